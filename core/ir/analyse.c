@@ -1,0 +1,155 @@
+/* The clean-up and the derived facts that follow every pass. */
+#include "ir/ir.h"
+
+/* The one value that a parameter ever receives apart from itself, or NULL. */
+static Value *only_incoming(const Block *block, int index) {
+    Value *only = NULL;
+    EACH (i, block->preds) {
+        const Block *pred = block->preds.items[i];
+        EACH (j, pred->edges) {
+            if (pred->edges.items[j].to != block)
+                continue;
+            Value *incoming = ir_resolve(pred->edges.items[j].args.items[index]);
+            if (incoming == block->params.items[index] || incoming == only)
+                continue;
+            if (only)
+                return NULL;
+            only = incoming;
+        }
+    }
+    return only;
+}
+
+static void replace_trivial_params(Function *function) {
+    for (bool changed = true; changed;) {
+        changed = false;
+        for (int i = 1; i < function->rpo.count; i++) {
+            const Block *block = function->rpo.items[i];
+            EACH (j, block->params) {
+                Value *param = block->params.items[j];
+                Value *only = param->replacement ? NULL : only_incoming(block, j);
+                if (only) {
+                    ir_replace(param, only);
+                    changed = true;
+                }
+            }
+        }
+    }
+}
+
+typedef struct {
+    bool *live;
+    Value **work;
+    int pending;
+} Marker;
+
+static void mark(Marker *marker, Value **slot) {
+    Value *value = *slot = ir_resolve(*slot);
+    if (!marker->live[value->id]) {
+        marker->live[value->id] = true;
+        marker->work[marker->pending++] = value;
+    }
+}
+
+static void mark_incoming(Marker *marker, const Value *param) {
+    int index = ir_param_index(param);
+    EACH (i, param->block->preds) {
+        const Block *pred = param->block->preds.items[i];
+        EACH (j, pred->edges)
+            if (pred->edges.items[j].to == param->block)
+                mark(marker, &pred->edges.items[j].args.items[index]);
+    }
+}
+
+static bool *find_live(Function *function) {
+    Marker marker = {NEW_ARRAY(function->arena, bool, function->value_count),
+                     NEW_ARRAY(function->arena, Value *, function->value_count), 0};
+    Values *params = &function->blocks.items[0]->params;
+    EACH (i, *params)
+        marker.live[params->items[i]->id] = true;
+    EACH_BLOCK (block, function)
+        EACH_OP (value, block) {
+            Value *root = value;
+            if (ir_has_effect(value) && !value->replacement)
+                mark(&marker, &root);
+        }
+    while (marker.pending) {
+        Value *value = marker.work[--marker.pending];
+        if (value->op == OP_PARAM)
+            mark_incoming(&marker, value);
+        EACH (i, value->args)
+            mark(&marker, &value->args.items[i]);
+    }
+    return marker.live;
+}
+
+/* Keeps the entries whose counterpart among the parameters is live. */
+static void keep_live(Values *values, const Values *params, const bool *live) {
+    int kept = 0;
+    EACH (i, *params)
+        if (live[params->items[i]->id])
+            values->items[kept++] = values->items[i];
+    values->count = kept;
+}
+
+static void sweep(Function *function, const bool *live) {
+    EACH_BLOCK (block, function) {
+        EACH_OP (value, block)
+            if (!live[value->id])
+                ir_remove(value);
+        EACH (i, block->edges)
+            keep_live(&block->edges.items[i].args, &block->edges.items[i].to->params, live);
+    }
+    EACH_BLOCK (block, function)
+        keep_live(&block->params, &block->params, live);
+}
+
+/* Returns how many uses the function holds. */
+static int number_values(Function *function) {
+    int position = 0, uses = 0;
+    EACH_BLOCK (block, function) {
+        EACH (i, block->params) {
+            Value *param = block->params.items[i];
+            param->position = position++;
+            param->uses = NULL;
+            param->use_count = 0;
+        }
+        EACH_OP (value, block) {
+            value->position = position++;
+            value->uses = NULL;
+            value->use_count = 0;
+            uses += value->args.count;
+        }
+        EACH (i, block->edges)
+            uses += block->edges.items[i].args.count;
+    }
+    return uses;
+}
+
+static void add_use(Use *use, Value *user, Value **slot, Value *param) {
+    *use = (Use){user, slot, param, (*slot)->uses};
+    (*slot)->uses = use;
+    (*slot)->use_count++;
+}
+
+/* Backwards, so that each list comes out in order. */
+static void link_uses(Function *function, Use *pool) {
+    for (int b = function->blocks.count - 1; b >= 0; b--) {
+        Block *block = function->blocks.items[b];
+        for (int e = block->edges.count - 1; e >= 0; e--) {
+            Edge *edge = &block->edges.items[e];
+            EACH (i, edge->args)
+                add_use(pool++, block->last, &edge->args.items[i], edge->to->params.items[i]);
+        }
+        EACH_OP_BACKWARDS (value, block)
+            for (int i = value->args.count - 1; i >= 0; i--)
+                add_use(pool++, value, &value->args.items[i], NULL);
+    }
+}
+
+void ir_analyse(Function *function) {
+    ir_analyse_flow(function);
+    replace_trivial_params(function);
+    sweep(function, find_live(function));
+    link_uses(function, NEW_ARRAY(function->arena, Use, number_values(function)));
+}

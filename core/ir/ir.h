@@ -1,0 +1,200 @@
+/* SSA with block parameters. An operation and its result are one Value.
+ *
+ * The IR keeps what the machine code says about the source: blocks and operations stay in address
+ * order, and each remembers its offset and its register. Only ir_analyse fills the derived fields. */
+#ifndef IR_IR_H
+#define IR_IR_H
+
+#include "base/arena.h"
+#include "object/type.h"
+
+typedef enum {
+#define OP(name, text, operands, flags, c_operator) OP_##name,
+#include "ir/ops.h"
+#undef OP
+    OP_COUNT
+} Opcode;
+
+enum {
+    LEAF = 1,
+    COMMUTES = 2,
+    SIGNED = 4,
+    UNSIGNED = 8,
+    COMPARES = 16,
+    TRAPS = 32,
+    READS = 64,
+    WRITES = 128,
+    ENDS = 256
+};
+
+typedef struct {
+    const char *text;
+    int operands;
+    unsigned flags;
+    const char *c_operator;
+} OpInfo;
+
+extern const OpInfo op_info[OP_COUNT];
+
+typedef enum { CLASS_NONE, CLASS_I32, CLASS_I64, CLASS_F32, CLASS_F64 } Class;
+
+/* A value's home is the register that was written, or HOME_STACK plus a frame offset. */
+enum { HOME_NONE = -1, HOME_STACK = 256 };
+
+/* One per name, or per piece of unnamed data. */
+typedef struct {
+    int id;
+    const char *name; /* NULL for unnamed read-only data */
+    bool is_code;
+    const uint8_t *data; /* the bytes, if read-only and known */
+    uint32_t size;       /* 0 if unknown */
+} Symbol;
+
+/* A piece of the stack frame whose address is taken. */
+typedef struct {
+    int id;
+    int32_t offset; /* from the lowest address of the frame */
+    uint32_t size;
+} FrameObject;
+
+typedef struct Block Block;
+typedef struct Value Value;
+typedef VEC(Value *) Values;
+typedef VEC(Block *) Blocks;
+
+typedef struct Use {
+    Value *user;  /* for an edge argument, the terminator */
+    Value **slot; /* where the user keeps it */
+    Value *param; /* for an edge argument, the parameter that receives it; else NULL */
+    struct Use *next;
+} Use;
+
+struct Value {
+    Opcode op;
+    Class cls;
+    int id;
+    uint32_t at; /* offset of the instruction that it came from */
+    int home;
+    Values args;
+    int64_t imm;
+    uint8_t width; /* also of a function's parameter or a call's result known to be narrow; else 0 */
+    bool is_signed;
+    bool is_volatile;
+    uint8_t bit_offset, bit_size; /* a load or store of a bitfield, counted from the least significant bit */
+    Symbol *symbol;
+    FrameObject *object;
+    Block *block; /* NULL once removed */
+    Value *previous, *next;
+    Value *replacement; /* set by ir_replace, applied by ir_analyse */
+    /* Derived */
+    Use *uses; /* in order of position */
+    int use_count;
+    int position; /* rises through the blocks in order */
+};
+
+typedef struct {
+    Block *to;
+    Values args;
+    VEC(int32_t) cases; /* of a switch */
+    bool is_default;
+} Edge;
+
+typedef struct Loop {
+    Block *header;
+    struct Loop *parent;
+    Blocks blocks; /* in order, those of inner loops included */
+} Loop;
+
+struct Block {
+    int id;
+    uint32_t at;
+    Values params;
+    Value *first, *last; /* the last is the terminator */
+    VEC(Edge) edges;
+    /* Derived */
+    int index;    /* in Function.blocks */
+    Blocks preds; /* one entry an edge */
+    Block *idom;
+    int rpo;    /* reverse postorder number */
+    Loop *loop; /* the innermost natural loop, or NULL */
+};
+
+typedef struct {
+    Arena *arena;
+    const char *name;
+    Class returns;
+    bool big_endian;
+    Blocks blocks; /* the first is the entry, which nothing jumps to */
+    VEC(Symbol *) symbols;
+    VEC(FrameObject *) objects;
+    int value_count, block_count; /* bounds on the ids */
+    /* Derived */
+    Blocks rpo;
+    VEC(Loop *) loops; /* outer before inner */
+} Function;
+
+#define EACH_BLOCK(b, function)                                                                              \
+    for (Block **b##_at = (function)->blocks.items, **b##_end = b##_at + (function)->blocks.count, *b;       \
+         b##_at < b##_end && (b = *b##_at, true); b##_at++)
+/* The body may remove the operation that it was given, or insert before it. */
+#define EACH_OP(v, block)                                                                                    \
+    for (Value *v = (block)->first, *v##_next; v && (v##_next = v->next, true); v = v##_next)
+#define EACH_OP_BACKWARDS(v, block)                                                                          \
+    for (Value *v = (block)->last, *v##_next; v && (v##_next = v->previous, true); v = v##_next)
+#define EACH_USE(use, value) for (const Use *use = (value)->uses; use; use = use->next)
+
+/* ---- Building (ir.c) ---- */
+
+Function *ir_function(Arena *arena, const char *name);
+Block *ir_block(Function *function, uint32_t at); /* appended */
+void ir_move_block_after(Function *function, Block *block, const Block *after);
+Value *ir_param(Function *function, Block *block, Class cls);
+Symbol *ir_symbol(Function *function, const char *name);
+Symbol *ir_data(Function *function, const uint8_t *data, uint32_t size);
+FrameObject *ir_object(Function *function, int32_t offset, uint32_t size);
+Edge *ir_edge(Function *function, Block *from, Block *to); /* valid until the block's next edge */
+
+/* In no block yet. Either operand may be NULL. */
+Value *ir_value(Function *function, Opcode op, Class cls, Value *a, Value *b);
+Value *ir_clone(Function *function, const Value *value);
+Value *ir_append(Block *block, Value *value);
+Value *ir_insert_before(Value *place, Value *value); /* which takes the place's offset */
+void ir_remove(Value *value);
+/* A new operation before a place, in the class of its first operand unless it compares. */
+Value *ir_emit(Function *function, Value *place, Opcode op, Value *a, Value *b);
+Value *ir_emit_const(Function *function, Value *place, int64_t imm);
+/* Turns an operation into another where it stands. */
+void ir_become(Function *function, Value *value, Opcode op, Value *a, Value *b);
+void ir_become_const(Value *value, int64_t imm);
+/* Every use of the old value will be one of the new after the next ir_analyse. */
+void ir_replace(Value *old, Value *replacement);
+Value *ir_resolve(Value *value);
+
+bool op_is(Opcode op, unsigned flags);
+Opcode op_negated(Opcode comparison); /* on integers */
+Opcode op_swapped(Opcode comparison);
+bool class_is_float(Class cls);
+uint32_t class_size(Class cls);
+bool ir_is_const(const Value *value, int64_t imm);
+bool ir_has_effect(const Value *value);
+
+/* ---- Analysis (analyse.c, cfg.c) ---- */
+
+/* Applies replacements; drops unreachable blocks, dead operations, and parameters that are dead or
+ * always get one value; then renews every derived field. It runs after every pass. */
+void ir_analyse(Function *function);
+/* The part of that which concerns blocks alone. */
+void ir_analyse_flow(Function *function);
+bool ir_dominates(const Block *a, const Block *b);
+bool ir_loop_contains(const Loop *loop, const Block *block);
+int ir_param_index(const Value *param);
+Edge *ir_edge_to(const Block *from, const Block *to); /* the first, or NULL */
+
+/* ---- Text (print.c, parse.c, verify.c) ---- */
+
+const char *ir_print(const Function *function);
+Function *ir_parse(Arena *arena, const char *text, const char **error);
+/* NULL, or the first broken invariant. Needs the derived fields. */
+const char *ir_verify(const Function *function);
+
+#endif

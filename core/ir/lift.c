@@ -1,0 +1,101 @@
+#include "ir/lift.h"
+
+static _Noreturn void escape(Lift *lift, LbStatus status, const Text *reason) {
+    lift->status = status;
+    lift->reason = text_string(reason);
+    longjmp(lift->escape, 1);
+}
+
+void decline(Lift *lift, const char *format, ...) {
+    Text reason = {.arena = lift->arena};
+    va_list arguments;
+    va_start(arguments, format);
+    text_vformat(&reason, format, arguments);
+    va_end(arguments);
+    escape(lift, LB_DECLINED, &reason);
+}
+
+void broken(Lift *lift, const char *format, ...) {
+    Text reason = {.arena = lift->arena};
+    va_list arguments;
+    va_start(arguments, format);
+    text_vformat(&reason, format, arguments);
+    va_end(arguments);
+    escape(lift, LB_BROKEN, &reason);
+}
+
+bool behaves(const Lift *lift, Behaviour behaviour) {
+    return (lift->behaviours.bits >> behaviour) & 1;
+}
+
+bool is_disabled(const Lift *lift, const char *name) {
+    for (size_t i = 0; i < lift->request->disabled_count; i++)
+        if (strcmp(lift->request->disabled[i], name) == 0)
+            return true;
+    return false;
+}
+
+static bool gate_is_disabled(const Lift *lift, const GateTable *table, const Gate *gate) {
+    return lift->request->disabled_count &&
+           is_disabled(lift, arena_format(lift->arena, "%s/%s", table->name, gate->id));
+}
+
+static TableCount *count_of(Lift *lift, const GateTable *table) {
+    EACH (i, lift->census)
+        if (lift->census.items[i].table == table)
+            return &lift->census.items[i];
+    PUSH(lift->arena, lift->census,
+         (TableCount){table, NEW_ARRAY(lift->arena, uint32_t, table->count + 1),
+                      NEW_ARRAY(lift->arena, uint32_t, table->count)});
+    return &LAST(lift->census);
+}
+
+const Gate *first_rejection(Lift *lift, const GateTable *table, const void *site) {
+    TableCount *count = lift->counts_gates ? count_of(lift, table) : NULL;
+    const Gate *first = NULL;
+    for (int i = 0; i < table->count; i++) {
+        const Gate *gate = &table->gates[i];
+        if (!gate->rejects(site) || gate_is_disabled(lift, table, gate))
+            continue;
+        if (!count)
+            return gate;
+        (first ? count->shadowed : count->sites)[i]++;
+        first = first ? first : gate;
+    }
+    if (count && !first)
+        count->sites[table->count]++;
+    return first;
+}
+
+static Site *find_site(const Sites *sites, const Site *site) {
+    for (int i = sites->count - 1; i >= 0; i--) {
+        Site *other = &sites->items[i];
+        if (other->at == site->at && other->variation == site->variation && other->part == site->part)
+            return other;
+    }
+    return NULL;
+}
+
+int choose(Lift *lift, Site site) {
+    if (site.options < 2 || is_disabled(lift, site.variation->name))
+        return 0;
+    const Site *chosen = find_site(&lift->chosen, &site);
+    site.option = chosen && chosen->option < site.options ? chosen->option : 0;
+    PUSH(lift->arena, lift->asked, site);
+    return site.option;
+}
+
+bool varies(Lift *lift, const Variation *variation, uint32_t at) {
+    return choose(lift, (Site){.variation = variation, .at = at, .options = 2, .from = at, .to = at});
+}
+
+int choose_for(Lift *lift, const Variation *variation, const Value *value, int options) {
+    Site site = {
+        .variation = variation, .at = value->at, .options = options, .from = value->at, .to = value->at};
+    site.part = value->op == OP_PARAM ? (uint32_t)(OP_COUNT + 1 + value->home) : (uint32_t)value->op;
+    EACH_USE (use, value) {
+        site.from = MIN(site.from, use->user->at);
+        site.to = MAX(site.to, use->user->at);
+    }
+    return choose(lift, site);
+}

@@ -1,0 +1,98 @@
+/* The making of one candidate, and the three ways in which a pass decides: a behaviour is a fact
+ * about the compiler, a gate table admits or refuses a site, and a variation asks the search.
+ *
+ * Every candidate is lifted afresh from the decoded instructions, so any stage may ask. A site is
+ * named by a machine offset, which stays the same from one candidate to the next. */
+#ifndef IR_LIFT_H
+#define IR_LIFT_H
+
+#include "ir/ir.h"
+
+#include <setjmp.h>
+
+typedef enum {
+#define BEHAVIOUR(id, name, why) BEHAVIOUR_##id,
+#include "ir/behaviours.h"
+#undef BEHAVIOUR
+    BEHAVIOUR_COUNT
+} Behaviour;
+
+/* Every clause is asked at every site that is counted, so none may rely on an earlier one. */
+typedef struct {
+    const char *id;
+    const char *why;
+    bool sound;
+    bool (*rejects)(const void *site);
+} Gate;
+
+typedef struct {
+    const char *name;
+    const Gate *gates;
+    int count;
+} GateTable;
+
+#define GATE_TABLE(name, gates)                                                                              \
+    { name, gates, COUNT(gates) }
+
+typedef struct {
+    const char *name;
+    const char *why;
+    int promise; /* 1 to 100: how early the search tries it */
+} Variation;
+
+/* One open choice. `part` tells apart the sites of one instruction. */
+typedef struct {
+    const Variation *variation;
+    uint32_t at;
+    uint32_t part;
+    int options;       /* option 0 is the default */
+    int option;        /* the one taken */
+    uint32_t from, to; /* the code that it can change, as offsets */
+} Site;
+
+typedef VEC(Site) Sites;
+
+typedef struct {
+    const GateTable *table;
+    uint32_t *sites, *shadowed; /* by gate; sites has one more, for ADMIT */
+} TableCount;
+
+typedef struct {
+    Arena *arena;
+    const LbRequest *request;
+    const LbMap *map; /* NULL if there is none, or if this candidate ignores it */
+    LbBehaviours behaviours;
+    Sites chosen; /* the options that this candidate takes */
+    Sites asked;  /* every site met so far */
+    bool counts_gates;
+    VEC(TableCount) census;
+    jmp_buf escape;
+    LbStatus status;
+    const char *reason;
+} Lift;
+
+typedef struct {
+    const char *name;
+    const char *why;
+    void (*run)(Lift *lift, Function *function);
+} Pass;
+
+/* Ends the candidate. The reason names the missing capability, never an address. */
+_Noreturn void decline(Lift *lift, const char *format, ...) __attribute__((format(printf, 2, 3)));
+/* Ends the candidate because of a bug in the lifter. */
+_Noreturn void broken(Lift *lift, const char *format, ...) __attribute__((format(printf, 2, 3)));
+
+bool behaves(const Lift *lift, Behaviour behaviour);
+bool is_disabled(const Lift *lift, const char *name);
+
+/* The first enabled gate that refuses the site, or NULL. Ask once a site: this is what counts. */
+const Gate *first_rejection(Lift *lift, const GateTable *table, const void *site);
+
+/* The option that this candidate takes, from 0 to site.options - 1. Asking twice is harmless. */
+int choose(Lift *lift, Site site);
+/* A two-way choice about the code at one offset. */
+bool varies(Lift *lift, const Variation *variation, uint32_t at);
+/* A choice about one value, which reaches from its definition to its last use. */
+int choose_for(Lift *lift, const Variation *variation, const Value *value, int options);
+
+#endif

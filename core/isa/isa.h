@@ -1,0 +1,24 @@
+/* What the rest of the core knows of an instruction set. */
+#ifndef ISA_ISA_H
+#define ISA_ISA_H
+
+#include "ir/lift.h"
+#include "object/function.h"
+
+/* How to read the ISA's relocations and list its instructions: object/format.h. */
+typedef struct Format Format;
+
+typedef struct {
+    /* Once a row. The result lives in `keep`, and no candidate changes it. May decline. */
+    const void *(*decode)(Lift *lift, const LbFunction *function, Arena *keep);
+    /* Once a candidate. The caller runs ir_analyse. May decline. */
+    Function *(*lift)(Lift *lift, const void *decoded);
+} Lifter;
+
+struct LbIsa {
+    const char *name;
+    const Format *format;
+    const Lifter *lifter;
+};
+
+#endif

@@ -1,0 +1,211 @@
+/* The liftbench core: object bytes in, C text out.
+ *
+ * The library starts no process, writes no file and has no mutable global. Whatever a call
+ * returns lives in the arena that it was given, or in the search that it came from. */
+#ifndef LIFTBENCH_H
+#define LIFTBENCH_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+/* ---- Memory ---- */
+
+typedef struct LbArena LbArena;
+
+LbArena *lb_arena_new(void);
+void lb_arena_free(LbArena *arena);
+
+/* ---- Objects and functions ---- */
+
+typedef struct LbIsa LbIsa;
+typedef struct LbObject LbObject;
+typedef struct LbFunction LbFunction;
+
+const LbIsa *lb_isa_find(const char *name); /* NULL if unknown */
+const LbIsa *lb_isa_at(size_t index);       /* NULL past the last */
+const char *lb_isa_name(const LbIsa *isa);
+
+typedef struct {
+    const char *name;
+    uint32_t size;
+    bool is_local;
+} LbFunctionSymbol;
+
+/* The bytes must outlive the object. On failure returns NULL and sets *error. */
+const LbObject *lb_object_open(LbArena *arena, const void *bytes, size_t size, const char **error);
+const LbIsa *lb_object_isa(const LbObject *object);
+size_t lb_object_functions(const LbObject *object, const LbFunctionSymbol **functions);
+
+/* A name prefix, if not NULL, is dropped from every symbol that the function refers to. That maps
+ * a candidate compiled in a batch back to its real names. */
+const LbFunction *lb_function_load(LbArena *arena, const LbObject *object, size_t index,
+                                   const char *name_prefix, const char **error);
+uint32_t lb_function_insns(const LbFunction *function);
+/* The name that a candidate defines: the symbol's own, unless that is no C identifier. */
+const char *lb_function_c_name(const LbFunction *function);
+/* Covers all that the scorer reads. */
+void lb_function_digest(const LbFunction *function, uint8_t digest[16]);
+/* The function as GNU assembly. */
+const char *lb_function_assembly(LbArena *arena, const LbFunction *function);
+
+/* ---- Symbol maps ---- */
+
+typedef struct LbMap LbMap;
+
+LbMap *lb_map_new(LbArena *arena);
+/* Adds the declarations in an ELF file's DWARF. */
+bool lb_map_read_dwarf(LbMap *map, const void *bytes, size_t size, const char **error);
+
+/* What a function's own code says about how it is called. */
+enum { LB_MAX_PARAMS = 24 };
+typedef enum { LB_RETURNS_UNKNOWN, LB_RETURNS_NOTHING, LB_RETURNS_WORD, LB_RETURNS_PAIR } LbReturns;
+typedef struct {
+    uint8_t arity;                /* argument words that it reads; callers may pass more */
+    uint8_t returns;              /* an LbReturns */
+    uint8_t width[LB_MAX_PARAMS]; /* 1, 2 or 4 bytes */
+} LbSignature;
+
+/* Answers false for a function that it does not know. */
+typedef struct {
+    bool (*find)(const void *context, const char *c_name, LbSignature *signature);
+    const void *context;
+} LbSignatures;
+
+/* Arguments that are only handed on count once the callee's signature is known, so a caller
+ * repeats this over a project until nothing changes. False if the code cannot be read. */
+bool lb_infer_signature(const LbFunction *function, LbSignatures known, LbSignature *signature);
+
+/* ---- Scores ---- */
+
+enum { LB_SCORE_ZONES = 256 };
+
+/* Plain data, fit to store. A zone is one 256th of the reference's bytes. */
+typedef struct {
+    bool compiled;
+    uint32_t score;                            /* differing rows; 0 only for a match */
+    uint32_t max;                              /* rows of the alignment */
+    uint32_t distance;                         /* the differences weighed by kind, which guides the search */
+    uint8_t shape_zones[LB_SCORE_ZONES / 8];   /* rows inserted, deleted or replaced */
+    uint8_t operand_zones[LB_SCORE_ZONES / 8]; /* rows whose operands differ */
+} LbScore;
+
+typedef enum {
+    LB_ROW_SAME,
+    LB_ROW_REGISTER,
+    LB_ROW_IMMEDIATE,
+    LB_ROW_REFERENCE,
+    LB_ROW_BRANCH,
+    LB_ROW_REPLACED,
+    LB_ROW_INSERTED,
+    LB_ROW_DELETED
+} LbRowKind;
+
+typedef struct {
+    LbRowKind kind;
+    const char *reference; /* NULL for an inserted row */
+    const char *candidate; /* NULL for a deleted row */
+    uint32_t reference_offset, candidate_offset;
+} LbAlignedRow;
+
+LbScore lb_score(const LbFunction *reference, const LbFunction *candidate);
+size_t lb_align(LbArena *arena, const LbFunction *reference, const LbFunction *candidate,
+                const LbAlignedRow **rows);
+/* Changes whenever the scorer's sources do. */
+const char *lb_scorer_identity(void);
+
+/* ---- Passes, gates, variations and behaviours ---- */
+
+typedef enum { LB_PASSES, LB_GATES, LB_VARIATIONS, LB_BEHAVIOURS } LbCatalogue;
+
+typedef struct {
+    const char *name; /* a gate is table/id */
+    const char *why;
+    bool sound;    /* gates: dropping it can give wrong C */
+    bool required; /* passes: it cannot be disabled */
+} LbEntry;
+
+/* Gates come table by table, in clause order. */
+size_t lb_catalogue(LbArena *arena, LbCatalogue catalogue, const LbEntry **entries);
+
+/* The facts about a compiler that hold, one bit each. */
+typedef struct {
+    uint64_t bits;
+} LbBehaviours;
+
+bool lb_behaviour_set(LbBehaviours *behaviours, const char *name, bool holds); /* false if unknown */
+
+/* ---- Lifting and searching ---- */
+
+enum { LB_DEFAULT_BUDGET = 128 };
+
+/* Everything that it points at must outlive the search. */
+typedef struct {
+    const LbFunction *function;
+    LbBehaviours behaviours;
+    const LbMap *map;            /* may be NULL */
+    LbSignatures signatures;     /* find may be NULL */
+    const char *const *disabled; /* names from the catalogues */
+    size_t disabled_count;
+    uint32_t budget; /* candidates, the primary included */
+    bool check_ir;   /* verify the IR after every pass of every candidate, not of the primary alone */
+} LbRequest;
+
+typedef struct {
+    const char *text;       /* a whole file: C89 with no directives and no comments */
+    const char *variations; /* such as "flip-join@1c defsite@*"; empty for the primary */
+    LbScore score;          /* once accepted */
+} LbCandidate;
+
+typedef struct {
+    const char *table;
+    const char *gate;  /* or ADMIT */
+    uint32_t sites;    /* that it was first to refuse */
+    uint32_t shadowed; /* that it would have refused, had no earlier gate done so */
+} LbGateCount;
+
+/* One value that crosses a call, as the primary declares it. */
+typedef struct {
+    uint8_t size; /* bytes: 0 for void, 1, 2, 4 or 8 */
+    bool is_signed, is_float, is_pointer;
+} LbSlot;
+
+typedef struct {
+    uint32_t offset;  /* of the call instruction in the reference */
+    const char *name; /* NULL for an indirect call */
+    LbSlot result;
+    size_t arity;
+    const LbSlot *params;
+} LbCall;
+
+typedef enum {
+    LB_LIFTED,
+    LB_DECLINED, /* the input needs something that the lifter lacks */
+    LB_BROKEN    /* the lifter broke one of its own invariants: a bug, never a refusal */
+} LbStatus;
+
+typedef struct LbSearch LbSearch;
+
+/* Lifts the primary. Never NULL. */
+LbSearch *lb_search_start(const LbRequest *request);
+void lb_search_free(LbSearch *search);
+LbStatus lb_search_status(const LbSearch *search, const char **reason);
+
+/* The next batch, starting with the primary alone; 0 when the search is over. Each batch is
+ * answered by one lb_search_accept with a score for each candidate, in order. */
+size_t lb_search_propose(LbSearch *search, const LbCandidate **candidates);
+void lb_search_accept(LbSearch *search, const LbScore *scores);
+
+/* The primary, until something has beaten it. */
+const LbCandidate *lb_search_winner(const LbSearch *search);
+size_t lb_search_tried(const LbSearch *search, const LbCandidate **candidates);
+/* The primary's census; only gates that were true somewhere appear. */
+size_t lb_search_gates(const LbSearch *search, const LbGateCount **counts);
+/* The calls that the primary makes, and its own signature. */
+size_t lb_search_calls(const LbSearch *search, const LbCall **calls, const LbCall **self);
+
+/* The winner after a stage: "ssa", a pass's name, or "why" for the reason behind each
+ * declaration. NULL if there is no such stage or it was not reached. */
+const char *lb_search_dump(LbSearch *search, const char *stage);
+
+#endif

@@ -1,0 +1,56 @@
+/* One function as an object file holds it: its bytes, and what they refer to. */
+#ifndef OBJECT_FUNCTION_H
+#define OBJECT_FUNCTION_H
+
+#include "base/arena.h"
+
+typedef enum {
+    REF_SYMBOL, /* a named function or variable, plus the addend */
+    REF_LABEL,  /* a place in this function; the addend is its offset */
+    REF_DATA,   /* read-only bytes with no name: a string, a float, an initialiser */
+    REF_TABLE   /* a jump table outside the function */
+} RefKind;
+
+/* Which part of the address the instruction or word holds. */
+typedef enum { PART_WORD, PART_CALL, PART_HIGH, PART_LOW, PART_SMALL_DATA } RefPart;
+
+/* A relocation, resolved; or a call that needed none. Section + offset has become the covering
+ * symbol, and the addend is whole even where the instruction holds half of it. */
+typedef struct {
+    uint32_t offset; /* in the function */
+    RefKind kind;
+    RefPart part;
+    const char *name; /* REF_SYMBOL: always a C identifier */
+    int32_t addend;
+    bool is_code;            /* known to be a function */
+    uint32_t size;           /* of the symbol or the data, or 0 if unknown */
+    const uint8_t *data;     /* REF_DATA: the addend counts from here. Also set for read-only symbols */
+    const uint32_t *targets; /* REF_TABLE: offsets in the function, size / 4 of them */
+} Ref;
+
+/* One row of the listing that the scorer aligns. */
+typedef struct {
+    uint32_t offset;
+    uint8_t size;
+    bool is_data;   /* a pool word, an inline table entry or padding */
+    const Ref *ref; /* or NULL */
+} Insn;
+
+struct LbFunction {
+    const LbIsa *isa;
+    const char *name, *c_name;
+    const uint8_t *bytes;
+    uint32_t size;
+    uint32_t address; /* in its section, which decides the alignment of pc-relative loads */
+    bool big_endian;
+    const char *foreign_mode; /* set if the code is in an encoding that the ISA's lifter lacks */
+    VEC(Ref) refs;            /* by offset */
+    VEC(Insn) insns;          /* by offset, covering every byte */
+};
+
+/* The reference that starts at this offset, or NULL. */
+const Ref *function_ref_at(const LbFunction *function, uint32_t offset);
+/* 1, 2 or 4 bytes in the function's byte order; the caller checks the bounds. */
+uint32_t function_read(const LbFunction *function, uint32_t offset, int size);
+
+#endif

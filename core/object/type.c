@@ -1,0 +1,64 @@
+#include "object/type.h"
+
+const Type *type_void(void) {
+    static const Type nothing = {.kind = TYPE_VOID};
+    return &nothing;
+}
+
+const Type *type_int(uint32_t size, bool is_signed) {
+    static const Type integers[4][2] = {
+        {{.kind = TYPE_INT, .size = 1}, {.kind = TYPE_INT, .size = 1, .is_signed = true}},
+        {{.kind = TYPE_INT, .size = 2}, {.kind = TYPE_INT, .size = 2, .is_signed = true}},
+        {{.kind = TYPE_INT, .size = 4}, {.kind = TYPE_INT, .size = 4, .is_signed = true}},
+        {{.kind = TYPE_INT, .size = 8}, {.kind = TYPE_INT, .size = 8, .is_signed = true}},
+    };
+    return &integers[(size > 1) + (size > 2) + (size > 4)][is_signed];
+}
+
+const Type *type_float(uint32_t size) {
+    static const Type floats[2] = {{.kind = TYPE_FLOAT, .size = 4}, {.kind = TYPE_FLOAT, .size = 8}};
+    return &floats[size == 8];
+}
+
+const Type *type_pointer(Arena *arena, const Type *target) {
+    Type *pointer = NEW(arena, Type);
+    *pointer = (Type){.kind = TYPE_POINTER, .size = 4, .target = target};
+    return pointer;
+}
+
+const Type *type_array(Arena *arena, const Type *element, uint32_t length) {
+    Type *array = NEW(arena, Type);
+    *array = (Type){.kind = TYPE_ARRAY, .size = element->size * length, .target = element, .length = length};
+    return array;
+}
+
+const Type *type_volatile(Arena *arena, const Type *type) {
+    Type *qualified = arena_copy(arena, type, sizeof *type);
+    qualified->is_volatile = true;
+    return qualified;
+}
+
+static bool same_params(const Type *a, const Type *b) {
+    if (a->params.count != b->params.count || a->is_variadic != b->is_variadic ||
+        a->is_prototyped != b->is_prototyped)
+        return false;
+    EACH (i, a->params)
+        if (!type_equal(a->params.items[i], b->params.items[i]))
+            return false;
+    return true;
+}
+
+bool type_equal(const Type *a, const Type *b) {
+    if (a == b)
+        return true;
+    if (a->kind != b->kind || a->is_const != b->is_const || a->is_volatile != b->is_volatile)
+        return false;
+    switch (a->kind) {
+    case TYPE_STRUCT:
+    case TYPE_UNION: return a->record == b->record;
+    case TYPE_POINTER:
+    case TYPE_ARRAY: return a->length == b->length && type_equal(a->target, b->target);
+    case TYPE_FUNCTION: return type_equal(a->target, b->target) && same_params(a, b);
+    default: return a->size == b->size && a->is_signed == b->is_signed;
+    }
+}

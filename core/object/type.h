@@ -1,0 +1,60 @@
+/* C types, whether a symbol map gave them or the lifter inferred them. */
+#ifndef OBJECT_TYPE_H
+#define OBJECT_TYPE_H
+
+#include "base/arena.h"
+
+typedef enum {
+    TYPE_VOID,
+    TYPE_INT, /* enums too */
+    TYPE_FLOAT,
+    TYPE_POINTER,
+    TYPE_ARRAY,
+    TYPE_STRUCT,
+    TYPE_UNION,
+    TYPE_FUNCTION
+} TypeKind;
+
+typedef struct Type Type;
+
+typedef struct {
+    const char *name; /* NULL for padding and for an anonymous struct or union */
+    const Type *type;
+    uint32_t offset;    /* bytes; for a bitfield, of its storage unit, which is as wide as its type */
+    uint8_t bit_offset; /* from the unit's least significant bit */
+    uint8_t bit_size;   /* 0 unless a bitfield */
+} Member;
+
+/* The body of a struct or union. Its qualified forms share it, so it is the type's identity. */
+typedef struct {
+    const char *tag;     /* never NULL: an untagged type takes its typedef's name or a made-up one */
+    VEC(Member) members; /* by offset */
+    bool is_complete;
+    bool is_packed;
+} Record;
+
+/* Typedefs are resolved away. */
+struct Type {
+    TypeKind kind;
+    uint32_t size; /* 0 if incomplete */
+    bool is_signed, is_const, is_volatile;
+    const Type *target; /* the pointee, the element or the result */
+    uint32_t length;    /* of an array; 0 if unknown */
+    Record *record;
+    VEC(const Type *) params;
+    bool is_variadic;
+    bool is_prototyped;
+};
+
+const Type *type_void(void);
+const Type *type_int(uint32_t size, bool is_signed);
+const Type *type_float(uint32_t size);
+const Type *type_pointer(Arena *arena, const Type *target);
+const Type *type_array(Arena *arena, const Type *element, uint32_t length);
+const Type *type_volatile(Arena *arena, const Type *type);
+bool type_equal(const Type *a, const Type *b);
+
+/* The declared type of a global or a function, or NULL. The map may be NULL. */
+const Type *map_find(const LbMap *map, const char *name);
+
+#endif
