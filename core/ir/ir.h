@@ -192,8 +192,15 @@ Edge *ir_edge_to(const Block *from, const Block *to); /* the first, or NULL */
 
 /* ---- Text (print.c, parse.c, verify.c) ---- */
 
+const char *class_name(Class cls);
+/* The width of a load or store that moves its whole value, which the text leaves out; else 0. */
+uint32_t ir_natural_width(const Value *value);
 const char *ir_print(const Function *function);
+const char *ir_print_plain(const Function *function); /* with no offsets or homes */
+/* The caller runs ir_analyse. On failure returns NULL and sets *error. */
 Function *ir_parse(Arena *arena, const char *text, const char **error);
+/* The part of ir_verify that needs no derived field. */
+const char *ir_verify_shape(const Function *function);
 /* NULL, or the first broken invariant. Needs the derived fields. */
 const char *ir_verify(const Function *function);
 
