@@ -1,23 +1,124 @@
 BUILD ?= build
 CFLAGS ?= -O2 -g
+OBJCOPY ?= objcopy
+JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
 WARNINGS = -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wstrict-prototypes -Wmissing-prototypes \
 	-Wold-style-definition -Wcast-qual -Wwrite-strings -Wformat=2 -Wundef -Wvla
+SANITIZERS = -O1 -g -fno-omit-frame-pointer -fsanitize=address,undefined -fno-sanitize-recover=all
 PACKAGES = capstone libelf libdw libxxhash libzstd libpcre2-8 yaml-0.1 lmdb unicorn libcjson
-ALL_CFLAGS := -std=c11 -D_GNU_SOURCE -Icore $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(PACKAGES))) $(WARNINGS) $(CFLAGS)
-LDLIBS := $(shell pkg-config --libs $(PACKAGES)) -lcsv -lm
 
-CORE_OBJECTS = $(patsubst %.c,$(BUILD)/%.o,$(shell find core -name '*.c'))
-HARNESS_OBJECTS = $(patsubst %.c,$(BUILD)/%.o,$(shell find harness -name '*.c'))
+# Asked once, and not before a recipe needs the answer: `make deps run` installs pkg-config first.
+PACKAGE_CFLAGS = $(eval PACKAGE_CFLAGS := $$(patsubst -I%,-isystem %,$$(shell pkg-config --cflags $(PACKAGES))))$(PACKAGE_CFLAGS)
+PACKAGE_LIBS = $(eval PACKAGE_LIBS := $$(shell pkg-config --libs $(PACKAGES)))$(PACKAGE_LIBS)
+SOURCE_FLAGS = -std=c11 -D_GNU_SOURCE -Icore -I$(BUILD)/generated $(PACKAGE_CFLAGS) $(WARNINGS) $(CPPFLAGS)
+LDLIBS = $(PACKAGE_LIBS) -lcsv -lm
 
-$(BUILD)/liftbench: $(HARNESS_OBJECTS) $(BUILD)/libliftbench.a
+CORE_SOURCES := $(sort $(shell find core -name '*.c'))
+HARNESS_SOURCES := $(sort $(shell find harness -name '*.c'))
+TEST_SOURCES := $(sort $(wildcard t/*.c))
+TEST_SUPPORT_SOURCES := $(sort $(wildcard t/lib/*.c))
+SOURCES = $(CORE_SOURCES) $(HARNESS_SOURCES) $(TEST_SOURCES) $(TEST_SUPPORT_SOURCES)
+HEADERS := $(sort $(shell find core harness -name '*.h') $(wildcard t/*.h t/lib/*.h))
+SCORER_FILES = $(filter core/score/% core/object/% core/isa/%/format.c,$(CORE_SOURCES) $(HEADERS))
+
+objects = $(patsubst %.c,$(BUILD)/%.o,$(1))
+CORE_OBJECTS = $(call objects,$(CORE_SOURCES))
+HARNESS_OBJECTS = $(call objects,$(HARNESS_SOURCES))
+GENERATED = $(BUILD)/generated/commit.h $(BUILD)/generated/scorer_identity.h
+PROGRAM = $(BUILD)/liftbench
+TEST_PROGRAMS = $(patsubst t/%.c,$(BUILD)/t/%.test,$(TEST_SOURCES))
+TESTS ?= $(wildcard t/*.t) $(TEST_PROGRAMS)
+
+.PHONY: all deps run test test-plain test-sanitized check baseline compare bench lint format clean FORCE
+.SECONDARY:
+.DELETE_ON_ERROR:
+
+all: $(PROGRAM) $(BUILD)/libliftbench.a
+
+# ---- Building ----
+
+$(PROGRAM): $(HARNESS_OBJECTS) $(CORE_OBJECTS) | $(BUILD)/share/liftbench
 	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LDLIBS)
 
+# The program looks for its targets and the bundled corpus here, or in ../share/liftbench once installed.
+$(BUILD)/share/liftbench:
+	@mkdir -p $@
+	ln -sfnr configs $@/configs
+	ln -sfnr corpus $@/corpus
+
+# One object in which only the lb_ names are global, so the core's short names clash with nobody's.
 $(BUILD)/libliftbench.a: $(CORE_OBJECTS)
+	$(LD) -r -o $(BUILD)/libliftbench.o $^
+	$(OBJCOPY) --wildcard --keep-global-symbol='lb_*' $(BUILD)/libliftbench.o
 	rm -f $@
-	$(AR) rcs $@ $^
+	$(AR) rcs $@ $(BUILD)/libliftbench.o
 
-$(BUILD)/%.o: %.c
+$(BUILD)/harness/%.o $(BUILD)/t/%.o: LAYER_FLAGS = -Iharness
+$(BUILD)/%.o: %.c | $(GENERATED)
 	@mkdir -p $(@D)
-	$(CC) $(ALL_CFLAGS) -MMD -MP -c $< -o $@
+	$(CC) $(SOURCE_FLAGS) $(LAYER_FLAGS) $(CFLAGS) -MMD -MP -c $< -o $@
 
--include $(CORE_OBJECTS:.o=.d) $(HARNESS_OBJECTS:.o=.d)
+# A test takes from the archive only what it calls, so it may bring its own main.
+$(BUILD)/internals.a: $(CORE_OBJECTS) $(HARNESS_OBJECTS) $(call objects,$(TEST_SUPPORT_SOURCES))
+	rm -f $@
+	$(AR) qcs $@ $^
+
+$(BUILD)/t/%.test: $(BUILD)/t/%.o $(BUILD)/internals.a
+	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LDLIBS) -lcmocka
+
+# Rewritten only when the text changes, so that nothing is rebuilt for nothing.
+write_if_changed = mkdir -p $(@D); { $(1); } > $@.new; cmp -s $@.new $@ && rm $@.new || mv $@.new $@
+
+$(BUILD)/generated/commit.h: FORCE | $(filter deps,$(MAKECMDGOALS))
+	@$(call write_if_changed,scripts/commit-header)
+
+$(BUILD)/generated/scorer_identity.h: FORCE
+	@$(call write_if_changed,echo "#define SCORER_IDENTITY \"$$(cat /dev/null $(SCORER_FILES) | sha256sum | cut -c1-32)\"")
+
+-include $(patsubst %.o,%.d,$(call objects,$(SOURCES)))
+
+deps:
+	@scripts/install-packages scripts/packages.txt
+
+clean:
+	rm -rf $(BUILD)
+
+# ---- Measuring ----
+
+BASELINE_TARGETS = --target gcc-thumb --target gcc-mips --target gcc-ppc
+
+run: $(PROGRAM)
+	$(PROGRAM) run -j $(JOBS) --out reports/latest --force $(RUN_FLAGS)
+
+check: $(PROGRAM)
+	$(PROGRAM) run -j $(JOBS) --out reports/check --force --verify $(BASELINE_TARGETS)
+	$(PROGRAM) check reports/baseline reports/check
+
+baseline: $(PROGRAM)
+	$(PROGRAM) run -j $(JOBS) --out reports/baseline --force --verify $(BASELINE_TARGETS)
+
+compare: $(PROGRAM)
+	@test -n '$(BASE)' || { echo 'usage: make compare BASE=<git revision> [RUN_FLAGS=...] [DIFF_FLAGS=...]' >&2; exit 2; }
+	+@DIFF_FLAGS='$(DIFF_FLAGS)' scripts/compare $(PROGRAM) '$(BASE)' -j $(JOBS) $(RUN_FLAGS)
+
+bench: $(PROGRAM)
+	scripts/bench $(PROGRAM) $(BENCH_FLAGS)
+
+# ---- Testing ----
+
+test: test-plain
+	$(MAKE) test-sanitized
+
+test-plain: all $(filter %.test,$(TESTS))
+	LIFTBENCH=$(abspath $(PROGRAM)) CMOCKA_MESSAGE_OUTPUT=TAP prove -j $(JOBS) -It/lib $(TESTS)
+
+test-sanitized:
+	LIFTBENCH_SANITIZED=1 $(MAKE) BUILD=$(BUILD)/sanitized CFLAGS='$(SANITIZERS)' test-plain
+
+lint: $(GENERATED)
+	clang-format --dry-run --Werror $(SOURCES) $(HEADERS)
+	printf '%s\n' $(or $(FILES),$(CORE_SOURCES) $(HARNESS_SOURCES)) | \
+		xargs -P $(JOBS) -I{} clang-tidy --quiet {} -- $(SOURCE_FLAGS) -Iharness
+
+format:
+	clang-format -i $(SOURCES) $(HEADERS)

@@ -1,0 +1,22 @@
+name: agbcc
+isa: thumb
+# agbcc is a bare cc1. Projects pad the end of a file's code with zeros, so the assembler gets the same.
+compiler: |
+  {{program}} {{flags}} {{inputPath}} -o {{outputPath}}.s &&
+  printf '.text\n\t.align\t2, 0\n' >> {{outputPath}}.s &&
+  exec arm-none-eabi-as -mcpu=arm7tdmi -mthumb-interwork {{outputPath}}.s -o {{outputPath}}
+program: $AGBCC
+flags: -mthumb-interwork -O2 -fhex-asm
+preprocessor: cpp -undef -nostdinc -P {{inputPath}} -o {{outputPath}}
+assembler: arm-none-eabi-as -mcpu=arm7tdmi -mthumb-interwork -mthumb {{inputPath}} -o {{outputPath}}
+tools: [arm-none-eabi-as]
+hint: build pret's agbcc, set AGBCC to the agbcc program, and install binutils-arm-none-eabi
+# The library functions that agbcc expands or treats apart when it sees their names.
+builtins: [abs, labs, fabs, fabsf, fabsl, alloca, ffs, exit, _exit, abort, memcpy, memcmp, memset, strcmp, strcpy, strlen,
+           sqrt, sqrtf, sqrtl, sin, sinf, sinl, cos, cosf, cosl]
+behaviours:
+  epilogue-shows-void: true
+  extends-parameters: true
+  extends-results: true
+  evaluation-order: true
+  branch-sense: true

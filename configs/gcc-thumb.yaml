@@ -1,0 +1,17 @@
+name: gcc-thumb
+isa: thumb
+compiler: >-
+  arm-linux-gnueabi-gcc {{flags}} -c {{inputPath}} -o {{outputPath}}
+# From -fno-inline on, the flags keep a function's code independent of its neighbours in the file.
+flags: >-
+  -O2 -mthumb -mcpu=arm7tdmi -mfloat-abi=soft
+  -ffreestanding -fno-pic -fno-pie -fno-stack-protector -fno-asynchronous-unwind-tables -fno-unwind-tables
+  -ffunction-sections -fdata-sections -fno-section-anchors
+  -fno-inline -fno-partial-inlining -fno-toplevel-reorder -fno-reorder-functions
+  -fno-reorder-blocks-and-partition -fno-ipa-icf -fno-ipa-ra -fno-ipa-pure-const -fno-ipa-modref
+  -fno-ipa-reference -fno-ipa-reference-addressable -fno-ipa-cp -fno-ipa-sra -fno-ipa-vrp -fno-ipa-bit-cp
+  -fno-ipa-profile
+assembler: arm-none-eabi-as -mcpu=arm7tdmi -mthumb {{inputPath}} -o {{outputPath}}
+tools: [arm-linux-gnueabi-gcc, arm-linux-gnueabi-as]
+hint: install gcc-arm-linux-gnueabi, or run `make deps`
+behaviours: {}

@@ -1,0 +1,12 @@
+/* The one file that a new commit recompiles. */
+#include "build_info.h"
+
+#include "commit.h"
+
+const char *build_commit(void) {
+    return BUILD_COMMIT;
+}
+
+bool build_is_dirty(void) {
+    return BUILD_DIRTY;
+}
