@@ -4,6 +4,8 @@
 
 #include <stdbool.h>
 
+#define PROGRAM_VERSION "0.1.0"
+
 const char *build_commit(void);
 bool build_is_dirty(void);
 

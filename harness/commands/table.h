@@ -1,0 +1,2 @@
+/* Every command, in the order that help shows. COMMAND(x) is x_command, defined in commands/x.c. */
+COMMAND(help)

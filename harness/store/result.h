@@ -1,0 +1,64 @@
+/* All that a run records about one row. A NULL string is written as an empty one, and a string
+ * that was read is never NULL. */
+#ifndef STORE_RESULT_H
+#define STORE_RESULT_H
+
+#include "util/names.h"
+
+typedef enum {
+    OUTCOME_MATCH,
+    OUTCOME_NONMATCH,
+    OUTCOME_DECLINED,
+    OUTCOME_NONCOMPILE,
+    OUTCOME_FAILED,
+    OUTCOME_LIFTED,
+    OUTCOME_COUNT
+} Outcome;
+#define OUTCOME_CHOICES "match|nonmatch|declined|noncompile|failed|lifted"
+
+typedef enum {
+    VERIFIED_NOT_ASKED,
+    VERIFIED_SAME,
+    VERIFIED_DIFFERS,
+    VERIFIED_UNKNOWN,
+    VERIFIED_COUNT
+} Verified;
+
+typedef enum { STAGE_LIFT, STAGE_COMPILE, STAGE_SCORE, STAGE_VERIFY, STAGE_COUNT } Stage;
+
+extern const char *const outcome_names[OUTCOME_COUNT];
+extern const char *const verified_names[VERIFIED_COUNT];
+
+/* One line of rows.csv.zst. */
+typedef struct {
+    const char *id, *project, *symbol, *target;
+    Outcome outcome;
+    uint32_t score, max_score; /* of a match or a nonmatch */
+    uint32_t insns, candidates;
+    const char *variations;
+    const char *reason;
+    Verified verified;
+    const char *verify_reason;  /* why it is unknown, or the input behind a difference */
+    const char *reference_hash; /* see hex_digits */
+    const char *source_hash;    /* this and the next two are derived from the source when it is stored */
+    uint32_t loops, gotos;
+} Row;
+
+typedef struct {
+    Row row;
+    const char *source;
+    const LbGateCount *gates;
+    size_t gate_count;
+    const LbAlignedRow *aligned; /* of a nonmatch */
+    size_t aligned_count;
+    const LbCandidate *tried; /* their variations and scores are stored, their text is not */
+    size_t tried_count;
+    uint64_t microseconds[STAGE_COUNT];
+} Result;
+
+bool row_is_scored(const Row *row);
+/* Such as "12/87", or the outcome of a row with no score. */
+const char *row_standing(Arena *arena, const Row *row);
+const char *hex_digits(Arena *arena, const uint8_t *bytes, size_t count);
+
+#endif

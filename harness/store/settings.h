@@ -1,0 +1,35 @@
+/* run.csv: what a run was made by and from.
+ *
+ *   format, complete, id, started    set by the writer
+ *   commit, dirty, build             the program
+ *   option.NAME                      an option that can change a result
+ *   compiler.TARGET                  a compiler's identity
+ *   corpus.PROJECT                   a corpus's digest
+ *   skipped.TARGET                   why a target was left out
+ *   shard                            I/N
+ *   local.NAME                       paths, -j and the like: recorded, never compared */
+#ifndef STORE_SETTINGS_H
+#define STORE_SETTINGS_H
+
+#include "base/arena.h"
+
+enum { RUN_FORMAT = 1 };
+
+typedef struct {
+    const char *key, *value;
+} Setting;
+
+typedef VEC(Setting) Settings;
+
+/* Copies both strings, and replaces an earlier value. */
+void settings_set(Arena *arena, Settings *settings, const char *key, const char *value);
+const char *settings_get(Settings settings, const char *key); /* "" if absent */
+
+/* The keys whose values differ, other than the writer's own and the local ones. */
+Settings settings_differing(Arena *arena, Settings left, Settings right);
+
+/* Fails on a folder with no run, and on a later format. */
+Settings settings_read(Arena *arena, const char *folder);
+void settings_write(Arena *arena, const char *folder, Settings settings);
+
+#endif

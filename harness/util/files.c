@@ -1,0 +1,142 @@
+/* Files and folders. */
+#include "util/files.h"
+
+#include "util/message.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <ftw.h>
+#include <libgen.h>
+#include <limits.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum { READ_CHUNK = 64 * 1024, OPEN_FOLDERS = 16 };
+
+const char *path_join(Arena *arena, const char *folder, const char *name) {
+    return arena_format(arena, "%s%s%s", folder, ends_with(folder, "/") ? "" : "/", name);
+}
+
+const char *path_name(Arena *arena, const char *path) {
+    return basename(arena_string(arena, path));
+}
+
+const char *path_parent(Arena *arena, const char *path) {
+    return dirname(arena_string(arena, path));
+}
+
+const char *path_absolute(Arena *arena, const char *path) {
+    char resolved[PATH_MAX];
+    if (!realpath(path, resolved))
+        fail("%s: %s", path, strerror(errno));
+    return arena_string(arena, resolved);
+}
+
+bool path_exists(const char *path) {
+    return access(path, F_OK) == 0;
+}
+
+bool is_folder(const char *path) {
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
+}
+
+Bytes file_read(Arena *arena, const char *path, size_t limit) {
+    struct stat status;
+    FILE *stream = fopen(path, "rbe");
+    if (!stream || fstat(fileno(stream), &status) != 0)
+        fail("cannot read %s: %s", path, strerror(errno));
+    bool too_large = (size_t)status.st_size > limit;
+    Text text = {.arena = arena, .capacity = too_large ? 1 : (size_t)status.st_size + 1};
+    text.chars = arena_alloc(arena, text.capacity);
+    char chunk[READ_CHUNK];
+    while (!too_large && !feof(stream) && !ferror(stream)) {
+        text_append(&text, chunk, fread(chunk, 1, sizeof chunk, stream));
+        too_large = text.length > limit;
+    }
+    if (ferror(stream))
+        fail("cannot read %s: %s", path, strerror(errno));
+    (void)fclose(stream);
+    if (too_large)
+        fail("%s is larger than the limit of %zu bytes", path, limit);
+    return (Bytes){text.chars, text.length};
+}
+
+void file_write(const char *path, const void *bytes, size_t size) {
+    Draft draft = draft_open(path);
+    (void)fwrite(bytes, 1, size, draft.stream);
+    draft_commit(&draft);
+}
+
+void file_remove(const char *path) {
+    if (unlink(path) != 0 && errno != ENOENT)
+        fail("cannot remove %s: %s", path, strerror(errno));
+}
+
+Draft draft_open(const char *path) {
+    /* A device, a pipe or a link is written through, since renaming would replace it. */
+    struct stat status;
+    bool in_place = lstat(path, &status) == 0 && !S_ISREG(status.st_mode);
+    Draft draft = {.path = strdup(path)};
+    if (!draft.path || asprintf(&draft.draft_path, "%s%s", path, in_place ? "" : ".part") < 0)
+        abort();
+    draft.stream = fopen(draft.draft_path, "wbe");
+    if (!draft.stream)
+        fail("cannot write %s: %s", path, strerror(errno));
+    return draft;
+}
+
+void draft_commit(Draft *draft) {
+    bool in_place = !strcmp(draft->path, draft->draft_path);
+    bool written = !ferror(draft->stream);
+    written &= fclose(draft->stream) == 0;
+    if (!written || (!in_place && rename(draft->draft_path, draft->path) != 0)) {
+        int cause = errno;
+        if (!in_place)
+            (void)unlink(draft->draft_path);
+        fail("cannot write %s: %s", draft->path, strerror(cause));
+    }
+    free(draft->path);
+    free(draft->draft_path);
+    *draft = (Draft){0};
+}
+
+void folder_make(const char *path) {
+    char prefix[PATH_MAX];
+    size_t length = strlen(path);
+    if (length == 0 || length >= sizeof prefix)
+        fail("cannot make the folder '%s': %s", path, strerror(length ? ENAMETOOLONG : ENOENT));
+    for (size_t end = 1; end <= length; end++) {
+        if (end < length && path[end] != '/')
+            continue;
+        memcpy(prefix, path, end);
+        prefix[end] = '\0';
+        int cause = mkdir(prefix, 0777) == 0 ? 0 : errno;
+        if (cause && !is_folder(prefix))
+            fail("cannot make the folder %s: %s", prefix, strerror(cause));
+    }
+}
+
+Names folder_list(Arena *arena, const char *path) {
+    DIR *folder = opendir(path);
+    if (!folder)
+        fail("cannot read the folder %s: %s", path, strerror(errno));
+    Names names = {0};
+    for (const struct dirent *entry = readdir(folder); entry; entry = readdir(folder))
+        if (entry->d_name[0] != '.')
+            PUSH(arena, names, arena_string(arena, entry->d_name));
+    closedir(folder);
+    names_sort(names);
+    return names;
+}
+
+static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *walk) {
+    (void)status, (void)kind, (void)walk;
+    (void)remove(path);
+    return 0;
+}
+
+void folder_remove(const char *path) {
+    (void)nftw(path, remove_entry, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS);
+}

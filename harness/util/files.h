@@ -1,0 +1,44 @@
+/* Files and folders. On an error each of these fails, naming the path and the cause. */
+#ifndef UTIL_FILES_H
+#define UTIL_FILES_H
+
+#include "util/names.h"
+
+#include <stdio.h>
+
+typedef struct {
+    const char *data;
+    size_t size;
+} Bytes;
+
+const char *path_join(Arena *arena, const char *folder, const char *name);
+/* The last component, trailing slashes aside. */
+const char *path_name(Arena *arena, const char *path);
+const char *path_parent(Arena *arena, const char *path);
+/* The path must exist. */
+const char *path_absolute(Arena *arena, const char *path);
+bool path_exists(const char *path);
+bool is_folder(const char *path);
+
+/* A NUL follows the bytes. Refuses a file of more than limit bytes. */
+Bytes file_read(Arena *arena, const char *path, size_t limit);
+void file_write(const char *path, const void *bytes, size_t size);
+void file_remove(const char *path); /* it need not exist */
+
+/* A file that appears under its name only once it is whole. */
+typedef struct {
+    FILE *stream;
+    char *path, *draft_path;
+} Draft;
+
+Draft draft_open(const char *path);
+void draft_commit(Draft *draft);
+
+/* Makes the parents too. */
+void folder_make(const char *path);
+/* Names only, sorted, without those that start with a dot. */
+Names folder_list(Arena *arena, const char *path);
+/* Removes the folder and all in it, as far as it can. Never fails, and follows no link. */
+void folder_remove(const char *path);
+
+#endif

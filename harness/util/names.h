@@ -1,0 +1,23 @@
+/* Lists of strings, and the nearest of them to a misspelt one. */
+#ifndef UTIL_NAMES_H
+#define UTIL_NAMES_H
+
+#include "base/arena.h"
+
+typedef VEC(const char *) Names;
+
+int names_find(Names names, const char *name); /* -1 if absent */
+/* Adds the name unless it is there. Returns its position. */
+int names_intern(Arena *arena, Names *names, const char *name);
+void names_sort(Names names);
+/* Splits at any of the separators, and drops empty pieces. */
+Names names_split(Arena *arena, const char *text, const char *separators);
+const char *names_join(Arena *arena, Names names, const char *separator);
+
+/* The tail of a message about an unknown name: "; did you mean 'x'?", or "" if none is known. */
+const char *suggestion(Arena *arena, const char *unknown, Names known);
+
+bool starts_with(const char *text, const char *prefix);
+bool ends_with(const char *text, const char *suffix);
+
+#endif
