@@ -14,10 +14,16 @@ typedef enum {
 /* Which part of the address the instruction or word holds. */
 typedef enum { PART_WORD, PART_CALL, PART_HIGH, PART_LOW, PART_SMALL_DATA } RefPart;
 
+/* Another way to write the same address: the end of one table is the start of the next. */
+typedef struct {
+    const char *name;
+    int32_t addend;
+} Alias;
+
 /* A relocation, resolved; or a call that needed none. Section + offset has become the covering
  * symbol, and the addend is whole even where the instruction holds half of it. */
 typedef struct {
-    uint32_t offset; /* in the function */
+    uint32_t offset; /* of the instruction or word, in the function */
     RefKind kind;
     RefPart part;
     const char *name; /* REF_SYMBOL: always a C identifier */
@@ -26,14 +32,28 @@ typedef struct {
     uint32_t size;           /* of the symbol or the data, or 0 if unknown */
     const uint8_t *data;     /* REF_DATA: the addend counts from here. Also set for read-only symbols */
     const uint32_t *targets; /* REF_TABLE: offsets in the function, size / 4 of them */
+    bool is_relative;        /* REF_TABLE: an entry holds its distance from the table */
+    bool is_string;          /* the data is text, a NUL and nothing but padding */
+    bool is_anonymous;       /* the compiler or the reader made the name up */
+    uint64_t pointers;       /* a hash of read-only data that holds addresses; `data` is then NULL */
+    VEC(Alias) aliases;
 } Ref;
+
+/* What an instruction's pc-relative or absolute displacement leads to. */
+typedef enum { REACH_NONE, REACH_BRANCH, REACH_CALL, REACH_POOL } Reach;
 
 /* One row of the listing that the scorer aligns. */
 typedef struct {
     uint32_t offset;
     uint8_t size;
-    bool is_data;   /* a pool word, an inline table entry or padding */
-    const Ref *ref; /* or NULL */
+    bool is_data;                           /* a pool word, an inline table entry or padding */
+    const Ref *ref;                         /* or NULL */
+    bool is_foreign;                        /* in the function's foreign_mode */
+    uint8_t reach;                          /* a Reach */
+    int32_t target;                         /* the offset reached, unless `ref` says where it goes */
+    uint32_t opcode;                        /* equal for rows with one mnemonic; 0 for data */
+    uint32_t bits;                          /* the encoding, less the displacement or the relocated field */
+    uint32_t register_bits, immediate_bits; /* masks over `bits` */
 } Insn;
 
 struct LbFunction {
@@ -50,6 +70,8 @@ struct LbFunction {
 
 /* The reference that starts at this offset, or NULL. */
 const Ref *function_ref_at(const LbFunction *function, uint32_t offset);
+/* The index of the row that holds this offset, or -1. */
+int function_row_at(const LbFunction *function, uint32_t offset);
 /* 1, 2 or 4 bytes in the function's byte order; the caller checks the bounds. */
 uint32_t function_read(const LbFunction *function, uint32_t offset, int size);
 

@@ -1,0 +1,28 @@
+/* The instruction sets. */
+#include "isa/isa.h"
+
+extern const Format thumb_format, mips_format, ppc_format;
+extern const Lifter thumb_lifter, mips_lifter, ppc_lifter;
+
+static const LbIsa isas[] = {
+    {.name = "thumb", .format = &thumb_format, .lifter = NULL},
+
+    {.name = "mips", .format = &mips_format, .lifter = NULL},
+
+    {.name = "ppc", .format = &ppc_format, .lifter = NULL},
+};
+
+const LbIsa *lb_isa_at(size_t index) {
+    return index < (size_t)COUNT(isas) ? &isas[index] : NULL;
+}
+
+const LbIsa *lb_isa_find(const char *name) {
+    for (int i = 0; i < COUNT(isas); i++)
+        if (strcmp(isas[i].name, name) == 0)
+            return &isas[i];
+    return NULL;
+}
+
+const char *lb_isa_name(const LbIsa *isa) {
+    return isa->name;
+}

@@ -1,0 +1,159 @@
+/* MIPS o32 objects: their relocations, and the shape of each instruction as the scorer sees it. */
+#include "object/format.h"
+
+#include <elf.h>
+
+enum { JUMP_FIELD = 0x03ffffff, RS = 0x03e00000, RT = 0x001f0000, RD = 0x0000f800, SA = 0x000007c0 };
+
+/* How many relocations away the other half of an address is looked for. */
+enum { PAIR_WINDOW = 512 };
+
+static const RelocationType relocation_types[] = {
+    {R_MIPS_HI16, PART_HIGH, 0xffff, false},
+    {R_MIPS_LO16, PART_LOW, 0xffff, false},
+    {R_MIPS_26, PART_CALL, JUMP_FIELD, false},
+    {R_MIPS_32, PART_WORD, ~0U, false},
+    {R_MIPS_GPREL16, PART_SMALL_DATA, 0xffff, false},
+    {R_MIPS_LITERAL, PART_SMALL_DATA, 0xffff, false},
+    {R_MIPS_PC16, PART_CALL, 0xffff, false},
+    {R_MIPS_JALR, PART_WORD, 0, false},
+    {R_MIPS_NONE, PART_WORD, 0, false},
+};
+
+static uint32_t word_of(const LbObject *object, const Section *section, const Relocation *relocation) {
+    return read_unsigned(section->bytes + relocation->offset, 4, object->big_endian);
+}
+
+static int32_t joined(uint32_t high_word, uint32_t low_word) {
+    return (int32_t)((high_word << 16) + (uint32_t)sign_extend_field(low_word, 16));
+}
+
+/* The ABI puts a HI16 before its LO16 in the table, wherever the two are in the code. */
+static int32_t high_addend(const LbObject *object, const Section *section, int index) {
+    const Relocation *high = &section->relocations.items[index];
+    for (int i = index + 1; i < MIN(section->relocations.count, index + PAIR_WINDOW); i++) {
+        const Relocation *low = &section->relocations.items[i];
+        if (low->number == R_MIPS_LO16 && low->symbol == high->symbol)
+            return joined(word_of(object, section, high), word_of(object, section, low));
+    }
+    return joined(word_of(object, section, high), 0);
+}
+
+/* A LO16 that shares its HI16 has no partner in the table. It takes the nearest `lui` of its symbol,
+ * preferring one that comes before it and sets its base register. */
+static const Relocation *shared_high(const LbObject *object, const Section *section, int index) {
+    const Relocation *low = &section->relocations.items[index], *best = NULL;
+    uint32_t base = word_of(object, section, low) >> 21 & 31;
+    uint64_t best_cost = UINT64_MAX;
+    for (int i = MAX(0, index - PAIR_WINDOW); i < MIN(section->relocations.count, index + PAIR_WINDOW); i++) {
+        const Relocation *high = &section->relocations.items[i];
+        if (high->number != R_MIPS_HI16 || high->symbol != low->symbol)
+            continue;
+        uint64_t cost = high->offset < low->offset
+                            ? low->offset - high->offset
+                            : (uint64_t)high->offset - low->offset + MAX_FUNCTION_BYTES;
+        if ((word_of(object, section, high) >> 16 & 31) != base)
+            cost += 2ULL * MAX_FUNCTION_BYTES;
+        if (cost < best_cost) {
+            best = high;
+            best_cost = cost;
+        }
+    }
+    return best;
+}
+
+static void read_low(const LbObject *object, Section *section, int index) {
+    Relocation *low = &section->relocations.items[index];
+    const Relocation *high = index ? low - 1 : NULL;
+    bool is_paired = high && high->number == R_MIPS_HI16 && high->symbol == low->symbol;
+    if (!is_paired)
+        high = shared_high(object, section, index);
+    low->addend = joined(high ? word_of(object, section, high) : 0, word_of(object, section, low));
+    low->is_interior = !is_paired && high;
+}
+
+/* An offset from gp to a static was worked out against the value of gp that .reginfo records. */
+static uint32_t assumed_gp(const LbObject *object) {
+    EACH (i, object->sections) {
+        const Section *section = &object->sections.items[i];
+        if (section->bytes && section->size >= sizeof(Elf32_RegInfo) &&
+            strcmp(section->name, ".reginfo") == 0)
+            return read_unsigned(section->bytes + offsetof(Elf32_RegInfo, ri_gp_value), 4,
+                                 object->big_endian);
+    }
+    return 0;
+}
+
+static int32_t whole_addend(const LbObject *object, const Relocation *relocation, uint32_t word) {
+    bool is_local = relocation->symbol->is_local;
+    switch (relocation->number) {
+    case R_MIPS_32: return (int32_t)word;
+    case R_MIPS_26: return is_local ? (int32_t)(word & JUMP_FIELD) * 4 : sign_extend_field(word, 26) * 4;
+    case R_MIPS_PC16: return sign_extend_field(word, 16) * 4 + 4;
+    default: return (int32_t)((uint32_t)sign_extend_field(word, 16) + (is_local ? assumed_gp(object) : 0));
+    }
+}
+
+static void read_addends(const LbObject *object, Section *section) {
+    EACH (i, section->relocations) {
+        Relocation *relocation = &section->relocations.items[i];
+        if (relocation->number == R_MIPS_HI16)
+            relocation->addend = high_addend(object, section, i);
+        else if (relocation->number == R_MIPS_LO16)
+            read_low(object, section, i);
+        else if (relocation->type)
+            relocation->addend = whole_addend(object, relocation, word_of(object, section, relocation));
+    }
+}
+
+static const Encoding encodings[] = {
+    {0xffffffff, 0x00000000, 0, 0, 0},                     /* nop */
+    {0xfc00003c, 0x00000000, 0x3f, RT | RD, SA},           /* shifts by a constant */
+    {0xfc00003e, 0x0000000c, 0x3f, 0, 0x03ffffc0},         /* syscall, break */
+    {0xfc000000, 0x00000000, 0x3f, RS | RT | RD, SA},      /* three registers */
+    {0xfc000000, 0x04000000, RT, RS, 0xffff},              /* bltz, bgez and their kin */
+    {0xf8000000, 0x08000000, 0x04000000, 0, JUMP_FIELD},   /* j, jal */
+    {0xffe00000, 0x45000000, 0x00030000, 0, 0},            /* bc1f, bc1t */
+    {0xf2000000, 0x42000000, 0xffe0003f, RT | RD | SA, 0}, /* coprocessor arithmetic */
+    {0xf0000000, 0x40000000, 0xffe00000, RT | RD, 0},      /* moves to and from a coprocessor */
+    {0, 0, 0xfc000000, RS | RT, 0xffff},
+};
+
+static bool is_branch(uint32_t word) {
+    uint32_t major = word >> 26;
+    return (major & ~0x13U) == 4 || (major == 1 && !(word & 0x000c0000)) || (word & 0xf3e00000) == 0x41000000;
+}
+
+static bool is_jump(uint32_t word) {
+    return word >> 27 == 1;
+}
+
+static void describe(const LbFunction *function, Insn *insn) {
+    uint32_t word = insn->bits = function_read(function, insn->offset, 4);
+    insn->size = 4;
+    describe_encoding(encodings, insn);
+    if (is_branch(word)) {
+        insn->reach = word >> 26 == 1 && word & 0x00100000 ? REACH_CALL : REACH_BRANCH;
+        insn->target = (int32_t)insn->offset + 4 + sign_extend_field(word, 16) * 4;
+        insn->bits &= ~0xffffU;
+    }
+}
+
+static bool has_delay_slot(uint32_t word) {
+    return is_branch(word) || is_jump(word) || (word & 0xfc00003e) == 8;
+}
+
+static bool is_padding(const LbFunction *function, const Insn *last) {
+    const Insn *before = last - 1;
+    return function_read(function, last->offset, last->size) == 0 && !has_delay_slot(before->bits);
+}
+
+const Format mips_format = {
+    .machine = EM_MIPS,
+    .unit = 4,
+    .relocation_types = relocation_types,
+    .relocation_type_count = COUNT(relocation_types),
+    .read_addends = read_addends,
+    .describe = describe,
+    .is_padding = is_padding,
+};

@@ -1,0 +1,68 @@
+/* PowerPC objects: their relocations, and the shape of each instruction as the scorer sees it.
+ * Addends are in the relocation table, never in the code. */
+#include "object/format.h"
+
+#include <elf.h>
+
+enum { LONG_FIELD = 0x03fffffc, SHORT_FIELD = 0x0000fffc };
+enum { D = 0x03e00000, A = 0x001f0000, B = 0x0000f800, C = 0x000007c0, EXTENDED = 0x000007fe };
+
+static const RelocationType relocation_types[] = {
+    {R_PPC_ADDR16_HA, PART_HIGH, 0xffff, false},
+    {R_PPC_ADDR16_LO, PART_LOW, 0xffff, false},
+    {R_PPC_REL24, PART_CALL, LONG_FIELD, false},
+    {R_PPC_LOCAL24PC, PART_CALL, LONG_FIELD, false},
+    {R_PPC_REL14, PART_CALL, SHORT_FIELD, false},
+    {R_PPC_ADDR32, PART_WORD, ~0U, false},
+    {R_PPC_UADDR32, PART_WORD, ~0U, false},
+    {R_PPC_REL32, PART_WORD, ~0U, true},
+    /* The linker picks the base register too. */
+    {R_PPC_EMB_SDA21, PART_SMALL_DATA, A | 0xffff, false},
+    {R_PPC_SDAREL16, PART_SMALL_DATA, 0xffff, false},
+    {R_PPC_NONE, PART_WORD, 0, false},
+};
+
+#define MAJOR(number) 0xfc000000, (uint32_t)(number) << 26
+
+static const Encoding encodings[] = {
+    {MAJOR(16), 1, 0x001c0000, 0},                       /* bc */
+    {MAJOR(18), 1, 0, 0},                                /* b */
+    {MAJOR(19), EXTENDED | 1, D | A | B, 0},             /* bclr, bcctr, condition logic */
+    {0xf8000000, 0x50000000, 0x04000000, D | A, 0xfffe}, /* rlwimi, rlwinm */
+    {MAJOR(23), 0, D | A | B, EXTENDED},                 /* rlwnm */
+    {0xfc0007fe, 0x7c000670, 0, D | A, B},               /* srawi */
+    {0xfc0006fe, 0x7c0002a6, 0x100 | A | B, D, 0},       /* mfspr, mtspr */
+    {MAJOR(31), EXTENDED, D | A | B, 0},
+    {0xec000020, 0xec000020, 0x1000003e, D | A | B | C, 0}, /* floating arithmetic */
+    {0xec000000, 0xec000000, 0x10000000 | EXTENDED, D | A | B, 0},
+    {MAJOR(4), 0x3e, D | A | B | C, 0}, /* paired singles */
+    {0, 0, 0xfc000000, D | A, 0xffff},
+};
+
+static void describe(const LbFunction *function, Insn *insn) {
+    uint32_t word = insn->bits = function_read(function, insn->offset, 4);
+    insn->size = 4;
+    describe_encoding(encodings, insn);
+    /* li is addi with no base. */
+    insn->opcode += (word & 0xfc1f0000) == 0x38000000;
+    bool is_long = word >> 26 == 18, is_absolute = word & 2;
+    if ((!is_long && word >> 26 != 16) || is_absolute)
+        return;
+    insn->reach = word & 1 ? REACH_CALL : REACH_BRANCH;
+    insn->target = (int32_t)insn->offset + sign_extend_field(word & ~3U, is_long ? 26 : 16);
+    insn->bits &= ~(uint32_t)(is_long ? LONG_FIELD : SHORT_FIELD);
+}
+
+static bool is_padding(const LbFunction *function, const Insn *last) {
+    uint32_t word = function_read(function, last->offset, last->size);
+    return word == 0 || word == 0x60000000;
+}
+
+const Format ppc_format = {
+    .machine = EM_PPC,
+    .unit = 4,
+    .relocation_types = relocation_types,
+    .relocation_type_count = COUNT(relocation_types),
+    .describe = describe,
+    .is_padding = is_padding,
+};

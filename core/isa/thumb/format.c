@@ -1,0 +1,154 @@
+/* ARM objects: their relocations, and the shape of each ARMv4T instruction as the scorer sees it.
+ * A `bl` is one row, with its first halfword on top. */
+#include "object/format.h"
+
+#include <elf.h>
+
+enum { THUMB_NOP = 0x46c0, BL_FIELD = 0x07ff07ff, ARM_BRANCH_FIELD = 0x00ffffff };
+
+static const RelocationType relocation_types[] = {
+    {R_ARM_ABS32, PART_WORD, ~0U, false},
+    {R_ARM_THM_PC22, PART_CALL, BL_FIELD, false},
+    {R_ARM_THM_PC11, PART_CALL, 0x07ff, false},
+    {R_ARM_THM_PC9, PART_CALL, 0x00ff, false},
+    {R_ARM_PC24, PART_CALL, ARM_BRANCH_FIELD, false},
+    {R_ARM_CALL, PART_CALL, ARM_BRANCH_FIELD, false},
+    {R_ARM_JUMP24, PART_CALL, ARM_BRANCH_FIELD, false},
+    {R_ARM_TARGET1, PART_WORD, ~0U, false},
+    {R_ARM_V4BX, PART_WORD, 0, false},
+    {R_ARM_NONE, PART_WORD, 0, false},
+};
+
+/* Each is from the instruction's own address. */
+static int32_t bl_displacement(uint32_t halves) {
+    return sign_extend_field((halves >> 16 & 0x7ff) << 11 | (halves & 0x7ff), 22) * 2 + 4;
+}
+
+static int32_t short_displacement(uint32_t half, int bits) {
+    return sign_extend_field(half, bits) * 2 + 4;
+}
+
+static int32_t arm_displacement(uint32_t word) {
+    return sign_extend_field(word, 24) * 4 + 8;
+}
+
+static int32_t addend_in_place(const uint8_t *at, bool big_endian, uint32_t field) {
+    uint32_t half = read_unsigned(at, 2, big_endian);
+    switch (field) {
+    case 0x00ff: return short_displacement(half, 8);
+    case 0x07ff: return short_displacement(half, 11);
+    case BL_FIELD: return bl_displacement(half << 16 | read_unsigned(at + 2, 2, big_endian));
+    case ARM_BRANCH_FIELD: return arm_displacement(read_unsigned(at, 4, big_endian));
+    default: return (int32_t)read_unsigned(at, 4, big_endian);
+    }
+}
+
+static void read_addends(const LbObject *object, Section *section) {
+    EACH (i, section->relocations) {
+        Relocation *relocation = &section->relocations.items[i];
+        if (relocation->type)
+            relocation->addend = addend_in_place(section->bytes + relocation->offset, object->big_endian,
+                                                 relocation->type->field);
+    }
+}
+
+static const Encoding thumb_encodings[] = {
+    {0xffc0, 0x1c00, 0, 0x003f, 0},           /* add rd, rs, #0, which is how a low register is copied */
+    {0xfc00, 0x1800, 0x0200, 0x01ff, 0},      /* add, sub: registers */
+    {0xfc00, 0x1c00, 0x0200, 0x003f, 0x01c0}, /* add, sub: a small immediate */
+    {0xffc0, 0x0000, 0x0000, 0x003f, 0},      /* lsl #0 */
+    {0xe000, 0x0000, 0x1800, 0x003f, 0x07c0}, /* shifts */
+    {0xe000, 0x2000, 0x1800, 0x0700, 0x00ff}, /* mov, cmp, add, sub: an immediate */
+    {0xfc00, 0x4000, 0x03c0, 0x003f, 0},      /* arithmetic */
+    {0xfc00, 0x4400, 0x0300, 0x00ff, 0},      /* high registers, bx */
+    {0xf800, 0x4800, 0, 0x0700, 0},           /* ldr from the pool */
+    {0xf000, 0x5000, 0x0e00, 0x01ff, 0},      /* loads and stores: a register offset */
+    {0xe000, 0x6000, 0x1800, 0x003f, 0x07c0}, /* words and bytes: an immediate offset */
+    {0xf000, 0x8000, 0x0800, 0x003f, 0x07c0}, /* halfwords */
+    {0xf000, 0x9000, 0x0800, 0x0700, 0x00ff}, /* the stack */
+    {0xf000, 0xa000, 0x0800, 0x0700, 0x00ff}, /* adr, add rd, sp */
+    {0xff00, 0xb000, 0x0080, 0, 0x007f},      /* add sp, sub sp */
+    {0xf600, 0xb400, 0x0800, 0x01ff, 0},      /* push, pop */
+    {0xf000, 0xc000, 0x0800, 0x07ff, 0},      /* stmia, ldmia */
+    {0xff00, 0xdf00, 0, 0, 0x00ff},           /* swi */
+    {0xf000, 0xd000, 0, 0, 0},                /* a conditional branch */
+    {0, 0, 0xf800, 0, 0},
+};
+
+static const Encoding arm_encodings[] = {
+    {0x0e000000, 0x0a000000, 0x01000000, 0, 0},                   /* b, bl */
+    {0x0e000000, 0x02000000, 0x01e00000, 0x000ff000, 0x00000fff}, /* arithmetic: an immediate */
+    {0x0e000000, 0x04000000, 0x00500000, 0x000ff000, 0x00800fff}, /* loads and stores: an immediate */
+    {0x0e000000, 0x08000000, 0x00100000, 0x000fffff, 0},          /* ldm, stm */
+    {0, 0, 0x0fe00000, 0x000ff00f, 0x00000f80},
+};
+
+static void reach(Insn *insn, Reach kind, int32_t target, uint32_t field) {
+    insn->reach = (uint8_t)kind;
+    insn->target = target;
+    insn->bits &= ~field;
+}
+
+static void describe_arm(const LbFunction *function, Insn *insn) {
+    uint32_t word = insn->bits = function_read(function, insn->offset, 4);
+    int32_t here = (int32_t)insn->offset, distance = (int32_t)(word & 0xfff);
+    insn->size = 4;
+    describe_encoding(arm_encodings, insn);
+    insn->opcode |= 1U << 31;
+    if ((word & 0x0e000000) == 0x0a000000)
+        reach(insn, word & 0x01000000 ? REACH_CALL : REACH_BRANCH, here + arm_displacement(word),
+              ARM_BRANCH_FIELD);
+    else if ((word & 0x0f7f0000) == 0x051f0000)
+        reach(insn, REACH_POOL, here + 8 + (word & 0x00800000 ? distance : -distance), 0x00800fff);
+}
+
+static bool describe_bl(const LbFunction *function, Insn *insn) {
+    if ((insn->bits & 0xf800) != 0xf000 || function->size - insn->offset < 4)
+        return false;
+    uint32_t second = function_read(function, insn->offset + 2, 2);
+    if ((second & 0xf800) != 0xf800)
+        return false;
+    insn->size = 4;
+    insn->bits = insn->bits << 16 | second;
+    reach(insn, REACH_CALL, (int32_t)insn->offset + bl_displacement(insn->bits), BL_FIELD);
+    return true;
+}
+
+static void describe(const LbFunction *function, Insn *insn) {
+    if (insn->is_foreign) {
+        describe_arm(function, insn);
+        return;
+    }
+    uint32_t half = insn->bits = function_read(function, insn->offset, 2);
+    int32_t here = (int32_t)insn->offset;
+    insn->size = 2;
+    describe_encoding(thumb_encodings, insn);
+    if (describe_bl(function, insn))
+        return;
+    uint32_t pool = ((function->address + insn->offset + 4) & ~3U) - function->address + (half & 0xff) * 4;
+    if ((half & 0xf800) == 0x4800 || (half & 0xf800) == 0xa000)
+        reach(insn, REACH_POOL, (int32_t)pool, 0x00ff);
+    else if ((half & 0xf000) == 0xd000 && half < 0xde00)
+        reach(insn, REACH_BRANCH, here + short_displacement(half, 8), 0x00ff);
+    else if ((half & 0xf800) == 0xe000)
+        reach(insn, REACH_BRANCH, here + short_displacement(half, 11), 0x07ff);
+}
+
+static bool is_padding(const LbFunction *function, const Insn *last) {
+    (void)function;
+    return last->size <= 2 && (last->bits == 0 || last->bits == THUMB_NOP);
+}
+
+const Format thumb_format = {
+    .machine = EM_ARM,
+    .unit = 2,
+    .mode_bit = 1,
+    .native_mark = 't',
+    .foreign_mark = 'a',
+    .foreign_mode = "ARM mode",
+    .relocation_types = relocation_types,
+    .relocation_type_count = COUNT(relocation_types),
+    .read_addends = read_addends,
+    .describe = describe,
+    .is_padding = is_padding,
+};

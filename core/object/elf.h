@@ -1,0 +1,89 @@
+/* A relocatable object, indexed so that one function can be read without touching the others. */
+#ifndef OBJECT_ELF_H
+#define OBJECT_ELF_H
+
+#include "object/function.h"
+#include "object/names.h"
+
+enum {
+    MAX_OBJECT_BYTES = 1 << 30,
+    MAX_FUNCTION_BYTES = 128 * 1024,
+    MAX_NAME_BYTES = 4096,
+};
+
+typedef struct Section Section;
+typedef struct RelocationType RelocationType;
+
+typedef struct {
+    const char *name;
+    const char *c_name; /* NULL for a section or a compiler's label */
+    Section *section;   /* NULL if undefined, common or absolute */
+    uint32_t offset, size;
+    int index;
+    bool is_function, is_local, is_section, is_untyped;
+    bool is_foreign;   /* a function without the format's mode bit */
+    bool is_anonymous; /* the name is not the programmer's */
+} ElfSymbol;
+
+typedef struct {
+    uint32_t offset; /* of the instruction or word */
+    uint32_t number;
+    const RelocationType *type; /* NULL if the format lacks it */
+    const ElfSymbol *symbol;
+    int32_t addend;   /* whole, and free of any pc bias */
+    bool is_interior; /* known to point into the middle of something */
+} Relocation;
+
+typedef enum { MODE_NATIVE, MODE_FOREIGN, MODE_DATA } Mode;
+
+/* Where a mode starts. */
+typedef struct {
+    uint32_t offset;
+    Mode mode;
+} Mark;
+
+typedef struct {
+    uint32_t offset;
+    ElfSymbol *symbol;
+} Placed;
+
+/* Each vector is by offset. */
+struct Section {
+    const char *name;
+    const uint8_t *bytes; /* NULL if it takes no room in the file */
+    uint32_t size;
+    uint32_t entry_size; /* of a section of constants that the linker merges */
+    bool is_loaded, is_code, is_writable, holds_strings;
+    VEC(Relocation) relocations;
+    VEC(Mark) marks;
+    VEC(Placed) symbols;   /* those with a C name */
+    VEC(Placed) functions; /* the same, for functions alone */
+    VEC(uint32_t) anchors; /* offsets that something refers to, where unnamed data starts */
+};
+
+struct LbObject {
+    const LbIsa *isa;
+    bool big_endian;
+    VEC(Section) sections;
+    VEC(ElfSymbol) symbols;
+    Names c_names;
+    VEC(const ElfSymbol *) functions;
+    LbFunctionSymbol *listed; /* the same functions */
+};
+
+/* Names and places the symbols, finds functions that have none, and gathers anchors. */
+void object_index(Arena *arena, LbObject *object);
+
+uint32_t read_unsigned(const uint8_t *bytes, int size, bool big_endian);
+
+/* Over vectors whose items start with a uint32_t offset. */
+int compare_offsets(const void *a, const void *b);
+int count_below(const void *items, int count, size_t item_size, uint64_t offset);
+#define FIRST_FROM(vec, offset) count_below((vec).items, (vec).count, sizeof *(vec).items, offset)
+#define FIRST_AFTER(vec, offset) FIRST_FROM(vec, (uint64_t)(offset) + 1)
+#define SORT_BY(vec, compare)                                                                                \
+    ((vec).count > 1 ? qsort((vec).items, (size_t)(vec).count, sizeof *(vec).items, compare) : (void)0)
+
+Mode section_mode_at(const Section *section, uint32_t offset, Mode unmarked);
+
+#endif

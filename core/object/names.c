@@ -1,0 +1,96 @@
+/* Tables keyed by name, and the C identifiers that stand for symbols. */
+#include "object/names.h"
+
+#include <stdlib.h>
+#include <xxhash.h>
+
+static Named *slot_for(const Names *names, const char *name) {
+    size_t at = (size_t)XXH3_64bits(name, strlen(name));
+    for (;; at++) {
+        Named *slot = &names->slots[at & (names->capacity - 1)];
+        if (!slot->name || strcmp(slot->name, name) == 0)
+            return slot;
+    }
+}
+
+Named *names_find(const Names *names, const char *name) {
+    Named *slot = names->count ? slot_for(names, name) : NULL;
+    return slot && slot->name ? slot : NULL;
+}
+
+static void grow(Arena *arena, Names *names) {
+    Names old = *names;
+    names->capacity = MAX(old.capacity * 4, 32);
+    names->slots = NEW_ARRAY(arena, Named, names->capacity);
+    for (size_t i = 0; i < old.capacity; i++)
+        if (old.slots[i].name)
+            *slot_for(names, old.slots[i].name) = old.slots[i];
+}
+
+Named *names_enter(Arena *arena, Names *names, const char *name) {
+    if (names->count * 2 >= names->capacity)
+        grow(arena, names);
+    Named *slot = slot_for(names, name);
+    if (!slot->name) {
+        slot->name = name;
+        names->count++;
+    }
+    return slot;
+}
+
+const char *names_claim(Arena *arena, Names *names, const char *name) {
+    Named *first = names_find(names, name);
+    const char *claimed = name;
+    if (first) {
+        /* The last number tried is kept, so that many claims to one name stay linear. */
+        unsigned *repeats = first->value = first->value ? first->value : NEW(arena, unsigned);
+        do
+            claimed = arena_format(arena, "%s_%u", name, ++*repeats + 1);
+        while (names_find(names, claimed));
+    }
+    names_enter(arena, names, claimed);
+    return claimed;
+}
+
+static int compare_words(const void *name, const void *word) {
+    return strcmp(name, *(const char *const *)word);
+}
+
+/* Of every dialect that a target's compiler may speak. */
+static bool is_keyword(const char *name) {
+    static const char *const sorted[] = {
+        "_Alignas",       "_Alignof",      "_Atomic", "_Bool",   "_Complex",      "_Generic", "_Noreturn",
+        "_Static_assert", "_Thread_local", "__asm",   "__asm__", "__attribute__", "__inline", "__inline__",
+        "__typeof__",     "asm",           "auto",    "break",   "case",          "char",     "const",
+        "continue",       "default",       "do",      "double",  "else",          "enum",     "extern",
+        "float",          "for",           "goto",    "if",      "inline",        "int",      "long",
+        "register",       "restrict",      "return",  "short",   "signed",        "sizeof",   "static",
+        "struct",         "switch",        "typedef", "typeof",  "union",         "unsigned", "void",
+        "volatile",       "while"};
+    return bsearch(name, (const void *)sorted, COUNT(sorted), sizeof *sorted, compare_words) != NULL;
+}
+
+static bool is_digit(char c) {
+    return c >= '0' && c <= '9';
+}
+
+static bool is_word_character(char c) {
+    return is_digit(c) || c == '_' || (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z');
+}
+
+bool is_c_identifier(const char *name) {
+    for (const char *at = name; *at; at++)
+        if (!is_word_character(*at))
+            return false;
+    return *name && !is_digit(*name) && !is_keyword(name);
+}
+
+const char *c_identifier(Arena *arena, const char *name) {
+    if (is_c_identifier(name))
+        return name;
+    char *word = arena_format(arena, "%s%s", !*name || is_digit(*name) ? "_" : "", name);
+    for (char *at = word; *at; at++)
+        if (!is_word_character(*at))
+            *at = '_';
+    return is_keyword(word) ? arena_format(arena, "%s_", word) : word;
+}

@@ -1,0 +1,31 @@
+/* Tables keyed by name, and the C identifiers that stand for symbols. */
+#ifndef OBJECT_NAMES_H
+#define OBJECT_NAMES_H
+
+#include "base/arena.h"
+
+typedef struct {
+    const char *name;
+    void *value;
+} Named;
+
+/* Zeroed, it is empty. */
+typedef struct {
+    Named *slots;
+    size_t count, capacity;
+} Names;
+
+/* NULL if the name was never entered. */
+Named *names_find(const Names *names, const char *name);
+/* The name's entry, whose value is NULL when new. The name must outlive the table, and the next
+ * call may move the entry. */
+Named *names_enter(Arena *arena, Names *names, const char *name);
+
+/* Keywords are not identifiers. */
+bool is_c_identifier(const char *name);
+/* The name itself if it is an identifier; else `foo.3` gives foo_3, and `int` gives int_. */
+const char *c_identifier(Arena *arena, const char *name);
+/* Enters and returns the name, with a number after it if it was taken. Owns the table's values. */
+const char *names_claim(Arena *arena, Names *names, const char *name);
+
+#endif

@@ -1,0 +1,168 @@
+/* Decides what an address means. Assemblers write a static as section + offset, so the name is
+ * found again here; an address near two symbols keeps both spellings, as aliases. */
+#include "object/resolve.h"
+
+/* How many symbols on each side of an address it may have been written against. */
+enum { NEIGHBOURS = 4, WORD_ALIGNMENT = 4 };
+
+const char *without_prefix(const Loader *loader, const char *name) {
+    size_t length = loader->prefix ? strlen(loader->prefix) : 0;
+    return length && strncmp(name, loader->prefix, length) == 0 && name[length] ? name + length : name;
+}
+
+static const ElfSymbol *symbol_at(const Section *section, int index) {
+    return index >= 0 && index < section->symbols.count ? section->symbols.items[index].symbol : NULL;
+}
+
+/* An unsized symbol reaches to the next one. */
+static uint32_t symbol_end(const ElfSymbol *symbol) {
+    const Section *section = symbol->section;
+    if (symbol->size)
+        return (uint32_t)MIN((uint64_t)symbol->offset + symbol->size, section->size);
+    const ElfSymbol *next = symbol_at(section, FIRST_AFTER(section->symbols, symbol->offset));
+    return next ? next->offset : section->size;
+}
+
+static void name_symbol(const Loader *loader, const ElfSymbol *symbol, int64_t addend, Ref *ref) {
+    ref->kind = REF_SYMBOL;
+    ref->name = without_prefix(loader, symbol->c_name);
+    ref->addend = (int32_t)addend;
+    ref->is_code = symbol->is_function || ref->part == PART_CALL;
+    ref->is_anonymous = symbol->is_anonymous;
+    if (symbol->section && !ref->is_code && symbol->offset < symbol->section->size)
+        read_contents(loader, symbol->section, (Extent){symbol->offset, symbol_end(symbol)}, ref);
+    if (!ref->data)
+        ref->size = symbol->size;
+}
+
+static void add_aliases(const Loader *loader, const Section *section, int64_t offset, Ref *ref) {
+    int after = offset < 0 ? 0 : FIRST_AFTER(section->symbols, offset);
+    for (int i = after - NEIGHBOURS; i < after + NEIGHBOURS; i++) {
+        const ElfSymbol *symbol = symbol_at(section, i);
+        /* A function is only ever named for its own address. */
+        if (!symbol || (section->is_code && symbol->offset != offset))
+            continue;
+        Alias alias = {without_prefix(loader, symbol->c_name), (int32_t)(offset - symbol->offset)};
+        if (alias.name != ref->name)
+            PUSH(loader->arena, ref->aliases, alias);
+    }
+}
+
+/* Such as bss_1c. It depends on the place alone, so every function of the object agrees on it. */
+static void invent_name(const Loader *loader, const Section *section, uint32_t offset, Ref *ref) {
+    const char *stem = section->name + (section->name[0] == '.');
+    const char *name = c_identifier(loader->arena, arena_format(loader->arena, "%s_%x", stem, offset));
+    while (names_find(&loader->object->c_names, name))
+        name = arena_format(loader->arena, "%s_", name);
+    ref->kind = REF_SYMBOL;
+    ref->name = name;
+    ref->is_anonymous = true;
+}
+
+static void resolve_unnamed(const Loader *loader, const Section *section, uint32_t inside, int64_t offset,
+                            Ref *ref) {
+    if (offset == inside && read_jump_table(loader, section, inside, ref))
+        return;
+    Extent extent = unnamed_extent(section, inside);
+    read_contents(loader, section, extent, ref);
+    ref->addend = (int32_t)(offset - extent.start);
+    ref->kind = REF_DATA;
+    /* No literal can stand for data that is writable or holds addresses. */
+    if (!ref->data)
+        invent_name(loader, section, extent.start, ref);
+}
+
+/* The symbol that an offset was most likely written against, or NULL if it is in unnamed data. */
+static const ElfSymbol *nearest_symbol(const Section *section, int64_t offset) {
+    int after = offset < 0 ? 0 : FIRST_AFTER(section->symbols, offset);
+    const ElfSymbol *before = symbol_at(section, after - 1), *next = symbol_at(section, after);
+    if (next)
+        next = symbol_at(section, FIRST_AFTER(section->symbols, next->offset) - 1);
+    if (offset < 0)
+        return next && next->offset == 0 ? next : NULL;
+    if (!before)
+        return NULL;
+    uint32_t end = symbol_end(before);
+    /* A global keeps its own symbol in a relocation, so a place inside one means a static nearby. */
+    if (offset < end)
+        return !before->is_local && offset > before->offset && next && next->is_local &&
+                       next->offset - offset <= MAX(next->size, WORD_ALIGNMENT)
+                   ? next
+                   : before;
+    if (!next)
+        return end == section->size || offset >= section->size ? before : NULL;
+    bool only_padding = (int64_t)next->offset - end < WORD_ALIGNMENT && next->offset % 2 == 0;
+    return !only_padding ? NULL : offset == end ? before : next;
+}
+
+static void resolve_data(const Loader *loader, const Section *section, int64_t offset, Ref *ref) {
+    const ElfSymbol *symbol = nearest_symbol(section, offset);
+    uint32_t inside = offset < 0 || !section->size ? 0 : (uint32_t)MIN(offset, section->size - 1);
+    if (offset >= section->size && section->anchors.count) {
+        int last = FIRST_FROM(section->anchors, section->size) - 1;
+        inside = last >= 0 ? section->anchors.items[last] : 0;
+    }
+    /* An unsized symbol does not swallow the jump table after it. */
+    if (symbol && !symbol->size && offset == inside && read_jump_table(loader, section, inside, ref))
+        return;
+    if (symbol)
+        name_symbol(loader, symbol, offset - symbol->offset, ref);
+    else
+        resolve_unnamed(loader, section, inside, offset, ref);
+    if (ref->kind != REF_TABLE)
+        add_aliases(loader, section, offset, ref);
+}
+
+static bool is_inside(const Loader *loader, const Section *section, int64_t offset) {
+    const LbFunction *function = loader->function;
+    return section == loader->section && offset > function->address &&
+           offset < (int64_t)function->address + function->size;
+}
+
+static void resolve_code(const Loader *loader, const Section *section, int64_t offset, Ref *ref) {
+    uint32_t mode_bit = loader->object->isa->format->mode_bit;
+    int64_t place = offset & ~(int64_t)mode_bit;
+    if (is_inside(loader, section, place)) {
+        ref->kind = REF_LABEL;
+        ref->addend = (int32_t)(offset - loader->function->address);
+        return;
+    }
+    const ElfSymbol *symbol = place < 0 ? NULL : symbol_at(section, FIRST_AFTER(section->symbols, place) - 1);
+    if (!symbol || (place >= symbol_end(symbol) && place != symbol->offset)) {
+        ref->is_code = ref->part == PART_CALL;
+        invent_name(loader, section, (uint32_t)offset, ref);
+        return;
+    }
+    /* The linker sets the mode bit in a function's address, so it is no part of the addend. */
+    bool has_mode_bit = symbol->is_function && !symbol->is_foreign && ref->part != PART_CALL;
+    name_symbol(loader, symbol, offset - symbol->offset - (has_mode_bit ? mode_bit : 0), ref);
+    add_aliases(loader, section, place, ref);
+}
+
+void resolve_place(const Loader *loader, const Section *section, int64_t offset, Ref *ref) {
+    if (section->is_code)
+        resolve_code(loader, section, offset, ref);
+    else
+        resolve_data(loader, section, offset, ref);
+}
+
+void resolve_relocation(const Loader *loader, const Relocation *relocation, Ref *ref) {
+    const ElfSymbol *symbol = relocation->symbol;
+    const Section *section = symbol->section;
+    int64_t offset = (int64_t)symbol->offset + relocation->addend;
+    bool in_data = section && !section->is_code && symbol->offset < section->size;
+    if (symbol->c_name && (symbol->is_function || !is_inside(loader, section, offset))) {
+        /* Disassemblers give jump tables names. */
+        if (in_data && !relocation->addend && read_jump_table(loader, section, symbol->offset, ref))
+            return;
+        name_symbol(loader, symbol, relocation->addend, ref);
+        if (in_data)
+            add_aliases(loader, section, offset, ref);
+    } else if (in_data && !symbol->is_section) {
+        resolve_unnamed(loader, section, symbol->offset, offset, ref);
+    } else if (section) {
+        resolve_place(loader, section, offset, ref);
+    } else {
+        ref->name = arena_format(loader->arena, "absolute_%x", (uint32_t)offset);
+    }
+}

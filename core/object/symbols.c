@@ -1,0 +1,130 @@
+/* Indexes an object's symbols: their C names, their order in each section, and which are functions. */
+#include "object/format.h"
+
+#include <stdlib.h>
+
+static bool read_mark(const Format *format, const ElfSymbol *symbol, Mode *mode) {
+    const char *name = symbol->name;
+    if (!format->native_mark || name[0] != '$' || !name[1] || (name[2] && name[2] != '.'))
+        return false;
+    *mode = name[1] == format->native_mark    ? MODE_NATIVE
+            : name[1] == format->foreign_mark ? MODE_FOREIGN
+                                              : MODE_DATA;
+    return true;
+}
+
+/* GCC's .LC0 and $LC0, CodeWarrior's @12, and markers such as .gcc2_compiled. */
+static bool is_label(const ElfSymbol *symbol) {
+    bool has_label_name = strchr(".$@", symbol->name[0]) || strcmp(symbol->name, "gcc2_compiled.") == 0;
+    return symbol->is_section || !symbol->name[0] ||
+           (has_label_name && symbol->is_local && symbol->section && !symbol->is_function);
+}
+
+static void place(Arena *arena, ElfSymbol *symbol) {
+    Section *section = symbol->section;
+    if (!section || symbol->offset > section->size)
+        return;
+    PUSH(arena, section->symbols, (Placed){symbol->offset, symbol});
+    if (symbol->is_function && section->is_code && symbol->offset < section->size)
+        PUSH(arena, section->functions, (Placed){symbol->offset, symbol});
+}
+
+/* Globals claim their names first, then statics, then names that had to be respelled. */
+static int claim_order(const ElfSymbol *symbol) {
+    return !is_c_identifier(symbol->name) ? 2 : symbol->is_local;
+}
+
+static void name_symbols(Arena *arena, LbObject *object) {
+    VEC(ElfSymbol *) waiting[3] = {0};
+    EACH (i, object->symbols) {
+        ElfSymbol *symbol = &object->symbols.items[i];
+        Mode mode;
+        if (symbol->section && read_mark(object->isa->format, symbol, &mode)) {
+            PUSH(arena, symbol->section->marks, (Mark){symbol->offset, mode});
+        } else if (!is_label(symbol)) {
+            int order = claim_order(symbol);
+            PUSH(arena, waiting[order], symbol);
+        }
+    }
+    for (int order = 0; order < COUNT(waiting); order++)
+        EACH (i, waiting[order]) {
+            ElfSymbol *symbol = waiting[order].items[i];
+            symbol->c_name = names_claim(arena, &object->c_names, c_identifier(arena, symbol->name));
+            symbol->is_anonymous = symbol->is_local && strchr(symbol->name, '.');
+            place(arena, symbol);
+        }
+}
+
+/* At one offset the best name comes last, where a search for the covering symbol lands. */
+static int compare_placed(const void *a, const void *b) {
+    const ElfSymbol *left = ((const Placed *)a)->symbol, *right = ((const Placed *)b)->symbol;
+    if (left->offset != right->offset)
+        return compare_offsets(a, b);
+    if (left->is_untyped != right->is_untyped)
+        return right->is_untyped - left->is_untyped;
+    if (!left->size != !right->size)
+        return left->size ? 1 : -1;
+    return right->index - left->index;
+}
+
+static void sort_section(Section *section) {
+    SORT_BY(section->marks, compare_offsets);
+    SORT_BY(section->symbols, compare_placed);
+    SORT_BY(section->functions, compare_placed);
+}
+
+/* Hand-written assembly may give no symbol a type. Its global labels are then its functions. */
+static void promote_labels(Arena *arena, Section *section) {
+    EACH (i, section->symbols) {
+        ElfSymbol *symbol = section->symbols.items[i].symbol;
+        if (!symbol->is_untyped || symbol->is_local || symbol->offset >= section->size ||
+            section_mode_at(section, symbol->offset, MODE_NATIVE) == MODE_DATA)
+            continue;
+        symbol->is_function = true;
+        PUSH(arena, section->functions, section->symbols.items[i]);
+    }
+}
+
+static void gather_anchors(Arena *arena, const Section *from) {
+    EACH (i, from->relocations) {
+        const Relocation *relocation = &from->relocations.items[i];
+        Section *to = relocation->symbol->section;
+        if (!to || relocation->symbol->c_name || !relocation->type || relocation->is_interior ||
+            relocation->type->is_relative || relocation->type->part == PART_HIGH)
+            continue;
+        uint32_t offset = relocation->symbol->offset;
+        if (relocation->symbol->is_section)
+            offset += (uint32_t)relocation->addend;
+        PUSH(arena, to->anchors, offset);
+    }
+}
+
+static void list_functions(Arena *arena, LbObject *object) {
+    EACH (s, object->sections)
+        EACH (i, object->sections.items[s].functions)
+            PUSH(arena, object->functions, object->sections.items[s].functions.items[i].symbol);
+    object->listed = NEW_ARRAY(arena, LbFunctionSymbol, object->functions.count);
+    EACH (i, object->functions) {
+        const ElfSymbol *symbol = object->functions.items[i];
+        const Section *section = symbol->section;
+        int next = FIRST_AFTER(section->functions, symbol->offset);
+        uint32_t end =
+            next < section->functions.count ? section->functions.items[next].offset : section->size;
+        uint32_t size = symbol->size ? symbol->size : end - symbol->offset;
+        object->listed[i] = (LbFunctionSymbol){symbol->name, size, symbol->is_local};
+    }
+}
+
+void object_index(Arena *arena, LbObject *object) {
+    name_symbols(arena, object);
+    EACH (i, object->sections) {
+        Section *section = &object->sections.items[i];
+        sort_section(section);
+        if (section->is_code && !section->functions.count)
+            promote_labels(arena, section);
+        gather_anchors(arena, section);
+    }
+    EACH (i, object->sections)
+        SORT_BY(object->sections.items[i].anchors, compare_offsets);
+    list_functions(arena, object);
+}
