@@ -28,6 +28,9 @@ typedef enum { STAGE_LIFT, STAGE_COMPILE, STAGE_SCORE, STAGE_VERIFY, STAGE_COUNT
 
 extern const char *const outcome_names[OUTCOME_COUNT];
 extern const char *const verified_names[VERIFIED_COUNT];
+extern const char *const stage_names[STAGE_COUNT];
+enum { ALIGNED_KIND_COUNT = LB_ROW_DELETED + 1 };
+extern const char *const aligned_kind_names[ALIGNED_KIND_COUNT];
 
 /* One line of rows.csv.zst. */
 typedef struct {

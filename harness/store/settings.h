@@ -1,6 +1,6 @@
 /* run.csv: what a run was made by and from.
  *
- *   format, complete, id, started    set by the writer
+ *   format, complete, id             set by the writer; an id starts with the UTC time
  *   commit, dirty, build             the program
  *   option.NAME                      an option that can change a result
  *   compiler.TARGET                  a compiler's identity
@@ -14,6 +14,7 @@
 #include "base/arena.h"
 
 enum { RUN_FORMAT = 1 };
+#define SETTINGS_FILE "run.csv"
 
 typedef struct {
     const char *key, *value;
@@ -25,8 +26,12 @@ typedef VEC(Setting) Settings;
 void settings_set(Arena *arena, Settings *settings, const char *key, const char *value);
 const char *settings_get(Settings settings, const char *key); /* "" if absent */
 
+bool settings_say_complete(Settings settings);
+bool setting_is_the_writers(const char *key);
 /* The keys whose values differ, other than the writer's own and the local ones. */
 Settings settings_differing(Arena *arena, Settings left, Settings right);
+/* Such as "option.budget is '64' against '128'". */
+const char *settings_contrast(Arena *arena, Settings left, Settings right, const char *key);
 
 /* Fails on a folder with no run, and on a later format. */
 Settings settings_read(Arena *arena, const char *folder);

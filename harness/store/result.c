@@ -1,0 +1,27 @@
+/* The words for a row's result. */
+#include "store/result.h"
+
+const char *const outcome_names[OUTCOME_COUNT] = {"match",      "nonmatch", "declined",
+                                                  "noncompile", "failed",   "lifted"};
+const char *const verified_names[VERIFIED_COUNT] = {"", "same", "differs", "unknown"};
+const char *const stage_names[STAGE_COUNT] = {"lift", "compile", "score", "verify"};
+const char *const aligned_kind_names[ALIGNED_KIND_COUNT] = {
+    [LB_ROW_SAME] = "same",           [LB_ROW_REGISTER] = "register", [LB_ROW_IMMEDIATE] = "immediate",
+    [LB_ROW_REFERENCE] = "reference", [LB_ROW_BRANCH] = "branch",     [LB_ROW_REPLACED] = "replaced",
+    [LB_ROW_INSERTED] = "inserted",   [LB_ROW_DELETED] = "deleted"};
+
+bool row_is_scored(const Row *row) {
+    return row->outcome == OUTCOME_MATCH || row->outcome == OUTCOME_NONMATCH;
+}
+
+const char *row_standing(Arena *arena, const Row *row) {
+    return row_is_scored(row) ? arena_format(arena, "%u/%u", row->score, row->max_score)
+                              : outcome_names[row->outcome];
+}
+
+const char *hex_digits(Arena *arena, const uint8_t *bytes, size_t count) {
+    Text digits = {.arena = arena};
+    for (size_t index = 0; index < count; index++)
+        text_format(&digits, "%02x", bytes[index]);
+    return text_string(&digits);
+}

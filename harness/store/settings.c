@@ -1,0 +1,105 @@
+/* run.csv: what a run was made by and from. */
+#include "store/settings.h"
+
+#include "store/csv_reader.h"
+#include "util/escape.h"
+#include "util/message.h"
+
+#include <stdlib.h>
+
+enum { SETTINGS_LIMIT = 1 << 20, KEY_LIMIT = 4096 };
+
+static Setting *find(Settings settings, const char *key) {
+    EACH (index, settings)
+        if (!strcmp(settings.items[index].key, key))
+            return &settings.items[index];
+    return NULL;
+}
+
+void settings_set(Arena *arena, Settings *settings, const char *key, const char *value) {
+    Setting *earlier = find(*settings, key);
+    if (earlier)
+        earlier->value = arena_string(arena, value);
+    else
+        PUSH(arena, *settings, (Setting){arena_string(arena, key), arena_string(arena, value)});
+}
+
+const char *settings_get(Settings settings, const char *key) {
+    const Setting *setting = find(settings, key);
+    return setting ? setting->value : "";
+}
+
+bool settings_say_complete(Settings settings) {
+    return !strcmp(settings_get(settings, "complete"), "yes");
+}
+
+bool setting_is_the_writers(const char *key) {
+    return !strcmp(key, "format") || !strcmp(key, "complete") || !strcmp(key, "id");
+}
+
+static void add_differing(Arena *arena, Settings *differing, Settings from, Settings other) {
+    EACH (index, from) {
+        Setting setting = from.items[index];
+        if (!setting_is_the_writers(setting.key) && !starts_with(setting.key, "local.") &&
+            strcmp(setting.value, settings_get(other, setting.key)) != 0 && !find(*differing, setting.key))
+            PUSH(arena, *differing, setting);
+    }
+}
+
+Settings settings_differing(Arena *arena, Settings left, Settings right) {
+    Settings differing = {0};
+    add_differing(arena, &differing, left, right);
+    add_differing(arena, &differing, right, left);
+    return differing;
+}
+
+const char *settings_contrast(Arena *arena, Settings left, Settings right, const char *key) {
+    return terminal_text(arena, arena_format(arena, "%s is '%s' against '%s'", key, settings_get(left, key),
+                                             settings_get(right, key)));
+}
+
+static void check_format(const char *path, const char *format) {
+    char *end = NULL;
+    long number = strtol(format, &end, 10);
+    if (*end || number < 1)
+        fail("%s is damaged: it gives no format number", path);
+    if (number > RUN_FORMAT)
+        fail("%s: this run has format %s, and this liftbench reads up to format %d; use a later release",
+             path, format, RUN_FORMAT);
+}
+
+Settings settings_read(Arena *arena, const char *folder) {
+    const char *path = path_join(arena, folder, SETTINGS_FILE);
+    if (!path_exists(path))
+        fail("%s is not a run: %s", folder,
+             is_folder(folder) ? "it has no " SETTINGS_FILE : "there is no such folder");
+    CsvReader *csv = csv_open_bytes(path, file_read(arena, path, SETTINGS_LIMIT), ',', 1);
+    Names fields;
+    csv_next(csv, &fields);
+    int width = fields.count, key = names_find(fields, "key"), value = names_find(fields, "value");
+    if (key < 0 || value < 0)
+        csv_fail(csv, "the header must have the columns 'key' and 'value'");
+    Settings settings = {0};
+    while (csv_next(csv, &fields)) {
+        if (fields.count != width)
+            csv_fail(csv, "%d field%s, but the header has %d", fields.count, plural(fields.count), width);
+        if (settings.count == KEY_LIMIT)
+            csv_fail(csv, "more than the limit of %d keys", KEY_LIMIT);
+        settings_set(arena, &settings, fields.items[key], fields.items[value]);
+    }
+    csv_close(csv);
+    check_format(path, settings_get(settings, "format"));
+    return settings;
+}
+
+void settings_write(Arena *arena, const char *folder, Settings settings) {
+    Text text = {.arena = arena};
+    text_add(&text, "key,value\n");
+    EACH (index, settings) {
+        csv_add_field(&text, settings.items[index].key);
+        text_add(&text, ",");
+        csv_add_field(&text, settings.items[index].value);
+        text_add(&text, "\n");
+    }
+    file_write(path_join(arena, folder, SETTINGS_FILE), text.chars, text.length);
+}
