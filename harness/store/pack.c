@@ -23,8 +23,7 @@ static void add_number(Text *text, bool present, uint64_t number) {
 }
 
 static void add_reason(Text *text, const char *reason) {
-    bool too_long = reason && strlen(reason) > REASON_LIMIT;
-    add_text(text, too_long ? arena_format(text->arena, "%.*s...", REASON_LIMIT, reason) : reason);
+    add_text(text, shortened(text->arena, reason ? reason : "", REASON_LIMIT));
 }
 
 static void add_row(Text *text, const Result *result) {

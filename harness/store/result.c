@@ -25,3 +25,7 @@ const char *hex_digits(Arena *arena, const uint8_t *bytes, size_t count) {
         text_format(&digits, "%02x", bytes[index]);
     return text_string(&digits);
 }
+
+const char *row_loops_word(const Row *row) {
+    return row->loops ? "yes" : *row->source_hash ? "no" : "unknown";
+}

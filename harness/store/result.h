@@ -62,6 +62,8 @@ typedef struct {
 bool row_is_scored(const Row *row);
 /* Such as "12/87", or the outcome of a row with no score. */
 const char *row_standing(Arena *arena, const Row *row);
+/* "yes" or "no", or "unknown" for a row with no C. */
+const char *row_loops_word(const Row *row);
 const char *hex_digits(Arena *arena, const uint8_t *bytes, size_t count);
 
 #endif

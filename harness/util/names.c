@@ -89,3 +89,11 @@ bool ends_with(const char *text, const char *suffix) {
     size_t length = strlen(text), suffix_length = strlen(suffix);
     return length >= suffix_length && !strcmp(text + length - suffix_length, suffix);
 }
+
+const char *shortened(Arena *arena, const char *text, int length) {
+    if (strlen(text) <= (size_t)length)
+        return text;
+    while (length && ((unsigned char)text[length] & 0xc0) == 0x80)
+        length--;
+    return arena_format(arena, "%.*s...", length, text);
+}

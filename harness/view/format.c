@@ -1,0 +1,38 @@
+/* The --format option, headings, and blocks of lines. */
+#include "view/format.h"
+
+#include "util/escape.h"
+
+#include <stdio.h>
+
+Format format_chosen(const Arguments *arguments) {
+    return (Format)option_choice(arguments, "format", FORMAT_TEXT);
+}
+
+void heading_print(Arena *arena, Format format, Colour colour, const char *heading) {
+    if (format == FORMAT_MARKDOWN)
+        printf("\n### %s\n\n", markdown_text(arena, heading));
+    else
+        printf("\n%s\n", coloured(arena, colour, terminal_text(arena, heading)));
+}
+
+static Colour diff_colour(const char *line) {
+    if (starts_with(line, "--- ") || starts_with(line, "+++ "))
+        return BOLD;
+    return *line == '+' ? GREEN : *line == '-' ? RED : *line == '@' ? CYAN : PLAIN;
+}
+
+void lines_print(Arena *arena, const char *lines, bool is_diff) {
+    while (*lines) {
+        Colour colour = is_diff ? diff_colour(lines) : PLAIN;
+        for (bool line_ended = false; !line_ended;) {
+            size_t length = strcspn(lines, "\t\n");
+            fputs(coloured(arena, colour,
+                           terminal_text(arena, arena_format(arena, "%.*s", (int)length, lines))),
+                  stdout);
+            line_ended = lines[length] != '\t';
+            putchar(line_ended ? '\n' : '\t');
+            lines += length + (lines[length] != '\0');
+        }
+    }
+}
