@@ -1,0 +1,9 @@
+/* The choices that the machine layer leaves to the search. */
+#ifndef ISA_VARIATIONS_H
+#define ISA_VARIATIONS_H
+
+#include "ir/lift.h"
+
+extern const Variation arity_variation, returns_value_variation, frame_objects_variation;
+
+#endif
