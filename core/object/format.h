@@ -12,12 +12,8 @@ struct RelocationType {
     bool is_relative; /* a word that holds its distance from the target */
 };
 
-/* An instruction's operand that is an address, already spelled. */
-typedef struct {
-    const LbFunction *function;
-    const Insn *insn;
-    const char *address; /* a label, or a symbol with its addend; NULL if it has none */
-} Spelling;
+/* How the ISA is written as GNU assembly: object/listing.h. */
+typedef struct Syntax Syntax;
 
 struct Format {
     uint16_t machine;  /* e_machine */
@@ -28,6 +24,7 @@ struct Format {
     const char *foreign_mode;
     const RelocationType *relocation_types;
     int relocation_type_count;
+    const Syntax *syntax;
 
     /* Reads the addends that a REL section leaves in place. The relocations are in file order. */
     void (*read_addends)(const LbObject *object, Section *section);

@@ -95,22 +95,24 @@ static const ElfSymbol *nearest_symbol(const Section *section, int64_t offset) {
     return !only_padding ? NULL : offset == end ? before : next;
 }
 
+/* Where the thing starts that an offset belongs to, when the offset itself starts nothing. */
+static uint32_t anchor_before(const Section *section, int64_t offset) {
+    uint32_t last_byte = offset < 0 || !section->size ? 0 : (uint32_t)MIN(offset, section->size - 1);
+    int anchor = FIRST_AFTER(section->anchors, last_byte);
+    uint32_t start = anchor ? section->anchors.items[anchor - 1] : 0;
+    return offset >= section->size || offset < unnamed_extent(section, start).end ? start : last_byte;
+}
+
 static void resolve_data(const Loader *loader, const Section *section, int64_t offset, Ref *ref) {
     const ElfSymbol *symbol = nearest_symbol(section, offset);
-    uint32_t inside = offset < 0 || !section->size ? 0 : (uint32_t)MIN(offset, section->size - 1);
-    if (offset >= section->size && section->anchors.count) {
-        int last = FIRST_FROM(section->anchors, section->size) - 1;
-        inside = last >= 0 ? section->anchors.items[last] : 0;
-    }
-    /* An unsized symbol does not swallow the jump table after it. */
-    if (symbol && !symbol->size && offset == inside && read_jump_table(loader, section, inside, ref))
+    uint32_t inside = anchor_before(section, offset);
+    if (offset == inside && read_jump_table(loader, section, inside, ref))
         return;
     if (symbol)
         name_symbol(loader, symbol, offset - symbol->offset, ref);
     else
         resolve_unnamed(loader, section, inside, offset, ref);
-    if (ref->kind != REF_TABLE)
-        add_aliases(loader, section, offset, ref);
+    add_aliases(loader, section, offset, ref);
 }
 
 static bool is_inside(const Loader *loader, const Section *section, int64_t offset) {

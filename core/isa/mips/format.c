@@ -148,11 +148,14 @@ static bool is_padding(const LbFunction *function, const Insn *last) {
     return function_read(function, last->offset, last->size) == 0 && !has_delay_slot(before->bits);
 }
 
+extern const Syntax mips_syntax;
+
 const Format mips_format = {
     .machine = EM_MIPS,
     .unit = 4,
     .relocation_types = relocation_types,
     .relocation_type_count = COUNT(relocation_types),
+    .syntax = &mips_syntax,
     .read_addends = read_addends,
     .describe = describe,
     .is_padding = is_padding,

@@ -58,11 +58,14 @@ static bool is_padding(const LbFunction *function, const Insn *last) {
     return word == 0 || word == 0x60000000;
 }
 
+extern const Syntax ppc_syntax;
+
 const Format ppc_format = {
     .machine = EM_PPC,
     .unit = 4,
     .relocation_types = relocation_types,
     .relocation_type_count = COUNT(relocation_types),
+    .syntax = &ppc_syntax,
     .describe = describe,
     .is_padding = is_padding,
 };

@@ -139,6 +139,8 @@ static bool is_padding(const LbFunction *function, const Insn *last) {
     return last->size <= 2 && (last->bits == 0 || last->bits == THUMB_NOP);
 }
 
+extern const Syntax thumb_syntax;
+
 const Format thumb_format = {
     .machine = EM_ARM,
     .unit = 2,
@@ -148,6 +150,7 @@ const Format thumb_format = {
     .foreign_mode = "ARM mode",
     .relocation_types = relocation_types,
     .relocation_type_count = COUNT(relocation_types),
+    .syntax = &thumb_syntax,
     .read_addends = read_addends,
     .describe = describe,
     .is_padding = is_padding,
