@@ -2,7 +2,6 @@
  * handle is gone by the time lb_object_open returns. */
 #include "object/format.h"
 
-#include <gelf.h>
 #include <stdlib.h>
 
 typedef struct {
@@ -187,7 +186,7 @@ static bool add_relocation(Reader *reader, Section *section, const GElf_Rela *en
     return true;
 }
 
-static bool read_entry(Elf_Data *data, int index, bool has_addends, GElf_Rela *entry) {
+bool read_relocation_entry(Elf_Data *data, int index, bool has_addends, GElf_Rela *entry) {
     GElf_Rel plain;
     if (has_addends)
         return gelf_getrela(data, index, entry) != NULL;
@@ -207,7 +206,7 @@ static bool read_relocations(Reader *reader, Elf_Scn *table, const GElf_Shdr *he
     if (!data || section->relocations.count || (!has_addends && !format->read_addends))
         return damaged(reader, "relocation table");
     GElf_Rela entry;
-    for (int i = 0; read_entry(data, i, has_addends, &entry); i++)
+    for (int i = 0; read_relocation_entry(data, i, has_addends, &entry); i++)
         if (!add_relocation(reader, section, &entry))
             return false;
     if (!has_addends)

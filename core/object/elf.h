@@ -5,6 +5,8 @@
 #include "object/function.h"
 #include "object/names.h"
 
+#include <gelf.h>
+
 enum {
     MAX_OBJECT_BYTES = 1 << 30,
     MAX_FUNCTION_BYTES = 128 * 1024,
@@ -75,6 +77,8 @@ struct LbObject {
 void object_index(Arena *arena, LbObject *object);
 
 uint32_t read_unsigned(const uint8_t *bytes, int size, bool big_endian);
+/* An entry of a REL or a RELA table; false past the last. */
+bool read_relocation_entry(Elf_Data *data, int index, bool has_addends, GElf_Rela *entry);
 
 /* Over vectors whose items start with a uint32_t offset. */
 int compare_offsets(const void *a, const void *b);

@@ -28,7 +28,7 @@ typedef struct {
 /* The body of a struct or union. Its qualified forms share it, so it is the type's identity. */
 typedef struct {
     const char *tag;     /* never NULL: an untagged type takes its typedef's name or a made-up one */
-    VEC(Member) members; /* by offset */
+    VEC(Member) members; /* as declared: by offset, but that a bitfield's unit may start earlier */
     bool is_complete;
     bool is_packed;
 } Record;

@@ -1,0 +1,143 @@
+/* Adds an ELF file's DWARF to a symbol map. Only what a unit declares at file scope is read: never a
+ * function's locals, and never a line table. */
+#include "object/dwarf.h"
+#include "object/elf.h"
+
+enum { MAX_DEBUG_BYTES = 1 << 30 };
+
+/* ---- The file ---- */
+
+static bool unpack_sections(Elf *elf) {
+    uint64_t total = 0;
+    for (Elf_Scn *section = elf_nextscn(elf, NULL); section; section = elf_nextscn(elf, section)) {
+        GElf_Chdr packed;
+        if (!gelf_getchdr(section, &packed))
+            continue;
+        total += packed.ch_size;
+        if (total > MAX_DEBUG_BYTES || elf_compress(section, 0, 0) < 0)
+            return false;
+    }
+    return true;
+}
+
+static void add_to_word(uint8_t *word, uint32_t amount, bool big_endian) {
+    uint32_t value = read_unsigned(word, 4, big_endian) + amount;
+    for (int i = 0; i < 4; i++)
+        word[big_endian ? 3 - i : i] = (uint8_t)(value >> 8 * i);
+}
+
+/* The offsets between debug sections are all words, whatever the ISA calls their relocation. libdwfl
+ * would do this, but only for the ISAs that it has a back end for. */
+static void relocate_section(Elf *elf, Elf_Scn *table, const GElf_Shdr *header, bool big_endian) {
+    GElf_Shdr target_header;
+    Elf_Scn *target = elf_getscn(elf, header->sh_info);
+    if (!gelf_getshdr(target, &target_header) || target_header.sh_flags & SHF_ALLOC)
+        return;
+    Elf_Data *entries = elf_getdata(table, NULL), *bytes = elf_getdata(target, NULL);
+    Elf_Data *symbols = elf_getdata(elf_getscn(elf, header->sh_link), NULL);
+    GElf_Rela entry;
+    GElf_Sym symbol;
+    for (int i = 0;
+         bytes && bytes->d_buf && read_relocation_entry(entries, i, header->sh_type == SHT_RELA, &entry); i++)
+        if (GELF_R_TYPE(entry.r_info) && entry.r_offset + 4 <= bytes->d_size &&
+            gelf_getsym(symbols, (int)GELF_R_SYM(entry.r_info), &symbol))
+            add_to_word((uint8_t *)bytes->d_buf + entry.r_offset,
+                        (uint32_t)symbol.st_value + (uint32_t)entry.r_addend, big_endian);
+}
+
+static void relocate(Elf *elf, bool big_endian) {
+    for (Elf_Scn *table = elf_nextscn(elf, NULL); table; table = elf_nextscn(elf, table)) {
+        GElf_Shdr header;
+        if (gelf_getshdr(table, &header) && (header.sh_type == SHT_REL || header.sh_type == SHT_RELA))
+            relocate_section(elf, table, &header, big_endian);
+    }
+}
+
+/* ---- Its units ---- */
+
+/* An entry with no type at all is what an assembler or -g1 writes. A copy of an inlined or cloned
+ * function may lack parameters, and one with a linkage name is not the symbol of its own name. */
+static bool declares_symbol(Dwarf_Die *die) {
+    Dwarf_Attribute attribute;
+    const char *name = dwarf_diename(die);
+    const char *linked_as = dwarf_formstring(dwarf_attr_integrate(die, DW_AT_linkage_name, &attribute));
+    return name && (!linked_as || strcmp(linked_as, name) == 0) &&
+           !dwarf_hasattr(die, DW_AT_abstract_origin) &&
+           (dwarf_hasattr_integrate(die, DW_AT_type) || dwarf_hasattr_integrate(die, DW_AT_prototyped));
+}
+
+static void read_declaration(LbMap *map, Unit *unit, Dwarf_Die *die) {
+    int tag = dwarf_tag(die);
+    if ((tag == DW_TAG_variable || tag == DW_TAG_subprogram) && declares_symbol(die)) {
+        const Type *type = unit_read_type(unit, die);
+        map_declare(map, unit->arena, c_identifier(unit->arena, dwarf_diename(die)),
+                    type && type->kind != TYPE_VOID ? type : NULL);
+    } else if ((tag == DW_TAG_structure_type || tag == DW_TAG_union_type) && dwarf_diename(die)) {
+        const Type *type = unit_read_type(unit, die);
+        if (type && type->record && type->record->is_complete)
+            map_define(map, unit->arena, (Draft *)type->record);
+    }
+}
+
+static bool read_unit(LbMap *map, Unit *unit, Dwarf_Die *root) {
+    Dwarf_Die die;
+    if (dwarf_srclang(root) == DW_LANG_Mips_Assembler)
+        return true;
+    EACH_CHILD (die, root)
+        if (dwarf_tag(&die) == DW_TAG_typedef)
+            unit_note_typedef(unit, &die);
+    int status = dwarf_child(root, &die);
+    for (; status == 0; status = dwarf_siblingof(&die, &die))
+        read_declaration(map, unit, &die);
+    return status > 0;
+}
+
+static const char *read_units(LbMap *map, Dwarf *dwarf, bool big_endian) {
+    Arena *scratch = lb_arena_new();
+    Dwarf_CU *at = NULL;
+    Dwarf_Die root;
+    int status = 0;
+    while (status == 0 && (status = dwarf_get_units(dwarf, at, &at, NULL, NULL, &root, NULL)) == 0) {
+        Unit unit = {.arena = scratch, .big_endian = big_endian};
+        status = root.addr && read_unit(map, &unit, &root) ? 0 : -1;
+        arena_reset(scratch);
+    }
+    lb_arena_free(scratch);
+    return status < 0 ? "truncated or damaged DWARF" : NULL;
+}
+
+static const char *read_file(LbMap *map, Elf *elf) {
+    GElf_Ehdr header;
+    if (elf_kind(elf) != ELF_K_ELF || !gelf_getehdr(elf, &header))
+        return "not an ELF file";
+    if (header.e_ident[EI_CLASS] != ELFCLASS32)
+        return "not a 32-bit ELF file: compile the headers with a compiler for the project's processor";
+    if (!unpack_sections(elf))
+        return "compressed debug sections are damaged, or hold more than 1 GiB";
+    bool big_endian = header.e_ident[EI_DATA] == ELFDATA2MSB;
+    if (header.e_type == ET_REL)
+        relocate(elf, big_endian);
+    Dwarf *dwarf = dwarf_begin_elf(elf, DWARF_C_READ, NULL);
+    if (!dwarf)
+        return "no DWARF: compile it with -g";
+    const char *error = read_units(map, dwarf, big_endian);
+    (void)dwarf_end(dwarf);
+    return error;
+}
+
+bool lb_map_read_dwarf(LbMap *map, const void *bytes, size_t size, const char **error) {
+    if (size > MAX_OBJECT_BYTES) {
+        *error = "the file is larger than 1 GiB";
+        return false;
+    }
+    /* Relocating writes to the image. */
+    Arena *copy = lb_arena_new();
+    (void)elf_version(EV_CURRENT);
+    Elf *elf = elf_memory(arena_copy(copy, bytes, size), size);
+    const char *problem = read_file(map, elf);
+    (void)elf_end(elf);
+    lb_arena_free(copy);
+    if (problem)
+        *error = problem;
+    return !problem;
+}
