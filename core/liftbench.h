@@ -111,6 +111,29 @@ typedef struct {
 LbScore lb_score(const LbFunction *reference, const LbFunction *candidate);
 size_t lb_align(LbArena *arena, const LbFunction *reference, const LbFunction *candidate,
                 const LbAlignedRow **rows);
+/* What an aligned instruction is there for, as far as its text tells. */
+typedef enum {
+    LB_ROLE_CALL,
+    LB_ROLE_BRANCH, /* conditional */
+    LB_ROLE_JUMP,
+    LB_ROLE_RETURN,
+    LB_ROLE_STACK, /* a load or a store in the frame, or an address in it */
+    LB_ROLE_EXTENSION,
+    LB_ROLE_STORE,
+    LB_ROLE_LOAD,
+    LB_ROLE_ADDRESS, /* a load from the pool, or the high half of an address */
+    LB_ROLE_COMPARISON,
+    LB_ROLE_ARITHMETIC,
+    LB_ROLE_CONSTANT,
+    LB_ROLE_COPY,
+    LB_ROLE_FRAME, /* makes or drops the frame, or saves registers */
+    LB_ROLE_DATA,
+    LB_ROLE_PADDING
+} LbRole;
+
+LbRole lb_instruction_role(const char *instruction);
+/* Whether it compares, or branches on, unsigned values. */
+bool lb_instruction_is_unsigned_test(const char *instruction);
 /* Changes whenever the scorer's sources do. */
 const char *lb_scorer_identity(void);
 

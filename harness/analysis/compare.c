@@ -93,7 +93,7 @@ static bool is_same_run(const Run *base, const Run *run) {
     return !settings_differing(run->arena, base->settings, run->settings).count;
 }
 
-Comparison compare_runs(const Run *base, Rows base_rows, const Run *run, Rows rows) {
+static Comparison compare_runs(const Run *base, Rows base_rows, const Run *run, Rows rows) {
     if (is_same_run(base, run))
         fail("%s and %s are the same run, so nothing was compared", base->folder, run->folder);
     Comparison comparison = {.base = base, .run = run};
@@ -113,8 +113,8 @@ Comparison compare_runs(const Run *base, Rows base_rows, const Run *run, Rows ro
 }
 
 Comparison compare_filtered(const Arguments *arguments, const Run *base, const Run *run) {
-    Comparison comparison =
-        compare_runs(base, rows_filtered(arguments, base, run), run, rows_filtered(arguments, run, base));
+    filter_check_names(arguments, run, base);
+    Comparison comparison = compare_runs(base, rows_filtered(arguments, base), run, rows_filtered(arguments, run));
     EACH (index, comparison.warnings)
         warn_user("%s", comparison.warnings.items[index]);
     return comparison;

@@ -25,9 +25,8 @@ typedef struct {
 } Comparison;
 
 Change change_between(const Row *before, const Row *after);
-/* Pairs the chosen rows of each run. Fails on a run against itself, and if no row is in both. */
-Comparison compare_runs(const Run *base, Rows base_rows, const Run *run, Rows rows);
-/* Compares the rows that pass the filters in either run, and prints the warnings. */
+/* Pairs the rows that pass the filters in either run, and prints the warnings. Fails on a run
+ * against itself, and if no row is in both. */
 Comparison compare_filtered(const Arguments *arguments, const Run *base, const Run *run);
 void comparison_diff_sources(Comparison *comparison);
 /* Such as "2 lost, 5 gained, 1 better", or "no row moved". */

@@ -47,13 +47,13 @@ static void check_known(const Run *run, const char *kind, Names asked, Names kno
                  suggestion(run->arena, asked.items[index], known));
 }
 
-static void check_names(const Filter *filter, const Run *run, const Run *other) {
+void filter_check_names(const Arguments *arguments, const Run *run, const Run *other) {
     Names projects = {0}, targets = {0};
     gather_names(run, &projects, &targets);
     if (other)
         gather_names(other, &projects, &targets);
-    check_known(run, "project", filter->projects, projects);
-    check_known(run, "target", filter->targets, targets);
+    check_known(run, "project", option_values(arguments, "project"), projects);
+    check_known(run, "target", option_values(arguments, "target"), targets);
 }
 
 static bool passes(const Filter *filter, const Row *row) {
@@ -64,14 +64,12 @@ static bool passes(const Filter *filter, const Row *row) {
            (!filter->only || pattern_matches(filter->only, row->id));
 }
 
-Rows rows_filtered(const Arguments *arguments, const Run *run, const Run *other) {
+Rows rows_filtered(const Arguments *arguments, const Run *run) {
     Filter filter = {.projects = option_values(arguments, "project"),
                      .targets = option_values(arguments, "target"),
                      .largest = ULONG_MAX,
                      .loops = option_text(arguments, "loops", NULL)};
     read_size_range(&filter, option_text(arguments, "size", "-"));
-    if (filter.projects.count || filter.targets.count)
-        check_names(&filter, run, other);
     if (option_given(arguments, "only"))
         filter.only = pattern_compile("--only", option_text(arguments, "only", ""));
     Rows rows = {0};
@@ -83,7 +81,8 @@ Rows rows_filtered(const Arguments *arguments, const Run *run, const Run *other)
 }
 
 Rows rows_selected(const Arguments *arguments, const Run *run) {
-    Rows rows = rows_filtered(arguments, run, NULL);
+    filter_check_names(arguments, run, NULL);
+    Rows rows = rows_filtered(arguments, run);
     if (!rows.count)
         fail("%s has no row%s", run->folder, run->rows.count ? " that passes the filters" : "s");
     return rows;

@@ -16,9 +16,11 @@
 
 typedef VEC(const Row *) Rows;
 
-/* The rows that pass, by id. Fails on a project or target that neither run has; other may be NULL. */
-Rows rows_filtered(const Arguments *arguments, const Run *run, const Run *other);
-/* As above, but fails if none passes. */
+/* Fails on a project or a target that neither run has. The other may be NULL. */
+void filter_check_names(const Arguments *arguments, const Run *run, const Run *other);
+/* The rows that pass, by id. */
+Rows rows_filtered(const Arguments *arguments, const Run *run);
+/* Both of the above, and fails if no row passes. */
 Rows rows_selected(const Arguments *arguments, const Run *run);
 Rows rows_all(const Run *run);
 /* At most count of them, smallest function first; and the ids of those, joined by blanks. */

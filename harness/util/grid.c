@@ -45,6 +45,10 @@ void grid_number(Grid *grid, long number) {
     grid_cell(grid, "%ld", number);
 }
 
+void grid_number_if(Grid *grid, bool present, long number) {
+    grid_text(grid, present ? arena_format(grid->arena, "%ld", number) : "");
+}
+
 void grid_percent(Grid *grid, long part, long whole) {
     if (whole)
         grid_cell(grid, "%.1f%%", 100.0 * (double)part / (double)whole);
@@ -67,14 +71,15 @@ static void print_aligned(const Grid *grid) {
     int columns = grid->headings.count;
     int *widths = NEW_ARRAY(grid->arena, int, columns);
     const char **shown = NEW_ARRAY(grid->arena, const char *, grid->cells.count);
-    EACH (index, grid->cells) {
+    int first = grid->is_bare ? columns : 0;
+    for (int index = first; index < grid->cells.count; index++) {
         shown[index] = terminal_text(grid->arena, grid->cells.items[index].text);
         widths[index % columns] = MAX(widths[index % columns], character_count(shown[index]));
     }
     int blanks = 0; /* held back, so that no line ends in them */
-    EACH (index, grid->cells) {
+    for (int index = first; index < grid->cells.count; index++) {
         int column = index % columns, padding = widths[column] - character_count(shown[index]);
-        blanks = column ? blanks + GUTTER : grid->indent;
+        blanks = column ? blanks + (widths[column] ? GUTTER : 0) : grid->indent;
         blanks += aligns_right(grid, column) ? padding : 0;
         if (*shown[index]) {
             printf("%*s%s", blanks, "", coloured(grid->arena, grid->cells.items[index].colour, shown[index]));

@@ -19,7 +19,8 @@ typedef struct {
     Arena *arena;
     Names headings;
     VEC(Cell) cells;
-    int indent; /* of aligned text */
+    int indent;   /* of aligned text */
+    bool is_bare; /* aligned text has no headings */
 } Grid;
 
 /* Headings are joined by commas. One that starts with '>' has its column aligned right. */
@@ -28,6 +29,7 @@ Grid grid_new(Arena *arena, const char *headings);
 void grid_text(Grid *grid, const char *text);
 void grid_cell(Grid *grid, const char *format, ...) __attribute__((format(printf, 2, 3)));
 void grid_number(Grid *grid, long number);
+void grid_number_if(Grid *grid, bool present, long number); /* or else empty */
 /* Such as "41.5%"; empty when the whole is 0. */
 void grid_percent(Grid *grid, long part, long whole);
 /* Colours the last cell. */

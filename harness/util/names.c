@@ -93,6 +93,7 @@ bool ends_with(const char *text, const char *suffix) {
 const char *shortened(Arena *arena, const char *text, int length) {
     if (strlen(text) <= (size_t)length)
         return text;
+    length -= (int)strlen("...");
     while (length && ((unsigned char)text[length] & 0xc0) == 0x80)
         length--;
     return arena_format(arena, "%.*s...", length, text);

@@ -17,7 +17,7 @@ const char *names_join(Arena *arena, Names names, const char *separator);
 /* The tail of a message about an unknown name: "; did you mean 'x'?", or "" if none is known. */
 const char *suggestion(Arena *arena, const char *unknown, Names known);
 
-/* At most so many bytes, cut between UTF-8 characters, and "..." if there was more. */
+/* At most so many bytes. A longer text is cut between UTF-8 characters and ends in "...". */
 const char *shortened(Arena *arena, const char *text, int length);
 bool starts_with(const char *text, const char *prefix);
 bool ends_with(const char *text, const char *suffix);

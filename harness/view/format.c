@@ -16,6 +16,11 @@ void heading_print(Arena *arena, Format format, Colour colour, const char *headi
         printf("\n%s\n", coloured(arena, colour, terminal_text(arena, heading)));
 }
 
+void rest_print(Format format, long left_out) {
+    if (left_out > 0)
+        printf("%sand %ld more\n", format == FORMAT_TEXT ? "  " : "\n", left_out);
+}
+
 static Colour diff_colour(const char *line) {
     if (starts_with(line, "--- ") || starts_with(line, "+++ "))
         return BOLD;

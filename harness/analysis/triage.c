@@ -1,0 +1,72 @@
+/* The rows that are not yet right, in classes. */
+#include "analysis/triage.h"
+
+#include "analysis/difference.h"
+
+#include <stdlib.h>
+
+const char *const trouble_names[TROUBLE_COUNT] = {"differs", "failed", "noncompile", "nonmatch", "declined"};
+
+typedef struct {
+    Trouble trouble;
+    const char *name;
+    const Row *row;
+} Finding;
+
+static const char *near_miss_class(RunCursor *cursor, const Row *row, Arena *arena) {
+    const Result *result = cursor_read(cursor, row);
+    if (!result->aligned_count)
+        return "no alignment recorded";
+    Arena *scratch = lb_arena_new();
+    const char *name = arena_string(arena, difference_class(scratch, result->aligned, result->aligned_count));
+    lb_arena_free(scratch);
+    return name;
+}
+
+/* A row that needs no work has TROUBLE_COUNT. */
+static Finding examine(RunCursor *cursor, const Row *row, Arena *arena) {
+    if (row->verified == VERIFIED_DIFFERS)
+        return (Finding){WRONG_BEHAVIOUR, "behaves differently from its reference", row};
+    switch (row->outcome) {
+    case OUTCOME_NONMATCH: return (Finding){NEAR_MISS, near_miss_class(cursor, row, arena), row};
+    case OUTCOME_DECLINED: return (Finding){DECLINE, row->reason, row};
+    case OUTCOME_NONCOMPILE: return (Finding){NONCOMPILE, row->reason, row};
+    case OUTCOME_FAILED: return (Finding){FAILURE, row->reason, row};
+    default: return (Finding){TROUBLE_COUNT, "", row};
+    }
+}
+
+static int compare_kinds(const Finding *left, const Finding *right) {
+    return left->trouble != right->trouble ? (int)left->trouble - (int)right->trouble : strcmp(left->name, right->name);
+}
+
+static int compare_findings(const void *left, const void *right) {
+    int order = compare_kinds(left, right);
+    return order ? order : strcmp(((const Finding *)left)->row->id, ((const Finding *)right)->row->id);
+}
+
+static int compare_classes(const void *left_item, const void *right_item) {
+    const TriageClass *left = left_item, *right = right_item;
+    if (left->trouble != right->trouble)
+        return (int)left->trouble - (int)right->trouble;
+    return left->rows.count != right->rows.count ? right->rows.count - left->rows.count : strcmp(left->name, right->name);
+}
+
+Triage triage_take(const Run *run, Rows rows) {
+    Arena *arena = run->arena;
+    Finding *findings = NEW_ARRAY(arena, Finding, rows.count);
+    RunCursor *cursor = cursor_open(run, WITH_ALIGNED);
+    EACH (index, rows)
+        findings[index] = examine(cursor, rows.items[index], arena);
+    cursor_close(cursor);
+    qsort(findings, (size_t)rows.count, sizeof *findings, compare_findings);
+    Triage triage = {0};
+    for (int index = 0; index < rows.count && findings[index].trouble != TROUBLE_COUNT; index++) {
+        if (!index || compare_kinds(&findings[index - 1], &findings[index]))
+            PUSH(arena, triage, (TriageClass){.trouble = findings[index].trouble, .name = findings[index].name});
+        PUSH(arena, LAST(triage).rows, findings[index].row);
+    }
+    if (triage.count)
+        qsort(triage.items, (size_t)triage.count, sizeof(TriageClass), compare_classes);
+    return triage;
+}
