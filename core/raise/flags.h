@@ -1,0 +1,11 @@
+/* The passes that undo branchless code. */
+#ifndef RAISE_FLAGS_H
+#define RAISE_FLAGS_H
+
+#include "ir/lift.h"
+
+extern const Pass comparisons_pass, selects_pass;
+extern const GateTable select_gates;
+extern const Variation select_form, abs_form;
+
+#endif

@@ -1,0 +1,12 @@
+/* The parts of the floats pass. */
+#ifndef RAISE_FLOATS_H
+#define RAISE_FLOATS_H
+
+#include "ir/lift.h"
+
+extern const Pass floats_pass;
+
+/* Conversions between integers and floats that the machine does in several steps. */
+void raise_conversions(Function *function);
+
+#endif

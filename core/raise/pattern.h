@@ -1,0 +1,79 @@
+/* Matching expressions while a pass is rewriting them: everything here looks through copies and
+ * through replacements that ir_analyse has yet to apply. */
+#ifndef RAISE_PATTERN_H
+#define RAISE_PATTERN_H
+
+#include "ir/ir.h"
+
+static inline Value *original(Value *value) {
+    while (value->replacement || value->op == OP_COPY)
+        value = value->replacement ? value->replacement : value->args.items[0];
+    return value;
+}
+
+static inline Value *operand(const Value *value, int index) {
+    return original(value->args.items[index]);
+}
+
+/* Whether the value is `op` of something and a constant. */
+static inline bool with_constant(const Value *value, Opcode op, Value **other, int64_t *constant) {
+    if (value->op != op)
+        return false;
+    int side = op_is(op, COMMUTES) && operand(value, 0)->op == OP_CONST ? 0 : 1;
+    if (operand(value, side)->op != OP_CONST)
+        return false;
+    *other = operand(value, !side);
+    *constant = operand(value, side)->imm;
+    return true;
+}
+
+/* The other operand if the value is `op` with exactly this constant, else NULL. */
+static inline Value *applied_to(const Value *value, Opcode op, int64_t constant) {
+    Value *other;
+    int64_t found;
+    return with_constant(value, op, &other, &found) && found == constant ? other : NULL;
+}
+
+/* True only if the two are always equal. */
+bool same_value(Value *a, Value *b);
+/* The exponent of a power of two, else -1. */
+int exact_log2(uint64_t number);
+/* An unsigned bound on an i32. */
+uint32_t upper_bound(const Value *value);
+/* Whether the value is defined on every path to the place. */
+bool is_available_at(const Value *value, const Value *place);
+
+/* New values before a place. */
+Value *emit_as(Function *function, Value *place, Opcode op, Class cls, Value *a, Value *b);
+Value *emit_constant_as(Function *function, Value *place, Class cls, int64_t imm);
+Value *emit_with_constant(Function *function, Value *place, Opcode op, Value *a, int64_t imm);
+/* Turns an operation into `op` of a value and a constant, or into a select. */
+void become_with_constant(Function *function, Value *value, Opcode op, Value *a, int64_t imm);
+void become_select(Function *function, Value *value, Value *test, Value *if_true, Value *if_false);
+
+/* A sum of multiples of values, in wrapping arithmetic. */
+enum { SUM_TERMS = 8 };
+
+typedef struct {
+    Value *value;
+    int64_t times;
+} Term;
+
+typedef struct {
+    Class cls;
+    Term terms[SUM_TERMS];
+    int count, steps;
+    int64_t constant;
+} Sum;
+
+Sum sum_of(Value *value);
+/* Needs room for one more term. */
+void sum_add(Sum *sum, Value *value, int64_t times);
+/* Spells out the latest term that is itself a sum, so that shared parts cancel before they are
+ * opened. False if there is none, or no room. */
+bool sum_expand(Sum *sum);
+bool sum_is_constant(Sum *sum);
+/* Whether a is always b plus this constant. */
+bool differs_by(Value *a, Value *b, int64_t constant);
+
+#endif
