@@ -1,0 +1,102 @@
+/* What the behaviour check must know to run an ISA's code: the calling convention, how a Ref is
+ * applied, and which instructions are worth watching. It is stated apart from the lifters, so that
+ * a lifter's mistake is not repeated by its judge. Registers carry Unicorn's numbers, and 0 is none;
+ * the core takes only those constants from Unicorn and does not link with it. */
+#ifndef ISA_EMULATION_H
+#define ISA_EMULATION_H
+
+#include "object/function.h"
+
+typedef enum {
+    PROBE_NONE,
+    PROBE_PADDING,
+    PROBE_COMPARE,     /* first against second, or against the constant */
+    PROBE_SHIFT,       /* by first */
+    PROBE_DIVIDE,      /* first by second */
+    PROBE_LOAD_FLOAT,  /* a float, or a word of a double */
+    PROBE_LOAD_DOUBLE, /* both words */
+    PROBE_RESERVE,     /* its first `constant` stores only make room on the stack */
+    PROBE_INDIRECT     /* a jump or call to first */
+} ProbeKind;
+
+typedef enum { FLOW_ONWARD, FLOW_BRANCH, FLOW_JUMP, FLOW_LEAVE } Flow;
+
+typedef struct {
+    ProbeKind kind;
+    int first, second;
+    uint32_t constant;
+    Flow flow;
+    uint32_t target; /* of a branch or jump, as an offset in the function */
+} Probe;
+
+typedef struct {
+    int first, last;
+} RegisterRange;
+
+/* One 64-bit register that holds even a float as a double, or two that hold a word each. */
+typedef struct {
+    int low, high;
+} FloatRegister;
+
+/* Machine code that stands around the function. The host acts just before words[pause]. */
+typedef struct {
+    const uint32_t *words;
+    int count, pause;
+} Snippet;
+
+/* The running machine, for a helper routine that breaks the calling convention. */
+typedef struct Cpu Cpu;
+struct Cpu {
+    uint32_t (*get)(Cpu *cpu, int reg);
+    void (*set)(Cpu *cpu, int reg, uint32_t value);
+    uint32_t (*load)(Cpu *cpu, uint32_t address, int size);
+    void (*store)(Cpu *cpu, uint32_t address, int size, uint32_t value);
+};
+
+typedef struct {
+    int arch, mode, model;
+    int control; /* a register that takes control_bits before anything runs */
+    uint32_t control_bits;
+    int pc, sp, link, small_data;
+    int float_status; /* with invalid_bits set after an invalid operation */
+    uint32_t invalid_bits;
+    uint32_t code_bit; /* set in every address of code */
+    uint32_t delay;    /* bytes of delay slot */
+    bool needs_alignment;
+
+    RegisterRange arguments;
+    uint32_t stack_arguments; /* from the stack pointer to the first argument that has no register */
+    const FloatRegister *float_arguments;
+    int float_argument_count;
+    bool floats_take_words; /* they use up integer registers too, and only leading ones get their own */
+    int results[2];         /* a pair lies as it would in memory */
+    FloatRegister float_result;
+    RegisterRange scratch[3], float_scratch, saved[2];
+
+    Snippet entry; /* runs into the function */
+    Snippet gate;  /* stands for every callee, and returns */
+    Snippet exit;  /* the function returns here */
+
+    Probe (*probe)(const LbFunction *function, const Insn *insn);
+    /* The four bytes at ref->offset, read as one word, made to refer to `value`. */
+    uint32_t (*relocate)(uint32_t word, const Ref *ref, uint32_t place, uint32_t value);
+    /* The register that a helper of this name jumps to, or 0. May be NULL. */
+    int (*calls_through)(const char *name);
+    /* Does the work of the named helper, or answers false. May be NULL. */
+    bool (*run_helper)(Cpu *cpu, const char *name);
+} Emulation;
+
+#define SNIPPET(words, pause)                                                                                \
+    { words, COUNT(words), pause }
+
+static inline uint32_t sign_extended(uint32_t value, int bits) {
+    uint32_t sign = 1U << (bits - 1);
+    return ((value & (sign | (sign - 1))) ^ sign) - sign;
+}
+
+/* The half that a signed low half completes. */
+static inline uint32_t high_half(uint32_t value) {
+    return (value + 0x8000) >> 16;
+}
+
+#endif

@@ -1,0 +1,130 @@
+/* 32-bit PowerPC under the System V and embedded ABIs, for the behaviour check. */
+#include "isa/emulation.h"
+
+#include <stdlib.h>
+#include <unicorn/unicorn.h>
+
+static int reg(uint32_t number) {
+    return UC_PPC_REG_0 + (int)(number & 31);
+}
+
+static Probe probe_extended(uint32_t word) {
+    int ra = reg(word >> 16), rb = reg(word >> 11);
+    switch (word >> 1 & 1023) {
+    case 0:
+    case 32: return (Probe){.kind = PROBE_COMPARE, .first = ra, .second = rb};
+    case 24:
+    case 536:
+    case 792: return (Probe){.kind = PROBE_SHIFT, .first = rb};
+    case 459:
+    case 491: return (Probe){.kind = PROBE_DIVIDE, .first = ra, .second = rb};
+    case 535:
+    case 567: return (Probe){.kind = PROBE_LOAD_FLOAT};
+    case 599:
+    case 631: return (Probe){.kind = PROBE_LOAD_DOUBLE};
+    default: return (Probe){0};
+    }
+}
+
+/* bclr and bcctr. A conditional one is a branch with no target in the function. */
+static Probe probe_indirect(uint32_t word, bool always) {
+    uint32_t operation = word >> 1 & 1023;
+    if (operation != 16 && operation != 528)
+        return (Probe){0};
+    Flow flow = word & 1 ? FLOW_ONWARD : always ? FLOW_LEAVE : FLOW_BRANCH;
+    int target = operation == 16 ? UC_PPC_REG_LR : UC_PPC_REG_CTR;
+    return (Probe){.kind = PROBE_INDIRECT, .first = target, .flow = flow, .target = UINT32_MAX};
+}
+
+static Probe probe(const LbFunction *function, const Insn *insn) {
+    uint32_t word = function_read(function, insn->offset, 4);
+    bool always = (word >> 21 & 0x14) == 0x14, links = word & 1;
+    int ra = reg(word >> 16);
+    switch (word >> 26) {
+    case 8: /* subfic and xori begin the comparisons that need no branch */
+    case 11: return (Probe){.kind = PROBE_COMPARE, .first = ra, .constant = sign_extended(word, 16)};
+    case 10: return (Probe){.kind = PROBE_COMPARE, .first = ra, .constant = word & 0xffff};
+    case 26: return (Probe){.kind = PROBE_COMPARE, .first = reg(word >> 21), .constant = word & 0xffff};
+    case 16:
+        return (Probe){.flow = always ? FLOW_JUMP : FLOW_BRANCH,
+                       .target = insn->offset + sign_extended(word & ~3U, 16)};
+    case 18:
+        return (Probe){.flow = links ? FLOW_ONWARD : FLOW_JUMP,
+                       .target = insn->offset + sign_extended(word & ~3U, 26)};
+    case 19: return probe_indirect(word, always);
+    case 31: return probe_extended(word);
+    case 48:
+    case 49: return (Probe){.kind = PROBE_LOAD_FLOAT};
+    case 50:
+    case 51: return (Probe){.kind = PROBE_LOAD_DOUBLE};
+    default: return (Probe){.kind = word == 0x60000000 ? PROBE_PADDING : PROBE_NONE};
+    }
+}
+
+static uint32_t relocate(uint32_t word, const Ref *ref, uint32_t place, uint32_t value) {
+    uint32_t reach = word >> 26 == 18 ? 0x03fffffc : 0xfffc;
+    switch (ref->part) {
+    case PART_WORD: return value;
+    case PART_CALL: return (word & ~reach) | ((value - place) & reach);
+    case PART_HIGH: return (word & 0xffff0000) | high_half(value);
+    case PART_LOW: return (word & 0xffff0000) | (value & 0xffff);
+    default: return (word & 0xffe00000) | 13U << 16 | (value & 0xffff);
+    }
+}
+
+/* _savegpr_N and _restgpr_N keep rN to r31 below r11, and the _x forms also leave the function.
+ * The float forms need move nothing, since no stub reads or clobbers what they keep. */
+static bool run_helper(Cpu *cpu, const char *name) {
+    bool saves = strncmp(name, "_save", 5) == 0;
+    if ((!saves && strncmp(name, "_rest", 5) != 0) || strlen(name) < 11 || strncmp(name + 6, "pr_", 3) != 0)
+        return false;
+    char *suffix;
+    uint32_t top = cpu->get(cpu, UC_PPC_REG_11), first = (uint32_t)strtoul(name + 9, &suffix, 10);
+    for (uint32_t number = first; name[5] == 'g' && number < 32; number++) {
+        uint32_t address = top - 4 * (32 - number);
+        if (saves)
+            cpu->store(cpu, address, 4, cpu->get(cpu, reg(number)));
+        else
+            cpu->set(cpu, reg(number), cpu->load(cpu, address, 4));
+    }
+    if (strcmp(suffix, "_x") == 0) {
+        cpu->set(cpu, UC_PPC_REG_LR, cpu->load(cpu, top + 4, 4));
+        cpu->set(cpu, UC_PPC_REG_1, top);
+    }
+    return true;
+}
+
+static const uint32_t blr[] = {0x4e800020};
+
+static const FloatRegister float_arguments[] = {
+    {UC_PPC_REG_FPR1, 0}, {UC_PPC_REG_FPR2, 0}, {UC_PPC_REG_FPR3, 0}, {UC_PPC_REG_FPR4, 0},
+    {UC_PPC_REG_FPR5, 0}, {UC_PPC_REG_FPR6, 0}, {UC_PPC_REG_FPR7, 0}, {UC_PPC_REG_FPR8, 0},
+};
+
+const Emulation ppc_emulation = {
+    .arch = UC_ARCH_PPC,
+    .mode = UC_MODE_PPC32 | UC_MODE_BIG_ENDIAN,
+    .model = UC_CPU_PPC32_750_V3_1,
+    .control = UC_PPC_REG_MSR,
+    .control_bits = 0x2000, /* floats are available */
+    .pc = UC_PPC_REG_PC,
+    .sp = UC_PPC_REG_1,
+    .link = UC_PPC_REG_LR,
+    .small_data = UC_PPC_REG_13,
+    .float_status = UC_PPC_REG_FPSCR,
+    .invalid_bits = 0x01f00100, /* all but an ordered comparison with a NaN */
+    .arguments = {UC_PPC_REG_3, UC_PPC_REG_10},
+    .stack_arguments = 8,
+    .float_arguments = float_arguments,
+    .float_argument_count = COUNT(float_arguments),
+    .results = {UC_PPC_REG_3, UC_PPC_REG_4},
+    .float_result = {UC_PPC_REG_FPR1, 0},
+    .scratch = {{UC_PPC_REG_0, UC_PPC_REG_0}, {UC_PPC_REG_3, UC_PPC_REG_12}, {UC_PPC_REG_CTR, UC_PPC_REG_CTR}},
+    .float_scratch = {UC_PPC_REG_FPR0, UC_PPC_REG_FPR13},
+    .saved = {{UC_PPC_REG_14, UC_PPC_REG_31}},
+    .gate = SNIPPET(blr, 0),
+    .exit = SNIPPET(blr, 0),
+    .probe = probe,
+    .relocate = relocate,
+    .run_helper = run_helper,
+};

@@ -1,0 +1,113 @@
+/* Thumb, for the behaviour check. */
+#include "isa/emulation.h"
+
+#include <unicorn/unicorn.h>
+
+static int reg(uint32_t number) {
+    static const int last[] = {UC_ARM_REG_SP, UC_ARM_REG_LR, UC_ARM_REG_PC};
+    return number < 13 ? UC_ARM_REG_R0 + (int)number : last[number - 13];
+}
+
+static Probe probe_arithmetic(uint32_t half) {
+    int first = reg(half & 7), second = reg(half >> 3 & 7);
+    switch (half >> 6 & 15) {
+    case 2:
+    case 3:
+    case 4: return (Probe){.kind = PROBE_SHIFT, .first = second};
+    case 10: return (Probe){.kind = PROBE_COMPARE, .first = first, .second = second};
+    default: return (Probe){0};
+    }
+}
+
+static Probe probe_high_registers(uint32_t half) {
+    uint32_t first = (half & 7) | (half >> 4 & 8), operation = half >> 8 & 3;
+    int second = reg(half >> 3 & 15);
+    if (operation == 1)
+        return (Probe){.kind = PROBE_COMPARE, .first = reg(first), .second = second};
+    if (operation == 3 || (operation == 2 && first == 15))
+        return (Probe){.kind = PROBE_INDIRECT, .first = second, .flow = FLOW_LEAVE};
+    return (Probe){0};
+}
+
+static Probe probe(const LbFunction *function, const Insn *insn) {
+    uint32_t half = function_read(function, insn->offset, 2), pc = insn->offset + 4;
+    if (half == 0 || half == 0x46c0)
+        return (Probe){.kind = PROBE_PADDING};
+    if (half >> 11 == 5)
+        return (Probe){.kind = PROBE_COMPARE, .first = reg(half >> 8 & 7), .constant = half & 255};
+    if (half >> 10 == 0x10)
+        return probe_arithmetic(half);
+    if (half >> 10 == 0x11)
+        return probe_high_registers(half);
+    if (half >> 8 == 0xb5) /* GCC pushes argument registers in place of lowering sp */
+        return (Probe){.kind = PROBE_RESERVE, .constant = (uint32_t)__builtin_popcount(half & 15)};
+    if (half >> 8 == 0xbd)
+        return (Probe){.flow = FLOW_LEAVE};
+    if (half >> 12 == 13 && half >> 8 < 0xde)
+        return (Probe){.flow = FLOW_BRANCH, .target = pc + 2 * sign_extended(half, 8)};
+    if (half >> 11 == 0x1c)
+        return (Probe){.flow = FLOW_JUMP, .target = pc + 2 * sign_extended(half, 11)};
+    return (Probe){0};
+}
+
+static uint32_t relocate(uint32_t word, const Ref *ref, uint32_t place, uint32_t value) {
+    if (ref->part != PART_CALL)
+        return value;
+    uint32_t distance = (value - (place + 4)) >> 1;
+    if ((word & 0xf800) == 0xe000)
+        return (word & 0xfffff800) | (distance & 0x7ff);
+    return 0xf800f000 | (distance >> 11 & 0x7ff) | (distance & 0x7ff) << 16;
+}
+
+static const char *after(const char *text, const char *prefix) {
+    return strncmp(text, prefix, strlen(prefix)) == 0 ? text + strlen(prefix) : NULL;
+}
+
+static int calls_through(const char *name) {
+    static const char *const names[] = {"r0", "r1", "r2", "r3", "r4", "r5",  "r6",  "r7",
+                                        "r8", "r9", "sl", "fp", "ip", "r10", "r11", "r12"};
+    const char *suffix = after(name, "_call_via_");
+    for (uint32_t i = 0; suffix && i < COUNT(names); i++)
+        if (strcmp(suffix, names[i]) == 0)
+            return reg(i < 13 ? i : i - 3);
+    return 0;
+}
+
+/* A case helper finds its table at the return address, and returns to the case that r0 picks. */
+static bool run_helper(Cpu *cpu, const char *name) {
+    const char *form = after(name, "__gnu_thumb1_case_");
+    if (!form || strlen(form) < 2)
+        return false;
+    uint32_t size = form[1] == 'q' ? 1 : form[1] == 'h' ? 2 : 4;
+    uint32_t table = cpu->get(cpu, UC_ARM_REG_LR) & ~1U;
+    if (size == 4)
+        table = (table + 2) & ~3U;
+    uint32_t entry = cpu->load(cpu, table + size * cpu->get(cpu, UC_ARM_REG_R0), (int)size);
+    if (form[0] == 's')
+        entry = sign_extended(entry, (int)size * 8);
+    cpu->set(cpu, UC_ARM_REG_LR, (table + (size == 4 ? entry : 2 * entry)) | 1);
+    return true;
+}
+
+static const uint32_t bx_lr[] = {0x47704770};
+
+const Emulation thumb_emulation = {
+    .arch = UC_ARCH_ARM,
+    .mode = UC_MODE_THUMB,
+    .model = UC_CPU_ARM_CORTEX_A8, /* takes a bl as one instruction, as the listing does */
+    .pc = UC_ARM_REG_PC,
+    .sp = UC_ARM_REG_SP,
+    .link = UC_ARM_REG_LR,
+    .code_bit = 1,
+    .needs_alignment = true,
+    .arguments = {UC_ARM_REG_R0, UC_ARM_REG_R3},
+    .results = {UC_ARM_REG_R0, UC_ARM_REG_R1},
+    .scratch = {{UC_ARM_REG_R0, UC_ARM_REG_R3}, {UC_ARM_REG_R12, UC_ARM_REG_R12}},
+    .saved = {{UC_ARM_REG_R4, UC_ARM_REG_R11}},
+    .gate = SNIPPET(bx_lr, 0),
+    .exit = SNIPPET(bx_lr, 0),
+    .probe = probe,
+    .relocate = relocate,
+    .calls_through = calls_through,
+    .run_helper = run_helper,
+};

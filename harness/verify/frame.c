@@ -1,0 +1,147 @@
+/* The stack. The two sides lay out their frames differently, so an address in one is never
+ * compared: the object behind it is, and what a callee puts there is found by its offset. */
+#include "verify/run.h"
+
+enum { OBJECT_REACH = 512 };
+
+/* Counts words downward, so that a small frame touches few. */
+static uint32_t position_of(const Run *run, uint32_t address) {
+    return (run->stack_top + STACK_ABOVE - 1 - address) / 4;
+}
+
+static uint32_t lane_mask(const Run *run, uint32_t address, int size) {
+    return size_mask(size) << lane_shift(&run->bench->program, address, size);
+}
+
+bool frame_holds(const Run *run, uint32_t address) {
+    return is_within(address, run->stack_top - STACK_BELOW, STACK_BELOW + STACK_ABOVE);
+}
+
+void frame_clear(Bench *bench) {
+    memset(bench->frame, 0, bench->frame_used * sizeof *bench->frame);
+    bench->frame_used = 0;
+}
+
+/* The number of the latest escape of the nearest object at or below the address, or 0. */
+static int escape_covering(const Run *run, uint32_t address) {
+    int found = 0;
+    EACH (i, run->escapes) {
+        uint32_t start = run->escapes.items[i].address;
+        if (start <= address && (!found || start >= run->escapes.items[found - 1].address))
+            found = i + 1;
+    }
+    return found;
+}
+
+static uint32_t read_callees_bytes(Run *run, int escape, uint32_t address, int size) {
+    uint32_t offset = address - run->escapes.items[escape - 1].address, value = 0;
+    int piece = offset % (uint32_t)size ? 1 : size;
+    for (int i = 0; i < size; i += piece) {
+        Cell cell = {FROM_CALLEE, (uint32_t)escape, offset + (uint32_t)i, (uint8_t)piece, .site = run->offset};
+        value |= input_read(&run->bench->input, cell)
+                 << 8 * (run->bench->program.big_endian ? size - piece - i : i);
+    }
+    return value;
+}
+
+static uint32_t read_unwritten(Run *run, uint32_t address, int size) {
+    Bench *bench = run->bench;
+    uint32_t above = address - run->stack_top;
+    if (above < STACK_ABOVE && above >= bench->program.emulation->stack_arguments && !bench->self.is_declared)
+        return input_read(&bench->input, (Cell){FROM_STACK_ARGUMENT, 0, above, (uint8_t)size, .site = run->offset});
+    int escape = escape_covering(run, address);
+    if (escape)
+        return read_callees_bytes(run, escape, address, size);
+    return run_junk(run, position_of(run, address), 0) >> lane_shift(&bench->program, address, size);
+}
+
+uint32_t frame_load(Run *run, uint32_t address, int size) {
+    Bench *bench = run->bench;
+    uint32_t position = position_of(run, address);
+    FrameWord *word = &bench->frame[position];
+    int shift = lane_shift(&bench->program, address, size);
+    uint32_t own = word->written >> shift & size_mask(size);
+    if (run->side == REFERENCE)
+        bench->frame_facts[position].reloaded |= own << shift;
+    /* Only an index that ran off its array reads the saved return address twice. */
+    if (is_within(word->value, run->image->slot + EXIT_OFFSET, 2) && word->reads++)
+        run->is_undefined = true;
+    uint32_t other = own == size_mask(size) ? 0 : read_unwritten(run, address, size);
+    return blend(other, word->value >> shift, own) & size_mask(size);
+}
+
+void frame_store(Run *run, uint32_t address, int size, uint32_t value) {
+    Bench *bench = run->bench;
+    uint32_t position = position_of(run, address), mask = lane_mask(run, address, size);
+    FrameWord *word = &bench->frame[position];
+    word->value = blend(word->value, value << lane_shift(&bench->program, address, size), mask);
+    word->written |= mask;
+    word->sizes[address & 3] = (uint8_t)size;
+    bench->frame_used = MAX(bench->frame_used, position + 1);
+}
+
+/* The four bytes at an offset in an object that starts with `unit` bytes and ends at `end`. */
+static Event pointee_at(const Run *run, uint32_t start, uint32_t offset, uint32_t unit, uint32_t end) {
+    const Bench *bench = run->bench;
+    Event event = {.kind = EVENT_POINTEE, .where = offset};
+    for (uint32_t i = 0; i < 4 && start + offset + i < end; i++) {
+        uint32_t address = start + offset + i, position = position_of(run, address);
+        const FrameWord *word = &bench->frame[position];
+        int from = lane_shift(&bench->program, address, 1), to = lane_shift(&bench->program, i, 1);
+        /* Nothing says where an object ends. Past its first member, what the reference reads back
+         * itself is taken for a spill, and what it only writes must be meant for the callee. */
+        bool is_spill = run->side == REFERENCE && offset + i >= unit &&
+                        (frame_holds(run, word->value) || bench->frame_facts[position].reloaded >> from & 1);
+        event.value |= (word->value >> from & 255) << to;
+        event.mask |= is_spill ? 0 : (word->written >> from & 255) << to;
+    }
+    if (frame_holds(run, event.value))
+        event.value = STACK_POINTER_MARK;
+    return event;
+}
+
+/* Any other object that the reference has ever handed out bounds this one. */
+static uint32_t object_end(const Run *run, uint32_t start) {
+    uint32_t top = start < run->stack_top ? run->stack_top : run->stack_top + STACK_ABOVE;
+    uint32_t end = MIN(start + OBJECT_REACH, top);
+    for (uint32_t address = start + 1; run->side == REFERENCE && address < end; address++)
+        if (run->bench->frame_facts[position_of(run, address)].escapes & lane_mask(run, address, 1))
+            return address;
+    return end;
+}
+
+static void record_object(Run *run, uint32_t start) {
+    Bench *bench = run->bench;
+    const FrameWord *first = &bench->frame[position_of(run, start)];
+    uint32_t unit = first->written & lane_mask(run, start, 1) ? first->sizes[start & 3] : 0;
+    uint32_t end = object_end(run, start);
+    if (run->side == REFERENCE)
+        bench->frame_facts[position_of(run, start)].escapes |= lane_mask(run, start, 1);
+    for (uint32_t offset = 0; start + offset < end; offset += 4) {
+        Event event = pointee_at(run, start, offset, unit, end);
+        if (event.mask)
+            run_record(run, event);
+    }
+    if (run->leader && run->escapes.count < run->leader->escapes.count)
+        unit = run->leader->escapes.items[run->escapes.count].renewed;
+    PUSH(bench->program.arena, run->escapes, (Escape){start, unit});
+}
+
+void frame_record(Run *run, Event event, bool is_read) {
+    uint32_t address = event.value;
+    bool points_in = event.mask == UINT32_MAX && frame_holds(run, address);
+    if (points_in)
+        event.value = STACK_POINTER_MARK;
+    run_record(run, event);
+    if (points_in && is_read)
+        record_object(run, address);
+}
+
+void frame_renew(Run *run, int first_escape) {
+    for (int i = first_escape; i < run->escapes.count; i++) {
+        const Escape *escape = &run->escapes.items[i];
+        for (uint32_t address = escape->address; address < escape->address + escape->renewed; address++)
+            if (frame_holds(run, address))
+                run->bench->frame[position_of(run, address)].written &= ~lane_mask(run, address, 1);
+    }
+}

@@ -1,0 +1,53 @@
+/* The two functions, linked so that a symbol has one address on both sides and every call reaches
+ * the gate. */
+#ifndef VERIFY_IMAGE_H
+#define VERIFY_IMAGE_H
+
+#include "isa/emulation.h"
+#include "verify/address_space.h"
+
+typedef struct {
+    const char *name; /* NULL for unnamed data */
+    uint32_t address;
+    bool is_constant; /* no call changes it */
+    bool is_code;
+    bool is_opaque;             /* one side names it without knowing its bytes, so neither sees them */
+    const uint8_t *data[SIDES]; /* or NULL */
+    uint32_t size[SIDES];
+} Global;
+
+typedef struct {
+    Probe probe;
+    const Ref *call; /* a call or tail call by name */
+    bool is_code;
+    bool starts_block;
+} Instruction;
+
+typedef struct {
+    const LbFunction *function;
+    uint32_t slot;  /* the address of `bytes` */
+    uint32_t start; /* of the function */
+    uint8_t *bytes;
+    uint32_t size;
+    Instruction *instructions; /* one for every two bytes */
+    uint32_t instruction_count;
+    VEC(uint32_t) tables; /* addresses of jump tables */
+} Image;
+
+typedef struct {
+    Arena *arena;
+    const Emulation *emulation;
+    const LbMap *map;
+    bool big_endian;
+    VEC(Global) globals;
+    Image images[SIDES];
+} Program;
+
+/* Set the first three fields. Returns NULL, or why the functions cannot be run. */
+const char *program_link(Program *program, const LbFunction *reference, const LbFunction *candidate);
+/* The global whose neighbourhood holds the address, or NULL. */
+const Global *program_global_near(const Program *program, uint32_t address);
+/* Such as "gPlayer+0x10", or a number. */
+const char *program_describe(const Program *program, uint32_t address);
+
+#endif

@@ -1,0 +1,159 @@
+/* The memory that a run sees: its own stores over the seeded input, constants, and devices. */
+#include "verify/run.h"
+
+#include <stdlib.h>
+
+enum { READ_AS_HALF = 1, READ_AS_WORD = 2, WRITTEN_AS_HALF = 4, WRITTEN_AS_WORD = 8 };
+
+static bool is_aligned(uint32_t address, int size) {
+    return !(address & (uint32_t)(size - 1));
+}
+
+static int byte_shift(const Run *run, int byte, int size) {
+    return 8 * (run->bench->program.big_endian ? size - 1 - byte : byte);
+}
+
+static uint32_t read_bytes(const Run *run, const uint8_t *bytes, int size) {
+    uint32_t value = 0;
+    for (int i = 0; i < size; i++)
+        value |= (uint32_t)bytes[i] << byte_shift(run, i, size);
+    return value;
+}
+
+static Cell cell_at(const Run *run, uint32_t address, int size) {
+    const Global *global = program_global_near(&run->bench->program, address);
+    uint32_t when = global && global->is_constant ? 0 : (uint32_t)run->call_layouts.count;
+    ProbeKind reader = run->image->instructions[run->offset / 2].probe.kind;
+    Role role = reader == PROBE_LOAD_FLOAT    ? ROLE_FLOAT
+                : reader != PROBE_LOAD_DOUBLE ? ROLE_NUMBER
+                : address & 4                 ? ROLE_DOUBLE_LOW
+                                              : ROLE_DOUBLE_HIGH;
+    return (Cell){FROM_MEMORY, when, address, (uint8_t)size, role, run->offset, 0};
+}
+
+static void check_address(Run *run, uint32_t address) {
+    if (is_within(address, -(uint32_t)NULL_REACH, 2 * NULL_REACH) ||
+        is_within(address, STACK_TOP - STACK_MARGIN, 2 * STACK_MARGIN))
+        run->is_undefined = true;
+    input_learn_pointer(&run->bench->input, address);
+}
+
+/* Compilers assume that pointers to different types never overlap, so an input that makes them do
+ * so is one that the source did not allow for. */
+static void check_aliasing(Run *run, uint32_t address, int size, bool writes) {
+    if (size == 1 || run->leader)
+        return;
+    Word *word = words_at(&run->written, address & ~3U);
+    word->marks |= (uint32_t)(size / 2) << (writes ? 2 : 0);
+    bool has_half = word->marks & (READ_AS_HALF | WRITTEN_AS_HALF);
+    bool has_word = word->marks & (READ_AS_WORD | WRITTEN_AS_WORD);
+    if (has_half && has_word && word->marks >= WRITTEN_AS_HALF && run->bench->input.has_aliases)
+        run->is_undefined = true;
+}
+
+static bool load_constant(Run *run, uint32_t address, int size, uint32_t *value) {
+    const Image *image = run->image;
+    if (is_within(address, image->slot, image->size - 4)) {
+        *value = read_bytes(run, image->bytes + (address - image->slot), size);
+        return true;
+    }
+    const Global *global = program_global_near(&run->bench->program, address);
+    if (!global || !global->data[run->side] || global->is_opaque)
+        return false;
+    uint32_t offset = address - global->address, end = global->size[run->side];
+    if (offset >= end || end - offset < (uint32_t)size) {
+        run->is_undefined = true;
+        return false;
+    }
+    *value = read_bytes(run, global->data[run->side] + offset, size);
+    return true;
+}
+
+static uint32_t load_device(Run *run, uint32_t address, int size) {
+    Cell cell = cell_at(run, address, size);
+    cell.source = FROM_DEVICE;
+    uint32_t repeats = words_at(&run->device_reads, address)->marks++;
+    cell.when = hash_words(cell.when, run->device_writes, repeats) >> 4;
+    return input_read(&run->bench->input, cell);
+}
+
+static uint32_t load_aligned(Run *run, uint32_t address, int size) {
+    uint32_t value;
+    if (frame_holds(run, address))
+        return frame_load(run, address, size);
+    if (is_device(address))
+        return load_device(run, address, size);
+    if (load_constant(run, address, size, &value))
+        return value;
+    check_address(run, address);
+    check_aliasing(run, address, size, false);
+    int shift = lane_shift(&run->bench->program, address, size);
+    const Word *word = words_find(&run->written, address & ~3U);
+    uint32_t own = word ? word->known >> shift & size_mask(size) : 0;
+    value = own == size_mask(size) ? 0 : input_read(&run->bench->input, cell_at(run, address, size));
+    return word ? blend(value, word->value >> shift, own) : value;
+}
+
+uint32_t memory_load(Run *run, uint32_t address, int size) {
+    if (is_aligned(address, size))
+        return load_aligned(run, address, size);
+    uint32_t value = 0;
+    for (int i = 0; i < size; i++)
+        value |= load_aligned(run, address + (uint32_t)i, 1) << byte_shift(run, i, size);
+    return value;
+}
+
+static void store_device(Run *run, uint32_t address, int size, uint32_t value) {
+    frame_record(run, (Event){.kind = EVENT_DEVICE, .where = address, .value = value, .mask = size_mask(size)},
+                 true);
+    words_clear(&run->device_reads);
+    run->device_writes++;
+}
+
+static void store_aligned(Run *run, uint32_t address, int size, uint32_t value) {
+    if (frame_holds(run, address)) {
+        frame_store(run, address, size, value);
+        return;
+    }
+    if (is_device(address)) {
+        store_device(run, address, size, value);
+        return;
+    }
+    const Global *global = program_global_near(&run->bench->program, address);
+    run->is_undefined |= global && global->is_constant;
+    check_address(run, address);
+    check_aliasing(run, address, size, true);
+    int shift = lane_shift(&run->bench->program, address, size);
+    Word *word = words_at(&run->written, address & ~3U);
+    word->value = blend(word->value, value << shift, size_mask(size) << shift);
+    word->known |= size_mask(size) << shift;
+}
+
+void memory_store(Run *run, uint32_t address, int size, uint32_t value) {
+    if (is_aligned(address, size))
+        store_aligned(run, address, size, value & size_mask(size));
+    else
+        for (int i = 0; i < size; i++)
+            store_aligned(run, address + (uint32_t)i, 1, value >> byte_shift(run, i, size) & 255);
+}
+
+static int by_key(const void *first, const void *second) {
+    uint64_t one = ((const Word *)first)->key, other = ((const Word *)second)->key;
+    return (one > other) - (one < other);
+}
+
+void memory_settle(Run *run, bool is_call) {
+    Words *written = &run->written;
+    if (written->all.count)
+        qsort(written->all.items, (size_t)written->all.count, sizeof(Word), by_key);
+    EACH (i, written->all) {
+        const Word *word = &written->all.items[i];
+        if (!word->known)
+            continue;
+        Event event = {.kind = EVENT_STORE, .where = (uint32_t)word->key, .mask = UINT32_MAX};
+        event.before = input_word(&run->bench->input, cell_at(run, event.where, 4));
+        event.value = blend(event.before, word->value, word->known);
+        frame_record(run, event, is_call);
+    }
+    words_clear(written);
+}

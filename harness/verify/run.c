@@ -1,0 +1,250 @@
+/* Steps a run: notes what it covers and compares, and sends each call to the gate. */
+#include "verify/run.h"
+
+enum { FRAME_WORDS = (STACK_ABOVE + STACK_BELOW) / 4 };
+
+void bench_open(Bench *bench) {
+    Arena *arena = bench->program.arena;
+    input_open(&bench->input, &bench->program);
+    bench->frame = NEW_ARRAY(arena, FrameWord, FRAME_WORDS);
+    bench->frame_facts = NEW_ARRAY(arena, FrameFact, FRAME_WORDS);
+    for (Side side = REFERENCE; side < SIDES; side++) {
+        const Image *image = &bench->program.images[side];
+        bench->callees[side] = NEW_ARRAY(arena, const Callee *, image->function->size / 2 + 1);
+        emulator_install(bench->emulator, image->slot, image->bytes, image->size);
+    }
+    emulator_reset(bench->emulator);
+}
+
+void run_end(Run *run, Ending ending) {
+    if (run->ending == STILL_RUNNING)
+        run->ending = ending;
+}
+
+/* The first few kinds are those most likely to show that a value depends on junk. */
+uint32_t run_junk(const Run *run, uint32_t where, uint32_t when) {
+    uint32_t bits = hash_words(where, when, run->bench->input.number + (run->junk < 2 ? 0 : run->junk << 16));
+    switch (run->junk) {
+    case 1: return ~bits;
+    case 2: return 0;
+    case 3: return UINT32_MAX;
+    case 4: return bits & 0x03030303;
+    case 5: return bits & 7;
+    default: return bits;
+    }
+}
+
+void run_record(Run *run, Event event) {
+    PUSH(run->bench->program.arena, run->trace, event);
+}
+
+static uint32_t cpu_get(Cpu *cpu, int reg) {
+    return emulator_get(((Run *)cpu)->bench->emulator, reg);
+}
+
+static void cpu_set(Cpu *cpu, int reg, uint32_t value) {
+    emulator_set(((Run *)cpu)->bench->emulator, reg, value);
+}
+
+static uint32_t cpu_load(Cpu *cpu, uint32_t address, int size) {
+    return memory_load((Run *)cpu, address, size);
+}
+
+static void cpu_store(Cpu *cpu, uint32_t address, int size, uint32_t value) {
+    memory_store((Run *)cpu, address, size, value);
+}
+
+void run_open(Run *run, Bench *bench, Side side, const Run *leader) {
+    Arena *arena = bench->program.arena;
+    const Image *image = &bench->program.images[side];
+    *run = (Run){
+        .cpu = {cpu_get, cpu_set, cpu_load, cpu_store},
+        .bench = bench,
+        .side = side,
+        .image = image,
+        .leader = leader,
+        .written = {.arena = arena},
+        .device_reads = {.arena = arena},
+        .seen = arena_alloc(arena, image->function->size / 2 + 1),
+    };
+}
+
+static void note_comparison(Run *run, const Probe *probe) {
+    uint32_t first = cpu_get(&run->cpu, probe->first);
+    uint32_t second = probe->second ? cpu_get(&run->cpu, probe->second) : probe->constant;
+    run->compared[0] = first;
+    run->compared[1] = second;
+    if (first - second + 1 <= 2)
+        run->seen[run->offset / 2] |= first == second       ? SAW_EQUAL
+                                      : first + 1 == second ? SAW_JUST_BELOW
+                                                            : SAW_JUST_ABOVE;
+}
+
+static void check_operands(Run *run, const Probe *probe) {
+    if (probe->kind == PROBE_SHIFT && cpu_get(&run->cpu, probe->first) > 31)
+        run->is_undefined = true;
+    if (probe->kind == PROBE_DIVIDE) {
+        uint32_t divisor = cpu_get(&run->cpu, probe->second);
+        if (divisor == 0 || (divisor == UINT32_MAX && cpu_get(&run->cpu, probe->first) == 1U << 31))
+            run->is_undefined = true;
+    }
+}
+
+static void note_coverage(Run *run, const Probe *probe) {
+    Arena *arena = run->bench->program.arena;
+    bool is_first = !run->seen[run->offset / 2];
+    run->seen[run->offset / 2] |= SAW_RUN;
+    if (probe->kind == PROBE_COMPARE)
+        note_comparison(run, probe);
+    if (probe->flow == FLOW_BRANCH)
+        run->open_branch = run->offset + 1;
+    if (!is_first)
+        return;
+    PUSH(arena, run->visited, run->offset);
+    if (probe->kind == PROBE_COMPARE || probe->flow == FLOW_BRANCH)
+        PUSH(arena, run->decisions,
+             (Decision){run->offset, run->compared[0], run->compared[1], run->bench->input.cells.count, false});
+}
+
+static void close_branch(Run *run, uint32_t next) {
+    uint32_t branch = run->open_branch - 1, delay = run->bench->program.emulation->delay;
+    if (delay && next == branch + delay)
+        return;
+    bool falls = next - branch == (delay ? 2 * delay : run->bench->program.emulation->code_bit ? 2 : 4);
+    run->seen[branch / 2] |= falls ? SAW_UNTAKEN : SAW_TAKEN;
+    run->open_branch = 0;
+}
+
+void run_note_table_jump(Run *run) {
+    for (int i = run->decisions.count - 1; i >= MAX(0, run->decisions.count - 3); i--) {
+        Decision *decision = &run->decisions.items[i];
+        const Probe *probe = &run->image->instructions[decision->offset / 2].probe;
+        decision->guards_table |= probe->kind == PROBE_COMPARE && probe->constant > 1;
+    }
+}
+
+/* A jump out of the function is a call. Its register is borrowed to reach the gate, and is given
+ * back before the next instruction, which may be a delay slot that reads it. */
+static void steer_indirect(Run *run, const Probe *probe) {
+    const Image *image = run->image;
+    uint32_t target = cpu_get(&run->cpu, probe->first), code_bit = run->bench->program.emulation->code_bit;
+    EACH (i, image->tables) {
+        /* The table was filled with addresses, and the code took them for distances from it. */
+        if (is_within(target - image->tables.items[i], image->start, image->function->size)) {
+            target -= image->tables.items[i];
+            cpu_set(&run->cpu, probe->first, target);
+        }
+    }
+    if (is_within(target, image->start, image->function->size))
+        run_note_table_jump(run);
+    if (is_within(target, image->slot, image->size))
+        return;
+    run->call_at = run->offset;
+    run->indirect_target = target;
+    run->borrowed = probe->first;
+    cpu_set(&run->cpu, probe->first, (image->slot + GATE_OFFSET) | code_bit);
+}
+
+static void give_back(Run *run) {
+    if (cpu_get(&run->cpu, run->borrowed) >> 1 == (run->image->slot + GATE_OFFSET) >> 1)
+        cpu_set(&run->cpu, run->borrowed, run->indirect_target);
+    run->borrowed = 0;
+}
+
+static void step_inside(Run *run, uint32_t offset) {
+    const Instruction *instruction = &run->image->instructions[offset / 2];
+    const Probe *probe = &instruction->probe;
+    run->offset = offset;
+    run->stores_to_skip = probe->kind == PROBE_RESERVE ? probe->constant : 0;
+    if (instruction->call)
+        run->call_at = offset;
+    if (probe->kind == PROBE_INDIRECT)
+        steer_indirect(run, probe);
+    if (!run->leader) {
+        note_coverage(run, probe);
+        check_operands(run, probe);
+    }
+    if (++run->steps > run->step_limit)
+        run_end(run, ENDED_AT_LIMIT);
+}
+
+static void step_outside(Run *run, uint32_t address) {
+    const Emulation *emulation = run->bench->program.emulation;
+    const Image *image = run->image;
+    if (address == image->slot + GATE_OFFSET + 4 * (uint32_t)emulation->gate.pause) {
+        calls_stub(run);
+        run->call_step = run->steps;
+    } else if (address == image->slot + EXIT_OFFSET + 4 * (uint32_t)emulation->exit.pause) {
+        calls_leave(run);
+        run_end(run, ENDED_NORMALLY);
+    } else if (!is_within(address, image->slot, image->start - image->slot)) {
+        bool follows_call = run->call_layouts.count && run->steps - run->call_step <= 1;
+        run_end(run, follows_call ? ENDED_NORMALLY : ENDED_IN_FAULT);
+    }
+}
+
+static void on_step(void *context, uint32_t address) {
+    Run *run = context;
+    uint32_t offset = address - run->image->start;
+    if (run->borrowed)
+        give_back(run);
+    if (run->open_branch)
+        close_branch(run, offset);
+    if (run->ending == STILL_RUNNING) {
+        if (offset < run->image->function->size && run->image->instructions[offset / 2].is_code)
+            step_inside(run, offset);
+        else
+            step_outside(run, address);
+    }
+    if (run->ending != STILL_RUNNING)
+        emulator_stop(run->bench->emulator);
+}
+
+static void on_misaligned(void *context) {
+    ((Run *)context)->is_undefined = true;
+}
+
+static uint32_t on_load(void *context, uint32_t address, int size) {
+    return memory_load(context, address, size);
+}
+
+static void on_store(void *context, uint32_t address, int size, uint32_t value) {
+    Run *run = context;
+    if (run->stores_to_skip)
+        run->stores_to_skip--;
+    else
+        memory_store(run, address, size, value);
+}
+
+static void forget_last_run(Run *run) {
+    EACH (i, run->visited)
+        run->seen[run->visited.items[i] / 2] = 0;
+    run->visited.count = run->decisions.count = run->trace.count = 0;
+    run->escapes.count = run->call_layouts.count = 0;
+    run->steps = run->offset = run->call_at = run->open_branch = run->stores_to_skip = 0;
+    run->compared[0] = run->compared[1] = run->device_writes = 0;
+    run->borrowed = 0;
+    run->ending = STILL_RUNNING;
+    run->is_undefined = false;
+    words_clear(&run->written);
+    words_clear(&run->device_reads);
+    frame_clear(run->bench);
+}
+
+void run_execute(Run *run, uint32_t junk, uint32_t step_limit) {
+    Bench *bench = run->bench;
+    const Emulation *emulation = bench->program.emulation;
+    Host host = {run, on_step, on_misaligned, on_load, on_store};
+    forget_last_run(run);
+    run->junk = junk;
+    run->stack_top = STACK_TOP - 0x1110 * junk;
+    run->step_limit = step_limit;
+    calls_enter(run);
+    emulator_run(bench->emulator, &host,
+                 (run->image->start - 4 * (uint32_t)emulation->entry.count) | emulation->code_bit);
+    run_end(run, ENDED_IN_FAULT);
+    run_record(run, (Event){.kind = EVENT_END});
+    if (run->ending != ENDED_NORMALLY)
+        emulator_reset(bench->emulator);
+    bench->steps += run->steps + 40;
+}

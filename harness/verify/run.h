@@ -1,0 +1,137 @@
+/* One run of one side on one input. run.c steps it, memory.c and frame.c serve its loads and
+ * stores, calls.c stubs its callees, and runtime.c computes the compiler's helpers. */
+#ifndef VERIFY_RUN_H
+#define VERIFY_RUN_H
+
+#include "verify/emulator.h"
+#include "verify/input.h"
+#include "verify/signature.h"
+#include "verify/trace.h"
+
+typedef enum {
+    STILL_RUNNING,
+    ENDED_NORMALLY, /* it returned, or ran on past a call that does not return */
+    ENDED_AT_LIMIT,
+    ENDED_IN_FAULT
+} Ending;
+
+/* What a run saw at one instruction. */
+enum { SAW_RUN = 1, SAW_TAKEN = 2, SAW_UNTAKEN = 4, SAW_EQUAL = 8, SAW_JUST_BELOW = 16, SAW_JUST_ABOVE = 32 };
+
+/* A comparison or a branch, with the operands that were last compared. */
+typedef struct {
+    uint32_t offset;
+    uint32_t first, second;
+    int cells_read;
+    bool guards_table;
+} Decision;
+
+typedef struct {
+    uint32_t value, written;
+    uint8_t sizes[4]; /* of the last store that started at each byte */
+    uint8_t reads;
+} FrameWord;
+
+/* What all runs so far have shown of one word of the reference's frame. */
+typedef struct {
+    uint32_t reloaded; /* bits that the function reads back itself, as it does a spill */
+    uint32_t escapes;  /* the first bits of each object whose address was handed out */
+} FrameFact;
+
+typedef struct {
+    uint32_t address;
+    uint32_t renewed; /* the bytes that the callee is taken to overwrite */
+} Escape;
+
+typedef struct Run Run;
+typedef struct Callee Callee;
+
+/* The pair of functions, and what is learnt about them from run to run. */
+typedef struct {
+    Program program;
+    Abi abi;
+    Emulator *emulator;
+    Input input;
+    Layout self;
+    const LbCall *calls;
+    size_t call_count;
+    const Callee **callees[SIDES]; /* by half the call's offset, once met */
+    FrameFact *frame_facts;
+    FrameWord *frame;
+    uint32_t frame_used; /* words to clear before the next run */
+    uint64_t steps;      /* of all runs */
+} Bench;
+
+struct Run {
+    Cpu cpu; /* first, so that a helper's Cpu is its Run */
+    Bench *bench;
+    Side side;
+    const Image *image;
+    const Run *leader; /* the reference's run, which says how each call is read; NULL in that run */
+    uint32_t junk;     /* picks what uninitialised storage holds, and where the stack lies */
+    uint32_t stack_top;
+    uint32_t steps, step_limit;
+    Ending ending;
+    bool is_undefined; /* it did what C leaves undefined, so a difference proves nothing */
+
+    uint32_t offset;  /* of the latest instruction */
+    uint32_t call_at; /* of the latest call or indirect jump */
+    uint32_t call_step;
+    uint32_t indirect_target;
+    int borrowed; /* a register that holds the gate's address for one instruction */
+    uint32_t stores_to_skip;
+    uint32_t open_branch; /* its offset plus one, until its direction is known */
+    uint32_t compared[2];
+
+    Words written; /* since the last call; a word's marks are the sizes that it was accessed in */
+    Words device_reads; /* since the last write to a device; a word's marks count them */
+    uint32_t device_writes;
+    VEC(Escape) escapes;
+    VEC(const Layout *) call_layouts;
+    Trace trace;
+    uint8_t *seen; /* by half the offset */
+    VEC(uint32_t) visited;
+    VEC(Decision) decisions;
+};
+
+/* run.c */
+void bench_open(Bench *bench);
+void run_open(Run *run, Bench *bench, Side side, const Run *leader);
+void run_execute(Run *run, uint32_t junk, uint32_t step_limit);
+void run_end(Run *run, Ending ending);
+uint32_t run_junk(const Run *run, uint32_t where, uint32_t when);
+/* The comparison just made was the bound check of a switch. */
+void run_note_table_jump(Run *run);
+void run_record(Run *run, Event event);
+
+/* memory.c */
+uint32_t memory_load(Run *run, uint32_t address, int size);
+void memory_store(Run *run, uint32_t address, int size, uint32_t value);
+/* Records what was written since the last call, and forgets it. */
+void memory_settle(Run *run, bool is_call);
+
+/* frame.c. Accesses are aligned. */
+bool frame_holds(const Run *run, uint32_t address);
+uint32_t frame_load(Run *run, uint32_t address, int size);
+void frame_store(Run *run, uint32_t address, int size, uint32_t value);
+/* Records the event. If its value points into the frame, what it points at is recorded in its place. */
+void frame_record(Run *run, Event event, bool is_read);
+/* The callee writes to the objects of this escape and all later ones. */
+void frame_renew(Run *run, int first_escape);
+void frame_clear(Bench *bench);
+
+/* calls.c */
+void calls_enter(Run *run);
+void calls_stub(Run *run);
+void calls_leave(Run *run);
+uint64_t operand_get(Run *run, const Operand *operand);
+void operand_set(Run *run, const Operand *operand, uint64_t value);
+
+/* runtime.c */
+typedef struct Routine Routine;
+/* NULL unless compilers call this name for something that C says without a call. */
+const Routine *routine_find(const Abi *abi, const char *name);
+const Layout *routine_layout(const Routine *routine);
+void routine_run(Run *run, const Routine *routine, const uint64_t arguments[3]);
+
+#endif

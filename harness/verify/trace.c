@@ -1,0 +1,108 @@
+/* Compares traces. */
+#include "verify/trace.h"
+
+static uint32_t counted_bits(const Event *event) {
+    return event->is_unstable ? 0 : event->mask;
+}
+
+/* Compilers move a negation about freely, which changes nothing but the sign of a NaN. */
+static bool are_twin_nans(uint32_t first, uint32_t second) {
+    uint32_t payload = first & 0x7fffffff;
+    bool is_nan = payload == 0x7fc00000 || payload == 0x7ff80000 || payload == 0x7fbfffff || payload == 0x7ff7ffff;
+    return is_nan && (first ^ second) == 0x80000000;
+}
+
+static bool agree(const Event *reference, const Event *candidate) {
+    uint32_t bits = counted_bits(reference);
+    if (reference->kind == EVENT_POINTEE && bits & ~candidate->mask)
+        return false;
+    if (reference->kind == EVENT_DEVICE && reference->mask != candidate->mask)
+        return false;
+    return !((reference->value ^ candidate->value) & bits) || are_twin_nans(reference->value, candidate->value);
+}
+
+/* Whether the other trace has nothing for this event. Stores and pointees come in rising order. */
+static bool is_alone(const Event *event, const Event *other, EventKind kind) {
+    return event->kind == kind && (other->kind != kind || event->where < other->where);
+}
+
+static bool is_idle(const Event *event) {
+    return event->is_unstable || (event->kind == EVENT_STORE && event->value == event->before);
+}
+
+Difference trace_compare(const Trace *reference, const Trace *candidate) {
+    const Event *ours = reference->items, *theirs = candidate->items;
+    while (ours->kind != EVENT_END || theirs->kind != EVENT_END) {
+        if (is_alone(theirs, ours, EVENT_POINTEE)) {
+            theirs++;
+        } else if (is_alone(ours, theirs, EVENT_POINTEE) || is_alone(ours, theirs, EVENT_STORE)) {
+            if (!is_idle(ours))
+                return (Difference){{ours, NULL}};
+            ours++;
+        } else if (is_alone(theirs, ours, EVENT_STORE)) {
+            if (!is_idle(theirs))
+                return (Difference){{NULL, theirs}};
+            theirs++;
+        } else if (ours->kind == theirs->kind && ours->where == theirs->where && agree(ours, theirs)) {
+            ours++, theirs++;
+        } else {
+            return (Difference){{ours, theirs}};
+        }
+    }
+    return (Difference){{NULL, NULL}};
+}
+
+bool trace_mark_unstable(Trace *reference, const Trace *again) {
+    if (reference->count != again->count)
+        return false;
+    EACH (i, *reference) {
+        Event *event = &reference->items[i];
+        const Event *other = &again->items[i];
+        bool changed = (event->value ^ other->value) & counted_bits(event);
+        if (event->kind != other->kind || event->where != other->where || (changed && event->kind == EVENT_CALL))
+            return false;
+        event->is_unstable |= changed;
+    }
+    return true;
+}
+
+static const char *describe_value(const Program *program, uint32_t value) {
+    return value == STACK_POINTER_MARK ? "a stack address" : program_describe(program, value);
+}
+
+static const char *describe_event(const Program *program, const Event *event) {
+    Arena *arena = program->arena;
+    if (!event)
+        return "does not";
+    const char *value = describe_value(program, event->value & event->mask);
+    const char *where = program_describe(program, event->where);
+    switch (event->kind) {
+    case EVENT_STORE: return arena_format(arena, "leaves %s in the word at %s", value, where);
+    case EVENT_DEVICE: return arena_format(arena, "writes %s to the device register %s", value, where);
+    case EVENT_CALL: return arena_format(arena, "calls %s", value);
+    case EVENT_ARGUMENT: return arena_format(arena, "passes %s as argument %u", value, event->where);
+    case EVENT_POINTEE: return arena_format(arena, "hands out a stack object with %s at +%s", value, where);
+    case EVENT_RESULT: return arena_format(arena, "returns %s%s", value, event->where ? " as the high word" : "");
+    default: return "returns";
+    }
+}
+
+const char *difference_describe(const Program *program, const Trace *reference, Difference difference) {
+    Text text = {.arena = program->arena};
+    const Event *ours = difference.events[REFERENCE], *last_call = NULL;
+    int calls = 0;
+    for (const Event *event = reference->items; ours && event < ours; event++) {
+        if (event->kind == EVENT_CALL) {
+            last_call = event;
+            calls++;
+        }
+    }
+    if (last_call)
+        text_format(&text, "%s call %d, to %s, ", ours->kind == EVENT_ARGUMENT ? "at" : "after", calls,
+                    program_describe(program, last_call->value));
+    Side first = ours ? REFERENCE : CANDIDATE;
+    static const char *const names[] = {"reference", "candidate"};
+    text_format(&text, "the %s %s and the %s %s", names[first], describe_event(program, difference.events[first]),
+                names[!first], describe_event(program, difference.events[!first]));
+    return text_string(&text);
+}

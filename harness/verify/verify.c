@@ -1,0 +1,212 @@
+/* Tries inputs until one shows a difference or there is no more to learn, and gives the verdict. */
+#include "verify/verify.h"
+
+#include "isa/isa.h"
+#include "verify/explore.h"
+
+enum {
+    ISA_LIMIT = 8,
+    JUNK_KINDS = 12,
+    SHORT_RUN = 1200, /* steps, beyond four for each instruction */
+    LONG_RUN = 400000,
+    SHORT_EFFORT = 60000, /* steps of all runs, beyond EFFORT_AN_INSTRUCTION for each */
+    EFFORT_AN_INSTRUCTION = 1500,
+    LONG_EFFORT = 2400000,
+    SUSPECT_LIMIT = 8
+};
+
+struct Verifier {
+    Arena *own, *arena;
+    Emulator *emulators[ISA_LIMIT];
+};
+
+typedef enum { AGREED, DIFFERED, UNDEFINED, REFERENCE_UNFINISHED, CANDIDATE_UNFINISHED, OUTCOMES } Outcome;
+
+typedef struct {
+    Bench bench;
+    Explorer explorer;
+    Run reference, candidate, again;
+    uint32_t step_limit;
+    int counts[OUTCOMES];
+    Difference difference;
+    VEC(Cells) suspects; /* inputs to judge again once more is known of the frame */
+} Trial;
+
+Verifier *verifier_new(void) {
+    Arena *own = lb_arena_new();
+    Verifier *verifier = NEW(own, Verifier);
+    verifier->own = own;
+    verifier->arena = lb_arena_new();
+    return verifier;
+}
+
+void verifier_free(Verifier *verifier) {
+    if (!verifier)
+        return;
+    for (int i = 0; i < ISA_LIMIT; i++)
+        emulator_close(verifier->emulators[i]);
+    lb_arena_free(verifier->arena);
+    lb_arena_free(verifier->own);
+}
+
+static Emulator *emulator_for(Verifier *verifier, const LbIsa *isa) {
+    size_t index = 0;
+    while (lb_isa_at(index) != isa)
+        index++;
+    Emulator **emulator = &verifier->emulators[index];
+    if (!*emulator || emulator_is_worn(*emulator)) {
+        emulator_close(*emulator);
+        *emulator = emulator_open(isa->emulation);
+    }
+    return *emulator;
+}
+
+static bool find_difference(Trial *trial) {
+    trial->difference = trace_compare(&trial->reference.trace, &trial->candidate.trace);
+    return trial->difference.events[REFERENCE] || trial->difference.events[CANDIDATE];
+}
+
+static bool candidate_agrees(Trial *trial) {
+    return !find_difference(trial) && trial->candidate.ending == ENDED_NORMALLY;
+}
+
+/* A candidate that was cut short has differed only if it did so before the cut. */
+static bool is_only_cut_short(const Trial *trial) {
+    const Event *theirs = trial->difference.events[CANDIDATE];
+    return trial->candidate.ending == ENDED_AT_LIMIT && (!theirs || theirs->kind == EVENT_END);
+}
+
+/* Runs the reference again with other junk in its uninitialised storage and its stack elsewhere.
+ * What changes then is nothing that a candidate has to reproduce. */
+static Outcome examine(Trial *trial) {
+    for (uint32_t junk = 1; junk < JUNK_KINDS; junk++) {
+        run_execute(&trial->again, junk, trial->step_limit);
+        if (trial->again.ending != ENDED_NORMALLY || !trace_mark_unstable(&trial->reference.trace, &trial->again.trace))
+            return UNDEFINED;
+        if (candidate_agrees(trial))
+            return AGREED;
+    }
+    return is_only_cut_short(trial) ? CANDIDATE_UNFINISHED : DIFFERED;
+}
+
+static Outcome try_input(Trial *trial) {
+    Run *reference = &trial->reference;
+    run_execute(reference, 0, trial->step_limit);
+    if (reference->ending != ENDED_NORMALLY)
+        return reference->ending == ENDED_AT_LIMIT ? REFERENCE_UNFINISHED : UNDEFINED;
+    trial->bench.input.is_frozen = true;
+    run_execute(&trial->candidate, 0, 16 * reference->steps + 4 * SHORT_RUN);
+    if (candidate_agrees(trial))
+        return AGREED;
+    return reference->is_undefined ? UNDEFINED : examine(trial);
+}
+
+/* Where a stack object ends is learnt run by run, so a difference inside one waits. */
+static bool must_wait(const Trial *trial) {
+    const Event *ours = trial->difference.events[REFERENCE];
+    return ours && ours->kind == EVENT_POINTEE && ours->where;
+}
+
+/* True on finding a difference. */
+static bool explore(Trial *trial, uint64_t effort) {
+    Bench *bench = &trial->bench;
+    uint64_t end = bench->steps + effort;
+    while (bench->steps < end && explorer_next(&trial->explorer)) {
+        Outcome outcome = try_input(trial);
+        if (outcome == DIFFERED && !must_wait(trial))
+            return true;
+        if (outcome == DIFFERED && trial->suspects.count < SUSPECT_LIMIT)
+            PUSH(bench->program.arena, trial->suspects, cells_copy(bench->program.arena, &bench->input.cells));
+        trial->counts[outcome]++;
+        explorer_learn(&trial->explorer, &trial->reference, outcome == AGREED || outcome == DIFFERED);
+    }
+    return false;
+}
+
+static bool retry_suspects(Trial *trial) {
+    EACH (i, trial->suspects) {
+        input_begin(&trial->bench.input, trial->suspects.items[i].items, trial->suspects.items[i].count);
+        if (try_input(trial) == DIFFERED)
+            return true;
+    }
+    return false;
+}
+
+static bool covers_most(const Explorer *explorer) {
+    return explorer->covered_blocks && 4 * explorer->covered_blocks >= 3 * explorer->blocks;
+}
+
+static bool search_for_difference(Trial *trial) {
+    uint32_t instructions = trial->bench.program.images[REFERENCE].instruction_count;
+    uint64_t effort = SHORT_EFFORT + (uint64_t)EFFORT_AN_INSTRUCTION * instructions;
+    trial->step_limit = SHORT_RUN + 4 * instructions;
+    if (explore(trial, effort))
+        return true;
+    /* Loops of a fixed, large count need longer runs; other code only more tries. */
+    for (int round = 0; round < 2 && !covers_most(&trial->explorer); round++) {
+        if (trial->counts[REFERENCE_UNFINISHED])
+            trial->step_limit = round ? LONG_RUN : 16 * trial->step_limit;
+        explorer_retry(&trial->explorer);
+        if (explore(trial, round ? LONG_EFFORT : 4 * effort))
+            return true;
+    }
+    return retry_suspects(trial);
+}
+
+static Verdict unknown(const char *reason) {
+    return (Verdict){VERDICT_UNKNOWN, "unknown", reason};
+}
+
+static Verdict differs(const Trial *trial) {
+    const Program *program = &trial->bench.program;
+    const Input *input = &trial->bench.input;
+    const char *what = trial->candidate.ending == ENDED_IN_FAULT
+                           ? "the candidate faults"
+                           : difference_describe(program, &trial->reference.trace, trial->difference);
+    return (Verdict){VERDICT_DIFFERS, "differs",
+                     arena_format(program->arena, "%s; input%s: %s", what,
+                                  input->has_aliases ? ", with pointers that overlap" : "", input_describe(input))};
+}
+
+static Verdict judge(Trial *trial) {
+    const Explorer *explorer = &trial->explorer;
+    const int *counts = trial->counts;
+    if (search_for_difference(trial))
+        return differs(trial);
+    if (counts[CANDIDATE_UNFINISHED])
+        return unknown("the candidate runs on where the reference returns");
+    if (!counts[AGREED] && counts[REFERENCE_UNFINISHED] > counts[UNDEFINED])
+        return unknown("the reference does not return");
+    if (counts[UNDEFINED] > 8 * counts[AGREED])
+        return unknown("the reference's behaviour is undefined on nearly all inputs");
+    if (!covers_most(explorer))
+        return unknown(arena_format(trial->bench.program.arena, "too few blocks were reached: %d of %d",
+                                    explorer->covered_blocks, explorer->blocks));
+    return (Verdict){VERDICT_SAME, "same", ""};
+}
+
+Verdict verify_candidate(Verifier *verifier, const LbRequest *request, const LbSearch *search,
+                         const LbFunction *candidate) {
+    arena_reset(verifier->arena);
+    const Emulation *emulation = request->function->isa->emulation;
+    Trial *trial = NEW(verifier->arena, Trial);
+    Bench *bench = &trial->bench;
+    bench->program = (Program){.arena = verifier->arena, .emulation = emulation, .map = request->map};
+    const char *refusal = program_link(&bench->program, request->function, candidate);
+    if (refusal)
+        return unknown(refusal);
+    bench->emulator = emulator_for(verifier, request->function->isa);
+    if (!bench->emulator)
+        return unknown("Unicorn cannot run this instruction set");
+    const LbCall *self = NULL;
+    if (search)
+        bench->call_count = lb_search_calls(search, &bench->calls, &self);
+    bench->abi = abi_for(verifier->arena, emulation, request);
+    bench->self = layout_of_self(&bench->abi, self);
+    bench_open(bench);
+    explorer_open(&trial->explorer, bench);
+    run_open(&trial->reference, bench, REFERENCE, NULL);
+    run_open(&trial->candidate, bench, CANDIDATE, &trial->reference);
+    run_open(&trial->again, bench, REFERENCE, &trial->reference);
+    return judge(trial);
+}
