@@ -5,7 +5,7 @@
 #ifndef ISA_EMULATION_H
 #define ISA_EMULATION_H
 
-#include "object/function.h"
+#include "isa/isa.h"
 
 typedef enum {
     PROBE_NONE,
@@ -19,14 +19,13 @@ typedef enum {
     PROBE_INDIRECT     /* a jump or call to first */
 } ProbeKind;
 
-typedef enum { FLOW_ONWARD, FLOW_BRANCH, FLOW_JUMP, FLOW_LEAVE } Flow;
+typedef enum { FLOW_ONWARD, FLOW_BRANCH, FLOW_AWAY } Flow;
 
 typedef struct {
     ProbeKind kind;
     int first, second;
     uint32_t constant;
     Flow flow;
-    uint32_t target; /* of a branch or jump, as an offset in the function */
 } Probe;
 
 typedef struct {
@@ -53,7 +52,7 @@ struct Cpu {
     void (*store)(Cpu *cpu, uint32_t address, int size, uint32_t value);
 };
 
-typedef struct {
+struct Emulation {
     int arch, mode, model;
     int control; /* a register that takes control_bits before anything runs */
     uint32_t control_bits;
@@ -84,7 +83,7 @@ typedef struct {
     int (*calls_through)(const char *name);
     /* Does the work of the named helper, or answers false. May be NULL. */
     bool (*run_helper)(Cpu *cpu, const char *name);
-} Emulation;
+};
 
 #define SNIPPET(words, pause)                                                                                \
     { words, COUNT(words), pause }

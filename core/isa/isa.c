@@ -1,15 +1,16 @@
 /* The instruction sets. */
 #include "isa/isa.h"
 
+extern const Emulation thumb_emulation, mips_emulation, ppc_emulation;
 extern const Format thumb_format, mips_format, ppc_format;
 extern const Lifter thumb_lifter, mips_lifter, ppc_lifter;
 
 static const LbIsa isas[] = {
-    {.name = "thumb", .format = &thumb_format, .lifter = NULL},
+    {.name = "thumb", .emulation = &thumb_emulation, .format = &thumb_format, .lifter = NULL},
 
-    {.name = "mips", .format = &mips_format, .lifter = NULL},
+    {.name = "mips", .emulation = &mips_emulation, .format = &mips_format, .lifter = NULL},
 
-    {.name = "ppc", .format = &ppc_format, .lifter = NULL},
+    {.name = "ppc", .emulation = &ppc_emulation, .format = &ppc_format, .lifter = NULL},
 };
 
 const LbIsa *lb_isa_at(size_t index) {

@@ -7,6 +7,8 @@
 
 /* How to read the ISA's relocations and list its instructions: object/format.h. */
 typedef struct Format Format;
+/* How to run its code: isa/emulation.h. */
+typedef struct Emulation Emulation;
 
 typedef struct {
     /* Once a row. The result lives in `keep`, and no candidate changes it. May decline. */
@@ -19,6 +21,7 @@ struct LbIsa {
     const char *name;
     const Format *format;
     const Lifter *lifter;
+    const Emulation *emulation;
 };
 
 #endif

@@ -2,4 +2,5 @@
 COMMAND(check)
 COMMAND(summary)
 COMMAND(show)
+COMMAND(verify)
 COMMAND(help)

@@ -1,5 +1,5 @@
 /* Both ends of a call: the function's own entry and return, and the stub behind each callee. */
-#include "verify/run.h"
+#include "verify/execution.h"
 
 struct Callee {
     const char *name; /* NULL for an indirect call */
@@ -27,11 +27,11 @@ static uint64_t widened_to_double(uint32_t word) {
     return bits;
 }
 
-static uint32_t stack_address(Run *run, Place place) {
+static uint32_t stack_address(Execution *run, Place place) {
     return emulator_get(run->bench->emulator, run->bench->program.emulation->sp) + (uint32_t)place.at;
 }
 
-static uint32_t place_get(Run *run, Place place) {
+static uint32_t place_get(Execution *run, Place place) {
     Emulator *emulator = run->bench->emulator;
     switch (place.kind) {
     case IN_REGISTER: return emulator_get(emulator, place.at);
@@ -43,18 +43,18 @@ static uint32_t place_get(Run *run, Place place) {
     }
 }
 
-static void place_set(Run *run, Place place, uint32_t value) {
+static void place_set(Execution *run, Place place, uint32_t value) {
     if (place.kind == IN_REGISTER)
         emulator_set(run->bench->emulator, place.at, value);
     else if (place.kind == IN_STACK)
         memory_store(run, stack_address(run, place), 4, value);
 }
 
-uint64_t operand_get(Run *run, const Operand *operand) {
+uint64_t operand_get(Execution *run, const Operand *operand) {
     return (uint64_t)place_get(run, operand->high) << 32 | place_get(run, operand->low);
 }
 
-void operand_set(Run *run, const Operand *operand, uint64_t value) {
+void operand_set(Execution *run, const Operand *operand, uint64_t value) {
     if (operand->low.kind == IN_WIDE_AS_FLOAT)
         value = widened_to_double((uint32_t)value);
     if (operand->low.kind == IN_WIDE_AS_FLOAT || operand->low.kind == IN_WIDE_LOW)
@@ -64,7 +64,7 @@ void operand_set(Run *run, const Operand *operand, uint64_t value) {
 }
 
 /* The cell says where the value comes from; the operand says what it is. */
-static void seed_operand(Run *run, const Operand *operand, Cell cell) {
+static void seed_operand(Execution *run, const Operand *operand, Cell cell) {
     Input *input = &run->bench->input;
     LbSlot slot = operand->slot;
     cell.size = MIN(slot.size, 4);
@@ -81,23 +81,23 @@ static void seed_operand(Run *run, const Operand *operand, Cell cell) {
     operand_set(run, operand, value);
 }
 
-static void fill_with_junk(Run *run, const RegisterRange *ranges, int count, uint32_t when) {
+static void fill_with_junk(Execution *run, const RegisterRange *ranges, int count, uint32_t when) {
     for (const RegisterRange *range = ranges; range < ranges + count && range->first; range++)
         for (int reg = range->first; reg <= range->last; reg++)
-            emulator_set(run->bench->emulator, reg, run_junk(run, (uint32_t)reg, when));
+            emulator_set(run->bench->emulator, reg, execution_junk(run, (uint32_t)reg, when));
 }
 
-static void clobber(Run *run) {
+static void clobber(Execution *run) {
     const Emulation *emulation = run->bench->program.emulation;
     uint32_t when = 2 + (uint32_t)run->call_layouts.count;
     fill_with_junk(run, emulation->scratch, COUNT(emulation->scratch), when);
     for (int reg = emulation->float_scratch.first; reg && reg <= emulation->float_scratch.last; reg++)
-        emulator_set_wide(run->bench->emulator, reg, (uint64_t)run_junk(run, (uint32_t)reg, when) << 32);
+        emulator_set_wide(run->bench->emulator, reg, (uint64_t)execution_junk(run, (uint32_t)reg, when) << 32);
 }
 
 /* Gives the float registers values that are the input's and not junk, so that a lifter that
  * overlooked one is found out. */
-static void seed_unclaimed_float(Run *run, FloatRegister reg, uint32_t when) {
+static void seed_unclaimed_float(Execution *run, FloatRegister reg, uint32_t when) {
     Emulator *emulator = run->bench->emulator;
     uint32_t word = 0x40000000 | (hash_words((uint32_t)reg.low, when, run->bench->input.number) & 0x80700000);
     if (reg.high) {
@@ -118,19 +118,19 @@ static bool claims(const Layout *layout, int reg) {
     return false;
 }
 
-static void seed_unclaimed_arguments(Run *run) {
+static void seed_unclaimed_arguments(Execution *run) {
     Bench *bench = run->bench;
     const Emulation *emulation = bench->program.emulation;
     for (int reg = emulation->arguments.first; reg <= emulation->arguments.last; reg++) {
-        Cell cell = {.source = FROM_REGISTER, .at = 4 * (uint32_t)(reg - emulation->arguments.first)};
+        uint32_t bits = hash_words((uint32_t)reg, 0, bench->input.number);
         if (!claims(&bench->self, reg))
-            emulator_set(bench->emulator, reg, input_word(&bench->input, cell) & (bench->input.number % 2 ? ~0U : 3));
+            emulator_set(bench->emulator, reg, bench->input.number % 2 ? bits : bits & 3);
     }
     for (int i = 0; i < emulation->float_argument_count; i++)
         seed_unclaimed_float(run, emulation->float_arguments[i], 0);
 }
 
-void calls_enter(Run *run) {
+void calls_enter(Execution *run) {
     Bench *bench = run->bench;
     const Emulation *emulation = bench->program.emulation;
     uint32_t first_site = bench->program.images[REFERENCE].function->size;
@@ -149,7 +149,7 @@ void calls_enter(Run *run) {
                      (Cell){.source = FROM_ARGUMENT, .at = 8 * i, .site = first_site + 2 * i});
 }
 
-static void record_operand(Run *run, const Operand *operand, EventKind kind, uint32_t where) {
+static void record_operand(Execution *run, const Operand *operand, EventKind kind, uint32_t where) {
     bool is_argument = kind == EVENT_ARGUMENT;
     Event event = {.kind = kind, .where = where, .value = place_get(run, operand->low), .mask = UINT32_MAX};
     if (is_argument)
@@ -162,17 +162,17 @@ static void record_operand(Run *run, const Operand *operand, EventKind kind, uin
     }
 }
 
-static bool has_kept_saved_registers(Run *run) {
+static bool has_kept_saved_registers(Execution *run) {
     const Emulation *emulation = run->bench->program.emulation;
     const RegisterRange *saved = emulation->saved;
     for (const RegisterRange *range = saved; range < saved + COUNT(emulation->saved) && range->first; range++)
         for (int reg = range->first; reg <= range->last; reg++)
-            if (emulator_get(run->bench->emulator, reg) != run_junk(run, (uint32_t)reg, 1))
+            if (emulator_get(run->bench->emulator, reg) != execution_junk(run, (uint32_t)reg, 1))
                 return false;
     return true;
 }
 
-void calls_leave(Run *run) {
+void calls_leave(Execution *run) {
     Bench *bench = run->bench;
     const Emulation *emulation = bench->program.emulation;
     memory_settle(run, false);
@@ -187,7 +187,7 @@ void calls_leave(Run *run) {
 
 /* The lifter's idea of the call at this offset. Thumb calls a pointer through a bx elsewhere in the
  * function, so the return address is tried too. */
-static const LbCall *lifted_call(Run *run, const char *name) {
+static const LbCall *lifted_call(Execution *run, const char *name) {
     const Bench *bench = run->bench;
     const Emulation *emulation = bench->program.emulation;
     uint32_t back = (emulator_get(bench->emulator, emulation->link) & ~1U) - run->image->start;
@@ -208,7 +208,7 @@ static uint32_t address_of(const Program *program, const char *name) {
     return CODE_BASE;
 }
 
-static const Callee *meet_callee(Run *run) {
+static const Callee *meet_callee(Execution *run) {
     Bench *bench = run->bench;
     const Emulation *emulation = bench->program.emulation;
     const Ref *ref = run->image->instructions[run->call_at / 2].call;
@@ -224,7 +224,7 @@ static const Callee *meet_callee(Run *run) {
     return callee;
 }
 
-static const Callee *current_callee(Run *run) {
+static const Callee *current_callee(Execution *run) {
     const Emulation *emulation = run->bench->program.emulation;
     uint32_t key = run->call_at, link = emulator_get(run->bench->emulator, emulation->link) & ~1U;
     if (!run->image->instructions[key / 2].call && is_within(link - 2, run->image->start, run->image->function->size))
@@ -235,7 +235,7 @@ static const Callee *current_callee(Run *run) {
     return *known;
 }
 
-static void compute(Run *run, const Routine *routine) {
+static void compute(Execution *run, const Routine *routine) {
     const Layout *layout = routine_layout(routine);
     uint64_t arguments[3] = {0};
     EACH (i, layout->params)
@@ -244,7 +244,7 @@ static void compute(Run *run, const Routine *routine) {
     routine_run(run, routine, arguments);
 }
 
-static void return_from_stub(Run *run, const Layout *layout) {
+static void return_from_stub(Execution *run, const Layout *layout) {
     Bench *bench = run->bench;
     const Emulation *emulation = bench->program.emulation;
     Cell cell = {.source = FROM_RESULT, .when = (uint32_t)run->call_layouts.count, .site = run->call_at};
@@ -258,16 +258,16 @@ static void return_from_stub(Run *run, const Layout *layout) {
         seed_operand(run, &layout->result, cell);
 }
 
-static void stand_in(Run *run, const Callee *callee) {
+static void stand_in(Execution *run, const Callee *callee) {
     Bench *bench = run->bench;
-    const Run *leader = run->leader;
+    const Execution *leader = run->leader;
     int number = run->call_layouts.count, first_escape = run->escapes.count;
     const Layout *layout = leader && number < leader->call_layouts.count ? leader->call_layouts.items[number] : &callee->layout;
     uint32_t target = callee->through ? emulator_get(bench->emulator, callee->through)
                       : callee->name  ? callee->address
                                       : run->indirect_target;
     memory_settle(run, true);
-    run_record(run, (Event){.kind = EVENT_CALL, .value = target, .mask = UINT32_MAX});
+    execution_record(run, (Event){.kind = EVENT_CALL, .value = target, .mask = UINT32_MAX});
     EACH (i, layout->params)
         record_operand(run, &layout->params.items[i], EVENT_ARGUMENT, (uint32_t)i + 1);
     frame_renew(run, first_escape);
@@ -276,13 +276,13 @@ static void stand_in(Run *run, const Callee *callee) {
     run->steps += 8;
 }
 
-void calls_stub(Run *run) {
+void calls_stub(Execution *run) {
     const Emulation *emulation = run->bench->program.emulation;
     const Callee *callee = current_callee(run);
     if (callee->routine)
         compute(run, callee->routine);
     else if (callee->name && emulation->run_helper && emulation->run_helper(&run->cpu, callee->name))
-        run_note_table_jump(run);
+        execution_note_table_jump(run);
     else
         stand_in(run, callee);
 }

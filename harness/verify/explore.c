@@ -35,7 +35,7 @@ Cells cells_copy(Arena *arena, const Cells *cells) {
     return copy;
 }
 
-static bool cover(Explorer *explorer, const Run *run) {
+static bool cover(Explorer *explorer, const Execution *run) {
     bool is_new = false;
     EACH (i, run->visited) {
         uint32_t offset = run->visited.items[i];
@@ -47,14 +47,14 @@ static bool cover(Explorer *explorer, const Run *run) {
     return is_new;
 }
 
-static bool reaches_new_decision(const Explorer *explorer, const Run *run) {
+static bool reaches_new_decision(const Explorer *explorer, const Execution *run) {
     EACH (i, run->decisions)
         if (!explorer->goal_at[run->decisions.items[i].offset / 2])
             return true;
     return false;
 }
 
-void explorer_learn(Explorer *explorer, const Run *reference, bool agreed) {
+void explorer_learn(Explorer *explorer, const Execution *reference, bool agreed) {
     Arena *arena = explorer->bench->program.arena;
     if (!(agreed && cover(explorer, reference)) && !reaches_new_decision(explorer, reference))
         return;

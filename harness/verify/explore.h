@@ -3,7 +3,7 @@
 #ifndef VERIFY_EXPLORE_H
 #define VERIFY_EXPLORE_H
 
-#include "verify/run.h"
+#include "verify/execution.h"
 
 /* A decision with an outcome still unseen, and a kept input that reaches it. */
 typedef struct {
@@ -27,7 +27,7 @@ void explorer_open(Explorer *explorer, Bench *bench);
 /* Begins the bench's next input. False when there is nothing more worth trying. */
 bool explorer_next(Explorer *explorer);
 /* Only a run that the candidate agreed with covers anything. */
-void explorer_learn(Explorer *explorer, const Run *reference, bool agreed);
+void explorer_learn(Explorer *explorer, const Execution *reference, bool agreed);
 /* Gives every goal its tries back. */
 void explorer_retry(Explorer *explorer);
 

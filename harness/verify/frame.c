@@ -1,19 +1,19 @@
 /* The stack. The two sides lay out their frames differently, so an address in one is never
  * compared: the object behind it is, and what a callee puts there is found by its offset. */
-#include "verify/run.h"
+#include "verify/execution.h"
 
 enum { OBJECT_REACH = 512 };
 
 /* Counts words downward, so that a small frame touches few. */
-static uint32_t position_of(const Run *run, uint32_t address) {
+static uint32_t position_of(const Execution *run, uint32_t address) {
     return (run->stack_top + STACK_ABOVE - 1 - address) / 4;
 }
 
-static uint32_t lane_mask(const Run *run, uint32_t address, int size) {
+static uint32_t lane_mask(const Execution *run, uint32_t address, int size) {
     return size_mask(size) << lane_shift(&run->bench->program, address, size);
 }
 
-bool frame_holds(const Run *run, uint32_t address) {
+bool frame_holds(const Execution *run, uint32_t address) {
     return is_within(address, run->stack_top - STACK_BELOW, STACK_BELOW + STACK_ABOVE);
 }
 
@@ -23,7 +23,7 @@ void frame_clear(Bench *bench) {
 }
 
 /* The number of the latest escape of the nearest object at or below the address, or 0. */
-static int escape_covering(const Run *run, uint32_t address) {
+static int escape_covering(const Execution *run, uint32_t address) {
     int found = 0;
     EACH (i, run->escapes) {
         uint32_t start = run->escapes.items[i].address;
@@ -33,7 +33,7 @@ static int escape_covering(const Run *run, uint32_t address) {
     return found;
 }
 
-static uint32_t read_callees_bytes(Run *run, int escape, uint32_t address, int size) {
+static uint32_t read_callees_bytes(Execution *run, int escape, uint32_t address, int size) {
     uint32_t offset = address - run->escapes.items[escape - 1].address, value = 0;
     int piece = offset % (uint32_t)size ? 1 : size;
     for (int i = 0; i < size; i += piece) {
@@ -44,7 +44,7 @@ static uint32_t read_callees_bytes(Run *run, int escape, uint32_t address, int s
     return value;
 }
 
-static uint32_t read_unwritten(Run *run, uint32_t address, int size) {
+static uint32_t read_unwritten(Execution *run, uint32_t address, int size) {
     Bench *bench = run->bench;
     uint32_t above = address - run->stack_top;
     if (above < STACK_ABOVE && above >= bench->program.emulation->stack_arguments && !bench->self.is_declared)
@@ -52,10 +52,10 @@ static uint32_t read_unwritten(Run *run, uint32_t address, int size) {
     int escape = escape_covering(run, address);
     if (escape)
         return read_callees_bytes(run, escape, address, size);
-    return run_junk(run, position_of(run, address), 0) >> lane_shift(&bench->program, address, size);
+    return execution_junk(run, position_of(run, address), 0) >> lane_shift(&bench->program, address, size);
 }
 
-uint32_t frame_load(Run *run, uint32_t address, int size) {
+uint32_t frame_load(Execution *run, uint32_t address, int size) {
     Bench *bench = run->bench;
     uint32_t position = position_of(run, address);
     FrameWord *word = &bench->frame[position];
@@ -70,7 +70,7 @@ uint32_t frame_load(Run *run, uint32_t address, int size) {
     return blend(other, word->value >> shift, own) & size_mask(size);
 }
 
-void frame_store(Run *run, uint32_t address, int size, uint32_t value) {
+void frame_store(Execution *run, uint32_t address, int size, uint32_t value) {
     Bench *bench = run->bench;
     uint32_t position = position_of(run, address), mask = lane_mask(run, address, size);
     FrameWord *word = &bench->frame[position];
@@ -81,7 +81,7 @@ void frame_store(Run *run, uint32_t address, int size, uint32_t value) {
 }
 
 /* The four bytes at an offset in an object that starts with `unit` bytes and ends at `end`. */
-static Event pointee_at(const Run *run, uint32_t start, uint32_t offset, uint32_t unit, uint32_t end) {
+static Event pointee_at(const Execution *run, uint32_t start, uint32_t offset, uint32_t unit, uint32_t end) {
     const Bench *bench = run->bench;
     Event event = {.kind = EVENT_POINTEE, .where = offset};
     for (uint32_t i = 0; i < 4 && start + offset + i < end; i++) {
@@ -101,7 +101,7 @@ static Event pointee_at(const Run *run, uint32_t start, uint32_t offset, uint32_
 }
 
 /* Any other object that the reference has ever handed out bounds this one. */
-static uint32_t object_end(const Run *run, uint32_t start) {
+static uint32_t object_end(const Execution *run, uint32_t start) {
     uint32_t top = start < run->stack_top ? run->stack_top : run->stack_top + STACK_ABOVE;
     uint32_t end = MIN(start + OBJECT_REACH, top);
     for (uint32_t address = start + 1; run->side == REFERENCE && address < end; address++)
@@ -110,7 +110,7 @@ static uint32_t object_end(const Run *run, uint32_t start) {
     return end;
 }
 
-static void record_object(Run *run, uint32_t start) {
+static void record_object(Execution *run, uint32_t start) {
     Bench *bench = run->bench;
     const FrameWord *first = &bench->frame[position_of(run, start)];
     uint32_t unit = first->written & lane_mask(run, start, 1) ? first->sizes[start & 3] : 0;
@@ -120,24 +120,24 @@ static void record_object(Run *run, uint32_t start) {
     for (uint32_t offset = 0; start + offset < end; offset += 4) {
         Event event = pointee_at(run, start, offset, unit, end);
         if (event.mask)
-            run_record(run, event);
+            execution_record(run, event);
     }
     if (run->leader && run->escapes.count < run->leader->escapes.count)
         unit = run->leader->escapes.items[run->escapes.count].renewed;
     PUSH(bench->program.arena, run->escapes, (Escape){start, unit});
 }
 
-void frame_record(Run *run, Event event, bool is_read) {
+void frame_record(Execution *run, Event event, bool is_read) {
     uint32_t address = event.value;
     bool points_in = event.mask == UINT32_MAX && frame_holds(run, address);
     if (points_in)
         event.value = STACK_POINTER_MARK;
-    run_record(run, event);
+    execution_record(run, event);
     if (points_in && is_read)
         record_object(run, address);
 }
 
-void frame_renew(Run *run, int first_escape) {
+void frame_renew(Execution *run, int first_escape) {
     for (int i = first_escape; i < run->escapes.count; i++) {
         const Escape *escape = &run->escapes.items[i];
         for (uint32_t address = escape->address; address < escape->address + escape->renewed; address++)

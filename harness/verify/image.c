@@ -39,7 +39,7 @@ static bool holds_bytes(const Global *global, Side side, const Ref *ref) {
 static Global *global_holding(Program *program, Side side, const Ref *ref) {
     EACH (i, program->globals) {
         Global *global = &program->globals.items[i];
-        bool may_share = !ref->name || (side == CANDIDATE && !global->name);
+        bool may_share = ref->kind == REF_DATA || (side == CANDIDATE && !global->name);
         if (may_share && holds_bytes(global, global->data[side] ? side : REFERENCE, ref))
             return global;
     }
@@ -73,13 +73,12 @@ static void put_word(const Program *program, uint8_t *bytes, uint32_t word) {
 }
 
 static uint32_t table_address(Program *program, Side side, const Ref *ref) {
-    Image *image = &program->images[side];
     uint8_t *entries = arena_alloc(program->arena, ref->size);
     for (uint32_t i = 0; i < ref->size / 4; i++)
-        put_word(program, entries + 4 * i, image->start + ref->targets[i]);
-    Ref data = {.kind = REF_DATA, .data = entries, .size = ref->size};
-    PUSH(program->arena, image->tables, global_for(program, side, &data)->address);
-    return LAST(image->tables);
+        put_word(program, entries + 4 * i, program->images[side].start + ref->targets[i]);
+    Global *table = global_for(program, side, &(Ref){.kind = REF_DATA, .data = entries, .size = ref->size});
+    table->is_relative = ref->is_relative;
+    return table->address;
 }
 
 /* Gives each global its address before any is used, since small data must move near its base. */
@@ -131,12 +130,13 @@ static void find_blocks(const Program *program, Image *image) {
     start_block(image, 0);
     EACH (i, function->insns) {
         const Insn *insn = &function->insns.items[i];
-        const Instruction *instruction = &image->instructions[insn->offset / 2];
-        const Probe *probe = &instruction->probe;
+        const Probe *probe = &image->instructions[insn->offset / 2].probe;
         if (insn->is_data || probe->flow != FLOW_ONWARD)
             start_block(image, insn->offset + insn->size + (insn->is_data ? 0 : program->emulation->delay));
-        if ((probe->flow == FLOW_BRANCH || probe->flow == FLOW_JUMP) && !instruction->call)
-            start_block(image, probe->target);
+        if (insn->ref && insn->ref->kind == REF_LABEL && insn->reach == REACH_BRANCH)
+            start_block(image, (uint32_t)insn->ref->addend);
+        else if (!insn->ref && insn->reach == REACH_BRANCH)
+            start_block(image, (uint32_t)insn->target);
     }
     EACH (i, function->insns) {
         const Insn *insn = &function->insns.items[i];

@@ -99,7 +99,7 @@ static uint32_t draw_number(Input *input, int size) {
     case 7:
         return input->constants.items[input_random(input, (uint32_t)input->constants.count)] +
                (input_random(input, 2) ? 0 : input_random(input, 3) - 1);
-    case 8: return -1 - input_random(input, 8);
+    case 8: return ~input_random(input, 8);
     case 9: return input_random(input, 4096) - 2048;
     case 10: return 1U << input_random(input, 8 * (uint32_t)size);
     default: return draw_boundary(input, size);

@@ -10,8 +10,7 @@
 
 typedef enum {
     FROM_ARGUMENT,       /* at: 8 times the parameter's number, plus 4 for a high word */
-    FROM_REGISTER,       /* an argument register that no parameter claims; at: 4 times its number */
-    FROM_STACK_ARGUMENT, /* likewise; at: the offset from the stack pointer */
+    FROM_STACK_ARGUMENT, /* one that no parameter claims; at: the offset from the stack pointer */
     FROM_MEMORY,         /* when: the calls made so far, since each may change all memory */
     FROM_DEVICE,         /* when: counts reads, since each may give another value */
     FROM_RESULT,         /* when: the call's number; at: 4 for a high word */

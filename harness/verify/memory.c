@@ -1,5 +1,5 @@
 /* The memory that a run sees: its own stores over the seeded input, constants, and devices. */
-#include "verify/run.h"
+#include "verify/execution.h"
 
 #include <stdlib.h>
 
@@ -9,18 +9,18 @@ static bool is_aligned(uint32_t address, int size) {
     return !(address & (uint32_t)(size - 1));
 }
 
-static int byte_shift(const Run *run, int byte, int size) {
+static int byte_shift(const Execution *run, int byte, int size) {
     return 8 * (run->bench->program.big_endian ? size - 1 - byte : byte);
 }
 
-static uint32_t read_bytes(const Run *run, const uint8_t *bytes, int size) {
+static uint32_t read_bytes(const Execution *run, const uint8_t *bytes, int size) {
     uint32_t value = 0;
     for (int i = 0; i < size; i++)
         value |= (uint32_t)bytes[i] << byte_shift(run, i, size);
     return value;
 }
 
-static Cell cell_at(const Run *run, uint32_t address, int size) {
+static Cell cell_at(const Execution *run, uint32_t address, int size) {
     const Global *global = program_global_near(&run->bench->program, address);
     uint32_t when = global && global->is_constant ? 0 : (uint32_t)run->call_layouts.count;
     ProbeKind reader = run->image->instructions[run->offset / 2].probe.kind;
@@ -31,7 +31,7 @@ static Cell cell_at(const Run *run, uint32_t address, int size) {
     return (Cell){FROM_MEMORY, when, address, (uint8_t)size, role, run->offset, 0};
 }
 
-static void check_address(Run *run, uint32_t address) {
+static void check_address(Execution *run, uint32_t address) {
     if (is_within(address, -(uint32_t)NULL_REACH, 2 * NULL_REACH) ||
         is_within(address, STACK_TOP - STACK_MARGIN, 2 * STACK_MARGIN))
         run->is_undefined = true;
@@ -40,7 +40,7 @@ static void check_address(Run *run, uint32_t address) {
 
 /* Compilers assume that pointers to different types never overlap, so an input that makes them do
  * so is one that the source did not allow for. */
-static void check_aliasing(Run *run, uint32_t address, int size, bool writes) {
+static void check_aliasing(Execution *run, uint32_t address, int size, bool writes) {
     if (size == 1 || run->leader)
         return;
     Word *word = words_at(&run->written, address & ~3U);
@@ -51,7 +51,7 @@ static void check_aliasing(Run *run, uint32_t address, int size, bool writes) {
         run->is_undefined = true;
 }
 
-static bool load_constant(Run *run, uint32_t address, int size, uint32_t *value) {
+static bool load_constant(Execution *run, uint32_t address, int size, uint32_t *value) {
     const Image *image = run->image;
     if (is_within(address, image->slot, image->size - 4)) {
         *value = read_bytes(run, image->bytes + (address - image->slot), size);
@@ -65,11 +65,11 @@ static bool load_constant(Run *run, uint32_t address, int size, uint32_t *value)
         run->is_undefined = true;
         return false;
     }
-    *value = read_bytes(run, global->data[run->side] + offset, size);
+    *value = read_bytes(run, global->data[run->side] + offset, size) - (global->is_relative ? global->address : 0);
     return true;
 }
 
-static uint32_t load_device(Run *run, uint32_t address, int size) {
+static uint32_t load_device(Execution *run, uint32_t address, int size) {
     Cell cell = cell_at(run, address, size);
     cell.source = FROM_DEVICE;
     uint32_t repeats = words_at(&run->device_reads, address)->marks++;
@@ -77,7 +77,7 @@ static uint32_t load_device(Run *run, uint32_t address, int size) {
     return input_read(&run->bench->input, cell);
 }
 
-static uint32_t load_aligned(Run *run, uint32_t address, int size) {
+static uint32_t load_aligned(Execution *run, uint32_t address, int size) {
     uint32_t value;
     if (frame_holds(run, address))
         return frame_load(run, address, size);
@@ -94,7 +94,7 @@ static uint32_t load_aligned(Run *run, uint32_t address, int size) {
     return word ? blend(value, word->value >> shift, own) : value;
 }
 
-uint32_t memory_load(Run *run, uint32_t address, int size) {
+uint32_t memory_load(Execution *run, uint32_t address, int size) {
     if (is_aligned(address, size))
         return load_aligned(run, address, size);
     uint32_t value = 0;
@@ -103,14 +103,14 @@ uint32_t memory_load(Run *run, uint32_t address, int size) {
     return value;
 }
 
-static void store_device(Run *run, uint32_t address, int size, uint32_t value) {
+static void store_device(Execution *run, uint32_t address, int size, uint32_t value) {
     frame_record(run, (Event){.kind = EVENT_DEVICE, .where = address, .value = value, .mask = size_mask(size)},
                  true);
     words_clear(&run->device_reads);
     run->device_writes++;
 }
 
-static void store_aligned(Run *run, uint32_t address, int size, uint32_t value) {
+static void store_aligned(Execution *run, uint32_t address, int size, uint32_t value) {
     if (frame_holds(run, address)) {
         frame_store(run, address, size, value);
         return;
@@ -129,7 +129,7 @@ static void store_aligned(Run *run, uint32_t address, int size, uint32_t value) 
     word->known |= size_mask(size) << shift;
 }
 
-void memory_store(Run *run, uint32_t address, int size, uint32_t value) {
+void memory_store(Execution *run, uint32_t address, int size, uint32_t value) {
     if (is_aligned(address, size))
         store_aligned(run, address, size, value & size_mask(size));
     else
@@ -142,7 +142,7 @@ static int by_key(const void *first, const void *second) {
     return (one > other) - (one < other);
 }
 
-void memory_settle(Run *run, bool is_call) {
+void memory_settle(Execution *run, bool is_call) {
     Words *written = &run->written;
     if (written->all.count)
         qsort(written->all.items, (size_t)written->all.count, sizeof(Word), by_key);

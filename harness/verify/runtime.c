@@ -1,7 +1,7 @@
 /* The routines that a compiler calls for plain C: division, 64-bit and float arithmetic, and block
  * moves. One side may call them where the other has inline code, so they are computed, not logged. */
 #include "ir/helpers.h"
-#include "verify/run.h"
+#include "verify/execution.h"
 
 #include <math.h>
 
@@ -77,7 +77,7 @@ typedef union {
     float single;
 } Bits;
 
-static double real_from(Run *run, Class class, uint64_t bits) {
+static double real_from(Execution *run, Class class, uint64_t bits) {
     if (class == CLASS_F32) {
         input_learn_role(&run->bench->input, (uint32_t)bits, ROLE_FLOAT);
         return (Bits){.word = (uint32_t)bits}.single;
@@ -97,7 +97,7 @@ static int64_t signed_from(Class class, uint64_t bits) {
     return class == CLASS_I32 ? (int32_t)(uint32_t)bits : (int64_t)bits;
 }
 
-static uint64_t truncated(Run *run, const Helper *helper, double real) {
+static uint64_t truncated(Execution *run, const Helper *helper, double real) {
     bool is_unsigned = helper->kind == HELPER_UNSIGNED;
     double end = ldexp(1, 8 * (int)class_size(helper->result) - !is_unsigned);
     if (real < end && (is_unsigned ? real > -1 : real >= -end))
@@ -106,7 +106,7 @@ static uint64_t truncated(Run *run, const Helper *helper, double real) {
     return 0;
 }
 
-static uint64_t convert(Run *run, const Helper *helper, uint64_t bits) {
+static uint64_t convert(Execution *run, const Helper *helper, uint64_t bits) {
     if (is_real(helper->first)) {
         double real = real_from(run, helper->first, bits);
         return is_real(helper->result) ? bits_from(helper->result, real) : truncated(run, helper, real);
@@ -133,11 +133,11 @@ static uint64_t compare_reals(const Helper *helper, double first, double second)
     }
 }
 
-static uint64_t compute_reals(Run *run, const Routine *routine, const uint64_t *arguments) {
+static uint64_t compute_reals(Execution *run, const Routine *routine, const uint64_t *arguments) {
     const Helper *helper = &routine->helper;
     double first = real_from(run, helper->first, arguments[0]), second = real_from(run, helper->first, arguments[1]);
     if (routine->work == DO_UNORDERED)
-        return isunordered(first, second) != 0;
+        return (bool)isunordered(first, second);
     switch (helper->op) {
     case OP_ADD: return bits_from(helper->result, first + second);
     case OP_SUB: return bits_from(helper->result, first - second);
@@ -148,7 +148,7 @@ static uint64_t compute_reals(Run *run, const Routine *routine, const uint64_t *
     }
 }
 
-static uint64_t divide(Run *run, const Routine *routine, uint64_t first, uint64_t second) {
+static uint64_t divide(Execution *run, const Routine *routine, uint64_t first, uint64_t second) {
     const Helper *helper = &routine->helper;
     bool is_signed = helper->op == OP_DIV || helper->op == OP_REM;
     int64_t dividend = signed_from(helper->first, first), divisor = signed_from(helper->first, second);
@@ -168,7 +168,7 @@ static uint64_t divide(Run *run, const Routine *routine, uint64_t first, uint64_
     return helper->op == OP_DIV || helper->op == OP_DIVU ? quotient : remainder;
 }
 
-static uint64_t compute_integers(Run *run, const Routine *routine, uint64_t first, uint64_t second) {
+static uint64_t compute_integers(Execution *run, const Routine *routine, uint64_t first, uint64_t second) {
     Opcode op = routine->helper.op;
     if (routine->work == DO_COUNT_ZEROS)
         return first ? (uint64_t)__builtin_clz((uint32_t)first) : 32;
@@ -186,7 +186,7 @@ static uint64_t compute_integers(Run *run, const Routine *routine, uint64_t firs
 }
 
 /* Whole words move whole, so that a pointer among them is still seen to be one. */
-static void copy(Run *run, uint32_t to, uint32_t from, uint32_t size) {
+static void copy(Execution *run, uint32_t to, uint32_t from, uint32_t size) {
     uint32_t unit = (to | from | size) & 3 ? 1 : 4;
     bool backward = is_within(to, from, size);
     for (uint32_t done = 0; done < size; done += unit) {
@@ -195,16 +195,16 @@ static void copy(Run *run, uint32_t to, uint32_t from, uint32_t size) {
     }
 }
 
-static void fill(Run *run, uint32_t to, uint32_t byte, uint32_t size) {
+static void fill(Execution *run, uint32_t to, uint32_t byte, uint32_t size) {
     uint32_t unit = (to | size) & 3 ? 1 : 4;
     for (uint32_t done = 0; done < size; done += unit)
         memory_store(run, to + done, (int)unit, (byte & 255) * 0x01010101);
 }
 
-static void move_block(Run *run, Work work, uint32_t to, uint32_t second, uint32_t third) {
+static void move_block(Execution *run, Work work, uint32_t to, uint32_t second, uint32_t third) {
     uint32_t size = work == DO_FILL_SWAPPED || work == DO_CLEAR ? second : third;
     if (size / 4 + run->steps > run->step_limit) {
-        run_end(run, ENDED_AT_LIMIT);
+        execution_end(run, ENDED_AT_LIMIT);
         return;
     }
     run->steps += size / 4;
@@ -216,7 +216,7 @@ static void move_block(Run *run, Work work, uint32_t to, uint32_t second, uint32
         fill(run, to, work == DO_FILL ? second : work == DO_CLEAR ? 0 : third, size);
 }
 
-void routine_run(Run *run, const Routine *routine, const uint64_t arguments[3]) {
+void routine_run(Execution *run, const Routine *routine, const uint64_t arguments[3]) {
     const Helper *helper = &routine->helper;
     uint64_t result = arguments[0];
     if (helper->op == OP_MOVE)

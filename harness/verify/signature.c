@@ -1,6 +1,7 @@
 /* Lays out arguments and results. */
 #include "verify/signature.h"
 
+#include "ir/lift.h"
 #include "object/type.h"
 
 typedef VEC(LbSlot) Slots;
@@ -11,6 +12,10 @@ typedef struct {
 } Cursor;
 
 static const LbSlot word_slot = {.size = 4};
+
+Abi abi_for(Arena *arena, const Emulation *emulation, const LbRequest *request) {
+    return (Abi){arena, emulation, request, !(request->behaviours.bits >> BEHAVIOUR_PACKS_PAIRS & 1)};
+}
 
 static Operand in_float_register(LbSlot slot, FloatRegister reg) {
     if (reg.high)

@@ -25,7 +25,7 @@ typedef enum { AGREED, DIFFERED, UNDEFINED, REFERENCE_UNFINISHED, CANDIDATE_UNFI
 typedef struct {
     Bench bench;
     Explorer explorer;
-    Run reference, candidate, again;
+    Execution reference, candidate, again;
     uint32_t step_limit;
     int counts[OUTCOMES];
     Difference difference;
@@ -80,7 +80,7 @@ static bool is_only_cut_short(const Trial *trial) {
  * What changes then is nothing that a candidate has to reproduce. */
 static Outcome examine(Trial *trial) {
     for (uint32_t junk = 1; junk < JUNK_KINDS; junk++) {
-        run_execute(&trial->again, junk, trial->step_limit);
+        execution_run(&trial->again, junk, trial->step_limit);
         if (trial->again.ending != ENDED_NORMALLY || !trace_mark_unstable(&trial->reference.trace, &trial->again.trace))
             return UNDEFINED;
         if (candidate_agrees(trial))
@@ -90,12 +90,12 @@ static Outcome examine(Trial *trial) {
 }
 
 static Outcome try_input(Trial *trial) {
-    Run *reference = &trial->reference;
-    run_execute(reference, 0, trial->step_limit);
+    Execution *reference = &trial->reference;
+    execution_run(reference, 0, trial->step_limit);
     if (reference->ending != ENDED_NORMALLY)
         return reference->ending == ENDED_AT_LIMIT ? REFERENCE_UNFINISHED : UNDEFINED;
     trial->bench.input.is_frozen = true;
-    run_execute(&trial->candidate, 0, 16 * reference->steps + 4 * SHORT_RUN);
+    execution_run(&trial->candidate, 0, 16 * reference->steps + 4 * SHORT_RUN);
     if (candidate_agrees(trial))
         return AGREED;
     return reference->is_undefined ? UNDEFINED : examine(trial);
@@ -199,14 +199,13 @@ Verdict verify_candidate(Verifier *verifier, const LbRequest *request, const LbS
     if (!bench->emulator)
         return unknown("Unicorn cannot run this instruction set");
     const LbCall *self = NULL;
-    if (search)
-        bench->call_count = lb_search_calls(search, &bench->calls, &self);
+    (void)search; /* SEARCH */
     bench->abi = abi_for(verifier->arena, emulation, request);
     bench->self = layout_of_self(&bench->abi, self);
     bench_open(bench);
     explorer_open(&trial->explorer, bench);
-    run_open(&trial->reference, bench, REFERENCE, NULL);
-    run_open(&trial->candidate, bench, CANDIDATE, &trial->reference);
-    run_open(&trial->again, bench, REFERENCE, &trial->reference);
+    execution_open(&trial->reference, bench, REFERENCE, NULL);
+    execution_open(&trial->candidate, bench, CANDIDATE, &trial->reference);
+    execution_open(&trial->again, bench, REFERENCE, &trial->reference);
     return judge(trial);
 }

@@ -15,7 +15,7 @@ static Probe probe_special(uint32_t word, int rs, int rt) {
     case 4:
     case 6:
     case 7: return (Probe){.kind = PROBE_SHIFT, .first = rs};
-    case 8: return (Probe){.kind = PROBE_INDIRECT, .first = rs, .flow = FLOW_LEAVE};
+    case 8: return (Probe){.kind = PROBE_INDIRECT, .first = rs, .flow = FLOW_AWAY};
     case 9: return (Probe){.kind = PROBE_INDIRECT, .first = rs};
     case 13: return (Probe){.kind = PROBE_PADDING}; /* break: only undefined behaviour gets there */
     case 26:
@@ -27,31 +27,29 @@ static Probe probe_special(uint32_t word, int rs, int rt) {
     }
 }
 
-static Probe probe_branch(uint32_t word, uint32_t target) {
+static Probe probe_branch(uint32_t word) {
     uint32_t opcode = word >> 26 & 15;
-    Probe found = {.kind = PROBE_COMPARE, .first = reg(word >> 21), .flow = FLOW_BRANCH, .target = target};
+    Probe found = {.kind = PROBE_COMPARE, .first = reg(word >> 21), .flow = FLOW_BRANCH};
     if (opcode == 4 || opcode == 5)
         found.second = reg(word >> 16);
     if (opcode == 4 && found.first == found.second)
-        return (Probe){.flow = FLOW_JUMP, .target = target};
+        return (Probe){.flow = FLOW_AWAY};
     return found;
 }
 
 static Probe probe(const LbFunction *function, const Insn *insn) {
     uint32_t word = function_read(function, insn->offset, 4), immediate = sign_extended(word, 16);
-    uint32_t opcode = word >> 26, target = insn->offset + 4 + 4 * immediate;
+    uint32_t opcode = word >> 26;
     if (opcode == 1 || (opcode & ~0x13U) == 4)
-        return probe_branch(word, target);
+        return probe_branch(word);
     switch (opcode) {
     case 0: return probe_special(word, reg(word >> 21), reg(word >> 16));
     case 2:
-        if (insn->ref && insn->ref->kind == REF_LABEL)
-            return (Probe){.flow = FLOW_JUMP, .target = (uint32_t)insn->ref->addend};
-        return (Probe){.flow = FLOW_LEAVE};
+        return (Probe){.flow = FLOW_AWAY};
     case 10:
     case 11: return (Probe){.kind = PROBE_COMPARE, .first = reg(word >> 21), .constant = immediate};
     case 14: return (Probe){.kind = PROBE_COMPARE, .first = reg(word >> 21), .constant = word & 0xffff};
-    case 17: return (word >> 21 & 31) == 8 ? (Probe){.flow = FLOW_BRANCH, .target = target} : (Probe){0};
+    case 17: return (word >> 21 & 31) == 8 ? (Probe){.flow = FLOW_BRANCH} : (Probe){0};
     case 49: return (Probe){.kind = PROBE_LOAD_FLOAT};
     case 53: return (Probe){.kind = PROBE_LOAD_DOUBLE};
     default: return (Probe){0};

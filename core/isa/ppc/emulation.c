@@ -26,14 +26,14 @@ static Probe probe_extended(uint32_t word) {
     }
 }
 
-/* bclr and bcctr. A conditional one is a branch with no target in the function. */
+/* bclr and bcctr. */
 static Probe probe_indirect(uint32_t word, bool always) {
     uint32_t operation = word >> 1 & 1023;
     if (operation != 16 && operation != 528)
         return (Probe){0};
-    Flow flow = word & 1 ? FLOW_ONWARD : always ? FLOW_LEAVE : FLOW_BRANCH;
+    Flow flow = word & 1 ? FLOW_ONWARD : always ? FLOW_AWAY : FLOW_BRANCH;
     int target = operation == 16 ? UC_PPC_REG_LR : UC_PPC_REG_CTR;
-    return (Probe){.kind = PROBE_INDIRECT, .first = target, .flow = flow, .target = UINT32_MAX};
+    return (Probe){.kind = PROBE_INDIRECT, .first = target, .flow = flow};
 }
 
 static Probe probe(const LbFunction *function, const Insn *insn) {
@@ -46,11 +46,9 @@ static Probe probe(const LbFunction *function, const Insn *insn) {
     case 10: return (Probe){.kind = PROBE_COMPARE, .first = ra, .constant = word & 0xffff};
     case 26: return (Probe){.kind = PROBE_COMPARE, .first = reg(word >> 21), .constant = word & 0xffff};
     case 16:
-        return (Probe){.flow = always ? FLOW_JUMP : FLOW_BRANCH,
-                       .target = insn->offset + sign_extended(word & ~3U, 16)};
+        return (Probe){.flow = always ? FLOW_AWAY : FLOW_BRANCH};
     case 18:
-        return (Probe){.flow = links ? FLOW_ONWARD : FLOW_JUMP,
-                       .target = insn->offset + sign_extended(word & ~3U, 26)};
+        return (Probe){.flow = links ? FLOW_ONWARD : FLOW_AWAY};
     case 19: return probe_indirect(word, always);
     case 31: return probe_extended(word);
     case 48:

@@ -25,12 +25,12 @@ static Probe probe_high_registers(uint32_t half) {
     if (operation == 1)
         return (Probe){.kind = PROBE_COMPARE, .first = reg(first), .second = second};
     if (operation == 3 || (operation == 2 && first == 15))
-        return (Probe){.kind = PROBE_INDIRECT, .first = second, .flow = FLOW_LEAVE};
+        return (Probe){.kind = PROBE_INDIRECT, .first = second, .flow = FLOW_AWAY};
     return (Probe){0};
 }
 
 static Probe probe(const LbFunction *function, const Insn *insn) {
-    uint32_t half = function_read(function, insn->offset, 2), pc = insn->offset + 4;
+    uint32_t half = function_read(function, insn->offset, 2);
     if (half == 0 || half == 0x46c0)
         return (Probe){.kind = PROBE_PADDING};
     if (half >> 11 == 5)
@@ -42,11 +42,11 @@ static Probe probe(const LbFunction *function, const Insn *insn) {
     if (half >> 8 == 0xb5) /* GCC pushes argument registers in place of lowering sp */
         return (Probe){.kind = PROBE_RESERVE, .constant = (uint32_t)__builtin_popcount(half & 15)};
     if (half >> 8 == 0xbd)
-        return (Probe){.flow = FLOW_LEAVE};
+        return (Probe){.flow = FLOW_AWAY};
     if (half >> 12 == 13 && half >> 8 < 0xde)
-        return (Probe){.flow = FLOW_BRANCH, .target = pc + 2 * sign_extended(half, 8)};
+        return (Probe){.flow = FLOW_BRANCH};
     if (half >> 11 == 0x1c)
-        return (Probe){.flow = FLOW_JUMP, .target = pc + 2 * sign_extended(half, 11)};
+        return (Probe){.flow = FLOW_AWAY};
     return (Probe){0};
 }
 

@@ -1,5 +1,5 @@
 /* Steps a run: notes what it covers and compares, and sends each call to the gate. */
-#include "verify/run.h"
+#include "verify/execution.h"
 
 enum { FRAME_WORDS = (STACK_ABOVE + STACK_BELOW) / 4 };
 
@@ -16,13 +16,13 @@ void bench_open(Bench *bench) {
     emulator_reset(bench->emulator);
 }
 
-void run_end(Run *run, Ending ending) {
+void execution_end(Execution *run, Ending ending) {
     if (run->ending == STILL_RUNNING)
         run->ending = ending;
 }
 
 /* The first few kinds are those most likely to show that a value depends on junk. */
-uint32_t run_junk(const Run *run, uint32_t where, uint32_t when) {
+uint32_t execution_junk(const Execution *run, uint32_t where, uint32_t when) {
     uint32_t bits = hash_words(where, when, run->bench->input.number + (run->junk < 2 ? 0 : run->junk << 16));
     switch (run->junk) {
     case 1: return ~bits;
@@ -34,30 +34,30 @@ uint32_t run_junk(const Run *run, uint32_t where, uint32_t when) {
     }
 }
 
-void run_record(Run *run, Event event) {
+void execution_record(Execution *run, Event event) {
     PUSH(run->bench->program.arena, run->trace, event);
 }
 
 static uint32_t cpu_get(Cpu *cpu, int reg) {
-    return emulator_get(((Run *)cpu)->bench->emulator, reg);
+    return emulator_get(((Execution *)cpu)->bench->emulator, reg);
 }
 
 static void cpu_set(Cpu *cpu, int reg, uint32_t value) {
-    emulator_set(((Run *)cpu)->bench->emulator, reg, value);
+    emulator_set(((Execution *)cpu)->bench->emulator, reg, value);
 }
 
 static uint32_t cpu_load(Cpu *cpu, uint32_t address, int size) {
-    return memory_load((Run *)cpu, address, size);
+    return memory_load((Execution *)cpu, address, size);
 }
 
 static void cpu_store(Cpu *cpu, uint32_t address, int size, uint32_t value) {
-    memory_store((Run *)cpu, address, size, value);
+    memory_store((Execution *)cpu, address, size, value);
 }
 
-void run_open(Run *run, Bench *bench, Side side, const Run *leader) {
+void execution_open(Execution *run, Bench *bench, Side side, const Execution *leader) {
     Arena *arena = bench->program.arena;
     const Image *image = &bench->program.images[side];
-    *run = (Run){
+    *run = (Execution){
         .cpu = {cpu_get, cpu_set, cpu_load, cpu_store},
         .bench = bench,
         .side = side,
@@ -69,7 +69,7 @@ void run_open(Run *run, Bench *bench, Side side, const Run *leader) {
     };
 }
 
-static void note_comparison(Run *run, const Probe *probe) {
+static void note_comparison(Execution *run, const Probe *probe) {
     uint32_t first = cpu_get(&run->cpu, probe->first);
     uint32_t second = probe->second ? cpu_get(&run->cpu, probe->second) : probe->constant;
     run->compared[0] = first;
@@ -80,7 +80,7 @@ static void note_comparison(Run *run, const Probe *probe) {
                                                             : SAW_JUST_ABOVE;
 }
 
-static void check_operands(Run *run, const Probe *probe) {
+static void check_operands(Execution *run, const Probe *probe) {
     if (probe->kind == PROBE_SHIFT && cpu_get(&run->cpu, probe->first) > 31)
         run->is_undefined = true;
     if (probe->kind == PROBE_DIVIDE) {
@@ -90,7 +90,7 @@ static void check_operands(Run *run, const Probe *probe) {
     }
 }
 
-static void note_coverage(Run *run, const Probe *probe) {
+static void note_coverage(Execution *run, const Probe *probe) {
     Arena *arena = run->bench->program.arena;
     bool is_first = !run->seen[run->offset / 2];
     run->seen[run->offset / 2] |= SAW_RUN;
@@ -106,7 +106,7 @@ static void note_coverage(Run *run, const Probe *probe) {
              (Decision){run->offset, run->compared[0], run->compared[1], run->bench->input.cells.count, false});
 }
 
-static void close_branch(Run *run, uint32_t next) {
+static void close_branch(Execution *run, uint32_t next) {
     uint32_t branch = run->open_branch - 1, delay = run->bench->program.emulation->delay;
     if (delay && next == branch + delay)
         return;
@@ -115,7 +115,7 @@ static void close_branch(Run *run, uint32_t next) {
     run->open_branch = 0;
 }
 
-void run_note_table_jump(Run *run) {
+void execution_note_table_jump(Execution *run) {
     for (int i = run->decisions.count - 1; i >= MAX(0, run->decisions.count - 3); i--) {
         Decision *decision = &run->decisions.items[i];
         const Probe *probe = &run->image->instructions[decision->offset / 2].probe;
@@ -125,18 +125,11 @@ void run_note_table_jump(Run *run) {
 
 /* A jump out of the function is a call. Its register is borrowed to reach the gate, and is given
  * back before the next instruction, which may be a delay slot that reads it. */
-static void steer_indirect(Run *run, const Probe *probe) {
+static void steer_indirect(Execution *run, const Probe *probe) {
     const Image *image = run->image;
     uint32_t target = cpu_get(&run->cpu, probe->first), code_bit = run->bench->program.emulation->code_bit;
-    EACH (i, image->tables) {
-        /* The table was filled with addresses, and the code took them for distances from it. */
-        if (is_within(target - image->tables.items[i], image->start, image->function->size)) {
-            target -= image->tables.items[i];
-            cpu_set(&run->cpu, probe->first, target);
-        }
-    }
     if (is_within(target, image->start, image->function->size))
-        run_note_table_jump(run);
+        execution_note_table_jump(run);
     if (is_within(target, image->slot, image->size))
         return;
     run->call_at = run->offset;
@@ -145,13 +138,13 @@ static void steer_indirect(Run *run, const Probe *probe) {
     cpu_set(&run->cpu, probe->first, (image->slot + GATE_OFFSET) | code_bit);
 }
 
-static void give_back(Run *run) {
+static void give_back(Execution *run) {
     if (cpu_get(&run->cpu, run->borrowed) >> 1 == (run->image->slot + GATE_OFFSET) >> 1)
         cpu_set(&run->cpu, run->borrowed, run->indirect_target);
     run->borrowed = 0;
 }
 
-static void step_inside(Run *run, uint32_t offset) {
+static void step_inside(Execution *run, uint32_t offset) {
     const Instruction *instruction = &run->image->instructions[offset / 2];
     const Probe *probe = &instruction->probe;
     run->offset = offset;
@@ -165,10 +158,10 @@ static void step_inside(Run *run, uint32_t offset) {
         check_operands(run, probe);
     }
     if (++run->steps > run->step_limit)
-        run_end(run, ENDED_AT_LIMIT);
+        execution_end(run, ENDED_AT_LIMIT);
 }
 
-static void step_outside(Run *run, uint32_t address) {
+static void step_outside(Execution *run, uint32_t address) {
     const Emulation *emulation = run->bench->program.emulation;
     const Image *image = run->image;
     if (address == image->slot + GATE_OFFSET + 4 * (uint32_t)emulation->gate.pause) {
@@ -176,15 +169,15 @@ static void step_outside(Run *run, uint32_t address) {
         run->call_step = run->steps;
     } else if (address == image->slot + EXIT_OFFSET + 4 * (uint32_t)emulation->exit.pause) {
         calls_leave(run);
-        run_end(run, ENDED_NORMALLY);
+        execution_end(run, ENDED_NORMALLY);
     } else if (!is_within(address, image->slot, image->start - image->slot)) {
         bool follows_call = run->call_layouts.count && run->steps - run->call_step <= 1;
-        run_end(run, follows_call ? ENDED_NORMALLY : ENDED_IN_FAULT);
+        execution_end(run, follows_call ? ENDED_NORMALLY : ENDED_IN_FAULT);
     }
 }
 
 static void on_step(void *context, uint32_t address) {
-    Run *run = context;
+    Execution *run = context;
     uint32_t offset = address - run->image->start;
     if (run->borrowed)
         give_back(run);
@@ -201,7 +194,7 @@ static void on_step(void *context, uint32_t address) {
 }
 
 static void on_misaligned(void *context) {
-    ((Run *)context)->is_undefined = true;
+    ((Execution *)context)->is_undefined = true;
 }
 
 static uint32_t on_load(void *context, uint32_t address, int size) {
@@ -209,14 +202,14 @@ static uint32_t on_load(void *context, uint32_t address, int size) {
 }
 
 static void on_store(void *context, uint32_t address, int size, uint32_t value) {
-    Run *run = context;
+    Execution *run = context;
     if (run->stores_to_skip)
         run->stores_to_skip--;
     else
         memory_store(run, address, size, value);
 }
 
-static void forget_last_run(Run *run) {
+static void forget_last_run(Execution *run) {
     EACH (i, run->visited)
         run->seen[run->visited.items[i] / 2] = 0;
     run->visited.count = run->decisions.count = run->trace.count = 0;
@@ -231,7 +224,7 @@ static void forget_last_run(Run *run) {
     frame_clear(run->bench);
 }
 
-void run_execute(Run *run, uint32_t junk, uint32_t step_limit) {
+void execution_run(Execution *run, uint32_t junk, uint32_t step_limit) {
     Bench *bench = run->bench;
     const Emulation *emulation = bench->program.emulation;
     Host host = {run, on_step, on_misaligned, on_load, on_store};
@@ -242,8 +235,8 @@ void run_execute(Run *run, uint32_t junk, uint32_t step_limit) {
     calls_enter(run);
     emulator_run(bench->emulator, &host,
                  (run->image->start - 4 * (uint32_t)emulation->entry.count) | emulation->code_bit);
-    run_end(run, ENDED_IN_FAULT);
-    run_record(run, (Event){.kind = EVENT_END});
+    execution_end(run, ENDED_IN_FAULT);
+    execution_record(run, (Event){.kind = EVENT_END});
     if (run->ending != ENDED_NORMALLY)
         emulator_reset(bench->emulator);
     bench->steps += run->steps + 40;

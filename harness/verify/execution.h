@@ -1,7 +1,7 @@
-/* One run of one side on one input. run.c steps it, memory.c and frame.c serve its loads and
+/* One run of one side on one input. execution.c steps it, memory.c and frame.c serve its loads and
  * stores, calls.c stubs its callees, and runtime.c computes the compiler's helpers. */
-#ifndef VERIFY_RUN_H
-#define VERIFY_RUN_H
+#ifndef VERIFY_EXECUTION_H
+#define VERIFY_EXECUTION_H
 
 #include "verify/emulator.h"
 #include "verify/input.h"
@@ -43,7 +43,7 @@ typedef struct {
     uint32_t renewed; /* the bytes that the callee is taken to overwrite */
 } Escape;
 
-typedef struct Run Run;
+typedef struct Execution Execution;
 typedef struct Callee Callee;
 
 /* The pair of functions, and what is learnt about them from run to run. */
@@ -62,12 +62,12 @@ typedef struct {
     uint64_t steps;      /* of all runs */
 } Bench;
 
-struct Run {
-    Cpu cpu; /* first, so that a helper's Cpu is its Run */
+struct Execution {
+    Cpu cpu; /* first, so that a helper's Cpu is its Execution */
     Bench *bench;
     Side side;
     const Image *image;
-    const Run *leader; /* the reference's run, which says how each call is read; NULL in that run */
+    const Execution *leader; /* the reference's run, which says how each call is read; NULL in that run */
     uint32_t junk;     /* picks what uninitialised storage holds, and where the stack lies */
     uint32_t stack_top;
     uint32_t steps, step_limit;
@@ -94,44 +94,44 @@ struct Run {
     VEC(Decision) decisions;
 };
 
-/* run.c */
+/* execution.c */
 void bench_open(Bench *bench);
-void run_open(Run *run, Bench *bench, Side side, const Run *leader);
-void run_execute(Run *run, uint32_t junk, uint32_t step_limit);
-void run_end(Run *run, Ending ending);
-uint32_t run_junk(const Run *run, uint32_t where, uint32_t when);
+void execution_open(Execution *run, Bench *bench, Side side, const Execution *leader);
+void execution_run(Execution *run, uint32_t junk, uint32_t step_limit);
+void execution_end(Execution *run, Ending ending);
+uint32_t execution_junk(const Execution *run, uint32_t where, uint32_t when);
 /* The comparison just made was the bound check of a switch. */
-void run_note_table_jump(Run *run);
-void run_record(Run *run, Event event);
+void execution_note_table_jump(Execution *run);
+void execution_record(Execution *run, Event event);
 
 /* memory.c */
-uint32_t memory_load(Run *run, uint32_t address, int size);
-void memory_store(Run *run, uint32_t address, int size, uint32_t value);
+uint32_t memory_load(Execution *run, uint32_t address, int size);
+void memory_store(Execution *run, uint32_t address, int size, uint32_t value);
 /* Records what was written since the last call, and forgets it. */
-void memory_settle(Run *run, bool is_call);
+void memory_settle(Execution *run, bool is_call);
 
 /* frame.c. Accesses are aligned. */
-bool frame_holds(const Run *run, uint32_t address);
-uint32_t frame_load(Run *run, uint32_t address, int size);
-void frame_store(Run *run, uint32_t address, int size, uint32_t value);
+bool frame_holds(const Execution *run, uint32_t address);
+uint32_t frame_load(Execution *run, uint32_t address, int size);
+void frame_store(Execution *run, uint32_t address, int size, uint32_t value);
 /* Records the event. If its value points into the frame, what it points at is recorded in its place. */
-void frame_record(Run *run, Event event, bool is_read);
+void frame_record(Execution *run, Event event, bool is_read);
 /* The callee writes to the objects of this escape and all later ones. */
-void frame_renew(Run *run, int first_escape);
+void frame_renew(Execution *run, int first_escape);
 void frame_clear(Bench *bench);
 
 /* calls.c */
-void calls_enter(Run *run);
-void calls_stub(Run *run);
-void calls_leave(Run *run);
-uint64_t operand_get(Run *run, const Operand *operand);
-void operand_set(Run *run, const Operand *operand, uint64_t value);
+void calls_enter(Execution *run);
+void calls_stub(Execution *run);
+void calls_leave(Execution *run);
+uint64_t operand_get(Execution *run, const Operand *operand);
+void operand_set(Execution *run, const Operand *operand, uint64_t value);
 
 /* runtime.c */
 typedef struct Routine Routine;
 /* NULL unless compilers call this name for something that C says without a call. */
 const Routine *routine_find(const Abi *abi, const char *name);
 const Layout *routine_layout(const Routine *routine);
-void routine_run(Run *run, const Routine *routine, const uint64_t arguments[3]);
+void routine_run(Execution *run, const Routine *routine, const uint64_t arguments[3]);
 
 #endif
