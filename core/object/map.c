@@ -56,7 +56,7 @@ LbMap *lb_map_new(LbArena *arena) {
 }
 
 const Type *map_find(const LbMap *map, const char *name) {
-    const Named *entry = map ? names_find(&map->globals, name) : NULL;
+    const Named *entry = map ? name_table_find(&map->globals, name) : NULL;
     return entry ? entry->value : NULL;
 }
 
@@ -139,7 +139,7 @@ static Family *family_of(Merger *merger, const Draft *draft) {
     LbMap *map = merger->map;
     const char *key =
         arena_format(merger->scratch, "%d %d %s", draft->kind, draft->is_tagged, draft->record.tag);
-    const Named *known = names_find(&map->families, key);
+    const Named *known = name_table_find(&map->families, key);
     if (known)
         return known->value;
     Family *family = NEW(map->arena, Family);
@@ -255,7 +255,7 @@ static bool agrees(Merger *merger, const Type *drafted, const Type *kept) {
 
 void map_declare(LbMap *map, Arena *scratch, const char *name, const Type *type) {
     Merger merger = {.map = map, .scratch = scratch};
-    Named *entry = names_find(&map->globals, name);
+    Named *entry = name_table_find(&map->globals, name);
     if (!entry) {
         entry = names_enter(map->arena, &map->globals, arena_string(map->arena, name));
         entry->value = type ? copy_type(&merger, type) : NULL;

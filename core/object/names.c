@@ -13,7 +13,7 @@ static Named *slot_for(const Names *names, const char *name) {
     }
 }
 
-Named *names_find(const Names *names, const char *name) {
+Named *name_table_find(const Names *names, const char *name) {
     Named *slot = names->count ? slot_for(names, name) : NULL;
     return slot && slot->name ? slot : NULL;
 }
@@ -39,14 +39,14 @@ Named *names_enter(Arena *arena, Names *names, const char *name) {
 }
 
 const char *names_claim(Arena *arena, Names *names, const char *name) {
-    Named *first = names_find(names, name);
+    Named *first = name_table_find(names, name);
     const char *claimed = name;
     if (first) {
         /* The last number tried is kept, so that many claims to one name stay linear. */
         unsigned *repeats = first->value = first->value ? first->value : NEW(arena, unsigned);
         do
             claimed = arena_format(arena, "%s_%u", name, ++*repeats + 1);
-        while (names_find(names, claimed));
+        while (name_table_find(names, claimed));
     }
     names_enter(arena, names, claimed);
     return claimed;

@@ -16,7 +16,7 @@ typedef struct {
 } Names;
 
 /* NULL if the name was never entered. */
-Named *names_find(const Names *names, const char *name);
+Named *name_table_find(const Names *names, const char *name);
 /* The name's entry, whose value is NULL when new. The name must outlive the table, and the next
  * call may move the entry. */
 Named *names_enter(Arena *arena, Names *names, const char *name);

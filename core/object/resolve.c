@@ -52,7 +52,7 @@ static void add_aliases(const Loader *loader, const Section *section, int64_t of
 static void invent_name(const Loader *loader, const Section *section, uint32_t offset, Ref *ref) {
     const char *stem = section->name + (section->name[0] == '.');
     const char *name = c_identifier(loader->arena, arena_format(loader->arena, "%s_%x", stem, offset));
-    while (names_find(&loader->object->c_names, name))
+    while (name_table_find(&loader->object->c_names, name))
         name = arena_format(loader->arena, "%s_", name);
     ref->kind = REF_SYMBOL;
     ref->name = name;

@@ -61,7 +61,8 @@ static int run_verify(const Arguments *arguments) {
     size_t count = lb_object_functions(reference, &symbols), compared = 0, same = 0;
     for (size_t i = 0; i < count; i++) {
         const char *name = symbols[i].name;
-        const LbFunction *theirs = only && strcmp(name, only) != 0 ? NULL : load_named(arena, candidate, name);
+        const LbFunction *theirs =
+            only && strcmp(name, only) != 0 ? NULL : load_named(arena, candidate, name);
         if (!theirs)
             continue;
         request.function = load_named(arena, reference, name);
@@ -70,7 +71,8 @@ static int run_verify(const Arguments *arguments) {
     }
     verifier_free(verifier);
     if (!compared)
-        fail("%s and %s have no function%s%s in common", operands[0], operands[1], only ? " " : "", only ? only : "");
+        fail("%s and %s have no function%s%s in common", operands[0], operands[1], only ? " " : "",
+             only ? only : "");
     return same == compared ? EXIT_FINE : EXIT_NO;
 }
 
@@ -83,7 +85,8 @@ const Command verify_command = {
     .name = "verify",
     .operands = "REFERENCE.o CANDIDATE.o [SYMBOL]",
     .summary = "run two versions of a function and compare what they do",
-    .details = "With no symbol it takes every function that both objects define. It exits 0 only if each is the same.",
+    .details = "With no symbol it takes every function that both objects define. It exits 0 only if each is "
+               "the same.",
     .example = "liftbench verify build/player.o attempt.o UpdatePlayer",
     .options = options,
     .run = run_verify,

@@ -92,7 +92,8 @@ static void clobber(Execution *run) {
     uint32_t when = 2 + (uint32_t)run->call_layouts.count;
     fill_with_junk(run, emulation->scratch, COUNT(emulation->scratch), when);
     for (int reg = emulation->float_scratch.first; reg && reg <= emulation->float_scratch.last; reg++)
-        emulator_set_wide(run->bench->emulator, reg, (uint64_t)execution_junk(run, (uint32_t)reg, when) << 32);
+        emulator_set_wide(run->bench->emulator, reg,
+                          (uint64_t)execution_junk(run, (uint32_t)reg, when) << 32);
 }
 
 /* Gives the float registers values that are the input's and not junk, so that a lifter that
@@ -182,7 +183,8 @@ void calls_leave(Execution *run) {
         return;
     run->is_undefined |= !has_kept_saved_registers(run);
     if (emulation->float_status)
-        run->is_undefined |= (emulator_get(bench->emulator, emulation->float_status) & emulation->invalid_bits) != 0;
+        run->is_undefined |=
+            (emulator_get(bench->emulator, emulation->float_status) & emulation->invalid_bits) != 0;
 }
 
 /* The lifter's idea of the call at this offset. Thumb calls a pointer through a bx elsewhere in the
@@ -192,10 +194,12 @@ static const LbCall *lifted_call(Execution *run, const char *name) {
     const Emulation *emulation = bench->program.emulation;
     uint32_t back = (emulator_get(bench->emulator, emulation->link) & ~1U) - run->image->start;
     const LbCall *found = NULL;
-    for (const LbCall *call = bench->calls; run->side == REFERENCE && call < bench->calls + bench->call_count; call++) {
+    for (const LbCall *call = bench->calls; run->side == REFERENCE && call < bench->calls + bench->call_count;
+         call++) {
         if (call->offset == run->call_at)
             return call;
-        if (call->offset + 4 + emulation->delay == back || (!found && name && call->name && strcmp(call->name, name) == 0))
+        if (call->offset + 4 + emulation->delay == back ||
+            (!found && name && call->name && strcmp(call->name, name) == 0))
             found = call;
     }
     return found;
@@ -214,7 +218,8 @@ static const Callee *meet_callee(Execution *run) {
     const Ref *ref = run->image->instructions[run->call_at / 2].call;
     Callee *callee = NEW(bench->program.arena, Callee);
     if (ref) {
-        callee->name = ref->kind == REF_SYMBOL ? ref->name : bench->program.images[REFERENCE].function->c_name;
+        callee->name =
+            ref->kind == REF_SYMBOL ? ref->name : bench->program.images[REFERENCE].function->c_name;
         callee->address = address_of(&bench->program, callee->name);
         callee->through = emulation->calls_through ? emulation->calls_through(callee->name) : 0;
         callee->routine = routine_find(&bench->abi, callee->name);
@@ -227,7 +232,8 @@ static const Callee *meet_callee(Execution *run) {
 static const Callee *current_callee(Execution *run) {
     const Emulation *emulation = run->bench->program.emulation;
     uint32_t key = run->call_at, link = emulator_get(run->bench->emulator, emulation->link) & ~1U;
-    if (!run->image->instructions[key / 2].call && is_within(link - 2, run->image->start, run->image->function->size))
+    if (!run->image->instructions[key / 2].call &&
+        is_within(link - 2, run->image->start, run->image->function->size))
         key = link - 2 - run->image->start;
     const Callee **known = &run->bench->callees[run->side][key / 2];
     if (!*known)
@@ -251,7 +257,8 @@ static void return_from_stub(Execution *run, const Layout *layout) {
     clobber(run);
     if (!layout->is_declared) {
         for (uint32_t i = 0; i < 2; i++)
-            emulator_set(bench->emulator, emulation->results[i], hash_words(i, cell.when, bench->input.number));
+            emulator_set(bench->emulator, emulation->results[i],
+                         hash_words(i, cell.when, bench->input.number));
         seed_unclaimed_float(run, emulation->float_result, cell.when);
     }
     if (layout->result.slot.size)
@@ -262,7 +269,8 @@ static void stand_in(Execution *run, const Callee *callee) {
     Bench *bench = run->bench;
     const Execution *leader = run->leader;
     int number = run->call_layouts.count, first_escape = run->escapes.count;
-    const Layout *layout = leader && number < leader->call_layouts.count ? leader->call_layouts.items[number] : &callee->layout;
+    const Layout *layout =
+        leader && number < leader->call_layouts.count ? leader->call_layouts.items[number] : &callee->layout;
     uint32_t target = callee->through ? emulator_get(bench->emulator, callee->through)
                       : callee->name  ? callee->address
                                       : run->indirect_target;

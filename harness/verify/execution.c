@@ -103,7 +103,8 @@ static void note_coverage(Execution *run, const Probe *probe) {
     PUSH(arena, run->visited, run->offset);
     if (probe->kind == PROBE_COMPARE || probe->flow == FLOW_BRANCH)
         PUSH(arena, run->decisions,
-             (Decision){run->offset, run->compared[0], run->compared[1], run->bench->input.cells.count, false});
+             (Decision){run->offset, run->compared[0], run->compared[1], run->bench->input.cells.count,
+                        false});
 }
 
 static void close_branch(Execution *run, uint32_t next) {

@@ -68,7 +68,7 @@ struct Execution {
     Side side;
     const Image *image;
     const Execution *leader; /* the reference's run, which says how each call is read; NULL in that run */
-    uint32_t junk;     /* picks what uninitialised storage holds, and where the stack lies */
+    uint32_t junk;           /* picks what uninitialised storage holds, and where the stack lies */
     uint32_t stack_top;
     uint32_t steps, step_limit;
     Ending ending;
@@ -83,7 +83,7 @@ struct Execution {
     uint32_t open_branch; /* its offset plus one, until its direction is known */
     uint32_t compared[2];
 
-    Words written; /* since the last call; a word's marks are the sizes that it was accessed in */
+    Words written;      /* since the last call; a word's marks are the sizes that it was accessed in */
     Words device_reads; /* since the last write to a device; a word's marks count them */
     uint32_t device_writes;
     VEC(Escape) escapes;

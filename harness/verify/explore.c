@@ -23,7 +23,9 @@ static uint32_t roll(Explorer *explorer, int bound) {
 void explorer_open(Explorer *explorer, Bench *bench) {
     Arena *arena = bench->program.arena;
     uint32_t size = bench->program.images[REFERENCE].function->size;
-    *explorer = (Explorer){.bench = bench, .seen = arena_alloc(arena, size / 2 + 1), .goal_at = NEW_ARRAY(arena, int, size / 2 + 1)};
+    *explorer = (Explorer){.bench = bench,
+                           .seen = arena_alloc(arena, size / 2 + 1),
+                           .goal_at = NEW_ARRAY(arena, int, size / 2 + 1)};
     for (uint32_t offset = 0; offset < size; offset += 2)
         explorer->blocks += instruction_at(explorer, offset)->starts_block;
 }
@@ -110,7 +112,9 @@ static uint32_t aim(Explorer *explorer, const Goal *goal) {
         return -((uint32_t)goal->tries % (goal->decision.second % 257 + 1));
     if (instruction_at(explorer, goal->decision.offset)->probe.kind != PROBE_COMPARE || goal->tries > 3)
         return roll(explorer, 3) - 1;
-    return !(seen & SAW_EQUAL) && goal->tries < 2 ? 0 : !(seen & SAW_JUST_ABOVE) && goal->tries < 3 ? 1 : UINT32_MAX;
+    return !(seen & SAW_EQUAL) && goal->tries < 2        ? 0
+           : !(seen & SAW_JUST_ABOVE) && goal->tries < 3 ? 1
+                                                         : UINT32_MAX;
 }
 
 /* The operand may be the cell itself, or the cell shifted up to compare it narrowly. */
@@ -118,7 +122,8 @@ static bool substitute(Cell *cell, uint32_t operand, uint32_t other, uint32_t st
     for (int shift = 0; shift <= 24; shift += shift ? 8 : 16) {
         for (int size = cell->size; size; size /= 2) {
             uint32_t mask = size_mask(size), value = operand >> shift;
-            bool fits = operand == value << shift && (value <= mask || value == sign_extended(value, 8 * size));
+            bool fits =
+                operand == value << shift && (value <= mask || value == sign_extended(value, 8 * size));
             if (fits && !((cell->value ^ value) & mask)) {
                 cell->value = blend(cell->value, (other >> shift) + step, mask);
                 return true;

@@ -37,7 +37,8 @@ static uint32_t read_callees_bytes(Execution *run, int escape, uint32_t address,
     uint32_t offset = address - run->escapes.items[escape - 1].address, value = 0;
     int piece = offset % (uint32_t)size ? 1 : size;
     for (int i = 0; i < size; i += piece) {
-        Cell cell = {FROM_CALLEE, (uint32_t)escape, offset + (uint32_t)i, (uint8_t)piece, .site = run->offset};
+        Cell cell = {FROM_CALLEE, (uint32_t)escape, offset + (uint32_t)i, (uint8_t)piece,
+                     .site = run->offset};
         value |= input_read(&run->bench->input, cell)
                  << 8 * (run->bench->program.big_endian ? size - piece - i : i);
     }
@@ -48,7 +49,8 @@ static uint32_t read_unwritten(Execution *run, uint32_t address, int size) {
     Bench *bench = run->bench;
     uint32_t above = address - run->stack_top;
     if (above < STACK_ABOVE && above >= bench->program.emulation->stack_arguments && !bench->self.is_declared)
-        return input_read(&bench->input, (Cell){FROM_STACK_ARGUMENT, 0, above, (uint8_t)size, .site = run->offset});
+        return input_read(&bench->input,
+                          (Cell){FROM_STACK_ARGUMENT, 0, above, (uint8_t)size, .site = run->offset});
     int escape = escape_covering(run, address);
     if (escape)
         return read_callees_bytes(run, escape, address, size);

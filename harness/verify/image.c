@@ -32,7 +32,8 @@ static Global *global_named(Program *program, const char *name) {
 }
 
 static bool holds_bytes(const Global *global, Side side, const Ref *ref) {
-    return global->data[side] && memcmp(global->data[side], ref->data, MIN(global->size[side], ref->size)) == 0;
+    return global->data[side] &&
+           memcmp(global->data[side], ref->data, MIN(global->size[side], ref->size)) == 0;
 }
 
 /* Unnamed data is known by its bytes. Its end is a guess, so a prefix will do. */

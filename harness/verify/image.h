@@ -11,7 +11,7 @@ typedef struct {
     uint32_t address;
     bool is_constant; /* no call changes it */
     bool is_code;
-    bool is_relative; /* a table whose entries read as distances from it */
+    bool is_relative;           /* a table whose entries read as distances from it */
     bool is_opaque;             /* one side names it without knowing its bytes, so neither sees them */
     const uint8_t *data[SIDES]; /* or NULL */
     uint32_t size[SIDES];

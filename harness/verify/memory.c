@@ -65,7 +65,8 @@ static bool load_constant(Execution *run, uint32_t address, int size, uint32_t *
         run->is_undefined = true;
         return false;
     }
-    *value = read_bytes(run, global->data[run->side] + offset, size) - (global->is_relative ? global->address : 0);
+    *value =
+        read_bytes(run, global->data[run->side] + offset, size) - (global->is_relative ? global->address : 0);
     return true;
 }
 
@@ -104,8 +105,8 @@ uint32_t memory_load(Execution *run, uint32_t address, int size) {
 }
 
 static void store_device(Execution *run, uint32_t address, int size, uint32_t value) {
-    frame_record(run, (Event){.kind = EVENT_DEVICE, .where = address, .value = value, .mask = size_mask(size)},
-                 true);
+    frame_record(
+        run, (Event){.kind = EVENT_DEVICE, .where = address, .value = value, .mask = size_mask(size)}, true);
     words_clear(&run->device_reads);
     run->device_writes++;
 }

@@ -5,7 +5,17 @@
 
 #include <math.h>
 
-typedef enum { DO_ARITHMETIC, DO_ORDER, DO_UNORDERED, DO_COUNT_ZEROS, DO_COPY, DO_MOVE, DO_FILL, DO_FILL_SWAPPED, DO_CLEAR } Work;
+typedef enum {
+    DO_ARITHMETIC,
+    DO_ORDER,
+    DO_UNORDERED,
+    DO_COUNT_ZEROS,
+    DO_COPY,
+    DO_MOVE,
+    DO_FILL,
+    DO_FILL_SWAPPED,
+    DO_CLEAR
+} Work;
 
 struct Routine {
     Work work;
@@ -14,8 +24,10 @@ struct Routine {
     bool has_remainder; /* in the registers after the quotient's */
 };
 
-#define WORDS(name, op) {name, OP_##op, CLASS_I32, CLASS_I32, CLASS_I32, HELPER_PLAIN}
-#define ASKS(name, op, first, second) {name, OP_##op, CLASS_I32, CLASS_##first, CLASS_##second, HELPER_PLAIN}
+#define WORDS(name, op)                                                                                      \
+    { name, OP_##op, CLASS_I32, CLASS_I32, CLASS_I32, HELPER_PLAIN }
+#define ASKS(name, op, first, second)                                                                        \
+    { name, OP_##op, CLASS_I32, CLASS_##first, CLASS_##second, HELPER_PLAIN }
 
 /* Those that helper_find leaves out. */
 /* clang-format off */
@@ -135,7 +147,8 @@ static uint64_t compare_reals(const Helper *helper, double first, double second)
 
 static uint64_t compute_reals(Execution *run, const Routine *routine, const uint64_t *arguments) {
     const Helper *helper = &routine->helper;
-    double first = real_from(run, helper->first, arguments[0]), second = real_from(run, helper->first, arguments[1]);
+    double first = real_from(run, helper->first, arguments[0]),
+           second = real_from(run, helper->first, arguments[1]);
     if (routine->work == DO_UNORDERED)
         return (bool)isunordered(first, second);
     switch (helper->op) {
@@ -173,7 +186,9 @@ static uint64_t compute_integers(Execution *run, const Routine *routine, uint64_
     if (routine->work == DO_COUNT_ZEROS)
         return first ? (uint64_t)__builtin_clz((uint32_t)first) : 32;
     if (routine->work == DO_ORDER)
-        return first == second ? 1 : (op == OP_LT ? (int64_t)first < (int64_t)second : first < second) ? 0 : 2;
+        return first == second                                                     ? 1
+               : (op == OP_LT ? (int64_t)first < (int64_t)second : first < second) ? 0
+                                                                                   : 2;
     run->is_undefined |= (op == OP_SHL || op == OP_SHR || op == OP_SAR) && second > 63;
     switch (op) {
     case OP_MUL: return first * second;
@@ -220,7 +235,8 @@ void routine_run(Execution *run, const Routine *routine, const uint64_t argument
     const Helper *helper = &routine->helper;
     uint64_t result = arguments[0];
     if (helper->op == OP_MOVE)
-        move_block(run, routine->work, (uint32_t)arguments[0], (uint32_t)arguments[1], (uint32_t)arguments[2]);
+        move_block(run, routine->work, (uint32_t)arguments[0], (uint32_t)arguments[1],
+                   (uint32_t)arguments[2]);
     else if (helper->op == OP_CONVERT)
         result = convert(run, helper, arguments[0]);
     else if (is_real(helper->first))

@@ -8,7 +8,8 @@ static uint32_t counted_bits(const Event *event) {
 /* Compilers move a negation about freely, which changes nothing but the sign of a NaN. */
 static bool are_twin_nans(uint32_t first, uint32_t second) {
     uint32_t payload = first & 0x7fffffff;
-    bool is_nan = payload == 0x7fc00000 || payload == 0x7ff80000 || payload == 0x7fbfffff || payload == 0x7ff7ffff;
+    bool is_nan =
+        payload == 0x7fc00000 || payload == 0x7ff80000 || payload == 0x7fbfffff || payload == 0x7ff7ffff;
     return is_nan && (first ^ second) == 0x80000000;
 }
 
@@ -18,7 +19,8 @@ static bool agree(const Event *reference, const Event *candidate) {
         return false;
     if (reference->kind == EVENT_DEVICE && reference->mask != candidate->mask)
         return false;
-    return !((reference->value ^ candidate->value) & bits) || are_twin_nans(reference->value, candidate->value);
+    return !((reference->value ^ candidate->value) & bits) ||
+           are_twin_nans(reference->value, candidate->value);
 }
 
 /* Whether the other trace has nothing for this event. Stores and pointees come in rising order. */
@@ -59,7 +61,8 @@ bool trace_mark_unstable(Trace *reference, const Trace *again) {
         Event *event = &reference->items[i];
         const Event *other = &again->items[i];
         bool changed = (event->value ^ other->value) & counted_bits(event);
-        if (event->kind != other->kind || event->where != other->where || (changed && event->kind == EVENT_CALL))
+        if (event->kind != other->kind || event->where != other->where ||
+            (changed && event->kind == EVENT_CALL))
             return false;
         event->is_unstable |= changed;
     }
@@ -82,7 +85,8 @@ static const char *describe_event(const Program *program, const Event *event) {
     case EVENT_CALL: return arena_format(arena, "calls %s", value);
     case EVENT_ARGUMENT: return arena_format(arena, "passes %s as argument %u", value, event->where);
     case EVENT_POINTEE: return arena_format(arena, "hands out a stack object with %s at +%s", value, where);
-    case EVENT_RESULT: return arena_format(arena, "returns %s%s", value, event->where ? " as the high word" : "");
+    case EVENT_RESULT:
+        return arena_format(arena, "returns %s%s", value, event->where ? " as the high word" : "");
     default: return "returns";
     }
 }
@@ -102,7 +106,8 @@ const char *difference_describe(const Program *program, const Trace *reference, 
                     program_describe(program, last_call->value));
     Side first = ours ? REFERENCE : CANDIDATE;
     static const char *const names[] = {"reference", "candidate"};
-    text_format(&text, "the %s %s and the %s %s", names[first], describe_event(program, difference.events[first]),
-                names[!first], describe_event(program, difference.events[!first]));
+    text_format(&text, "the %s %s and the %s %s", names[first],
+                describe_event(program, difference.events[first]), names[!first],
+                describe_event(program, difference.events[!first]));
     return text_string(&text);
 }

@@ -20,9 +20,9 @@ enum { STACK_POINTER_MARK = 0x7b3c0ff5 };
 typedef struct {
     EventKind kind;
     uint32_t where, value;
-    uint32_t mask;     /* the bits that count */
-    uint32_t before;   /* a store: what the word held */
-    bool is_unstable;  /* it changes with junk, so the reference's source leaves it undefined */
+    uint32_t mask;    /* the bits that count */
+    uint32_t before;  /* a store: what the word held */
+    bool is_unstable; /* it changes with junk, so the reference's source leaves it undefined */
 } Event;
 
 typedef VEC(Event) Trace;

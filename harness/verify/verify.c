@@ -81,7 +81,8 @@ static bool is_only_cut_short(const Trial *trial) {
 static Outcome examine(Trial *trial) {
     for (uint32_t junk = 1; junk < JUNK_KINDS; junk++) {
         execution_run(&trial->again, junk, trial->step_limit);
-        if (trial->again.ending != ENDED_NORMALLY || !trace_mark_unstable(&trial->reference.trace, &trial->again.trace))
+        if (trial->again.ending != ENDED_NORMALLY ||
+            !trace_mark_unstable(&trial->reference.trace, &trial->again.trace))
             return UNDEFINED;
         if (candidate_agrees(trial))
             return AGREED;
@@ -116,7 +117,8 @@ static bool explore(Trial *trial, uint64_t effort) {
         if (outcome == DIFFERED && !must_wait(trial))
             return true;
         if (outcome == DIFFERED && trial->suspects.count < SUSPECT_LIMIT)
-            PUSH(bench->program.arena, trial->suspects, cells_copy(bench->program.arena, &bench->input.cells));
+            PUSH(bench->program.arena, trial->suspects,
+                 cells_copy(bench->program.arena, &bench->input.cells));
         trial->counts[outcome]++;
         explorer_learn(&trial->explorer, &trial->reference, outcome == AGREED || outcome == DIFFERED);
     }
@@ -165,7 +167,8 @@ static Verdict differs(const Trial *trial) {
                            : difference_describe(program, &trial->reference.trace, trial->difference);
     return (Verdict){VERDICT_DIFFERS, "differs",
                      arena_format(program->arena, "%s; input%s: %s", what,
-                                  input->has_aliases ? ", with pointers that overlap" : "", input_describe(input))};
+                                  input->has_aliases ? ", with pointers that overlap" : "",
+                                  input_describe(input))};
 }
 
 static Verdict judge(Trial *trial) {

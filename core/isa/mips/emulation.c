@@ -44,8 +44,7 @@ static Probe probe(const LbFunction *function, const Insn *insn) {
         return probe_branch(word);
     switch (opcode) {
     case 0: return probe_special(word, reg(word >> 21), reg(word >> 16));
-    case 2:
-        return (Probe){.flow = FLOW_AWAY};
+    case 2: return (Probe){.flow = FLOW_AWAY};
     case 10:
     case 11: return (Probe){.kind = PROBE_COMPARE, .first = reg(word >> 21), .constant = immediate};
     case 14: return (Probe){.kind = PROBE_COMPARE, .first = reg(word >> 21), .constant = word & 0xffff};

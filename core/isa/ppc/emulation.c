@@ -45,10 +45,8 @@ static Probe probe(const LbFunction *function, const Insn *insn) {
     case 11: return (Probe){.kind = PROBE_COMPARE, .first = ra, .constant = sign_extended(word, 16)};
     case 10: return (Probe){.kind = PROBE_COMPARE, .first = ra, .constant = word & 0xffff};
     case 26: return (Probe){.kind = PROBE_COMPARE, .first = reg(word >> 21), .constant = word & 0xffff};
-    case 16:
-        return (Probe){.flow = always ? FLOW_AWAY : FLOW_BRANCH};
-    case 18:
-        return (Probe){.flow = links ? FLOW_ONWARD : FLOW_AWAY};
+    case 16: return (Probe){.flow = always ? FLOW_AWAY : FLOW_BRANCH};
+    case 18: return (Probe){.flow = links ? FLOW_ONWARD : FLOW_AWAY};
     case 19: return probe_indirect(word, always);
     case 31: return probe_extended(word);
     case 48:
@@ -117,7 +115,9 @@ const Emulation ppc_emulation = {
     .float_argument_count = COUNT(float_arguments),
     .results = {UC_PPC_REG_3, UC_PPC_REG_4},
     .float_result = {UC_PPC_REG_FPR1, 0},
-    .scratch = {{UC_PPC_REG_0, UC_PPC_REG_0}, {UC_PPC_REG_3, UC_PPC_REG_12}, {UC_PPC_REG_CTR, UC_PPC_REG_CTR}},
+    .scratch = {{UC_PPC_REG_0, UC_PPC_REG_0},
+                {UC_PPC_REG_3, UC_PPC_REG_12},
+                {UC_PPC_REG_CTR, UC_PPC_REG_CTR}},
     .float_scratch = {UC_PPC_REG_FPR0, UC_PPC_REG_FPR13},
     .saved = {{UC_PPC_REG_14, UC_PPC_REG_31}},
     .gate = SNIPPET(blr, 0),
