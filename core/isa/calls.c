@@ -105,8 +105,8 @@ static void build_division(Builder *builder, const Division *division) {
         return;
     Value *remainder = build(builder, remainder_of(division), CLASS_I32, a, b);
     write_location(builder, results[1], remainder);
-    PUSH(builder->function->arena, builder->draft->used_by_frame, quotient);
-    PUSH(builder->function->arena, builder->draft->used_by_frame, remainder);
+    PUSH(builder->function->arena, builder->draft->may_go_unread, quotient);
+    PUSH(builder->function->arena, builder->draft->may_go_unread, remainder);
 }
 
 static void build_long_division(Builder *builder, const Division *division) {
@@ -117,7 +117,7 @@ static void build_long_division(Builder *builder, const Division *division) {
     write_pair(builder, registers, quotient);
     write_pair(builder, registers + 2, build(builder, remainder_of(division), CLASS_I64, a, b));
     for (int i = 0; i < 4; i++)
-        PUSH(builder->function->arena, builder->draft->used_by_frame, read_word(builder, i));
+        PUSH(builder->function->arena, builder->draft->may_go_unread, read_word(builder, i));
 }
 
 static Value *read_place(Builder *builder, Place place) {

@@ -88,7 +88,7 @@ typedef struct {
     VEC(OpenCall) calls;
     Values open_returns;
     VEC(Demand) demands;
-    Values used_by_frame; /* read by steps that left no operation */
+    Values may_go_unread; /* by-products, and what was read by steps that left no operation */
     Gives gives[2];       /* the likelier first; the same if it is not open */
 } Draft;
 

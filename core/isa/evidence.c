@@ -59,8 +59,8 @@ static bool note_uses(Judge *judge, const Value *value) {
 
 static void find_readers(Judge *judge) {
     const Function *function = judge->draft->function;
-    EACH (i, judge->draft->used_by_frame)
-        judge->is_read[ir_resolve(judge->draft->used_by_frame.items[i])->id] = true;
+    EACH (i, judge->draft->may_go_unread)
+        judge->is_read[ir_resolve(judge->draft->may_go_unread.items[i])->id] = true;
     for (bool changed = true; changed;) {
         changed = false;
         for (int i = function->rpo.count - 1; i >= 0; i--)

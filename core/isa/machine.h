@@ -100,6 +100,7 @@ typedef struct {
     int64_t imm; /* as in a Value; the mask of STEP_FLAGS; the flag of STEP_CONDITION */
     uint8_t width;
     bool is_signed;
+    bool is_by_product; /* the result may go unread, as a base register's update does: it shows no argument */
     FlagsKind flags;
     const Ref *ref; /* OP_SYMBOL, whose imm is the whole addend, and STEP_CALL */
     Label target;

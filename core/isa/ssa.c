@@ -203,7 +203,7 @@ static void note_frame_operands(Builder *builder, int count) {
     for (int i = 0; i < count; i++) {
         Operand operand = builder->step->args[i];
         if (operand.kind == OPERAND_REGISTER && operand.value != builder->convention->stack_pointer)
-            PUSH(builder->function->arena, builder->draft->used_by_frame,
+            PUSH(builder->function->arena, builder->draft->may_go_unread,
                  read_location(builder, operand.value));
     }
 }
@@ -260,6 +260,8 @@ static void build_step(Builder *builder) {
     case STEP_RETURN: build_return(builder); break;
     default: build_by_role(builder); break;
     }
+    if (builder->step->is_by_product && builder->facts->role != ROLE_ADJUST)
+        PUSH(builder->function->arena, builder->draft->may_go_unread, read_location(builder, builder->step->to));
 }
 
 static void build_edges(Builder *builder, const Indices *next) {
