@@ -16,6 +16,8 @@ builtins: [abs, labs, fabs, fabsf, fabsl, alloca, ffs, exit, _exit, abort, memcp
            sqrt, sqrtf, sqrtl, sin, sinf, sinl, cos, cosf, cosl]
 behaviours:
   epilogue-shows-void: true
+  orderly-frame: true
+  packs-pairs: true
   extends-parameters: true
   extends-results: true
   evaluation-order: true

@@ -6,7 +6,7 @@ extern const Format thumb_format, mips_format, ppc_format;
 extern const Lifter thumb_lifter, mips_lifter, ppc_lifter;
 
 static const LbIsa isas[] = {
-    {.name = "thumb", .emulation = &thumb_emulation, .format = &thumb_format, .lifter = NULL},
+    {.name = "thumb", .emulation = &thumb_emulation, .format = &thumb_format, .lifter = &thumb_lifter},
 
     {.name = "mips", .emulation = &mips_emulation, .format = &mips_format, .lifter = NULL},
 

@@ -23,7 +23,8 @@ static int width_read(const Value *value, int depth) {
             read = width_of_extension(user);
         else if (user->op == OP_ZEXT || user->op == OP_SEXT)
             read = user->width;
-        else if (user->op == OP_AND && (ir_is_const(user->args.items[1], 0xff) || ir_is_const(user->args.items[1], 0xffff)))
+        else if (user->op == OP_AND &&
+                 (ir_is_const(user->args.items[1], 0xff) || ir_is_const(user->args.items[1], 0xffff)))
             read = user->args.items[1]->imm == 0xff ? 1 : 2;
         width = MAX(width, read);
     }

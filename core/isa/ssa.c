@@ -261,7 +261,8 @@ static void build_step(Builder *builder) {
     default: build_by_role(builder); break;
     }
     if (builder->step->is_by_product && builder->facts->role != ROLE_ADJUST)
-        PUSH(builder->function->arena, builder->draft->may_go_unread, read_location(builder, builder->step->to));
+        PUSH(builder->function->arena, builder->draft->may_go_unread,
+             read_location(builder, builder->step->to));
 }
 
 static void build_edges(Builder *builder, const Indices *next) {

@@ -39,7 +39,8 @@ void thumb_branch(const Thumb *thumb, int index) {
 /* ARMv4T has no blx, so a call through a register is a call of a `bx`: libgcc's, or one in the function. */
 static int register_called(const Thumb *thumb, const Ref *callee) {
     static const char prefix[] = "_call_via_";
-    static const char *const names[] = {"r0", "r1", "r2", "r3", "r4", "r5", "r6", "r7", "r8", "r9", "sl", "fp", "ip", "sp", "lr"};
+    static const char *const names[] = {"r0", "r1", "r2", "r3", "r4", "r5", "r6", "r7",
+                                        "r8", "r9", "sl", "fp", "ip", "sp", "lr"};
     if (callee->kind == REF_LABEL) {
         int row = function_row_at(thumb->function, (uint32_t)callee->addend);
         bool is_stub = row >= 0 && thumb->insns[row].op == THUMB_BX && thumb->insns[row].a.value < SP;
@@ -71,7 +72,8 @@ void thumb_call(const Thumb *thumb, int index) {
         machine_jump(machine, label_of(insn));
     } else {
         machine_flags(machine, ~0U, FLAGS_UNKNOWN, NO_OPERAND, NO_OPERAND);
-        machine_call(machine, through == NO_REGISTER ? insn->ref : NULL, through == NO_REGISTER ? NO_OPERAND : REG(through));
+        machine_call(machine, through == NO_REGISTER ? insn->ref : NULL,
+                     through == NO_REGISTER ? NO_OPERAND : REG(through));
     }
 }
 

@@ -68,8 +68,9 @@ static void read_arithmetic(ThumbInsn *insn, const cs_arm *detail) {
     insn->a = operand_of(&detail->operands[detail->op_count - 2]);
     insn->b = operand_of(&detail->operands[detail->op_count - 1]);
     insn->sets_flags = detail->update_flags;
-    bool lists_destination_last = insn->op == THUMB_MUL || (insn->op == THUMB_ADD && detail->op_count == 3 &&
-                                                            insn->b.kind == OPERAND_REGISTER && insn->a.value == SP);
+    bool lists_destination_last =
+        insn->op == THUMB_MUL || (insn->op == THUMB_ADD && detail->op_count == 3 &&
+                                  insn->b.kind == OPERAND_REGISTER && insn->a.value == SP);
     if (insn->op == THUMB_MOV || insn->op == THUMB_MVN) {
         insn->a = insn->b;
         insn->b = NO_OPERAND;
@@ -117,7 +118,8 @@ static void read_operands(ThumbInsn *insn, const cs_arm *detail) {
         insn->a = operand_of(&detail->operands[0]);
 }
 
-static void decode_row(csh handle, cs_insn *scratch, const LbFunction *function, const Insn *row, ThumbInsn *insn) {
+static void decode_row(csh handle, cs_insn *scratch, const LbFunction *function, const Insn *row,
+                       ThumbInsn *insn) {
     const uint8_t *bytes = function->bytes + row->offset;
     size_t size = row->size;
     uint64_t address = row->offset;
@@ -137,14 +139,19 @@ static void decode_row(csh handle, cs_insn *scratch, const LbFunction *function,
 
 ThumbInsn *thumb_decode(Arena *arena, const LbFunction *function) {
     csh handle;
-    if (cs_open(CS_ARCH_ARM, function->big_endian ? CS_MODE_THUMB | CS_MODE_BIG_ENDIAN : CS_MODE_THUMB, &handle))
+    if (cs_open(CS_ARCH_ARM, function->big_endian ? CS_MODE_THUMB | CS_MODE_BIG_ENDIAN : CS_MODE_THUMB,
+                &handle))
         return NULL;
     cs_option(handle, CS_OPT_DETAIL, CS_OPT_ON);
     cs_insn *scratch = cs_malloc(handle);
     ThumbInsn *insns = NEW_ARRAY(arena, ThumbInsn, function->insns.count);
     EACH (i, function->insns) {
         const Insn *row = &function->insns.items[i];
-        insns[i] = (ThumbInsn){.at = row->offset, .to = NO_REGISTER, .condition = COND_ALWAYS, .target = (uint32_t)row->target, .ref = row->ref};
+        insns[i] = (ThumbInsn){.at = row->offset,
+                               .to = NO_REGISTER,
+                               .condition = COND_ALWAYS,
+                               .target = (uint32_t)row->target,
+                               .ref = row->ref};
         if (!row->is_data)
             decode_row(handle, scratch, function, row, &insns[i]);
     }

@@ -10,23 +10,60 @@ typedef enum {
     THUMB_DATA,
     THUMB_UNDEFINED,
     /* to = a op b; mov, mvn and neg have only a */
-    THUMB_MOV, THUMB_MVN, THUMB_NEG, THUMB_ADD, THUMB_SUB, THUMB_ADC, THUMB_SBC, THUMB_MUL, THUMB_AND, THUMB_ORR,
-    THUMB_EOR, THUMB_BIC, THUMB_LSL, THUMB_LSR, THUMB_ASR, THUMB_ROR,
+    THUMB_MOV,
+    THUMB_MVN,
+    THUMB_NEG,
+    THUMB_ADD,
+    THUMB_SUB,
+    THUMB_ADC,
+    THUMB_SBC,
+    THUMB_MUL,
+    THUMB_AND,
+    THUMB_ORR,
+    THUMB_EOR,
+    THUMB_BIC,
+    THUMB_LSL,
+    THUMB_LSR,
+    THUMB_ASR,
+    THUMB_ROR,
     /* a against b */
-    THUMB_CMP, THUMB_CMN, THUMB_TST,
+    THUMB_CMP,
+    THUMB_CMN,
+    THUMB_TST,
     /* `to` from or into a + b */
-    THUMB_LOAD, THUMB_STORE,
+    THUMB_LOAD,
+    THUMB_STORE,
     /* `to` gets the word at the target, or its address */
-    THUMB_LITERAL, THUMB_ADR,
+    THUMB_LITERAL,
+    THUMB_ADR,
     /* The list, at the address in a */
-    THUMB_LDM, THUMB_STM, THUMB_POP, THUMB_PUSH,
-    THUMB_B, THUMB_BL, THUMB_BX, THUMB_SWI
+    THUMB_LDM,
+    THUMB_STM,
+    THUMB_POP,
+    THUMB_PUSH,
+    THUMB_B,
+    THUMB_BL,
+    THUMB_BX,
+    THUMB_SWI
 } ThumbOp;
 
 /* As encoded. */
 typedef enum {
-    COND_EQ, COND_NE, COND_CS, COND_CC, COND_MI, COND_PL, COND_VS, COND_VC, COND_HI, COND_LS, COND_GE, COND_LT,
-    COND_GT, COND_LE, COND_ALWAYS
+    COND_EQ,
+    COND_NE,
+    COND_CS,
+    COND_CC,
+    COND_MI,
+    COND_PL,
+    COND_VS,
+    COND_VC,
+    COND_HI,
+    COND_LS,
+    COND_GE,
+    COND_LT,
+    COND_GT,
+    COND_LE,
+    COND_ALWAYS
 } ThumbCondition;
 
 typedef struct {

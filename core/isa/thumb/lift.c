@@ -54,7 +54,8 @@ static void compare(Machine *machine, const ThumbInsn *insn) {
 static void set_operand_flags(Machine *machine, const ThumbInsn *insn) {
     bool is_shift = insn->op >= THUMB_LSL && insn->op <= THUMB_ROR;
     if (insn->op == THUMB_ADD || insn->op == THUMB_SUB) {
-        machine_flags(machine, SETS_CARRY | SETS_ORDER, insn->op == THUMB_ADD ? FLAGS_SUM : FLAGS_COMPARE, insn->a, insn->b);
+        machine_flags(machine, SETS_CARRY | SETS_ORDER, insn->op == THUMB_ADD ? FLAGS_SUM : FLAGS_COMPARE,
+                      insn->a, insn->b);
     } else if (insn->op == THUMB_NEG) {
         machine_flags(machine, SETS_CARRY | SETS_ORDER, FLAGS_COMPARE, IMM(0), insn->a);
     } else if (is_shift && is_immediate(insn->b)) {
@@ -69,7 +70,8 @@ static void set_operand_flags(Machine *machine, const ThumbInsn *insn) {
 static void rotate(Machine *machine, const ThumbInsn *insn) {
     Operand right = machine_compute(machine, OP_AND, insn->b, IMM(31));
     Operand low = machine_compute(machine, OP_SHR, insn->a, right);
-    Operand left = machine_compute(machine, OP_AND, machine_compute(machine, OP_NEG, insn->b, NO_OPERAND), IMM(31));
+    Operand left =
+        machine_compute(machine, OP_AND, machine_compute(machine, OP_NEG, insn->b, NO_OPERAND), IMM(31));
     machine_op(machine, OP_OR, insn->to, low, machine_compute(machine, OP_SHL, insn->a, left));
 }
 
@@ -158,7 +160,8 @@ static void transfer_many(const Thumb *thumb, int index) {
     Machine *machine = thumb->machine;
     const ThumbInsn *insn = &thumb->insns[index];
     bool loads = insn->op == THUMB_LDM || insn->op == THUMB_POP;
-    bool overwrites_base = loads && insn->list >> insn->a.value & 1, is_literal = loads_literals(thumb, index);
+    bool overwrites_base = loads && insn->list >> insn->a.value & 1,
+         is_literal = loads_literals(thumb, index);
     int32_t size = 4 * __builtin_popcount(insn->list), offset = 0;
     Operand base = overwrites_base && !is_literal ? machine_hold(machine, insn->a) : insn->a;
     if (insn->op == THUMB_PUSH)
@@ -187,7 +190,8 @@ static void skip_table_address(Machine *machine, const ThumbInsn *insn, const No
 }
 
 static bool misuses_pc(const ThumbInsn *insn) {
-    bool reads = (!is_immediate(insn->a) && insn->a.value == PC) || (!is_immediate(insn->b) && insn->b.value == PC);
+    bool reads =
+        (!is_immediate(insn->a) && insn->a.value == PC) || (!is_immediate(insn->b) && insn->b.value == PC);
     return reads || (insn->to == PC && insn->op != THUMB_MOV);
 }
 

@@ -63,7 +63,9 @@ static void mark_targets(Thumb *thumb) {
 }
 
 static const Ref *table_loaded_by(const Thumb *thumb, int index) {
-    const Ref *ref = is_op(thumb, index, THUMB_LITERAL) ? function_ref_at(thumb->function, thumb->insns[index].target) : NULL;
+    const Ref *ref = is_op(thumb, index, THUMB_LITERAL)
+                         ? function_ref_at(thumb->function, thumb->insns[index].target)
+                         : NULL;
     bool is_inline = ref && ref->kind == REF_LABEL && !is_code_at(thumb, (uint32_t)ref->addend);
     return is_inline || (ref && ref->kind == REF_TABLE) ? ref : NULL;
 }
@@ -99,7 +101,8 @@ static void read_cases(const Thumb *thumb, const Ref *table, Note *jump) {
         PUSH(arena, jump->cases, table->targets[i] & ~1U);
     for (uint32_t at = (uint32_t)table->addend; table->kind == REF_LABEL; at += 4) {
         const Ref *entry = function_ref_at(thumb->function, at);
-        if (!entry || entry->kind != REF_LABEL || entry->part != PART_WORD || !is_code_at(thumb, (uint32_t)entry->addend))
+        if (!entry || entry->kind != REF_LABEL || entry->part != PART_WORD ||
+            !is_code_at(thumb, (uint32_t)entry->addend))
             break;
         PUSH(arena, jump->cases, (uint32_t)entry->addend & ~1U);
     }
@@ -108,7 +111,8 @@ static void read_cases(const Thumb *thumb, const Ref *table, Note *jump) {
 static void hide_table_loads(Thumb *thumb, const Ref *table) {
     for (int i = 0; i < thumb->count; i++) {
         const Ref *loaded = table_loaded_by(thumb, i);
-        if (loaded && loaded->kind == table->kind && loaded->addend == table->addend && loaded->size == table->size)
+        if (loaded && loaded->kind == table->kind && loaded->addend == table->addend &&
+            loaded->size == table->size)
             thumb->notes[i].part = PART_TABLE_ADDRESS;
     }
 }
@@ -145,8 +149,10 @@ typedef struct {
 } CaseHelper;
 
 static const CaseHelper *find_case_helper(const Ref *callee) {
-    static const CaseHelper helpers[] = {{"__gnu_thumb1_case_uqi", 1, false}, {"__gnu_thumb1_case_sqi", 1, true},
-                                         {"__gnu_thumb1_case_uhi", 2, false}, {"__gnu_thumb1_case_shi", 2, true},
+    static const CaseHelper helpers[] = {{"__gnu_thumb1_case_uqi", 1, false},
+                                         {"__gnu_thumb1_case_sqi", 1, true},
+                                         {"__gnu_thumb1_case_uhi", 2, false},
+                                         {"__gnu_thumb1_case_shi", 2, true},
                                          {"__gnu_thumb1_case_si", 4, true}};
     for (int i = 0; callee && callee->kind == REF_SYMBOL && i < COUNT(helpers); i++)
         if (strcmp(callee->name, helpers[i].name) == 0)
@@ -163,7 +169,9 @@ static uint32_t checked_case_count(const Thumb *thumb, int call) {
     for (int i = call - 1; i > 0; i--) {
         const ThumbInsn *branch = &thumb->insns[i], *compare = &thumb->insns[i - 1];
         if (compare->op == THUMB_CMP && compare->b.kind == OPERAND_IMMEDIATE && branch->op == THUMB_B)
-            return branch->condition == COND_HI || branch->condition == COND_LS ? (uint32_t)compare->b.value + 1 : 0;
+            return branch->condition == COND_HI || branch->condition == COND_LS
+                       ? (uint32_t)compare->b.value + 1
+                       : 0;
     }
     return 0;
 }
@@ -222,7 +230,8 @@ static void find_carry_test(Thumb *thumb, int index) {
             note_test(thumb, index, OP_NE, setter->a, index - 1);
     } else if (setter->op == THUMB_NEG && (in_order || reversed)) {
         note_test(thumb, index, OP_EQ, setter->a, index - 1);
-    } else if (insn->a.value == insn->b.value && is_op(thumb, zero, THUMB_MOV) && is_immediate(thumb->insns[zero].a, 0)) {
+    } else if (insn->a.value == insn->b.value && is_op(thumb, zero, THUMB_MOV) &&
+               is_immediate(thumb->insns[zero].a, 0)) {
         note_test(thumb, index, OP_GEU, NO_OPERAND, zero);
     } else if (setter->op == THUMB_CMP) {
         find_signed_test(thumb, index, insn->a, insn->b);
