@@ -47,7 +47,7 @@ static const Idiom idioms[] = {
     {"%n = neg %a;%c1 = leu %a, 0;%t = add %a, %n;%r = add %t, %c1", "eq"},
     {"%n = add %a, -1;%c1 = ltu %a, 1;%t = sub %a, %n;%r = sub %t, %c1", "ne"},
     {"%n = add %a, -1;%c1 = ltu %n, %a;%v = not %n;%t = add %v, %a;%r = add %t, %c1", "ne"},
-    {"%s = shr %a, 31;%t = sar %b, 31;%c1 = geu %b, %a;%u = add %s, %t;%r = add %u, %c1", "le"},
+    {"%s = shr %a, 31;%t = sar %b, 31;%c1 = geu %b, %a;%u = add %s, %t;%r = add %u, %c1", "ge"},
     {"%s = shr %a, 31;%c1 = leu %a, 4;%r = add %s, %c1", "le"},
     {"%s = sar %a, 31;%t = sub %s, %a;%r = shr %t, 31", "gt"},
     {"%t = add %a, -6;%o = or %t, %a;%n = not %o;%r = shr %n, 31", "gt"},

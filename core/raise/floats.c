@@ -119,8 +119,7 @@ static void move_back(Retyping *retyping, Value *bitcast) {
     } else if (word->op == OP_PARAM && !word->width &&
                can_change_parameter(retyping->lift, retyping->function, ir_param_index(word), bitcast->cls)) {
         retype(retyping, word);
-    } else if (word->op == OP_CALL &&
-               can_change_result(retyping->lift, retyping->function, word, bitcast->cls)) {
+    } else if (word->op == OP_CALL && can_change_result(retyping->lift, retyping->function, word)) {
         retype_results(retyping, word);
     } else if (negated_word(retyping, word)) {
         retype_negation(retyping, word);
@@ -140,9 +139,7 @@ static void cast_slot(Retyping *retyping, Value *user, int index) {
 static void retype_arguments(Retyping *retyping, Value *call) {
     EACH (i, call->args) {
         Class cls = other_class(call->args.items[i]->cls);
-        if (!class_is_float(cls) ||
-            (!holds_a_float(call->args.items[i]) &&
-             declared_class(retyping->lift, callee_name(call), &call->args, i) != cls) ||
+        if (!holds_a_float(call->args.items[i]) ||
             !can_change_argument(retyping->lift, retyping->function, call, i, cls))
             continue;
         Values calls = calls_like(retyping->function, call);
@@ -153,7 +150,7 @@ static void retype_arguments(Retyping *retyping, Value *call) {
 
 static void retype_returns(Retyping *retyping) {
     Function *function = retyping->function;
-    if (!can_change_result(retyping->lift, function, NULL, other_class(function->returns)))
+    if (!can_change_result(retyping->lift, function, NULL))
         return;
     function->returns = other_class(function->returns);
     EACH_BLOCK (block, function)
@@ -195,7 +192,7 @@ static void raise_floats(Lift *lift, Function *function) {
     EACH_BLOCK (block, function)
         EACH_OP (value, block)
             has_floats |= class_is_float(value->cls) || value->op == OP_BITCAST || value->op == OP_CONVERT;
-    if (!has_floats && !lift->map)
+    if (!has_floats)
         return;
     Retyping retyping = {lift, function, true};
     while (retyping.changed) {
@@ -203,10 +200,8 @@ static void raise_floats(Lift *lift, Function *function) {
         EACH (i, function->rpo)
             retype_block(&retyping, function->rpo.items[i]);
     }
-    if (has_floats) {
-        ir_analyse(function);
-        raise_conversions(function);
-    }
+    ir_analyse(function);
+    raise_conversions(function);
 }
 
 const Pass floats_pass = {"floats", "declares floats where they travelled as words", raise_floats};

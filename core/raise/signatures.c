@@ -7,15 +7,10 @@ const char *callee_name(const Value *call) {
     return call->symbol ? call->symbol->name : NULL;
 }
 
-static const Type *prototype_of(const Lift *lift, const char *name) {
+/* The lifter has followed such a prototype already. */
+static bool is_declared(const Lift *lift, const char *name) {
     const Type *type = name ? map_find(lift->map, name) : NULL;
-    return type && type->kind == TYPE_FUNCTION && type->is_prototyped ? type : NULL;
-}
-
-static Class class_of_type(const Type *type) {
-    if (type->kind == TYPE_FLOAT)
-        return type->size == 8 ? CLASS_F64 : CLASS_F32;
-    return type->kind == TYPE_INT && type->size == 8 ? CLASS_I64 : CLASS_I32;
+    return type && type->kind == TYPE_FUNCTION && type->is_prototyped;
 }
 
 static uint32_t start_of(const Lift *lift, uint32_t offset, Class cls) {
@@ -36,40 +31,18 @@ static uint32_t offset_of(const Lift *lift, const Values *values, int index) {
     return start_of(lift, offset, values->items[index]->cls);
 }
 
-Class declared_class(const Lift *lift, const char *name, const Values *values, int index) {
-    const Type *prototype = prototype_of(lift, name);
-    if (!prototype)
-        return CLASS_NONE;
-    uint32_t offset = 0, wanted = offset_of(lift, values, index);
-    EACH (i, prototype->params) {
-        const Type *type = prototype->params.items[i];
-        if (!takes_words(lift, class_of_type(type)))
-            continue;
-        offset = start_of(lift, offset, class_of_type(type));
-        if (offset >= wanted)
-            return offset == wanted ? class_of_type(type) : CLASS_I32;
-        offset += (type->size + 3) & ~3U;
-    }
-    return offset > wanted ? CLASS_I32 : CLASS_NONE;
-}
-
 static bool stays_in_words(const Lift *lift, const Values *values, int index) {
     bool leads = index == 0 || (index == 1 && class_is_float(values->items[0]->cls));
     return behaves(lift, BEHAVIOUR_SOFT_FLOAT) || (behaves(lift, BEHAVIOUR_LATE_FLOATS_IN_WORDS) && !leads);
 }
 
 static bool can_change(const Lift *lift, const char *name, const Values *values, int index, Class cls) {
-    if (index + (cls == CLASS_I64) >= values->count)
+    if (index + (cls == CLASS_I64) >= values->count || is_declared(lift, name))
         return false;
-    Class declared = declared_class(lift, name, values, index), now = values->items[index]->cls;
-    if (declared != CLASS_NONE && declared != cls && !(cls == CLASS_I64 && declared == CLASS_F64))
-        return false;
-    if (cls != CLASS_I64) {
-        /* An argument beyond a prototype would be promoted to double. */
-        bool is_promoted = cls == CLASS_F32 && declared == CLASS_NONE && prototype_of(lift, name);
-        return !class_is_float(now) && class_size(now) == class_size(cls) && !is_promoted &&
+    Class now = values->items[index]->cls;
+    if (cls != CLASS_I64)
+        return !class_is_float(now) && class_size(now) == class_size(cls) &&
                stays_in_words(lift, values, index);
-    }
     uint32_t offset = offset_of(lift, values, index);
     return now == CLASS_I32 && values->items[index + 1]->cls == CLASS_I32 &&
            start_of(lift, offset, cls) == offset;
@@ -118,8 +91,8 @@ bool can_change_argument(const Lift *lift, const Function *function, const Value
     return true;
 }
 
-bool can_change_result(const Lift *lift, const Function *function, const Value *call, Class cls) {
-    const Type *prototype = prototype_of(lift, call ? callee_name(call) : function->name);
-    return behaves(lift, BEHAVIOUR_SOFT_FLOAT) && (!prototype || class_of_type(prototype->target) == cls) &&
+bool can_change_result(const Lift *lift, const Function *function, const Value *call) {
+    return behaves(lift, BEHAVIOUR_SOFT_FLOAT) &&
+           !is_declared(lift, call ? callee_name(call) : function->name) &&
            !(call ? calls_itself(function, call) : refers_to_itself(function));
 }

@@ -8,12 +8,10 @@
 /* For an i64 the index is that of the first of two words; a float replaces an integer of its size. */
 bool can_change_parameter(const Lift *lift, const Function *function, int index, Class cls);
 bool can_change_argument(const Lift *lift, const Function *function, const Value *call, int index, Class cls);
-/* Of a call, or with NULL of the function itself. */
-bool can_change_result(const Lift *lift, const Function *function, const Value *call, Class cls);
+/* To a float: of a call, or with NULL of the function itself. */
+bool can_change_result(const Lift *lift, const Function *function, const Value *call);
 /* The call itself and every other call of its symbol. */
 Values calls_like(const Function *function, Value *call);
-/* The class that the symbol map declares there, or CLASS_NONE. */
-Class declared_class(const Lift *lift, const char *name, const Values *values, int index);
 const char *callee_name(const Value *call);
 
 #endif

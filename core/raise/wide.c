@@ -187,15 +187,10 @@ static void join_stores(Widening *widening, Value *first) {
     }
 }
 
-static bool is_declared_wide(const Widening *widening, const char *name, const Values *values, int index) {
-    return widening->lift->map && class_size(declared_class(widening->lift, name, values, index)) == 8;
-}
-
 static void join_call_arguments(Widening *widening, Value *call) {
     Function *function = widening->function;
     for (int i = 0; i + 1 < call->args.count; i++) {
-        if ((!wide_whole(widening, in_memory_order(function, call->args.items[i], call->args.items[i + 1])) &&
-             !is_declared_wide(widening, callee_name(call), &call->args, i)) ||
+        if (!wide_whole(widening, in_memory_order(function, call->args.items[i], call->args.items[i + 1])) ||
             !can_change_argument(widening->lift, function, call, i, CLASS_I64))
             continue;
         Values calls = calls_like(function, call);
@@ -207,16 +202,6 @@ static void join_call_arguments(Widening *widening, Value *call) {
         }
         widening->changed = true;
     }
-}
-
-static void join_declared_parameters(Widening *widening) {
-    Function *function = widening->function;
-    Block *entry = function->blocks.items[0];
-    for (int i = 0; i + 1 < entry->params.count; i++)
-        if (is_declared_wide(widening, function->name, &entry->params, i) &&
-            can_change_parameter(widening->lift, function, i, CLASS_I64))
-            wide_join(widening, entry->last,
-                      in_memory_order(function, entry->params.items[i], entry->params.items[i + 1]));
 }
 
 static void join_edge_arguments(Widening *widening, const Edge *edge) {
@@ -264,28 +249,33 @@ static void widen_operation(Widening *widening, Value *value, bool *has_wide) {
         join_test(widening, value);
     else if (*has_wide && is_plain_word_store(value))
         join_stores(widening, value);
-    else if ((*has_wide || widening->lift->map) && value->op == OP_CALL)
+    else if (*has_wide && value->op == OP_CALL)
         join_call_arguments(widening, value);
 }
 
+static void widen_operations(Widening *widening, bool has_wide) {
+    EACH (i, widening->function->rpo) {
+        Block *block = widening->function->rpo.items[i];
+        EACH_OP (value, block)
+            if (value->use_count || ir_has_effect(value))
+                widen_operation(widening, value, &has_wide);
+        for (int j = 0; has_wide && j < block->edges.count; j++)
+            join_edge_arguments(widening, &block->edges.items[j]);
+    }
+    widening->lift->counts_gates = false; /* later rounds meet the refused sites again */
+}
+
+/* A round folds one branch, which leaves the derived fields stale, or else goes over the operations. */
 static bool widen_once(Lift *lift, Function *function, bool has_wide) {
     Widening widening = {lift, function, NEW_ARRAY(function->arena, Value *, function->value_count),
                          function->value_count, false};
     Values jumps = {0};
-    if (lift->map)
-        join_declared_parameters(&widening);
-    EACH (i, function->rpo) {
-        Block *block = function->rpo.items[i];
-        EACH_OP (value, block)
-            if (value->use_count || ir_has_effect(value))
-                widen_operation(&widening, value, &has_wide);
-        for (int j = 0; has_wide && j < block->edges.count; j++)
-            join_edge_arguments(&widening, &block->edges.items[j]);
-    }
-    /* One fold a round, on a settled function, since it leaves the derived fields stale. */
-    for (int i = 0; !widening.changed && i < function->rpo.count; i++)
-        widening.changed = wide_fold_branch(&widening, function->rpo.items[i], &jumps) || widening.changed;
-    if (!widening.changed)
+    bool folded = false;
+    for (int i = 0; !folded && i < function->rpo.count; i++)
+        folded = wide_fold_branch(&widening, function->rpo.items[i], &jumps);
+    if (!folded)
+        widen_operations(&widening, has_wide);
+    if (!folded && !widening.changed)
         return false;
     wide_use_halves(&widening);
     join_folded(function, &jumps);
@@ -295,9 +285,9 @@ static bool widen_once(Lift *lift, Function *function, bool has_wide) {
 
 static void widen(Lift *lift, Function *function) {
     bool counts_gates = lift->counts_gates;
-    for (int round = 0; round < MAX_ROUNDS + function->block_count && widen_once(lift, function, round > 0);
-         round++)
-        lift->counts_gates = false; /* later rounds meet the refused sites again */
+    int round = 0;
+    while (round < MAX_ROUNDS + function->block_count && widen_once(lift, function, round > 0))
+        round++;
     lift->counts_gates = counts_gates;
 }
 
