@@ -11,6 +11,7 @@ typedef struct {
     Text text;
     const LbFunction *function;
     VEC(Constant) constants;
+    bool has_macro;
 } Writer;
 
 static bool is_same_constant(const Ref *a, const Ref *b) {
@@ -78,12 +79,19 @@ static void write_code(Writer *writer, const Syntax *syntax) {
     text_format(&writer->text, "\t.size %s, .-%s\n", function->c_name, function->c_name);
 }
 
+/* m2c cannot read a difference of labels, but takes `.rel` for an entry that names its second operand. */
 static void write_table(Writer *writer, const Constant *table) {
     const Ref *ref = table->ref;
-    for (uint32_t i = 0; i < ref->size / 4; i++)
-        text_format(&writer->text, "\t.4byte %s%s%s\n",
-                    spell_place(writer->text.arena, writer->function, (int32_t)ref->targets[i]),
-                    ref->is_relative ? "-" : "", ref->is_relative ? table->name : "");
+    if (ref->is_relative && !writer->has_macro)
+        text_add(&writer->text, ".macro .rel table, label\n\t.4byte \\label-\\table\n.endm\n");
+    writer->has_macro |= ref->is_relative;
+    for (uint32_t i = 0; i < ref->size / 4; i++) {
+        const char *label = spell_place(writer->text.arena, writer->function, (int32_t)ref->targets[i]);
+        if (ref->is_relative)
+            text_format(&writer->text, "\t.rel %s, %s\n", table->name, label);
+        else
+            text_format(&writer->text, "\t.4byte %s\n", label);
+    }
 }
 
 static void write_data(Writer *writer, const Ref *ref) {

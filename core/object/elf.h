@@ -75,6 +75,10 @@ struct LbObject {
 
 /* Names and places the symbols, finds functions that have none, and gathers anchors. */
 void object_index(Arena *arena, LbObject *object);
+/* Needs the section's functions and every section's anchors in order, and leaves its own unsorted. */
+void add_unnamed_functions(Arena *arena, LbObject *object, Section *code);
+/* Such as bss_1c. It depends on the place alone, so every function of the object agrees on it. */
+const char *name_place(Arena *arena, const Section *section, uint32_t offset);
 
 uint32_t read_unsigned(const uint8_t *bytes, int size, bool big_endian);
 /* An entry of a REL or a RELA table; false past the last. */

@@ -48,10 +48,8 @@ static void add_aliases(const Loader *loader, const Section *section, int64_t of
     }
 }
 
-/* Such as bss_1c. It depends on the place alone, so every function of the object agrees on it. */
 static void invent_name(const Loader *loader, const Section *section, uint32_t offset, Ref *ref) {
-    const char *stem = section->name + (section->name[0] == '.');
-    const char *name = c_identifier(loader->arena, arena_format(loader->arena, "%s_%x", stem, offset));
+    const char *name = name_place(loader->arena, section, offset);
     while (name_table_find(&loader->object->c_names, name))
         name = arena_format(loader->arena, "%s_", name);
     ref->kind = REF_SYMBOL;

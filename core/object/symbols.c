@@ -20,6 +20,11 @@ static bool is_label(const ElfSymbol *symbol) {
            (has_label_name && symbol->is_local && symbol->section && !symbol->is_function);
 }
 
+const char *name_place(Arena *arena, const Section *section, uint32_t offset) {
+    const char *stem = section->name + (section->name[0] == '.');
+    return c_identifier(arena, arena_format(arena, "%s_%x", stem, offset));
+}
+
 static void place(Arena *arena, ElfSymbol *symbol) {
     Section *section = symbol->section;
     if (!section || symbol->offset > section->size)
@@ -126,5 +131,13 @@ void object_index(Arena *arena, LbObject *object) {
     }
     EACH (i, object->sections)
         SORT_BY(object->sections.items[i].anchors, compare_offsets);
+    /* Where code holds data too, what no symbol covers may be a pool. */
+    for (int i = 0; i < object->sections.count && !object->isa->format->native_mark; i++) {
+        Section *section = &object->sections.items[i];
+        if (section->is_code) {
+            add_unnamed_functions(arena, object, section);
+            sort_section(section);
+        }
+    }
     list_functions(arena, object);
 }

@@ -86,6 +86,8 @@ static void spell(Text *text, const Spelling *spelling) {
                     field(word, 16), field(word, 11));
     else if (!spelling->mnemonic || is_paired || major == OP_B || major == OP_BC)
         text_format(text, ".4byte 0x%08x", word);
+    else if ((word & 0xfc00fffe) == 0x7c000034)
+        text_format(text, "cntlzw%s %s", word & 1 ? "." : "", spelling->operands);
     else if (spelling->address)
         spell_relocated(text, spelling);
     else if (has_signed_immediate(major))

@@ -1,6 +1,9 @@
 /* ARMv4T in unified syntax. An encoding that the assembler would never choose is written as .inst. */
 #include "object/listing.h"
 
+static const char *const registers[16] = {"r0", "r1", "r2", "r3", "r4", "r5", "r6", "r7",
+                                          "r8", "sb", "sl", "fp", "ip", "sp", "lr", "pc"};
+
 /* Capstone accepts later architectures' instructions, and the assembler prefers the 8-bit form of
  * `adds r0, r0, #1` and refuses what is unpredictable. */
 static bool has_spelling(uint32_t half) {
@@ -41,7 +44,7 @@ static void spell_thumb(Text *text, const Spelling *spelling) {
     else if ((half & 0xffc0) == 0x4340)
         text_format(text, "muls r%u, r%u", half & 7, half >> 3 & 7);
     else if ((half & 0xff00) == 0x4400)
-        text_format(text, "add r%u, r%u", (half & 7) | (half >> 4 & 8), half >> 3 & 15);
+        text_format(text, "add %s, %s", registers[(half & 7) | (half >> 4 & 8)], registers[half >> 3 & 15]);
     else
         spell_plainly(text, spelling);
 }
@@ -52,7 +55,7 @@ static void spell_arm(Text *text, const Spelling *spelling) {
     if (!spelling->mnemonic || (!spelling->address && (word >> 28 == 0xf || moves_one_register)))
         text_format(text, ".inst 0x%08x", word);
     else if (spelling->insn->reach == REACH_POOL && spelling->address)
-        text_format(text, "%s r%u, %s", spelling->mnemonic, word >> 12 & 15, spelling->address);
+        text_format(text, "%s %s, %s", spelling->mnemonic, registers[word >> 12 & 15], spelling->address);
     else if (spelling->address)
         spell_with_last_operand(text, spelling, spelling->address);
     else
