@@ -110,8 +110,10 @@ static void write_data(Writer *writer, const Ref *ref) {
 }
 
 static void write_constant(Writer *writer, const Constant *constant) {
-    text_format(&writer->text, "\n\t.section .rodata\n\t.balign %d\n%s:\n", constant->ref->size % 8 ? 4 : 8,
-                constant->name);
+    /* Where code can hold data, m2c looks for a jump table nowhere else. */
+    bool in_code = constant->ref->kind == REF_TABLE && writer->function->isa->format->native_mark;
+    text_format(&writer->text, "\n\t.section %s\n\t.balign %d\n%s:\n", in_code ? ".text" : ".rodata",
+                constant->ref->size % 8 ? 4 : 8, constant->name);
     if (constant->ref->kind == REF_TABLE)
         write_table(writer, constant);
     else

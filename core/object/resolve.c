@@ -127,6 +127,9 @@ static void resolve_code(const Loader *loader, const Section *section, int64_t o
         ref->addend = (int32_t)(offset - loader->function->address);
         return;
     }
+    if (ref->part != PART_CALL && offset > 0 && offset < section->size &&
+        read_jump_table(loader, section, (uint32_t)offset, ref))
+        return;
     const ElfSymbol *symbol = place < 0 ? NULL : symbol_at(section, FIRST_AFTER(section->symbols, place) - 1);
     if (!symbol || (place >= symbol_end(symbol) && place != symbol->offset)) {
         ref->is_code = ref->part == PART_CALL;
