@@ -1,0 +1,29 @@
+/* Scores that were worked out before, in LMDB. Any number of processes may share one cache.
+ *
+ * LMDB trusts its file, so damage can crash or hang the reader. Only workers open it, and the
+ * driver discards a cache that one of them dies in. */
+#ifndef COMPILE_CACHE_H
+#define COMPILE_CACHE_H
+
+#include "util/digest.h"
+
+typedef struct {
+    uint8_t row[8]; /* keeps a row's candidates on a few pages */
+    Digest candidate;
+} CacheKey;
+
+typedef struct Cache Cache;
+
+/* NULL, with the cause, if the folder cannot be used. */
+Cache *cache_open(Arena *arena, const char *folder, long megabytes, const char **error);
+void cache_close(Cache *cache);
+
+/* The row's digest covers the compiler, the scorer and the reference. */
+CacheKey cache_key(Digest row, const char *text, bool is_alone);
+bool cache_get(Cache *cache, const CacheKey *key, LbScore *score);
+/* Best effort: a full disk loses only the entries. */
+void cache_put(Cache *cache, const CacheKey *keys, const LbScore *scores, int count);
+bool cache_is_damaged(const Cache *cache);
+void cache_discard(Arena *arena, const char *folder);
+
+#endif

@@ -1,0 +1,41 @@
+/* From C text to a function, alone or many to a compiler process. */
+#ifndef COMPILE_COMPILE_H
+#define COMPILE_COMPILE_H
+
+#include "target/target.h"
+
+typedef enum {
+    BUILD_DONE,
+    BUILD_REFUSED, /* the compiler rejects the text */
+    BUILD_FAULT    /* it hung, died, flooded its output or wrote no object */
+} BuildStatus;
+
+/* One candidate. */
+typedef struct {
+    const char *text, *c_name;
+
+    BuildStatus status;
+    const char *reason; /* unless it is done */
+    const LbFunction *function;
+} Build;
+
+typedef struct {
+    Arena *arena; /* for the results */
+    const Target *target;
+    int timeout;
+} Compiler;
+
+void compile_alone(const Compiler *compiler, Build *build);
+/* Gives each what compile_alone would. */
+void compile_together(const Compiler *compiler, Build *builds, int count);
+
+/* A whole C file to an object, through the target's preprocessor if it has one and the text needs it. */
+Script compile_script(const Compiler *compiler, const char *text, const char *input, const char *output,
+                      const char *function);
+/* The object that a finished command wrote. If there is none, sets the build's status and reason. */
+const LbObject *compile_collect(const Compiler *compiler, const Ending *ending, const char *output,
+                                Bytes *bytes, Build *build);
+/* The index of the first function of that name, or -1. */
+int object_find_function(const LbObject *object, const char *name);
+
+#endif

@@ -1,0 +1,54 @@
+/* Shell commands as children: each in its own process group, with a time limit and bounded output. */
+#ifndef PROCESS_PROCESS_H
+#define PROCESS_PROCESS_H
+
+#include "base/arena.h"
+
+#include <sys/types.h>
+
+enum { MAX_CHILDREN = 32 };
+
+typedef struct {
+    const char *text;
+    const char *folder; /* to run in, or NULL */
+    int timeout;        /* seconds */
+} Script;
+
+typedef struct {
+    int index; /* among this process's children */
+    int timeout;
+} Child;
+
+typedef struct {
+    const char *fault; /* such as "timed out": it did not end in a way that it chose. Else NULL */
+    int status;
+    const char *output, *errors; /* never NULL; the scratch folder's path is taken out */
+} Ending;
+
+Child process_start(Arena *arena, Script script);
+/* Also ends whatever the child left running. */
+Ending process_finish(Arena *arena, Child child);
+Ending process_run(Arena *arena, Script script);
+
+bool ending_is_success(const Ending *ending);
+/* One line on why it failed: the fault, or the most telling line that it printed. */
+const char *ending_complaint(Arena *arena, const Ending *ending);
+const char *signal_description(Arena *arena, int number);
+
+/* The process groups that are running. A worker keeps them where the driver can read them. */
+typedef struct {
+    volatile pid_t ids[MAX_CHILDREN];
+} Groups;
+
+void process_keep_groups_in(Groups *shared);
+void groups_kill(Groups *groups);
+
+/* Once there is a child or a scratch folder, SIGINT, SIGTERM and SIGHUP only ask to stop. */
+void stop_catch_signals(void);
+bool stop_is_asked(void);
+/* If asked: ends the children, removes the scratch folder, and dies of the signal. */
+void stop_if_asked(void);
+
+uint64_t clock_microseconds(void);
+
+#endif

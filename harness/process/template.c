@@ -1,0 +1,55 @@
+/* Filling in shell commands. */
+#include "process/template.h"
+
+#include "util/escape.h"
+
+const char *template_splice(Arena *arena, const char *template, const char *name, const char *text) {
+    const char *mark = arena_format(arena, "{{%s}}", name);
+    Text result = {.arena = arena};
+    for (const char *found = strstr(template, mark); found; found = strstr(template, mark)) {
+        text_append(&result, template, (size_t)(found - template));
+        text_add(&result, text);
+        template = found + strlen(mark);
+    }
+    text_add(&result, template);
+    return text_string(&result);
+}
+
+/* ${v+"$v"} is one word both inside and outside double quotes; single quotes have to be left first. */
+static const char *refer_to_variable(Arena *arena, const char *template, const char *name) {
+    const char *mark = arena_format(arena, "{{%s}}", name);
+    Text result = {.arena = arena};
+    for (const char *found = strstr(template, mark); found; found = strstr(template, mark)) {
+        const char *quote = found > template && found[-1] == '\'' ? "'" : "";
+        text_append(&result, template, (size_t)(found - template));
+        text_format(&result, "%s${lb_%s+\"$lb_%s\"}%s", quote, name, name, quote);
+        template = found + strlen(mark);
+    }
+    text_add(&result, template);
+    return text_string(&result);
+}
+
+const char *template_fill(Arena *arena, const char *template, const Placeholder *placeholders) {
+    Text assignments = {.arena = arena};
+    for (const Placeholder *each = placeholders; each->name; each++) {
+        const char *word = shell_word(arena, each->value);
+        if (!strcmp(word, each->value)) {
+            template = template_splice(arena, template, each->name, word);
+        } else {
+            text_format(&assignments, "lb_%s=%s; ", each->name, word);
+            template = refer_to_variable(arena, template, each->name);
+        }
+    }
+    text_add(&assignments, template);
+    return text_string(&assignments);
+}
+
+Names template_names(Arena *arena, const char *template) {
+    Names names = {0};
+    for (const char *open = strstr(template, "{{"); open; open = strstr(open + 2, "{{")) {
+        const char *close = strstr(open, "}}");
+        if (close)
+            names_intern(arena, &names, arena_format(arena, "%.*s", (int)(close - open - 2), open + 2));
+    }
+    return names;
+}

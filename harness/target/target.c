@@ -1,0 +1,192 @@
+/* Reading targets' files. docs/targets.md lists the keys. */
+#include "target/target.h"
+
+#include "process/template.h"
+#include "target/config.h"
+#include "util/message.h"
+#include "util/places.h"
+
+enum { MAX_EXTENDS = 8 };
+
+static const char keys[] = "name extends isa compiler program flags preprocessor assembler tools hint "
+                           "builtins batch default behaviours";
+
+static Names bundled_names(Arena *arena) {
+    Names names = {0}, files = folder_list(arena, bundled_folder(arena, "configs"));
+    EACH (index, files) {
+        const char *file = files.items[index];
+        if (ends_with(file, ".yaml"))
+            PUSH(arena, names, arena_format(arena, "%.*s", (int)(strlen(file) - strlen(".yaml")), file));
+    }
+    names_sort(names);
+    return names;
+}
+
+static const char *bundled_file(Arena *arena, const char *name) {
+    const char *path = arena_format(arena, "%s/%s.yaml", bundled_folder(arena, "configs"), name);
+    return !strchr(name, '/') && path_exists(path) ? path : NULL;
+}
+
+/* A file beside this one wins over a bundled target. An import puts a whole chain in one folder. */
+static const char *parent_file(Arena *arena, const Target *target, const Config *extends) {
+    const char *name = config_text(arena, extends), *folder = path_parent(arena, extends->path);
+    const char *places[] = {name[0] == '/' ? name : path_join(arena, folder, name),
+                            arena_format(arena, "%s/%s.yaml", folder, name),
+                            path_join(arena, folder, path_name(arena, name)), bundled_file(arena, name)};
+    bool is_circular = false;
+    for (int index = 0; index < COUNT(places); index++) {
+        if (!places[index] || !path_exists(places[index]) || is_folder(places[index]))
+            continue;
+        if (names_find(target->files, path_absolute(arena, places[index])) < 0)
+            return places[index];
+        is_circular = true;
+    }
+    if (is_circular)
+        config_fail(arena, extends, "extending '%s' leads in a circle", name);
+    config_fail(arena, extends, "cannot extend '%s', which is no target and no file%s", name,
+                suggestion(arena, name, bundled_names(arena)));
+}
+
+static const LbIsa *read_isa(Arena *arena, const Config *node) {
+    Names known = {0};
+    for (size_t index = 0; lb_isa_at(index); index++) {
+        if (!strcasecmp(lb_isa_name(lb_isa_at(index)), config_text(arena, node)))
+            return lb_isa_at(index);
+        PUSH(arena, known, lb_isa_name(lb_isa_at(index)));
+    }
+    config_fail(arena, node, "unknown isa '%s'; it is one of %s", node->text, names_join(arena, known, ", "));
+}
+
+static void set_behaviour(Arena *arena, Target *target, const Config *node, const char *name, bool holds) {
+    if (lb_behaviour_set(&target->behaviours, name, holds))
+        return;
+    const LbEntry *entries;
+    Names known = {0};
+    for (size_t index = 0, count = lb_catalogue(arena, LB_BEHAVIOURS, &entries); index < count; index++)
+        PUSH(arena, known, entries[index].name);
+    config_fail(arena, node, "unknown behaviour '%s'%s", name, suggestion(arena, name, known));
+}
+
+/* Either `name: true` lines, or a list of those that hold. */
+static void read_behaviours(Arena *arena, Target *target, const Config *node) {
+    if (node->kind == CONFIG_TEXT && node->text[0])
+        set_behaviour(arena, target, node, node->text, true);
+    EACH (index, node->children) {
+        const Config *child = node->children.items[index];
+        if (node->kind == CONFIG_MAPPING)
+            set_behaviour(arena, target, child, child->key, config_flag(arena, child));
+        else
+            set_behaviour(arena, target, child, config_text(arena, child), true);
+    }
+}
+
+static const char *read_name(Arena *arena, const Config *node) {
+    const char *name = config_text(arena, node);
+    if (!name[0] || strpbrk(name, ":/\n"))
+        config_fail(arena, node, "a name cannot be empty or hold a colon, a slash or a line break");
+    return name;
+}
+
+static const char *read_command(Arena *arena, const Config *node) {
+    return config_command(arena, node, "inputPath outputPath", "functionName program flags");
+}
+
+static void read_key(Arena *arena, Target *target, const Config *node) {
+    const char *key = node->key;
+    if (!strcmp(key, "name"))
+        target->name = read_name(arena, node);
+    else if (!strcmp(key, "isa"))
+        target->isa = read_isa(arena, node);
+    else if (!strcmp(key, "compiler"))
+        target->compiler = read_command(arena, node);
+    else if (!strcmp(key, "preprocessor"))
+        target->preprocessor = read_command(arena, node);
+    else if (!strcmp(key, "assembler"))
+        target->assembler = read_command(arena, node);
+    else if (!strcmp(key, "program"))
+        target->toolchain.program = config_text(arena, node);
+    else if (!strcmp(key, "flags"))
+        target->flags = names_join(arena, names_split(arena, names_join(arena, config_names(arena, node), " "), "\n"), " ");
+    else if (!strcmp(key, "tools"))
+        target->toolchain.tools = config_names(arena, node);
+    else if (!strcmp(key, "hint"))
+        target->toolchain.hint = config_text(arena, node);
+    else if (!strcmp(key, "builtins"))
+        target->builtins = config_names(arena, node);
+    else if (!strcmp(key, "batch"))
+        target->batches = config_flag(arena, node);
+    else if (!strcmp(key, "default"))
+        target->is_default = config_flag(arena, node);
+    else if (!strcmp(key, "behaviours"))
+        read_behaviours(arena, target, node);
+}
+
+static const Config *read_file(Arena *arena, Target *target, const char *path) {
+    const Config *top = config_read(arena, path);
+    config_allow_keys(arena, top, keys);
+    PUSH(arena, target->files, path_absolute(arena, path));
+    const Config *extends = config_find(top, "extends");
+    if (extends && target->files.count > MAX_EXTENDS)
+        config_fail(arena, extends, "more than the limit of %d files extend each other", MAX_EXTENDS);
+    if (extends)
+        read_file(arena, target, parent_file(arena, target, extends));
+    EACH (index, top->children)
+        read_key(arena, target, top->children.items[index]);
+    return top;
+}
+
+Target *target_load(Arena *arena, const char *name_or_file) {
+    const char *path = bundled_file(arena, name_or_file);
+    if (!path && !path_exists(name_or_file))
+        fail("'%s' is no target and no file%s", name_or_file,
+             suggestion(arena, name_or_file, bundled_names(arena)));
+    Target *target = NEW(arena, Target);
+    *target = (Target){.flags = "", .batches = true, .is_default = true};
+    const Config *top = read_file(arena, target, path ? path : name_or_file);
+    const char *absent = !config_find(top, "name") ? "name"
+                         : !target->isa            ? "isa"
+                         : !target->compiler       ? "compiler"
+                                                   : NULL;
+    if (absent)
+        config_fail(arena, top, "the key '%s' is missing", absent);
+    if (strstr(target->compiler, "{{program}}") && !target->toolchain.program)
+        config_fail(arena, top, "the compiler command uses {{program}}, but the key 'program' is missing");
+    return target;
+}
+
+Targets targets_bundled(Arena *arena) {
+    Targets targets = {0};
+    Names names = bundled_names(arena);
+    EACH (index, names)
+        PUSH(arena, targets, target_load(arena, names.items[index]));
+    return targets;
+}
+
+bool target_is_bundled(Arena *arena, const Target *target) {
+    const char *path = bundled_file(arena, target->name);
+    return path && !strcmp(path_absolute(arena, path), target->files.items[0]);
+}
+
+Target *targets_find(Targets targets, const char *name) {
+    EACH (index, targets)
+        if (!strcmp(targets.items[index]->name, name))
+            return targets.items[index];
+    return NULL;
+}
+
+const char *target_missing(Arena *arena, Target *target) {
+    if (!target->is_probed) {
+        target->is_probed = true;
+        toolchain_probe(arena, &target->toolchain);
+        toolchain_add_command(arena, &target->toolchain,
+                              template_splice(arena, target->compiler, "flags", target->flags));
+        digest_add_text(&target->toolchain.identity, target->preprocessor);
+    }
+    return target->toolchain.missing;
+}
+
+Script target_script(Arena *arena, const Target *target, const char *command, const char *input,
+                     const char *output, const char *function, int timeout) {
+    return toolchain_script(arena, &target->toolchain, template_splice(arena, command, "flags", target->flags),
+                            input, output, function, timeout);
+}

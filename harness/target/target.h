@@ -1,0 +1,36 @@
+/* Targets: an ISA, a compiler with its flags, and what that compiler is known to do. */
+#ifndef TARGET_TARGET_H
+#define TARGET_TARGET_H
+
+#include "target/toolchain.h"
+
+typedef struct {
+    const char *name;
+    const LbIsa *isa;
+    LbBehaviours behaviours;
+    const char *compiler, *flags;
+    const char *preprocessor; /* for a compiler that has none of its own, or NULL */
+    const char *assembler;    /* for `lift` of an assembly file, or NULL */
+    Names builtins;           /* names that the compiler knows, which a batch must not change */
+    bool batches;
+    bool is_default; /* a corpus of C files is run on it unless targets are named */
+    Toolchain toolchain;
+    bool is_probed;
+    Names files; /* its own, then those that it extends */
+} Target;
+
+typedef VEC(Target *) Targets;
+
+/* A bundled target's name, or a file. Fails if it is neither, or is not valid. */
+Target *target_load(Arena *arena, const char *name_or_file);
+Targets targets_bundled(Arena *arena); /* by name */
+bool target_is_bundled(Arena *arena, const Target *target);
+Target *targets_find(Targets targets, const char *name); /* NULL if absent */
+
+/* Why the compiler cannot be run and how to supply it, or NULL. Also works out the identity. */
+const char *target_missing(Arena *arena, Target *target);
+/* One of the target's commands, filled in. */
+Script target_script(Arena *arena, const Target *target, const char *command, const char *input,
+                     const char *output, const char *function, int timeout);
+
+#endif
