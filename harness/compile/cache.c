@@ -7,18 +7,14 @@
 #include <unistd.h>
 #include <xxhash.h>
 
-/* An entry's share of the file allows for half-empty pages, and for the copies that writing makes. */
-enum { BYTES_PER_ENTRY = 512, MAX_READERS = 1024 };
+enum { MAX_READERS = 1024, MAX_VALUE_BYTES = 128 << 10 };
 
-typedef struct {
-    LbScore score;
-    uint64_t checksum;
-} Entry;
+typedef uint64_t Checksum;
 
 struct Cache {
     MDB_env *environment;
     MDB_dbi table;
-    size_t capacity;
+    size_t capacity; /* bytes in use; the rest of the file is for the copies that writing makes */
     bool is_damaged;
 };
 
@@ -52,7 +48,7 @@ static int open_table(Cache *cache, const char *path, size_t bytes) {
 Cache *cache_open(Arena *arena, const char *folder, long megabytes, const char **error) {
     Cache *cache = NEW(arena, Cache);
     size_t bytes = (size_t)megabytes << 20;
-    cache->capacity = bytes / BYTES_PER_ENTRY;
+    cache->capacity = bytes / 2;
     const char *path = scores_folder(arena, folder);
     int code = mkdir(path, 0777) == 0 || errno == EEXIST ? mdb_env_create(&cache->environment) : errno;
     if (!code)
@@ -80,16 +76,16 @@ void cache_discard(Arena *arena, const char *folder) {
     folder_remove(aside);
 }
 
-CacheKey cache_key(Digest row, const char *text, bool is_alone) {
+CacheKey cache_key(Digest row, const char *text, CacheKind kind) {
     CacheKey key = {.candidate = row};
     memcpy(key.row, row.bytes, sizeof key.row);
-    digest_add(&key.candidate, &is_alone, sizeof is_alone);
+    digest_add(&key.candidate, &kind, sizeof kind);
     digest_add_text(&key.candidate, text);
     return key;
 }
 
-static uint64_t checksum(const CacheKey *key, const Entry *entry) {
-    return XXH3_64bits_withSeed(&entry->score, sizeof entry->score, XXH3_64bits(key, sizeof *key));
+static Checksum checksum(CacheKey key, Bytes value) {
+    return XXH3_64bits_withSeed(value.data, value.size, XXH3_64bits(&key, sizeof key));
 }
 
 static MDB_txn *begin(Cache *cache, unsigned flags) {
@@ -102,29 +98,43 @@ static MDB_txn *begin(Cache *cache, unsigned flags) {
     return succeeded(cache, code) ? transaction : NULL;
 }
 
-bool cache_get(Cache *cache, const CacheKey *key, LbScore *score) {
+static Bytes checked_copy(Arena *arena, CacheKey key, MDB_val stored) {
+    Checksum expected;
+    if (stored.mv_size < sizeof expected || stored.mv_size > sizeof expected + MAX_VALUE_BYTES)
+        return (Bytes){0};
+    memcpy(&expected, stored.mv_data, sizeof expected);
+    Bytes value = {.size = stored.mv_size - sizeof expected};
+    value.data = arena_copy(arena, (const char *)stored.mv_data + sizeof expected, value.size);
+    return checksum(key, value) == expected ? value : (Bytes){0};
+}
+
+Bytes cache_get(Arena *arena, Cache *cache, CacheKey key) {
     MDB_txn *transaction = begin(cache, MDB_RDONLY);
+    MDB_val stored;
+    Bytes value = {0};
     if (!transaction)
-        return false;
-    CacheKey wanted = *key;
-    MDB_val value;
-    Entry entry = {0};
-    bool found = succeeded(cache, mdb_get(transaction, cache->table, &(MDB_val){sizeof wanted, &wanted}, &value));
-    if (found && value.mv_size == sizeof entry)
-        memcpy(&entry, value.mv_data, sizeof entry);
+        return value;
+    if (succeeded(cache, mdb_get(transaction, cache->table, &(MDB_val){sizeof key, &key}, &stored))) {
+        value = checked_copy(arena, key, stored);
+        cache->is_damaged |= !value.data;
+    }
     mdb_txn_abort(transaction);
-    cache->is_damaged |= found && entry.checksum != checksum(key, &entry);
-    *score = entry.score;
-    return found && !cache->is_damaged;
+    return value;
+}
+
+static size_t bytes_in_use(const Cache *cache, MDB_txn *transaction) {
+    MDB_stat table = {0};
+    mdb_stat(transaction, cache->table, &table);
+    return (table.ms_branch_pages + table.ms_leaf_pages + table.ms_overflow_pages) * table.ms_psize;
 }
 
 /* Drops neighbours, which share pages and rows, from a place that the digest picks. */
-static int evict(Cache *cache, MDB_txn *transaction, Digest place, size_t count) {
+static int make_room(Cache *cache, MDB_txn *transaction, Digest place) {
     MDB_cursor *cursor;
     int code = mdb_cursor_open(transaction, cache->table, &cursor);
     if (code)
         return code;
-    for (; count > 0 && !code; count--) {
+    while (!code && bytes_in_use(cache, transaction) > cache->capacity) {
         MDB_val key = {sizeof place, &place}, value;
         code = mdb_cursor_get(cursor, &key, &value, MDB_SET_RANGE);
         if (code == MDB_NOTFOUND)
@@ -133,31 +143,28 @@ static int evict(Cache *cache, MDB_txn *transaction, Digest place, size_t count)
             code = mdb_cursor_del(cursor, 0);
     }
     mdb_cursor_close(cursor);
-    return code == MDB_NOTFOUND ? 0 : code;
-}
-
-static int put_all(Cache *cache, MDB_txn *transaction, const CacheKey *keys, const LbScore *scores, int count) {
-    MDB_stat table;
-    int code = mdb_stat(transaction, cache->table, &table);
-    if (!code && table.ms_entries + (size_t)count > cache->capacity)
-        code = evict(cache, transaction, keys[0].candidate,
-                     MIN(table.ms_entries + (size_t)count - cache->capacity, 2 * (size_t)count));
-    for (int index = 0; index < count && !code; index++) {
-        CacheKey key = keys[index];
-        Entry entry;
-        memset(&entry, 0, sizeof entry);
-        memcpy(&entry.score, &scores[index], sizeof entry.score);
-        entry.checksum = checksum(&key, &entry);
-        code = mdb_put(transaction, cache->table, &(MDB_val){sizeof key, &key}, &(MDB_val){sizeof entry, &entry}, 0);
-    }
     return code;
 }
 
-void cache_put(Cache *cache, const CacheKey *keys, const LbScore *scores, int count) {
+static int put_entry(Cache *cache, MDB_txn *transaction, CacheEntry entry) {
+    if (entry.value.size > MAX_VALUE_BYTES)
+        return MDB_SUCCESS;
+    Checksum sum = checksum(entry.key, entry.value);
+    MDB_val stored = {sizeof sum + entry.value.size, NULL};
+    int code = mdb_put(transaction, cache->table, &(MDB_val){sizeof entry.key, &entry.key}, &stored, MDB_RESERVE);
+    if (!code)
+        memcpy(mempcpy(stored.mv_data, &sum, sizeof sum), entry.value.data, entry.value.size);
+    return code;
+}
+
+void cache_put(Cache *cache, const CacheEntry *entries, int count) {
     MDB_txn *transaction = count ? begin(cache, 0) : NULL;
     if (!transaction)
         return;
-    if (succeeded(cache, put_all(cache, transaction, keys, scores, count)))
+    int code = make_room(cache, transaction, entries[0].key.candidate);
+    for (int index = 0; index < count && !code; index++)
+        code = put_entry(cache, transaction, entries[index]);
+    if (succeeded(cache, code))
         succeeded(cache, mdb_txn_commit(transaction));
     else
         mdb_txn_abort(transaction);

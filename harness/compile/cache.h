@@ -1,4 +1,4 @@
-/* Scores that were worked out before, in LMDB. Any number of processes may share one cache.
+/* Scores and objects that were worked out before, in LMDB. Any number of processes may share one cache.
  *
  * LMDB trusts its file, so damage can crash or hang the reader. Only workers open it, and the
  * driver discards a cache that one of them dies in. */
@@ -18,11 +18,23 @@ typedef struct Cache Cache;
 Cache *cache_open(Arena *arena, const char *folder, long megabytes, const char **error);
 void cache_close(Cache *cache);
 
+typedef enum {
+    CACHED_BATCH_SCORE,
+    CACHED_LONE_SCORE,
+    CACHED_OBJECT /* of a winner, which is aligned and verified as well as scored */
+} CacheKind;
+
+typedef struct {
+    CacheKey key;
+    Bytes value;
+} CacheEntry;
+
 /* The row's digest covers the compiler, the scorer and the reference. */
-CacheKey cache_key(Digest row, const char *text, bool is_alone);
-bool cache_get(Cache *cache, const CacheKey *key, LbScore *score);
+CacheKey cache_key(Digest row, const char *text, CacheKind kind);
+/* The data is NULL if there is no such entry. */
+Bytes cache_get(Arena *arena, Cache *cache, CacheKey key);
 /* Best effort: a full disk loses only the entries. */
-void cache_put(Cache *cache, const CacheKey *keys, const LbScore *scores, int count);
+void cache_put(Cache *cache, const CacheEntry *entries, int count);
 bool cache_is_damaged(const Cache *cache);
 void cache_discard(Arena *arena, const char *folder);
 

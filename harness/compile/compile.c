@@ -43,14 +43,13 @@ static void reject(Build *build, BuildStatus status, const char *reason) {
     build->reason = reason;
 }
 
-const LbObject *compile_collect(const Compiler *compiler, const Ending *ending, const char *output,
-                                Bytes *bytes, Build *build) {
+const LbObject *compile_collect(const Compiler *compiler, const Ending *ending, const char *output, Build *build) {
     Arena *arena = compiler->arena;
-    *bytes = scratch_take(arena, output, MAX_OBJECT_BYTES);
+    build->object = scratch_take(arena, output, MAX_OBJECT_BYTES);
     const char *error = "there is no output file";
     const LbObject *object = NULL;
-    if (ending_is_success(ending) && bytes->data)
-        object = lb_object_open(arena, bytes->data, bytes->size, &error);
+    if (ending_is_success(ending) && build->object.data)
+        object = lb_object_open(arena, build->object.data, build->object.size, &error);
     if (object && lb_object_isa(object) == compiler->target->isa)
         return object;
     scratch_require_space();
@@ -68,21 +67,23 @@ static const LbObject *compile_file(const Compiler *compiler, Build *file, Endin
     const char *input = scratch_write(compiler->arena, SOURCE_NAME, file->text);
     const char *output = scratch_path(compiler->arena, OBJECT_NAME);
     *ending = process_run(compiler->arena, compile_script(compiler, file->text, input, output, file->c_name));
-    Bytes bytes;
-    return compile_collect(compiler, ending, output, &bytes, file);
+    return compile_collect(compiler, ending, output, file);
+}
+
+void build_load(Arena *arena, Build *build) {
+    const char *error = "the function is not in the object";
+    const LbObject *object = lb_object_open(arena, build->object.data, build->object.size, &error);
+    int index = object ? object_find_function(object, build->c_name) : -1;
+    if (index >= 0)
+        build->function = lb_function_load(arena, object, (size_t)index, NULL, &error);
+    if (!build->function)
+        reject(build, BUILD_REFUSED, error);
 }
 
 void compile_alone(const Compiler *compiler, Build *build) {
     Ending ending;
-    const LbObject *object = compile_file(compiler, build, &ending);
-    if (!object)
-        return;
-    int index = object_find_function(object, build->c_name);
-    const char *error = "the function is not in the object";
-    if (index >= 0)
-        build->function = lb_function_load(compiler->arena, object, (size_t)index, NULL, &error);
-    if (!build->function)
-        reject(build, BUILD_REFUSED, error);
+    if (compile_file(compiler, build, &ending))
+        build_load(compiler->arena, build);
 }
 
 static void load_slots(const Compiler *compiler, const LbObject *object, Slot *slots, int count) {
@@ -169,10 +170,21 @@ static void compile_in_batches(const Compiler *compiler, Build *builds, int coun
     compile_batch(compiler, slots, filled);
 }
 
+void compile_each(const Compiler *compiler, Build *builds, int count) {
+    for (int index = 0; index < count; index++) {
+        const Build *before = index ? &builds[index - 1] : NULL;
+        if (builds[index].function)
+            continue;
+        /* A fault ends its row, so there is no call to wait out the same hang for each of its candidates. */
+        if (before && before->status == BUILD_FAULT && before->c_name == builds[index].c_name)
+            reject(&builds[index], BUILD_FAULT, before->reason);
+        else
+            compile_alone(compiler, &builds[index]);
+    }
+}
+
 void compile_together(const Compiler *compiler, Build *builds, int count) {
     if (compiler->target->batches && !strstr(compiler->target->compiler, "{{functionName}}"))
         compile_in_batches(compiler, builds, count);
-    for (int index = 0; index < count; index++)
-        if (!builds[index].function)
-            compile_alone(compiler, &builds[index]);
+    compile_each(compiler, builds, count);
 }

@@ -17,6 +17,7 @@ typedef struct {
     BuildStatus status;
     const char *reason; /* unless it is done */
     const LbFunction *function;
+    Bytes object; /* if it was compiled alone */
 } Build;
 
 typedef struct {
@@ -26,15 +27,17 @@ typedef struct {
 } Compiler;
 
 void compile_alone(const Compiler *compiler, Build *build);
-/* Gives each what compile_alone would. */
+/* Finds the function in the build's object, which an earlier compile_alone made. */
+void build_load(Arena *arena, Build *build);
+/* Both give each build what compile_alone would. One row's builds stand together and share their c_name. */
+void compile_each(const Compiler *compiler, Build *builds, int count);
 void compile_together(const Compiler *compiler, Build *builds, int count);
 
 /* A whole C file to an object, through the target's preprocessor if it has one and the text needs it. */
 Script compile_script(const Compiler *compiler, const char *text, const char *input, const char *output,
                       const char *function);
 /* The object that a finished command wrote. If there is none, sets the build's status and reason. */
-const LbObject *compile_collect(const Compiler *compiler, const Ending *ending, const char *output,
-                                Bytes *bytes, Build *build);
+const LbObject *compile_collect(const Compiler *compiler, const Ending *ending, const char *output, Build *build);
 /* The index of the first function of that name, or -1. */
 int object_find_function(const LbObject *object, const char *name);
 

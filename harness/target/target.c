@@ -162,9 +162,8 @@ Targets targets_bundled(Arena *arena) {
     return targets;
 }
 
-bool target_is_bundled(Arena *arena, const Target *target) {
-    const char *path = bundled_file(arena, target->name);
-    return path && !strcmp(path_absolute(arena, path), target->files.items[0]);
+bool target_file_is_bundled(Arena *arena, const char *path) {
+    return !strcmp(path_parent(arena, path), bundled_folder(arena, "configs"));
 }
 
 Target *targets_find(Targets targets, const char *name) {
@@ -189,4 +188,11 @@ Script target_script(Arena *arena, const Target *target, const char *command, co
                      const char *output, const char *function, int timeout) {
     return toolchain_script(arena, &target->toolchain, template_splice(arena, command, "flags", target->flags),
                             input, output, function, timeout);
+}
+
+bool targets_agree(const Target *left, const Target *right) {
+    const char *left_program = left->toolchain.program, *right_program = right->toolchain.program;
+    return left->isa == right->isa && left->behaviours.bits == right->behaviours.bits &&
+           !strcmp(left->compiler, right->compiler) && !strcmp(left->flags, right->flags) &&
+           !strcmp(left_program ? left_program : "", right_program ? right_program : "");
 }

@@ -1,0 +1,120 @@
+/* liftbench run */
+#include "cli/command.h"
+#include "process/process.h"
+#include "run/execute.h"
+#include "util/message.h"
+
+#include <stdlib.h>
+#include <time.h>
+
+enum { MAX_SHARDS = 100000, MAX_MEGABYTES = 1 << 20 };
+
+static void read_shard(const char *written, RunOptions *options) {
+    char *end;
+    long shard = strtol(written, &end, 10);
+    long count = *end == '/' ? strtol(end + 1, &end, 10) : 0;
+    if (*end || shard < 1 || shard > count || count > MAX_SHARDS)
+        fail("--shard takes I/N, with I from 1 to N and N at most %d, not '%s'", MAX_SHARDS, written);
+    options->shard = (int)shard;
+    options->shard_count = (int)count;
+}
+
+static const char *unused_folder(Arena *arena) {
+    char stamp[32];
+    time_t now = time(NULL);
+    struct tm parts;
+    (void)strftime(stamp, sizeof stamp, "%Y%m%d-%H%M%S", gmtime_r(&now, &parts));
+    const char *folder = path_join(arena, "reports", stamp);
+    for (int copy = 2; path_exists(folder); copy++)
+        folder = arena_format(arena, "reports/%s-%d", stamp, copy);
+    return folder;
+}
+
+static void refuse_together(const Arguments *arguments, const char *one, const char *other) {
+    if (option_given(arguments, one) && option_given(arguments, other))
+        fail("--%s and --%s cannot be given together", one, other);
+}
+
+static void read_method(const Arguments *arguments, RunOptions *options) {
+    options->mode = (Mode)option_choice(arguments, "mode", MODE_RANKED);
+    options->budget = (uint32_t)option_number(arguments, "budget", options->budget, 1, MAX_BUDGET);
+    options->disabled = option_values(arguments, "disable");
+    options->uses_map = !option_given(arguments, "no-map");
+    options->lifter = option_text(arguments, "lifter", NULL);
+    options->verification = option_given(arguments, "verify-all") ? VERIFY_ALL
+                            : option_given(arguments, "verify")   ? VERIFY_WINNERS
+                                                                  : VERIFY_NONE;
+    if (options->mode == MODE_LIFT && options->verification != VERIFY_NONE)
+        fail("--mode lift compiles nothing, so there is nothing to verify");
+    refuse_together(arguments, "lifter", "disable");
+}
+
+static void read_means(const Arguments *arguments, RunOptions *options) {
+    options->jobs = (int)option_number(arguments, "jobs", options->jobs, 1, MAX_JOBS);
+    options->timeout = (int)option_number(arguments, "timeout", options->timeout, 1, MAX_TIMEOUT);
+    options->memory_megabytes = option_number(arguments, "memory", options->memory_megabytes, 16, MAX_MEGABYTES);
+    options->cache_megabytes = option_number(arguments, "cache-size", options->cache_megabytes, 1, MAX_MEGABYTES);
+    options->batches = !option_given(arguments, "no-batch");
+    options->cache_folder =
+        option_given(arguments, "no-cache") ? NULL : option_text(arguments, "cache", options->cache_folder);
+    options->out = option_text(arguments, "out", unused_folder(arguments->arena));
+    options->write_mode = option_given(arguments, "resume")  ? WRITE_RESUME
+                          : option_given(arguments, "force") ? WRITE_REPLACE
+                                                             : WRITE_NEW;
+    refuse_together(arguments, "resume", "force");
+    if (options->write_mode == WRITE_RESUME && !option_given(arguments, "out"))
+        fail("--resume needs --out, to say which run");
+}
+
+static int run_run(const Arguments *arguments) {
+    uint64_t start = clock_microseconds();
+    RunOptions options = run_options_default(arguments->arena);
+    options.corpora = option_values(arguments, "corpus");
+    options.targets = option_values(arguments, "target");
+    options.only = option_text(arguments, "only", NULL);
+    options.rows_file = option_text(arguments, "rows", NULL);
+    read_shard(option_text(arguments, "shard", "1/1"), &options);
+    read_method(arguments, &options);
+    read_means(arguments, &options);
+    run_execute(arguments->arena, options);
+    const Run *run = run_open(arguments->arena, options.out);
+    run_print_summary(run);
+    note("%d row%s in %s (%.1f s)", run->rows.count, plural(run->rows.count), options.out,
+         (double)(clock_microseconds() - start) / 1e6);
+    return EXIT_FINE;
+}
+
+static const Option options[] = {
+    {.name = "corpus", "DIR", "a corpus (default: the bundled one)", .repeats = true},
+    {.name = "target", "NAME|FILE", "a target (default: all that are available)", .repeats = true},
+    {.name = "only", "REGEX", "only the rows whose project:symbol:target matches"},
+    {.name = "rows", "CSV", "only the rows in the file's row or symbol column"},
+    {.name = "shard", "I/N", "only the Ith of N even parts, counted from 1"},
+    {.name = "out", "DIR", "the run's folder (default: a new one in reports/)"},
+    {.name = "force", NULL, "replace the run in that folder"},
+    {.name = "resume", NULL, "go on with the unfinished run in that folder"},
+    {.name = "jobs", "N", "workers (default: one a processor)", .letter = 'j'},
+    {.name = "mode", MODE_CHOICES, "compile nothing, score the primary, or search (the default)"},
+    {.name = "budget", "N", "the most candidates that a row may try"},
+    {.name = "disable", "NAME", "switch off a pass, gate, variation or behaviour", .repeats = true},
+    {.name = "no-map", NULL, "ignore the corpora's symbol maps"},
+    {.name = "verify", NULL, "run each winner against its reference in an emulator"},
+    {.name = "verify-all", NULL, "verify the losing candidates too"},
+    {.name = "lifter", "FILE", "measure another decompiler; m2c is bundled"},
+    {.name = "cache", "DIR", "the cache's folder (default: ~/.cache/liftbench)"},
+    {.name = "cache-size", "N", "the most megabytes that cached scores may take (default: 2048)"},
+    {.name = "no-cache", NULL, "neither read nor write the cache"},
+    {.name = "no-batch", NULL, "give each candidate its own compiler process"},
+    {.name = "timeout", "N", "seconds for one compiler run or one step of a row (default: 60)"},
+    {.name = "memory", "N", "megabytes for one worker (default: 2048)"},
+    {0},
+};
+
+const Command run_command = {
+    .name = "run",
+    .operands = "",
+    .summary = "lift, compile and score a corpus, and record the run",
+    .example = "liftbench run --target gcc-thumb --out reports/before",
+    .options = options,
+    .run = run_run,
+};

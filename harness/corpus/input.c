@@ -1,0 +1,24 @@
+/* One file that a user names. */
+#include "corpus/input.h"
+
+#include "compile/compile.h"
+#include "util/message.h"
+
+const LbObject *input_open(Arena *arena, const char *path, Bytes bytes) {
+    const char *error;
+    const LbObject *object = lb_object_open(arena, bytes.data, bytes.size, &error);
+    if (!object)
+        fail("%s: %s", path, error);
+    return object;
+}
+
+size_t input_find(Arena *arena, const char *path, const LbObject *object, const char *symbol) {
+    int found = object_find_function(object, symbol);
+    if (found >= 0)
+        return (size_t)found;
+    const LbFunctionSymbol *symbols;
+    Names known = {0};
+    for (size_t index = 0, count = lb_object_functions(object, &symbols); index < count; index++)
+        PUSH(arena, known, symbols[index].name);
+    fail("%s has no function named '%s'%s", path, symbol, suggestion(arena, symbol, known));
+}

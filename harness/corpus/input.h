@@ -1,0 +1,11 @@
+/* One file that a user names, and one function in it. */
+#ifndef CORPUS_INPUT_H
+#define CORPUS_INPUT_H
+
+#include "util/files.h"
+
+/* Each fails by name. */
+const LbObject *input_open(Arena *arena, const char *path, Bytes bytes);
+size_t input_find(Arena *arena, const char *path, const LbObject *object, const char *symbol);
+
+#endif

@@ -1,0 +1,99 @@
+/* Reading and writing manifest.csv. */
+#include "corpus/manifest.h"
+
+#include "store/csv_reader.h"
+#include "util/digest.h"
+#include "util/escape.h"
+#include "util/message.h"
+
+#include <stdlib.h>
+
+#define HEADER "kind,name,file,target,digest"
+
+enum { CORPUS_FORMAT = 1, MAX_MANIFEST_BYTES = 64 << 20 };
+enum { KIND, NAME, FILE_NAME, TARGET, DIGEST, COLUMN_COUNT };
+
+static void add_line(Text *text, const char *kind, Item item) {
+    const char *fields[COLUMN_COUNT] = {kind, item.name, item.file, item.target, item.digest};
+    for (int column = 0; column < COLUMN_COUNT; column++) {
+        csv_add_field(text, fields[column] ? fields[column] : "");
+        text_add(text, column + 1 < COLUMN_COUNT ? "," : "\r\n");
+    }
+}
+
+static void add_lines(Text *text, const char *kind, Items items) {
+    EACH (index, items)
+        add_line(text, kind, items.items[index]);
+}
+
+void manifest_write(Arena *arena, const char *folder, const Manifest *manifest) {
+    Text text = {.arena = arena};
+    text_add(&text, HEADER "\r\n");
+    add_line(&text, "format", (Item){.name = arena_format(arena, "%d", CORPUS_FORMAT)});
+    add_lines(&text, "target", manifest->targets);
+    add_lines(&text, "map", manifest->maps);
+    add_lines(&text, "unit", manifest->units);
+    /* Last, so that a manifest that was cut short lacks it. */
+    add_line(&text, "project", (Item){.name = manifest->project});
+    file_write(path_join(arena, folder, MANIFEST_NAME), text.chars, text.length);
+}
+
+static void read_header(Arena *arena, CsvReader *csv, int positions[COLUMN_COUNT]) {
+    Names fields = {0}, wanted = names_split(arena, HEADER, ",");
+    csv_next(csv, &fields);
+    EACH (column, wanted) {
+        positions[column] = names_find(fields, wanted.items[column]);
+        if (positions[column] < 0)
+            csv_fail(csv, "the column '%s' is missing; import the project again", wanted.items[column]);
+    }
+}
+
+static void check_format(const CsvReader *csv, const char *kind, const char *version) {
+    if (strcmp(kind, "format") != 0 || strtol(version, NULL, 10) < 1)
+        csv_fail(csv, "the format is missing; import the project again");
+    if (strtol(version, NULL, 10) > CORPUS_FORMAT)
+        csv_fail(csv, "this corpus has format %s, and this liftbench reads up to format %d; upgrade it", version,
+                 CORPUS_FORMAT);
+}
+
+static void check_files(Arena *arena, const char *folder, Items items) {
+    EACH (index, items) {
+        const char *path = path_join(arena, folder, items.items[index].file);
+        Digest digest = {0};
+        digest_add_file(&digest, path);
+        if (strcmp(digest_hex(arena, digest), items.items[index].digest) != 0)
+            fail("%s (%s) is not as it was imported; import the project again", path, items.items[index].name);
+    }
+}
+
+Manifest manifest_read(Arena *arena, const char *folder) {
+    const char *path = path_join(arena, folder, MANIFEST_NAME);
+    CsvReader *csv = csv_open_bytes(path, file_read(arena, path, MAX_MANIFEST_BYTES), ',', 1);
+    int positions[COLUMN_COUNT] = {0};
+    read_header(arena, csv, positions);
+    Manifest manifest = {0};
+    Names fields = {0};
+    for (int line = 0; csv_next(csv, &fields); line++) {
+        const char *values[COLUMN_COUNT];
+        for (int column = 0; column < COLUMN_COUNT; column++)
+            values[column] =
+                positions[column] < fields.count ? arena_string(arena, csv_unguard(fields.items[positions[column]])) : "";
+        Item item = {values[NAME], values[FILE_NAME], values[TARGET], values[DIGEST]};
+        if (line == 0)
+            check_format(csv, values[KIND], item.name);
+        else if (!strcmp(values[KIND], "project"))
+            manifest.project = item.name;
+        else if (!strcmp(values[KIND], "unit"))
+            PUSH(arena, manifest.units, item);
+        else if (!strcmp(values[KIND], "map"))
+            PUSH(arena, manifest.maps, item);
+        else if (!strcmp(values[KIND], "target"))
+            PUSH(arena, manifest.targets, item);
+    }
+    csv_close(csv);
+    if (!manifest.project)
+        fail("%s is cut short; import the project again", path);
+    check_files(arena, folder, manifest.units);
+    check_files(arena, folder, manifest.maps);
+    return manifest;
+}

@@ -1,0 +1,28 @@
+/* manifest.csv, which lists what an imported corpus holds. docs/projects.md gives the format. */
+#ifndef CORPUS_MANIFEST_H
+#define CORPUS_MANIFEST_H
+
+#include "util/files.h"
+
+#define MANIFEST_NAME "manifest.csv"
+
+typedef struct {
+    const char *name;
+    const char *file; /* inside the corpus */
+    const char *target;
+    const char *digest;
+} Item;
+
+typedef VEC(Item) Items;
+
+typedef struct {
+    const char *project;
+    Items units, maps;
+    Items targets; /* those that are not bundled */
+} Manifest;
+
+/* Fails on a later format, and on a file that is missing or is not as it was imported. */
+Manifest manifest_read(Arena *arena, const char *folder);
+void manifest_write(Arena *arena, const char *folder, const Manifest *manifest);
+
+#endif

@@ -1,0 +1,92 @@
+/* A project's functions, by name. */
+#include "corpus/project.h"
+
+#include "corpus/signatures.h"
+#include "object/names.h"
+#include "util/message.h"
+
+#include <stdlib.h>
+
+static int compare_routines(const void *left_pointer, const void *right_pointer) {
+    const Routine *left = left_pointer, *right = right_pointer;
+    int order = strcmp(left->c_name, right->c_name);
+    if (!order)
+        order = strcmp(left->symbol.name, right->symbol.name);
+    if (!order)
+        order = strcmp(left->unit->name, right->unit->name);
+    return order ? order : (left->index > right->index) - (left->index < right->index);
+}
+
+static bool is_namesake(const Project *project, int index, const Routine *routine) {
+    return index >= 0 && index < project->routines.count &&
+           !strcmp(project->routines.items[index].symbol.name, routine->symbol.name);
+}
+
+static void label_routines(Arena *arena, Project *project) {
+    int in_unit = 0; /* a partial link can leave one name twice in one object */
+    EACH (index, project->routines) {
+        Routine *routine = &project->routines.items[index];
+        bool follows = is_namesake(project, index - 1, routine);
+        in_unit = follows && routine[-1].unit == routine->unit ? in_unit + 1 : 1;
+        routine->label = routine->symbol.name;
+        if (follows || is_namesake(project, index + 1, routine))
+            routine->label = arena_format(arena, "%s@%s", routine->label, routine->unit->name);
+        if (in_unit > 1)
+            routine->label = arena_format(arena, "%s#%d", routine->label, in_unit);
+    }
+}
+
+const Project *project_new(Arena *arena, const char *name, Units units, const LbMap *map) {
+    Project *project = NEW(arena, Project);
+    *project = (Project){.name = name, .map = map};
+    EACH (position, units) {
+        const Unit *unit = &units.items[position];
+        const LbFunctionSymbol *symbols;
+        for (size_t index = 0, count = lb_object_functions(unit->object, &symbols); index < count; index++)
+            PUSH(arena, project->routines,
+                 (Routine){project, unit, index, symbols[index], c_identifier(arena, symbols[index].name), NULL});
+    }
+    if (project->routines.count)
+        qsort(project->routines.items, (size_t)project->routines.count, sizeof(Routine), compare_routines);
+    label_routines(arena, project);
+    project->inferred = signatures_table_new(project->routines.count);
+    return project;
+}
+
+const Routine *project_resolve(const Project *project, const Unit *unit, const char *c_name) {
+    int low = 0, high = project->routines.count;
+    while (low < high) {
+        int middle = low + (high - low) / 2;
+        if (strcmp(project->routines.items[middle].c_name, c_name) < 0)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    const Routine *global = NULL;
+    int globals = 0;
+    for (; low < project->routines.count && !strcmp(project->routines.items[low].c_name, c_name); low++) {
+        const Routine *routine = &project->routines.items[low];
+        if (routine->unit == unit)
+            return routine;
+        if (!routine->symbol.is_local) {
+            global = routine;
+            globals++;
+        }
+    }
+    return globals == 1 ? global : NULL;
+}
+
+const LbFunction *routine_load(Arena *arena, const Routine *routine, const char **error) {
+    return lb_function_load(arena, routine->unit->object, routine->index, NULL, error);
+}
+
+const LbMap *map_read_files(Arena *arena, Names paths) {
+    LbMap *map = paths.count ? lb_map_new(arena) : NULL;
+    EACH (index, paths) {
+        Bytes bytes = file_map(paths.items[index]);
+        const char *error;
+        if (!lb_map_read_dwarf(map, bytes.data, bytes.size, &error))
+            fail("%s is no symbol map: %s", paths.items[index], error);
+    }
+    return map;
+}

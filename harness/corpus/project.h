@@ -1,0 +1,41 @@
+/* A project: objects that would be linked together, and the functions in them. */
+#ifndef CORPUS_PROJECT_H
+#define CORPUS_PROJECT_H
+
+#include "target/target.h"
+
+typedef struct {
+    const char *name;
+    Target *target;
+    Bytes bytes;
+    const LbObject *object;
+} Unit;
+
+typedef VEC(Unit) Units;
+typedef struct Project Project;
+
+typedef struct {
+    const Project *project;
+    const Unit *unit;
+    size_t index; /* among the object's functions */
+    LbFunctionSymbol symbol;
+    const char *c_name;
+    const char *label; /* the symbol, or symbol@unit if the project defines it twice */
+} Routine;
+
+struct Project {
+    const char *name;
+    const LbMap *map;
+    VEC(Routine) routines; /* by C name */
+    struct Inferred *inferred;
+};
+
+const Project *project_new(Arena *arena, const char *name, Units units, const LbMap *map);
+/* What a name means inside a unit: its own function, else the project's one global. May be NULL. */
+const Routine *project_resolve(const Project *project, const Unit *unit, const char *c_name);
+const LbFunction *routine_load(Arena *arena, const Routine *routine, const char **error);
+
+/* NULL if there are no paths. Fails on a file with no usable DWARF. */
+const LbMap *map_read_files(Arena *arena, Names paths);
+
+#endif

@@ -1,0 +1,285 @@
+/* One row on its way. */
+#include "run/attempt.h"
+
+#include "corpus/signatures.h"
+#include "process/watch.h"
+
+static const Target *target_of(const Attempt *attempt) {
+    return attempt->job->routine->unit->target;
+}
+
+static void charge(Attempt *attempt, Stage stage, uint64_t start) {
+    attempt->result.microseconds[stage] += clock_microseconds() - start;
+}
+
+static void conclude(Attempt *attempt, Outcome outcome, const char *reason) {
+    attempt->stage = ATTEMPT_OVER;
+    attempt->wanted_count = 0;
+    attempt->result.row.outcome = outcome;
+    attempt->result.row.reason = reason ? arena_string(attempt->arena, reason) : NULL;
+}
+
+/* ---- Lifting ---- */
+
+static void fill_request(Attempt *attempt, const RunOptions *options) {
+    LbRequest *request = &attempt->request;
+    request->behaviours = target_of(attempt)->behaviours;
+    request->map = attempt->job->routine->project->map;
+    request->signatures = signatures_seen_from(attempt->job->routine);
+    request->budget = options->mode == MODE_RANKED ? options->budget : 1;
+    request->disabled = options->disabled.items;
+    request->disabled_count = (size_t)options->disabled.count;
+    request->check_ir = options->verification == VERIFY_ALL;
+    EACH (index, options->disabled)
+        lb_behaviour_set(&request->behaviours, options->disabled.items[index], false);
+}
+
+static void identify(Attempt *attempt) {
+    const LbFunction *reference = attempt->request.function;
+    Digest digest;
+    lb_function_digest(reference, digest.bytes);
+    attempt->result.row.reference_hash = digest_hex(attempt->arena, digest);
+    attempt->result.row.insns = lb_function_insns(reference);
+    attempt->identity = target_of(attempt)->toolchain.identity;
+    digest_add(&attempt->identity, &digest, sizeof digest);
+    digest_add_text(&attempt->identity, lb_scorer_identity());
+    digest_add_text(&attempt->identity, lb_function_c_name(reference));
+}
+
+static void lift_here(Attempt *attempt) {
+    attempt->search = lb_search_start(&attempt->request);
+    const char *reason = NULL;
+    LbStatus status = lb_search_status(attempt->search, &reason);
+    attempt->result.gate_count = lb_search_gates(attempt->search, &attempt->result.gates);
+    if (status == LB_LIFTED)
+        attempt->result.source = lb_search_winner(attempt->search)->text;
+    else
+        conclude(attempt, status == LB_DECLINED ? OUTCOME_DECLINED : OUTCOME_FAILED, reason);
+}
+
+static void lift_outside(Attempt *attempt, const Plan *plan) {
+    Arena *arena = attempt->arena;
+    Ending ending =
+        outside_lift(arena, plan->outside, attempt->request.function, target_of(attempt)->isa, plan->options.timeout);
+    if (ending.fault)
+        conclude(attempt, OUTCOME_FAILED, arena_format(arena, "the lifter %s", ending.fault));
+    else if (ending.status != 0)
+        conclude(attempt, OUTCOME_DECLINED, ending_complaint(arena, &ending));
+    else if (!ending.output[0])
+        conclude(attempt, OUTCOME_DECLINED, "the lifter printed nothing");
+    else
+        attempt->result.source = ending.output;
+}
+
+static void lift(Attempt *attempt, const Plan *plan) {
+    identify(attempt);
+    fill_request(attempt, &plan->options);
+    if (plan->outside)
+        lift_outside(attempt, plan);
+    else
+        lift_here(attempt);
+    if (attempt->stage == ATTEMPT_OVER)
+        return;
+    attempt->result.row.candidates = 1;
+    if (plan->options.mode == MODE_LIFT)
+        conclude(attempt, OUTCOME_LIFTED, NULL);
+    else if (plan->options.mode == MODE_PRIMARY || plan->outside)
+        attempt->stage = ATTEMPT_JUDGING;
+}
+
+Attempt *attempt_start(Workshop *workshop, const Job *job) {
+    uint64_t start = clock_microseconds();
+    watch_begin(WATCH_ROW, job);
+    Arena *arena = lb_arena_new();
+    Attempt *attempt = NEW(arena, Attempt);
+    *attempt = (Attempt){.arena = arena, .job = job, .result.row = job_row(job)};
+    const char *error = NULL;
+    attempt->request.function = routine_load(arena, job->routine, &error);
+    if (attempt->request.function)
+        lift(attempt, workshop->plan);
+    else
+        conclude(attempt, OUTCOME_DECLINED, error);
+    charge(attempt, STAGE_LIFT, start);
+    return attempt;
+}
+
+void attempt_free(Attempt *attempt) {
+    if (attempt->search)
+        lb_search_free(attempt->search);
+    lb_arena_free(attempt->arena);
+}
+
+/* ---- The cache ---- */
+
+static Bytes recall(Workshop *workshop, const Attempt *attempt, const char *text, CacheKind kind) {
+    if (!workshop->cache)
+        return (Bytes){0};
+    CacheKey key = cache_key(attempt->identity, text, kind);
+    Task interrupted = watch_begin(WATCH_CACHE, NULL);
+    Bytes value = cache_get(workshop->round, workshop->cache, key);
+    watch_resume(interrupted);
+    return value;
+}
+
+/* The value must last until the round ends. */
+static void remember(Workshop *workshop, const Attempt *attempt, const char *text, CacheKind kind, Bytes value) {
+    if (workshop->cache)
+        PUSH(workshop->round, workshop->unsaved, (CacheEntry){cache_key(attempt->identity, text, kind), value});
+}
+
+static CacheKind score_kind(const Workshop *workshop) {
+    return workshop->plan->options.batches ? CACHED_BATCH_SCORE : CACHED_LONE_SCORE;
+}
+
+/* ---- Verifying ---- */
+
+/* A row keeps its first difference. Short of one, the last verdict stands, which is the winner's. */
+static void verify(Workshop *workshop, Attempt *attempt, const LbFunction *candidate, LbScore score,
+                   const char *loser) {
+    static const Verified words[] = {
+        [VERDICT_SAME] = VERIFIED_SAME, [VERDICT_DIFFERS] = VERIFIED_DIFFERS, [VERDICT_UNKNOWN] = VERIFIED_UNKNOWN};
+    Row *row = &attempt->result.row;
+    if (row->verified == VERIFIED_DIFFERS)
+        return;
+    uint64_t start = clock_microseconds();
+    watch_begin(WATCH_ROW, attempt->job);
+    Verdict verdict = {VERDICT_SAME, "same", ""};
+    if (score.score)
+        verdict = verify_candidate(workshop->verifier, &attempt->request, attempt->search, candidate);
+    if (!loser || verdict.kind == VERDICT_DIFFERS) {
+        row->verified = words[verdict.kind];
+        row->verify_reason = loser ? arena_format(attempt->arena, "[%s] %s", loser, verdict.reason)
+                                   : arena_string(attempt->arena, verdict.reason);
+    }
+    charge(attempt, STAGE_VERIFY, start);
+}
+
+/* ---- Searching ---- */
+
+static void accept_scores(Attempt *attempt) {
+    uint64_t start = clock_microseconds();
+    lb_search_accept(attempt->search, attempt->scores);
+    attempt->wanted_count = 0;
+    charge(attempt, STAGE_LIFT, start);
+}
+
+static void end_search(Attempt *attempt) {
+    const char *reason = NULL;
+    const LbCandidate *winner = lb_search_winner(attempt->search);
+    Result *result = &attempt->result;
+    result->source = winner->text;
+    result->row.variations = winner->variations;
+    result->tried_count = lb_search_tried(attempt->search, &result->tried);
+    result->row.candidates = (uint32_t)result->tried_count;
+    attempt->stage = ATTEMPT_JUDGING;
+    if (lb_search_status(attempt->search, &reason) == LB_BROKEN)
+        conclude(attempt, OUTCOME_FAILED, reason);
+}
+
+static void propose(Workshop *workshop, Attempt *attempt) {
+    uint64_t start = clock_microseconds();
+    watch_begin(WATCH_ROW, attempt->job);
+    int count = (int)lb_search_propose(attempt->search, &attempt->proposed);
+    charge(attempt, STAGE_LIFT, start);
+    if (!count) {
+        end_search(attempt);
+        return;
+    }
+    attempt->scores = NEW_ARRAY(attempt->arena, LbScore, count);
+    attempt->wanted = NEW_ARRAY(attempt->arena, int, count);
+    for (int index = 0; index < count; index++) {
+        Bytes known = {0};
+        if (workshop->plan->options.verification != VERIFY_ALL)
+            known = recall(workshop, attempt, attempt->proposed[index].text, score_kind(workshop));
+        if (known.data && known.size == sizeof(LbScore))
+            memcpy(&attempt->scores[index], known.data, known.size);
+        else
+            attempt->wanted[attempt->wanted_count++] = index;
+    }
+    if (!attempt->wanted_count)
+        accept_scores(attempt);
+}
+
+void attempt_list_builds(const Attempt *attempt, Build *builds) {
+    for (int index = 0; index < attempt->wanted_count; index++)
+        builds[index] = (Build){.text = attempt->proposed[attempt->wanted[index]].text,
+                                .c_name = lb_function_c_name(attempt->request.function)};
+}
+
+static LbScore score_build(Attempt *attempt, const Build *build) {
+    uint64_t start = clock_microseconds();
+    watch_begin(WATCH_ROW, attempt->job);
+    LbScore score = lb_score(attempt->request.function, build->function);
+    charge(attempt, STAGE_SCORE, start);
+    return score;
+}
+
+/* A refusal is not cached: its cause may be the machine's, and pass. */
+void attempt_take_builds(Workshop *workshop, Attempt *attempt, const Build *builds) {
+    for (int index = 0; index < attempt->wanted_count; index++) {
+        const Build *build = &builds[index];
+        if (build->status == BUILD_FAULT) {
+            attempt->result.source = arena_string(attempt->arena, build->text);
+            conclude(attempt, OUTCOME_FAILED, build->reason);
+            return;
+        }
+        if (!build->function)
+            continue;
+        LbScore *score = &attempt->scores[attempt->wanted[index]];
+        *score = score_build(attempt, build);
+        remember(workshop, attempt, build->text, score_kind(workshop),
+                 (Bytes){arena_copy(workshop->round, score, sizeof *score), sizeof *score});
+        if (workshop->plan->options.verification == VERIFY_ALL)
+            verify(workshop, attempt, build->function, *score, attempt->proposed[attempt->wanted[index]].variations);
+    }
+    watch_begin(WATCH_ROW, attempt->job);
+    accept_scores(attempt);
+}
+
+/* ---- Judging the winner ---- */
+
+static Build build_winner(Workshop *workshop, Attempt *attempt) {
+    uint64_t start = clock_microseconds();
+    Build build = {.text = attempt->result.source, .c_name = lb_function_c_name(attempt->request.function)};
+    /* Another decompiler's text may include files, which the key cannot see. */
+    bool is_cacheable = !strstr(build.text, "include");
+    build.object = is_cacheable ? recall(workshop, attempt, build.text, CACHED_OBJECT) : (Bytes){0};
+    if (build.object.data) {
+        build_load(workshop->round, &build);
+    } else {
+        compile_alone(&(Compiler){workshop->round, target_of(attempt), workshop->plan->options.timeout}, &build);
+        if (build.function && is_cacheable)
+            remember(workshop, attempt, build.text, CACHED_OBJECT, build.object);
+    }
+    charge(attempt, STAGE_COMPILE, start);
+    return build;
+}
+
+static void judge(Workshop *workshop, Attempt *attempt) {
+    watch_begin(WATCH_ROW, attempt->job);
+    Build build = build_winner(workshop, attempt);
+    if (!build.function) {
+        conclude(attempt, build.status == BUILD_FAULT ? OUTCOME_FAILED : OUTCOME_NONCOMPILE, build.reason);
+        return;
+    }
+    Result *result = &attempt->result;
+    LbScore score = score_build(attempt, &build);
+    result->row.score = score.score;
+    result->row.max_score = score.max;
+    if (score.score)
+        result->aligned_count = lb_align(attempt->arena, attempt->request.function, build.function, &result->aligned);
+    if (!result->tried_count) {
+        result->tried = arena_copy(attempt->arena, &(LbCandidate){build.text, "", score}, sizeof(LbCandidate));
+        result->tried_count = 1;
+    }
+    if (workshop->verifier)
+        verify(workshop, attempt, build.function, score, NULL);
+    conclude(attempt, score.score ? OUTCOME_NONMATCH : OUTCOME_MATCH, NULL);
+}
+
+void attempt_advance(Workshop *workshop, Attempt *attempt) {
+    while (attempt->stage == ATTEMPT_SEARCHING && !attempt->wanted_count)
+        propose(workshop, attempt);
+    if (attempt->stage == ATTEMPT_JUDGING)
+        judge(workshop, attempt);
+}

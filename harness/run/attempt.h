@@ -1,0 +1,45 @@
+/* One row on its way: lifted, searched round by round, and its winner judged alone. */
+#ifndef RUN_ATTEMPT_H
+#define RUN_ATTEMPT_H
+
+#include "compile/cache.h"
+#include "compile/compile.h"
+#include "run/plan.h"
+#include "verify/verify.h"
+
+/* What all the rows of one process share. */
+typedef struct {
+    const Plan *plan;
+    Cache *cache;       /* or NULL */
+    Verifier *verifier; /* or NULL */
+    VEC(CacheEntry) unsaved;
+    Arena *round; /* emptied after each round */
+} Workshop;
+
+typedef enum { ATTEMPT_SEARCHING, ATTEMPT_JUDGING, ATTEMPT_OVER } AttemptStage;
+
+typedef struct {
+    Arena *arena;
+    const Job *job;
+    AttemptStage stage;
+    LbRequest request;
+    LbSearch *search; /* NULL under another decompiler */
+    Digest identity;  /* of the compiler, the scorer and the reference */
+    Result result;
+
+    /* The round's candidates. Those that the cache lacks are `wanted`, by position. */
+    const LbCandidate *proposed;
+    LbScore *scores;
+    int *wanted, wanted_count;
+} Attempt;
+
+Attempt *attempt_start(Workshop *workshop, const Job *job);
+void attempt_free(Attempt *attempt);
+
+/* Goes on as far as it can without a batch: until it wants builds, or is over. */
+void attempt_advance(Workshop *workshop, Attempt *attempt);
+/* The wanted builds, uncompiled and compiled. */
+void attempt_list_builds(const Attempt *attempt, Build *builds);
+void attempt_take_builds(Workshop *workshop, Attempt *attempt, const Build *builds);
+
+#endif

@@ -1,0 +1,118 @@
+/* A run's options. */
+#include "run/options.h"
+
+#include "util/digest.h"
+#include "util/message.h"
+#include "util/places.h"
+
+#include <sched.h>
+#include <stdlib.h>
+
+enum { DEFAULT_TIMEOUT = 60, DEFAULT_MEMORY_MEGABYTES = 2048, DEFAULT_CACHE_MEGABYTES = 2048 };
+
+static const char *const mode_names[] = {"lift", "primary", "ranked"};
+static const char *const verification_names[] = {"no", "yes", "all"};
+
+static int usable_processors(void) {
+    cpu_set_t set;
+    return sched_getaffinity(0, sizeof set, &set) == 0 ? MIN(CPU_COUNT(&set), MAX_JOBS) : 1;
+}
+
+RunOptions run_options_default(Arena *arena) {
+    return (RunOptions){.shard = 1,
+                        .shard_count = 1,
+                        .mode = MODE_RANKED,
+                        .budget = LB_DEFAULT_BUDGET,
+                        .uses_map = true,
+                        .jobs = usable_processors(),
+                        .timeout = DEFAULT_TIMEOUT,
+                        .memory_megabytes = DEFAULT_MEMORY_MEGABYTES,
+                        .batches = true,
+                        .cache_folder = default_cache_folder(arena),
+                        .cache_megabytes = DEFAULT_CACHE_MEGABYTES};
+}
+
+bool is_in_catalogue(Arena *arena, LbCatalogue catalogue, const char *name) {
+    const LbEntry *entries;
+    for (size_t index = 0, count = lb_catalogue(arena, catalogue, &entries); index < count; index++)
+        if (!strcmp(entries[index].name, name))
+            return true;
+    return false;
+}
+
+void run_options_check_disabled(Arena *arena, RunOptions *options) {
+    Names known = {0}, required = {0}, distinct = {0};
+    for (LbCatalogue catalogue = LB_PASSES; catalogue <= LB_BEHAVIOURS; catalogue++) {
+        const LbEntry *entries;
+        for (size_t index = 0, count = lb_catalogue(arena, catalogue, &entries); index < count; index++)
+            names_intern(arena, entries[index].required ? &required : &known, entries[index].name);
+    }
+    EACH (index, options->disabled) {
+        const char *name = options->disabled.items[index];
+        if (names_find(required, name) >= 0)
+            fail("--disable: nothing can be lifted without the pass '%s'", name);
+        if (names_find(known, name) < 0)
+            fail("--disable: '%s' is no pass, gate, variation or behaviour%s", name, suggestion(arena, name, known));
+        names_intern(arena, &distinct, name);
+    }
+    names_sort(distinct);
+    options->disabled = distinct;
+}
+
+static void record_number(Arena *arena, Settings *settings, const char *key, long number) {
+    settings_set(arena, settings, key, arena_format(arena, "%ld", number));
+}
+
+void run_options_record(Arena *arena, const RunOptions *options, Settings *settings) {
+    settings_set(arena, settings, "option.mode", mode_names[options->mode]);
+    if (options->mode == MODE_RANKED)
+        record_number(arena, settings, "option.budget", options->budget);
+    settings_set(arena, settings, "option.disable", names_join(arena, options->disabled, " "));
+    settings_set(arena, settings, "option.map", options->uses_map ? "yes" : "no");
+    settings_set(arena, settings, "option.verify", verification_names[options->verification]);
+    if (options->only)
+        settings_set(arena, settings, "option.only", options->only);
+    if (options->shard_count > 1)
+        settings_set(arena, settings, "shard", arena_format(arena, "%d/%d", options->shard, options->shard_count));
+    record_number(arena, settings, "local.jobs", options->jobs);
+    record_number(arena, settings, "local.timeout", options->timeout);
+    record_number(arena, settings, "local.memory", options->memory_megabytes);
+    record_number(arena, settings, "local.cache-size", options->cache_megabytes);
+    settings_set(arena, settings, "local.batch", options->batches ? "yes" : "no");
+    settings_set(arena, settings, "local.cache", options->cache_folder ? options->cache_folder : "");
+}
+
+static long recall_number(Settings settings, const char *key, long fallback, long most) {
+    long number = strtol(settings_get(settings, key), NULL, 10);
+    return number > 0 && number <= most ? number : fallback;
+}
+
+static Names recall_list(Arena *arena, Settings settings, const char *prefix) {
+    Names values = {0};
+    EACH (index, settings)
+        if (starts_with(settings.items[index].key, prefix))
+            PUSH(arena, values, settings.items[index].value);
+    return values;
+}
+
+RunOptions run_options_recall(Arena *arena, Settings settings) {
+    RunOptions options = run_options_default(arena);
+    for (int mode = 0; mode < COUNT(mode_names); mode++)
+        if (!strcmp(settings_get(settings, "option.mode"), mode_names[mode]))
+            options.mode = (Mode)mode;
+    options.budget = (uint32_t)recall_number(settings, "option.budget", options.budget, MAX_BUDGET);
+    options.timeout = (int)recall_number(settings, "local.timeout", options.timeout, MAX_TIMEOUT);
+    options.memory_megabytes = recall_number(settings, "local.memory", options.memory_megabytes, INT32_MAX);
+    options.cache_megabytes = recall_number(settings, "local.cache-size", options.cache_megabytes, INT32_MAX);
+    options.disabled = names_split(arena, settings_get(settings, "option.disable"), " ");
+    options.uses_map = strcmp(settings_get(settings, "option.map"), "no") != 0;
+    options.batches = strcmp(settings_get(settings, "local.batch"), "no") != 0;
+    options.corpora = recall_list(arena, settings, "local.corpus.");
+    options.targets = recall_list(arena, settings, "local.target.");
+    const char *lifter = settings_get(settings, "local.lifter"), *cache = settings_get(settings, "local.cache");
+    options.lifter = lifter[0] ? lifter : NULL;
+    /* A run from another machine names a cache that is not here. */
+    if (!cache[0] || is_folder(cache))
+        options.cache_folder = cache[0] ? cache : NULL;
+    return options;
+}

@@ -1,0 +1,49 @@
+/* What a run is asked to do, and how run.csv records it. */
+#ifndef RUN_OPTIONS_H
+#define RUN_OPTIONS_H
+
+#include "store/writer.h"
+
+typedef enum { MODE_LIFT, MODE_PRIMARY, MODE_RANKED } Mode;
+#define MODE_CHOICES "lift|primary|ranked"
+
+typedef enum { VERIFY_NONE, VERIFY_WINNERS, VERIFY_ALL } Verification;
+
+enum { MAX_JOBS = 512, MAX_BUDGET = 1000000, MAX_TIMEOUT = 86400 };
+
+typedef struct {
+    /* Which rows. */
+    Names corpora, targets;
+    const char *only, *rows_file; /* may be NULL */
+    const Names *row_ids;         /* sorted; may be NULL */
+    int shard, shard_count;
+
+    /* What is done with each. */
+    Mode mode;
+    uint32_t budget;
+    Names disabled;
+    bool uses_map;
+    Verification verification;
+    const char *lifter; /* another decompiler's name or file, or NULL */
+
+    /* How, which changes no result short of a fault. */
+    int jobs, timeout;
+    long memory_megabytes;
+    bool batches;
+    const char *cache_folder; /* or NULL */
+    long cache_megabytes;
+    const char *out;
+    WriteMode write_mode;
+    bool is_quiet;
+} RunOptions;
+
+RunOptions run_options_default(Arena *arena);
+/* Sorts the disabled names, and fails on one that cannot be disabled. */
+void run_options_check_disabled(Arena *arena, RunOptions *options);
+bool is_in_catalogue(Arena *arena, LbCatalogue catalogue, const char *name);
+
+/* Corpora, targets and the lifter are recorded by the plan, which knows where they were found. */
+void run_options_record(Arena *arena, const RunOptions *options, Settings *settings);
+RunOptions run_options_recall(Arena *arena, Settings settings);
+
+#endif

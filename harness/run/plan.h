@@ -1,0 +1,32 @@
+/* From options to the rows of a run, in the order in which they are started. */
+#ifndef RUN_PLAN_H
+#define RUN_PLAN_H
+
+#include "corpus/project.h"
+#include "run/options.h"
+#include "run/outside.h"
+
+typedef struct {
+    const char *id;
+    const Routine *routine;
+} Job;
+
+typedef VEC(Job) Jobs;
+
+typedef struct {
+    RunOptions options;
+    const OutsideLifter *outside; /* or NULL */
+    Jobs jobs;
+    Settings settings;
+} Plan;
+
+/* Builds references where it must. Fails on bad input, and if no row is selected. */
+Plan plan_make(Arena *arena, RunOptions options);
+
+Job job_new(Arena *arena, const Routine *routine);
+/* A row with nothing but its names. */
+Row job_row(const Job *job);
+/* A guess at the work that it takes, in no particular unit. */
+long job_cost(const Job *job);
+
+#endif
