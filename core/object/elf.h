@@ -68,7 +68,7 @@ struct LbObject {
     bool big_endian;
     VEC(Section) sections;
     VEC(ElfSymbol) symbols;
-    Names c_names;
+    NameTable c_names;
     VEC(const ElfSymbol *) functions;
     LbFunctionSymbol *listed; /* the same functions */
 };

@@ -10,9 +10,9 @@ enum { MAX_VARIANTS = 256 };
 
 struct LbMap {
     Arena *arena;
-    Names globals;  /* to a Type, or to NULL where there is no one answer */
-    Names families; /* to a Family */
-    Names tags;
+    NameTable globals;  /* to a Type, or to NULL where there is no one answer */
+    NameTable families; /* to a Family */
+    NameTable tags;
 };
 
 typedef struct RecordType RecordType;

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <xxhash.h>
 
-static Named *slot_for(const Names *names, const char *name) {
+static Named *slot_for(const NameTable *names, const char *name) {
     size_t at = (size_t)XXH3_64bits(name, strlen(name));
     for (;; at++) {
         Named *slot = &names->slots[at & (names->capacity - 1)];
@@ -13,13 +13,13 @@ static Named *slot_for(const Names *names, const char *name) {
     }
 }
 
-Named *name_table_find(const Names *names, const char *name) {
+Named *name_table_find(const NameTable *names, const char *name) {
     Named *slot = names->count ? slot_for(names, name) : NULL;
     return slot && slot->name ? slot : NULL;
 }
 
-static void grow(Arena *arena, Names *names) {
-    Names old = *names;
+static void grow(Arena *arena, NameTable *names) {
+    NameTable old = *names;
     names->capacity = MAX(old.capacity * 4, 32);
     names->slots = NEW_ARRAY(arena, Named, names->capacity);
     for (size_t i = 0; i < old.capacity; i++)
@@ -27,7 +27,7 @@ static void grow(Arena *arena, Names *names) {
             *slot_for(names, old.slots[i].name) = old.slots[i];
 }
 
-Named *names_enter(Arena *arena, Names *names, const char *name) {
+Named *names_enter(Arena *arena, NameTable *names, const char *name) {
     if (names->count * 2 >= names->capacity)
         grow(arena, names);
     Named *slot = slot_for(names, name);
@@ -38,7 +38,7 @@ Named *names_enter(Arena *arena, Names *names, const char *name) {
     return slot;
 }
 
-const char *names_claim(Arena *arena, Names *names, const char *name) {
+const char *names_claim(Arena *arena, NameTable *names, const char *name) {
     Named *first = name_table_find(names, name);
     const char *claimed = name;
     if (first) {

@@ -13,19 +13,19 @@ typedef struct {
 typedef struct {
     Named *slots;
     size_t count, capacity;
-} Names;
+} NameTable;
 
 /* NULL if the name was never entered. */
-Named *name_table_find(const Names *names, const char *name);
+Named *name_table_find(const NameTable *names, const char *name);
 /* The name's entry, whose value is NULL when new. The name must outlive the table, and the next
  * call may move the entry. */
-Named *names_enter(Arena *arena, Names *names, const char *name);
+Named *names_enter(Arena *arena, NameTable *names, const char *name);
 
 /* Keywords are not identifiers. */
 bool is_c_identifier(const char *name);
 /* The name itself if it is an identifier; else `foo.3` gives foo_3, and `int` gives int_. */
 const char *c_identifier(Arena *arena, const char *name);
 /* Enters and returns the name, with a number after it if it was taken. Owns the table's values. */
-const char *names_claim(Arena *arena, Names *names, const char *name);
+const char *names_claim(Arena *arena, NameTable *names, const char *name);
 
 #endif

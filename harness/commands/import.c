@@ -41,7 +41,8 @@ static void add_rule(Import *import, const char *pattern, const char *target_nam
     Rule rule = {.written = pattern, .target = target_load(import->arena, target_name)};
     EACH (index, import->rules) {
         const Target *other = import->rules.items[index].target;
-        if (!strcmp(other->name, rule.target->name) && strcmp(other->files.items[0], rule.target->files.items[0]) != 0)
+        if (!strcmp(other->name, rule.target->name) &&
+            strcmp(other->files.items[0], rule.target->files.items[0]) != 0)
             fail("%s and %s are both named '%s'", other->files.items[0], target_name, other->name);
     }
     rule.pattern = pattern ? pattern_compile("--unit-target", pattern) : NULL;
@@ -61,7 +62,8 @@ static void read_rules(Import *import, const Arguments *arguments) {
 
 static Rule *rule_for(const Import *import, const Found *found) {
     Rule *rule = import->rules.items;
-    while (rule->pattern && !pattern_matches(rule->pattern, found->path) && !pattern_matches(rule->pattern, found->name))
+    while (rule->pattern && !pattern_matches(rule->pattern, found->path) &&
+           !pattern_matches(rule->pattern, found->name))
         rule++;
     return rule;
 }
@@ -87,15 +89,15 @@ static const char *take(Import *import, const Found *found) {
     const LbFunctionSymbol *symbols;
     size_t functions = lb_object_functions(object, &symbols);
     if (lb_object_isa(object) != rule->target->isa)
-        return arena_format(arena, "it is %s, and %s is %s", lb_isa_name(lb_object_isa(object)), rule->target->name,
-                            lb_isa_name(rule->target->isa));
+        return arena_format(arena, "it is %s, and %s is %s", lb_isa_name(lb_object_isa(object)),
+                            rule->target->name, lb_isa_name(rule->target->isa));
     if (!functions)
         return "no functions";
     EACH (index, import->manifest.units)
         if (!strcmp(import->manifest.units.items[index].digest, digest))
             return arena_format(arena, "the same bytes as %s", import->manifest.units.items[index].name);
-    Item unit = {free_unit_name(import, found->name), arena_format(arena, "objects/%s.o", digest), rule->target->name,
-                 digest};
+    Item unit = {free_unit_name(import, found->name), arena_format(arena, "objects/%s.o", digest),
+                 rule->target->name, digest};
     PUSH(arena, import->manifest.units, unit);
     PUSH(arena, import->objects, found->bytes);
     rule->units++;
@@ -147,7 +149,8 @@ static void store_all(Import *import, Names maps) {
     EACH (index, maps) {
         Bytes bytes = file_map(maps.items[index]);
         const char *digest = bytes_digest_hex(arena, bytes);
-        Item map = {path_name(arena, maps.items[index]), arena_format(arena, "maps/%s.elf", digest), NULL, digest};
+        Item map = {path_name(arena, maps.items[index]), arena_format(arena, "maps/%s.elf", digest), NULL,
+                    digest};
         store(arena, map.file, bytes);
         PUSH(arena, import->manifest.maps, map);
     }
@@ -160,7 +163,8 @@ static void store_all(Import *import, Names maps) {
 static void check_destination(Arena *arena, const char *folder, bool replaces) {
     if (!path_exists(folder) || (is_folder(folder) && !folder_list(arena, folder).count))
         return;
-    if (!path_exists(path_join(arena, folder, MANIFEST_NAME)) || !is_folder(path_join(arena, folder, "objects")))
+    if (!path_exists(path_join(arena, folder, MANIFEST_NAME)) ||
+        !is_folder(path_join(arena, folder, "objects")))
         fail("%s is there already and is no imported corpus; choose another folder with --out", folder);
     if (!replaces)
         fail("%s holds an imported corpus; --force replaces it", folder);
@@ -227,9 +231,10 @@ const Command import_command = {
     .options =
         (const Option[]){
             {"target", "NAME|FILE", "the target that built the objects", .required = true},
-            {"unit-target", "REGEX=NAME", "another target for the objects whose path matches; the first rule wins",
+            {"unit-target", "REGEX=NAME",
+             "another target for the objects whose path matches; the first rule wins", .repeats = true},
+            {"map", "ELF", "a file whose DWARF declares the project's globals and functions",
              .repeats = true},
-            {"map", "ELF", "a file whose DWARF declares the project's globals and functions", .repeats = true},
             {"out", "DIR", "the corpus's folder (default: corpus/NAME)", .repeats = false},
             {"force", NULL, "replace an earlier import", .repeats = false},
             {0},

@@ -1,4 +1,5 @@
 /* liftbench run */
+#include "analysis/summary.h"
 #include "cli/command.h"
 #include "process/process.h"
 #include "run/execute.h"
@@ -52,8 +53,10 @@ static void read_method(const Arguments *arguments, RunOptions *options) {
 static void read_means(const Arguments *arguments, RunOptions *options) {
     options->jobs = (int)option_number(arguments, "jobs", options->jobs, 1, MAX_JOBS);
     options->timeout = (int)option_number(arguments, "timeout", options->timeout, 1, MAX_TIMEOUT);
-    options->memory_megabytes = option_number(arguments, "memory", options->memory_megabytes, 16, MAX_MEGABYTES);
-    options->cache_megabytes = option_number(arguments, "cache-size", options->cache_megabytes, 1, MAX_MEGABYTES);
+    options->memory_megabytes =
+        option_number(arguments, "memory", options->memory_megabytes, 16, MAX_MEGABYTES);
+    options->cache_megabytes =
+        option_number(arguments, "cache-size", options->cache_megabytes, 1, MAX_MEGABYTES);
     options->batches = !option_given(arguments, "no-batch");
     options->cache_folder =
         option_given(arguments, "no-cache") ? NULL : option_text(arguments, "cache", options->cache_folder);
@@ -78,7 +81,7 @@ static int run_run(const Arguments *arguments) {
     read_means(arguments, &options);
     run_execute(arguments->arena, options);
     const Run *run = run_open(arguments->arena, options.out);
-    run_print_summary(run);
+    summary_print(run);
     note("%d row%s in %s (%.1f s)", run->rows.count, plural(run->rows.count), options.out,
          (double)(clock_microseconds() - start) / 1e6);
     return EXIT_FINE;

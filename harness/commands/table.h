@@ -1,6 +1,10 @@
 /* Every command, in the order that help shows. COMMAND(x) is x_command, defined in commands/x.c. */
+COMMAND(run)
 COMMAND(check)
 COMMAND(summary)
 COMMAND(show)
 COMMAND(verify)
+COMMAND(import)
+COMMAND(lift)
+COMMAND(score)
 COMMAND(help)

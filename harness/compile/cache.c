@@ -93,7 +93,8 @@ static MDB_txn *begin(Cache *cache, unsigned flags) {
     if (cache->is_damaged)
         return NULL;
     int code = mdb_txn_begin(cache->environment, NULL, flags, &transaction);
-    if (code == MDB_MAP_RESIZED && !mdb_env_set_mapsize(cache->environment, 0)) /* by a run with a larger limit */
+    if (code == MDB_MAP_RESIZED &&
+        !mdb_env_set_mapsize(cache->environment, 0)) /* by a run with a larger limit */
         code = mdb_txn_begin(cache->environment, NULL, flags, &transaction);
     return succeeded(cache, code) ? transaction : NULL;
 }
@@ -151,7 +152,8 @@ static int put_entry(Cache *cache, MDB_txn *transaction, CacheEntry entry) {
         return MDB_SUCCESS;
     Checksum sum = checksum(entry.key, entry.value);
     MDB_val stored = {sizeof sum + entry.value.size, NULL};
-    int code = mdb_put(transaction, cache->table, &(MDB_val){sizeof entry.key, &entry.key}, &stored, MDB_RESERVE);
+    int code =
+        mdb_put(transaction, cache->table, &(MDB_val){sizeof entry.key, &entry.key}, &stored, MDB_RESERVE);
     if (!code)
         memcpy(mempcpy(stored.mv_data, &sum, sizeof sum), entry.value.data, entry.value.size);
     return code;

@@ -33,7 +33,8 @@ Script compile_script(const Compiler *compiler, const char *text, const char *in
         return target_script(arena, target, target->compiler, input, output, function, compiler->timeout);
     const char *expanded = arena_format(arena, "%s.c", output);
     Script first = target_script(arena, target, target->preprocessor, input, expanded, function, 0);
-    Script both = target_script(arena, target, target->compiler, expanded, output, function, compiler->timeout);
+    Script both =
+        target_script(arena, target, target->compiler, expanded, output, function, compiler->timeout);
     both.text = arena_format(arena, "(%s\n) || exit\n%s", first.text, both.text);
     return both;
 }
@@ -43,7 +44,8 @@ static void reject(Build *build, BuildStatus status, const char *reason) {
     build->reason = reason;
 }
 
-const LbObject *compile_collect(const Compiler *compiler, const Ending *ending, const char *output, Build *build) {
+const LbObject *compile_collect(const Compiler *compiler, const Ending *ending, const char *output,
+                                Build *build) {
     Arena *arena = compiler->arena;
     build->object = scratch_take(arena, output, MAX_OBJECT_BYTES);
     const char *error = "there is no output file";
@@ -58,8 +60,9 @@ const LbObject *compile_collect(const Compiler *compiler, const Ending *ending, 
     else if (ending->status != 0)
         reject(build, BUILD_REFUSED, ending_complaint(arena, ending));
     else
-        reject(build, BUILD_FAULT,
-               arena_format(arena, "the compiler wrote no usable object: %s", object ? "another ISA" : error));
+        reject(
+            build, BUILD_FAULT,
+            arena_format(arena, "the compiler wrote no usable object: %s", object ? "another ISA" : error));
     return NULL;
 }
 
@@ -97,7 +100,8 @@ static void load_slots(const Compiler *compiler, const LbObject *object, Slot *s
     }
 }
 
-/* Marks the slots that the compiler's errors point into, as in "candidate.c:12:" or "candidate.c, line 12". */
+/* Marks the slots that the compiler's errors point into, as in "candidate.c:12:" or "candidate.c, line 12".
+ */
 static bool mark_suspects(Arena *arena, const Ending *ending, Slot *slots, int count) {
     bool found = false;
     Names lines = names_split(arena, ending->errors, "\n");

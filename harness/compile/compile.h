@@ -37,7 +37,8 @@ void compile_together(const Compiler *compiler, Build *builds, int count);
 Script compile_script(const Compiler *compiler, const char *text, const char *input, const char *output,
                       const char *function);
 /* The object that a finished command wrote. If there is none, sets the build's status and reason. */
-const LbObject *compile_collect(const Compiler *compiler, const Ending *ending, const char *output, Build *build);
+const LbObject *compile_collect(const Compiler *compiler, const Ending *ending, const char *output,
+                                Build *build);
 /* The index of the first function of that name, or -1. */
 int object_find_function(const LbObject *object, const char *name);
 

@@ -16,17 +16,17 @@ typedef struct {
 } Token;
 
 static const char *const keywords[] = {
-    "auto",     "break",  "case",    "char",   "const",    "continue", "default",  "do",
-    "double",   "else",   "enum",    "extern", "float",    "for",      "goto",     "if",
-    "int",      "long",   "register", "return", "short",   "signed",   "sizeof",   "static",
-    "struct",   "switch", "typedef", "union",  "unsigned", "void",     "volatile", "while",
+    "auto",   "break",  "case",     "char",   "const",    "continue", "default",  "do",
+    "double", "else",   "enum",     "extern", "float",    "for",      "goto",     "if",
+    "int",    "long",   "register", "return", "short",    "signed",   "sizeof",   "static",
+    "struct", "switch", "typedef",  "union",  "unsigned", "void",     "volatile", "while",
 };
 
 /* Names that C compilers treat apart even when freestanding, and the keywords of dialects. */
 static const char *const special_names[] = {
-    "main",    "alloca", "setjmp", "_setjmp", "sigsetjmp", "longjmp", "_longjmp", "siglongjmp", "vfork",
-    "savectx", "malloc", "calloc", "realloc", "asm",       "inline",  "restrict", "typeof",     "_Bool",
-    "__asm",   "__inline", "__attribute", "__restrict",
+    "main",   "alloca",  "setjmp", "_setjmp",  "sigsetjmp",   "longjmp",    "_longjmp", "siglongjmp",
+    "vfork",  "savectx", "malloc", "calloc",   "realloc",     "asm",        "inline",   "restrict",
+    "typeof", "_Bool",   "__asm",  "__inline", "__attribute", "__restrict",
 };
 
 static bool is_word_letter(char letter) {
@@ -82,8 +82,9 @@ bool slot_admits(const char *text, Names builtins) {
     EACH_TOKEN (token, text) {
         if (token.kind == TOKEN_PREPROCESSOR || token.kind == TOKEN_BROKEN)
             return false;
-        if (token.kind == TOKEN_WORD && (is_extension(token) || is_among(token, builtins.items, builtins.count) ||
-                                         is_among(token, special_names, COUNT(special_names))))
+        if (token.kind == TOKEN_WORD &&
+            (is_extension(token) || is_among(token, builtins.items, builtins.count) ||
+             is_among(token, special_names, COUNT(special_names))))
             return false;
         depth += (strchr("{([", *token.start) != NULL) - (strchr("})]", *token.start) != NULL);
         if (depth < 0)

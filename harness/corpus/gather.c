@@ -70,7 +70,8 @@ static void gather_folder(Arena *arena, const char *folder, const char *prefix, 
         const char *name = arena_format(arena, "%s%s", prefix, entries.items[index]);
         struct stat status;
         if (lstat(path, &status) == 0 && S_ISDIR(status.st_mode)) {
-            if (path_exists(path_join(arena, path, MANIFEST_NAME)) && is_folder(path_join(arena, path, "objects")))
+            if (path_exists(path_join(arena, path, MANIFEST_NAME)) &&
+                is_folder(path_join(arena, path, "objects")))
                 leave(arena, path, "an imported corpus", finds);
             else
                 gather_folder(arena, path, arena_format(arena, "%s/", name), finds);
@@ -97,7 +98,8 @@ static const char *objdiff_side(Arena *arena, const char *folder, const cJSON *t
     if (!written)
         return NULL;
     char *path = arena_string(arena, written[0] == '/' ? written : path_join(arena, folder, written));
-    for (char *slash = strchr(path + strlen(path) - strlen(written), '\\'); slash; slash = strchr(slash, '\\'))
+    for (char *slash = strchr(path + strlen(path) - strlen(written), '\\'); slash;
+         slash = strchr(slash, '\\'))
         *slash = '/';
     return path_exists(path) ? path : NULL;
 }
@@ -116,15 +118,18 @@ static cJSON *read_json(Arena *arena, const char *path) {
 /* A unit's target is the original code. Where that was not built, the project's own build stands in. */
 static void gather_objdiff(Arena *arena, const char *path, Finds *finds) {
     cJSON *top = read_json(arena, path);
-    const cJSON *units = cJSON_GetObjectItem(top, cJSON_HasObjectItem(top, "units") ? "units" : "objects"), *unit;
+    const cJSON *units = cJSON_GetObjectItem(top, cJSON_HasObjectItem(top, "units") ? "units" : "objects"),
+                *unit;
     if (!cJSON_IsArray(units))
         fail("%s has no list named \"units\"; is it an objdiff.json?", path);
     int stand_ins = 0;
     cJSON_ArrayForEach(unit, units) {
         const char *original = objdiff_side(arena, path_parent(arena, path), top, unit, "target");
-        const char *object = original ? original : objdiff_side(arena, path_parent(arena, path), top, unit, "base");
+        const char *object =
+            original ? original : objdiff_side(arena, path_parent(arena, path), top, unit, "base");
         const char *name = json_text(unit, "name") ? json_text(unit, "name") : json_text(unit, "path");
-        name = name ? arena_string(arena, name) : without_extension(arena, path_name(arena, object ? object : "?"));
+        name = name ? arena_string(arena, name)
+                    : without_extension(arena, path_name(arena, object ? object : "?"));
         stand_ins += object && !original;
         if (object)
             gather_file(arena, object, name, finds);
@@ -133,7 +138,8 @@ static void gather_objdiff(Arena *arena, const char *path, Finds *finds) {
     }
     cJSON_Delete(top);
     if (stand_ins)
-        note("%s: took the base object of %d unit%s whose target is not built", path, stand_ins, plural(stand_ins));
+        note("%s: took the base object of %d unit%s whose target is not built", path, stand_ins,
+             plural(stand_ins));
 }
 
 void gather_objects(Arena *arena, const char *path, Finds *finds) {

@@ -4,7 +4,7 @@
 #include "compile/compile.h"
 #include "util/message.h"
 
-const LbObject *input_open(Arena *arena, const char *path, Bytes bytes) {
+const LbObject *object_open_named(Arena *arena, const char *path, Bytes bytes) {
     const char *error;
     const LbObject *object = lb_object_open(arena, bytes.data, bytes.size, &error);
     if (!object)
@@ -12,7 +12,7 @@ const LbObject *input_open(Arena *arena, const char *path, Bytes bytes) {
     return object;
 }
 
-size_t input_find(Arena *arena, const char *path, const LbObject *object, const char *symbol) {
+size_t object_require_function(Arena *arena, const char *path, const LbObject *object, const char *symbol) {
     int found = object_find_function(object, symbol);
     if (found >= 0)
         return (size_t)found;

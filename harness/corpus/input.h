@@ -5,7 +5,7 @@
 #include "util/files.h"
 
 /* Each fails by name. */
-const LbObject *input_open(Arena *arena, const char *path, Bytes bytes);
-size_t input_find(Arena *arena, const char *path, const LbObject *object, const char *symbol);
+const LbObject *object_open_named(Arena *arena, const char *path, Bytes bytes);
+size_t object_require_function(Arena *arena, const char *path, const LbObject *object, const char *symbol);
 
 #endif

@@ -52,8 +52,8 @@ static void check_format(const CsvReader *csv, const char *kind, const char *ver
     if (strcmp(kind, "format") != 0 || strtol(version, NULL, 10) < 1)
         csv_fail(csv, "the format is missing; import the project again");
     if (strtol(version, NULL, 10) > CORPUS_FORMAT)
-        csv_fail(csv, "this corpus has format %s, and this liftbench reads up to format %d; upgrade it", version,
-                 CORPUS_FORMAT);
+        csv_fail(csv, "this corpus has format %s, and this liftbench reads up to format %d; upgrade it",
+                 version, CORPUS_FORMAT);
 }
 
 static void check_files(Arena *arena, const char *folder, Items items) {
@@ -62,7 +62,8 @@ static void check_files(Arena *arena, const char *folder, Items items) {
         Digest digest = {0};
         digest_add_file(&digest, path);
         if (strcmp(digest_hex(arena, digest), items.items[index].digest) != 0)
-            fail("%s (%s) is not as it was imported; import the project again", path, items.items[index].name);
+            fail("%s (%s) is not as it was imported; import the project again", path,
+                 items.items[index].name);
     }
 }
 
@@ -76,8 +77,9 @@ Manifest manifest_read(Arena *arena, const char *folder) {
     for (int line = 0; csv_next(csv, &fields); line++) {
         const char *values[COLUMN_COUNT];
         for (int column = 0; column < COLUMN_COUNT; column++)
-            values[column] =
-                positions[column] < fields.count ? arena_string(arena, csv_unguard(fields.items[positions[column]])) : "";
+            values[column] = positions[column] < fields.count
+                                 ? arena_string(arena, csv_unguard(fields.items[positions[column]]))
+                                 : "";
         Item item = {values[NAME], values[FILE_NAME], values[TARGET], values[DIGEST]};
         if (line == 0)
             check_format(csv, values[KIND], item.name);

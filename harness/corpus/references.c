@@ -100,17 +100,19 @@ static void compile_sources(const Compiler *compiler, Source *sources, int count
             continue;
         Source *source = &sources[index];
         source->output = scratch_path(compiler->arena, arena_format(compiler->arena, "reference%d.o", index));
-        source->child =
-            process_start(compiler->arena, compile_script(compiler, source->text, source->path, source->output, ""));
+        source->child = process_start(
+            compiler->arena, compile_script(compiler, source->text, source->path, source->output, ""));
     }
 }
 
 Units references_build(Arena *arena, Names paths, Target *target, ReferenceOptions options) {
-    Units units = {.items = NEW_ARRAY(arena, Unit, paths.count), .count = paths.count, .capacity = paths.count};
+    Units units = {
+        .items = NEW_ARRAY(arena, Unit, paths.count), .count = paths.count, .capacity = paths.count};
     VEC(Source) unbuilt = {0};
     EACH (index, paths) {
         const char *file = path_name(arena, paths.items[index]);
-        units.items[index] = (Unit){arena_format(arena, "%.*s", (int)(strlen(file) - strlen(".c")), file), target, {0}, NULL};
+        units.items[index] =
+            (Unit){arena_format(arena, "%.*s", (int)(strlen(file) - strlen(".c")), file), target, {0}, NULL};
         Source source = {.unit = &units.items[index], .path = paths.items[index]};
         source.text = file_read(arena, source.path, MAX_SOURCE_BYTES).data;
         source.kept = kept_path(arena, &source, options);

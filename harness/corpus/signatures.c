@@ -87,7 +87,8 @@ static bool infer_changes(Node *node) {
     Answer answer = {0};
     watch_begin(WATCH_SIGNATURE, node->routine);
     if (node->function)
-        answer.is_known = lb_infer_signature(node->function, (LbSignatures){find_callee, node}, &answer.signature);
+        answer.is_known =
+            lb_infer_signature(node->function, (LbSignatures){find_callee, node}, &answer.signature);
     bool changed = memcmp(&answer, &node->answer, sizeof answer) != 0;
     node->answer = answer;
     return changed;

@@ -74,6 +74,7 @@ Bytes scratch_take(Arena *arena, const char *path, size_t limit) {
 
 void scratch_require_space(void) {
     struct statvfs disk;
-    if (statvfs(scratch_folder(), &disk) == 0 && disk.f_blocks && disk.f_bavail * disk.f_frsize < LEAST_FREE_BYTES)
+    if (statvfs(scratch_folder(), &disk) == 0 && disk.f_blocks &&
+        disk.f_bavail * disk.f_frsize < LEAST_FREE_BYTES)
         fail("no space left for temporary files in %s; free some, or set TMPDIR", folder);
 }

@@ -59,8 +59,8 @@ static void lift_here(Attempt *attempt) {
 
 static void lift_outside(Attempt *attempt, const Plan *plan) {
     Arena *arena = attempt->arena;
-    Ending ending =
-        outside_lift(arena, plan->outside, attempt->request.function, target_of(attempt)->isa, plan->options.timeout);
+    Ending ending = outside_lift(arena, plan->outside, attempt->request.function, target_of(attempt)->isa,
+                                 plan->options.timeout);
     if (ending.fault)
         conclude(attempt, OUTCOME_FAILED, arena_format(arena, "the lifter %s", ending.fault));
     else if (ending.status != 0)
@@ -122,9 +122,11 @@ static Bytes recall(Workshop *workshop, const Attempt *attempt, const char *text
 }
 
 /* The value must last until the round ends. */
-static void remember(Workshop *workshop, const Attempt *attempt, const char *text, CacheKind kind, Bytes value) {
+static void remember(Workshop *workshop, const Attempt *attempt, const char *text, CacheKind kind,
+                     Bytes value) {
     if (workshop->cache)
-        PUSH(workshop->round, workshop->unsaved, (CacheEntry){cache_key(attempt->identity, text, kind), value});
+        PUSH(workshop->round, workshop->unsaved,
+             (CacheEntry){cache_key(attempt->identity, text, kind), value});
 }
 
 static CacheKind score_kind(const Workshop *workshop) {
@@ -136,8 +138,9 @@ static CacheKind score_kind(const Workshop *workshop) {
 /* A row keeps its first difference. Short of one, the last verdict stands, which is the winner's. */
 static void verify(Workshop *workshop, Attempt *attempt, const LbFunction *candidate, LbScore score,
                    const char *loser) {
-    static const Verified words[] = {
-        [VERDICT_SAME] = VERIFIED_SAME, [VERDICT_DIFFERS] = VERIFIED_DIFFERS, [VERDICT_UNKNOWN] = VERIFIED_UNKNOWN};
+    static const Verified words[] = {[VERDICT_SAME] = VERIFIED_SAME,
+                                     [VERDICT_DIFFERS] = VERIFIED_DIFFERS,
+                                     [VERDICT_UNKNOWN] = VERIFIED_UNKNOWN};
     Row *row = &attempt->result.row;
     if (row->verified == VERIFIED_DIFFERS)
         return;
@@ -230,7 +233,8 @@ void attempt_take_builds(Workshop *workshop, Attempt *attempt, const Build *buil
         remember(workshop, attempt, build->text, score_kind(workshop),
                  (Bytes){arena_copy(workshop->round, score, sizeof *score), sizeof *score});
         if (workshop->plan->options.verification == VERIFY_ALL)
-            verify(workshop, attempt, build->function, *score, attempt->proposed[attempt->wanted[index]].variations);
+            verify(workshop, attempt, build->function, *score,
+                   attempt->proposed[attempt->wanted[index]].variations);
     }
     watch_begin(WATCH_ROW, attempt->job);
     accept_scores(attempt);
@@ -247,7 +251,8 @@ static Build build_winner(Workshop *workshop, Attempt *attempt) {
     if (build.object.data) {
         build_load(workshop->round, &build);
     } else {
-        compile_alone(&(Compiler){workshop->round, target_of(attempt), workshop->plan->options.timeout}, &build);
+        compile_alone(&(Compiler){workshop->round, target_of(attempt), workshop->plan->options.timeout},
+                      &build);
         if (build.function && is_cacheable)
             remember(workshop, attempt, build.text, CACHED_OBJECT, build.object);
     }
@@ -266,10 +271,11 @@ static void judge(Workshop *workshop, Attempt *attempt) {
     LbScore score = score_build(attempt, &build);
     result->row.score = score.score;
     result->row.max_score = score.max;
-    if (score.score)
-        result->aligned_count = lb_align(attempt->arena, attempt->request.function, build.function, &result->aligned);
+    result->aligned_count =
+        lb_align(attempt->arena, attempt->request.function, build.function, &result->aligned);
     if (!result->tried_count) {
-        result->tried = arena_copy(attempt->arena, &(LbCandidate){build.text, "", score}, sizeof(LbCandidate));
+        result->tried =
+            arena_copy(attempt->arena, &(LbCandidate){build.text, "", score}, sizeof(LbCandidate));
         result->tried_count = 1;
     }
     if (workshop->verifier)

@@ -11,9 +11,7 @@ void run_execute(Arena *arena, RunOptions options);
 /* Runs rows of a stored run again, quietly, with its corpora, targets and options but without
  * --verify. `disable`, if not NULL, is one more pass, gate, variation or behaviour to switch off.
  * A run that is already in the folder is replaced. */
-void rerun(Arena *arena, const Run *base, Names row_ids, const char *disable, int jobs, const char *out_folder);
-
-/* The closing table, by project and target. */
-void run_print_summary(const Run *run);
+void rerun(Arena *arena, const Run *base, Names row_ids, const char *disable, int jobs,
+           const char *out_folder);
 
 #endif

@@ -52,7 +52,8 @@ void run_options_check_disabled(Arena *arena, RunOptions *options) {
         if (names_find(required, name) >= 0)
             fail("--disable: nothing can be lifted without the pass '%s'", name);
         if (names_find(known, name) < 0)
-            fail("--disable: '%s' is no pass, gate, variation or behaviour%s", name, suggestion(arena, name, known));
+            fail("--disable: '%s' is no pass, gate, variation or behaviour%s", name,
+                 suggestion(arena, name, known));
         names_intern(arena, &distinct, name);
     }
     names_sort(distinct);
@@ -73,7 +74,8 @@ void run_options_record(Arena *arena, const RunOptions *options, Settings *setti
     if (options->only)
         settings_set(arena, settings, "option.only", options->only);
     if (options->shard_count > 1)
-        settings_set(arena, settings, "shard", arena_format(arena, "%d/%d", options->shard, options->shard_count));
+        settings_set(arena, settings, "shard",
+                     arena_format(arena, "%d/%d", options->shard, options->shard_count));
     record_number(arena, settings, "local.jobs", options->jobs);
     record_number(arena, settings, "local.timeout", options->timeout);
     record_number(arena, settings, "local.memory", options->memory_megabytes);
@@ -109,7 +111,8 @@ RunOptions run_options_recall(Arena *arena, Settings settings) {
     options.batches = strcmp(settings_get(settings, "local.batch"), "no") != 0;
     options.corpora = recall_list(arena, settings, "local.corpus.");
     options.targets = recall_list(arena, settings, "local.target.");
-    const char *lifter = settings_get(settings, "local.lifter"), *cache = settings_get(settings, "local.cache");
+    const char *lifter = settings_get(settings, "local.lifter"),
+               *cache = settings_get(settings, "local.cache");
     options.lifter = lifter[0] ? lifter : NULL;
     /* A run from another machine names a cache that is not here. */
     if (!cache[0] || is_folder(cache))

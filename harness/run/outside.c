@@ -12,7 +12,8 @@ static const char *optional_text(Arena *arena, const Config *top, const char *ke
 }
 
 const OutsideLifter *outside_load(Arena *arena, const char *name_or_file) {
-    const char *bundled = arena_format(arena, "%s/lifters/%s.yaml", bundled_folder(arena, "configs"), name_or_file);
+    const char *bundled =
+        arena_format(arena, "%s/lifters/%s.yaml", bundled_folder(arena, "configs"), name_or_file);
     const char *path = path_exists(bundled) ? bundled : name_or_file;
     const Config *top = config_read(arena, path);
     config_allow_keys(arena, top, "name command program tools hint");
@@ -21,7 +22,8 @@ const OutsideLifter *outside_load(Arena *arena, const char *name_or_file) {
     OutsideLifter *lifter = NEW(arena, OutsideLifter);
     lifter->file = path_absolute(arena, path);
     lifter->name = config_find(top, "name") ? optional_text(arena, top, "name") : path_name(arena, path);
-    lifter->command = config_command(arena, config_find(top, "command"), "inputPath", "functionName isa program here");
+    lifter->command =
+        config_command(arena, config_find(top, "command"), "inputPath", "functionName isa program here");
     lifter->toolchain.program = optional_text(arena, top, "program");
     lifter->toolchain.hint = optional_text(arena, top, "hint");
     if (config_find(top, "tools"))
@@ -37,6 +39,7 @@ Ending outside_lift(Arena *arena, const OutsideLifter *lifter, const LbFunction 
                     int timeout) {
     const char *input = scratch_write(arena, "function.s", lb_function_assembly(arena, function));
     const Placeholder own[] = {{"isa", lb_isa_name(isa)}, {"here", path_parent(arena, lifter->file)}, {0}};
-    return process_run(arena, toolchain_script(arena, &lifter->toolchain, template_fill(arena, lifter->command, own),
-                                               input, "", lb_function_c_name(function), timeout));
+    return process_run(arena,
+                       toolchain_script(arena, &lifter->toolchain, template_fill(arena, lifter->command, own),
+                                        input, "", lb_function_c_name(function), timeout));
 }

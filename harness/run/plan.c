@@ -18,16 +18,17 @@ enum { COST_OF_ANY_ROW = 64 };
 typedef struct {
     Arena *arena;
     Plan *plan;
-    Targets named;     /* by --target */
-    Targets loaded;    /* those and all others, once each */
+    Targets named;  /* by --target */
+    Targets loaded; /* those and all others, once each */
     Names projects;
     Pattern *only;
     RowList *row_list;
 } Planner;
 
 Job job_new(Arena *arena, const Routine *routine) {
-    return (Job){arena_format(arena, "%s:%s:%s", routine->project->name, routine->label, routine->unit->target->name),
-                 routine};
+    return (Job){
+        arena_format(arena, "%s:%s:%s", routine->project->name, routine->label, routine->unit->target->name),
+        routine};
 }
 
 Row job_row(const Job *job) {
@@ -42,7 +43,8 @@ long job_cost(const Job *job) {
 }
 
 static void record(Planner *planner, const char *group, const char *name, const char *value) {
-    settings_set(planner->arena, &planner->plan->settings, arena_format(planner->arena, "%s.%s", group, name), value);
+    settings_set(planner->arena, &planner->plan->settings, arena_format(planner->arena, "%s.%s", group, name),
+                 value);
 }
 
 static Target *remember_target(Planner *planner, Target *target) {
@@ -50,8 +52,8 @@ static Target *remember_target(Planner *planner, Target *target) {
     if (!known)
         PUSH(planner->arena, planner->loaded, target);
     else if (!targets_find(planner->named, target->name) && !targets_agree(known, target))
-        fail("%s and %s are different targets with the one name '%s'", known->files.items[0], target->files.items[0],
-             target->name);
+        fail("%s and %s are different targets with the one name '%s'", known->files.items[0],
+             target->files.items[0], target->name);
     return known ? known : target;
 }
 
@@ -65,7 +67,8 @@ static void load_named_targets(Planner *planner) {
         if (!twin)
             PUSH(arena, planner->named, remember_target(planner, target));
         const char *file = target->files.items[0];
-        record(planner, "local.target", target->name, target_file_is_bundled(arena, file) ? target->name : file);
+        record(planner, "local.target", target->name,
+               target_file_is_bundled(arena, file) ? target->name : file);
     }
 }
 
@@ -97,7 +100,8 @@ static bool is_selected(Planner *planner, const Job *job) {
         is_listed |= row_list_selects(planner->row_list, job->id, routine->symbol.name);
     return is_listed && (!planner->only || pattern_matches(planner->only, job->id)) &&
            (!planner->named.count || targets_find(planner->named, routine->unit->target->name)) &&
-           (!ids || (ids->count && bsearch(job->id, ids->items, (size_t)ids->count, sizeof *ids->items, compare_id)));
+           (!ids ||
+            (ids->count && bsearch(job->id, ids->items, (size_t)ids->count, sizeof *ids->items, compare_id)));
 }
 
 static void add_jobs(Planner *planner, const Project *project) {
@@ -127,10 +131,12 @@ static void record_corpus(Planner *planner, const char *project, const char *fol
     record(planner, "corpus", project, digest_hex(planner->arena, digest));
     bool is_bundled = !strcmp(path_parent(planner->arena, folder), bundled_folder(planner->arena, "corpus"));
     record(planner, "local.corpus", project,
-           is_bundled ? arena_format(planner->arena, "bundled:%s", path_name(planner->arena, folder)) : folder);
+           is_bundled ? arena_format(planner->arena, "bundled:%s", path_name(planner->arena, folder))
+                      : folder);
 }
 
-static Target *imported_target(Planner *planner, const char *folder, const Manifest *manifest, const char *name) {
+static Target *imported_target(Planner *planner, const char *folder, const Manifest *manifest,
+                               const char *name) {
     Target *named = targets_find(planner->named, name);
     if (named)
         return named;
@@ -200,15 +206,17 @@ static void add_source_corpus(Planner *planner, const char *folder) {
         }
     }
     if (!paths.count)
-        fail("%s is no corpus: it holds no *.c file and no " MANIFEST_NAME "; `liftbench import` makes one from objects",
+        fail("%s is no corpus: it holds no *.c file and no " MANIFEST_NAME
+             "; `liftbench import` makes one from objects",
              folder);
     record_corpus(planner, path_name(arena, folder), folder, digest);
     Targets targets = targets_for_sources(planner);
     ReferenceOptions building = {options->cache_folder, options->jobs, options->timeout};
     EACH (index, targets)
         if (can_compile(planner, targets.items[index]))
-            add_jobs(planner, project_new(arena, path_name(arena, folder),
-                                          references_build(arena, paths, targets.items[index], building), NULL));
+            add_jobs(planner,
+                     project_new(arena, path_name(arena, folder),
+                                 references_build(arena, paths, targets.items[index], building), NULL));
 }
 
 /* A folder, or the name of one in ./corpus or among the bundled. */
@@ -300,7 +308,8 @@ static void record_program(Arena *arena, Plan *plan) {
     if (!plan->outside)
         return;
     settings_set(arena, &plan->settings, "option.lifter",
-                 arena_format(arena, "%s %s", plan->outside->name, digest_hex(arena, plan->outside->toolchain.identity)));
+                 arena_format(arena, "%s %s", plan->outside->name,
+                              digest_hex(arena, plan->outside->toolchain.identity)));
     settings_set(arena, &plan->settings, "local.lifter", plan->outside->file);
 }
 
@@ -340,8 +349,9 @@ Plan plan_make(Arena *arena, RunOptions options) {
     if (planner.row_list)
         row_list_check(planner.row_list);
     if (!plan.jobs.count)
-        fail("no row is selected; check %s", options.only ? "--only, which is matched against project:symbol:target"
-                                                          : "that the corpus has functions on an available target");
+        fail("no row is selected; check %s", options.only
+                                                 ? "--only, which is matched against project:symbol:target"
+                                                 : "that the corpus has functions on an available target");
     record_behaviours(&planner);
     order_and_shard(&planner);
     return plan;

@@ -76,7 +76,8 @@ static void start_worker(Pool *pool, Seat *seat) {
     if (id == 0)
         become_worker(pool, seat, driver, ends[1]);
     close(ends[1]);
-    *seat = (Seat){id, ends[0], seat->watch, {.arena = lb_arena_new()}, .cache_discards = pool->cache_discards};
+    *seat =
+        (Seat){id, ends[0], seat->watch, {.arena = lb_arena_new()}, .cache_discards = pool->cache_discards};
 }
 
 static void record_result(Pool *pool, int job, Bytes packed) {
@@ -94,7 +95,8 @@ static bool read_results(Pool *pool, Seat *seat) {
     Text *inbox = &seat->inbox;
     text_append(inbox, chunk, (size_t)size);
     size_t used = 0;
-    for (Envelope envelope; inbox->length - used >= sizeof envelope; used += sizeof envelope + envelope.size) {
+    for (Envelope envelope; inbox->length - used >= sizeof envelope;
+         used += sizeof envelope + envelope.size) {
         memcpy(&envelope, inbox->chars + used, sizeof envelope);
         if (inbox->length - used - sizeof envelope < envelope.size)
             break;
@@ -112,9 +114,11 @@ static void blame(Pool *pool, const Seat *seat, int job, int status) {
     Result result = {.row = job_row(&pool->plan->jobs.items[job])};
     result.row.outcome = OUTCOME_FAILED;
     if (seat->kill != NOT_KILLED)
-        result.row.reason = seat->kill == KILLED_FOR_TIME ? "the worker timed out" : "the worker ran out of memory";
+        result.row.reason =
+            seat->kill == KILLED_FOR_TIME ? "the worker timed out" : "the worker ran out of memory";
     else if (WIFSIGNALED(status))
-        result.row.reason = arena_format(arena, "the worker died of %s", signal_description(arena, WTERMSIG(status)));
+        result.row.reason =
+            arena_format(arena, "the worker died of %s", signal_description(arena, WTERMSIG(status)));
     else
         result.row.reason = arena_format(arena, "the worker died with status %d", WEXITSTATUS(status));
     record_result(pool, job, result_pack(arena, &result));
@@ -147,7 +151,8 @@ static void accuse_rows(Pool *pool, const Seat *seat, int status) {
         pool->queue->claims[job].is_suspect = true;
     }
     if (!accused && ++pool->blameless_deaths > MAX_BLAMELESS_DEATHS)
-        fail("workers keep dying with no row in hand%s", seat->kill == KILLED_FOR_MEMORY ? "; raise --memory" : "");
+        fail("workers keep dying with no row in hand%s",
+             seat->kill == KILLED_FOR_MEMORY ? "; raise --memory" : "");
 }
 
 static void handle_death(Pool *pool, const Seat *seat, int status) {

@@ -11,7 +11,8 @@ enum { BAR_WIDTH = 24, BAR_INTERVAL = 100 * 1000, LINE_INTERVAL = 10 * 1000 * 10
 
 Progress progress_start(long rows, long cost, bool is_quiet) {
     uint64_t now = clock_microseconds();
-    return (Progress){rows, cost, .started = now, .shown = now, .is_quiet = is_quiet, .is_terminal = isatty(STDERR_FILENO)};
+    return (Progress){
+        rows, cost, .started = now, .shown = now, .is_quiet = is_quiet, .is_terminal = isatty(STDERR_FILENO)};
 }
 
 void progress_add(Progress *progress, long cost, Outcome outcome) {

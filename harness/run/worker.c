@@ -76,8 +76,9 @@ static bool has_room(const Worker *worker) {
     }
     /* At the start, no worker takes more than its share of the rows or of the dearest ones. */
     int share = MIN(MAX_HELD, (plan->jobs.count + plan->options.jobs - 1) / plan->options.jobs);
-    return !worker->held_count || (plan->options.batches && !worker->holds_suspect && worker->held_count < share &&
-                                   cost < MAX_HELD_COST && builds < ENOUGH_BUILDS);
+    return !worker->held_count ||
+           (plan->options.batches && !worker->holds_suspect && worker->held_count < share &&
+            cost < MAX_HELD_COST && builds < ENOUGH_BUILDS);
 }
 
 /* False once there is nothing left to do. */

@@ -8,7 +8,7 @@
 enum { CLAIM_FREE = 0, CLAIM_DONE = -1 };
 
 typedef struct {
-    _Atomic int holder;  /* a worker's number, counted from 1, or one of the above */
+    _Atomic int holder;      /* a worker's number, counted from 1, or one of the above */
     _Atomic bool is_suspect; /* a worker died holding it, so the next one holds nothing else */
 } Claim;
 

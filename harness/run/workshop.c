@@ -36,7 +36,8 @@ static void compile_builds(Workshop *workshop, const Target *target, Build *buil
 }
 
 /* Each row is charged for the batch by its share of the text. */
-static void compile_for_target(Workshop *workshop, const Target *target, Attempt *const *attempts, int count) {
+static void compile_for_target(Workshop *workshop, const Target *target, Attempt *const *attempts,
+                               int count) {
     int total = 0;
     for (int index = 0; index < count; index++)
         total += waits_for(attempts[index], target) ? attempts[index]->wanted_count : 0;
@@ -52,7 +53,8 @@ static void compile_for_target(Workshop *workshop, const Target *target, Attempt
     for (int index = 0; index < count; index++)
         if (waits_for(attempts[index], target)) {
             int own = attempts[index]->wanted_count;
-            attempts[index]->result.microseconds[STAGE_COMPILE] += elapsed * text_bytes(builds, own) / all_bytes;
+            attempts[index]->result.microseconds[STAGE_COMPILE] +=
+                elapsed * text_bytes(builds, own) / all_bytes;
             attempt_take_builds(workshop, attempts[index], builds);
             builds += own;
         }

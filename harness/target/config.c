@@ -125,7 +125,8 @@ const Config *config_read(Arena *arena, const char *path) {
     yaml_parser_initialize(&reader.parser);
     yaml_parser_set_input_string(&reader.parser, (const unsigned char *)reader.bytes.data, reader.bytes.size);
     const Config *top = NULL;
-    for (Event event = next_event(&reader); event.type != YAML_STREAM_END_EVENT; event = next_event(&reader)) {
+    for (Event event = next_event(&reader); event.type != YAML_STREAM_END_EVENT;
+         event = next_event(&reader)) {
         if (event.type != YAML_DOCUMENT_START_EVENT)
             continue;
         const Config *document = read_node(&reader, next_event(&reader), 0);
@@ -156,13 +157,15 @@ void config_allow_keys(Arena *arena, const Config *mapping, const char *keys) {
     EACH (index, mapping->children) {
         const Config *child = mapping->children.items[index];
         if (names_find(allowed, child->key) < 0)
-            config_fail(arena, child, "unknown key '%s'%s", child->key, suggestion(arena, child->key, allowed));
+            config_fail(arena, child, "unknown key '%s'%s", child->key,
+                        suggestion(arena, child->key, allowed));
     }
 }
 
 const char *config_text(Arena *arena, const Config *node) {
     if (node->kind != CONFIG_TEXT)
-        config_fail(arena, node, "%s must be text; quote it if it starts with a bracket or a brace", node->key);
+        config_fail(arena, node, "%s must be text; quote it if it starts with a bracket or a brace",
+                    node->key);
     return node->text;
 }
 

@@ -106,7 +106,8 @@ static void read_key(Arena *arena, Target *target, const Config *node) {
     else if (!strcmp(key, "program"))
         target->toolchain.program = config_text(arena, node);
     else if (!strcmp(key, "flags"))
-        target->flags = names_join(arena, names_split(arena, names_join(arena, config_names(arena, node), " "), "\n"), " ");
+        target->flags = names_join(
+            arena, names_split(arena, names_join(arena, config_names(arena, node), " "), "\n"), " ");
     else if (!strcmp(key, "tools"))
         target->toolchain.tools = config_names(arena, node);
     else if (!strcmp(key, "hint"))
@@ -186,8 +187,9 @@ const char *target_missing(Arena *arena, Target *target) {
 
 Script target_script(Arena *arena, const Target *target, const char *command, const char *input,
                      const char *output, const char *function, int timeout) {
-    return toolchain_script(arena, &target->toolchain, template_splice(arena, command, "flags", target->flags),
-                            input, output, function, timeout);
+    return toolchain_script(arena, &target->toolchain,
+                            template_splice(arena, command, "flags", target->flags), input, output, function,
+                            timeout);
 }
 
 bool targets_agree(const Target *left, const Target *right) {

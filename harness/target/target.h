@@ -23,9 +23,9 @@ typedef VEC(Target *) Targets;
 
 /* A bundled target's name, or a file. Fails if it is neither, or is not valid. */
 Target *target_load(Arena *arena, const char *name_or_file);
-Targets targets_bundled(Arena *arena); /* by name */
+Targets targets_bundled(Arena *arena);                       /* by name */
 bool target_file_is_bundled(Arena *arena, const char *path); /* one of a target's files */
-Target *targets_find(Targets targets, const char *name); /* NULL if absent */
+Target *targets_find(Targets targets, const char *name);     /* NULL if absent */
 /* Whether the two would give the same results. */
 bool targets_agree(const Target *left, const Target *right);
 

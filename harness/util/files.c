@@ -102,20 +102,29 @@ void draft_commit(Draft *draft) {
     *draft = (Draft){0};
 }
 
-void folder_make(const char *path) {
+bool folder_try_make(const char *path) {
     char prefix[PATH_MAX];
     size_t length = strlen(path);
+    errno = length ? ENAMETOOLONG : ENOENT;
     if (length == 0 || length >= sizeof prefix)
-        fail("cannot make the folder '%s': %s", path, strerror(length ? ENAMETOOLONG : ENOENT));
+        return false;
     for (size_t end = 1; end <= length; end++) {
         if (end < length && path[end] != '/')
             continue;
         memcpy(prefix, path, end);
         prefix[end] = '\0';
         int cause = mkdir(prefix, 0777) == 0 ? 0 : errno;
-        if (cause && !is_folder(prefix))
-            fail("cannot make the folder %s: %s", prefix, strerror(cause));
+        if (cause && !is_folder(prefix)) {
+            errno = cause;
+            return false;
+        }
     }
+    return true;
+}
+
+void folder_make(const char *path) {
+    if (!folder_try_make(path))
+        fail("cannot make the folder %s: %s", path, strerror(errno));
 }
 
 Names folder_list(Arena *arena, const char *path) {

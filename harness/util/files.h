@@ -36,6 +36,7 @@ void draft_commit(Draft *draft);
 
 /* Makes the parents too. */
 void folder_make(const char *path);
+bool folder_try_make(const char *path); /* sets errno instead of failing */
 /* Names only, sorted, without those that start with a dot. */
 Names folder_list(Arena *arena, const char *path);
 /* Removes the folder and all in it, as far as it can. Never fails, and follows no link. */

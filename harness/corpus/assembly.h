@@ -1,0 +1,11 @@
+/* GNU assembly as decompilation projects keep it, through the target's real assembler. */
+#ifndef CORPUS_ASSEMBLY_H
+#define CORPUS_ASSEMBLY_H
+
+#include "target/target.h"
+
+/* The object's bytes. A file that is only a function's body becomes the named function. Fails with
+ * the assembler's own message. */
+Bytes assemble_file(Arena *arena, const Target *target, const char *path, const char *function, int timeout);
+
+#endif
