@@ -1,5 +1,5 @@
 name: old_agbcc
 extends: agbcc
 default: false
-program: $AGBCC/../old_agbcc
+program: $(dirname "$AGBCC")/old_agbcc
 hint: build pret's agbcc, and set AGBCC to the agbcc program with old_agbcc beside it
