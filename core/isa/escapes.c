@@ -133,6 +133,17 @@ static void follow_addresses(Escapes *escapes) {
                 follow_address(escapes, value, value->imm + escapes->flow->bottom, 0);
 }
 
+/* A displacement from any address but the stack pointer's stays within one object. */
+static void follow_displacements(Escapes *escapes) {
+    const Flow *flow = escapes->flow;
+    EACH (i, flow->machine->steps) {
+        const StepFacts *facts = &flow->facts[i];
+        int64_t base = facts->offset - flow->machine->steps.items[i].imm;
+        if (facts->role == ROLE_ACCESS && base != facts->depth && base != facts->offset)
+            add_whole(escapes, base, facts->offset);
+    }
+}
+
 static bool may_pass_on_stack(const Escapes *escapes) {
     bool stores = false;
     EACH (i, escapes->found)
@@ -153,6 +164,7 @@ const Escapes *frame_find_escapes(Arena *arena, const Flow *flow, const Draft *f
     escapes->has_stack_arguments = may_pass_on_stack(escapes);
     if (escapes->has_stack_arguments)
         follow_addresses(escapes);
+    follow_displacements(escapes);
     escapes->draft = NULL;
     return escapes;
 }

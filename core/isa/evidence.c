@@ -10,7 +10,8 @@ enum {
     FROM_SCRATCH = 8, /* a write that is also read */
     FROM_PARAMETER = 16,
     FROM_RESULT = 32, /* of a call, and not read */
-    FROM_OTHER_RESULT = 64
+    FROM_OTHER_RESULT = 64,
+    FROM_IDLE_READ = 128 /* a load that nothing reads, beside a store to the same place */
 };
 
 typedef enum { NO, UNLIKELY, LIKELY, YES } Verdict;
@@ -78,11 +79,25 @@ static bool is_call_result(const Value *value) {
     return value->op == OP_CALL;
 }
 
+static bool stores_where_loaded(const Value *store, const Value *load) {
+    return store && store->op == OP_STORE && store->args.items[0] == load->args.items[0] &&
+           store->imm == load->imm && store->width == load->width;
+}
+
+/* A device register is read back after a write, and old compilers read a volatile member before one. */
+static bool is_idle_read(const Value *load) {
+    return load->op == OP_LOAD &&
+           (stores_where_loaded(load->next, load) ||
+            (load->args.items[0]->op == OP_CONST && stores_where_loaded(load->previous, load)));
+}
+
 static uint8_t origin_of(const Judge *judge, const Value *value) {
     if (value->op == OP_UNDEF)
         return FROM_NOWHERE;
     if (judge->is_read[value->id])
         return FROM_SCRATCH;
+    if (is_idle_read(value))
+        return FROM_IDLE_READ;
     if (is_call_result(value))
         return is_other_result(value) ? FROM_OTHER_RESULT : FROM_RESULT;
     return judge->is_shared[value->id] ? FROM_SHARED : FROM_WRITE;
@@ -116,33 +131,52 @@ static void find_origins(Judge *judge) {
     }
 }
 
-static bool reads(const Value *user, const Value *value) {
-    EACH (i, user->args)
-        if (user->args.items[i] == value)
+/* The last operation before a call that reads the value, within the call's block. */
+static const Value *last_reader(const Judge *judge, const Value *call, const Value *value) {
+    const Value *last = NULL;
+    EACH_USE (use, value)
+        if (use->user->block == call->block && use->user->position < call->position &&
+            !is_open_use(judge, use) && !is_other_result(use->user))
+            last = use->user;
+    return last;
+}
+
+/* Compilers hand out scratch registers in order, shortest life first. So where a later register went to a
+ * shorter life while this one held its value, the value was being kept for something. */
+static bool was_spared(const Value *call, const Value *value, const Value *reader, const Registers *bank) {
+    const Value *from =
+        reader->op == OP_STORE && reader->args.items[0] == value ? reader->args.items[1] : reader;
+    if (from->block != call->block || from->position < value->position || from->op == OP_PARAM)
+        from = reader;
+    for (; from != call; from = from->next)
+        if (from->op != OP_UNDEF && !is_other_result(from) && registers_find(bank, from->home) > 0)
             return true;
     return false;
 }
 
-/* Compilers take scratch registers in order. So if a later one was written while nothing more needed this
- * value, and this register was left alone, it was being kept for the place. */
-static bool was_spared(const Judge *judge, const Value *place, const Value *value, const Registers *bank) {
-    int rank = registers_find(bank, value->home);
-    const Block *block = place->block;
-    for (const Value *before = place->previous; rank >= 0; before = block->last) {
-        for (; before; before = before->previous) {
-            if (before == value)
-                return false;
-            if (before->op != OP_UNDEF && judge->is_read[before->id] &&
-                registers_find(bank, before->home) > rank && !is_other_result(before))
-                return true;
-            if (reads(before, value) && !is_other_result(before))
-                return false;
-        }
-        if (block == value->block || !block->idom)
-            break;
-        block = block->idom;
-    }
-    return false;
+/* As in `if (p) free(p)`. */
+static bool is_known_pointer(const Value *call, const Value *value) {
+    const Block *block = call->block, *from = block->preds.count == 1 ? block->preds.items[0] : NULL;
+    if (!from || from->last->op != OP_BRANCH || value->op != OP_LOAD || value->width != 4)
+        return false;
+    const Value *test = from->last->args.items[0];
+    bool is_taken = from->edges.items[0].to == block;
+    return test->op == (is_taken ? OP_NE : OP_EQ) && test->args.items[0] == value &&
+           ir_is_const(test->args.items[1], 0);
+}
+
+/* A parameter that was copied or used, and is still where it arrived. */
+static bool is_parameter_kept(const Judge *judge, const Value *call, const Value *value) {
+    return judge->origins[value->id] == FROM_PARAMETER && last_reader(judge, call, value);
+}
+
+/* Whether a value that was needed for something else is probably the first argument too. */
+static bool seems_first(const Judge *judge, const Value *call, const Value *value, const Registers *bank) {
+    const Value *reader = last_reader(judge, call, value);
+    if (!reader)
+        return is_known_pointer(call, value);
+    return is_parameter_kept(judge, call, value) || value->op == OP_FRAME ||
+           was_spared(call, value, reader, bank);
 }
 
 static Verdict judge_argument(const Judge *judge, const Value *call, const Value *value,
@@ -152,9 +186,9 @@ static Verdict judge_argument(const Judge *judge, const Value *call, const Value
         return origins == FROM_OTHER_RESULT && class_is_float(value->cls) ? UNLIKELY : NO;
     if (origins & FROM_WRITE)
         return YES;
-    if (origins & FROM_SHARED || was_spared(judge, call, value, bank))
+    if (origins & (FROM_SHARED | FROM_IDLE_READ))
         return LIKELY;
-    return UNLIKELY;
+    return value->home == bank->items[0] && seems_first(judge, call, value, bank) ? LIKELY : UNLIKELY;
 }
 
 /* An argument that is passed implies all before it, and one that is not rules out all after it. */
@@ -166,6 +200,9 @@ static Range judge_bank(const Judge *judge, const Value *call, Value *const *val
         bool follows = range.most == first + i;
         if (first + i >= bank->count && verdict == LIKELY)
             verdict = YES;
+        if (verdict == UNLIKELY && i && range.likeliest == first + i &&
+            is_parameter_kept(judge, call, values[i - 1]) && is_parameter_kept(judge, call, values[i]))
+            verdict = LIKELY;
         if (verdict == YES)
             range.least = first + i + 1;
         if (verdict == YES || (verdict == LIKELY && follows))
@@ -191,7 +228,11 @@ static void judge_call(const Judge *judge, OpenCall *open) {
                               open->float_count, &convention->float_arguments);
     if (open->known_words < 0)
         return;
-    raise_least(&open->words, open->known_words);
+    /* The callee may read a register that this caller leaves undefined. */
+    int known = open->known_words;
+    while (known > open->first_word && words[known - open->first_word - 1]->op == OP_UNDEF)
+        known--;
+    raise_least(&open->words, known);
     open->words.most = open->words.likeliest;
     open->words.likeliest = open->words.least;
 }
@@ -246,22 +287,18 @@ static void judge_calls(const Judge *judge) {
 }
 
 static Verdict judge_result(const Judge *judge, int operand) {
-    const Convention *convention = judge->draft->flow->convention;
-    const Registers *bank = operand == RESULT_FLOAT ? &convention->float_arguments : &convention->arguments;
     unsigned origins = 0;
-    bool is_spared = true;
     EACH (i, judge->draft->open_returns) {
         const Value *exit = judge->draft->open_returns.items[i];
         if (operand >= exit->args.count)
             return NO;
         origins |= judge->origins[exit->args.items[operand]->id];
-        is_spared &= was_spared(judge, exit, exit->args.items[operand], bank);
     }
     if (origins & FROM_WRITE)
         return origins & FROM_NOWHERE ? LIKELY : YES;
     if (origins & (FROM_NOWHERE | FROM_OTHER_RESULT))
         return NO;
-    return is_spared || origins & FROM_SHARED ? LIKELY : UNLIKELY;
+    return origins & FROM_SHARED ? LIKELY : UNLIKELY;
 }
 
 static void judge_returns(const Judge *judge) {
@@ -306,9 +343,9 @@ void draft_weigh_evidence(Lift *lift, Draft *draft) {
     EACH (i, draft->open_returns)
         judge.certain[draft->open_returns.items[i]->id] = 1;
     find_readers(&judge);
+    drop_stray_results(&judge);
     find_origins(&judge);
     judge_calls(&judge);
     if (draft->open_returns.count)
         judge_returns(&judge);
-    drop_stray_results(&judge);
 }

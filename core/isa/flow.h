@@ -43,6 +43,8 @@ typedef struct {
     bool is_ragged; /* its accesses do not fit one variable */
     bool is_double; /* the first word of an 8-byte access */
     bool is_shared; /* accessed other than as one half of such a double */
+    bool is_member; /* reached as a word through a pointer, where the stack pointer would have done */
+    int holder;     /* the one register that it is stored from and loaded into, or NO_REGISTER */
 } StackWord;
 
 typedef struct {
@@ -55,13 +57,18 @@ typedef struct {
     int32_t bottom, top; /* the stack offsets that `words` covers */
     StackWord *words;
     bool takes_addresses;
-    bool may_spill;
+    bool may_keep, may_spill; /* see Convention.keeps_only_after */
 } Flow;
 
 Flow *flow_find_blocks(const Machine *machine);
 void flow_link_flags(Flow *flow);
 void flow_follow_stack(Flow *flow);
+void flow_record_words(Flow *flow);
 
+bool is_stack_pointer(const Flow *flow, Operand operand);
+
+/* Whether every load of a word follows a store, and a load follows every store. */
+bool flow_word_is_self_contained(const Flow *flow, Arena *arena, int32_t offset);
 /* The word that holds a stack offset, or NULL. */
 const StackWord *flow_word(const Flow *flow, int32_t offset);
 /* Its place in the list, or -1. */

@@ -95,8 +95,15 @@ static int32_t lowest_start(const Planner *planner, int32_t lowest, bool walks) 
     return start;
 }
 
-static bool looks_like_spill(const StackWord *word) {
-    return word->stored == 15 && word->loaded && !word->is_ragged;
+static bool may_be_spill(const Flow *flow, const StackWord *word) {
+    bool is_kept = flow->may_keep && word->holder != NO_REGISTER && !flow->is_preserved[word->holder];
+    return word->stored == 15 && word->loaded && !word->is_ragged && !word->is_member &&
+           (flow->may_spill || is_kept);
+}
+
+static bool looks_like_spill(const Planner *planner, int32_t offset) {
+    return may_be_spill(planner->flow, flow_word(planner->flow, offset)) &&
+           flow_word_is_self_contained(planner->flow, planner->lift->arena, offset);
 }
 
 static int count_spills(const Planner *planner, Extent last) {
@@ -107,8 +114,7 @@ static int count_spills(const Planner *planner, Extent last) {
             reach = MAX(reach, escape->offset + (escape->kind == ESCAPE_INDEXED ? escape->stride : 0));
     }
     int count = 0;
-    for (int32_t offset = last.to - 4; offset > reach && looks_like_spill(flow_word(planner->flow, offset));
-         offset -= 4)
+    for (int32_t offset = last.to - 4; offset > reach && looks_like_spill(planner, offset); offset -= 4)
         count++;
     return count;
 }
@@ -127,7 +133,7 @@ static void add_escaping(Planner *planner, int32_t lowest, bool walks, LayoutCho
         PUSH(planner->arena, layout->objects, (Extent){start, next});
         start = next;
     }
-    if (planner->is_orderly && planner->flow->may_spill) {
+    if (planner->is_orderly) {
         layout->spills = count_spills(planner, LAST(layout->objects));
         LAST(layout->objects).to -= 4 * MAX(layout->spills - choice.spills_absorbed, 0);
     }
@@ -141,10 +147,14 @@ static bool needs_memory(const Planner *planner, int32_t offset) {
         return false;
     if (is_incoming && (word->is_ragged || (word->stored && !(word->stored & lowest_byte))))
         decline(planner->lift, "store to part of a stack parameter");
-    return word->is_ragged || (!is_incoming && word->stored && word->stored != 15 && planner->is_orderly);
+    bool is_local =
+        planner->is_orderly && offset < 0 && word->stored && !has_save_below(planner->flow, offset);
+    bool is_outgoing = word->stored == 15 && !word->loaded;
+    return word->is_ragged || (is_local && !is_outgoing && !may_be_spill(planner->flow, word));
 }
 
-/* Words outside the escaping objects that cannot be variables become objects too. */
+/* Other words become objects too if they cannot be variables, or if the compiler would not have spilled them.
+ */
 static void add_ragged(Planner *planner) {
     Layout *layout = planner->layout, escaping = *layout;
     int next = 0;

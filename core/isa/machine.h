@@ -38,8 +38,10 @@ typedef struct {
     Registers arguments, float_arguments;
     Registers results; /* two; a pair lies in them as it does in memory */
     Registers float_results;
-    Registers preserved;        /* by a callee, the stack pointer aside */
-    Registers spill_only_after; /* the compiler saves all of these before it spills; may be empty */
+    Registers preserved; /* by a callee, the stack pointer aside */
+    /* A compiler with an orderly frame uses all of the first before it keeps a scratch register on the stack
+     * across a call, and all of the second before it spills anything else. Either may be empty. */
+    Registers keeps_only_after, spill_only_after;
     int32_t stack_arguments; /* from the stack pointer at a call to the first word that is in no register */
     bool aligns_pairs;       /* a 64-bit argument starts at an even word */
     /* o32: only leading floats travel in float registers, and they use up argument words as well */

@@ -1,8 +1,6 @@
 /* Following the stack pointer, and the registers that hold stack addresses or the caller's values. That
- * gives each step its role, and each word of the stack a record of its use. */
+ * gives each step its role. */
 #include "isa/flow.h"
-
-enum { STACK_LIMIT = 1 << 20 };
 
 typedef struct {
     enum { HOLDS_ANYTHING, HOLDS_CONSTANT, HOLDS_ADDRESS, HOLDS_CALLERS } kind;
@@ -75,7 +73,7 @@ static void note_save(Follower *follower, State *state, int32_t offset, int owne
             state->registers[i] = anything;
 }
 
-static bool is_stack_pointer(const Flow *flow, Operand operand) {
+bool is_stack_pointer(const Flow *flow, Operand operand) {
     return operand.kind == OPERAND_REGISTER && operand.value == flow->convention->stack_pointer;
 }
 
@@ -176,72 +174,11 @@ static void follow_blocks(Follower *follower) {
     }
 }
 
-const StackWord *flow_word(const Flow *flow, int32_t offset) {
-    return offset >= flow->bottom && offset < flow->top ? &flow->words[(offset - flow->bottom) / 4] : NULL;
-}
-
-static bool touches_stack(const Step *step, const StepFacts *facts) {
-    return facts->role == ROLE_ACCESS || (facts->role == ROLE_SAVE && step->op == OP_STORE);
-}
-
-static void measure_step(Flow *flow, const Step *step, const StepFacts *facts) {
-    Lift *lift = flow->machine->lift;
-    if (MIN(facts->depth, facts->offset) < -STACK_LIMIT || MAX(facts->depth, facts->offset) > STACK_LIMIT)
-        decline(lift, "stack frame over 1 MiB");
-    if (facts->depth % 4 || facts->depth > 0 ||
-        (facts->depth && (step->kind == STEP_RETURN || step->kind == STEP_LEAVE)))
-        decline(lift, "unbalanced stack");
-    flow->bottom = MIN(flow->bottom, facts->depth);
-    if (touches_stack(step, facts)) {
-        flow->bottom = MIN(flow->bottom, facts->offset & ~3);
-        flow->top = MAX(flow->top, (facts->offset + step->width + 3) & ~3);
-    } else if (facts->role == ROLE_ADDRESS ||
-               (facts->role == ROLE_PLAIN && is_stack_pointer(flow, step->args[0]))) {
-        flow->takes_addresses = true;
-    }
-    if (facts->role != ROLE_SAVE && is_stack_pointer(flow, step->args[1]))
-        flow->takes_addresses = true;
-}
-
-static void record_access(Flow *flow, const Step *step, const StepFacts *facts) {
-    if (!touches_stack(step, facts))
-        return;
-    unsigned bytes = ((1U << step->width) - 1) << (facts->offset & 3);
-    StackWord *word = &flow->words[(facts->offset - flow->bottom) / 4];
-    word->is_double |= step->width == 8;
-    for (; bytes; bytes >>= 4, word++) {
-        uint8_t mask = bytes & 15;
-        word->is_save |= facts->role == ROLE_SAVE;
-        word->is_shared |= step->width != 8;
-        word->is_ragged |= facts->offset % MIN(step->width, 4) != 0;
-        word->is_ragged |= step->op == OP_STORE && word->stored && word->stored != mask;
-        *(step->op == OP_STORE ? &word->stored : &word->loaded) |= mask;
-    }
-}
-
-static void each_step(Flow *flow, void (*visit)(Flow *, const Step *, const StepFacts *)) {
-    EACH (i, flow->blocks)
-        for (int j = flow->blocks.items[i].first; j < flow->blocks.items[i].end; j++)
-            visit(flow, &flow->machine->steps.items[j], &flow->facts[j]);
-}
-
-static void record_words(Flow *flow) {
-    each_step(flow, measure_step);
-    int count = (flow->top - flow->bottom) / 4;
-    flow->words = NEW_ARRAY(flow->machine->arena, StackWord, count + 1);
-    each_step(flow, record_access);
-    for (int i = 0; i < count; i++) {
-        StackWord *word = &flow->words[i];
-        word->is_ragged |= word->stored && (word->loaded & ~word->stored);
-    }
-}
-
-static bool may_spill(const Follower *follower) {
-    const Registers *needed = &follower->flow->convention->spill_only_after;
+static bool saves_all(const Follower *follower, const Registers *registers) {
     int saved = 0;
     EACH (i, follower->saves)
-        saved += registers_find(needed, follower->saves.items[i].owner) >= 0;
-    return saved >= needed->count;
+        saved += registers_find(registers, follower->saves.items[i].owner) >= 0;
+    return saved >= registers->count;
 }
 
 void flow_follow_stack(Flow *flow) {
@@ -256,6 +193,7 @@ void flow_follow_stack(Flow *flow) {
     entry->registers[convention->return_address] = (Held){HOLDS_CALLERS, convention->return_address};
     entry->registers[convention->stack_pointer] = (Held){HOLDS_ADDRESS, 0};
     follow_blocks(&follower);
-    record_words(flow);
-    flow->may_spill = may_spill(&follower);
+    flow_record_words(flow);
+    flow->may_keep = saves_all(&follower, &convention->keeps_only_after);
+    flow->may_spill = saves_all(&follower, &convention->spill_only_after);
 }

@@ -7,6 +7,7 @@ static const Convention aapcs = {
     .arguments = REGISTERS(0, 1, 2, 3),
     .results = REGISTERS(0, 1),
     .preserved = REGISTERS(4, 5, 6, 7, 8, 9, 10, 11),
+    .keeps_only_after = REGISTERS(4, 5, 6, 7),
     .spill_only_after = REGISTERS(4, 5, 6, 7, 8, 9, 10),
     .aligns_pairs = true,
 };
