@@ -93,14 +93,22 @@ static Value *as_returned(Function *function, Value *call, Value *result) {
     return emit_as(function, call, function->big_endian ? OP_HIGH : OP_LOW, CLASS_I32, result, NULL);
 }
 
+static void become_negated_test(Function *function, Value *value, Value *test) {
+    if (op_is(test->op, COMMUTES))
+        ir_become(function, value, op_negated(test->op), test->args.items[0], test->args.items[1]);
+    else
+        become_with_constant(function, value, OP_EQ, test, 0);
+}
+
 static void raise_call(Function *function, const Helper *helper, Value *call) {
     Value *result = emit_operation(function, helper, call);
-    if (helper->kind == HELPER_ORDERS)
+    Opcode holds = helper->kind == HELPER_ORDERS ? helper->op : OP_NE;
+    if (op_is(helper->op, COMPARES))
         EACH_USE (use, call) {
-            if (test_against_zero(use->user) == helper->op)
+            if (test_against_zero(use->user) == holds)
                 ir_replace(use->user, result);
-            else
-                become_with_constant(function, use->user, OP_EQ, result, 0);
+            else if (test_against_zero(use->user) == op_negated(holds))
+                become_negated_test(function, use->user, result);
         }
     if (call->cls == CLASS_NONE)
         ir_remove(call);

@@ -63,15 +63,16 @@ static bool stores_several_at_once(const Run *run) {
     return run->count > 1 && run->pieces[0].write->at == run->pieces[1].write->at;
 }
 
-/* A copy by multiple stores goes on from the address that the last of them wrote back. */
+static bool is_written_back(const Value *address, const Value *access) {
+    return address->op == OP_ADD && address->at == access->at;
+}
+
+/* A copy by multiple stores goes on from the addresses that the last transfer wrote back. */
 static bool continues(const Run *run, const Piece *piece) {
-    if (!stores_several_at_once(run))
-        return true;
-    for (int i = 0; i < run->count; i++)
-        if (run->pieces[i].write->at == piece->write->at ||
-            (run->pieces[i].write->at == piece->to.address->at && piece->to.address->op == OP_ADD))
-            return true;
-    return false;
+    const Piece *last = &run->pieces[run->count - 1];
+    return !stores_several_at_once(run) || last->write->at == piece->write->at ||
+           is_written_back(piece->to.address, last->write) ||
+           is_written_back(piece->from.address, last->read);
 }
 
 static bool try_to_add(Run *run, Piece piece) {

@@ -233,6 +233,17 @@ static void join_test(Widening *widening, Value *test) {
     }
 }
 
+/* Shifts and sums of one value are a multiplication. */
+static void raise_multiple(Widening *widening, Value *value) {
+    Sum sum = sum_of(value);
+    while (sum_expand(&sum))
+        if (sum.count == 1 && !sum.constant && (value->op != OP_SHL || operand(value, 0)->op == OP_MUL) &&
+            (sum.steps > 1 || value->op == OP_ADD) && sum.terms[0].value->op != OP_MUL) {
+            become_with_constant(widening->function, value, OP_MUL, sum.terms[0].value, sum.terms[0].times);
+            return;
+        }
+}
+
 static void widen_operation(Widening *widening, Value *value, bool *has_wide) {
     *has_wide |= value->cls == CLASS_I64 || widening->changed;
     if (value->op == OP_PAIR)
@@ -241,6 +252,8 @@ static void widen_operation(Widening *widening, Value *value, bool *has_wide) {
         take_half_of_pair(widening, value);
     else if (value->op == OP_MULH || value->op == OP_MULHU)
         seed_product(widening, value);
+    else if (value->cls == CLASS_I64 && (value->op == OP_ADD || value->op == OP_SUB || value->op == OP_SHL))
+        raise_multiple(widening, value);
     else if (value->op == OP_OR)
         seed_funnel(widening, value);
     else if (op_is(value->op, COMPARES) && op_is(value->op, UNSIGNED))

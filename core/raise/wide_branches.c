@@ -136,7 +136,10 @@ static bool fold_comparison(Widening *widening, Block *head) {
     Edge taken = bypass(function, head, &found.last->edges.items[0], -1, NULL);
     head->edges.items[1] = bypass(function, head, &found.last->edges.items[1], -1, NULL);
     head->edges.items[0] = taken;
-    head->last->args.items[0] = ir_emit(function, head->last, found.op, a, b);
+    /* The machine asks only "greater", so the order of the operands says nothing. */
+    bool swaps = a->op == OP_CONST || (b->op != OP_CONST && found.b.low->position < found.a.low->position);
+    head->last->args.items[0] =
+        ir_emit(function, head->last, swaps ? op_swapped(found.op) : found.op, swaps ? b : a, swaps ? a : b);
     return true;
 }
 

@@ -60,9 +60,18 @@ static bool is_difference(Value *word, Value *a, Value *b) {
     return sum_is_constant(&sum) && !sum.constant;
 }
 
+/* A lifter may add once for the result and again for the carry. */
+static Value *kept_sum(Value *sum) {
+    if (sum->op == OP_ADD && sum->use_count == 1)
+        EACH_USE (use, operand(sum, 0))
+            if (use->user != sum && !use->param && same_value(use->user, sum))
+                return use->user;
+    return sum;
+}
+
 static Value *low_word_of(Carry carry) {
     if (carry.times > 0)
-        return carry.below;
+        return kept_sum(carry.below);
     if (carry.above->op == OP_SUB && same_value(operand(carry.above, 0), carry.below))
         return carry.above;
     EACH_USE (use, carry.below->op == OP_CONST ? carry.above : carry.below)

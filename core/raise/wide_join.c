@@ -168,7 +168,11 @@ static Value *join_form(Widening *widening, Words words, const Form *form) {
     Value *place = place_for(words, form), *a = wide_join(widening, place, form->a), *b = NULL;
     if (form->b.low)
         b = form->b.high ? wide_join(widening, place, form->b) : word_at(function, place, form->b.low);
-    Value *whole = ir_emit(function, place, form->op, a, b);
+    /* Round a loop, joining the operands leads back here. */
+    Value *whole = wide_whole(widening, words);
+    if (whole)
+        return whole;
+    whole = ir_emit(function, place, form->op, a, b);
     wide_note(widening, words, whole);
     return whole;
 }
