@@ -37,6 +37,7 @@ struct Format {
 /* One line of an opcode table; the first line that fits a word describes it. */
 typedef struct {
     uint32_t mask, value;
+    uint32_t opcode;      /* any number that no other mnemonic has, with opcode_bits clear */
     uint32_t opcode_bits; /* those that tell the line's mnemonics apart */
     uint32_t register_bits, immediate_bits;
 } Encoding;

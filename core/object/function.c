@@ -19,7 +19,7 @@ void describe_encoding(const Encoding *table, Insn *insn) {
     const Encoding *line = table;
     while ((insn->bits & line->mask) != line->value)
         line++;
-    insn->opcode = (line->value | (insn->bits & line->opcode_bits)) + 1;
+    insn->opcode = (line->opcode | (insn->bits & line->opcode_bits)) + 1;
     insn->register_bits = line->register_bits;
     insn->immediate_bits = line->immediate_bits;
 }

@@ -31,9 +31,14 @@ static LbRowKind compare_targets(const Comparison *comparison, const Insn *left,
         return left->ref && right->ref && holds_places(left->ref) ? LB_ROW_BRANCH : LB_ROW_REFERENCE;
     if (left->ref || left->reach == REACH_NONE)
         return LB_ROW_SAME;
-    if (same_place(comparison, left->target, right->target))
-        return LB_ROW_SAME;
-    return left->reach == REACH_POOL ? LB_ROW_IMMEDIATE : LB_ROW_BRANCH;
+    /* As in objdiff, a pool load goes by its displacement, and a branch by either that or its row. */
+    if (left->reach == REACH_POOL)
+        return function_read(comparison->reference, left->offset, left->size) ==
+                       function_read(comparison->candidate, right->offset, right->size)
+                   ? LB_ROW_SAME
+                   : LB_ROW_IMMEDIATE;
+    bool same_distance = (int64_t)left->target - left->offset == (int64_t)right->target - right->offset;
+    return same_distance || same_place(comparison, left->target, right->target) ? LB_ROW_SAME : LB_ROW_BRANCH;
 }
 
 static LbRowKind compare_rows(const Comparison *comparison, Pair row) {

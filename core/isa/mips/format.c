@@ -5,6 +5,9 @@
 
 enum { JUMP_FIELD = 0x03ffffff, RS = 0x03e00000, RT = 0x001f0000, RD = 0x0000f800, SA = 0x000007c0 };
 
+#define MAJOR 0xfc000000U
+#define FUNCTION 0x3fU
+
 /* How many relocations away the other half of an address is looked for. */
 enum { PAIR_WINDOW = 512 };
 
@@ -107,16 +110,19 @@ static void read_addends(const LbObject *object, Section *section) {
 }
 
 static const Encoding encodings[] = {
-    {0xffffffff, 0x00000000, 0, 0, 0},                     /* nop */
-    {0xfc00003c, 0x00000000, 0x3f, RT | RD, SA},           /* shifts by a constant */
-    {0xfc00003e, 0x0000000c, 0x3f, 0, 0x03ffffc0},         /* syscall, break */
-    {0xfc000000, 0x00000000, 0x3f, RS | RT | RD, SA},      /* three registers */
-    {0xfc000000, 0x04000000, RT, RS, 0xffff},              /* bltz, bgez and their kin */
-    {0xf8000000, 0x08000000, 0x04000000, 0, JUMP_FIELD},   /* j, jal */
-    {0xffe00000, 0x45000000, 0x00030000, 0, 0},            /* bc1f, bc1t */
-    {0xf2000000, 0x42000000, 0xffe0003f, RT | RD | SA, 0}, /* coprocessor arithmetic */
-    {0xf0000000, 0x40000000, 0xffe00000, RT | RD, 0},      /* moves to and from a coprocessor */
-    {0, 0, 0xfc000000, RS | RT, 0xffff},
+    {0xffffffff, 0x00000000, 0x100, 0, 0, 0},                /* nop */
+    {0xffff0000, 0x10000000, 0x200, 0, 0, 0},                /* b */
+    {0xb81f0000, 0x10000000, 0x300, MAJOR, RS, 0},           /* beqz, bnez and their likely forms */
+    {0xffe007ff, 0x00000023, 0x400, 0, RT | RD, 0},          /* negu */
+    {0xfc00003c, 0x00000000, 0, FUNCTION, RT | RD, SA},      /* shifts by a constant */
+    {0xfc00003e, 0x0000000c, 0, FUNCTION, 0, 0x03ffffc0},    /* syscall, break */
+    {0xfc000000, 0x00000000, 0, FUNCTION, RS | RT | RD, SA}, /* three registers */
+    {0xfc000000, 0x04000000, 0, MAJOR | RT, RS, 0xffff},     /* bltz, bgez and their kin */
+    {0xf8000000, 0x08000000, 0, MAJOR, 0, JUMP_FIELD},       /* j, jal */
+    {0xffe00000, 0x45000000, 0, MAJOR | RS | RT, 0, 0},      /* bc1f, bc1t */
+    {0xf2000000, 0x42000000, 0, MAJOR | RS | FUNCTION, RT | RD | SA, 0}, /* coprocessor arithmetic */
+    {0xf0000000, 0x40000000, 0, MAJOR | RS, RT | RD, 0},                 /* moves to and from a coprocessor */
+    {0, 0, 0, MAJOR, RS | RT, 0xffff},
 };
 
 static bool is_branch(uint32_t word) {

@@ -22,29 +22,29 @@ static const RelocationType relocation_types[] = {
     {R_PPC_NONE, PART_WORD, 0, false},
 };
 
-#define MAJOR(number) 0xfc000000, (uint32_t)(number) << 26
+#define MAJOR 0xfc000000U
+#define OP(number) ((uint32_t)(number) << 26)
 
 static const Encoding encodings[] = {
-    {MAJOR(16), 1, 0x001c0000, 0},                       /* bc */
-    {MAJOR(18), 1, 0, 0},                                /* b */
-    {MAJOR(19), EXTENDED | 1, D | A | B, 0},             /* bclr, bcctr, condition logic */
-    {0xf8000000, 0x50000000, 0x04000000, D | A, 0xfffe}, /* rlwimi, rlwinm */
-    {MAJOR(23), 0, D | A | B, EXTENDED},                 /* rlwnm */
-    {0xfc0007fe, 0x7c000670, 0, D | A, B},               /* srawi */
-    {0xfc0006fe, 0x7c0002a6, 0x100 | A | B, D, 0},       /* mfspr, mtspr */
-    {MAJOR(31), EXTENDED, D | A | B, 0},
-    {0xec000020, 0xec000020, 0x1000003e, D | A | B | C, 0}, /* floating arithmetic */
-    {0xec000000, 0xec000000, 0x10000000 | EXTENDED, D | A | B, 0},
-    {MAJOR(4), 0x3e, D | A | B | C, 0}, /* paired singles */
-    {0, 0, 0xfc000000, D | A, 0xffff},
+    {MAJOR, OP(16), 0, MAJOR, 0x001c0000, 0},                        /* bc */
+    {MAJOR, OP(18), 0, MAJOR, 0, 0},                                 /* b */
+    {0xfc0003fe, OP(19) | 0x20, 0, MAJOR | EXTENDED, 0x001c0000, 0}, /* bclr, bcctr */
+    {0xf8000000, OP(20), 0, MAJOR, D | A, 0xfffe},                   /* rlwimi, rlwinm */
+    {MAJOR, OP(23), 0, MAJOR, D | A | B, EXTENDED},                  /* rlwnm */
+    {0xfc0007fe, OP(31) | 0x670, 0, MAJOR | EXTENDED, D | A, B},     /* srawi */
+    {0xfc0006fe, OP(31) | 0x2a6, 0, MAJOR | EXTENDED, D, 0},         /* mfspr, mtspr */
+    {MAJOR, OP(19), 0, MAJOR | EXTENDED, D | A | B, 0},
+    {MAJOR, OP(31), 0, MAJOR | EXTENDED, D | A | B, 0},
+    {0xec000020, OP(59) | 0x20, 0, MAJOR | 0x3e, D | A | B | C, 0}, /* floating arithmetic */
+    {0xec000000, OP(59), 0, MAJOR | EXTENDED, D | A | B, 0},
+    {MAJOR, OP(4), 0, MAJOR | 0x3e, D | A | B | C, 0}, /* paired singles */
+    {0, 0, 0, MAJOR, D | A, 0xffff},
 };
 
 static void describe(const LbFunction *function, Insn *insn) {
     uint32_t word = insn->bits = function_read(function, insn->offset, 4);
     insn->size = 4;
     describe_encoding(encodings, insn);
-    /* li is addi with no base. */
-    insn->opcode += (word & 0xfc1f0000) == 0x38000000;
     bool is_long = word >> 26 == 18, is_absolute = word & 2;
     if ((!is_long && word >> 26 != 16) || is_absolute)
         return;

@@ -39,8 +39,6 @@ static void spell_thumb(Text *text, const Spelling *spelling) {
         spell_with_last_operand(text, spelling, spelling->address);
     else if ((half & 0xf800) == 0xa000)
         text_format(text, "add r%u, pc, #%u", half >> 8 & 7, (half & 0xff) * 4);
-    else if (half < 0x40)
-        text_format(text, "lsls r%u, r%u, #0", half & 7, half >> 3);
     else if ((half & 0xffc0) == 0x4340)
         text_format(text, "muls r%u, r%u", half & 7, half >> 3 & 7);
     else if ((half & 0xff00) == 0x4400)
