@@ -36,7 +36,7 @@ static bool spread_once(Function *function, bool backwards) {
     bool changed = false;
     EACH_BLOCK (block, function) {
         EACH_OP (value, block)
-            if (value->op == OP_COPY)
+            if (value->op == OP_COPY || value->op == OP_NEG)
                 changed |= unify(value, value->args.items[0], backwards);
         EACH (i, block->edges) {
             const Edge *edge = &block->edges.items[i];
@@ -99,7 +99,7 @@ static void seed_from_demands(const Draft *draft) {
 
 static void coerce_block(Lift *lift, Function *function, Block *block) {
     EACH_OP (value, block) {
-        if (value->op == OP_COPY)
+        if (value->op == OP_COPY || value->op == OP_NEG)
             value->args.items[0] = coerce(lift, function, value, value->args.items[0], value->cls);
         if (value->op == OP_BITCAST && !is_other_result(value) && value->cls == value->args.items[0]->cls) {
             if (value->args.items[0]->home == HOME_NONE)

@@ -8,9 +8,9 @@ extern const Lifter thumb_lifter, mips_lifter, ppc_lifter;
 static const LbIsa isas[] = {
     {.name = "thumb", .emulation = &thumb_emulation, .format = &thumb_format, .lifter = &thumb_lifter},
 
-    {.name = "mips", .emulation = &mips_emulation, .format = &mips_format, .lifter = NULL},
+    {.name = "mips", .emulation = &mips_emulation, .format = &mips_format, .lifter = &mips_lifter},
 
-    {.name = "ppc", .emulation = &ppc_emulation, .format = &ppc_format, .lifter = NULL},
+    {.name = "ppc", .emulation = &ppc_emulation, .format = &ppc_format, .lifter = &ppc_lifter},
 };
 
 const LbIsa *lb_isa_at(size_t index) {

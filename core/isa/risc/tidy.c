@@ -1,0 +1,57 @@
+/* Runs the rules that finish a candidate's SSA. */
+#include "isa/risc/risc.h"
+
+Meaning tidy_meaning(const Tidy *tidy, const Value *value) {
+    uint32_t index = value->at / 4;
+    return value->op != OP_PARAM && index < (uint32_t)tidy->risc->count ? tidy->risc->meanings[index]
+                                                                        : MEANS_PLAIN;
+}
+
+void tidy_replace(Value *value, Value *replacement) {
+    if (replacement->home == HOME_NONE)
+        replacement->home = value->home;
+    ir_replace(value, replacement);
+}
+
+static void tidy_apply(const Tidy *tidy, TidyRule *rule) {
+    EACH (b, tidy->function->rpo)
+        EACH_OP (value, tidy->function->rpo.items[b]) {
+            EACH (i, value->args)
+                ARG(value, i) = ir_resolve(ARG(value, i));
+            rule(tidy, value);
+        }
+    ir_analyse(tidy->function);
+}
+
+static void shared_rules(const Tidy *tidy, Value *value) {
+    TidyRule *const rules[] = {join_address, join_constant, read_literal, plain_float};
+    for (int i = 0; i < COUNT(rules) && !value->replacement; i++)
+        rules[i](tidy, value);
+}
+
+static void last_rules(const Tidy *tidy, Value *value) {
+    plain_truth(tidy, value);
+    find_switch_index(tidy, value);
+}
+
+static void refuse_stand_ins(const Tidy *tidy) {
+    EACH_BLOCK (block, tidy->function)
+        EACH_OP (value, block) {
+            Meaning meaning = tidy_meaning(tidy, value);
+            if (meaning == MEANS_OPAQUE && (value->op == OP_UNDEF || value->op == OP_NOT))
+                decline(tidy->lift, "unmodelled instruction: %s", tidy->risc->names[value->at / 4]);
+            if (meaning == MEANS_TABLE && value->op == OP_CONST)
+                decline(tidy->lift, "jump table with no plain index");
+        }
+}
+
+Function *risc_lift(Lift *lift, const void *decoded, TidyRule *own_rule) {
+    const Risc *risc = decoded;
+    Tidy tidy = {lift, risc, machine_lift(lift, risc->finished)};
+    ir_analyse(tidy.function);
+    tidy_apply(&tidy, shared_rules);
+    tidy_apply(&tidy, own_rule);
+    tidy_apply(&tidy, last_rules);
+    refuse_stand_ins(&tidy);
+    return tidy.function;
+}
