@@ -25,6 +25,7 @@ static Address update_base(Ppc *ppc, int index) {
         risc_low(ppc->risc, index, insn->a, REG(insn->a));
     else
         machine_op(ppc->risc->machine, OP_ADD, insn->a, REG(insn->a), ppc_second(insn));
+    LAST(ppc->risc->machine->steps).is_by_product = true;
     return (Address){REG(insn->a), 0};
 }
 

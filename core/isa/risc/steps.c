@@ -58,6 +58,7 @@ void risc_high(Risc *risc, int index, int to, Operand base) {
         machine_const(risc->machine, to, 0);
     else
         machine_op(risc->machine, OP_ADD, to, IMM(0), base);
+    LAST(risc->machine->steps).is_by_product = true;
 }
 
 static Operand plus_symbol(Risc *risc, const Ref *ref, int to, Operand base, int32_t addend) {

@@ -1,0 +1,19 @@
+name: gcc-mips
+isa: mips
+compiler: >-
+  mips-linux-gnu-gcc {{flags}} -c {{inputPath}} -o {{outputPath}}
+# From -fno-inline on, the flags keep a function's code independent of its neighbours in the file.
+flags: >-
+  -O2 -march=mips2 -mabi=32 -mfp32 -mno-abicalls -G0 -EB -mno-check-zero-division
+  -ffreestanding -fno-pic -fno-pie -fno-stack-protector -fno-asynchronous-unwind-tables -fno-unwind-tables
+  -ffunction-sections -fdata-sections -fno-section-anchors
+  -fno-inline -fno-partial-inlining -fno-toplevel-reorder -fno-reorder-functions
+  -fno-reorder-blocks-and-partition -fno-ipa-icf -fno-ipa-ra -fno-ipa-pure-const -fno-ipa-modref
+  -fno-ipa-reference -fno-ipa-reference-addressable -fno-ipa-cp -fno-ipa-sra -fno-ipa-vrp -fno-ipa-bit-cp
+  -fno-ipa-profile
+assembler: mips-linux-gnu-as -march=mips2 -mabi=32 -EB {{inputPath}} -o {{outputPath}}
+tools: [mips-linux-gnu-gcc, mips-linux-gnu-as]
+hint: install gcc-mips-linux-gnu, or run `make deps`
+behaviours:
+  late-floats-in-words: true
+  copies-by-loop: true

@@ -1,0 +1,19 @@
+name: gcc-ppc
+isa: ppc
+compiler: >-
+  powerpc-linux-gnu-gcc {{flags}} -c {{inputPath}} -o {{outputPath}}
+# From -fno-inline on, the flags keep a function's code independent of its neighbours in the file.
+flags: >-
+  -O2 -mcpu=750 -msdata=none -G0
+  -ffreestanding -fno-pic -fno-pie -fno-stack-protector -fno-asynchronous-unwind-tables -fno-unwind-tables
+  -ffunction-sections -fdata-sections -fno-section-anchors
+  -fno-inline -fno-partial-inlining -fno-toplevel-reorder -fno-reorder-functions
+  -fno-reorder-blocks-and-partition -fno-ipa-icf -fno-ipa-ra -fno-ipa-pure-const -fno-ipa-modref
+  -fno-ipa-reference -fno-ipa-reference-addressable -fno-ipa-cp -fno-ipa-sra -fno-ipa-vrp -fno-ipa-bit-cp
+  -fno-ipa-profile
+assembler: powerpc-linux-gnu-as -mregnames -m750cl {{inputPath}} -o {{outputPath}}
+tools: [powerpc-linux-gnu-gcc, powerpc-linux-gnu-as]
+hint: install gcc-powerpc-linux-gnu, or run `make deps`
+behaviours:
+  no-remainder: true
+  copies-by-call: true

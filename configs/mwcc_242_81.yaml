@@ -1,0 +1,13 @@
+# Never run against its compiler.
+name: mwcc_242_81
+isa: ppc
+default: false
+# A Windows program, which wibo runs.
+compiler: >-
+  wibo {{program}} {{flags}} -c {{inputPath}} -o {{outputPath}}
+program: $MWCC_242_81
+flags: -O4,p -proc gekko -fp hard -enum int -inline off -Cpp_exceptions off -nostdinc -lang c
+assembler: powerpc-linux-gnu-as -mregnames -mgekko {{inputPath}} -o {{outputPath}}
+tools: [wibo]
+hint: set MWCC_242_81 to mwcceppc.exe of CodeWarrior 2.4.2 build 81, and put wibo on the PATH
+behaviours: {}
