@@ -56,6 +56,10 @@ static bool spell_mips(Text *text, const void *insns, int index, uint32_t word) 
     const MipsInsn *insn = (const MipsInsn *)insns + index;
     if (insn->kind == MIPS_UNMODELLED)
         return false;
+    if (insn->kind == MIPS_COMPUTE && insn->op == OP_SUB && insn->a == MIPS_ZERO) {
+        text_format(text, "negu %d %d", insn->d, insn->b);
+        return true;
+    }
     text_add(text, insn->name);
     if (insn->result)
         text_add(text, insn->cls == CLASS_F32 ? ".s" : insn->cls == CLASS_F64 ? ".d" : ".w");
@@ -162,7 +166,7 @@ static const char *names_and_numbers(Arena *arena, const char *at) {
         if (after_bit) {
             at = after_bit;
         } else if (isdigit((unsigned char)*at) || *at == '-') {
-            add_number(&text, strtoll(at, &end, 0));
+            add_number(&text, (int64_t)strtoull(at, &end, 0));
             at = MAX(end, at + 1);
         } else {
             at++;
@@ -230,7 +234,7 @@ static Words corpus_words(Arena *arena, const char *prefix, const char *flags) {
 }
 
 static int compare_mips(Arena *arena, Words words) {
-    return compare(arena, "mips-linux-gnu-objdump -m mips:8000 -M no-aliases,reg-names=numeric", &words,
+    return compare(arena, "mips-linux-gnu-objdump -m mips:isa32 -M no-aliases,reg-names=numeric", &words,
                    mips_decode(arena, words.items, words.count), spell_mips);
 }
 

@@ -1,0 +1,243 @@
+/* Runs every case in the files of t/passes: IR in, and IR or C out. docs/ir.md has the form. */
+#include "rank/pipeline.h"
+#include "rank/registry.h"
+
+#include <glob.h>
+#include <setjmp.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include <cmocka.h>
+
+typedef VEC(const char *) Strings;
+
+typedef enum { EXPECTS_NOTHING, EXPECTS_TEXT, EXPECTS_NO_CHANGE, EXPECTS_DECLINE } Expectation;
+
+typedef struct {
+    const char *title;
+    Strings settings;
+    Text input, expected;
+    Expectation expectation;
+} Case;
+
+typedef VEC(Case *) Cases;
+
+typedef struct {
+    const char *variation;
+    bool is_everywhere;
+    uint32_t at;
+    int option;
+} Choice;
+
+typedef struct {
+    Arena *arena;
+    const Case *test;
+    LbBehaviours behaviours;
+    Strings passes, disabled;
+    VEC(Choice) choices;
+    bool emits_c;
+} Setup;
+
+/* ---- Reading ---- */
+
+static Text *start_section(Case *test, const char *name) {
+    if (strcmp(name, "input") == 0)
+        return &test->input;
+    test->expectation = strcmp(name, "expect") == 0      ? EXPECTS_TEXT
+                        : strcmp(name, "unchanged") == 0 ? EXPECTS_NO_CHANGE
+                        : strcmp(name, "declined") == 0  ? EXPECTS_DECLINE
+                                                         : EXPECTS_NOTHING;
+    return &test->expected;
+}
+
+/* A case with no input takes that of the one before. */
+static void read_cases(Arena *arena, const char *path, Cases *cases) {
+    FILE *file = fopen(path, "r");
+    char line[1024];
+    Case *test = NULL;
+    Text *section = NULL;
+    for (int number = 1; file && fgets(line, sizeof line, file); number++) {
+        line[strcspn(line, "\r\n")] = 0;
+        if (strncmp(line, "=== ", 4) == 0) {
+            Case next = {.title = arena_format(arena, "%s:%d: %s", path, number, line + 4),
+                         .input = test ? test->input : (Text){.arena = arena},
+                         .expected = {.arena = arena}};
+            test = arena_copy(arena, &next, sizeof next);
+            section = NULL;
+            PUSH(arena, *cases, test);
+        } else if (test && strncmp(line, "--- ", 4) == 0) {
+            section = start_section(test, line + 4);
+            *section = (Text){.arena = arena};
+        } else if (section) {
+            text_format(section, "%s\n", line);
+        } else if (test && line[0] && line[0] != ';') {
+            PUSH(arena, test->settings, arena_string(arena, line));
+        }
+    }
+    if (file)
+        fclose(file);
+}
+
+static bool is_listed(Arena *arena, LbCatalogue catalogue, const char *name) {
+    const LbEntry *entries;
+    for (size_t i = lb_catalogue(arena, catalogue, &entries); i--;)
+        if (strcmp(entries[i].name, name) == 0)
+            return true;
+    return false;
+}
+
+static bool read_choice(Setup *setup, const char *text) {
+    const char *at = strchr(text, '@'), *option = strchr(text, '=');
+    Choice choice = {arena_format(setup->arena, "%.*s", (int)strcspn(text, "@="), text), !at || at[1] == '*',
+                     at ? (uint32_t)strtoul(at + 1, NULL, 16) : 0, option ? (int)strtol(option + 1, NULL, 10) : 1};
+    PUSH(setup->arena, setup->choices, choice);
+    return is_listed(setup->arena, LB_VARIATIONS, choice.variation);
+}
+
+static const Pass *find_pass(const char *name) {
+    const Pass *const *pass = registered_passes;
+    while (*pass && strcmp((*pass)->name, name) != 0)
+        pass++;
+    return *pass;
+}
+
+static bool read_setting(Setup *setup, const char *line) {
+    Arena *arena = setup->arena;
+    const char *name = line + strcspn(line, " ");
+    name += strspn(name, " ");
+    if (strncmp(line, "pass ", 5) == 0) {
+        PUSH(arena, setup->passes, name);
+        return strcmp(name, "all") == 0 || find_pass(name);
+    }
+    if (strncmp(line, "disable ", 8) == 0) {
+        PUSH(arena, setup->disabled, name);
+        return is_listed(arena, LB_GATES, name) || is_listed(arena, LB_PASSES, name) || is_listed(arena, LB_VARIATIONS, name);
+    }
+    if (strncmp(line, "behaviour ", 10) == 0)
+        return lb_behaviour_set(&setup->behaviours, name, true);
+    if (strncmp(line, "choose ", 7) == 0)
+        return read_choice(setup, name);
+    setup->emits_c = true;
+    return strcmp(line, "emit c") == 0;
+}
+
+/* ---- Running ---- */
+
+static Function *parse(Arena *arena, const Text *text, const char *what) {
+    const char *fault;
+    Function *function = ir_parse(arena, text_string(text), &fault);
+    if (function) {
+        ir_analyse(function);
+        fault = ir_verify(function);
+    }
+    assert_string_equal(fault ? arena_format(arena, "%s: %s", what, fault) : "", "");
+    return function;
+}
+
+static const char *run_passes(const Setup *setup, Lift *lift) {
+    Function *function = parse(setup->arena, &setup->test->input, "input");
+    Pipeline pipeline = {.verifies = true};
+    EACH (i, setup->passes) {
+        const Pass *pass = find_pass(setup->passes.items[i]);
+        if (pass)
+            pipeline_pass(lift, &pipeline, pass, function);
+        else
+            pipeline_raise(lift, &pipeline, function);
+    }
+    if (!setup->emits_c)
+        return ir_print_plain(function);
+    if (!setup->passes.count)
+        pipeline_raise(lift, &pipeline, function);
+    pipeline_spell(lift, &pipeline, function);
+    return pipeline.printed.text;
+}
+
+static const char *run_guarded(const Setup *setup, Lift *lift) {
+    if (setjmp(lift->escape))
+        return lift->reason;
+    return run_passes(setup, lift);
+}
+
+static bool is_chosen(const Sites *chosen, const Site *site) {
+    EACH (i, *chosen)
+        if (chosen->items[i].variation == site->variation && chosen->items[i].at == site->at && chosen->items[i].part == site->part)
+            return true;
+    return false;
+}
+
+/* Sites are known only once they are asked, and one choice may open others. */
+static bool choose_more(const Setup *setup, Lift *lift) {
+    int before = lift->chosen.count;
+    EACH (i, lift->asked)
+        EACH (j, setup->choices) {
+            Site site = lift->asked.items[i];
+            const Choice *choice = &setup->choices.items[j];
+            site.option = choice->option;
+            if (strcmp(site.variation->name, choice->variation) == 0 && (choice->is_everywhere || site.at == choice->at) &&
+                !is_chosen(&lift->chosen, &site))
+                PUSH(setup->arena, lift->chosen, site);
+        }
+    return lift->chosen.count > before;
+}
+
+static const char *run_with_choices(const Setup *setup, LbStatus *status) {
+    LbRequest request = {.behaviours = setup->behaviours,
+                         .disabled = setup->disabled.items,
+                         .disabled_count = (size_t)setup->disabled.count};
+    Lift lift = {0};
+    const char *result;
+    do {
+        lift = (Lift){.arena = setup->arena, .request = &request, .behaviours = setup->behaviours, .chosen = lift.chosen};
+        result = run_guarded(setup, &lift);
+    } while (choose_more(setup, &lift));
+    assert_true(lift.chosen.count >= setup->choices.count);
+    *status = lift.status;
+    return result;
+}
+
+static const char *trimmed(Arena *arena, const char *text) {
+    text += strspn(text, "\n");
+    int length = (int)strlen(text);
+    while (length && text[length - 1] == '\n')
+        length--;
+    return arena_format(arena, "%.*s", length, text);
+}
+
+static const char *expected_text(const Setup *setup) {
+    const Case *test = setup->test;
+    if (test->expectation == EXPECTS_NO_CHANGE)
+        return ir_print_plain(parse(setup->arena, &test->input, "input"));
+    if (test->expectation == EXPECTS_TEXT && !setup->emits_c && test->expected.length > 1)
+        return ir_print_plain(parse(setup->arena, &test->expected, "expect"));
+    return text_string(&test->expected);
+}
+
+static void run_case(void **state) {
+    const Case *test = *state;
+    Setup setup = {.arena = test->input.arena, .test = test};
+    LbStatus status;
+    EACH (i, test->settings)
+        if (!read_setting(&setup, test->settings.items[i]))
+            assert_string_equal(test->settings.items[i], "a known setting");
+    assert_true(test->expectation != EXPECTS_NOTHING && (setup.passes.count || setup.emits_c));
+    const char *result = run_with_choices(&setup, &status);
+    assert_string_equal(trimmed(setup.arena, result), trimmed(setup.arena, expected_text(&setup)));
+    assert_int_equal(status, test->expectation == EXPECTS_DECLINE ? LB_DECLINED : LB_LIFTED);
+}
+
+int main(int argc, char **argv) {
+    Arena *arena = lb_arena_new();
+    Cases cases = {0};
+    glob_t files = {0};
+    glob(argc > 1 ? argv[1] : "t/passes/*.ir", 0, NULL, &files);
+    for (size_t i = 0; i < files.gl_pathc; i++)
+        read_cases(arena, files.gl_pathv[i], &cases);
+    globfree(&files);
+    struct CMUnitTest *tests = NEW_ARRAY(arena, struct CMUnitTest, cases.count);
+    EACH (i, cases)
+        tests[i] = (struct CMUnitTest){cases.items[i]->title, run_case, .initial_state = cases.items[i]};
+    cmocka_set_message_output(CM_OUTPUT_TAP);
+    int failures = cases.count ? _cmocka_run_group_tests("passes", tests, (size_t)cases.count, NULL, NULL) : 1;
+    lb_arena_free(arena);
+    return failures != 0;
+}
