@@ -217,7 +217,8 @@ static bool is_later_revision(const Form *form, uint32_t word) {
     case TWO_SOURCES: return primary != 0 || (form->kind != MIPS_TRAP_IF && (word & 0xffc0));
     case HI_OR_LO: return field(word, word & 1 ? 11 : 21) != 0;
     case RELATIVE_ON_CONDITION: return field(word, 16) > 3;
-    default: return false;
+    case THROUGH_REGISTER: return word & 1 && form->kind == MIPS_JUMP_REGISTER;
+ default: return false;
     }
 }
 

@@ -10,7 +10,7 @@ bool mips_has_slot(const MipsInsn *insn) {
 int mips_entry(const Mips *mips, int index) {
     if (index < 0 || index >= mips->risc->count)
         return NO_NODE;
-    return index + (mips_has_slot(&mips->insns[index]) && !mips->insns[index].is_likely);
+    return index + (mips_has_slot(&mips->insns[index]) && !mips->insns[index].is_likely && !mips->places[index].shares_slot);
 }
 
 /* A double takes a pair. */
@@ -61,7 +61,13 @@ static void describe_transfer(const Mips *mips, Graph *graph, int index) {
     int target = mips->places[index].target;
     bool calls = insn->kind == MIPS_CALL || insn->kind == MIPS_CALL_REGISTER;
     bool leaves = !calls && !table && target == NO_NODE;
-    if (insn->is_likely) {
+    bool shares_slot = mips->places[index].shares_slot;
+if (shares_slot) {
+describe_operands(node, insn);
+describe_operands(node, insn + 1);
+node->writes = (RegisterSet){0};
+}
+if (insn->is_likely) {
         describe_operands(node, insn);
         graph_link(graph, index, index + 1);
     } else if (!calls) {
@@ -70,7 +76,7 @@ static void describe_transfer(const Mips *mips, Graph *graph, int index) {
     for (uint32_t i = 0; table && i < table->size / 4; i++)
         graph_link(graph, index, mips_entry(mips, (int)(table->targets[i] / 4)));
     if (calls || insn->kind == MIPS_BRANCH)
-        graph_link(graph, index, mips_entry(mips, index + 2));
+        graph_link(graph, index, mips_entry(mips, shares_slot ? index + 1 : index + 2));
     if (leaves)
         describe_exit(node);
     if (calls || (leaves && insn->a != MIPS_RA))

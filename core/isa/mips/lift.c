@@ -67,7 +67,7 @@ static void emit_branch(Mips *mips, int index) {
         emit_jump(mips, index);
         machine_place(machine, not_taken);
     }
-    if (place->path == SLOT_NOT_TAKEN)
+    if (place->path == SLOT_NOT_TAKEN && !place->shares_slot)
         emit_slot(mips, index);
 }
 

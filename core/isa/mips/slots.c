@@ -16,6 +16,20 @@ static void find_target(Mips *mips, int index) {
         *insn = (MipsInsn){MIPS_JUMP, insn->name, .d = MIPS_NONE, .a = MIPS_NONE, .b = MIPS_NONE};
 }
 
+/* After a call or a likely branch, the path that goes on has to pass over the slot. */
+static bool can_enter(const Mips *mips, int index) {
+    if (!mips->places[index].is_slot)
+        return true;
+    const MipsInsn *owner = &mips->insns[index - 1];
+    return owner->kind == MIPS_JUMP || (owner->kind == MIPS_BRANCH && !owner->is_likely);
+}
+
+static void enter(Mips *mips, int index) {
+    if (mips->places[index].is_slot)
+        mips->places[index - 1].shares_slot = true;
+    mips->places[index].is_slot = false;
+}
+
 void mips_find_slots(Mips *mips) {
     int count = mips->risc->count;
     for (int i = 0; i < count; i++) {
@@ -27,12 +41,9 @@ void mips_find_slots(Mips *mips) {
         mips->places[i + 1].is_slot = true;
         find_target(mips, i);
     }
-    for (int i = 0; i < count; i++) {
-        int *target = &mips->places[i].target;
-        if (*target != NO_NODE && mips->places[*target].is_slot && mips->insns[*target].kind == MIPS_NOP &&
-            *target + 1 < count)
-            ++*target;
-    }
+    for (int i = 0; i < count; i++)
+        if (mips->places[i].target != NO_NODE && can_enter(mips, mips->places[i].target))
+            enter(mips, mips->places[i].target);
 }
 
 static bool are_twins(const Mips *mips, int one, int other) {
@@ -79,16 +90,22 @@ static void undo_stepping_back(Mips *mips, int branch) {
     }
 }
 
+/* A slot that serves only the path that falls through is that path's first instruction. */
+static bool starts_path(const Mips *mips, int index) {
+    return !mips->places[index].is_slot || (can_enter(mips, index) && mips->insns[index - 1].kind == MIPS_BRANCH &&
+                                            !matters_at(mips, index, mips->places[index - 1].target));
+}
+
 /* None of this makes a register live anywhere, so one graph serves for all of it. */
 void mips_undo_copied_slots(Mips *mips) {
     for (int i = 0; i < mips->risc->count; i++) {
         int *target = &mips->places[i].target;
-        if (*target == NO_NODE || !mips->risc->graph->nodes[i].is_reached)
+        if (*target == NO_NODE || !mips->risc->graph->nodes[i].is_reached || mips->places[i].shares_slot)
             continue;
         undo_stepping_back(mips, i);
-        if (*target > 0 && mips->insns[i + 1].kind != MIPS_NOP && !mips->places[*target - 1].is_slot &&
+        if (*target > 0 && mips->insns[i + 1].kind != MIPS_NOP && starts_path(mips, *target - 1) &&
             are_twins(mips, i + 1, *target - 1) && runs_only_if_taken(mips, i)) {
-            --*target;
+            enter(mips, --*target);
             mips->insns[i + 1] = mips_nop;
         }
         mips->insns[i].is_likely &= mips->insns[i + 1].kind != MIPS_NOP;
@@ -100,10 +117,10 @@ static SlotPath path_of(const Mips *mips, int branch) {
     if (mips->insns[branch].is_likely)
         return SLOT_TAKEN;
     if (target == NO_NODE || mips->insns[branch + 1].kind == MIPS_NOP)
-        return SLOT_BOTH;
+        return mips->places[branch].shares_slot && target == NO_NODE ? SLOT_TAKEN : SLOT_BOTH;
     if (!matters_at(mips, branch + 1, target))
         return SLOT_NOT_TAKEN;
-    return matters_at(mips, branch + 1, branch + 2) ? SLOT_BOTH : SLOT_TAKEN;
+    return !mips->places[branch].shares_slot && matters_at(mips, branch + 1, branch + 2) ? SLOT_BOTH : SLOT_TAKEN;
 }
 
 /* Branches that took the same instruction from one target share it again. */
@@ -134,7 +151,7 @@ void mips_place_slots(Mips *mips) {
             continue;
         if (target > i || has_one_way_in(mips, target))
             wait_at_target(mips, i + 1, target);
-        else if (!mips->insns[i].is_likely)
+        else if (!mips->insns[i].is_likely && !mips->places[i].shares_slot)
             mips->places[i].path = SLOT_BOTH;
     }
 }

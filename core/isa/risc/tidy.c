@@ -34,14 +34,22 @@ static void last_rules(const Tidy *tidy, Value *value) {
     find_switch_index(tidy, value);
 }
 
+/* What merely lies in a register at a call may be taken for an argument. */
+static bool is_computed_with(const Value *value) {
+    EACH_USE (use, value)
+        if (!use->param && use->user->op != OP_CALL && use->user->op != OP_RETURN)
+            return true;
+    return false;
+}
+
 static void refuse_stand_ins(const Tidy *tidy) {
     EACH_BLOCK (block, tidy->function)
         EACH_OP (value, block) {
             Meaning meaning = tidy_meaning(tidy, value);
             if (meaning == MEANS_OPAQUE && (value->op == OP_UNDEF || value->op == OP_NOT))
                 decline(tidy->lift, "unmodelled instruction: %s", tidy->risc->names[value->at / 4]);
-            if (meaning == MEANS_TABLE && value->op == OP_CONST)
-                decline(tidy->lift, "jump table with no plain index");
+            if (meaning == MEANS_TABLE && value->op == OP_CONST && is_computed_with(value))
+ decline(tidy->lift, "jump table read as data");
         }
 }
 
