@@ -89,7 +89,8 @@ static bool is_listed(Arena *arena, LbCatalogue catalogue, const char *name) {
 static bool read_choice(Setup *setup, const char *text) {
     const char *at = strchr(text, '@'), *option = strchr(text, '=');
     Choice choice = {arena_format(setup->arena, "%.*s", (int)strcspn(text, "@="), text), !at || at[1] == '*',
-                     at ? (uint32_t)strtoul(at + 1, NULL, 16) : 0, option ? (int)strtol(option + 1, NULL, 10) : 1};
+                     at ? (uint32_t)strtoul(at + 1, NULL, 16) : 0,
+                     option ? (int)strtol(option + 1, NULL, 10) : 1};
     PUSH(setup->arena, setup->choices, choice);
     return is_listed(setup->arena, LB_VARIATIONS, choice.variation);
 }
@@ -111,7 +112,8 @@ static bool read_setting(Setup *setup, const char *line) {
     }
     if (strncmp(line, "disable ", 8) == 0) {
         PUSH(arena, setup->disabled, name);
-        return is_listed(arena, LB_GATES, name) || is_listed(arena, LB_PASSES, name) || is_listed(arena, LB_VARIATIONS, name);
+        return is_listed(arena, LB_GATES, name) || is_listed(arena, LB_PASSES, name) ||
+               is_listed(arena, LB_VARIATIONS, name);
     }
     if (strncmp(line, "behaviour ", 10) == 0)
         return lb_behaviour_set(&setup->behaviours, name, true);
@@ -160,7 +162,8 @@ static const char *run_guarded(const Setup *setup, Lift *lift) {
 
 static bool is_chosen(const Sites *chosen, const Site *site) {
     EACH (i, *chosen)
-        if (chosen->items[i].variation == site->variation && chosen->items[i].at == site->at && chosen->items[i].part == site->part)
+        if (chosen->items[i].variation == site->variation && chosen->items[i].at == site->at &&
+            chosen->items[i].part == site->part)
             return true;
     return false;
 }
@@ -173,8 +176,8 @@ static bool choose_more(const Setup *setup, Lift *lift) {
             Site site = lift->asked.items[i];
             const Choice *choice = &setup->choices.items[j];
             site.option = choice->option;
-            if (strcmp(site.variation->name, choice->variation) == 0 && (choice->is_everywhere || site.at == choice->at) &&
-                !is_chosen(&lift->chosen, &site))
+            if (strcmp(site.variation->name, choice->variation) == 0 &&
+                (choice->is_everywhere || site.at == choice->at) && !is_chosen(&lift->chosen, &site))
                 PUSH(setup->arena, lift->chosen, site);
         }
     return lift->chosen.count > before;
@@ -187,7 +190,10 @@ static const char *run_with_choices(const Setup *setup, LbStatus *status) {
     Lift lift = {0};
     const char *result;
     do {
-        lift = (Lift){.arena = setup->arena, .request = &request, .behaviours = setup->behaviours, .chosen = lift.chosen};
+        lift = (Lift){.arena = setup->arena,
+                      .request = &request,
+                      .behaviours = setup->behaviours,
+                      .chosen = lift.chosen};
         result = run_guarded(setup, &lift);
     } while (choose_more(setup, &lift));
     assert_true(lift.chosen.count >= setup->choices.count);
@@ -237,7 +243,8 @@ int main(int argc, char **argv) {
     EACH (i, cases)
         tests[i] = (struct CMUnitTest){cases.items[i]->title, run_case, .initial_state = cases.items[i]};
     cmocka_set_message_output(CM_OUTPUT_TAP);
-    int failures = cases.count ? _cmocka_run_group_tests("passes", tests, (size_t)cases.count, NULL, NULL) : 1;
+    int failures =
+        cases.count ? _cmocka_run_group_tests("passes", tests, (size_t)cases.count, NULL, NULL) : 1;
     lb_arena_free(arena);
     return failures != 0;
 }

@@ -180,7 +180,8 @@ static FILE *disassemble(Arena *arena, const char *objdump, const Words *words) 
     EACH (i, *words)
         fwrite(&(uint32_t){htobe32(words->items[i])}, 4, 1, file);
     fflush(file);
-    FILE *listing = popen(arena_format(arena, "%s -D -z -b binary -EB /dev/fd/%d", objdump, fileno(file)), "r");
+    FILE *listing =
+        popen(arena_format(arena, "%s -D -z -b binary -EB /dev/fd/%d", objdump, fileno(file)), "r");
     fclose(file);
     return listing;
 }
@@ -219,11 +220,12 @@ static Words random_words(Arena *arena, const uint32_t crowded[4]) {
 }
 
 static Words corpus_words(Arena *arena, const char *prefix, const char *flags) {
-    const char *command = arena_format(arena,
-                                       "object=$(mktemp) && for file in corpus/synthetic/*.c; do "
-                                       "%s-gcc -O2 -fno-pic %s -c $file -o $object && "
-                                       "%s-objcopy -O binary -j .text $object && cat $object; done; rm $object",
-                                       prefix, flags, prefix);
+    const char *command =
+        arena_format(arena,
+                     "object=$(mktemp) && for file in corpus/synthetic/*.c; do "
+                     "%s-gcc -O2 -fno-pic %s -c $file -o $object && "
+                     "%s-objcopy -O binary -j .text $object && cat $object; done; rm $object",
+                     prefix, flags, prefix);
     FILE *code = popen(command, "r");
     Words words = {0};
     for (uint32_t word; fread(&word, 4, 1, code);)

@@ -218,7 +218,7 @@ static bool is_later_revision(const Form *form, uint32_t word) {
     case HI_OR_LO: return field(word, word & 1 ? 11 : 21) != 0;
     case RELATIVE_ON_CONDITION: return field(word, 16) > 3;
     case THROUGH_REGISTER: return word & 1 && form->kind == MIPS_JUMP_REGISTER;
- default: return false;
+    default: return false;
     }
 }
 

@@ -10,7 +10,8 @@ bool mips_has_slot(const MipsInsn *insn) {
 int mips_entry(const Mips *mips, int index) {
     if (index < 0 || index >= mips->risc->count)
         return NO_NODE;
-    return index + (mips_has_slot(&mips->insns[index]) && !mips->insns[index].is_likely && !mips->places[index].shares_slot);
+    return index + (mips_has_slot(&mips->insns[index]) && !mips->insns[index].is_likely &&
+                    !mips->places[index].shares_slot);
 }
 
 /* A double takes a pair. */
@@ -62,12 +63,12 @@ static void describe_transfer(const Mips *mips, Graph *graph, int index) {
     bool calls = insn->kind == MIPS_CALL || insn->kind == MIPS_CALL_REGISTER;
     bool leaves = !calls && !table && target == NO_NODE;
     bool shares_slot = mips->places[index].shares_slot;
-if (shares_slot) {
-describe_operands(node, insn);
-describe_operands(node, insn + 1);
-node->writes = (RegisterSet){0};
-}
-if (insn->is_likely) {
+    if (shares_slot) {
+        describe_operands(node, insn);
+        describe_operands(node, insn + 1);
+        node->writes = (RegisterSet){0};
+    }
+    if (insn->is_likely) {
         describe_operands(node, insn);
         graph_link(graph, index, index + 1);
     } else if (!calls) {

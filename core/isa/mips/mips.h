@@ -13,8 +13,9 @@ typedef struct {
     int target; /* of a branch or jump, or NO_NODE if it leaves the function */
     SlotPath path;
     bool is_slot;
- bool shares_slot; /* of a branch: other branches go to its slot, which counts as an instruction of its own */
-    Label label;          /* of a slot for the taken path: where that path starts */
+    bool shares_slot; /* of a branch: other branches go to its slot, which counts as an instruction of its own
+                       */
+    Label label;      /* of a slot for the taken path: where that path starts */
     int waiting, sibling; /* the slots that run just before this instruction, as a list; 0 ends it */
 } MipsPlace;
 

@@ -92,8 +92,9 @@ static void undo_stepping_back(Mips *mips, int branch) {
 
 /* A slot that serves only the path that falls through is that path's first instruction. */
 static bool starts_path(const Mips *mips, int index) {
-    return !mips->places[index].is_slot || (can_enter(mips, index) && mips->insns[index - 1].kind == MIPS_BRANCH &&
-                                            !matters_at(mips, index, mips->places[index - 1].target));
+    return !mips->places[index].is_slot ||
+           (can_enter(mips, index) && mips->insns[index - 1].kind == MIPS_BRANCH &&
+            !matters_at(mips, index, mips->places[index - 1].target));
 }
 
 /* None of this makes a register live anywhere, so one graph serves for all of it. */
@@ -120,7 +121,8 @@ static SlotPath path_of(const Mips *mips, int branch) {
         return mips->places[branch].shares_slot && target == NO_NODE ? SLOT_TAKEN : SLOT_BOTH;
     if (!matters_at(mips, branch + 1, target))
         return SLOT_NOT_TAKEN;
-    return !mips->places[branch].shares_slot && matters_at(mips, branch + 1, branch + 2) ? SLOT_BOTH : SLOT_TAKEN;
+    return !mips->places[branch].shares_slot && matters_at(mips, branch + 1, branch + 2) ? SLOT_BOTH
+                                                                                         : SLOT_TAKEN;
 }
 
 /* Branches that took the same instruction from one target share it again. */

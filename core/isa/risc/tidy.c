@@ -49,7 +49,7 @@ static void refuse_stand_ins(const Tidy *tidy) {
             if (meaning == MEANS_OPAQUE && (value->op == OP_UNDEF || value->op == OP_NOT))
                 decline(tidy->lift, "unmodelled instruction: %s", tidy->risc->names[value->at / 4]);
             if (meaning == MEANS_TABLE && value->op == OP_CONST && is_computed_with(value))
- decline(tidy->lift, "jump table read as data");
+                decline(tidy->lift, "jump table read as data");
         }
 }
 
