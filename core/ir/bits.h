@@ -1,0 +1,24 @@
+/* What is known of the bits of an i32. */
+#ifndef IR_BITS_H
+#define IR_BITS_H
+
+#include "ir/ir.h"
+
+/* The bits that may be set. */
+uint32_t ir_possible_bits(const Value *value);
+/* Whether extending its low `width` bytes would change nothing. */
+bool ir_is_extended(const Value *value, int width, bool is_signed);
+/* The result of an i32 operation on constants. False where there is none, as for a division by zero. */
+bool ir_fold(Opcode op, int32_t a, int32_t b, int32_t *result);
+int32_t extend_bits(int64_t value, int width, bool is_signed);
+uint32_t low_mask(int bits);
+
+/* The value behind any copies. */
+Value *ir_source(Value *value);
+/* Whether it is `op` with a constant second operand, which goes to *constant. */
+bool ir_is_op_const(const Value *value, Opcode op, int32_t *constant);
+bool ir_feeds_param(const Value *value);
+
+#define ARG(value, index) ((value)->args.items[index])
+
+#endif
