@@ -11,19 +11,20 @@ typedef struct {
 } Form;
 
 static const Form forms[] = {
+    {".inst*", "*", LB_ROLE_ARITHMETIC},
     {".*", "*", LB_ROLE_DATA},
     {"nop", "*", LB_ROLE_PADDING},
 
     /* Thumb */
-    {"mov", "r8, r8", LB_ROLE_PADDING},
-    {"@(movs|lsl?(s))", "r0, r0?(, #0)", LB_ROLE_PADDING},
+    {"bl", ".L*", LB_ROLE_JUMP},
+    {"lsls", "r0, r0, #0", LB_ROLE_PADDING},
     {"@(push|pop)", "*", LB_ROLE_FRAME},
     {"@(add|sub)", "sp, *", LB_ROLE_FRAME},
     {"@(ldr|str|add|mov)", "*, ?(\\[)sp*", LB_ROLE_STACK},
     {"bx", "*", LB_ROLE_RETURN},
     {"mov", "pc, *", LB_ROLE_JUMP},
     {"@(lsl|lsr|asr)?(s)", "*#@(16|24|0x10|0x18)", LB_ROLE_EXTENSION},
-    {"add?(s)", "r?, r?, #?(0x)0", LB_ROLE_COPY},
+    {"@(adds|lsls)", "r?, r?, #0", LB_ROLE_COPY},
     {"mov?(s)", "*#*", LB_ROLE_CONSTANT},
     {"mov?(s)", "*", LB_ROLE_COPY},
     {"@(ldr|adr)", "r?, @(.L|\\[pc)*", LB_ROLE_ADDRESS},
@@ -40,11 +41,10 @@ static const Form forms[] = {
     {"j?(r)", "*", LB_ROLE_JUMP},
     {"@(sll|sra)", "*, @(16|24|0x10|0x18)", LB_ROLE_EXTENSION},
     {"andi", "*, 0xff?(ff)", LB_ROLE_EXTENSION},
-    {"move", "*, $zero", LB_ROLE_CONSTANT},
-    {"@(or|addu)", "*, $zero, $zero", LB_ROLE_CONSTANT},
+    {"@(or|?(d)addu)", "*, $zero, $zero", LB_ROLE_CONSTANT},
     {"@(addiu|ori)", "*, $zero, *", LB_ROLE_CONSTANT},
-    {"@(move|mov.[sd])", "*", LB_ROLE_COPY},
-    {"@(or|addu)", "*, $zero", LB_ROLE_COPY},
+    {"mov.[sd]", "*", LB_ROLE_COPY},
+    {"@(or|?(d)addu)", "*, $zero", LB_ROLE_COPY},
     {"@(slt*|c.*)", "*", LB_ROLE_COMPARISON},
     {"s@(b|h|w|w[lr]|[wd]c1)", "*", LB_ROLE_STORE},
     {"break", "*", LB_ROLE_ARITHMETIC},

@@ -114,7 +114,8 @@ static Comparison compare_runs(const Run *base, Rows base_rows, const Run *run, 
 
 Comparison compare_filtered(const Arguments *arguments, const Run *base, const Run *run) {
     filter_check_names(arguments, run, base);
-    Comparison comparison = compare_runs(base, rows_filtered(arguments, base), run, rows_filtered(arguments, run));
+    Comparison comparison =
+        compare_runs(base, rows_filtered(arguments, base), run, rows_filtered(arguments, run));
     EACH (index, comparison.warnings)
         warn_user("%s", comparison.warnings.items[index]);
     return comparison;

@@ -61,7 +61,8 @@ static size_t length_before_label(const char *text) {
 }
 
 static int by_text(const void *left_item, const void *right_item) {
-    const char *left = ((const Instruction *)left_item)->text, *right = ((const Instruction *)right_item)->text;
+    const char *left = ((const Instruction *)left_item)->text,
+               *right = ((const Instruction *)right_item)->text;
     return compare_prefixes(left, length_before_label(left), right, length_before_label(right));
 }
 
@@ -90,11 +91,13 @@ static const char *name_leftovers(Arena *arena, const Leftovers *left) {
     while (!left->extra[role] && !left->missing[role])
         role++;
     if (left->extra[role] != left->missing[role])
-        return arena_format(arena, "%s %s", left->extra[role] > left->missing[role] ? "an extra" : "a missing",
+        return arena_format(arena, "%s %s",
+                            left->extra[role] > left->missing[role] ? "an extra" : "a missing",
                             role_nouns[role]);
     if ((role == LB_ROLE_BRANCH || role == LB_ROLE_COMPARISON) && left->unsigned_tests)
         return "signedness of a comparison";
-    return role == LB_ROLE_BRANCH ? "branch sense" : arena_format(arena, "another kind of %s", role_nouns[role]);
+    return role == LB_ROLE_BRANCH ? "branch sense"
+                                  : arena_format(arena, "another kind of %s", role_nouns[role]);
 }
 
 static bool is_anagram(const char *left, const char *right) {
@@ -109,7 +112,17 @@ static bool is_anagram(const char *left, const char *right) {
 }
 
 /* For rows that have the same instruction with other operands; the weightiest first. */
-typedef enum { SYMBOL, FRAME_SIZE, STACK_SLOT, TARGET, IMMEDIATE, POOL, REGISTER, OPERAND_ORDER, PADDING } Operand;
+typedef enum {
+    SYMBOL,
+    FRAME_SIZE,
+    STACK_SLOT,
+    TARGET,
+    IMMEDIATE,
+    POOL,
+    REGISTER,
+    OPERAND_ORDER,
+    PADDING
+} Operand;
 
 static Operand operand_difference(const LbAlignedRow *row) {
     LbRole role = lb_instruction_role(row->reference ? row->reference : row->candidate);
@@ -119,14 +132,18 @@ static Operand operand_difference(const LbAlignedRow *row) {
     case LB_ROW_REGISTER: return is_anagram(row->reference, row->candidate) ? OPERAND_ORDER : REGISTER;
     case LB_ROW_REFERENCE: return SYMBOL;
     case LB_ROW_BRANCH: return TARGET;
-    default: return role == LB_ROLE_FRAME ? FRAME_SIZE : role == LB_ROLE_STACK ? STACK_SLOT : role == LB_ROLE_ADDRESS ? POOL : IMMEDIATE;
+    default:
+        return role == LB_ROLE_FRAME     ? FRAME_SIZE
+               : role == LB_ROLE_STACK   ? STACK_SLOT
+               : role == LB_ROLE_ADDRESS ? POOL
+                                         : IMMEDIATE;
     }
 }
 
 static const char *name_operands(const LbAlignedRow *rows, size_t count) {
-    static const char *const names[] = {"another symbol",    "frame size",     "stack slots",
-                                        "a branch target",   "an immediate",   "the literal pool",
-                                        "registers only",    "operand order",  "padding or unlisted bytes"};
+    static const char *const names[] = {"another symbol",  "frame size",    "stack slots",
+                                        "a branch target", "an immediate",  "the literal pool",
+                                        "registers only",  "operand order", "padding or unlisted bytes"};
     Operand weightiest = PADDING;
     for (size_t index = 0; index < count; index++) {
         Operand operand = rows[index].kind == LB_ROW_SAME ? PADDING : operand_difference(&rows[index]);
@@ -158,7 +175,8 @@ const char *difference_class(Arena *arena, const LbAlignedRow *rows, size_t coun
         bool reshaped = has_code && row->kind >= LB_ROW_REPLACED;
         code_moved |= reshaped;
         branches_moved = branches_moved || (reshaped && (steers(row->reference) || steers(row->candidate)));
-        labels_differ |= row->kind == LB_ROW_BRANCH || (has_code && row->reference && strstr(row->reference, ".L"));
+        labels_differ |=
+            row->kind == LB_ROW_BRANCH || (has_code && row->reference && strstr(row->reference, ".L"));
     }
     Leftovers left = leftovers_of(differing, by_mnemonic);
     if (left.total)

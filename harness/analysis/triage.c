@@ -37,7 +37,8 @@ static Finding examine(RunCursor *cursor, const Row *row, Arena *arena) {
 }
 
 static int compare_kinds(const Finding *left, const Finding *right) {
-    return left->trouble != right->trouble ? (int)left->trouble - (int)right->trouble : strcmp(left->name, right->name);
+    return left->trouble != right->trouble ? (int)left->trouble - (int)right->trouble
+                                           : strcmp(left->name, right->name);
 }
 
 static int compare_findings(const void *left, const void *right) {
@@ -49,7 +50,8 @@ static int compare_classes(const void *left_item, const void *right_item) {
     const TriageClass *left = left_item, *right = right_item;
     if (left->trouble != right->trouble)
         return (int)left->trouble - (int)right->trouble;
-    return left->rows.count != right->rows.count ? right->rows.count - left->rows.count : strcmp(left->name, right->name);
+    return left->rows.count != right->rows.count ? right->rows.count - left->rows.count
+                                                 : strcmp(left->name, right->name);
 }
 
 Triage triage_take(const Run *run, Rows rows) {
@@ -63,7 +65,8 @@ Triage triage_take(const Run *run, Rows rows) {
     Triage triage = {0};
     for (int index = 0; index < rows.count && findings[index].trouble != TROUBLE_COUNT; index++) {
         if (!index || compare_kinds(&findings[index - 1], &findings[index]))
-            PUSH(arena, triage, (TriageClass){.trouble = findings[index].trouble, .name = findings[index].name});
+            PUSH(arena, triage,
+                 (TriageClass){.trouble = findings[index].trouble, .name = findings[index].name});
         PUSH(arena, LAST(triage).rows, findings[index].row);
     }
     if (triage.count)

@@ -19,7 +19,8 @@ static const char *file_name(Arena *arena, const char *id) {
             text_format(&stem, "%%%02X", (unsigned char)*at);
     }
     if (stem.length > LONGEST_STEM)
-        return arena_format(arena, "%.*s-%016" PRIx64 ".c", LONGEST_STEM, stem.chars, XXH3_64bits(id, strlen(id)));
+        return arena_format(arena, "%.*s-%016" PRIx64 ".c", LONGEST_STEM, stem.chars,
+                            XXH3_64bits(id, strlen(id)));
     return arena_format(arena, "%s.c", text_string(&stem));
 }
 
@@ -77,7 +78,10 @@ static int run_export(const Arguments *arguments) {
 }
 
 static const Option options[] = {
-    {.name = "outcome", .value = "match|nonmatch|noncompile|lifted", .help = "the rows to write (default: match)", .repeats = true},
+    {.name = "outcome",
+     .value = "match|nonmatch|noncompile|lifted",
+     .help = "the rows to write (default: match)",
+     .repeats = true},
     {.name = "force", .help = "replace files that hold other text"},
     FILTER_OPTIONS,
     {0},

@@ -45,7 +45,9 @@ static void add_identity(Grid *grid, const Listed *listed) {
     const char *id = settings_get(listed->settings, "id");
     bool is_dated = strlen(id) > DATE_WIDTH + CLOCK_WIDTH && id[DATE_WIDTH] == 'T';
     grid_text(grid, listed->name);
-    grid_text(grid, is_dated ? arena_format(grid->arena, "%.*s %.*s", DATE_WIDTH, id, CLOCK_WIDTH, id + DATE_WIDTH + 1) : "");
+    grid_text(grid, is_dated ? arena_format(grid->arena, "%.*s %.*s", DATE_WIDTH, id, CLOCK_WIDTH,
+                                            id + DATE_WIDTH + 1)
+                             : "");
     grid_cell(grid, "%.*s%s", COMMIT_WIDTH, settings_get(listed->settings, "commit"),
               strcmp(settings_get(listed->settings, "dirty"), "yes") ? "" : "+");
 }
@@ -122,7 +124,8 @@ const Command history_command = {
     .name = "history",
     .operands = "[FOLDER] [ROW]",
     .summary = "show the trend over the runs in a folder",
-    .details = "Runs come oldest first, with times in UTC; a + marks a commit with changes on top. Gained and lost are "
+    .details = "Runs come oldest first, with times in UTC; a + marks a commit with changes on top. Gained "
+               "and lost are "
                "against the run before. With ROW it follows that one row. FOLDER defaults to reports.",
     .example = "liftbench history reports --target gcc-thumb",
     .options = options,

@@ -33,7 +33,8 @@ static void check_alike(Shard first, Shard other) {
     EACH (index, differing)
         if (strcmp(differing.items[index].key, "shard") != 0 || first.count != other.count)
             fail("%s and %s are not shards of one run: %s", first.run->folder, other.run->folder,
-                 settings_contrast(arena, first.run->settings, other.run->settings, differing.items[index].key));
+                 settings_contrast(arena, first.run->settings, other.run->settings,
+                                   differing.items[index].key));
 }
 
 static void check_whole(Shards shards) {
@@ -42,8 +43,8 @@ static void check_whole(Shards shards) {
         Shard shard = shards.items[index];
         check_alike(shards.items[0], shard);
         if (index && shard.index == shards.items[index - 1].index)
-            fail("shard %ld/%ld is repeated: %s and %s", shard.index, count, shards.items[index - 1].run->folder,
-                 shard.run->folder);
+            fail("shard %ld/%ld is repeated: %s and %s", shard.index, count,
+                 shards.items[index - 1].run->folder, shard.run->folder);
         expected += shard.index == expected;
     }
     if (expected <= count)
@@ -52,7 +53,8 @@ static void check_whole(Shards shards) {
 
 static void check_not_an_input(Arena *arena, Shards shards, const char *out) {
     EACH (index, shards)
-        if (path_exists(out) && !strcmp(path_absolute(arena, out), path_absolute(arena, shards.items[index].run->folder)))
+        if (path_exists(out) &&
+            !strcmp(path_absolute(arena, out), path_absolute(arena, shards.items[index].run->folder)))
             fail("--out %s is one of the shards", out);
 }
 
@@ -103,8 +105,9 @@ const Command merge_command = {
     .name = "merge",
     .operands = "RUN...",
     .summary = "join the shards of a run",
-    .details = "The tables are the same bytes as those of one unsharded run. A shard that is missing, repeated, "
-               "incomplete or from another build, corpus or set of options is refused.",
+    .details =
+        "The tables are the same bytes as those of one unsharded run. A shard that is missing, repeated, "
+        "incomplete or from another build, corpus or set of options is refused.",
     .example = "liftbench merge reports/shard-* --out reports/whole",
     .options = options,
     .run = run_merge,

@@ -81,7 +81,8 @@ static void print_trouble(const Arguments *arguments, Triage triage, Trouble tro
     if (!classes)
         return;
     Format format = format_chosen(arguments);
-    heading_print(arena, format, headings[trouble].colour, arena_format(arena, "%s (%ld)", headings[trouble].text, rows));
+    heading_print(arena, format, headings[trouble].colour,
+                  arena_format(arena, "%s (%ld)", headings[trouble].text, rows));
     grid_print(&grid, format);
     rest_print(format, classes - limit);
 }
@@ -99,8 +100,8 @@ static int run_triage(const Arguments *arguments) {
     long listed = 0;
     EACH (index, triage)
         listed += triage.items[index].rows.count;
-    printf("%ld of %d row%s to work on, in %d class%s\n", listed, rows.count, plural(rows.count), triage.count,
-           triage.count == 1 ? "" : "es");
+    printf("%ld of %d row%s to work on, in %d class%s\n", listed, rows.count, plural(rows.count),
+           triage.count, triage.count == 1 ? "" : "es");
     for (int trouble = 0; trouble < TROUBLE_COUNT; trouble++)
         print_trouble(arguments, triage, (Trouble)trouble);
     return EXIT_FINE;
@@ -120,9 +121,10 @@ const Command triage_command = {
     .name = "triage",
     .operands = "RUN",
     .summary = "say what to work on next",
-    .details = "Nonmatches are grouped by the kind of difference, and declines by reason. Classes are ranked by "
-               "rows, each with its smallest examples. The CSV has a line for every row, and can be given to "
-               "'run --rows'.",
+    .details =
+        "Nonmatches are grouped by the kind of difference, and declines by reason. Classes are ranked by "
+        "rows, each with its smallest examples. The CSV has a line for every row, and can be given to "
+        "'run --rows'.",
     .example = "liftbench triage reports/latest --target gcc-thumb --size -50",
     .options = options,
     .run = run_triage,
