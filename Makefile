@@ -5,7 +5,7 @@ JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
 WARNINGS = -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wstrict-prototypes -Wmissing-prototypes \
 	-Wold-style-definition -Wcast-qual -Wwrite-strings -Wformat=2 -Wundef -Wvla
 SANITIZERS = -O1 -g -fno-omit-frame-pointer -fsanitize=address,undefined -fno-sanitize-recover=all
-PACKAGES = capstone libelf libdw libxxhash libzstd libpcre2-8 yaml-0.1 lmdb unicorn libcjson
+PACKAGES = capstone libelf libdw libxxhash libzstd libpcre2-8 yaml-0.1 lmdb unicorn libcjson zlib
 
 # Asked once, and not before a recipe needs the answer: `make deps run` installs pkg-config first.
 PACKAGE_CFLAGS = $(eval PACKAGE_CFLAGS := $$(patsubst -I%,-isystem %,$$(shell pkg-config --cflags $(PACKAGES))))$(PACKAGE_CFLAGS)
@@ -24,7 +24,9 @@ SCORER_FILES = $(filter core/score/% core/object/% core/isa/%/format.c,$(CORE_SO
 objects = $(patsubst %.c,$(BUILD)/%.o,$(1))
 CORE_OBJECTS = $(call objects,$(CORE_SOURCES))
 HARNESS_OBJECTS = $(call objects,$(HARNESS_SOURCES))
-GENERATED = $(BUILD)/generated/commit.h $(BUILD)/generated/scorer_identity.h
+PAGE_FILES = $(wildcard harness/report/page.*)
+GENERATED = $(BUILD)/generated/commit.h $(BUILD)/generated/scorer_identity.h \
+	$(PAGE_FILES:harness/report/%=$(BUILD)/generated/%.inc)
 PROGRAM = $(BUILD)/liftbench
 TEST_PROGRAMS = $(patsubst t/%.c,$(BUILD)/t/%.test,$(TEST_SOURCES))
 TESTS ?= $(wildcard t/*.t) $(TEST_PROGRAMS)
@@ -74,6 +76,11 @@ $(BUILD)/generated/commit.h: FORCE | $(filter deps,$(MAKECMDGOALS))
 
 $(BUILD)/generated/scorer_identity.h: FORCE
 	@$(call write_if_changed,echo "#define SCORER_IDENTITY \"$$(cat /dev/null $(SCORER_FILES) | sha256sum | cut -c1-32)\"")
+
+# A file of the report page, as the elements of a C array.
+$(BUILD)/generated/page.%.inc: harness/report/page.%
+	@mkdir -p $(@D)
+	od -An -v -tu1 $< | sed 's/[0-9][0-9]*/&,/g' > $@
 
 -include $(patsubst %.o,%.d,$(call objects,$(SOURCES)))
 

@@ -2,6 +2,7 @@
 COMMAND(run)
 COMMAND(diff)
 COMMAND(check)
+COMMAND(census)
 COMMAND(show)
 COMMAND(summary)
 COMMAND(triage)

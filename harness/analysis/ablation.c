@@ -1,0 +1,78 @@
+/* Ablations are measured against a control run by this build with nothing off. So whatever has
+ * changed since the stored run was made is never laid at a gate's door. */
+#include "analysis/ablation.h"
+
+#include "analysis/compare.h"
+#include "process/scratch.h"
+#include "run/execute.h"
+#include "util/message.h"
+
+static Names ids_of(Arena *arena, Rows rows) {
+    Names ids = {0};
+    EACH (index, rows)
+        PUSH(arena, ids, rows.items[index]->id);
+    return ids;
+}
+
+static const Run *run_again(Arena *arena, const Run *run, Rows rows, const char *disabled, int jobs) {
+    const char *folder = scratch_path(arena, "ablation");
+    rerun(arena, run, ids_of(arena, rows), disabled, jobs, folder);
+    const Run *again = run_open(arena, folder);
+    folder_remove(folder);
+    return again;
+}
+
+static Rows all_suspects(const Run *run, Ablation *const *ablations, int count) {
+    bool *suspected = NEW_ARRAY(run->arena, bool, run->rows.count);
+    for (int index = 0; index < count; index++)
+        EACH (suspect, ablations[index]->suspects)
+            suspected[ablations[index]->suspects.items[suspect] - run->rows.items] = true;
+    Rows rows = {0};
+    EACH (index, run->rows)
+        if (suspected[index])
+            PUSH(run->arena, rows, &run->rows.items[index]);
+    return rows;
+}
+
+static void warn_of_drift(const Run *run, const Run *control, Rows rows) {
+    long drifted = 0;
+    EACH (index, rows)
+        drifted += change_between(rows.items[index], run_find(control, rows.items[index]->id)) != UNMOVED;
+    if (drifted)
+        warn_user("%ld row%s no longer give the result in %s; ablations are measured against this build's, "
+                  "but the sites are the stored run's",
+                  drifted, plural(drifted), run->folder);
+}
+
+static void measure(const Run *run, const Run *control, Ablation *ablation, int jobs) {
+    Arena *scratch = lb_arena_new();
+    const Run *ablated = run_again(scratch, run, ablation->suspects, ablation->name, jobs);
+    EACH (index, ablation->suspects) {
+        const Row *row = ablation->suspects.items[index];
+        const Row *before = run_find(control, row->id), *after = run_find(ablated, row->id);
+        Change change = change_between(before, after);
+        if (change != UNMOVED)
+            PUSH(run->arena, ablation->moved, row);
+        if (change == LOST)
+            PUSH(run->arena, ablation->lost, row);
+        if (change == GAINED)
+            PUSH(run->arena, ablation->gained, row);
+    }
+    lb_arena_free(scratch);
+}
+
+void ablate(const Run *run, Ablation *const *ablations, int count, int jobs) {
+    Rows rows = all_suspects(run, ablations, count);
+    if (!rows.count)
+        return;
+    const Run *control = run_again(run->arena, run, rows, NULL, jobs);
+    warn_of_drift(run, control, rows);
+    for (int index = 0; index < count; index++) {
+        Ablation *ablation = ablations[index];
+        if (!ablation->suspects.count)
+            continue;
+        note("ablating %s (%d of %d) on %d row%s", ablation->name, index + 1, count, ablation->suspects.count,
+             plural(ablation->suspects.count));
+        measure(run, control, ablation, jobs);
+    }
+}

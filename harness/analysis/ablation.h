@@ -1,0 +1,16 @@
+/* Running rows again with one gate, pass, variation or behaviour off, to see what it alone decides. */
+#ifndef ANALYSIS_ABLATION_H
+#define ANALYSIS_ABLATION_H
+
+#include "analysis/filter.h"
+
+typedef struct {
+    const char *name; /* as `list` prints it */
+    Rows suspects;    /* the rows that it could move, by id */
+    Rows moved, lost, gained;
+} Ablation;
+
+/* Fills in what each ablation moves among its suspects. */
+void ablate(const Run *run, Ablation *const *ablations, int count, int jobs);
+
+#endif

@@ -1,0 +1,78 @@
+/* The gate census of a run. */
+#include "analysis/census.h"
+
+static int position_of(Census census, const char *table, const char *gate) {
+    EACH (index, census)
+        if (!strcmp(census.items[index].gate, gate) && !strcmp(census.items[index].table, table))
+            return index;
+    return -1;
+}
+
+const GateTotal *census_find(Census census, const char *table, const char *gate) {
+    int index = position_of(census, table, gate);
+    return index < 0 ? NULL : &census.items[index];
+}
+
+/* A new gate goes at the end of its table's clauses, before ADMIT. */
+static GateTotal *total_for(Arena *arena, Census *census, const char *table, const char *gate) {
+    int known = position_of(*census, table, gate);
+    if (known >= 0)
+        return &census->items[known];
+    GateTotal total = {.table = arena_string(arena, table), .gate = ADMIT, .why = "", .soundness = ""};
+    if (!census_find(*census, table, ADMIT))
+        PUSH(arena, *census, total);
+    int admit = position_of(*census, table, ADMIT);
+    if (strcmp(gate, ADMIT) != 0) {
+        PUSH(arena, *census, total);
+        memmove(census->items + admit + 1, census->items + admit,
+                sizeof total * (size_t)(census->count - 1 - admit));
+        total.gate = arena_string(arena, gate);
+        census->items[admit] = total;
+    }
+    return &census->items[admit];
+}
+
+static Census blank_census(Arena *arena) {
+    const LbEntry *entries = NULL;
+    size_t count = lb_catalogue(arena, LB_GATES, &entries);
+    Census census = {0};
+    for (size_t index = 0; index < count; index++) {
+        const char *name = entries[index].name, *slash = strchrnul(name, '/');
+        GateTotal *total =
+            total_for(arena, &census, arena_format(arena, "%.*s", (int)(slash - name), name), slash + 1);
+        total->why = entries[index].why;
+        total->soundness = entries[index].sound ? "yes" : "no";
+    }
+    return census;
+}
+
+Census census_take(const Run *run, Rows rows) {
+    Census census = blank_census(run->arena);
+    RunCursor *cursor = cursor_open(run, WITH_GATES);
+    EACH (index, rows) {
+        const Result *result = cursor_read(cursor, rows.items[index]);
+        for (size_t gate = 0; gate < result->gate_count; gate++) {
+            LbGateCount count = result->gates[gate];
+            GateTotal *total = total_for(run->arena, &census, count.table, count.gate);
+            total->sites += count.sites;
+            total->shadowed += count.shadowed;
+            if (count.sites)
+                PUSH(run->arena, total->rows, rows.items[index]);
+            else if (count.shadowed)
+                PUSH(run->arena, total->shadow_rows, rows.items[index]);
+        }
+    }
+    cursor_close(cursor);
+    return census;
+}
+
+const char *census_idleness(Census census, const GateTotal *total) {
+    if (total->sites || !strcmp(total->gate, ADMIT))
+        return "";
+    if (total->shadowed)
+        return "shadowed";
+    EACH (index, census)
+        if (census.items[index].sites && !strcmp(census.items[index].table, total->table))
+            return "never true";
+    return "never asked";
+}

@@ -1,0 +1,198 @@
+/* liftbench census */
+#include "analysis/census.h"
+#include "analysis/ablation.h"
+#include "analysis/suspects.h"
+#include "run/options.h"
+#include "util/message.h"
+#include "view/format.h"
+
+#include <limits.h>
+
+/* What is ablated besides gates stands in the census as three more tables. */
+static const char *const catalogue_tables[] = {
+    [LB_PASSES] = "passes", [LB_VARIATIONS] = "variations", [LB_BEHAVIOURS] = "behaviours"};
+
+typedef struct {
+    const char *table, *entry;
+    const GateTotal *total; /* NULL if it is no gate */
+    Ablation ablation;      /* its name is NULL if it cannot be switched off */
+} Line;
+
+typedef VEC(Line) Lines;
+
+typedef struct {
+    const Arguments *arguments;
+    Arena *arena;
+    const Run *run;
+    Rows rows;
+    Census census;
+    Lines lines;
+    bool ablates;
+} Sheet;
+
+static Rows widened(const Sheet *sheet, Rows suspects) {
+    return option_given(sheet->arguments, "thorough")
+               ? with_searched_rows(sheet->arena, suspects, sheet->rows)
+               : suspects;
+}
+
+static void add_gate_lines(Sheet *sheet) {
+    EACH (index, sheet->census) {
+        const GateTotal *total = &sheet->census.items[index];
+        Line line = {.table = total->table, .entry = total->gate, .total = total};
+        if (*total->soundness)
+            line.ablation = (Ablation){.name = arena_format(sheet->arena, "%s/%s", total->table, total->gate),
+                                       .suspects = widened(sheet, total->rows)};
+        PUSH(sheet->arena, sheet->lines, line);
+    }
+}
+
+static Names optional_entries(Arena *arena, LbCatalogue catalogue) {
+    const LbEntry *entries = NULL;
+    Names names = {0};
+    for (size_t index = 0, count = lb_catalogue(arena, catalogue, &entries); index < count; index++)
+        if (!entries[index].required)
+            names_intern(arena, &names, entries[index].name);
+    return names;
+}
+
+static void add_catalogue_lines(Sheet *sheet, LbCatalogue catalogue) {
+    Names names = optional_entries(sheet->arena, catalogue);
+    const Rows *trying = catalogue == LB_VARIATIONS ? rows_trying(sheet->run, sheet->rows, names) : NULL;
+    EACH (index, names) {
+        const char *name = names.items[index];
+        Rows suspects = trying                       ? widened(sheet, trying[index])
+                        : catalogue == LB_BEHAVIOURS ? rows_behaving(sheet->run, sheet->rows, name)
+                                                     : sheet->rows;
+        PUSH(sheet->arena, sheet->lines,
+             (Line){catalogue_tables[catalogue], name, NULL, {.name = name, .suspects = suspects}});
+    }
+}
+
+static const char *table_of(const Line *line) {
+    return line->table;
+}
+
+static const char *name_of(const Line *line) {
+    return line->ablation.name ? line->ablation.name : line->table;
+}
+
+static void keep_named(Sheet *sheet, const char *option, const char *(*key_of)(const Line *line)) {
+    Names asked = option_values(sheet->arguments, option), known = {0};
+    Lines kept = {0};
+    EACH (index, sheet->lines) {
+        const char *key = key_of(&sheet->lines.items[index]);
+        PUSH(sheet->arena, known, key);
+        if (!asked.count || names_find(asked, key) >= 0)
+            PUSH(sheet->arena, kept, sheet->lines.items[index]);
+    }
+    EACH (index, asked)
+        if (names_find(known, asked.items[index]) < 0)
+            fail("census: unknown --%s '%s'%s", option, asked.items[index],
+                 suggestion(sheet->arena, asked.items[index], known));
+    sheet->lines = kept;
+}
+
+static void ablate_lines(Sheet *sheet) {
+    if (*settings_get(sheet->run->settings, "option.lifter"))
+        fail("census: %s measured another decompiler, which has nothing to ablate", sheet->run->folder);
+    VEC(Ablation *) ablations = {0};
+    EACH (index, sheet->lines)
+        if (sheet->lines.items[index].ablation.name)
+            PUSH(sheet->arena, ablations, &sheet->lines.items[index].ablation);
+    long jobs = option_number(sheet->arguments, "jobs", run_options_default(sheet->arena).jobs, 1, MAX_JOBS);
+    ablate(sheet->run, ablations.items, ablations.count, (int)jobs);
+}
+
+static void add_count(Grid *grid, const Ablation *ablation, Rows rows, Colour if_any) {
+    grid_number_if(grid, ablation->name, rows.count);
+    grid_colour(grid, rows.count ? if_any : PLAIN);
+}
+
+/* The rows that say most about the line. */
+static Rows telling_rows(const Line *line) {
+    const Ablation *ablation = &line->ablation;
+    if (ablation->moved.count || !line->total)
+        return ablation->lost.count     ? ablation->lost
+               : ablation->gained.count ? ablation->gained
+                                        : ablation->moved;
+    return line->total->rows.count ? line->total->rows : line->total->shadow_rows;
+}
+
+static void add_line(Grid *grid, const Sheet *sheet, const Line *line, int examples) {
+    static const GateTotal no_gate = {.soundness = ""};
+    const GateTotal *total = line->total ? line->total : &no_gate;
+    grid_text(grid, line->table);
+    grid_text(grid, line->entry);
+    grid_text(grid, total->soundness);
+    grid_number_if(grid, line->total, total->sites);
+    grid_number_if(grid, line->total, total->rows.count);
+    if (sheet->ablates) {
+        add_count(grid, &line->ablation, line->ablation.moved, PLAIN);
+        add_count(grid, &line->ablation, line->ablation.lost, RED);
+        add_count(grid, &line->ablation, line->ablation.gained, GREEN);
+    }
+    grid_number_if(grid, line->total && strcmp(total->gate, ADMIT) != 0, total->shadowed);
+    grid_text(grid, line->total ? census_idleness(sheet->census, total) : "");
+    grid_colour(grid, YELLOW);
+    grid_text(grid, example_ids(sheet->arena, telling_rows(line), examples));
+}
+
+static int run_census(const Arguments *arguments) {
+    Sheet sheet = {
+        .arguments = arguments, .arena = arguments->arena, .ablates = option_given(arguments, "ablate")};
+    int examples = (int)option_number(arguments, "examples", 1, 0, INT_MAX);
+    sheet.run = run_open(sheet.arena, arguments->operands.items[0]);
+    sheet.rows = rows_selected(arguments, sheet.run);
+    sheet.census = census_take(sheet.run, sheet.rows);
+    add_gate_lines(&sheet);
+    for (int catalogue = 0; sheet.ablates && catalogue < COUNT(catalogue_tables); catalogue++)
+        if (catalogue_tables[catalogue])
+            add_catalogue_lines(&sheet, (LbCatalogue)catalogue);
+    keep_named(&sheet, "table", table_of);
+    keep_named(&sheet, "name", name_of);
+    if (sheet.ablates)
+        ablate_lines(&sheet);
+    Grid grid = grid_new(sheet.arena,
+                         arena_format(sheet.arena, "table,gate,sound,>sites,>rows,%s>shadowed,note,examples",
+                                      sheet.ablates ? ">moved,>lost,>gained," : ""));
+    EACH (index, sheet.lines)
+        add_line(&grid, &sheet, &sheet.lines.items[index], examples);
+    grid_print(&grid, format_chosen(arguments));
+    return EXIT_FINE;
+}
+
+static const Option options[] = {
+    {.name = "table",
+     .value = "NAME",
+     .help = "only this table; with --ablate also passes, variations or behaviours",
+     .repeats = true},
+    {.name = "name",
+     .value = "NAME",
+     .help = "only this gate; with --ablate also a pass, variation or behaviour",
+     .repeats = true},
+    {.name = "ablate",
+     .help = "switch each off in turn, and count the rows moved and the matches lost and gained"},
+    {.name = "thorough",
+     .help = "ablate on every searched row, not only where the gate fired in the primary or the variation "
+             "was tried"},
+    {.name = "jobs", .letter = 'j', .value = "N", .help = "workers for --ablate (default: one a processor)"},
+    {.name = "examples", .value = "N", .help = "example rows on each line, smallest first (default: 1)"},
+    FORMAT_OPTION,
+    FILTER_OPTIONS,
+    {0},
+};
+
+const Command census_command = {
+    .name = "census",
+    .operands = "RUN",
+    .summary = "count the sites that each gate refused, and ablate",
+    .details =
+        "Gates come in clause order, each with the sites that it was first to refuse; ADMIT counts those "
+        "that "
+        "none refused. Shadowed counts the sites at which it was true behind an earlier gate. --ablate "
+        "needs the run's corpora and compilers.",
+    .example = "liftbench census reports/latest --ablate --target gcc-thumb",
+    .options = options,
+    .run = run_census,
+};

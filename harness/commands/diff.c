@@ -1,0 +1,213 @@
+/* liftbench diff */
+#include "analysis/census.h"
+#include "analysis/compare.h"
+#include "analysis/summary.h"
+#include "util/escape.h"
+#include "util/message.h"
+#include "view/format.h"
+
+#include <limits.h>
+#include <stdio.h>
+
+/* Keeps a comment well inside the 65,536 characters that GitHub takes. */
+enum { MARKDOWN_LIMIT = 10, NOTE_WIDTH = 100 };
+
+typedef struct {
+    Arena *arena;
+    Comparison comparison;
+    Format format;
+    long limit; /* of lines in each section */
+} Page;
+
+static const Colour change_colours[CHANGE_COUNT] = {RED, GREEN, RED, GREEN, YELLOW, CYAN, CYAN, PLAIN};
+
+static void add_csv_side(Grid *grid, const Row *row) {
+    grid_text(grid, row ? outcome_names[row->outcome] : "");
+    bool is_scored = row && row_is_scored(row);
+    grid_number_if(grid, is_scored, is_scored ? row->score : 0);
+    grid_number_if(grid, is_scored, is_scored ? row->max_score : 0);
+}
+
+static void print_csv(const Page *page, bool with_sources) {
+    Grid grid = grid_new(
+        page->arena, arena_format(page->arena,
+                                  "row,change,base_outcome,base_score,base_max_score,new_outcome,new_score,"
+                                  "new_max_score,insns,variations,reason%s",
+                                  with_sources ? ",diff" : ""));
+    EACH (index, page->comparison.pairs) {
+        const Pair *pair = &page->comparison.pairs.items[index];
+        const Row *latest = pair->after ? pair->after : pair->before;
+        if (pair->change == UNMOVED)
+            continue;
+        grid_text(&grid, pair->id);
+        grid_text(&grid, change_names[pair->change]);
+        add_csv_side(&grid, pair->before);
+        add_csv_side(&grid, pair->after);
+        grid_number(&grid, latest->insns);
+        grid_text(&grid, latest->variations);
+        grid_text(&grid, latest->reason);
+        if (with_sources)
+            grid_text(&grid, pair->source_diff);
+    }
+    grid_print(&grid, FORMAT_CSV);
+}
+
+static const char *verdict(const Comparison *comparison) {
+    const long *counts = comparison->counts;
+    if (counts[LOST])
+        return counts[GAINED] ? "Matches lost and gained" : "Matches lost";
+    if (counts[GAINED])
+        return "Matches gained";
+    return comparison->moved ? "No match lost or gained" : "No change";
+}
+
+static void print_totals(const Page *page) {
+    const Comparison *comparison = &page->comparison;
+    long before = tally_of(comparison->common_before).outcomes[OUTCOME_MATCH];
+    long after = tally_of(comparison->common_after).outcomes[OUTCOME_MATCH];
+    const char *matches =
+        arena_format(page->arena, "%ld -> %ld (%+ld) of %d common row%s match", before, after, after - before,
+                     comparison->common_after.count, plural(comparison->common_after.count));
+    if (page->format == FORMAT_TEXT) {
+        printf("%s\n%s\n", coloured(page->arena, BOLD, comparison_totals(comparison)), matches);
+        return;
+    }
+    printf("**%s:** %s. %s.\n", verdict(comparison), comparison_totals(comparison), matches);
+    EACH (index, comparison->warnings)
+        printf("\n> Warning: %s\n", markdown_text(page->arena, comparison->warnings.items[index]));
+}
+
+static const char *note_on(Arena *arena, const Row *row) {
+    const char *note = *row->reason ? row->reason : row->variations;
+    if (row->verified == VERIFIED_DIFFERS)
+        note = arena_format(arena, "BEHAVES DIFFERENTLY %s", note);
+    return shortened(arena, note, NOTE_WIDTH);
+}
+
+static int longest_backtick_run(const char *text) {
+    size_t longest = 0;
+    for (const char *run = strchr(text, '`'); run; run = strchr(run + strspn(run, "`"), '`'))
+        longest = MAX(longest, strspn(run, "`"));
+    return (int)longest;
+}
+
+static void print_source_diff(const Page *page, const Pair *pair) {
+    Arena *scratch = lb_arena_new();
+    const char *id = terminal_text(scratch, pair->id);
+    const char *diff = arena_format(scratch, "--- base/%s\n+++ new/%s\n%s", id, id, pair->source_diff);
+    size_t fence_length = (size_t)MAX(3, longest_backtick_run(diff) + 1);
+    const char *fence = memset(arena_alloc(scratch, fence_length + 1), '`', fence_length);
+    putchar('\n');
+    if (page->format == FORMAT_MARKDOWN)
+        printf("%sdiff\n", fence);
+    lines_print(scratch, diff, true);
+    if (page->format == FORMAT_MARKDOWN)
+        puts(fence);
+    lb_arena_free(scratch);
+}
+
+static void print_section(const Page *page, Change change) {
+    Arena *arena = page->arena;
+    long count = page->comparison.counts[change];
+    VEC(const Pair *) shown = {0};
+    EACH (index, page->comparison.pairs)
+        if (page->comparison.pairs.items[index].change == change && shown.count < page->limit)
+            PUSH(arena, shown, &page->comparison.pairs.items[index]);
+    if (!shown.count)
+        return;
+    Grid grid = grid_new(arena, "row,>insns,>base,>new,variations or reason");
+    grid.indent = 2;
+    EACH (index, shown) {
+        const Pair *pair = shown.items[index];
+        const Row *latest = pair->after ? pair->after : pair->before;
+        grid_text(&grid, pair->id);
+        grid_number(&grid, latest->insns);
+        grid_text(&grid, pair->before ? row_standing(arena, pair->before) : "");
+        grid_text(&grid, pair->after ? row_standing(arena, pair->after) : "");
+        grid_text(&grid, note_on(arena, latest));
+    }
+    heading_print(arena, page->format, change_colours[change],
+                  arena_format(arena, "%s (%ld)",
+                               change == CHANGED ? "changed text, same score" : change_names[change], count));
+    grid_print(&grid, page->format);
+    rest_print(page->format, count - page->limit);
+    EACH (index, shown)
+        if (*shown.items[index]->source_diff)
+            print_source_diff(page, shown.items[index]);
+}
+
+static void add_census_change(Grid *grid, const GateTotal *before, const GateTotal *after) {
+    grid_cell(grid, "%s/%s", after->table, after->gate);
+    grid_cell(grid, "%ld -> %ld", before->sites, after->sites);
+    grid_cell(grid, "%+ld", after->sites - before->sites);
+    grid_cell(grid, "%d -> %d", before->rows.count, after->rows.count);
+}
+
+/* Over the common rows only, so that a change is the lifter's and not the corpus's. */
+static void print_census_changes(const Page *page) {
+    static const GateTotal none;
+    const Comparison *comparison = &page->comparison;
+    Census before = census_take(comparison->base, comparison->common_before);
+    Census after = census_take(comparison->run, comparison->common_after);
+    Census all = after;
+    EACH (index, before)
+        if (!census_find(after, before.items[index].table, before.items[index].gate))
+            PUSH(page->arena, all,
+                 (GateTotal){.table = before.items[index].table, .gate = before.items[index].gate});
+    Grid grid = grid_new(page->arena, "gate,>sites,>change,>rows");
+    grid.indent = 2;
+    long count = 0;
+    EACH (index, all) {
+        const GateTotal *now = &all.items[index], *was = census_find(before, now->table, now->gate);
+        was = was ? was : &none;
+        if ((was->sites != now->sites || was->rows.count != now->rows.count) && count++ < page->limit)
+            add_census_change(&grid, was, now);
+    }
+    if (!count || !page->limit)
+        return;
+    heading_print(page->arena, page->format, BOLD, arena_format(page->arena, "census changes (%ld)", count));
+    grid_print(&grid, page->format);
+    rest_print(page->format, count - page->limit);
+}
+
+static int run_diff(const Arguments *arguments) {
+    Page page = {.arena = arguments->arena, .format = format_chosen(arguments)};
+    page.limit = option_number(arguments, "limit", page.format == FORMAT_MARKDOWN ? MARKDOWN_LIMIT : INT_MAX,
+                               0, INT_MAX);
+    const Run *base = run_open(page.arena, arguments->operands.items[0]);
+    page.comparison = compare_filtered(arguments, base, run_open(page.arena, arguments->operands.items[1]));
+    if (option_given(arguments, "unified"))
+        comparison_diff_sources(&page.comparison);
+    if (page.format == FORMAT_CSV) {
+        print_csv(&page, option_given(arguments, "unified"));
+    } else {
+        print_totals(&page);
+        for (int change = 0; change < UNMOVED; change++)
+            print_section(&page, (Change)change);
+        print_census_changes(&page);
+    }
+    return page.comparison.moved ? EXIT_NO : EXIT_FINE;
+}
+
+static const Option options[] = {
+    FORMAT_OPTION,
+    {.name = "unified", .letter = 'u', .help = "show the unified diff of each moved row's C"},
+    {.name = "limit",
+     .value = "N",
+     .help = "lines in each section (default: 10 in Markdown, otherwise all); CSV is never cut"},
+    FILTER_OPTIONS,
+    {0},
+};
+
+const Command diff_command = {
+    .name = "diff",
+    .operands = "BASE NEW",
+    .summary = "show which rows moved between two runs",
+    .details =
+        "Totals come first, then the rows lost, gained, worse, better, changed in text alone, added and "
+        "removed, then the gates whose census changed. Exits 1 if any row moved. The Markdown is a "
+        "pull-request comment, and the CSV can be given to 'run --rows'.",
+    .example = "liftbench diff reports/baseline reports/latest --unified",
+    .options = options,
+    .run = run_diff,
+};

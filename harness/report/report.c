@@ -1,0 +1,103 @@
+/* Fills in page.html. The overview is plain JSON; the rows' C and instructions, which are most of a
+ * run, go in compressed blocks that the page unpacks only when a row is opened. */
+#include "report/report.h"
+
+#include "util/files.h"
+
+#include <stdlib.h>
+#include <zlib.h>
+
+enum { ROWS_PER_BLOCK = 64 };
+
+static const unsigned char page_html[] = {
+#include "page.html.inc"
+    0};
+static const unsigned char page_css[] = {
+#include "page.css.inc"
+    0};
+static const unsigned char page_js[] = {
+#include "page.js.inc"
+    0};
+
+static char *printed(cJSON *json) {
+    char *text = cJSON_PrintUnformatted(json);
+    if (!text)
+        abort();
+    cJSON_Delete(json);
+    return text;
+}
+
+/* With no '<' in it, nothing can end the script element early. */
+static void write_overview(FILE *out, cJSON *overview) {
+    cJSON_AddNumberToObject(overview, "rowsPerBlock", ROWS_PER_BLOCK);
+    char *json = printed(overview);
+    fputs("<script type=\"application/json\" id=\"overview\">", out);
+    for (const char *at = json; *at; at++) {
+        if (*at == '<')
+            fputs("\\u003c", out);
+        else
+            fputc(*at, out);
+    }
+    fputs("</script>\n", out);
+    free(json);
+}
+
+static void write_base64(FILE *out, const unsigned char *bytes, size_t size) {
+    static const char digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+    for (size_t start = 0; start < size; start += 3) {
+        uint32_t group = 0;
+        for (size_t byte = start; byte < start + 3; byte++)
+            group = group << 8 | (byte < size ? bytes[byte] : 0U);
+        for (size_t digit = 0; digit < 4; digit++)
+            fputc(start + digit <= size ? digits[group >> (18 - 6 * digit) & 63] : '=', out);
+    }
+}
+
+static void write_block(FILE *out, cJSON *block) {
+    char *json = printed(block);
+    uLongf size = compressBound(strlen(json));
+    unsigned char *packed = malloc(size);
+    if (!packed || compress(packed, &size, (const Bytef *)json, strlen(json)) != Z_OK)
+        abort();
+    fputs("<script type=\"application/octet-stream\" class=\"block\">", out);
+    write_base64(out, packed, size);
+    fputs("</script>\n", out);
+    free(packed);
+    free(json);
+}
+
+static void write_blocks(FILE *out, const Run *run, Rows rows, const Comparison *comparison) {
+    RunCursor *cursor = cursor_open(run, WITH_SOURCE | WITH_ALIGNED | WITH_GATES);
+    const Pair *pair = comparison ? comparison->pairs.items : NULL;
+    for (int first = 0; first < rows.count; first += ROWS_PER_BLOCK) {
+        cJSON *block = cJSON_CreateArray();
+        for (int index = first; index < MIN(rows.count, first + ROWS_PER_BLOCK); index++) {
+            while (pair && pair->after != rows.items[index])
+                pair++;
+            cJSON_AddItemToArray(block, report_detail(cursor_read(cursor, rows.items[index]), pair));
+        }
+        write_block(out, block);
+    }
+    cursor_close(cursor);
+}
+
+/* Copies the template up to the mark, and returns what follows the mark. */
+static const char *write_until(FILE *out, const char *template, const char *mark) {
+    const char *found = strstr(template, mark);
+    (void)fwrite(template, 1, (size_t)(found - template), out);
+    return found + strlen(mark);
+}
+
+void report_write(const char *path, const Run *run, Rows rows, const Comparison *comparison) {
+    cJSON *overview = report_overview(run, rows, comparison);
+    Draft draft = draft_open(path);
+    FILE *out = draft.stream;
+    const char *rest =
+        write_until(out, (const char *)page_html, "<link rel=\"stylesheet\" href=\"page.css\" />");
+    fprintf(out, "<style>\n%s</style>", page_css);
+    rest = write_until(out, rest, "<script type=\"module\" src=\"page.js\"></script>");
+    write_overview(out, overview);
+    write_blocks(out, run, rows, comparison);
+    fprintf(out, "<script type=\"module\">\n%s</script>%s", page_js, rest);
+    draft_commit(&draft);
+}
