@@ -14,4 +14,5 @@ flags: >-
 assembler: arm-none-eabi-as -mcpu=arm7tdmi -mthumb {{inputPath}} -o {{outputPath}}
 tools: [arm-linux-gnueabi-gcc, arm-linux-gnueabi-as, $(arm-linux-gnueabi-gcc -print-prog-name=cc1)]
 hint: install gcc-arm-linux-gnueabi, or run `make deps`
-behaviours: {}
+behaviours:
+  epilogue-shows-void: true

@@ -103,10 +103,8 @@ static void build_division(Builder *builder, const Division *division) {
     write_location(builder, results[0], quotient);
     if (!division->has_remainder)
         return;
-    Value *remainder = build(builder, remainder_of(division), CLASS_I32, a, b);
-    write_location(builder, results[1], remainder);
+    write_location(builder, results[1], build(builder, remainder_of(division), CLASS_I32, a, b));
     PUSH(builder->function->arena, builder->draft->may_go_unread, quotient);
-    PUSH(builder->function->arena, builder->draft->may_go_unread, remainder);
 }
 
 static void build_long_division(Builder *builder, const Division *division) {
@@ -116,7 +114,7 @@ static void build_long_division(Builder *builder, const Division *division) {
     clobber(builder, quotient);
     write_pair(builder, registers, quotient);
     write_pair(builder, registers + 2, build(builder, remainder_of(division), CLASS_I64, a, b));
-    for (int i = 0; i < 4; i++)
+    for (int i = 2; i < 4; i++)
         PUSH(builder->function->arena, builder->draft->may_go_unread, read_word(builder, i));
 }
 

@@ -93,8 +93,8 @@ typedef struct {
     StepKind kind;
     Opcode op;
     /* Of the result and of the operands (for a store, of the stored one); i32 unless changed. An operand
-     * of another class is converted between f32 and f64, and bitcast otherwise. A copy or a negation whose classes are
-     * CLASS_NONE takes its operand's. */
+     * of another class is converted between f32 and f64, and bitcast otherwise. A copy or a negation whose
+     * classes are CLASS_NONE takes its operand's. */
     Class cls, operand_cls;
     uint32_t at;
     int to;

@@ -221,18 +221,18 @@ static bool gives_new_address(const Builder *builder) {
 static void build_by_role(Builder *builder) {
     const Step *step = builder->step;
     Role role = builder->facts->role;
+    if (role != ROLE_PLAIN && role != ROLE_SAVE)
+        note_frame_operands(builder, role == ROLE_ACCESS ? 1 : 2);
+    if (role == ROLE_ADJUST)
+        return;
     if (role == ROLE_ACCESS) {
-        note_frame_operands(builder, 1);
         build_stack_access(builder);
-    } else if (role == ROLE_ADJUST) {
-        note_frame_operands(builder, 2);
     } else if (role == ROLE_SAVE) {
         if (step->to != NO_REGISTER)
             write_location(builder, step->to, build(builder, OP_UNDEF, builder->unknown_class, NULL, NULL));
     } else if (step->kind == STEP_BIND) {
         bind(builder, step->to, read_operand(builder, step->args[0]));
     } else if (role == ROLE_ADDRESS && gives_new_address(builder)) {
-        note_frame_operands(builder, 2);
         write_location(builder, step->to, build_address(builder, builder->facts->offset));
     } else {
         build_operation(builder);
@@ -260,7 +260,8 @@ static void build_step(Builder *builder) {
     case STEP_RETURN: build_return(builder); break;
     default: build_by_role(builder); break;
     }
-    if (builder->step->is_by_product && builder->facts->role != ROLE_ADJUST)
+    if (builder->step->is_by_product && builder->step->to != NO_REGISTER &&
+        builder->facts->role != ROLE_ADJUST)
         PUSH(builder->function->arena, builder->draft->may_go_unread,
              read_location(builder, builder->step->to));
 }

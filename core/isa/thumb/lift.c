@@ -175,6 +175,7 @@ static void transfer_many(const Thumb *thumb, int index) {
             machine_load(machine, number, base, offset, 4, false);
         else
             machine_store(machine, REG(number), base, offset, 4);
+        LAST(machine->steps).is_by_product = base.value == SP;
     }
     if (insn->op != THUMB_PUSH && !overwrites_base)
         machine_op(machine, OP_ADD, base.value, base, IMM(size))->is_by_product = true;
