@@ -17,7 +17,7 @@ subtest 'a damaged table is refused by name, whichever command reads the run' =>
     my %damage = (
         truncated => sub { substr $_[0], 0, -5 },
         emptied   => sub {''},
-        flipped   => sub { my $bytes = shift; substr($bytes, -8, 1) ^.= "\x01"; $bytes },
+        flipped   => sub { my $bytes = shift; substr($bytes, -8, 1) ^= "\x01"; $bytes },
         extended  => sub {"$_[0]and more"},
         plain     => sub {"row,source\n"},
     );
