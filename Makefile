@@ -31,7 +31,7 @@ PROGRAM = $(BUILD)/liftbench
 TEST_PROGRAMS = $(patsubst t/%.c,$(BUILD)/t/%.test,$(TEST_SOURCES))
 TESTS ?= $(wildcard t/*.t) $(TEST_PROGRAMS)
 
-.PHONY: all deps run test test-plain test-sanitized check baseline compare bench lint format clean FORCE
+.PHONY: all deps run test test-plain test-sanitized check baseline compare bench lint lint-page format clean FORCE
 .SECONDARY:
 .DELETE_ON_ERROR:
 
@@ -122,10 +122,17 @@ test-plain: all $(filter %.test,$(TESTS))
 test-sanitized:
 	LIFTBENCH_SANITIZED=1 $(MAKE) BUILD=$(BUILD)/sanitized CFLAGS='$(SANITIZERS)' test-plain
 
-lint: $(GENERATED)
+BIOME = npx --yes @biomejs/biome@2.6.11
+
+lint-page:
+	tidy -quiet -errors --drop-empty-elements no harness/report/page.html
+	$(BIOME) ci --error-on-warnings
+
+lint: $(GENERATED) $(if $(FILES),,lint-page)
 	clang-format --dry-run --Werror $(SOURCES) $(HEADERS)
 	printf '%s\n' $(or $(FILES),$(CORE_SOURCES) $(HARNESS_SOURCES)) | \
 		xargs -P $(JOBS) -I{} clang-tidy --quiet {} -- $(SOURCE_FLAGS) -Iharness
 
 format:
+	$(BIOME) format --write
 	clang-format -i $(SOURCES) $(HEADERS)

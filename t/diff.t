@@ -46,7 +46,7 @@ subtest text => sub {
 subtest 'the unified diff is the one that diff -u gives' => sub {
     my $expected = capture('diff', '-u', write_file('a.c', $old_text), write_file('b.c', $new_text))->{out};
     my ($line) = parse_csv(liftbench(qw(diff base new -u --only respelt --format csv))->{out});
-    is($line->{diff}, $expected =~ s/\A.*\n.*\n//r);
+    is($line->{diff}, $expected =~ s/\A.*\n.*\n/'/r, 'behind the apostrophe that keeps it text');
     like(liftbench(qw(diff base new --unified))->{out}, qr{^\+\+\+ new/game:respelt:cc\n\@\@ -1,5 \+1,5 \@\@\n line 1\n-line 2\n\+line two$}m);
 };
 
@@ -58,7 +58,7 @@ subtest 'seeded edits: the diff turns the old text into the new' => sub {
     for my $line (parse_csv(liftbench(qw(diff edits0 edits1 -u --format csv))->{out})) {
         my ($before, $after) = @{ $texts[ ($line->{row} =~ /(\d+)/)[0] ] };
         my @lines = split /^/, $before;
-        for my $hunk (split /^(?=@@)/m, $line->{diff}) {
+        for my $hunk (split /^(?=@@)/m, substr $line->{diff}, 1) {
             my ($old_count, $start) = $hunk =~ /^@@ -\d+,(\d+) \+(\d+)/;
             my $dropped = join '', splice @lines, $start - 1, $old_count, $hunk =~ /^[ +](.*\n)/mg;
             @lines = ('the context is wrong') if $dropped ne join '', $hunk =~ /^[ -](.*\n)/mg;

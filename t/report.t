@@ -48,7 +48,7 @@ sub in_a_browser {
     $page->press(('Tab') x 9, 'Enter');
     $page->wait_for('document.querySelector("dialog").open');
     is_deeply($page->texts('dialog pre'), [ "\@\@ -1,2 +1,2 \@\@\n int a;\n-int b;\n+int c;\n", "int a;\nint c;\n" ], 'the diff and the C');
-    is_deeply($page->texts('dialog .inserted td'), [ '', '', '>', 2, 'movs r0, #1' ], 'the aligned instructions');
+    is_deeply($page->texts('dialog tr.inserted td'), [ '', '', '>', 2, 'movs r0, #1' ], 'the aligned instructions');
     $page->press('Escape');
     $page->wait_for('!document.querySelector("dialog").open');
     is($page->evaluate('document.activeElement.textContent'), 'game:near:cc', 'Escape returns to the row');

@@ -1,8 +1,28 @@
 // Draws the report from the JSON in the page. Every name goes in as a text node, never as markup.
 
-const ROW_FIELDS = ["id", "outcome", "score", "max", "insns", "candidates", "microseconds", "variations", "reason", "verified"];
+const ROW_FIELDS = [
+  "id",
+  "outcome",
+  "score",
+  "max",
+  "insns",
+  "candidates",
+  "microseconds",
+  "variations",
+  "reason",
+  "verified",
+];
 const OUTCOMES = ["match", "lifted", "nonmatch", "declined", "noncompile", "failed"];
-const MARKS = { same: "", register: "r", immediate: "i", reference: "s", branch: "b", replaced: "|", inserted: ">", deleted: "<" };
+const MARKS = {
+  same: "",
+  register: "r",
+  immediate: "i",
+  reference: "s",
+  branch: "b",
+  replaced: "|",
+  inserted: ">",
+  deleted: "<",
+};
 const LONG_PAGE = 50;
 const SHORT_PAGE = 10;
 
@@ -34,15 +54,22 @@ const count = (number) => number.toLocaleString("en");
 const percent = (part, whole) => (whole ? `${((100 * part) / whole).toFixed(1)}%` : "");
 const milliseconds = (row) => (row.microseconds / 1000).toFixed(1);
 const word = (text) => element("span", { className: text }, text);
-const button = (label, onclick, className = "") => element("button", { type: "button", onclick, className }, label);
-const card = (title, ...children) => element("div", { className: "card" }, title ? element("h3", {}, title) : "", ...children);
+const button = (label, onclick, className = "") =>
+  element("button", { type: "button", onclick, className }, label);
+const card = (title, ...children) =>
+  element("div", { className: "card" }, title ? element("h3", {}, title) : "", ...children);
 const rowLink = (id) => (rowsById.has(id) ? button(id, () => openRow(rowsById.get(id)), "row") : id);
 const rowLinks = (ids) => element("div", {}, ...ids.map(rowLink));
 
 // A column has a title, cell(item), and perhaps key(item) to sort by.
 const textColumn = (title, key, cell = key) => ({ title, key, cell, className: "wrap" });
 const wordColumn = (title, key) => ({ title, key, cell: (item) => word(key(item)), className: "" });
-const numberColumn = (title, key, cell = (item) => count(key(item))) => ({ title, key, cell, className: "number" });
+const numberColumn = (title, key, cell = (item) => count(key(item))) => ({
+  title,
+  key,
+  cell,
+  className: "number",
+});
 const plainColumn = (title, cell) => ({ title, cell, className: "" });
 
 // A sortable table that keeps only one page of its items in the document.
@@ -71,13 +98,16 @@ class PagedTable {
     this.direction = column === this.sorted ? -this.direction : 1;
     this.sorted = column;
     const order = this.direction > 0 ? "ascending" : "descending";
-    this.headings.forEach((heading, index) => (heading.ariaSort = this.columns[index] === column ? order : null));
+    for (const [index, heading] of this.headings.entries())
+      heading.ariaSort = this.columns[index] === column ? order : null;
     this.show(this.items);
   }
 
   show(items) {
     const key = this.sorted?.key;
-    this.items = key ? items.toSorted((a, b) => this.direction * ((key(a) > key(b)) - (key(a) < key(b)))) : items;
+    this.items = key
+      ? items.toSorted((a, b) => this.direction * ((key(a) > key(b)) - (key(a) < key(b))))
+      : items;
     this.first = 0;
     this.draw();
   }
@@ -92,19 +122,30 @@ class PagedTable {
     const shown = this.items.slice(this.first, this.first + this.pageSize);
     const last = this.first + shown.length;
     this.body.replaceChildren(...shown.map((item) => this.line(item)));
-    if (!shown.length) this.body.append(element("tr", {}, element("td", { colSpan: this.columns.length, className: "quiet" }, "None.")));
+    if (!shown.length)
+      this.body.append(
+        element("tr", {}, element("td", { colSpan: this.columns.length, className: "quiet" }, "None.")),
+      );
     this.position.textContent = `${count(Math.min(this.first + 1, last))} to ${count(last)} of ${count(this.items.length)}`;
     this.previous.ariaDisabled = this.first === 0;
     this.next.ariaDisabled = last === this.items.length;
   }
 
   line(item) {
-    return element("tr", {}, ...this.columns.map(({ cell, className }) => element("td", { className }, cell(item))));
+    return element(
+      "tr",
+      {},
+      ...this.columns.map(({ cell, className }) => element("td", { className }, cell(item))),
+    );
   }
 }
 
 const table = (columns, items, pageSize = SHORT_PAGE) => new PagedTable(columns, items, pageSize).node;
-const idColumn = textColumn("row", (row) => row.id, (row) => rowLink(row.id));
+const idColumn = textColumn(
+  "row",
+  (row) => row.id,
+  (row) => rowLink(row.id),
+);
 const examplesColumn = plainColumn("smallest example", (item) => rowLinks(item.examples.slice(0, 1)));
 
 // ---- One row ----
@@ -112,14 +153,20 @@ const examplesColumn = plainColumn("smallest example", (item) => rowLinks(item.e
 async function readDetail(row) {
   const block = document.querySelectorAll("script.block")[Math.floor(row.index / overview.rowsPerBlock)];
   const bytes = Uint8Array.from(atob(block.textContent), (character) => character.charCodeAt(0));
-  const details = await new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate"))).json();
+  const details = await new Response(
+    new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate")),
+  ).json();
   return details[row.index % overview.rowsPerBlock];
 }
 
 function diffBlock(diff) {
   const classes = { "+": "inserted", "-": "deleted", "@": "hunk" };
   const lines = diff.trimEnd().split("\n");
-  return element("pre", {}, ...lines.map((line) => element("span", { className: classes[line[0]] ?? "" }, `${line}\n`)));
+  return element(
+    "pre",
+    {},
+    ...lines.map((line) => element("span", { className: `line ${classes[line[0]] ?? ""}` }, `${line}\n`)),
+  );
 }
 
 function alignedLine([kind, referenceOffset, reference, candidateOffset, candidate]) {
@@ -129,24 +176,45 @@ function alignedLine([kind, referenceOffset, reference, candidateOffset, candida
   ];
   const className = /^[a-z]$/.test(MARKS[kind]) ? "operands" : kind;
   const mark = element("td", { title: kind }, MARKS[kind]);
-  return element("tr", { className }, ...side(referenceOffset, reference), mark, ...side(candidateOffset, candidate));
+  return element(
+    "tr",
+    { className },
+    ...side(referenceOffset, reference),
+    mark,
+    ...side(candidateOffset, candidate),
+  );
 }
 
 function alignedTable(aligned) {
-  const headings = ["", "reference", "", "", "candidate"].map((title) => element("th", { scope: "col" }, title));
-  return element("table", { className: "aligned" }, element("tr", {}, ...headings), ...aligned.map(alignedLine));
+  const headings = ["", "reference", "", "", "candidate"].map((title) =>
+    element("th", { scope: "col" }, title),
+  );
+  return element(
+    "table",
+    { className: "aligned" },
+    element("tr", {}, ...headings),
+    ...aligned.map(alignedLine),
+  );
 }
 
 function factsLine(row, detail) {
   const verified = row.verified && ["verified", row.verified, detail.verifyReason].join(" ").trim();
-  const facts = [`${count(row.insns)} instructions`, `${count(row.candidates)} tried`, row.variations, row.reason, verified];
+  const facts = [
+    `${count(row.insns)} instructions`,
+    `${count(row.candidates)} tried`,
+    row.variations,
+    row.reason,
+    verified,
+  ];
   return element("p", {}, word(row.outcome), ` ${row.standing} · ${facts.filter(Boolean).join(" · ")}`);
 }
 
 async function openRow(row) {
   const detail = await readDetail(row);
   const cards = (...children) => element("div", { className: "cards" }, ...children);
-  const gates = detail.gates.filter(([, , sites]) => sites).map(([name, gate, sites]) => `${name}/${gate} ×${sites}`);
+  const gates = detail.gates
+    .filter(([, , sites]) => sites)
+    .map(([name, gate, sites]) => `${name}/${gate} ×${sites}`);
   find("#detail-title").textContent = row.id;
   find("#detail-body").replaceChildren(
     factsLine(row, detail),
@@ -163,13 +231,19 @@ async function openRow(row) {
 // ---- Sections ----
 
 function provenance({ name, settings }) {
-  const commit = settings.commit && `commit ${settings.commit.slice(0, 10)}${settings.dirty === "yes" ? " with changes" : ""}`;
+  const commit =
+    settings.commit &&
+    `commit ${settings.commit.slice(0, 10)}${settings.dirty === "yes" ? " with changes" : ""}`;
   return [name, settings.id, commit].filter(Boolean).join(" · ");
 }
 
 function drawMoved({ base, totals, warnings, moved }) {
   const columns = [
-    textColumn("row", ([id]) => id, ([id]) => rowLink(id)),
+    textColumn(
+      "row",
+      ([id]) => id,
+      ([id]) => rowLink(id),
+    ),
     wordColumn("change", ([, change]) => change),
     numberColumn("base", null, ([, , before]) => before),
     numberColumn("new", null, ([, , , after]) => after),
@@ -177,7 +251,12 @@ function drawMoved({ base, totals, warnings, moved }) {
   ];
   find("#moved").hidden = false;
   find("#moved").append(
-    element("p", {}, element("strong", {}, totals), ` since ${provenance(base)}. Open a row for the diff of its C.`),
+    element(
+      "p",
+      {},
+      element("strong", {}, totals),
+      ` since ${provenance(base)}. Open a row for the diff of its C.`,
+    ),
     ...warnings.map((warning) => element("p", { className: "warning" }, `Warning: ${warning}`)),
     moved.length ? card("", table(columns, moved)) : "",
   );
@@ -186,13 +265,16 @@ function drawMoved({ base, totals, warnings, moved }) {
 function outcomeBar(tally) {
   const present = OUTCOMES.filter((outcome) => tally[outcome]);
   const label = present.map((outcome) => `${count(tally[outcome])} ${outcome}`).join(", ");
-  const parts = present.map((outcome) => element("span", { className: outcome, style: `flex: ${tally[outcome]}` }));
+  const parts = present.map((outcome) =>
+    element("span", { className: outcome, style: `flex: ${tally[outcome]}` }),
+  );
   return element("div", { className: "bar", role: "img", ariaLabel: label, title: label }, ...parts);
 }
 
 function drawRates() {
   const { total, groups } = overview;
-  const tile = (label, value, className = "") => element("div", {}, element("dt", {}, label), element("dd", { className }, value));
+  const tile = (label, value, className = "") =>
+    element("div", {}, element("dt", {}, label), element("dd", { className }, value));
   const shown = [...OUTCOMES, "differs"].filter((outcome) => total[outcome] || outcome === best);
   find("#totals").append(
     tile(`${best} rate`, percent(total[best], total.rows)),
@@ -205,7 +287,11 @@ function drawRates() {
       textColumn(title, null, (tally) => tally.label),
       numberColumn("rows", (tally) => tally.rows),
       numberColumn(best, (tally) => tally[best]),
-      numberColumn("rate", (tally) => tally[best] / tally.rows, (tally) => percent(tally[best], tally.rows)),
+      numberColumn(
+        "rate",
+        (tally) => tally[best] / tally.rows,
+        (tally) => percent(tally[best], tally.rows),
+      ),
       plainColumn("outcomes", outcomeBar),
     ];
     find("#rates .cards").append(card(`By ${key}`, table(columns, groups[key])));
@@ -220,10 +306,15 @@ function drawTriage() {
     nonmatch: "Nonmatches by kind of difference",
     declined: "Declines by reason",
   };
-  const columns = [numberColumn("rows", (item) => item.rows), textColumn("class", (item) => item.name), examplesColumn];
+  const columns = [
+    numberColumn("rows", (item) => item.rows),
+    textColumn("class", (item) => item.name),
+    examplesColumn,
+  ];
   for (const [trouble, title] of Object.entries(titles)) {
     const classes = overview.triage.filter((item) => item.trouble === trouble);
-    if (classes.length || trouble === "declined") find("#next .cards").append(card(title, table(columns, classes)));
+    if (classes.length || trouble === "declined")
+      find("#next .cards").append(card(title, table(columns, classes)));
   }
 }
 
@@ -261,7 +352,11 @@ function drawRows() {
   const columns = [
     idColumn,
     wordColumn("outcome", (row) => row.outcome),
-    numberColumn("score", (row) => (row.isScored ? row.score : Infinity), (row) => row.standing),
+    numberColumn(
+      "score",
+      (row) => (row.isScored ? row.score : Infinity),
+      (row) => row.standing,
+    ),
     insnsColumn,
     triedColumn,
     timeColumn,
@@ -269,10 +364,13 @@ function drawRows() {
   ];
   const paged = new PagedTable(columns, rows, LONG_PAGE);
   const [query, outcome] = [find("#query"), find("#outcome")];
-  outcome.append(...OUTCOMES.filter((name) => overview.total[name]).map((name) => element("option", {}, name)));
+  outcome.append(
+    ...OUTCOMES.filter((name) => overview.total[name]).map((name) => element("option", {}, name)),
+  );
   query.oninput = outcome.onchange = () => {
     const terms = query.value.toLowerCase().split(/\s+/);
-    const wanted = (row) => (!outcome.value || row.outcome === outcome.value) && terms.every((term) => row.haystack.includes(term));
+    const wanted = (row) =>
+      (!outcome.value || row.outcome === outcome.value) && terms.every((term) => row.haystack.includes(term));
     paged.show(rows.filter(wanted));
   };
   find("#rows").append(card("", paged.node));
@@ -281,7 +379,11 @@ function drawRows() {
 function drawCensus() {
   const columns = [
     plainColumn("table", (gate) => gate.table),
-    textColumn("gate", (gate) => gate.gate, (gate) => element("span", { title: gate.why }, gate.gate)),
+    textColumn(
+      "gate",
+      (gate) => gate.gate,
+      (gate) => element("span", { title: gate.why }, gate.gate),
+    ),
     plainColumn("sound", (gate) => gate.sound),
     numberColumn("sites", (gate) => gate.sites),
     numberColumn("rows", (gate) => gate.rows),
@@ -300,10 +402,15 @@ function drawHeader() {
   find("#run-name").textContent = overview.run.name;
   find("#provenance").textContent = provenance(overview.run);
   for (const section of document.querySelectorAll("section:not([hidden])"))
-    find("#contents").append(element("a", { href: `#${section.id}` }, section.querySelector("h2").textContent));
+    find("#contents").append(
+      element("a", { href: `#${section.id}` }, section.querySelector("h2").textContent),
+    );
+  find("#close").onclick = () => find("#detail").close();
   find("#theme").onclick = () => {
     const { style } = document.documentElement;
-    const isDark = style.colorScheme ? style.colorScheme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches;
+    const isDark = style.colorScheme
+      ? style.colorScheme === "dark"
+      : matchMedia("(prefers-color-scheme: dark)").matches;
     style.colorScheme = isDark ? "light" : "dark";
   };
   document.addEventListener("keydown", (event) => {
