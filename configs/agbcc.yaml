@@ -7,6 +7,16 @@ compiler: |
   exec arm-none-eabi-as -mcpu=arm7tdmi -mthumb-interwork {{outputPath}}.s -o {{outputPath}}
 program: $AGBCC
 flags: -mthumb-interwork -O2 -fhex-asm
+# agbcc numbers the registers that its partial redundancy pass makes in hash order, and an address hashes
+# by its pool label, which counts on through the file. So where the pass makes several and one holds an
+# address, the code can depend on what comes before. The pass's dump tells which functions those are.
+batch-flags: -dG
+batch-check: |
+  [ ! -f {{inputPath}}.gcse ] || awk '
+    /^;; Function/ { name = $3; made = addresses = 0; split("", seen); split("", is_address) }
+    /^Expression hash table/, /^PRE/ { if (/^Index/) entry = $2; else if (/_ref/) is_address[entry] = 1 }
+    /^PRE: redundant/ && !seen[$6 + 0]++ { addresses += is_address[$6 + 0]; if (++made > 1 && addresses) print name }
+  ' {{inputPath}}.gcse
 preprocessor: cpp -undef -nostdinc -P {{inputPath}} -o {{outputPath}}
 assembler: arm-none-eabi-as -mcpu=arm7tdmi -mthumb-interwork -mthumb {{inputPath}} -o {{outputPath}}
 tools: [arm-none-eabi-as]

@@ -89,6 +89,26 @@ void compile_alone(const Compiler *compiler, Build *build) {
         build_load(compiler->arena, build);
 }
 
+/* The target as it compiles a batch. */
+static const Target *batch_form(Arena *arena, const Target *target) {
+    Target *form = arena_copy(arena, target, sizeof *target);
+    form->flags = arena_format(arena, "%s %s", target->flags, target->batch_flags);
+    if (target->batch_check)
+        form->compiler = arena_format(arena, "(%s\n) || exit\n%s", target->compiler, target->batch_check);
+    return form;
+}
+
+/* Takes back the functions that the target's batch check named. */
+static void unload_named(Arena *arena, const char *output, Slot *slots, int count) {
+    Names symbols = names_split(arena, output, " \r\n");
+    EACH (index, symbols) {
+        const char *name;
+        int slot = slot_of_symbol(symbols.items[index], &name);
+        if (slot >= 0 && slot < count)
+            slots[slot].build->function = NULL;
+    }
+}
+
 static void load_slots(const Compiler *compiler, const LbObject *object, Slot *slots, int count) {
     const LbFunctionSymbol *symbols;
     for (size_t index = 0, total = lb_object_functions(object, &symbols); index < total; index++) {
@@ -142,6 +162,7 @@ static void compile_batch(const Compiler *compiler, Slot *slots, int count) {
     const LbObject *object = compile_file(compiler, &file, &ending);
     if (object) {
         load_slots(compiler, object, slots, count);
+        unload_named(compiler->arena, ending.output, slots, count);
     } else if (file.status == BUILD_FAULT) {
         return; /* halving would wait out a hang once for each half */
     } else if (mark_suspects(compiler->arena, &ending, slots, count)) {
@@ -189,6 +210,6 @@ void compile_each(const Compiler *compiler, Build *builds, int count) {
 
 void compile_together(const Compiler *compiler, Build *builds, int count) {
     if (compiler->target->batches && !strstr(compiler->target->compiler, "{{functionName}}"))
-        compile_in_batches(compiler, builds, count);
+        compile_in_batches(&(Compiler){compiler->arena, batch_form(compiler->arena, compiler->target), compiler->timeout}, builds, count);
     compile_each(compiler, builds, count);
 }

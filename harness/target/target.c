@@ -9,7 +9,7 @@
 enum { MAX_EXTENDS = 8 };
 
 static const char keys[] = "name extends isa compiler program flags preprocessor assembler tools hint "
-                           "builtins batch default behaviours";
+                           "builtins batch batch-flags batch-check default behaviours";
 
 static Names bundled_names(Arena *arena) {
     Names names = {0}, files = folder_list(arena, bundled_folder(arena, "configs"));
@@ -91,6 +91,11 @@ static const char *read_command(Arena *arena, const Config *node) {
     return config_command(arena, node, "inputPath outputPath", "functionName program flags");
 }
 
+/* Text or a list, on one line. */
+static const char *read_flags(Arena *arena, const Config *node) {
+    return names_join(arena, names_split(arena, names_join(arena, config_names(arena, node), " "), "\n"), " ");
+}
+
 static void read_key(Arena *arena, Target *target, const Config *node) {
     const char *key = node->key;
     if (!strcmp(key, "name"))
@@ -106,8 +111,7 @@ static void read_key(Arena *arena, Target *target, const Config *node) {
     else if (!strcmp(key, "program"))
         target->toolchain.program = config_text(arena, node);
     else if (!strcmp(key, "flags"))
-        target->flags = names_join(
-            arena, names_split(arena, names_join(arena, config_names(arena, node), " "), "\n"), " ");
+        target->flags = read_flags(arena, node);
     else if (!strcmp(key, "tools"))
         target->toolchain.tools = config_names(arena, node);
     else if (!strcmp(key, "hint"))
@@ -116,6 +120,10 @@ static void read_key(Arena *arena, Target *target, const Config *node) {
         target->builtins = config_names(arena, node);
     else if (!strcmp(key, "batch"))
         target->batches = config_flag(arena, node);
+    else if (!strcmp(key, "batch-flags"))
+        target->batch_flags = read_flags(arena, node);
+    else if (!strcmp(key, "batch-check"))
+        target->batch_check = config_command(arena, node, "", "inputPath outputPath program");
     else if (!strcmp(key, "default"))
         target->is_default = config_flag(arena, node);
     else if (!strcmp(key, "behaviours"))
@@ -142,7 +150,7 @@ Target *target_load(Arena *arena, const char *name_or_file) {
         fail("'%s' is no target and no file%s", name_or_file,
              suggestion(arena, name_or_file, bundled_names(arena)));
     Target *target = NEW(arena, Target);
-    *target = (Target){.flags = "", .batches = true, .is_default = true};
+    *target = (Target){.flags = "", .batch_flags = "", .batches = true, .is_default = true};
     const Config *top = read_file(arena, target, path ? path : name_or_file);
     const char *absent = !config_find(top, "name") ? "name"
                          : !target->isa            ? "isa"
@@ -181,6 +189,9 @@ const char *target_missing(Arena *arena, Target *target) {
         toolchain_add_command(arena, &target->toolchain,
                               template_splice(arena, target->compiler, "flags", target->flags));
         digest_add_text(&target->toolchain.identity, target->preprocessor);
+        digest_add_text(&target->toolchain.identity, target->batch_flags);
+        digest_add_text(&target->toolchain.identity, target->batch_check);
+        digest_add_text(&target->toolchain.identity, names_join(arena, target->builtins, " "));
     }
     return target->toolchain.missing;
 }

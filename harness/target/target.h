@@ -13,6 +13,8 @@ typedef struct {
     const char *assembler;    /* for `lift` of an assembly file, or NULL */
     Names builtins;           /* names that the compiler knows, which a batch must not change */
     bool batches;
+    const char *batch_flags; /* added to the flags for a batch */
+    const char *batch_check; /* prints the functions of a batch that must be compiled alone, or NULL */
     bool is_default; /* a corpus of C files is run on it unless targets are named */
     Toolchain toolchain;
     bool is_probed;
