@@ -17,7 +17,7 @@ CORE_SOURCES := $(sort $(shell find core -name '*.c'))
 HARNESS_SOURCES := $(sort $(shell find harness -name '*.c'))
 TEST_SOURCES := $(sort $(wildcard t/*.c))
 TEST_SUPPORT_SOURCES := $(sort $(wildcard t/lib/*.c))
-SOURCES = $(CORE_SOURCES) $(HARNESS_SOURCES) $(TEST_SOURCES) $(TEST_SUPPORT_SOURCES)
+SOURCES = $(CORE_SOURCES) $(HARNESS_SOURCES) $(TEST_SOURCES) $(TEST_SUPPORT_SOURCES) t/faulty/lifter.c
 HEADERS := $(sort $(shell find core harness -name '*.h') $(wildcard t/*.h t/lib/*.h))
 SCORER_FILES = $(filter core/score/% core/object/% core/isa/%/format.c,$(CORE_SOURCES) $(HEADERS))
 
@@ -68,6 +68,9 @@ $(BUILD)/internals.a: $(CORE_OBJECTS) $(HARNESS_OBJECTS) $(call objects,$(TEST_S
 $(BUILD)/t/%.test: $(BUILD)/t/%.o $(BUILD)/internals.a
 	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LDLIBS) -lcmocka
 
+$(BUILD)/liftbench-faulty: $(BUILD)/t/faulty/lifter.o $(HARNESS_OBJECTS) $(CORE_OBJECTS)
+	$(CC) $(CFLAGS) $(LDFLAGS) -Wl,--wrap=lb_search_start,--wrap=lb_infer_signature -o $@ $^ $(LDLIBS)
+
 # Rewritten only when the text changes, so that nothing is rebuilt for nothing.
 write_if_changed = mkdir -p $(@D); { $(1); } > $@.new; cmp -s $@.new $@ && rm $@.new || mv $@.new $@
 
@@ -116,7 +119,7 @@ bench: $(PROGRAM)
 test: test-plain
 	$(MAKE) test-sanitized
 
-test-plain: all $(filter %.test,$(TESTS))
+test-plain: all $(BUILD)/liftbench-faulty $(filter %.test,$(TESTS))
 	LIFTBENCH=$(abspath $(PROGRAM)) CMOCKA_MESSAGE_OUTPUT=TAP prove -j $(JOBS) -It/lib $(TESTS)
 
 test-sanitized:

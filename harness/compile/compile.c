@@ -210,6 +210,8 @@ void compile_each(const Compiler *compiler, Build *builds, int count) {
 
 void compile_together(const Compiler *compiler, Build *builds, int count) {
     if (compiler->target->batches && !strstr(compiler->target->compiler, "{{functionName}}"))
-        compile_in_batches(&(Compiler){compiler->arena, batch_form(compiler->arena, compiler->target), compiler->timeout}, builds, count);
+        compile_in_batches(
+            &(Compiler){compiler->arena, batch_form(compiler->arena, compiler->target), compiler->timeout},
+            builds, count);
     compile_each(compiler, builds, count);
 }

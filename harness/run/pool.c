@@ -18,7 +18,13 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { TICK_MILLISECONDS = 50, READ_BYTES = 64 << 10, MAX_CACHE_DISCARDS = 2, MAX_BLAMELESS_DEATHS = 16 };
+enum {
+    TICK_MILLISECONDS = 50,
+    GRACE_SECONDS = 2,
+    READ_BYTES = 64 << 10,
+    MAX_CACHE_DISCARDS = 2,
+    MAX_BLAMELESS_DEATHS = 16
+};
 
 typedef enum { NOT_KILLED, KILLED_FOR_TIME, KILLED_FOR_MEMORY } Kill;
 
@@ -28,8 +34,9 @@ typedef struct {
     Watch *watch;
     Text inbox;
     Kill kill;
-    uint64_t last_waited; /* for a child, whose time the worker limits itself */
-    int cache_discards;   /* before it started */
+    pid_t child; /* at the last check */
+    uint64_t last_progress;
+    int cache_discards; /* before it started */
 } Seat;
 
 typedef struct {
@@ -200,10 +207,14 @@ static long private_megabytes(pid_t id) {
 static void check_limits(const Pool *pool, Seat *seat) {
     const RunOptions *options = &pool->plan->options;
     uint64_t now = clock_microseconds();
-    if (seat->watch->groups.ids[0] || seat->watch->task.activity == WATCH_IDLE)
-        seat->last_waited = now;
+    pid_t child = seat->watch->groups.ids[0];
+    if (child != seat->child || seat->watch->task.activity == WATCH_IDLE)
+        seat->last_progress = now;
+    seat->child = child;
+    /* A worker times its own child, and gets a little longer to do so. */
+    uint64_t allowed = (uint64_t)(options->timeout + (child ? GRACE_SECONDS : 0)) * 1000000;
     uint64_t since = seat->watch->since;
-    if (now > MAX(since, seat->last_waited) + (uint64_t)options->timeout * 1000000)
+    if (now > MAX(since, seat->last_progress) + allowed)
         seat->kill = KILLED_FOR_TIME;
     else if (private_megabytes(seat->id) > options->memory_megabytes)
         seat->kill = KILLED_FOR_MEMORY;

@@ -93,7 +93,8 @@ static const char *read_command(Arena *arena, const Config *node) {
 
 /* Text or a list, on one line. */
 static const char *read_flags(Arena *arena, const Config *node) {
-    return names_join(arena, names_split(arena, names_join(arena, config_names(arena, node), " "), "\n"), " ");
+    return names_join(arena, names_split(arena, names_join(arena, config_names(arena, node), " "), "\n"),
+                      " ");
 }
 
 static void read_key(Arena *arena, Target *target, const Config *node) {

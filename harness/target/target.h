@@ -15,7 +15,7 @@ typedef struct {
     bool batches;
     const char *batch_flags; /* added to the flags for a batch */
     const char *batch_check; /* prints the functions of a batch that must be compiled alone, or NULL */
-    bool is_default; /* a corpus of C files is run on it unless targets are named */
+    bool is_default;         /* a corpus of C files is run on it unless targets are named */
     Toolchain toolchain;
     bool is_probed;
     Names files; /* its own, then those that it extends */

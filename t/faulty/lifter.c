@@ -1,0 +1,39 @@
+/* Linked around the real lifter, to make a liftbench whose workers really crash, loop and eat memory.
+ * A function's name says what happens to it. */
+#include "liftbench.h"
+
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+LbSearch *__real_lb_search_start(const LbRequest *request);
+LbSearch *__wrap_lb_search_start(const LbRequest *request);
+bool __real_lb_infer_signature(const LbFunction *function, LbSignatures known, LbSignature *signature);
+bool __wrap_lb_infer_signature(const LbFunction *function, LbSignatures known, LbSignature *signature);
+
+static void *volatile eaten;
+
+static void misbehave(const LbFunction *function) {
+    const char *name = lb_function_c_name(function);
+    if (!strcmp(name, "Crashes")) {
+        signal(SIGSEGV, SIG_DFL);
+        raise(SIGSEGV);
+    }
+    while (!strcmp(name, "Loops"))
+        usleep(1000);
+    while (!strcmp(name, "EatsMemory")) {
+        eaten = memset(malloc(1 << 20), 1, 1 << 20);
+        usleep(500);
+    }
+}
+
+LbSearch *__wrap_lb_search_start(const LbRequest *request) {
+    misbehave(request->function);
+    return __real_lb_search_start(request);
+}
+
+bool __wrap_lb_infer_signature(const LbFunction *function, LbSignatures known, LbSignature *signature) {
+    misbehave(function);
+    return __real_lb_infer_signature(function, known, signature);
+}
