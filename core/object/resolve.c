@@ -70,6 +70,11 @@ static void resolve_unnamed(const Loader *loader, const Section *section, uint32
         invent_name(loader, section, extent.start, ref);
 }
 
+static bool is_padding(const Section *section, uint32_t from, uint32_t to) {
+    int gap = (int)MIN(to - from, WORD_ALIGNMENT);
+    return gap < WORD_ALIGNMENT && (!section->bytes || !read_unsigned(section->bytes + from, gap, false));
+}
+
 /* The symbol that an offset was most likely written against, or NULL if it is in unnamed data. */
 static const ElfSymbol *nearest_symbol(const Section *section, int64_t offset) {
     int after = offset < 0 ? 0 : FIRST_AFTER(section->symbols, offset);
@@ -89,8 +94,7 @@ static const ElfSymbol *nearest_symbol(const Section *section, int64_t offset) {
                    : before;
     if (!next)
         return end == section->size || offset >= section->size ? before : NULL;
-    bool only_padding = (int64_t)next->offset - end < WORD_ALIGNMENT && next->offset % 2 == 0;
-    return !only_padding ? NULL : offset == end ? before : next;
+    return !is_padding(section, end, next->offset) ? NULL : offset == end ? before : next;
 }
 
 /* Where the thing starts that an offset belongs to, when the offset itself starts nothing. */
