@@ -11,7 +11,11 @@ typedef struct {
     size_t size;
     LbObject *object;
     const char *error;
+    uint64_t section_bytes, name_bytes; /* so far; a file that overlaps itself could claim any amount */
 } Reader;
+
+/* Names share their tails, so they may add up to more than the file holds. */
+enum { MAX_NAME_SHARING = 4 };
 
 static bool refuse(Reader *reader, const char *error) {
     reader->error = error;
@@ -71,13 +75,17 @@ static bool read_header(Reader *reader) {
 
 static const char *read_name(Reader *reader, size_t table, size_t offset) {
     const char *name = elf_strptr(reader->elf, table, offset);
-    return name && strnlen(name, MAX_NAME_BYTES + 1) <= MAX_NAME_BYTES ? arena_string(reader->arena, name)
-                                                                       : NULL;
+    size_t length = name ? strnlen(name, MAX_NAME_BYTES + 1) : 0;
+    reader->name_bytes += length;
+    bool fits = length <= MAX_NAME_BYTES && reader->name_bytes <= MAX_NAME_SHARING * (uint64_t)reader->size;
+    return name && fits ? arena_string(reader->arena, name) : NULL;
 }
 
 static bool read_section(Reader *reader, const GElf_Shdr *header, size_t names, Section *section) {
     bool in_file = header->sh_type != SHT_NOBITS && header->sh_type != SHT_NULL;
-    if (in_file && header->sh_offset + header->sh_size > reader->size)
+    reader->section_bytes += in_file ? header->sh_size : 0;
+    if (in_file &&
+        (header->sh_offset + header->sh_size > reader->size || reader->section_bytes > reader->size))
         return damaged(reader, "section size");
     bool is_loaded = header->sh_flags & SHF_ALLOC;
     *section = (Section){

@@ -87,17 +87,18 @@ static uint32_t assumed_gp(const LbObject *object) {
     return 0;
 }
 
-static int32_t whole_addend(const LbObject *object, const Relocation *relocation, uint32_t word) {
+static int32_t whole_addend(const Relocation *relocation, uint32_t word, uint32_t gp) {
     bool is_local = relocation->symbol->is_local;
     switch (relocation->number) {
     case R_MIPS_32: return (int32_t)word;
     case R_MIPS_26: return is_local ? (int32_t)(word & JUMP_FIELD) * 4 : sign_extend_field(word, 26) * 4;
     case R_MIPS_PC16: return sign_extend_field(word, 16) * 4 + 4;
-    default: return (int32_t)((uint32_t)sign_extend_field(word, 16) + (is_local ? assumed_gp(object) : 0));
+    default: return (int32_t)((uint32_t)sign_extend_field(word, 16) + (is_local ? gp : 0));
     }
 }
 
 static void read_addends(const LbObject *object, Section *section) {
+    uint32_t gp = assumed_gp(object);
     EACH (i, section->relocations) {
         Relocation *relocation = &section->relocations.items[i];
         if (relocation->number == R_MIPS_HI16)
@@ -105,7 +106,7 @@ static void read_addends(const LbObject *object, Section *section) {
         else if (relocation->number == R_MIPS_LO16)
             read_low(object, section, i);
         else if (relocation->type)
-            relocation->addend = whole_addend(object, relocation, word_of(object, section, relocation));
+            relocation->addend = whole_addend(relocation, word_of(object, section, relocation), gp);
     }
 }
 

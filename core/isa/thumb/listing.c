@@ -13,7 +13,8 @@ static bool has_spelling(uint32_t half) {
     if ((half & 0xff00) == 0x4700)
         return !(half & 0x87);
     if ((half & 0xfc00) == 0x4400)
-        return !low_registers && (half & 0xff87) != 0x4587 && (half & 0xff78) != 0x4578;
+        return !low_registers && (half & 0xffed) != 0x46ed && (half & 0xff87) != 0x4587 &&
+               (half & 0xff78) != 0x4578;
     if ((half & 0xffc0) == 0x4340)
         return !same_registers;
     if ((half & 0xff00) == 0xb000)
