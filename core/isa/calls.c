@@ -46,7 +46,7 @@ static bool may_return_pair(const Builder *builder, const Value *call) {
 Value *left_by_call(Builder *builder, Value *call, int number) {
     const Convention *convention = builder->convention;
     Function *function = builder->function;
-    bool is_open = call->op == OP_CALL && call->imm == 0;
+    bool is_open = call->op == OP_CALL && call->imm != SETTLED;
     Value *value;
     if (is_open && number == convention->results.items[1] && may_return_pair(builder, call))
         value = word_of(function, call, 1);
@@ -54,7 +54,7 @@ Value *left_by_call(Builder *builder, Value *call, int number) {
         value = ir_value(function, OP_BITCAST, CLASS_NONE, call, NULL);
     else
         value = ir_value(function, OP_UNDEF, builder->unknown_class, NULL, NULL);
-    value->imm = value->op == OP_UNDEF ? 0 : OTHER_RESULT;
+    value->imm = value->op == OP_UNDEF ? CLOBBERED : OTHER_RESULT;
     call->next ? ir_insert_before(call->next, value) : ir_append(call->block, value);
     value->at = call->at;
     return value;
@@ -176,10 +176,9 @@ static void forget_outgoing(Builder *builder) {
                            build(builder, OP_UNDEF, builder->unknown_class, NULL, NULL));
 }
 
-/* A call's imm marks a result that is settled, until the candidate is made. */
 static void write_result(Builder *builder, Value *call, Class result) {
     const Convention *convention = builder->convention;
-    call->imm = result != CLASS_NONE;
+    call->imm = result == CLASS_NONE ? 0 : SETTLED;
     call->cls = result == CLASS_NONE ? CLASS_I32 : result;
     if (class_is_float(result) && convention->float_results.count)
         write_location(builder, convention->float_results.items[0], call);

@@ -76,8 +76,9 @@ typedef struct {
 enum { RESULT_FIRST, RESULT_SECOND, RESULT_FLOAT };
 typedef enum { GIVES_NOTHING, GIVES_WORD, GIVES_PAIR, GIVES_FLOAT } Gives;
 
-/* The imm of a value that reads a call's second or float result register, until a candidate needs it. */
-enum { OTHER_RESULT = 1 };
+/* In a draft alone, imm marks a call whose result is settled, a value that reads the second or the float
+ * result register of one that is not, and what a call leaves in any other register. */
+enum { SETTLED = 1, OTHER_RESULT = 1, CLOBBERED = 1 };
 
 typedef struct {
     const Flow *flow;

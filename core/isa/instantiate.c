@@ -106,13 +106,24 @@ static void mark_live(Copier *copier) {
     }
 }
 
+/* Handing such a value on may be an uninitialised variable. To compute with it takes a callee that keeps more
+ * registers than the convention says. */
+static bool computes_with_clobbered(const Value *value, const Values *operands) {
+    bool hands_on =
+        value->op == OP_CALL || value->op == OP_RETURN || value->op == OP_COPY || value->op == OP_PAIR;
+    for (int i = 0; !hands_on && i < operands->count; i++)
+        if (operands->items[i]->op == OP_UNDEF && operands->items[i]->imm == CLOBBERED)
+            return true;
+    return false;
+}
+
 static Value *copy_operation(Copier *copier, Block *block, const Value *value) {
     Function *function = copier->function;
     Value *copy = ir_value(function, value->op, value->cls, NULL, NULL);
     const Values *operands = &copier->operands[value->id];
     copy->at = value->at;
     copy->home = value->home;
-    copy->imm = value->op == OP_CALL ? 0 : value->imm;
+    copy->imm = value->op == OP_CALL || value->op == OP_UNDEF ? 0 : value->imm;
     copy->width = value->width;
     copy->is_signed = value->is_signed;
     /* Only a volatile read is made for nothing. */
@@ -121,6 +132,8 @@ static Value *copy_operation(Copier *copier, Block *block, const Value *value) {
     copy->object = value->object ? function->objects.items[value->object->id] : NULL;
     if (value->op == OP_FRAME && !value->object)
         decline(copier->lift, "stack address with no object");
+    if (computes_with_clobbered(value, operands))
+        decline(copier->lift, "register read after a call that clobbers it");
     if (operands->count)
         copy->args =
             (Values){NEW_ARRAY(function->arena, Value *, operands->count), operands->count, operands->count};
