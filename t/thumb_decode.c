@@ -42,10 +42,14 @@ static const char *spell(Arena *arena, const ThumbInsn *insn) {
     for (int i = 0; i <= PC; i++)
         add_operand(&text, insn->list >> i & 1 ? REG(i) : NO_OPERAND);
     if (insn->op == THUMB_LITERAL || insn->op == THUMB_ADR)
-        text_format(&text, " pc #%u", insn->target - ((insn->at + 4) & ~3U));
+        text_format(&text, " r15 #%u", insn->target - ((insn->at + 4) & ~3U));
     if (insn->op == THUMB_B)
         text_format(&text, " 0x%x", insn->target);
     return text_string(&text);
+}
+
+static const char *by_number(const char *word) {
+    return !strcmp(word, "sp") ? "r13" : !strcmp(word, "lr") ? "r14" : !strcmp(word, "pc") ? "r15" : word;
 }
 
 /* objdump's line in the same form: no punctuation, and a destination that is also a source given twice. */
@@ -64,7 +68,7 @@ static const char *normalise(Arena *arena, char *listed) {
                                               arena_format(arena, "%.3s", name));
     text_add(&text, name);
     for (int i = repeats ? 0 : 1; i < words.count; i++)
-        text_format(&text, strcmp(name, "svc") == 0 ? " #%s" : " %s", words.items[MAX(i, 1)]);
+        text_format(&text, strcmp(name, "svc") == 0 ? " #%s" : " %s", by_number(words.items[MAX(i, 1)]));
     return text_string(&text);
 }
 
