@@ -1,0 +1,85 @@
+# Many candidates to a compiler process, and the cache that saves compiling them again.
+use strict;
+use warnings;
+
+use FindBin;
+use lib "$FindBin::Bin/lib";
+use Liftbench;
+use Running;
+use Test::More;
+
+my @toy = ('run', '--corpus', import_source('toy', $SAMPLE), qw(--force -j 1 --budget 1));
+
+succeeds(@toy, qw(--out plain --no-cache));
+is(compiles(), 1 + 6, 'one batch for six rows, then each winner alone');
+succeeds(@toy, qw(--out alone --no-cache --no-batch));
+is(compiles(), 6 + 6, '--no-batch');
+
+my %refusals = (
+    'names the line' => q{line=$(grep -n 'Clamp(' "$1" | cut -d: -f1); [ -z "$line" ] || { echo "$1:$line: no" >&2; exit 1; }},
+    'names no line'  => q{! grep -q Clamp "$1" || { echo "$1: no" >&2; exit 1; }},
+);
+for my $way (sort keys %refusals) {
+    wrapped_target($refusals{$way});
+    succeeds(@toy, qw(--out refused --no-cache));
+    my ($rows, $plain) = map { rows_of($_) } qw(refused plain);
+    like(join(' ', @{ $rows->{Clamp} }{qw(outcome reason)}), qr/^noncompile candidate\.c:(\d+:)? no$/, "a compiler that $way");
+    delete $_->{Clamp} for $rows, $plain;
+    is_deeply($rows, $plain, 'the rest of the batch is unharmed');
+    is(compiles(), 2 + 1 + 6, 'it costs one more batch, and the culprit alone') if $way eq 'names the line';
+}
+
+# A compiler whose code for one function changes in a batch, and a target that knows it.
+wrapped_target(q{sed -i '/S[0-9]*_Add(/,/}/s/ + / - /' "$1"});
+my $check = q{grep -o 'S[0-9]*_Add' {{inputPath}} || true};
+for my $case ([ '', 1 ], [ "batch-check: $check\n", 0 ]) {
+    write_file('checked/wrapped.yaml', "name: wrapped\nextends: ../wrapped.yaml\n$case->[0]");
+    succeeds(@toy, qw(--out checked --no-cache --target checked/wrapped.yaml));
+    my ($tried) = grep { $_->{row} =~ /:Add:/ } read_table('checked', 'candidates');
+    is($tried->{score}, $case->[1], $case->[0] ? 'batch-check has it compiled alone' : 'the search sees the batch');
+    is(rows_of('checked')->{Add}{outcome}, 'match', 'the recorded score is that of the winner alone');
+}
+
+wrapped_target('');
+my @cached = (@toy, qw(--cache cache --out cached));
+succeeds(@cached);
+compiles();
+succeeds(@cached);
+is(compiles(), 0, 'a warm run compiles nothing');
+
+write_file('cc', read_file('cc') =~ s/-O2/-O0/r);
+succeeds(@cached);
+is(rows_of('cached')->{Add}{outcome}, 'nonmatch', 'a compiler that changed in place gets no old answer');
+wrapped_target('');
+
+my $store = 'cache/scores/data.mdb';
+my %damage = (
+    'a bad header' => sub { 'junk' x 4096 },
+    'cut short'    => sub { substr $_[0], 0, 8192 },
+    'bad pages'    => sub { substr($_[0], 0, 8192) . "\xa5" x (length($_[0]) - 8192) },
+    'a bad value'  => sub { $_[0] =~ s/\x7fELF/\x7fELG/gr },
+);
+for my $kind (sort keys %damage) {
+    write_file($store, $damage{$kind}->(read_file($store)));
+    like(liftbench(@cached)->{err}, qr/cache .* is damaged/, "reported: $kind");
+    is_deeply(tables('cached'), tables('plain'), 'and it costs only time');
+}
+
+my @both = map { start(@toy, qw(--cache shared --out), "both$_") } 1, 2;
+is(finish($_), 0, 'two runs share a cache') for @both;
+is_deeply(tables("both$_"), tables('plain'), 'with the same bytes') for 1, 2;
+
+write_file('file', '');
+like(liftbench(@toy, qw(--cache file/cache --out uncached))->{err}, qr/going on without a cache/, 'an unusable cache');
+is_deeply(tables('uncached'), tables('plain'), 'costs only time too');
+
+write_file('sources/sample.c', $SAMPLE);
+my @sources = qw(run --corpus sources --target wrapped.yaml --mode lift --cache cache --force --out built);
+compiles();
+succeeds(@sources) for 1, 2;
+is(compiles(), 1, 'a reference is built once');
+write_file($_, read_file($_) =~ s/Clamp/Clump/r) for glob 'cache/references/*';
+like(liftbench(@sources)->{err}, qr/damaged/, 'a damaged reference is reported');
+ok(rows_of('built')->{Clamp}, 'and built again');
+
+done_testing;
