@@ -19,6 +19,23 @@ for my $command (@commands) {
 is(succeeds(qw(help show)), succeeds(qw(show -h)), 'two ways to ask');
 like(succeeds('--version'), qr/^liftbench \d+\.\d+\.\d+ \(commit \w+/, 'the version names the commit');
 
+my $roff = succeeds(qw(help --manual));
+is_deeply([ $roff =~ /^\.SS (\w+)$/mg ], \@commands, 'the manual page has every command');
+like($roff, qr/^\.TP\n\\fB\\-u, \\-\\-unified\\fR\n\\&show the unified diff/m, 'with its options');
+
+write_file('completion', succeeds(qw(help --completion)));
+
+sub completions {
+    my $script = '. ./completion; COMP_WORDS=("$@"); COMP_CWORD=$(($# - 1)); _liftbench; echo -n "${COMPREPLY[*]}"';
+    return capture('bash', '-c', $script, 'bash', $PROGRAM, @_)->{out};
+}
+is(completions('s'),                         'show summary score', 'completes a command');
+is(completions(qw(diff a b --l)),            '--limit --loops',    'an option');
+is(completions(qw(diff --format m)),         'markdown',           'a choice');
+is(completions(qw(list va)),                 'variations',         'an operand');
+is(completions(qw(run --target gcc-th)),     'gcc-thumb',          'a target');
+is(completions(qw(run --disable flip-bran)), 'flip-branch',        'a name to disable');
+
 refuses([],                                         qr/usage: liftbench COMMAND/, 'no command');
 refuses([qw(sumary)],                               qr/unknown command 'sumary'; did you mean 'summary'/);
 refuses([qw(summary run --fromat csv)],             qr/unknown option '--fromat'; did you mean '--format'/);

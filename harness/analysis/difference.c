@@ -129,7 +129,9 @@ static Operand operand_difference(const LbAlignedRow *row) {
     if (role == LB_ROLE_PADDING || role == LB_ROLE_DATA)
         return role == LB_ROLE_PADDING ? PADDING : row->kind == LB_ROW_BRANCH ? TARGET : POOL;
     switch (row->kind) {
-    case LB_ROW_REGISTER: return is_anagram(row->reference, row->candidate) ? OPERAND_ORDER : REGISTER;
+    case LB_ROW_REGISTER:
+        return row->reference && row->candidate && is_anagram(row->reference, row->candidate) ? OPERAND_ORDER
+                                                                                              : REGISTER;
     case LB_ROW_REFERENCE: return SYMBOL;
     case LB_ROW_BRANCH: return TARGET;
     default:

@@ -84,7 +84,8 @@ static bool parse_option(Arguments *arguments, const char *word, const char *nex
 
 static void check_operands(const Arguments *arguments) {
     const Command *command = arguments->command;
-    Names slots = names_split(arguments->arena, command->operands ? command->operands : "", " ");
+    const char *operands = command->operands ? command->operands : "";
+    Names slots = names_split(arguments->arena, operands, " ");
     Names given = arguments->operands;
     const char *usage = help_usage(arguments->arena, command);
     EACH (index, slots) {
@@ -93,7 +94,7 @@ static void check_operands(const Arguments *arguments) {
         else if (slots.items[index][0] != '[')
             fail("%s: %s is missing\nusage: %s", command->name, slots.items[index], usage);
     }
-    if (given.count > slots.count && !(slots.count && strstr(LAST(slots), "...")))
+    if (given.items && given.count > slots.count && !strstr(operands, "..."))
         fail("%s: unexpected argument '%s'\nusage: %s", command->name, given.items[slots.count], usage);
 }
 

@@ -39,6 +39,11 @@ const char *help_usage(Arena *arena, const Command *command) {
     return usage.chars;
 }
 
+const char *help_description(Arena *arena, const Command *command) {
+    return arena_format(arena, "%c%s.%s%s", toupper((unsigned char)command->summary[0]), command->summary + 1,
+                        command->details ? " " : "", command->details ? command->details : "");
+}
+
 const char *help_option_form(Arena *arena, const Option *option) {
     Text form = {.arena = arena};
     if (option->letter)
@@ -61,9 +66,7 @@ void help_overview(Arena *arena, FILE *out) {
 
 void help_describe(Arena *arena, const Command *command) {
     printf("usage: %s\n\n", help_usage(arena, command));
-    print_entry(arena, stdout, "", 0,
-                arena_format(arena, "%c%s. %s", toupper((unsigned char)command->summary[0]),
-                             command->summary + 1, command->details ? command->details : ""));
+    print_entry(arena, stdout, "", 0, help_description(arena, command));
     if (command->options)
         puts("\nOptions:");
     EACH_OPTION (option, command)

@@ -80,9 +80,10 @@ static void copy_rows(RunWriter *writer, const Run *run) {
 static int run_merge(const Arguments *arguments) {
     Arena *arena = arguments->arena;
     const char *out = option_text(arguments, "out", NULL);
-    Shards shards = {0};
-    EACH (index, arguments->operands)
-        PUSH(arena, shards, open_shard(arena, arguments->operands.items[index]));
+    int count = arguments->operands.count;
+    Shards shards = {NEW_ARRAY(arena, Shard, count), count, count};
+    EACH (index, shards)
+        shards.items[index] = open_shard(arena, arguments->operands.items[index]);
     qsort(shards.items, (size_t)shards.count, sizeof(Shard), compare_shards);
     check_whole(shards);
     check_not_an_input(arena, shards, out);
