@@ -34,7 +34,7 @@ is(completions(qw(diff a b --l)),            '--limit --loops',    'an option');
 is(completions(qw(diff --format m)),         'markdown',           'a choice');
 is(completions(qw(list va)),                 'variations',         'an operand');
 is(completions(qw(run --target gcc-th)),     'gcc-thumb',          'a target');
-is(completions(qw(run --disable flip-bran)), 'flip-branch',        'a name to disable');
+is(completions(qw(run --disable ignore-ma)), 'ignore-map',         'a name to disable');
 
 refuses([],                                         qr/usage: liftbench COMMAND/, 'no command');
 refuses([qw(sumary)],                               qr/unknown command 'sumary'; did you mean 'summary'/);
