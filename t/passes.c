@@ -1,4 +1,6 @@
-/* Runs every case in the files of t/passes: IR in, and IR or C out. docs/ir.md has the form. */
+/* Runs every case in the files of t/passes: IR or assembly in, and IR or C out. docs/ir.md has the form. */
+#include "isa/isa.h"
+#include "lib/assemble.h"
 #include "rank/pipeline.h"
 #include "rank/registry.h"
 
@@ -17,6 +19,7 @@ typedef struct {
     const char *title;
     Strings settings;
     Text input, expected;
+    bool is_thumb;
     Expectation expectation;
 } Case;
 
@@ -36,13 +39,17 @@ typedef struct {
     Strings passes, disabled;
     VEC(Choice) choices;
     bool emits_c;
+    const LbMap *map;
+    const char *signature; /* a name and an arity */
 } Setup;
 
 /* ---- Reading ---- */
 
 static Text *start_section(Case *test, const char *name) {
-    if (strcmp(name, "input") == 0)
+    if (strcmp(name, "input") == 0 || strcmp(name, "thumb") == 0) {
+        test->is_thumb = strcmp(name, "thumb") == 0;
         return &test->input;
+    }
     test->expectation = strcmp(name, "expect") == 0      ? EXPECTS_TEXT
                         : strcmp(name, "unchanged") == 0 ? EXPECTS_NO_CHANGE
                         : strcmp(name, "declined") == 0  ? EXPECTS_DECLINE
@@ -61,6 +68,7 @@ static void read_cases(Arena *arena, const char *path, Cases *cases) {
         if (strncmp(line, "=== ", 4) == 0) {
             Case next = {.title = arena_format(arena, "%s:%d: %s", path, number, line + 4),
                          .input = test ? test->input : (Text){.arena = arena},
+                         .is_thumb = test && test->is_thumb,
                          .expected = {.arena = arena}};
             test = arena_copy(arena, &next, sizeof next);
             section = NULL;
@@ -119,6 +127,10 @@ static bool read_setting(Setup *setup, const char *line) {
         return lb_behaviour_set(&setup->behaviours, name, true);
     if (strncmp(line, "choose ", 7) == 0)
         return read_choice(setup, name);
+    if (strncmp(line, "map ", 4) == 0)
+        return (setup->map = map_of_source(arena, name)) != NULL;
+    if (strncmp(line, "signature ", 10) == 0)
+        return strchr(setup->signature = name, ' ') != NULL;
     setup->emits_c = true;
     return strcmp(line, "emit c") == 0;
 }
@@ -136,8 +148,26 @@ static Function *parse(Arena *arena, const Text *text, const char *what) {
     return function;
 }
 
+static bool find_signature(const void *line, const char *name, LbSignature *signature) {
+    const char *arity = strchr(line, ' ');
+    *signature = (LbSignature){.arity = (uint8_t)strtol(arity, NULL, 10)};
+    return strncmp(line, name, (size_t)(arity - (const char *)line)) == 0;
+}
+
+static Function *lift_thumb(const Setup *setup, Lift *lift) {
+    const LbFunction *source = lift->request->function;
+    assert_non_null(source);
+    Function *function =
+        source->isa->lifter->lift(lift, source->isa->lifter->decode(lift, source, setup->arena));
+    ir_analyse(function);
+    assert_null(ir_verify(function));
+    return function;
+}
+
 static const char *run_passes(const Setup *setup, Lift *lift) {
-    Function *function = parse(setup->arena, &setup->test->input, "input");
+    const Case *test = setup->test;
+    Function *function =
+        test->is_thumb ? lift_thumb(setup, lift) : parse(setup->arena, &test->input, "input");
     Pipeline pipeline = {.verifies = true};
     EACH (i, setup->passes) {
         const Pass *pass = find_pass(setup->passes.items[i]);
@@ -147,7 +177,7 @@ static const char *run_passes(const Setup *setup, Lift *lift) {
             pipeline_raise(lift, &pipeline, function);
     }
     if (!setup->emits_c)
-        return ir_print_plain(function);
+        return test->is_thumb ? ir_print(function) : ir_print_plain(function);
     if (!setup->passes.count)
         pipeline_raise(lift, &pipeline, function);
     pipeline_spell(lift, &pipeline, function);
@@ -187,11 +217,16 @@ static const char *run_with_choices(const Setup *setup, LbStatus *status) {
     LbRequest request = {.behaviours = setup->behaviours,
                          .disabled = setup->disabled.items,
                          .disabled_count = (size_t)setup->disabled.count};
+    if (setup->test->is_thumb)
+        request.function = assemble_thumb(setup->arena, text_string(&setup->test->input));
+    if (setup->signature)
+        request.signatures = (LbSignatures){find_signature, setup->signature};
     Lift lift = {0};
     const char *result;
     do {
         lift = (Lift){.arena = setup->arena,
                       .request = &request,
+                      .map = setup->map,
                       .behaviours = setup->behaviours,
                       .chosen = lift.chosen};
         result = run_guarded(setup, &lift);
@@ -213,7 +248,7 @@ static const char *expected_text(const Setup *setup) {
     const Case *test = setup->test;
     if (test->expectation == EXPECTS_NO_CHANGE)
         return ir_print_plain(parse(setup->arena, &test->input, "input"));
-    if (test->expectation == EXPECTS_TEXT && !setup->emits_c && test->expected.length > 1)
+    if (test->expectation == EXPECTS_TEXT && !setup->emits_c && !test->is_thumb && test->expected.length > 1)
         return ir_print_plain(parse(setup->arena, &test->expected, "expect"));
     return text_string(&test->expected);
 }
@@ -225,7 +260,8 @@ static void run_case(void **state) {
     EACH (i, test->settings)
         if (!read_setting(&setup, test->settings.items[i]))
             assert_string_equal(test->settings.items[i], "a known setting");
-    assert_true(test->expectation != EXPECTS_NOTHING && (setup.passes.count || setup.emits_c));
+    assert_true(test->expectation != EXPECTS_NOTHING &&
+                (setup.passes.count || setup.emits_c || test->is_thumb));
     const char *result = run_with_choices(&setup, &status);
     assert_string_equal(trimmed(setup.arena, result), trimmed(setup.arena, expected_text(&setup)));
     assert_int_equal(status, test->expectation == EXPECTS_DECLINE ? LB_DECLINED : LB_LIFTED);

@@ -37,18 +37,21 @@ static bool find_signature(const Builder *builder, const Symbol *callee, LbSigna
     return callee && known->find && known->find(known->context, callee->name, signature);
 }
 
-static bool may_return_pair(const Builder *builder, const Value *call) {
+static int known_of_result(const Builder *builder, const Symbol *callee, const Prototype *prototype) {
     LbSignature signature;
-    return !find_signature(builder, call->symbol, &signature) || signature.returns == LB_RETURNS_PAIR ||
-           signature.returns == LB_RETURNS_UNKNOWN;
+    if (prototype)
+        return CLASS_SETTLED | (prototype->result == CLASS_NONE ? RETURNS_NO_VALUE : RETURNS_VALUE);
+    if (!find_signature(builder, callee, &signature) || signature.returns == LB_RETURNS_UNKNOWN)
+        return 0;
+    return signature.returns == LB_RETURNS_NOTHING ? RETURNS_NO_VALUE : RETURNS_VALUE;
 }
 
 Value *left_by_call(Builder *builder, Value *call, int number) {
     const Convention *convention = builder->convention;
     Function *function = builder->function;
-    bool is_open = call->op == OP_CALL && call->imm != SETTLED;
+    bool is_open = call->op == OP_CALL && !(call->imm & CLASS_SETTLED);
     Value *value;
-    if (is_open && number == convention->results.items[1] && may_return_pair(builder, call))
+    if (is_open && number == convention->results.items[1] && !(call->imm & RETURNS_NO_VALUE))
         value = word_of(function, call, 1);
     else if (is_open && registers_find(&convention->float_results, number) == 0)
         value = ir_value(function, OP_BITCAST, CLASS_NONE, call, NULL);
@@ -178,8 +181,8 @@ static void forget_outgoing(Builder *builder) {
 
 static void write_result(Builder *builder, Value *call, Class result) {
     const Convention *convention = builder->convention;
-    call->imm = result == CLASS_NONE ? 0 : SETTLED;
-    call->cls = result == CLASS_NONE ? CLASS_I32 : result;
+
+    call->cls = result;
     if (class_is_float(result) && convention->float_results.count)
         write_location(builder, convention->float_results.items[0], call);
     else if (class_size(result) == 8)
@@ -206,7 +209,8 @@ static void build_plain_call(Builder *builder, const char *name) {
     if (!prototype || prototype->is_open)
         hold_open_arguments(builder, call, prototype);
     clobber(builder, append(builder, call));
-    write_result(builder, call, !prototype ? CLASS_NONE : prototype->result ? prototype->result : CLASS_I32);
+    call->imm = known_of_result(builder, call->symbol, prototype);
+    write_result(builder, call, prototype && prototype->result ? prototype->result : CLASS_I32);
     forget_outgoing(builder);
 }
 

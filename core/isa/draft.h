@@ -78,7 +78,9 @@ typedef enum { GIVES_NOTHING, GIVES_WORD, GIVES_PAIR, GIVES_FLOAT } Gives;
 
 /* In a draft alone, imm marks a call whose result is settled, a value that reads the second or the float
  * result register of one that is not, and what a call leaves in any other register. */
-enum { SETTLED = 1, OTHER_RESULT = 1, CLOBBERED = 1 };
+enum { OTHER_RESULT = 1, CLOBBERED = 1 };
+/* And on a call it holds what is known of the callee. */
+enum { CLASS_SETTLED = 1, RETURNS_VALUE = 2, RETURNS_NO_VALUE = 4 };
 
 typedef struct {
     const Flow *flow;

@@ -81,7 +81,7 @@ static Verdict judge_argument(const Judge *judge, const Value *call, const Value
         return origins == FROM_OTHER_RESULT && class_is_float(value->cls) ? UNLIKELY : NO;
     if (origins & FROM_WRITE)
         return YES;
-    if (origins & (FROM_SHARED | FROM_IDLE_READ))
+    if (origins & (FROM_SHARED | FROM_IDLE_READ | FROM_HELPER))
         return LIKELY;
     return value->home == bank->items[0] && seems_first(judge, call, value, bank) ? LIKELY : UNLIKELY;
 }
@@ -193,7 +193,9 @@ static Verdict judge_result(const Judge *judge, int operand) {
         return origins & FROM_NOWHERE ? LIKELY : YES;
     if (origins & (FROM_NOWHERE | FROM_OTHER_RESULT))
         return NO;
-    return origins & (FROM_SHARED | FROM_ACCUMULATOR) ? LIKELY : UNLIKELY;
+    if (operand == RESULT_SECOND && origins & FROM_HELPER)
+        return YES;
+    return origins & (FROM_SHARED | FROM_ACCUMULATOR | FROM_KNOWN_RESULT | FROM_HELPER) ? LIKELY : UNLIKELY;
 }
 
 static void judge_returns(const Judge *judge) {

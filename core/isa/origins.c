@@ -103,19 +103,26 @@ static bool is_idle_read(const Value *load) {
             (load->args.items[0]->op == OP_CONST && stores_where_loaded(load->previous, load)));
 }
 
+static uint16_t origin_of_result(const Value *value, const Value *call) {
+    if (call->symbol && helper_find(call->symbol->name))
+        return call == value ? FROM_WRITE : FROM_HELPER;
+    if (is_other_result(value))
+        return FROM_OTHER_RESULT;
+    if (call->imm & RETURNS_NO_VALUE)
+        return FROM_NOWHERE;
+    return call->imm & RETURNS_VALUE ? FROM_KNOWN_RESULT : FROM_RESULT;
+}
+
 static uint16_t origin_of(const Judge *judge, const Value *value) {
+    const Value *call = call_behind(value);
     if (value->op == OP_UNDEF)
         return FROM_NOWHERE;
     if (judge->is_read[value->id])
         return is_accumulator(judge, value) ? FROM_ACCUMULATOR : FROM_SCRATCH;
+    if (call)
+        return origin_of_result(value, call);
     if (is_idle_read(value))
         return FROM_IDLE_READ;
-    const Value *call = call_behind(value);
-    bool is_arithmetic = call && call->symbol && helper_find(call->symbol->name);
-    if (is_arithmetic && call != value)
-        return FROM_SHARED;
-    if (call && !is_arithmetic)
-        return is_other_result(value) ? FROM_OTHER_RESULT : FROM_RESULT;
     return judge->is_shared[value->id] ? FROM_SHARED : FROM_WRITE;
 }
 

@@ -14,8 +14,10 @@ enum {
     FROM_ACCUMULATOR = 1 << 4, /* a write that only its own loop reads */
     FROM_IDLE_READ = 1 << 5,   /* a load that nothing reads, beside a store to the same place */
     FROM_PARAMETER = 1 << 6,
-    FROM_RESULT = 1 << 7,      /* of a call, and not read */
-    FROM_OTHER_RESULT = 1 << 8 /* the same, in its second or float result register */
+    FROM_RESULT = 1 << 7,       /* of a call, and not read */
+    FROM_KNOWN_RESULT = 1 << 8, /* the same, where the callee is known to give one */
+    FROM_HELPER = 1 << 9,       /* half of what an arithmetic helper gave, and not read */
+    FROM_OTHER_RESULT = 1 << 10 /* a call's second or float result register, not read */
 };
 
 typedef struct {
