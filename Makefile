@@ -16,7 +16,7 @@ LDLIBS = $(PACKAGE_LIBS) -lcsv -lm
 CORE_SOURCES := $(sort $(shell find core -name '*.c'))
 HARNESS_SOURCES := $(sort $(shell find harness -name '*.c'))
 TEST_SOURCES := $(sort $(wildcard t/*.c))
-TEST_SUPPORT_SOURCES := $(sort $(wildcard t/lib/*.c))
+TEST_SUPPORT_SOURCES := $(sort $(wildcard t/lib/*.c)) fuzz/targets.c
 SOURCES = $(CORE_SOURCES) $(HARNESS_SOURCES) $(TEST_SOURCES) $(TEST_SUPPORT_SOURCES) t/faulty/lifter.c
 HEADERS := $(sort $(shell find core harness -name '*.h') $(wildcard t/*.h t/lib/*.h))
 SCORER_FILES = $(filter core/score/% core/object/% core/isa/%/format.c,$(CORE_SOURCES) $(HEADERS))
@@ -139,3 +139,5 @@ lint: $(GENERATED) $(if $(FILES),,lint-page)
 format:
 	$(BIOME) format --write
 	clang-format -i $(SOURCES) $(HEADERS)
+
+include fuzz/fuzz.mk

@@ -18,7 +18,7 @@ my $call = qr/[A-Z][a-z]\w*\([^;\n]*\);\n/;
 # Each is a pattern for a place in a function's body, and what to put there.
 my %faults = (
     'changed constant' => [ qr/(?<=[-+*<>=&|] )\d+(?=[;,) ])/,                 sub { $_[0] + 1 } ],
-    'swapped sign'     => [ qr/(?<= )[-+](?==? )/,                             sub { $_[0] =~ tr/+-/-+/r } ],
+    'swapped sign'     => [ qr/(?<= )(?:\+(?==? )|-(?== | \d))/,                sub { $_[0] =~ tr/+-/-+/r } ],
     'moved bound'      => [ qr/(?<= )[<>]=?(?= )/,                             sub { $_[0] =~ s/=// ? $_[0] : "$_[0]=" } ],
     'dropped store'    => [ qr/(?<=    )(?:g[A-Z]|\w+->)[^ \n]* [-+|&]?= [^;\n]*;/, sub {';'} ],
     'reordered calls'  => [ qr/(?<=[;{}]\n)( +)$call\1$call/,                  sub { join '', reverse split /^/, $_[0] } ],
@@ -39,7 +39,7 @@ sub plant {
 sub changed_functions {
     my ($reference, $candidate, @names) = @_;
     my ($before, $after) = map { +{ read_file($_) =~ /^(\w+):\n(.*?)\t\.size\t\1,/msg } } $reference, $candidate;
-    s/[.\$]L\w*\d+/L/g for values %$before, values %$after;
+    s/[.\$]L\w*\d+|\b[A-Za-z_]\w*\.\d+/L/g for values %$before, values %$after;
     return grep { ($before->{$_} // '') ne ($after->{$_} // '') } @names;
 }
 
@@ -72,7 +72,8 @@ is($honest{differs} // 0, 0, "no false difference in $pairs pairs of compilation
 cmp_ok($honest{same}, '>=', 0.95 * $pairs, "$honest{same} of them are decided");
 for my $kind (sort keys %faults) {
     my $name = sprintf '%s: %d of %d caught (%.1f%%)', $kind, $caught{$kind}, $planted{$kind}, 100 * $caught{$kind} / $planted{$kind};
-    cmp_ok($caught{$kind}, '>=', 0.85 * $planted{$kind}, $name);
+    # A moved bound often changes nothing, as in a clamp.
+    cmp_ok($caught{$kind}, '>=', ($kind eq 'moved bound' ? 0.6 : 0.9) * $planted{$kind}, $name);
 }
 
 done_testing;

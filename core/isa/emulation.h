@@ -15,6 +15,7 @@ typedef enum {
     PROBE_DIVIDE,      /* first by second */
     PROBE_LOAD_FLOAT,  /* a float, or a word of a double */
     PROBE_LOAD_DOUBLE, /* both words */
+    PROBE_TRUNCATE,    /* a float to an integer */
     PROBE_RESERVE,     /* its first `constant` stores only make room on the stack */
     PROBE_INDIRECT     /* a jump or call to first */
 } ProbeKind;
@@ -25,6 +26,7 @@ typedef struct {
     ProbeKind kind;
     int first, second;
     uint32_t constant;
+    bool negates; /* a comparison with minus second */
     Flow flow;
 } Probe;
 
@@ -57,7 +59,7 @@ struct Emulation {
     int control; /* a register that takes control_bits before anything runs */
     uint32_t control_bits;
     int pc, sp, link, small_data;
-    int float_status; /* with invalid_bits set after an invalid operation */
+    int float_status; /* with invalid_bits set after a truncation that did not fit */
     uint32_t invalid_bits;
     uint32_t code_bit; /* set in every address of code */
     uint32_t delay;    /* bytes of delay slot */

@@ -1,6 +1,7 @@
 /* liftbench verify */
 #include "verify/verify.h"
 #include "cli/command.h"
+#include "target/target.h"
 #include "util/files.h"
 #include "util/message.h"
 
@@ -43,8 +44,11 @@ static const LbFunction *load_named(Arena *arena, const LbObject *object, const 
 }
 
 static VerdictKind verify_pair(Verifier *verifier, const LbRequest *request, const LbFunction *candidate) {
-    LbSearch *search = NULL; /* SEARCH */
-    Verdict verdict = verify_candidate(verifier, request, search, candidate);
+    const char *reason;
+    LbSearch *search = lb_search_start(request);
+    bool is_lifted = lb_search_status(search, &reason) == LB_LIFTED;
+    Verdict verdict = verify_candidate(verifier, request, is_lifted ? search : NULL, candidate);
+    lb_search_free(search);
     printf("%s: %s%s%s\n", lb_function_c_name(request->function), verdict.word, *verdict.reason ? ": " : "",
            verdict.reason);
     return verdict.kind;
@@ -56,6 +60,8 @@ static int run_verify(const Arguments *arguments) {
     const char *only = arguments->operands.count > 2 ? operands[2] : NULL;
     const LbObject *reference = open_object(arena, operands[0]), *candidate = open_object(arena, operands[1]);
     LbRequest request = {.map = read_map(arena, option_values(arguments, "map")), .budget = 1};
+    if (option_given(arguments, "target"))
+        request.behaviours = target_load(arena, option_text(arguments, "target", NULL))->behaviours;
     Verifier *verifier = verifier_new();
     const LbFunctionSymbol *symbols;
     size_t count = lb_object_functions(reference, &symbols), compared = 0, same = 0;
@@ -77,6 +83,9 @@ static int run_verify(const Arguments *arguments) {
 }
 
 static const Option options[] = {
+    {.name = "target",
+     .value = "NAME|FILE",
+     .help = "the compiler that built both, which decides how calls are read"},
     {"map", "ELF", "take prototypes from this file's DWARF", .repeats = true},
     {0},
 };

@@ -28,6 +28,7 @@ enum {
     CODE_SLOT = 0x40000,
     GATE_OFFSET = 0,
     EXIT_OFFSET = 0x80,
+    EXIT_SPACING = 0x1c, /* to a second exit */
     FUNCTION_OFFSET = 0x100
 };
 

@@ -68,7 +68,10 @@ static void seed_operand(Execution *run, const Operand *operand, Cell cell) {
     Input *input = &run->bench->input;
     LbSlot slot = operand->slot;
     cell.size = MIN(slot.size, 4);
-    cell.role = !slot.is_float ? ROLE_NUMBER : slot.size == 8 ? ROLE_DOUBLE_LOW : ROLE_FLOAT;
+    cell.role = slot.is_pointer  ? ROLE_POINTER
+                : !slot.is_float ? ROLE_NUMBER
+                : slot.size == 8 ? ROLE_DOUBLE_LOW
+                                 : ROLE_FLOAT;
     uint64_t value = input_read(input, cell);
     if (slot.is_signed && slot.size < 4)
         value = sign_extended((uint32_t)value, 8 * slot.size);
@@ -138,7 +141,7 @@ void calls_enter(Execution *run) {
     clobber(run);
     fill_with_junk(run, emulation->saved, COUNT(emulation->saved), 1);
     emulator_set(bench->emulator, emulation->sp, run->stack_top);
-    emulator_set(bench->emulator, emulation->link, (run->image->slot + EXIT_OFFSET) | emulation->code_bit);
+    emulator_set(bench->emulator, emulation->link, run->exit | emulation->code_bit);
     if (emulation->small_data)
         emulator_set(bench->emulator, emulation->small_data, SMALL_DATA_BASE);
     if (emulation->float_status)
@@ -182,7 +185,7 @@ void calls_leave(Execution *run) {
     if (run->leader)
         return;
     run->is_undefined |= !has_kept_saved_registers(run);
-    if (emulation->float_status)
+    if (run->has_truncated)
         run->is_undefined |=
             (emulator_get(bench->emulator, emulation->float_status) & emulation->invalid_bits) != 0;
 }

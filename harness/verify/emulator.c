@@ -26,7 +26,7 @@ static void on_access(uc_engine *engine, uc_mem_type type, uint64_t address, int
     (void)engine, (void)type, (void)value;
     const Host *host = ((Emulator *)data)->host;
     if (address & (uint64_t)(size - 1))
-        host->misaligned(host->context);
+        host->misaligned(host->context, (uint32_t)address);
 }
 
 static uint64_t on_low_load(uc_engine *engine, uint64_t offset, unsigned size, void *data) {

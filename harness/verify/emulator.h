@@ -9,8 +9,8 @@ typedef struct Emulator Emulator;
 
 typedef struct {
     void *context;
-    void (*step)(void *context, uint32_t address); /* before each instruction */
-    void (*misaligned)(void *context);             /* the access then arrives in aligned pieces */
+    void (*step)(void *context, uint32_t address);       /* before each instruction */
+    void (*misaligned)(void *context, uint32_t address); /* the access then arrives in aligned pieces */
     uint32_t (*load)(void *context, uint32_t address, int size);
     void (*store)(void *context, uint32_t address, int size, uint32_t value);
 } Host;

@@ -35,6 +35,7 @@ uint32_t execution_junk(const Execution *run, uint32_t where, uint32_t when) {
 }
 
 void execution_record(Execution *run, Event event) {
+    event.is_float = run->bench->input.has_floats;
     PUSH(run->bench->program.arena, run->trace, event);
 }
 
@@ -72,6 +73,8 @@ void execution_open(Execution *run, Bench *bench, Side side, const Execution *le
 static void note_comparison(Execution *run, const Probe *probe) {
     uint32_t first = cpu_get(&run->cpu, probe->first);
     uint32_t second = probe->second ? cpu_get(&run->cpu, probe->second) : probe->constant;
+    if (probe->negates)
+        second = -second;
     run->compared[0] = first;
     run->compared[1] = second;
     if (first - second + 1 <= 2)
@@ -83,6 +86,7 @@ static void note_comparison(Execution *run, const Probe *probe) {
 static void check_operands(Execution *run, const Probe *probe) {
     if (probe->kind == PROBE_SHIFT && cpu_get(&run->cpu, probe->first) > 31)
         run->is_undefined = true;
+    run->has_truncated |= probe->kind == PROBE_TRUNCATE;
     if (probe->kind == PROBE_DIVIDE) {
         uint32_t divisor = cpu_get(&run->cpu, probe->second);
         if (divisor == 0 || (divisor == UINT32_MAX && cpu_get(&run->cpu, probe->first) == 1U << 31))
@@ -168,7 +172,7 @@ static void step_outside(Execution *run, uint32_t address) {
     if (address == image->slot + GATE_OFFSET + 4 * (uint32_t)emulation->gate.pause) {
         calls_stub(run);
         run->call_step = run->steps;
-    } else if (address == image->slot + EXIT_OFFSET + 4 * (uint32_t)emulation->exit.pause) {
+    } else if (address == run->exit + 4 * (uint32_t)emulation->exit.pause) {
         calls_leave(run);
         execution_end(run, ENDED_NORMALLY);
     } else if (!is_within(address, image->slot, image->start - image->slot)) {
@@ -194,8 +198,9 @@ static void on_step(void *context, uint32_t address) {
         emulator_stop(run->bench->emulator);
 }
 
-static void on_misaligned(void *context) {
+static void on_misaligned(void *context, uint32_t address) {
     ((Execution *)context)->is_undefined = true;
+    memory_note_stray(context, address);
 }
 
 static uint32_t on_load(void *context, uint32_t address, int size) {
@@ -217,9 +222,9 @@ static void forget_last_run(Execution *run) {
     run->escapes.count = run->call_layouts.count = 0;
     run->steps = run->offset = run->call_at = run->open_branch = run->stores_to_skip = 0;
     run->compared[0] = run->compared[1] = run->device_writes = 0;
-    run->borrowed = 0;
+    run->borrowed = run->stray.cells_read = 0;
     run->ending = STILL_RUNNING;
-    run->is_undefined = false;
+    run->is_undefined = run->has_truncated = false;
     words_clear(&run->written);
     words_clear(&run->device_reads);
     frame_clear(run->bench);
@@ -232,6 +237,7 @@ void execution_run(Execution *run, uint32_t junk, uint32_t step_limit) {
     forget_last_run(run);
     run->junk = junk;
     run->stack_top = STACK_TOP - 0x1110 * junk;
+    run->exit = run->image->slot + EXIT_OFFSET + junk % 2 * EXIT_SPACING;
     run->step_limit = step_limit;
     calls_enter(run);
     emulator_run(bench->emulator, &host,

@@ -29,7 +29,6 @@ typedef struct {
 typedef struct {
     uint32_t value, written;
     uint8_t sizes[4]; /* of the last store that started at each byte */
-    uint8_t reads;
 } FrameWord;
 
 /* What all runs so far have shown of one word of the reference's frame. */
@@ -68,11 +67,16 @@ struct Execution {
     Side side;
     const Image *image;
     const Execution *leader; /* the reference's run, which says how each call is read; NULL in that run */
-    uint32_t junk;           /* picks what uninitialised storage holds, and where the stack lies */
-    uint32_t stack_top;
+    uint32_t junk; /* picks what uninitialised storage holds, where the stack lies and where it returns to */
+    uint32_t stack_top, exit;
     uint32_t steps, step_limit;
     Ending ending;
     bool is_undefined; /* it did what C leaves undefined, so a difference proves nothing */
+
+    struct {
+        uint32_t address;
+        int cells_read; /* 0 if there was none */
+    } stray;            /* the first access that went through something other than a pointer */
 
     uint32_t offset;  /* of the latest instruction */
     uint32_t call_at; /* of the latest call or indirect jump */
@@ -80,6 +84,7 @@ struct Execution {
     uint32_t indirect_target;
     int borrowed; /* a register that holds the gate's address for one instruction */
     uint32_t stores_to_skip;
+    bool has_truncated;
     uint32_t open_branch; /* its offset plus one, until its direction is known */
     uint32_t compared[2];
 
@@ -107,6 +112,8 @@ void execution_record(Execution *run, Event event);
 /* memory.c */
 uint32_t memory_load(Execution *run, uint32_t address, int size);
 void memory_store(Execution *run, uint32_t address, int size, uint32_t value);
+/* The access is to an address that no proper pointer gives. */
+void memory_note_stray(Execution *run, uint32_t address);
 /* Records what was written since the last call, and forgets it. */
 void memory_settle(Execution *run, bool is_call);
 

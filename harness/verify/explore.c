@@ -3,11 +3,14 @@
 
 enum {
     FRESH_INPUTS = 10,
-    LEAST_REMIXES = 24,
+    LEAST_REMIXES = 36,
     REMIXES_A_SAMPLE = 2,
+    LEAST_STEPS = 10000, /* short runs are cheap, so there are more of them */
     BRANCH_TRIES = 24,
-    BOUND_TRIES = 4,
+    BOUND_TRIES = 7,
     KEPT_CELLS = 1024,
+    REPAIRS_IN_A_ROW = 3,
+    POINTER_REACH = 0x4000,
     SAW_BOTH_WAYS = SAW_TAKEN | SAW_UNTAKEN,
     SAW_BOUND = SAW_EQUAL | SAW_JUST_BELOW | SAW_JUST_ABOVE
 };
@@ -20,11 +23,16 @@ static uint32_t roll(Explorer *explorer, int bound) {
     return input_random(&explorer->bench->input, (uint32_t)bound);
 }
 
+static bool is_pointer(const Explorer *explorer, const Cell *cell) {
+    return input_role(&explorer->bench->input, cell) == ROLE_POINTER;
+}
+
 void explorer_open(Explorer *explorer, Bench *bench) {
     Arena *arena = bench->program.arena;
     uint32_t size = bench->program.images[REFERENCE].function->size;
     *explorer = (Explorer){.bench = bench,
                            .seen = arena_alloc(arena, size / 2 + 1),
+                           .was_run = NEW_ARRAY(arena, bool, size / 2 + 1),
                            .goal_at = NEW_ARRAY(arena, int, size / 2 + 1)};
     for (uint32_t offset = 0; offset < size; offset += 2)
         explorer->blocks += instruction_at(explorer, offset)->starts_block;
@@ -37,11 +45,22 @@ Cells cells_copy(Arena *arena, const Cells *cells) {
     return copy;
 }
 
+static void take_cells(Explorer *explorer, const Cells *cells) {
+    explorer->next.count = 0;
+    EACH (i, *cells)
+        PUSH(explorer->bench->program.arena, explorer->next, cells->items[i]);
+}
+
 static bool cover(Explorer *explorer, const Execution *run) {
     bool is_new = false;
     EACH (i, run->visited) {
         uint32_t offset = run->visited.items[i];
         uint8_t *seen = &explorer->seen[offset / 2];
+        explorer->run_blocks +=
+            !explorer->was_run[offset / 2] && instruction_at(explorer, offset)->starts_block;
+        explorer->was_run[offset / 2] = true;
+        if (run->is_undefined)
+            continue;
         explorer->covered_blocks += !*seen && instruction_at(explorer, offset)->starts_block;
         is_new |= (run->seen[offset / 2] & ~*seen) != 0;
         *seen |= run->seen[offset / 2];
@@ -56,8 +75,38 @@ static bool reaches_new_decision(const Explorer *explorer, const Execution *run)
     return false;
 }
 
+/* The word that a stray access most likely went through: the nearest below it, or failing that any. */
+static Cell *likely_base(Explorer *explorer, const Execution *run) {
+    Cell *best = NULL;
+    uint32_t least = POINTER_REACH;
+    for (int i = MAX(0, run->stray.cells_read - KEPT_CELLS); i < run->stray.cells_read; i++) {
+        Cell *cell = &explorer->next.items[i];
+        uint32_t distance = run->stray.address - cell->value;
+        if (cell->size < 4 || distance >= POINTER_REACH)
+            continue;
+        distance = is_pointer(explorer, cell) ? 0 : distance + roll(explorer, 16);
+        if (distance <= least) {
+            best = cell;
+            least = distance;
+        }
+    }
+    return best;
+}
+
+/* Prepares the same input again, with a real pointer where a number served as one. */
+static bool plan_repair(Explorer *explorer, const Execution *run) {
+    if (!run->stray.cells_read || explorer->repairs == REPAIRS_IN_A_ROW)
+        return false;
+    take_cells(explorer, &explorer->bench->input.cells);
+    Cell *base = likely_base(explorer, run);
+    if (base)
+        base->value = input_pointer(&explorer->bench->input);
+    return base != NULL;
+}
+
 void explorer_learn(Explorer *explorer, const Execution *reference, bool agreed) {
     Arena *arena = explorer->bench->program.arena;
+    explorer->repairs = plan_repair(explorer, reference) ? explorer->repairs + 1 : 0;
     if (!(agreed && cover(explorer, reference)) && !reaches_new_decision(explorer, reference))
         return;
     Cells read = explorer->bench->input.cells;
@@ -69,7 +118,7 @@ void explorer_learn(Explorer *explorer, const Execution *reference, bool agreed)
         if (!*position) {
             PUSH(arena, explorer->goals, goal);
             *position = explorer->goals.count;
-        } else if (agreed) {
+        } else if (agreed && !reference->is_undefined) {
             goal.decision.guards_table |= explorer->goals.items[*position - 1].decision.guards_table;
             goal.tries = explorer->goals.items[*position - 1].tries;
             explorer->goals.items[*position - 1] = goal;
@@ -120,12 +169,12 @@ static uint32_t aim(Explorer *explorer, const Goal *goal) {
 /* The operand may be the cell itself, or the cell shifted up to compare it narrowly. */
 static bool substitute(Cell *cell, uint32_t operand, uint32_t other, uint32_t step) {
     for (int shift = 0; shift <= 24; shift += shift ? 8 : 16) {
-        for (int size = cell->size; size; size /= 2) {
+        for (int size = cell->size; size && (size == 4 || !is_heap(cell->value)); size /= 2) {
             uint32_t mask = size_mask(size), value = operand >> shift;
             bool fits =
                 operand == value << shift && (value <= mask || value == sign_extended(value, 8 * size));
             if (fits && !((cell->value ^ value) & mask)) {
-                cell->value = blend(cell->value, (other >> shift) + step, mask);
+                cell->value = blend(cell->value, (other >> shift) + step * (is_heap(other) ? 4 : 1), mask);
                 return true;
             }
         }
@@ -149,12 +198,20 @@ static bool substitute_operand(Explorer *explorer, const Goal *goal, int count) 
 }
 
 /* Mostly one of the last few read, else any, or an argument. */
-static Cell *pick_cell(Explorer *explorer, int count) {
+static Cell *any_cell(Explorer *explorer, int count) {
     int parameters = MIN(count, explorer->bench->self.params.count);
     if (parameters && !roll(explorer, 5))
         return &explorer->next.items[roll(explorer, parameters)];
     int reach = roll(explorer, 4) ? 1 + (int)roll(explorer, 4) : count;
     return &explorer->next.items[count - 1 - (int)roll(explorer, MIN(reach, count))];
+}
+
+/* A pointer seldom decides a branch, and moving one loses all that lay behind it. */
+static Cell *pick_cell(Explorer *explorer, int count) {
+    Cell *cell = any_cell(explorer, count);
+    for (int tries = 0; tries < 4 && is_pointer(explorer, cell); tries++)
+        cell = any_cell(explorer, count);
+    return cell;
 }
 
 static void nudge(Explorer *explorer, const Goal *goal, Cell *cell) {
@@ -163,8 +220,8 @@ static void nudge(Explorer *explorer, const Goal *goal, Cell *cell) {
     if (!(decision->first & 0xffff) && !(decision->second & 0xffff))
         gap = sign_extended(gap >> 16, 16);
     switch (goal->tries < 2 || (decision->guards_table && roll(explorer, 4)) ? 0 : roll(explorer, 9)) {
-    case 0:
-    case 1: cell->value += gap; break;
+    case 0: cell->value += gap; break;
+    case 1: cell->value ^= decision->first ^ decision->second; break;
     case 2: cell->value -= gap; break;
     case 3: cell->value += gap << (roll(explorer, 2) ? 8 : roll(explorer, 17)); break;
     case 4: cell->value = 0; break;
@@ -172,6 +229,8 @@ static void nudge(Explorer *explorer, const Goal *goal, Cell *cell) {
     case 6: cell->value ^= 1U << roll(explorer, 8 * cell->size); break;
     default: cell->value = input_draw(&explorer->bench->input, cell);
     }
+    if (is_pointer(explorer, cell))
+        cell->value &= ~3U;
 }
 
 static void pursue(Explorer *explorer, Goal *goal) {
@@ -179,40 +238,68 @@ static void pursue(Explorer *explorer, Goal *goal) {
     bool substitutes = goal->tries < 3 || roll(explorer, 2);
     if (count && !(substitutes && substitute_operand(explorer, goal, count)))
         nudge(explorer, goal, pick_cell(explorer, count));
+    /* One change alone may turn an earlier branch away from the goal. */
+    if (count > 1 && goal->tries > 2 && !roll(explorer, 3))
+        nudge(explorer, goal, pick_cell(explorer, count));
     goal->tries++;
 }
 
 /* A block first reached with zeros would hide most faults, so kept inputs are partly drawn again. */
 static void remix(Explorer *explorer) {
-    int odds = 2 + (int)roll(explorer, 4), kept = 0;
-    EACH (i, explorer->next)
-        if (roll(explorer, odds))
-            explorer->next.items[kept++] = explorer->next.items[i];
+    int count = explorer->next.count, odds = 2 + (int)roll(explorer, MIN(count, 12) / 3 + 1), kept = 0;
+    const Cell *surely = count ? pick_cell(explorer, count) : NULL;
+    EACH (i, explorer->next) {
+        const Cell *cell = &explorer->next.items[i];
+        if (cell != surely && roll(explorer, is_pointer(explorer, cell) ? 16 : odds))
+            explorer->next.items[kept++] = *cell;
+    }
     explorer->next.count = kept;
 }
 
-static void start_from(Explorer *explorer, int sample) {
-    const Cells *cells = &explorer->samples.items[sample];
-    EACH (i, *cells)
-        PUSH(explorer->bench->program.arena, explorer->next, cells->items[i]);
+static Cell *any_pointer(Explorer *explorer, const Cell *except) {
+    Cell *found = NULL;
+    int count = 0;
+    EACH (i, explorer->next) {
+        Cell *cell = &explorer->next.items[i];
+        if (cell != except && is_heap(cell->value) && is_pointer(explorer, cell) && !roll(explorer, ++count))
+            found = cell;
+    }
+    return found;
+}
+
+/* Makes two pointers equal, which shows a load that was moved across a store. */
+static bool overlap(Explorer *explorer) {
+    Cell *first = any_pointer(explorer, NULL), *second = any_pointer(explorer, first);
+    if (second)
+        second->value = first->value;
+    return second != NULL;
+}
+
+static bool plan_input(Explorer *explorer) {
+    int samples = explorer->samples.count;
+    Goal *goal =
+        ++explorer->plans < FRESH_INPUTS || explorer->plans % 4 == 0 ? NULL : least_tried_goal(explorer);
+    explorer->next.count = 0;
+    if (goal) {
+        take_cells(explorer, &explorer->samples.items[goal->sample]);
+        pursue(explorer, goal);
+    } else if (explorer->plans >= FRESH_INPUTS) {
+        bool is_thorough = explorer->remixes++ >= LEAST_REMIXES + REMIXES_A_SAMPLE * samples &&
+                           explorer->bench->steps >= LEAST_STEPS;
+        if (is_thorough && !least_tried_goal(explorer))
+            return false;
+        if (samples && roll(explorer, 4)) {
+            take_cells(explorer, &explorer->samples.items[explorer->remixes % samples]);
+            if (roll(explorer, 4) || !overlap(explorer))
+                remix(explorer);
+        }
+    }
+    return true;
 }
 
 bool explorer_next(Explorer *explorer) {
-    Input *input = &explorer->bench->input;
-    int samples = explorer->samples.count;
-    Goal *goal = input->number < FRESH_INPUTS || input->number % 4 == 0 ? NULL : least_tried_goal(explorer);
-    explorer->next.count = 0;
-    if (goal) {
-        start_from(explorer, goal->sample);
-        pursue(explorer, goal);
-    } else if (input->number >= FRESH_INPUTS) {
-        if (explorer->remixes++ >= LEAST_REMIXES + REMIXES_A_SAMPLE * samples && !least_tried_goal(explorer))
-            return false;
-        if (samples && roll(explorer, 4)) {
-            start_from(explorer, explorer->remixes % samples);
-            remix(explorer);
-        }
-    }
-    input_begin(input, explorer->next.items, explorer->next.count);
+    if (!explorer->repairs && !plan_input(explorer))
+        return false;
+    input_begin(&explorer->bench->input, explorer->next.items, explorer->next.count);
     return true;
 }

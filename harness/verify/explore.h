@@ -14,13 +14,15 @@ typedef struct {
 
 typedef struct {
     Bench *bench;
-    uint8_t *seen; /* by half the offset, in runs that agreed */
+    uint8_t *seen; /* by half the offset, in runs that agreed and were well defined */
+    bool *was_run; /* likewise, in any run that agreed */
     int *goal_at;  /* likewise: a position in goals, plus one */
     VEC(Cells) samples;
     VEC(Goal) goals;
     Cells next;
-    int blocks, covered_blocks;
-    int remixes;
+    int blocks, covered_blocks, run_blocks; /* in all, in `seen` and in `was_run` */
+    int repairs;                            /* in a row; `next` holds one if this is not 0 */
+    int plans, remixes;
 } Explorer;
 
 void explorer_open(Explorer *explorer, Bench *bench);

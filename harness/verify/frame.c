@@ -65,8 +65,8 @@ uint32_t frame_load(Execution *run, uint32_t address, int size) {
     uint32_t own = word->written >> shift & size_mask(size);
     if (run->side == REFERENCE)
         bench->frame_facts[position].reloaded |= own << shift;
-    /* Only an index that ran off its array reads the saved return address twice. */
-    if (is_within(word->value, run->image->slot + EXIT_OFFSET, 2) && word->reads++)
+    /* Only an index that ran off its array reads part of the saved return address. */
+    if (size < 4 && is_within(word->value, run->exit, 2))
         run->is_undefined = true;
     uint32_t other = own == size_mask(size) ? 0 : read_unwritten(run, address, size);
     return blend(other, word->value >> shift, own) & size_mask(size);

@@ -166,6 +166,7 @@ static void build_image(Program *program, Side side) {
     image->instructions = NEW_ARRAY(program->arena, Instruction, function->size / 2 + 1);
     put_snippet(program, image->bytes + GATE_OFFSET, emulation->gate);
     put_snippet(program, image->bytes + EXIT_OFFSET, emulation->exit);
+    put_snippet(program, image->bytes + EXIT_OFFSET + EXIT_SPACING, emulation->exit);
     put_snippet(program, image->bytes + offset - 4 * emulation->entry.count, emulation->entry);
     memcpy(image->bytes + offset, function->bytes, function->size);
     EACH (i, function->insns) {

@@ -42,9 +42,10 @@ void input_open(Input *input, const Program *program) {
     *input = (Input){
         .program = program,
         .random = {0x6c69, 0x6674, 0x6265},
-        .roles = arena_alloc(arena, program->images[REFERENCE].function->size + PARAMETER_SITES),
+        .roles = arena_alloc(arena, program->images[REFERENCE].function->size + PARAMETER_SITES + 1),
         .plot_readers = NEW_ARRAY(arena, uint32_t, HEAP_PLOTS),
         .plot_last_seen = NEW_ARRAY(arena, uint32_t, HEAP_PLOTS),
+        .spare_site = program->images[REFERENCE].function->size + PARAMETER_SITES,
         .words = {.arena = arena},
     };
     PUSH(arena, input->constants, 0);
@@ -52,7 +53,7 @@ void input_open(Input *input, const Program *program) {
     gather_constants(input, &program->images[CANDIDATE]);
 }
 
-static uint32_t draw_pointer(Input *input) {
+uint32_t input_pointer(Input *input) {
     const Program *program = input->program;
     if (input->may_alias && input->cells.count && input_random(input, 2)) {
         for (int tries = 0; tries < 4; tries++) {
@@ -72,8 +73,8 @@ static uint32_t draw_pointer(Input *input) {
 
 /* Mostly quarters, whose sums and products are exact however they are fused. */
 static double draw_real(Input *input) {
-    static const double special[] = {0, 0, 1, -1, 0.5, -0.0, 1000, -40000, 3e9, NAN};
-    if (input_random(input, 5) == 0)
+    static const double special[] = {0, 0, 1, -1, 0.5, -0.0, 1000, -40000, 3e9, NAN, NAN};
+    if (input_random(input, 4) == 0)
         return special[input_random(input, COUNT(special))];
     uint32_t reach = input_random(input, 2) ? 8 : 256;
     return ((double)input_random(input, 2 * reach + 1) - reach) / 4;
@@ -85,16 +86,30 @@ static uint32_t draw_boundary(Input *input, int size) {
     return edges[input_random(input, COUNT(edges))];
 }
 
+/* Searches and counts find something only where a value comes twice. */
+static uint32_t draw_echo(Input *input) {
+    int count = input->cells.count;
+    for (int tries = 0; count && tries < 4; tries++) {
+        uint32_t value =
+            input->cells.items[input_random(input, (uint32_t)(tries % 2 ? count : MIN(count, 4)))].value;
+        if (!is_heap(value))
+            return value;
+    }
+    return 0;
+}
+
 static uint32_t draw_number(Input *input, int size) {
+    if (input_random(input, 100) < input->echoes)
+        return draw_echo(input);
     if (input_random(input, 100) < input->wildness)
         return any_bits(input);
     switch (input_random(input, input->wildness ? 12 : 7)) {
     case 0: return 0;
-    case 1:
+    case 1: return 1 + input_random(input, 2);
     case 2:
     case 3: return 1 + input_random(input, 7);
     case 4: return input_random(input, 32);
-    case 5: return size == 4 && input_random(input, 2) ? draw_pointer(input) : input_random(input, 256);
+    case 5: return size == 4 && input_random(input, 2) ? input_pointer(input) : input_random(input, 256);
     case 6:
     case 7:
         return input->constants.items[input_random(input, (uint32_t)input->constants.count)] +
@@ -106,7 +121,7 @@ static uint32_t draw_number(Input *input, int size) {
     }
 }
 
-static Role role_of(const Input *input, const Cell *cell) {
+Role input_role(const Input *input, const Cell *cell) {
     if (cell->size < 4)
         return ROLE_NUMBER;
     return cell->role != ROLE_NUMBER ? cell->role : (Role)input->roles[cell->site];
@@ -119,8 +134,8 @@ uint32_t input_draw(Input *input, const Cell *cell) {
         uint32_t word;
         uint64_t pair;
     } bits = {0};
-    switch (role_of(input, cell)) {
-    case ROLE_POINTER: return input_random(input, 12) ? draw_pointer(input) : 0;
+    switch (input_role(input, cell)) {
+    case ROLE_POINTER: return input_random(input, 12) ? input_pointer(input) : 0;
     case ROLE_FLOAT: bits.single = (float)draw_real(input); return bits.word;
     case ROLE_DOUBLE_HIGH: bits.real = draw_real(input); return (uint32_t)(bits.pair >> 32);
     case ROLE_DOUBLE_LOW: return 0;
@@ -128,7 +143,7 @@ uint32_t input_draw(Input *input, const Cell *cell) {
     }
     /* The first input takes every word for a pointer, to learn which are. */
     if (input->number == 1 && cell->size == 4)
-        return draw_pointer(input);
+        return input_pointer(input);
     return draw_number(input, cell->size) & size_mask(cell->size);
 }
 
@@ -136,13 +151,12 @@ static uint64_t key_of(const Cell *cell) {
     return (uint64_t)cell->source << 60 | (uint64_t)cell->when << 32 | (cell->at & ~3U);
 }
 
-static uint32_t filled(const Input *input, uint64_t key, const Word *word) {
-    uint32_t filler = hash_words((uint32_t)(key >> 32), (uint32_t)key, input->number);
-    return word ? blend(filler, word->value, word->known) : filler;
-}
-
-uint32_t input_word(const Input *input, Cell cell) {
-    return filled(input, key_of(&cell), words_find(&input->words, key_of(&cell)));
+uint32_t input_word(Input *input, Cell cell) {
+    Word *word = words_at(&input->words, key_of(&cell));
+    word->value = blend(hash_words(cell.source + 8 * cell.when, cell.at & ~3U, input->number), word->value,
+                        word->known);
+    word->known = UINT32_MAX;
+    return word->value;
 }
 
 void input_begin(Input *input, const Cell *given, int count) {
@@ -150,8 +164,9 @@ void input_begin(Input *input, const Cell *given, int count) {
     words_clear(&input->words);
     input->number++;
     input->cells.count = 0;
-    input->is_frozen = input->has_aliases = false;
+    input->is_settled = input->has_aliases = false;
     input->wildness = wildness[input_random(input, COUNT(wildness))];
+    input->echoes = input_random(input, 6) ? 5 : 60;
     input->may_alias = input->number > 4 && input_random(input, 4) == 0;
     for (const Cell *cell = given; count--; cell++) {
         int shift = lane_shift(input->program, cell->at, cell->size);
@@ -170,6 +185,7 @@ static void record(Input *input, Cell cell) {
         input->plot_readers[plot] = input->may_alias ? 0 : cell.site + 1;
     }
     input->has_aliases |= program_global_near(input->program, cell.value) != NULL;
+    input->has_floats |= input_role(input, &cell) >= ROLE_FLOAT;
     PUSH(input->program->arena, input->cells, cell);
 }
 
@@ -177,8 +193,8 @@ static void record(Input *input, Cell cell) {
 uint32_t input_read(Input *input, Cell cell) {
     int shift = lane_shift(input->program, cell.at, cell.size);
     uint32_t mask = size_mask(cell.size) << shift;
-    if (input->is_frozen)
-        return (input_word(input, cell) & mask) >> shift;
+    if (input->is_settled)
+        cell.site = input->spare_site;
     Word *word = words_at(&input->words, key_of(&cell));
     if (mask & ~word->known)
         word->value = blend(word->value, input_draw(input, &cell) << shift, mask & ~word->known);
@@ -191,7 +207,7 @@ uint32_t input_read(Input *input, Cell cell) {
 }
 
 void input_learn_pointer(Input *input, uint32_t address) {
-    if (input->is_frozen || input->has_aliases || !is_heap(address))
+    if (input->is_settled || input->has_aliases || !is_heap(address))
         return;
     uint32_t plot = (address - HEAP_BASE) / HEAP_PLOT;
     if (input->plot_last_seen[plot] == input->number && input->plot_readers[plot])
@@ -199,7 +215,8 @@ void input_learn_pointer(Input *input, uint32_t address) {
 }
 
 void input_learn_role(Input *input, uint32_t value, Role role) {
-    if (input->is_frozen || value < 0x10000)
+    input->has_floats = true;
+    if (input->is_settled || value < 0x10000)
         return;
     for (int i = MAX(0, input->cells.count - RECENT_CELLS); i < input->cells.count; i++)
         if (input->cells.items[i].value == value)

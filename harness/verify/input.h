@@ -1,7 +1,7 @@
 /* All that a run takes from outside: arguments, memory and the results of calls.
  *
  * The reference runs first, and each value is drawn when it is first read, to suit the reader.
- * Then the input is frozen, and every other run sees the same bytes however it reads them. */
+ * Every later run sees the same bytes however it reads them. */
 #ifndef VERIFY_INPUT_H
 #define VERIFY_INPUT_H
 
@@ -40,8 +40,11 @@ typedef struct {
     uint32_t *plot_last_seen; /* by heap plot: the input in which that was */
     uint32_t number;          /* of this input, from 1 */
     uint32_t wildness;        /* percent of numbers that take any bits at all */
+    uint32_t echoes;          /* percent that repeat an earlier value */
     bool may_alias, has_aliases;
-    bool is_frozen;
+    bool has_floats;     /* this input or an earlier one */
+    bool is_settled;     /* the reference has run, and other runs teach nothing */
+    uint32_t spare_site; /* for what only they read */
     Words words;
     Cells cells;
 } Input;
@@ -52,9 +55,11 @@ void input_open(Input *input, const Program *program);
 /* Starts the next input. The given cells keep their values; all else is drawn afresh. */
 void input_begin(Input *input, const Cell *given, int count);
 uint32_t input_read(Input *input, Cell cell);
-/* The aligned word that holds the cell, drawing nothing. */
-uint32_t input_word(const Input *input, Cell cell);
+/* The whole aligned word that holds the cell, with any bits in the parts that nothing has read. */
+uint32_t input_word(Input *input, Cell cell);
+Role input_role(const Input *input, const Cell *cell);
 uint32_t input_draw(Input *input, const Cell *cell);
+uint32_t input_pointer(Input *input);
 uint32_t input_random(Input *input, uint32_t bound);
 
 /* Later draws for the site that supplied this address, or this value, will suit the use. */

@@ -31,7 +31,16 @@ static Cell cell_at(const Execution *run, uint32_t address, int size) {
     return (Cell){FROM_MEMORY, when, address, (uint8_t)size, role, run->offset, 0};
 }
 
+void memory_note_stray(Execution *run, uint32_t address) {
+    if (run->stray.cells_read)
+        return;
+    run->stray.address = address;
+    run->stray.cells_read = run->bench->input.cells.count;
+}
+
 static void check_address(Execution *run, uint32_t address) {
+    if (!is_heap(address) && !program_global_near(&run->bench->program, address))
+        memory_note_stray(run, address);
     if (is_within(address, -(uint32_t)NULL_REACH, 2 * NULL_REACH) ||
         is_within(address, STACK_TOP - STACK_MARGIN, 2 * STACK_MARGIN))
         run->is_undefined = true;

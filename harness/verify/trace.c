@@ -5,12 +5,11 @@ static uint32_t counted_bits(const Event *event) {
     return event->is_unstable ? 0 : event->mask;
 }
 
-/* Compilers move a negation about freely, which changes nothing but the sign of a NaN. */
-static bool are_twin_nans(uint32_t first, uint32_t second) {
-    uint32_t payload = first & 0x7fffffff;
-    bool is_nan =
-        payload == 0x7fc00000 || payload == 0x7ff80000 || payload == 0x7fbfffff || payload == 0x7ff7ffff;
-    return is_nan && (first ^ second) == 0x80000000;
+/* The NaNs that machines make, as a float or a double's high word. C does not say which one an
+ * operation gives, nor its sign. */
+static bool is_plain_nan(uint32_t word) {
+    word &= 0x7fffffff;
+    return word == 0x7fc00000 || word == 0x7ff80000 || word == 0x7fbfffff || word == 0x7ff7ffff;
 }
 
 static bool agree(const Event *reference, const Event *candidate) {
@@ -20,7 +19,7 @@ static bool agree(const Event *reference, const Event *candidate) {
     if (reference->kind == EVENT_DEVICE && reference->mask != candidate->mask)
         return false;
     return !((reference->value ^ candidate->value) & bits) ||
-           are_twin_nans(reference->value, candidate->value);
+           (reference->is_float && is_plain_nan(reference->value) && is_plain_nan(candidate->value));
 }
 
 /* Whether the other trace has nothing for this event. Stores and pointees come in rising order. */

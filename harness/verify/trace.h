@@ -22,6 +22,7 @@ typedef struct {
     uint32_t where, value;
     uint32_t mask;    /* the bits that count */
     uint32_t before;  /* a store: what the word held */
+    bool is_float;    /* it may be one, since the run has read floats */
     bool is_unstable; /* it changes with junk, so the reference's source leaves it undefined */
 } Event;
 

@@ -20,7 +20,15 @@ struct Verifier {
     Emulator *emulators[ISA_LIMIT];
 };
 
-typedef enum { AGREED, DIFFERED, UNDEFINED, REFERENCE_UNFINISHED, CANDIDATE_UNFINISHED, OUTCOMES } Outcome;
+typedef enum {
+    AGREED,
+    DIFFERED,
+    EXCUSED, /* they differed, but the reference's behaviour was undefined */
+    REFERENCE_FAULTED,
+    REFERENCE_UNFINISHED,
+    CANDIDATE_UNFINISHED,
+    OUTCOMES
+} Outcome;
 
 typedef struct {
     Bench bench;
@@ -83,7 +91,7 @@ static Outcome examine(Trial *trial) {
         execution_run(&trial->again, junk, trial->step_limit);
         if (trial->again.ending != ENDED_NORMALLY ||
             !trace_mark_unstable(&trial->reference.trace, &trial->again.trace))
-            return UNDEFINED;
+            return EXCUSED;
         if (candidate_agrees(trial))
             return AGREED;
     }
@@ -94,12 +102,12 @@ static Outcome try_input(Trial *trial) {
     Execution *reference = &trial->reference;
     execution_run(reference, 0, trial->step_limit);
     if (reference->ending != ENDED_NORMALLY)
-        return reference->ending == ENDED_AT_LIMIT ? REFERENCE_UNFINISHED : UNDEFINED;
-    trial->bench.input.is_frozen = true;
+        return reference->ending == ENDED_AT_LIMIT ? REFERENCE_UNFINISHED : REFERENCE_FAULTED;
+    trial->bench.input.is_settled = true;
     execution_run(&trial->candidate, 0, 16 * reference->steps + 4 * SHORT_RUN);
     if (candidate_agrees(trial))
         return AGREED;
-    return reference->is_undefined ? UNDEFINED : examine(trial);
+    return reference->is_undefined ? EXCUSED : examine(trial);
 }
 
 /* Where a stack object ends is learnt run by run, so a difference inside one waits. */
@@ -134,8 +142,13 @@ static bool retry_suspects(Trial *trial) {
     return false;
 }
 
-static bool covers_most(const Explorer *explorer) {
-    return explorer->covered_blocks && 4 * explorer->covered_blocks >= 3 * explorer->blocks;
+/* A run with undefined behaviour shows something only as long as none has had to be excused. */
+static int blocks_shown(const Trial *trial) {
+    return trial->counts[EXCUSED] ? trial->explorer.covered_blocks : trial->explorer.run_blocks;
+}
+
+static bool covers_most(const Trial *trial) {
+    return blocks_shown(trial) && 4 * blocks_shown(trial) >= 3 * trial->explorer.blocks;
 }
 
 static bool search_for_difference(Trial *trial) {
@@ -145,7 +158,7 @@ static bool search_for_difference(Trial *trial) {
     if (explore(trial, effort))
         return true;
     /* Loops of a fixed, large count need longer runs; other code only more tries. */
-    for (int round = 0; round < 2 && !covers_most(&trial->explorer); round++) {
+    for (int round = 0; round < 2 && !covers_most(trial); round++) {
         if (trial->counts[REFERENCE_UNFINISHED])
             trial->step_limit = round ? LONG_RUN : 16 * trial->step_limit;
         explorer_retry(&trial->explorer);
@@ -172,19 +185,18 @@ static Verdict differs(const Trial *trial) {
 }
 
 static Verdict judge(Trial *trial) {
-    const Explorer *explorer = &trial->explorer;
     const int *counts = trial->counts;
     if (search_for_difference(trial))
         return differs(trial);
     if (counts[CANDIDATE_UNFINISHED])
         return unknown("the candidate runs on where the reference returns");
-    if (!counts[AGREED] && counts[REFERENCE_UNFINISHED] > counts[UNDEFINED])
+    if (!counts[AGREED] && counts[REFERENCE_UNFINISHED] > counts[EXCUSED] + counts[REFERENCE_FAULTED])
         return unknown("the reference does not return");
-    if (counts[UNDEFINED] > 8 * counts[AGREED])
+    if (!counts[AGREED] || counts[EXCUSED] > 8 * counts[AGREED])
         return unknown("the reference's behaviour is undefined on nearly all inputs");
-    if (!covers_most(explorer))
+    if (!covers_most(trial))
         return unknown(arena_format(trial->bench.program.arena, "too few blocks were reached: %d of %d",
-                                    explorer->covered_blocks, explorer->blocks));
+                                    blocks_shown(trial), trial->explorer.blocks));
     return (Verdict){VERDICT_SAME, "same", ""};
 }
 
@@ -202,7 +214,8 @@ Verdict verify_candidate(Verifier *verifier, const LbRequest *request, const LbS
     if (!bench->emulator)
         return unknown("Unicorn cannot run this instruction set");
     const LbCall *self = NULL;
-    (void)search; /* SEARCH */
+    if (search)
+        bench->call_count = lb_search_calls(search, &bench->calls, &self);
     bench->abi = abi_for(verifier->arena, emulation, request);
     bench->self = layout_of_self(&bench->abi, self);
     bench_open(bench);

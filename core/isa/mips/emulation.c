@@ -37,6 +37,14 @@ static Probe probe_branch(uint32_t word) {
     return found;
 }
 
+static Probe probe_float(uint32_t word) {
+    uint32_t format = word >> 21 & 31, operation = word & 63;
+    if (format == 8)
+        return (Probe){.flow = FLOW_BRANCH};
+    return (Probe){.kind =
+                       format >= 16 && (operation == 13 || operation == 36) ? PROBE_TRUNCATE : PROBE_NONE};
+}
+
 static Probe probe(const LbFunction *function, const Insn *insn) {
     uint32_t word = function_read(function, insn->offset, 4), immediate = sign_extended(word, 16);
     uint32_t opcode = word >> 26;
@@ -48,7 +56,7 @@ static Probe probe(const LbFunction *function, const Insn *insn) {
     case 10:
     case 11: return (Probe){.kind = PROBE_COMPARE, .first = reg(word >> 21), .constant = immediate};
     case 14: return (Probe){.kind = PROBE_COMPARE, .first = reg(word >> 21), .constant = word & 0xffff};
-    case 17: return (word >> 21 & 31) == 8 ? (Probe){.flow = FLOW_BRANCH} : (Probe){0};
+    case 17: return probe_float(word);
     case 49: return (Probe){.kind = PROBE_LOAD_FLOAT};
     case 53: return (Probe){.kind = PROBE_LOAD_DOUBLE};
     default: return (Probe){0};

@@ -45,6 +45,7 @@ static Probe probe(const LbFunction *function, const Insn *insn) {
     case 11: return (Probe){.kind = PROBE_COMPARE, .first = ra, .constant = sign_extended(word, 16)};
     case 10: return (Probe){.kind = PROBE_COMPARE, .first = ra, .constant = word & 0xffff};
     case 26: return (Probe){.kind = PROBE_COMPARE, .first = reg(word >> 21), .constant = word & 0xffff};
+    case 27: return (Probe){.kind = PROBE_COMPARE, .first = reg(word >> 21), .constant = word << 16};
     case 16: return (Probe){.flow = always ? FLOW_AWAY : FLOW_BRANCH};
     case 18: return (Probe){.flow = links ? FLOW_ONWARD : FLOW_AWAY};
     case 19: return probe_indirect(word, always);
@@ -53,6 +54,7 @@ static Probe probe(const LbFunction *function, const Insn *insn) {
     case 49: return (Probe){.kind = PROBE_LOAD_FLOAT};
     case 50:
     case 51: return (Probe){.kind = PROBE_LOAD_DOUBLE};
+    case 63: return (Probe){.kind = (word >> 2 & 511) == 7 ? PROBE_TRUNCATE : PROBE_NONE};
     default: return (Probe){.kind = word == 0x60000000 ? PROBE_PADDING : PROBE_NONE};
     }
 }
@@ -108,7 +110,7 @@ const Emulation ppc_emulation = {
     .link = UC_PPC_REG_LR,
     .small_data = UC_PPC_REG_13,
     .float_status = UC_PPC_REG_FPSCR,
-    .invalid_bits = 0x01f00100, /* all but an ordered comparison with a NaN */
+    .invalid_bits = 0x100,
     .arguments = {UC_PPC_REG_3, UC_PPC_REG_10},
     .stack_arguments = 8,
     .float_arguments = float_arguments,

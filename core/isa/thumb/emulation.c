@@ -15,6 +15,7 @@ static Probe probe_arithmetic(uint32_t half) {
     case 3:
     case 4: return (Probe){.kind = PROBE_SHIFT, .first = second};
     case 10: return (Probe){.kind = PROBE_COMPARE, .first = first, .second = second};
+    case 11: return (Probe){.kind = PROBE_COMPARE, .first = first, .second = second, .negates = true};
     default: return (Probe){0};
     }
 }
