@@ -28,7 +28,7 @@ static void emit_with_carry_out(Machine *machine, const PpcInsn *insn) {
     Operand a = machine_hold(machine, ppc_first(insn));
     if (insn->op == OP_SAR)
         emit_shift_carry(machine, a, ppc_second(insn));
-    machine_op(machine, insn->op, insn->d, a, ppc_second(insn));
+    machine_op(machine, insn->op, insn->d, a, ppc_second(insn))->is_by_product = insn->op == OP_SAR;
     if (insn->op == OP_ADD)
         machine_op(machine, OP_LTU, PPC_CARRY, REG(insn->d), a);
 }
@@ -59,12 +59,20 @@ static void emit_compute(Ppc *ppc, int index) {
         machine_copy(machine, insn->d, insn->a);
 }
 
+/* Whether the next use of the carry subtracts two words, so that this difference is a low word. */
+static bool borrows_high_word(const Ppc *ppc, int index) {
+    while (++index < ppc->risc->count)
+        if (registers_have(ppc->risc->graph->nodes[index].reads, PPC_CARRY))
+            return ppc->insns[index].kind == PPC_SUBTRACT_CARRY && ppc->insns[index].a != ppc->insns[index].b;
+    return false;
+}
+
 static void emit_subtract_from(Ppc *ppc, int index) {
     const PpcInsn *insn = &ppc->insns[index];
     Machine *machine = ppc->risc->machine;
-    if (insn->sets_carry && carry_is_read(ppc, index))
-        machine_op(machine, OP_GEU, PPC_CARRY, ppc_second(insn), REG(insn->a));
-    machine_op(machine, OP_SUB, insn->d, ppc_second(insn), REG(insn->a));
+    bool gives_carry = insn->sets_carry && carry_is_read(ppc, index);
+if (gives_carry) machine_op(machine, OP_GEU, PPC_CARRY, ppc_second(insn), REG(insn->a));
+    machine_op(machine, OP_SUB, insn->d, ppc_second(insn), REG(insn->a))->is_by_product = gives_carry && !borrows_high_word(ppc, index);
 }
 
 /* A chain of carries out of additions that take one in is MWCC's way to compare 64-bit integers. */
