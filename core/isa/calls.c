@@ -2,8 +2,6 @@
  * passed is held as well, for evidence.c to judge. */
 #include "isa/builder.h"
 
-enum { MAX_ARGUMENT_WORDS = 64 };
-
 /* A helper that is an operation. One with a remainder leaves it in the registers after the quotient. */
 typedef struct {
     const char *name;
@@ -30,6 +28,10 @@ static const Division *find_division(const char *name) {
 bool is_other_result(const Value *value) {
     return value->imm == OTHER_RESULT &&
            (value->op == OP_LOW || value->op == OP_HIGH || value->op == OP_BITCAST);
+}
+
+bool is_memcpy(const Value *value) {
+    return value->op == OP_CALL && value->symbol && strcmp(value->symbol->name, "memcpy") == 0;
 }
 
 static bool find_signature(const Builder *builder, const Symbol *callee, LbSignature *signature) {
@@ -148,6 +150,20 @@ static int count_outgoing_words(const Builder *builder) {
     return count;
 }
 
+/* The part of a large struct argument that is in no register has just been copied to the stack. */
+static int count_copied_words(const Builder *builder) {
+    const BlockValues *known = &builder->blocks[builder->block->id];
+    const Registers *registers = &builder->convention->arguments;
+    const Layout *layout = builder->draft->layout;
+    if (!layout || !layout->first_is_outgoing || !known->last_call || !is_memcpy(known->last_call) ||
+        !known->values[LAST(*registers)])
+        return 0;
+    int count = registers->count + (int)builder->function->objects.items[0]->size / 4;
+    if (count > MAX_ARGUMENT_WORDS)
+        decline(builder->lift, "more than %d argument words", MAX_ARGUMENT_WORDS);
+    return count;
+}
+
 static void hold_open_arguments(Builder *builder, Value *call, const Prototype *prototype) {
     Arena *arena = builder->function->arena;
     const Registers *floats = &builder->convention->float_arguments;
@@ -160,7 +176,8 @@ static void hold_open_arguments(Builder *builder, Value *call, const Prototype *
     bool is_variadic = prototype && prototype->places.count;
     open.known_words =
         !is_variadic && find_signature(builder, call->symbol, &signature) ? signature.arity : -1;
-    open.word_count = MAX(MAX(count_outgoing_words(builder), open.known_words) - open.first_word, 0);
+    int outgoing = count_outgoing_words(builder), copied = count_copied_words(builder);
+    open.word_count = MAX(MAX(MAX(outgoing, copied), open.known_words) - open.first_word, 0);
     open.float_count =
         is_variadic && builder->convention->floats_take_words ? 0 : floats->count - open.first_float;
     for (int i = 0; i < open.word_count; i++)

@@ -7,6 +7,8 @@
 
 /* ---- Where arguments travel (places.c) ---- */
 
+enum { MAX_ARGUMENT_WORDS = 64 };
+
 /* One argument: in a float register, or else in one or two argument words. */
 typedef struct {
     Class cls;
@@ -38,7 +40,8 @@ typedef struct {
 typedef struct {
     VEC(Extent) objects;
     bool can_merge;
-    int spills; /* the words above the last object that were taken for spills */
+    bool first_is_outgoing; /* it lies where stack arguments do, memcpy fills it, and nothing reads it */
+    int spills;             /* the words above the last object that were taken for spills */
 } Layout;
 
 typedef struct {
@@ -76,8 +79,8 @@ typedef struct {
 enum { RESULT_FIRST, RESULT_SECOND, RESULT_FLOAT };
 typedef enum { GIVES_NOTHING, GIVES_WORD, GIVES_PAIR, GIVES_FLOAT } Gives;
 
-/* In a draft alone, imm marks a call whose result is settled, a value that reads the second or the float
- * result register of one that is not, and what a call leaves in any other register. */
+/* In a draft alone, imm marks a value that reads a call's second or float result register, and what a call
+ * leaves in any other. */
 enum { OTHER_RESULT = 1, CLOBBERED = 1 };
 /* And on a call it holds what is known of the callee. */
 enum { CLASS_SETTLED = 1, RETURNS_VALUE = 2, RETURNS_NO_VALUE = 4 };
@@ -99,6 +102,8 @@ Draft *draft_build(Lift *lift, Arena *arena, const Flow *flow, const Layout *lay
 void draft_settle_classes(Lift *lift, Draft *draft);
 void draft_weigh_evidence(Lift *lift, Draft *draft);
 bool is_other_result(const Value *value);
+/* Compilers call it for themselves to copy a large struct. */
+bool is_memcpy(const Value *value);
 /* The value in another class, made before a place. */
 Value *coerce(Lift *lift, Function *function, Value *place, Value *value, Class cls);
 /* The i64 that two words hold when they lie in this order in memory, made before a place. */
@@ -108,6 +113,7 @@ Value *word_of(Function *function, Value *pair, int index);
 
 typedef enum {
     ESCAPE_PASSED,  /* to a call or to memory: the start of an object */
+    ESCAPE_FILLED,  /* only as the place that memcpy writes to: a start too */
     ESCAPE_INDEXED, /* an element of an array */
     ESCAPE_WALKED   /* anywhere in an object, or just outside it */
 } EscapeKind;

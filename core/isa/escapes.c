@@ -4,6 +4,13 @@
 enum { DEEPEST_CHAIN = 16 };
 
 static void add_escape(Escapes *escapes, EscapeKind kind, int64_t offset, int32_t stride) {
+    EACH (i, escapes->found) {
+        Escape *known = &escapes->found.items[i];
+        if (known->kind == kind && known->offset == (int32_t)offset) {
+            known->stride = MAX(known->stride, stride);
+            return;
+        }
+    }
     PUSH(escapes->arena, escapes->found, (Escape){kind, (int32_t)offset, stride});
 }
 
@@ -112,7 +119,10 @@ static void follow_address(Escapes *escapes, const Value *address, int64_t offse
                 add_escape(escapes, ESCAPE_WALKED, offset, 1);
         } else if (op == OP_CALL || op == OP_RETURN || op == OP_STORE) {
             if (is_passed(escapes, use))
-                add_escape(escapes, ESCAPE_PASSED, offset, 1);
+                add_escape(escapes,
+                           is_memcpy(use->user) && use->slot == use->user->args.items ? ESCAPE_FILLED
+                                                                                      : ESCAPE_PASSED,
+                           offset, 1);
         } else if (op == OP_COPY && depth < DEEPEST_CHAIN) {
             follow_address(escapes, use->user, offset, depth + 1);
         } else if ((op == OP_ADD || op == OP_SUB) && depth < DEEPEST_CHAIN) {

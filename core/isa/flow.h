@@ -57,6 +57,7 @@ typedef struct {
     bool is_preserved[REGISTER_COUNT];
     int32_t bottom, top; /* the stack offsets that `words` covers */
     StackWord *words;
+    int32_t lowest_save; /* or 0 */
     bool takes_addresses;
     bool may_keep, may_spill; /* see Convention.keeps_only_after */
 } Flow;

@@ -9,19 +9,13 @@ typedef struct {
     const Escapes *escapes;
     const Flow *flow;
     Layout *layout;
-    bool is_orderly; /* objects lie in order under the spills, and addresses point into them */
+    bool *starts_object; /* by escape */
+    bool is_orderly;     /* objects lie in order under the spills, and addresses point into them */
 } Planner;
 
 static bool is_save(const Flow *flow, int32_t offset) {
     const StackWord *word = flow_word(flow, offset);
     return word && word->is_save;
-}
-
-static bool has_save_below(const Flow *flow, int32_t offset) {
-    for (int32_t below = flow->bottom; below < offset; below += 4)
-        if (is_save(flow, below))
-            return true;
-    return false;
 }
 
 /* Under o32 a callee may keep its register parameters in its caller's frame. A variadic one keeps all. */
@@ -45,7 +39,7 @@ static bool is_inside_another(const Planner *planner, const Escape *escape) {
     EACH (i, escapes->found) {
         const Escape *other = &escapes->found.items[i];
         int32_t stride = MAX(other->stride, escape->stride);
-        if (other->kind != ESCAPE_PASSED && !planner->is_orderly)
+        if (other->kind >= ESCAPE_INDEXED && !planner->is_orderly)
             return true;
         if (other->offset < escape->offset && escape->offset < other->offset + stride)
             return true;
@@ -58,8 +52,7 @@ static int32_t next_start(const Planner *planner, int32_t above) {
     int32_t start = 0;
     EACH (i, planner->escapes->found) {
         const Escape *escape = &planner->escapes->found.items[i];
-        if (escape->kind != ESCAPE_WALKED && escape->offset > above && escape->offset < start &&
-            !is_inside_another(planner, escape))
+        if (planner->starts_object[i] && escape->offset > above && escape->offset < start)
             start = escape->offset;
     }
     return start;
@@ -147,8 +140,7 @@ static bool needs_memory(const Planner *planner, int32_t offset) {
         return false;
     if (is_incoming && (word->is_ragged || (word->stored && !(word->stored & lowest_byte))))
         decline(planner->lift, "store to part of a stack parameter");
-    bool is_local =
-        planner->is_orderly && offset < 0 && word->stored && !has_save_below(planner->flow, offset);
+    bool is_local = planner->is_orderly && offset < 0 && word->stored && offset < planner->flow->lowest_save;
     bool is_outgoing = word->stored == 15 && !word->loaded;
     return word->is_ragged || (is_local && !is_outgoing && !may_be_spill(planner->flow, word));
 }
@@ -175,20 +167,41 @@ static void add_ragged(Planner *planner) {
     }
 }
 
+static bool is_outgoing_struct(const Planner *planner, Extent object) {
+    const Flow *flow = planner->flow;
+    bool is_filled = false;
+    EACH (i, planner->escapes->found) {
+        const Escape *escape = &planner->escapes->found.items[i];
+        if (escape->offset < object.to && escape->kind != ESCAPE_FILLED)
+            return false;
+        is_filled |= escape->offset < object.to;
+    }
+    for (int32_t offset = object.from; offset < object.to; offset += 4)
+        if (flow_word(flow, offset) && flow_word(flow, offset)->loaded)
+            return false;
+    return is_filled && object.from == flow->bottom + flow->convention->stack_arguments;
+}
+
 const Layout *frame_lay_out(Lift *lift, Arena *arena, const Escapes *escapes, LayoutChoice choice) {
     const Flow *flow = escapes->flow;
-    Planner planner = {
-        lift, arena, escapes, flow, NEW(arena, Layout), behaves(lift, BEHAVIOUR_ORDERLY_FRAME)};
+    Planner planner = {lift,
+                       arena,
+                       escapes,
+                       flow,
+                       NEW(arena, Layout),
+                       NEW_ARRAY(lift->arena, bool, escapes->found.count),
+                       behaves(lift, BEHAVIOUR_ORDERLY_FRAME)};
     int32_t lowest = INT32_MAX, lowest_incoming = INT32_MAX;
     bool walks = false;
     EACH (i, escapes->found) {
         const Escape *escape = &escapes->found.items[i];
+        planner.starts_object[i] = escape->kind != ESCAPE_WALKED && !is_inside_another(&planner, escape);
         bool may_be_end = escape->kind == ESCAPE_WALKED && escape->offset == 0 && flow->bottom < 0;
         if (escape->offset >= 0 && !may_be_end) {
             lowest_incoming = MIN(lowest_incoming, escape->offset);
             continue;
         }
-        if (!flow->convention->stack_arguments && has_save_below(flow, escape->offset) && !may_be_end)
+        if (!flow->convention->stack_arguments && escape->offset > flow->lowest_save && !may_be_end)
             decline(lift, "variadic function, or address of a struct parameter");
         if (escape->offset < lowest || (escape->offset == lowest && escape->kind != ESCAPE_WALKED))
             walks = escape->kind == ESCAPE_WALKED;
@@ -199,5 +212,7 @@ const Layout *frame_lay_out(Lift *lift, Arena *arena, const Escapes *escapes, La
     if (lowest_incoming != INT32_MAX)
         add_parameter_home(&planner, lowest_incoming);
     add_ragged(&planner);
+    if (planner.layout->objects.count)
+        planner.layout->first_is_outgoing = is_outgoing_struct(&planner, planner.layout->objects.items[0]);
     return planner.layout;
 }

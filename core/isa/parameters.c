@@ -1,14 +1,12 @@
 /* Putting a function's parameters in C order, the unused ones among them included. */
 #include "isa/draft.h"
 
-enum { MAX_PARAMETER_WORDS = 64 };
-
 typedef struct {
     Lift *lift;
     const Flow *flow;
     Function *function;
     Block *entry;
-    Value *words[MAX_PARAMETER_WORDS + 1], *floats[sizeof(Registers)]; /* those that the code reads */
+    Value *words[MAX_ARGUMENT_WORDS + 1], *floats[sizeof(Registers)]; /* those that the code reads */
     int word_count, float_count;
 } Incoming;
 
@@ -33,11 +31,11 @@ static void collect(Incoming *incoming) {
         if (index >= 0) {
             incoming->floats[index] = param;
             incoming->float_count = MAX(incoming->float_count, index + 1);
-        } else if (word < MAX_PARAMETER_WORDS) {
+        } else if (word < MAX_ARGUMENT_WORDS) {
             incoming->words[word] = param;
             incoming->word_count = MAX(incoming->word_count, word + 1);
         } else {
-            decline(incoming->lift, "more than %d parameters", MAX_PARAMETER_WORDS);
+            decline(incoming->lift, "more than %d parameters", MAX_ARGUMENT_WORDS);
         }
     }
     incoming->entry->params = (Values){0};
@@ -65,8 +63,8 @@ static void supply(Incoming *incoming, Value *read, Value *value, Value *place) 
 static void add_declared(Incoming *incoming, Place place, Value *start) {
     const Convention *convention = incoming->flow->convention;
     bool is_float = place.float_index >= 0;
-    if (!is_float && place.word >= MAX_PARAMETER_WORDS)
-        decline(incoming->lift, "more than %d parameters", MAX_PARAMETER_WORDS);
+    if (!is_float && place.word >= MAX_ARGUMENT_WORDS)
+        decline(incoming->lift, "more than %d parameters", MAX_ARGUMENT_WORDS);
     Value **read = is_float ? &incoming->floats[place.float_index] : &incoming->words[place.word];
     int home = is_float ? convention->float_arguments.items[place.float_index]
                         : home_of_word(incoming->flow, place.word);

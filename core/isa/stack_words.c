@@ -1,7 +1,7 @@
 /* Recording how a function uses each word of its stack. */
 #include "isa/flow.h"
 
-enum { STACK_LIMIT = 1 << 20 };
+enum { STACK_LIMIT = 1 << 20, USED_WORD_LIMIT = 1024 };
 
 const StackWord *flow_word(const Flow *flow, int32_t offset) {
     return offset >= flow->bottom && offset < flow->top ? &flow->words[(offset - flow->bottom) / 4] : NULL;
@@ -68,8 +68,12 @@ void flow_record_words(Flow *flow) {
     flow->words = NEW_ARRAY(flow->machine->arena, StackWord, count + 1);
     each_step(flow, record_assignment);
     each_step(flow, record_access);
-    for (int i = 0; i < count; i++) {
+    for (int i = 0, used = 0; i < count; i++) {
         StackWord *word = &flow->words[i];
+        if (word->is_save)
+            flow->lowest_save = MIN(flow->lowest_save, flow->bottom + 4 * i);
+        if ((word->stored | word->loaded) && ++used > USED_WORD_LIMIT)
+            decline(flow->machine->lift, "more than %d stack words accessed directly", USED_WORD_LIMIT);
         word->is_ragged |= word->stored && (word->loaded & ~word->stored);
     }
 }
