@@ -30,7 +30,7 @@ for my $way (sort keys %refusals) {
 }
 
 # A compiler whose code for one function changes in a batch, and a target that knows it.
-wrapped_target(q{sed -i '/S[0-9]*_Add(/,/}/s/ + / - /' "$1"});
+wrapped_target(q(sed -i '/S[0-9]*_Add.*{/,/}/s/ + / - /' "$1"));
 my $check = q{grep -o 'S[0-9]*_Add' {{inputPath}} || true};
 for my $case ([ '', 1 ], [ "batch-check: $check\n", 0 ]) {
     write_file('checked/wrapped.yaml', "name: wrapped\nextends: ../wrapped.yaml\n$case->[0]");

@@ -4,6 +4,7 @@
 #include "process/scratch.h"
 
 #include <setjmp.h>
+#include <stdarg.h>
 #include <sys/stat.h>
 
 #include <cmocka.h>
