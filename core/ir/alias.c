@@ -1,0 +1,56 @@
+#include "ir/alias.h"
+
+#include "ir/bits.h"
+
+Place ir_place(const Value *access) {
+    uint32_t offset = (uint32_t)access->imm;
+    int32_t step = 0;
+    Value *base = ir_source(ARG(access, 0));
+    for (; ir_is_op_const(base, OP_ADD, &step); base = ir_source(ARG(base, 0)))
+        offset += (uint32_t)step;
+    if (op_is(base->op, LEAF))
+        offset += (uint32_t)base->imm;
+    return (Place){base->op == OP_CONST ? NULL : base, (int32_t)offset};
+}
+
+static bool is_object(const Value *base) {
+    return base && (base->op == OP_SYMBOL || base->op == OP_FRAME);
+}
+
+bool places_share_base(Place a, Place b) {
+    if (is_object(a.base) && is_object(b.base))
+        return a.base->symbol == b.base->symbol && a.base->object == b.base->object;
+    return a.base == b.base;
+}
+
+bool ir_same_place(const Value *a, const Value *b) {
+    Place first = ir_place(a), second = ir_place(b);
+    return places_share_base(first, second) && first.offset == second.offset && a->width == b->width &&
+           a->bit_size == b->bit_size && a->bit_offset == b->bit_offset;
+}
+
+/* The symbol or stack object that an address lies in, if that shows. */
+static const Value *object_of(const Value *address, int depth) {
+    if (!address || is_object(address))
+        return address;
+    if (address->op != OP_ADD || depth == 0)
+        return NULL;
+    const Value *left = object_of(ARG(address, 0), depth - 1);
+    return left ? left : object_of(ARG(address, 1), depth - 1);
+}
+
+bool ir_may_clobber(const Value *operation, const Value *load) {
+    if (!op_is(operation->op, WRITES))
+        return false;
+    if (operation->op != OP_STORE)
+        return true;
+    Place written = ir_place(operation), read = ir_place(load);
+    if (places_share_base(written, read)) {
+        if (written.offset == read.offset && operation->width == load->width && operation->bit_size && load->bit_size)
+            return operation->bit_offset < load->bit_offset + load->bit_size && load->bit_offset < operation->bit_offset + operation->bit_size;
+        return written.offset < (int64_t)read.offset + load->width && read.offset < (int64_t)written.offset + operation->width;
+    }
+    written.base = object_of(written.base, 3);
+    read.base = object_of(read.base, 3);
+    return !written.base || !read.base || places_share_base(written, read);
+}

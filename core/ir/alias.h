@@ -1,0 +1,19 @@
+/* Which memory accesses can touch the same bytes. */
+#ifndef IR_ALIAS_H
+#define IR_ALIAS_H
+
+#include "ir/ir.h"
+
+/* An address as a value, a symbol or a stack object, plus a constant. */
+typedef struct {
+    const Value *base; /* NULL for an absolute address */
+    int32_t offset;
+} Place;
+
+Place ir_place(const Value *access);
+bool places_share_base(Place a, Place b);
+bool ir_same_place(const Value *a, const Value *b);
+/* Whether the operation can change what the load reads. */
+bool ir_may_clobber(const Value *operation, const Value *load);
+
+#endif

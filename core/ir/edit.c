@@ -1,0 +1,49 @@
+#include "ir/edit.h"
+
+Values ir_copy_values(Function *function, const Values *values) {
+    return (Values){arena_copy(function->arena, values->items, sizeof(Value *) * (size_t)values->count), values->count, values->count};
+}
+
+bool ir_same_values(const Values *a, const Values *b) {
+    if (a->count != b->count)
+        return false;
+    EACH (i, *a)
+        if (a->items[i] != b->items[i])
+            return false;
+    return true;
+}
+
+static void absorb(Block *block, Block *next) {
+    EACH (i, next->params)
+        ir_replace(next->params.items[i], block->edges.items[0].args.items[i]);
+    ir_remove(block->last);
+    EACH_OP (value, next) {
+        ir_remove(value);
+        ir_append(block, value);
+    }
+    block->edges = next->edges;
+    next->edges.count = 0;
+}
+
+void ir_merge_straight_blocks(Function *function, bool only_adjacent) {
+    EACH_BLOCK (block, function)
+        for (int index = block->index; block->last && block->last->op == OP_JUMP; index++) {
+            Block *next = block->edges.items[0].to;
+            if (next->preds.count > 1 || next == block || (only_adjacent && next->index != index + 1))
+                break;
+            absorb(block, next);
+        }
+}
+
+Block *ir_edge_block(Function *function, Block *from, int edge) {
+    if (from->last->op == OP_JUMP)
+        return from;
+    Edge *old = &from->edges.items[edge];
+    Block *block = ir_block(function, from->last->at);
+    ir_append(block, ir_value(function, OP_JUMP, CLASS_NONE, NULL, NULL))->at = from->last->at;
+    ir_edge(function, block, old->to)->args = old->args;
+    old->to = block;
+    old->args = (Values){0};
+    ir_move_block_after(function, block, from);
+    return block;
+}

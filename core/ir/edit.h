@@ -1,0 +1,14 @@
+/* Changes to the shape of the graph that several passes make. */
+#ifndef IR_EDIT_H
+#define IR_EDIT_H
+
+#include "ir/ir.h"
+
+Values ir_copy_values(Function *function, const Values *values);
+bool ir_same_values(const Values *a, const Values *b);
+/* Joins each block to the one that only it jumps to; if asked, only where that one comes next. */
+void ir_merge_straight_blocks(Function *function, bool only_adjacent);
+/* The block at whose end something can be put on this edge alone. It may be new. */
+Block *ir_edge_block(Function *function, Block *from, int edge);
+
+#endif

@@ -1,0 +1,23 @@
+/* Where values are live, worked out for each value when it is first asked about. */
+#ifndef IR_LIVENESS_H
+#define IR_LIVENESS_H
+
+#include "ir/ir.h"
+
+typedef struct {
+    const Function *function;
+    bool **live_in; /* by value id, then by block index */
+} Liveness;
+
+Liveness liveness_new(const Function *function);
+/* Whether one is still needed where the other is defined. A leaf is needed only by the edges that
+ * pass it, since every other use spells it anew. */
+bool values_interfere(Liveness *liveness, const Value *a, const Value *b);
+
+typedef bool ValueTest(const Value *value, const void *context);
+
+/* Whether an operation or block parameter that passes the test lies on some path from a
+ * definition to a point that it dominates, both excluded. */
+bool ir_any_between(const Function *function, const Value *definition, const Value *point, ValueTest *test, const void *context);
+
+#endif

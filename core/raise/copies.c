@@ -1,0 +1,44 @@
+/* Removes the register moves that the allocator made, and keeps those that were assignments. */
+#include "ir/bits.h"
+#include "ir/lift.h"
+
+const Variation register_copy = {"register-copy", "a register move was an assignment to another local", 14};
+
+/* Whether the source's variable takes its next value while the copy is still needed, as in n--. */
+static bool saves_old_value(const Value *copy) {
+    const Value *source = ARG(copy, 0);
+    if (!ir_feeds_param(source) && (source->op != OP_PARAM || source->block->index == 0))
+        return false;
+    int last_use = 0;
+    EACH_USE (use, copy)
+        last_use = use->user->position;
+    for (const Value *later = copy->next; later && later->position < last_use; later = later->next)
+        if (later->home == source->home && ir_feeds_param(later))
+            return true;
+    return false;
+}
+
+/* A move that only brings a value to where one instruction needs it says nothing about the source. */
+static bool may_be_assignment(const Value *copy) {
+    const Value *source = ARG(copy, 0), *user = copy->uses->user;
+    if (op_is(source->op, LEAF) || (source->op == OP_PARAM && source->use_count == 1))
+        return false;
+    return source->use_count > 1 && (copy->use_count > 1 || user->block != copy->block);
+}
+
+static void propagate_copies(Lift *lift, Function *function) {
+    EACH_BLOCK (block, function)
+        EACH_OP (value, block) {
+            if (value->op != OP_COPY || ir_feeds_param(value) || saves_old_value(value))
+                continue;
+            if (may_be_assignment(value) && choose_for(lift, &register_copy, value, 2))
+                continue;
+            Value *source = ARG(value, 0);
+            /* A value that is only moved lives where it was moved to. */
+            if (source->use_count == 1 && (value->use_count > 1 || value->home >= HOME_STACK))
+                ir_resolve(source)->home = value->home;
+            ir_replace(value, source);
+        }
+}
+
+const Pass copies_pass = {"copies", "drops the moves that are not assignments", propagate_copies};

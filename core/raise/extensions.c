@@ -1,0 +1,163 @@
+/* Turns shift pairs and masks back into conversions to narrow types.
+ *
+ * A compiler without extension instructions keeps a narrow value in the top of a register between
+ * the two shifts, and may add to it or compare it there. */
+#include "ir/bits.h"
+#include "ir/lift.h"
+
+enum { DEPTH = 4 };
+
+/* Whether the value is some other value shifted left by `shift`. */
+static bool is_raised(const Value *value, int shift, int depth) {
+    int32_t count = 0;
+    if (value->cls != CLASS_I32 || depth == 0)
+        return false;
+    if (ir_is_op_const(value, OP_SHL, &count))
+        return (count >= shift && count < 32) ||
+               (count > 0 && count < shift && is_raised(ARG(value, 0), shift, depth - 1));
+    switch (value->op) {
+    case OP_CONST: return ((uint32_t)value->imm & low_mask(shift)) == 0;
+    case OP_NEG: return is_raised(ARG(value, 0), shift, depth - 1);
+    case OP_ADD:
+    case OP_SUB:
+    case OP_AND:
+    case OP_OR:
+    case OP_XOR:
+        return is_raised(ARG(value, 0), shift, depth - 1) && is_raised(ARG(value, 1), shift, depth - 1);
+    default: return false;
+    }
+}
+
+/* That other value; its top `shift` bits mean nothing. Each operation stands beside its original. */
+static Value *lowered(Function *function, Value *value, int shift, Value **known) {
+    int32_t count = 0;
+    if (value->op == OP_CONST)
+        return ir_emit_const(function, value, (int32_t)value->imm >> shift);
+    Value **memo = &known[value->id * 2 + (shift == 24)];
+    if (*memo)
+        return *memo;
+    if (ir_is_op_const(value, OP_SHL, &count) && count >= shift) {
+        *memo = count == shift ? ARG(value, 0)
+                               : ir_emit(function, value, OP_SHL, ARG(value, 0),
+                                         ir_emit_const(function, value, count - shift));
+        return *memo;
+    }
+    Value *left = lowered(function, ARG(value, 0), shift, known), *right = NULL;
+    if (value->args.count == 2)
+        right = value->op == OP_SHL ? ARG(value, 1) : lowered(function, ARG(value, 1), shift, known);
+    if (right && right->op == OP_CONST && value->op != OP_ADD && value->op != OP_SHL)
+        right->imm = (uint32_t)right->imm & low_mask(32 - shift);
+    *memo = ir_emit(function, value, value->op, left, right);
+    return *memo;
+}
+
+static void become_extension(Function *function, Value *value, Value *operand, int shift, bool is_signed) {
+    ir_become(function, value, is_signed ? OP_SEXT : OP_ZEXT, operand, NULL);
+    value->width = (uint8_t)((32 - shift) / 8);
+}
+
+static Value *emit_extension(Function *function, Value *place, Value *operand, int shift, bool is_signed) {
+    if (operand->op == OP_CONST)
+        return ir_emit_const(function, place, extend_bits(operand->imm, (32 - shift) / 8, is_signed));
+    Value *extension = ir_emit(function, place, OP_COPY, operand, NULL);
+    become_extension(function, extension, operand, shift, is_signed);
+    return extension;
+}
+
+/* The shift at which a narrow value rides in this one, or 0. A pair that ends at 16 or 24 converts its
+ * result. */
+static int narrow_shift(const Value *raised, int32_t down) {
+    int32_t up = 0;
+    if (raised->op == OP_CONST)
+        return 0;
+    if ((down == 16 || down == 24) && is_raised(raised, down, DEPTH))
+        return down;
+    if (ir_is_op_const(raised, OP_SHL, &up))
+        return up == 16 || up == 24 ? up : 0;
+    return is_raised(raised, 24, DEPTH) ? 24 : is_raised(raised, 16, DEPTH) ? 16 : 0;
+}
+
+static void raise_shift(Function *function, Value *value, Value **known) {
+    int32_t down = 0;
+    if (!ir_is_op_const(value, OP_SHR, &down) && !ir_is_op_const(value, OP_SAR, &down))
+        return;
+    int shift = down > 0 && down < 32 ? narrow_shift(ARG(value, 0), down) : 0;
+    if (!shift)
+        return;
+    bool is_signed = value->op == OP_SAR;
+    Value *narrow = lowered(function, ARG(value, 0), shift, known);
+    if (down == shift) {
+        become_extension(function, value, narrow, shift, is_signed);
+        return;
+    }
+    Value *extension = emit_extension(function, value, narrow, shift, is_signed);
+    Value *count = ir_emit_const(function, value, down < shift ? shift - down : down - shift);
+    ir_become(function, value, down < shift ? OP_SHL : value->op, extension, count);
+}
+
+static void raise_comparison(Function *function, Value *value, Value **known) {
+    Value *left = ARG(value, 0), *right = ARG(value, 1);
+    int shift = narrow_shift(left, 0);
+    if (shift == 24 && !is_raised(right, 24, DEPTH))
+        shift = 16;
+    if (!shift || !is_raised(left, shift, DEPTH) || !is_raised(right, shift, DEPTH))
+        return;
+    /* A mask of high bits is no narrow value. */
+    if (left->op == OP_AND && ARG(left, 0)->op != OP_SHL)
+        return;
+    bool is_signed =
+        op_is(value->op, SIGNED) || (!op_is(value->op, UNSIGNED) && right->op == OP_CONST && right->imm < 0);
+    left = emit_extension(function, value, lowered(function, left, shift, known), shift, is_signed);
+    right = emit_extension(function, value, lowered(function, right, shift, known), shift, is_signed);
+    ir_become(function, value, value->op, left, right);
+}
+
+/* Only a mask that is an immediate: a compiler that must load one would have shifted instead. */
+static void raise_mask(Function *function, Value *value) {
+    int32_t mask = 0;
+    if (ir_is_op_const(value, OP_AND, &mask) && ARG(value, 1)->home == HOME_NONE &&
+        (mask == 0xff || mask == 0xffff))
+        become_extension(function, value, ARG(value, 0), mask == 0xff ? 24 : 16, false);
+}
+
+/* A signed narrow local is stored zero-extended. Its first reading shares the store's left shift. */
+static void read_through_local(Value *extension) {
+    const Value *operand = ARG(extension, 0);
+    EACH_USE (use, operand) {
+        Value *stored = use->user;
+        if (use->param || stored->op != OP_ZEXT || stored->width != extension->width || stored == extension)
+            continue;
+        if (stored->block == extension->block ? stored->position < extension->position
+                                              : ir_dominates(stored->block, extension->block)) {
+            ARG(extension, 0) = stored;
+            return;
+        }
+    }
+}
+
+static void raise_extensions(Lift *lift, Function *function) {
+    Value **known = NEW_ARRAY(lift->arena, Value *, function->value_count * 2);
+    int lifted_count = function->value_count;
+    /* Backwards, so that each pattern is matched while its operands are still as they were lifted. */
+    for (int i = function->rpo.count - 1; i >= 0; i--)
+        EACH_OP_BACKWARDS (value, function->rpo.items[i]) {
+            if (value->id >= lifted_count)
+                continue;
+            if (op_is(value->op, COMPARES))
+                raise_comparison(function, value, known);
+            else if (value->op == OP_AND)
+                raise_mask(function, value);
+            else
+                raise_shift(function, value, known);
+        }
+    if (!behaves(lift, BEHAVIOUR_NARROW_LOCALS_UNSIGNED))
+        return;
+    ir_analyse(function);
+    EACH_BLOCK (block, function)
+        EACH_OP (value, block)
+            if (value->op == OP_SEXT || value->op == OP_ZEXT)
+                read_through_local(value);
+}
+
+const Pass extensions_pass = {"extensions", "turns shift pairs and masks into narrow conversions",
+                              raise_extensions};

@@ -1,0 +1,95 @@
+/* Finds narrow parameters: those that the function extends before it does anything else. */
+#include "ir/bits.h"
+#include "ir/lift.h"
+
+const Variation parameter_width = {"parameter-width", "a parameter is narrow, or is a word that the body converts", 30};
+
+typedef struct {
+    const Value *param;
+    const Value *extension; /* the first, or NULL */
+    int width;
+} Narrowing;
+
+static bool is_extension(const Value *value) {
+    return (value->op == OP_ZEXT || value->op == OP_SEXT) && value->width < 4;
+}
+
+static bool upper_bits_matter(const void *site) {
+    const Narrowing *narrowing = site;
+    EACH_USE (use, narrowing->param) {
+        const Value *user = use->user;
+        bool takes_low_part = is_extension(user) || (user->op == OP_STORE && ARG(user, 0) != narrowing->param);
+        if (use->param || !takes_low_part || user->width > narrowing->width)
+            return true;
+    }
+    return false;
+}
+
+static const Gate narrow_gates[] = {
+    {"only-low-bytes-read", "a use reads the bits that a narrow parameter would lose", true, upper_bits_matter},
+};
+const GateTable narrow_parameter_table = GATE_TABLE("narrow-parameter", narrow_gates);
+
+static bool is_on_entry(const Value *extension) {
+    if (extension->block->index > 0)
+        return false;
+    for (const Value *earlier = extension->previous; earlier; earlier = earlier->previous)
+        if (extension->op == OP_ZEXT ? earlier->op != OP_COPY && !is_extension(earlier) : earlier->op == OP_CALL)
+            return false;
+    return true;
+}
+
+static void narrow_by_extension(Lift *lift, Function *function, Value *param) {
+    Narrowing narrowing = {param, NULL, 0};
+    EACH_USE (use, param) {
+        bool stores = use->user->op == OP_STORE && use->user->width < 4;
+        if (use->param || (!is_extension(use->user) && !stores))
+            continue;
+        narrowing.width = MAX(narrowing.width, use->user->width);
+        narrowing.extension = narrowing.extension || stores ? narrowing.extension : use->user;
+    }
+    if (!narrowing.width || first_rejection(lift, &narrow_parameter_table, &narrowing))
+        return;
+    const Value *extension = narrowing.extension;
+    if ((extension && is_on_entry(extension)) == choose_for(lift, &parameter_width, param, 2))
+        return;
+    param->width = (uint8_t)narrowing.width;
+    param->is_signed = extension && extension->op == OP_SEXT && !behaves(lift, BEHAVIOUR_NARROW_LOCALS_UNSIGNED);
+    EACH_USE (use, param) {
+        Value *user = use->user;
+        if (!is_extension(user) || user->width != param->width || (user->op == OP_SEXT) != param->is_signed)
+            continue;
+        if (ir_feeds_param(user)) {
+            ir_become(function, user, OP_COPY, param, NULL);
+        } else {
+            param->home = user->home;
+            ir_replace(user, param);
+        }
+    }
+}
+
+/* Where callers extend, only the map can tell. */
+static void narrow_by_prototype(const Type *prototype, const Values *params) {
+    if (!prototype || prototype->kind != TYPE_FUNCTION || prototype->params.count != params->count)
+        return;
+    EACH (i, *params) {
+        const Type *type = prototype->params.items[i];
+        if (type->kind == TYPE_INT && type->size < 4 && params->items[i]->cls == CLASS_I32) {
+            params->items[i]->width = (uint8_t)type->size;
+            params->items[i]->is_signed = type->is_signed;
+        }
+    }
+}
+
+static void narrow_parameters(Lift *lift, Function *function) {
+    const Values *params = &function->blocks.items[0]->params;
+    if (!behaves(lift, BEHAVIOUR_EXTENDS_PARAMETERS)) {
+        narrow_by_prototype(map_find(lift->map, function->name), params);
+        return;
+    }
+    EACH (i, *params)
+        if (params->items[i]->cls == CLASS_I32)
+            narrow_by_extension(lift, function, params->items[i]);
+}
+
+const Pass parameters_pass = {"parameters", "finds narrow parameters", narrow_parameters};

@@ -1,0 +1,96 @@
+/* Folds constants that took several instructions to build, and puts operations in one form. */
+#include "ir/bits.h"
+#include "ir/lift.h"
+
+static bool fold_constants(Value *value) {
+    int32_t operands[2] = {0}, result = 0;
+    if (value->cls != CLASS_I32 || value->args.count < 1 || value->args.count > 2)
+        return false;
+    EACH (i, value->args) {
+        const Value *operand = ir_source(ARG(value, i));
+        if (operand->op != OP_CONST || operand->cls != CLASS_I32)
+            return false;
+        operands[i] = (int32_t)operand->imm;
+    }
+    if (value->op == OP_ZEXT || value->op == OP_SEXT)
+        result = extend_bits(operands[0], value->width, value->op == OP_SEXT);
+    else if (!ir_fold(value->op, operands[0], operands[1], &result))
+        return false;
+    ir_become_const(value, result);
+    return true;
+}
+
+/* A variable that starts as a constant is still the variable where it is compared or stepped. */
+static bool reads_variable(const Value *value) {
+    if (!op_is(value->op, COMPARES))
+        return false;
+    return ARG(value, 0)->op != OP_CONST || ARG(value, 1)->op != OP_CONST ||
+           value->uses->user->op == OP_BRANCH;
+}
+
+static void put_constant_second(Function *function, Value *value) {
+    if (value->args.count != 2 || !op_is(value->op, COMMUTES | COMPARES))
+        return;
+    Value *left = ARG(value, 0), *right = ARG(value, 1);
+    if (left->op == OP_CONST && right->op != OP_CONST && !ir_feeds_param(left))
+        ir_become(function, value, op_is(value->op, COMPARES) ? op_swapped(value->op) : value->op, right,
+                  left);
+}
+
+static void become_operand(Function *function, Value *value) {
+    if (ir_feeds_param(value))
+        ir_become(function, value, OP_COPY, ARG(value, 0), NULL);
+    else
+        ir_replace(value, ARG(value, 0));
+}
+
+static bool is_identity(const Value *value) {
+    static const Opcode by_zero[] = {OP_ADD, OP_OR, OP_XOR, OP_SHL, OP_SHR, OP_SAR};
+    int32_t constant = 0;
+    for (int i = 0; i < COUNT(by_zero); i++)
+        if (ir_is_op_const(value, by_zero[i], &constant))
+            return constant == 0;
+    return false;
+}
+
+/* A test of a comparison's result against zero is that comparison, or its opposite. */
+static void unwrap_truth_test(Function *function, Value *value) {
+    if ((value->op != OP_EQ && value->op != OP_NE) || !ir_is_const(ARG(value, 1), 0))
+        return;
+    const Value *inner = ARG(value, 0);
+    if (!op_is(inner->op, COMPARES) || inner->use_count > 1 || inner->block != value->block ||
+        inner->home == HOME_NONE)
+        return;
+    if (value->op == OP_NE || !class_is_float(ARG(inner, 0)->cls))
+        ir_become(function, value, value->op == OP_NE ? inner->op : op_negated(inner->op), ARG(inner, 0),
+                  ARG(inner, 1));
+}
+
+static void simplify_value(Lift *lift, Function *function, Value *value) {
+    int32_t constant = 0;
+    EACH (i, value->args)
+        ARG(value, i) = ir_resolve(ARG(value, i));
+    if (value->op == OP_COPY && ir_source(value)->op == OP_CONST && value->cls == CLASS_I32) {
+        ir_become_const(value, ir_source(value)->imm);
+        return;
+    }
+    if (value->op == OP_COPY || !value->uses || (!reads_variable(value) && fold_constants(value)))
+        return;
+    put_constant_second(function, value);
+    if (ir_is_op_const(value, OP_SUB, &constant))
+        ir_become(function, value, OP_ADD, ARG(value, 0), ir_emit_const(function, value, -(int64_t)constant));
+    else if (value->op == OP_SUB && value->cls == CLASS_I32 && ir_is_const(ARG(value, 0), 0))
+        ir_become(function, value, OP_NEG, ARG(value, 1), NULL);
+    if (is_identity(value))
+        become_operand(function, value);
+    else if (!behaves(lift, BEHAVIOUR_EVALUATION_ORDER))
+        unwrap_truth_test(function, value);
+}
+
+static void simplify(Lift *lift, Function *function) {
+    EACH (i, function->rpo)
+        EACH_OP (value, function->rpo.items[i])
+            simplify_value(lift, function, value);
+}
+
+const Pass simplify_pass = {"simplify", "folds constants and puts operations in one form", simplify};

@@ -1,0 +1,35 @@
+/* What the search tries next: changes to the choices of its best candidate, likeliest first. */
+#ifndef RANK_MOVES_H
+#define RANK_MOVES_H
+
+#include "ir/lift.h"
+
+typedef struct {
+    Site site;      /* with the option to take */
+    bool all_sites; /* of the site's variation */
+    int priority;
+} Move;
+
+typedef VEC(Move) Moves;
+
+typedef enum { MOVE_WORSE, MOVE_LEVEL, MOVE_NO_TEXT, MOVE_BETTER } Verdict;
+
+typedef struct {
+    Move move;
+    Verdict verdict;
+    int trials;
+} Trial;
+
+typedef VEC(Trial) History;
+
+/* Every move from a candidate with these sites and this score. */
+Moves moves_from(Arena *arena, const Sites *sites, const LbScore *score, uint32_t code_size,
+                 const History *history);
+void history_record(Arena *arena, History *history, const Move *move, Verdict verdict);
+/* Applies the move to `chosen`; `sites` are those of the candidate that it starts from. */
+void move_apply(Arena *arena, Sites *chosen, const Move *move, const Sites *sites);
+/* The sites that were asked, once each, in order of first asking. */
+Sites sites_distinct(Arena *arena, const Sites *asked);
+const char *sites_describe(Arena *arena, const Sites *sites);
+
+#endif

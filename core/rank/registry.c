@@ -1,0 +1,102 @@
+/* Expands registry.def into the lists and the public catalogues. */
+#include "rank/registry.h"
+
+#define PASS(name) extern const Pass name;
+#define RESPELLING(name) extern const Respelling name;
+#define TABLE(name) extern const GateTable name;
+#define VARIATION(name) extern const Variation name;
+#include "rank/registry.def"
+#undef PASS
+#undef RESPELLING
+#undef TABLE
+#undef VARIATION
+
+#define PASS(name) &(name),
+#define RESPELLING(name)
+#define TABLE(name)
+#define VARIATION(name)
+const Pass *const registered_passes[] = {
+#include "rank/registry.def"
+    NULL};
+#undef PASS
+#undef RESPELLING
+
+#define PASS(name)
+#define RESPELLING(name) &(name),
+const Respelling *const registered_respellings[] = {
+#include "rank/registry.def"
+    NULL};
+#undef RESPELLING
+#undef TABLE
+
+#define RESPELLING(name)
+#define TABLE(name) &(name),
+const GateTable *const registered_tables[] = {
+#include "rank/registry.def"
+    NULL};
+#undef TABLE
+#undef VARIATION
+
+#define TABLE(name)
+#define VARIATION(name) &(name),
+const Variation *const registered_variations[] = {
+#include "rank/registry.def"
+    NULL};
+
+static const LbEntry behaviours[BEHAVIOUR_COUNT] = {
+#define BEHAVIOUR(id, text, reason) {.name = (text), .why = (reason)},
+#include "ir/behaviours.h"
+#undef BEHAVIOUR
+};
+
+typedef VEC(LbEntry) Entries;
+
+static void list_passes(Arena *arena, Entries *entries) {
+    for (const Pass *const *pass = registered_passes; *pass; pass++)
+        PUSH(arena, *entries, (LbEntry){.name = (*pass)->name, .why = (*pass)->why});
+    for (const Respelling *const *pass = registered_respellings; *pass; pass++)
+        PUSH(arena, *entries, (LbEntry){.name = (*pass)->name, .why = (*pass)->why});
+}
+
+static void list_gates(Arena *arena, Entries *entries) {
+    for (const GateTable *const *table = registered_tables; *table; table++)
+        for (const Gate *gate = (*table)->gates; gate < (*table)->gates + (*table)->count; gate++)
+            PUSH(arena, *entries,
+                 (LbEntry){.name = arena_format(arena, "%s/%s", (*table)->name, gate->id),
+                           .why = gate->why,
+                           .sound = gate->sound});
+}
+
+static void list_variations(Arena *arena, Entries *entries) {
+    for (const Variation *const *variation = registered_variations; *variation; variation++)
+        PUSH(arena, *entries, (LbEntry){.name = (*variation)->name, .why = (*variation)->why});
+}
+
+size_t lb_catalogue(LbArena *arena, LbCatalogue catalogue, const LbEntry **entries) {
+    Entries list = {0};
+    switch (catalogue) {
+    case LB_PASSES: list_passes(arena, &list); break;
+    case LB_GATES: list_gates(arena, &list); break;
+    case LB_VARIATIONS: list_variations(arena, &list); break;
+    case LB_BEHAVIOURS: *entries = behaviours; return BEHAVIOUR_COUNT;
+    }
+    *entries = list.items;
+    return (size_t)list.count;
+}
+
+bool lb_behaviour_set(LbBehaviours *set, const char *name, bool holds) {
+    for (int i = 0; i < BEHAVIOUR_COUNT; i++) {
+        if (strcmp(behaviours[i].name, name) != 0)
+            continue;
+        set->bits = (set->bits & ~(UINT64_C(1) << i)) | (uint64_t)holds << i;
+        return true;
+    }
+    return false;
+}
+
+LbBehaviours enabled_behaviours(const Lift *lift) {
+    LbBehaviours set = lift->request->behaviours;
+    for (size_t i = 0; i < lift->request->disabled_count; i++)
+        lb_behaviour_set(&set, lift->request->disabled[i], false);
+    return set;
+}

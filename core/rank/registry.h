@@ -1,0 +1,15 @@
+/* Everything that can be listed, counted or disabled by name. Each list ends with NULL. */
+#ifndef RANK_REGISTRY_H
+#define RANK_REGISTRY_H
+
+#include "structure/tree.h"
+
+extern const Pass *const registered_passes[];
+extern const Respelling *const registered_respellings[];
+extern const GateTable *const registered_tables[];
+extern const Variation *const registered_variations[];
+
+/* The request's behaviours, less those that it disables. */
+LbBehaviours enabled_behaviours(const Lift *lift);
+
+#endif

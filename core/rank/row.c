@@ -1,0 +1,40 @@
+#include "rank/row.h"
+
+#include "isa/isa.h"
+#include "rank/registry.h"
+
+const Variation ignore_map = {"ignore-map", "types come from use alone, as if there were no symbol map", 60};
+
+static void lift_to_text(Row *row, Lift *lift, Pipeline *pipeline) {
+    const LbFunction *code = row->request.function;
+    const Lifter *lifter = code->isa->lifter;
+    if (!lifter)
+        decline(lift, "no lifter for %s", code->isa->name);
+    if (lift->map && choose(lift, (Site){.variation = &ignore_map, .options = 2, .to = code->size}))
+        lift->map = NULL;
+    if (!row->decoded)
+        row->decoded = lifter->decode(lift, code, row->keep);
+    Function *function = lifter->lift(lift, row->decoded);
+    pipeline_raise(lift, pipeline, function);
+    pipeline_spell(lift, pipeline, function);
+}
+
+static void run_guarded(Row *row, Attempt *attempt) {
+    if (!setjmp(attempt->lift.escape))
+        lift_to_text(row, &attempt->lift, &attempt->pipeline);
+}
+
+Attempt *row_attempt(Row *row, Arena *arena, Sites chosen, const char *dump_stage) {
+    Attempt *attempt = NEW(arena, Attempt);
+    Lift *lift = &attempt->lift;
+    lift->arena = arena;
+    lift->request = &row->request;
+    lift->map = row->request.map;
+    lift->behaviours = enabled_behaviours(lift);
+    lift->chosen = chosen;
+    lift->counts_gates = !row->decoded;
+    attempt->pipeline.verifies = lift->counts_gates || row->request.check_ir;
+    attempt->pipeline.stage = dump_stage;
+    run_guarded(row, attempt);
+    return attempt;
+}

@@ -1,0 +1,22 @@
+/* One function, decoded once, from which any candidate can be made. */
+#ifndef RANK_ROW_H
+#define RANK_ROW_H
+
+#include "rank/pipeline.h"
+
+typedef struct {
+    LbRequest request;
+    Arena *keep;
+    const void *decoded;
+} Row;
+
+typedef struct {
+    Lift lift;
+    Pipeline pipeline;
+} Attempt;
+
+/* Lifts the candidate with these choices into the arena. The first call decodes, and counts gates.
+ * attempt->lift.status says how it went. */
+Attempt *row_attempt(Row *row, Arena *arena, Sites chosen, const char *dump_stage);
+
+#endif

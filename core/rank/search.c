@@ -1,0 +1,274 @@
+/* The search: a climb from the primary, one batch at a time.
+ *
+ * Each round tries the likeliest untried moves from the current candidate, and all the moves that
+ * helped in the last round at once. When single moves run out it tries seeded pairs. */
+#include "object/function.h"
+#include "rank/moves.h"
+#include "rank/row.h"
+
+#include <xxhash.h>
+
+enum {
+    ROUND = 6,
+    LIFTS_PER_CANDIDATE = 3, /* many moves repeat a text; this bounds the lifts that they waste */
+    PAIR_POOL = 24
+};
+
+typedef struct {
+    Sites chosen;
+    Move move;
+    bool is_single_move;
+    uint64_t hash;
+    int gotos, casts, lines;
+} Origin;
+
+struct LbSearch {
+    Row row;
+    Arena *scratch; /* one lift */
+    Arena *stand;   /* the sites and moves of the current candidate */
+    const Attempt *primary;
+    LbStatus status;
+    const char *reason;
+    VEC(LbCandidate) candidates;
+    VEC(Origin) origins;
+    VEC(LbGateCount) gates;
+    int scored; /* candidates before this one have their scores */
+    int current, winner;
+    Sites sites;
+    Moves moves, helpful;
+    int next_move;
+    History history;
+    uint32_t lifts;
+    uint64_t random;
+};
+
+static Sites taken_options(Arena *arena, const Sites *asked) {
+    Sites taken = {0};
+    EACH (i, *asked)
+        if (asked->items[i].option)
+            PUSH(arena, taken, asked->items[i]);
+    return sites_distinct(arena, &taken);
+}
+
+/* False if the text was seen before. */
+static bool add_candidate(LbSearch *search, const Attempt *attempt, const Move *move) {
+    Arena *keep = search->row.keep;
+    const Printed *printed = &attempt->pipeline.printed;
+    Origin origin = {.hash = XXH3_64bits(printed->text, strlen(printed->text)),
+                     .gotos = printed->gotos,
+                     .casts = printed->casts,
+                     .lines = printed->lines,
+                     .is_single_move = move != NULL};
+    EACH (i, search->origins)
+        if (search->origins.items[i].hash == origin.hash)
+            return false;
+    origin.chosen = taken_options(keep, &attempt->lift.asked);
+    if (move)
+        origin.move = *move;
+    PUSH(keep, search->origins, origin);
+    PUSH(keep, search->candidates,
+         (LbCandidate){.text = arena_string(keep, printed->text),
+                       .variations = sites_describe(keep, &origin.chosen)});
+    return true;
+}
+
+static void take_census(LbSearch *search) {
+    const Lift *lift = &search->primary->lift;
+    EACH (t, lift->census) {
+        const TableCount *count = &lift->census.items[t];
+        for (int g = 0; g <= count->table->count; g++) {
+            bool admits = g == count->table->count;
+            LbGateCount entry = {count->table->name, admits ? "ADMIT" : count->table->gates[g].id,
+                                 count->sites[g], admits ? 0 : count->shadowed[g]};
+            if (entry.sites || entry.shadowed)
+                PUSH(search->row.keep, search->gates, entry);
+        }
+    }
+}
+
+LbSearch *lb_search_start(const LbRequest *request) {
+    Arena *keep = lb_arena_new();
+    LbSearch *search = NEW(keep, LbSearch);
+    search->row = (Row){.request = *request, .keep = keep};
+    search->scratch = lb_arena_new();
+    search->stand = lb_arena_new();
+    search->random = 1;
+    search->current = -1;
+    search->primary = row_attempt(&search->row, keep, (Sites){0}, NULL);
+    search->status = search->primary->lift.status;
+    search->reason = search->primary->lift.reason;
+    take_census(search);
+    if (search->status == LB_LIFTED)
+        add_candidate(search, search->primary, NULL);
+    return search;
+}
+
+void lb_search_free(LbSearch *search) {
+    lb_arena_free(search->scratch);
+    lb_arena_free(search->stand);
+    lb_arena_free(search->row.keep);
+}
+
+static const Attempt *attempt_with(LbSearch *search, Sites chosen, const char *stage) {
+    search->lifts++;
+    const Attempt *attempt = row_attempt(&search->row, search->scratch, chosen, stage);
+    if (attempt->lift.status == LB_BROKEN && search->row.request.check_ir) {
+        search->status = LB_BROKEN;
+        search->reason = arena_string(search->row.keep, attempt->lift.reason);
+    }
+    return attempt;
+}
+
+static void try_moves(LbSearch *search, const Move *moves, int count) {
+    arena_reset(search->scratch);
+    Sites chosen = taken_options(search->scratch, &search->sites);
+    for (int i = 0; i < count; i++)
+        move_apply(search->scratch, &chosen, &moves[i], &search->sites);
+    const Attempt *attempt = attempt_with(search, chosen, NULL);
+    bool is_new =
+        attempt->lift.status == LB_LIFTED && add_candidate(search, attempt, count == 1 ? moves : NULL);
+    if (!is_new && count == 1)
+        history_record(search->row.keep, &search->history, moves, MOVE_NO_TEXT);
+}
+
+static int random_below(LbSearch *search, int bound) {
+    search->random = search->random * UINT64_C(6364136223846793005) + UINT64_C(1442695040888963407);
+    return (int)((search->random >> 33) % (uint64_t)bound);
+}
+
+static void try_random_moves(LbSearch *search) {
+    Move moves[3];
+    int count = 2 + (random_below(search, 4) == 0);
+    for (int i = 0; i < count; i++)
+        moves[i] = search->moves.items[random_below(search, MIN(search->moves.count, PAIR_POOL))];
+    try_moves(search, moves, count);
+}
+
+static bool can_go_on(const LbSearch *search) {
+    uint32_t budget = search->row.request.budget;
+    const LbScore *best = &search->candidates.items[search->winner].score;
+    return search->status == LB_LIFTED && !(best->compiled && best->score == 0) && search->moves.count &&
+           (uint32_t)search->candidates.count < budget && search->lifts / LIFTS_PER_CANDIDATE < budget;
+}
+
+static void fill_round(LbSearch *search) {
+    if (search->helpful.count && can_go_on(search))
+        try_moves(search, search->helpful.items, search->helpful.count);
+    search->helpful.count = 0;
+    while (search->candidates.count - search->scored < ROUND && can_go_on(search)) {
+        if (search->next_move < search->moves.count)
+            try_moves(search, &search->moves.items[search->next_move++], 1);
+        else
+            try_random_moves(search);
+    }
+}
+
+size_t lb_search_propose(LbSearch *search, const LbCandidate **candidates) {
+    if (search->scored && search->scored == search->candidates.count)
+        fill_round(search);
+    if (search->status != LB_LIFTED)
+        return 0;
+    *candidates = search->candidates.items + search->scored;
+    return (size_t)(search->candidates.count - search->scored);
+}
+
+static uint64_t distance_of(const LbSearch *search, int index) {
+    const LbScore *score = &search->candidates.items[index].score;
+    return score->compiled ? (uint64_t)score->distance + (score->score > 0) : UINT64_MAX;
+}
+
+static bool is_more_readable(const Origin *a, const Origin *b) {
+    if (a->gotos != b->gotos)
+        return a->gotos < b->gotos;
+    return a->casts != b->casts ? a->casts < b->casts : a->lines < b->lines;
+}
+
+static bool is_nearer(const LbSearch *search, int a, int b) {
+    if (distance_of(search, a) != distance_of(search, b))
+        return distance_of(search, a) < distance_of(search, b);
+    return is_more_readable(&search->origins.items[a], &search->origins.items[b]);
+}
+
+static bool scores_better(const LbSearch *search, int a, int b) {
+    const LbScore *x = &search->candidates.items[a].score, *y = &search->candidates.items[b].score;
+    if (x->compiled != y->compiled)
+        return x->compiled;
+    if (x->score != y->score)
+        return x->score < y->score;
+    return is_more_readable(&search->origins.items[a], &search->origins.items[b]);
+}
+
+static void stand_on(LbSearch *search, int index) {
+    search->current = index;
+    search->next_move = 0;
+    search->moves.count = 0;
+    const LbScore *score = &search->candidates.items[index].score;
+    if (search->row.request.budget < 2 || (score->compiled && score->score == 0))
+        return;
+    arena_reset(search->scratch);
+    arena_reset(search->stand);
+    const Attempt *attempt =
+        index ? attempt_with(search, search->origins.items[index].chosen, NULL) : search->primary;
+    search->sites = sites_distinct(search->stand, &attempt->lift.asked);
+    search->moves = moves_from(search->stand, &search->sites, score, search->row.request.function->size,
+                               &search->history);
+}
+
+static void judge_move(LbSearch *search, int index, int nearest) {
+    const Origin *origin = &search->origins.items[index];
+    if (!origin->is_single_move)
+        return;
+    uint64_t before = distance_of(search, search->current), after = distance_of(search, index);
+    Verdict verdict = after < before ? MOVE_BETTER : after == before ? MOVE_LEVEL : MOVE_WORSE;
+    history_record(search->row.keep, &search->history, &origin->move, verdict);
+    if (verdict == MOVE_BETTER && index != nearest)
+        PUSH(search->row.keep, search->helpful, origin->move);
+}
+
+void lb_search_accept(LbSearch *search, const LbScore *scores) {
+    int first = search->scored, nearest = MAX(search->current, 0);
+    for (int i = first; i < search->candidates.count; i++) {
+        search->candidates.items[i].score = scores[i - first];
+        nearest = is_nearer(search, i, nearest) ? i : nearest;
+        search->winner = scores_better(search, i, search->winner) ? i : search->winner;
+    }
+    for (int i = first; i < search->candidates.count; i++)
+        judge_move(search, i, nearest);
+    search->scored = search->candidates.count;
+    if (nearest != search->current)
+        stand_on(search, nearest);
+}
+
+LbStatus lb_search_status(const LbSearch *search, const char **reason) {
+    if (reason)
+        *reason = search->reason;
+    return search->status;
+}
+
+const LbCandidate *lb_search_winner(const LbSearch *search) {
+    return search->candidates.count ? &search->candidates.items[search->winner] : NULL;
+}
+
+size_t lb_search_tried(const LbSearch *search, const LbCandidate **candidates) {
+    *candidates = search->candidates.items;
+    return (size_t)MAX(search->scored, MIN(search->candidates.count, 1));
+}
+
+size_t lb_search_gates(const LbSearch *search, const LbGateCount **counts) {
+    *counts = search->gates.items;
+    return (size_t)search->gates.count;
+}
+
+size_t lb_search_calls(const LbSearch *search, const LbCall **calls, const LbCall **self) {
+    const Pipeline *pipeline = &search->primary->pipeline;
+    *calls = pipeline->calls.items;
+    *self = pipeline->calls.count ? &LAST(pipeline->calls) : NULL;
+    return (size_t)MAX(pipeline->calls.count - 1, 0);
+}
+
+const char *lb_search_dump(LbSearch *search, const char *stage) {
+    Sites chosen = search->origins.count ? search->origins.items[search->winner].chosen : (Sites){0};
+    arena_reset(search->scratch);
+    const char *dump = row_attempt(&search->row, search->scratch, chosen, stage)->pipeline.dump;
+    return dump ? arena_string(search->row.keep, dump) : NULL;
+}

@@ -1,0 +1,168 @@
+/* The closure of declarations: a type or a global is declared when the printer first needs it, after
+ * whatever it needs itself, and the reason is recorded. */
+#include "spell/printer.h"
+
+static const char *scalar_name(Printer *printer, const Type *type, const char *user) {
+    static const struct {
+        const char *name, *meaning;
+    } scalars[] = {
+        {"u8", "unsigned char"}, {"s8", "signed char"}, {"u16", "unsigned short"},     {"s16", "short"},
+        {"u32", "unsigned int"}, {"s32", "int"},        {"u64", "unsigned long long"}, {"s64", "long long"},
+        {"f32", "float"},        {"f64", "double"}};
+    int index = type->kind == TYPE_FLOAT
+                    ? 8 + (type->size == 8)
+                    : 2 * ((type->size > 1) + (type->size > 2) + (type->size > 4)) + type->is_signed;
+    if (!(printer->scalars >> index & 1)) {
+        printer->scalars |= 1U << index;
+        text_format(&printer->typedefs, "typedef %s %s;\n", scalars[index].meaning, scalars[index].name);
+        text_format(&printer->why, "%s: needed by %s\n", scalars[index].name, user);
+    }
+    return scalars[index].name;
+}
+
+static const char *record_name(const Printer *printer, const Type *type) {
+    return arena_format(printer->lift->arena, "%s %s", type->kind == TYPE_UNION ? "union" : "struct",
+                        type->record->tag);
+}
+
+static int record_use(Printer *printer, const Type *type) {
+    EACH (i, printer->record_uses)
+        if (printer->record_uses.items[i].record == type->record)
+            return i;
+    PUSH(printer->lift->arena, printer->record_uses,
+         (RecordUse){type->record, type->kind == TYPE_UNION, RECORD_NAMED});
+    return printer->record_uses.count - 1;
+}
+
+static void print_members(Printer *printer, Text *out, const Type *type, const char *user) {
+    Arena *arena = printer->lift->arena;
+    EACH (i, type->record->members) {
+        const Member *member = &type->record->members.items[i];
+        const char *name = member->name       ? member->name
+                           : member->bit_size ? ""
+                                              : arena_format(arena, "unnamed_%X", member->offset);
+        const Type *member_type = member->type;
+        /* C89 has no flexible member. */
+        if (member_type->kind == TYPE_ARRAY && !member_type->length)
+            member_type = type_array(arena, member_type->target, 1);
+        require_complete(printer, member_type, user);
+        text_format(out, "    %s", declare(printer, member_type, name, user));
+        if (member->bit_size)
+            text_format(out, "%s: %d", *name ? " " : "", member->bit_size);
+        text_add(out, ";\n");
+    }
+}
+
+void require_complete(Printer *printer, const Type *type, const char *user) {
+    while (type->kind == TYPE_ARRAY)
+        type = type->target;
+    if (!type->record)
+        return;
+    int use = record_use(printer, type);
+    if (printer->record_uses.items[use].state == RECORD_DEFINED)
+        return;
+    if (!type->record->is_complete || printer->record_uses.items[use].state == RECORD_OPEN)
+        decline(printer->lift, "declarations: a struct that the code looks into is incomplete");
+    printer->record_uses.items[use].state = RECORD_OPEN;
+    const char *name = record_name(printer, type);
+    Text members = {.arena = printer->lift->arena};
+    print_members(printer, &members, type, name);
+    text_format(&printer->records, "%s {\n%s}%s;\n\n", name, text_string(&members),
+                type->record->is_packed ? " __attribute__((packed))" : "");
+    text_format(&printer->why, "%s: needed by %s\n", name, user);
+    printer->record_uses.items[use].state = RECORD_DEFINED;
+}
+
+/* A struct first named in a parameter list would be local to it. */
+static void declare_tag(Printer *printer, const Type *type, const char *user) {
+    while (type->kind == TYPE_POINTER || type->kind == TYPE_ARRAY)
+        type = type->target;
+    if (!type->record)
+        return;
+    int use = record_use(printer, type);
+    const char *line = arena_format(printer->lift->arena, "%s;\n", record_name(printer, type));
+    if (printer->record_uses.items[use].state != RECORD_NAMED ||
+        strstr(text_string(&printer->forwards), line))
+        return;
+    text_add(&printer->forwards, line);
+    text_format(&printer->why, "%s: named in the parameters of %s\n", record_name(printer, type), user);
+}
+
+static const char *parameter_list(Printer *printer, const Type *type, const char *user) {
+    Text list = {.arena = printer->lift->arena};
+    EACH (i, type->params) {
+        declare_tag(printer, type->params.items[i], user);
+        text_format(&list, "%s%s", i ? ", " : "", declare(printer, type->params.items[i], "", user));
+    }
+    if (!type->params.count)
+        return type->is_prototyped && !type->is_variadic ? "void" : "";
+    text_add(&list, type->is_variadic ? ", ..." : "");
+    return text_string(&list);
+}
+
+const char *declare(Printer *printer, const Type *type, const char *declarator, const char *user) {
+    Arena *arena = printer->lift->arena;
+    const char *qualifiers = type->is_const      ? (type->is_volatile ? "const volatile " : "const ")
+                             : type->is_volatile ? "volatile "
+                                                 : "";
+    const char *base = "void";
+    if (type->kind == TYPE_ARRAY || type->kind == TYPE_FUNCTION)
+        declarator = *declarator == '*' ? arena_format(arena, "(%s)", declarator) : declarator;
+    switch (type->kind) {
+    case TYPE_POINTER:
+        return declare(printer, type->target, arena_format(arena, "*%s%s", qualifiers, declarator), user);
+    case TYPE_ARRAY:
+        require_complete(printer, type->target, user);
+        declarator = type->length ? arena_format(arena, "%s[%u]", declarator, type->length)
+                                  : arena_format(arena, "%s[]", declarator);
+        return declare(printer, type->is_volatile ? type_volatile(arena, type->target) : type->target,
+                       declarator, user);
+    case TYPE_FUNCTION:
+        return declare(printer, type->target,
+                       arena_format(arena, "%s(%s)", declarator, parameter_list(printer, type, user)), user);
+    case TYPE_STRUCT:
+    case TYPE_UNION: base = record_name(printer, type); break;
+    case TYPE_INT:
+    case TYPE_FLOAT: base = scalar_name(printer, type, user); break;
+    case TYPE_VOID: break;
+    }
+    return arena_format(arena, "%s%s%s%s", qualifiers, base, *declarator ? " " : "", declarator);
+}
+
+bool is_string(const Name *name) {
+    uint32_t size = name->type->size;
+    if (!size || name->type->target->size != 1 || name->data[size - 1])
+        return false;
+    for (uint32_t i = 0; i + 1 < size; i++)
+        if (name->data[i] < ' ' && name->data[i] != '\n' && name->data[i] != '\t')
+            return false;
+    return true;
+}
+
+static void define_data(Printer *printer, const Name *name, const char *spelling) {
+    text_format(&printer->globals, "static %s = {", declare(printer, name->type, spelling, spelling));
+    for (uint32_t i = 0; i < name->type->size; i++)
+        text_format(&printer->globals, "%s0x%02X,", i % 12 ? " " : "\n    ", name->data[i]);
+    text_add(&printer->globals, "\n};\n");
+}
+
+const char *require_name(Printer *printer, const Name *name) {
+    const char **spelling = &printer->spellings[name->id];
+    if (*spelling)
+        return *spelling;
+    *spelling = name->text;
+    if (strcmp(name->text, printer->unit->name) == 0)
+        return *spelling;
+    const Type *object = name->type;
+    if (object->record && object->record->is_complete)
+        require_complete(printer, object, name->text);
+    if (name->kind == NAME_DATA)
+        define_data(printer, name, name->text);
+    else
+        text_format(&printer->globals, "%s%s;\n", object->kind == TYPE_FUNCTION ? "" : "extern ",
+                    declare(printer, object, name->text, name->text));
+    text_format(&printer->why, "%s: %s by %s; its type comes from %s\n", name->text,
+                object->kind == TYPE_FUNCTION ? "called or named" : "used", printer->unit->name,
+                name->is_from_map ? "the symbol map" : "its uses");
+    return *spelling;
+}

@@ -1,0 +1,214 @@
+/* Prints statements and puts the file together. It only reads the tree. */
+#include "spell/printer.h"
+
+static void print_list(Printer *printer, const Stmt *list, int depth);
+
+static void indent(Printer *printer, int depth) {
+    for (int i = 0; i < depth; i++)
+        text_append(&printer->body, "    ", 4);
+}
+
+static void print_head(Printer *printer, const char *keyword, const Expr *condition) {
+    text_format(&printer->body, "%s (", keyword);
+    print_condition(printer, condition);
+    text_add(&printer->body, ")");
+}
+
+static void print_block(Printer *printer, const Stmt *list, int depth) {
+    text_add(&printer->body, " {\n");
+    print_list(printer, list, depth + 1);
+    indent(printer, depth);
+    text_add(&printer->body, "}");
+}
+
+static void print_if(Printer *printer, const Stmt *stmt, int depth) {
+    print_head(printer, "if", stmt->expr);
+    print_block(printer, stmt->body, depth);
+    if (!stmt->otherwise)
+        return;
+    text_add(&printer->body, " else");
+    if (stmt->otherwise->kind == STMT_IF && !stmt->otherwise->next) {
+        text_add(&printer->body, " ");
+        print_if(printer, stmt->otherwise, depth);
+    } else {
+        print_block(printer, stmt->otherwise, depth);
+    }
+}
+
+static void print_loop_head(Printer *printer, const Stmt *stmt) {
+    if (stmt->expr && !stmt->init && !stmt->step) {
+        print_head(printer, "while", stmt->expr);
+        return;
+    }
+    const Expr *clauses[] = {stmt->init, stmt->expr, stmt->step};
+    text_add(&printer->body, "for (");
+    for (int i = 0; i < COUNT(clauses); i++) {
+        text_add(&printer->body, i == 0 ? "" : clauses[i] ? "; " : ";");
+        if (clauses[i])
+            print_expression(printer, clauses[i]);
+    }
+    text_add(&printer->body, ")");
+}
+
+static void print_simple(Printer *printer, const char *keyword, const Expr *expr, const char *end) {
+    text_add(&printer->body, keyword);
+    if (expr) {
+        text_add(&printer->body, *keyword ? " " : "");
+        print_expression(printer, expr);
+    }
+    text_add(&printer->body, end);
+}
+
+static void print_stmt(Printer *printer, const Stmt *stmt, int depth) {
+    Text *out = &printer->body;
+    const char *label_end = stmt->next ? ":" : ":;";
+    switch (stmt->kind) {
+    case STMT_EXPR: print_simple(printer, "", stmt->expr, ";"); break;
+    case STMT_IF: print_if(printer, stmt, depth); break;
+    case STMT_WHILE:
+        print_loop_head(printer, stmt);
+        print_block(printer, stmt->body, depth);
+        break;
+    case STMT_DO:
+        text_add(out, "do");
+        print_block(printer, stmt->body, depth);
+        print_head(printer, " while", stmt->expr);
+        text_add(out, ";");
+        break;
+    case STMT_SWITCH:
+        print_head(printer, "switch", stmt->expr);
+        print_block(printer, stmt->body, depth);
+        break;
+    case STMT_CASE: print_simple(printer, "case", stmt->expr, label_end); break;
+    case STMT_DEFAULT: print_simple(printer, "default", NULL, label_end); break;
+    case STMT_LABEL: text_format(out, "label%d%s", stmt->label->number, label_end); break;
+    case STMT_GOTO:
+        printer->gotos++;
+        text_format(out, "goto label%d;", stmt->label->number);
+        break;
+    case STMT_BREAK: text_add(out, "break;"); break;
+    case STMT_CONTINUE: text_add(out, "continue;"); break;
+    case STMT_RETURN: print_simple(printer, "return", stmt->expr, ";"); break;
+    }
+}
+
+static void print_list(Printer *printer, const Stmt *list, int depth) {
+    for (; list; list = list->next) {
+        bool is_label = list->kind == STMT_CASE || list->kind == STMT_DEFAULT || list->kind == STMT_LABEL;
+        indent(printer, depth - is_label);
+        print_stmt(printer, list, depth);
+        text_add(&printer->body, "\n");
+    }
+}
+
+static void number_labels(Printer *printer, const Stmt *list) {
+    for (; list; list = list->next) {
+        if (list->kind == STMT_LABEL)
+            list->label->number = printer->labels++;
+        number_labels(printer, list->body);
+        number_labels(printer, list->otherwise);
+    }
+}
+
+typedef struct {
+    bool *is_used; /* by Name.id */
+    Names globals;
+    Arena *arena;
+} Mentions;
+
+static Expr *note_mention(Expr *expr, void *context) {
+    Mentions *mentions = context;
+    if (expr->kind != EXPR_NAME || mentions->is_used[expr->name->id])
+        return expr;
+    mentions->is_used[expr->name->id] = true;
+    if (expr->name->kind > NAME_PARAM)
+        PUSH(mentions->arena, mentions->globals, expr->name);
+    return expr;
+}
+
+/* A local must not hide a global of the same name. */
+static const char *name_local(Printer *printer, const Mentions *mentions, const Name *name,
+                              const char *spelling) {
+    EACH (i, mentions->globals)
+        if (strcmp(mentions->globals.items[i]->text, spelling) == 0)
+            return name_local(printer, mentions, name, arena_format(mentions->arena, "%s_", spelling));
+    printer->spellings[name->id] = spelling;
+    return spelling;
+}
+
+static const char *print_locals(Printer *printer, const Mentions *mentions) {
+    Text locals = {.arena = mentions->arena};
+    int counts[3] = {0};
+    EACH (i, printer->unit->locals) {
+        const Name *local = printer->unit->locals.items[i];
+        if (!mentions->is_used[local->id])
+            continue;
+        static const char *const stems[] = {"var", "ptr", "buffer"};
+        int sort = local->type->kind == TYPE_POINTER ? 1 : local->type->kind >= TYPE_ARRAY ? 2 : 0;
+        const char *name = name_local(printer, mentions, local,
+                                      arena_format(locals.arena, "%s%d", stems[sort], counts[sort]++));
+        require_complete(printer, local->type, name);
+        text_format(&locals, "    %s;\n", declare(printer, local->type, name, name));
+    }
+    text_add(&locals, locals.length ? "\n" : "");
+    return text_string(&locals);
+}
+
+static const char *print_signature(Printer *printer, const Mentions *mentions) {
+    const Unit *unit = printer->unit;
+    Text head = {.arena = mentions->arena};
+    text_format(&head, "%s(%s", unit->name, unit->params.count ? "" : "void");
+    EACH (i, unit->params) {
+        const Name *param = unit->params.items[i];
+        const Type *type = param->type;
+        const char *name = printer->spellings[param->id];
+        while (type->kind == TYPE_POINTER)
+            type = type->target;
+        /* Naming a struct ahead of the parameter list gives it file scope. */
+        if (type->record)
+            declare(printer, &(Type){.kind = TYPE_FUNCTION, .target = type_void(), .params = {&type, 1, 1}},
+                    "", unit->name);
+        text_format(&head, "%s%s", i ? ", " : "", declare(printer, param->type, name, unit->name));
+    }
+    text_add(&head, ")");
+    return declare(printer, unit->result, text_string(&head), unit->name);
+}
+
+static int count_lines(const char *text) {
+    int lines = 0;
+    for (; *text; text++)
+        lines += *text == '\n';
+    return lines;
+}
+
+Printed print_unit(Lift *lift, const Unit *unit) {
+    Arena *arena = lift->arena;
+    Text empty = {.arena = arena}, file = empty;
+    Printer printer = {.lift = lift,
+                       .unit = unit,
+                       .spellings = NEW_ARRAY(arena, const char *, unit->name_count),
+                       .typedefs = empty,
+                       .forwards = empty,
+                       .records = empty,
+                       .globals = empty,
+                       .body = empty,
+                       .why = empty};
+    Mentions mentions = {.is_used = NEW_ARRAY(arena, bool, unit->name_count), .arena = arena};
+    stmts_rewrite(arena, unit->body, note_mention, &mentions);
+    EACH (i, unit->params)
+        name_local(&printer, &mentions, unit->params.items[i], arena_format(arena, "arg%d", i));
+    const char *locals = print_locals(&printer, &mentions);
+    number_labels(&printer, unit->body);
+    print_list(&printer, unit->body, 1);
+    const char *signature = print_signature(&printer, &mentions);
+    const Text *sections[] = {&printer.typedefs, &printer.forwards, &printer.records, &printer.globals};
+    for (int i = 0; i < COUNT(sections); i++) {
+        text_add(&file, text_string(sections[i]));
+        text_add(&file, sections[i]->length && sections[i] != &printer.records ? "\n" : "");
+    }
+    const char *parts[] = {signature, "\n{\n", locals, text_string(&printer.body), "}\n"};
+    for (int i = 0; i < COUNT(parts); i++)
+        text_add(&file, parts[i]);
+    return (Printed){text_string(&file), text_string(&printer.why), printer.gotos, printer.casts,
+                     count_lines(locals) + count_lines(text_string(&printer.body))};
+}

@@ -1,0 +1,244 @@
+/* Prints expressions, with the parentheses that C needs and those that a reader expects. */
+#include "spell/printer.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+typedef enum {
+    LEVEL_COMMA,
+    LEVEL_ASSIGN,
+    LEVEL_CHOICE,
+    LEVEL_OR,
+    LEVEL_AND,
+    LEVEL_BIT_OR,
+    LEVEL_BIT_XOR,
+    LEVEL_BIT_AND,
+    LEVEL_EQUALITY,
+    LEVEL_RELATION,
+    LEVEL_SHIFT,
+    LEVEL_SUM,
+    LEVEL_PRODUCT,
+    LEVEL_PREFIX,
+    LEVEL_POSTFIX
+} Level;
+
+static Level operator_level(Opcode op) {
+    switch (op) {
+    case OP_OR: return LEVEL_BIT_OR;
+    case OP_XOR: return LEVEL_BIT_XOR;
+    case OP_AND: return LEVEL_BIT_AND;
+    case OP_EQ:
+    case OP_NE: return LEVEL_EQUALITY;
+    case OP_SHL:
+    case OP_SHR:
+    case OP_SAR: return LEVEL_SHIFT;
+    case OP_ADD:
+    case OP_SUB: return LEVEL_SUM;
+    default: return op_is(op, COMPARES) ? LEVEL_RELATION : LEVEL_PRODUCT;
+    }
+}
+
+static Level level_of(const Expr *expr) {
+    switch (expr->kind) {
+    case EXPR_COMMA: return LEVEL_COMMA;
+    case EXPR_ASSIGN:
+    case EXPR_UPDATE: return LEVEL_ASSIGN;
+    case EXPR_CHOICE: return LEVEL_CHOICE;
+    case EXPR_OR: return LEVEL_OR;
+    case EXPR_AND: return LEVEL_AND;
+    case EXPR_BINARY: return operator_level(expr->op);
+    case EXPR_NAME:
+    case EXPR_STRING:
+    case EXPR_MEMBER:
+    case EXPR_INDEX:
+    case EXPR_CALL:
+    case EXPR_POSTFIX: return LEVEL_POSTFIX;
+    default: return LEVEL_PREFIX;
+    }
+}
+
+static bool is_bitwise(Opcode op) {
+    return op == OP_AND || op == OP_OR || op == OP_XOR;
+}
+
+static void print_at(Printer *printer, const Expr *expr, Level least, bool as_mask);
+
+static void print_integer(Printer *printer, const Expr *expr, bool as_mask) {
+    Text *out = &printer->body;
+    bool is_long = expr->type->size == 8, is_negative = expr->type->is_signed && expr->value < 0;
+    uint64_t magnitude = is_negative ? -(uint64_t)expr->value : (uint64_t)expr->value;
+    const char *suffix = is_long                                    ? (expr->type->is_signed ? "LL" : "ULL")
+                         : expr->type->is_signed || magnitude >> 31 ? ""
+                                                                    : "U";
+    /* The most negative value has no literal: its magnitude would be unsigned. */
+    if (is_negative && (as_mask || magnitude == UINT64_C(1) << (is_long ? 63 : 31))) {
+        text_add(out, "~");
+        magnitude--;
+        as_mask = true;
+    } else if (is_negative) {
+        text_add(out, "-");
+    }
+    bool is_decimal =
+        magnitude < 10 ||
+        (!as_mask && (magnitude < 256 || (magnitude < 100000 && magnitude % 10 == 0 && magnitude % 64)));
+    text_format(out, is_decimal ? "%" PRIu64 "%s" : "0x%" PRIX64 "%s", magnitude, suffix);
+}
+
+/* The fewest digits that read back as the same number. */
+static void print_float(Printer *printer, const Expr *expr) {
+    bool is_single = expr->type->size == 4;
+    uint32_t low = (uint32_t)expr->value;
+    float single = 0;
+    double number = 0;
+    memcpy(&single, &low, sizeof single);
+    memcpy(&number, &expr->value, sizeof number);
+    number = is_single ? single : number;
+    if (!isfinite(number))
+        decline(printer->lift, "an infinite or NaN constant");
+    char digits[40];
+    for (int precision = 6; precision <= 17; precision++) {
+        (void)snprintf(digits, sizeof digits, "%.*g", precision, number);
+        if (is_single ? strtof(digits, NULL) == single : strtod(digits, NULL) == number)
+            break;
+    }
+    text_format(&printer->body, "%s%s%s", digits, strpbrk(digits, ".e") ? "" : ".0", is_single ? "f" : "");
+}
+
+static void print_string(Text *out, const Name *name) {
+    text_add(out, "\"");
+    for (uint32_t i = 0; i + 1 < name->type->size; i++) {
+        uint8_t byte = name->data[i];
+        if (byte == '\n')
+            text_add(out, "\\n");
+        else if (byte == '"' || byte == '\\' || (byte == '?' && name->data[i + 1] == '?'))
+            text_format(out, "\\%c", byte);
+        else
+            text_format(out, byte < ' ' || byte > '~' ? "\\%03o" : "%c", byte);
+    }
+    text_add(out, "\"");
+}
+
+/* Operands of bit operations and shifts are bracketed, since few readers know their order. */
+static void print_binary(Printer *printer, const Expr *expr) {
+    Level level = level_of(expr), left = level, right = (Level)(level + 1);
+    bool is_mask = is_bitwise(expr->op);
+    if (is_mask || level == LEVEL_SHIFT) {
+        right = LEVEL_PREFIX;
+        left = is_mask && level_of(expr->a) == level ? level : LEVEL_PREFIX;
+    } else if (op_is(expr->op, COMPARES)) {
+        left = right = LEVEL_SUM;
+    }
+    if (expr_is_pointer(expr))
+        require_complete(printer, expr->type->target, printer->unit->name);
+    print_at(printer, expr->a, left, is_mask);
+    text_format(&printer->body, " %s ", op_info[expr->op].c_operator);
+    print_at(printer, expr->b, right,
+             is_mask || (level == LEVEL_EQUALITY && expr->a->kind == EXPR_BINARY && expr->a->op == OP_AND &&
+                         expr->b->value > 0));
+}
+
+static void print_infix(Printer *printer, const Expr *expr, Level left, const char *text, Level right) {
+    print_at(printer, expr->a, left, false);
+    text_add(&printer->body, text);
+    print_at(printer, expr->b, right, expr->kind == EXPR_UPDATE && is_bitwise(expr->op));
+}
+
+static void print_prefix(Printer *printer, const char *text, const Expr *operand) {
+    bool doubles_sign = *text == '-' && level_of(operand) == LEVEL_PREFIX && operand->kind != EXPR_CAST &&
+                        operand->kind != EXPR_DEREF;
+    text_add(&printer->body, text);
+    print_at(printer, operand, doubles_sign ? LEVEL_POSTFIX : LEVEL_PREFIX, false);
+}
+
+static void print_member(Printer *printer, const Expr *expr) {
+    bool through_pointer = expr->a->kind == EXPR_DEREF;
+    require_complete(printer, expr->a->type, printer->unit->name);
+    print_at(printer, through_pointer ? expr->a->a : expr->a, LEVEL_POSTFIX, false);
+    text_add(&printer->body, through_pointer ? "->" : ".");
+    if (expr->member->name)
+        text_add(&printer->body, expr->member->name);
+    else
+        text_format(&printer->body, "unnamed_%X", expr->member->offset);
+}
+
+static void print_call(Printer *printer, const Expr *expr) {
+    print_at(printer, expr->a, LEVEL_POSTFIX, false);
+    text_add(&printer->body, "(");
+    EACH (i, expr->args) {
+        text_add(&printer->body, i ? ", " : "");
+        print_at(printer, expr->args.items[i], LEVEL_ASSIGN, false);
+    }
+    text_add(&printer->body, ")");
+}
+
+static void print_node(Printer *printer, const Expr *expr, bool as_mask) {
+    Text *out = &printer->body;
+    const char *step = expr->op == OP_ADD ? "++" : "--";
+    if (expr->kind == EXPR_INDEX || (expr->kind == EXPR_ASSIGN && expr->type->record))
+        require_complete(printer, expr->type, printer->unit->name);
+    else if (expr->kind > EXPR_ASSIGN && expr_is_pointer(expr))
+        require_complete(printer, expr->type->target, printer->unit->name);
+    switch (expr->kind) {
+    case EXPR_INT: print_integer(printer, expr, as_mask); break;
+    case EXPR_FLOAT: print_float(printer, expr); break;
+    case EXPR_STRING: print_string(out, expr->name); break;
+    case EXPR_NAME: text_add(out, require_name(printer, expr->name)); break;
+    case EXPR_UNARY: print_prefix(printer, op_info[expr->op].c_operator, expr->a); break;
+    case EXPR_BINARY: print_binary(printer, expr); break;
+    case EXPR_LOGICAL_NOT: print_prefix(printer, "!", expr->a); break;
+    case EXPR_AND: print_infix(printer, expr, LEVEL_AND, " && ", LEVEL_AND); break;
+    case EXPR_OR:
+        print_infix(printer, expr, expr->a->kind == EXPR_OR ? LEVEL_OR : LEVEL_BIT_OR, " || ",
+                    expr->b->kind == EXPR_OR ? LEVEL_OR : LEVEL_BIT_OR);
+        break;
+    case EXPR_COMMA: print_infix(printer, expr, LEVEL_COMMA, ", ", LEVEL_COMMA); break;
+    case EXPR_CHOICE:
+        print_infix(printer, expr, LEVEL_OR, " ? ", LEVEL_OR);
+        text_add(out, " : ");
+        print_at(printer, expr->c, LEVEL_CHOICE, false);
+        break;
+    case EXPR_CAST:
+        printer->casts++;
+        print_prefix(printer,
+                     arena_format(out->arena, "(%s)", declare(printer, expr->type, "", printer->unit->name)),
+                     expr->a);
+        break;
+    case EXPR_ADDRESS: print_prefix(printer, "&", expr->a); break;
+    case EXPR_DEREF: print_prefix(printer, "*", expr->a); break;
+    case EXPR_MEMBER: print_member(printer, expr); break;
+    case EXPR_INDEX:
+        print_infix(printer, expr, LEVEL_POSTFIX, "[", LEVEL_ASSIGN);
+        text_add(out, "]");
+        break;
+    case EXPR_CALL: print_call(printer, expr); break;
+    case EXPR_ASSIGN: print_infix(printer, expr, LEVEL_PREFIX, " = ", LEVEL_ASSIGN); break;
+    case EXPR_UPDATE:
+        print_infix(printer, expr, LEVEL_PREFIX,
+                    arena_format(out->arena, " %s= ", op_info[expr->op].c_operator), LEVEL_ASSIGN);
+        break;
+    case EXPR_POSTFIX:
+        print_at(printer, expr->a, LEVEL_POSTFIX, false);
+        text_add(out, step);
+        break;
+    case EXPR_PREFIX: print_prefix(printer, step, expr->a); break;
+    }
+}
+
+static void print_at(Printer *printer, const Expr *expr, Level least, bool as_mask) {
+    bool brackets = level_of(expr) < least;
+    if (brackets)
+        text_add(&printer->body, "(");
+    print_node(printer, expr, as_mask);
+    if (brackets)
+        text_add(&printer->body, ")");
+}
+
+void print_expression(Printer *printer, const Expr *expr) {
+    print_at(printer, expr, LEVEL_COMMA, false);
+}
+
+void print_condition(Printer *printer, const Expr *expr) {
+    print_at(printer, expr, expr->kind == EXPR_COMMA ? LEVEL_COMMA : LEVEL_CHOICE, false);
+}

@@ -1,0 +1,34 @@
+/* What the parts of the printer share. */
+#ifndef SPELL_PRINTER_H
+#define SPELL_PRINTER_H
+
+#include "spell/spell.h"
+
+typedef struct {
+    const Record *record;
+    bool is_union;
+    enum { RECORD_NAMED, RECORD_OPEN, RECORD_DEFINED } state;
+} RecordUse;
+
+typedef struct {
+    Lift *lift;
+    const Unit *unit;
+    const char **spellings; /* by Name.id; NULL until the name is declared */
+    Text typedefs, forwards, records, globals, body, why;
+    unsigned scalars; /* those with a typedef */
+    VEC(RecordUse) record_uses;
+    int labels, gotos, casts;
+} Printer;
+
+/* "type declarator", after declaring all that the type needs. `user` is the reason. */
+const char *declare(Printer *printer, const Type *type, const char *declarator, const char *user);
+/* Declares the members of a struct, or of the structs in an array. */
+void require_complete(Printer *printer, const Type *type, const char *user);
+/* How the name is written, after declaring it. */
+const char *require_name(Printer *printer, const Name *name);
+bool is_string(const Name *name);
+
+void print_expression(Printer *printer, const Expr *expr);
+void print_condition(Printer *printer, const Expr *expr);
+
+#endif

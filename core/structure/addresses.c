@@ -1,0 +1,202 @@
+/* Takes addresses apart into a base, scaled indices and an offset, and reads from the order of the
+ * additions whether the source indexed a pointer or an array inside a struct. */
+#include "structure/facts.h"
+
+const Variation address_form = {"address-form", "an access indexes a pointer, an array member, a row of a table, or is plain arithmetic", 30};
+
+enum { MOST_PARTS = MAX_RANK + 1, FARTHEST_MEMBER = 0x100000 };
+enum { FORM_EVIDENT, FORM_OTHER_ROOT, FORM_ARITHMETIC, FORM_OTHER_ROW, FORM_COUNT };
+
+typedef struct {
+    Term parts[MOST_PARTS];
+    bool is_offset[MOST_PARTS]; /* a constant was added to the part by itself */
+    int count;
+    uint32_t offset;
+    bool overflows;
+} Sum;
+
+static void add_part(const Facts *facts, Sum *sum, const Value *value, bool is_offset) {
+    int32_t scale = 0;
+    Term term = {value, 1};
+    if (!is_named(facts, value) && ir_is_op_const(value, OP_SHL, &scale) && scale >= 0 && scale < 20)
+        term = (Term){ARG(value, 0), 1U << scale};
+    else if (!is_named(facts, value) && ir_is_op_const(value, OP_MUL, &scale) && scale > 0 && scale < FARTHEST_MEMBER)
+        term = (Term){ARG(value, 0), (uint32_t)scale};
+    sum->overflows |= sum->count == MOST_PARTS;
+    if (sum->overflows)
+        return;
+    sum->is_offset[sum->count] = is_offset;
+    sum->parts[sum->count++] = term;
+}
+
+static int base_rank(const Facts *facts, const Value *value, int depth);
+
+static void add_operands(const Facts *facts, Sum *sum, const Value *addition);
+
+static void add_value(const Facts *facts, Sum *sum, const Value *value, bool is_offset) {
+    if (is_named(facts, value) || (value->op != OP_CONST && value->op != OP_ADD))
+        add_part(facts, sum, value, is_offset);
+    else if (value->op == OP_CONST)
+        sum->offset += (uint32_t)value->imm;
+    else
+        add_operands(facts, sum, value);
+}
+
+static bool is_scaled(const Value *value) {
+    return value->op == OP_SHL || value->op == OP_MUL || (value->op == OP_ADD && is_scaled(ARG(value, 0)));
+}
+
+static void add_operands(const Facts *facts, Sum *sum, const Value *addition) {
+    const Value *operands[] = {ARG(addition, 0), ARG(addition, 1)};
+    if (operands[1]->op == OP_CONST && !is_named(facts, operands[1])) {
+        sum->offset += (uint32_t)operands[1]->imm;
+        add_value(facts, sum, operands[0], true);
+        return;
+    }
+    int base = base_rank(facts, operands[1], 3) > base_rank(facts, operands[0], 3);
+    /* Beside the base, a sum of unscaled values is one index. */
+    for (int i = 0; i < 2; i++) {
+        if (i == base || is_scaled(operands[i]) || (operands[i]->op == OP_ADD && is_scaled(ARG(operands[i], 1))))
+            add_value(facts, sum, operands[i], false);
+        else
+            add_part(facts, sum, operands[i], false);
+    }
+}
+
+static bool is_dereferenced(const Facts *facts, const Value *value) {
+    const Variable *variable = FACTS(facts, value)->variable;
+    if (!variable)
+        return FACTS(facts, value)->is_address;
+    EACH (i, variable->values) {
+        const Value *member = variable->values.items[i];
+        if (FACTS(facts, member)->is_address || member->op == OP_SYMBOL || member->op == OP_FRAME)
+            return true;
+    }
+    return false;
+}
+
+/* How likely a value is to be the pointer of a sum: 0 if it cannot be. */
+static int base_rank(const Facts *facts, const Value *value, int depth) {
+    if (value->op == OP_SYMBOL || value->op == OP_FRAME)
+        return 5;
+    if (value->op == OP_CONST)
+        return is_named(facts, value) ? 3 : 0;
+    if (is_dereferenced(facts, value))
+        return 4;
+    if (ir_possible_bits(value) != UINT32_MAX || (value->width && value->width < 4))
+        return 0;
+    if (value->op == OP_PARAM) {
+        EACH_USE (use, value)
+            if (!use->param && (use->user->op == OP_SHL || use->user->op == OP_MUL || (op_is(use->user->op, COMPARES) && op_is(use->user->op, SIGNED))))
+                return 1;
+        return value->block->index == 0 ? 3 : 2;
+    }
+    if (value->op == OP_LOAD || value->op == OP_CALL)
+        return 3;
+    if (depth == 0 || (value->op != OP_ADD && value->op != OP_COPY && value->op != OP_SUB))
+        return is_named(facts, value) && value->op == OP_SELECT;
+    int rank = base_rank(facts, ARG(value, 0), depth - 1);
+    return value->op == OP_ADD ? MAX(rank, base_rank(facts, ARG(value, 1), depth - 1)) : rank;
+}
+
+static void add_term(Address *address, Term term) {
+    int place = address->term_count++;
+    for (; place && address->terms[place - 1].stride < term.stride; place--)
+        address->terms[place] = address->terms[place - 1];
+    address->terms[place] = term;
+}
+
+static bool is_object(const Facts *facts, const Value *base) {
+    return (base->op == OP_FRAME || (base->op == OP_SYMBOL && !base->imm)) && !is_named(facts, base);
+}
+
+static void read_form(const Facts *facts, Address *address, const Sum *sum, int base) {
+    const Term *outer = &address->terms[0];
+    bool fits_element = address->offset < (int32_t)outer->stride;
+    address->has_early_offset = sum->is_offset[base];
+    if (is_object(facts, address->base)) {
+        const Value *index = outer->index;
+        address->indexes_base = fits_element;
+        address->has_late_base = behaves(facts->lift, BEHAVIOUR_EVALUATION_ORDER) && address->base->op == OP_SYMBOL && !is_named(facts, index) &&
+                                 address->base->block == index->block && address->base->position > index->position && index->use_count == 1;
+    } else if (!behaves(facts->lift, BEHAVIOUR_EVALUATION_ORDER)) {
+        address->indexes_base = fits_element;
+    } else if (!address->has_early_offset) {
+        /* Pointer arithmetic puts a scaled index first; an array member puts its base first. */
+        address->indexes_base = base > 0 || outer->stride % 4 || address->offset < 0;
+    }
+}
+
+static Address *address_of(Facts *facts, const Sum *sum, int least_rank) {
+    int base = -1, best = least_rank - 1;
+    for (int i = 0; i < sum->count; i++) {
+        int rank = sum->parts[i].stride == 1 ? base_rank(facts, sum->parts[i].index, 3) : -1;
+        if (rank > best) {
+            best = rank;
+            base = i;
+        }
+    }
+    int32_t offset = (int32_t)sum->offset;
+    if (base < 0 || sum->overflows || offset > FARTHEST_MEMBER || offset < -FARTHEST_MEMBER)
+        return NULL;
+    Address *address = NEW(facts->arena, Address);
+    address->base = sum->parts[base].index;
+    address->offset = offset;
+    if (address->base->op == OP_FRAME && !is_named(facts, address->base))
+        address->offset += (int32_t)address->base->imm;
+    if (address->base->op == OP_SYMBOL && !is_named(facts, address->base) && !behaves(facts->lift, BEHAVIOUR_EVALUATION_ORDER))
+        address->offset += (int32_t)address->base->imm;
+    for (int i = 0; i < sum->count; i++)
+        if (i != base)
+            add_term(address, sum->parts[i]);
+    if (address->term_count)
+        read_form(facts, address, sum, base);
+    return address;
+}
+
+static Address *vary_form(Facts *facts, Address *address, const Value *top) {
+    if (!address || (!address->term_count && address->base->op != OP_SYMBOL))
+        return address;
+    if (!address->term_count && !address->offset)
+        return address;
+    int form = choose_for(facts->lift, &address_form, top, address->term_count ? FORM_COUNT : 2);
+    if (form == FORM_ARITHMETIC || (form && !address->term_count))
+        return NULL;
+    if (form == FORM_OTHER_ROOT && is_object(facts, address->base))
+        address->has_late_base ^= true;
+    else if (form == FORM_OTHER_ROOT)
+        address->indexes_base ^= true;
+    address->has_early_offset ^= form == FORM_OTHER_ROW;
+    return address;
+}
+
+static void find_access(Facts *facts, const Value *access) {
+    Sum sum = {.offset = (uint32_t)access->imm};
+    const Value *top = ARG(access, 0);
+    add_value(facts, &sum, top, false);
+    Address *address = address_of(facts, &sum, sum.count == 1 ? 0 : 1);
+    FACTS(facts, access)->address = vary_form(facts, address, top->op == OP_ADD ? top : access);
+}
+
+/* A sum that is not itself accessed is a pointer if its base plainly is one. */
+static void find_pointer(Facts *facts, const Value *addition) {
+    bool is_part = !is_named(facts, addition);
+    EACH_USE (use, addition)
+        is_part &= !use->param && ((is_address_use(use) && use->user->op != OP_MOVE) || use->user->op == OP_ADD);
+    if (is_part)
+        return;
+    Sum sum = {0};
+    add_operands(facts, &sum, addition);
+    Address *address = address_of(facts, &sum, is_dereferenced(facts, addition) ? 2 : 4);
+    FACTS(facts, addition)->address = vary_form(facts, address, addition);
+}
+
+void find_addresses(Facts *facts) {
+    EACH_BLOCK (block, facts->function)
+        EACH_OP (value, block) {
+            if (value->op == OP_LOAD || value->op == OP_STORE)
+                find_access(facts, value);
+            else if (value->op == OP_ADD && value->cls == CLASS_I32)
+                find_pointer(facts, value);
+        }
+}

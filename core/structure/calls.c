@@ -1,0 +1,161 @@
+/* Spells calls, and gives each callee the one prototype that fits all the calls to it. */
+#include "structure/speller.h"
+
+const Variation callee_result = {"callee-result", "a callee whose result is not used returns one all the same, or does not", 14};
+
+const Type *class_type(Class cls) {
+    if (cls == CLASS_NONE)
+        return type_void();
+    return class_is_float(cls) ? type_float(class_size(cls)) : type_int(class_size(cls), true);
+}
+
+static bool has_class(const Type *type, Class cls) {
+    if (type->kind != TYPE_INT && type->kind != TYPE_POINTER && type->kind != TYPE_FLOAT)
+        return false;
+    return (type->kind == TYPE_FLOAT) == class_is_float(cls) && MAX(type->size, 4) == class_size(cls);
+}
+
+static bool takes(const Type *type, Value *const *values, int count, Class result) {
+    if (type->kind != TYPE_FUNCTION || type->target->record || (result != CLASS_NONE && !has_class(type->target, result)))
+        return false;
+    bool is_open = type->is_variadic || !type->is_prototyped;
+    if (count < type->params.count || (count > type->params.count && !is_open))
+        return false;
+    for (int i = 0; i < count; i++)
+        if (i < type->params.count ? !has_class(type->params.items[i], values[i]->cls) : values[i]->cls == CLASS_F32)
+            return false;
+    return true;
+}
+
+const Type *fitting_prototype(const Speller *speller, const char *name, const Values *values, Class result) {
+    const Type *type = map_find(speller->lift->map, name);
+    return type && type->is_prototyped && takes(type, values->items, values->count, result) ? type : NULL;
+}
+
+static Class result_class(const Value *call) {
+    return call->use_count ? call->cls : CLASS_NONE;
+}
+
+static bool accepts(const Type *type, const Value *call) {
+    int skipped = !call->symbol;
+    return takes(type, call->args.items + skipped, call->args.count - skipped, result_class(call));
+}
+
+/* The conversion that every use of every result makes, or NULL. */
+static const Type *narrow_result(const Values *calls) {
+    const Value *first = NULL;
+    EACH (i, *calls)
+        EACH_USE (use, calls->items[i]) {
+            const Value *user = use->user;
+            if (use->param || (user->op != OP_ZEXT && user->op != OP_SEXT) || user->width > 2)
+                return NULL;
+            first = first ? first : user;
+            if (user->op != first->op || user->width != first->width)
+                return NULL;
+        }
+    return first ? type_int(first->width, first->op == OP_SEXT) : NULL;
+}
+
+static const Type *result_type(Speller *speller, const Values *calls, const LbSignature *known) {
+    const Value *first = calls->items[0];
+    EACH (i, *calls) {
+        const Value *call = calls->items[i];
+        if (!call->use_count)
+            continue;
+        const Type *narrow = behaves(speller->lift, BEHAVIOUR_EXTENDS_RESULTS) ? narrow_result(calls) : NULL;
+        Shape *shape = call->symbol ? speller->facts->result_shapes[call->symbol->id] : FACTS(speller->facts, call)->shape;
+        return narrow ? narrow : shape ? shape_type(&speller->layout, shape, call->cls) : class_type(call->cls);
+    }
+    Site site = {.variation = &callee_result, .at = first->at, .options = 2, .from = first->at, .to = LAST(*calls)->at};
+    return (known->returns == LB_RETURNS_WORD) != choose(speller->lift, site) ? type_int(4, true) : type_void();
+}
+
+static bool is_pointer(const Speller *speller, const Value *value, bool *is_code) {
+    const Facts *facts = speller->facts;
+    Shape *shape = FACTS(facts, is_named(facts, value) ? FACTS(facts, value)->variable->values.items[0] : value)->shape;
+    if (value->op == OP_SYMBOL)
+        shape = facts->symbol_shapes[value->symbol->id];
+    *is_code |= shape && shape_root(shape)->is_code;
+    return value->op == OP_SYMBOL || value->op == OP_FRAME || (shape && (shape_root(shape)->is_pointer || shape_root(shape)->is_code));
+}
+
+static const Type *parameter_type(Speller *speller, const Values *calls, int index, int width) {
+    bool any_pointer = false, is_code = false, fits[2] = {true, true};
+    Class cls = ARG(calls->items[0], index)->cls;
+    if (cls != CLASS_I32)
+        return class_type(cls);
+    EACH (i, *calls) {
+        const Value *argument = ARG(calls->items[i], index);
+        any_pointer |= is_pointer(speller, argument, &is_code);
+        for (int sign = 0; sign < 2; sign++)
+            fits[sign] &= width && width < 4 && ir_is_extended(argument, width, sign);
+    }
+    if (any_pointer)
+        return shape_type(&speller->layout, &(Shape){.is_pointer = true, .is_code = is_code}, cls);
+    return fits[0] || fits[1] ? type_int((uint32_t)width, !fits[0]) : class_type(cls);
+}
+
+static bool same_arguments(const Value *a, const Value *b) {
+    if (a->args.count != b->args.count)
+        return false;
+    EACH (i, a->args)
+        if (ARG(a, i)->cls != ARG(b, i)->cls)
+            return false;
+    return true;
+}
+
+/* Calls that disagree about their arguments get a declaration with no prototype. */
+static const Type *inferred_type(Speller *speller, const Values *calls) {
+    const Value *first = calls->items[0];
+    const LbSignatures *signatures = &speller->lift->request->signatures;
+    LbSignature known = {0};
+    if (first->symbol && signatures->find && !signatures->find(signatures->context, first->symbol->name, &known))
+        known = (LbSignature){0};
+    Type *type = NEW(speller->arena, Type);
+    *type = (Type){.kind = TYPE_FUNCTION, .target = result_type(speller, calls, &known), .is_prototyped = true};
+    EACH (i, *calls)
+        type->is_prototyped &= same_arguments(first, calls->items[i]);
+    for (int i = !first->symbol; i < first->args.count && type->is_prototyped; i++)
+        PUSH(speller->arena, type->params, parameter_type(speller, calls, i, i < known.arity && i < LB_MAX_PARAMS ? known.width[i] : 0));
+    return type;
+}
+
+static const Type *own_type(const Speller *speller) {
+    Type *type = NEW(speller->arena, Type);
+    *type = (Type){.kind = TYPE_FUNCTION, .target = speller->unit->result, .is_prototyped = true};
+    EACH (i, speller->unit->params)
+        PUSH(speller->arena, type->params, speller->unit->params.items[i]->type);
+    return type;
+}
+
+const Type *callee_type(Speller *speller, const Symbol *symbol) {
+    if (strcmp(symbol->name, speller->unit->name) == 0)
+        return own_type(speller);
+    const Type *described = map_find(speller->lift->map, symbol->name);
+    Values calls = {0};
+    EACH_BLOCK (block, speller->facts->function)
+        EACH_OP (value, block)
+            if (value->op == OP_CALL && value->symbol == symbol) {
+                PUSH(speller->arena, calls, value);
+                described = described && accepts(described, value) ? described : NULL;
+            }
+    return described ? described : inferred_type(speller, &calls);
+}
+
+Expr *spell_call(Speller *speller, const Value *call) {
+    Arena *arena = speller->arena;
+    Expr *callee = call->symbol ? expr_name(arena, symbol_name(speller, call->symbol)) : spell_use(speller, ARG(call, 0), 4);
+    const Type *type = callee->type->kind == TYPE_POINTER ? callee->type->target : callee->type;
+    if (!accepts(type, call)) {
+        Value *alone = arena_copy(arena, call, sizeof *call);
+        type = inferred_type(speller, &(Values){&alone, 1, 1});
+        callee = expr_cast(arena, type_pointer(arena, type), callee);
+    }
+    Expr *expr = expr_new(arena, EXPR_CALL, type->target, callee, NULL);
+    for (int i = !call->symbol; i < call->args.count; i++) {
+        const Type *wanted = expr->args.count < type->params.count ? type->params.items[expr->args.count] : NULL;
+        Expr *argument = spell_use(speller, ARG(call, i), wanted ? (int)wanted->size : 8);
+        PUSH(arena, expr->args, wanted ? expr_convert(arena, wanted, argument) : argument);
+    }
+    return expr;
+}

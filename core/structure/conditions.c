@@ -1,0 +1,97 @@
+/* Joins a test and the test that it falls into, when they share a target, into && or ||. */
+#include "structure/flow.h"
+
+const Variation split_condition = {"split-condition", "two tests with one target were separate ifs", 10};
+const Variation comma_condition = {"comma-condition", "an assignment between two tests stood inside the condition", 20};
+
+typedef struct {
+    const Node *first, *second;
+} Tests;
+
+static bool has_other_entry(const void *site) {
+    return ((const Tests *)site)->second->pred_count > 1;
+}
+
+static bool does_work(const void *site) {
+    EACH_STMT (stmt, ((const Tests *)site)->second->stmts)
+        if (!stmt_assigned_local(stmt))
+            return true;
+    return false;
+}
+
+static const Gate condition_gates[] = {
+    {"only-reached-from-the-first", "another path would have to jump into the condition", true, has_other_entry},
+    {"only-tests", "a store or a call between the tests reads better as a nested if", false, does_work},
+};
+const GateTable condition_table = GATE_TABLE("short-circuit", condition_gates);
+
+static Expr *condition_for(Flow *flow, const Node *node, const Node *target) {
+    return node->targets.items[0] == target ? node->expr : expr_negated(flow->arena, node->expr);
+}
+
+static Expr *after_statements(Flow *flow, const Stmt *list, Expr *condition) {
+    if (!list)
+        return condition;
+    return expr_new(flow->arena, EXPR_COMMA, condition->type, list->expr, after_statements(flow, list->next, condition));
+}
+
+static Node *other_target(const Node *node, const Node *target) {
+    return node->targets.items[node->targets.items[0] == target];
+}
+
+/* Nested ifs can hold the assignments, unless the shared target is an arm with code of its own. */
+static bool needs_comma(const Flow *flow, const Node *second, const Node *shared) {
+    if (shared->index == second->index + 1)
+        return shared->pred_count == 2 || shared->stmts;
+    if (shared->index <= second->index)
+        return false;
+    const Node *before = flow->nodes.items[shared->index - 1];
+    EACH (i, before->targets)
+        if (before->targets.items[i] == shared)
+            return false;
+    return before->exit == OP_JUMP;
+}
+
+static bool join_pair(Flow *flow, Node *first, Node *second, bool *is_refused) {
+    if (first->exit != OP_BRANCH || second->exit != OP_BRANCH || *is_refused || (first->targets.items[0] == second) == (first->targets.items[1] == second))
+        return false;
+    Node *shared = other_target(first, second);
+    if ((second->targets.items[0] == shared) == (second->targets.items[1] == shared))
+        return false;
+    *is_refused = first_rejection(flow->lift, &condition_table, &(Tests){first, second}) ||
+                  (second->stmts ? needs_comma(flow, second, shared) == varies(flow->lift, &comma_condition, first->exit_at)
+                                 : varies(flow->lift, &split_condition, first->exit_at));
+    if (*is_refused)
+        return false;
+    Expr *later = after_statements(flow, second->stmts, condition_for(flow, second, shared));
+    first->expr = expr_new(flow->arena, EXPR_OR, later->type, condition_for(flow, first, shared), later);
+    first->targets.items[1] = other_target(second, shared);
+    first->targets.items[0] = shared;
+    first->exit_at = second->exit_at;
+    shared->pred_count--;
+    return true;
+}
+
+void join_conditions(Flow *flow) {
+    typedef struct {
+        bool is_refused;
+        int pred_count;
+    } Memory;
+    /* By the second node's first index. A refusal stands until that node loses a predecessor. */
+    Memory *memory = NEW_ARRAY(flow->arena, Memory, flow->nodes.count);
+    Nodes kept = {0};
+    EACH (i, flow->nodes) {
+        PUSH(flow->arena, kept, flow->nodes.items[i]);
+        while (kept.count > 1) {
+            Node *second = LAST(kept);
+            Memory *known = &memory[second->index];
+            if (known->pred_count != second->pred_count)
+                *known = (Memory){false, second->pred_count};
+            if (!join_pair(flow, kept.items[kept.count - 2], second, &known->is_refused))
+                break;
+            kept.count--;
+        }
+    }
+    flow->nodes = kept;
+    flow_renumber(flow);
+}

@@ -1,0 +1,85 @@
+#include "structure/facts.h"
+
+Variable *give_variable(Facts *facts, Value *value) {
+    Variable **variable = &FACTS(facts, value)->variable;
+    if (!*variable) {
+        *variable = NEW(facts->arena, Variable);
+        PUSH(facts->arena, (*variable)->values, value);
+        if (value->op == OP_PARAM && value->block->index == 0)
+            (*variable)->parameter = value;
+    }
+    return *variable;
+}
+
+bool is_named(const Facts *facts, const Value *value) {
+    return op_is(value->op, LEAF) ? FACTS(facts, value)->is_local_leaf : FACTS(facts, value)->variable != NULL;
+}
+
+bool is_statement(const Facts *facts, const Value *value) {
+    return FACTS(facts, value)->variable || !value->use_count;
+}
+
+bool is_address_use(const Use *use) {
+    const Value *user = use->user;
+    if (use->param)
+        return false;
+    return user->op == OP_MOVE || ((user->op == OP_LOAD || user->op == OP_STORE) && use->slot == &ARG(user, 0));
+}
+
+int operand_demand(const Value *user, int index, int demand) {
+    int32_t mask = 0;
+    if (ARG(user, index)->cls != CLASS_I32)
+        return 8;
+    switch (user->op) {
+    case OP_AND:
+        if (!ir_is_op_const(user, OP_AND, &mask))
+            return demand;
+        return MIN(demand, (uint32_t)mask <= 0xff ? 1 : (uint32_t)mask <= 0xffff ? 2 : 4);
+    case OP_ADD:
+    case OP_SUB:
+    case OP_MUL:
+    case OP_OR:
+    case OP_XOR:
+    case OP_NEG:
+    case OP_NOT:
+    case OP_COPY: return demand;
+    case OP_SHL: return index == 0 ? demand : 4;
+    case OP_ZEXT:
+    case OP_SEXT: return user->width;
+    case OP_STORE: return index == 1 ? user->width : 4;
+    default: return 4;
+    }
+}
+
+void find_demands(Facts *facts) {
+    const Function *function = facts->function;
+    for (int b = function->rpo.count - 1; b >= 0; b--) {
+        const Block *block = function->rpo.items[b];
+        EACH (e, block->edges)
+            EACH (i, block->edges.items[e].args)
+                FACTS(facts, block->edges.items[e].args.items[i])->demand = 4;
+        EACH_OP_BACKWARDS (value, block)
+            EACH (i, value->args) {
+                ValueFacts *operand = FACTS(facts, ARG(value, i));
+                operand->demand = MAX(operand->demand, operand_demand(value, i, FACTS(facts, value)->demand));
+                operand->is_address |= value->op == OP_MOVE || (i == 0 && (value->op == OP_LOAD || value->op == OP_STORE));
+            }
+    }
+}
+
+Facts *facts_of(Lift *lift, const Function *function) {
+    Facts *facts = NEW(lift->arena, Facts);
+    *facts = (Facts){.lift = lift, .arena = lift->arena, .function = function, .liveness = liveness_new(function)};
+    facts->values = NEW_ARRAY(lift->arena, ValueFacts, function->value_count);
+    find_demands(facts);
+    /* Whether a value can wait until its use depends on which variables change meanwhile. */
+    find_variables(facts);
+    find_temporaries(facts);
+    if (merge_variables(facts))
+        find_temporaries(facts);
+    find_widths(facts);
+    /* An address is taken apart down to its named values, and the types follow from the parts. */
+    find_addresses(facts);
+    find_shapes(facts);
+    return facts;
+}

@@ -1,0 +1,78 @@
+/* What is decided about a function's values before any C is made. facts.c states the order. */
+#ifndef STRUCTURE_FACTS_H
+#define STRUCTURE_FACTS_H
+
+#include "ir/bits.h"
+#include "ir/liveness.h"
+#include "structure/shape.h"
+#include "structure/tree.h"
+
+/* The values that share one C variable. */
+typedef struct {
+    Values values;
+    const Value *parameter; /* the function's, if it is one of them */
+    int width;              /* 1 or 2 if every value is the extension of so many bytes; else 0 */
+    bool holds_signed;      /* which extension that is; the declared type may have the other */
+    bool is_signed;         /* the declared type, if narrow */
+    Name *name;
+} Variable;
+
+typedef struct {
+    const Value *index;
+    uint32_t stride;
+} Term;
+
+/* base + terms + offset */
+typedef struct {
+    const Value *base;
+    Term terms[MAX_RANK]; /* by falling stride */
+    int term_count;
+    int32_t offset;
+    bool indexes_base;    /* the first term steps the base itself, not an array inside it */
+    bool has_early_offset; /* the offset was added to the base before any term */
+    bool has_late_base;    /* a symbol was fetched after the terms were computed */
+} Address;
+
+typedef struct {
+    Variable *variable; /* NULL: spelled at each use, or a statement */
+    bool is_local_leaf; /* a leaf whose uses read its variable instead of spelling it */
+    Values points;      /* the statements and calls in which it is spelled */
+    int demand;         /* how many of its low bytes matter */
+    bool is_address;    /* it is the whole base of some access */
+    Address *address;   /* of an access, or of a sum that is a pointer; NULL if it stays arithmetic */
+    Shape *shape;
+    Slot *slot; /* of an access */
+} ValueFacts;
+
+typedef struct {
+    Lift *lift;
+    Arena *arena;
+    const Function *function;
+    Liveness liveness;
+    ValueFacts *values; /* by id */
+    Shape **symbol_shapes, **result_shapes; /* by symbol id: its address, and what it returns */
+    Shape **object_shapes;
+    Shape *return_shape;
+} Facts;
+
+#define FACTS(facts, value) (&(facts)->values[(value)->id])
+
+Facts *facts_of(Lift *lift, const Function *function);
+
+/* The steps of facts_of */
+void find_demands(Facts *facts);
+void find_variables(Facts *facts);
+void find_temporaries(Facts *facts);
+bool merge_variables(Facts *facts); /* true if it merged any */
+void find_widths(Facts *facts);
+void find_addresses(Facts *facts);
+void find_shapes(Facts *facts);
+
+Variable *give_variable(Facts *facts, Value *value);
+bool is_named(const Facts *facts, const Value *value); /* its uses read a variable */
+bool is_statement(const Facts *facts, const Value *value);
+/* The demand that an operation puts on an operand, given the demand on itself. */
+int operand_demand(const Value *user, int index, int demand);
+bool is_address_use(const Use *use);
+
+#endif

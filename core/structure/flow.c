@@ -1,0 +1,150 @@
+/* Makes each block's statements, and the copies that its edges still need. */
+#include "structure/flow.h"
+
+static Stmt **append(Speller *speller, Stmt **end, Expr *expr, uint32_t at) {
+    *end = stmt_new(speller->arena, STMT_EXPR, expr, at);
+    return &(*end)->next;
+}
+
+static int variable_demand(const Variable *variable) {
+    return variable->width ? variable->width : 8;
+}
+
+static Expr *assign_variable(Speller *speller, Variable *variable, Expr *value) {
+    return expr_assign(speller->arena, expr_name(speller->arena, variable_name(speller, variable, value)), value);
+}
+
+static Expr *spell_move(Speller *speller, const Value *move) {
+    Arena *arena = speller->arena;
+    Expr *sides[2] = {spell_use(speller, ARG(move, 0), 4), spell_use(speller, ARG(move, 1), 4)};
+    const Type *block = type_pointer(arena, block_type(&speller->layout, (uint32_t)move->imm, move->width));
+    for (int i = 0; i < 2; i++)
+        sides[i] = expr_deref(arena, expr_cast(arena, block, sides[i]));
+    return expr_assign(arena, sides[0], sides[1]);
+}
+
+/* NULL if the value needs no statement after all. */
+static Expr *spell_statement(Speller *speller, const Value *value) {
+    Variable *variable = FACTS(speller->facts, value)->variable;
+    if (value->op == OP_UNDEF || (value->op == OP_COPY && ARG(value, 0)->op == OP_UNDEF))
+        return NULL;
+    if (value->op == OP_COPY && is_named(speller->facts, ARG(value, 0)) && FACTS(speller->facts, ARG(value, 0))->variable == variable)
+        return NULL;
+    if (variable)
+        return assign_variable(speller, variable, spell_definition(speller, value, variable_demand(variable)));
+    if (value->op == OP_MOVE)
+        return spell_move(speller, value);
+    if (value->op != OP_STORE)
+        return spell_definition(speller, value, 1);
+    Expr *place = spell_place(speller, value);
+    return expr_assign(speller->arena, place, spell_use(speller, ARG(value, 1), value->width));
+}
+
+static Node *spell_block(Speller *speller, const Block *block) {
+    Node *node = NEW(speller->arena, Node);
+    const Value *exit = block->last;
+    *node = (Node){.exit = exit->op, .block = block, .at = block->at, .exit_at = exit->at};
+    Stmt **end = &node->stmts;
+    EACH_OP (value, block) {
+        Expr *expr = value != exit && is_statement(speller->facts, value) ? spell_statement(speller, value) : NULL;
+        if (expr)
+            end = append(speller, end, expr, value->at);
+    }
+    const Type *result = speller->unit->result;
+    if (exit->op == OP_BRANCH)
+        node->expr = spell_condition(speller, ARG(exit, 0));
+    else if (exit->op == OP_SWITCH)
+        node->expr = spell_integer(speller, ARG(exit, 0), 4);
+    else if (exit->args.count && ARG(exit, 0)->op != OP_UNDEF)
+        node->expr = expr_convert(speller->arena, result, spell_use(speller, ARG(exit, 0), (int)result->size));
+    return node;
+}
+
+/* Emits a parallel copy: first what nothing else reads, and a cycle by saving one of its variables. */
+static Stmt *sequence_copies(Speller *speller, Exprs *copies, uint32_t at) {
+    Arena *arena = speller->arena;
+    Stmt *list = NULL, **end = &list;
+    while (copies->count) {
+        int ready = -1;
+        for (int i = 0; i < copies->count && ready < 0; i++) {
+            int readers = 0;
+            EACH (j, *copies)
+                readers += j != i && expr_count(copies->items[j]->b, is_mention, copies->items[i]->a->name);
+            ready = readers ? -1 : i;
+        }
+        if (ready < 0) {
+            Expr *old = copies->items[ready = 0]->a, *saved = expr_name(arena, unit_name(speller->unit, NAME_LOCAL, old->type));
+            saved->name->at = at;
+            end = append(speller, end, expr_assign(arena, saved, old), at);
+            EACH (j, *copies)
+                copies->items[j]->b = expr_substitute(arena, copies->items[j]->b, old->name, saved);
+        }
+        end = append(speller, end, copies->items[ready], at);
+        REMOVE_AT(*copies, ready);
+    }
+    return list;
+}
+
+static Stmt *edge_copies(Speller *speller, const Edge *edge, uint32_t at) {
+    Exprs copies = {0};
+    EACH (i, edge->args) {
+        const Value *value = edge->args.items[i];
+        Variable *variable = FACTS(speller->facts, edge->to->params.items[i])->variable;
+        if (value->op != OP_UNDEF && FACTS(speller->facts, value)->variable != variable)
+            PUSH(speller->arena, copies, assign_variable(speller, variable, spell_use(speller, value, variable_demand(variable))));
+    }
+    return sequence_copies(speller, &copies, at);
+}
+
+static Node *copy_node(Speller *speller, Stmt *copies, Node *target) {
+    Node *node = NEW(speller->arena, Node);
+    *node = (Node){.stmts = copies, .exit = OP_JUMP, .at = copies->at, .exit_at = copies->at};
+    PUSH(speller->arena, node->targets, target);
+    return node;
+}
+
+void flow_renumber(Flow *flow) {
+    EACH (i, flow->nodes) {
+        flow->nodes.items[i]->index = i;
+        flow->nodes.items[i]->pred_count = 0;
+    }
+    EACH (i, flow->nodes)
+        EACH (t, flow->nodes.items[i]->targets)
+            flow->nodes.items[i]->targets.items[t]->pred_count++;
+}
+
+/* The copies on a branch's edge open their target if nothing else leads there, else follow the branch. */
+static void link_block(Speller *speller, Flow *flow, Node **nodes, const Block *block, const Block *next) {
+    Node *node = nodes[block->index], *falling = NULL;
+    PUSH(flow->arena, flow->nodes, node);
+    EACH (e, block->edges) {
+        const Edge *edge = &block->edges.items[e];
+        Node *target = nodes[edge->to->index];
+        Stmt *copies = edge_copies(speller, edge, block->last->at);
+        if (copies && block->edges.count == 1 && node->exit == OP_JUMP) {
+            *stmts_end(&node->stmts) = copies;
+        } else if (copies) {
+            target = copy_node(speller, copies, target);
+            if (edge->to == next && !falling)
+                falling = target;
+            else
+                PUSH(flow->arena, flow->nodes, target);
+        }
+        PUSH(flow->arena, node->targets, target);
+    }
+    if (falling)
+        PUSH(flow->arena, flow->nodes, falling);
+}
+
+Flow flow_of(Speller *speller, const Blocks *order) {
+    const Function *function = speller->facts->function;
+    Flow flow = {speller->lift, speller->arena, {0}};
+    Node **nodes = NEW_ARRAY(flow.arena, Node *, function->blocks.count);
+    /* Definitions are spelled before their uses, since a variable may take its type from the first. */
+    EACH (i, function->rpo)
+        nodes[function->rpo.items[i]->index] = spell_block(speller, function->rpo.items[i]);
+    EACH (i, *order)
+        link_block(speller, &flow, nodes, order->items[i], i + 1 < order->count ? order->items[i + 1] : NULL);
+    flow_renumber(&flow);
+    return flow;
+}

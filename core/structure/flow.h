@@ -1,0 +1,37 @@
+/* The function as a list of nodes, each with its statements and its way out. */
+#ifndef STRUCTURE_FLOW_H
+#define STRUCTURE_FLOW_H
+
+#include "structure/speller.h"
+
+typedef struct Node Node;
+typedef VEC(Node *) Nodes;
+
+struct Node {
+    Stmt *stmts;
+    Opcode exit; /* the terminator's */
+    Expr *expr;  /* the condition for the first target, the switch's operand, or the result */
+    Nodes targets;
+    const Block *block; /* NULL for the copies on an edge */
+    uint32_t at, exit_at;
+    int index;
+    int pred_count;
+    Label label;
+};
+
+typedef struct {
+    Lift *lift;
+    Arena *arena;
+    Nodes nodes;
+} Flow;
+
+/* The order in which the source most likely had the blocks. */
+Blocks source_order(Lift *lift, const Function *function);
+Flow flow_of(Speller *speller, const Blocks *order);
+void flow_renumber(Flow *flow);
+/* Joins tests into && and ||. */
+void join_conditions(Flow *flow);
+/* Nested statements that keep the nodes in their order. */
+Stmt *nest_regions(Flow *flow);
+
+#endif

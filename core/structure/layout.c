@@ -1,0 +1,360 @@
+/* Builds C types from shapes: scalars, arrays, and structs with a member for each slot.
+ *
+ * Every gap is explicit and every struct is a whole number of words, so all compilers lay it out
+ * alike. A slot that does not fit is left out here, and is spelled through a view of its own. */
+#include "structure/shape.h"
+
+#include <stdlib.h>
+
+const Variation signedness = {"signedness", "a word that nothing marks either way is signed, or unsigned", 8};
+
+enum { OPEN_LENGTH = 256, TRUSTED_OPEN_LENGTH = 65536 };
+
+static const Type *element_type(Layout *layout, const Slots *slots, uint32_t size);
+
+uint32_t bit_position(bool big_endian, uint32_t offset, uint32_t width, uint32_t bit_offset, uint32_t bit_size) {
+    return offset * 8 + (big_endian && bit_size ? width * 8 - bit_offset - bit_size : bit_offset);
+}
+
+static const Type *code_type(Arena *arena) {
+    Type *code = NEW(arena, Type);
+    *code = (Type){.kind = TYPE_FUNCTION, .target = type_void()};
+    return code;
+}
+
+const Type *shape_type(Layout *layout, Shape *shape, Class cls) {
+    shape = shape_root(shape);
+    if (class_is_float(cls))
+        return type_float(class_size(cls));
+    if (cls == CLASS_I32 && (shape->is_pointer || shape->is_code))
+        return type_pointer(layout->lift->arena, shape_pointee(layout, shape));
+    bool is_signed = shape->unsigned_votes <= 0;
+    if (!behaves(layout->lift, BEHAVIOUR_EVALUATION_ORDER) || shape->unsigned_votes)
+        is_signed ^= varies(layout->lift, &signedness, shape->at);
+    return type_int(class_size(cls), is_signed);
+}
+
+const Type *slot_type(Layout *layout, const Slot *slot) {
+    const Type *type = slot->width < 4 || slot->bit_size ? type_int(MAX(slot->width, 1), slot->signed_votes > 0)
+                                                         : shape_type(layout, slot->content, slot->cls);
+    return slot->is_volatile ? type_volatile(layout->lift->arena, type) : type;
+}
+
+static Type *new_record(Layout *layout) {
+    Arena *arena = layout->lift->arena;
+    Type *type = NEW(arena, Type);
+    type->kind = TYPE_STRUCT;
+    type->record = NEW(arena, Record);
+    type->record->tag = arena_format(arena, "Struct%d", layout->record_count++);
+    type->record->is_complete = true;
+    return type;
+}
+
+typedef struct {
+    Layout *layout;
+    Type *type;
+    uint32_t bits; /* laid out so far */
+    uint32_t alignment;
+} Builder;
+
+static void add_member(Builder *builder, const char *stem, const Type *type, uint32_t offset) {
+    Arena *arena = builder->layout->lift->arena;
+    PUSH(arena, builder->type->record->members, (Member){arena_format(arena, "%s_%X", stem, offset), type, offset, 0, 0});
+    builder->bits = (offset + type->size) * 8;
+}
+
+static void pad_bits(Builder *builder, uint32_t to) {
+    uint32_t count = MIN(to - builder->bits, 8 - builder->bits % 8);
+    PUSH(builder->layout->lift->arena, builder->type->record->members,
+         (Member){NULL, type_int(1, false), builder->bits / 8, 0, (uint8_t)count});
+    builder->bits += count;
+}
+
+static void pad(Builder *builder, uint32_t to) {
+    if (builder->bits < to && builder->bits % 8)
+        pad_bits(builder, to);
+    if (builder->bits / 8 < to / 8)
+        add_member(builder, "pad", type_array(builder->layout->lift->arena, type_int(1, false), to / 8 - builder->bits / 8), builder->bits / 8);
+    if (builder->bits < to)
+        pad_bits(builder, to);
+}
+
+static uint32_t slot_position(const Layout *layout, const Slot *slot) {
+    return bit_position(layout->big_endian, (uint32_t)slot->offset, slot->width, slot->bit_offset, slot->bit_size);
+}
+
+static void add_scalar(Builder *builder, const Slot *slot) {
+    Arena *arena = builder->layout->lift->arena;
+    uint32_t position = slot_position(builder->layout, slot), offset = (uint32_t)slot->offset;
+    pad(builder, position);
+    const Type *type = slot_type(builder->layout, slot);
+    builder->alignment = MAX(builder->alignment, slot->width);
+    if (!slot->bit_size) {
+        add_member(builder, "field", type, offset);
+        return;
+    }
+    PUSH(arena, builder->type->record->members,
+         (Member){arena_format(arena, "bits_%X_%u", position / 8, position % 8), type, offset, slot->bit_offset, slot->bit_size});
+    builder->bits = position + slot->bit_size;
+}
+
+/* The slot as an element of an array of this stride sees it. */
+static Slot within_element(Slot slot, int32_t start, uint32_t stride) {
+    int32_t size = (int32_t)stride;
+    slot.offset = ((slot.offset - start) % size + size) % size;
+    slot.indexes_base = false;
+    while (slot.rank && slot.strides[0] % stride == 0) {
+        memmove(slot.strides, slot.strides + 1, sizeof slot.strides - sizeof slot.strides[0]);
+        slot.strides[MAX_RANK - 1] = 0;
+        slot.rank--;
+    }
+    return slot;
+}
+
+static bool is_scalar_array(const Slot *slot) {
+    return slot->rank == 1 && slot->strides[0] == MAX(slot->width, 1) && !slot->bit_size;
+}
+
+/* An array of structs starts on a word; the offsets alone cannot say where. */
+static uint32_t array_start(const Builder *builder, const Slot *slot) {
+    uint32_t offset = (uint32_t)slot->offset, stride = slot->strides[0], free = (builder->bits + 7) / 8;
+    if (is_scalar_array(slot) || stride % 4)
+        return offset;
+    if (offset - offset % stride >= free)
+        return offset - offset % stride;
+    return offset - offset % 4 >= free ? offset - offset % 4 : offset;
+}
+
+/* Adds the array that slot `first` indexes. It runs up to the next slot that is not in an element. */
+static void add_array(Builder *builder, const Slots *slots, int first, uint32_t size) {
+    Lift *lift = builder->layout->lift;
+    bool is_trusted = behaves(lift, BEHAVIOUR_TRUSTS_ARRAY_BOUNDS);
+    uint32_t stride = slots->items[first].strides[0], start = array_start(builder, &slots->items[first]);
+    uint32_t length = size ? (size - start) / stride : MAX((is_trusted ? TRUSTED_OPEN_LENGTH : OPEN_LENGTH) / stride, 16);
+    Slots inner = {0};
+    for (int i = first; i < slots->count; i++) {
+        const Slot *slot = &slots->items[i];
+        uint32_t element = ((uint32_t)slot->offset - start) / stride;
+        if (element && !is_trusted) {
+            length = element;
+            break;
+        }
+        length = size ? length : MAX(length, element + 1);
+        if (slot->rank && slot->strides[0] == stride)
+            PUSH(lift->arena, inner, within_element(*slot, (int32_t)start, stride));
+    }
+    const Type *element = element_type(builder->layout, &inner, stride);
+    const Type *scalar = element;
+    while (scalar && scalar->kind == TYPE_ARRAY)
+        scalar = scalar->target;
+    uint32_t alignment = !scalar ? 1 : scalar->record ? (stride % 8 ? 4 : 8) : scalar->size;
+    bool holds_long = false;
+    EACH (i, inner)
+        holds_long |= inner.items[i].width == 8;
+    if (!element || !length || start % (holds_long ? 8 : MIN(alignment, 4)))
+        return;
+    pad(builder, start * 8);
+    builder->alignment = MAX(builder->alignment, holds_long ? 8 : 4);
+    add_member(builder, "field", type_array(lift->arena, element, length), start);
+}
+
+static int by_position(const void *left, const void *right) {
+    const Slot *a = left, *b = right;
+    int64_t keys[][2] = {{(int64_t)a->offset * 8 + a->bit_offset, (int64_t)b->offset * 8 + b->bit_offset},
+                         {!a->width, !b->width},
+                         {b->rank, a->rank},
+                         {a->width, b->width},
+                         {b->strides[0], a->strides[0]},
+                         {a->bit_size, b->bit_size},
+                         {a->content->at, b->content->at}};
+    for (int i = 0; i < COUNT(keys); i++)
+        if (keys[i][0] != keys[i][1])
+            return keys[i][0] < keys[i][1] ? -1 : 1;
+    return 0;
+}
+
+/* A size of 0 leaves the end open. */
+static void fill_record(Layout *layout, Type *type, Slots *slots, uint32_t size) {
+    Builder builder = {layout, type, 0, 4};
+    if (slots->count)
+        qsort(slots->items, (size_t)slots->count, sizeof(Slot), by_position);
+    EACH (i, *slots) {
+        const Slot *slot = &slots->items[i];
+        uint32_t width = MAX(slot->width, 1), offset = (uint32_t)slot->offset;
+        if (slot->offset < 0 || slot->indexes_base || offset % width || slot_position(layout, slot) < builder.bits ||
+            (size && (offset + width > size || size % width)))
+            continue;
+        if (slot->rank)
+            add_array(&builder, slots, i, size);
+        else
+            add_scalar(&builder, slot);
+    }
+    uint32_t unit = builder.alignment * 8;
+    pad(&builder, size ? size * 8 : MAX((builder.bits + unit - 1) / unit, 1) * unit);
+    type->size = builder.bits / 8;
+}
+
+/* The one slot that stands for all, if they are scalars of one width at multiples of it. */
+static bool merge_uniform(const Slots *slots, Slot *merged) {
+    bool found = false;
+    EACH (i, *slots) {
+        const Slot *slot = &slots->items[i];
+        if (!slot->width)
+            continue;
+        if (slot->bit_size || slot->offset % (int32_t)slot->width || (found && (slot->width != merged->width || slot->cls != merged->cls)))
+            return false;
+        for (int r = 0; r < slot->rank; r++)
+            if (slot->strides[r] % slot->width)
+                return false;
+        int votes = (found ? merged->signed_votes : 0) + slot->signed_votes;
+        if (!found || shape_root(slot->content)->is_pointer)
+            *merged = *slot;
+        merged->signed_votes = votes;
+        found = true;
+    }
+    return found;
+}
+
+/* Whether the slots are best seen as one scalar or a row of them, rather than as members. */
+static bool wants_scalars(const Slots *slots, const Slot *merged, uint32_t size) {
+    bool at_start = true, as_rows = true;
+    EACH (i, *slots) {
+        const Slot *slot = &slots->items[i];
+        at_start &= !slot->offset && !slot->rank;
+        as_rows &= slot->prefers_rows || (slot->rank && slot->offset < (int32_t)slot->width) || slot->is_volatile || !slot->offset;
+    }
+    if (size == 0)
+        return at_start || (merged->is_volatile && as_rows && !merged->rank);
+    return size % merged->width == 0 && (size == merged->width || size % 4 || (as_rows && !at_start));
+}
+
+/* NULL if no type of that size holds the slots. */
+static const Type *element_type(Layout *layout, const Slots *slots, uint32_t size) {
+    Arena *arena = layout->lift->arena;
+    Slot merged = {0};
+    bool is_uniform = merge_uniform(slots, &merged), is_accessed = false;
+    EACH (i, *slots)
+        is_accessed |= slots->items[i].width > 0;
+    if (!is_accessed && size % 4)
+        return size == 1 ? type_int(1, false) : size == 2 ? type_int(2, false) : type_array(arena, type_int(1, false), size);
+    if (is_uniform && wants_scalars(slots, &merged, size)) {
+        if (size == merged.width)
+            return slot_type(layout, &merged);
+        uint32_t stride = merged.rank && merged.strides[0] < size && size % merged.strides[0] == 0 ? merged.strides[0] : merged.width;
+        const Type *scalar = slot_type(layout, &merged);
+        return type_array(arena, stride == merged.width ? scalar : type_array(arena, scalar, stride / merged.width), size / stride);
+    }
+    if (size % 4)
+        return NULL;
+    Type *record = new_record(layout);
+    Slots members = *slots;
+    fill_record(layout, record, &members, size);
+    return record;
+}
+
+/* The stride by which the pointer itself is indexed or stepped, if every member fits inside it. */
+static uint32_t element_size(const Shape *shape) {
+    EACH (i, shape->slots)
+        if (shape->slots.items[i]->indexes_base)
+            return shape->slots.items[i]->strides[0];
+    return shape->step;
+}
+
+static Slots slots_of(Arena *arena, const Shape *shape, uint32_t size) {
+    Slots slots = {0};
+    EACH (i, shape->slots)
+        PUSH(arena, slots, size ? within_element(*shape->slots.items[i], 0, size) : *shape->slots.items[i]);
+    return slots;
+}
+
+static const Type *build_pointee(Layout *layout, Shape *shape) {
+    uint32_t size = element_size(shape);
+    Slots slots = slots_of(layout->lift->arena, shape, size);
+    Slot merged = {0};
+    bool is_scalar = merge_uniform(&slots, &merged) && wants_scalars(&slots, &merged, size);
+    if (size && (is_scalar || size % 4)) {
+        const Type *element = element_type(layout, &slots, size);
+        if (element)
+            return element;
+        slots = slots_of(layout->lift->arena, shape, size = 0);
+    } else if (is_scalar) {
+        return slot_type(layout, &merged);
+    }
+    /* Known before its members are, since one may point back at it. */
+    Type *record = new_record(layout);
+    shape->pointee = record;
+    fill_record(layout, record, &slots, size);
+    return record;
+}
+
+const Type *shape_pointee(Layout *layout, Shape *shape) {
+    shape = shape_root(shape);
+    if (shape->pointee)
+        return shape->pointee;
+    if (shape->is_being_built || (!shape->slots.count && !shape->step))
+        return shape->is_code ? code_type(layout->lift->arena) : type_void();
+    shape->is_being_built = true;
+    shape->pointee = build_pointee(layout, shape);
+    return shape->pointee;
+}
+
+static const Type *stack_object(Layout *layout, const Shape *shape, uint32_t size) {
+    Arena *arena = layout->lift->arena;
+    Slots slots = slots_of(arena, shape, 0);
+    Slot merged = {.width = size % 4 ? 2 - size % 2 : 4, .cls = CLASS_I32, .content = &(Shape){0}};
+    bool is_accessed = false;
+    EACH (i, slots) {
+        slots.items[i].indexes_base = false;
+        is_accessed |= slots.items[i].width > 0;
+    }
+    if (is_accessed && (!merge_uniform(&slots, &merged) || size % merged.width)) {
+        Type *record = new_record(layout);
+        fill_record(layout, record, &slots, (size + 3) & ~3U);
+        return record;
+    }
+    const Type *scalar = slot_type(layout, &merged);
+    bool is_lone = size == merged.width || (size <= 4 && slots.count == 1 && !merged.offset && !merged.rank && behaves(layout->lift, BEHAVIOUR_EVALUATION_ORDER) && merged.is_volatile);
+    return is_lone ? scalar : type_array(arena, scalar, size / merged.width);
+}
+
+const Type *shape_object(Layout *layout, Shape *shape, uint32_t size) {
+    shape = shape_root(shape);
+    if (size)
+        return stack_object(layout, shape, size);
+    const Type *pointee = shape_pointee(layout, shape);
+    if (pointee->kind == TYPE_VOID)
+        return type_array(layout->lift->arena, type_int(1, false), 0);
+    bool is_array = element_size(shape);
+    EACH (i, shape->slots)
+        is_array |= !pointee->record && shape->slots.items[i]->offset;
+    return is_array ? type_array(layout->lift->arena, pointee, 0) : pointee;
+}
+
+const Type *slot_view(Layout *layout, const Slot *slot) {
+    Slot alone = *slot, *only = &alone;
+    alone.content = shape_root(slot->content);
+    EACH (i, layout->views) {
+        const Slot *known = &layout->views.items[i].slot;
+        if (by_position(known, &alone) == 0 && known->indexes_base == alone.indexes_base)
+            return layout->views.items[i].pointee;
+    }
+    const Type *pointee = shape_pointee(layout, &(Shape){.slots = {&only, 1, 1}});
+    PUSH(layout->lift->arena, layout->views, (struct View){alone, pointee});
+    return pointee;
+}
+
+const Type *block_type(Layout *layout, uint32_t size, uint32_t alignment) {
+    EACH (i, layout->views) {
+        const Slot *known = &layout->views.items[i].slot;
+        if (known->cls == CLASS_NONE && known->width == alignment && known->strides[0] == size)
+            return layout->views.items[i].pointee;
+    }
+    Type *record = new_record(layout);
+    Builder builder = {layout, record, 0, alignment};
+    add_member(&builder, "field", type_array(layout->lift->arena, type_int(alignment, false), size / alignment), 0);
+    record->size = size;
+    /* Some compilers round every struct up to a word. */
+    record->record->is_packed = size % 4 && behaves(layout->lift, BEHAVIOUR_WORD_SIZED_STRUCTS);
+    PUSH(layout->lift->arena, layout->views, (struct View){{.width = alignment, .strides = {size}, .content = NEW(layout->lift->arena, Shape)}, record});
+    return record;
+}

@@ -1,0 +1,149 @@
+/* Declares the function's signature, its locals and the globals that it names. */
+#include "structure/speller.h"
+
+const Variation declaration_order = {"declaration-order", "a local is declared first, or last, which breaks ties between registers", 9};
+const Variation result_width = {"result-width", "the function returns a narrow type, or a word", 10};
+
+static const Type *variable_type(Speller *speller, const Variable *variable, const Expr *first) {
+    const Value *value = variable->values.items[0];
+    if (variable->width)
+        return type_int((uint32_t)variable->width, variable->is_signed);
+    Shape *shape = FACTS(speller->facts, value)->shape;
+    shape = shape ? shape_root(shape) : NEW(speller->arena, Shape);
+    if (first && expr_is_pointer(first) && first->type->kind != TYPE_FUNCTION) {
+        const Type *pointee = first->type->target;
+        bool is_described = speller->lift->map && pointee->record && pointee->record->is_complete;
+        if (is_described || (!shape->slots.count && !shape->step && shape->is_pointer))
+            return type_pointer(speller->arena, pointee);
+    }
+    return shape_type(&speller->layout, shape, value->cls);
+}
+
+Name *variable_name(Speller *speller, Variable *variable, const Expr *first) {
+    if (variable->name)
+        return variable->name;
+    Name *name = unit_name(speller->unit, variable->parameter ? NAME_PARAM : NAME_LOCAL, variable_type(speller, variable, first));
+    name->at = UINT32_MAX;
+    EACH (i, variable->values) {
+        name->at = MIN(name->at, variable->values.items[i]->at);
+        name->home = MAX(name->home, variable->values.items[i]->home);
+    }
+    variable->name = name;
+    return name;
+}
+
+static bool is_called(const Function *function, const Symbol *symbol) {
+    EACH_BLOCK (block, function)
+        EACH_OP (value, block)
+            if (value->op == OP_CALL && value->symbol == symbol)
+                return true;
+    return false;
+}
+
+static const Type *data_type(Arena *arena, const Symbol *symbol) {
+    Type *byte = arena_copy(arena, type_int(1, false), sizeof *byte);
+    byte->is_const = true;
+    return type_array(arena, byte, symbol->size);
+}
+
+Name *symbol_name(Speller *speller, const Symbol *symbol) {
+    Name **known = &speller->symbol_names[symbol->id];
+    if (*known)
+        return *known;
+    if (!symbol->name && !symbol->size)
+        decline(speller->lift, "unnamed data of unknown size");
+    Name *name = *known = unit_name(speller->unit, symbol->name ? NAME_GLOBAL : NAME_DATA, NULL);
+    name->text = symbol->name ? symbol->name : arena_format(speller->arena, "sData%d", symbol->id);
+    name->data = symbol->data;
+    const Type *described = symbol->name ? map_find(speller->lift->map, symbol->name) : NULL;
+    if (!symbol->name)
+        name->type = data_type(speller->arena, symbol);
+    else if (strcmp(symbol->name, speller->unit->name) == 0 || is_called(speller->facts->function, symbol))
+        name->type = callee_type(speller, symbol);
+    else
+        name->type = described ? described : shape_object(&speller->layout, speller->facts->symbol_shapes[symbol->id], 0);
+    name->is_from_map = name->type == described;
+    return name;
+}
+
+Name *object_name(Speller *speller, const FrameObject *object) {
+    Name **known = &speller->object_names[object->id];
+    if (!*known) {
+        *known = unit_name(speller->unit, NAME_LOCAL, shape_object(&speller->layout, speller->facts->object_shapes[object->id], MAX(object->size, 1)));
+        (*known)->is_addressed = true;
+        (*known)->home = HOME_STACK + object->offset;
+    }
+    return *known;
+}
+
+/* The narrow type that every result already has, if some result was converted to it. */
+static const Type *narrow_result(Speller *speller) {
+    const Value *converted = NULL;
+    Values results = {0};
+    EACH_BLOCK (block, speller->facts->function)
+        if (block->last->op == OP_RETURN && block->last->args.count && ARG(block->last, 0)->op != OP_UNDEF) {
+            Value *result = ARG(block->last, 0);
+            PUSH(speller->arena, results, result);
+            if ((result->op == OP_ZEXT || result->op == OP_SEXT) && !is_named(speller->facts, result))
+                converted = result;
+        }
+    if (!converted)
+        return NULL;
+    EACH (i, results)
+        if (!ir_is_extended(results.items[i], converted->width, converted->op == OP_SEXT))
+            return NULL;
+    return varies(speller->lift, &result_width, converted->at) ? NULL : type_int(converted->width, converted->op == OP_SEXT);
+}
+
+static const Type *result_type(Speller *speller) {
+    Class cls = speller->facts->function->returns;
+    if (cls == CLASS_NONE)
+        return type_void();
+    const Type *narrow = cls == CLASS_I32 ? narrow_result(speller) : NULL;
+    return narrow ? narrow : shape_type(&speller->layout, speller->facts->return_shape, cls);
+}
+
+void declare_signature(Speller *speller) {
+    const Function *function = speller->facts->function;
+    const Values *params = &function->blocks.items[0]->params;
+    const Type *prototype = fitting_prototype(speller, function->name, params, function->returns);
+    if (prototype && (prototype->is_variadic || (function->returns == CLASS_NONE) != (prototype->target->kind == TYPE_VOID)))
+        prototype = NULL;
+    EACH (i, *params) {
+        Variable *variable = FACTS(speller->facts, params->items[i])->variable;
+        Name *name = variable_name(speller, variable, NULL);
+        const Type *described = prototype ? prototype->params.items[i] : NULL;
+        if (described && !described->is_const && described->size == (variable->width ? (uint32_t)variable->width : class_size(params->items[i]->cls)))
+            name->type = described;
+        PUSH(speller->arena, speller->unit->params, name);
+    }
+    speller->unit->result = prototype ? prototype->target : result_type(speller);
+}
+
+static int64_t declaration_rank(Speller *speller, const Name *local, int locals) {
+    int64_t slot = local->home - HOME_STACK;
+    if (local->is_addressed)
+        return INT64_MIN + slot;
+    if (slot >= 0 && behaves(speller->lift, BEHAVIOUR_SPILL_SLOTS_ASCEND))
+        return INT32_MIN + slot;
+    Site site = {.variation = &declaration_order, .at = local->at, .options = locals > 1 ? 3 : 1, .from = local->at, .to = local->at};
+    int option = behaves(speller->lift, BEHAVIOUR_EVALUATION_ORDER) ? choose(speller->lift, site) : 0;
+    return option == 1 ? -(int64_t)local->at - 1 : option == 2 ? (int64_t)UINT32_MAX * 2 - local->at : local->at;
+}
+
+/* Stack objects by address, then spills by slot, then the rest as they are first written. */
+void order_locals(Speller *speller) {
+    Names *locals = &speller->unit->locals;
+    int64_t *ranks = NEW_ARRAY(speller->arena, int64_t, locals->count);
+    EACH (i, *locals) {
+        Name *local = locals->items[i];
+        int64_t rank = declaration_rank(speller, local, locals->count);
+        int place = i;
+        for (; place && ranks[place - 1] > rank; place--) {
+            ranks[place] = ranks[place - 1];
+            locals->items[place] = locals->items[place - 1];
+        }
+        ranks[place] = rank;
+        locals->items[place] = local;
+    }
+}

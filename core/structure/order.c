@@ -1,0 +1,162 @@
+/* Puts the blocks in the order of the source.
+ *
+ * A compiler that keeps that order only rotates loops and moves their exits out of line. For one that
+ * does not, any order will do in which branches nest and loops are whole. */
+#include "structure/flow.h"
+
+const Variation block_order = {"block-order", "blocks are put in address order, or in the order in which they nest", 14};
+const Variation loop_rotation = {"loop-rotation", "a loop that is entered at its bottom was written so, with a goto", 12};
+const Variation exit_arm = {"exit-arm", "code that leaves a loop was written inside it, or after it", 34};
+
+static int index_in(const Blocks *order, const Block *block) {
+    int index = 0;
+    while (order->items[index] != block)
+        index++;
+    return index;
+}
+
+static void move_to(Blocks *order, int from, int to) {
+    Block *block = order->items[from];
+    for (; from < to; from++)
+        order->items[from] = order->items[from + 1];
+    for (; from > to; from--)
+        order->items[from] = order->items[from - 1];
+    order->items[to] = block;
+}
+
+static void span_of(const Blocks *order, const Loop *loop, int *first, int *last) {
+    *first = -1;
+    *last = 0;
+    EACH (i, *order)
+        if (ir_loop_contains(loop, order->items[i])) {
+            *first = *first < 0 ? i : *first;
+            *last = i;
+        }
+}
+
+static bool is_only_return(const Block *block) {
+    return block->last->op == OP_RETURN && block->first == block->last;
+}
+
+/* Moves each exit that only one block of the loop reaches to just after that block. */
+static void gather_exit_arms(Lift *lift, Blocks *order, const Loop *loop) {
+    EACH (i, loop->blocks) {
+        const Block *block = loop->blocks.items[i];
+        for (int e = 0; e < block->edges.count && block->loop == loop; e++) {
+            const Block *arm = block->edges.items[e].to;
+            if (ir_loop_contains(loop, arm) || arm->preds.count > 1 || arm->edges.count > 1 || is_only_return(arm))
+                continue;
+            int first = 0, last = 0, place = index_in(order, arm);
+            span_of(order, loop, &first, &last);
+            if ((place > first && place <= last + 1) || varies(lift, &exit_arm, arm->at))
+                continue;
+            int after = index_in(order, block);
+            move_to(order, place, place < after ? after : after + 1);
+        }
+    }
+}
+
+static void rotate_to_header(Lift *lift, Blocks *order, const Loop *loop) {
+    int first = 0, last = 0;
+    span_of(order, loop, &first, &last);
+    if (order->items[first] == loop->header || varies(lift, &loop_rotation, loop->header->at))
+        return;
+    while (order->items[first] != loop->header)
+        move_to(order, last, first);
+}
+
+static Blocks address_order(Lift *lift, const Function *function) {
+    Blocks order = function->blocks;
+    order.items = arena_copy(lift->arena, order.items, sizeof(Block *) * (size_t)order.count);
+    EACH (i, function->loops) {
+        gather_exit_arms(lift, &order, function->loops.items[i]);
+        rotate_to_header(lift, &order, function->loops.items[i]);
+    }
+    return order;
+}
+
+typedef struct {
+    Lift *lift;
+    Blocks order, ready;
+    int *waiting;  /* by block index: forward edges not yet placed */
+    int *unplaced; /* by a header's block index: blocks of its loop */
+} Nesting;
+
+static bool leaves_from_latch(const Block *exit, const Loop *loop) {
+    EACH (i, exit->preds)
+        if (ir_edge_to(exit->preds.items[i], loop->header) && ir_loop_contains(loop, exit->preds.items[i]))
+            return true;
+    return false;
+}
+
+static bool belongs_in(Nesting *nesting, const Block *block, const Loop *loop) {
+    if (ir_loop_contains(loop, block))
+        return true;
+    bool is_arm = block->preds.count == 1 && block->edges.count <= 1 && ir_loop_contains(loop, block->idom);
+    return is_arm && !leaves_from_latch(block, loop) && !is_only_return(block) && !varies(nesting->lift, &exit_arm, block->at);
+}
+
+/* The block that became ready last, unless a loop is still open and it lies outside. */
+static int next_ready(Nesting *nesting, const Function *function) {
+    const Loop *open = NULL;
+    EACH (i, function->loops) {
+        const Loop *loop = function->loops.items[i];
+        int left = nesting->unplaced[loop->header->index];
+        open = left && left < loop->blocks.count ? loop : open;
+    }
+    for (int i = nesting->ready.count - 1; i >= 0 && open; i--)
+        if (belongs_in(nesting, nesting->ready.items[i], open))
+            return i;
+    return nesting->ready.count - 1;
+}
+
+/* Of the blocks that one block makes ready, the one to place first sorts last. A join waits for
+ * the arms, and an exit goes ahead of the rest of its loop. */
+static bool goes_first(const Block *from, const Block *a, const Block *b) {
+    if ((a->preds.count > 1 && !(a->loop && a->loop->header == a)) != (b->preds.count > 1 && !(b->loop && b->loop->header == b)))
+        return a->preds.count == 1 || (a->loop && a->loop->header == a);
+    if (from->loop && ir_loop_contains(from->loop, a) != ir_loop_contains(from->loop, b))
+        return !ir_loop_contains(from->loop, a);
+    return a->index < b->index;
+}
+
+static void place(Nesting *nesting, Block *block) {
+    Arena *arena = nesting->lift->arena;
+    PUSH(arena, nesting->order, block);
+    for (const Loop *loop = block->loop; loop; loop = loop->parent)
+        nesting->unplaced[loop->header->index]--;
+    int first = nesting->ready.count;
+    EACH (e, block->edges) {
+        Block *next = block->edges.items[e].to;
+        if (next->rpo <= block->rpo || --nesting->waiting[next->index])
+            continue;
+        PUSH(arena, nesting->ready, next);
+        for (int i = nesting->ready.count - 1; i > first && goes_first(block, nesting->ready.items[i - 1], next); i--)
+            move_to(&nesting->ready, i, i - 1);
+    }
+}
+
+static Blocks nested_order(Lift *lift, const Function *function) {
+    Nesting nesting = {.lift = lift,
+                       .waiting = NEW_ARRAY(lift->arena, int, function->blocks.count),
+                       .unplaced = NEW_ARRAY(lift->arena, int, function->blocks.count)};
+    EACH_BLOCK (block, function)
+        EACH (i, block->preds)
+            nesting.waiting[block->index] += block->preds.items[i]->rpo < block->rpo;
+    EACH (i, function->loops)
+        nesting.unplaced[function->loops.items[i]->header->index] = function->loops.items[i]->blocks.count;
+    place(&nesting, function->blocks.items[0]);
+    while (nesting.ready.count) {
+        int next = next_ready(&nesting, function);
+        Block *block = nesting.ready.items[next];
+        REMOVE_AT(nesting.ready, next);
+        place(&nesting, block);
+    }
+    return nesting.order;
+}
+
+Blocks source_order(Lift *lift, const Function *function) {
+    Site site = {.variation = &block_order, .options = function->blocks.count > 3 ? 2 : 1, .at = LAST(function->blocks)->at, .to = LAST(function->blocks)->at};
+    bool by_address = behaves(lift, BEHAVIOUR_BRANCH_SENSE) != choose(lift, site);
+    return by_address ? address_order(lift, function) : nested_order(lift, function);
+}

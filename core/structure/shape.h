@@ -1,0 +1,68 @@
+/* Types from use. Values that are assigned to each other share a shape, which gathers how they are
+ * compared and what is accessed through them. */
+#ifndef STRUCTURE_SHAPE_H
+#define STRUCTURE_SHAPE_H
+
+#include "ir/lift.h"
+
+enum { MAX_RANK = 4 };
+
+typedef struct Shape Shape;
+
+/* One way of reaching memory through a pointer. */
+typedef struct {
+    int32_t offset;
+    uint32_t strides[MAX_RANK];
+    int rank;
+    bool indexes_base;
+    bool prefers_rows; /* an element is a row of scalars, not a struct */
+    uint32_t width;    /* 0 if only the address is taken */
+    Class cls;
+    uint8_t bit_offset, bit_size;
+    bool is_volatile;
+    int signed_votes; /* for a narrow slot */
+    Shape *content;
+} Slot;
+
+typedef VEC(Slot) Slots;
+
+struct Shape {
+    Shape *parent;
+    VEC(Slot *) slots;
+    uint32_t step; /* what a pointer of this shape is advanced by, or 0 */
+    int unsigned_votes;
+    bool is_pointer, is_code;
+    const Type *pointee; /* once built */
+    bool is_being_built;
+    uint32_t at; /* where it was first seen */
+};
+
+Shape *shape_root(Shape *shape);
+
+/* Makes the types of one candidate. */
+typedef struct {
+    Lift *lift;
+    bool big_endian;
+    int record_count;
+    VEC(struct View) views;
+} Layout;
+
+struct View {
+    Slot slot;
+    const Type *pointee;
+};
+
+/* The type of a value of this shape and class. */
+const Type *shape_type(Layout *layout, Shape *shape, Class cls);
+const Type *shape_pointee(Layout *layout, Shape *shape);
+/* The type of a global (size 0) or a stack object whose address has this shape. */
+const Type *shape_object(Layout *layout, Shape *shape, uint32_t size);
+/* A pointee for one slot alone, for where the shared type cannot spell it. */
+const Type *slot_view(Layout *layout, const Slot *slot);
+const Type *slot_type(Layout *layout, const Slot *slot);
+/* A struct that is only ever copied whole. */
+const Type *block_type(Layout *layout, uint32_t size, uint32_t alignment);
+/* Where a bitfield starts, in bits and in the order that a compiler allocates them. */
+uint32_t bit_position(bool big_endian, uint32_t offset, uint32_t width, uint32_t bit_offset, uint32_t bit_size);
+
+#endif

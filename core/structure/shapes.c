@@ -1,0 +1,221 @@
+/* Gathers the shapes: unifies values that flow into each other, and records each access and each
+ * signed or unsigned use. */
+#include "structure/facts.h"
+
+Shape *shape_root(Shape *shape) {
+    while (shape->parent)
+        shape = shape->parent;
+    return shape;
+}
+
+static Shape *shape_in(Facts *facts, Shape **holder, uint32_t at) {
+    if (!*holder) {
+        *holder = NEW(facts->arena, Shape);
+        (*holder)->at = at;
+    }
+    return shape_root(*holder);
+}
+
+static bool same_slot(const Slot *a, const Slot *b) {
+    return a->offset == b->offset && a->width == b->width && a->rank == b->rank && a->bit_offset == b->bit_offset &&
+           a->bit_size == b->bit_size && a->indexes_base == b->indexes_base && a->cls == b->cls &&
+           memcmp(a->strides, b->strides, sizeof a->strides) == 0;
+}
+
+static void unify(Facts *facts, Shape *a, Shape *b);
+
+static Slot *add_slot(Facts *facts, Shape *shape, Slot *slot) {
+    shape = shape_root(shape);
+    shape->is_pointer = true;
+    EACH (i, shape->slots) {
+        Slot *known = shape->slots.items[i];
+        if (!same_slot(known, slot))
+            continue;
+        known->signed_votes += slot->signed_votes;
+        known->is_volatile |= slot->is_volatile;
+        unify(facts, known->content, slot->content);
+        return known;
+    }
+    PUSH(facts->arena, shape->slots, slot);
+    return slot;
+}
+
+static void unify(Facts *facts, Shape *a, Shape *b) {
+    a = shape_root(a);
+    b = shape_root(b);
+    if (a == b)
+        return;
+    b->parent = a;
+    a->at = MIN(a->at, b->at);
+    a->unsigned_votes += b->unsigned_votes;
+    a->is_pointer |= b->is_pointer;
+    a->is_code |= b->is_code;
+    a->step = a->step ? a->step : b->step;
+    EACH (i, b->slots)
+        add_slot(facts, a, b->slots.items[i]);
+}
+
+static Shape *shape_of(Facts *facts, const Value *value) {
+    const Variable *variable = FACTS(facts, value)->variable;
+    if (is_named(facts, value))
+        value = variable->values.items[0];
+    else if (variable)
+        return shape_in(facts, &(Shape *){NULL}, value->at);
+    return shape_in(facts, &FACTS(facts, value)->shape, value->at);
+}
+
+static bool is_code(const Facts *facts, const Symbol *symbol) {
+    const LbSignatures *known = &facts->lift->request->signatures;
+    return symbol->is_code || (symbol->name && known->find && known->find(known->context, symbol->name, &(LbSignature){0}));
+}
+
+/* The shape of the address that a leaf spells. */
+static Shape *leaf_shape(Facts *facts, const Value *leaf) {
+    bool keeps_addend = leaf->imm && behaves(facts->lift, BEHAVIOUR_EVALUATION_ORDER);
+    if (leaf->op == OP_FRAME)
+        return shape_in(facts, &facts->object_shapes[leaf->object->id], leaf->at);
+    if (keeps_addend)
+        return shape_in(facts, &FACTS(facts, leaf)->shape, leaf->at);
+    return shape_in(facts, &facts->symbol_shapes[leaf->symbol->id], leaf->at);
+}
+
+static Shape *base_shape(Facts *facts, const Value *base) {
+    bool is_leaf = (base->op == OP_SYMBOL || base->op == OP_FRAME) && !is_named(facts, base);
+    return is_leaf ? leaf_shape(facts, base) : shape_of(facts, base);
+}
+
+/* Lets a destination take on what is known of a value put into it. */
+static void flow(Facts *facts, Shape *destination, const Value *value, bool is_definition) {
+    if (!op_is(value->op, LEAF) || (is_named(facts, value) && !is_definition)) {
+        unify(facts, destination, shape_of(facts, value));
+    } else if (value->op == OP_SYMBOL && is_code(facts, value->symbol)) {
+        shape_root(destination)->is_code = true;
+    } else if (value->op == OP_SYMBOL && is_definition && !value->imm) {
+        unify(facts, destination, leaf_shape(facts, value));
+        shape_root(destination)->is_pointer = true;
+    } else if (value->op == OP_SYMBOL || value->op == OP_FRAME) {
+        shape_root(destination)->is_pointer = true;
+    }
+}
+
+static int sign_vote(const Facts *facts, const Value *access) {
+    if (access->op != OP_LOAD)
+        return ARG(access, 1)->op == OP_CONST && ARG(access, 1)->imm < 0;
+    if (access->is_signed)
+        return 4;
+    int votes = FACTS(facts, access)->demand > access->width ? -3 : 0;
+    EACH_USE (use, access)
+        votes += !use->param && use->user->op == OP_SEXT && use->user->width == access->width ? 4 : 0;
+    return votes;
+}
+
+static Slot *new_slot(Facts *facts, const Value *value) {
+    const Address *address = FACTS(facts, value)->address;
+    Slot *slot = NEW(facts->arena, Slot);
+    shape_in(facts, &slot->content, value->at);
+    if (value->op != OP_ADD) {
+        slot->width = value->width;
+        slot->cls = value->op == OP_LOAD ? value->cls : ARG(value, 1)->cls;
+        slot->bit_offset = value->bit_offset;
+        slot->bit_size = value->bit_size;
+        slot->is_volatile = value->is_volatile;
+        slot->signed_votes = sign_vote(facts, value);
+    }
+    if (!address)
+        return slot;
+    slot->offset = address->offset;
+    slot->rank = address->term_count;
+    slot->indexes_base = address->indexes_base;
+    slot->prefers_rows = address->has_early_offset && slot->width < 4;
+    for (int i = 0; i < slot->rank; i++)
+        slot->strides[i] = address->terms[i].stride;
+    return slot;
+}
+
+static void note_access(Facts *facts, const Value *access) {
+    const Address *address = FACTS(facts, access)->address;
+    Slot *slot = FACTS(facts, access)->slot = new_slot(facts, access);
+    if (access->op == OP_LOAD && access->width >= 4)
+        unify(facts, slot->content, shape_of(facts, access));
+    else if (access->width >= 4)
+        flow(facts, slot->content, ARG(access, 1), false);
+    if (address)
+        add_slot(facts, base_shape(facts, address->base), slot);
+}
+
+static void note_pointer(Facts *facts, const Value *addition) {
+    const Address *address = FACTS(facts, addition)->address;
+    Slot *slot = FACTS(facts, addition)->slot = new_slot(facts, addition);
+    Shape *own = shape_of(facts, addition), *base = base_shape(facts, address->base);
+    own->is_pointer = true;
+    if (own == base && !address->term_count) {
+        base->step = base->step ? base->step : (uint32_t)(address->offset < 0 ? -address->offset : address->offset);
+        return;
+    }
+    if (address->term_count == 1 && !address->offset && address->base->op != OP_FRAME) {
+        slot->indexes_base = true;
+        unify(facts, base, own);
+    }
+    add_slot(facts, base, slot);
+}
+
+/* The vote goes to the variable or member whose type decides the expression's. */
+static void vote(Facts *facts, const Value *value, int weight) {
+    while (!is_named(facts, value) && value->args.count && op_info[value->op].c_operator && !op_is(value->op, SIGNED | UNSIGNED | COMPARES)) {
+        if (value->args.count == 2 && value->op != OP_SHL && weight < 0)
+            vote(facts, ARG(value, 1), weight);
+        value = ARG(value, 0);
+    }
+    if (!op_is(value->op, LEAF))
+        shape_of(facts, value)->unsigned_votes += weight;
+}
+
+static void note_signedness(Facts *facts, const Value *value) {
+    int weight = op_is(value->op, UNSIGNED) ? 2 : -3;
+    vote(facts, ARG(value, 0), weight);
+    if (value->op != OP_SHR && value->op != OP_SAR)
+        vote(facts, ARG(value, 1), weight);
+}
+
+static void note_value(Facts *facts, const Value *value) {
+    const Variable *variable = FACTS(facts, value)->variable;
+    if (value->op == OP_LOAD || value->op == OP_STORE)
+        note_access(facts, value);
+    else if (FACTS(facts, value)->address)
+        note_pointer(facts, value);
+    else if (op_is(value->op, SIGNED | UNSIGNED))
+        note_signedness(facts, value);
+    else if (value->op == OP_COPY)
+        flow(facts, shape_of(facts, value), ARG(value, 0), false);
+    else if (op_is(value->op, LEAF) && variable)
+        flow(facts, shape_in(facts, &FACTS(facts, variable->values.items[0])->shape, value->at), value, true);
+    else if (value->op == OP_RETURN && value->args.count)
+        flow(facts, facts->return_shape, ARG(value, 0), false);
+    else if (value->op == OP_CALL && !value->symbol)
+        shape_of(facts, ARG(value, 0))->is_code = true;
+    else if (value->op == OP_CALL)
+        unify(facts, shape_in(facts, &facts->result_shapes[value->symbol->id], value->at), shape_of(facts, value));
+}
+
+void find_shapes(Facts *facts) {
+    const Function *function = facts->function;
+    facts->symbol_shapes = NEW_ARRAY(facts->arena, Shape *, function->symbols.count);
+    facts->result_shapes = NEW_ARRAY(facts->arena, Shape *, function->symbols.count);
+    facts->object_shapes = NEW_ARRAY(facts->arena, Shape *, function->objects.count);
+    shape_in(facts, &facts->return_shape, 0);
+    EACH (i, function->symbols)
+        shape_in(facts, &facts->symbol_shapes[i], 0)->is_code = is_code(facts, function->symbols.items[i]);
+    EACH (i, function->objects)
+        shape_in(facts, &facts->object_shapes[i], 0);
+    EACH_BLOCK (block, function) {
+        EACH (i, block->params)
+            shape_of(facts, block->params.items[i]);
+        EACH_OP (value, block)
+            note_value(facts, value);
+        EACH (e, block->edges) {
+            const Edge *edge = &block->edges.items[e];
+            EACH (i, edge->args)
+                flow(facts, shape_of(facts, edge->to->params.items[i]), edge->args.items[i], false);
+        }
+    }
+}

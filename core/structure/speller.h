@@ -1,0 +1,49 @@
+/* Turns values into expressions and statements. */
+#ifndef STRUCTURE_SPELLER_H
+#define STRUCTURE_SPELLER_H
+
+#include "structure/facts.h"
+
+typedef struct {
+    Facts *facts;
+    Lift *lift;
+    Arena *arena;
+    Unit *unit;
+    Layout layout;
+    Name **symbol_names, **object_names; /* by id */
+} Speller;
+
+/* ---- names.c ---- */
+
+void declare_signature(Speller *speller);
+/* The first expression assigned to it, if given, may lend it a type from the symbol map. */
+Name *variable_name(Speller *speller, Variable *variable, const Expr *first);
+Name *symbol_name(Speller *speller, const Symbol *symbol);
+Name *object_name(Speller *speller, const FrameObject *object);
+void order_locals(Speller *speller);
+
+/* ---- values.c ---- */
+
+/* An expression whose low `demand` bytes are the value's. */
+Expr *spell_use(Speller *speller, const Value *value, int demand);
+/* The same for its definition, even if it has a name. */
+Expr *spell_definition(Speller *speller, const Value *value, int demand);
+Expr *spell_integer(Speller *speller, const Value *value, int demand);
+Expr *spell_condition(Speller *speller, const Value *value);
+/* An expression of a narrow type, as the extension that the IR means. */
+Expr *as_extended(Speller *speller, Expr *expr, int width, bool is_signed, int demand);
+
+/* ---- places.c ---- */
+
+Expr *spell_place(Speller *speller, const Value *access);
+Expr *spell_pointer(Speller *speller, const Value *value); /* a leaf, or a sum with an Address; may be NULL for a sum */
+
+/* ---- calls.c ---- */
+
+Expr *spell_call(Speller *speller, const Value *call);
+/* The map's prototype, if it takes and gives values of these classes. */
+const Type *fitting_prototype(const Speller *speller, const char *name, const Values *values, Class result);
+const Type *callee_type(Speller *speller, const Symbol *symbol);
+const Type *class_type(Class cls);
+
+#endif

@@ -1,0 +1,48 @@
+#include "structure/structure.h"
+
+#include "structure/flow.h"
+
+static bool is_entry(const Stmt *stmt) {
+    return stmt->kind == STMT_LABEL || stmt->kind == STMT_CASE || stmt->kind == STMT_DEFAULT;
+}
+
+static void drop_unused_labels(Stmt **link, void *context) {
+    (void)context;
+    while (*link && (*link)->kind == STMT_LABEL && !(*link)->label->uses)
+        *link = (*link)->next;
+}
+
+/* A lone return that every jump has repeated is no longer reached. */
+static void drop_unreached_return(Stmt **link, void *context) {
+    (void)context;
+    Stmt *stmt = *link, *next = stmt->next;
+    if (!next || next->kind != STMT_RETURN || is_entry(stmt))
+        return;
+    stmt->next = NULL;
+    stmt->next = stmts_leave(stmt) ? next->next : next;
+}
+
+Unit *structure(Lift *lift, const Function *function) {
+    Arena *arena = lift->arena;
+    Unit *unit = NEW(arena, Unit);
+    *unit = (Unit){.arena = arena, .name = function->name};
+    Speller speller = {.facts = facts_of(lift, function),
+                       .lift = lift,
+                       .arena = arena,
+                       .unit = unit,
+                       .layout = {.lift = lift, .big_endian = function->big_endian},
+                       .symbol_names = NEW_ARRAY(arena, Name *, function->symbols.count),
+                       .object_names = NEW_ARRAY(arena, Name *, function->objects.count)};
+    declare_signature(&speller);
+    Blocks order = source_order(lift, function);
+    Flow flow = flow_of(&speller, &order);
+    order_locals(&speller);
+    join_conditions(&flow);
+    unit->body = nest_regions(&flow);
+    stmts_visit(&unit->body, drop_unused_labels, NULL);
+    stmts_visit(&unit->body, drop_unreached_return, NULL);
+    Stmt **last = stmts_last(&unit->body);
+    if (*last && (*last)->kind == STMT_RETURN && !(*last)->expr)
+        *last = NULL;
+    return unit;
+}

@@ -1,0 +1,389 @@
+/* Which values get a name, and which are spelled at each use.
+ *
+ * Spelling a value at its use moves it there. The gates say when that would change what the code
+ * does. Where it would not, the order of the instructions says what the source did: a value that is
+ * computed ahead of another statement was held in a local. */
+#include "ir/alias.h"
+#include "structure/facts.h"
+
+const Variation reread_globals = {"reread-globals", "a global is read at each use, or once into a local", 40};
+const Variation load_home = {"load-home", "a loaded value is read at each use, or once into a local", 40};
+const Variation addr_home = {"addr-home", "an address is worked out at each access, or once into a pointer", 44};
+const Variation expr_home = {"expr-home", "a value that a loop does not change is a local set before it, or is written inside it", 44};
+const Variation derived_home = {"derived-home", "a value computed from a load has a local, or is written at each use", 40};
+const Variation merge_home = {"merge-home", "a value that several arms feed to a join has a local, or is written in each", 30};
+const Variation shared_home = {"shared-home", "a value with several uses has a local, or is written at each", 40};
+const Variation early_home = {"early-home", "a value computed ahead of its statement has no local after all", 34};
+const Variation operand_home = {"operand-home", "an operand is computed into a local ahead of its statement", 14};
+const Variation base_local = {"base-local", "a base address is held in a local", 18};
+const Variation constant_local = {"constant-local", "a constant is held in a local", 10};
+
+enum { MOST_COPIES = 24, MOST_REPEATED_SIZE = 14, LOOK_DEPTH = 6 };
+
+typedef struct {
+    Facts *facts;
+    const Value *value;
+    const Values *points;
+} Inlining;
+
+/* A call that is spelled inside a statement is a point of its own. */
+static const Value *statement_of(const Facts *facts, const Value *point) {
+    while (!is_statement(facts, point))
+        point = FACTS(facts, point)->points.items[0];
+    return point;
+}
+
+static bool runs_once(const Value *value) {
+    return value->op == OP_CALL || value->is_volatile;
+}
+
+static bool effect_repeats(const void *site) {
+    const Inlining *inlining = site;
+    const Value *value = inlining->value;
+    return runs_once(value) && (inlining->points->count > 1 || inlining->points->items[0]->block != value->block);
+}
+
+static bool touches_memory(const Value *value, const void *context) {
+    (void)context;
+    return op_is(value->op, READS | WRITES);
+}
+
+static bool is_ordered(const Value *value, const void *context) {
+    (void)context;
+    return op_is(value->op, WRITES) || value->is_volatile;
+}
+
+static bool effect_passes_memory(const void *site) {
+    const Inlining *inlining = site;
+    const Value *value = inlining->value;
+    return runs_once(value) && ir_any_between(inlining->facts->function, value, inlining->points->items[0],
+                                              value->op == OP_CALL ? touches_memory : is_ordered, NULL);
+}
+
+static bool clobbers(const Value *operation, const void *load) {
+    return ir_may_clobber(operation, load);
+}
+
+static bool load_passes_write(const void *site) {
+    const Inlining *inlining = site;
+    if (inlining->value->op != OP_LOAD)
+        return false;
+    EACH (i, *inlining->points)
+        if (ir_any_between(inlining->facts->function, inlining->value, inlining->points->items[i], clobbers, inlining->value))
+            return true;
+    return false;
+}
+
+typedef struct {
+    const Facts *facts;
+    const Variable *variable;
+} Watch;
+
+static bool assigns(const Value *value, const void *context) {
+    const Watch *watch = context;
+    return FACTS(watch->facts, value)->variable == watch->variable;
+}
+
+/* Looks below the operands too, so that the name goes to the whole expression and not to a part. */
+static bool reads_changed_variable(const Inlining *inlining, const Value *reader, int depth) {
+    const Facts *facts = inlining->facts;
+    EACH (i, reader->args) {
+        const Value *operand = ARG(reader, i);
+        Watch watch = {facts, FACTS(facts, operand)->variable};
+        if (!is_named(facts, operand)) {
+            if (depth && operand->use_count == 1 && reads_changed_variable(inlining, operand, depth - 1))
+                return true;
+            continue;
+        }
+        if (watch.variable->values.count == 1)
+            continue;
+        EACH (p, *inlining->points)
+            if (ir_any_between(facts->function, inlining->value, statement_of(facts, inlining->points->items[p]), assigns, &watch))
+                return true;
+    }
+    return false;
+}
+
+static bool operand_changes(const void *site) {
+    const Inlining *inlining = site;
+    return reads_changed_variable(inlining, inlining->value, LOOK_DEPTH);
+}
+
+static bool is_kept_copy(const void *site) {
+    return ((const Inlining *)site)->value->op == OP_COPY;
+}
+
+static bool copies_explode(const void *site) {
+    const Inlining *inlining = site;
+    return inlining->points->count > MOST_COPIES * (ir_is_op_const(inlining->value, OP_ADD, &(int32_t){0}) ? 4 : 1);
+}
+
+static const Gate inline_gates[] = {
+    {"effect-runs-once", "a call or a volatile read would run twice, or on fewer paths", true, effect_repeats},
+    {"effect-keeps-its-place", "a call or a volatile read would pass another access", true, effect_passes_memory},
+    {"no-write-before-the-use", "a load would pass a write that can reach it", true, load_passes_write},
+    {"operands-keep-their-values", "a variable that it reads is assigned before the use", true, operand_changes},
+    {"not-an-assignment", "a copy that was kept is an assignment", false, is_kept_copy},
+    {"few-copies", "the text would grow without bound", false, copies_explode},
+};
+const GateTable inline_table = GATE_TABLE("inline", inline_gates);
+
+static bool only_addresses(const Value *value, bool *is_displaced) {
+    int32_t offset = 0;
+    EACH_USE (use, value) {
+        if (is_address_use(use))
+            *is_displaced |= use->user->op != OP_MOVE && use->user->imm != 0;
+        else if (use->param || !ir_is_op_const(use->user, OP_ADD, &offset) || !only_addresses(use->user, &(bool){false}))
+            return false;
+    }
+    return true;
+}
+
+/* A member's offset that was too large for the access itself. */
+static bool is_member_offset(const Value *value) {
+    bool is_displaced = false;
+    int32_t offset = 0;
+    return ir_is_op_const(value, OP_ADD, &offset) && offset < 0x100000 && offset > -0x100000 && only_addresses(value, &is_displaced) && !is_displaced;
+}
+
+/* A signed narrow variable is extended afresh wherever it is read. */
+static bool reads_narrow_variable(const Facts *facts, const Value *value) {
+    if (value->op != OP_SEXT || !behaves(facts->lift, BEHAVIOUR_NARROW_LOCALS_UNSIGNED))
+        return false;
+    const Value *operand = ARG(value, 0);
+    return operand->op == OP_PARAM || (operand->op == OP_ZEXT && operand->width == value->width);
+}
+
+static bool is_scaled_index(const Value *value) {
+    int32_t scale = 0;
+    if (!ir_is_op_const(value, OP_SHL, &scale) && !ir_is_op_const(value, OP_MUL, &scale))
+        return false;
+    EACH_USE (use, value) {
+        bool is_displaced = false;
+        if (use->param || use->user->op != OP_ADD)
+            return false;
+        if (only_addresses(use->user, &is_displaced) || ARG(use->user, 0)->op == OP_SYMBOL || ARG(use->user, 1)->op == OP_SYMBOL)
+            return true;
+    }
+    return false;
+}
+
+/* Whether every use is in a loop that the value's block leads straight into. */
+static bool is_hoisted(const Value *value) {
+    const Block *block = value->block, *next = block->edges.count == 1 ? block->edges.items[0].to : NULL;
+    if (!next || !next->loop || next->loop->header != next || ir_loop_contains(next->loop, block))
+        return false;
+    EACH_USE (use, value)
+        if (use->user->block == block ? use->param || !use->user->use_count || !is_hoisted(use->user)
+                                      : !ir_loop_contains(next->loop, use->user->block))
+            return false;
+    return true;
+}
+
+static bool precedes_statement(const Inlining *inlining, bool counts_assignments) {
+    const Facts *facts = inlining->facts;
+    const Value *value = inlining->value, *first = NULL;
+    EACH (i, *inlining->points) {
+        const Value *statement = statement_of(facts, inlining->points->items[i]);
+        if (statement->block == value->block && (!first || statement->position < first->position))
+            first = statement;
+    }
+    for (const Value *between = value->next; first && between != first; between = between->next)
+        if (counts_assignments ? is_statement(facts, between) : is_statement(facts, between) && op_is(between->op, WRITES))
+            return true;
+    return !first;
+}
+
+/* The first instruction of the work that only this value needs, or none for a leaf or a variable. */
+static int work_start(const Facts *facts, const Value *value, int depth) {
+    if (op_is(value->op, LEAF) || is_named(facts, value) || (value->use_count > 1 && depth < LOOK_DEPTH))
+        return INT32_MAX;
+    int start = is_member_offset(value) || value->op == OP_SEXT || value->op == OP_ZEXT ? INT32_MAX : value->position;
+    for (int i = 0; i < value->args.count && depth; i++)
+        start = MIN(start, work_start(facts, ARG(value, i), depth - 1));
+    return start;
+}
+
+/* Whether an operand that C evaluates earlier was computed later. */
+static bool is_out_of_order(const Facts *facts, const Value *value) {
+    const Value *user = value->uses->user;
+    if (value->uses->param || op_is(user->op, COMMUTES) || value->op == OP_CALL || is_member_offset(value))
+        return false;
+    for (int i = 0; ARG(user, i) != value; i++) {
+        const Value *earlier = ARG(user, i);
+        int start = work_start(facts, earlier, LOOK_DEPTH);
+        bool is_deferred = user->op == OP_CALL && earlier->op == OP_LOAD;
+        if (start != INT32_MAX && start > value->position && earlier->uses->user == user && !is_deferred)
+            return true;
+    }
+    return false;
+}
+
+static int size_of(const Facts *facts, const Value *value, int depth) {
+    int size = 1;
+    if (value->op == OP_CALL || is_named(facts, value))
+        return 1;
+    EACH (i, value->args)
+        size += depth ? size_of(facts, ARG(value, i), depth - 1) : MOST_REPEATED_SIZE;
+    return size;
+}
+
+/* Whether the compiler would find the repeats: each use is reached from the first without a join. */
+static bool repeats_are_shared(const Inlining *inlining) {
+    const Block *home = inlining->value->block;
+    EACH (i, *inlining->points)
+        for (const Block *block = inlining->points->items[i]->block; block != home; block = block->idom) {
+            bool skips_one = block->preds.count == 2 && ir_edge_to(block->idom, block) && block->idom->index + 2 == block->index;
+            if (block->preds.count > 1 && !skips_one)
+                return false;
+        }
+    return true;
+}
+
+/* Comparing two narrow unsigned operands is done unsigned, so a signed comparison had an int. */
+static bool was_widened(const Value *value) {
+    if ((value->op != OP_LOAD && value->op != OP_ZEXT) || value->width > 2 || value->is_signed)
+        return false;
+    EACH_USE (use, value)
+        if (!use->param && op_is(use->user->op, COMPARES) && op_is(use->user->op, SIGNED) && ARG(use->user, 1)->op == OP_CONST)
+            return true;
+    return false;
+}
+
+static bool is_pointer_to_element(const Value *value) {
+    if (value->op != OP_ADD)
+        return false;
+    for (int i = 0; i < 2; i++) {
+        const Value *base = ARG(value, i), *index = ARG(value, 1 - i);
+        if (base->op == OP_SYMBOL && index->op != OP_CONST && base->block == index->block && base->position > index->position)
+            return true;
+    }
+    return false;
+}
+
+static bool repeats_well(const Inlining *inlining) {
+    const Facts *facts = inlining->facts;
+    const Value *value = inlining->value;
+    bool is_displaced = false;
+    if (value->op == OP_ZEXT || was_widened(value) || !repeats_are_shared(inlining))
+        return false;
+    if (value->op == OP_LOAD)
+        return true;
+    if (only_addresses(value, &is_displaced))
+        return !ir_is_op_const(value, OP_ADD, &(int32_t){0}) && !is_pointer_to_element(value);
+    return size_of(facts, value, LOOK_DEPTH) <= 3 && op_is(value->op, COMPARES);
+}
+
+static bool had_name_in_order(const Inlining *inlining) {
+    const Facts *facts = inlining->facts;
+    const Value *value = inlining->value;
+    if (reads_narrow_variable(facts, value) || is_scaled_index(value))
+        return false;
+    if (is_hoisted(value) && !runs_once(value))
+        return false;
+    if (is_member_offset(value))
+        return behaves(facts->lift, BEHAVIOUR_READS_STAY) && precedes_statement(inlining, false);
+    if (precedes_statement(inlining, true) || is_out_of_order(facts, value) || was_widened(value))
+        return true;
+    bool is_displaced = false;
+    if (ir_is_op_const(value, OP_ADD, &(int32_t){0}) && only_addresses(value, &is_displaced) && op_is(ARG(value, 0)->op, LEAF | READS))
+        return true;
+    return value->use_count > 1 && !repeats_well(inlining);
+}
+
+static bool had_name(const Inlining *inlining) {
+    const Facts *facts = inlining->facts;
+    const Value *value = inlining->value;
+    if (behaves(facts->lift, BEHAVIOUR_EVALUATION_ORDER))
+        return had_name_in_order(inlining);
+    if (is_member_offset(value) || is_scaled_index(value) || op_is(value->op, COMPARES))
+        return false;
+    bool leaves_block = inlining->points->items[0]->block != value->block;
+    if (leaves_block && value->op == OP_LOAD)
+        return true;
+    return value->use_count > 1 || (leaves_block && !is_hoisted(value) && behaves(facts->lift, BEHAVIOUR_LIVE_ACROSS_LOOP));
+}
+
+static const Variation *naming_variation(const Inlining *inlining, bool is_named_by_default) {
+    const Value *value = inlining->value;
+    bool is_displaced = false;
+    if (is_hoisted(value))
+        return &expr_home;
+    if (value->use_count == 1)
+        return is_named_by_default ? &early_home : &operand_home;
+    if (value->op == OP_LOAD)
+        return ARG(value, 0)->op == OP_SYMBOL ? &reread_globals : &load_home;
+    if (only_addresses(value, &is_displaced))
+        return &addr_home;
+    if (ir_feeds_param(value->uses->user) && ir_feeds_param(value->uses->next->user))
+        return &merge_home;
+    return ARG(value, 0)->op == OP_LOAD ? &derived_home : &shared_home;
+}
+
+static bool is_whole_statement(const Facts *facts, const Value *value) {
+    const Value *user = value->uses->user;
+    return value->use_count == 1 && value->next == user &&
+           ((user->op == OP_COPY && FACTS(facts, user)->variable) || (user->op == OP_BRANCH && op_is(value->op, COMPARES)));
+}
+
+static bool gets_name(const Inlining *inlining) {
+    const Value *value = inlining->value;
+    Lift *lift = inlining->facts->lift;
+    if (first_rejection(lift, &inline_table, inlining))
+        return true;
+    if (is_whole_statement(inlining->facts, value))
+        return false;
+    bool had = had_name(inlining);
+    return had != choose_for(lift, naming_variation(inlining, had), value, 2);
+}
+
+static bool is_call(const Value *value, const void *context) {
+    (void)context;
+    return value->op == OP_CALL;
+}
+
+static bool leaf_gets_name(Facts *facts, const Value *leaf, const Values *points) {
+    if (leaf->op == OP_UNDEF)
+        return true;
+    if (leaf->home == HOME_NONE || !points->count)
+        return false;
+    bool is_displaced = false, is_base = leaf->op != OP_CONST || FACTS(facts, leaf)->is_address;
+    /* Constant addresses would each be folded, unless a pointer held the first. */
+    bool had = leaf->op == OP_CONST && only_addresses(leaf, &is_displaced) && is_displaced && behaves(facts->lift, BEHAVIOUR_EVALUATION_ORDER);
+    bool is_early = precedes_statement(&(Inlining){facts, leaf, points}, true);
+    if (is_early && !is_hoisted(leaf) && behaves(facts->lift, BEHAVIOUR_CONSTANTS_ACROSS_CALL))
+        had |= leaf->op == OP_SYMBOL && ir_any_between(facts->function, leaf, leaf->uses->user, is_call, NULL);
+    if (!is_base && !is_early && leaf->use_count == 1 && leaf->uses->user->op == OP_CALL)
+        return false;
+    return had != choose_for(facts->lift, is_base ? &base_local : &constant_local, leaf, 2);
+}
+
+static void gather_points(Facts *facts, const Value *value) {
+    Values *points = &FACTS(facts, value)->points;
+    points->count = 0;
+    EACH_USE (use, value) {
+        const Values *above = &FACTS(facts, use->user)->points;
+        if (is_statement(facts, use->user) || use->user->op == OP_CALL) {
+            PUSH(facts->arena, *points, use->user);
+            continue;
+        }
+        EACH (i, *above)
+            PUSH(facts->arena, *points, above->items[i]);
+    }
+}
+
+/* Users come before their operands, so it is known where a value would be spelled. */
+void find_temporaries(Facts *facts) {
+    const Blocks *order = &facts->function->rpo;
+    for (int b = order->count - 1; b >= 0; b--)
+        EACH_OP_BACKWARDS (value, order->items[b]) {
+            if (is_statement(facts, value))
+                continue;
+            gather_points(facts, value);
+            const Values *points = &FACTS(facts, value)->points;
+            if (op_is(value->op, LEAF))
+                FACTS(facts, value)->is_local_leaf = leaf_gets_name(facts, value, points);
+            if (op_is(value->op, LEAF) ? FACTS(facts, value)->is_local_leaf : gets_name(&(Inlining){facts, value, points}))
+                give_variable(facts, value);
+        }
+}

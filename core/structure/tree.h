@@ -1,0 +1,177 @@
+/* The C tree of one candidate. Every expression knows its C type, and the constructors follow C's
+ * conversions, so a cast stands exactly where the meaning needs one. */
+#ifndef STRUCTURE_TREE_H
+#define STRUCTURE_TREE_H
+
+#include "ir/lift.h"
+
+typedef enum { NAME_LOCAL, NAME_PARAM, NAME_GLOBAL, NAME_DATA } NameKind;
+
+/* Anything that is declared. The printer names locals and parameters. */
+typedef struct {
+    NameKind kind;
+    int id;
+    const char *text;
+    const Type *type;
+    const uint8_t *data; /* NAME_DATA: the initialiser */
+    int home;            /* a local's register or stack slot */
+    uint32_t at;         /* where a local is first written */
+    bool is_addressed;   /* it lives in the frame, so memory accesses may reach it */
+    bool is_from_map;
+} Name;
+
+typedef VEC(Name *) Names;
+
+typedef enum {
+    EXPR_INT,
+    EXPR_FLOAT,
+    EXPR_STRING, /* the bytes of a NAME_DATA */
+    EXPR_NAME,
+    EXPR_UNARY,  /* op is OP_NEG or OP_NOT */
+    EXPR_BINARY, /* op gives the operator; the operands' types give its signedness */
+    EXPR_LOGICAL_NOT,
+    EXPR_AND,
+    EXPR_OR,
+    EXPR_COMMA,
+    EXPR_CHOICE, /* a ? b : c */
+    EXPR_CAST,
+    EXPR_ADDRESS,
+    EXPR_DEREF,
+    EXPR_MEMBER, /* of a struct; the printer writes -> when that is a dereference */
+    EXPR_INDEX,
+    EXPR_CALL,
+    EXPR_ASSIGN,
+    EXPR_UPDATE,  /* a op= b */
+    EXPR_POSTFIX, /* a++ or a--, by op */
+    EXPR_PREFIX
+} ExprKind;
+
+typedef struct Expr Expr;
+typedef VEC(Expr *) Exprs;
+
+/* Nodes may be shared, so a respelling makes new ones and changes none. */
+struct Expr {
+    ExprKind kind;
+    Opcode op;
+    const Type *type;
+    Expr *a, *b, *c;
+    Exprs args;
+    int64_t value; /* of an EXPR_FLOAT, the bit pattern */
+    Name *name;
+    const Member *member;
+    uint32_t at;
+};
+
+typedef enum {
+    STMT_EXPR,
+    STMT_IF,
+    STMT_WHILE, /* no condition: for ever. With init or step it is a for */
+    STMT_DO,
+    STMT_SWITCH,
+    STMT_CASE,
+    STMT_DEFAULT,
+    STMT_LABEL,
+    STMT_GOTO,
+    STMT_BREAK,
+    STMT_CONTINUE,
+    STMT_RETURN
+} StmtKind;
+
+typedef struct {
+    int uses;
+    int number; /* given by the printer */
+} Label;
+
+typedef struct Stmt Stmt;
+struct Stmt {
+    StmtKind kind;
+    Expr *expr; /* the expression, condition, case value or result */
+    Expr *init, *step;
+    Stmt *body, *otherwise;
+    Label *label;
+    uint32_t at, end; /* the code that it came from */
+    Stmt *next;
+};
+
+#define EACH_STMT(stmt, list) for (Stmt *stmt = (list); stmt; stmt = stmt->next)
+
+typedef struct {
+    Arena *arena;
+    const char *name;
+    const Type *result;
+    Names params, locals; /* locals in declaration order; those that the body never names are left out */
+    int name_count;
+    Stmt *body;
+} Unit;
+
+/* ---- Expressions (expr.c) ---- */
+
+Name *unit_name(Unit *unit, NameKind kind, const Type *type);
+
+Expr *expr_new(Arena *arena, ExprKind kind, const Type *type, Expr *a, Expr *b);
+Expr *expr_copy(Arena *arena, const Expr *expr);
+Expr *expr_int(Arena *arena, int64_t value, const Type *type);
+Expr *expr_name(Arena *arena, Name *name);
+Expr *expr_cast(Arena *arena, const Type *type, Expr *operand); /* none if it has that type */
+Expr *expr_binary(Arena *arena, Opcode op, Expr *left, Expr *right);
+Expr *expr_choice(Arena *arena, Expr *condition, Expr *yes, Expr *no);
+Expr *expr_negated(Arena *arena, Expr *condition);
+Expr *expr_address(Arena *arena, Expr *place);
+Expr *expr_deref(Arena *arena, Expr *pointer);
+Expr *expr_member(Arena *arena, Expr *record, const Member *member);
+Expr *expr_index(Arena *arena, Expr *array, Expr *index);
+Expr *expr_assign(Arena *arena, Expr *place, Expr *value);
+/* The value as an assignment to this type needs it: with a cast only if C would not convert it. */
+Expr *expr_convert(Arena *arena, const Type *type, Expr *value);
+
+/* The type that an operand has after C's promotions. */
+const Type *expr_promoted(const Expr *expr);
+bool expr_is_pointer(const Expr *expr); /* arrays and functions too */
+bool expr_is_int(const Expr *expr, int64_t value);
+/* Whether every value that it can have is one of the integer type's. */
+bool expr_fits(const Expr *expr, const Type *type);
+bool expr_equal(const Expr *a, const Expr *b);
+
+/* ---- Questions and walks (walk.c) ---- */
+
+typedef bool ExprTest(const Expr *expr, const void *context);
+/* Returns the node to put in the given one's place, whose operands were already rewritten. */
+typedef Expr *ExprRewrite(Expr *expr, void *context);
+/* Sees each link of each list, inner lists first, and may relink from there on. */
+typedef void StmtVisit(Stmt **link, void *context);
+
+int expr_count(const Expr *expr, ExprTest *test, const void *context);
+int stmts_count(const Stmt *list, ExprTest *test, const void *context);
+int stmt_count(const Stmt *stmt, ExprTest *test, const void *context);
+Expr *expr_rewrite(Arena *arena, Expr *expr, ExprRewrite *rewrite, void *context);
+void stmts_rewrite(Arena *arena, Stmt *list, ExprRewrite *rewrite, void *context);
+void stmts_visit(Stmt **list, StmtVisit *visit, void *context);
+
+ExprTest is_mention;    /* of the Name that is the context */
+ExprTest is_write;      /* to the Name that is the context, or to anything if that is NULL */
+ExprTest is_effect;     /* a write, a call or a volatile access */
+ExprTest is_memory_use; /* of anything but a local that lives in a register */
+
+Expr *expr_substitute(Arena *arena, Expr *expr, const Name *name, Expr *value);
+/* Whether evaluating the two in either order does the same. */
+bool exprs_commute(const Expr *a, const Expr *b);
+/* The register local that an expression statement assigns, or NULL. */
+Name *stmt_assigned_local(const Stmt *stmt);
+
+Stmt *stmt_new(Arena *arena, StmtKind kind, Expr *expr, uint32_t at);
+Stmt **stmts_end(Stmt **list);
+Stmt **stmts_last(Stmt **list); /* the link to the last; the list's own if it is empty */
+/* Whether control cannot run off the end. */
+bool stmts_leave(const Stmt *list);
+/* Whether the list holds such a statement; for break, continue and case, one that is not some inner
+ * statement's own. */
+bool stmts_hold(const Stmt *list, StmtKind kind);
+
+/* A respelling of the tree. It keeps what the C does. */
+typedef struct {
+    const char *name;
+    const char *why;
+    void (*run)(Lift *lift, Unit *unit);
+} Respelling;
+
+#endif

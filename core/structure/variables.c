@@ -1,0 +1,322 @@
+/* Out of SSA: which values share a variable.
+ *
+ * A block parameter shares one with the values that it receives, so each assignment stands where the
+ * machine wrote the register. A value that cannot share is copied on its edge. */
+#include "structure/facts.h"
+
+const Variation defsite = {"defsite", "a constant is assigned on the way into its join, not where the machine set it", 22};
+const Variation loop_entry = {"loop-entry", "a loop's first value is assigned at the loop's entry, not where the machine set it", 22};
+const Variation copy_defpos = {"copy-defpos", "a value is computed where it stands, and copied to its variable on the edge", 8};
+const Variation fresh_merge = {"fresh-merge", "a join of a parameter with other values has a local of its own, or does not", 30};
+const Variation merge_names = {"merge-names", "two values in one register were one local", 24};
+const Variation inplace = {"inplace", "a local was updated in place: v = a; v += b", 16};
+const Variation local_width = {"local-width", "a local is narrow, or is a word with casts", 24};
+
+typedef struct {
+    Facts *facts;
+    const Variable *a, *b;
+} Union;
+
+static bool classes_differ(const void *site) {
+    const Union *pair = site;
+    return pair->a->values.items[0]->cls != pair->b->values.items[0]->cls;
+}
+
+static bool live_at_once(const void *site) {
+    const Union *pair = site;
+    EACH (i, pair->a->values)
+        EACH (j, pair->b->values)
+            if (values_interfere(&pair->facts->liveness, pair->a->values.items[i], pair->b->values.items[j]))
+                return true;
+    return false;
+}
+
+static bool is_join(const Value *value) {
+    return value->op == OP_PARAM && value->block->index > 0;
+}
+
+/* Whether a value is an extension, taking a join that is being asked about to be one. */
+static bool is_narrow(const Facts *facts, const Value *value, int width, bool is_signed, Values *assumed) {
+    if (value->op == OP_COPY)
+        return is_narrow(facts, ARG(value, 0), width, is_signed, assumed);
+    if (!is_join(value))
+        return value->op == OP_UNDEF || ir_is_extended(value, width, is_signed);
+    EACH (i, *assumed)
+        if (assumed->items[i] == value)
+            return true;
+    int index = ir_param_index(value);
+    PUSH(facts->arena, *assumed, value->block->params.items[index]);
+    EACH (p, value->block->preds) {
+        const Block *pred = value->block->preds.items[p];
+        EACH (e, pred->edges)
+            if (pred->edges.items[e].to == value->block &&
+                !is_narrow(facts, pred->edges.items[e].args.items[index], width, is_signed, assumed))
+                return false;
+    }
+    return true;
+}
+
+static bool all_narrow(const Facts *facts, const Variable *variable, int width, bool is_signed) {
+    Values assumed = {0};
+    EACH (i, variable->values)
+        if (!is_narrow(facts, variable->values.items[i], width, is_signed, &assumed))
+            return false;
+    return true;
+}
+
+static bool would_truncate(const void *site) {
+    const Union *pair = site;
+    const Value *parameter = pair->a->parameter ? pair->a->parameter : pair->b->parameter;
+    return parameter && parameter->width &&
+           !all_narrow(pair->facts, pair->a->parameter ? pair->b : pair->a, parameter->width, parameter->is_signed);
+}
+
+static bool two_parameters(const void *site) {
+    const Union *pair = site;
+    return pair->a->parameter && pair->b->parameter;
+}
+
+static const Gate coalesce_gates[] = {
+    {"same-class", "an integer and a float cannot share a variable", true, classes_differ},
+    {"one-parameter", "each parameter is a variable of its own", false, two_parameters},
+    {"never-live-at-once", "the second assignment would destroy a value that is still needed", true, live_at_once},
+    {"fits-the-parameter", "a narrow parameter would truncate the other values", true, would_truncate},
+};
+const GateTable coalesce_table = GATE_TABLE("coalesce", coalesce_gates);
+
+static void unite(Facts *facts, Variable *into, const Variable *from) {
+    into->parameter = into->parameter ? into->parameter : from->parameter;
+    EACH (i, from->values) {
+        PUSH(facts->arena, into->values, from->values.items[i]);
+        FACTS(facts, from->values.items[i])->variable = into;
+    }
+}
+
+static bool coalesce(Facts *facts, Variable *into, const Variable *from) {
+    if (into == from || first_rejection(facts->lift, &coalesce_table, &(Union){facts, into, from}))
+        return false;
+    unite(facts, into, from);
+    return true;
+}
+
+static bool stays_on_edge(Facts *facts, const Value *value, const Value *param) {
+    const Block *join = param->block;
+    bool is_last = value->next == value->block->last && value->block->last->op == OP_JUMP;
+    if (is_last || value->op == OP_PARAM)
+        return false;
+    if (!op_is(value->op, LEAF))
+        return value->op != OP_COPY && choose_for(facts->lift, &copy_defpos, value, 2);
+    bool enters_loop = join->loop && join->loop->header == join && !ir_loop_contains(join->loop, value->block);
+    return behaves(facts->lift, BEHAVIOUR_COPIES_IN_WRITE_ORDER) == choose_for(facts->lift, enters_loop ? &loop_entry : &defsite, value, 2);
+}
+
+static void join_argument(Facts *facts, Value *value, Value *param) {
+    if (value->op == OP_UNDEF)
+        return;
+    Variable *own = give_variable(facts, value);
+    if (own->parameter)
+        return;
+    bool is_shared = !stays_on_edge(facts, value, param) && coalesce(facts, give_variable(facts, param), own);
+    if (!is_shared && op_is(value->op, LEAF) && own->values.count == 1)
+        FACTS(facts, value)->variable = NULL;
+}
+
+typedef struct {
+    const Value *carrier;
+    const Variable *join;
+} Carrier;
+
+static bool is_redundant_phi(const void *site) {
+    const Carrier *offer = site;
+    EACH (i, offer->join->values) {
+        Value *value = offer->join->values.items[i];
+        if (value->op != OP_PARAM && ir_source(value) != offer->carrier)
+            return false;
+    }
+    return offer->join->values.count > 1;
+}
+
+static bool is_not_parameter(const void *site) {
+    const Carrier *offer = site;
+    return offer->carrier->op != OP_PARAM || offer->carrier->block->index > 0;
+}
+
+static const Gate fresh_merge_gates[] = {
+    {"redundant-phi", "a join that only ever gets the carrier is the carrier", false, is_redundant_phi},
+    {"param-rooted", "only a parameter ties a join to the register that it arrived in", false, is_not_parameter},
+};
+const GateTable fresh_merge_table = GATE_TABLE("fresh-merge", fresh_merge_gates);
+
+/* The moves that open a function put its parameters in their registers. */
+static bool is_in_prologue(const Value *copy) {
+    for (const Value *earlier = copy->previous; earlier; earlier = earlier->previous)
+        if (earlier->op != OP_COPY)
+            return false;
+    return copy->block->index == 0;
+}
+
+static void join_carrier(Facts *facts, Value *carrier, const Use *use) {
+    bool is_copied = !use->param && use->user->op == OP_COPY && ir_feeds_param(use->user);
+    Variable *join = use->param ? FACTS(facts, use->param)->variable : is_copied ? FACTS(facts, use->user)->variable : NULL;
+    if (!join || join == FACTS(facts, carrier)->variable)
+        return;
+    Carrier offer = {carrier, join};
+    bool is_open = !first_rejection(facts->lift, &fresh_merge_table, &offer);
+    if (is_not_parameter(&offer))
+        return;
+    bool shares = use->param || is_in_prologue(use->user) || (carrier->use_count == 1 && behaves(facts->lift, BEHAVIOUR_LOOP_INIT_COALESCING));
+    if (is_open && !live_at_once(&(Union){facts, FACTS(facts, carrier)->variable, join}))
+        shares ^= choose_for(facts->lift, &fresh_merge, carrier, 2);
+    if (shares)
+        coalesce(facts, FACTS(facts, carrier)->variable, join);
+}
+
+void find_variables(Facts *facts) {
+    EACH_BLOCK (block, facts->function)
+        EACH (i, block->params)
+            give_variable(facts, block->params.items[i]);
+    EACH_BLOCK (block, facts->function)
+        EACH (e, block->edges) {
+            const Edge *edge = &block->edges.items[e];
+            EACH (i, edge->args)
+                join_argument(facts, edge->args.items[i], edge->to->params.items[i]);
+        }
+    /* Parameters come last, when it is known all that their variable would have to hold. */
+    EACH_BLOCK (block, facts->function)
+        EACH (i, block->params)
+            EACH_USE (use, block->params.items[i])
+                join_carrier(facts, block->params.items[i], use);
+}
+
+static const Value *first_value(const Variable *variable) {
+    const Value *first = variable->values.items[0];
+    EACH (i, variable->values)
+        if (variable->values.items[i]->position < first->position)
+            first = variable->values.items[i];
+    return first;
+}
+
+static bool can_merge(Facts *facts, const Variable *a, const Variable *b) {
+    Union pair = {facts, a, b};
+    return a != b && !classes_differ(&pair) && !two_parameters(&pair) && !live_at_once(&pair) && !would_truncate(&pair);
+}
+
+/* Offers the two nearest earlier variables in the same register. */
+static bool merge_with_earlier(Facts *facts, const Values *starts, const Value *start) {
+    Variable *own = FACTS(facts, start)->variable, *offers[2];
+    int count = 0;
+    for (int i = starts->count - 1; i >= 0 && count < COUNT(offers); i--) {
+        Variable *earlier = FACTS(facts, starts->items[i])->variable;
+        if (starts->items[i]->home == start->home && !(count && offers[0] == earlier) && can_merge(facts, earlier, own))
+            offers[count++] = earlier;
+    }
+    int option = choose_for(facts->lift, &merge_names, start, count + 1);
+    if (option)
+        unite(facts, offers[option - 1], own);
+    return option;
+}
+
+static bool merge_with_operand(Facts *facts, Value *value) {
+    Value *operand = value->args.count ? ARG(value, 0) : NULL;
+    if (value->args.count == 2 && operand->home != value->home && op_is(value->op, COMMUTES))
+        operand = ARG(value, 1);
+    if (!operand || operand->home != value->home || op_is(value->op, READS) || operand->op == OP_UNDEF || operand->block != value->block)
+        return false;
+    Variable alone = {.values = {&operand, 1, 1}}, *existing = FACTS(facts, operand)->variable, *own = FACTS(facts, value)->variable;
+    if ((op_is(operand->op, LEAF) && operand->use_count > 1) || !can_merge(facts, existing ? existing : &alone, own) ||
+        !choose_for(facts->lift, &inplace, value, 2))
+        return false;
+    FACTS(facts, operand)->is_local_leaf = op_is(operand->op, LEAF);
+    unite(facts, give_variable(facts, operand), own);
+    return true;
+}
+
+bool merge_variables(Facts *facts) {
+    const Values *parameters = &facts->function->blocks.items[0]->params;
+    Values starts = {0};
+    bool merged = false;
+    EACH (i, *parameters)
+        PUSH(facts->arena, starts, parameters->items[i]);
+    EACH_BLOCK (block, facts->function)
+        EACH_OP_BACKWARDS (value, block)
+            if (FACTS(facts, value)->variable && value->home != HOME_NONE)
+                merged |= merge_with_operand(facts, value);
+    EACH_BLOCK (block, facts->function)
+        EACH_OP (value, block) {
+            const Variable *variable = FACTS(facts, value)->variable;
+            if (!variable || value->home == HOME_NONE || first_value(variable) != value)
+                continue;
+            merged |= merge_with_earlier(facts, &starts, value);
+            PUSH(facts->arena, starts, value);
+        }
+    return merged;
+}
+
+static bool converts_to(const Facts *facts, const Value *value, int width) {
+    if (value->op == OP_COPY && !is_named(facts, ARG(value, 0)))
+        return converts_to(facts, ARG(value, 0), width);
+    return (value->op == OP_ZEXT || value->op == OP_SEXT) && value->width == width;
+}
+
+/* How many more of the uses read the variable as signed than need it unsigned. */
+static int signed_readings(const Facts *facts, const Variable *variable, int width) {
+    int balance = 0;
+    EACH (i, variable->values) {
+        const Value *value = variable->values.items[i];
+        EACH_USE (use, value) {
+            const Value *user = use->user;
+            if (use->param || user->op == OP_COPY || !is_named(facts, value))
+                continue;
+            if (user->op == OP_SEXT && user->width == width)
+                balance += 2;
+            else
+                balance -= operand_demand(user, (int)(use->slot - user->args.items), FACTS(facts, user)->demand) > width;
+        }
+    }
+    return balance;
+}
+
+static void find_width(Facts *facts, Variable *variable, const Value *first) {
+    bool is_evident = variable->parameter;
+    if (variable->parameter) {
+        variable->width = variable->parameter->width;
+        variable->holds_signed = variable->parameter->is_signed;
+    }
+    for (int width = 1; width <= 2 && !variable->width && !variable->parameter; width++)
+        for (int sign = 0; sign < 2 && !variable->width; sign++)
+            if (all_narrow(facts, variable, width, sign)) {
+                variable->width = width;
+                variable->holds_signed = sign;
+            }
+    if (!variable->width)
+        return;
+    /* A value that fits a byte may still have been converted to a halfword. */
+    EACH (i, variable->values)
+        if (!variable->parameter && converts_to(facts, variable->values.items[i], 2))
+            variable->width = 2;
+    EACH (i, variable->values)
+        is_evident |= converts_to(facts, variable->values.items[i], variable->width);
+    int readings = signed_readings(facts, variable, variable->width);
+    is_evident |= readings > 0;
+    /* A compiler that holds narrow locals unsigned has put a sign-extended value in a word. */
+    if (variable->holds_signed && behaves(facts->lift, BEHAVIOUR_NARROW_LOCALS_UNSIGNED))
+        is_evident = variable->parameter;
+    variable->is_signed = variable->holds_signed || readings > 0;
+    if (!variable->parameter && is_evident == choose_for(facts->lift, &local_width, first, 2))
+        variable->width = 0;
+}
+
+static void find_width_once(Facts *facts, const Value *value) {
+    Variable *variable = FACTS(facts, value)->variable;
+    if (variable && value->cls == CLASS_I32 && first_value(variable) == value)
+        find_width(facts, variable, value);
+}
+
+void find_widths(Facts *facts) {
+    EACH_BLOCK (block, facts->function) {
+        EACH (i, block->params)
+            find_width_once(facts, block->params.items[i]);
+        EACH_OP (value, block)
+            find_width_once(facts, value);
+    }
+}

@@ -1,0 +1,172 @@
+/* Walks over the tree, and the questions that respellings ask of it. */
+#include "structure/tree.h"
+
+int expr_count(const Expr *expr, ExprTest *test, const void *context) {
+    if (!expr)
+        return 0;
+    int count = test(expr, context) + expr_count(expr->a, test, context) +
+                expr_count(expr->b, test, context) + expr_count(expr->c, test, context);
+    EACH (i, expr->args)
+        count += expr_count(expr->args.items[i], test, context);
+    return count;
+}
+
+int stmt_count(const Stmt *stmt, ExprTest *test, const void *context) {
+    return expr_count(stmt->expr, test, context) + expr_count(stmt->init, test, context) +
+           expr_count(stmt->step, test, context) + stmts_count(stmt->body, test, context) +
+           stmts_count(stmt->otherwise, test, context);
+}
+
+int stmts_count(const Stmt *list, ExprTest *test, const void *context) {
+    int count = 0;
+    for (; list; list = list->next)
+        count += stmt_count(list, test, context);
+    return count;
+}
+
+Expr *expr_rewrite(Arena *arena, Expr *expr, ExprRewrite *rewrite, void *context) {
+    if (!expr)
+        return NULL;
+    Expr *a = expr_rewrite(arena, expr->a, rewrite, context),
+         *b = expr_rewrite(arena, expr->b, rewrite, context);
+    Expr *c = expr_rewrite(arena, expr->c, rewrite, context);
+    Exprs args = expr->args;
+    EACH (i, args) {
+        Expr *argument = expr_rewrite(arena, args.items[i], rewrite, context);
+        if (argument != args.items[i] && args.items == expr->args.items)
+            args.items = arena_copy(arena, args.items, sizeof(Expr *) * (size_t)args.count);
+        args.items[i] = argument;
+    }
+    if (a != expr->a || b != expr->b || c != expr->c || args.items != expr->args.items) {
+        expr = expr_copy(arena, expr);
+        expr->a = a;
+        expr->b = b;
+        expr->c = c;
+        expr->args = args;
+    }
+    return rewrite(expr, context);
+}
+
+void stmts_rewrite(Arena *arena, Stmt *list, ExprRewrite *rewrite, void *context) {
+    EACH_STMT (stmt, list) {
+        stmt->init = expr_rewrite(arena, stmt->init, rewrite, context);
+        stmt->expr = expr_rewrite(arena, stmt->expr, rewrite, context);
+        stmts_rewrite(arena, stmt->body, rewrite, context);
+        stmts_rewrite(arena, stmt->otherwise, rewrite, context);
+        stmt->step = expr_rewrite(arena, stmt->step, rewrite, context);
+    }
+}
+
+void stmts_visit(Stmt **list, StmtVisit *visit, void *context) {
+    EACH_STMT (stmt, *list) {
+        stmts_visit(&stmt->body, visit, context);
+        stmts_visit(&stmt->otherwise, visit, context);
+    }
+    for (Stmt **link = list; *link; link = &(*link)->next) {
+        visit(link, context);
+        if (!*link)
+            break;
+    }
+}
+
+bool is_mention(const Expr *expr, const void *context) {
+    return expr->kind == EXPR_NAME && expr->name == context;
+}
+
+bool is_write(const Expr *expr, const void *context) {
+    return expr->kind >= EXPR_ASSIGN && (!context || is_mention(expr->a, context));
+}
+
+bool is_effect(const Expr *expr, const void *context) {
+    (void)context;
+    return expr->kind >= EXPR_CALL || expr->type->is_volatile;
+}
+
+static bool is_register(const Expr *expr) {
+    return expr->kind == EXPR_NAME && expr->name->kind <= NAME_PARAM && !expr->name->is_addressed;
+}
+
+bool is_memory_use(const Expr *expr, const void *context) {
+    (void)context;
+    if (expr->kind == EXPR_NAME)
+        return !is_register(expr) && expr->type->kind != TYPE_FUNCTION && expr->type->kind != TYPE_ARRAY;
+    return expr->kind == EXPR_DEREF || expr->kind == EXPR_INDEX || expr->kind == EXPR_CALL;
+}
+
+typedef struct {
+    const Name *name;
+    Expr *value;
+} Substitution;
+
+static Expr *substitute(Expr *expr, void *context) {
+    const Substitution *substitution = context;
+    return is_mention(expr, substitution->name) ? substitution->value : expr;
+}
+
+Expr *expr_substitute(Arena *arena, Expr *expr, const Name *name, Expr *value) {
+    return expr_rewrite(arena, expr, substitute, &(Substitution){name, value});
+}
+
+/* Whether this node changes something that the other expression, the context, uses. */
+static bool disturbs(const Expr *expr, const void *other) {
+    if (!is_effect(expr, NULL))
+        return false;
+    if (is_write(expr, NULL) && is_register(expr->a))
+        return expr_count(other, is_mention, expr->a->name) > 0;
+    return expr_count(other, is_memory_use, NULL) > 0;
+}
+
+bool exprs_commute(const Expr *a, const Expr *b) {
+    return !expr_count(a, disturbs, b) && !expr_count(b, disturbs, a);
+}
+
+Name *stmt_assigned_local(const Stmt *stmt) {
+    if (!stmt || stmt->kind != STMT_EXPR || stmt->expr->kind != EXPR_ASSIGN || !is_register(stmt->expr->a))
+        return NULL;
+    return stmt->expr->a->name;
+}
+
+Stmt *stmt_new(Arena *arena, StmtKind kind, Expr *expr, uint32_t at) {
+    Stmt *stmt = NEW(arena, Stmt);
+    stmt->kind = kind;
+    stmt->expr = expr;
+    stmt->at = stmt->end = at;
+    return stmt;
+}
+
+Stmt **stmts_end(Stmt **list) {
+    while (*list)
+        list = &(*list)->next;
+    return list;
+}
+
+Stmt **stmts_last(Stmt **list) {
+    while (*list && (*list)->next)
+        list = &(*list)->next;
+    return list;
+}
+
+bool stmts_leave(const Stmt *list) {
+    if (!list)
+        return false;
+    while (list->next)
+        list = list->next;
+    if (list->kind == STMT_IF)
+        return stmts_leave(list->body) && stmts_leave(list->otherwise);
+    if (list->kind == STMT_WHILE)
+        return !list->expr && !stmts_hold(list->body, STMT_BREAK);
+    return list->kind >= STMT_GOTO;
+}
+
+bool stmts_hold(const Stmt *list, StmtKind kind) {
+    for (; list; list = list->next) {
+        bool is_loop = list->kind == STMT_WHILE || list->kind == STMT_DO;
+        bool owns =
+            (is_loop && (kind == STMT_BREAK || kind == STMT_CONTINUE)) ||
+            (list->kind == STMT_SWITCH && (kind == STMT_BREAK || kind == STMT_CASE || kind == STMT_DEFAULT));
+        if (list->kind == kind ||
+            (!owns && (stmts_hold(list->body, kind) || stmts_hold(list->otherwise, kind))))
+            return true;
+    }
+    return false;
+}
