@@ -32,3 +32,17 @@ behaviours:
   extends-results: true
   evaluation-order: true
   branch-sense: true
+  narrow-locals-unsigned: true
+  copies-in-write-order: true
+  loop-init-coalescing: true
+  reads-stay-where-written: true
+  constants-live-across-call: true
+  values-live-across-loop: true
+  load-pairs-in-evaluation-order: true
+  switch-arms-in-layout-order: true
+  switch-bound-cases: true
+  switch-dispatch-hoist: true
+  spill-slots-ascend: true
+  hoists-single-set-arm: true
+  shortens-operations: true
+  swaps-final-returns: true

@@ -16,3 +16,8 @@ tools: [arm-linux-gnueabi-gcc, arm-linux-gnueabi-as, $(arm-linux-gnueabi-gcc -pr
 hint: install gcc-arm-linux-gnueabi, or run `make deps`
 behaviours:
   epilogue-shows-void: true
+  trusts-array-bounds: true
+  copies-in-write-order: true
+  loop-init-coalescing: true
+  switch-bound-cases: true
+  switch-dispatch-hoist: true

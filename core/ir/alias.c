@@ -29,7 +29,6 @@ bool ir_same_place(const Value *a, const Value *b) {
            a->bit_size == b->bit_size && a->bit_offset == b->bit_offset;
 }
 
-/* The symbol or stack object that an address lies in, if that shows. */
 static const Value *object_of(const Value *address, int depth) {
     if (!address || is_object(address))
         return address;
@@ -39,6 +38,10 @@ static const Value *object_of(const Value *address, int depth) {
     return left ? left : object_of(ARG(address, 1), depth - 1);
 }
 
+const Value *ir_object_of(const Value *address) {
+    return object_of(address, 3);
+}
+
 bool ir_may_clobber(const Value *operation, const Value *load) {
     if (!op_is(operation->op, WRITES))
         return false;
@@ -46,11 +49,14 @@ bool ir_may_clobber(const Value *operation, const Value *load) {
         return true;
     Place written = ir_place(operation), read = ir_place(load);
     if (places_share_base(written, read)) {
-        if (written.offset == read.offset && operation->width == load->width && operation->bit_size && load->bit_size)
-            return operation->bit_offset < load->bit_offset + load->bit_size && load->bit_offset < operation->bit_offset + operation->bit_size;
-        return written.offset < (int64_t)read.offset + load->width && read.offset < (int64_t)written.offset + operation->width;
+        if (written.offset == read.offset && operation->width == load->width && operation->bit_size &&
+            load->bit_size)
+            return operation->bit_offset < load->bit_offset + load->bit_size &&
+                   load->bit_offset < operation->bit_offset + operation->bit_size;
+        return written.offset < (int64_t)read.offset + load->width &&
+               read.offset < (int64_t)written.offset + operation->width;
     }
-    written.base = object_of(written.base, 3);
-    read.base = object_of(read.base, 3);
+    written.base = ir_object_of(written.base);
+    read.base = ir_object_of(read.base);
     return !written.base || !read.base || places_share_base(written, read);
 }

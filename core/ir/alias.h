@@ -13,6 +13,8 @@ typedef struct {
 Place ir_place(const Value *access);
 bool places_share_base(Place a, Place b);
 bool ir_same_place(const Value *a, const Value *b);
+/* The symbol or stack object that an address lies in, or NULL if that does not show. */
+const Value *ir_object_of(const Value *address);
 /* Whether the operation can change what the load reads. */
 bool ir_may_clobber(const Value *operation, const Value *load);
 

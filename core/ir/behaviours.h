@@ -22,7 +22,6 @@ BEHAVIOUR(COPIES_IN_ORDER, "copies-in-order", "a struct assignment stores each w
 BEHAVIOUR(COPIES_BY_LOOP, "copies-by-loop", "a large struct assignment is an unrolled loop")
 BEHAVIOUR(COPIES_BY_CALL, "copies-by-call", "a large struct assignment calls memcpy")
 BEHAVIOUR(NARROW_LOCALS_UNSIGNED, "narrow-locals-unsigned", "a narrow local is held zero-extended, and a signed one is extended again at each use")
-BEHAVIOUR(WORD_SIZED_STRUCTS, "word-sized-structs", "every struct is aligned and padded to a word")
 BEHAVIOUR(TRUSTS_ARRAY_BOUNDS, "trusts-array-bounds", "the optimiser assumes that an index stays inside its array's declared length")
 BEHAVIOUR(COPIES_IN_WRITE_ORDER, "copies-in-write-order", "the assignments that feed a join were written where the machine sets their registers")
 BEHAVIOUR(LOOP_INIT_COALESCING, "loop-init-coalescing", "a parameter that only starts a loop is the loop's variable")
@@ -36,3 +35,4 @@ BEHAVIOUR(SWITCH_DISPATCH_HOIST, "switch-dispatch-hoist", "assignments among the
 BEHAVIOUR(SPILL_SLOTS_ASCEND, "spill-slots-ascend", "of two spilled locals, the one declared first has the lower slot")
 BEHAVIOUR(HOISTS_SINGLE_SET_ARM, "hoists-single-set-arm", "if both arms only set one variable, one of them is moved above the test")
 BEHAVIOUR(SHORTENS_COMPARISONS, "shortens-operations", "an operation on two narrow unsigned operands is done unsigned")
+BEHAVIOUR(SWAPS_FINAL_RETURNS, "swaps-final-returns", "of two returns that end a function, the second is laid out first")

@@ -1,7 +1,8 @@
 #include "ir/edit.h"
 
 Values ir_copy_values(Function *function, const Values *values) {
-    return (Values){arena_copy(function->arena, values->items, sizeof(Value *) * (size_t)values->count), values->count, values->count};
+    return (Values){arena_copy(function->arena, values->items, sizeof(Value *) * (size_t)values->count),
+                    values->count, values->count};
 }
 
 bool ir_same_values(const Values *a, const Values *b) {

@@ -67,7 +67,8 @@ static bool any_in(const Block *block, const Value *stop, ValueTest *test, const
     return any_from(block->first, stop, test, context);
 }
 
-bool ir_any_between(const Function *function, const Value *definition, const Value *point, ValueTest *test, const void *context) {
+bool ir_any_between(const Function *function, const Value *definition, const Value *point, ValueTest *test,
+                    const void *context) {
     const Value *first = definition->op == OP_PARAM ? definition->block->first : definition->next;
     if (definition->block == point->block)
         return any_from(first, point, test, context);

@@ -18,6 +18,7 @@ typedef bool ValueTest(const Value *value, const void *context);
 
 /* Whether an operation or block parameter that passes the test lies on some path from a
  * definition to a point that it dominates, both excluded. */
-bool ir_any_between(const Function *function, const Value *definition, const Value *point, ValueTest *test, const void *context);
+bool ir_any_between(const Function *function, const Value *definition, const Value *point, ValueTest *test,
+                    const void *context);
 
 #endif

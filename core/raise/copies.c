@@ -29,6 +29,9 @@ static bool may_be_assignment(const Value *copy) {
 static void propagate_copies(Lift *lift, Function *function) {
     EACH_BLOCK (block, function)
         EACH_OP (value, block) {
+            /* A return remembers the register that it reads. */
+            if (value->op == OP_RETURN && value->args.count)
+                value->home = ARG(value, 0)->home;
             if (value->op != OP_COPY || ir_feeds_param(value) || saves_old_value(value))
                 continue;
             if (may_be_assignment(value) && choose_for(lift, &register_copy, value, 2))

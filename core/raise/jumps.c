@@ -3,7 +3,8 @@
 #include "ir/lift.h"
 
 static bool only_jumps(const Block *block) {
-    return block->index > 0 && block->first->op == OP_JUMP && !block->params.count && block->edges.items[0].to != block;
+    return block->index > 0 && block->first->op == OP_JUMP && !block->params.count &&
+           block->edges.items[0].to != block;
 }
 
 static void thread_edge(Function *function, Edge *edge) {

@@ -2,7 +2,8 @@
 #include "ir/bits.h"
 #include "ir/lift.h"
 
-const Variation parameter_width = {"parameter-width", "a parameter is narrow, or is a word that the body converts", 30};
+const Variation parameter_width = {"parameter-width",
+                                   "a parameter is narrow, or is a word that the body converts", 30};
 
 typedef struct {
     const Value *param;
@@ -18,7 +19,8 @@ static bool upper_bits_matter(const void *site) {
     const Narrowing *narrowing = site;
     EACH_USE (use, narrowing->param) {
         const Value *user = use->user;
-        bool takes_low_part = is_extension(user) || (user->op == OP_STORE && ARG(user, 0) != narrowing->param);
+        bool takes_low_part =
+            is_extension(user) || (user->op == OP_STORE && ARG(user, 0) != narrowing->param);
         if (use->param || !takes_low_part || user->width > narrowing->width)
             return true;
     }
@@ -26,7 +28,8 @@ static bool upper_bits_matter(const void *site) {
 }
 
 static const Gate narrow_gates[] = {
-    {"only-low-bytes-read", "a use reads the bits that a narrow parameter would lose", true, upper_bits_matter},
+    {"only-low-bytes-read", "a use reads the bits that a narrow parameter would lose", true,
+     upper_bits_matter},
 };
 const GateTable narrow_parameter_table = GATE_TABLE("narrow-parameter", narrow_gates);
 
@@ -34,7 +37,8 @@ static bool is_on_entry(const Value *extension) {
     if (extension->block->index > 0)
         return false;
     for (const Value *earlier = extension->previous; earlier; earlier = earlier->previous)
-        if (extension->op == OP_ZEXT ? earlier->op != OP_COPY && !is_extension(earlier) : earlier->op == OP_CALL)
+        if (extension->op == OP_ZEXT ? earlier->op != OP_COPY && !is_extension(earlier)
+                                     : earlier->op == OP_CALL)
             return false;
     return true;
 }
@@ -54,7 +58,8 @@ static void narrow_by_extension(Lift *lift, Function *function, Value *param) {
     if ((extension && is_on_entry(extension)) == choose_for(lift, &parameter_width, param, 2))
         return;
     param->width = (uint8_t)narrowing.width;
-    param->is_signed = extension && extension->op == OP_SEXT && !behaves(lift, BEHAVIOUR_NARROW_LOCALS_UNSIGNED);
+    param->is_signed =
+        extension && extension->op == OP_SEXT && !behaves(lift, BEHAVIOUR_NARROW_LOCALS_UNSIGNED);
     EACH_USE (use, param) {
         Value *user = use->user;
         if (!is_extension(user) || user->width != param->width || (user->op == OP_SEXT) != param->is_signed)

@@ -2,7 +2,9 @@
  * additions whether the source indexed a pointer or an array inside a struct. */
 #include "structure/facts.h"
 
-const Variation address_form = {"address-form", "an access indexes a pointer, an array member, a row of a table, or is plain arithmetic", 30};
+const Variation address_form = {
+    "address-form", "an access indexes a pointer, an array member, a row of a table, or is plain arithmetic",
+    30};
 
 enum { MOST_PARTS = MAX_RANK + 1, FARTHEST_MEMBER = 0x100000 };
 enum { FORM_EVIDENT, FORM_OTHER_ROOT, FORM_ARITHMETIC, FORM_OTHER_ROW, FORM_COUNT };
@@ -20,7 +22,8 @@ static void add_part(const Facts *facts, Sum *sum, const Value *value, bool is_o
     Term term = {value, 1};
     if (!is_named(facts, value) && ir_is_op_const(value, OP_SHL, &scale) && scale >= 0 && scale < 20)
         term = (Term){ARG(value, 0), 1U << scale};
-    else if (!is_named(facts, value) && ir_is_op_const(value, OP_MUL, &scale) && scale > 0 && scale < FARTHEST_MEMBER)
+    else if (!is_named(facts, value) && ir_is_op_const(value, OP_MUL, &scale) && scale > 0 &&
+             scale < FARTHEST_MEMBER)
         term = (Term){ARG(value, 0), (uint32_t)scale};
     sum->overflows |= sum->count == MOST_PARTS;
     if (sum->overflows)
@@ -56,7 +59,8 @@ static void add_operands(const Facts *facts, Sum *sum, const Value *addition) {
     int base = base_rank(facts, operands[1], 3) > base_rank(facts, operands[0], 3);
     /* Beside the base, a sum of unscaled values is one index. */
     for (int i = 0; i < 2; i++) {
-        if (i == base || is_scaled(operands[i]) || (operands[i]->op == OP_ADD && is_scaled(ARG(operands[i], 1))))
+        if (i == base || is_scaled(operands[i]) ||
+            (operands[i]->op == OP_ADD && is_scaled(ARG(operands[i], 1))))
             add_value(facts, sum, operands[i], false);
         else
             add_part(facts, sum, operands[i], false);
@@ -87,7 +91,8 @@ static int base_rank(const Facts *facts, const Value *value, int depth) {
         return 0;
     if (value->op == OP_PARAM) {
         EACH_USE (use, value)
-            if (!use->param && (use->user->op == OP_SHL || use->user->op == OP_MUL || (op_is(use->user->op, COMPARES) && op_is(use->user->op, SIGNED))))
+            if (!use->param && (use->user->op == OP_SHL || use->user->op == OP_MUL ||
+                                (op_is(use->user->op, COMPARES) && op_is(use->user->op, SIGNED))))
                 return 1;
         return value->block->index == 0 ? 3 : 2;
     }
@@ -117,8 +122,10 @@ static void read_form(const Facts *facts, Address *address, const Sum *sum, int 
     if (is_object(facts, address->base)) {
         const Value *index = outer->index;
         address->indexes_base = fits_element;
-        address->has_late_base = behaves(facts->lift, BEHAVIOUR_EVALUATION_ORDER) && address->base->op == OP_SYMBOL && !is_named(facts, index) &&
-                                 address->base->block == index->block && address->base->position > index->position && index->use_count == 1;
+        address->has_late_base = behaves(facts->lift, BEHAVIOUR_EVALUATION_ORDER) &&
+                                 address->base->op == OP_SYMBOL && !is_named(facts, index) &&
+                                 address->base->block == index->block &&
+                                 address->base->position > index->position && index->use_count == 1;
     } else if (!behaves(facts->lift, BEHAVIOUR_EVALUATION_ORDER)) {
         address->indexes_base = fits_element;
     } else if (!address->has_early_offset) {
@@ -144,7 +151,8 @@ static Address *address_of(Facts *facts, const Sum *sum, int least_rank) {
     address->offset = offset;
     if (address->base->op == OP_FRAME && !is_named(facts, address->base))
         address->offset += (int32_t)address->base->imm;
-    if (address->base->op == OP_SYMBOL && !is_named(facts, address->base) && !behaves(facts->lift, BEHAVIOUR_EVALUATION_ORDER))
+    if (address->base->op == OP_SYMBOL && !is_named(facts, address->base) &&
+        !behaves(facts->lift, BEHAVIOUR_EVALUATION_ORDER))
         address->offset += (int32_t)address->base->imm;
     for (int i = 0; i < sum->count; i++)
         if (i != base)
@@ -182,7 +190,8 @@ static void find_access(Facts *facts, const Value *access) {
 static void find_pointer(Facts *facts, const Value *addition) {
     bool is_part = !is_named(facts, addition);
     EACH_USE (use, addition)
-        is_part &= !use->param && ((is_address_use(use) && use->user->op != OP_MOVE) || use->user->op == OP_ADD);
+        is_part &=
+            !use->param && ((is_address_use(use) && use->user->op != OP_MOVE) || use->user->op == OP_ADD);
     if (is_part)
         return;
     Sum sum = {0};

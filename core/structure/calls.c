@@ -1,7 +1,8 @@
 /* Spells calls, and gives each callee the one prototype that fits all the calls to it. */
 #include "structure/speller.h"
 
-const Variation callee_result = {"callee-result", "a callee whose result is not used returns one all the same, or does not", 14};
+const Variation callee_result = {
+    "callee-result", "a callee whose result is not used returns one all the same, or does not", 14};
 
 const Type *class_type(Class cls) {
     if (cls == CLASS_NONE)
@@ -16,13 +17,15 @@ static bool has_class(const Type *type, Class cls) {
 }
 
 static bool takes(const Type *type, Value *const *values, int count, Class result) {
-    if (type->kind != TYPE_FUNCTION || type->target->record || (result != CLASS_NONE && !has_class(type->target, result)))
+    if (type->kind != TYPE_FUNCTION || type->target->record ||
+        (result != CLASS_NONE && !has_class(type->target, result)))
         return false;
     bool is_open = type->is_variadic || !type->is_prototyped;
     if (count < type->params.count || (count > type->params.count && !is_open))
         return false;
     for (int i = 0; i < count; i++)
-        if (i < type->params.count ? !has_class(type->params.items[i], values[i]->cls) : values[i]->cls == CLASS_F32)
+        if (i < type->params.count ? !has_class(type->params.items[i], values[i]->cls)
+                                   : values[i]->cls == CLASS_F32)
             return false;
     return true;
 }
@@ -63,20 +66,30 @@ static const Type *result_type(Speller *speller, const Values *calls, const LbSi
         if (!call->use_count)
             continue;
         const Type *narrow = behaves(speller->lift, BEHAVIOUR_EXTENDS_RESULTS) ? narrow_result(calls) : NULL;
-        Shape *shape = call->symbol ? speller->facts->result_shapes[call->symbol->id] : FACTS(speller->facts, call)->shape;
-        return narrow ? narrow : shape ? shape_type(&speller->layout, shape, call->cls) : class_type(call->cls);
+        Shape *shape = call->symbol ? speller->facts->result_shapes[call->symbol->id]
+                                    : FACTS(speller->facts, call)->shape;
+        return narrow  ? narrow
+               : shape ? shape_type(&speller->layout, shape, call->cls)
+                       : class_type(call->cls);
     }
-    Site site = {.variation = &callee_result, .at = first->at, .options = 2, .from = first->at, .to = LAST(*calls)->at};
-    return (known->returns == LB_RETURNS_WORD) != choose(speller->lift, site) ? type_int(4, true) : type_void();
+    Site site = {.variation = &callee_result,
+                 .at = first->at,
+                 .options = 2,
+                 .from = first->at,
+                 .to = LAST(*calls)->at};
+    return (known->returns == LB_RETURNS_WORD) != choose(speller->lift, site) ? type_int(4, true)
+                                                                              : type_void();
 }
 
 static bool is_pointer(const Speller *speller, const Value *value, bool *is_code) {
     const Facts *facts = speller->facts;
-    Shape *shape = FACTS(facts, is_named(facts, value) ? FACTS(facts, value)->variable->values.items[0] : value)->shape;
+    Shape *shape =
+        FACTS(facts, is_named(facts, value) ? FACTS(facts, value)->variable->values.items[0] : value)->shape;
     if (value->op == OP_SYMBOL)
         shape = facts->symbol_shapes[value->symbol->id];
     *is_code |= shape && shape_root(shape)->is_code;
-    return value->op == OP_SYMBOL || value->op == OP_FRAME || (shape && (shape_root(shape)->is_pointer || shape_root(shape)->is_code));
+    return value->op == OP_SYMBOL || value->op == OP_FRAME ||
+           (shape && (shape_root(shape)->is_pointer || shape_root(shape)->is_code));
 }
 
 static const Type *parameter_type(Speller *speller, const Values *calls, int index, int width) {
@@ -109,14 +122,17 @@ static const Type *inferred_type(Speller *speller, const Values *calls) {
     const Value *first = calls->items[0];
     const LbSignatures *signatures = &speller->lift->request->signatures;
     LbSignature known = {0};
-    if (first->symbol && signatures->find && !signatures->find(signatures->context, first->symbol->name, &known))
+    if (first->symbol && signatures->find &&
+        !signatures->find(signatures->context, first->symbol->name, &known))
         known = (LbSignature){0};
     Type *type = NEW(speller->arena, Type);
-    *type = (Type){.kind = TYPE_FUNCTION, .target = result_type(speller, calls, &known), .is_prototyped = true};
+    *type =
+        (Type){.kind = TYPE_FUNCTION, .target = result_type(speller, calls, &known), .is_prototyped = true};
     EACH (i, *calls)
         type->is_prototyped &= same_arguments(first, calls->items[i]);
     for (int i = !first->symbol; i < first->args.count && type->is_prototyped; i++)
-        PUSH(speller->arena, type->params, parameter_type(speller, calls, i, i < known.arity && i < LB_MAX_PARAMS ? known.width[i] : 0));
+        PUSH(speller->arena, type->params,
+             parameter_type(speller, calls, i, i < known.arity && i < LB_MAX_PARAMS ? known.width[i] : 0));
     return type;
 }
 
@@ -144,7 +160,8 @@ const Type *callee_type(Speller *speller, const Symbol *symbol) {
 
 Expr *spell_call(Speller *speller, const Value *call) {
     Arena *arena = speller->arena;
-    Expr *callee = call->symbol ? expr_name(arena, symbol_name(speller, call->symbol)) : spell_use(speller, ARG(call, 0), 4);
+    Expr *callee = call->symbol ? expr_name(arena, symbol_name(speller, call->symbol))
+                                : spell_use(speller, ARG(call, 0), 4);
     const Type *type = callee->type->kind == TYPE_POINTER ? callee->type->target : callee->type;
     if (!accepts(type, call)) {
         Value *alone = arena_copy(arena, call, sizeof *call);
@@ -153,7 +170,8 @@ Expr *spell_call(Speller *speller, const Value *call) {
     }
     Expr *expr = expr_new(arena, EXPR_CALL, type->target, callee, NULL);
     for (int i = !call->symbol; i < call->args.count; i++) {
-        const Type *wanted = expr->args.count < type->params.count ? type->params.items[expr->args.count] : NULL;
+        const Type *wanted =
+            expr->args.count < type->params.count ? type->params.items[expr->args.count] : NULL;
         Expr *argument = spell_use(speller, ARG(call, i), wanted ? (int)wanted->size : 8);
         PUSH(arena, expr->args, wanted ? expr_convert(arena, wanted, argument) : argument);
     }

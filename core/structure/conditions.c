@@ -2,7 +2,8 @@
 #include "structure/flow.h"
 
 const Variation split_condition = {"split-condition", "two tests with one target were separate ifs", 10};
-const Variation comma_condition = {"comma-condition", "an assignment between two tests stood inside the condition", 20};
+const Variation comma_condition = {"comma-condition",
+                                   "an assignment between two tests stood inside the condition", 20};
 
 typedef struct {
     const Node *first, *second;
@@ -20,7 +21,8 @@ static bool does_work(const void *site) {
 }
 
 static const Gate condition_gates[] = {
-    {"only-reached-from-the-first", "another path would have to jump into the condition", true, has_other_entry},
+    {"only-reached-from-the-first", "another path would have to jump into the condition", true,
+     has_other_entry},
     {"only-tests", "a store or a call between the tests reads better as a nested if", false, does_work},
 };
 const GateTable condition_table = GATE_TABLE("short-circuit", condition_gates);
@@ -32,7 +34,8 @@ static Expr *condition_for(Flow *flow, const Node *node, const Node *target) {
 static Expr *after_statements(Flow *flow, const Stmt *list, Expr *condition) {
     if (!list)
         return condition;
-    return expr_new(flow->arena, EXPR_COMMA, condition->type, list->expr, after_statements(flow, list->next, condition));
+    return expr_new(flow->arena, EXPR_COMMA, condition->type, list->expr,
+                    after_statements(flow, list->next, condition));
 }
 
 static Node *other_target(const Node *node, const Node *target) {
@@ -53,13 +56,15 @@ static bool needs_comma(const Flow *flow, const Node *second, const Node *shared
 }
 
 static bool join_pair(Flow *flow, Node *first, Node *second, bool *is_refused) {
-    if (first->exit != OP_BRANCH || second->exit != OP_BRANCH || *is_refused || (first->targets.items[0] == second) == (first->targets.items[1] == second))
+    if (first->exit != OP_BRANCH || second->exit != OP_BRANCH || *is_refused ||
+        (first->targets.items[0] == second) == (first->targets.items[1] == second))
         return false;
     Node *shared = other_target(first, second);
     if ((second->targets.items[0] == shared) == (second->targets.items[1] == shared))
         return false;
     *is_refused = first_rejection(flow->lift, &condition_table, &(Tests){first, second}) ||
-                  (second->stmts ? needs_comma(flow, second, shared) == varies(flow->lift, &comma_condition, first->exit_at)
+                  (second->stmts ? needs_comma(flow, second, shared) ==
+                                       varies(flow->lift, &comma_condition, first->exit_at)
                                  : varies(flow->lift, &split_condition, first->exit_at));
     if (*is_refused)
         return false;

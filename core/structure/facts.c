@@ -12,7 +12,8 @@ Variable *give_variable(Facts *facts, Value *value) {
 }
 
 bool is_named(const Facts *facts, const Value *value) {
-    return op_is(value->op, LEAF) ? FACTS(facts, value)->is_local_leaf : FACTS(facts, value)->variable != NULL;
+    return op_is(value->op, LEAF) ? FACTS(facts, value)->is_local_leaf
+                                  : FACTS(facts, value)->variable != NULL;
 }
 
 bool is_statement(const Facts *facts, const Value *value) {
@@ -23,7 +24,8 @@ bool is_address_use(const Use *use) {
     const Value *user = use->user;
     if (use->param)
         return false;
-    return user->op == OP_MOVE || ((user->op == OP_LOAD || user->op == OP_STORE) && use->slot == &ARG(user, 0));
+    return user->op == OP_MOVE ||
+           ((user->op == OP_LOAD || user->op == OP_STORE) && use->slot == &ARG(user, 0));
 }
 
 int operand_demand(const Value *user, int index, int demand) {
@@ -62,14 +64,16 @@ void find_demands(Facts *facts) {
             EACH (i, value->args) {
                 ValueFacts *operand = FACTS(facts, ARG(value, i));
                 operand->demand = MAX(operand->demand, operand_demand(value, i, FACTS(facts, value)->demand));
-                operand->is_address |= value->op == OP_MOVE || (i == 0 && (value->op == OP_LOAD || value->op == OP_STORE));
+                operand->is_address |=
+                    value->op == OP_MOVE || (i == 0 && (value->op == OP_LOAD || value->op == OP_STORE));
             }
     }
 }
 
 Facts *facts_of(Lift *lift, const Function *function) {
     Facts *facts = NEW(lift->arena, Facts);
-    *facts = (Facts){.lift = lift, .arena = lift->arena, .function = function, .liveness = liveness_new(function)};
+    *facts =
+        (Facts){.lift = lift, .arena = lift->arena, .function = function, .liveness = liveness_new(function)};
     facts->values = NEW_ARRAY(lift->arena, ValueFacts, function->value_count);
     find_demands(facts);
     /* Whether a value can wait until its use depends on which variables change meanwhile. */

@@ -28,7 +28,7 @@ typedef struct {
     Term terms[MAX_RANK]; /* by falling stride */
     int term_count;
     int32_t offset;
-    bool indexes_base;    /* the first term steps the base itself, not an array inside it */
+    bool indexes_base;     /* the first term steps the base itself, not an array inside it */
     bool has_early_offset; /* the offset was added to the base before any term */
     bool has_late_base;    /* a symbol was fetched after the terms were computed */
 } Address;
@@ -49,7 +49,7 @@ typedef struct {
     Arena *arena;
     const Function *function;
     Liveness liveness;
-    ValueFacts *values; /* by id */
+    ValueFacts *values;                     /* by id */
     Shape **symbol_shapes, **result_shapes; /* by symbol id: its address, and what it returns */
     Shape **object_shapes;
     Shape *return_shape;

@@ -11,7 +11,8 @@ static int variable_demand(const Variable *variable) {
 }
 
 static Expr *assign_variable(Speller *speller, Variable *variable, Expr *value) {
-    return expr_assign(speller->arena, expr_name(speller->arena, variable_name(speller, variable, value)), value);
+    return expr_assign(speller->arena, expr_name(speller->arena, variable_name(speller, variable, value)),
+                       value);
 }
 
 static Expr *spell_move(Speller *speller, const Value *move) {
@@ -28,15 +29,17 @@ static Expr *spell_statement(Speller *speller, const Value *value) {
     Variable *variable = FACTS(speller->facts, value)->variable;
     if (value->op == OP_UNDEF || (value->op == OP_COPY && ARG(value, 0)->op == OP_UNDEF))
         return NULL;
-    if (value->op == OP_COPY && is_named(speller->facts, ARG(value, 0)) && FACTS(speller->facts, ARG(value, 0))->variable == variable)
+    if (value->op == OP_COPY && is_named(speller->facts, ARG(value, 0)) &&
+        FACTS(speller->facts, ARG(value, 0))->variable == variable)
         return NULL;
     if (variable)
-        return assign_variable(speller, variable, spell_definition(speller, value, variable_demand(variable)));
+        return assign_variable(speller, variable,
+                               spell_definition(speller, value, variable_demand(variable)));
     if (value->op == OP_MOVE)
         return spell_move(speller, value);
     if (value->op != OP_STORE)
         return spell_definition(speller, value, 1);
-    Expr *place = spell_place(speller, value);
+    Expr *place = spell_access(speller, value);
     return expr_assign(speller->arena, place, spell_use(speller, ARG(value, 1), value->width));
 }
 
@@ -46,7 +49,8 @@ static Node *spell_block(Speller *speller, const Block *block) {
     *node = (Node){.exit = exit->op, .block = block, .at = block->at, .exit_at = exit->at};
     Stmt **end = &node->stmts;
     EACH_OP (value, block) {
-        Expr *expr = value != exit && is_statement(speller->facts, value) ? spell_statement(speller, value) : NULL;
+        Expr *expr =
+            value != exit && is_statement(speller->facts, value) ? spell_statement(speller, value) : NULL;
         if (expr)
             end = append(speller, end, expr, value->at);
     }
@@ -56,7 +60,8 @@ static Node *spell_block(Speller *speller, const Block *block) {
     else if (exit->op == OP_SWITCH)
         node->expr = spell_integer(speller, ARG(exit, 0), 4);
     else if (exit->args.count && ARG(exit, 0)->op != OP_UNDEF)
-        node->expr = expr_convert(speller->arena, result, spell_use(speller, ARG(exit, 0), (int)result->size));
+        node->expr =
+            expr_convert(speller->arena, result, spell_use(speller, ARG(exit, 0), (int)result->size));
     return node;
 }
 
@@ -73,7 +78,8 @@ static Stmt *sequence_copies(Speller *speller, Exprs *copies, uint32_t at) {
             ready = readers ? -1 : i;
         }
         if (ready < 0) {
-            Expr *old = copies->items[ready = 0]->a, *saved = expr_name(arena, unit_name(speller->unit, NAME_LOCAL, old->type));
+            Expr *old = copies->items[ready = 0]->a,
+                 *saved = expr_name(arena, unit_name(speller->unit, NAME_LOCAL, old->type));
             saved->name->at = at;
             end = append(speller, end, expr_assign(arena, saved, old), at);
             EACH (j, *copies)
@@ -91,7 +97,8 @@ static Stmt *edge_copies(Speller *speller, const Edge *edge, uint32_t at) {
         const Value *value = edge->args.items[i];
         Variable *variable = FACTS(speller->facts, edge->to->params.items[i])->variable;
         if (value->op != OP_UNDEF && FACTS(speller->facts, value)->variable != variable)
-            PUSH(speller->arena, copies, assign_variable(speller, variable, spell_use(speller, value, variable_demand(variable))));
+            PUSH(speller->arena, copies,
+                 assign_variable(speller, variable, spell_use(speller, value, variable_demand(variable))));
     }
     return sequence_copies(speller, &copies, at);
 }

@@ -12,7 +12,8 @@ enum { OPEN_LENGTH = 256, TRUSTED_OPEN_LENGTH = 65536 };
 
 static const Type *element_type(Layout *layout, const Slots *slots, uint32_t size);
 
-uint32_t bit_position(bool big_endian, uint32_t offset, uint32_t width, uint32_t bit_offset, uint32_t bit_size) {
+uint32_t bit_position(bool big_endian, uint32_t offset, uint32_t width, uint32_t bit_offset,
+                      uint32_t bit_size) {
     return offset * 8 + (big_endian && bit_size ? width * 8 - bit_offset - bit_size : bit_offset);
 }
 
@@ -35,8 +36,9 @@ const Type *shape_type(Layout *layout, Shape *shape, Class cls) {
 }
 
 const Type *slot_type(Layout *layout, const Slot *slot) {
-    const Type *type = slot->width < 4 || slot->bit_size ? type_int(MAX(slot->width, 1), slot->signed_votes > 0)
-                                                         : shape_type(layout, slot->content, slot->cls);
+    const Type *type = slot->width < 4 || slot->bit_size
+                           ? type_int(MAX(slot->width, 1), slot->signed_votes > 0)
+                           : shape_type(layout, slot->content, slot->cls);
     return slot->is_volatile ? type_volatile(layout->lift->arena, type) : type;
 }
 
@@ -59,7 +61,8 @@ typedef struct {
 
 static void add_member(Builder *builder, const char *stem, const Type *type, uint32_t offset) {
     Arena *arena = builder->layout->lift->arena;
-    PUSH(arena, builder->type->record->members, (Member){arena_format(arena, "%s_%X", stem, offset), type, offset, 0, 0});
+    PUSH(arena, builder->type->record->members,
+         (Member){arena_format(arena, "%s_%X", stem, offset), type, offset, 0, 0});
     builder->bits = (offset + type->size) * 8;
 }
 
@@ -74,13 +77,16 @@ static void pad(Builder *builder, uint32_t to) {
     if (builder->bits < to && builder->bits % 8)
         pad_bits(builder, to);
     if (builder->bits / 8 < to / 8)
-        add_member(builder, "pad", type_array(builder->layout->lift->arena, type_int(1, false), to / 8 - builder->bits / 8), builder->bits / 8);
+        add_member(builder, "pad",
+                   type_array(builder->layout->lift->arena, type_int(1, false), to / 8 - builder->bits / 8),
+                   builder->bits / 8);
     if (builder->bits < to)
         pad_bits(builder, to);
 }
 
 static uint32_t slot_position(const Layout *layout, const Slot *slot) {
-    return bit_position(layout->big_endian, (uint32_t)slot->offset, slot->width, slot->bit_offset, slot->bit_size);
+    return bit_position(layout->big_endian, (uint32_t)slot->offset, slot->width, slot->bit_offset,
+                        slot->bit_size);
 }
 
 static void add_scalar(Builder *builder, const Slot *slot) {
@@ -94,7 +100,8 @@ static void add_scalar(Builder *builder, const Slot *slot) {
         return;
     }
     PUSH(arena, builder->type->record->members,
-         (Member){arena_format(arena, "bits_%X_%u", position / 8, position % 8), type, offset, slot->bit_offset, slot->bit_size});
+         (Member){arena_format(arena, "bits_%X_%u", position / 8, position % 8), type, offset,
+                  slot->bit_offset, slot->bit_size});
     builder->bits = position + slot->bit_size;
 }
 
@@ -130,7 +137,8 @@ static void add_array(Builder *builder, const Slots *slots, int first, uint32_t 
     Lift *lift = builder->layout->lift;
     bool is_trusted = behaves(lift, BEHAVIOUR_TRUSTS_ARRAY_BOUNDS);
     uint32_t stride = slots->items[first].strides[0], start = array_start(builder, &slots->items[first]);
-    uint32_t length = size ? (size - start) / stride : MAX((is_trusted ? TRUSTED_OPEN_LENGTH : OPEN_LENGTH) / stride, 16);
+    uint32_t length =
+        size ? (size - start) / stride : MAX((is_trusted ? TRUSTED_OPEN_LENGTH : OPEN_LENGTH) / stride, 16);
     Slots inner = {0};
     for (int i = first; i < slots->count; i++) {
         const Slot *slot = &slots->items[i];
@@ -181,8 +189,8 @@ static void fill_record(Layout *layout, Type *type, Slots *slots, uint32_t size)
     EACH (i, *slots) {
         const Slot *slot = &slots->items[i];
         uint32_t width = MAX(slot->width, 1), offset = (uint32_t)slot->offset;
-        if (slot->offset < 0 || slot->indexes_base || offset % width || slot_position(layout, slot) < builder.bits ||
-            (size && (offset + width > size || size % width)))
+        if (slot->offset < 0 || slot->indexes_base || offset % width ||
+            slot_position(layout, slot) < builder.bits || (size && (offset + width > size || size % width)))
             continue;
         if (slot->rank)
             add_array(&builder, slots, i, size);
@@ -201,7 +209,8 @@ static bool merge_uniform(const Slots *slots, Slot *merged) {
         const Slot *slot = &slots->items[i];
         if (!slot->width)
             continue;
-        if (slot->bit_size || slot->offset % (int32_t)slot->width || (found && (slot->width != merged->width || slot->cls != merged->cls)))
+        if (slot->bit_size || slot->offset % (int32_t)slot->width ||
+            (found && (slot->width != merged->width || slot->cls != merged->cls)))
             return false;
         for (int r = 0; r < slot->rank; r++)
             if (slot->strides[r] % slot->width)
@@ -221,7 +230,8 @@ static bool wants_scalars(const Slots *slots, const Slot *merged, uint32_t size)
     EACH (i, *slots) {
         const Slot *slot = &slots->items[i];
         at_start &= !slot->offset && !slot->rank;
-        as_rows &= slot->prefers_rows || (slot->rank && slot->offset < (int32_t)slot->width) || slot->is_volatile || !slot->offset;
+        as_rows &= slot->prefers_rows || (slot->rank && slot->offset < (int32_t)slot->width) ||
+                   slot->is_volatile || !slot->offset;
     }
     if (size == 0)
         return at_start || (merged->is_volatile && as_rows && !merged->rank);
@@ -236,13 +246,19 @@ static const Type *element_type(Layout *layout, const Slots *slots, uint32_t siz
     EACH (i, *slots)
         is_accessed |= slots->items[i].width > 0;
     if (!is_accessed && size % 4)
-        return size == 1 ? type_int(1, false) : size == 2 ? type_int(2, false) : type_array(arena, type_int(1, false), size);
+        return size == 1   ? type_int(1, false)
+               : size == 2 ? type_int(2, false)
+                           : type_array(arena, type_int(1, false), size);
     if (is_uniform && wants_scalars(slots, &merged, size)) {
         if (size == merged.width)
             return slot_type(layout, &merged);
-        uint32_t stride = merged.rank && merged.strides[0] < size && size % merged.strides[0] == 0 ? merged.strides[0] : merged.width;
+        uint32_t stride = merged.rank && merged.strides[0] < size && size % merged.strides[0] == 0
+                              ? merged.strides[0]
+                              : merged.width;
         const Type *scalar = slot_type(layout, &merged);
-        return type_array(arena, stride == merged.width ? scalar : type_array(arena, scalar, stride / merged.width), size / stride);
+        return type_array(arena,
+                          stride == merged.width ? scalar : type_array(arena, scalar, stride / merged.width),
+                          size / stride);
     }
     if (size % 4)
         return NULL;
@@ -313,7 +329,9 @@ static const Type *stack_object(Layout *layout, const Shape *shape, uint32_t siz
         return record;
     }
     const Type *scalar = slot_type(layout, &merged);
-    bool is_lone = size == merged.width || (size <= 4 && slots.count == 1 && !merged.offset && !merged.rank && behaves(layout->lift, BEHAVIOUR_EVALUATION_ORDER) && merged.is_volatile);
+    bool is_lone =
+        size == merged.width || (size <= 4 && slots.count == 1 && !merged.offset && !merged.rank &&
+                                 behaves(layout->lift, BEHAVIOUR_EVALUATION_ORDER) && merged.is_volatile);
     return is_lone ? scalar : type_array(arena, scalar, size / merged.width);
 }
 
@@ -351,10 +369,13 @@ const Type *block_type(Layout *layout, uint32_t size, uint32_t alignment) {
     }
     Type *record = new_record(layout);
     Builder builder = {layout, record, 0, alignment};
-    add_member(&builder, "field", type_array(layout->lift->arena, type_int(alignment, false), size / alignment), 0);
+    add_member(&builder, "field",
+               type_array(layout->lift->arena, type_int(alignment, false), size / alignment), 0);
     record->size = size;
     /* Some compilers round every struct up to a word. */
-    record->record->is_packed = size % 4 && behaves(layout->lift, BEHAVIOUR_WORD_SIZED_STRUCTS);
-    PUSH(layout->lift->arena, layout->views, (struct View){{.width = alignment, .strides = {size}, .content = NEW(layout->lift->arena, Shape)}, record});
+    record->record->is_packed = size % 4 && behaves(layout->lift, BEHAVIOUR_PADS_STRUCTS);
+    PUSH(layout->lift->arena, layout->views,
+         (struct View){{.width = alignment, .strides = {size}, .content = NEW(layout->lift->arena, Shape)},
+                       record});
     return record;
 }

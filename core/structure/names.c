@@ -1,7 +1,8 @@
 /* Declares the function's signature, its locals and the globals that it names. */
 #include "structure/speller.h"
 
-const Variation declaration_order = {"declaration-order", "a local is declared first, or last, which breaks ties between registers", 9};
+const Variation declaration_order = {
+    "declaration-order", "a local is declared first, or last, which breaks ties between registers", 9};
 const Variation result_width = {"result-width", "the function returns a narrow type, or a word", 10};
 
 static const Type *variable_type(Speller *speller, const Variable *variable, const Expr *first) {
@@ -22,7 +23,8 @@ static const Type *variable_type(Speller *speller, const Variable *variable, con
 Name *variable_name(Speller *speller, Variable *variable, const Expr *first) {
     if (variable->name)
         return variable->name;
-    Name *name = unit_name(speller->unit, variable->parameter ? NAME_PARAM : NAME_LOCAL, variable_type(speller, variable, first));
+    Name *name = unit_name(speller->unit, variable->parameter ? NAME_PARAM : NAME_LOCAL,
+                           variable_type(speller, variable, first));
     name->at = UINT32_MAX;
     EACH (i, variable->values) {
         name->at = MIN(name->at, variable->values.items[i]->at);
@@ -61,7 +63,8 @@ Name *symbol_name(Speller *speller, const Symbol *symbol) {
     else if (strcmp(symbol->name, speller->unit->name) == 0 || is_called(speller->facts->function, symbol))
         name->type = callee_type(speller, symbol);
     else
-        name->type = described ? described : shape_object(&speller->layout, speller->facts->symbol_shapes[symbol->id], 0);
+        name->type = described ? described
+                               : shape_object(&speller->layout, speller->facts->symbol_shapes[symbol->id], 0);
     name->is_from_map = name->type == described;
     return name;
 }
@@ -69,7 +72,9 @@ Name *symbol_name(Speller *speller, const Symbol *symbol) {
 Name *object_name(Speller *speller, const FrameObject *object) {
     Name **known = &speller->object_names[object->id];
     if (!*known) {
-        *known = unit_name(speller->unit, NAME_LOCAL, shape_object(&speller->layout, speller->facts->object_shapes[object->id], MAX(object->size, 1)));
+        *known = unit_name(
+            speller->unit, NAME_LOCAL,
+            shape_object(&speller->layout, speller->facts->object_shapes[object->id], MAX(object->size, 1)));
         (*known)->is_addressed = true;
         (*known)->home = HOME_STACK + object->offset;
     }
@@ -92,7 +97,9 @@ static const Type *narrow_result(Speller *speller) {
     EACH (i, results)
         if (!ir_is_extended(results.items[i], converted->width, converted->op == OP_SEXT))
             return NULL;
-    return varies(speller->lift, &result_width, converted->at) ? NULL : type_int(converted->width, converted->op == OP_SEXT);
+    return varies(speller->lift, &result_width, converted->at)
+               ? NULL
+               : type_int(converted->width, converted->op == OP_SEXT);
 }
 
 static const Type *result_type(Speller *speller) {
@@ -107,13 +114,16 @@ void declare_signature(Speller *speller) {
     const Function *function = speller->facts->function;
     const Values *params = &function->blocks.items[0]->params;
     const Type *prototype = fitting_prototype(speller, function->name, params, function->returns);
-    if (prototype && (prototype->is_variadic || (function->returns == CLASS_NONE) != (prototype->target->kind == TYPE_VOID)))
+    if (prototype && (prototype->is_variadic ||
+                      (function->returns == CLASS_NONE) != (prototype->target->kind == TYPE_VOID)))
         prototype = NULL;
     EACH (i, *params) {
         Variable *variable = FACTS(speller->facts, params->items[i])->variable;
         Name *name = variable_name(speller, variable, NULL);
         const Type *described = prototype ? prototype->params.items[i] : NULL;
-        if (described && !described->is_const && described->size == (variable->width ? (uint32_t)variable->width : class_size(params->items[i]->cls)))
+        if (described && !described->is_const &&
+            described->size ==
+                (variable->width ? (uint32_t)variable->width : class_size(params->items[i]->cls)))
             name->type = described;
         PUSH(speller->arena, speller->unit->params, name);
     }
@@ -126,9 +136,15 @@ static int64_t declaration_rank(Speller *speller, const Name *local, int locals)
         return INT64_MIN + slot;
     if (slot >= 0 && behaves(speller->lift, BEHAVIOUR_SPILL_SLOTS_ASCEND))
         return INT32_MIN + slot;
-    Site site = {.variation = &declaration_order, .at = local->at, .options = locals > 1 ? 3 : 1, .from = local->at, .to = local->at};
+    Site site = {.variation = &declaration_order,
+                 .at = local->at,
+                 .options = locals > 1 ? 3 : 1,
+                 .from = local->at,
+                 .to = local->at};
     int option = behaves(speller->lift, BEHAVIOUR_EVALUATION_ORDER) ? choose(speller->lift, site) : 0;
-    return option == 1 ? -(int64_t)local->at - 1 : option == 2 ? (int64_t)UINT32_MAX * 2 - local->at : local->at;
+    return option == 1   ? -(int64_t)local->at - 1
+           : option == 2 ? (int64_t)UINT32_MAX * 2 - local->at
+                         : local->at;
 }
 
 /* Stack objects by address, then spills by slot, then the rest as they are first written. */

@@ -4,8 +4,10 @@
  * does not, any order will do in which branches nest and loops are whole. */
 #include "structure/flow.h"
 
-const Variation block_order = {"block-order", "blocks are put in address order, or in the order in which they nest", 14};
-const Variation loop_rotation = {"loop-rotation", "a loop that is entered at its bottom was written so, with a goto", 12};
+const Variation block_order = {"block-order",
+                               "blocks are put in address order, or in the order in which they nest", 14};
+const Variation loop_rotation = {"loop-rotation",
+                                 "a loop that is entered at its bottom was written so, with a goto", 12};
 const Variation exit_arm = {"exit-arm", "code that leaves a loop was written inside it, or after it", 34};
 
 static int index_in(const Blocks *order, const Block *block) {
@@ -44,7 +46,8 @@ static void gather_exit_arms(Lift *lift, Blocks *order, const Loop *loop) {
         const Block *block = loop->blocks.items[i];
         for (int e = 0; e < block->edges.count && block->loop == loop; e++) {
             const Block *arm = block->edges.items[e].to;
-            if (ir_loop_contains(loop, arm) || arm->preds.count > 1 || arm->edges.count > 1 || is_only_return(arm))
+            if (ir_loop_contains(loop, arm) || arm->preds.count > 1 || arm->edges.count > 1 ||
+                is_only_return(arm))
                 continue;
             int first = 0, last = 0, place = index_in(order, arm);
             span_of(order, loop, &first, &last);
@@ -93,7 +96,8 @@ static bool belongs_in(Nesting *nesting, const Block *block, const Loop *loop) {
     if (ir_loop_contains(loop, block))
         return true;
     bool is_arm = block->preds.count == 1 && block->edges.count <= 1 && ir_loop_contains(loop, block->idom);
-    return is_arm && !leaves_from_latch(block, loop) && !is_only_return(block) && !varies(nesting->lift, &exit_arm, block->at);
+    return is_arm && !leaves_from_latch(block, loop) && !is_only_return(block) &&
+           !varies(nesting->lift, &exit_arm, block->at);
 }
 
 /* The block that became ready last, unless a loop is still open and it lies outside. */
@@ -113,7 +117,8 @@ static int next_ready(Nesting *nesting, const Function *function) {
 /* Of the blocks that one block makes ready, the one to place first sorts last. A join waits for
  * the arms, and an exit goes ahead of the rest of its loop. */
 static bool goes_first(const Block *from, const Block *a, const Block *b) {
-    if ((a->preds.count > 1 && !(a->loop && a->loop->header == a)) != (b->preds.count > 1 && !(b->loop && b->loop->header == b)))
+    if ((a->preds.count > 1 && !(a->loop && a->loop->header == a)) !=
+        (b->preds.count > 1 && !(b->loop && b->loop->header == b)))
         return a->preds.count == 1 || (a->loop && a->loop->header == a);
     if (from->loop && ir_loop_contains(from->loop, a) != ir_loop_contains(from->loop, b))
         return !ir_loop_contains(from->loop, a);
@@ -131,7 +136,8 @@ static void place(Nesting *nesting, Block *block) {
         if (next->rpo <= block->rpo || --nesting->waiting[next->index])
             continue;
         PUSH(arena, nesting->ready, next);
-        for (int i = nesting->ready.count - 1; i > first && goes_first(block, nesting->ready.items[i - 1], next); i--)
+        for (int i = nesting->ready.count - 1;
+             i > first && goes_first(block, nesting->ready.items[i - 1], next); i--)
             move_to(&nesting->ready, i, i - 1);
     }
 }
@@ -156,7 +162,10 @@ static Blocks nested_order(Lift *lift, const Function *function) {
 }
 
 Blocks source_order(Lift *lift, const Function *function) {
-    Site site = {.variation = &block_order, .options = function->blocks.count > 3 ? 2 : 1, .at = LAST(function->blocks)->at, .to = LAST(function->blocks)->at};
+    Site site = {.variation = &block_order,
+                 .options = function->blocks.count > 3 ? 2 : 1,
+                 .at = LAST(function->blocks)->at,
+                 .to = LAST(function->blocks)->at};
     bool by_address = behaves(lift, BEHAVIOUR_BRANCH_SENSE) != choose(lift, site);
     return by_address ? address_order(lift, function) : nested_order(lift, function);
 }

@@ -2,7 +2,8 @@
  * gave that type or the uses did. What no path reaches is spelled through a view, or in bytes. */
 #include "structure/speller.h"
 
-const Variation no_ptr_elem = {"no-ptr-elem", "an access through a pointer that the map types is byte arithmetic, not an element", 10};
+const Variation no_ptr_elem = {
+    "no-ptr-elem", "an access through a pointer that the map types is byte arithmetic, not an element", 10};
 const Variation flat_rank = {"flat-rank", "an array of several ranks is indexed as one", 14};
 
 /* What is left of an address on the way down a type. */
@@ -38,7 +39,8 @@ static Expr *take_index(const Path *path, Rest *rest, uint32_t size) {
     for (; rest->term_count && rest->terms->stride % size == 0; rest->terms++, rest->term_count--) {
         Expr *term = spell_integer(path->speller, rest->terms->index, 4);
         if (rest->terms->stride != size)
-            term = expr_binary(arena, OP_MUL, term, expr_int(arena, rest->terms->stride / size, type_int(4, true)));
+            term = expr_binary(arena, OP_MUL, term,
+                               expr_int(arena, rest->terms->stride / size, type_int(4, true)));
         index = plus(arena, index, term);
     }
     int32_t inside = (rest->offset % (int32_t)size + (int32_t)size) % (int32_t)size;
@@ -65,7 +67,8 @@ static bool is_the_bitfield(const Path *path, const Member *member, Rest rest) {
     const Slot *slot = path->slot;
     bool big_endian = path->speller->layout.big_endian;
     return member->name && !rest.term_count && member->bit_size == slot->bit_size &&
-           bit_position(big_endian, member->offset, member->type->size, member->bit_offset, member->bit_size) ==
+           bit_position(big_endian, member->offset, member->type->size, member->bit_offset,
+                        member->bit_size) ==
                bit_position(big_endian, (uint32_t)rest.offset, slot->width, slot->bit_offset, slot->bit_size);
 }
 
@@ -80,11 +83,13 @@ static Expr *into_member(const Path *path, Expr *record, Rest rest) {
         bool is_open = member->type->kind == TYPE_ARRAY && !member->type->length;
         if (member->bit_size && is_the_bitfield(path, member, rest))
             return expr_member(arena, record, member);
-        if (member->bit_size || (uint32_t)rest.offset < member->offset || (inside >= member->type->size && !is_open))
+        if (member->bit_size || (uint32_t)rest.offset < member->offset ||
+            (inside >= member->type->size && !is_open))
             continue;
         if (member->name ? strncmp(member->name, "pad_", 4) == 0 && path->slot->width : !member->type->record)
             continue;
-        Expr *found = descend(path, expr_member(arena, record, member), (Rest){(int32_t)inside, rest.terms, rest.term_count});
+        Expr *found = descend(path, expr_member(arena, record, member),
+                              (Rest){(int32_t)inside, rest.terms, rest.term_count});
         if (found)
             return found;
     }
@@ -93,7 +98,8 @@ static Expr *into_member(const Path *path, Expr *record, Rest rest) {
 
 static bool holds_slot(const Type *type, const Slot *slot) {
     bool is_scalar = type->kind == TYPE_INT || type->kind == TYPE_POINTER || type->kind == TYPE_FLOAT;
-    return is_scalar && !slot->bit_size && type->size == slot->width && (type->kind == TYPE_FLOAT) == class_is_float(slot->cls) &&
+    return is_scalar && !slot->bit_size && type->size == slot->width &&
+           (type->kind == TYPE_FLOAT) == class_is_float(slot->cls) &&
            (type->is_volatile || !slot->is_volatile);
 }
 
@@ -122,7 +128,8 @@ static Expr *address_of(Arena *arena, Expr *place) {
 
 static Expr *object_address(Speller *speller, const Value *leaf) {
     Arena *arena = speller->arena;
-    return address_of(arena, expr_name(arena, leaf->op == OP_FRAME ? object_name(speller, leaf->object) : symbol_name(speller, leaf->symbol)));
+    return address_of(arena, expr_name(arena, leaf->op == OP_FRAME ? object_name(speller, leaf->object)
+                                                                   : symbol_name(speller, leaf->symbol)));
 }
 
 static Expr *in_bytes(Speller *speller, Expr *pointer, Rest rest) {
@@ -131,24 +138,31 @@ static Expr *in_bytes(Speller *speller, Expr *pointer, Rest rest) {
         return pointer;
     Expr *bytes = expr_cast(arena, type_pointer(arena, type_int(1, false)), pointer);
     Expr *index = take_index(&(Path){speller, NULL, false}, &rest, 1);
-    return index->kind == EXPR_INT ? plus_constant(arena, bytes, (int32_t)index->value) : plus(arena, bytes, index);
+    return index->kind == EXPR_INT ? plus_constant(arena, bytes, (int32_t)index->value)
+                                   : plus(arena, bytes, index);
 }
 
 static Expr *spell_base(Speller *speller, const Value *base) {
     const ValueFacts *facts = FACTS(speller->facts, base);
-    bool absorbs_addend = base->op == OP_FRAME || (base->op == OP_SYMBOL && !behaves(speller->lift, BEHAVIOUR_EVALUATION_ORDER));
+    bool absorbs_addend = base->op == OP_FRAME ||
+                          (base->op == OP_SYMBOL && !behaves(speller->lift, BEHAVIOUR_EVALUATION_ORDER));
     if (absorbs_addend && !is_named(speller->facts, base))
         return object_address(speller, base);
     Expr *pointer = spell_use(speller, base, 4);
-    bool is_untyped = !expr_is_pointer(pointer) || base->op == OP_SYMBOL ? base->imm || !expr_is_pointer(pointer) : pointer->type->target->kind == TYPE_VOID;
+    bool is_untyped = !expr_is_pointer(pointer) || base->op == OP_SYMBOL
+                          ? base->imm || !expr_is_pointer(pointer)
+                          : pointer->type->target->kind == TYPE_VOID;
     if (is_untyped && facts->shape && !is_named(speller->facts, base))
-        return expr_cast(speller->arena, type_pointer(speller->arena, shape_pointee(&speller->layout, facts->shape)), pointer);
+        return expr_cast(speller->arena,
+                         type_pointer(speller->arena, shape_pointee(&speller->layout, facts->shape)),
+                         pointer);
     return pointer;
 }
 
 /* Whether this candidate passes over what the map says of the base. */
 static bool ignores_type(Speller *speller, const Value *value, const Expr *base, Rest rest) {
-    if (!speller->lift->map || !rest.term_count || !expr_is_pointer(base) || base->type->kind == TYPE_FUNCTION)
+    if (!speller->lift->map || !rest.term_count || !expr_is_pointer(base) ||
+        base->type->kind == TYPE_FUNCTION)
         return false;
     if (base->type->kind == TYPE_POINTER && base->kind == EXPR_MEMBER)
         return varies(speller->lift, &no_ptr_elem, value->at);
@@ -185,11 +199,12 @@ static Expr *arithmetic_place(Speller *speller, const Value *access) {
     const Slot *slot = FACTS(speller->facts, access)->slot;
     if (address->op == OP_CONST && !is_named(speller->facts, address))
         return at_pointer(speller, expr_int(arena, address->imm + access->imm, type_int(4, false)), slot);
-    Expr *sum = access->imm ? plus_constant(arena, spell_integer(speller, address, 4), (int32_t)access->imm) : spell_use(speller, address, 4);
+    Expr *sum = access->imm ? plus_constant(arena, spell_integer(speller, address, 4), (int32_t)access->imm)
+                            : spell_use(speller, address, 4);
     return at_pointer(speller, sum, slot);
 }
 
-Expr *spell_place(Speller *speller, const Value *access) {
+Expr *spell_access(Speller *speller, const Value *access) {
     const Address *address = FACTS(speller->facts, access)->address;
     const Slot *slot = FACTS(speller->facts, access)->slot;
     if (!address)
@@ -200,9 +215,10 @@ Expr *spell_place(Speller *speller, const Value *access) {
     if (ignores_type(speller, access, base, rest))
         return at_pointer(speller, in_bytes(speller, base, rest), slot);
     /* A pointer that is only stepped over does not index the arrays inside it, and the reverse. */
-    bool steps_base = rest.term_count && base->type->kind == TYPE_POINTER && base->kind != EXPR_ADDRESS && base->type->target->size &&
-                      rest.terms->stride % base->type->target->size == 0;
-    Expr *place = steps_base && !address->indexes_base && !speller->lift->map ? NULL : from_pointer(&path, base, rest);
+    bool steps_base = rest.term_count && base->type->kind == TYPE_POINTER && base->kind != EXPR_ADDRESS &&
+                      base->type->target->size && rest.terms->stride % base->type->target->size == 0;
+    Expr *place =
+        steps_base && !address->indexes_base && !speller->lift->map ? NULL : from_pointer(&path, base, rest);
     if (place && access->op == OP_STORE && !is_writable(place))
         place = NULL;
     place = place ? place : through_view(&path, base, rest, slot);
@@ -211,13 +227,15 @@ Expr *spell_place(Speller *speller, const Value *access) {
 
 Expr *spell_pointer(Speller *speller, const Value *value) {
     const Address *address = FACTS(speller->facts, value)->address;
-    Rest rest = address ? (Rest){address->offset, address->terms, address->term_count} : (Rest){.offset = (int32_t)value->imm};
+    Rest rest = address ? (Rest){address->offset, address->terms, address->term_count}
+                        : (Rest){.offset = (int32_t)value->imm};
     Expr *base = address ? spell_base(speller, address->base) : object_address(speller, value);
     if (!address && !rest.offset)
         return base;
     Path path = {speller, &(Slot){0}, false};
     Expr *place = from_pointer(&path, base, rest);
     if (place && place->kind == EXPR_INDEX && place->a == base && base->type->kind == TYPE_POINTER)
-        return place->b->kind == EXPR_INT ? plus_constant(speller->arena, base, (int32_t)place->b->value) : plus(speller->arena, base, place->b);
+        return place->b->kind == EXPR_INT ? plus_constant(speller->arena, base, (int32_t)place->b->value)
+                                          : plus(speller->arena, base, place->b);
     return place ? address_of(speller->arena, place) : in_bytes(speller, base, rest);
 }

@@ -5,8 +5,10 @@
 #include "structure/flow.h"
 
 const Variation goto_loop = {"goto-loop", "a loop was written with a label and a goto", 12};
-const Variation early_return = {"early-return", "an arm ends in a return with no else, or the other arm is its else", 22};
-const Variation repeat_return = {"repeat-return", "a jump to a lone return is that return written again, or a goto", 26};
+const Variation early_return = {"early-return",
+                                "an arm ends in a return with no else, or the other arm is its else", 22};
+const Variation repeat_return = {"repeat-return",
+                                 "a jump to a lone return is that return written again, or a goto", 26};
 
 enum { DEEPEST = 200 };
 
@@ -90,9 +92,11 @@ static int find_join(Flow *flow, const Region *region, int first, int split) {
             join = place > split && (join == split || place < join) ? place : join;
         }
     for (int i = first + 1; i < split - 1 && join != split; i++)
-        if (leads_to(flow->nodes.items[i], flow->nodes.items[split]) && is_lone_return(node_at(flow, region, join)))
+        if (leads_to(flow->nodes.items[i], flow->nodes.items[split]) &&
+            is_lone_return(node_at(flow, region, join)))
             return split;
-    if (join != split && is_lone_return(node_at(flow, region, join)) && varies(flow->lift, &early_return, flow->nodes.items[first]->exit_at))
+    if (join != split && is_lone_return(node_at(flow, region, join)) &&
+        varies(flow->lift, &early_return, flow->nodes.items[first]->exit_at))
         return split;
     return join;
 }
@@ -104,7 +108,9 @@ static int emit_branch(Output *out, const Region *region, const Node *node) {
     int far_side = node->targets.items[0] == next;
     Node *far = node->targets.items[far_side], *near = node->targets.items[!far_side];
     Expr *to_far = far_side ? expr_negated(flow->arena, node->expr) : node->expr;
-    int split = near == next && near != far && node->index + 1 < region->to ? place_in(region, far, node->index + 1) : -1;
+    int split = near == next && near != far && node->index + 1 < region->to
+                    ? place_in(region, far, node->index + 1)
+                    : -1;
     Stmt *stmt = emit(out, STMT_IF, to_far, node->exit_at);
     if (split < 0) {
         stmt->body = jump(flow, region, node, far, near == far ? next : NULL);
@@ -160,7 +166,8 @@ static void emit_labels(Output *out, const Node *node, const Node *target, bool 
         if (node->targets.items[i] != target)
             continue;
         EACH (c, edge->cases)
-            emit(out, STMT_CASE, expr_int(out->flow->arena, edge->cases.items[c], expr_promoted(node->expr)), target->at);
+            emit(out, STMT_CASE, expr_int(out->flow->arena, edge->cases.items[c], expr_promoted(node->expr)),
+                 target->at);
         if (edge->is_default && needs_default)
             emit(out, STMT_DEFAULT, NULL, target->at);
     }
@@ -239,7 +246,8 @@ static int emit_node(Output *out, const Region *region, Node *node) {
     if (node->exit == OP_SWITCH)
         return emit_switch(out, region, node);
     if (node->exit == OP_JUMP)
-        emit_list(out, jump(flow, region, node, node->targets.items[0], node_at(flow, region, node->index + 1)));
+        emit_list(out,
+                  jump(flow, region, node, node->targets.items[0], node_at(flow, region, node->index + 1)));
     else if (node->exit == OP_RETURN)
         emit(out, STMT_RETURN, node->expr, node->exit_at);
     return node->index + 1;

@@ -63,6 +63,7 @@ const Type *slot_type(Layout *layout, const Slot *slot);
 /* A struct that is only ever copied whole. */
 const Type *block_type(Layout *layout, uint32_t size, uint32_t alignment);
 /* Where a bitfield starts, in bits and in the order that a compiler allocates them. */
-uint32_t bit_position(bool big_endian, uint32_t offset, uint32_t width, uint32_t bit_offset, uint32_t bit_size);
+uint32_t bit_position(bool big_endian, uint32_t offset, uint32_t width, uint32_t bit_offset,
+                      uint32_t bit_size);
 
 #endif

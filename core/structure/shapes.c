@@ -17,8 +17,9 @@ static Shape *shape_in(Facts *facts, Shape **holder, uint32_t at) {
 }
 
 static bool same_slot(const Slot *a, const Slot *b) {
-    return a->offset == b->offset && a->width == b->width && a->rank == b->rank && a->bit_offset == b->bit_offset &&
-           a->bit_size == b->bit_size && a->indexes_base == b->indexes_base && a->cls == b->cls &&
+    return a->offset == b->offset && a->width == b->width && a->rank == b->rank &&
+           a->bit_offset == b->bit_offset && a->bit_size == b->bit_size &&
+           a->indexes_base == b->indexes_base && a->cls == b->cls &&
            memcmp(a->strides, b->strides, sizeof a->strides) == 0;
 }
 
@@ -66,7 +67,8 @@ static Shape *shape_of(Facts *facts, const Value *value) {
 
 static bool is_code(const Facts *facts, const Symbol *symbol) {
     const LbSignatures *known = &facts->lift->request->signatures;
-    return symbol->is_code || (symbol->name && known->find && known->find(known->context, symbol->name, &(LbSignature){0}));
+    return symbol->is_code ||
+           (symbol->name && known->find && known->find(known->context, symbol->name, &(LbSignature){0}));
 }
 
 /* The shape of the address that a leaf spells. */
@@ -149,7 +151,8 @@ static void note_pointer(Facts *facts, const Value *addition) {
     Shape *own = shape_of(facts, addition), *base = base_shape(facts, address->base);
     own->is_pointer = true;
     if (own == base && !address->term_count) {
-        base->step = base->step ? base->step : (uint32_t)(address->offset < 0 ? -address->offset : address->offset);
+        base->step =
+            base->step ? base->step : (uint32_t)(address->offset < 0 ? -address->offset : address->offset);
         return;
     }
     if (address->term_count == 1 && !address->offset && address->base->op != OP_FRAME) {
@@ -161,7 +164,8 @@ static void note_pointer(Facts *facts, const Value *addition) {
 
 /* The vote goes to the variable or member whose type decides the expression's. */
 static void vote(Facts *facts, const Value *value, int weight) {
-    while (!is_named(facts, value) && value->args.count && op_info[value->op].c_operator && !op_is(value->op, SIGNED | UNSIGNED | COMPARES)) {
+    while (!is_named(facts, value) && value->args.count && op_info[value->op].c_operator &&
+           !op_is(value->op, SIGNED | UNSIGNED | COMPARES)) {
         if (value->args.count == 2 && value->op != OP_SHL && weight < 0)
             vote(facts, ARG(value, 1), weight);
         value = ARG(value, 0);
@@ -194,7 +198,8 @@ static void note_value(Facts *facts, const Value *value) {
     else if (value->op == OP_CALL && !value->symbol)
         shape_of(facts, ARG(value, 0))->is_code = true;
     else if (value->op == OP_CALL)
-        unify(facts, shape_in(facts, &facts->result_shapes[value->symbol->id], value->at), shape_of(facts, value));
+        unify(facts, shape_in(facts, &facts->result_shapes[value->symbol->id], value->at),
+              shape_of(facts, value));
 }
 
 void find_shapes(Facts *facts) {

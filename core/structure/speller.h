@@ -35,8 +35,9 @@ Expr *as_extended(Speller *speller, Expr *expr, int width, bool is_signed, int d
 
 /* ---- places.c ---- */
 
-Expr *spell_place(Speller *speller, const Value *access);
-Expr *spell_pointer(Speller *speller, const Value *value); /* a leaf, or a sum with an Address; may be NULL for a sum */
+Expr *spell_access(Speller *speller, const Value *access);
+Expr *spell_pointer(Speller *speller,
+                    const Value *value); /* a leaf, or a sum with an Address; may be NULL for a sum */
 
 /* ---- calls.c ---- */
 

@@ -8,13 +8,20 @@
 
 const Variation reread_globals = {"reread-globals", "a global is read at each use, or once into a local", 40};
 const Variation load_home = {"load-home", "a loaded value is read at each use, or once into a local", 40};
-const Variation addr_home = {"addr-home", "an address is worked out at each access, or once into a pointer", 44};
-const Variation expr_home = {"expr-home", "a value that a loop does not change is a local set before it, or is written inside it", 44};
-const Variation derived_home = {"derived-home", "a value computed from a load has a local, or is written at each use", 40};
-const Variation merge_home = {"merge-home", "a value that several arms feed to a join has a local, or is written in each", 30};
-const Variation shared_home = {"shared-home", "a value with several uses has a local, or is written at each", 40};
-const Variation early_home = {"early-home", "a value computed ahead of its statement has no local after all", 34};
-const Variation operand_home = {"operand-home", "an operand is computed into a local ahead of its statement", 14};
+const Variation addr_home = {"addr-home", "an address is worked out at each access, or once into a pointer",
+                             44};
+const Variation expr_home = {
+    "expr-home", "a value that a loop does not change is a local set before it, or is written inside it", 44};
+const Variation derived_home = {"derived-home",
+                                "a value computed from a load has a local, or is written at each use", 40};
+const Variation merge_home = {
+    "merge-home", "a value that several arms feed to a join has a local, or is written in each", 30};
+const Variation shared_home = {"shared-home", "a value with several uses has a local, or is written at each",
+                               40};
+const Variation early_home = {"early-home", "a value computed ahead of its statement has no local after all",
+                              34};
+const Variation operand_home = {"operand-home", "an operand is computed into a local ahead of its statement",
+                                14};
 const Variation base_local = {"base-local", "a base address is held in a local", 18};
 const Variation constant_local = {"constant-local", "a constant is held in a local", 10};
 
@@ -40,7 +47,8 @@ static bool runs_once(const Value *value) {
 static bool effect_repeats(const void *site) {
     const Inlining *inlining = site;
     const Value *value = inlining->value;
-    return runs_once(value) && (inlining->points->count > 1 || inlining->points->items[0]->block != value->block);
+    return runs_once(value) &&
+           (inlining->points->count > 1 || inlining->points->items[0]->block != value->block);
 }
 
 static bool touches_memory(const Value *value, const void *context) {
@@ -69,7 +77,8 @@ static bool load_passes_write(const void *site) {
     if (inlining->value->op != OP_LOAD)
         return false;
     EACH (i, *inlining->points)
-        if (ir_any_between(inlining->facts->function, inlining->value, inlining->points->items[i], clobbers, inlining->value))
+        if (ir_any_between(inlining->facts->function, inlining->value, inlining->points->items[i], clobbers,
+                           inlining->value))
             return true;
     return false;
 }
@@ -98,7 +107,8 @@ static bool reads_changed_variable(const Inlining *inlining, const Value *reader
         if (watch.variable->values.count == 1)
             continue;
         EACH (p, *inlining->points)
-            if (ir_any_between(facts->function, inlining->value, statement_of(facts, inlining->points->items[p]), assigns, &watch))
+            if (ir_any_between(facts->function, inlining->value,
+                               statement_of(facts, inlining->points->items[p]), assigns, &watch))
                 return true;
     }
     return false;
@@ -115,14 +125,18 @@ static bool is_kept_copy(const void *site) {
 
 static bool copies_explode(const void *site) {
     const Inlining *inlining = site;
-    return inlining->points->count > MOST_COPIES * (ir_is_op_const(inlining->value, OP_ADD, &(int32_t){0}) ? 4 : 1);
+    return inlining->points->count >
+           MOST_COPIES * (ir_is_op_const(inlining->value, OP_ADD, &(int32_t){0}) ? 4 : 1);
 }
 
 static const Gate inline_gates[] = {
-    {"effect-runs-once", "a call or a volatile read would run twice, or on fewer paths", true, effect_repeats},
-    {"effect-keeps-its-place", "a call or a volatile read would pass another access", true, effect_passes_memory},
+    {"effect-runs-once", "a call or a volatile read would run twice, or on fewer paths", true,
+     effect_repeats},
+    {"effect-keeps-its-place", "a call or a volatile read would pass another access", true,
+     effect_passes_memory},
     {"no-write-before-the-use", "a load would pass a write that can reach it", true, load_passes_write},
-    {"operands-keep-their-values", "a variable that it reads is assigned before the use", true, operand_changes},
+    {"operands-keep-their-values", "a variable that it reads is assigned before the use", true,
+     operand_changes},
     {"not-an-assignment", "a copy that was kept is an assignment", false, is_kept_copy},
     {"few-copies", "the text would grow without bound", false, copies_explode},
 };
@@ -133,7 +147,8 @@ static bool only_addresses(const Value *value, bool *is_displaced) {
     EACH_USE (use, value) {
         if (is_address_use(use))
             *is_displaced |= use->user->op != OP_MOVE && use->user->imm != 0;
-        else if (use->param || !ir_is_op_const(use->user, OP_ADD, &offset) || !only_addresses(use->user, &(bool){false}))
+        else if (use->param || !ir_is_op_const(use->user, OP_ADD, &offset) ||
+                 !only_addresses(use->user, &(bool){false}))
             return false;
     }
     return true;
@@ -143,7 +158,8 @@ static bool only_addresses(const Value *value, bool *is_displaced) {
 static bool is_member_offset(const Value *value) {
     bool is_displaced = false;
     int32_t offset = 0;
-    return ir_is_op_const(value, OP_ADD, &offset) && offset < 0x100000 && offset > -0x100000 && only_addresses(value, &is_displaced) && !is_displaced;
+    return ir_is_op_const(value, OP_ADD, &offset) && offset < 0x100000 && offset > -0x100000 &&
+           only_addresses(value, &is_displaced) && !is_displaced;
 }
 
 /* A signed narrow variable is extended afresh wherever it is read. */
@@ -162,7 +178,8 @@ static bool is_scaled_index(const Value *value) {
         bool is_displaced = false;
         if (use->param || use->user->op != OP_ADD)
             return false;
-        if (only_addresses(use->user, &is_displaced) || ARG(use->user, 0)->op == OP_SYMBOL || ARG(use->user, 1)->op == OP_SYMBOL)
+        if (only_addresses(use->user, &is_displaced) || ARG(use->user, 0)->op == OP_SYMBOL ||
+            ARG(use->user, 1)->op == OP_SYMBOL)
             return true;
     }
     return false;
@@ -189,7 +206,8 @@ static bool precedes_statement(const Inlining *inlining, bool counts_assignments
             first = statement;
     }
     for (const Value *between = value->next; first && between != first; between = between->next)
-        if (counts_assignments ? is_statement(facts, between) : is_statement(facts, between) && op_is(between->op, WRITES))
+        if (counts_assignments ? is_statement(facts, between)
+                               : is_statement(facts, between) && op_is(between->op, WRITES))
             return true;
     return !first;
 }
@@ -198,7 +216,8 @@ static bool precedes_statement(const Inlining *inlining, bool counts_assignments
 static int work_start(const Facts *facts, const Value *value, int depth) {
     if (op_is(value->op, LEAF) || is_named(facts, value) || (value->use_count > 1 && depth < LOOK_DEPTH))
         return INT32_MAX;
-    int start = is_member_offset(value) || value->op == OP_SEXT || value->op == OP_ZEXT ? INT32_MAX : value->position;
+    int start =
+        is_member_offset(value) || value->op == OP_SEXT || value->op == OP_ZEXT ? INT32_MAX : value->position;
     for (int i = 0; i < value->args.count && depth; i++)
         start = MIN(start, work_start(facts, ARG(value, i), depth - 1));
     return start;
@@ -233,7 +252,8 @@ static bool repeats_are_shared(const Inlining *inlining) {
     const Block *home = inlining->value->block;
     EACH (i, *inlining->points)
         for (const Block *block = inlining->points->items[i]->block; block != home; block = block->idom) {
-            bool skips_one = block->preds.count == 2 && ir_edge_to(block->idom, block) && block->idom->index + 2 == block->index;
+            bool skips_one = block->preds.count == 2 && ir_edge_to(block->idom, block) &&
+                             block->idom->index + 2 == block->index;
             if (block->preds.count > 1 && !skips_one)
                 return false;
         }
@@ -245,7 +265,8 @@ static bool was_widened(const Value *value) {
     if ((value->op != OP_LOAD && value->op != OP_ZEXT) || value->width > 2 || value->is_signed)
         return false;
     EACH_USE (use, value)
-        if (!use->param && op_is(use->user->op, COMPARES) && op_is(use->user->op, SIGNED) && ARG(use->user, 1)->op == OP_CONST)
+        if (!use->param && op_is(use->user->op, COMPARES) && op_is(use->user->op, SIGNED) &&
+            ARG(use->user, 1)->op == OP_CONST)
             return true;
     return false;
 }
@@ -255,7 +276,8 @@ static bool is_pointer_to_element(const Value *value) {
         return false;
     for (int i = 0; i < 2; i++) {
         const Value *base = ARG(value, i), *index = ARG(value, 1 - i);
-        if (base->op == OP_SYMBOL && index->op != OP_CONST && base->block == index->block && base->position > index->position)
+        if (base->op == OP_SYMBOL && index->op != OP_CONST && base->block == index->block &&
+            base->position > index->position)
             return true;
     }
     return false;
@@ -286,7 +308,8 @@ static bool had_name_in_order(const Inlining *inlining) {
     if (precedes_statement(inlining, true) || is_out_of_order(facts, value) || was_widened(value))
         return true;
     bool is_displaced = false;
-    if (ir_is_op_const(value, OP_ADD, &(int32_t){0}) && only_addresses(value, &is_displaced) && op_is(ARG(value, 0)->op, LEAF | READS))
+    if (ir_is_op_const(value, OP_ADD, &(int32_t){0}) && only_addresses(value, &is_displaced) &&
+        op_is(ARG(value, 0)->op, LEAF | READS))
         return true;
     return value->use_count > 1 && !repeats_well(inlining);
 }
@@ -301,7 +324,8 @@ static bool had_name(const Inlining *inlining) {
     bool leaves_block = inlining->points->items[0]->block != value->block;
     if (leaves_block && value->op == OP_LOAD)
         return true;
-    return value->use_count > 1 || (leaves_block && !is_hoisted(value) && behaves(facts->lift, BEHAVIOUR_LIVE_ACROSS_LOOP));
+    return value->use_count > 1 ||
+           (leaves_block && !is_hoisted(value) && behaves(facts->lift, BEHAVIOUR_LIVE_ACROSS_LOOP));
 }
 
 static const Variation *naming_variation(const Inlining *inlining, bool is_named_by_default) {
@@ -323,7 +347,8 @@ static const Variation *naming_variation(const Inlining *inlining, bool is_named
 static bool is_whole_statement(const Facts *facts, const Value *value) {
     const Value *user = value->uses->user;
     return value->use_count == 1 && value->next == user &&
-           ((user->op == OP_COPY && FACTS(facts, user)->variable) || (user->op == OP_BRANCH && op_is(value->op, COMPARES)));
+           ((user->op == OP_COPY && FACTS(facts, user)->variable) ||
+            (user->op == OP_BRANCH && op_is(value->op, COMPARES)));
 }
 
 static bool gets_name(const Inlining *inlining) {
@@ -349,10 +374,12 @@ static bool leaf_gets_name(Facts *facts, const Value *leaf, const Values *points
         return false;
     bool is_displaced = false, is_base = leaf->op != OP_CONST || FACTS(facts, leaf)->is_address;
     /* Constant addresses would each be folded, unless a pointer held the first. */
-    bool had = leaf->op == OP_CONST && only_addresses(leaf, &is_displaced) && is_displaced && behaves(facts->lift, BEHAVIOUR_EVALUATION_ORDER);
+    bool had = leaf->op == OP_CONST && only_addresses(leaf, &is_displaced) && is_displaced &&
+               behaves(facts->lift, BEHAVIOUR_EVALUATION_ORDER);
     bool is_early = precedes_statement(&(Inlining){facts, leaf, points}, true);
     if (is_early && !is_hoisted(leaf) && behaves(facts->lift, BEHAVIOUR_CONSTANTS_ACROSS_CALL))
-        had |= leaf->op == OP_SYMBOL && ir_any_between(facts->function, leaf, leaf->uses->user, is_call, NULL);
+        had |=
+            leaf->op == OP_SYMBOL && ir_any_between(facts->function, leaf, leaf->uses->user, is_call, NULL);
     if (!is_base && !is_early && leaf->use_count == 1 && leaf->uses->user->op == OP_CALL)
         return false;
     return had != choose_for(facts->lift, is_base ? &base_local : &constant_local, leaf, 2);
@@ -383,7 +410,8 @@ void find_temporaries(Facts *facts) {
             const Values *points = &FACTS(facts, value)->points;
             if (op_is(value->op, LEAF))
                 FACTS(facts, value)->is_local_leaf = leaf_gets_name(facts, value, points);
-            if (op_is(value->op, LEAF) ? FACTS(facts, value)->is_local_leaf : gets_name(&(Inlining){facts, value, points}))
+            if (op_is(value->op, LEAF) ? FACTS(facts, value)->is_local_leaf
+                                       : gets_name(&(Inlining){facts, value, points}))
                 give_variable(facts, value);
         }
 }

@@ -2,10 +2,13 @@
  * this is where the casts that keep the machine's meaning are put in. */
 #include "structure/speller.h"
 
-const Variation uns_cmp = {"uns-cmp", "an unsigned operation on operands that cannot be negative has a cast, or has none", 16};
-const Variation operand_order = {"operand-order", "the operands of a commutative operation or a comparison change places", 20};
+const Variation uns_cmp = {
+    "uns-cmp", "an unsigned operation on operands that cannot be negative has a cast, or has none", 16};
+const Variation operand_order = {"operand-order",
+                                 "the operands of a commutative operation or a comparison change places", 20};
 const Variation scale_form = {"scale-form", "a shift left was a multiplication", 9};
-const Variation narrow_constant = {"narrow-constant", "a constant of which only the low bytes matter was written negative", 16};
+const Variation narrow_constant = {"narrow-constant",
+                                   "a constant of which only the low bytes matter was written negative", 16};
 
 Expr *as_extended(Speller *speller, Expr *expr, int width, bool is_signed, int demand) {
     const Type *type = type_int((uint32_t)width, is_signed);
@@ -17,7 +20,8 @@ Expr *spell_use(Speller *speller, const Value *value, int demand) {
         return spell_definition(speller, value, demand);
     Variable *variable = FACTS(speller->facts, value)->variable;
     Expr *name = expr_name(speller->arena, variable_name(speller, variable, NULL));
-    return variable->width ? as_extended(speller, name, variable->width, variable->holds_signed, demand) : name;
+    return variable->width ? as_extended(speller, name, variable->width, variable->holds_signed, demand)
+                           : name;
 }
 
 static Expr *as_integer(Speller *speller, Expr *expr) {
@@ -44,7 +48,8 @@ static bool is_natural(const Expr *expr) {
 }
 
 static bool is_short(const Expr *expr) {
-    return expr->kind == EXPR_INT || expr->type->size < 4 || (expr->kind == EXPR_MEMBER && expr->member->bit_size);
+    return expr->kind == EXPR_INT || expr->type->size < 4 ||
+           (expr->kind == EXPR_MEMBER && expr->member->bit_size);
 }
 
 static void make_unsigned(Speller *speller, const Value *value, Expr **left, Expr **right) {
@@ -52,17 +57,21 @@ static void make_unsigned(Speller *speller, const Value *value, Expr **left, Exp
     if (!expr_promoted(*left)->is_signed || (!is_shift && !expr_promoted(*right)->is_signed))
         return;
     if (is_natural(*left) && (is_shift || is_natural(*right))) {
-        bool comes_out_unsigned = is_shift || (is_short(*left) && is_short(*right)) || !behaves(speller->lift, BEHAVIOUR_SHORTENS_COMPARISONS);
+        bool comes_out_unsigned = is_shift || (is_short(*left) && is_short(*right)) ||
+                                  !behaves(speller->lift, BEHAVIOUR_SHORTENS_COMPARISONS);
         if (comes_out_unsigned != varies(speller->lift, &uns_cmp, value->at))
             return;
     }
-    Expr **chosen = (*left)->kind == EXPR_INT || is_shift || (*right)->kind != EXPR_INT || !is_short(*left) ? left : right;
+    Expr **chosen = (*left)->kind == EXPR_INT || is_shift || (*right)->kind != EXPR_INT || !is_short(*left)
+                        ? left
+                        : right;
     *chosen = with_sign(speller, *chosen, false);
 }
 
 /* Where the work for an operand starts, or -1 if it is ready to hand. */
 static int evaluation_place(const Speller *speller, const Value *user, const Value *operand) {
-    if (is_named(speller->facts, operand) || op_is(operand->op, LEAF) || operand->uses->user != user || operand->block != user->block)
+    if (is_named(speller->facts, operand) || op_is(operand->op, LEAF) || operand->uses->user != user ||
+        operand->block != user->block)
         return -1;
     bool converts = operand->op == OP_SEXT || operand->op == OP_ZEXT;
     return converts && ARG(operand, 0)->op == OP_LOAD ? ARG(operand, 0)->position : operand->position;
@@ -78,13 +87,15 @@ static bool swaps_operands(Speller *speller, const Value *value) {
     int first = evaluation_place(speller, value, left), second = evaluation_place(speller, value, right);
     if (behaves(speller->lift, BEHAVIOUR_LOAD_PAIRS_IN_ORDER) && !op_is(value->op, COMPARES))
         swaps |= first >= 0 && second >= 0 && second < first;
-    return swaps != choose(speller->lift, (Site){&operand_order, value->at, value->op, 2, 0, value->at - MIN(value->at, 8), value->at});
+    return swaps != choose(speller->lift, (Site){&operand_order, value->at, value->op, 2, 0,
+                                                 value->at - MIN(value->at, 8), value->at});
 }
 
 static Expr *spell_comparison(Speller *speller, const Value *value) {
     Arena *arena = speller->arena;
     Expr *left = spell_use(speller, ARG(value, 0), 8), *right = spell_use(speller, ARG(value, 1), 8);
-    if (expr_is_pointer(left) && !op_is(value->op, SIGNED) && (expr_is_pointer(right) || (expr_is_int(right, 0) && op_is(value->op, COMMUTES))) &&
+    if (expr_is_pointer(left) && !op_is(value->op, SIGNED) &&
+        (expr_is_pointer(right) || (expr_is_int(right, 0) && op_is(value->op, COMMUTES))) &&
         left->type->kind == TYPE_POINTER && left->kind != EXPR_ADDRESS) {
         right = expr_convert(arena, left->type, right);
     } else {
@@ -96,10 +107,12 @@ static Expr *spell_comparison(Speller *speller, const Value *value) {
         } else if (op_is(value->op, UNSIGNED)) {
             make_unsigned(speller, value, &left, &right);
         }
-        if (right->kind == EXPR_INT && right->value < 0 && !expr_promoted(left)->is_signed && op_is(value->op, UNSIGNED))
+        if (right->kind == EXPR_INT && right->value < 0 && !expr_promoted(left)->is_signed &&
+            op_is(value->op, UNSIGNED))
             right = with_sign(speller, right, false);
     }
-    return swaps_operands(speller, value) ? expr_binary(arena, op_swapped(value->op), right, left) : expr_binary(arena, value->op, left, right);
+    return swaps_operands(speller, value) ? expr_binary(arena, op_swapped(value->op), right, left)
+                                          : expr_binary(arena, value->op, left, right);
 }
 
 static Expr *narrowed_constant(Speller *speller, const Value *user, Expr *constant, int demand) {
@@ -124,27 +137,32 @@ static Expr *spell_binary(Speller *speller, const Value *value, int demand) {
     }
     if (right->kind == EXPR_INT && op == OP_ADD && right->value < 0 && right->value > -0x1000000)
         return expr_binary(arena, OP_SUB, left, expr_int(arena, -right->value, right->type));
-    if (right->kind == EXPR_INT && op == OP_SHL && right->value > 0 && right->value < 16 && varies(speller->lift, &scale_form, value->at))
+    if (right->kind == EXPR_INT && op == OP_SHL && right->value > 0 && right->value < 16 &&
+        varies(speller->lift, &scale_form, value->at))
         return expr_binary(arena, OP_MUL, left, expr_int(arena, 1 << right->value, right->type));
-    return swaps_operands(speller, value) ? expr_binary(arena, op, right, left) : expr_binary(arena, op, left, right);
+    return swaps_operands(speller, value) ? expr_binary(arena, op, right, left)
+                                          : expr_binary(arena, op, left, right);
 }
 
 static Expr *spell_extension(Speller *speller, const Value *value) {
     bool is_signed = value->op == OP_SEXT;
     Expr *operand = spell_operand(speller, value, 0, 4);
     if (value->cls == CLASS_I64)
-        return expr_cast(speller->arena, type_int(8, is_signed), expr_cast(speller->arena, type_int(value->width, is_signed), operand));
+        return expr_cast(speller->arena, type_int(8, is_signed),
+                         expr_cast(speller->arena, type_int(value->width, is_signed), operand));
     return expr_cast(speller->arena, type_int(value->width, is_signed), operand);
 }
 
 static Expr *spell_load(Speller *speller, const Value *load, int demand) {
-    Expr *place = spell_place(speller, load);
+    Expr *place = spell_access(speller, load);
     if (load->bit_size && place->type->is_signed != load->is_signed) {
         Expr *count = expr_int(speller->arena, 32 - load->bit_size, type_int(4, true));
         Expr *raised = expr_binary(speller->arena, OP_SHL, with_sign(speller, place, false), count);
         return expr_binary(speller->arena, OP_SAR, with_sign(speller, raised, load->is_signed), count);
     }
-    return load->width < 4 && !load->bit_size ? as_extended(speller, place, load->width, load->is_signed, demand) : place;
+    return load->width < 4 && !load->bit_size
+               ? as_extended(speller, place, load->width, load->is_signed, demand)
+               : place;
 }
 
 static Expr *spell_constant(Speller *speller, const Value *constant) {
@@ -160,24 +178,29 @@ static Expr *spell_bitcast(Speller *speller, const Value *value) {
     Arena *arena = speller->arena;
     Type *pun = NEW(arena, Type);
     *pun = (Type){.kind = TYPE_UNION, .size = class_size(value->cls), .record = NEW(arena, Record)};
-    *pun->record = (Record){.tag = arena_format(arena, "Bits%d", speller->layout.record_count++), .is_complete = true};
+    *pun->record =
+        (Record){.tag = arena_format(arena, "Bits%d", speller->layout.record_count++), .is_complete = true};
     PUSH(arena, pun->record->members, (Member){.name = "from", .type = class_type(ARG(value, 0)->cls)});
     PUSH(arena, pun->record->members, (Member){.name = "to", .type = class_type(value->cls)});
     Name *local = unit_name(speller->unit, NAME_LOCAL, pun);
     local->at = value->at;
     const Member *members = pun->record->members.items;
-    Expr *write = expr_assign(arena, expr_member(arena, expr_name(arena, local), &members[0]), spell_use(speller, ARG(value, 0), 8));
-    return expr_new(arena, EXPR_COMMA, members[1].type, write, expr_member(arena, expr_name(arena, local), &members[1]));
+    Expr *write = expr_assign(arena, expr_member(arena, expr_name(arena, local), &members[0]),
+                              spell_use(speller, ARG(value, 0), 8));
+    return expr_new(arena, EXPR_COMMA, members[1].type, write,
+                    expr_member(arena, expr_name(arena, local), &members[1]));
 }
 
 static Expr *widened(Speller *speller, const Value *word, bool is_signed) {
     Arena *arena = speller->arena;
-    return expr_cast(arena, type_int(8, is_signed), expr_cast(arena, type_int(4, is_signed), spell_integer(speller, word, 4)));
+    return expr_cast(arena, type_int(8, is_signed),
+                     expr_cast(arena, type_int(4, is_signed), spell_integer(speller, word, 4)));
 }
 
 static Expr *high_word(Speller *speller, Expr *pair) {
     Arena *arena = speller->arena;
-    return expr_cast(arena, type_int(4, pair->type->is_signed), expr_binary(arena, OP_SAR, pair, expr_int(arena, 32, type_int(4, true))));
+    return expr_cast(arena, type_int(4, pair->type->is_signed),
+                     expr_binary(arena, OP_SAR, pair, expr_int(arena, 32, type_int(4, true))));
 }
 
 static Expr *spell_conversion(Speller *speller, const Value *value) {
@@ -186,18 +209,24 @@ static Expr *spell_conversion(Speller *speller, const Value *value) {
     switch (value->op) {
     case OP_MULH:
     case OP_MULHU:
-        return high_word(speller, expr_binary(arena, OP_MUL, widened(speller, ARG(value, 0), is_signed), widened(speller, ARG(value, 1), is_signed)));
+        return high_word(speller, expr_binary(arena, OP_MUL, widened(speller, ARG(value, 0), is_signed),
+                                              widened(speller, ARG(value, 1), is_signed)));
     case OP_PAIR: {
-        Expr *high = expr_binary(arena, OP_SHL, widened(speller, ARG(value, 1), false), expr_int(arena, 32, type_int(4, true)));
+        Expr *high = expr_binary(arena, OP_SHL, widened(speller, ARG(value, 1), false),
+                                 expr_int(arena, 32, type_int(4, true)));
         return expr_binary(arena, OP_OR, high, widened(speller, ARG(value, 0), false));
     }
     case OP_LOW: return expr_cast(arena, type_int(4, true), spell_use(speller, ARG(value, 0), 8));
     case OP_HIGH: return high_word(speller, spell_use(speller, ARG(value, 0), 8));
     case OP_BITCAST: return spell_bitcast(speller, value);
     case OP_CONVERT: {
-        const Type *type = class_is_float(value->cls) ? class_type(value->cls) : type_int(class_size(value->cls), value->is_signed);
+        const Type *type = class_is_float(value->cls) ? class_type(value->cls)
+                                                      : type_int(class_size(value->cls), value->is_signed);
         Expr *operand = spell_integer(speller, ARG(value, 0), 8);
-        return expr_cast(arena, type, is_natural(operand) && value->is_signed ? operand : with_sign(speller, operand, value->is_signed));
+        return expr_cast(arena, type,
+                         is_natural(operand) && value->is_signed
+                             ? operand
+                             : with_sign(speller, operand, value->is_signed));
     }
     default: broken(speller->lift, "no spelling for %s", op_info[value->op].text);
     }
@@ -207,7 +236,8 @@ static Expr *spell_operation(Speller *speller, const Value *value, int demand) {
     Arena *arena = speller->arena;
     if (op_is(value->op, COMPARES))
         return spell_comparison(speller, value);
-    if (value->op == OP_SYMBOL || value->op == OP_FRAME || (value->op == OP_ADD && FACTS(speller->facts, value)->address))
+    if (value->op == OP_SYMBOL || value->op == OP_FRAME ||
+        (value->op == OP_ADD && FACTS(speller->facts, value)->address))
         return spell_pointer(speller, value);
     switch (value->op) {
     case OP_CONST: return spell_constant(speller, value);
@@ -217,7 +247,8 @@ static Expr *spell_operation(Speller *speller, const Value *value, int demand) {
     case OP_ZEXT:
     case OP_SEXT: return spell_extension(speller, value);
     case OP_SELECT:
-        return expr_choice(arena, spell_condition(speller, ARG(value, 0)), spell_use(speller, ARG(value, 1), 8), spell_use(speller, ARG(value, 2), 8));
+        return expr_choice(arena, spell_condition(speller, ARG(value, 0)),
+                           spell_use(speller, ARG(value, 1), 8), spell_use(speller, ARG(value, 2), 8));
     case OP_NEG:
     case OP_NOT: {
         Expr *operand = spell_operand(speller, value, 0, demand);
@@ -225,7 +256,9 @@ static Expr *spell_operation(Speller *speller, const Value *value, int demand) {
         unary->op = value->op;
         return unary;
     }
-    default: return op_info[value->op].c_operator ? spell_binary(speller, value, demand) : spell_conversion(speller, value);
+    default:
+        return op_info[value->op].c_operator ? spell_binary(speller, value, demand)
+                                             : spell_conversion(speller, value);
     }
 }
 

@@ -4,10 +4,14 @@
  * machine wrote the register. A value that cannot share is copied on its edge. */
 #include "structure/facts.h"
 
-const Variation defsite = {"defsite", "a constant is assigned on the way into its join, not where the machine set it", 22};
-const Variation loop_entry = {"loop-entry", "a loop's first value is assigned at the loop's entry, not where the machine set it", 22};
-const Variation copy_defpos = {"copy-defpos", "a value is computed where it stands, and copied to its variable on the edge", 8};
-const Variation fresh_merge = {"fresh-merge", "a join of a parameter with other values has a local of its own, or does not", 30};
+const Variation defsite = {
+    "defsite", "a constant is assigned on the way into its join, not where the machine set it", 22};
+const Variation loop_entry = {
+    "loop-entry", "a loop's first value is assigned at the loop's entry, not where the machine set it", 22};
+const Variation copy_defpos = {
+    "copy-defpos", "a value is computed where it stands, and copied to its variable on the edge", 8};
+const Variation fresh_merge = {
+    "fresh-merge", "a join of a parameter with other values has a local of its own, or does not", 30};
 const Variation merge_names = {"merge-names", "two values in one register were one local", 24};
 const Variation inplace = {"inplace", "a local was updated in place: v = a; v += b", 16};
 const Variation local_width = {"local-width", "a local is narrow, or is a word with casts", 24};
@@ -68,7 +72,8 @@ static bool would_truncate(const void *site) {
     const Union *pair = site;
     const Value *parameter = pair->a->parameter ? pair->a->parameter : pair->b->parameter;
     return parameter && parameter->width &&
-           !all_narrow(pair->facts, pair->a->parameter ? pair->b : pair->a, parameter->width, parameter->is_signed);
+           !all_narrow(pair->facts, pair->a->parameter ? pair->b : pair->a, parameter->width,
+                       parameter->is_signed);
 }
 
 static bool two_parameters(const void *site) {
@@ -79,7 +84,8 @@ static bool two_parameters(const void *site) {
 static const Gate coalesce_gates[] = {
     {"same-class", "an integer and a float cannot share a variable", true, classes_differ},
     {"one-parameter", "each parameter is a variable of its own", false, two_parameters},
-    {"never-live-at-once", "the second assignment would destroy a value that is still needed", true, live_at_once},
+    {"never-live-at-once", "the second assignment would destroy a value that is still needed", true,
+     live_at_once},
     {"fits-the-parameter", "a narrow parameter would truncate the other values", true, would_truncate},
 };
 const GateTable coalesce_table = GATE_TABLE("coalesce", coalesce_gates);
@@ -106,8 +112,10 @@ static bool stays_on_edge(Facts *facts, const Value *value, const Value *param) 
         return false;
     if (!op_is(value->op, LEAF))
         return value->op != OP_COPY && choose_for(facts->lift, &copy_defpos, value, 2);
-    bool enters_loop = join->loop && join->loop->header == join && !ir_loop_contains(join->loop, value->block);
-    return behaves(facts->lift, BEHAVIOUR_COPIES_IN_WRITE_ORDER) == choose_for(facts->lift, enters_loop ? &loop_entry : &defsite, value, 2);
+    bool enters_loop =
+        join->loop && join->loop->header == join && !ir_loop_contains(join->loop, value->block);
+    return behaves(facts->lift, BEHAVIOUR_COPIES_IN_WRITE_ORDER) ==
+           choose_for(facts->lift, enters_loop ? &loop_entry : &defsite, value, 2);
 }
 
 static void join_argument(Facts *facts, Value *value, Value *param) {
@@ -143,7 +151,8 @@ static bool is_not_parameter(const void *site) {
 
 static const Gate fresh_merge_gates[] = {
     {"redundant-phi", "a join that only ever gets the carrier is the carrier", false, is_redundant_phi},
-    {"param-rooted", "only a parameter ties a join to the register that it arrived in", false, is_not_parameter},
+    {"param-rooted", "only a parameter ties a join to the register that it arrived in", false,
+     is_not_parameter},
 };
 const GateTable fresh_merge_table = GATE_TABLE("fresh-merge", fresh_merge_gates);
 
@@ -157,14 +166,17 @@ static bool is_in_prologue(const Value *copy) {
 
 static void join_carrier(Facts *facts, Value *carrier, const Use *use) {
     bool is_copied = !use->param && use->user->op == OP_COPY && ir_feeds_param(use->user);
-    Variable *join = use->param ? FACTS(facts, use->param)->variable : is_copied ? FACTS(facts, use->user)->variable : NULL;
+    Variable *join = use->param  ? FACTS(facts, use->param)->variable
+                     : is_copied ? FACTS(facts, use->user)->variable
+                                 : NULL;
     if (!join || join == FACTS(facts, carrier)->variable)
         return;
     Carrier offer = {carrier, join};
     bool is_open = !first_rejection(facts->lift, &fresh_merge_table, &offer);
     if (is_not_parameter(&offer))
         return;
-    bool shares = use->param || is_in_prologue(use->user) || (carrier->use_count == 1 && behaves(facts->lift, BEHAVIOUR_LOOP_INIT_COALESCING));
+    bool shares = use->param || is_in_prologue(use->user) ||
+                  (carrier->use_count == 1 && behaves(facts->lift, BEHAVIOUR_LOOP_INIT_COALESCING));
     if (is_open && !live_at_once(&(Union){facts, FACTS(facts, carrier)->variable, join}))
         shares ^= choose_for(facts->lift, &fresh_merge, carrier, 2);
     if (shares)
@@ -198,7 +210,8 @@ static const Value *first_value(const Variable *variable) {
 
 static bool can_merge(Facts *facts, const Variable *a, const Variable *b) {
     Union pair = {facts, a, b};
-    return a != b && !classes_differ(&pair) && !two_parameters(&pair) && !live_at_once(&pair) && !would_truncate(&pair);
+    return a != b && !classes_differ(&pair) && !two_parameters(&pair) && !live_at_once(&pair) &&
+           !would_truncate(&pair);
 }
 
 /* Offers the two nearest earlier variables in the same register. */
@@ -207,7 +220,8 @@ static bool merge_with_earlier(Facts *facts, const Values *starts, const Value *
     int count = 0;
     for (int i = starts->count - 1; i >= 0 && count < COUNT(offers); i--) {
         Variable *earlier = FACTS(facts, starts->items[i])->variable;
-        if (starts->items[i]->home == start->home && !(count && offers[0] == earlier) && can_merge(facts, earlier, own))
+        if (starts->items[i]->home == start->home && !(count && offers[0] == earlier) &&
+            can_merge(facts, earlier, own))
             offers[count++] = earlier;
     }
     int option = choose_for(facts->lift, &merge_names, start, count + 1);
@@ -220,11 +234,13 @@ static bool merge_with_operand(Facts *facts, Value *value) {
     Value *operand = value->args.count ? ARG(value, 0) : NULL;
     if (value->args.count == 2 && operand->home != value->home && op_is(value->op, COMMUTES))
         operand = ARG(value, 1);
-    if (!operand || operand->home != value->home || op_is(value->op, READS) || operand->op == OP_UNDEF || operand->block != value->block)
+    if (!operand || operand->home != value->home || op_is(value->op, READS) || operand->op == OP_UNDEF ||
+        operand->block != value->block)
         return false;
-    Variable alone = {.values = {&operand, 1, 1}}, *existing = FACTS(facts, operand)->variable, *own = FACTS(facts, value)->variable;
-    if ((op_is(operand->op, LEAF) && operand->use_count > 1) || !can_merge(facts, existing ? existing : &alone, own) ||
-        !choose_for(facts->lift, &inplace, value, 2))
+    Variable alone = {.values = {&operand, 1, 1}}, *existing = FACTS(facts, operand)->variable,
+             *own = FACTS(facts, value)->variable;
+    if ((op_is(operand->op, LEAF) && operand->use_count > 1) ||
+        !can_merge(facts, existing ? existing : &alone, own) || !choose_for(facts->lift, &inplace, value, 2))
         return false;
     FACTS(facts, operand)->is_local_leaf = op_is(operand->op, LEAF);
     unite(facts, give_variable(facts, operand), own);
@@ -270,7 +286,8 @@ static int signed_readings(const Facts *facts, const Variable *variable, int wid
             if (user->op == OP_SEXT && user->width == width)
                 balance += 2;
             else
-                balance -= operand_demand(user, (int)(use->slot - user->args.items), FACTS(facts, user)->demand) > width;
+                balance -= operand_demand(user, (int)(use->slot - user->args.items),
+                                          FACTS(facts, user)->demand) > width;
         }
     }
     return balance;

@@ -1,0 +1,320 @@
+/* Recovers switch statements from jump tables and from trees of comparisons with constants. */
+#include "ir/bits.h"
+#include "ir/edit.h"
+#include "ir/lift.h"
+
+#include <stdlib.h>
+
+const Variation switch_tree = {"switch", "a run of comparisons with constants was a switch, or was ifs", 50};
+const Variation switch_depth = {
+    "switch-depth", "a later comparison of a switch's operand belongs to an arm, not to the dispatch", 20};
+const Variation idle_cases = {"idle-cases",
+                              "the cases that do what the default does were written out, or were not", 24};
+
+enum { MOST_CASES = 1024, LONGEST_RANGE = 64, DEEPEST = 64 };
+
+/* A run of the operand's values, as signed numbers, and where they go. */
+typedef struct {
+    int64_t low, high;
+    const Edge *edge;
+    bool is_named; /* a test singles it out, or it ends a table */
+} Run;
+
+typedef VEC(Run) Runs;
+
+typedef struct {
+    Lift *lift;
+    Function *function;
+    Value *operand;
+    Block *root;
+    Runs runs;
+    Blocks tests;
+    int equalities, relations, tables;
+} Dispatch;
+
+/* The value that is compared, and the constant that was added to it first. */
+static Value *unbiased(Value *value, int32_t *bias) {
+    if (ir_is_op_const(value, OP_ADD, bias) && !ir_feeds_param(value))
+        return ARG(value, 0);
+    *bias = 0;
+    return value;
+}
+
+static Value *tested_value(const Block *block) {
+    const Value *exit = block->last;
+    if (exit->op == OP_SWITCH)
+        return ARG(exit, 0);
+    if (exit->op != OP_BRANCH)
+        return NULL;
+    const Value *test = ARG(exit, 0);
+    return op_is(test->op, COMPARES) && ARG(test, 1)->op == OP_CONST && ARG(test, 1)->cls == CLASS_I32
+               ? ARG(test, 0)
+               : NULL;
+}
+
+static bool tests_operand(const Dispatch *dispatch, const Block *block, int32_t *bias) {
+    Value *tested = tested_value(block);
+    *bias = 0;
+    return tested && (tested == dispatch->operand || unbiased(tested, bias) == dispatch->operand);
+}
+
+static bool can_hoist(const Dispatch *dispatch, const Value *value) {
+    return !op_is(value->op, READS | WRITES | TRAPS) &&
+           (value->op == OP_CONST && !ir_feeds_param(value)
+                ? true
+                : behaves(dispatch->lift, BEHAVIOUR_SWITCH_DISPATCH_HOIST));
+}
+
+static bool is_inner_test(const Dispatch *dispatch, const Block *from, const Block *block) {
+    int32_t bias = 0;
+    if (block->preds.count > 1 || !tests_operand(dispatch, block, &bias) || block->loop != from->loop)
+        return false;
+    bool in_order = behaves(dispatch->lift, BEHAVIOUR_BRANCH_SENSE);
+    if (in_order && bias && block->last->op != OP_SWITCH)
+        return false;
+    EACH_OP (value, block) {
+        bool is_own = value == block->last || value == ARG(block->last, 0) || value == tested_value(block) ||
+                      value->op == OP_CONST;
+        if (!is_own && (in_order || !can_hoist(dispatch, value)))
+            return false;
+    }
+    /* A dispatch comes before all its arms. */
+    return !in_order || block->index == LAST(dispatch->tests)->index + 1;
+}
+
+static void add_run(Dispatch *dispatch, Runs *runs, int64_t low, int64_t high, bool is_named) {
+    if (low <= high)
+        PUSH(dispatch->function->arena, *runs, (Run){low, high, NULL, is_named});
+}
+
+/* Splits runs at the places where a test's answer can change. */
+static void split_by_test(Dispatch *dispatch, const Runs *runs, const Value *test, int32_t bias,
+                          Runs sides[2]) {
+    int32_t constant = (int32_t)ARG(test, 1)->imm, equal = (int32_t)((uint32_t)constant - (uint32_t)bias);
+    int64_t cuts[] = {equal, (int64_t)equal + 1, (int32_t)(-(uint32_t)bias),
+                      (int32_t)(0x80000000U - (uint32_t)bias)};
+    EACH (i, *runs)
+        for (int64_t low = runs->items[i].low, end = 0; low <= runs->items[i].high; low = end) {
+            end = runs->items[i].high + 1;
+            for (int c = 0; c < COUNT(cuts); c++)
+                end = cuts[c] > low && cuts[c] < end ? cuts[c] : end;
+            int32_t holds = 0;
+            ir_fold(test->op, (int32_t)((uint32_t)low + (uint32_t)bias), constant, &holds);
+            add_run(dispatch, &sides[!holds], low, end - 1, op_is(test->op, COMMUTES) && low == equal);
+        }
+}
+
+static bool follow_table(Dispatch *dispatch, const Block *block, const Runs *runs, int32_t bias) {
+    int64_t covered = 0, reaching = 0, last = 0;
+    EACH (e, block->edges)
+        EACH (c, block->edges.items[e].cases)
+            last = MAX(last, block->edges.items[e].cases.items[c]);
+    EACH (i, *runs) {
+        reaching += runs->items[i].high - runs->items[i].low + 1;
+        EACH (e, block->edges) {
+            const Edge *edge = &block->edges.items[e];
+            EACH (c, edge->cases) {
+                int64_t value = (int32_t)((uint32_t)edge->cases.items[c] - (uint32_t)bias);
+                if (value < runs->items[i].low || value > runs->items[i].high)
+                    continue;
+                covered++;
+                PUSH(dispatch->function->arena, dispatch->runs,
+                     (Run){value, value, edge, edge->cases.items[c] == 0 || edge->cases.items[c] == last});
+            }
+        }
+    }
+    dispatch->tables++;
+    return covered == reaching;
+}
+
+static bool follow(Dispatch *dispatch, Block *block, const Runs *runs, int depth) {
+    int32_t bias = 0;
+    tests_operand(dispatch, block, &bias);
+    PUSH(dispatch->function->arena, dispatch->tests, block);
+    if (block->last->op == OP_SWITCH)
+        return follow_table(dispatch, block, runs, bias);
+    const Value *test = ARG(block->last, 0);
+    Runs sides[2] = {{0}};
+    split_by_test(dispatch, runs, test, bias, sides);
+    *(op_is(test->op, COMMUTES) ? &dispatch->equalities : &dispatch->relations) += 1;
+    int first = block->edges.items[1].to->index < block->edges.items[0].to->index;
+    for (int i = 0; i < 2; i++) {
+        int side = i ^ first;
+        const Edge *edge = &block->edges.items[side];
+        if (depth < DEEPEST && sides[side].count && is_inner_test(dispatch, block, edge->to) &&
+            (dispatch->tests.count < 2 || !varies(dispatch->lift, &switch_depth, edge->to->last->at))) {
+            if (!follow(dispatch, edge->to, &sides[side], depth + 1))
+                return false;
+            continue;
+        }
+        EACH (r, sides[side]) {
+            sides[side].items[r].edge = edge;
+            PUSH(dispatch->function->arena, dispatch->runs, sides[side].items[r]);
+        }
+    }
+    return true;
+}
+
+static bool same_way(const Edge *a, const Edge *b) {
+    return a->to == b->to && ir_same_values(&a->args, &b->args);
+}
+
+static const Edge *default_way(const Dispatch *dispatch) {
+    const Run *longest = &dispatch->runs.items[0];
+    EACH (i, dispatch->runs) {
+        const Run *run = &dispatch->runs.items[i];
+        longest = run->high - run->low > longest->high - longest->low ? run : longest;
+    }
+    return longest->edge;
+}
+
+/* A narrow operand cannot reach the values beyond its type, wherever the tests would send them. */
+static bool is_reachable(const Dispatch *dispatch, const Run *run) {
+    uint32_t bits = ir_possible_bits(dispatch->operand);
+    return bits >> 31 || (run->high >= 0 && run->low <= bits);
+}
+
+static bool is_case(const Dispatch *dispatch, const Run *run) {
+    return !same_way(run->edge, default_way(dispatch)) && is_reachable(dispatch, run);
+}
+
+static bool has_open_range(const void *site) {
+    const Dispatch *dispatch = site;
+    int64_t cases = 0;
+    EACH (i, dispatch->runs) {
+        const Run *run = &dispatch->runs.items[i];
+        if (!is_case(dispatch, run))
+            continue;
+        if (run->high - run->low >= LONGEST_RANGE)
+            return true;
+        cases += run->high - run->low + 1;
+    }
+    return cases > MOST_CASES || !cases;
+}
+
+static bool is_one_test(const void *site) {
+    const Dispatch *dispatch = site;
+    return dispatch->tests.count < 2;
+}
+
+static bool has_bound_case(const void *site) {
+    const Dispatch *dispatch = site;
+    if (behaves(dispatch->lift, BEHAVIOUR_SWITCH_BOUND_CASES) || dispatch->tables)
+        return false;
+    EACH (i, dispatch->runs)
+        if (is_case(dispatch, &dispatch->runs.items[i]) && !dispatch->runs.items[i].is_named)
+            return true;
+    return false;
+}
+
+static const Gate switch_gates[] = {
+    {"two-tests", "one comparison is an if", false, is_one_test},
+    {"cases-can-be-listed", "two ways each take too many values to list", true, has_open_range},
+    {"no-bound-case", "this compiler reaches a case only by testing for it", false, has_bound_case},
+};
+const GateTable switch_table = GATE_TABLE("switch", switch_gates);
+
+/* An if chain puts each arm straight after its test; `||` has one arm. */
+static bool looks_like_switch(const Dispatch *dispatch) {
+    const Edge *first = NULL;
+    bool has_two_arms = false;
+    EACH (i, dispatch->runs) {
+        const Run *run = &dispatch->runs.items[i];
+        if (!is_case(dispatch, run))
+            continue;
+        first = first ? first : run->edge;
+        has_two_arms |= !same_way(first, run->edge);
+    }
+    if (!behaves(dispatch->lift, BEHAVIOUR_BRANCH_SENSE))
+        return dispatch->tables || (has_two_arms && dispatch->tests.count > 2);
+    return dispatch->tables || has_two_arms || dispatch->relations;
+}
+
+static Edge *edge_like(Function *function, Block *block, const Edge *model) {
+    EACH (i, block->edges)
+        if (same_way(&block->edges.items[i], model))
+            return &block->edges.items[i];
+    Edge *edge = ir_edge(function, block, model->to);
+    edge->args = ir_copy_values(function, &model->args);
+    return edge;
+}
+
+static int by_value(const void *left, const void *right) {
+    const Run *a = left, *b = right;
+    return (a->low > b->low) - (a->low < b->low);
+}
+
+static void hoist_tests(const Dispatch *dispatch) {
+    for (int i = 1; i < dispatch->tests.count; i++) {
+        Block *test = dispatch->tests.items[i];
+        EACH_OP (value, test)
+            if (value != test->last) {
+                uint32_t at = value->at;
+                ir_remove(value);
+                ir_insert_before(dispatch->root->last, value)->at = at;
+            }
+    }
+}
+
+static void become_switch(Dispatch *dispatch) {
+    Function *function = dispatch->function;
+    Block *root = dispatch->root, built = {0};
+    const Edge *fallback = default_way(dispatch);
+    int idle = 0;
+    qsort(dispatch->runs.items, (size_t)dispatch->runs.count, sizeof(Run), by_value);
+    EACH (i, dispatch->runs) {
+        const Run *run = &dispatch->runs.items[i];
+        idle += !is_case(dispatch, run) && run->high - run->low < LONGEST_RANGE;
+    }
+    int option = idle ? choose_for(dispatch->lift, &idle_cases, root->last, 3) : 0;
+    EACH (i, dispatch->runs) {
+        const Run *run = &dispatch->runs.items[i];
+        bool is_listed = option == 0 ? run->is_named : option == 1 && run->high - run->low < LONGEST_RANGE;
+        if (!is_case(dispatch, run) && !(is_listed && is_reachable(dispatch, run)))
+            continue;
+        Edge *edge = edge_like(function, &built, run->edge);
+        for (int64_t value = run->low; value <= run->high; value++)
+            PUSH(function->arena, edge->cases, (int32_t)value);
+    }
+    edge_like(function, &built, fallback)->is_default = true;
+    hoist_tests(dispatch);
+    root->edges = built.edges;
+    ir_become(function, root->last, OP_SWITCH, dispatch->operand, NULL);
+}
+
+static bool try_operand(Lift *lift, Function *function, Block *root, Value *operand, bool *is_taken) {
+    Dispatch dispatch = {.lift = lift, .function = function, .operand = operand, .root = root};
+    Runs all = {0};
+    add_run(&dispatch, &all, INT32_MIN, INT32_MAX, false);
+    if (!follow(&dispatch, root, &all, 0) || first_rejection(lift, &switch_table, &dispatch))
+        return false;
+    Site site = {.variation = &switch_tree,
+                 .at = root->last->at,
+                 .options = dispatch.tables ? 1 : 2,
+                 .from = root->last->at,
+                 .to = LAST(dispatch.tests)->last->at};
+    bool is_switch = looks_like_switch(&dispatch) != choose(lift, site);
+    EACH (i, dispatch.tests)
+        is_taken[dispatch.tests.items[i]->index] = is_switch;
+    if (is_switch)
+        become_switch(&dispatch);
+    return true;
+}
+
+static void recover_switches(Lift *lift, Function *function) {
+    bool *is_taken = NEW_ARRAY(lift->arena, bool, function->blocks.count);
+    EACH (i, function->rpo) {
+        Block *block = function->rpo.items[i];
+        Value *tested = is_taken[block->index] || block->last->op != OP_BRANCH ? NULL : tested_value(block);
+        int32_t bias = 0;
+        if (!tested)
+            continue;
+        /* Only a table's index, or a range test, is counted from the first case. */
+        bool is_range = op_is(ARG(block->last, 0)->op, UNSIGNED) && unbiased(tested, &bias) != tested;
+        if (!is_range || !try_operand(lift, function, block, unbiased(tested, &bias), is_taken))
+            try_operand(lift, function, block, tested, is_taken);
+    }
+}
+
+const Pass switches_pass = {"switches", "turns jump tables and comparison trees into switches",
+                            recover_switches};

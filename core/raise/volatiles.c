@@ -1,0 +1,117 @@
+/* Marks the accesses that must have been volatile, so that none of them is moved, merged or repeated. */
+#include "ir/alias.h"
+#include "ir/bits.h"
+#include "ir/lift.h"
+
+const Variation volatile_access = {"volatile", "the accesses to a place were volatile, or were not", 9};
+
+enum { LOOK_BACK = 40 };
+
+static bool is_access(const Value *value) {
+    return value->op == OP_LOAD || value->op == OP_STORE;
+}
+
+/* A compiler would have reused the first read, or the value just stored. */
+static bool repeats_access(const Value *load) {
+    int distance = 0;
+    for (const Value *earlier = load->previous; earlier && distance < LOOK_BACK;
+         earlier = earlier->previous, distance++) {
+        if (is_access(earlier) && ir_same_place(earlier, load))
+            return load->width == 4 || (earlier->op == OP_LOAD && earlier->is_signed == load->is_signed &&
+                                        earlier->use_count && ARG(load, 0)->op == OP_CONST);
+        if (op_is(earlier->op, WRITES))
+            return false;
+    }
+    return false;
+}
+
+/* A loop that writes nothing waits for something else to change what it reads. */
+static bool is_polled(const Value *load) {
+    const Loop *loop = load->block->loop;
+    const Value *base = ir_place(load).base;
+    if (!loop || loop->header->params.count ||
+        (base && !op_is(base->op, LEAF) && ir_loop_contains(loop, base->block)))
+        return false;
+    EACH (i, loop->blocks)
+        EACH_OP (value, loop->blocks.items[i])
+            if (op_is(value->op, WRITES))
+                return false;
+    return true;
+}
+
+static bool type_is_volatile(const Type *type, int32_t offset) {
+    if (type->is_volatile)
+        return true;
+    if (type->kind == TYPE_ARRAY && type->target->size)
+        return type_is_volatile(type->target, offset % (int32_t)type->target->size);
+    for (int i = 0; type->record && i < type->record->members.count; i++) {
+        const Member *member = &type->record->members.items[i];
+        if ((uint32_t)offset - member->offset < member->type->size &&
+            type_is_volatile(member->type, offset - (int32_t)member->offset))
+            return true;
+    }
+    return false;
+}
+
+static bool is_declared_volatile(const Lift *lift, const Value *access) {
+    Place place = ir_place(access);
+    const Value *object = ir_object_of(place.base);
+    const Type *type =
+        object && object->symbol && object->symbol->name ? map_find(lift->map, object->symbol->name) : NULL;
+    return type && type_is_volatile(type, place.offset + (object == place.base ? 0 : (int32_t)object->imm));
+}
+
+static bool shows_volatile(const Lift *lift, const Value *access) {
+    if (access->is_volatile || !ir_place(access).base || is_declared_volatile(lift, access))
+        return true;
+    return access->op == OP_LOAD &&
+           (is_polled(access) || (ir_place(access).base->op == OP_SYMBOL && repeats_access(access)));
+}
+
+typedef struct {
+    Values accesses;
+    bool is_volatile, is_required;
+} Group;
+
+static void mark_group(Lift *lift, const Group *group) {
+    const Value *first = group->accesses.items[0], *base = ir_place(first).base;
+    bool is_open = !group->is_required &&
+                   (!base || base->op == OP_SYMBOL || base->op == OP_FRAME || group->accesses.count > 1);
+    Site site = {.variation = &volatile_access,
+                 .at = first->at,
+                 .options = is_open ? 2 : 1,
+                 .from = first->at,
+                 .to = LAST(group->accesses)->at};
+    bool is_volatile = group->is_volatile != choose(lift, site);
+    EACH (i, group->accesses)
+        group->accesses.items[i]->is_volatile = is_volatile;
+}
+
+static void mark_volatiles(Lift *lift, Function *function) {
+    VEC(Group) groups = {0};
+    VEC(Place) places = {0};
+    EACH_BLOCK (block, function)
+        EACH_OP (access, block) {
+            if (!is_access(access))
+                continue;
+            Place place = ir_place(access);
+            int index = 0;
+            while (index < groups.count && !(places.items[index].offset == place.offset &&
+                                             places_share_base(places.items[index], place)))
+                index++;
+            if (index == groups.count) {
+                PUSH(lift->arena, groups, (Group){0});
+                PUSH(lift->arena, places, place);
+            }
+            Group *group = &groups.items[index];
+            PUSH(lift->arena, group->accesses, access);
+            group->is_volatile |= shows_volatile(lift, access);
+            group->is_required |= access->is_volatile || is_declared_volatile(lift, access) ||
+                                  (access->op == OP_LOAD && is_polled(access));
+        }
+    EACH (i, groups)
+        mark_group(lift, &groups.items[i]);
+}
+
+const Pass volatiles_pass = {
+    "volatiles", "marks hardware registers, polled flags and what the map calls volatile", mark_volatiles};

@@ -1,0 +1,148 @@
+/* Chooses which arm of an if comes first, and whether two assignments are one conditional expression. */
+#include "structure/tree.h"
+
+const Variation flip_branch = {"flip-branch", "an if whose arm leaves was written the other way round", 60};
+const Variation flip_join = {"flip-join", "the arms of an if and its else change places", 30};
+const Variation ternary = {"ternary", "two assignments or returns were one conditional expression", 30};
+const Variation else_arm = {"else-arm", "an assignment just ahead of an if was its else", 26};
+
+static bool asks(Lift *lift, const Variation *variation, const Stmt *stmt) {
+    return choose(
+        lift,
+        (Site){.variation = variation, .at = stmt->at, .options = 2, .from = stmt->at, .to = stmt->end});
+}
+
+static bool is_entry(const Stmt *stmt) {
+    return stmt->kind == STMT_CASE || stmt->kind == STMT_DEFAULT;
+}
+
+static bool is_short_return(const Stmt *list) {
+    return list->kind == STMT_RETURN && list->expr;
+}
+
+/* `if (c) A; B`, where both leave, becomes `if (!c) B; A`. */
+static void flip_exit(Lift *lift, Stmt *stmt) {
+    Stmt **end = &stmt->next;
+    while (*end && !is_entry(*end))
+        end = &(*end)->next;
+    Stmt *after = *end, *last = NULL;
+    *end = NULL;
+    Stmt *rest = stmt->next;
+    if (stmts_leave(rest)) {
+        last = *stmts_last(&rest);
+        stmt->end = MAX(stmt->end, last->at);
+        /* Of two returns that end a function, the compiler puts the second first. */
+        bool was_swapped = behaves(lift, BEHAVIOUR_SWAPS_FINAL_RETURNS) && !after &&
+                           last->kind == STMT_RETURN && is_short_return(stmt->body) && is_short_return(rest);
+        if (was_swapped != asks(lift, &flip_branch, stmt)) {
+            stmt->expr = expr_negated(lift->arena, stmt->expr);
+            stmt->next = stmt->body;
+            stmt->body = rest;
+        }
+    }
+    *stmts_end(&stmt->next) = after;
+}
+
+static void flip(Lift *lift, Stmt *stmt) {
+    if (stmt->kind != STMT_IF)
+        return;
+    if (!stmt->otherwise) {
+        if (stmts_leave(stmt->body))
+            flip_exit(lift, stmt);
+    } else if (!stmt->body || asks(lift, &flip_join, stmt)) {
+        Stmt *first = stmt->body;
+        stmt->expr = expr_negated(lift->arena, stmt->expr);
+        stmt->body = stmt->otherwise;
+        stmt->otherwise = first;
+    }
+}
+
+/* Last first, so that a flip takes along a rest that is already settled. */
+static void flip_in(Lift *lift, Stmt **list) {
+    VEC(Stmt *) stmts = {0};
+    EACH_STMT (stmt, *list) {
+        flip_in(lift, &stmt->body);
+        flip_in(lift, &stmt->otherwise);
+        PUSH(lift->arena, stmts, stmt);
+    }
+    for (int i = stmts.count - 1; i >= 0; i--)
+        flip(lift, stmts.items[i]);
+}
+
+static Expr *lone_assignment(const Stmt *list) {
+    return list && !list->next && list->kind == STMT_EXPR && list->expr->kind == EXPR_ASSIGN &&
+                   !list->expr->type->record
+               ? list->expr
+               : NULL;
+}
+
+/* `v = b; if (c) v = a;` becomes `if (c) v = a; else v = b;`. */
+static void restore_else(Stmt **link, void *context) {
+    Lift *lift = context;
+    Stmt *first = *link, *test = first->next;
+    const Name *local = stmt_assigned_local(first);
+    if (!local || !test || test->kind != STMT_IF || test->otherwise ||
+        stmt_assigned_local(test->body) != local || test->body->next)
+        return;
+    if (expr_count(first->expr->b, is_effect, NULL) || !exprs_commute(first->expr, test->expr) ||
+        expr_count(test->body->expr->b, is_mention, local) || !asks(lift, &else_arm, test))
+        return;
+    first->next = NULL;
+    test->otherwise = first;
+    *link = test;
+}
+
+static Expr *choice_of(Arena *arena, const Stmt *test, const Type *type, Expr *yes, Expr *no) {
+    if (type->kind == TYPE_INT && expr_is_int(yes, 1) && expr_is_int(no, 0))
+        return test->expr;
+    if (type->kind == TYPE_INT && expr_is_int(yes, 0) && expr_is_int(no, 1))
+        return expr_negated(arena, test->expr);
+    return expr_convert(arena, type, expr_choice(arena, test->expr, yes, no));
+}
+
+typedef struct {
+    Lift *lift;
+    const Unit *unit;
+} Context;
+
+static bool same_class(const Expr *a, const Expr *b) {
+    return (a->type->kind == TYPE_FLOAT) == (b->type->kind == TYPE_FLOAT) &&
+           (a->type->size == 8) == (b->type->size == 8) && a->type->size < 8;
+}
+
+static void make_choice(Stmt **link, void *context) {
+    Lift *lift = ((Context *)context)->lift;
+    Stmt *test = *link;
+    if (test->kind != STMT_IF)
+        return;
+    const Expr *yes = lone_assignment(test->body), *no = lone_assignment(test->otherwise);
+    if (yes && no && expr_equal(yes->a, no->a) && same_class(yes->b, no->b) &&
+        !expr_count(yes->a, is_effect, NULL) && exprs_commute(yes->a, test->expr) &&
+        asks(lift, &ternary, test)) {
+        *test = (Stmt){
+            .kind = STMT_EXPR,
+            .at = test->at,
+            .end = test->end,
+            .next = test->next,
+            .expr = expr_assign(lift->arena, yes->a, choice_of(lift->arena, test, yes->type, yes->b, no->b))};
+        return;
+    }
+    const Stmt *other = test->next;
+    if (!test->otherwise && test->body && other && is_short_return(test->body) && !test->body->next &&
+        is_short_return(other) && same_class(test->body->expr, other->expr) && asks(lift, &ternary, test))
+        *test = (Stmt){.kind = STMT_RETURN,
+                       .at = test->at,
+                       .end = other->at,
+                       .next = other->next,
+                       .expr = choice_of(lift->arena, test, ((Context *)context)->unit->result,
+                                         test->body->expr, other->expr)};
+}
+
+static void respell_branches(Lift *lift, Unit *unit) {
+    stmts_visit(&unit->body, restore_else, lift);
+    flip_in(lift, &unit->body);
+    stmts_visit(&unit->body, make_choice, &(Context){lift, unit});
+}
+
+const Respelling branches_respelling = {
+    "branches", "orders the arms of each if, and forms conditional expressions", respell_branches};

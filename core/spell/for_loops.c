@@ -1,0 +1,79 @@
+/* Moves a while loop's counter into a for, and turns the jumps to its step into continue. */
+#include "structure/tree.h"
+
+static bool steps_local(const Stmt *stmt, const Name **local) {
+    if (!stmt || stmt->kind != STMT_EXPR || !is_write(stmt->expr, NULL) || stmt->expr->a->kind != EXPR_NAME ||
+        stmt->expr->a->name->kind > NAME_PARAM)
+        return false;
+    *local = stmt->expr->a->name;
+    return stmt->expr->kind != EXPR_ASSIGN || expr_count(stmt->expr->b, is_mention, *local);
+}
+
+static void continue_instead(Stmt *list, Label *label) {
+    EACH_STMT (stmt, list) {
+        if (stmt->kind == STMT_GOTO && stmt->label == label) {
+            stmt->kind = STMT_CONTINUE;
+            label->uses--;
+        } else if (stmt->kind != STMT_WHILE && stmt->kind != STMT_DO) {
+            continue_instead(stmt->body, label);
+            continue_instead(stmt->otherwise, label);
+        }
+    }
+}
+
+static void drop_end_label(Stmt *loop) {
+    Stmt **last = stmts_last(&loop->body);
+    if (!*last || (*last)->kind != STMT_LABEL)
+        return;
+    continue_instead(loop->body, (*last)->label);
+    if (!(*last)->label->uses)
+        *last = NULL;
+}
+
+static void take_step(Arena *arena, Stmt *loop) {
+    Stmt **run = NULL;
+    const Name *local = NULL;
+    bool counts = false, is_jumped_to = false;
+    for (Stmt **link = &loop->body, *previous = NULL; *link; previous = *link, link = &(*link)->next) {
+        if (!steps_local(*link, &local)) {
+            run = NULL;
+        } else if (!run || (!is_jumped_to && !counts)) {
+            run = link;
+            counts = expr_count(loop->expr, is_mention, local);
+            is_jumped_to = previous && previous->kind == STMT_LABEL;
+        }
+    }
+    if (!run || !(counts || is_jumped_to))
+        return;
+    EACH_STMT (stmt, *run)
+        loop->step =
+            loop->step ? expr_new(arena, EXPR_COMMA, stmt->expr->type, loop->step, stmt->expr) : stmt->expr;
+    *run = NULL;
+}
+
+static void make_step(Stmt **link, void *arena) {
+    Stmt *loop = *link;
+    if (loop->kind == STMT_WHILE && loop->expr && !stmts_hold(loop->body, STMT_CONTINUE))
+        take_step(arena, loop);
+    if (loop->kind == STMT_WHILE || loop->kind == STMT_DO)
+        drop_end_label(loop);
+}
+
+static void take_init(Stmt **link, void *context) {
+    (void)context;
+    const Name *local = stmt_assigned_local(*link);
+    Stmt *loop = (*link)->next;
+    if (!local || !loop || loop->kind != STMT_WHILE || loop->init || !expr_count(loop->step, is_write, local))
+        return;
+    loop->init = (*link)->expr;
+    *link = loop;
+}
+
+static void make_for_loops(Lift *lift, Unit *unit) {
+    (void)lift;
+    stmts_visit(&unit->body, make_step, unit->arena);
+    stmts_visit(&unit->body, take_init, NULL);
+}
+
+const Respelling for_loops_respelling = {"for-loops", "moves a counter's start and step into a for",
+                                         make_for_loops};

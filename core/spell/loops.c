@@ -1,0 +1,294 @@
+/* Gives each endless loop the form that its exits suggest, and undoes the compiler's rotation: a test
+ * ahead of a do-while that repeats the loop's own test is a while or a for. */
+#include "ir/bits.h"
+#include "structure/tree.h"
+
+const Variation loop_form = {"loop-form", "a loop is a for or while, or is a do-while behind its guard", 36};
+const Variation initfirst = {"initfirst",
+                             "the assignments that open a guarded arm were written ahead of its test", 18};
+
+typedef struct {
+    Lift *lift;
+    Unit *unit;
+} Context;
+
+static bool is_lone(const Stmt *list, StmtKind kind) {
+    return list && list->kind == kind && !list->next;
+}
+
+static bool is_exit_test(const Stmt *stmt) {
+    return stmt && stmt->kind == STMT_IF && !stmt->otherwise && is_lone(stmt->body, STMT_BREAK);
+}
+
+/* `if (c) { ...} else { break; }` and `if (c) continue; leave;` at the end of a body, as an exit test. */
+static void expose_bottom_exit(Arena *arena, Stmt *loop) {
+    for (Stmt **link = &loop->body; *link; link = &(*link)->next) {
+        Stmt *test = *link, *exit = test->next;
+        if (test->kind != STMT_IF || test->otherwise || !is_lone(test->body, STMT_CONTINUE) || !exit ||
+            exit->next || exit->kind < STMT_GOTO)
+            continue;
+        test->expr = expr_negated(arena, test->expr);
+        test->body = exit;
+        test->next = NULL;
+    }
+    Stmt *last = *stmts_last(&loop->body);
+    if (!last || last->kind != STMT_IF || last->otherwise || !last->body || last->body->next)
+        return;
+    Stmt *exit = last->body;
+    last->body = NULL;
+    if ((exit->kind == STMT_GOTO || exit->kind == STMT_RETURN) && !stmts_hold(loop->body, STMT_BREAK)) {
+        exit->next = loop->next;
+        loop->next = exit;
+        exit = stmt_new(arena, STMT_BREAK, NULL, exit->at);
+    }
+    last->body = exit;
+}
+
+static void shape_loop(Stmt **link, void *context) {
+    Arena *arena = ((Context *)context)->unit->arena;
+    Stmt *loop = *link;
+    if (loop->kind != STMT_WHILE || loop->expr)
+        return;
+    expose_bottom_exit(arena, loop);
+    Stmt **last = stmts_last(&loop->body);
+    if (is_exit_test(*last) && !stmts_hold(loop->body, STMT_CONTINUE)) {
+        loop->kind = STMT_DO;
+        loop->expr = expr_negated(arena, (*last)->expr);
+        *last = NULL;
+    } else if (is_exit_test(loop->body)) {
+        loop->expr = expr_negated(arena, loop->body->expr);
+        loop->body = loop->body->next;
+    }
+}
+
+/* ---- What is known on entry ---- */
+
+static Expr *fold(Expr *expr, void *arena) {
+    int32_t result = 0;
+    if (expr->kind == EXPR_CAST && expr->type->kind == TYPE_INT && expr->type->size <= 4 &&
+        expr->a->kind == EXPR_INT && expr->a->type->size == 4)
+        return expr_int(arena, extend_bits(expr->a->value, (int)expr->type->size, expr->type->is_signed),
+                        expr_promoted(expr));
+    if (expr->kind == EXPR_CAST && expr->type->size < 4 && expr_fits(expr->a, expr->type))
+        return expr->a;
+    if (expr->kind != EXPR_BINARY || expr->b->kind != EXPR_INT || expr->type->size != 4)
+        return expr;
+    if (expr->a->kind == EXPR_INT && expr->a->type->size == 4 &&
+        ir_fold(expr->op, (int32_t)expr->a->value, (int32_t)expr->b->value, &result))
+        return expr_int(arena, result, expr->type);
+    return expr->b->value == 0 && (expr->op == OP_ADD || expr->op == OP_SUB) ? expr->a : expr;
+}
+
+typedef VEC(Stmt *) Stmts;
+
+/* The condition in terms of what held before these statements, or NULL if one of them hides that. */
+static Expr *before(Arena *arena, Expr *condition, const Stmts *stmts) {
+    for (int i = stmts->count - 1; i >= 0 && condition; i--) {
+        const Stmt *stmt = stmts->items[i];
+        const Name *local = stmt_assigned_local(stmt);
+        Expr *value = local ? stmt->expr->b : NULL;
+        if (local && !expr_count(value, is_effect, NULL))
+            condition = expr_substitute(arena, condition, local,
+                                        local->type->size < 4 ? expr_cast(arena, local->type, value) : value);
+        else if (!exprs_commute(stmt->expr, condition))
+            return NULL;
+    }
+    return expr_rewrite(arena, condition, fold, arena);
+}
+
+static const Expr *without_word_casts(const Expr *expr) {
+    while (expr->kind == EXPR_CAST && expr->type->size == 4 && expr->type->kind != TYPE_FLOAT &&
+           expr->a->type->size <= 4 && expr->a->type->kind != TYPE_FLOAT)
+        expr = expr->a;
+    return expr;
+}
+
+/* A comparison in one form: a constant second, and < or >= in place of <= or >. */
+typedef struct {
+    Opcode op;
+    const Expr *left, *right;
+    int64_t constant;
+} Relation;
+
+static Relation relation_of(const Expr *test) {
+    Relation relation = {test->op, without_word_casts(test->a), without_word_casts(test->b), 0};
+    if (relation.left->kind == EXPR_INT)
+        relation = (Relation){op_swapped(test->op), relation.right, relation.left, 0};
+    if (relation.right->kind != EXPR_INT)
+        return relation;
+    relation.constant = relation.right->value;
+    relation.right = NULL;
+    bool is_natural =
+        expr_fits(relation.left, type_int(4, true)) && expr_fits(relation.left, type_int(4, false));
+    if (is_natural && relation.constant >= 0 && relation.op >= OP_LTU)
+        relation.op = (Opcode)(relation.op - (OP_LTU - OP_LT));
+    if (relation.constant == 0 && (relation.op == OP_GTU || (relation.op == OP_GT && is_natural)))
+        relation.op = OP_NE;
+    if (relation.op == OP_GT || relation.op == OP_GTU || relation.op == OP_LE || relation.op == OP_LEU) {
+        relation.op = op_negated((Opcode)(relation.op - 2));
+        relation.constant++;
+    }
+    return relation;
+}
+
+static bool same_condition(const Expr *a, const Expr *b) {
+    if (a->kind == b->kind && (a->kind == EXPR_AND || a->kind == EXPR_OR))
+        return same_condition(a->a, b->a) && same_condition(a->b, b->b);
+    if (a->kind == EXPR_AND && expr_is_int(a->a, 1))
+        return same_condition(a->b, b);
+    if (a->kind == EXPR_AND && expr_is_int(a->b, 1))
+        return same_condition(a->a, b);
+    if (a->kind != EXPR_BINARY || b->kind != EXPR_BINARY || !op_is(a->op, COMPARES) ||
+        !op_is(b->op, COMPARES))
+        return expr_equal(a, b);
+    Relation x = relation_of(a), y = relation_of(b);
+    if (x.op == y.op && x.constant == y.constant && expr_equal(x.left, y.left) &&
+        expr_equal(x.right, y.right))
+        return true;
+    return x.right && x.op == op_swapped(y.op) && expr_equal(x.left, y.right) && expr_equal(x.right, y.left);
+}
+
+typedef struct {
+    Unit *unit;
+    const Stmt *guard; /* NULL for a loop that has none */
+    const Stmt *loop;
+    Stmts leading; /* the expression statements that run straight before the guard or the loop */
+    Stmts opening; /* those between the guard and the loop */
+} Fusion;
+
+static bool first_test_unproved(const void *site) {
+    const Fusion *fusion = site;
+    Arena *arena = fusion->unit->arena;
+    Expr *first = before(arena, fusion->loop->expr, &fusion->opening);
+    if (expr_count(fusion->loop->expr, is_effect, NULL) && (!fusion->guard || fusion->opening.count))
+        return true;
+    if (first && fusion->guard && same_condition(first, fusion->guard->expr))
+        return false;
+    /* The nearest statements are tried first, since a farther one may hide what they show. */
+    for (int count = 1; count <= fusion->leading.count && first; count++) {
+        Stmts nearest = {fusion->leading.items + fusion->leading.count - count, count, count};
+        const Expr *test = before(arena, first, &nearest),
+                   *guard = fusion->guard ? before(arena, fusion->guard->expr, &nearest) : NULL;
+        if (test && (fusion->guard ? guard && same_condition(test, guard) : expr_is_int(test, 1)))
+            return false;
+    }
+    return true;
+}
+
+/* Whether an assignment could be seen if it ran although the guard fails. */
+static bool shows_outside(Unit *unit, const Stmt *guard, const Stmt *stmt) {
+    const Name *local = stmt_assigned_local(stmt);
+    if (!local || expr_count(stmt->expr->b, is_effect, NULL) || !exprs_commute(stmt->expr, guard->expr))
+        return true;
+    return local->kind == NAME_PARAM ||
+           stmts_count(unit->body, is_mention, local) != stmts_count(guard->body, is_mention, local);
+}
+
+static bool reads_memory(const Expr *expr, const void *context) {
+    (void)context;
+    return (expr->kind == EXPR_BINARY && op_is(expr->op, TRAPS)) || expr->kind == EXPR_DEREF ||
+           expr->kind == EXPR_INDEX;
+}
+
+static bool can_run_unguarded(const Stmt *guard, const Stmt *stmt) {
+    const Expr *value = stmt->expr->b;
+    return !value || value->kind == EXPR_ADDRESS || !expr_count(value, reads_memory, NULL) ||
+           expr_equal(value, guard->expr->a) || expr_equal(value, guard->expr->b);
+}
+
+static bool opening_cannot_move(const void *site) {
+    const Fusion *fusion = site;
+    EACH (i, fusion->opening)
+        if (shows_outside(fusion->unit, fusion->guard, fusion->opening.items[i]) ||
+            !can_run_unguarded(fusion->guard, fusion->opening.items[i]))
+            return true;
+    return false;
+}
+
+static const Gate fusion_gates[] = {
+    {"first-test-proved", "nothing shows that the loop's test, asked on entry, answers as the guard does",
+     true, first_test_unproved},
+    {"opening-can-move", "what the guard protects besides the loop would run when the loop does not", true,
+     opening_cannot_move},
+};
+const GateTable fusion_table = GATE_TABLE("guard-fusion", fusion_gates);
+
+static bool fuses(Context *context, const Fusion *fusion) {
+    Site site = {.variation = &loop_form,
+                 .at = fusion->loop->at,
+                 .options = 2,
+                 .from = fusion->guard ? fusion->guard->at : fusion->loop->at,
+                 .to = fusion->loop->end};
+    return !first_rejection(context->lift, &fusion_table, fusion) && !choose(context->lift, site);
+}
+
+/* `if (c) leave; opening; loop; leave;` is a guard too. */
+static void nest_early_exit(Arena *arena, Stmt *guard) {
+    Stmt *loop = guard->next, *exit = guard->body;
+    while (loop && loop->kind == STMT_EXPR)
+        loop = loop->next;
+    if (!loop || loop->kind != STMT_DO || !loop->next || !is_lone(exit, loop->next->kind) ||
+        exit->kind != STMT_RETURN || !expr_equal(exit->expr, loop->next->expr))
+        return;
+    guard->expr = expr_negated(arena, guard->expr);
+    guard->body = guard->next;
+    guard->next = loop->next;
+    loop->next = NULL;
+}
+
+static void hoist_opening(Context *context, Stmt **link) {
+    Stmt *guard = *link, *first = guard->body;
+    if (!stmt_assigned_local(first) || !first->next || shows_outside(context->unit, guard, first) ||
+        !can_run_unguarded(guard, first) || !varies(context->lift, &initfirst, guard->at))
+        return;
+    guard->body = first->next;
+    first->next = guard;
+    *link = first;
+}
+
+static void fuse_guard(Context *context, Stmt **link, Fusion fusion) {
+    Stmt *guard = *link;
+    nest_early_exit(context->unit->arena, guard);
+    Stmt *loop = guard->body;
+    for (; loop && loop->kind == STMT_EXPR; loop = loop->next)
+        PUSH(context->unit->arena, fusion.opening, loop);
+    if (!loop || loop->kind != STMT_DO || loop->next)
+        return;
+    fusion.guard = guard;
+    fusion.loop = loop;
+    if (!fuses(context, &fusion)) {
+        hoist_opening(context, link);
+        return;
+    }
+    loop->kind = STMT_WHILE;
+    loop->next = guard->next;
+    *link = guard->body;
+}
+
+static void fuse_list(Context *context, Stmt **list) {
+    Fusion fusion = {.unit = context->unit};
+    for (Stmt **link = list; *link; link = &(*link)->next) {
+        Stmt *stmt = *link;
+        if (stmt->kind == STMT_IF && !stmt->otherwise)
+            fuse_guard(context, link, fusion);
+        stmt = *link;
+        fusion.loop = stmt;
+        if (stmt->kind == STMT_DO && fuses(context, &fusion))
+            stmt->kind = STMT_WHILE;
+        fuse_list(context, &stmt->body);
+        fuse_list(context, &stmt->otherwise);
+        if (stmt->kind == STMT_EXPR)
+            PUSH(context->unit->arena, fusion.leading, stmt);
+        else
+            fusion.leading = (Stmts){0};
+    }
+}
+
+static void shape_loops(Lift *lift, Unit *unit) {
+    Context context = {lift, unit};
+    stmts_visit(&unit->body, shape_loop, &context);
+    fuse_list(&context, &unit->body);
+}
+
+const Respelling loops_respelling = {"loops", "turns endless loops and their guards into while and do",
+                                     shape_loops};

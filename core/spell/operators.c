@@ -1,0 +1,85 @@
+/* Spells updates with += and ++, and bounds as a programmer writes them. */
+#include "structure/tree.h"
+
+const Variation compound = {"compound", "an update was written with its operator, as in a += b, or in full",
+                            22};
+
+static bool is_step(const Expr *update) {
+    return (update->op == OP_ADD || update->op == OP_SUB) && expr_is_int(update->b, 1) &&
+           update->type->kind != TYPE_FLOAT;
+}
+
+/* The operation behind a conversion that the assignment would make anyway. */
+static const Expr *operation_of(const Expr *assignment) {
+    const Expr *value = assignment->b;
+    if (value->kind == EXPR_CAST && value->type->kind == TYPE_INT &&
+        value->type->size >= assignment->type->size && value->a->type->kind == TYPE_INT)
+        value = value->a;
+    return value->kind == EXPR_BINARY && !op_is(value->op, COMPARES) ? value : NULL;
+}
+
+static Expr *make_update(Expr *expr, void *context) {
+    Lift *lift = context;
+    const Expr *operation = expr->kind == EXPR_ASSIGN ? operation_of(expr) : NULL;
+    if (!operation || expr_count(expr->a, is_write, NULL))
+        return expr;
+    bool on_left = expr_equal(expr->a, operation->a);
+    if (!on_left && !(op_is(operation->op, COMMUTES) && expr_equal(expr->a, operation->b)))
+        return expr;
+    bool is_word_local =
+        expr->a->kind == EXPR_NAME && expr->a->name->kind <= NAME_PARAM && expr->type->size >= 4;
+    if (!(is_word_local && on_left) && on_left == varies(lift, &compound, expr->at))
+        return expr;
+    Expr *update =
+        expr_new(lift->arena, EXPR_UPDATE, expr->type, expr->a, on_left ? operation->b : operation->a);
+    update->op = operation->op;
+    update->at = expr->at;
+    return update;
+}
+
+/* Only where the value is not used, since a++ gives the old one. */
+static Expr *as_step(Lift *lift, Expr *expr) {
+    if (!expr || expr->kind != EXPR_UPDATE || !is_step(expr))
+        return expr;
+    Site site = {.variation = &compound,
+                 .at = expr->at,
+                 .part = 1,
+                 .options = expr->type->size < 4 ? 2 : 1,
+                 .from = expr->at,
+                 .to = expr->at};
+    if (choose(lift, site))
+        return expr;
+    Expr *step = expr_new(lift->arena, EXPR_POSTFIX, expr->type, expr->a, NULL);
+    step->op = expr->op;
+    step->at = expr->at;
+    return step;
+}
+
+static void make_step(Stmt **link, void *lift) {
+    if ((*link)->kind == STMT_EXPR)
+        (*link)->expr = as_step(lift, (*link)->expr);
+}
+
+/* A compiler turns `i < 4` into `i <= 3`. */
+static Expr *open_bound(Expr *expr, void *arena) {
+    if (expr->kind != EXPR_BINARY || expr->b->kind != EXPR_INT || expr->b->value < -1 ||
+        expr->b->value >= INT32_MAX || expr->a->type->kind != TYPE_INT)
+        return expr;
+    bool is_round = expr->b->value % 10 == 0 || expr->b->value % 8 == 0;
+    if (is_round || (expr->op != OP_LE && expr->op != OP_LEU &&
+                     !((expr->op == OP_GT || expr->op == OP_GTU) && expr->b->value % 2)))
+        return expr;
+    Expr *open = expr_binary(arena, op_negated((Opcode)(expr->op - 2)), expr->a,
+                             expr_int(arena, expr->b->value + 1, expr->b->type));
+    open->at = expr->at;
+    return open;
+}
+
+static void respell_operators(Lift *lift, Unit *unit) {
+    stmts_rewrite(unit->arena, unit->body, make_update, lift);
+    stmts_visit(&unit->body, make_step, lift);
+    stmts_rewrite(unit->arena, unit->body, open_bound, unit->arena);
+}
+
+const Respelling operators_respelling = {"operators", "forms compound assignments, steps and open bounds",
+                                         respell_operators};
