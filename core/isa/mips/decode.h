@@ -49,10 +49,10 @@ typedef enum {
     MIPS_READ_CONTROL,
     MIPS_WRITE_CONTROL,
     MIPS_BREAK,
-    MIPS_TRAP_IF, /* a op b */
+    MIPS_TRAP_IF,   /* a op b */
     MIPS_IDLE_TEST, /* reads a and b for nothing: what is left of a branch around a trap */
-/* The rest have a delay slot */
-    MIPS_BRANCH, /* to target if a op b */
+                    /* The rest have a delay slot */
+    MIPS_BRANCH,    /* to target if a op b */
     MIPS_JUMP,
     MIPS_JUMP_REGISTER,
     MIPS_CALL,

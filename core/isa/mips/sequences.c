@@ -21,11 +21,11 @@ static bool is_division_trap(const Mips *mips, int index) {
 static void skip_trap(Mips *mips, int branch, int trap) {
     bool falls_there = mips->places[branch].target == trap + 1;
     if (!falls_there) {
- mips->insns[branch] = mips_nop;
- mips->insns[branch].kind = MIPS_JUMP;
- return;
-}
-mips->insns[branch].kind = MIPS_IDLE_TEST;
+        mips->insns[branch] = mips_nop;
+        mips->insns[branch].kind = MIPS_JUMP;
+        return;
+    }
+    mips->insns[branch].kind = MIPS_IDLE_TEST;
     mips->places[branch].target = NO_NODE;
     mips->places[branch + 1].is_slot = false;
     mips->insns[trap] = mips_nop;

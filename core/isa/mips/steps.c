@@ -95,7 +95,8 @@ static void emit_store(Mips *mips, int index) {
 
 /* Without this, the operands would look as if they were written for a call or a return. */
 static void emit_idle_test(Machine *machine, const MipsInsn *insn) {
-    machine_op(machine, insn->op, machine_temporary(machine), mips_operand(insn->a), mips_operand(insn->b))->is_by_product = true;
+    machine_op(machine, insn->op, machine_temporary(machine), mips_operand(insn->a), mips_operand(insn->b))
+        ->is_by_product = true;
 }
 
 static void emit_upper(Mips *mips, int index) {
@@ -145,7 +146,7 @@ void mips_emit(Mips *mips, int index) {
     case MIPS_MULTIPLY:
     case MIPS_DIVIDE: emit_hi_and_lo(mips, index); break;
     case MIPS_IDLE_TEST: emit_idle_test(machine, insn); break;
-case MIPS_LOAD: emit_load(mips, index); break;
+    case MIPS_LOAD: emit_load(mips, index); break;
     case MIPS_STORE: emit_store(mips, index); break;
     default: mips_emit_float(mips, index);
     }

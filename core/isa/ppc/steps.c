@@ -71,8 +71,10 @@ static void emit_subtract_from(Ppc *ppc, int index) {
     const PpcInsn *insn = &ppc->insns[index];
     Machine *machine = ppc->risc->machine;
     bool gives_carry = insn->sets_carry && carry_is_read(ppc, index);
-if (gives_carry) machine_op(machine, OP_GEU, PPC_CARRY, ppc_second(insn), REG(insn->a));
-    machine_op(machine, OP_SUB, insn->d, ppc_second(insn), REG(insn->a))->is_by_product = gives_carry && !borrows_high_word(ppc, index);
+    if (gives_carry)
+        machine_op(machine, OP_GEU, PPC_CARRY, ppc_second(insn), REG(insn->a));
+    machine_op(machine, OP_SUB, insn->d, ppc_second(insn), REG(insn->a))->is_by_product =
+        gives_carry && !borrows_high_word(ppc, index);
 }
 
 /* A chain of carries out of additions that take one in is MWCC's way to compare 64-bit integers. */
