@@ -141,6 +141,7 @@ static void the_fuller_declaration_wins(void **state) {
     const char *vague = "extern int a[]; int f(); void *used[] = {a, f};";
     LbMap *map = add(state, add(state, NULL, vague), "int a[3]; int f(int x) { return x; }");
     add(state, map, vague);
+    add(state, map, "extern int a[1]; void *used_too = a;");
     assert_type("a", "[3]s32");
     assert_type("f", "(s32)s32");
 }

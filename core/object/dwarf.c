@@ -70,6 +70,9 @@ static void read_declaration(LbMap *map, Unit *unit, Dwarf_Die *die) {
     int tag = dwarf_tag(die);
     if ((tag == DW_TAG_variable || tag == DW_TAG_subprogram) && declares_symbol(die)) {
         const Type *type = unit_read_type(unit, die);
+        /* GCC 2 describes `extern T a[]` as having one element. */
+        if (type && type->kind == TYPE_ARRAY && type->length == 1 && dwarf_hasattr(die, DW_AT_declaration))
+            type = type_array(unit->arena, type->target, 0);
         map_declare(map, unit->arena, c_identifier(unit->arena, dwarf_diename(die)),
                     type && type->kind != TYPE_VOID ? type : NULL);
     } else if ((tag == DW_TAG_structure_type || tag == DW_TAG_union_type) && dwarf_diename(die)) {
