@@ -46,3 +46,7 @@ behaviours:
   hoists-single-set-arm: true
   shortens-operations: true
   swaps-final-returns: true
+  soft-float: true
+  double-high-word-first: true
+  pads-structs: true
+  copies-by-call: true

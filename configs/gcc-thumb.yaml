@@ -21,3 +21,5 @@ behaviours:
   loop-init-coalescing: true
   switch-bound-cases: true
   switch-dispatch-hoist: true
+  soft-float: true
+  copies-by-call: true

@@ -36,6 +36,7 @@ static const Idiom idioms[] = {
      "%l, -8;"
      "jump -> m(%u);m(%r):",
      "rem"},
+    {"%s = sar %a, 3;%n = lt %a, 0;%m = and %a, 7;%z = ne %m, 0;%k = and %n, %z;%r = add %s, %k", "div"},
     {"%h = mulh %a, 1431655766;%s = sar %a, 31;%r = sub %h, %s", "div"},
     {"%h = mulh %a, -1840700269;%t = add %h, %a;%u = sar %t, 2;%s = sar %a, 31;%r = sub %s, %u", "div"},
     {"%h = mulh %a, 1717986919;%u = sar %h, 2;%s = shr %u, 31;%r = add %u, %s", "div"},

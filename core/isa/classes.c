@@ -64,9 +64,13 @@ static void each_unknown(Draft *draft, void (*visit)(const Convention *, Value *
     spread(draft->function);
 }
 
+static bool is_passed_as_float(const Convention *convention, const Value *value) {
+    return registers_find(&convention->float_arguments, value->home) >= 0 ||
+           registers_find(&convention->float_results, value->home) >= 0;
+}
+
 static void guess_float(const Convention *convention, Value *value) {
-    if (registers_find(&convention->float_arguments, value->home) >= 0 ||
-        registers_find(&convention->float_results, value->home) >= 0)
+    if (is_passed_as_float(convention, value))
         value->cls = CLASS_F32;
 }
 
@@ -90,8 +94,11 @@ static void seed_from_demands(const Draft *draft) {
     for (Class cls = CLASS_I32; cls <= CLASS_F64; cls++) {
         EACH (i, draft->demands) {
             Demand demand = draft->demands.items[i];
-            if (demand.cls == cls && demand.user->block && !demand.user->args.items[demand.index]->cls)
-                demand.user->args.items[demand.index]->cls = cls;
+            if (demand.cls != cls || !demand.user->block)
+                continue;
+            Value *value = demand.user->args.items[demand.index];
+            if (!value->cls && (class_is_float(cls) || !is_passed_as_float(draft->flow->convention, value)))
+                value->cls = cls;
         }
         spread(draft->function);
     }

@@ -71,12 +71,25 @@ static const Prototype *from_helper(Arena *arena, const Convention *convention, 
     return prototype;
 }
 
+/* Compilers call these for struct copies and initialisers, whatever the source declares. */
+static const Prototype *from_library(Arena *arena, const Convention *convention, const char *name) {
+    if (strcmp(name, "memcpy") != 0 && strcmp(name, "memmove") != 0 && strcmp(name, "memset") != 0)
+        return NULL;
+    Prototype *prototype = NEW(arena, Prototype);
+    for (int i = 0; i < 3; i++)
+        add_place(arena, convention, prototype, CLASS_I32);
+    prototype->result = CLASS_I32;
+    return prototype;
+}
+
 const Prototype *prototype_find(Arena *arena, const Convention *convention, const LbMap *map,
                                 const char *name) {
     const Helper *helper = helper_find(name);
     if (helper)
         return from_helper(arena, convention, helper);
     const Type *type = name ? map_find(map, name) : NULL;
+    if (name && !type)
+        return from_library(arena, convention, name);
     return type && type->kind == TYPE_FUNCTION && !passes_records(type) ? from_type(arena, convention, type)
                                                                         : NULL;
 }

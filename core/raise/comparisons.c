@@ -82,7 +82,7 @@ static bool of_sign(Value *word, Test *test) {
         *test = (Test){OP_GT, operand(word, 1), 0};
         return true;
     }
-    if (word->op == OP_NEG && upper_bound(operand(word, 0)) <= INT32_MAX) {
+    if (word->op == OP_NEG && ir_possible_bits(operand(word, 0)) <= INT32_MAX) {
         *test = (Test){OP_NE, operand(word, 0), 0};
         return true;
     }
@@ -120,7 +120,7 @@ static bool holds_a_flag(const Value *value, int depth) {
 
 /* Takes times * (x < 0) out of the sum. */
 static bool remove_sign(Sum *sum, Value *x, int64_t times) {
-    if (x->op == OP_CONST || upper_bound(x) <= INT32_MAX) {
+    if (x->op == OP_CONST || ir_possible_bits(x) <= INT32_MAX) {
         sum->constant -= x->op == OP_CONST && x->imm < 0 ? times : 0;
         return true;
     }

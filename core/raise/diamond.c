@@ -46,7 +46,7 @@ bool find_diamond(Block *head, Diamond *diamond) {
 }
 
 Value *diamond_value(const Diamond *diamond, int way) {
-    return original(diamond->arrives[way]->args.items[diamond->index]);
+    return ir_source(diamond->arrives[way]->args.items[diamond->index]);
 }
 
 static bool can_remake(const Value *place, Value *value, int depth) {
@@ -110,7 +110,8 @@ static void absorb_successor(Block *block) {
     const Edge *edge = &block->edges.items[0];
     Block *next = edge->to;
     EACH (i, next->params)
-        ir_replace(next->params.items[i], edge->args.items[i]);
+        if (!next->params.items[i]->replacement)
+            ir_replace(next->params.items[i], edge->args.items[i]);
     ir_remove(block->last);
     EACH_OP (value, next) {
         ir_remove(value);

@@ -11,10 +11,6 @@ typedef struct {
     bool tests_x, is_shared;
 } Bias;
 
-static int32_t low_mask(int k) {
-    return (int32_t)((1U << k) - 1);
-}
-
 /* Whether no user of the value depends on its low bits. */
 static bool drops_low_bits(const Value *value, int bits) {
     EACH_USE (use, value) {
@@ -71,7 +67,7 @@ static void unshift_user(Function *function, Value *user, Value *quotient, int k
         become_with_constant(function, user, OP_AND, kept, low_mask(32 - (int)count));
     } else if (with_constant(user, OP_SHL, &other, &count)) {
         become_with_constant(function, user, OP_SHL, quotient, count + k);
-    } else if (applied_to(user, OP_AND, ~low_mask(k))) {
+    } else if (applied_to(user, OP_AND, -(1 << k))) {
         become_with_constant(function, user, OP_SHL, quotient, k);
     }
 }
@@ -132,15 +128,39 @@ static bool raise_masked_remainder(Function *function, Value *value) {
     int k;
     Value *biased = value->op == OP_SUB ? low_bits_of(operand(value, 0), &k) : NULL;
     if (!biased || !find_masked_bias(biased, &bias) || bias.k != k ||
-        !follows_sign(operand(value, 1), bias.x, low_mask(k), 0))
+        !follows_sign(operand(value, 1), bias.x, (int32_t)low_mask(k), 0))
         return false;
     become_with_constant(function, value, OP_REM, bias.x, 1 << k);
     return true;
 }
 
+/* The carry out of an arithmetic shift: x is negative, and lost a bit. */
+static bool is_shift_carry(const Value *carry, Value *x, int64_t count) {
+    for (int side = 0; side < 2 && carry->op == OP_AND; side++) {
+        const Value *lost = applied_to(operand(carry, side), OP_NE, 0);
+        int k = 0;
+        Value *whole = lost ? low_bits_of(lost, &k) : NULL;
+        if (whole && k == count && same_value(whole, x) && follows_sign(operand(carry, !side), x, 1, 0))
+            return true;
+    }
+    return false;
+}
+
+static bool raise_shift_with_carry(Function *function, Value *value) {
+    Value *x;
+    int64_t count;
+    for (int side = 0; side < 2 && value->op == OP_ADD; side++)
+        if (with_constant(operand(value, side), OP_SAR, &x, &count) && count > 0 && count < 31 &&
+            is_shift_carry(operand(value, !side), x, count)) {
+            become_with_constant(function, value, OP_DIV, x, 1 << count);
+            return true;
+        }
+    return false;
+}
+
 bool raise_biased_division(Lift *lift, Function *function, Value *value) {
     Bias bias;
-    if (raise_masked_remainder(function, value))
+    if (raise_masked_remainder(function, value) || raise_shift_with_carry(function, value))
         return true;
     if (!value->uses || !find_masked_bias(value, &bias) ||
         first_rejection(lift, &biased_division_gates, &bias))

@@ -90,7 +90,7 @@ static bool is_inexact(const void *site) {
     uint64_t excess = scaled->multiplier * divisor_of(scaled) - scale_less_one(scaled) - 1;
     if (scaled->is_signed)
         return !excess || excess > UINT64_C(1) << (scaled->shift - 31);
-    return excess && upper_bound(scaled->x) > scale_less_one(scaled) / excess;
+    return excess && ir_possible_bits(scaled->x) > scale_less_one(scaled) / excess;
 }
 
 static const Gate gates[] = {

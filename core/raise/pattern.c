@@ -4,8 +4,8 @@
 enum { SAME_DEPTH = 3, SUM_STEPS = 40 };
 
 static bool same_within(Value *a, Value *b, int depth) {
-    a = original(a);
-    b = original(b);
+    a = ir_source(a);
+    b = ir_source(b);
     if (a == b)
         return true;
     if (!depth || a->op != b->op || a->cls != b->cls || a->op == OP_PARAM || a->op == OP_UNDEF ||
@@ -26,23 +26,6 @@ bool same_value(Value *a, Value *b) {
 
 int exact_log2(uint64_t number) {
     return number && !(number & (number - 1)) ? __builtin_ctzll(number) : -1;
-}
-
-uint32_t upper_bound(const Value *value) {
-    Value *other;
-    int64_t constant;
-    if (value->op == OP_CONST)
-        return (uint32_t)value->imm;
-    if (op_is(value->op, COMPARES))
-        return 1;
-    if ((value->op == OP_ZEXT || (value->op == OP_LOAD && !value->is_signed)) && value->width &&
-        value->width < 4)
-        return (1U << 8 * value->width) - 1;
-    if (with_constant(value, OP_AND, &other, &constant))
-        return (uint32_t)constant;
-    if (with_constant(value, OP_SHR, &other, &constant))
-        return upper_bound(other) >> (constant & 31);
-    return UINT32_MAX;
 }
 
 bool is_available_at(const Value *value, const Value *place) {
@@ -104,7 +87,7 @@ static void remove_term(Sum *sum, int index) {
 }
 
 void sum_add(Sum *sum, Value *value, int64_t times) {
-    value = original(value);
+    value = ir_source(value);
     if (value->op == OP_CONST) {
         sum->constant = multiply_add(sum, sum->constant, times, value->imm);
         return;

@@ -3,16 +3,10 @@
 #ifndef RAISE_PATTERN_H
 #define RAISE_PATTERN_H
 
-#include "ir/ir.h"
-
-static inline Value *original(Value *value) {
-    while (value->replacement || value->op == OP_COPY)
-        value = value->replacement ? value->replacement : value->args.items[0];
-    return value;
-}
+#include "ir/bits.h"
 
 static inline Value *operand(const Value *value, int index) {
-    return original(value->args.items[index]);
+    return ir_source(value->args.items[index]);
 }
 
 /* Whether the value is `op` of something and a constant. */
@@ -38,8 +32,6 @@ static inline Value *applied_to(const Value *value, Opcode op, int64_t constant)
 bool same_value(Value *a, Value *b);
 /* The exponent of a power of two, else -1. */
 int exact_log2(uint64_t number);
-/* An unsigned bound on an i32. */
-uint32_t upper_bound(const Value *value);
 /* Whether the value is defined on every path to the place. */
 bool is_available_at(const Value *value, const Value *place);
 

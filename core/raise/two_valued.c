@@ -24,7 +24,7 @@ static Bit trace_bit(Value *word, int bit) {
 }
 
 Bit sign_bit(Value *value) {
-    return trace_bit(original(value), 31);
+    return trace_bit(ir_source(value), 31);
 }
 
 bool same_bit(Bit a, Bit b) {
@@ -40,25 +40,10 @@ static TwoValued of_comparison(Value *test) {
     return (TwoValued){{test, 0}, 1, 0};
 }
 
-static bool evaluate(const Value *value, uint32_t a, uint32_t b, int32_t *result) {
-    uint32_t unused = (32 - 8U * value->width) & 31;
-    switch (value->op) {
-    case OP_ADD: a += b; break;
-    case OP_SUB: a -= b; break;
-    case OP_MUL: a *= b; break;
-    case OP_AND: a &= b; break;
-    case OP_OR: a |= b; break;
-    case OP_XOR: a ^= b; break;
-    case OP_SHL: a <<= b & 31; break;
-    case OP_SHR: a >>= b & 31; break;
-    case OP_SAR: a = (uint32_t)((int32_t)a >> (b & 31)); break;
-    case OP_NEG: a = -a; break;
-    case OP_NOT: a = ~a; break;
-    case OP_ZEXT: a = a << unused >> unused; break;
-    case OP_SEXT: a = (uint32_t)((int32_t)(a << unused) >> unused); break;
-    default: return false;
-    }
-    *result = (int32_t)a;
+static bool evaluate(const Value *value, int32_t a, int32_t b, int32_t *result) {
+    if (value->op != OP_ZEXT && value->op != OP_SEXT)
+        return ir_fold(value->op, a, b, result);
+    *result = extend_bits(a, value->width, value->op == OP_SEXT);
     return true;
 }
 
@@ -67,15 +52,15 @@ static bool two_valued_within(Value *value, TwoValued *found, int depth);
 
 static bool of_operands(const Value *value, TwoValued *found, int depth) {
     TwoValued a, b = {0};
-    if (!depth || !evaluate(value, 0, 0, &found->if_set) ||
+    if (!depth || value->op < OP_ADD || value->op > OP_SEXT ||
         !two_valued_within(operand(value, 0), &a, depth - 1) ||
         (value->args.count > 1 && !two_valued_within(operand(value, 1), &b, depth - 1)))
         return false;
     if (a.test.word && b.test.word && !same_bit(a.test, b.test))
         return false;
     found->test = a.test.word ? a.test : b.test;
-    return evaluate(value, (uint32_t)a.if_set, (uint32_t)b.if_set, &found->if_set) &&
-           evaluate(value, (uint32_t)a.if_clear, (uint32_t)b.if_clear, &found->if_clear);
+    return evaluate(value, a.if_set, b.if_set, &found->if_set) &&
+           evaluate(value, a.if_clear, b.if_clear, &found->if_clear);
 }
 
 static bool two_valued_within(Value *value, TwoValued *found, int depth) {
@@ -98,7 +83,7 @@ static bool two_valued_within(Value *value, TwoValued *found, int depth) {
 }
 
 bool is_two_valued(Value *value, TwoValued *found) {
-    return two_valued_within(original(value), found, DEPTH) && found->test.word;
+    return two_valued_within(ir_source(value), found, DEPTH) && found->test.word;
 }
 
 bool follows_sign(Value *value, Value *x, int32_t if_negative, int32_t otherwise) {

@@ -158,8 +158,8 @@ static void take_half_of_pair(Widening *widening, Value *half) {
 }
 
 static Words in_memory_order(const Function *function, Value *first, Value *second) {
-    return function->big_endian ? (Words){original(second), original(first)}
-                                : (Words){original(first), original(second)};
+    return function->big_endian ? (Words){ir_source(second), ir_source(first)}
+                                : (Words){ir_source(first), ir_source(second)};
 }
 
 static bool is_plain_word_store(const Value *value) {
@@ -206,12 +206,12 @@ static void join_call_arguments(Widening *widening, Value *call) {
 
 static void join_edge_arguments(Widening *widening, const Edge *edge) {
     EACH (low, edge->args) {
-        if (!wide_is_half(widening, original(edge->args.items[low])))
+        if (!wide_is_half(widening, ir_source(edge->args.items[low])))
             continue;
         EACH (high, edge->args) {
             Words params = {edge->to->params.items[low], edge->to->params.items[high]};
             if (wide_whole(widening,
-                           (Words){original(edge->args.items[low]), original(edge->args.items[high])}) &&
+                           (Words){ir_source(edge->args.items[low]), ir_source(edge->args.items[high])}) &&
                 !wide_is_half(widening, params.low) && !wide_is_half(widening, params.high))
                 wide_join(widening, edge->to->last, params);
         }

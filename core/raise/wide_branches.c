@@ -222,13 +222,13 @@ static bool fold_shift(Widening *widening, Block *head, Values *jumps) {
     Edge *near = past_arm(&head->edges.items[way]), *far = past_arm(&head->edges.items[!way]);
     Form form = {0};
     for (int i = 0; near->to == far->to && filled < 0 && i < near->args.count; i++)
-        if (find_shift(widening, original(far->args.items[i]), original(near->args.items[i]), n, &form))
+        if (find_shift(widening, ir_source(far->args.items[i]), ir_source(near->args.items[i]), n, &form))
             filled = i;
     if (filled < 0 || !is_usable_at(form.a.low, place) || !is_usable_at(form.a.high, place))
         return false;
     Edge direct = {.to = near->to};
     EACH (i, near->args) {
-        if (i != filled && is_emptied(&form, original(far->args.items[i]), original(near->args.items[i])))
+        if (i != filled && is_emptied(&form, ir_source(far->args.items[i]), ir_source(near->args.items[i])))
             emptied = i;
         else if (i != filled && !(same_value(near->args.items[i], far->args.items[i]) &&
                                   value_at(function, place, near->args.items[i])))

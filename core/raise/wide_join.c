@@ -36,7 +36,7 @@ void wide_note(Widening *widening, Words words, Value *whole) {
 }
 
 static void use_half(const Widening *widening, Value **slot, const Value *user) {
-    const Value *word = original(*slot);
+    const Value *word = ir_source(*slot);
     Value *half = word->id < widening->known ? widening->halves[word->id] : NULL;
     if (half && is_available_at(half, user))
         *slot = half;
@@ -85,7 +85,7 @@ static bool are_adjacent_arguments(const Widening *widening, Words words) {
 }
 
 Affinity wide_affinity(const Widening *widening, Words words) {
-    words = (Words){original(words.low), original(words.high)};
+    words = (Words){ir_source(words.low), ir_source(words.high)};
     if (wide_whole(widening, words))
         return CERTAIN;
     if (words.low->op == OP_CONST)
@@ -186,7 +186,7 @@ static Value *extend(Function *function, Value *place, Opcode op, Value *word) {
 Value *wide_join(Widening *widening, Value *place, Words words) {
     Function *function = widening->function;
     Form form;
-    words = (Words){original(words.low), original(words.high)};
+    words = (Words){ir_source(words.low), ir_source(words.high)};
     Value *whole = wide_whole(widening, words);
     if (whole && is_available_at(whole, place))
         return whole;
