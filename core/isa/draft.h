@@ -140,13 +140,5 @@ const Layout *frame_lay_out(Lift *lift, Arena *arena, const Escapes *escapes, La
 /* A candidate's own copy. */
 Function *draft_instantiate(Lift *lift, const Draft *draft);
 void order_parameters(Lift *lift, const Draft *draft, Function *function);
-/* The argument word that arrives in a home, or -1. */
-int argument_word_at(const Flow *flow, int home);
-
-/* What machine_finish makes. */
-typedef struct {
-    const Escapes *escapes;
-    const Draft *draft;
-} Decoded;
 
 #endif

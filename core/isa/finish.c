@@ -8,6 +8,11 @@ const Variation frame_objects_variation = {
 
 enum { MOST_SPILLS_ABSORBED = 4 };
 
+typedef struct {
+    const Escapes *escapes;
+    const Draft *draft;
+} Decoded;
+
 const void *machine_finish(Machine *machine) {
     Lift *lift = machine->lift;
     Flow *flow = flow_find_blocks(machine);

@@ -142,7 +142,8 @@ static bool needs_memory(const Planner *planner, int32_t offset) {
         decline(planner->lift, "store to part of a stack parameter");
     bool is_local = planner->is_orderly && offset < 0 && word->stored && offset < planner->flow->lowest_save;
     bool is_outgoing = word->stored == 15 && !word->loaded;
-    return word->is_ragged || (is_local && !is_outgoing && !may_be_spill(planner->flow, word));
+    return word->is_ragged || (word->is_member && word->loaded && offset < 0) ||
+           (is_local && !is_outgoing && !may_be_spill(planner->flow, word));
 }
 
 /* Other words become objects too if they cannot be variables, or if the compiler would not have spilled them.

@@ -10,7 +10,7 @@ typedef struct {
     int word_count, float_count;
 } Incoming;
 
-int argument_word_at(const Flow *flow, int home) {
+static int argument_word_at(const Flow *flow, int home) {
     const Convention *convention = flow->convention;
     if (home < HOME_STACK)
         return registers_find(&convention->arguments, home);

@@ -1,5 +1,6 @@
 /* What a function's own code says about how it is called. */
-#include "isa/draft.h"
+#include "isa/isa.h"
+#include "isa/variations.h"
 
 enum { DEEPEST_COPY = 8 };
 
@@ -31,39 +32,42 @@ static int width_read(const Value *value, int depth) {
     return width ? width : 4;
 }
 
-static void describe_parameters(const Draft *draft, const Function *function, LbSignature *signature) {
+/* A float in a float register uses up argument words only where it comes first, as under o32. */
+static void describe_parameters(const Function *function, LbSignature *signature) {
     const Values *params = &function->blocks.items[0]->params;
+    int word = 0;
     memset(signature->width, 4, sizeof signature->width);
     EACH (i, *params) {
         const Value *param = params->items[i];
-        int word = argument_word_at(draft->flow, param->home);
-        if (word < 0 || word >= LB_MAX_PARAMS || !param->use_count)
-            continue;
-        signature->arity = (uint8_t)MIN(word + (int)class_size(param->cls) / 4, LB_MAX_PARAMS);
-        signature->width[word] = (uint8_t)width_read(param, 0);
+        int size = (int)class_size(param->cls) / 4;
+        word += size == 2 ? word % 2 : 0;
+        if (word + size > LB_MAX_PARAMS)
+            return;
+        if (!class_is_float(param->cls) || param->home >= HOME_STACK) {
+            signature->arity = (uint8_t)(word + size);
+            signature->width[word] = (uint8_t)width_read(param, 0);
+        }
+        word += size;
     }
 }
 
-static LbReturns describe_result(const Draft *draft, const Function *function) {
-    if (draft->gives[0] != draft->gives[1] || class_is_float(function->returns))
-        return LB_RETURNS_UNKNOWN;
+static LbReturns describe_result(const Lift *lift, const Function *function) {
+    EACH (i, lift->asked)
+        if (lift->asked.items[i].variation == &returns_value_variation)
+            return LB_RETURNS_UNKNOWN;
     if (function->returns == CLASS_NONE)
         return LB_RETURNS_NOTHING;
+    if (class_is_float(function->returns))
+        return LB_RETURNS_UNKNOWN;
     return function->returns == CLASS_I64 ? LB_RETURNS_PAIR : LB_RETURNS_WORD;
 }
 
-/* Only what is certainly passed counts, so that the arity is a lower bound. */
 static void infer(Lift *lift, const LbFunction *source, LbSignature *signature) {
-    const Decoded *decoded = source->isa->lifter->decode(lift, source, lift->arena);
-    Draft draft = *decoded->draft;
-    EACH (i, draft.calls) {
-        OpenCall *open = &draft.calls.items[i];
-        open->words.likeliest = open->words.least;
-    }
-    Function *function = draft_instantiate(lift, &draft);
+    const Lifter *lifter = source->isa->lifter;
+    Function *function = lifter->lift(lift, lifter->decode(lift, source, lift->arena));
     ir_analyse(function);
-    describe_parameters(&draft, function, signature);
-    signature->returns = (uint8_t)describe_result(&draft, function);
+    describe_parameters(function, signature);
+    signature->returns = (uint8_t)describe_result(lift, function);
 }
 
 bool lb_infer_signature(const LbFunction *function, LbSignatures known, LbSignature *signature) {
@@ -73,9 +77,7 @@ bool lb_infer_signature(const LbFunction *function, LbSignatures known, LbSignat
     lift->arena = arena;
     lift->request = &request;
     *signature = (LbSignature){0};
-    if (!function->isa->lifter)
-        lift->status = LB_DECLINED;
-    else if (!setjmp(lift->escape))
+    if (!setjmp(lift->escape))
         infer(lift, function, signature);
     bool is_read = lift->status == LB_LIFTED;
     lb_arena_free(arena);

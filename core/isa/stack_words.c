@@ -2,6 +2,7 @@
 #include "isa/flow.h"
 
 enum { STACK_LIMIT = 1 << 20, USED_WORD_LIMIT = 1024 };
+enum { SURE_REACH = 1024 }; /* of a word access from the stack pointer, on every ISA */
 
 const StackWord *flow_word(const Flow *flow, int32_t offset) {
     return offset >= flow->bottom && offset < flow->top ? &flow->words[(offset - flow->bottom) / 4] : NULL;
@@ -44,7 +45,8 @@ static void record_access(Flow *flow, const Step *step, const StepFacts *facts) 
     StackWord *word = &flow->words[(facts->offset - flow->bottom) / 4];
     int holder = step->op == OP_STORE ? step->args[1].value : step->to;
     word->holder = !(word->stored | word->loaded) || word->holder == holder ? holder : NO_REGISTER;
-    word->is_member |= step->width == 4 && step->imm && !is_stack_pointer(flow, step->args[0]);
+    word->is_member |= step->width == 4 && !is_stack_pointer(flow, step->args[0]) &&
+                       (step->imm || facts->offset - facts->depth < SURE_REACH);
     word->is_double |= step->width == 8;
     for (; bytes; bytes >>= 4, word++) {
         uint8_t mask = bytes & 15;
