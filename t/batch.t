@@ -21,6 +21,7 @@ my %refusals = (
 );
 for my $way (sort keys %refusals) {
     wrapped_target($refusals{$way});
+    compiles();
     succeeds(@toy, qw(--out refused --no-cache));
     my ($rows, $plain) = map { rows_of($_) } qw(refused plain);
     like(join(' ', @{ $rows->{Clamp} }{qw(outcome reason)}), qr/^noncompile candidate\.c:(\d+:)? no$/, "a compiler that $way");
@@ -30,7 +31,7 @@ for my $way (sort keys %refusals) {
 }
 
 # A compiler whose code for one function changes in a batch, and a target that knows it.
-wrapped_target(q(sed -i '/S[0-9]*_Add.*{/,/}/s/ + / - /' "$1"));
+wrapped_target(q{sed -i '/S[0-9]*_Add(/,/return/s/ + / - /' "$1"});
 my $check = q{grep -o 'S[0-9]*_Add' {{inputPath}} || true};
 for my $case ([ '', 1 ], [ "batch-check: $check\n", 0 ]) {
     write_file('checked/wrapped.yaml', "name: wrapped\nextends: ../wrapped.yaml\n$case->[0]");
@@ -60,6 +61,7 @@ my %damage = (
     'a bad value'  => sub { $_[0] =~ s/\x7fELF/\x7fELG/gr },
 );
 for my $kind (sort keys %damage) {
+    succeeds(@cached);
     write_file($store, $damage{$kind}->(read_file($store)));
     like(liftbench(@cached)->{err}, qr/cache .* is damaged/, "reported: $kind");
     is_deeply(tables('cached'), tables('plain'), 'and it costs only time');
