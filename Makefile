@@ -40,7 +40,7 @@ all: $(PROGRAM) $(BUILD)/libliftbench.a
 # ---- Building ----
 
 $(PROGRAM): $(HARNESS_OBJECTS) $(CORE_OBJECTS) | $(BUILD)/share/liftbench
-	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LDLIBS) $(if $(wildcard core/rank/search.c),,-no-pie -Wl,--warn-unresolved-symbols 2>/dev/null)
+	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LDLIBS)
 
 # The program looks for its targets and the bundled corpus here, or in ../share/liftbench once installed.
 $(BUILD)/share/liftbench:

@@ -35,7 +35,8 @@ wrapped_target(q{sed -i '/S[0-9]*_Add(/,/return/s/ + / - /' "$1"});
 my $check = q{grep -o 'S[0-9]*_Add' {{inputPath}} || true};
 for my $case ([ '', 1 ], [ "batch-check: $check\n", 0 ]) {
     write_file('checked/wrapped.yaml', "name: wrapped\nextends: ../wrapped.yaml\n$case->[0]");
-    succeeds(@toy, qw(--out checked --no-cache --target checked/wrapped.yaml));
+    my $messages = liftbench(@toy, qw(--out checked --no-cache --target checked/wrapped.yaml))->{err};
+    is(scalar(() = $messages =~ /Add:wrapped compiles to other code in a batch/g), $case->[1], 'a difference is reported');
     my ($tried) = grep { $_->{row} =~ /:Add:/ } read_table('checked', 'candidates');
     is($tried->{score}, $case->[1], $case->[0] ? 'batch-check has it compiled alone' : 'the search sees the batch');
     is(rows_of('checked')->{Add}{outcome}, 'match', 'the recorded score is that of the winner alone');

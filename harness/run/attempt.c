@@ -3,6 +3,7 @@
 
 #include "corpus/signatures.h"
 #include "process/watch.h"
+#include "util/message.h"
 
 static const Target *target_of(const Attempt *attempt) {
     return attempt->job->routine->unit->target;
@@ -61,14 +62,15 @@ static void lift_outside(Attempt *attempt, const Plan *plan) {
     Arena *arena = attempt->arena;
     Ending ending = outside_lift(arena, plan->outside, attempt->request.function, target_of(attempt)->isa,
                                  plan->options.timeout);
+    attempt->guesses = names_split(arena, ending.output, "\f");
     if (ending.fault)
         conclude(attempt, OUTCOME_FAILED, arena_format(arena, "the lifter %s", ending.fault));
     else if (ending.status != 0)
         conclude(attempt, OUTCOME_DECLINED, ending_complaint(arena, &ending));
-    else if (!ending.output[0])
+    else if (!attempt->guesses.count)
         conclude(attempt, OUTCOME_DECLINED, "the lifter printed nothing");
     else
-        attempt->result.source = ending.output;
+        attempt->result.source = attempt->guesses.items[0];
 }
 
 static void lift(Attempt *attempt, const Plan *plan) {
@@ -242,9 +244,9 @@ void attempt_take_builds(Workshop *workshop, Attempt *attempt, const Build *buil
 
 /* ---- Judging the winner ---- */
 
-static Build build_winner(Workshop *workshop, Attempt *attempt) {
+static Build build_alone(Workshop *workshop, Attempt *attempt, const char *text) {
     uint64_t start = clock_microseconds();
-    Build build = {.text = attempt->result.source, .c_name = lb_function_c_name(attempt->request.function)};
+    Build build = {.text = text, .c_name = lb_function_c_name(attempt->request.function)};
     /* Another decompiler's text may include files, which the key cannot see. */
     bool is_cacheable = !strstr(build.text, "include");
     build.object = is_cacheable ? recall(workshop, attempt, build.text, CACHED_OBJECT) : (Bytes){0};
@@ -260,15 +262,48 @@ static Build build_winner(Workshop *workshop, Attempt *attempt) {
     return build;
 }
 
+/* The first of another decompiler's guesses with the lowest score. */
+static Build best_guess(Workshop *workshop, Attempt *attempt) {
+    Build best = {0};
+    uint32_t lowest = UINT32_MAX;
+    for (int index = 0; index < attempt->guesses.count && lowest; index++) {
+        Build build = build_alone(workshop, attempt, attempt->guesses.items[index]);
+        attempt->result.row.candidates = (uint32_t)index + 1;
+        if (build.status == BUILD_FAULT)
+            return build;
+        uint32_t score = build.function ? score_build(attempt, &build).score : UINT32_MAX;
+        if (!index || score < lowest) {
+            best = build;
+            lowest = score;
+            attempt->result.source = build.text;
+        }
+    }
+    return best;
+}
+
+static void check_batching(Workshop *workshop, const Attempt *attempt, LbScore alone) {
+    if (!attempt->result.tried_count || workshop->has_warned_of_batches)
+        return;
+    LbScore searched = lb_search_winner(attempt->search)->score;
+    if (searched.score == alone.score && searched.distance == alone.distance)
+        return;
+    workshop->has_warned_of_batches = true;
+    warn_user(
+        "%s compiles to other code in a batch than alone; its target needs a batch-check, or batch: false",
+        attempt->job->id);
+}
+
 static void judge(Workshop *workshop, Attempt *attempt) {
     watch_begin(WATCH_ROW, attempt->job);
-    Build build = build_winner(workshop, attempt);
+    Build build = attempt->guesses.count ? best_guess(workshop, attempt)
+                                         : build_alone(workshop, attempt, attempt->result.source);
     if (!build.function) {
         conclude(attempt, build.status == BUILD_FAULT ? OUTCOME_FAILED : OUTCOME_NONCOMPILE, build.reason);
         return;
     }
     Result *result = &attempt->result;
     LbScore score = score_build(attempt, &build);
+    check_batching(workshop, attempt, score);
     result->row.score = score.score;
     result->row.max_score = score.max;
     result->aligned_count =

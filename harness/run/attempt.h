@@ -14,6 +14,7 @@ typedef struct {
     Verifier *verifier; /* or NULL */
     VEC(CacheEntry) unsaved;
     Arena *round; /* emptied after each round */
+    bool has_warned_of_batches;
 } Workshop;
 
 typedef enum { ATTEMPT_SEARCHING, ATTEMPT_JUDGING, ATTEMPT_OVER } AttemptStage;
@@ -24,6 +25,7 @@ typedef struct {
     AttemptStage stage;
     LbRequest request;
     LbSearch *search; /* NULL under another decompiler */
+    Names guesses;    /* what that one printed */
     Digest identity;  /* of the compiler, the scorer and the reference */
     Result result;
 
