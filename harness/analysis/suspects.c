@@ -1,11 +1,11 @@
 /* The rows that switching something off could move. */
 #include "analysis/suspects.h"
 
-#include "target/target.h"
+#define BEHAVIOURS_KEY "behaviours."
 
-/* Choices are written as name@site, joined by blanks. */
-static bool has_variation(const char *choices, const char *name) {
-    for (const char *at = choices; *at; at += strspn(at, " ")) {
+/* The list is joined by blanks, and a name in it may be followed by @site. */
+static bool has_name(const char *list, const char *name) {
+    for (const char *at = list; *at; at += strspn(at, " ")) {
         if (strcspn(at, "@ ") == strlen(name) && starts_with(at, name))
             return true;
         at += strcspn(at, " ");
@@ -18,7 +18,7 @@ static bool tried(const Result *result, const char *variation) {
     if (result->row.candidates > MAX(result->tried_count, 1U))
         return true;
     for (size_t index = 0; index < result->tried_count; index++)
-        if (has_variation(result->tried[index].variations, variation))
+        if (has_name(result->tried[index].variations, variation))
             return true;
     return false;
 }
@@ -37,15 +37,11 @@ Rows *rows_trying(const Run *run, Rows rows, Names variations) {
 }
 
 Rows rows_behaving(const Run *run, Rows rows, const char *behaviour) {
-    LbBehaviours wanted = {0};
-    lb_behaviour_set(&wanted, behaviour, true);
     Names lacking = {0};
     EACH (index, run->settings) {
         Setting setting = run->settings.items[index];
-        const Target *target =
-            starts_with(setting.key, "local.target.") ? target_load(run->arena, setting.value) : NULL;
-        if (target && !(target->behaviours.bits & wanted.bits))
-            PUSH(run->arena, lacking, target->name);
+        if (starts_with(setting.key, BEHAVIOURS_KEY) && !has_name(setting.value, behaviour))
+            PUSH(run->arena, lacking, setting.key + strlen(BEHAVIOURS_KEY));
     }
     Rows behaving = {0};
     EACH (index, rows)

@@ -44,11 +44,13 @@ static void print_candidates(Arena *arena, const Result *result) {
     for (size_t index = 0; index < result->tried_count; index++) {
         const LbCandidate *candidate = &result->tried[index];
         LbScore score = candidate->score;
+        bool is_winner = score.compiled && score.score == result->row.score &&
+                         !strcmp(candidate->variations, result->row.variations);
         grid_number(&grid, (long)index + 1);
         grid_text(&grid,
                   score.compiled ? arena_format(arena, "%u/%u", score.score, score.max) : "noncompile");
         grid_text(&grid, score.compiled ? arena_format(arena, "%u", score.distance) : "");
-        grid_text(&grid, strcmp(candidate->variations, result->row.variations) ? "" : "winner");
+        grid_text(&grid, is_winner ? "winner" : "");
         grid_colour(&grid, GREEN);
         grid_text(&grid, *candidate->variations ? candidate->variations : "(primary)");
     }

@@ -4,6 +4,7 @@
  *   commit, dirty, build             the program
  *   option.NAME                      an option that can change a result
  *   compiler.TARGET                  a compiler's identity
+ *   behaviours.TARGET                the names of its behaviours
  *   corpus.PROJECT                   a corpus's digest
  *   skipped.TARGET                   why a target was left out
  *   shard                            I/N
