@@ -17,3 +17,8 @@ hint: install gcc-mips-linux-gnu, or run `make deps`
 behaviours:
   late-floats-in-words: true
   copies-by-loop: true
+  copies-in-write-order: true
+  loop-init-coalescing: true
+  trusts-array-bounds: true
+  switch-bound-cases: true
+  switch-dispatch-hoist: true

@@ -17,3 +17,8 @@ hint: install gcc-powerpc-linux-gnu, or run `make deps`
 behaviours:
   no-remainder: true
   copies-by-call: true
+  copies-in-write-order: true
+  loop-init-coalescing: true
+  trusts-array-bounds: true
+  switch-bound-cases: true
+  switch-dispatch-hoist: true

@@ -12,3 +12,7 @@ behaviours:
   branch-sense: true
   copies-by-loop: true
   copies-in-order: true
+  copies-in-write-order: true
+  loop-init-coalescing: true
+  switch-arms-in-layout-order: true
+  load-pairs-in-evaluation-order: true
