@@ -95,7 +95,8 @@ typedef struct {
     Values open_returns;
     VEC(Demand) demands;
     Values may_go_unread; /* by-products, and what was read by steps that left no operation */
-    Gives gives[2];       /* the likelier first; the same if it is not open */
+    Gives gives[3];       /* the likeliest first */
+    int gives_count;
 } Draft;
 
 Draft *draft_build(Lift *lift, Arena *arena, const Flow *flow, const Layout *layout);

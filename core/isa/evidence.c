@@ -191,7 +191,8 @@ static Verdict judge_result(const Judge *judge, int operand) {
     }
     if (origins & FROM_WRITE)
         return origins & FROM_NOWHERE ? LIKELY : YES;
-    if (origins & (FROM_NOWHERE | FROM_OTHER_RESULT))
+    if (origins & (FROM_NOWHERE | FROM_OTHER_RESULT) ||
+        (operand == RESULT_FLOAT && origins == FROM_PARAMETER))
         return NO;
     if (operand == RESULT_SECOND && origins & FROM_HELPER)
         return YES;
@@ -199,16 +200,18 @@ static Verdict judge_result(const Judge *judge, int operand) {
 }
 
 static void judge_returns(const Judge *judge) {
-    Gives *gives = judge->draft->gives;
+    Draft *draft = judge->draft;
     Verdict word = judge_result(judge, RESULT_FIRST), real = judge_result(judge, RESULT_FLOAT);
-    Verdict verdict = MAX(word, real);
-    Gives kind = real > word ? GIVES_FLOAT : GIVES_WORD;
-    if (word != NO && real != YES && judge_result(judge, RESULT_SECOND) == YES) {
-        kind = GIVES_PAIR;
-        verdict = YES;
-    }
-    gives[0] = verdict >= LIKELY ? kind : GIVES_NOTHING;
-    gives[1] = verdict == YES || verdict == UNLIKELY ? kind : GIVES_NOTHING;
+    bool is_pair = word != NO && real != YES && judge_result(judge, RESULT_SECOND) == YES;
+    Verdict verdicts[] = {[GIVES_NOTHING] = UNLIKELY,
+                          [GIVES_WORD] = is_pair ? NO : word,
+                          [GIVES_PAIR] = is_pair ? YES : NO,
+                          [GIVES_FLOAT] = real};
+    Verdict least = is_pair || word == YES || real == YES ? YES : UNLIKELY;
+    for (Verdict verdict = YES; verdict >= least; verdict--)
+        for (Gives gives = GIVES_NOTHING; gives <= GIVES_FLOAT; gives++)
+            if (verdicts[gives] == verdict)
+                draft->gives[draft->gives_count++] = gives;
 }
 
 void draft_weigh_evidence(Lift *lift, Draft *draft) {

@@ -66,7 +66,7 @@ static void choose_operands(Copier *copier) {
         keep_arguments(copier, open, counts[open->leader][0], counts[open->leader][1]);
     }
     Site site = {.variation = &returns_value_variation,
-                 .options = draft->gives[0] == draft->gives[1] ? 1 : 2,
+                 .options = draft->gives_count,
                  .to = draft->flow->machine->function->size - 1};
     copier->gives = draft->gives[choose(copier->lift, site)];
     EACH (i, draft->open_returns) {

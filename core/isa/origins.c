@@ -79,8 +79,7 @@ static void find_needs(Judge *judge) {
 /* A count or a sum that only its own loop reads was made for a later place. */
 static bool is_accumulator(const Judge *judge, const Value *value) {
     EACH_USE (use, value)
-        if (use->param && use->param->home == value->home && !judge->is_needed[value->id] &&
-            ir_dominates(use->param->block, value->block))
+        if (use->param && use->param->home == value->home && !judge->is_needed[value->id])
             return true;
     return false;
 }
