@@ -30,8 +30,8 @@ bool is_other_result(const Value *value) {
            (value->op == OP_LOW || value->op == OP_HIGH || value->op == OP_BITCAST);
 }
 
-bool is_memcpy(const Value *value) {
-    return value->op == OP_CALL && value->symbol && strcmp(value->symbol->name, "memcpy") == 0;
+bool calls_routine(const Value *value, const char *name) {
+    return value->op == OP_CALL && value->symbol && strcmp(value->symbol->name, name) == 0;
 }
 
 static bool find_signature(const Builder *builder, const Symbol *callee, LbSignature *signature) {
@@ -155,8 +155,8 @@ static int count_copied_words(const Builder *builder) {
     const BlockValues *known = &builder->blocks[builder->block->id];
     const Registers *registers = &builder->convention->arguments;
     const Layout *layout = builder->draft->layout;
-    if (!layout || !layout->first_is_outgoing || !known->last_call || !is_memcpy(known->last_call) ||
-        !known->values[LAST(*registers)])
+    if (!layout || !layout->first_is_outgoing || !known->last_call ||
+        !calls_routine(known->last_call, "memcpy") || !known->values[LAST(*registers)])
         return 0;
     int count = registers->count + (int)builder->function->objects.items[0]->size / 4;
     if (count > MAX_ARGUMENT_WORDS)

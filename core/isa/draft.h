@@ -103,8 +103,8 @@ Draft *draft_build(Lift *lift, Arena *arena, const Flow *flow, const Layout *lay
 void draft_settle_classes(Lift *lift, Draft *draft);
 void draft_weigh_evidence(Lift *lift, Draft *draft);
 bool is_other_result(const Value *value);
-/* Compilers call it for themselves to copy a large struct. */
-bool is_memcpy(const Value *value);
+/* Compilers call memcpy and memset for themselves, to copy or clear a large object. */
+bool calls_routine(const Value *value, const char *name);
 /* The value in another class, made before a place. */
 Value *coerce(Lift *lift, Function *function, Value *place, Value *value, Class cls);
 /* The i64 that two words hold when they lie in this order in memory, made before a place. */

@@ -18,23 +18,26 @@ static void add_whole(Escapes *escapes, int64_t a, int64_t b) {
     PUSH(escapes->arena, escapes->wholes, (Extent){(int32_t)MIN(a, b), (int32_t)MAX(a, b) + 1});
 }
 
-/* The value as a multiple of another, which it returns. */
+/* The value as a multiple of another, which it returns. A sum of two indices takes the larger scale. */
 static const Value *scaled_root(const Value *value, uint32_t *scale, int depth) {
     uint32_t left, right;
     *scale = 1;
     if (depth == DEEPEST_CHAIN / 2 || !value->args.count || op_is(value->op, READS))
         return value;
     const Value *root = scaled_root(value->args.items[0], &left, depth + 1), *other = LAST(value->args);
-    if (value->op == OP_COPY)
+    if (value->op == OP_COPY) {
         *scale = left;
-    else if (other->op == OP_CONST && (value->op == OP_SHL || value->op == OP_MUL))
+    } else if (other->op == OP_CONST && (value->op == OP_SHL || value->op == OP_MUL)) {
         *scale = value->op == OP_SHL ? left << (other->imm & 31) : left * (uint32_t)other->imm;
-    else if (other->op == OP_CONST && (value->op == OP_SAR || value->op == OP_SHR))
+    } else if (other->op == OP_CONST && (value->op == OP_SAR || value->op == OP_SHR)) {
         *scale = MAX(left >> (other->imm & 31), 1);
-    else if ((value->op == OP_ADD || value->op == OP_SUB) && scaled_root(other, &right, depth + 1) == root)
-        *scale = value->op == OP_ADD ? left + right : left - right;
-    else
+    } else if (value->op == OP_ADD || value->op == OP_SUB) {
+        bool is_multiple = scaled_root(other, &right, depth + 1) == root;
+        *scale = !is_multiple ? MAX(left, right) : value->op == OP_ADD ? left + right : left - right;
+        return is_multiple ? root : value;
+    } else {
         return value;
+    }
     return root;
 }
 
@@ -52,6 +55,8 @@ static void follow_index(Escapes *escapes, const Value *sum, const Value *index,
         if (!use->param && user->op == OP_ADD && user->args.items[1]->op == OP_CONST)
             displacement = user->args.items[1]->imm;
         add_escape(escapes, ESCAPE_INDEXED, offset + displacement, (int32_t)(stride & 0xffff));
+        if (displacement)
+            add_whole(escapes, offset, offset + displacement);
     }
 }
 
@@ -69,15 +74,24 @@ static bool is_passed(const Escapes *escapes, const Use *use) {
     return true;
 }
 
-/* Whether anything but a direct access or an unlikely argument can see a block parameter. */
-static bool is_seen(const Escapes *escapes, const Value *param, bool *is_visited) {
-    if (is_visited[param->id])
+/* Follows a pointer that varies, since one may serve several arrays at fixed distances. True if anything but
+ * an unlikely argument sees it. */
+static bool follow_walk(Escapes *escapes, const Value *pointer, Extent span, bool *is_visited) {
+    bool is_seen = false;
+    if (is_visited[pointer->id])
         return false;
-    is_visited[param->id] = true;
-    EACH_USE (use, param)
-        if (use->param ? is_seen(escapes, use->param, is_visited) : is_passed(escapes, use))
-            return true;
-    return false;
+    is_visited[pointer->id] = true;
+    EACH_USE (use, pointer) {
+        const Value *next = use->param ? use->param : use->user;
+        bool steps = next->op == OP_ADD && next->args.items[1]->op == OP_CONST;
+        Extent moved = {span.from, span.to + (steps ? (int16_t)next->args.items[1]->imm : 0)};
+        if (is_address_of(use))
+            add_whole(escapes, span.from, span.to + next->imm);
+        if (use->param || steps || next->op == OP_COPY)
+            is_seen |= follow_walk(escapes, next, moved, is_visited);
+        is_seen |= !use->param && is_passed(escapes, use);
+    }
+    return is_seen;
 }
 
 static bool constant_of(const Value *value, int64_t *constant) {
@@ -90,6 +104,23 @@ static bool constant_of(const Value *value, int64_t *constant) {
         return value->op == OP_CONST;
     *constant = (int32_t)((uint32_t)value->args.items[0]->imm << (shift & 31));
     return true;
+}
+
+static void follow_handover(Escapes *escapes, const Use *use, int64_t offset) {
+    const Value *user = use->user;
+    bool is_to_stack = user->op == OP_STORE && user->args.items[0]->op == OP_UNDEF;
+    const StackWord *slot = is_to_stack ? flow_word(escapes->flow, (int32_t)user->imm) : NULL;
+    bool copies = calls_routine(user, "memcpy"), fills = copies && use->slot == user->args.items;
+    int64_t size;
+    /* What is done with an address after it is reloaded cannot be seen here. */
+    add_escape(escapes,
+               slot && slot->loaded ? ESCAPE_WALKED
+               : fills              ? ESCAPE_FILLED
+                                    : ESCAPE_PASSED,
+               offset, 1);
+    if ((copies || calls_routine(user, "memset")) && user->args.count > 2 &&
+        constant_of(user->args.items[2], &size) && size > 0)
+        add_whole(escapes, offset, offset + MIN(size, INT16_MAX) - 1);
 }
 
 static void follow_address(Escapes *escapes, const Value *address, int64_t offset, int depth);
@@ -114,15 +145,12 @@ static void follow_address(Escapes *escapes, const Value *address, int64_t offse
     EACH_USE (use, address) {
         Opcode op = use->user->op;
         if (use->param) {
-            if (is_seen(escapes, use->param,
-                        NEW_ARRAY(escapes->arena, bool, escapes->draft->function->value_count)))
+            if (follow_walk(escapes, use->param, (Extent){(int32_t)offset, (int32_t)offset},
+                            NEW_ARRAY(escapes->arena, bool, escapes->draft->function->value_count)))
                 add_escape(escapes, ESCAPE_WALKED, offset, 1);
         } else if (op == OP_CALL || op == OP_RETURN || op == OP_STORE) {
             if (is_passed(escapes, use))
-                add_escape(escapes,
-                           is_memcpy(use->user) && use->slot == use->user->args.items ? ESCAPE_FILLED
-                                                                                      : ESCAPE_PASSED,
-                           offset, 1);
+                follow_handover(escapes, use, offset);
         } else if (op == OP_COPY && depth < DEEPEST_CHAIN) {
             follow_address(escapes, use->user, offset, depth + 1);
         } else if ((op == OP_ADD || op == OP_SUB) && depth < DEEPEST_CHAIN) {
@@ -143,14 +171,33 @@ static void follow_addresses(Escapes *escapes) {
                 follow_address(escapes, value, value->imm + escapes->flow->bottom, 0);
 }
 
-/* A displacement from any address but the stack pointer's stays within one object. */
+static bool is_base_again(const Flow *flow, int update) {
+    const Step *steps = flow->machine->steps.items;
+    int base = steps[update].to;
+    for (int i = update + 1; i < flow->machine->steps.count && steps[i].kind < STEP_CALL; i++) {
+        if (flow->facts[i].role == ROLE_ACCESS && steps[i].args[0].value == base)
+            return true;
+        if (steps[i].to == base)
+            break;
+    }
+    return false;
+}
+
+/* A displacement or an update stays within one object, except that a narrow access may need the stack pointer
+ * copied to another register whatever it reaches. */
 static void follow_displacements(Escapes *escapes) {
     const Flow *flow = escapes->flow;
     EACH (i, flow->machine->steps) {
+        const Step *step = &flow->machine->steps.items[i];
         const StepFacts *facts = &flow->facts[i];
-        int64_t base = facts->offset - flow->machine->steps.items[i].imm;
-        if (facts->role == ROLE_ACCESS && base != facts->depth && base != facts->offset)
+        int64_t base = facts->offset - step->imm;
+        if (is_stack_pointer(flow, step->args[0]))
+            continue;
+        if (facts->role == ROLE_ACCESS && step->imm && (base != facts->depth || step->width >= 4))
             add_whole(escapes, base, facts->offset);
+        if (facts->role == ROLE_ADDRESS && step->is_by_product && step->args[1].kind == OPERAND_IMMEDIATE &&
+            is_base_again(flow, i))
+            add_whole(escapes, facts->offset - step->args[1].value, facts->offset);
     }
 }
 

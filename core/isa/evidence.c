@@ -121,13 +121,36 @@ static void judge_call(const Judge *judge, OpenCall *open) {
         judge_bank(judge, open->call, words, open->first_word, open->word_count, &convention->arguments);
     open->floats = judge_bank(judge, open->call, words + open->word_count, open->first_float,
                               open->float_count, &convention->float_arguments);
-    if (open->known_words < 0)
-        return;
-    /* The callee may read a register that this caller leaves undefined. */
-    int known = open->known_words;
-    while (known > open->first_word && words[known - open->first_word - 1]->op == OP_UNDEF)
-        known--;
-    raise_least(&open->words, known);
+}
+
+/* A callee may read a last argument only in some cases, and a caller may leave it out in the others. */
+static int count_defined_words(const Judge *judge, const OpenCall *open) {
+    Value *const *words = open->call->args.items + open->certain;
+    int count = open->known_words;
+    while (count > open->words.least &&
+           judge->origins[words[count - open->first_word - 1]->id] & FROM_NOWHERE)
+        count--;
+    return count;
+}
+
+/* By symbol: the words that the callee reads, less any that some call here shows it can do without. */
+static int *count_needed_words(const Judge *judge) {
+    const Draft *draft = judge->draft;
+    int *needed = NEW_ARRAY(judge->arena, int, draft->function->symbols.count);
+    EACH (i, draft->function->symbols)
+        needed[i] = MAX_ARGUMENT_WORDS;
+    EACH (i, draft->calls) {
+        const OpenCall *open = &draft->calls.items[i];
+        int count = count_defined_words(judge, open);
+        if (open->known_words >= 0)
+            needed[open->call->symbol->id] = MIN(needed[open->call->symbol->id], count);
+    }
+    return needed;
+}
+
+static void apply_signature(OpenCall *open, int needed) {
+    int shown = MIN(open->words.likeliest, open->known_words);
+    raise_least(&open->words, MAX(needed, shown));
     open->words.most = open->words.likeliest;
     open->words.likeliest = open->words.least;
 }
@@ -172,6 +195,10 @@ static void judge_calls(const Judge *judge) {
         open->last_at = open->call->at;
         judge_call(judge, open);
     }
+    const int *needed = count_needed_words(judge);
+    EACH (i, draft->calls)
+        if (draft->calls.items[i].known_words >= 0)
+            apply_signature(&draft->calls.items[i], needed[draft->calls.items[i].call->symbol->id]);
     EACH (i, draft->calls) {
         const Symbol *callee = draft->calls.items[i].call->symbol;
         if (callee && !is_met[callee->id]) {

@@ -38,7 +38,7 @@ static bool is_inside_another(const Planner *planner, const Escape *escape) {
             return true;
     EACH (i, escapes->found) {
         const Escape *other = &escapes->found.items[i];
-        int32_t stride = MAX(other->stride, escape->stride);
+        int32_t stride = MAX(other->kind == ESCAPE_INDEXED ? 2 * other->stride : 0, escape->stride);
         if (other->kind >= ESCAPE_INDEXED && !planner->is_orderly)
             return true;
         if (other->offset < escape->offset && escape->offset < other->offset + stride)

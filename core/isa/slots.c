@@ -59,11 +59,12 @@ static const Value *behind_copies(const Value *value) {
     return value;
 }
 
-/* The machine's own base register, if that points into the same object. Sets the displacement. */
+/* The machine's own base register, if that points into the same object. Sets the displacement. The
+ * first draft has no objects: its base is undefined, and the displacement is the stack offset. */
 static Value *base_for(Builder *builder, int32_t offset, int64_t *displacement) {
     const FrameObject *object = object_at(builder, offset);
     const Step *step = builder->step;
-    *displacement = 0;
+    *displacement = offset;
     if (!object)
         return build(builder, OP_UNDEF, CLASS_I32, NULL, NULL);
     if (step->kind == STEP_OP && step->args[0].value != builder->convention->stack_pointer &&

@@ -191,6 +191,16 @@ static void skip_table_address(Machine *machine, const ThumbInsn *insn, const No
         forget_flags(machine, ~0U);
 }
 
+/* A call that runs into a pool or padding never returns, but other data may be an instruction written as a
+ * number. */
+static void data(const Thumb *thumb, int index) {
+    const Insn *row = &thumb->function->insns.items[index];
+    if (thumb->notes[index].part == PART_POOL || row->ref || !row->bits)
+        machine_data(thumb->machine);
+    else
+        machine_decline(thumb->machine, "control runs into data or past the end of the function");
+}
+
 static bool misuses_pc(const ThumbInsn *insn) {
     bool reads =
         (!is_immediate(insn->a) && insn->a.value == PC) || (!is_immediate(insn->b) && insn->b.value == PC);
@@ -201,7 +211,7 @@ static void emit(const Thumb *thumb, int index) {
     Machine *machine = thumb->machine;
     const ThumbInsn *insn = &thumb->insns[index];
     switch (insn->to == PC ? THUMB_BX : insn->op) {
-    case THUMB_DATA: machine_data(machine); break;
+    case THUMB_DATA: data(thumb, index); break;
     case THUMB_UNDEFINED: machine_decline(machine, "undefined instruction"); break;
     case THUMB_SWI: machine_decline(machine, "unmodelled instruction: swi"); break;
     case THUMB_CMP:

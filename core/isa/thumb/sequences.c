@@ -239,8 +239,20 @@ static void find_carry_test(Thumb *thumb, int index) {
     }
 }
 
+static void mark_pools(Thumb *thumb) {
+    for (int i = 0; i < thumb->count; i++) {
+        ThumbOp op = thumb->insns[i].op;
+        int row = op == THUMB_LITERAL || op == THUMB_ADR
+                      ? function_row_at(thumb->function, thumb->insns[i].target)
+                      : -1;
+        if (row >= 0 && thumb->insns[row].op == THUMB_DATA)
+            thumb->notes[row].part = PART_POOL;
+    }
+}
+
 void thumb_find_sequences(Thumb *thumb) {
     mark_targets(thumb);
+    mark_pools(thumb);
     for (int i = 0; i < thumb->count; i++)
         if (thumb->insns[i].op == THUMB_BL && thumb_is_case_helper(thumb->insns[i].ref))
             find_helper_table(thumb, i, find_case_helper(thumb->insns[i].ref));

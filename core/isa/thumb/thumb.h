@@ -14,6 +14,7 @@ typedef enum {
     PART_TABLE_ADDRESS, /* computes where a table jumps to, which the switch says instead */
     PART_SCALES_INDEX,
     PART_READS_ENTRY, /* a table address that takes in the scaled index, which is `operand` */
+    PART_POOL,        /* data that an instruction loads */
     PART_TEST,        /* an adc or sbc that gives `comparison`: of `operand` with 0, or else of the flags */
 } Part;
 
