@@ -17,7 +17,7 @@ like($shown, qr/^    return \*\(gSineWave \+ arg0\);$/m,              'its C');
 like($shown, qr/^4  ldrsh r0, \[r3, r0\]  4  ldrsh r0, \[r3, r0\]$/m, 'its instructions');
 like($shown, qr{^inline/ADMIT +3 +0$}m,                               'its gates');
 like($shown, qr{^ +2 +0/5 +0 +winner +address-form\@4$}m,             'its candidates');
-like(succeeds('triage', $fixture), qr/a missing arithmetic operation +synthetic:GetPetLevel:gcc-thumb/, 'its triage');
+like(succeeds('triage', $fixture), qr/ands in place of lsls +synthetic:GetPetLevel:gcc-thumb/, 'its triage');
 succeeds('census', $fixture);
 succeeds('report', $fixture, qw(--out page.html));
 

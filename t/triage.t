@@ -40,7 +40,8 @@ my @cases = (
     [ 'a missing jump', 'deleted | b .L20 |' ],
     [ 'an extra call',  'inserted | | jal helper', 'inserted | | nop' ],
     [ 'a missing address or pool load', 'deleted | ldr r0, .L20 |', 'deleted | .4byte gA |' ],
-    [ 'another kind of arithmetic operation', 'replaced | bics r0, r1 | ands r0, r1' ],
+    [ 'ands in place of bics', 'replaced | bics r0, r1 | ands r0, r1' ],
+    [ 'a missing adds', 'deleted | adds r1, #0x40 |', 'deleted | adds r1, r0, #0 |' ],
     [ 'many differences', ('inserted | | ldr r0, [r0]') x 11 ],
 );
 
@@ -79,6 +80,11 @@ rows  class     smallest examples  insns  score
                 game:c:cc             10
    1  ARM mode  game:a:cc             10
 END
+
+my @messages = ('a.c:11: void value', 'a.c:190:4: void value', 'timed out: 3');
+write_run('errors', [ map { +{ row => "f$_", outcome => 'noncompile', reason => $messages[$_] } } 0 .. $#messages ]);
+is_deeply([ map { $_->{class} } parse_csv(succeeds(qw(triage errors --format csv))) ],
+    [ 'void value', 'void value', 'timed out: 3' ], 'compiler messages group without their places');
 
 sub symbols { return join ' ', map { $_->{row} =~ /:(.*):/ } parse_csv(liftbench(qw(triage run --format csv), @_)->{out}) }
 is(symbols(qw(--target other)),               'copy',         'by target');

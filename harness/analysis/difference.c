@@ -20,7 +20,6 @@ static const char *const role_nouns[LB_ROLE_DATA] = {
     [LB_ROLE_LOAD] = "load",
     [LB_ROLE_ADDRESS] = "address or pool load",
     [LB_ROLE_COMPARISON] = "comparison",
-    [LB_ROLE_ARITHMETIC] = "arithmetic operation",
     [LB_ROLE_CONSTANT] = "constant",
     [LB_ROLE_COPY] = "register copy",
     [LB_ROLE_FRAME] = "frame instruction",
@@ -39,7 +38,8 @@ typedef int Order(const void *left, const void *right);
 typedef struct {
     int extra[LB_ROLE_DATA], missing[LB_ROLE_DATA];
     int total;
-    int unsigned_tests; /* the candidate's less the reference's */
+    const char *extra_operation, *missing_operation; /* the first arithmetic of each side, by name */
+    int unsigned_tests;                              /* the candidate's less the reference's */
 } Leftovers;
 
 static int compare_prefixes(const char *left, size_t left_length, const char *right, size_t right_length) {
@@ -77,11 +77,30 @@ static Leftovers leftovers_of(Instructions differing, Order *alike) {
         if (index + 1 < differing.count && !alike(instruction, instruction + 1))
             continue;
         (balance > 0 ? left.extra : left.missing)[instruction->role] += abs(balance);
+        const char **operation = balance > 0 ? &left.extra_operation : &left.missing_operation;
+        if (balance && instruction->role == LB_ROLE_ARITHMETIC && !*operation)
+            *operation = instruction->text;
         left.total += abs(balance);
         left.unsigned_tests += balance && lb_instruction_is_unsigned_test(instruction->text) ? balance : 0;
         balance = 0;
     }
     return left;
+}
+
+static const char *mnemonic_of(Arena *arena, const char *text) {
+    return arena_format(arena, "%.*s", (int)strcspn(text, " \t"), text);
+}
+
+/* Arithmetic is too wide a class, so it goes by the mnemonic. */
+static const char *name_arithmetic(Arena *arena, const Leftovers *left) {
+    if (left->extra_operation && left->missing_operation)
+        return arena_format(arena, "%s in place of %s", mnemonic_of(arena, left->extra_operation),
+                            mnemonic_of(arena, left->missing_operation));
+    if (left->extra_operation)
+        return arena_format(arena, "an extra %s", mnemonic_of(arena, left->extra_operation));
+    return left->missing_operation
+               ? arena_format(arena, "a missing %s", mnemonic_of(arena, left->missing_operation))
+               : NULL;
 }
 
 static const char *name_leftovers(Arena *arena, const Leftovers *left) {
@@ -90,6 +109,8 @@ static const char *name_leftovers(Arena *arena, const Leftovers *left) {
     int role = 0;
     while (!left->extra[role] && !left->missing[role])
         role++;
+    if (role == LB_ROLE_ARITHMETIC)
+        return name_arithmetic(arena, left);
     if (left->extra[role] != left->missing[role])
         return arena_format(arena, "%s %s",
                             left->extra[role] > left->missing[role] ? "an extra" : "a missing",

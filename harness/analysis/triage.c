@@ -23,6 +23,13 @@ static const char *near_miss_class(RunCursor *cursor, const Row *row, Arena *are
     return name;
 }
 
+/* A compiler's message starts with a file and a line, which would put each row in a class of its own. */
+static const char *without_place(const char *message) {
+    const char *colon = message + strcspn(message, ": ");
+    size_t numbers = strspn(colon, ":0123456789");
+    return numbers > 2 && colon[numbers - 1] == ':' && colon[numbers] == ' ' ? colon + numbers + 1 : message;
+}
+
 /* A row that needs no work has TROUBLE_COUNT. */
 static Finding examine(RunCursor *cursor, const Row *row, Arena *arena) {
     if (row->verified == VERIFIED_DIFFERS)
@@ -30,7 +37,7 @@ static Finding examine(RunCursor *cursor, const Row *row, Arena *arena) {
     switch (row->outcome) {
     case OUTCOME_NONMATCH: return (Finding){NEAR_MISS, near_miss_class(cursor, row, arena), row};
     case OUTCOME_DECLINED: return (Finding){DECLINE, row->reason, row};
-    case OUTCOME_NONCOMPILE: return (Finding){NONCOMPILE, row->reason, row};
+    case OUTCOME_NONCOMPILE: return (Finding){NONCOMPILE, without_place(row->reason), row};
     case OUTCOME_FAILED: return (Finding){FAILURE, row->reason, row};
     default: return (Finding){TROUBLE_COUNT, "", row};
     }

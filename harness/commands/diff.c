@@ -9,7 +9,6 @@
 #include <limits.h>
 #include <stdio.h>
 
-/* Keeps a comment well inside the 65,536 characters that GitHub takes. */
 enum { MARKDOWN_LIMIT = 10, NOTE_WIDTH = 100 };
 
 typedef struct {
