@@ -104,6 +104,18 @@ static void seed_from_demands(const Draft *draft) {
     }
 }
 
+/* However the code reads it, what crosses a call in a float register is a float. */
+static void keep_floats(const Draft *draft) {
+    const Values *params = &draft->function->blocks.items[0]->params;
+    EACH (i, *params)
+        if (registers_find(&draft->flow->convention->float_arguments, params->items[i]->home) >= 0)
+            params->items[i]->cls = class_size(params->items[i]->cls) == 8 ? CLASS_F64 : CLASS_F32;
+    EACH_BLOCK (block, draft->function)
+        EACH_OP (value, block)
+            if (value->op == OP_BITCAST && is_other_result(value))
+                value->cls = class_size(value->cls) == 8 ? CLASS_F64 : CLASS_F32;
+}
+
 static void coerce_block(Lift *lift, Function *function, Block *block) {
     EACH_OP (value, block) {
         if (value->op == OP_COPY || value->op == OP_NEG)
@@ -130,6 +142,7 @@ void draft_settle_classes(Lift *lift, Draft *draft) {
         seed_from_demands(draft);
         each_unknown(draft, guess_float);
         each_unknown(draft, guess_word);
+        keep_floats(draft);
     } else if (!draft->demands.count) {
         return;
     }

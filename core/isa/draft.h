@@ -114,7 +114,7 @@ Value *word_of(Function *function, Value *pair, int index);
 
 typedef enum {
     ESCAPE_PASSED,  /* to a call or to memory: the start of an object */
-    ESCAPE_FILLED,  /* only as the place that memcpy writes to: a start too */
+    ESCAPE_FILLED,  /* as the place that memcpy or memset writes to, which may be a member */
     ESCAPE_INDEXED, /* an element of an array */
     ESCAPE_WALKED   /* anywhere in an object, or just outside it */
 } EscapeKind;

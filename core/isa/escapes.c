@@ -110,7 +110,8 @@ static void follow_handover(Escapes *escapes, const Use *use, int64_t offset) {
     const Value *user = use->user;
     bool is_to_stack = user->op == OP_STORE && user->args.items[0]->op == OP_UNDEF;
     const StackWord *slot = is_to_stack ? flow_word(escapes->flow, (int32_t)user->imm) : NULL;
-    bool copies = calls_routine(user, "memcpy"), fills = copies && use->slot == user->args.items;
+    bool is_routine = calls_routine(user, "memcpy") || calls_routine(user, "memset");
+    bool fills = is_routine && use->slot == user->args.items;
     int64_t size;
     /* What is done with an address after it is reloaded cannot be seen here. */
     add_escape(escapes,
@@ -118,8 +119,7 @@ static void follow_handover(Escapes *escapes, const Use *use, int64_t offset) {
                : fills              ? ESCAPE_FILLED
                                     : ESCAPE_PASSED,
                offset, 1);
-    if ((copies || calls_routine(user, "memset")) && user->args.count > 2 &&
-        constant_of(user->args.items[2], &size) && size > 0)
+    if (is_routine && user->args.count > 2 && constant_of(user->args.items[2], &size) && size > 0)
         add_whole(escapes, offset, offset + MIN(size, INT16_MAX) - 1);
 }
 

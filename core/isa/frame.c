@@ -196,7 +196,8 @@ const Layout *frame_lay_out(Lift *lift, Arena *arena, const Escapes *escapes, La
     bool walks = false;
     EACH (i, escapes->found) {
         const Escape *escape = &escapes->found.items[i];
-        planner.starts_object[i] = escape->kind != ESCAPE_WALKED && !is_inside_another(&planner, escape);
+        planner.starts_object[i] = (escape->kind == ESCAPE_PASSED || escape->kind == ESCAPE_INDEXED) &&
+                                   !is_inside_another(&planner, escape);
         bool may_be_end = escape->kind == ESCAPE_WALKED && escape->offset == 0 && flow->bottom < 0;
         if (escape->offset >= 0 && !may_be_end) {
             lowest_incoming = MIN(lowest_incoming, escape->offset);
