@@ -22,3 +22,4 @@ behaviours:
   trusts-array-bounds: true
   switch-bound-cases: true
   switch-dispatch-hoist: true
+  rewrites-expressions: true

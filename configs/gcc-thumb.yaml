@@ -23,3 +23,4 @@ behaviours:
   switch-dispatch-hoist: true
   soft-float: true
   copies-by-call: true
+  rewrites-expressions: true

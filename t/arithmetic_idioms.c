@@ -59,6 +59,11 @@ static const Idiom idioms[] = {
     {"%t = ge %a, 0;branch %t -> m(%a), n;n:;%u = neg %a;jump -> m(%u);m(%r):", "select"},
     {"%t = ltu %a, %b;%m = neg %t;%u = and %m, 5;%r = add %u, 4", "select"},
     {"%n = not %a;%m = sar %n, 31;%r = and %a, %m", "select"},
+    {"%t = ge %a, 100;branch %t -> m(99), m(%a);m(%r):", "select"},
+    {"%s = shl %a, 28;%r = lt %s, 0", "and"},
+    {"%s = shl %a, 20;%r = shr %s, 20", "and"},
+    {"%s = shr %a, 3;%r = shl %s, 3", "and"},
+    {"%x = xor %a, 8;%s = shr %x, 3;%r = and %s, 1", "eq"},
     {"%l = add %a, %c;%k = ltu %l, %a;%t = add %b, %d;%h = add %t, %k" WIDE, "i64 = add"},
     {"%l = add %a, -5;%k = ltu %l, %a;%t = add %b, -1;%h = add %k, %t" WIDE, "i64 = add"},
     {"%l = sub %a, %c;%k = ltu %a, %c;%t = sub %b, %d;%h = sub %t, %k" WIDE, "i64 = sub"},
@@ -114,9 +119,12 @@ static Function *parse_idiom(Arena *arena, const char *body) {
 }
 
 static void raise_all(Arena *arena, Function *function) {
-    static const Pass *const passes[] = {&wide_pass, &division_pass, &comparisons_pass, &selects_pass};
-    Lift lift = {
-        .arena = arena, .request = &(LbRequest){0}, .behaviours = {UINT64_C(1) << BEHAVIOUR_NO_REMAINDER}};
+    static const Pass *const passes[] = {&wide_pass, &division_pass, &comparisons_pass, &selects_pass,
+                                         &masks_pass};
+    Lift lift = {.arena = arena,
+                 .request = &(LbRequest){0},
+                 .behaviours = {UINT64_C(1) << BEHAVIOUR_NO_REMAINDER |
+                                UINT64_C(1) << BEHAVIOUR_REWRITES_EXPRESSIONS}};
     for (int i = 0; i < COUNT(passes); i++) {
         passes[i]->run(&lift, function);
         ir_analyse(function);

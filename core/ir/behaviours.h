@@ -21,18 +21,35 @@ BEHAVIOUR(PADS_STRUCTS, "pads-structs", "every struct's size is a multiple of a 
 BEHAVIOUR(COPIES_IN_ORDER, "copies-in-order", "a struct assignment stores each word before it loads the next")
 BEHAVIOUR(COPIES_BY_LOOP, "copies-by-loop", "a large struct assignment is an unrolled loop")
 BEHAVIOUR(COPIES_BY_CALL, "copies-by-call", "a large struct assignment calls memcpy")
-BEHAVIOUR(NARROW_LOCALS_UNSIGNED, "narrow-locals-unsigned", "a narrow local is held zero-extended, and a signed one is extended again at each use")
-BEHAVIOUR(TRUSTS_ARRAY_BOUNDS, "trusts-array-bounds", "the optimiser assumes that an index stays inside its array's declared length")
-BEHAVIOUR(COPIES_IN_WRITE_ORDER, "copies-in-write-order", "the assignments that feed a join were written where the machine sets their registers")
-BEHAVIOUR(LOOP_INIT_COALESCING, "loop-init-coalescing", "a parameter that only starts a loop is the loop's variable")
-BEHAVIOUR(READS_STAY, "reads-stay-where-written", "a read or an address stays in the block where the source wrote it")
-BEHAVIOUR(CONSTANTS_ACROSS_CALL, "constants-live-across-call", "an address that is fetched ahead of a call and used after it was held in a local")
-BEHAVIOUR(LIVE_ACROSS_LOOP, "values-live-across-loop", "a value that is carried over a loop or into another block was held in a local")
-BEHAVIOUR(LOAD_PAIRS_IN_ORDER, "load-pairs-in-evaluation-order", "the operands of a commutative operation were written in the order in which they are computed")
-BEHAVIOUR(SWITCH_ARMS_IN_LAYOUT_ORDER, "switch-arms-in-layout-order", "the arms of a switch stand in source order")
-BEHAVIOUR(SWITCH_BOUND_CASES, "switch-bound-cases", "a comparison tree jumps to a case on a relational test that leaves one value")
-BEHAVIOUR(SWITCH_DISPATCH_HOIST, "switch-dispatch-hoist", "assignments among the tests of a comparison tree were written ahead of the switch")
-BEHAVIOUR(SPILL_SLOTS_ASCEND, "spill-slots-ascend", "of two spilled locals, the one declared first has the lower slot")
-BEHAVIOUR(HOISTS_SINGLE_SET_ARM, "hoists-single-set-arm", "if both arms only set one variable, one of them is moved above the test")
-BEHAVIOUR(SHORTENS_COMPARISONS, "shortens-operations", "an operation on two narrow unsigned operands is done unsigned")
-BEHAVIOUR(SWAPS_FINAL_RETURNS, "swaps-final-returns", "of two returns that end a function, the second is laid out first")
+BEHAVIOUR(NARROW_LOCALS_UNSIGNED, "narrow-locals-unsigned",
+          "a narrow local is held zero-extended, and a signed one is extended again at each use")
+BEHAVIOUR(TRUSTS_ARRAY_BOUNDS, "trusts-array-bounds",
+          "the optimiser assumes that an index stays inside its array's declared length")
+BEHAVIOUR(COPIES_IN_WRITE_ORDER, "copies-in-write-order",
+          "the assignments that feed a join were written where the machine sets their registers")
+BEHAVIOUR(LOOP_INIT_COALESCING, "loop-init-coalescing",
+          "a parameter that only starts a loop is the loop's variable")
+BEHAVIOUR(READS_STAY, "reads-stay-where-written",
+          "a read or an address stays in the block where the source wrote it")
+BEHAVIOUR(CONSTANTS_ACROSS_CALL, "constants-live-across-call",
+          "an address that is fetched ahead of a call and used after it was held in a local")
+BEHAVIOUR(LIVE_ACROSS_LOOP, "values-live-across-loop",
+          "a value that is carried over a loop or into another block was held in a local")
+BEHAVIOUR(LOAD_PAIRS_IN_ORDER, "load-pairs-in-evaluation-order",
+          "the operands of a commutative operation were written in the order in which they are computed")
+BEHAVIOUR(SWITCH_ARMS_IN_LAYOUT_ORDER, "switch-arms-in-layout-order",
+          "the arms of a switch stand in source order")
+BEHAVIOUR(SWITCH_BOUND_CASES, "switch-bound-cases",
+          "a comparison tree jumps to a case on a relational test that leaves one value")
+BEHAVIOUR(SWITCH_DISPATCH_HOIST, "switch-dispatch-hoist",
+          "assignments among the tests of a comparison tree were written ahead of the switch")
+BEHAVIOUR(SPILL_SLOTS_ASCEND, "spill-slots-ascend",
+          "of two spilled locals, the one declared first has the lower slot")
+BEHAVIOUR(HOISTS_SINGLE_SET_ARM, "hoists-single-set-arm",
+          "if both arms only set one variable, one of them is moved above the test")
+BEHAVIOUR(SHORTENS_COMPARISONS, "shortens-operations",
+          "an operation on two narrow unsigned operands is done unsigned")
+BEHAVIOUR(SWAPS_FINAL_RETURNS, "swaps-final-returns",
+          "of two returns that end a function, the second is laid out first")
+BEHAVIOUR(REWRITES_EXPRESSIONS, "rewrites-expressions",
+          "masks become shifts, neighbouring stores merge, and a minimum or maximum is one operation")

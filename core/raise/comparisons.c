@@ -36,7 +36,17 @@ static void raise_equality(Function *function, Value *test, Value *difference, O
         become_with_constant(function, test, op, difference, 0);
 }
 
+/* A machine that keeps a float comparison in a flag tests the flag, and asks only "less". */
+static void tidy_float_test(Function *function, Value *test) {
+    const Value *inner = applied_to(test, OP_NE, 0);
+    if (inner && op_is(inner->op, COMPARES) && class_is_float(operand(inner, 0)->cls))
+        ir_become(function, test, inner->op, inner->args.items[0], inner->args.items[1]);
+    if (class_is_float(operand(test, 0)->cls) && operand(test, 0)->op == OP_CONST)
+        ir_become(function, test, op_swapped(test->op), test->args.items[1], test->args.items[0]);
+}
+
 static void raise_comparison(Function *function, Value *test) {
+    tidy_float_test(function, test);
     if (operand(test, 0)->cls != CLASS_I32 || is_only_branched_on(test))
         return;
     if (op_is(test->op, UNSIGNED)) {

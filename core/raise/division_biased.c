@@ -230,7 +230,7 @@ void raise_branching_divisions(Lift *lift, Function *function) {
         TwoValued test;
         if (block->last->op != OP_BRANCH || !op_is(operand(block->last, 0)->op, SIGNED) ||
             !is_two_valued(operand(block->last, 0), &test) || op_is(test.test.word->op, COMPARES) ||
-            !test.if_set == !test.if_clear)
+            !is_flag(&test))
             continue;
         if (!fold_remainder(function, block, test, &jumps))
             fold_quotient(lift, function, block, test, &jumps);

@@ -90,7 +90,7 @@ static bool is_large_unsigned(const Value *value, const Value *x) {
 
 static Value *unsigned_source(const Diamond *diamond) {
     TwoValued test;
-    if (!is_two_valued(operand(diamond->head->last, 0), &test) || test.if_set + test.if_clear != 1)
+    if (!is_two_valued(operand(diamond->head->last, 0), &test) || !is_flag(&test))
         return NULL;
     Value *x = signed_conversion_of(diamond_value(diamond, test.if_set != 0));
     return x && x->cls == CLASS_I32 && same_bit(test.test, sign_bit(x)) &&

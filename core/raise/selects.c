@@ -8,6 +8,9 @@ const Variation select_form = {"select-form", "a masked value is c ? a : b, !c ?
 const Variation abs_form = {"abs-form", "a negation behind a sign test is x < 0 ? -x : x, or a statement",
                             45};
 
+const Variation min_max = {
+    "min-max", "the lesser or greater of two values is a conditional expression, or a statement", 35};
+
 enum { AS_SELECT, AS_FLIPPED_SELECT, AS_MASK, SELECT_FORMS };
 
 /* An arm is `base op constant`, or the constant alone. */
@@ -103,7 +106,7 @@ static void raise_branching_abs(Lift *lift, Function *function, Block *head, Val
     TwoValued test;
     Diamond diamond;
     if (!op_is(operand(head->last, 0)->op, SIGNED) || !is_two_valued(operand(head->last, 0), &test) ||
-        test.if_set + test.if_clear != 1 || !find_diamond(head, &diamond))
+        !is_flag(&test) || !find_diamond(head, &diamond))
         return;
     Value *negated = diamond_value(&diamond, !test.if_set), *x = diamond_value(&diamond, test.if_set != 0);
     if (negated->op != OP_NEG || x->cls != CLASS_I32 || !same_value(operand(negated, 0), x) ||
@@ -112,6 +115,37 @@ static void raise_branching_abs(Lift *lift, Function *function, Block *head, Val
         return;
     Value *result = ir_emit_const(function, head->last, 0);
     become_abs(function, result, x);
+    fold_diamond(function, &diamond, result, jumps);
+}
+
+/* An optimiser moves a constant bound by one to suit the comparison that it prefers. */
+static bool is_bound(Value *compared, Value *chosen) {
+    return same_value(compared, chosen) || (compared->op == OP_CONST && chosen->op == OP_CONST &&
+                                            (uint64_t)(compared->imm - chosen->imm + 1) <= 2);
+}
+
+static bool chooses_an_operand(const Value *test, const Diamond *diamond) {
+    for (int way = 0; way < 2; way++)
+        if (is_bound(operand(test, 0), diamond_value(diamond, way)) &&
+            is_bound(operand(test, 1), diamond_value(diamond, !way)))
+            return true;
+    return false;
+}
+
+static void raise_min_max(Lift *lift, Function *function, Block *head, Values *jumps) {
+    Diamond diamond;
+    Value *place = head->last, *test = operand(place, 0), *arms[2];
+    if (!op_is(test->op, COMPARES) || op_is(test->op, COMMUTES) || class_is_float(operand(test, 0)->cls) ||
+        !find_diamond(head, &diamond) || !chooses_an_operand(test, &diamond))
+        return;
+    for (int way = 0; way < 2; way++)
+        if (!(arms[way] = value_at(function, place, diamond_value(&diamond, way))))
+            return;
+    bool clamps = behaves(lift, BEHAVIOUR_REWRITES_EXPRESSIONS) && operand(test, 1)->op == OP_CONST;
+    if (clamps == varies(lift, &min_max, place->at))
+        return;
+    Value *result = emit_constant_as(function, place, arms[0]->cls, 0);
+    become_select(function, result, test, arms[0], arms[1]);
     fold_diamond(function, &diamond, result, jumps);
 }
 
@@ -136,9 +170,13 @@ static void raise_selects(Lift *lift, Function *function) {
         EACH_OP_BACKWARDS (value, function->rpo.items[i])
             if (can_end_a_select(value) && !raise_masked_abs(function, value))
                 raise_mask(lift, function, value);
-    EACH (i, function->rpo)
-        if (function->rpo.items[i]->last->op == OP_BRANCH)
-            raise_branching_abs(lift, function, function->rpo.items[i], &jumps);
+    EACH (i, function->rpo) {
+        Block *block = function->rpo.items[i];
+        if (block->last->op == OP_BRANCH)
+            raise_branching_abs(lift, function, block, &jumps);
+        if (block->last->op == OP_BRANCH)
+            raise_min_max(lift, function, block, &jumps);
+    }
     join_folded(function, &jumps);
 }
 

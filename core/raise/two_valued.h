@@ -20,6 +20,10 @@ typedef struct {
 Bit sign_bit(Value *value);
 bool same_bit(Bit a, Bit b);
 bool is_two_valued(Value *value, TwoValued *found);
+static inline bool is_flag(const TwoValued *value) {
+    return (value->if_set | value->if_clear) == 1 && value->if_set != value->if_clear;
+}
+
 /* Whether the value is the first constant where x is negative, and the second elsewhere. */
 bool follows_sign(Value *value, Value *x, int32_t if_negative, int32_t otherwise);
 /* A comparison that holds where the bit is set, or where it is clear. */
