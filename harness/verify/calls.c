@@ -258,10 +258,8 @@ static void return_from_stub(Execution *run, const Layout *layout) {
     const Emulation *emulation = bench->program.emulation;
     Cell cell = {.source = FROM_RESULT, .when = (uint32_t)run->call_layouts.count, .site = run->call_at};
     clobber(run);
-    if (!layout->is_declared) {
-        for (uint32_t i = 0; i < 2; i++)
-            emulator_set(bench->emulator, emulation->results[i],
-                         hash_words(i, cell.when, bench->input.number));
+    if (!layout->is_declared && !layout->returns_nothing) {
+        emulator_set(bench->emulator, emulation->results[0], hash_words(0, cell.when, bench->input.number));
         seed_unclaimed_float(run, emulation->float_result, cell.when);
     }
     if (layout->result.slot.size)

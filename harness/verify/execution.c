@@ -224,7 +224,7 @@ static void forget_last_run(Execution *run) {
     run->compared[0] = run->compared[1] = run->device_writes = 0;
     run->borrowed = run->stray.cells_read = 0;
     run->ending = STILL_RUNNING;
-    run->is_undefined = run->has_truncated = false;
+    run->is_undefined = run->has_truncated = run->mixes_widths = false;
     words_clear(&run->written);
     words_clear(&run->device_reads);
     frame_clear(run->bench);
@@ -244,6 +244,7 @@ void execution_run(Execution *run, uint32_t junk, uint32_t step_limit) {
                  (run->image->start - 4 * (uint32_t)emulation->entry.count) | emulation->code_bit);
     execution_end(run, ENDED_IN_FAULT);
     execution_record(run, (Event){.kind = EVENT_END});
+    run->is_undefined |= run->mixes_widths && bench->input.has_aliases;
     if (run->ending != ENDED_NORMALLY)
         emulator_reset(bench->emulator);
     bench->steps += run->steps + 40;

@@ -52,6 +52,7 @@ typedef struct {
     Emulator *emulator;
     Input input;
     Layout self;
+    bool knows_arity; /* by the map or the lifter */
     const LbCall *calls;
     size_t call_count;
     const Callee **callees[SIDES]; /* by half the call's offset, once met */
@@ -84,11 +85,11 @@ struct Execution {
     uint32_t indirect_target;
     int borrowed; /* a register that holds the gate's address for one instruction */
     uint32_t stores_to_skip;
-    bool has_truncated;
+    bool has_truncated, mixes_widths;
     uint32_t open_branch; /* its offset plus one, until its direction is known */
     uint32_t compared[2];
 
-    Words written;      /* since the last call; a word's marks are the sizes that it was accessed in */
+    Words written;      /* since the last call; a word's marks say how each byte was accessed */
     Words device_reads; /* since the last write to a device; a word's marks count them */
     uint32_t device_writes;
     VEC(Escape) escapes;

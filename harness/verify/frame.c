@@ -48,7 +48,7 @@ static uint32_t read_callees_bytes(Execution *run, int escape, uint32_t address,
 static uint32_t read_unwritten(Execution *run, uint32_t address, int size) {
     Bench *bench = run->bench;
     uint32_t above = address - run->stack_top;
-    if (above < STACK_ABOVE && above >= bench->program.emulation->stack_arguments && !bench->self.is_declared)
+    if (above < STACK_ABOVE && above >= bench->program.emulation->stack_arguments && !bench->knows_arity)
         return input_read(&bench->input,
                           (Cell){FROM_STACK_ARGUMENT, 0, above, (uint8_t)size, .site = run->offset});
     int escape = escape_covering(run, address);

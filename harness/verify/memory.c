@@ -3,7 +3,7 @@
 
 #include <stdlib.h>
 
-enum { READ_AS_HALF = 1, READ_AS_WORD = 2, WRITTEN_AS_HALF = 4, WRITTEN_AS_WORD = 8 };
+enum { WAS_WRITTEN = 8 }; /* beside the sizes that a byte was accessed in */
 
 static bool is_aligned(uint32_t address, int size) {
     return !(address & (uint32_t)(size - 1));
@@ -50,14 +50,14 @@ static void check_address(Execution *run, uint32_t address) {
 /* Compilers assume that pointers to different types never overlap, so an input that makes them do
  * so is one that the source did not allow for. */
 static void check_aliasing(Execution *run, uint32_t address, int size, bool writes) {
-    if (size == 1 || run->leader)
+    if (run->leader)
         return;
     Word *word = words_at(&run->written, address & ~3U);
-    word->marks |= (uint32_t)(size / 2) << (writes ? 2 : 0);
-    bool has_half = word->marks & (READ_AS_HALF | WRITTEN_AS_HALF);
-    bool has_word = word->marks & (READ_AS_WORD | WRITTEN_AS_WORD);
-    if (has_half && has_word && word->marks >= WRITTEN_AS_HALF && run->bench->input.has_aliases)
-        run->is_undefined = true;
+    for (uint32_t byte = address & 3; byte < (address & 3) + (uint32_t)size; byte++) {
+        word->marks |= ((uint32_t)size | (writes ? WAS_WRITTEN : 0)) << 4 * byte;
+        uint32_t marks = word->marks >> 4 * byte;
+        run->mixes_widths |= marks & WAS_WRITTEN && __builtin_popcount(marks & 7) > 1;
+    }
 }
 
 static bool load_constant(Execution *run, uint32_t address, int size, uint32_t *value) {

@@ -139,8 +139,10 @@ static Layout inferred_layout(const Abi *abi, const LbSignature *signature, cons
         PUSH(abi->arena, slots, widened(lifted->params[i]));
     if (signature)
         apply_signature(abi, &slots, signature);
-    return layout_of_slots(abi, lifted ? widened(lifted->result) : word_slot, slots.items,
-                           (size_t)slots.count);
+    Layout layout =
+        layout_of_slots(abi, lifted ? widened(lifted->result) : word_slot, slots.items, (size_t)slots.count);
+    layout.returns_nothing = signature && signature->returns == LB_RETURNS_NOTHING;
+    return layout;
 }
 
 static bool find_signature(const LbRequest *request, const char *name, LbSignature *signature) {

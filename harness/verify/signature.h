@@ -23,7 +23,8 @@ typedef struct {
 typedef struct {
     Operand result;
     VEC(Operand) params;
-    bool is_declared; /* by the map, so nothing else is passed or returned */
+    bool returns_nothing; /* so says the callee's own code */
+    bool is_declared;     /* by the map, so nothing else is passed or returned */
 } Layout;
 
 typedef struct {

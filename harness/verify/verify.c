@@ -218,6 +218,7 @@ Verdict verify_candidate(Verifier *verifier, const LbRequest *request, const LbS
         bench->call_count = lb_search_calls(search, &bench->calls, &self);
     bench->abi = abi_for(verifier->arena, emulation, request);
     bench->self = layout_of_self(&bench->abi, self);
+    bench->knows_arity = self || bench->self.is_declared;
     bench_open(bench);
     explorer_open(&trial->explorer, bench);
     execution_open(&trial->reference, bench, REFERENCE, NULL);
