@@ -1,29 +1,16 @@
 /* Runs every case in the files of t/passes: IR or assembly in, and IR or C out. docs/ir.md has the form. */
 #include "isa/isa.h"
 #include "lib/assemble.h"
+#include "lib/fragment.h"
+#include "lib/pass_cases.h"
 #include "rank/pipeline.h"
 #include "rank/registry.h"
 
-#include <glob.h>
 #include <setjmp.h>
 #include <stdio.h>
 #include <stdlib.h>
 
 #include <cmocka.h>
-
-typedef VEC(const char *) Strings;
-
-typedef enum { EXPECTS_NOTHING, EXPECTS_TEXT, EXPECTS_NO_CHANGE, EXPECTS_DECLINE } Expectation;
-
-typedef struct {
-    const char *title;
-    Strings settings;
-    Text input, expected;
-    bool is_thumb;
-    Expectation expectation;
-} Case;
-
-typedef VEC(Case *) Cases;
 
 typedef struct {
     const char *variation;
@@ -43,48 +30,7 @@ typedef struct {
     const char *signature; /* a name and an arity */
 } Setup;
 
-/* ---- Reading ---- */
-
-static Text *start_section(Case *test, const char *name) {
-    if (strcmp(name, "input") == 0 || strcmp(name, "thumb") == 0) {
-        test->is_thumb = strcmp(name, "thumb") == 0;
-        return &test->input;
-    }
-    test->expectation = strcmp(name, "expect") == 0      ? EXPECTS_TEXT
-                        : strcmp(name, "unchanged") == 0 ? EXPECTS_NO_CHANGE
-                        : strcmp(name, "declined") == 0  ? EXPECTS_DECLINE
-                                                         : EXPECTS_NOTHING;
-    return &test->expected;
-}
-
-/* A case with no input takes that of the one before. */
-static void read_cases(Arena *arena, const char *path, Cases *cases) {
-    FILE *file = fopen(path, "r");
-    char line[1024];
-    Case *test = NULL;
-    Text *section = NULL;
-    for (int number = 1; file && fgets(line, sizeof line, file); number++) {
-        line[strcspn(line, "\r\n")] = 0;
-        if (strncmp(line, "=== ", 4) == 0) {
-            Case next = {.title = arena_format(arena, "%s:%d: %s", path, number, line + 4),
-                         .input = test ? test->input : (Text){.arena = arena},
-                         .is_thumb = test && test->is_thumb,
-                         .expected = {.arena = arena}};
-            test = arena_copy(arena, &next, sizeof next);
-            section = NULL;
-            PUSH(arena, *cases, test);
-        } else if (test && strncmp(line, "--- ", 4) == 0) {
-            section = start_section(test, line + 4);
-            *section = (Text){.arena = arena};
-        } else if (section) {
-            text_format(section, "%s\n", line);
-        } else if (test && line[0] && line[0] != ';') {
-            PUSH(arena, test->settings, arena_string(arena, line));
-        }
-    }
-    if (file)
-        fclose(file);
-}
+/* ---- Settings ---- */
 
 static bool is_listed(Arena *arena, LbCatalogue catalogue, const char *name) {
     const LbEntry *entries;
@@ -236,6 +182,8 @@ static const char *run_with_choices(const Setup *setup, LbStatus *status) {
     return result;
 }
 
+/* ---- Judging ---- */
+
 static const char *trimmed(Arena *arena, const char *text) {
     text += strspn(text, "\n");
     int length = (int)strlen(text);
@@ -253,28 +201,49 @@ static const char *expected_text(const Setup *setup) {
     return text_string(&test->expected);
 }
 
+static const char *result_of(const Case *test, Setup *setup, LbStatus *status) {
+    *setup = (Setup){.arena = test->input.arena, .test = test};
+    EACH (i, test->settings)
+        if (!read_setting(setup, test->settings.items[i]))
+            assert_string_equal(test->settings.items[i], "a known setting");
+    assert_true(setup->passes.count || setup->emits_c || test->is_thumb);
+    return run_with_choices(setup, status);
+}
+
+/* What must be there is one fragment; each line of what must not is one. */
+static void check_fragments(const Case *test, const char *result) {
+    Arena *arena = test->input.arena;
+    const char *present = trimmed(arena, text_string(&test->present));
+    const char *absent = trimmed(arena, text_string(&test->absent));
+    if ((!*present && !*absent) || !has_fragment(arena, result, present))
+        assert_string_equal(result, arena_format(arena, "a text with: %s", present));
+    for (; *absent; absent += strspn(absent, "\n")) {
+        const char *line = arena_format(arena, "%.*s", (int)strcspn(absent, "\n"), absent);
+        if (has_fragment(arena, result, line))
+            assert_string_equal(result, arena_format(arena, "a text without: %s", line));
+        absent += strlen(line);
+    }
+}
+
 static void run_case(void **state) {
     const Case *test = *state;
-    Setup setup = {.arena = test->input.arena, .test = test};
+    Setup setup;
     LbStatus status;
-    EACH (i, test->settings)
-        if (!read_setting(&setup, test->settings.items[i]))
-            assert_string_equal(test->settings.items[i], "a known setting");
-    assert_true(test->expectation != EXPECTS_NOTHING &&
-                (setup.passes.count || setup.emits_c || test->is_thumb));
-    const char *result = run_with_choices(&setup, &status);
-    assert_string_equal(trimmed(setup.arena, result), trimmed(setup.arena, expected_text(&setup)));
-    assert_int_equal(status, test->expectation == EXPECTS_DECLINE ? LB_DECLINED : LB_LIFTED);
+    const char *result = result_of(test, &setup, &status);
+    if (test->expectation == EXPECTS_FRAGMENTS)
+        check_fragments(test, result);
+    else
+        assert_string_equal(trimmed(setup.arena, result), trimmed(setup.arena, expected_text(&setup)));
+    assert_int_equal(status, test->expectation == EXPECTS_DECLINE ? LB_DECLINED
+                             : test->expectation == EXPECTS_FAULT ? LB_BROKEN
+                                                                  : LB_LIFTED);
+    if (test->base)
+        assert_string_not_equal(result, result_of(test->base, &setup, &status));
 }
 
 int main(int argc, char **argv) {
     Arena *arena = lb_arena_new();
-    Cases cases = {0};
-    glob_t files = {0};
-    glob(argc > 1 ? argv[1] : "t/passes/*.ir", 0, NULL, &files);
-    for (size_t i = 0; i < files.gl_pathc; i++)
-        read_cases(arena, files.gl_pathv[i], &cases);
-    globfree(&files);
+    Cases cases = read_pass_cases(arena, argc > 1 ? argv[1] : "t/passes/*.ir");
     struct CMUnitTest *tests = NEW_ARRAY(arena, struct CMUnitTest, cases.count);
     EACH (i, cases)
         tests[i] = (struct CMUnitTest){cases.items[i]->title, run_case, .initial_state = cases.items[i]};
