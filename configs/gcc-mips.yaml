@@ -23,3 +23,5 @@ behaviours:
   switch-bound-cases: true
   switch-dispatch-hoist: true
   rewrites-expressions: true
+  objects-descend: true
+  early-returns-unlikely: true

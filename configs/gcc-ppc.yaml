@@ -23,3 +23,4 @@ behaviours:
   switch-bound-cases: true
   switch-dispatch-hoist: true
   rewrites-expressions: true
+  early-returns-unlikely: true

@@ -16,3 +16,5 @@ behaviours:
   loop-init-coalescing: true
   switch-arms-in-layout-order: true
   load-pairs-in-evaluation-order: true
+  objects-descend: true
+  expression-registers: true

@@ -27,3 +27,13 @@ const LbIsa *lb_isa_find(const char *name) {
 const char *lb_isa_name(const LbIsa *isa) {
     return isa->name;
 }
+
+RegisterUse register_use(const Lift *lift, int home) {
+    const LbFunction *function = lift->request->function;
+    if (!behaves(lift, BEHAVIOUR_EXPRESSION_REGISTERS) || !function || home < 0 || home >= 64)
+        return HOLDS_EITHER;
+    const Lifter *lifter = function->isa->lifter;
+    if (lifter->expression_registers >> home & 1)
+        return HOLDS_EXPRESSIONS;
+    return lifter->variable_registers >> home & 1 ? HOLDS_VARIABLES : HOLDS_EITHER;
+}

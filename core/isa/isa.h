@@ -15,6 +15,9 @@ typedef struct {
     const void *(*decode)(Lift *lift, const LbFunction *function, Arena *keep);
     /* Once a candidate. The caller runs ir_analyse. May decline. */
     Function *(*lift)(Lift *lift, const void *decoded);
+    /* By home, for a compiler that allocates the two apart: the registers of variables, and of expressions.
+     */
+    uint64_t variable_registers, expression_registers;
 } Lifter;
 
 struct LbIsa {
@@ -23,5 +26,10 @@ struct LbIsa {
     const Lifter *lifter;
     const Emulation *emulation;
 };
+
+typedef enum { HOLDS_EITHER, HOLDS_VARIABLES, HOLDS_EXPRESSIONS } RegisterUse;
+
+/* What the target's compiler keeps in a home. */
+RegisterUse register_use(const Lift *lift, int home);
 
 #endif

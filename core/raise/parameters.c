@@ -43,6 +43,20 @@ static bool is_on_entry(const Value *extension) {
     return true;
 }
 
+static void drop_own_extensions(Function *function, Value *param) {
+    EACH_USE (use, param) {
+        Value *user = use->user;
+        if (!is_extension(user) || user->width != param->width || (user->op == OP_SEXT) != param->is_signed)
+            continue;
+        if (ir_feeds_param(user)) {
+            ir_become(function, user, OP_COPY, param, NULL);
+        } else {
+            param->home = user->home;
+            ir_replace(user, param);
+        }
+    }
+}
+
 static void narrow_by_extension(Lift *lift, Function *function, Value *param) {
     Narrowing narrowing = {param, NULL, 0};
     EACH_USE (use, param) {
@@ -60,17 +74,7 @@ static void narrow_by_extension(Lift *lift, Function *function, Value *param) {
     param->width = (uint8_t)narrowing.width;
     param->is_signed =
         extension && extension->op == OP_SEXT && !behaves(lift, BEHAVIOUR_NARROW_LOCALS_UNSIGNED);
-    EACH_USE (use, param) {
-        Value *user = use->user;
-        if (!is_extension(user) || user->width != param->width || (user->op == OP_SEXT) != param->is_signed)
-            continue;
-        if (ir_feeds_param(user)) {
-            ir_become(function, user, OP_COPY, param, NULL);
-        } else {
-            param->home = user->home;
-            ir_replace(user, param);
-        }
-    }
+    drop_own_extensions(function, param);
 }
 
 /* Where callers extend, only the map can tell. */
@@ -88,12 +92,16 @@ static void narrow_by_prototype(const Type *prototype, const Values *params) {
 
 static void narrow_parameters(Lift *lift, Function *function) {
     const Values *params = &function->blocks.items[0]->params;
+    /* A lifter may know a width already. */
+    EACH (i, *params)
+        if (params->items[i]->width)
+            drop_own_extensions(function, params->items[i]);
     if (!behaves(lift, BEHAVIOUR_EXTENDS_PARAMETERS)) {
         narrow_by_prototype(map_find(lift->map, function->name), params);
         return;
     }
     EACH (i, *params)
-        if (params->items[i]->cls == CLASS_I32)
+        if (params->items[i]->cls == CLASS_I32 && !params->items[i]->width)
             narrow_by_extension(lift, function, params->items[i]);
 }
 

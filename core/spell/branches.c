@@ -3,6 +3,7 @@
 
 const Variation flip_branch = {"flip-branch", "an if whose arm leaves was written the other way round", 60};
 const Variation flip_join = {"flip-join", "the arms of an if and its else change places", 30};
+const Variation else_return = {"else-return", "what follows an arm that returns was its else", 55};
 const Variation ternary = {"ternary", "two assignments or returns were one conditional expression", 30};
 const Variation else_arm = {"else-arm", "an assignment just ahead of an if was its else", 26};
 
@@ -34,7 +35,14 @@ static void flip_exit(Lift *lift, Stmt *stmt) {
         /* Of two returns that end a function, the compiler puts the second first. */
         bool was_swapped = behaves(lift, BEHAVIOUR_SWAPS_FINAL_RETURNS) && !after &&
                            last->kind == STMT_RETURN && is_short_return(stmt->body) && is_short_return(rest);
-        if (was_swapped != asks(lift, &flip_branch, stmt)) {
+        /* With an else, neither return is early, and the condition alone decides the layout. */
+        bool predicts =
+            behaves(lift, BEHAVIOUR_EARLY_RETURNS_UNLIKELY) && last->kind == STMT_RETURN && !after;
+        was_swapped |= predicts && stmt->body->at < rest->at;
+        if (predicts && asks(lift, &else_return, stmt)) {
+            stmt->otherwise = rest;
+            stmt->next = NULL;
+        } else if (was_swapped != asks(lift, &flip_branch, stmt)) {
             stmt->expr = expr_negated(lift->arena, stmt->expr);
             stmt->next = stmt->body;
             stmt->body = rest;

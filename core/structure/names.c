@@ -133,7 +133,7 @@ void declare_signature(Speller *speller) {
 static int64_t declaration_rank(Speller *speller, const Name *local, int locals) {
     int64_t slot = local->home - HOME_STACK;
     if (local->is_addressed)
-        return INT64_MIN + slot;
+        return INT64_MIN + (behaves(speller->lift, BEHAVIOUR_OBJECTS_DESCEND) ? INT32_MAX - slot : slot);
     if (slot >= 0 && behaves(speller->lift, BEHAVIOUR_SPILL_SLOTS_ASCEND))
         return INT32_MIN + slot;
     Site site = {.variation = &declaration_order,

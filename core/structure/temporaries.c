@@ -4,6 +4,7 @@
  * does. Where it would not, the order of the instructions says what the source did: a value that is
  * computed ahead of another statement was held in a local. */
 #include "ir/alias.h"
+#include "isa/isa.h"
 #include "structure/facts.h"
 
 const Variation reread_globals = {"reread-globals", "a global is read at each use, or once into a local", 40};
@@ -314,6 +315,14 @@ static bool had_name_in_order(const Inlining *inlining) {
     return value->use_count > 1 && !repeats_well(inlining);
 }
 
+/* Otherwise its register may only be where a larger expression or an argument is being built. */
+static bool is_read_into_expression(const Facts *facts, const Value *value) {
+    const Value *user = value->uses->user;
+    if (value->op == OP_CALL || value->uses->param)
+        return false;
+    return user->op == OP_STORE || register_use(facts->lift, user->home) == HOLDS_EXPRESSIONS;
+}
+
 static bool had_name(const Inlining *inlining) {
     const Facts *facts = inlining->facts;
     const Value *value = inlining->value;
@@ -321,6 +330,11 @@ static bool had_name(const Inlining *inlining) {
         return had_name_in_order(inlining);
     if (is_member_offset(value) || is_scaled_index(value) || op_is(value->op, COMPARES))
         return false;
+    RegisterUse use = register_use(facts->lift, value->home);
+    if (use == HOLDS_EXPRESSIONS)
+        return false;
+    if (use == HOLDS_VARIABLES && value->use_count == 1 && is_read_into_expression(facts, value))
+        return true;
     bool leaves_block = inlining->points->items[0]->block != value->block;
     if (leaves_block && value->op == OP_LOAD)
         return true;

@@ -132,13 +132,18 @@ static const void *decode(Lift *lift, const LbFunction *function, Arena *keep) {
     mips_pair_unaligned(&mips);
     mips_build_graph(&mips);
     mips_place_slots(&mips);
+    risc->idle_homes = mips_find_idle_homes(&mips);
     emit_instructions(&mips);
     return risc_finish(risc);
 }
 
 static Function *lift_decoded(Lift *lift, const void *decoded) {
-    return risc_lift(lift, decoded, mips_plain_unaligned);
+    Function *function = risc_lift(lift, decoded, mips_plain_unaligned);
+    mips_apply_idle_homes(lift, function, ((const Risc *)decoded)->idle_homes);
+    return function;
 }
 
 extern const Lifter mips_lifter;
-const Lifter mips_lifter = {decode, lift_decoded};
+const Lifter mips_lifter = {decode, lift_decoded, .variable_registers = 0x00ff00fc, /* v0 to a3, s0 to s7 */
+                            .expression_registers =
+                                0x000505500300ff02}; /* at, t0 to t9, f4 to f10, f16, f18 */

@@ -53,6 +53,10 @@ Operand mips_float_word(Mips *mips, int index, int number);
 int mips_word_target(Mips *mips, int index);
 void mips_settle_word(Mips *mips, int index);
 
+/* homes.c. A bit for each register parameter. */
+unsigned mips_find_idle_homes(Mips *mips);
+void mips_apply_idle_homes(Lift *lift, Function *function, unsigned homes);
+
 /* unaligned.c */
 void mips_pair_unaligned(Mips *mips);
 TidyRule mips_plain_unaligned;

@@ -111,4 +111,4 @@ static Function *lift_decoded(Lift *lift, const void *decoded) {
 }
 
 extern const Lifter ppc_lifter;
-const Lifter ppc_lifter = {decode, lift_decoded};
+const Lifter ppc_lifter = {.decode = decode, .lift = lift_decoded};

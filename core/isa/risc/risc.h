@@ -32,6 +32,7 @@ typedef struct {
     const char **names; /* likewise */
     const Ref **tables; /* likewise: the one that it jumps through */
     Graph *graph;
+    unsigned idle_homes; /* the register parameters that are stored for nothing */
     const void *finished;
 } Risc;
 
@@ -74,6 +75,9 @@ void tidy_replace(Value *value, Value *replacement);
 /* The opposite of a comparison, made before a place. */
 Value *tidy_negated(const Tidy *tidy, Value *place, Value *truth);
 bool is_truth(const Value *value);
+/* Gives a parameter the width that its uses demand, if that is narrow. */
+void risc_narrow_parameter(Value *param);
+void narrow_stack_parameters(const Tidy *tidy);
 
 TidyRule join_address, join_constant, read_literal, find_switch_index, plain_truth, plain_float;
 

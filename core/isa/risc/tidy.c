@@ -61,5 +61,7 @@ Function *risc_lift(Lift *lift, const void *decoded, TidyRule *own_rule) {
     tidy_apply(&tidy, own_rule);
     tidy_apply(&tidy, last_rules);
     refuse_stand_ins(&tidy);
+    if (!map_find(lift->map, tidy.function->name))
+        narrow_stack_parameters(&tidy);
     return tidy.function;
 }

@@ -258,4 +258,4 @@ static const void *decode(Lift *lift, const LbFunction *function, Arena *keep) {
     return machine_finish(thumb.machine);
 }
 
-const Lifter thumb_lifter = {decode, machine_lift};
+const Lifter thumb_lifter = {.decode = decode, .lift = machine_lift};

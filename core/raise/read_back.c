@@ -1,0 +1,112 @@
+/* Undoes store-to-load forwarding: in `p->n++; if (p->n > 3)`, a compiler tests the sum that it stored. */
+#include "ir/bits.h"
+#include "isa/isa.h"
+
+const Variation read_back = {"read-back", "a value that was just stored is read again from its place", 40};
+
+typedef struct {
+    Function *function;
+    Value *store;
+    Value *value; /* what a load would give: the stored one, or its extension */
+    Value *load;  /* in no block yet */
+    Values early; /* what is computed from the value ahead of the store */
+} Forwarding;
+
+static bool is_among(const Values *values, const Value *value) {
+    EACH (i, *values)
+        if (values->items[i] == value)
+            return true;
+    return false;
+}
+
+/* A scheduler may have put users of the value ahead of the store. */
+static void find_early(Forwarding *site) {
+    if (site->value->block != site->store->block || site->value->position > site->store->position)
+        return;
+    for (Value *later = site->value->next; later != site->store; later = later->next)
+        EACH (i, later->args)
+            if ((ARG(later, i) == site->value || is_among(&site->early, ARG(later, i))) &&
+                !is_among(&site->early, later))
+                PUSH(site->function->arena, site->early, later);
+}
+
+static bool early_use_is_fixed(const void *context) {
+    const Forwarding *site = context;
+    EACH (i, site->early)
+        if (op_is(site->early.items[i]->op, READS | WRITES) || site->early.items[i] == ARG(site->store, 0))
+            return true;
+    return false;
+}
+
+static bool load_gives_another_value(const void *context) {
+    const Forwarding *site = context;
+    return site->store->width < 4 && !ir_is_extended(site->value, site->store->width, site->load->is_signed);
+}
+
+static const Gate gates[] = {
+    {"load-gives-the-value", "the store drops bits that later uses read", true, load_gives_another_value},
+    {"early-uses-can-wait", "an access ahead of the store depends on the value", true, early_use_is_fixed},
+};
+const GateTable read_back_table = GATE_TABLE("read-back", gates);
+
+static Value *extension_of(const Value *store) {
+    Value *stored = ARG(store, 1);
+    EACH_USE (use, stored)
+        if (!use->param && (use->user->op == OP_ZEXT || use->user->op == OP_SEXT) && store->width < 4 &&
+            use->user->width == store->width && use->user->block == store->block)
+            return use->user;
+    return stored;
+}
+
+static void apply(Forwarding *site) {
+    Value *after = site->store->next;
+    ir_insert_before(after, site->load)->at = site->store->at;
+    EACH (i, site->early) {
+        uint32_t at = site->early.items[i]->at;
+        ir_remove(site->early.items[i]);
+        ir_insert_before(after, site->early.items[i])->at = at;
+    }
+    EACH_USE (use, site->value)
+        if (use->user != site->store)
+            *use->slot = site->load;
+}
+
+static bool follows_store_everywhere(const Forwarding *site) {
+    const Value *value = site->value;
+    return value->block == site->store->block && !op_is(value->op, LEAF | READS) && value->op != OP_PARAM &&
+           value->use_count > (value == ARG(site->store, 1));
+}
+
+static bool undo_forwarding(Lift *lift, Function *function, Value *store) {
+    Forwarding site = {function, store, extension_of(store), NULL, {0}};
+    if (store->is_volatile || store->bit_size || ARG(store, 0) == site.value ||
+        ARG(store, 0)->op == OP_CONST || !follows_store_everywhere(&site))
+        return false;
+    site.load = ir_value(function, OP_LOAD, site.value->cls, ARG(store, 0), NULL);
+    site.load->imm = store->imm;
+    site.load->width = store->width;
+    site.load->is_signed = store->width < 4 && !ir_is_extended(site.value, store->width, false);
+    site.load->home = site.value->home;
+    find_early(&site);
+    if (first_rejection(lift, &read_back_table, &site) ||
+        (register_use(lift, ARG(store, 1)->home) == HOLDS_EXPRESSIONS) == varies(lift, &read_back, store->at))
+        return false;
+    apply(&site);
+    return true;
+}
+
+static void read_stores_back(Lift *lift, Function *function) {
+    Values stores = {0};
+    if (behaves(lift, BEHAVIOUR_EVALUATION_ORDER))
+        return;
+    EACH_BLOCK (block, function)
+        EACH_OP (value, block)
+            if (value->op == OP_STORE)
+                PUSH(lift->arena, stores, value);
+    EACH (i, stores)
+        if (undo_forwarding(lift, function, stores.items[i]))
+            ir_analyse(function);
+}
+
+const Pass read_back_pass = {"read-back", "reads a stored value again where the compiler reused it",
+                             read_stores_back};

@@ -1,0 +1,90 @@
+/* && and || whose result is a value: `return a && b`, `v = a || b`. */
+#include "structure/tree.h"
+
+const Variation logic_value = {"logic-value", "a choice between truth values was && or ||, or was not", 50};
+
+static bool is_truth(const Expr *expr) {
+    return expr->kind == EXPR_AND || expr->kind == EXPR_OR || expr->kind == EXPR_LOGICAL_NOT ||
+           (expr->kind == EXPR_BINARY && op_is(expr->op, COMPARES));
+}
+
+static Expr *joined(Arena *arena, ExprKind kind, Expr *a, Expr *b) {
+    if (b->kind == kind)
+        return joined(arena, kind, joined(arena, kind, a, b->a), b->b);
+    return expr_new(arena, kind, type_int(4, true), a, b);
+}
+
+/* condition ? yes : no, or NULL. */
+static Expr *logic_of(Arena *arena, Expr *condition, Expr *yes, Expr *no) {
+    if (is_truth(yes) && (expr_is_int(no, 0) || expr_is_int(no, 1)))
+        return expr_is_int(no, 0) ? joined(arena, EXPR_AND, condition, yes)
+                                  : joined(arena, EXPR_OR, expr_negated(arena, condition), yes);
+    if (is_truth(no) && (expr_is_int(yes, 0) || expr_is_int(yes, 1)))
+        return logic_of(arena, expr_negated(arena, condition), no, yes);
+    return NULL;
+}
+
+static bool wants(Lift *lift, const Stmt *test, bool by_default) {
+    return by_default != choose(lift, (Site){.variation = &logic_value,
+                                             .at = test->at,
+                                             .options = 2,
+                                             .from = test->at,
+                                             .to = test->end});
+}
+
+static Expr *result_of(const Stmt *stmt) {
+    return stmt && stmt->kind == STMT_RETURN ? stmt->expr : NULL;
+}
+
+/* A compiler that keeps the source's layout shows whether there were two returns. */
+static void join_returns(Lift *lift, Stmt *test) {
+    Expr *yes = result_of(test->body), *no = result_of(test->next);
+    Expr *logic = yes && no && !test->body->next ? logic_of(lift->arena, test->expr, yes, no) : NULL;
+    if (logic && wants(lift, test, !behaves(lift, BEHAVIOUR_BRANCH_SENSE)))
+        *test = (Stmt){
+            .kind = STMT_RETURN, .expr = logic, .at = test->at, .end = test->end, .next = test->next->next};
+}
+
+/* `v = a; if (v != 0) v = b;` */
+static void join_assignments(Lift *lift, Stmt *first, const Stmt *test) {
+    const Name *local = stmt_assigned_local(first);
+    const Expr *condition = test->expr;
+    if (!local || !test->body || test->body->next || stmt_assigned_local(test->body) != local)
+        return;
+    Expr *a = first->expr->b, *b = test->body->expr->b;
+    bool tests_local = condition->kind == EXPR_BINARY && (condition->op == OP_NE || condition->op == OP_EQ) &&
+                       is_mention(condition->a, local) && expr_is_int(condition->b, 0);
+    if (!tests_local || !is_truth(a) || !is_truth(b) || expr_count(b, is_mention, local) ||
+        !wants(lift, test, true))
+        return;
+    first->expr = expr_assign(lift->arena, first->expr->a,
+                              joined(lift->arena, condition->op == OP_NE ? EXPR_AND : EXPR_OR, a, b));
+    first->next = test->next;
+}
+
+static bool is_plain_if(const Stmt *stmt) {
+    return stmt && stmt->kind == STMT_IF && !stmt->otherwise;
+}
+
+/* Last first, so that a chain gathers from its end. */
+static void join_in(Lift *lift, Stmt *list) {
+    VEC(Stmt *) stmts = {0};
+    EACH_STMT (stmt, list) {
+        join_in(lift, stmt->body);
+        join_in(lift, stmt->otherwise);
+        PUSH(lift->arena, stmts, stmt);
+    }
+    for (int i = stmts.count - 1; i >= 0; i--) {
+        Stmt *stmt = stmts.items[i];
+        if (is_plain_if(stmt))
+            join_returns(lift, stmt);
+        else if (is_plain_if(stmt->next))
+            join_assignments(lift, stmt, stmt->next);
+    }
+}
+
+static void respell_logic(Lift *lift, Unit *unit) {
+    join_in(lift, unit->body);
+}
+
+const Respelling logic_respelling = {"logic", "forms && and || whose result is a value", respell_logic};
