@@ -164,12 +164,12 @@ static void pair_run(Arena *arena, Pairs *rows, Pair *next, Pair end) {
     }
 }
 
-/* Where a run of extra rows starts with the opcode that follows it, the first of the two is the equal one. */
-static Pair slide_up(Sequence left, Sequence right, Pair next, Pair equal) {
-    uint32_t opcode = left.opcodes[equal.reference];
-    bool is_one_sided = equal.reference == next.reference || equal.candidate == next.candidate;
-    bool slides = left.opcodes[next.reference] == opcode && right.opcodes[next.candidate] == opcode;
-    return is_one_sided && slides ? next : equal;
+/* Where inserted rows start with the opcode that follows them, the first of the two is the equal one.
+ * objdiff does the same, and not for deleted rows. */
+static Pair slide_up(Sequence right, Pair next, Pair equal) {
+    bool slides =
+        equal.reference == next.reference && right.opcodes[next.candidate] == right.opcodes[equal.candidate];
+    return slides ? next : equal;
 }
 
 Pairs align_opcodes(Arena *arena, const LbFunction *reference, const LbFunction *candidate) {
@@ -177,7 +177,7 @@ Pairs align_opcodes(Arena *arena, const LbFunction *reference, const LbFunction 
     Pairs equal = equal_rows(arena, left, right), rows = {0};
     Pair next = {0, 0};
     EACH (i, equal) {
-        pair_run(arena, &rows, &next, slide_up(left, right, next, equal.items[i]));
+        pair_run(arena, &rows, &next, slide_up(right, next, equal.items[i]));
         pair_run(arena, &rows, &next, (Pair){next.reference + 1, next.candidate + 1});
     }
     pair_run(arena, &rows, &next, (Pair){left.count, right.count});
