@@ -41,6 +41,8 @@ my @bad = (
     [ $clean =~ s/isa: thumb\n//r,          qr/'isa' is missing/ ],
     [ "${clean}name: again\n",              qr/:8: 'name' is given twice/ ],
     [ "My compiler\n$clean",                qr/:2: this is not YAML.*title/ ],
+    [ "```yaml\n$clean```\n",               qr/:1: .*Markdown fence/ ],
+    [ $clean =~ s/: /:\xc2\xa0/r,           qr/non-breaking/ ],
     [ "# caf\xe9\n$clean",                  qr/:1: .*UTF-8/ ],
     [ "name: x\nextends: bad.yaml\n",       qr/:2: .*circle/ ],
     [ "name: x\nextends: gcc-thump\n",      qr/did you mean 'gcc-thumb'/ ],

@@ -35,11 +35,19 @@ void config_fail(Arena *arena, const Config *node, const char *format, ...) {
     fail("%s:%d: %s", node->path, node->line, text.chars);
 }
 
+static const char *likely_mend(const char *text) {
+    if (strstr(text, "```"))
+        return "remove the Markdown fence";
+    if (strstr(text, "\xc2\xa0"))
+        return "replace the non-breaking spaces";
+    return strchr(text, '\t') ? "indent with spaces, not tabs" : "start a title or a note with #";
+}
+
 static _Noreturn void fail_to_parse(const Reader *reader) {
     const yaml_parser_t *parser = &reader->parser;
     if (parser->error != YAML_READER_ERROR)
-        fail("%s:%zu: this is not YAML: %s (indent with spaces, and start a title or a note with #)",
-             reader->path, parser->problem_mark.line + 1, parser->problem);
+        fail("%s:%zu: this is not YAML: %s (%s)", reader->path, parser->problem_mark.line + 1,
+             parser->problem, likely_mend(reader->bytes.data));
     int line = 1;
     for (size_t index = 0; index < MIN(parser->problem_offset, reader->bytes.size); index++)
         line += reader->bytes.data[index] == '\n';
