@@ -105,7 +105,7 @@ static bool is_utility(Arena *arena, const char *word) {
 
 void toolchain_add_command(Arena *arena, Toolchain *toolchain, const char *command) {
     digest_add_text(&toolchain->identity, command);
-    Names words = names_split(arena, command ? command : "", " \t\n\"'`;&|<>()\\=");
+    Names words = names_split(arena, command, " \t\n\"'`;&|<>()\\=");
     EACH (index, words) {
         const char *word = fill_variables(arena, toolchain, words.items[index]);
         if (is_utility(arena, word) || names_find(toolchain->tools, word) >= 0)
