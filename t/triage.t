@@ -25,6 +25,7 @@ my @cases = (
     [ 'signedness of a comparison', 'replaced | bls .L8 | ble .L8' ],
     [ 'signedness of a comparison', 'replaced | sltu $v0, $a0, $a1 | slt $v0, $a0, $a1' ],
     [ 'signedness of a comparison', 'replaced | cmpwi r3, 4 | cmplwi r3, 4' ],
+    [ 'operand order of a comparison', 'register | cmp r2, r4 | cmp r4, r2', 'replaced | bls .L8 | bhs .L8' ],
     [ 'frame size', 'immediate | sub sp, #8 | sub sp, #0xc', 'immediate | str r0, [sp, #4] | str r0, [sp, #8]' ],
     [ 'frame size', 'immediate | addiu $sp, $sp, -0x18 | addiu $sp, $sp, -0x20' ],
     [ 'frame size', 'immediate | stwu r1, -0x10(r1) | stwu r1, -0x20(r1)' ],

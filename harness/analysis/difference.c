@@ -187,6 +187,16 @@ static bool steers(const char *text) {
     return role == LB_ROLE_BRANCH || role == LB_ROLE_JUMP || role == LB_ROLE_RETURN;
 }
 
+/* Swapping a comparison's operands changes its branch too, though the sense is the same. */
+static bool swaps_a_comparison(const LbAlignedRow *rows, size_t count) {
+    for (size_t index = 0; index + 1 < count; index++)
+        if (rows[index].kind == LB_ROW_REGISTER && rows[index + 1].kind == LB_ROW_REPLACED &&
+            steers(rows[index + 1].reference) && operand_difference(&rows[index]) == OPERAND_ORDER &&
+            lb_instruction_role(rows[index].reference) == LB_ROLE_COMPARISON)
+            return true;
+    return false;
+}
+
 const char *difference_class(Arena *arena, const LbAlignedRow *rows, size_t count) {
     Instructions differing = {0};
     bool code_moved = false, branches_moved = false, labels_differ = false;
@@ -202,6 +212,8 @@ const char *difference_class(Arena *arena, const LbAlignedRow *rows, size_t coun
             row->kind == LB_ROW_BRANCH || (has_code && row->reference && strstr(row->reference, ".L"));
     }
     Leftovers left = leftovers_of(differing, by_mnemonic);
+    if (left.total == 2 && left.extra[LB_ROLE_BRANCH] == 1 && swaps_a_comparison(rows, count))
+        return "operand order of a comparison";
     if (left.total)
         return name_leftovers(arena, &left);
     if (branches_moved)
