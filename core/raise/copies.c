@@ -26,12 +26,23 @@ static bool may_be_assignment(const Value *copy) {
     return source->use_count > 1 && (copy->use_count > 1 || user->block != copy->block);
 }
 
+/* A result that has to be made in one register and is at once moved to its variable's. */
+static bool finishes_assignment(const Value *copy) {
+    const Value *source = ARG(copy, 0);
+    return copy->previous == source && !ir_feeds_param(source) && !op_is(source->op, LEAF) &&
+           (source->op == OP_CALL || source->op == OP_SHR || copy->home >= HOME_STACK);
+}
+
 static void propagate_copies(Lift *lift, Function *function) {
     EACH_BLOCK (block, function)
         EACH_OP (value, block) {
             /* A return remembers the register that it reads. */
             if (value->op == OP_RETURN && value->args.count)
                 value->home = ARG(value, 0)->home;
+            if (value->op == OP_COPY && ir_feeds_param(value) && finishes_assignment(value)) {
+                ARG(value, 0)->home = value->home;
+                ir_replace(value, ARG(value, 0));
+            }
             if (value->op != OP_COPY || ir_feeds_param(value) || saves_old_value(value))
                 continue;
             if (may_be_assignment(value) && choose_for(lift, &register_copy, value, 2))

@@ -70,6 +70,9 @@ static int narrow_shift(const Value *raised, int32_t down) {
     int32_t up = 0;
     if (raised->op == OP_CONST)
         return 0;
+    if (raised->op == OP_AND && ir_is_op_const(ARG(raised, 0), OP_SHL, &up) && (up == 16 || up == 24) &&
+        is_raised(raised, up, DEPTH))
+        return up;
     if ((down == 16 || down == 24) && is_raised(raised, down, DEPTH))
         return down;
     if (ir_is_op_const(raised, OP_SHL, &up))
@@ -77,22 +80,36 @@ static int narrow_shift(const Value *raised, int32_t down) {
     return is_raised(raised, 24, DEPTH) ? 24 : is_raised(raised, 16, DEPTH) ? 16 : 0;
 }
 
+/* A conversion stands where its left shift did, since the right shift may have been merged into a
+ * later operation. */
 static void raise_shift(Function *function, Value *value, Value **known) {
-    int32_t down = 0;
+    int32_t down = 0, mask = 0;
     if (!ir_is_op_const(value, OP_SHR, &down) && !ir_is_op_const(value, OP_SAR, &down))
         return;
-    int shift = down > 0 && down < 32 ? narrow_shift(ARG(value, 0), down) : 0;
+    Value *raised = ARG(value, 0);
+    int shift = down > 0 && down < 32 ? narrow_shift(raised, down) : 0;
     if (!shift)
         return;
-    bool is_signed = value->op == OP_SAR;
-    Value *narrow = lowered(function, ARG(value, 0), shift, known);
-    if (down == shift) {
+    bool is_signed = value->op == OP_SAR,
+         is_masked = !is_signed && ir_is_op_const(raised, OP_AND, &mask) && ARG(raised, 0)->op == OP_SHL;
+    if (is_masked)
+        raised = ARG(raised, 0);
+    Value *narrow = lowered(function, raised, shift, known);
+    if (down == shift && !is_masked) {
         become_extension(function, value, narrow, shift, is_signed);
         return;
     }
-    Value *extension = emit_extension(function, value, narrow, shift, is_signed);
-    Value *count = ir_emit_const(function, value, down < shift ? shift - down : down - shift);
-    ir_become(function, value, down < shift ? OP_SHL : value->op, extension, count);
+    Value *result =
+        emit_extension(function, raised->block == value->block && raised->op == OP_SHL ? raised : value,
+                       narrow, shift, is_signed);
+    Value *kept = is_masked ? ir_emit_const(function, value, (uint32_t)mask >> shift) : NULL;
+    if (down == shift) {
+        ir_become(function, value, OP_AND, result, kept);
+        return;
+    }
+    result = kept ? ir_emit(function, value, OP_AND, result, kept) : result;
+    ir_become(function, value, down < shift ? OP_SHL : value->op, result,
+              ir_emit_const(function, value, down < shift ? shift - down : down - shift));
 }
 
 static void raise_comparison(Function *function, Value *value, Value **known) {

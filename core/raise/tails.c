@@ -14,8 +14,11 @@ enum { LONGEST_TAIL = 48, MOST_STATEMENTS = 4, MOST_ROUNDS = 64 };
 static void copy_operations(Function *function, Block *into, const Edge *edge, const Value *stop,
                             Value **copies) {
     const Block *join = edge->to;
-    EACH (i, join->params)
-        copies[join->params.items[i]->id] = edge->args.items[i];
+    EACH (i, join->params) {
+        Value *argument = edge->args.items[i];
+        bool only_moves = argument->op == OP_COPY && argument->use_count == 1 && argument->block == into;
+        copies[join->params.items[i]->id] = only_moves ? ARG(argument, 0) : argument;
+    }
     for (const Value *value = join->first; value != stop; value = value->next) {
         Value *copy = copies[value->id] = ir_insert_before(into->last, ir_clone(function, value));
         copy->at = value->at;

@@ -21,8 +21,20 @@ static bool is_short_return(const Stmt *list) {
     return list->kind == STMT_RETURN && list->expr;
 }
 
+static bool branches(const Expr *expr, const void *context) {
+    (void)context;
+    return expr->kind == EXPR_AND || expr->kind == EXPR_OR || expr->kind == EXPR_CHOICE;
+}
+
+static bool is_straight_return(const Stmt *list) {
+    for (; list->kind == STMT_EXPR && list->next; list = list->next)
+        if (expr_count(list->expr, branches, NULL))
+            return false;
+    return is_short_return(list) && !list->next;
+}
+
 /* `if (c) A; B`, where both leave, becomes `if (!c) B; A`. */
-static void flip_exit(Lift *lift, Stmt *stmt) {
+static void flip_exit(Lift *lift, Stmt *stmt, bool ends_function) {
     Stmt **end = &stmt->next;
     while (*end && !is_entry(*end))
         end = &(*end)->next;
@@ -33,8 +45,9 @@ static void flip_exit(Lift *lift, Stmt *stmt) {
         last = *stmts_last(&rest);
         stmt->end = MAX(stmt->end, last->at);
         /* Of two returns that end a function, the compiler puts the second first. */
-        bool was_swapped = behaves(lift, BEHAVIOUR_SWAPS_FINAL_RETURNS) && !after &&
-                           last->kind == STMT_RETURN && is_short_return(stmt->body) && is_short_return(rest);
+        bool was_swapped = behaves(lift, BEHAVIOUR_SWAPS_FINAL_RETURNS) && ends_function && !after &&
+                           !expr_count(stmt->expr, branches, NULL) && is_straight_return(stmt->body) &&
+                           is_straight_return(rest);
         /* With an else, neither return is early, and the condition alone decides the layout. */
         bool predicts =
             behaves(lift, BEHAVIOUR_EARLY_RETURNS_UNLIKELY) && last->kind == STMT_RETURN && !after;
@@ -51,12 +64,12 @@ static void flip_exit(Lift *lift, Stmt *stmt) {
     *stmts_end(&stmt->next) = after;
 }
 
-static void flip(Lift *lift, Stmt *stmt) {
+static void flip(Lift *lift, Stmt *stmt, bool ends_function) {
     if (stmt->kind != STMT_IF)
         return;
     if (!stmt->otherwise) {
         if (stmts_leave(stmt->body))
-            flip_exit(lift, stmt);
+            flip_exit(lift, stmt, ends_function);
     } else if (!stmt->body || asks(lift, &flip_join, stmt)) {
         Stmt *first = stmt->body;
         stmt->expr = expr_negated(lift->arena, stmt->expr);
@@ -66,15 +79,15 @@ static void flip(Lift *lift, Stmt *stmt) {
 }
 
 /* Last first, so that a flip takes along a rest that is already settled. */
-static void flip_in(Lift *lift, Stmt **list) {
+static void flip_in(Lift *lift, Stmt *list, bool ends_function) {
     VEC(Stmt *) stmts = {0};
-    EACH_STMT (stmt, *list) {
-        flip_in(lift, &stmt->body);
-        flip_in(lift, &stmt->otherwise);
+    EACH_STMT (stmt, list) {
+        flip_in(lift, stmt->body, false);
+        flip_in(lift, stmt->otherwise, ends_function && !stmt->next);
         PUSH(lift->arena, stmts, stmt);
     }
     for (int i = stmts.count - 1; i >= 0; i--)
-        flip(lift, stmts.items[i]);
+        flip(lift, stmts.items[i], ends_function);
 }
 
 static Expr *lone_assignment(const Stmt *list) {
@@ -148,7 +161,7 @@ static void make_choice(Stmt **link, void *context) {
 
 static void respell_branches(Lift *lift, Unit *unit) {
     stmts_visit(&unit->body, restore_else, lift);
-    flip_in(lift, &unit->body);
+    flip_in(lift, unit->body, true);
     stmts_visit(&unit->body, make_choice, &(Context){lift, unit});
 }
 

@@ -156,6 +156,19 @@ typedef struct {
     Stmts opening; /* those between the guard and the loop */
 } Fusion;
 
+/* The condition with the constants that these statements leave in locals. */
+static Expr *with_constants(Arena *arena, Expr *condition, const Stmts *stmts) {
+    EACH (i, *stmts) {
+        const Name *local = stmt_assigned_local(stmts->items[i]);
+        bool lasts = local && stmts->items[i]->expr->b->kind == EXPR_INT && local->type->kind == TYPE_INT;
+        for (int later = i + 1; later < stmts->count && lasts; later++)
+            lasts = !expr_count(stmts->items[later]->expr, is_write, local);
+        if (lasts && !expr_count(condition, is_write, local))
+            condition = expr_substitute(arena, condition, local, stmts->items[i]->expr->b);
+    }
+    return expr_rewrite(arena, condition, fold, arena);
+}
+
 static bool first_test_unproved(const void *site) {
     const Fusion *fusion = site;
     Arena *arena = fusion->unit->arena;
@@ -163,6 +176,10 @@ static bool first_test_unproved(const void *site) {
     if (expr_count(fusion->loop->expr, is_effect, NULL) && (!fusion->guard || fusion->opening.count))
         return true;
     if (first && fusion->guard && same_condition(first, fusion->guard->expr))
+        return false;
+    if (first && fusion->guard ? same_condition(with_constants(arena, first, &fusion->leading),
+                                                with_constants(arena, fusion->guard->expr, &fusion->leading))
+                               : first && expr_is_int(with_constants(arena, first, &fusion->leading), 1))
         return false;
     /* The nearest statements are tried first, since a farther one may hide what they show. */
     for (int count = 1; count <= fusion->leading.count && first; count++) {

@@ -118,6 +118,14 @@ static bool can_wait(const Expr *user, const Name *name, const Expr *value) {
     return true;
 }
 
+/* The value as reading it from the local would give it. */
+static Expr *as_local(Arena *arena, const Name *local, Expr *value) {
+    bool is_same = local->type->kind == TYPE_INT && expr_fits(value, local->type) &&
+                   expr_promoted(value)->size == MAX(local->type->size, 4) &&
+                   expr_promoted(value)->is_signed == (local->type->is_signed || local->type->size < 4);
+    return is_same ? value : expr_cast(arena, local->type, value);
+}
+
 static void embed_assignment(Stmt **link, void *data) {
     const Context *context = data;
     Arena *arena = context->unit->arena;
@@ -129,16 +137,49 @@ static void embed_assignment(Stmt **link, void *data) {
     Expr *value = stmt->expr->b;
     bool is_only_use = stmts_count(context->unit->body, is_mention, local) == 2 && local->kind == NAME_LOCAL;
     bool is_condition = value->kind == EXPR_CHOICE || value->kind == EXPR_AND || value->kind == EXPR_OR;
-    if (is_only_use && !is_condition)
+    if (is_only_use && !is_condition && !stmt->is_mid_statement)
         return;
-    if (is_only_use == choose(context->lift, (Site){&embed, stmt->at, 0, 2, 0, stmt->at, user->at}))
+    if ((is_only_use || stmt->is_mid_statement) ==
+        choose(context->lift, (Site){&embed, stmt->at, 0, 2, 0, stmt->at, user->at}))
         return;
-    user->expr = expr_substitute(arena, user->expr, local,
-                                 is_only_use ? expr_cast(arena, local->type, value) : stmt->expr);
+    user->expr =
+        expr_substitute(arena, user->expr, local, is_only_use ? as_local(arena, local, value) : stmt->expr);
+    *link = user;
+}
+
+/* `v = a; a = v + 1; use(v);` is `use(a++)`. */
+static void embed_step(Stmt **link, void *data) {
+    const Context *context = data;
+    Arena *arena = context->unit->arena;
+    Stmt *save = *link, *step = save->next;
+    const Name *local = stmt_assigned_local(save);
+    if (!local || local->kind != NAME_LOCAL || !step || step->kind != STMT_EXPR ||
+        step->expr->kind != EXPR_ASSIGN || !evaluates_once(step->next))
+        return;
+    Expr *place = step->expr->a, *sum = step->expr->b, *saved = save->expr->b;
+    Stmt *user = step->next;
+    if (!expr_equal(saved->kind == EXPR_CAST ? saved->a : saved, place) ||
+        expr_count(place, is_effect, NULL) || sum->kind != EXPR_BINARY ||
+        (sum->op != OP_ADD && sum->op != OP_SUB) || !expr_is_int(sum->b, 1) ||
+        (expr_is_pointer(sum) && !type_equal(sum->type, place->type)))
+        return;
+    bool from_local = is_mention(sum->a, local);
+    if (!(from_local && local->type->size >= place->type->size) && !expr_equal(sum->a, place))
+        return;
+    Expr *postfix = expr_new(arena, EXPR_POSTFIX, place->type, place, NULL);
+    postfix->op = sum->op;
+    if (stmts_count(context->unit->body, is_mention, local) != 2 + from_local ||
+        !reads_once(user->expr, local) || !can_wait(user->expr, local, postfix) ||
+        choose(context->lift, (Site){&embed, save->at, 1, 2, 0, save->at, user->at}))
+        return;
+    user->expr = expr_substitute(
+        arena, user->expr, local,
+        as_local(arena, local, saved->kind == EXPR_CAST ? expr_cast(arena, saved->type, postfix) : postfix));
     *link = user;
 }
 
 static void move_statements(Lift *lift, Unit *unit) {
+    stmts_visit(&unit->body, embed_step, &(Context){lift, unit});
     reorder(lift, &unit->body);
     stmts_visit(&unit->body, embed_assignment, &(Context){lift, unit});
 }

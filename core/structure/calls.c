@@ -59,6 +59,23 @@ static const Type *narrow_result(const Values *calls) {
     return first ? type_int(first->width, first->op == OP_SEXT) : NULL;
 }
 
+/* A result that goes to a narrow global which is fetched after the call needed no conversion. */
+static const Type *stored_result(Speller *speller, const Values *calls) {
+    const Value *store = NULL;
+    EACH (i, *calls) {
+        const Value *call = calls->items[i];
+        if (!call->use_count)
+            continue;
+        const Value *user = call->uses->user;
+        if (call->use_count > 1 || user->op != OP_STORE || user->width >= 4 ||
+            ARG(user, 0)->op != OP_SYMBOL || ARG(user, 0)->position < call->position ||
+            (store && store->width != user->width))
+            return NULL;
+        store = user;
+    }
+    return store && behaves(speller->lift, BEHAVIOUR_EXTENDS_RESULTS) ? type_int(store->width, false) : NULL;
+}
+
 static const Type *result_type(Speller *speller, const Values *calls, const LbSignature *known) {
     const Value *first = calls->items[0];
     EACH (i, *calls) {
@@ -66,6 +83,7 @@ static const Type *result_type(Speller *speller, const Values *calls, const LbSi
         if (!call->use_count)
             continue;
         const Type *narrow = behaves(speller->lift, BEHAVIOUR_EXTENDS_RESULTS) ? narrow_result(calls) : NULL;
+        narrow = narrow ? narrow : stored_result(speller, calls);
         Shape *shape = call->symbol ? speller->facts->result_shapes[call->symbol->id]
                                     : FACTS(speller->facts, call)->shape;
         return narrow  ? narrow

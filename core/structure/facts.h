@@ -34,12 +34,13 @@ typedef struct {
 } Address;
 
 typedef struct {
-    Variable *variable; /* NULL: spelled at each use, or a statement */
-    bool is_local_leaf; /* a leaf whose uses read its variable instead of spelling it */
-    Values points;      /* the statements and calls in which it is spelled */
-    int demand;         /* how many of its low bytes matter */
-    bool is_address;    /* it is the whole base of some access */
-    Address *address;   /* of an access, or of a sum that is a pointer; NULL if it stays arithmetic */
+    Variable *variable;    /* NULL: spelled at each use, or a statement */
+    bool is_local_leaf;    /* a leaf whose uses read its variable instead of spelling it */
+    bool is_mid_statement; /* it is assigned after its first user's statement has begun */
+    Values points;         /* the statements and calls in which it is spelled */
+    int demand;            /* how many of its low bytes matter */
+    bool is_address;       /* it is the whole base of some access */
+    Address *address;      /* of an access, or of a sum that is a pointer; NULL if it stays arithmetic */
     Shape *shape;
     Slot *slot; /* of an access */
 } ValueFacts;

@@ -51,8 +51,11 @@ static Node *spell_block(Speller *speller, const Block *block) {
     EACH_OP (value, block) {
         Expr *expr =
             value != exit && is_statement(speller->facts, value) ? spell_statement(speller, value) : NULL;
-        if (expr)
-            end = append(speller, end, expr, value->at);
+        if (!expr)
+            continue;
+        Stmt **link = end;
+        end = append(speller, end, expr, value->at);
+        (*link)->is_mid_statement = FACTS(speller->facts, value)->is_mid_statement;
     }
     const Type *result = speller->unit->result;
     if (exit->op == OP_BRANCH)

@@ -125,11 +125,37 @@ static bool is_scalar_array(const Slot *slot) {
 /* An array of structs starts on a word; the offsets alone cannot say where. */
 static uint32_t array_start(const Builder *builder, const Slot *slot) {
     uint32_t offset = (uint32_t)slot->offset, stride = slot->strides[0], free = (builder->bits + 7) / 8;
-    if (is_scalar_array(slot) || stride % 4)
+    if (is_scalar_array(slot) || stride % 4 || (!slot->width && offset % 4 == 0))
         return offset;
     if (offset - offset % stride >= free)
         return offset - offset % stride;
     return offset - offset % 4 >= free ? offset - offset % 4 : offset;
+}
+
+/* The finished struct that a pointer to this slot points at, or NULL. */
+static const Type *pointed_record(Layout *layout, const Slot *slot) {
+    Shape *shape = shape_root(slot->content);
+    if (slot->width || !shape->slots.count || slot->offset % 4)
+        return NULL;
+    const Type *pointee = shape_pointee(layout, shape);
+    EACH (i, shape->slots)
+        if (shape->slots.items[i]->width == 8)
+            return NULL;
+    return pointee->record && pointee->size ? pointee : NULL;
+}
+
+/* A member whose address is taken is that struct, if there is room for it. */
+static bool add_embedded(Builder *builder, const Slots *slots, int index, uint32_t size) {
+    const Slot *slot = &slots->items[index];
+    const Type *record = pointed_record(builder->layout, slot);
+    uint32_t room = index + 1 < slots->count ? (uint32_t)slots->items[index + 1].offset
+                    : size                   ? size
+                                             : UINT32_MAX;
+    if (!record || (uint32_t)slot->offset + record->size > room || (size && room > size))
+        return false;
+    pad(builder, (uint32_t)slot->offset * 8);
+    add_member(builder, "field", record, (uint32_t)slot->offset);
+    return true;
 }
 
 /* Adds the array that slot `first` indexes. It runs up to the next slot that is not in an element. */
@@ -151,7 +177,9 @@ static void add_array(Builder *builder, const Slots *slots, int first, uint32_t 
         if (slot->rank && slot->strides[0] == stride)
             PUSH(lift->arena, inner, within_element(*slot, (int32_t)start, stride));
     }
-    const Type *element = element_type(builder->layout, &inner, stride);
+    const Type *element = inner.count == 1 ? pointed_record(builder->layout, &slots->items[first]) : NULL;
+    if (!element || element->size != stride)
+        element = element_type(builder->layout, &inner, stride);
     const Type *scalar = element;
     while (scalar && scalar->kind == TYPE_ARRAY)
         scalar = scalar->target;
@@ -171,7 +199,7 @@ static int by_position(const void *left, const void *right) {
     int64_t keys[][2] = {{(int64_t)a->offset * 8 + a->bit_offset, (int64_t)b->offset * 8 + b->bit_offset},
                          {!a->width, !b->width},
                          {b->rank, a->rank},
-                         {a->width, b->width},
+                         {b->width, a->width},
                          {b->strides[0], a->strides[0]},
                          {a->bit_size, b->bit_size},
                          {a->content->at, b->content->at}};
@@ -194,7 +222,7 @@ static void fill_record(Layout *layout, Type *type, Slots *slots, uint32_t size)
             continue;
         if (slot->rank)
             add_array(&builder, slots, i, size);
-        else
+        else if (!add_embedded(&builder, slots, i, size))
             add_scalar(&builder, slot);
     }
     uint32_t unit = builder.alignment * 8;
@@ -230,8 +258,8 @@ static bool wants_scalars(const Slots *slots, const Slot *merged, uint32_t size)
     EACH (i, *slots) {
         const Slot *slot = &slots->items[i];
         at_start &= !slot->offset && !slot->rank;
-        as_rows &= slot->prefers_rows || (slot->rank && slot->offset < (int32_t)slot->width) ||
-                   slot->is_volatile || !slot->offset;
+        as_rows &= (slot->prefers_rows && !slot->rank) ||
+                   (slot->rank && slot->offset < (int32_t)slot->width) || slot->is_volatile || !slot->offset;
     }
     if (size == 0)
         return at_start || (merged->is_volatile && as_rows && !merged->rank);

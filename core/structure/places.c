@@ -16,6 +16,7 @@ typedef struct {
 typedef struct {
     Speller *speller;
     const Slot *slot;
+    bool takes_low_part;  /* a load may be the low bytes of a wider integer */
     bool adds_to_pointer; /* the first index is spelled as a sum with the array */
 } Path;
 
@@ -55,7 +56,8 @@ static Expr *into_element(const Path *path, Expr *array, Rest rest) {
     if (!element->size)
         return NULL;
     Expr *index = take_index(path, &rest, element->size);
-    Path inner = {path->speller, path->slot, false};
+    Path inner = *path;
+    inner.adds_to_pointer = false;
     if (expr_is_int(index, 0) && array->type->kind == TYPE_POINTER)
         return descend(&inner, expr_deref(arena, array), rest);
     if (path->adds_to_pointer && index->kind != EXPR_INT)
@@ -107,6 +109,9 @@ static Expr *descend(const Path *path, Expr *place, Rest rest) {
     bool has_arrived = !rest.offset && !rest.term_count;
     if (has_arrived && (!path->slot->width || holds_slot(place->type, path->slot)))
         return place;
+    if (has_arrived && path->takes_low_part && place->type->kind == TYPE_INT &&
+        place->type->size > path->slot->width && place->type->size <= 4 && !place->type->is_volatile)
+        return place;
     if (place->type->kind == TYPE_ARRAY)
         return into_element(path, place, rest);
     return place->type->record ? into_member(path, place, rest) : NULL;
@@ -137,7 +142,7 @@ static Expr *in_bytes(Speller *speller, Expr *pointer, Rest rest) {
     if (!rest.offset && !rest.term_count)
         return pointer;
     Expr *bytes = expr_cast(arena, type_pointer(arena, type_int(1, false)), pointer);
-    Expr *index = take_index(&(Path){speller, NULL, false}, &rest, 1);
+    Expr *index = take_index(&(Path){.speller = speller}, &rest, 1);
     return index->kind == EXPR_INT ? plus_constant(arena, bytes, (int32_t)index->value)
                                    : plus(arena, bytes, index);
 }
@@ -180,7 +185,7 @@ static Expr *at_pointer(Speller *speller, Expr *pointer, const Slot *slot) {
     plain.offset = plain.rank = 0;
     plain.indexes_base = false;
     memset(plain.strides, 0, sizeof plain.strides);
-    Expr *place = through_view(&(Path){speller, &plain, false}, pointer, (Rest){0}, &plain);
+    Expr *place = through_view(&(Path){.speller = speller, .slot = &plain}, pointer, (Rest){0}, &plain);
     if (!place)
         broken(speller->lift, "an access has no type");
     return place;
@@ -210,7 +215,10 @@ Expr *spell_access(Speller *speller, const Value *access) {
     if (!address)
         return arithmetic_place(speller, access);
     Rest rest = {address->offset, address->terms, address->term_count};
-    Path path = {speller, slot, address->has_late_base};
+    Path path = {speller, slot,
+                 access->op == OP_LOAD && !speller->layout.big_endian && !slot->is_volatile &&
+                     !slot->bit_size,
+                 address->has_late_base};
     Expr *base = spell_base(speller, address->base);
     if (ignores_type(speller, access, base, rest))
         return at_pointer(speller, in_bytes(speller, base, rest), slot);
@@ -232,7 +240,7 @@ Expr *spell_pointer(Speller *speller, const Value *value) {
     Expr *base = address ? spell_base(speller, address->base) : object_address(speller, value);
     if (!address && !rest.offset)
         return base;
-    Path path = {speller, &(Slot){0}, false};
+    Path path = {.speller = speller, .slot = &(Slot){0}};
     Expr *place = from_pointer(&path, base, rest);
     if (place && place->kind == EXPR_INDEX && place->a == base && base->type->kind == TYPE_POINTER)
         return place->b->kind == EXPR_INT ? plus_constant(speller->arena, base, (int32_t)place->b->value)

@@ -10,12 +10,16 @@ const Variation early_return = {"early-return",
 const Variation repeat_return = {"repeat-return",
                                  "a jump to a lone return is that return written again, or a goto", 26};
 
+const Variation loop_exit = {"loop-exit", "a way out of a loop is a break, or is a return or a goto", 30};
+
 enum { DEEPEST = 200 };
 
 typedef struct {
     int from, to;
     Node *follow;
     Node *breaks_to, *continues_to;
+    const Node *loop_exit; /* of the innermost loop, which ends before index loop_end */
+    int loop_end;
     const Node *open_loop; /* a header whose loop is this region */
     int depth;
 } Region;
@@ -45,18 +49,38 @@ static Node *node_at(const Flow *flow, const Region *region, int index) {
 static Region part(const Flow *flow, const Region *whole, int from, int to, Node *follow) {
     if (whole->depth == DEEPEST)
         decline(flow->lift, "nested more than %d deep", DEEPEST);
-    return (Region){from, to, follow, whole->breaks_to, whole->continues_to, NULL, whole->depth + 1};
+    return (Region){from,
+                    to,
+                    follow,
+                    whole->breaks_to,
+                    whole->continues_to,
+                    whole->loop_exit,
+                    whole->loop_end,
+                    NULL,
+                    whole->depth + 1};
 }
 
 static bool is_lone_return(const Node *node) {
     return node->exit == OP_RETURN && !node->stmts;
 }
 
+/* A compiler moves a loop's opening statements to its bottom, up to the last early break. So an early
+ * exit of a loop that was not rotated was a return. */
+static bool leaves_otherwise(Flow *flow, const Region *region, const Node *from) {
+    const Node *header = region->continues_to, *exit = region->breaks_to;
+    if (!header || exit != region->loop_exit || from == header || from->index + 1 == region->loop_end ||
+        !behaves(flow->lift, BEHAVIOUR_BRANCH_SENSE))
+        return false;
+    bool is_rotated = flow->nodes.items[region->loop_end - 1]->at < header->at;
+    return (is_lone_return(exit) && !is_rotated) != varies(flow->lift, &loop_exit, from->exit_at);
+}
+
 static Stmt *jump(Flow *flow, const Region *region, const Node *from, Node *target, const Node *next) {
     Arena *arena = flow->arena;
     if (target == next)
         return NULL;
-    if (target == region->breaks_to || target == region->continues_to)
+    if ((target == region->breaks_to && !leaves_otherwise(flow, region, from)) ||
+        target == region->continues_to)
         return stmt_new(arena, target == region->breaks_to ? STMT_BREAK : STMT_CONTINUE, NULL, from->exit_at);
     if (is_lone_return(target) && (!target->expr || !varies(flow->lift, &repeat_return, from->exit_at)))
         return stmt_new(arena, STMT_RETURN, target->expr, from->exit_at);
@@ -225,6 +249,8 @@ static int emit_loop(Output *out, const Region *region, Node *header, int latch)
     Region body = part(flow, region, header->index, latch + 1, header);
     body.breaks_to = node_at(flow, region, latch + 1);
     body.continues_to = header;
+    body.loop_exit = body.breaks_to;
+    body.loop_end = body.to;
     body.open_loop = header;
     Stmt *stmt = emit(out, STMT_WHILE, NULL, header->at);
     stmt->body = nest(flow, body);

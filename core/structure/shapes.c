@@ -158,6 +158,9 @@ static void note_pointer(Facts *facts, const Value *addition) {
     if (address->term_count == 1 && !address->offset && address->base->op != OP_FRAME) {
         slot->indexes_base = true;
         unify(facts, base, own);
+    } else if (own != base) {
+        unify(facts, own, slot->content);
+        own->step = own->step || address->term_count != 1 ? own->step : slot->strides[0];
     }
     add_slot(facts, base, slot);
 }

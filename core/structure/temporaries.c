@@ -177,25 +177,46 @@ static bool is_scaled_index(const Value *value) {
         return false;
     EACH_USE (use, value) {
         bool is_displaced = false;
-        if (use->param || use->user->op != OP_ADD)
-            return false;
-        if (only_addresses(use->user, &is_displaced) || ARG(use->user, 0)->op == OP_SYMBOL ||
-            ARG(use->user, 1)->op == OP_SYMBOL)
+        if (!use->param && use->user->op == OP_ADD &&
+            (only_addresses(use->user, &is_displaced) || ARG(use->user, 0)->op == OP_SYMBOL ||
+             ARG(use->user, 1)->op == OP_SYMBOL))
             return true;
     }
     return false;
 }
 
 /* Whether every use is in a loop that the value's block leads straight into. */
-static bool is_hoisted(const Value *value) {
-    const Block *block = value->block, *next = block->edges.count == 1 ? block->edges.items[0].to : NULL;
-    if (!next || !next->loop || next->loop->header != next || ir_loop_contains(next->loop, block))
-        return false;
+static bool only_serves_loop(const Value *value, const Loop *loop) {
     EACH_USE (use, value)
-        if (use->user->block == block ? use->param || !use->user->use_count || !is_hoisted(use->user)
-                                      : !ir_loop_contains(next->loop, use->user->block))
+        if (use->user->block == value->block
+                ? use->param || !use->user->use_count || ir_feeds_param(use->user) ||
+                      !only_serves_loop(use->user, loop)
+                : !ir_loop_contains(loop, use->user->block))
             return false;
     return true;
+}
+
+/* The loop that the value's block leads straight into, if all its uses are there. */
+static const Loop *served_loop(const Value *value) {
+    const Block *block = value->block, *next = block->edges.count == 1 ? block->edges.items[0].to : NULL;
+    if (!next || !next->loop || next->loop->header != next || ir_loop_contains(next->loop, block))
+        return NULL;
+    return only_serves_loop(value, next->loop) ? next->loop : NULL;
+}
+
+/* A compiler puts a loop's invariants after all that the source has ahead of the loop. */
+static bool is_hoisted(const Value *value) {
+    if (!served_loop(value))
+        return false;
+    bool follows_start = value->block->preds.count == 1 && value->block->idom->last->op == OP_BRANCH,
+         precedes_start = false;
+    EACH_OP (other, value->block) {
+        if (op_is(other->op, WRITES) && other->position > value->position)
+            return false;
+        if (ir_feeds_param(other) && other->at != value->block->last->at)
+            *(other->position < value->position ? &follows_start : &precedes_start) = true;
+    }
+    return follows_start || !precedes_start;
 }
 
 static bool precedes_statement(const Inlining *inlining, bool counts_assignments) {
@@ -207,7 +228,7 @@ static bool precedes_statement(const Inlining *inlining, bool counts_assignments
             first = statement;
     }
     for (const Value *between = value->next; first && between != first; between = between->next)
-        if (counts_assignments ? is_statement(facts, between)
+        if (counts_assignments ? is_statement(facts, between) && !FACTS(facts, between)->is_mid_statement
                                : is_statement(facts, between) && op_is(between->op, WRITES))
             return true;
     return !first;
@@ -224,10 +245,78 @@ static int work_start(const Facts *facts, const Value *value, int depth) {
     return start;
 }
 
+/* An array is fetched ahead of its index, so an index that is ready before that was in a local. */
+static bool precedes_its_array(const Value *value) {
+    const Value *scaled = value->uses->user;
+    if (value->uses->param || !is_scaled_index(scaled) || scaled->uses->param)
+        return false;
+    const Value *sum = scaled->uses->user;
+    for (int i = 0; i < sum->args.count; i++) {
+        const Value *array = ARG(sum, i);
+        if (array->op == OP_SYMBOL && array->block == value->block && array->at > value->at &&
+            array->at < scaled->at)
+            return true;
+    }
+    return false;
+}
+
+/* A compiler folds two constants that one expression applies in a row. */
+static bool escaped_folding(const Value *value) {
+    const Value *user = value->uses->user;
+    int32_t constant = 0;
+    bool is_displaced = false;
+    return !value->uses->param && (value->op == OP_AND || value->op == OP_OR || value->op == OP_ADD) &&
+           ir_is_op_const(value, value->op, &constant) && ir_is_op_const(user, value->op, &constant) &&
+           value->use_count == 1 && !only_addresses(value, &is_displaced);
+}
+
+/* A sum whose constant the access did not absorb is a pointer that the source took. */
+static bool is_taken_pointer(const Value *value) {
+    bool is_displaced = false;
+    int32_t offset = 0;
+    if (value->op != OP_ADD || !only_addresses(value, &is_displaced))
+        return false;
+    if (ir_is_op_const(value, OP_ADD, &offset))
+        return is_displaced && value->home != HOME_NONE && value->at != value->uses->user->at;
+    return is_displaced && ir_is_op_const(ARG(value, 1), OP_ADD, &offset) &&
+           is_scaled_index(ARG(ARG(value, 1), 0));
+}
+
+static int tree_start(const Facts *facts, const Value *value, const Value *skipped, int depth) {
+    int start = value->home == HOME_NONE ? INT32_MAX : value->position;
+    EACH (i, value->args) {
+        const Value *operand = ARG(value, i);
+        if (depth && operand != skipped && operand->block == value->block && operand->uses->user == value &&
+            !FACTS(facts, operand)->variable)
+            start = MIN(start, tree_start(facts, operand, skipped, depth - 1));
+    }
+    return start;
+}
+
+/* Whether the statement that first uses the value had begun before the work on the value did. */
+static bool is_mid_statement(const Inlining *inlining) {
+    const Facts *facts = inlining->facts;
+    const Value *value = inlining->value, *statement = statement_of(facts, inlining->points->items[0]);
+    if (statement->block != value->block || precedes_statement(inlining, true))
+        return false;
+    int own = tree_start(facts, value, NULL, LOOK_DEPTH);
+    const Value *earlier = value;
+    while (earlier->position >= own && earlier->previous)
+        earlier = earlier->previous;
+    return earlier->position < own && !op_is(earlier->op, WRITES) &&
+           tree_start(facts, statement, value, LOOK_DEPTH) < own;
+}
+
 /* Whether an operand that C evaluates earlier was computed later. */
 static bool is_out_of_order(const Facts *facts, const Value *value) {
     const Value *user = value->uses->user;
-    if (value->uses->param || op_is(user->op, COMMUTES) || value->op == OP_CALL || is_member_offset(value))
+    if (value->uses->param || op_is(user->op, COMMUTES) || is_member_offset(value))
+        return false;
+    /* A result that is converted on its way to memory has its destination fetched first. */
+    if (user->op == OP_STORE && ARG(user, 0)->op == OP_SYMBOL && ARG(user, 0)->block == value->block &&
+        ARG(user, 0)->position > value->position)
+        return value->op != OP_CALL;
+    if (value->op == OP_CALL)
         return false;
     for (int i = 0; ARG(user, i) != value; i++) {
         const Value *earlier = ARG(user, i);
@@ -300,19 +389,15 @@ static bool repeats_well(const Inlining *inlining) {
 static bool had_name_in_order(const Inlining *inlining) {
     const Facts *facts = inlining->facts;
     const Value *value = inlining->value;
-    if (reads_narrow_variable(facts, value) || is_scaled_index(value))
-        return false;
-    if (is_hoisted(value) && !runs_once(value))
+    if (reads_narrow_variable(facts, value) || is_scaled_index(value) ||
+        (is_hoisted(value) && !runs_once(value)))
         return false;
     if (is_member_offset(value))
         return behaves(facts->lift, BEHAVIOUR_READS_STAY) && precedes_statement(inlining, false);
-    if (precedes_statement(inlining, true) || is_out_of_order(facts, value) || was_widened(value))
+    if (precedes_statement(inlining, true) || is_out_of_order(facts, value) || was_widened(value) ||
+        precedes_its_array(value) || escaped_folding(value) || is_taken_pointer(value))
         return true;
-    bool is_displaced = false;
-    if (ir_is_op_const(value, OP_ADD, &(int32_t){0}) && only_addresses(value, &is_displaced) &&
-        op_is(ARG(value, 0)->op, LEAF | READS))
-        return true;
-    return value->use_count > 1 && !repeats_well(inlining);
+    return value->use_count > 1 && !repeats_well(inlining) && !is_mid_statement(inlining);
 }
 
 /* Otherwise its register may only be where a larger expression or an argument is being built. */
@@ -345,7 +430,7 @@ static bool had_name(const Inlining *inlining) {
 static const Variation *naming_variation(const Inlining *inlining, bool is_named_by_default) {
     const Value *value = inlining->value;
     bool is_displaced = false;
-    if (is_hoisted(value))
+    if (served_loop(value))
         return &expr_home;
     if (value->use_count == 1)
         return is_named_by_default ? &early_home : &operand_home;
@@ -365,14 +450,28 @@ static bool is_whole_statement(const Facts *facts, const Value *value) {
             (user->op == OP_BRANCH && op_is(value->op, COMPARES)));
 }
 
+/* If a call needs a name, the conversion of its result takes it. */
+static bool converts_pinned_call(const Inlining *inlining) {
+    const Value *value = inlining->value;
+    if ((value->op != OP_ZEXT && value->op != OP_SEXT) || ARG(value, 0)->op != OP_CALL ||
+        ARG(value, 0)->use_count > 1)
+        return false;
+    Inlining call = {inlining->facts, ARG(value, 0), inlining->points};
+    return effect_repeats(&call) || effect_passes_memory(&call);
+}
+
 static bool gets_name(const Inlining *inlining) {
     const Value *value = inlining->value;
     Lift *lift = inlining->facts->lift;
-    if (first_rejection(lift, &inline_table, inlining))
+    if (first_rejection(lift, &inline_table, inlining)) {
+        FACTS(inlining->facts, value)->is_mid_statement = behaves(lift, BEHAVIOUR_EVALUATION_ORDER) &&
+                                                          value->op != OP_COPY && value->op != OP_CALL &&
+                                                          is_mid_statement(inlining);
         return true;
+    }
     if (is_whole_statement(inlining->facts, value))
         return false;
-    bool had = had_name(inlining);
+    bool had = had_name(inlining) || converts_pinned_call(inlining);
     return had != choose_for(lift, naming_variation(inlining, had), value, 2);
 }
 
@@ -394,6 +493,13 @@ static bool leaf_gets_name(Facts *facts, const Value *leaf, const Values *points
     if (is_early && !is_hoisted(leaf) && behaves(facts->lift, BEHAVIOUR_CONSTANTS_ACROSS_CALL))
         had |=
             leaf->op == OP_SYMBOL && ir_any_between(facts->function, leaf, leaf->uses->user, is_call, NULL);
+    if (behaves(facts->lift, BEHAVIOUR_EVALUATION_ORDER)) {
+        const Value *user = leaf->uses->user;
+        /* A constant stored narrow is cut down to that width, unless it comes from a variable. */
+        had |= leaf->op == OP_CONST && leaf->imm < -1 && user->op == OP_STORE && user->width == 1 &&
+               !user->bit_size;
+        had |= served_loop(leaf) && !is_hoisted(leaf);
+    }
     if (!is_base && !is_early && leaf->use_count == 1 && leaf->uses->user->op == OP_CALL)
         return false;
     return had != choose_for(facts->lift, is_base ? &base_local : &constant_local, leaf, 2);

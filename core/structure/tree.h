@@ -89,7 +89,8 @@ struct Stmt {
     Expr *init, *step;
     Stmt *body, *otherwise;
     Label *label;
-    uint32_t at, end; /* the code that it came from */
+    bool is_mid_statement; /* an assignment that the machine made inside the next statement */
+    uint32_t at, end;      /* the code that it came from */
     Stmt *next;
 };
 

@@ -293,6 +293,24 @@ static int signed_readings(const Facts *facts, const Variable *variable, int wid
     return balance;
 }
 
+/* A narrow unsigned variable would be compared unsigned. */
+static bool is_compared_as_int(const Variable *variable) {
+    EACH (i, variable->values)
+        EACH_USE (use, variable->values.items[i])
+            if (!use->param && op_is(use->user->op, COMPARES) && op_is(use->user->op, SIGNED) &&
+                ARG(use->user, 1)->op == OP_CONST)
+                return true;
+    return false;
+}
+
+static bool is_compared_unsigned(const Variable *variable) {
+    EACH (i, variable->values)
+        EACH_USE (use, variable->values.items[i])
+            if (!use->param && op_is(use->user->op, UNSIGNED))
+                return true;
+    return false;
+}
+
 static void find_width(Facts *facts, Variable *variable, const Value *first) {
     bool is_evident = variable->parameter;
     if (variable->parameter) {
@@ -314,7 +332,10 @@ static void find_width(Facts *facts, Variable *variable, const Value *first) {
     EACH (i, variable->values)
         is_evident |= converts_to(facts, variable->values.items[i], variable->width);
     int readings = signed_readings(facts, variable, variable->width);
-    is_evident |= readings > 0;
+    is_evident |= readings > 0 || is_compared_unsigned(variable);
+    if (!variable->holds_signed && behaves(facts->lift, BEHAVIOUR_SHORTENS_COMPARISONS) &&
+        is_compared_as_int(variable))
+        is_evident = false;
     /* A compiler that holds narrow locals unsigned has put a sign-extended value in a word. */
     if (variable->holds_signed && behaves(facts->lift, BEHAVIOUR_NARROW_LOCALS_UNSIGNED))
         is_evident = variable->parameter;

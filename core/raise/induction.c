@@ -1,0 +1,280 @@
+/* Undoes what a compiler does to a counted loop: it turns each indexed address into a pointer of its
+ * own, and then counts down to zero or compares a pointer with its end. */
+#include "ir/bits.h"
+#include "ir/lift.h"
+
+const Variation indexed = {"indexed", "a loop indexes with one counter, or steps each pointer", 50};
+const Variation stepped = {"stepped", "one pointer of an indexed loop was stepped in the source", 26};
+
+/* A header's parameter that each trip adds a constant to. */
+typedef struct {
+    Value *param, *start, *next;
+    int32_t step;
+} Induction;
+
+typedef struct {
+    Function *function;
+    const Loop *loop;
+    Block *entry, *latch;
+    VEC(Induction) inductions;
+    Value *test;    /* the comparison that ends the loop */
+    Opcode goes_on; /* how the tested variable's next value and the bound compare while it lasts */
+    const Induction *tested;
+    Value *bound;
+} Counted;
+
+static bool find_ends(Counted *counted) {
+    const Block *header = counted->loop->header;
+    if (header->preds.count != 2)
+        return false;
+    int back = ir_loop_contains(counted->loop, header->preds.items[1]);
+    counted->entry = header->preds.items[!back];
+    counted->latch = header->preds.items[back];
+    return !ir_loop_contains(counted->loop, counted->entry);
+}
+
+static void find_inductions(Counted *counted) {
+    const Block *header = counted->loop->header;
+    EACH (i, header->params) {
+        Induction induction = {header->params.items[i], ir_edge_to(counted->entry, header)->args.items[i],
+                               ir_source(ir_edge_to(counted->latch, header)->args.items[i]), 0};
+        if (ir_is_op_const(induction.next, OP_ADD, &induction.step) &&
+            ir_source(ARG(induction.next, 0)) == induction.param && induction.step &&
+            induction.step > -0x10000 && induction.step < 0x10000 && induction.start->op != OP_UNDEF)
+            PUSH(counted->function->arena, counted->inductions, induction);
+    }
+}
+
+static void find_test(Counted *counted, const Block *block) {
+    Value *test = block->last->op == OP_BRANCH ? ARG(block->last, 0) : NULL;
+    if (!test || !op_is(test->op, COMPARES) || test->use_count > 1 || !ir_dominates(block, counted->latch) ||
+        block->loop != counted->loop ||
+        ir_loop_contains(counted->loop, block->edges.items[0].to) ==
+            ir_loop_contains(counted->loop, block->edges.items[1].to))
+        return;
+    EACH (i, counted->inductions)
+        for (int side = 0; side < 2; side++) {
+            Value *bound = ARG(test, !side);
+            if (ir_source(ARG(test, side)) != counted->inductions.items[i].next ||
+                (bound->op != OP_CONST && ir_loop_contains(counted->loop, bound->block)))
+                continue;
+            Opcode op = side ? op_swapped(test->op) : test->op;
+            counted->test = test;
+            counted->goes_on =
+                ir_loop_contains(counted->loop, block->edges.items[0].to) ? op : op_negated(op);
+            counted->tested = &counted->inductions.items[i];
+            counted->bound = bound;
+        }
+}
+
+/* A value as another plus a constant; the other is NULL for a constant. */
+static Value *split_offset(Value *value, int64_t *offset) {
+    int32_t constant = 0;
+    for (value = ir_source(value); ir_is_op_const(value, OP_ADD, &constant); value = ir_source(ARG(value, 0)))
+        *offset += constant;
+    *offset += value->op == OP_CONST || value->op == OP_SYMBOL || value->op == OP_FRAME ? value->imm : 0;
+    return value->op == OP_CONST ? NULL : value;
+}
+
+static bool same_base(const Value *a, const Value *b) {
+    return a == b || (a && b && a->op == b->op && (a->op == OP_SYMBOL || a->op == OP_FRAME) &&
+                      a->symbol == b->symbol && a->object == b->object);
+}
+
+/* How many trips the loop makes, if its start and its bound are a constant apart; else 0. Objects do
+ * not wrap around the address space, so this holds for pointers too. */
+static int64_t constant_trips(const Counted *counted) {
+    int64_t from = 0, to = 0, step = counted->tested->step;
+    const Value *base = split_offset(counted->tested->start, &from);
+    if (!same_base(base, split_offset(counted->bound, &to)))
+        return 0;
+    Opcode op = step > 0 ? counted->goes_on : op_swapped(counted->goes_on);
+    int64_t distance = step > 0 ? to - from : from - to, size = step > 0 ? step : -step;
+    if (distance <= 0 || distance > 0x1000000 ||
+        (!base && op_is(op, UNSIGNED) && (from < 0 || to + step < 0)))
+        return 0;
+    if (op == OP_NE)
+        return distance % size ? 0 : distance / size;
+    return op == OP_LT || op == OP_LTU   ? (distance + size - 1) / size
+           : op == OP_LE || op == OP_LEU ? distance / size + 1
+                                         : 0;
+}
+
+/* The value that the loop counts to, where it is not a constant: a counter that runs down to zero,
+ * or a pointer that runs up to its start plus a multiple. */
+static Value *variable_trips(const Counted *counted) {
+    const Induction *tested = counted->tested;
+    int64_t from = 0, to = 0;
+    int32_t scale = 0;
+    if (counted->goes_on != OP_NE)
+        return NULL;
+    const Value *base = split_offset(tested->start, &from);
+    Value *end = split_offset(counted->bound, &to);
+    if (!end)
+        return tested->step == -1 && from == to && base ? split_offset(tested->start, &from) : NULL;
+    for (int side = 0; side < 2 && end->op == OP_ADD; side++) {
+        int64_t inner = to;
+        Value *span = ir_source(ARG(end, !side));
+        if (!same_base(base, split_offset(ARG(end, side), &inner)) || inner != from)
+            continue;
+        if (tested->step == 1)
+            return span;
+        if ((ir_is_op_const(span, OP_MUL, &scale) && scale == tested->step) ||
+            (ir_is_op_const(span, OP_SHL, &scale) && scale < 16 && 1 << scale == tested->step))
+            return ARG(span, 0);
+    }
+    return NULL;
+}
+
+/* The comparison with which the way into the loop shows that the count is at least one, or OP_NE. */
+static Opcode guarded_relation(const Counted *counted, const Value *count) {
+    for (const Block *block = counted->loop->header; block->idom; block = block->idom) {
+        const Block *guard = block->idom;
+        const Value *test = guard->last->op == OP_BRANCH ? ARG(guard->last, 0) : NULL;
+        bool is_sole_way = block == counted->loop->header ? guard == counted->entry : block->preds.count == 1;
+        if (!test || !is_sole_way || !op_is(test->op, COMPARES))
+            continue;
+        Opcode op = guard->edges.items[0].to == block ? test->op : op_negated(test->op);
+        bool is_first = ir_source(ARG(test, 0)) == count && ir_is_const(ir_source(ARG(test, 1)), 0);
+        if (!is_first && !(ir_source(ARG(test, 1)) == count && ir_is_const(ir_source(ARG(test, 0)), 0)))
+            continue;
+        op = is_first ? op : op_swapped(op);
+        if (op == OP_GT || op == OP_NE || op == OP_GTU)
+            return op == OP_GT || !(ir_possible_bits(count) >> 31) ? OP_LT : OP_LTU;
+    }
+    return OP_NE;
+}
+
+static Induction add_counter(const Counted *counted) {
+    Function *function = counted->function;
+    Block *header = counted->loop->header;
+    Induction counter = {ir_param(function, header, CLASS_I32),
+                         ir_emit_const(function, counted->entry->last, 0), NULL, 1};
+    counter.next =
+        ir_emit(function, counted->test, OP_ADD, counter.param, ir_emit_const(function, counted->test, 1));
+    counter.param->home = counter.next->home = counter.start->home = counted->tested->param->home;
+    PUSH(function->arena, ir_edge_to(counted->entry, header)->args, counter.start);
+    PUSH(function->arena, ir_edge_to(counted->latch, header)->args, counter.next);
+    return counter;
+}
+
+/* The induction's value plus `ahead` steps, computed from the counter just before a use. */
+static Value *from_counter(Function *function, Value *place, const Induction *induction,
+                           const Induction *counter, int ahead) {
+    int64_t offset = (int64_t)induction->step * (ahead - ir_source(counter->start)->imm);
+    Value *base = split_offset(induction->start, &offset), *sum = counter->param;
+    if (induction->step != 1)
+        sum = ir_emit(function, place, OP_MUL, sum, ir_emit_const(function, place, induction->step));
+    if (base && op_is(base->op, LEAF)) {
+        base = ir_insert_before(place, ir_clone(function, base));
+        base->imm = 0;
+        base->home = HOME_NONE;
+    }
+    sum = base ? ir_emit(function, place, OP_ADD, base, sum) : sum;
+    return offset ? ir_emit(function, place, OP_ADD, sum, ir_emit_const(function, place, offset)) : sum;
+}
+
+static void replace_uses(Function *function, const Value *value, const Induction *induction,
+                         const Induction *counter, int ahead) {
+    EACH_USE (use, value) {
+        if (use->user == induction->next || use->param == induction->param || *use->slot != value)
+            continue;
+        if (!use->param && use->user->op == OP_COPY)
+            replace_uses(function, use->user, induction, counter, ahead);
+        else
+            *use->slot = from_counter(function, use->user, induction, counter, ahead);
+    }
+}
+
+static const Induction *own_counter(const Counted *counted) {
+    EACH (i, counted->inductions) {
+        const Induction *induction = &counted->inductions.items[i];
+        if (induction->step == 1 && ir_source(induction->start)->op == OP_CONST)
+            return induction;
+    }
+    return NULL;
+}
+
+typedef struct {
+    const Counted *counted;
+    const Induction *counter;
+    int64_t trips;
+    Value *count;
+} Plan;
+
+static bool has_no_counter(const void *site) {
+    const Plan *plan = site;
+    return !plan->counter && !plan->trips && !plan->count;
+}
+
+static bool has_nothing_to_index(const void *site) {
+    const Plan *plan = site;
+    return plan->counter && plan->counted->inductions.count == 1;
+}
+
+static const Gate indexed_gates[] = {
+    {"has-a-count", "the loop has no counter, and its number of trips does not show", false, has_no_counter},
+    {"has-something-to-index", "the counter is all that the loop steps", false, has_nothing_to_index},
+};
+const GateTable indexed_table = GATE_TABLE("indexed", indexed_gates);
+
+static void count_up(const Plan *plan, const Induction *counter) {
+    const Counted *counted = plan->counted;
+    Function *function = counted->function;
+    Opcode op = plan->trips ? OP_LT : guarded_relation(counted, plan->count);
+    bool holds_inside = ir_loop_contains(counted->loop, counted->test->uses->user->block->edges.items[0].to);
+    Value *bound = plan->trips ? ir_emit_const(function, counted->test, plan->trips) : plan->count;
+    ir_become(function, counted->test, holds_inside ? op : op_negated(op), counter->next, bound);
+}
+
+static bool is_step_only(const Counted *counted, const Induction *induction) {
+    return induction == counted->tested && induction->param->use_count == 1;
+}
+
+static bool index_loop(Lift *lift, Function *function, const Loop *loop) {
+    Counted counted = {.function = function, .loop = loop};
+    if (!find_ends(&counted))
+        return false;
+    find_inductions(&counted);
+    EACH (i, loop->blocks)
+        find_test(&counted, loop->blocks.items[i]);
+    if (!counted.inductions.count)
+        return false;
+    Plan plan = {&counted, own_counter(&counted), 0, NULL};
+    if (counted.test && !plan.counter) {
+        plan.trips = constant_trips(&counted);
+        plan.count = plan.trips ? NULL : variable_trips(&counted);
+    }
+    if (first_rejection(lift, &indexed_table, &plan))
+        return false;
+    Site site = {.variation = &indexed,
+                 .at = loop->header->at,
+                 .options = 2,
+                 .from = counted.entry->at,
+                 .to = LAST(loop->blocks)->last->at};
+    if (choose(lift, site))
+        return false;
+    Induction counter = plan.counter ? *plan.counter : add_counter(&counted);
+    EACH (i, counted.inductions) {
+        const Induction *induction = &counted.inductions.items[i];
+        site = (Site){&stepped, induction->next->at, 0,      is_step_only(&counted, induction) ? 1 : 2,
+                      0,        site.from,           site.to};
+        if (induction->param == counter.param || choose(lift, site))
+            continue;
+        replace_uses(function, induction->param, induction, &counter, 0);
+        replace_uses(function, induction->next, induction, &counter, 1);
+    }
+    if (!plan.counter)
+        count_up(&plan, &counter);
+    return true;
+}
+
+/* Inner loops first: their pointers start from the outer loop's. */
+static void index_loops(Lift *lift, Function *function) {
+    for (int i = function->loops.count - 1; i >= 0; i--)
+        if (index_loop(lift, function, function->loops.items[i]))
+            ir_analyse(function);
+}
+
+const Pass induction_pass = {"induction", "turns stepped pointers and reversed counters back into an index",
+                             index_loops};

@@ -1,0 +1,95 @@
+/* Undoes store forwarding: where the source stored a value and read it back, the compiler kept the
+ * register. Reading it back again needs no local. */
+#include "ir/alias.h"
+#include "ir/bits.h"
+#include "ir/lift.h"
+#include "ir/liveness.h"
+
+const Variation reread_stored = {
+    "reread-stored", "a value that was just stored is read back from memory, or is kept in a local", 40};
+
+static bool clobbers(const Value *operation, const void *store) {
+    return ir_may_clobber(operation, store);
+}
+
+static bool converts_to_width(const Use *use, const Value *store) {
+    return (use->user->op == OP_ZEXT || use->user->op == OP_SEXT) && use->user->width == store->width;
+}
+
+typedef struct {
+    const Function *function;
+    const Value *store;
+} Forwarding;
+
+static bool needs_more_bytes(const void *site) {
+    const Value *store = ((const Forwarding *)site)->store, *value = ARG(store, 1);
+    if (store->width >= 4 || ir_is_extended(value, store->width, false))
+        return false;
+    for (const Use *use = value->uses->next; use; use = use->next) {
+        int32_t mask = 0;
+        const Value *user = use->user;
+        bool is_narrow_store = user->op == OP_STORE && user->width <= store->width && ARG(user, 0) != value;
+        bool is_masked =
+            ir_is_op_const(user, OP_AND, &mask) && !((uint32_t)mask & ~low_mask(store->width * 8));
+        if (use->param || !(converts_to_width(use, store) || is_narrow_store || is_masked))
+            return true;
+    }
+    return false;
+}
+
+static bool place_may_change(const void *site) {
+    const Forwarding *forwarding = site;
+    const Value *store = forwarding->store;
+    for (const Use *use = ARG(store, 1)->uses->next; use; use = use->next)
+        if (!ir_dominates(store->block, use->user->block) || use->user == store ||
+            ir_any_between(forwarding->function, store, use->user, clobbers, store))
+            return true;
+    return false;
+}
+
+static const Gate reread_gates[] = {
+    {"stored-bytes-suffice", "a later use needs bytes that the store dropped", true, needs_more_bytes},
+    {"place-is-unchanged", "something may write the place before a later use", true, place_may_change},
+};
+const GateTable reread_table = GATE_TABLE("reread", reread_gates);
+
+static void read_back(Function *function, const Value *store) {
+    for (const Use *use = ARG(store, 1)->uses->next; use; use = use->next) {
+        Value *load = ir_value(function, OP_LOAD, ARG(store, 1)->cls, ARG(store, 0), NULL);
+        load->imm = store->imm;
+        load->width = store->width;
+        load->is_signed = use->user->op == OP_SEXT && converts_to_width(use, store);
+        *use->slot = ir_insert_before(use->user, load);
+    }
+}
+
+/* An assignment fetches its destination first, so a value computed after that had no local. */
+static bool destination_comes_first(const Value *store) {
+    const Value *value = ARG(store, 1);
+    for (const Value *between = value->next; between != store; between = between->next)
+        if (between->op == OP_SYMBOL || op_is(between->op, READS | WRITES))
+            return false;
+    return value->op != OP_CALL && (value->op != OP_ZEXT || ir_place(store).base == NULL);
+}
+
+static void reread_stores(Lift *lift, Function *function) {
+    Values stores = {0};
+    EACH_BLOCK (block, function)
+        EACH_OP (store, block) {
+            const Value *value = store->op == OP_STORE ? ARG(store, 1) : NULL;
+            if (!value || store->is_volatile || store->bit_size || value->use_count < 2 ||
+                value->uses->user != store || value->block != block || value->op == OP_PARAM ||
+                op_is(value->op, LEAF) || ir_feeds_param(value) ||
+                first_rejection(lift, &reread_table, &(Forwarding){function, store}))
+                continue;
+            bool is_evident = behaves(lift, BEHAVIOUR_EVALUATION_ORDER) && destination_comes_first(store);
+            if (is_evident != choose_for(lift, &reread_stored, value, 2))
+                PUSH(lift->arena, stores, store);
+        }
+    EACH (i, stores)
+        if (ARG(stores.items[i], 1)->uses)
+            read_back(function, stores.items[i]);
+}
+
+const Pass rereads_pass = {"rereads", "reads back from memory what the compiler kept in a register",
+                           reread_stores};
