@@ -31,7 +31,8 @@ static bool needs_more_bytes(const void *site) {
         bool is_narrow_store = user->op == OP_STORE && user->width <= store->width && ARG(user, 0) != value;
         bool is_masked =
             ir_is_op_const(user, OP_AND, &mask) && !((uint32_t)mask & ~low_mask(store->width * 8));
-        if (use->param || !(converts_to_width(use, store) || is_narrow_store || is_masked))
+        bool is_narrower = (user->op == OP_ZEXT || user->op == OP_SEXT) && user->width <= store->width;
+        if (use->param || !(is_narrower || is_narrow_store || is_masked))
             return true;
     }
     return false;
@@ -55,11 +56,16 @@ const GateTable reread_table = GATE_TABLE("reread", reread_gates);
 
 static void read_back(Function *function, const Value *store) {
     for (const Use *use = ARG(store, 1)->uses->next; use; use = use->next) {
-        Value *load = ir_value(function, OP_LOAD, ARG(store, 1)->cls, ARG(store, 0), NULL);
+        Value *user = use->user, *load = user;
+        bool is_conversion = converts_to_width(use, store), is_signed = is_conversion && user->op == OP_SEXT;
+        if (is_conversion && user->cls == CLASS_I32)
+            ir_become(function, user, OP_LOAD, ARG(store, 0), NULL);
+        else
+            load = *use->slot =
+                ir_insert_before(user, ir_value(function, OP_LOAD, ARG(store, 1)->cls, ARG(store, 0), NULL));
         load->imm = store->imm;
         load->width = store->width;
-        load->is_signed = use->user->op == OP_SEXT && converts_to_width(use, store);
-        *use->slot = ir_insert_before(use->user, load);
+        load->is_signed = is_signed && store->width < 4;
     }
 }
 
@@ -73,9 +79,8 @@ static bool destination_comes_first(const Value *store) {
 }
 
 static void reread_stores(Lift *lift, Function *function) {
-    Values stores = {0};
     EACH_BLOCK (block, function)
-        EACH_OP (store, block) {
+        for (const Value *store = block->first; store; store = store->next) {
             const Value *value = store->op == OP_STORE ? ARG(store, 1) : NULL;
             if (!value || store->is_volatile || store->bit_size || value->use_count < 2 ||
                 value->uses->user != store || value->block != block || value->op == OP_PARAM ||
@@ -83,12 +88,11 @@ static void reread_stores(Lift *lift, Function *function) {
                 first_rejection(lift, &reread_table, &(Forwarding){function, store}))
                 continue;
             bool is_evident = behaves(lift, BEHAVIOUR_EVALUATION_ORDER) && destination_comes_first(store);
-            if (is_evident != choose_for(lift, &reread_stored, value, 2))
-                PUSH(lift->arena, stores, store);
+            if (is_evident == choose_for(lift, &reread_stored, value, 2))
+                continue;
+            read_back(function, store);
+            ir_analyse(function);
         }
-    EACH (i, stores)
-        if (ARG(stores.items[i], 1)->uses)
-            read_back(function, stores.items[i]);
 }
 
 const Pass rereads_pass = {"rereads", "reads back from memory what the compiler kept in a register",

@@ -66,10 +66,23 @@ static void unwrap_truth_test(Function *function, Value *value) {
                   ARG(inner, 1));
 }
 
+/* An access that has no form with a displacement takes it from a register. */
+static void fold_displacement(Value *access) {
+    Value *sum = ARG(access, 0);
+    int32_t offset = 0;
+    if (sum->home != HOME_NONE || sum->at != access->at || !ir_is_op_const(sum, OP_ADD, &offset) ||
+        offset < 0 || offset > 0xffff)
+        return;
+    ARG(access, 0) = ARG(sum, 0);
+    access->imm += offset;
+}
+
 static void simplify_value(Lift *lift, Function *function, Value *value) {
     int32_t constant = 0;
     EACH (i, value->args)
         ARG(value, i) = ir_resolve(ARG(value, i));
+    if (value->op == OP_LOAD || value->op == OP_STORE)
+        fold_displacement(value);
     if (value->op == OP_COPY && ir_source(value)->op == OP_CONST && value->cls == CLASS_I32) {
         ir_become_const(value, ir_source(value)->imm);
         return;

@@ -74,7 +74,7 @@ static bool is_inner_test(const Dispatch *dispatch, const Block *from, const Blo
         return false;
     EACH_OP (value, block) {
         bool is_own = value == block->last || value == ARG(block->last, 0) || value == tested_value(block) ||
-                      value->op == OP_CONST;
+                      (value->op == OP_CONST && !ir_feeds_param(value));
         if (!is_own && (in_order || !can_hoist(dispatch, value)))
             return false;
     }

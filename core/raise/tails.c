@@ -87,7 +87,7 @@ static void sink_prefix(Function *function, Block *join, Value *stop) {
 
 typedef struct {
     Block *join;
-    Value *stops[MOST_STATEMENTS]; /* each just after a store or a call */
+    Value *stops[MOST_STATEMENTS]; /* each just after a statement */
     int count;
 } Tail;
 
@@ -105,9 +105,20 @@ static bool has_no_statement(const void *site) {
 
 static const Gate tail_gates[] = {
     {"not-a-loop-header", "copying a loop's first statements would rotate it", true, heads_loop},
-    {"opens-with-a-statement", "there is no store or call near the start to copy", false, has_no_statement},
+    {"opens-with-a-statement", "no statement ends near the start", false, has_no_statement},
 };
 const GateTable tail_table = GATE_TABLE("unmerge", tail_gates);
+
+/* A store, a call, or a value that goes on to be a variable or the result. */
+static bool ends_statement(const Value *value) {
+    if (!value->use_count)
+        return true;
+    const Value *user = value->uses->user;
+    if (op_is(value->op, LEAF | COMPARES) ||
+        (value->op == OP_ADD && (user->op == OP_LOAD || user->op == OP_STORE)))
+        return false;
+    return value->use_count > 1 || user->block != value->block || user == value->block->last;
+}
 
 static Tail tail_of(Block *join) {
     Tail tail = {.join = join};
@@ -115,7 +126,7 @@ static Tail tail_of(Block *join) {
     for (Value *value = join->first;
          value != join->last && length < LONGEST_TAIL && tail.count < MOST_STATEMENTS;
          value = value->next, length++)
-        if (op_is(value->op, WRITES) && !value->use_count)
+        if (ends_statement(value))
             tail.stops[tail.count++] = value->next;
     return tail;
 }
@@ -125,8 +136,11 @@ static bool is_fragment(const Value *param) {
     if (param->use_count > 2)
         return false;
     const Value *user = param->uses->user;
-    if (user->op == OP_CALL || ((user->op == OP_STORE || user->op == OP_LOAD) && ARG(user, 0) == param))
+    if ((user->op == OP_CALL && param->use_count == 1) ||
+        ((user->op == OP_STORE || user->op == OP_LOAD) && ARG(user, 0) == param))
         return true;
+    if (user->op == OP_SEXT || user->op == OP_ZEXT || op_is(user->op, COMPARES) || param->use_count > 1)
+        return false;
     int index = ir_param_index(param);
     EACH (i, param->block->preds) {
         const Block *pred = param->block->preds.items[i];

@@ -19,12 +19,12 @@ typedef struct {
 
 static void add_part(const Facts *facts, Sum *sum, const Value *value, bool is_offset) {
     int32_t scale = 0;
-    Term term = {value, 1};
+    Term term = {value, 1, value};
     if (!is_named(facts, value) && ir_is_op_const(value, OP_SHL, &scale) && scale >= 0 && scale < 20)
-        term = (Term){ARG(value, 0), 1U << scale};
+        term = (Term){ARG(value, 0), 1U << scale, value};
     else if (!is_named(facts, value) && ir_is_op_const(value, OP_MUL, &scale) && scale > 0 &&
              scale < FARTHEST_MEMBER)
-        term = (Term){ARG(value, 0), (uint32_t)scale};
+        term = (Term){ARG(value, 0), (uint32_t)scale, value};
     sum->overflows |= sum->count == MOST_PARTS;
     if (sum->overflows)
         return;
@@ -111,21 +111,17 @@ static void add_term(Address *address, Term term) {
     address->terms[place] = term;
 }
 
-static bool is_object(const Facts *facts, const Value *base) {
-    return (base->op == OP_FRAME || (base->op == OP_SYMBOL && !base->imm)) && !is_named(facts, base);
-}
-
 static void read_form(const Facts *facts, Address *address, const Sum *sum, int base) {
     const Term *outer = &address->terms[0];
     bool fits_element = address->offset < (int32_t)outer->stride;
     address->has_early_offset = sum->is_offset[base];
-    if (is_object(facts, address->base)) {
-        const Value *index = outer->index;
+    if (address->has_addend) {
+        const Value *index = outer->scaled;
         address->indexes_base = fits_element;
         address->has_late_base = behaves(facts->lift, BEHAVIOUR_EVALUATION_ORDER) &&
                                  address->base->op == OP_SYMBOL && !is_named(facts, index) &&
-                                 address->base->block == index->block &&
-                                 address->base->position > index->position && index->use_count == 1;
+                                 address->base->block == index->block && address->base->at > index->at &&
+                                 index->use_count == 1;
     } else if (!behaves(facts->lift, BEHAVIOUR_EVALUATION_ORDER)) {
         address->indexes_base = fits_element;
     } else if (!address->has_early_offset) {
@@ -134,7 +130,7 @@ static void read_form(const Facts *facts, Address *address, const Sum *sum, int 
     }
 }
 
-static Address *address_of(Facts *facts, const Sum *sum, int least_rank) {
+static Address *address_of(Facts *facts, const Sum *sum, int least_rank, bool is_access) {
     int base = -1, best = least_rank - 1;
     for (int i = 0; i < sum->count; i++) {
         int rank = sum->parts[i].stride == 1 ? base_rank(facts, sum->parts[i].index, 3) : -1;
@@ -149,10 +145,12 @@ static Address *address_of(Facts *facts, const Sum *sum, int least_rank) {
     Address *address = NEW(facts->arena, Address);
     address->base = sum->parts[base].index;
     address->offset = offset;
-    if (address->base->op == OP_FRAME && !is_named(facts, address->base))
-        address->offset += (int32_t)address->base->imm;
-    if (address->base->op == OP_SYMBOL && !is_named(facts, address->base) &&
-        !behaves(facts->lift, BEHAVIOUR_EVALUATION_ORDER))
+    /* An addend in the pool was folded there, which for an access takes a pointer of its own. */
+    bool keeps_addend =
+        address->base->op == OP_SYMBOL && is_access && behaves(facts->lift, BEHAVIOUR_EVALUATION_ORDER);
+    address->has_addend = op_is(address->base->op, LEAF) && !is_named(facts, address->base) &&
+                          !(keeps_addend && address->base->imm);
+    if (address->has_addend)
         address->offset += (int32_t)address->base->imm;
     for (int i = 0; i < sum->count; i++)
         if (i != base)
@@ -170,7 +168,7 @@ static Address *vary_form(Facts *facts, Address *address, const Value *top) {
     int form = choose_for(facts->lift, &address_form, top, address->term_count ? FORM_COUNT : 2);
     if (form == FORM_ARITHMETIC || (form && !address->term_count))
         return NULL;
-    if (form == FORM_OTHER_ROOT && is_object(facts, address->base))
+    if (form == FORM_OTHER_ROOT && address->has_addend)
         address->has_late_base ^= true;
     else if (form == FORM_OTHER_ROOT)
         address->indexes_base ^= true;
@@ -178,11 +176,20 @@ static Address *vary_form(Facts *facts, Address *address, const Value *top) {
     return address;
 }
 
+/* A constant stored to a member is cut down to its width first; one stored through a pointer is not. */
+static bool stores_whole_constant(const Facts *facts, const Value *access) {
+    return access->op == OP_STORE && access->width == 1 && !access->bit_size &&
+           ARG(access, 1)->op == OP_CONST && ARG(access, 1)->imm < -1 && ARG(access, 0)->op != OP_SYMBOL &&
+           behaves(facts->lift, BEHAVIOUR_EVALUATION_ORDER);
+}
+
 static void find_access(Facts *facts, const Value *access) {
     Sum sum = {.offset = (uint32_t)access->imm};
     const Value *top = ARG(access, 0);
     add_value(facts, &sum, top, false);
-    Address *address = address_of(facts, &sum, sum.count == 1 ? 0 : 1);
+    Address *address = address_of(facts, &sum, sum.count == 1 ? 0 : 1, true);
+    if (address && !address->offset && !address->term_count && stores_whole_constant(facts, access))
+        return;
     FACTS(facts, access)->address = vary_form(facts, address, top->op == OP_ADD ? top : access);
 }
 
@@ -196,7 +203,7 @@ static void find_pointer(Facts *facts, const Value *addition) {
         return;
     Sum sum = {0};
     add_operands(facts, &sum, addition);
-    Address *address = address_of(facts, &sum, is_dereferenced(facts, addition) ? 2 : 4);
+    Address *address = address_of(facts, &sum, is_dereferenced(facts, addition) ? 2 : 4, false);
     FACTS(facts, addition)->address = vary_form(facts, address, addition);
 }
 

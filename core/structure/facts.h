@@ -20,6 +20,7 @@ typedef struct {
 typedef struct {
     const Value *index;
     uint32_t stride;
+    const Value *scaled; /* the index times the stride */
 } Term;
 
 /* base + terms + offset */
@@ -30,6 +31,7 @@ typedef struct {
     int32_t offset;
     bool indexes_base;     /* the first term steps the base itself, not an array inside it */
     bool has_early_offset; /* the offset was added to the base before any term */
+    bool has_addend;       /* the offset includes the base leaf's own */
     bool has_late_base;    /* a symbol was fetched after the terms were computed */
 } Address;
 

@@ -212,6 +212,7 @@ static int by_position(const void *left, const void *right) {
 /* A size of 0 leaves the end open. */
 static void fill_record(Layout *layout, Type *type, Slots *slots, uint32_t size) {
     Builder builder = {layout, type, 0, 4};
+    bool has_parts = false;
     if (slots->count)
         qsort(slots->items, (size_t)slots->count, sizeof(Slot), by_position);
     EACH (i, *slots) {
@@ -220,12 +221,16 @@ static void fill_record(Layout *layout, Type *type, Slots *slots, uint32_t size)
         if (slot->offset < 0 || slot->indexes_base || offset % width ||
             slot_position(layout, slot) < builder.bits || (size && (offset + width > size || size % width)))
             continue;
+        has_parts |= slot->bit_size;
         if (slot->rank)
             add_array(&builder, slots, i, size);
         else if (!add_embedded(&builder, slots, i, size))
             add_scalar(&builder, slot);
     }
     uint32_t unit = builder.alignment * 8;
+    /* A struct that fits a register or two is accessed as one, which changes the code for its parts. */
+    if (!size && has_parts && builder.bits <= 64 && behaves(layout->lift, BEHAVIOUR_PADS_STRUCTS))
+        size = 12;
     pad(&builder, size ? size * 8 : MAX((builder.bits + unit - 1) / unit, 1) * unit);
     type->size = builder.bits / 8;
 }

@@ -147,19 +147,16 @@ static Expr *in_bytes(Speller *speller, Expr *pointer, Rest rest) {
                                    : plus(arena, bytes, index);
 }
 
-static Expr *spell_base(Speller *speller, const Value *base) {
-    const ValueFacts *facts = FACTS(speller->facts, base);
-    bool absorbs_addend = base->op == OP_FRAME ||
-                          (base->op == OP_SYMBOL && !behaves(speller->lift, BEHAVIOUR_EVALUATION_ORDER));
-    if (absorbs_addend && !is_named(speller->facts, base))
+static Expr *spell_base(Speller *speller, const Address *address) {
+    const Value *base = address->base;
+    if (address->has_addend)
         return object_address(speller, base);
+    Shape *shape = FACTS(speller->facts, base)->shape;
     Expr *pointer = spell_use(speller, base, 4);
-    bool is_untyped = !expr_is_pointer(pointer) || base->op == OP_SYMBOL
-                          ? base->imm || !expr_is_pointer(pointer)
-                          : pointer->type->target->kind == TYPE_VOID;
-    if (is_untyped && facts->shape && !is_named(speller->facts, base))
-        return expr_cast(speller->arena,
-                         type_pointer(speller->arena, shape_pointee(&speller->layout, facts->shape)),
+    bool is_untyped =
+        !expr_is_pointer(pointer) || base->op == OP_SYMBOL || pointer->type->target->kind == TYPE_VOID;
+    if (is_untyped && shape && !is_named(speller->facts, base))
+        return expr_cast(speller->arena, type_pointer(speller->arena, shape_pointee(&speller->layout, shape)),
                          pointer);
     return pointer;
 }
@@ -219,7 +216,7 @@ Expr *spell_access(Speller *speller, const Value *access) {
                  access->op == OP_LOAD && !speller->layout.big_endian && !slot->is_volatile &&
                      !slot->bit_size,
                  address->has_late_base};
-    Expr *base = spell_base(speller, address->base);
+    Expr *base = spell_base(speller, address);
     if (ignores_type(speller, access, base, rest))
         return at_pointer(speller, in_bytes(speller, base, rest), slot);
     /* A pointer that is only stepped over does not index the arrays inside it, and the reverse. */
@@ -237,7 +234,7 @@ Expr *spell_pointer(Speller *speller, const Value *value) {
     const Address *address = FACTS(speller->facts, value)->address;
     Rest rest = address ? (Rest){address->offset, address->terms, address->term_count}
                         : (Rest){.offset = (int32_t)value->imm};
-    Expr *base = address ? spell_base(speller, address->base) : object_address(speller, value);
+    Expr *base = address ? spell_base(speller, address) : object_address(speller, value);
     if (!address && !rest.offset)
         return base;
     Path path = {.speller = speller, .slot = &(Slot){0}};

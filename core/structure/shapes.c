@@ -73,17 +73,14 @@ static bool is_code(const Facts *facts, const Symbol *symbol) {
 
 /* The shape of the address that a leaf spells. */
 static Shape *leaf_shape(Facts *facts, const Value *leaf) {
-    bool keeps_addend = leaf->imm && behaves(facts->lift, BEHAVIOUR_EVALUATION_ORDER);
-    if (leaf->op == OP_FRAME)
-        return shape_in(facts, &facts->object_shapes[leaf->object->id], leaf->at);
-    if (keeps_addend)
-        return shape_in(facts, &FACTS(facts, leaf)->shape, leaf->at);
-    return shape_in(facts, &facts->symbol_shapes[leaf->symbol->id], leaf->at);
+    return shape_in(facts,
+                    leaf->op == OP_FRAME ? &facts->object_shapes[leaf->object->id]
+                                         : &facts->symbol_shapes[leaf->symbol->id],
+                    leaf->at);
 }
 
-static Shape *base_shape(Facts *facts, const Value *base) {
-    bool is_leaf = (base->op == OP_SYMBOL || base->op == OP_FRAME) && !is_named(facts, base);
-    return is_leaf ? leaf_shape(facts, base) : shape_of(facts, base);
+static Shape *base_shape(Facts *facts, const Address *address) {
+    return address->has_addend ? leaf_shape(facts, address->base) : shape_of(facts, address->base);
 }
 
 /* Lets a destination take on what is known of a value put into it. */
@@ -100,9 +97,17 @@ static void flow(Facts *facts, Shape *destination, const Value *value, bool is_d
     }
 }
 
+/* A constant that meets an unsigned narrow place is cut down to its width. */
+static bool has_negative_constant(const Value *stored) {
+    if (stored->op == OP_OR)
+        return has_negative_constant(ARG(stored, 0));
+    const Value *constant = stored->op == OP_AND ? ARG(stored, 1) : stored;
+    return constant->op == OP_CONST && constant->imm < 0;
+}
+
 static int sign_vote(const Facts *facts, const Value *access) {
     if (access->op != OP_LOAD)
-        return ARG(access, 1)->op == OP_CONST && ARG(access, 1)->imm < 0;
+        return has_negative_constant(ARG(access, 1));
     if (access->is_signed)
         return 4;
     int votes = FACTS(facts, access)->demand > access->width ? -3 : 0;
@@ -142,13 +147,13 @@ static void note_access(Facts *facts, const Value *access) {
     else if (access->width >= 4)
         flow(facts, slot->content, ARG(access, 1), false);
     if (address)
-        add_slot(facts, base_shape(facts, address->base), slot);
+        add_slot(facts, base_shape(facts, address), slot);
 }
 
 static void note_pointer(Facts *facts, const Value *addition) {
     const Address *address = FACTS(facts, addition)->address;
     Slot *slot = FACTS(facts, addition)->slot = new_slot(facts, addition);
-    Shape *own = shape_of(facts, addition), *base = base_shape(facts, address->base);
+    Shape *own = shape_of(facts, addition), *base = base_shape(facts, address);
     own->is_pointer = true;
     if (own == base && !address->term_count) {
         base->step =
@@ -160,7 +165,8 @@ static void note_pointer(Facts *facts, const Value *addition) {
         unify(facts, base, own);
     } else if (own != base) {
         unify(facts, own, slot->content);
-        own->step = own->step || address->term_count != 1 ? own->step : slot->strides[0];
+        own->step =
+            own->step || address->term_count != 1 || slot->indexes_base ? own->step : slot->strides[0];
     }
     add_slot(facts, base, slot);
 }
@@ -188,8 +194,6 @@ static void note_value(Facts *facts, const Value *value) {
     const Variable *variable = FACTS(facts, value)->variable;
     if (value->op == OP_LOAD || value->op == OP_STORE)
         note_access(facts, value);
-    else if (FACTS(facts, value)->address)
-        note_pointer(facts, value);
     else if (op_is(value->op, SIGNED | UNSIGNED))
         note_signedness(facts, value);
     else if (value->op == OP_COPY)
@@ -226,4 +230,9 @@ void find_shapes(Facts *facts) {
                 flow(facts, shape_of(facts, edge->to->params.items[i]), edge->args.items[i], false);
         }
     }
+    /* Last, when it is known which sums come back to their own base. */
+    EACH_BLOCK (block, function)
+        EACH_OP (value, block)
+            if (value->op == OP_ADD && FACTS(facts, value)->address)
+                note_pointer(facts, value);
 }

@@ -278,6 +278,8 @@ static bool is_taken_pointer(const Value *value) {
         return false;
     if (ir_is_op_const(value, OP_ADD, &offset))
         return is_displaced && value->home != HOME_NONE && value->at != value->uses->user->at;
+    if (ARG(value, 1)->op == OP_SYMBOL && ARG(value, 1)->imm)
+        return true;
     return is_displaced && ir_is_op_const(ARG(value, 1), OP_ADD, &offset) &&
            is_scaled_index(ARG(ARG(value, 1), 0));
 }
@@ -287,7 +289,7 @@ static int tree_start(const Facts *facts, const Value *value, const Value *skipp
     EACH (i, value->args) {
         const Value *operand = ARG(value, i);
         if (depth && operand != skipped && operand->block == value->block && operand->uses->user == value &&
-            !FACTS(facts, operand)->variable)
+            !FACTS(facts, operand)->variable && (operand->use_count == 1 || op_is(operand->op, LEAF | READS)))
             start = MIN(start, tree_start(facts, operand, skipped, depth - 1));
     }
     return start;
@@ -386,6 +388,26 @@ static bool repeats_well(const Inlining *inlining) {
     return size_of(facts, value, LOOK_DEPTH) <= 3 && op_is(value->op, COMPARES);
 }
 
+/* Whether work that is no part of the user stands between the value and it. A compiler finishes one
+ * operand before it starts the next, so the value waited in a local. */
+static bool waits_for_its_user(const Facts *facts, const Value *value) {
+    const Value *user = value->uses->user;
+    bool is_displaced = false;
+    if (op_is(user->op, READS | WRITES | ENDS) || user->block != value->block || value->op == OP_CALL ||
+        only_addresses(user, &is_displaced) || is_scaled_index(user) ||
+        (value->op == OP_LOAD && (user->op == OP_SEXT || user->op == OP_ZEXT)))
+        return false;
+    for (const Value *other = value->next; other != user; other = other->next) {
+        const Value *above = other;
+        while (above->uses && above->block == user->block && above->position < user->position)
+            above = above->uses->user;
+        if (above != user && !op_is(other->op, LEAF) && !is_member_offset(other) &&
+            !is_statement(facts, other) && other->at != user->at)
+            return true;
+    }
+    return false;
+}
+
 static bool had_name_in_order(const Inlining *inlining) {
     const Facts *facts = inlining->facts;
     const Value *value = inlining->value;
@@ -397,7 +419,9 @@ static bool had_name_in_order(const Inlining *inlining) {
     if (precedes_statement(inlining, true) || is_out_of_order(facts, value) || was_widened(value) ||
         precedes_its_array(value) || escaped_folding(value) || is_taken_pointer(value))
         return true;
-    return value->use_count > 1 && !repeats_well(inlining) && !is_mid_statement(inlining);
+    if (value->use_count == 1)
+        return waits_for_its_user(facts, value);
+    return !repeats_well(inlining) && !is_mid_statement(inlining);
 }
 
 /* Otherwise its register may only be where a larger expression or an argument is being built. */
@@ -494,10 +518,7 @@ static bool leaf_gets_name(Facts *facts, const Value *leaf, const Values *points
         had |=
             leaf->op == OP_SYMBOL && ir_any_between(facts->function, leaf, leaf->uses->user, is_call, NULL);
     if (behaves(facts->lift, BEHAVIOUR_EVALUATION_ORDER)) {
-        const Value *user = leaf->uses->user;
-        /* A constant stored narrow is cut down to that width, unless it comes from a variable. */
-        had |= leaf->op == OP_CONST && leaf->imm < -1 && user->op == OP_STORE && user->width == 1 &&
-               !user->bit_size;
+
         had |= served_loop(leaf) && !is_hoisted(leaf);
     }
     if (!is_base && !is_early && leaf->use_count == 1 && leaf->uses->user->op == OP_CALL)

@@ -311,6 +311,33 @@ static bool is_compared_unsigned(const Variable *variable) {
     return false;
 }
 
+/* A variable whose upper bytes are never read may be narrow too. The compiler then merged the
+ * assignment's conversion into the reading's. */
+static void find_truncated_width(Facts *facts, Variable *variable, const Value *first) {
+    const Value *reading = NULL;
+    int demand = 0;
+    bool only_signed = true;
+    EACH (i, variable->values)
+        EACH_USE (use, variable->values.items[i]) {
+            const Value *user = use->user;
+            if (use->param && FACTS(facts, use->param)->variable == variable)
+                continue;
+            demand = MAX(demand, use->param ? 4
+                                            : operand_demand(user, (int)(use->slot - user->args.items),
+                                                             FACTS(facts, user)->demand));
+            only_signed &= user->op == OP_SEXT;
+            reading = user->op == OP_SEXT || user->op == OP_ZEXT ? user : reading;
+        }
+    if (variable->parameter || demand == 0 || demand > 2 ||
+        (first->op == OP_CONST && variable->values.count == 1))
+        return;
+    bool is_evident = only_signed && behaves(facts->lift, BEHAVIOUR_NARROW_LOCALS_UNSIGNED);
+    if (is_evident != choose_for(facts->lift, &local_width, first, 2)) {
+        variable->width = demand;
+        variable->is_signed = variable->holds_signed = reading && reading->op == OP_SEXT;
+    }
+}
+
 static void find_width(Facts *facts, Variable *variable, const Value *first) {
     bool is_evident = variable->parameter;
     if (variable->parameter) {
@@ -323,8 +350,10 @@ static void find_width(Facts *facts, Variable *variable, const Value *first) {
                 variable->width = width;
                 variable->holds_signed = sign;
             }
-    if (!variable->width)
+    if (!variable->width) {
+        find_truncated_width(facts, variable, first);
         return;
+    }
     /* A value that fits a byte may still have been converted to a halfword. */
     EACH (i, variable->values)
         if (!variable->parameter && converts_to(facts, variable->values.items[i], 2))
