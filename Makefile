@@ -106,6 +106,7 @@ check: $(PROGRAM)
 
 baseline: $(PROGRAM)
 	$(PROGRAM) run -j $(JOBS) --out reports/baseline --force --verify $(BASELINE_TARGETS)
+	rm $(patsubst %,reports/baseline/%.csv.zst,aligned candidates timings)
 
 compare: $(PROGRAM)
 	@test -n '$(BASE)' || { echo 'usage: make compare BASE=<git revision> [RUN_FLAGS=...] [DIFF_FLAGS=...]' >&2; exit 2; }

@@ -32,6 +32,8 @@ static void keeps_out_what_a_batch_would_change(void **state) {
                                    "int x __attribute__((aligned(8)));",
                                    "#define A 1\nint x;",
                                    "int x; /* a */",
+                                   "\xef\xbb\xbfint x;",
+                                   "int x\\\ny;",
                                    "int f(void) { return 0;",
                                    "int x; } int y; {",
                                    "char *s = \"open;",

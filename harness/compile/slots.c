@@ -48,7 +48,8 @@ static Token token_at(const char *start) {
     const char *quote = start + (*start == 'L');
     if (*quote == '"' || *quote == '\'')
         return quoted_token(start, quote);
-    if (*start == '#' || (start[0] == '/' && (start[1] == '*' || start[1] == '/')))
+    /* Also a joined line, a carriage return and a byte order mark, which a bare compiler cannot read. */
+    if (strchr("#\\\r\xef", *start) || (start[0] == '/' && (start[1] == '*' || start[1] == '/')))
         return (Token){TOKEN_PREPROCESSOR, start, 1};
     if (!is_word_letter(*start))
         return (Token){TOKEN_OTHER, start, 1};

@@ -14,7 +14,7 @@ const char *slot_prefix(Arena *arena, int slot);
 /* The slot that a symbol belongs to, or -1. Sets *name to its real name. */
 int slot_of_symbol(const char *symbol, const char **name);
 
-/* Whether the text has a comment or a directive. */
+/* Whether the text has a comment, a directive, or anything else that only a preprocessor reads. */
 bool needs_preprocessor(const char *text);
 
 #endif

@@ -9,6 +9,7 @@
 
 void run_execute(Arena *arena, RunOptions options) {
     Plan plan = plan_make(arena, options);
+    stop_if_asked();
     RunWriter *writer = writer_open(arena, options.out, plan.settings, options.write_mode);
     if (!writer) {
         note("%s is complete already", options.out);

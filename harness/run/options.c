@@ -32,14 +32,6 @@ RunOptions run_options_default(Arena *arena) {
                         .cache_megabytes = DEFAULT_CACHE_MEGABYTES};
 }
 
-bool is_in_catalogue(Arena *arena, LbCatalogue catalogue, const char *name) {
-    const LbEntry *entries;
-    for (size_t index = 0, count = lb_catalogue(arena, catalogue, &entries); index < count; index++)
-        if (!strcmp(entries[index].name, name))
-            return true;
-    return false;
-}
-
 void run_options_check_disabled(Arena *arena, RunOptions *options) {
     Names known = {0}, required = {0}, distinct = {0};
     for (LbCatalogue catalogue = LB_PASSES; catalogue <= LB_BEHAVIOURS; catalogue++) {
@@ -64,6 +56,14 @@ static void record_number(Arena *arena, Settings *settings, const char *key, lon
     settings_set(arena, settings, key, arena_format(arena, "%ld", number));
 }
 
+/* Most runs hold no path of the machine that made them. */
+static const char *describe_cache(Arena *arena, const char *folder) {
+    const char *usual = default_cache_folder(arena);
+    if (!folder)
+        return "";
+    return usual && is_folder(usual) && !strcmp(path_absolute(arena, usual), folder) ? "default" : folder;
+}
+
 void run_options_record(Arena *arena, const RunOptions *options, Settings *settings) {
     settings_set(arena, settings, "option.mode", mode_names[options->mode]);
     if (options->mode == MODE_RANKED)
@@ -81,7 +81,7 @@ void run_options_record(Arena *arena, const RunOptions *options, Settings *setti
     record_number(arena, settings, "local.memory", options->memory_megabytes);
     record_number(arena, settings, "local.cache-size", options->cache_megabytes);
     settings_set(arena, settings, "local.batch", options->batches ? "yes" : "no");
-    settings_set(arena, settings, "local.cache", options->cache_folder ? options->cache_folder : "");
+    settings_set(arena, settings, "local.cache", describe_cache(arena, options->cache_folder));
 }
 
 static long recall_number(Settings settings, const char *key, long fallback, long most) {
@@ -115,7 +115,7 @@ RunOptions run_options_recall(Arena *arena, Settings settings) {
                *cache = settings_get(settings, "local.cache");
     options.lifter = lifter[0] ? lifter : NULL;
     /* A run from another machine names a cache that is not here. */
-    if (!cache[0] || is_folder(cache))
+    if (!cache[0] || (cache[0] == '/' && is_folder(cache)))
         options.cache_folder = cache[0] ? cache : NULL;
     return options;
 }

@@ -40,7 +40,6 @@ typedef struct {
 RunOptions run_options_default(Arena *arena);
 /* Sorts the disabled names, and fails on one that cannot be disabled. */
 void run_options_check_disabled(Arena *arena, RunOptions *options);
-bool is_in_catalogue(Arena *arena, LbCatalogue catalogue, const char *name);
 
 /* Corpora, targets and the lifter are recorded by the plan, which knows where they were found. */
 void run_options_record(Arena *arena, const RunOptions *options, Settings *settings);
