@@ -5,6 +5,7 @@
 #include "run/workshop.h"
 #include "util/message.h"
 
+#include <malloc.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -13,6 +14,7 @@ enum {
     MAX_HELD = 64,
     MAX_HELD_COST = 16 << 10, /* bounds the memory, and keeps a large function nearly to itself */
     ENOUGH_BUILDS = 192,
+    KEPT_HEAP_BYTES = 8 << 20,
     STARTS_PER_ROUND = 64 /* rows that need no batch still have to reach the cache */
 };
 
@@ -114,6 +116,9 @@ static Cache *open_cache(Arena *arena, const Worker *worker, const RunOptions *o
 }
 
 void worker_run(const Plan *plan, Queue *queue, int number, int pipe) {
+    /* Arenas come and go by the thousand; their pages need not go back to the kernel each time. */
+    mallopt(M_TRIM_THRESHOLD, KEPT_HEAP_BYTES);
+    mallopt(M_MMAP_THRESHOLD, KEPT_HEAP_BYTES / 2);
     Arena *arena = lb_arena_new();
     Worker worker = {workshop_open(plan), queue, number, fdopen(pipe, "wb"), {0}, 0, false};
     if (!worker.results)
