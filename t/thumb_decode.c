@@ -61,7 +61,9 @@ static const char *normalise(Arena *arena, char *listed) {
     for (char *rest, *word = strtok_r(listed, separators, &rest); word;
          word = strtok_r(NULL, separators, &rest))
         PUSH(arena, words, word);
-    const char *name = arena_format(arena, "%.*s", (int)strcspn(words.items[0], "."), words.items[0]);
+    if (!words.count)
+return "";
+const char *name = arena_format(arena, "%.*s", (int)strcspn(words.items[0], "."), words.items[0]);
     if (strcmp(name, "nop") == 0)
         return "mov r8 r8";
     bool repeats = words.count == 3 && strstr("add sub adc sbc mul and orr eor bic lsl lsr asr ror",

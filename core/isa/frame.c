@@ -119,13 +119,13 @@ static void add_escaping(Planner *planner, int32_t lowest, bool walks, LayoutCho
         end += 4;
     if (end == start)
         decline(planner->lift, "address of saved registers");
-    for (int32_t above = lowest; start < end;) {
-        int32_t next = MIN(next_start(planner, MAX(above, start)), end);
+    do {
+int32_t next = MIN(next_start(planner, MAX(lowest, start)), end);
         layout->can_merge |= next < end;
         next = choice.merges ? end : next;
         PUSH(planner->arena, layout->objects, (Extent){start, next});
         start = next;
-    }
+} while (start < end);
     if (planner->is_orderly) {
         layout->spills = count_spills(planner, LAST(layout->objects));
         LAST(layout->objects).to -= 4 * MAX(layout->spills - choice.spills_absorbed, 0);
