@@ -62,8 +62,8 @@ static const char *normalise(Arena *arena, char *listed) {
          word = strtok_r(NULL, separators, &rest))
         PUSH(arena, words, word);
     if (!words.count)
-return "";
-const char *name = arena_format(arena, "%.*s", (int)strcspn(words.items[0], "."), words.items[0]);
+        return "";
+    const char *name = arena_format(arena, "%.*s", (int)strcspn(words.items[0], "."), words.items[0]);
     if (strcmp(name, "nop") == 0)
         return "mov r8 r8";
     bool repeats = words.count == 3 && strstr("add sub adc sbc mul and orr eor bic lsl lsr asr ror",

@@ -120,12 +120,12 @@ static void add_escaping(Planner *planner, int32_t lowest, bool walks, LayoutCho
     if (end == start)
         decline(planner->lift, "address of saved registers");
     do {
-int32_t next = MIN(next_start(planner, MAX(lowest, start)), end);
+        int32_t next = MIN(next_start(planner, MAX(lowest, start)), end);
         layout->can_merge |= next < end;
         next = choice.merges ? end : next;
         PUSH(planner->arena, layout->objects, (Extent){start, next});
         start = next;
-} while (start < end);
+    } while (start < end);
     if (planner->is_orderly) {
         layout->spills = count_spills(planner, LAST(layout->objects));
         LAST(layout->objects).to -= 4 * MAX(layout->spills - choice.spills_absorbed, 0);

@@ -4,6 +4,7 @@ FILE *run_on_bytes(Arena *arena, const char *command, const void *bytes, size_t 
     FILE *file = tmpfile();
     fwrite(bytes, 1, size, file);
     fflush(file);
+    /* NOLINTNEXTLINE(cert-env33-c): the tests write these commands themselves */
     FILE *output = popen(arena_format(arena, "%s /dev/fd/%d", command, fileno(file)), "r");
     fclose(file);
     return output;
