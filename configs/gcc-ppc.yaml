@@ -20,6 +20,8 @@ behaviours:
   copies-in-write-order: true
   loop-init-coalescing: true
   trusts-array-bounds: true
+  aliases-by-type: true
+  trusts-no-overflow: true
   switch-bound-cases: true
   switch-dispatch-hoist: true
   rewrites-expressions: true

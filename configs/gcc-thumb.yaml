@@ -17,6 +17,8 @@ hint: install gcc-arm-linux-gnueabi, or run `make deps`
 behaviours:
   epilogue-shows-void: true
   trusts-array-bounds: true
+  aliases-by-type: true
+  trusts-no-overflow: true
   copies-in-write-order: true
   loop-init-coalescing: true
   switch-bound-cases: true

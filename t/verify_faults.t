@@ -13,6 +13,9 @@ use Test::More;
 my @sources = map {"$ROOT/corpus/synthetic/$_.c"} qw(entities state_machines);
 @sources = glob "$ROOT/corpus/synthetic/*.c" if $ENV{VERIFY_EVERY_FILE};
 
+# These two rewrites change which calls are made and which pointers exist, so neither side has them.
+my @PLAIN = qw(-fno-optimize-sibling-calls -fno-tree-switch-conversion);
+
 my $call = qr/[A-Z][a-z]\w*\([^;\n]*\);\n/;
 
 # Each is a pattern for a place in a function's body, and what to put there.
@@ -48,16 +51,16 @@ my (%planted, %caught, %honest);
 for my $source (@sources) {
     my $text = read_file($source);
     for my $isa (@isas) {
-        my $reference = cross_compile($isa, $source, 'reference.o', qw(-O2 -g));
-        cross_compile($isa, $source, 'reference.s', qw(-O2 -S));
+        my $reference = cross_compile($isa, $source, 'reference.o', qw(-O2 -g), @PLAIN);
+        cross_compile($isa, $source, 'reference.s', qw(-O2 -S), @PLAIN);
         for my $level ($ENV{VERIFY_EVERY_FILE} ? qw(-O0 -O1 -Os) : '-Os') {
-            my $verdicts = verify_objects($reference, cross_compile($isa, $source, 'other.o', $level));
+            my $verdicts = verify_objects($reference, cross_compile($isa, $source, 'other.o', $level, @PLAIN));
             $honest{ $verdicts->{$_} =~ s/:.*//r }++ for keys %$verdicts;
             diag "$isa $level $_: $verdicts->{$_}" for grep { $verdicts->{$_} =~ /^differs/ } sort keys %$verdicts;
         }
         for my $kind (sort keys %faults) {
             write_file('faulty.c', $text =~ s/^(\{\n.*?^\}\n)/plant($1, @{ $faults{$kind} })/msger);
-            cross_compile($isa, 'faulty.c', 'faulty.s', qw(-O2 -S));
+            cross_compile($isa, 'faulty.c', 'faulty.s', qw(-O2 -S), @PLAIN);
             my $verdicts = verify_objects($reference, cross_compile($isa, 'faulty.s', 'faulty.o'));
             for my $name (changed_functions('reference.s', 'faulty.s', sort keys %$verdicts)) {
                 $planted{$kind}++;

@@ -16,6 +16,7 @@ typedef enum {
     PROBE_LOAD_FLOAT,  /* a float, or a word of a double */
     PROBE_LOAD_DOUBLE, /* both words */
     PROBE_TRUNCATE,    /* a float to an integer */
+    PROBE_FUSED,       /* a multiplication and an addition with one rounding */
     PROBE_RESERVE,     /* its first `constant` stores only make room on the stack */
     PROBE_INDIRECT     /* a jump or call to first */
 } ProbeKind;
@@ -60,7 +61,7 @@ struct Emulation {
     uint32_t control_bits;
     int pc, sp, link, small_data;
     int float_status; /* with invalid_bits set after a truncation that did not fit */
-    uint32_t invalid_bits;
+    uint32_t invalid_bits, inexact_bits;
     uint32_t code_bit; /* set in every address of code */
     uint32_t delay;    /* bytes of delay slot */
     bool needs_alignment;

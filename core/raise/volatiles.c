@@ -61,6 +61,19 @@ static bool is_declared_volatile(const Lift *lift, const Value *access) {
     return type && type_is_volatile(type, place.offset + (object == place.base ? 0 : (int32_t)object->imm));
 }
 
+/* A stack object whose address goes to a hardware register is read where the compiler cannot see. */
+static bool feeds_device(const Function *function, const Value *access) {
+    const Value *object = ir_object_of(ARG(access, 0));
+    if (access->op != OP_STORE || !object || object->op != OP_FRAME)
+        return false;
+    EACH_BLOCK (block, function)
+        EACH_OP (store, block)
+            if (store->op == OP_STORE && ARG(store, 1)->op == OP_FRAME &&
+                ARG(store, 1)->object == object->object && !ir_place(store).base)
+                return true;
+    return false;
+}
+
 static bool shows_volatile(const Lift *lift, const Value *access) {
     if (access->is_volatile || !ir_place(access).base || is_declared_volatile(lift, access))
         return true;
@@ -105,6 +118,7 @@ static void mark_volatiles(Lift *lift, Function *function) {
             }
             Group *group = &groups.items[index];
             PUSH(lift->arena, group->accesses, access);
+            access->is_volatile |= feeds_device(function, access);
             group->is_volatile |= shows_volatile(lift, access);
             group->is_required |= access->is_volatile || is_declared_volatile(lift, access) ||
                                   (access->op == OP_LOAD && is_polled(access));

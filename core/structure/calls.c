@@ -82,7 +82,8 @@ static const Type *result_type(Speller *speller, const Values *calls, const LbSi
         const Value *call = calls->items[i];
         if (!call->use_count)
             continue;
-        const Type *narrow = behaves(speller->lift, BEHAVIOUR_EXTENDS_RESULTS) ? narrow_result(calls) : NULL;
+        /* Through a pointer, agbcc may trust the callee to have extended it. */
+        const Type *narrow = call->symbol && behaves(speller->lift, BEHAVIOUR_EXTENDS_RESULTS) ? narrow_result(calls) : NULL;
         narrow = narrow ? narrow : stored_result(speller, calls);
         Shape *shape = call->symbol ? speller->facts->result_shapes[call->symbol->id]
                                     : FACTS(speller->facts, call)->shape;

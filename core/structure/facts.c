@@ -85,5 +85,6 @@ Facts *facts_of(Lift *lift, const Function *function) {
     /* An address is taken apart down to its named values, and the types follow from the parts. */
     find_addresses(facts);
     find_shapes(facts);
+    find_overlaps(facts);
     return facts;
 }

@@ -43,9 +43,17 @@ typedef struct {
     int demand;            /* how many of its low bytes matter */
     bool is_address;       /* it is the whole base of some access */
     Address *address;      /* of an access, or of a sum that is a pointer; NULL if it stays arithmetic */
+    bool is_punned;     /* an access that overlaps one of another width through the same base */
+    Shape *also_through; /* a pointer of another type that reaches the same stack bytes, or NULL */
     Shape *shape;
     Slot *slot; /* of an access */
 } ValueFacts;
+
+/* The address of a stack object, and the shape of what it was put into. */
+typedef struct {
+    const Value *address;
+    Shape *holder;
+} FramePointer;
 
 typedef struct {
     Lift *lift;
@@ -56,6 +64,7 @@ typedef struct {
     Shape **symbol_shapes, **result_shapes; /* by symbol id: its address, and what it returns */
     Shape **object_shapes;
     Shape *return_shape;
+    VEC(FramePointer) frame_pointers;
 } Facts;
 
 #define FACTS(facts, value) (&(facts)->values[(value)->id])
@@ -70,6 +79,11 @@ bool merge_variables(Facts *facts); /* true if it merged any */
 void find_widths(Facts *facts);
 void find_addresses(Facts *facts);
 void find_shapes(Facts *facts);
+void find_overlaps(Facts *facts);
+
+/* Of the base of an access that has an Address. */
+Shape *access_shape(Facts *facts, const Value *access);
+void shapes_unify(Facts *facts, Shape *a, Shape *b);
 
 Variable *give_variable(Facts *facts, Value *value);
 bool is_named(const Facts *facts, const Value *value); /* its uses read a variable */

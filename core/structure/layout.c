@@ -320,7 +320,8 @@ static const Type *build_pointee(Layout *layout, Shape *shape) {
     uint32_t size = element_size(shape);
     Slots slots = slots_of(layout->lift->arena, shape, size);
     Slot merged = {0};
-    bool is_scalar = merge_uniform(&slots, &merged) && wants_scalars(&slots, &merged, size);
+    bool is_scalar = merge_uniform(&slots, &merged) &&
+                     (wants_scalars(&slots, &merged, size) || (shape->wants_scalars && !size));
     if (size && (is_scalar || size % 4)) {
         const Type *element = element_type(layout, &slots, size);
         if (element)
@@ -411,4 +412,30 @@ const Type *block_type(Layout *layout, uint32_t size, uint32_t alignment) {
          (struct View){{.width = alignment, .strides = {size}, .content = NEW(layout->lift->arena, Shape)},
                        record});
     return record;
+}
+
+static Type *overlay_of(Layout *layout, const Type *whole) {
+    Arena *arena = layout->lift->arena;
+    EACH (i, layout->overlays)
+        if (type_equal(layout->overlays.items[i]->record->members.items[0].type, whole))
+            return layout->overlays.items[i];
+    Type *overlay = NEW(arena, Type);
+    *overlay = (Type){.kind = TYPE_UNION, .size = whole->size, .record = NEW(arena, Record)};
+    *overlay->record =
+        (Record){.tag = arena_format(arena, "Overlay%d", layout->overlays.count), .is_complete = true};
+    PUSH(arena, overlay->record->members, (Member){.name = "whole", .type = whole});
+    PUSH(arena, layout->overlays, overlay);
+    return overlay;
+}
+
+const Type *overlay_type(Layout *layout, const Type *whole, const Type *scalar, int *position) {
+    Arena *arena = layout->lift->arena;
+    Type *overlay = overlay_of(layout, whole);
+    Record *record = overlay->record;
+    for (*position = 1; *position < record->members.count; ++*position)
+        if (type_equal(record->members.items[*position].type, scalar))
+            return overlay;
+    PUSH(arena, record->members, (Member){.name = arena_format(arena, "part%d", *position), .type = scalar});
+    overlay->size = MAX(overlay->size, scalar->size);
+    return overlay;
 }

@@ -206,7 +206,21 @@ static Expr *arithmetic_place(Speller *speller, const Value *access) {
     return at_pointer(speller, sum, slot);
 }
 
-Expr *spell_access(Speller *speller, const Value *access) {
+/* A member of a union may overlap anything inside any other member. */
+static Expr *through_union(Speller *speller, Expr *place, const Type *whole) {
+    Arena *arena = speller->arena;
+    while (whole->kind == TYPE_ARRAY)
+        whole = whole->target;
+    if (!whole->size)
+        return place;
+    int position;
+    const Type *overlay = overlay_type(&speller->layout, whole, place->type, &position);
+    Expr *address = place->kind == EXPR_DEREF ? place->a : expr_address(arena, place);
+    Expr *pointer = expr_cast(arena, type_pointer(arena, overlay), address);
+    return expr_member(arena, expr_deref(arena, pointer), &overlay->record->members.items[position]);
+}
+
+static Expr *typed_place(Speller *speller, const Value *access) {
     const Address *address = FACTS(speller->facts, access)->address;
     const Slot *slot = FACTS(speller->facts, access)->slot;
     if (!address)
@@ -226,8 +240,19 @@ Expr *spell_access(Speller *speller, const Value *access) {
         steps_base && !address->indexes_base && !speller->lift->map ? NULL : from_pointer(&path, base, rest);
     if (place && access->op == OP_STORE && !is_writable(place))
         place = NULL;
-    place = place ? place : through_view(&path, base, rest, slot);
-    return place ? place : at_pointer(speller, in_bytes(speller, base, rest), slot);
+    if (place)
+        return place;
+    place = through_view(&path, base, rest, slot);
+    place = place ? place : at_pointer(speller, in_bytes(speller, base, rest), slot);
+    bool is_punned = FACTS(speller->facts, access)->is_punned && expr_is_pointer(base) &&
+                     base->type->kind != TYPE_FUNCTION;
+    return is_punned ? through_union(speller, place, base->type->target) : place;
+}
+
+Expr *spell_access(Speller *speller, const Value *access) {
+    Expr *place = typed_place(speller, access);
+    Shape *other = FACTS(speller->facts, access)->also_through;
+    return other ? through_union(speller, place, shape_pointee(&speller->layout, other)) : place;
 }
 
 Expr *spell_pointer(Speller *speller, const Value *value) {

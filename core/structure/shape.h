@@ -32,6 +32,7 @@ struct Shape {
     uint32_t step; /* what a pointer of this shape is advanced by, or 0 */
     int unsigned_votes;
     bool is_pointer, is_code;
+    bool wants_scalars;  /* as a struct it could not overlap another that it may */
     const Type *pointee; /* once built */
     bool is_being_built;
     uint32_t at; /* where it was first seen */
@@ -45,6 +46,7 @@ typedef struct {
     bool big_endian;
     int record_count;
     VEC(struct View) views;
+    VEC(Type *) overlays;
 } Layout;
 
 struct View {
@@ -62,6 +64,8 @@ const Type *slot_view(Layout *layout, const Slot *slot);
 const Type *slot_type(Layout *layout, const Slot *slot);
 /* A struct that is only ever copied whole. */
 const Type *block_type(Layout *layout, uint32_t size, uint32_t alignment);
+/* A union whose first member is a `whole`, with a member of the scalar's type at *position. */
+const Type *overlay_type(Layout *layout, const Type *whole, const Type *scalar, int *position);
 /* Where a bitfield starts, in bits and in the order that a compiler allocates them. */
 uint32_t bit_position(bool big_endian, uint32_t offset, uint32_t width, uint32_t bit_offset,
                       uint32_t bit_size);

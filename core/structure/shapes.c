@@ -23,8 +23,6 @@ static bool same_slot(const Slot *a, const Slot *b) {
            memcmp(a->strides, b->strides, sizeof a->strides) == 0;
 }
 
-static void unify(Facts *facts, Shape *a, Shape *b);
-
 static Slot *add_slot(Facts *facts, Shape *shape, Slot *slot) {
     shape = shape_root(shape);
     shape->is_pointer = true;
@@ -34,14 +32,14 @@ static Slot *add_slot(Facts *facts, Shape *shape, Slot *slot) {
             continue;
         known->signed_votes += slot->signed_votes;
         known->is_volatile |= slot->is_volatile;
-        unify(facts, known->content, slot->content);
+        shapes_unify(facts, known->content, slot->content);
         return known;
     }
     PUSH(facts->arena, shape->slots, slot);
     return slot;
 }
 
-static void unify(Facts *facts, Shape *a, Shape *b) {
+void shapes_unify(Facts *facts, Shape *a, Shape *b) {
     a = shape_root(a);
     b = shape_root(b);
     if (a == b)
@@ -83,17 +81,23 @@ static Shape *base_shape(Facts *facts, const Address *address) {
     return address->has_addend ? leaf_shape(facts, address->base) : shape_of(facts, address->base);
 }
 
+Shape *access_shape(Facts *facts, const Value *access) {
+    return base_shape(facts, FACTS(facts, access)->address);
+}
+
 /* Lets a destination take on what is known of a value put into it. */
 static void flow(Facts *facts, Shape *destination, const Value *value, bool is_definition) {
     if (!op_is(value->op, LEAF) || (is_named(facts, value) && !is_definition)) {
-        unify(facts, destination, shape_of(facts, value));
+        shapes_unify(facts, destination, shape_of(facts, value));
     } else if (value->op == OP_SYMBOL && is_code(facts, value->symbol)) {
         shape_root(destination)->is_code = true;
     } else if (value->op == OP_SYMBOL && is_definition && !value->imm) {
-        unify(facts, destination, leaf_shape(facts, value));
+        shapes_unify(facts, destination, leaf_shape(facts, value));
         shape_root(destination)->is_pointer = true;
     } else if (value->op == OP_SYMBOL || value->op == OP_FRAME) {
         shape_root(destination)->is_pointer = true;
+        if (value->op == OP_FRAME)
+            PUSH(facts->arena, facts->frame_pointers, (FramePointer){value, destination});
     }
 }
 
@@ -143,7 +147,7 @@ static void note_access(Facts *facts, const Value *access) {
     const Address *address = FACTS(facts, access)->address;
     Slot *slot = FACTS(facts, access)->slot = new_slot(facts, access);
     if (access->op == OP_LOAD && access->width >= 4)
-        unify(facts, slot->content, shape_of(facts, access));
+        shapes_unify(facts, slot->content, shape_of(facts, access));
     else if (access->width >= 4)
         flow(facts, slot->content, ARG(access, 1), false);
     if (address)
@@ -162,9 +166,9 @@ static void note_pointer(Facts *facts, const Value *addition) {
     }
     if (address->term_count == 1 && !address->offset && address->base->op != OP_FRAME) {
         slot->indexes_base = true;
-        unify(facts, base, own);
+        shapes_unify(facts, base, own);
     } else if (own != base) {
-        unify(facts, own, slot->content);
+        shapes_unify(facts, own, slot->content);
         own->step =
             own->step || address->term_count != 1 || slot->indexes_base ? own->step : slot->strides[0];
     }
@@ -205,8 +209,8 @@ static void note_value(Facts *facts, const Value *value) {
     else if (value->op == OP_CALL && !value->symbol)
         shape_of(facts, ARG(value, 0))->is_code = true;
     else if (value->op == OP_CALL)
-        unify(facts, shape_in(facts, &facts->result_shapes[value->symbol->id], value->at),
-              shape_of(facts, value));
+        shapes_unify(facts, shape_in(facts, &facts->result_shapes[value->symbol->id], value->at),
+                     shape_of(facts, value));
 }
 
 void find_shapes(Facts *facts) {

@@ -2,6 +2,8 @@
  * this is where the casts that keep the machine's meaning are put in. */
 #include "structure/speller.h"
 
+#include <stdlib.h>
+
 const Variation uns_cmp = {
     "uns-cmp", "an unsigned operation on operands that cannot be negative has a cast, or has none", 16};
 const Variation operand_order = {"operand-order",
@@ -124,11 +126,23 @@ static Expr *narrowed_constant(Speller *speller, const Value *user, Expr *consta
     return expr_int(speller->arena, other, constant->type);
 }
 
+/* A square, or a sum with a huge constant, overflows on ordinary input and lets the compiler draw
+ * conclusions if it is signed. */
+static bool invites_overflow(const Value *value, const Expr *left, const Expr *right) {
+    if (value->cls != CLASS_I32 || is_short(left))
+        return false;
+    if (value->op == OP_MUL)
+        return ARG(value, 0) == ARG(value, 1);
+    return value->op == OP_ADD && right->kind == EXPR_INT && llabs(right->value) >= 1 << 29;
+}
+
 static Expr *spell_binary(Speller *speller, const Value *value, int demand) {
     Arena *arena = speller->arena;
     Opcode op = value->op;
     Expr *left = spell_operand(speller, value, 0, demand);
     Expr *right = narrowed_constant(speller, value, spell_operand(speller, value, 1, demand), demand);
+    if (behaves(speller->lift, BEHAVIOUR_TRUSTS_NO_OVERFLOW) && invites_overflow(value, left, right))
+        left = with_sign(speller, left, false);
     if (op_is(op, UNSIGNED))
         make_unsigned(speller, value, &left, &right);
     if (op_is(op, SIGNED)) {

@@ -51,7 +51,7 @@ static Term constant(Scope *scope) {
 
 static Term variable(Scope *scope) {
     Named named = SCOPE_PICK(scope, scope->variables);
-    return named.is_counter ? (Term){named.name, 5, named.type == &scalars[SCALAR_U32], named.type->is_signed}
+    return named.is_counter ? (Term){named.name, 3, named.type == &scalars[SCALAR_U32], named.type->is_signed}
                             : typed(named.name, named.type);
 }
 
@@ -233,6 +233,8 @@ const char *term_condition(Scope *scope, int depth) {
     if (scope_chance(scope, 10))
         return FORMAT("(!%s)", left.text);
     Term right = scope_chance(scope, 55) ? bound_for(scope, left) : leaf(scope);
+    if (strcmp(left.text, right.text) == 0)
+        right = bound_for(scope, left);
     return FORMAT("(%s %s %s)", left.text, ANY(relations), right.text);
 }
 

@@ -295,7 +295,7 @@ static void declare_locals(Writer *writer) {
     Scope *scope = &writer->scope;
     for (int i = 0, count = roll(writer, 2 + writer->budget / 4); i < count; i++) {
         Named local = {FORMAT("v%d", i), scope_any_scalar(scope), false};
-        const char *first = chance(writer, 40) ? FORMAT("%d", roll(writer, 3)) : value(writer, 1);
+        const char *first = chance(writer, 15) ? FORMAT("%d", roll(writer, 3)) : value(writer, 1);
         text_format(&writer->declarations, "    %s %s = %s;\n", local.type->name, local.name, first);
         PUSH(scope->arena, scope->variables, local);
     }

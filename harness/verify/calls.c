@@ -185,9 +185,9 @@ void calls_leave(Execution *run) {
     if (run->leader)
         return;
     run->is_undefined |= !has_kept_saved_registers(run);
-    if (run->has_truncated)
-        run->is_undefined |=
-            (emulator_get(bench->emulator, emulation->float_status) & emulation->invalid_bits) != 0;
+    uint32_t flags = (run->has_truncated ? emulation->invalid_bits : 0) |
+                     (bench->program.fuses ? emulation->inexact_bits : 0);
+    run->is_undefined |= flags && emulator_get(bench->emulator, emulation->float_status) & flags;
 }
 
 /* The lifter's idea of the call at this offset. Thumb calls a pointer through a bx elsewhere in the

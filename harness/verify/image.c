@@ -181,6 +181,7 @@ static void build_image(Program *program, Side side) {
             .call = insn->ref && is_call(insn->ref) ? insn->ref : NULL,
             .is_code = true,
         };
+        program->fuses |= image->instructions[insn->offset / 2].probe.kind == PROBE_FUSED;
     }
     find_blocks(program, image);
 }

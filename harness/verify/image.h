@@ -39,6 +39,7 @@ typedef struct {
     const Emulation *emulation;
     const LbMap *map;
     bool big_endian;
+    bool fuses; /* C lets a compiler choose where, so the two may round differently */
     VEC(Global) globals;
     Image images[SIDES];
 } Program;

@@ -6,7 +6,7 @@
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
-enum { RECENT_CELLS = 32, DESCRIBED_CELLS = 40 };
+enum { DESCRIBED_CELLS = 40 };
 
 uint32_t hash_words(uint32_t first, uint32_t second, uint32_t third) {
     uint64_t pair = (uint64_t)first << 32 | second;

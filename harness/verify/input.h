@@ -49,7 +49,7 @@ typedef struct {
     Cells cells;
 } Input;
 
-enum { PARAMETER_SITES = 1024 };
+enum { PARAMETER_SITES = 1024, RECENT_CELLS = 32 };
 
 void input_open(Input *input, const Program *program);
 /* Starts the next input. The given cells keep their values; all else is drawn afresh. */

@@ -79,7 +79,15 @@ static bool load_constant(Execution *run, uint32_t address, int size, uint32_t *
     return true;
 }
 
+/* A drawn number can look like a device's address. */
+static void check_device(Execution *run, uint32_t address) {
+    const Cells *cells = &run->bench->input.cells;
+    for (int i = MAX(0, cells->count - RECENT_CELLS); i < cells->count; i++)
+        run->is_undefined |= is_device(cells->items[i].value) && is_within(address, cells->items[i].value, 0x400);
+}
+
 static uint32_t load_device(Execution *run, uint32_t address, int size) {
+    check_device(run, address);
     Cell cell = cell_at(run, address, size);
     cell.source = FROM_DEVICE;
     uint32_t repeats = words_at(&run->device_reads, address)->marks++;
@@ -114,6 +122,7 @@ uint32_t memory_load(Execution *run, uint32_t address, int size) {
 }
 
 static void store_device(Execution *run, uint32_t address, int size, uint32_t value) {
+    check_device(run, address);
     frame_record(
         run, (Event){.kind = EVENT_DEVICE, .where = address, .value = value, .mask = size_mask(size)}, true);
     words_clear(&run->device_reads);

@@ -54,7 +54,11 @@ static Probe probe(const LbFunction *function, const Insn *insn) {
     case 49: return (Probe){.kind = PROBE_LOAD_FLOAT};
     case 50:
     case 51: return (Probe){.kind = PROBE_LOAD_DOUBLE};
-    case 63: return (Probe){.kind = (word >> 2 & 511) == 7 ? PROBE_TRUNCATE : PROBE_NONE};
+    case 59:
+    case 63:
+        return (Probe){.kind = (word >> 1 & 31) >= 28   ? PROBE_FUSED
+                               : (word >> 2 & 511) == 7 ? PROBE_TRUNCATE
+                                                        : PROBE_NONE};
     default: return (Probe){.kind = word == 0x60000000 ? PROBE_PADDING : PROBE_NONE};
     }
 }
@@ -111,6 +115,7 @@ const Emulation ppc_emulation = {
     .small_data = UC_PPC_REG_13,
     .float_status = UC_PPC_REG_FPSCR,
     .invalid_bits = 0x100,
+    .inexact_bits = 0x02000000,
     .arguments = {UC_PPC_REG_3, UC_PPC_REG_10},
     .stack_arguments = 8,
     .float_arguments = float_arguments,

@@ -1,0 +1,154 @@
+/* Compilers assume that accesses of different types never overlap, and the types here are made up.
+ * So shapes that may well be one struct become one, and an access that really overlaps one of
+ * another type is marked, to be spelled through a union. */
+#include "structure/facts.h"
+
+enum { LOOK_BACK = 48 };
+
+static bool slots_overlap(const Slot *a, const Slot *b) {
+    int64_t gap = (int64_t)b->offset - a->offset;
+    uint32_t stride = MAX(a->rank ? a->strides[a->rank - 1] : 0, b->rank ? b->strides[b->rank - 1] : 0);
+    if (!a->width || !b->width)
+        return false;
+    if (!stride)
+        return gap < a->width && -gap < b->width;
+    gap = (gap % stride + stride) % stride;
+    return gap < a->width || stride - gap < b->width;
+}
+
+static bool is_pun(const Slot *a, const Slot *b) {
+    return (a->width != b->width || a->cls != b->cls) && !a->bit_size && !b->bit_size && slots_overlap(a, b);
+}
+
+static bool has_members(const Shape *shape) {
+    EACH (i, shape->slots)
+        if (shape->slots.items[i]->offset)
+            return true;
+    return false;
+}
+
+static bool is_uniform(const Shape *shape) {
+    EACH (i, shape->slots)
+        if (shape->slots.items[i]->width != shape->slots.items[0]->width)
+            return false;
+    return true;
+}
+
+static bool are_compatible(const Shape *a, const Shape *b) {
+    if (a->step != b->step)
+        return false;
+    EACH (i, a->slots)
+        EACH (j, b->slots) {
+            const Slot *ours = a->slots.items[i], *theirs = b->slots.items[j];
+            if (is_pun(ours, theirs) || ours->indexes_base != theirs->indexes_base)
+                return false;
+        }
+    return true;
+}
+
+static bool is_through_pointer(const Facts *facts, const Value *access) {
+    const Address *address = FACTS(facts, access)->address;
+    return address && address->base->op != OP_SYMBOL && address->base->op != OP_FRAME;
+}
+
+/* A store of what was loaded cannot pass that load. */
+static bool keeps_order_anyway(const Value *earlier, const Value *later) {
+    if (earlier->op != OP_LOAD || earlier->block->loop)
+        return false;
+    EACH_USE (use, earlier)
+        if (use->user != later)
+            return false;
+    return true;
+}
+
+/* Through a pointer that steps, a slot stands for one in every element. */
+static Slot stepped_slot(Facts *facts, const Value *access) {
+    Slot slot = *FACTS(facts, access)->slot;
+    uint32_t step = access_shape(facts, access)->step;
+    if (step && !slot.rank)
+        slot.strides[slot.rank++] = step;
+    return slot;
+}
+
+static bool may_meet(Facts *facts, const Value *earlier, const Value *later) {
+    Slot first = stepped_slot(facts, earlier), second = stepped_slot(facts, later);
+    return first.width == second.width && slots_overlap(&first, &second);
+}
+
+static void unify_pair(Facts *facts, const Value *earlier, const Value *later) {
+    if ((earlier->op == OP_LOAD && later->op == OP_LOAD) || !is_through_pointer(facts, earlier) ||
+        !is_through_pointer(facts, later) || !may_meet(facts, earlier, later) ||
+        keeps_order_anyway(earlier, later))
+        return;
+    Shape *a = access_shape(facts, earlier), *b = access_shape(facts, later);
+    if (a == b || !has_members(a) || !has_members(b))
+        return;
+    if (are_compatible(a, b))
+        shapes_unify(facts, a, b);
+    else if (is_uniform(a) && is_uniform(b))
+        (a->step ? b : a)->wants_scalars = true;
+}
+
+static void mark_pair(Facts *facts, const Value *earlier, const Value *later) {
+    const Slot *first = FACTS(facts, earlier)->slot, *second = FACTS(facts, later)->slot;
+    if ((earlier->op == OP_STORE || later->op == OP_STORE) && is_pun(first, second) &&
+        access_shape(facts, earlier) == access_shape(facts, later))
+        FACTS(facts, earlier)->is_punned = FACTS(facts, later)->is_punned = true;
+}
+
+/* Nothing moves across a call, so only accesses between two calls are paired. */
+static void each_near_pair(Facts *facts, void (*visit)(Facts *, const Value *, const Value *)) {
+    Values recent = {0};
+    EACH_BLOCK (block, facts->function)
+        EACH_OP (value, block) {
+            if (value->op == OP_CALL && value->block == (recent.count ? recent.items[0]->block : NULL) &&
+                !block->loop)
+                recent.count = 0;
+            if ((value->op != OP_LOAD && value->op != OP_STORE) || !FACTS(facts, value)->address)
+                continue;
+            for (int i = MAX(0, recent.count - LOOK_BACK); i < recent.count; i++)
+                visit(facts, recent.items[i], value);
+            PUSH(facts->arena, recent, value);
+        }
+}
+
+/* Whether the access to a stack object is also made through this pointer, at another type. */
+static bool differs_through(const Facts *facts, const Slot *direct, FramePointer pointer) {
+    const Shape *holder = shape_root(pointer.holder);
+    bool by_struct = behaves(facts->lift, BEHAVIOUR_ALIASES_BY_TYPE) && has_members(holder);
+    EACH (i, holder->slots) {
+        Slot slot = *holder->slots.items[i];
+        slot.offset += (int32_t)pointer.address->imm;
+        if (!slot.width || (!holder->step && !slots_overlap(direct, &slot)))
+            continue;
+        const Shape *ours = shape_root(direct->content), *theirs = shape_root(slot.content);
+        if (by_struct || slot.width != direct->width || slot.cls != direct->cls ||
+            (ours != theirs && (ours->is_pointer || theirs->is_pointer)))
+            return true;
+    }
+    return false;
+}
+
+static void mark_frame_access(Facts *facts, const Value *access) {
+    ValueFacts *known = FACTS(facts, access);
+    if (!known->address || known->address->base->op != OP_FRAME || known->slot->bit_size)
+        return;
+    EACH (i, facts->frame_pointers) {
+        FramePointer pointer = facts->frame_pointers.items[i];
+        if (pointer.address->object == known->address->base->object &&
+            shape_root(pointer.holder) != access_shape(facts, access) &&
+            differs_through(facts, known->slot, pointer))
+            known->also_through = pointer.holder;
+    }
+}
+
+void find_overlaps(Facts *facts) {
+    EACH_BLOCK (block, facts->function)
+        EACH_OP (value, block)
+            if (value->op == OP_LOAD || value->op == OP_STORE)
+                mark_frame_access(facts, value);
+    if (!behaves(facts->lift, BEHAVIOUR_ALIASES_BY_TYPE))
+        return;
+    each_near_pair(facts, unify_pair);
+    each_near_pair(facts, mark_pair);
+}
