@@ -83,7 +83,8 @@ static const Type *result_type(Speller *speller, const Values *calls, const LbSi
         if (!call->use_count)
             continue;
         /* Through a pointer, agbcc may trust the callee to have extended it. */
-        const Type *narrow = call->symbol && behaves(speller->lift, BEHAVIOUR_EXTENDS_RESULTS) ? narrow_result(calls) : NULL;
+        const Type *narrow =
+            call->symbol && behaves(speller->lift, BEHAVIOUR_EXTENDS_RESULTS) ? narrow_result(calls) : NULL;
         narrow = narrow ? narrow : stored_result(speller, calls);
         Shape *shape = call->symbol ? speller->facts->result_shapes[call->symbol->id]
                                     : FACTS(speller->facts, call)->shape;

@@ -43,8 +43,8 @@ typedef struct {
     int demand;            /* how many of its low bytes matter */
     bool is_address;       /* it is the whole base of some access */
     Address *address;      /* of an access, or of a sum that is a pointer; NULL if it stays arithmetic */
-    bool is_punned;     /* an access that overlaps one of another width through the same base */
-    Shape *also_through; /* a pointer of another type that reaches the same stack bytes, or NULL */
+    bool is_punned;        /* an access that overlaps one of another width through the same base */
+    Shape *also_through;   /* a pointer of another type that reaches the same stack bytes, or NULL */
     Shape *shape;
     Slot *slot; /* of an access */
 } ValueFacts;

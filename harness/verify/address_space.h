@@ -44,7 +44,8 @@ static inline bool is_heap(uint32_t address) {
 
 /* The registers of the Game Boy Advance, the Nintendo 64 (as its MMU leaves them) and the GameCube. */
 static inline bool is_device(uint32_t address) {
-    return (is_within(address, 0x04000000, 0x900000) && !(address & 0x3fc00)) || is_within(address, 0xcc000000, 0x10000);
+    return (is_within(address, 0x04000000, 0x900000) && !(address & 0x3fc00)) ||
+           is_within(address, 0xcc000000, 0x10000);
 }
 
 static inline uint32_t size_mask(int size) {

@@ -83,7 +83,8 @@ static bool load_constant(Execution *run, uint32_t address, int size, uint32_t *
 static void check_device(Execution *run, uint32_t address) {
     const Cells *cells = &run->bench->input.cells;
     for (int i = MAX(0, cells->count - RECENT_CELLS); i < cells->count; i++)
-        run->is_undefined |= is_device(cells->items[i].value) && is_within(address, cells->items[i].value, 0x400);
+        run->is_undefined |=
+            is_device(cells->items[i].value) && is_within(address, cells->items[i].value, 0x400);
 }
 
 static uint32_t load_device(Execution *run, uint32_t address, int size) {
