@@ -15,6 +15,5 @@ behaviours:
   copies-in-write-order: true
   loop-init-coalescing: true
   switch-arms-in-layout-order: true
-  load-pairs-in-evaluation-order: true
   objects-descend: true
   expression-registers: true

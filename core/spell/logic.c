@@ -83,7 +83,16 @@ static void join_in(Lift *lift, Stmt *list) {
     }
 }
 
+/* Compilers make a number of a comparison that is compared with 0. */
+static Expr *without_zero_test(Expr *expr, void *arena) {
+    if (expr->kind != EXPR_BINARY || (expr->op != OP_EQ && expr->op != OP_NE) || !is_truth(expr->a) ||
+        !expr_is_int(expr->b, 0) || expr->a->kind != EXPR_BINARY || expr->a->a->type->kind != TYPE_FLOAT)
+        return expr;
+    return expr->op == OP_NE ? expr->a : expr_negated(arena, expr->a);
+}
+
 static void respell_logic(Lift *lift, Unit *unit) {
+    stmts_rewrite(lift->arena, unit->body, without_zero_test, lift->arena);
     join_in(lift, unit->body);
 }
 

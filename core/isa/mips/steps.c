@@ -95,7 +95,9 @@ static void emit_store(Mips *mips, int index) {
 
 /* Without this, the operands would look as if they were written for a call or a return. */
 static void emit_idle_test(Machine *machine, const MipsInsn *insn) {
-    machine_op(machine, insn->op, machine_temporary(machine), mips_operand(insn->a), mips_operand(insn->b))
+    machine_step(machine, STEP_BIND, machine_temporary(machine), mips_operand(insn->a), NO_OPERAND)
+        ->is_by_product = true;
+    machine_step(machine, STEP_BIND, machine_temporary(machine), mips_operand(insn->b), NO_OPERAND)
         ->is_by_product = true;
 }
 

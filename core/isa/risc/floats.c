@@ -11,7 +11,9 @@ static void call_library(const Tidy *tidy, Value *value, const char *name) {
 void plain_float(const Tidy *tidy, Value *value) {
     Meaning meaning = tidy_meaning(tidy, value);
     bool is_single = value->cls == CLASS_F32;
-    if (value->op == OP_COPY && meaning == MEANS_TRANSFER)
+    if (value->op == OP_BITCAST && ir_source(ARG(value, 0))->op == OP_BITCAST)
+        tidy_replace(value, ARG(ir_source(ARG(value, 0)), 0));
+    else if (value->op == OP_COPY && meaning == MEANS_TRANSFER)
         tidy_replace(value, ARG(value, 0));
     else if (value->op == OP_NEG && meaning == MEANS_ROOT)
         call_library(tidy, value, is_single ? "sqrtf" : "sqrt");

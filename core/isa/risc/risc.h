@@ -72,8 +72,6 @@ Function *risc_lift(Lift *lift, const void *decoded, TidyRule *own_rule);
 Meaning tidy_meaning(const Tidy *tidy, const Value *value);
 /* Puts another value in this one's place. One with no home of its own takes this one's. */
 void tidy_replace(Value *value, Value *replacement);
-/* The opposite of a comparison, made before a place. */
-Value *tidy_negated(const Tidy *tidy, Value *place, Value *truth);
 bool is_truth(const Value *value);
 /* Gives a parameter the width that its uses demand, if that is narrow. */
 void risc_narrow_parameter(Value *param);

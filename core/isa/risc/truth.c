@@ -5,14 +5,12 @@ bool is_truth(const Value *value) {
     return op_is(value->op, COMPARES);
 }
 
-static bool compares_integers(const Value *value) {
-    return is_truth(value) && !class_is_float(ARG(value, 0)->cls);
-}
-
-Value *tidy_negated(const Tidy *tidy, Value *place, Value *truth) {
-    if (compares_integers(truth) || truth->op == OP_EQ || truth->op == OP_NE)
-        return ir_emit(tidy->function, place, op_negated(truth->op), ARG(truth, 0), ARG(truth, 1));
-    return ir_emit(tidy->function, place, OP_EQ, truth, ir_emit_const(tidy->function, place, 0));
+/* A NaN makes both a < b and a >= b false. */
+static void become_opposite(const Tidy *tidy, Value *value, Value *truth) {
+    if (!class_is_float(ARG(truth, 0)->cls) || truth->op == OP_EQ || truth->op == OP_NE)
+        ir_become(tidy->function, value, op_negated(truth->op), ARG(truth, 0), ARG(truth, 1));
+    else
+        ir_become(tidy->function, value, OP_EQ, truth, ir_emit_const(tidy->function, value, 0));
 }
 
 /* Equality is tested as a difference that is 0. */
@@ -40,14 +38,14 @@ static void test_truth(const Tidy *tidy, Value *value) {
         return;
     if (value->op == OP_NE)
         ir_become(tidy->function, value, truth->op, ARG(truth, 0), ARG(truth, 1));
-    else if (compares_integers(truth) || truth->op == OP_EQ || truth->op == OP_NE)
-        ir_become(tidy->function, value, op_negated(truth->op), ARG(truth, 0), ARG(truth, 1));
+    else
+        become_opposite(tidy, value, truth);
 }
 
 void plain_truth(const Tidy *tidy, Value *value) {
     int32_t constant = 0;
     if (ir_is_op_const(value, OP_XOR, &constant) && constant == 1 && is_truth(ARG(value, 0))) {
-        tidy_replace(value, tidy_negated(tidy, value, ARG(value, 0)));
+        become_opposite(tidy, value, ARG(value, 0));
     } else if ((value->op == OP_EQ || value->op == OP_NE) && ARG(value, 1)->cls == CLASS_I32 &&
                ir_is_const(ARG(value, 1), 0)) {
         if (is_truth(ARG(value, 0)))
