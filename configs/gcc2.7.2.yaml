@@ -9,4 +9,6 @@ program: $GCC272
 flags: -O1 -mips3 -mgp32 -mfp32 -G0 -nostdinc
 assembler: mips-linux-gnu-as -march=mips3 -mabi=32 -EB {{inputPath}} -o {{outputPath}}
 hint: set GCC272 to the gcc program of a GCC 2.7.2 for big-endian MIPS
-behaviours: {}
+batch: false
+behaviours:
+  load-pairs-in-evaluation-order: true

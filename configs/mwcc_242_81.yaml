@@ -10,4 +10,6 @@ flags: -O4,p -proc gekko -fp hard -enum int -inline off -Cpp_exceptions off -nos
 assembler: powerpc-linux-gnu-as -mregnames -mgekko {{inputPath}} -o {{outputPath}}
 tools: [wibo]
 hint: set MWCC_242_81 to mwcceppc.exe of CodeWarrior 2.4.2 build 81, and put wibo on the PATH
-behaviours: {}
+batch: false
+behaviours:
+  load-pairs-in-evaluation-order: true

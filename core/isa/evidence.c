@@ -221,7 +221,8 @@ static Verdict judge_result(const Judge *judge, int operand) {
     if (origins & (FROM_NOWHERE | FROM_OTHER_RESULT) ||
         (operand == RESULT_FLOAT && origins == FROM_PARAMETER))
         return NO;
-    if (operand == RESULT_SECOND && origins & FROM_HELPER)
+    if ((operand == RESULT_SECOND && origins & FROM_HELPER) ||
+        (operand == RESULT_FLOAT && origins & FROM_ACCUMULATOR))
         return YES;
     return origins & (FROM_SHARED | FROM_ACCUMULATOR | FROM_KNOWN_RESULT | FROM_HELPER) ? LIKELY : UNLIKELY;
 }

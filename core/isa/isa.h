@@ -18,6 +18,7 @@ typedef struct {
     /* By home, for a compiler that allocates the two apart: the registers of variables, and of expressions.
      */
     uint64_t variable_registers, expression_registers;
+    LbBehaviours behaviours; /* those that the instruction set or its calling convention dictates */
 } Lifter;
 
 struct LbIsa {

@@ -1,6 +1,8 @@
 /* Expands registry.def into the lists and the public catalogues. */
 #include "rank/registry.h"
 
+#include "isa/isa.h"
+
 #define PASS(name) extern const Pass name;
 #define RESPELLING(name) extern const Respelling name;
 #define TABLE(name) extern const GateTable name;
@@ -96,6 +98,8 @@ bool lb_behaviour_set(LbBehaviours *set, const char *name, bool holds) {
 
 LbBehaviours enabled_behaviours(const Lift *lift) {
     LbBehaviours set = lift->request->behaviours;
+    if (lift->request->function)
+        set.bits |= lift->request->function->isa->lifter->behaviours.bits;
     for (size_t i = 0; i < lift->request->disabled_count; i++)
         lb_behaviour_set(&set, lift->request->disabled[i], false);
     return set;

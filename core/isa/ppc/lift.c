@@ -111,4 +111,5 @@ static Function *lift_decoded(Lift *lift, const void *decoded) {
 }
 
 extern const Lifter ppc_lifter;
-const Lifter ppc_lifter = {.decode = decode, .lift = lift_decoded};
+const Lifter ppc_lifter = {
+    .decode = decode, .lift = lift_decoded, .behaviours = {UINT64_C(1) << BEHAVIOUR_NO_REMAINDER}};

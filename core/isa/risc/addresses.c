@@ -95,9 +95,10 @@ void read_literal(const Tidy *tidy, Value *value) {
     uint64_t bits = 0;
     for (int i = 0; i < value->width; i++)
         bits = bits << 8 | base->symbol->data[offset + i];
-    if (!has_literal(value->cls, bits)) return;
-ir_become_const(value, (int64_t)bits);
-value->is_volatile = false;
+    if (!has_literal(value->cls, bits))
+        return;
+    ir_become_const(value, (int64_t)bits);
+    value->is_volatile = false;
 }
 
 /* What is added to a table's address, or NULL. */
