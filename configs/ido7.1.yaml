@@ -16,3 +16,4 @@ behaviours:
   switch-arms-in-layout-order: true
   objects-descend: true
   expression-registers: true
+  keeps-tails: true

@@ -73,7 +73,7 @@ static void apply(Forwarding *site) {
 
 static bool follows_store_everywhere(const Forwarding *site) {
     const Value *value = site->value;
-    return value->block == site->store->block && !op_is(value->op, LEAF | READS) && value->op != OP_PARAM &&
+    return value->block == site->store->block && !op_is(value->op, LEAF | WRITES) && value->op != OP_PARAM &&
            value->use_count > (value == ARG(site->store, 1));
 }
 

@@ -34,7 +34,8 @@ static bool returns_from_variable(const void *site) {
     const Block *join = ((const Merge *)site)->join;
     return join->params.count == 1 && join->last->args.count &&
            join->params.items[0]->home != join->last->home &&
-           behaves(((const Merge *)site)->lift, BEHAVIOUR_EVALUATION_ORDER);
+           (behaves(((const Merge *)site)->lift, BEHAVIOUR_EVALUATION_ORDER) ||
+            behaves(((const Merge *)site)->lift, BEHAVIOUR_EXPRESSION_REGISTERS));
 }
 
 static const Gate short_circuit_gates[] = {

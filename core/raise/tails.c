@@ -178,7 +178,7 @@ static bool unmerge_join(Lift *lift, Function *function, Block *join) {
         sink_return(function, join);
         return true;
     }
-    int evident = merged_statements(&tail);
+    int evident = behaves(lift, BEHAVIOUR_KEEPS_TAILS) ? 0 : merged_statements(&tail);
     Site site = {.variation = &unmerge,
                  .at = join->at,
                  .options = join->params.count ? tail.count + 1 : 2,

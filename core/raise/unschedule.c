@@ -1,4 +1,4 @@
-/* Undoes two moves that an instruction scheduler makes, and that would each cost a temporary. */
+/* Undoes the moves that an instruction scheduler makes, and that would each cost a temporary. */
 #include "ir/alias.h"
 #include "ir/bits.h"
 #include "ir/lift.h"
@@ -7,6 +7,13 @@ const Variation late_step = {
     "late-step", "a loop's variable is stepped after the accesses that reach back over the step", 35};
 const Variation early_store = {"early-store",
                                "a store was written ahead of another that overwrites what it copies", 25};
+
+/* It keeps its offset, which names its sites. */
+static void move_before(Value *place, Value *value) {
+    uint32_t at = value->at;
+    ir_remove(value);
+    ir_insert_before(place, value)->at = at;
+}
 
 static bool reaches_back(const Use *use, int32_t stride) {
     const Value *user = use->user;
@@ -36,20 +43,44 @@ static void step_late(Lift *lift, Value *step) {
     }
     if (!place || varies(lift, &late_step, step->at))
         return;
-    uint32_t at = step->at;
-    ir_remove(step);
-    ir_insert_before(place, step)->at = at;
+    move_before(place, step);
     EACH_USE (use, step) {
         Value *user = use->user;
         if (user->block == block && reaches_back(use, stride)) {
             *use->slot = ARG(step, 0);
             user->imm += stride;
         } else if (user->block == block && user != block->last) {
-            at = user->at;
-            ir_remove(user);
-            ir_insert_before(block->last, user)->at = at;
+            move_before(block->last, user);
         }
     }
+}
+
+/* The step, or the extension that completes it; NULL if the value steps no loop's variable. */
+static Value *step_result(Value *step) {
+    if (!ir_is_op_const(step, OP_ADD, &(int32_t){0}) || ARG(step, 0)->op != OP_PARAM || !step->block->loop ||
+        !step->uses)
+        return NULL;
+    Value *user = step->uses->user;
+    Value *result = step->use_count == 1 && (user->op == OP_ZEXT || user->op == OP_SEXT) ? user : step;
+    return ir_feeds_param(result) ? result : NULL;
+}
+
+/* A step that only one branch reads was hoisted from just before that branch. */
+static void sink_step(Lift *lift, Value *step) {
+    Value *result = step_result(step);
+    Block *latch = result ? result->uses->user->block : NULL;
+    if (!latch || latch->loop != step->block->loop)
+        return;
+    EACH_USE (use, result)
+        if (use->user->block != latch || !only_ends_block(use, latch))
+            return;
+    if (choose(lift, (Site){&late_step, step->at, 1, 2, 0, MIN(step->at, latch->last->at), latch->last->at}))
+        return;
+    move_before(latch->last, step);
+    move_before(latch->last, result);
+    EACH_USE (use, result)
+        if (use->user != latch->last)
+            move_before(latch->last, use->user);
 }
 
 /* The write that overwrites what a store copies, if the store can go ahead of it. */
@@ -70,25 +101,28 @@ static Value *overwriter(const Value *store) {
 
 static void store_early(Lift *lift, Value *store) {
     Value *place = overwriter(store);
-    uint32_t at = store->at;
-    if (!place || varies(lift, &early_store, at))
-        return;
-    ir_remove(store);
-    ir_insert_before(place, store)->at = at;
+    if (place && !varies(lift, &early_store, store->at))
+        move_before(place, store);
+}
+
+static void for_each_operation(Lift *lift, Function *function, Opcode op, void (*visit)(Lift *, Value *)) {
+    Values values = {0};
+    EACH_BLOCK (block, function)
+        EACH_OP (value, block)
+            if (value->op == op)
+                PUSH(lift->arena, values, value);
+    EACH (i, values)
+        visit(lift, values.items[i]);
 }
 
 static void unschedule(Lift *lift, Function *function) {
     if (behaves(lift, BEHAVIOUR_EVALUATION_ORDER))
         return;
-    EACH_BLOCK (block, function) {
-        Values values = {0};
-        EACH_OP (value, block)
-            PUSH(lift->arena, values, value);
-        EACH (i, values)
-            step_late(lift, values.items[i]);
-        EACH (i, values)
-            if (values.items[i]->op == OP_STORE)
-                store_early(lift, values.items[i]);
+    for_each_operation(lift, function, OP_ADD, step_late);
+    for_each_operation(lift, function, OP_STORE, store_early);
+    if (behaves(lift, BEHAVIOUR_EXPRESSION_REGISTERS) && function->loops.count) {
+        ir_analyse(function);
+        for_each_operation(lift, function, OP_ADD, sink_step);
     }
 }
 

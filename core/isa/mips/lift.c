@@ -140,6 +140,7 @@ static const void *decode(Lift *lift, const LbFunction *function, Arena *keep) {
 static Function *lift_decoded(Lift *lift, const void *decoded) {
     Function *function = risc_lift(lift, decoded, mips_plain_unaligned);
     mips_apply_idle_homes(lift, function, ((const Risc *)decoded)->idle_homes);
+    mips_rejoin_returns(lift, function);
     return function;
 }
 

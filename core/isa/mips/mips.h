@@ -57,6 +57,9 @@ void mips_settle_word(Mips *mips, int index);
 unsigned mips_find_idle_homes(Mips *mips);
 void mips_apply_idle_homes(Lift *lift, Function *function, unsigned homes);
 
+/* returns.c */
+void mips_rejoin_returns(Lift *lift, Function *function);
+
 /* unaligned.c */
 void mips_pair_unaligned(Mips *mips);
 TidyRule mips_plain_unaligned;
