@@ -167,15 +167,16 @@ static void raise_store(Lift *lift, Function *function, Value *store) {
         split_store(&update);
 }
 
-/* The field becomes a load of its own, where its unit was loaded. */
+/* The field becomes a load of its own, where its unit was loaded. One that starts at bit 0 may come
+ * down only part of the way, which scales it. */
 static void raise_read(Lift *lift, Function *function, Value *value) {
     int32_t down = 0, up = 0;
     if ((!ir_is_op_const(value, OP_SHR, &down) && !ir_is_op_const(value, OP_SAR, &down)) ||
         !ir_is_op_const(ARG(value, 0), OP_SHL, &up))
         return;
     Value *load = ARG(ARG(value, 0), 0);
-    int size = 32 - down, low = down - up;
-    if (load->op != OP_LOAD || load->bit_size || load->is_volatile || up <= 0 || low < 0 || size <= 0 ||
+    int size = 32 - MAX(up, down), low = MAX(down - up, 0);
+    if (load->op != OP_LOAD || load->bit_size || load->is_volatile || up <= 0 || down <= 0 || size <= 0 ||
         low + size > load->width * 8)
         return;
     bool is_conversion = up == 16 || up == 24 || down == 16 || down == 24;
@@ -187,7 +188,9 @@ static void raise_read(Lift *lift, Function *function, Value *value) {
     field->bit_size = (uint8_t)size;
     field->is_signed = value->op == OP_SAR;
     field->home = value->home;
-    if (ir_feeds_param(value))
+    if (down < up)
+        ir_become(function, value, OP_SHL, field, ir_emit_const(function, value, up - down));
+    else if (ir_feeds_param(value))
         ir_become(function, value, OP_COPY, field, NULL);
     else
         ir_replace(value, field);

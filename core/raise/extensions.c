@@ -28,6 +28,19 @@ static bool is_raised(const Value *value, int shift, int depth) {
     }
 }
 
+static void become_extension(Function *function, Value *value, Value *operand, int shift, bool is_signed) {
+    ir_become(function, value, is_signed ? OP_SEXT : OP_ZEXT, operand, NULL);
+    value->width = (uint8_t)((32 - shift) / 8);
+}
+
+static Value *emit_extension(Function *function, Value *place, Value *operand, int shift, bool is_signed) {
+    if (operand->op == OP_CONST)
+        return ir_emit_const(function, place, extend_bits(operand->imm, (32 - shift) / 8, is_signed));
+    Value *extension = ir_emit(function, place, OP_COPY, operand, NULL);
+    become_extension(function, extension, operand, shift, is_signed);
+    return extension;
+}
+
 /* That other value; its top `shift` bits mean nothing. Each operation stands beside its original. */
 static Value *lowered(Function *function, Value *value, int shift, Value **known) {
     int32_t count = 0;
@@ -37,6 +50,11 @@ static Value *lowered(Function *function, Value *value, int shift, Value **known
     if (*memo)
         return *memo;
     if (ir_is_op_const(value, OP_SHL, &count) && count >= shift) {
+        const Value *source = ARG(value, 0);
+        /* A parameter that is shifted up ahead of its arithmetic is itself narrow. */
+        if (count == shift && source->op == OP_PARAM && source->block->index == 0 && source->use_count == 1 &&
+            value->uses->user->op == OP_ADD)
+            return *memo = emit_extension(function, value, ARG(value, 0), shift, false);
         *memo = count == shift ? ARG(value, 0)
                                : ir_emit(function, value, OP_SHL, ARG(value, 0),
                                          ir_emit_const(function, value, count - shift));
@@ -49,19 +67,6 @@ static Value *lowered(Function *function, Value *value, int shift, Value **known
         right->imm = (uint32_t)right->imm & low_mask(32 - shift);
     *memo = ir_emit(function, value, value->op, left, right);
     return *memo;
-}
-
-static void become_extension(Function *function, Value *value, Value *operand, int shift, bool is_signed) {
-    ir_become(function, value, is_signed ? OP_SEXT : OP_ZEXT, operand, NULL);
-    value->width = (uint8_t)((32 - shift) / 8);
-}
-
-static Value *emit_extension(Function *function, Value *place, Value *operand, int shift, bool is_signed) {
-    if (operand->op == OP_CONST)
-        return ir_emit_const(function, place, extend_bits(operand->imm, (32 - shift) / 8, is_signed));
-    Value *extension = ir_emit(function, place, OP_COPY, operand, NULL);
-    become_extension(function, extension, operand, shift, is_signed);
-    return extension;
 }
 
 /* The shift at which a narrow value rides in this one, or 0. A pair that ends at 16 or 24 converts its
@@ -80,36 +85,35 @@ static int narrow_shift(const Value *raised, int32_t down) {
     return is_raised(raised, 24, DEPTH) ? 24 : is_raised(raised, 16, DEPTH) ? 16 : 0;
 }
 
-/* A conversion stands where its left shift did, since the right shift may have been merged into a
- * later operation. */
+/* The narrow value that rides in a raised one, extended. The conversion stands where the left shift
+ * did, since the right shift may have been merged into a later operation. */
+static Value *brought_down(Function *function, Value *user, Value *raised, int shift, bool is_signed,
+                           Value **known) {
+    int32_t mask = 0;
+    if (!is_signed && ir_is_op_const(raised, OP_AND, &mask) && ARG(raised, 0)->op == OP_SHL)
+        return ir_emit(function, user, OP_AND,
+                       brought_down(function, user, ARG(raised, 0), shift, false, known),
+                       ir_emit_const(function, user, (uint32_t)mask >> shift));
+    Value *narrow = lowered(function, raised, shift, known);
+    return emit_extension(function, raised->block == user->block && raised->op != OP_CONST ? raised : user,
+                          narrow, shift, is_signed);
+}
+
 static void raise_shift(Function *function, Value *value, Value **known) {
-    int32_t down = 0, mask = 0;
+    int32_t down = 0;
     if (!ir_is_op_const(value, OP_SHR, &down) && !ir_is_op_const(value, OP_SAR, &down))
         return;
-    Value *raised = ARG(value, 0);
-    int shift = down > 0 && down < 32 ? narrow_shift(raised, down) : 0;
+    int shift = down > 0 && down < 32 ? narrow_shift(ARG(value, 0), down) : 0;
     if (!shift)
         return;
-    bool is_signed = value->op == OP_SAR,
-         is_masked = !is_signed && ir_is_op_const(raised, OP_AND, &mask) && ARG(raised, 0)->op == OP_SHL;
-    if (is_masked)
-        raised = ARG(raised, 0);
-    Value *narrow = lowered(function, raised, shift, known);
-    if (down == shift && !is_masked) {
-        become_extension(function, value, narrow, shift, is_signed);
+    Value *result = brought_down(function, value, ARG(value, 0), shift, value->op == OP_SAR, known);
+    if (down != shift) {
+        ir_become(function, value, down < shift ? OP_SHL : value->op, result,
+                  ir_emit_const(function, value, down < shift ? shift - down : down - shift));
         return;
     }
-    Value *result =
-        emit_extension(function, raised->block == value->block && raised->op == OP_SHL ? raised : value,
-                       narrow, shift, is_signed);
-    Value *kept = is_masked ? ir_emit_const(function, value, (uint32_t)mask >> shift) : NULL;
-    if (down == shift) {
-        ir_become(function, value, OP_AND, result, kept);
-        return;
-    }
-    result = kept ? ir_emit(function, value, OP_AND, result, kept) : result;
-    ir_become(function, value, down < shift ? OP_SHL : value->op, result,
-              ir_emit_const(function, value, down < shift ? shift - down : down - shift));
+    result->home = value->home;
+    ir_replace(value, result);
 }
 
 static void raise_comparison(Function *function, Value *value, Value **known) {
@@ -124,8 +128,8 @@ static void raise_comparison(Function *function, Value *value, Value **known) {
         return;
     bool is_signed =
         op_is(value->op, SIGNED) || (!op_is(value->op, UNSIGNED) && right->op == OP_CONST && right->imm < 0);
-    left = emit_extension(function, value, lowered(function, left, shift, known), shift, is_signed);
-    right = emit_extension(function, value, lowered(function, right, shift, known), shift, is_signed);
+    left = brought_down(function, value, left, shift, is_signed, known);
+    right = brought_down(function, value, right, shift, is_signed, known);
     ir_become(function, value, value->op, left, right);
 }
 
@@ -142,9 +146,16 @@ static void read_through_local(Value *extension) {
     const Value *operand = ARG(extension, 0);
     EACH_USE (use, operand) {
         Value *stored = use->user;
-        if (use->param || stored->op != OP_ZEXT || stored->width != extension->width || stored == extension)
+        if (use->param || stored->op != OP_ZEXT || stored->width != extension->width || stored == extension ||
+            ARG(stored, 0) != operand)
             continue;
-        if (stored->block == extension->block ? stored->position < extension->position
+        bool shares_shift =
+            stored->block == extension->block && stored->at == extension->at && extension->op == OP_SEXT;
+        if (shares_shift && stored->position > extension->position) {
+            ir_remove(stored);
+            ir_insert_before(extension, stored);
+        }
+        if (stored->block == extension->block ? shares_shift || stored->position < extension->position
                                               : ir_dominates(stored->block, extension->block)) {
             ARG(extension, 0) = stored;
             return;

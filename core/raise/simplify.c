@@ -77,6 +77,19 @@ static void fold_displacement(Value *access) {
     access->imm += offset;
 }
 
+/* A compiler builds a constant in one place, in one register. Work on one from elsewhere is work on
+ * a variable whose value it did not follow. */
+static bool works_on_variable(const Lift *lift, const Value *value) {
+    EACH (i, value->args) {
+        const Value *operand = ARG(value, i);
+        bool steps_in_place = (value->op == OP_ADD || value->op == OP_SUB) && operand->home == value->home;
+        if (operand->op == OP_CONST && operand->block != value->block && !steps_in_place &&
+            (value->op != OP_ADD || ir_feeds_param(operand)))
+            return behaves(lift, BEHAVIOUR_EVALUATION_ORDER);
+    }
+    return false;
+}
+
 static void simplify_value(Lift *lift, Function *function, Value *value) {
     int32_t constant = 0;
     EACH (i, value->args)
@@ -87,7 +100,8 @@ static void simplify_value(Lift *lift, Function *function, Value *value) {
         ir_become_const(value, ir_source(value)->imm);
         return;
     }
-    if (value->op == OP_COPY || !value->uses || (!reads_variable(value) && fold_constants(value)))
+    if (value->op == OP_COPY || !value->uses ||
+        (!reads_variable(value) && !works_on_variable(lift, value) && fold_constants(value)))
         return;
     put_constant_second(function, value);
     if (ir_is_op_const(value, OP_SUB, &constant))

@@ -146,8 +146,8 @@ static Address *address_of(Facts *facts, const Sum *sum, int least_rank, bool is
     address->base = sum->parts[base].index;
     address->offset = offset;
     /* An addend in the pool was folded there, which for an access takes a pointer of its own. */
-    bool keeps_addend =
-        address->base->op == OP_SYMBOL && is_access && behaves(facts->lift, BEHAVIOUR_EVALUATION_ORDER);
+    bool keeps_addend = address->base->op == OP_SYMBOL && is_access && !sum->is_offset[base] &&
+                        behaves(facts->lift, BEHAVIOUR_EVALUATION_ORDER);
     address->has_addend = op_is(address->base->op, LEAF) && !is_named(facts, address->base) &&
                           !(keeps_addend && address->base->imm);
     if (address->has_addend)
@@ -193,6 +193,15 @@ static void find_access(Facts *facts, const Value *access) {
     FACTS(facts, access)->address = vary_form(facts, address, top->op == OP_ADD ? top : access);
 }
 
+/* Numbers are seldom scaled by a struct's size and then handed to a call. */
+static bool is_element_argument(const Value *addition, const Sum *sum) {
+    for (int i = 0; i < sum->count; i++)
+        if (sum->parts[i].scaled->op == OP_MUL && sum->parts[i].stride % 4 == 0 &&
+            addition->uses->user->op == OP_CALL)
+            return true;
+    return false;
+}
+
 /* A sum that is not itself accessed is a pointer if its base plainly is one. */
 static void find_pointer(Facts *facts, const Value *addition) {
     bool is_part = !is_named(facts, addition);
@@ -203,7 +212,11 @@ static void find_pointer(Facts *facts, const Value *addition) {
         return;
     Sum sum = {0};
     add_operands(facts, &sum, addition);
-    Address *address = address_of(facts, &sum, is_dereferenced(facts, addition) ? 2 : 4, false);
+    Address *address = address_of(facts, &sum,
+                                  is_dereferenced(facts, addition)      ? 2
+                                  : is_element_argument(addition, &sum) ? 3
+                                                                        : 4,
+                                  false);
     FACTS(facts, addition)->address = vary_form(facts, address, addition);
 }
 

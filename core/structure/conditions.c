@@ -55,6 +55,28 @@ static bool needs_comma(const Flow *flow, const Node *second, const Node *shared
     return before->exit == OP_JUMP;
 }
 
+static bool is_masked(const Expr *expr) {
+    return expr->kind == EXPR_BINARY && expr->op == OP_AND && expr->b->kind == EXPR_INT;
+}
+
+/* A compiler makes one test of two masks on a value, or of two bounds, if && or || joins them. */
+static bool would_be_folded(const Expr *first, const Expr *second) {
+    while (first->kind == EXPR_AND || first->kind == EXPR_OR)
+        first = first->b;
+    if (first->kind != EXPR_BINARY || second->kind != EXPR_BINARY || first->b->kind != EXPR_INT ||
+        second->b->kind != EXPR_INT)
+        return false;
+    if (is_masked(first->a) && is_masked(second->a))
+        return expr_equal(first->a->a, second->a->a) &&
+               (first->op == OP_NE || !(first->a->b->value & (first->a->b->value - 1))) &&
+               (second->op == OP_NE || !(second->a->b->value & (second->a->b->value - 1)));
+    int64_t gap = first->b->value - second->b->value;
+    if (!expr_equal(first->a, second->a) || op_is(first->op, COMMUTES) != op_is(second->op, COMMUTES))
+        return false;
+    return !op_is(first->op, COMMUTES) ||
+           (first->op == OP_EQ && second->op == OP_EQ && (gap == 1 || gap == -1));
+}
+
 static bool join_pair(Flow *flow, Node *first, Node *second, bool *is_refused) {
     if (first->exit != OP_BRANCH || second->exit != OP_BRANCH || *is_refused ||
         (first->targets.items[0] == second) == (first->targets.items[1] == second))
@@ -62,10 +84,13 @@ static bool join_pair(Flow *flow, Node *first, Node *second, bool *is_refused) {
     Node *shared = other_target(first, second);
     if ((second->targets.items[0] == shared) == (second->targets.items[1] == shared))
         return false;
-    *is_refused = first_rejection(flow->lift, &condition_table, &(Tests){first, second}) ||
-                  (second->stmts ? needs_comma(flow, second, shared) ==
-                                       varies(flow->lift, &comma_condition, first->exit_at)
-                                 : varies(flow->lift, &split_condition, first->exit_at));
+    *is_refused =
+        first_rejection(flow->lift, &condition_table, &(Tests){first, second}) ||
+        (second->stmts
+             ? needs_comma(flow, second, shared) == varies(flow->lift, &comma_condition, first->exit_at)
+             : (behaves(flow->lift, BEHAVIOUR_EVALUATION_ORDER) &&
+                would_be_folded(condition_for(flow, first, shared), condition_for(flow, second, shared))) !=
+                   varies(flow->lift, &split_condition, first->exit_at));
     if (*is_refused)
         return false;
     Expr *later = after_statements(flow, second->stmts, condition_for(flow, second, shared));

@@ -123,27 +123,27 @@ void flow_renumber(Flow *flow) {
             flow->nodes.items[i]->targets.items[t]->pred_count++;
 }
 
-/* The copies on a branch's edge open their target if nothing else leads there, else follow the branch. */
-static void link_block(Speller *speller, Flow *flow, Node **nodes, const Block *block, const Block *next) {
-    Node *node = nodes[block->index], *falling = NULL;
+/* The copies on an edge of a branch get a node of their own: just ahead of a later target, as an else
+ * would stand, or else just after the branch. `ahead` is by block index. */
+static void link_block(Speller *speller, Flow *flow, Node **nodes, Nodes *ahead, const Block *block) {
+    Node *node = nodes[block->index];
+    for (int i = ahead[block->index].count - 1; i >= 0; i--)
+        PUSH(flow->arena, flow->nodes, ahead[block->index].items[i]);
     PUSH(flow->arena, flow->nodes, node);
+    node->index = flow->nodes.count;
     EACH (e, block->edges) {
         const Edge *edge = &block->edges.items[e];
         Node *target = nodes[edge->to->index];
         Stmt *copies = edge_copies(speller, edge, block->last->at);
-        if (copies && block->edges.count == 1 && node->exit == OP_JUMP) {
+        if (copies && node->exit == OP_JUMP) {
             *stmts_end(&node->stmts) = copies;
         } else if (copies) {
+            Nodes *list = target->index ? &flow->nodes : &ahead[edge->to->index];
             target = copy_node(speller, copies, target);
-            if (edge->to == next && !falling)
-                falling = target;
-            else
-                PUSH(flow->arena, flow->nodes, target);
+            PUSH(flow->arena, *list, target);
         }
         PUSH(flow->arena, node->targets, target);
     }
-    if (falling)
-        PUSH(flow->arena, flow->nodes, falling);
 }
 
 Flow flow_of(Speller *speller, const Blocks *order) {
@@ -153,8 +153,9 @@ Flow flow_of(Speller *speller, const Blocks *order) {
     /* Definitions are spelled before their uses, since a variable may take its type from the first. */
     EACH (i, function->rpo)
         nodes[function->rpo.items[i]->index] = spell_block(speller, function->rpo.items[i]);
+    Nodes *ahead = NEW_ARRAY(flow.arena, Nodes, function->blocks.count);
     EACH (i, *order)
-        link_block(speller, &flow, nodes, order->items[i], i + 1 < order->count ? order->items[i + 1] : NULL);
+        link_block(speller, &flow, nodes, ahead, order->items[i]);
     flow_renumber(&flow);
     return flow;
 }

@@ -263,7 +263,7 @@ static bool wants_scalars(const Slots *slots, const Slot *merged, uint32_t size)
     EACH (i, *slots) {
         const Slot *slot = &slots->items[i];
         at_start &= !slot->offset && !slot->rank;
-        as_rows &= (slot->prefers_rows && !slot->rank) ||
+        as_rows &= !slot->width || (slot->prefers_rows && !slot->rank) ||
                    (slot->rank && slot->offset < (int32_t)slot->width) || slot->is_volatile || !slot->offset;
     }
     if (size == 0)
@@ -301,11 +301,13 @@ static const Type *element_type(Layout *layout, const Slots *slots, uint32_t siz
     return record;
 }
 
-/* The stride by which the pointer itself is indexed or stepped, if every member fits inside it. */
+/* The stride by which the pointer itself is indexed or stepped, or 0. */
 static uint32_t element_size(const Shape *shape) {
-    EACH (i, shape->slots)
-        if (shape->slots.items[i]->indexes_base)
-            return shape->slots.items[i]->strides[0];
+    EACH (i, shape->slots) {
+        const Slot *slot = shape->slots.items[i];
+        if (slot->indexes_base)
+            return shape->step && slot->strides[0] % shape->step == 0 ? shape->step : slot->strides[0];
+    }
     return shape->step;
 }
 

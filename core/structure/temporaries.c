@@ -324,6 +324,9 @@ static bool is_out_of_order(const Facts *facts, const Value *value) {
         const Value *earlier = ARG(user, i);
         int start = work_start(facts, earlier, LOOK_DEPTH);
         bool is_deferred = user->op == OP_CALL && earlier->op == OP_LOAD;
+        if (user->op == OP_CALL && start != INT32_MAX && op_info[earlier->op].c_operator &&
+            op_info[value->op].c_operator)
+            start = earlier->position;
         if (start != INT32_MAX && start > value->position && earlier->uses->user == user && !is_deferred)
             return true;
     }
@@ -504,6 +507,17 @@ static bool is_call(const Value *value, const void *context) {
     return value->op == OP_CALL;
 }
 
+/* Whether the machine computes with it what a compiler would have worked out, had it been written there. */
+static bool escaped_evaluation(const Value *leaf) {
+    EACH_USE (use, leaf) {
+        const Value *user = use->user;
+        if (leaf->op == OP_CONST && !use->param && op_info[user->op].c_operator &&
+            user->block != leaf->block && ARG(user, 0)->op == OP_CONST && LAST(user->args)->op == OP_CONST)
+            return true;
+    }
+    return false;
+}
+
 static bool leaf_gets_name(Facts *facts, const Value *leaf, const Values *points) {
     if (leaf->op == OP_UNDEF)
         return true;
@@ -519,11 +533,25 @@ static bool leaf_gets_name(Facts *facts, const Value *leaf, const Values *points
             leaf->op == OP_SYMBOL && ir_any_between(facts->function, leaf, leaf->uses->user, is_call, NULL);
     if (behaves(facts->lift, BEHAVIOUR_EVALUATION_ORDER)) {
 
+        had |= escaped_evaluation(leaf);
         had |= served_loop(leaf) && !is_hoisted(leaf);
     }
     if (!is_base && !is_early && leaf->use_count == 1 && leaf->uses->user->op == OP_CALL)
         return false;
     return had != choose_for(facts->lift, is_base ? &base_local : &constant_local, leaf, 2);
+}
+
+/* Whether every use of a leaf that starts a variable can read that variable. */
+static bool stays_in_variable(const Facts *facts, const Value *leaf) {
+    EACH_USE (use, leaf) {
+        const Value *point = use->user;
+        if (!is_statement(facts, point) && FACTS(facts, point)->points.count != 1)
+            return false;
+        if (ir_any_between(facts->function, leaf, statement_of(facts, point), assigns,
+                           &(Watch){facts, FACTS(facts, leaf)->variable}))
+            return false;
+    }
+    return true;
 }
 
 static void gather_points(Facts *facts, const Value *value) {
@@ -545,6 +573,8 @@ void find_temporaries(Facts *facts) {
     const Blocks *order = &facts->function->rpo;
     for (int b = order->count - 1; b >= 0; b--)
         EACH_OP_BACKWARDS (value, order->items[b]) {
+            if (op_is(value->op, LEAF) && FACTS(facts, value)->variable && escaped_evaluation(value))
+                FACTS(facts, value)->is_local_leaf = stays_in_variable(facts, value);
             if (is_statement(facts, value))
                 continue;
             gather_points(facts, value);

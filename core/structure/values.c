@@ -88,7 +88,9 @@ static bool swaps_operands(Speller *speller, const Value *value) {
     bool swaps = left->op == OP_CONST && !is_named(speller->facts, left) && !op_is(value->op, COMPARES);
     int first = evaluation_place(speller, value, left), second = evaluation_place(speller, value, right);
     if (behaves(speller->lift, BEHAVIOUR_LOAD_PAIRS_IN_ORDER) && !op_is(value->op, COMPARES))
-        swaps |= first >= 0 && second >= 0 && second < first;
+        /* A word in memory is loaded only when the operation needs it, wherever it was written. */
+        swaps |= first >= 0 && second >= 0 && second < first &&
+                 !(left->op == OP_LOAD && left->width == 4 && right->op != OP_LOAD);
     return swaps != choose(speller->lift, (Site){&operand_order, value->at, value->op, 2, 0,
                                                  value->at - MIN(value->at, 8), value->at});
 }

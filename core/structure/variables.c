@@ -105,6 +105,20 @@ static bool coalesce(Facts *facts, Variable *into, const Variable *from) {
     return true;
 }
 
+/* A constant that is set just ahead of a test and overwritten in a one-instruction arm was the else. */
+static bool was_hoisted_arm(const Facts *facts, const Value *constant, const Block *join) {
+    const Block *head = constant->block, *arm = head->last->op == OP_BRANCH ? head->edges.items[1].to : NULL;
+    if (!arm || head->edges.items[0].to != join || !ir_edge_to(arm, join) || constant->use_count > 1 ||
+        !behaves(facts->lift, BEHAVIOUR_HOISTS_SINGLE_SET_ARM))
+        return false;
+    const Value *test = ARG(head->last, 0), *tested = test->args.count ? ARG(test, 0) : test;
+    for (const Value *between = constant->next; between != head->last; between = between->next)
+        if (between->home != HOME_NONE || op_is(between->op, READS | WRITES))
+            return false;
+    return tested->block == head && tested->op != OP_PARAM && !ir_feeds_param(tested) &&
+           tested->use_count == 1;
+}
+
 static bool stays_on_edge(Facts *facts, const Value *value, const Value *param) {
     const Block *join = param->block;
     bool is_last = value->next == value->block->last && value->block->last->op == OP_JUMP;
@@ -114,8 +128,11 @@ static bool stays_on_edge(Facts *facts, const Value *value, const Value *param) 
         return value->op != OP_COPY && choose_for(facts->lift, &copy_defpos, value, 2);
     bool enters_loop =
         join->loop && join->loop->header == join && !ir_loop_contains(join->loop, value->block);
-    return behaves(facts->lift, BEHAVIOUR_COPIES_IN_WRITE_ORDER) ==
-           choose_for(facts->lift, enters_loop ? &loop_entry : &defsite, value, 2);
+    /* A constant that something else used first was set for that, and only reused. */
+    bool is_in_place = behaves(facts->lift, BEHAVIOUR_COPIES_IN_WRITE_ORDER) &&
+                       !was_hoisted_arm(facts, value, join) &&
+                       !(enters_loop && value->uses->user == value->next && value->next->op == OP_STORE);
+    return is_in_place == choose_for(facts->lift, enters_loop ? &loop_entry : &defsite, value, 2);
 }
 
 static void join_argument(Facts *facts, Value *value, Value *param) {
