@@ -25,6 +25,7 @@ hint: build pret's agbcc, set AGBCC to the agbcc program, and install binutils-a
 builtins: [abs, labs, fabs, fabsf, fabsl, alloca, ffs, exit, _exit, abort, memcpy, memcmp, memset, strcmp, strcpy, strlen,
            sqrt, sqrtf, sqrtl, sin, sinf, sinl, cos, cosf, cosl]
 behaviours:
+  merges-ranges: true
   epilogue-shows-void: true
   orderly-frame: true
   packs-pairs: true

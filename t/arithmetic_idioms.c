@@ -77,6 +77,9 @@ static const Idiom idioms[] = {
     {"%t = shr %a, 27;%u = shl %b, 5;%h = or %t, %u;%l = shl %a, 5" WIDE, "i64 = shl"},
     {"%t = shr %a, 5;%u = shl %b, 27;%l = or %t, %u;%h = sar %b, 5" WIDE, "i64 = sar"},
     {"%l = shl %a, 16;%h = sar %a, 16" WIDE, "i64 = shl"},
+    {"%t = ge %b, 0;branch %t -> m(%a, %b), n;n:;%l = add %a, 255;%c1 = ltu %l, %a;%h = add %b, %c1;jump -> "
+     "m(%l, %h);m(%p, %q):;%u = shr %p, 8;%v = shl %q, 24;%o = or %u, %v;%s = sar %q, 8;%r:i64 = pair %o, %s",
+     "i64 = div"},
     {"%l = xor %a, %c;%h = xor %d, %b" WIDE, "i64 = xor"},
     {"%t = add %c, -32;%u = lt %t, 0;branch %u -> n, f;f:;%v = shl %a, %t;jump -> m(0, %v);n:;%w = shr %a, 1;"
      "%x = sub 31, %c;%y = shr %w, %x;%z = shl %b, %c;%o = or %y, %z;%s = shl %a, %c;jump -> m(%s, %o);m(%l, "

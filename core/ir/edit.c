@@ -14,9 +14,10 @@ bool ir_same_values(const Values *a, const Values *b) {
     return true;
 }
 
-static void absorb(Block *block, Block *next) {
+void ir_absorb(Block *block, Block *next) {
     EACH (i, next->params)
-        ir_replace(next->params.items[i], block->edges.items[0].args.items[i]);
+        if (!next->params.items[i]->replacement)
+            ir_replace(next->params.items[i], block->edges.items[0].args.items[i]);
     ir_remove(block->last);
     EACH_OP (value, next) {
         ir_remove(value);
@@ -32,7 +33,7 @@ void ir_merge_straight_blocks(Function *function, bool only_adjacent) {
             Block *next = block->edges.items[0].to;
             if (next->preds.count > 1 || next == block || (only_adjacent && next->index != index + 1))
                 break;
-            absorb(block, next);
+            ir_absorb(block, next);
         }
 }
 

@@ -6,6 +6,8 @@
 
 Values ir_copy_values(Function *function, const Values *values);
 bool ir_same_values(const Values *a, const Values *b);
+/* Appends to a block the one that only it jumps to. */
+void ir_absorb(Block *block, Block *next);
 /* Joins each block to the one that only it jumps to; if asked, only where that one comes next. */
 void ir_merge_straight_blocks(Function *function, bool only_adjacent);
 /* The block at whose end something can be put on this edge alone. It may be new. */

@@ -128,6 +128,9 @@ typedef struct {
     VEC(Symbol *) symbols;
     VEC(FrameObject *) objects;
     int value_count, block_count; /* bounds on the ids */
+    /* A pass whose every rewrite makes a value or calls ir_become may set this first. Those two
+     * clear it, and while it stays set the pass needs no ir_analyse. */
+    bool is_unchanged;
     /* Derived */
     Blocks rpo;
     VEC(Loop *) loops; /* outer before inner */

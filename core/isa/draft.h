@@ -95,7 +95,7 @@ typedef struct {
     Values open_returns;
     VEC(Demand) demands;
     Values may_go_unread; /* by-products, and what was read by steps that left no operation */
-    Gives gives[3];       /* the likeliest first */
+    Gives gives[4];       /* the likeliest first */
     int gives_count;
 } Draft;
 

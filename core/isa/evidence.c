@@ -2,6 +2,8 @@
  * writes no register in vain, so a value that nothing else reads was written to be passed. */
 #include "isa/origins.h"
 
+enum { CARRY_DEPTH = 3 };
+
 typedef enum { NO, UNLIKELY, LIKELY, YES } Verdict;
 
 /* The last operation before a call that reads the value, within the call's block. */
@@ -74,9 +76,22 @@ static bool seems_next(const Judge *judge, const Value *previous, const Value *v
            (is_parameter_kept(judge, previous, bank) && is_parameter_kept(judge, value, bank));
 }
 
+/* Under o32 a first parameter that is a word leaves the float registers without any. */
+static bool leads_with_a_word(const Judge *judge) {
+    const Convention *convention = judge->draft->flow->convention;
+    const Values *params = &judge->draft->function->blocks.items[0]->params;
+    EACH (i, *params)
+        if (params->items[i]->home == convention->arguments.items[0] && judge->is_read[params->items[i]->id])
+            return convention->floats_take_words;
+    return false;
+}
+
 static Verdict judge_argument(const Judge *judge, const Value *call, const Value *value,
                               const Registers *bank) {
     unsigned origins = judge->origins[value->id];
+    if (origins & FROM_PARAMETER && bank == &judge->draft->flow->convention->float_arguments &&
+        leads_with_a_word(judge))
+        return NO;
     if (origins & (FROM_NOWHERE | FROM_OTHER_RESULT))
         return origins == FROM_OTHER_RESULT && class_is_float(value->cls) ? UNLIKELY : NO;
     if (origins & FROM_WRITE)
@@ -216,7 +231,7 @@ static Verdict judge_result(const Judge *judge, int operand) {
             return NO;
         origins |= judge->origins[exit->args.items[operand]->id];
     }
-    if (origins & FROM_WRITE)
+    if (origins & (FROM_WRITE | FROM_ACCUMULATOR))
         return origins & FROM_NOWHERE ? LIKELY : YES;
     if (origins & (FROM_NOWHERE | FROM_OTHER_RESULT) ||
         (operand == RESULT_FLOAT && origins == FROM_PARAMETER))
@@ -224,7 +239,25 @@ static Verdict judge_result(const Judge *judge, int operand) {
     if ((operand == RESULT_SECOND && origins & FROM_HELPER) ||
         (operand == RESULT_FLOAT && origins & FROM_ACCUMULATOR))
         return YES;
-    return origins & (FROM_SHARED | FROM_ACCUMULATOR | FROM_KNOWN_RESULT | FROM_HELPER) ? LIKELY : UNLIKELY;
+    return origins & (FROM_SHARED | FROM_KNOWN_RESULT | FROM_HELPER) ? LIKELY : UNLIKELY;
+}
+
+static bool takes_a_carry(const Value *word, int depth) {
+    if (word->op == OP_LTU || word->op == OP_GEU || word->op == OP_MULH || word->op == OP_MULHU)
+        return true;
+    if (depth && (word->op == OP_ADD || word->op == OP_SUB || word->op == OP_COPY))
+        EACH (i, word->args)
+            if (takes_a_carry(word->args.items[i], depth - 1))
+                return true;
+    return false;
+}
+
+/* A 64-bit result that is also stored leaves no word unexplained, but its high word shows it. */
+static bool may_return_a_sum(const Judge *judge) {
+    const Value *exit = judge->draft->open_returns.items[0];
+    const Value *high = exit->args.items[judge->draft->function->big_endian ? RESULT_FIRST : RESULT_SECOND];
+    return !op_is(high->op, COMPARES) && takes_a_carry(high, CARRY_DEPTH) &&
+           judge_result(judge, RESULT_SECOND) != NO;
 }
 
 static void judge_returns(const Judge *judge) {
@@ -233,7 +266,9 @@ static void judge_returns(const Judge *judge) {
     bool is_pair = word != NO && real != YES && judge_result(judge, RESULT_SECOND) == YES;
     Verdict verdicts[] = {[GIVES_NOTHING] = UNLIKELY,
                           [GIVES_WORD] = is_pair ? NO : word,
-                          [GIVES_PAIR] = is_pair ? YES : NO,
+                          [GIVES_PAIR] = is_pair                   ? YES
+                                         : may_return_a_sum(judge) ? word
+                                                                   : NO,
                           [GIVES_FLOAT] = real};
     Verdict least = is_pair || word == YES || real == YES ? YES : UNLIKELY;
     for (Verdict verdict = YES; verdict >= least; verdict--)

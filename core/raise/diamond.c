@@ -1,6 +1,8 @@
 /* Finding and folding the branches inside one operation. */
 #include "raise/diamond.h"
 
+#include "ir/edit.h"
+
 enum { REMAKE_DEPTH = 4 };
 
 static bool is_private_and_pure(const Block *block) {
@@ -106,21 +108,6 @@ void fold_diamond(Function *function, const Diamond *diamond, Value *value, Valu
     jump_instead(function, head, bypass(function, head, diamond->arrives[0], diamond->index, value), jumps);
 }
 
-static void absorb_successor(Block *block) {
-    const Edge *edge = &block->edges.items[0];
-    Block *next = edge->to;
-    EACH (i, next->params)
-        if (!next->params.items[i]->replacement)
-            ir_replace(next->params.items[i], edge->args.items[i]);
-    ir_remove(block->last);
-    EACH_OP (value, next) {
-        ir_remove(value);
-        ir_append(block, value);
-    }
-    block->edges = next->edges;
-    next->edges.count = 0;
-}
-
 void join_folded(Function *function, const Values *jumps) {
     if (!jumps->count)
         return;
@@ -128,7 +115,7 @@ void join_folded(Function *function, const Values *jumps) {
     EACH (i, *jumps) {
         Block *block = jumps->items[i]->block;
         if (block->edges.items[0].to->preds.count == 1)
-            absorb_successor(block);
+            ir_absorb(block, block->edges.items[0].to);
     }
     ir_analyse(function);
 }

@@ -223,17 +223,38 @@ static bool fold_remainder(Function *function, Block *head, TwoValued test, Valu
     return true;
 }
 
+/* The same on a 64-bit value, whose sign no bit of a word stands for. */
+static void fold_wide_quotient(Function *function, Block *head, Values *jumps) {
+    const Value *test = operand(head->last, 0);
+    Diamond diamond;
+    if ((test->op != OP_LT && test->op != OP_GE) || !ir_is_const(operand(test, 1), 0) ||
+        !find_diamond(head, &diamond))
+        return;
+    Value *x = diamond_value(&diamond, test->op == OP_LT),
+          *negative = diamond_value(&diamond, test->op == OP_GE);
+    const Block *merge = diamond.arrives[0]->to;
+    Bias bias = {.x = x, .biased = merge->params.items[diamond.index]};
+    if (x == operand(test, 0) && (bias.k = bias_between(negative, x)) > 0 && merge->preds.count == 2 &&
+        bias.biased->use_count == 1 && applied_to(bias.biased->uses->user, OP_SAR, bias.k))
+        fold_diamond(function, &diamond, divide(function, head->last, &bias), jumps);
+}
+
+static void fold_division(Lift *lift, Function *function, Block *head, Values *jumps) {
+    Value *condition = operand(head->last, 0);
+    TwoValued test;
+    if (!op_is(condition->op, COMPARES) || !op_is(condition->op, SIGNED))
+        return;
+    if (operand(condition, 0)->cls == CLASS_I64)
+        fold_wide_quotient(function, head, jumps);
+    else if (is_two_valued(condition, &test) && !op_is(test.test.word->op, COMPARES) &&
+             !fold_remainder(function, head, test, jumps))
+        fold_quotient(lift, function, head, test, jumps);
+}
+
 void raise_branching_divisions(Lift *lift, Function *function) {
     Values jumps = {0};
-    EACH (i, function->rpo) {
-        Block *block = function->rpo.items[i];
-        TwoValued test;
-        if (block->last->op != OP_BRANCH || !op_is(operand(block->last, 0)->op, SIGNED) ||
-            !is_two_valued(operand(block->last, 0), &test) || op_is(test.test.word->op, COMPARES) ||
-            !is_flag(&test))
-            continue;
-        if (!fold_remainder(function, block, test, &jumps))
-            fold_quotient(lift, function, block, test, &jumps);
-    }
+    EACH (i, function->rpo)
+        if (function->rpo.items[i]->last->op == OP_BRANCH)
+            fold_division(lift, function, function->rpo.items[i], &jumps);
     join_folded(function, &jumps);
 }

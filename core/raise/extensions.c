@@ -183,7 +183,7 @@ static void raise_extensions(Lift *lift, Function *function) {
     ir_analyse(function);
     EACH_BLOCK (block, function)
         EACH_OP (value, block)
-            if (value->op == OP_SEXT || value->op == OP_ZEXT)
+            if ((value->op == OP_SEXT || value->op == OP_ZEXT) && value->cls == CLASS_I32)
                 read_through_local(value);
 }
 

@@ -21,11 +21,10 @@ static int arguments_for(const Value *call, int index, Class cls) {
     return given == CLASS_I32 && arguments_for(call, index + 1, CLASS_I32) ? 2 : 0;
 }
 
-static bool lacks_operands(const void *site) {
-    const HelperCall *use = site;
+static bool fits_helper(const HelperCall *use) {
     int taken = arguments_for(use->call, 0, use->helper->first);
-    return !taken || (use->helper->second && !arguments_for(use->call, taken, use->helper->second)) ||
-           class_size(use->call->cls) > class_size(use->helper->result);
+    return taken && (!use->helper->second || arguments_for(use->call, taken, use->helper->second)) &&
+           class_size(use->call->cls) <= class_size(use->helper->result);
 }
 
 /* The user's comparison as one with 0, or OP_COUNT. */
@@ -51,8 +50,6 @@ static bool reads_more_than_the_answer(const void *site) {
 }
 
 static const Gate gates[] = {
-    {"operands-present", "the call has the helper's operands and no more than its result", true,
-     lacks_operands},
     {"tested-as-documented", "a comparison helper's result means only what its own test reads", true,
      reads_more_than_the_answer},
 };
@@ -117,10 +114,11 @@ static void raise_call(Function *function, const Helper *helper, Value *call) {
 }
 
 static void raise_helper_calls(Lift *lift, Function *function) {
+    function->is_unchanged = true;
     EACH_BLOCK (block, function)
         EACH_OP (value, block) {
             HelperCall site = {value->op == OP_CALL ? helper_find(callee_name(value)) : NULL, value};
-            if (site.helper && !first_rejection(lift, &helper_gates, &site))
+            if (site.helper && fits_helper(&site) && !first_rejection(lift, &helper_gates, &site))
                 raise_call(function, site.helper, value);
         }
 }

@@ -96,6 +96,7 @@ static void raise_scaled_field(Lift *lift, Function *function, Value *value) {
 }
 
 static void raise_masks(Lift *lift, Function *function) {
+    function->is_unchanged = true;
     if (!behaves(lift, BEHAVIOUR_REWRITES_EXPRESSIONS))
         return;
     EACH_BLOCK (block, function)

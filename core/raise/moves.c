@@ -20,11 +20,19 @@ typedef struct {
     Span from, to;
 } Run;
 
+/* A compiler reads a small struct once for several copies of it. */
+static bool is_only_stored(const Value *load) {
+    EACH_USE (use, load)
+        if (use->user->op != OP_MOVE && (use->user->op != OP_STORE || use->user->args.items[0] == load))
+            return false;
+    return true;
+}
+
 Value *copied_load(const Value *store) {
     if (store->op != OP_STORE || store->is_volatile || store->bit_size)
         return NULL;
     Value *load = store->args.items[1];
-    return load->op == OP_LOAD && load->use_count == 1 && load->width == store->width && !load->is_volatile &&
+    return load->op == OP_LOAD && is_only_stored(load) && load->width == store->width && !load->is_volatile &&
                    !load->bit_size && load->block == store->block && load->cls == CLASS_I32
                ? load
                : NULL;
@@ -77,7 +85,9 @@ static bool continues(const Run *run, const Piece *piece) {
 
 static bool try_to_add(Run *run, Piece piece) {
     int64_t source_offset;
-    if (!span_distance(run->pieces[0].to, piece.to, &piece.offset) ||
+    bool is_odd_tail =
+        stores_several_at_once(run) && piece.to.size < 4 && behaves(run->lift, BEHAVIOUR_PADS_STRUCTS);
+    if (is_odd_tail || !span_distance(run->pieces[0].to, piece.to, &piece.offset) ||
         !span_distance(run->pieces[0].from, piece.from, &source_offset) || source_offset != piece.offset ||
         !continues(run, &piece))
         return false;
@@ -255,6 +265,7 @@ static void raise_memcpy(Lift *lift, Function *function, Value *call) {
 }
 
 static void raise_moves(Lift *lift, Function *function) {
+    function->is_unchanged = true;
     if (behaves(lift, BEHAVIOUR_COPIES_BY_LOOP))
         raise_copy_loops(lift, function);
     EACH_BLOCK (block, function)

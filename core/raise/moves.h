@@ -9,7 +9,7 @@ extern const Pass moves_pass;
 extern const GateTable move_gates;
 extern const Variation struct_copy;
 
-/* The load that only feeds this store, unchanged, or NULL. */
+/* The load that feeds this store unchanged, and nothing but stores; or NULL. */
 Value *copied_load(const Value *store);
 /* Turns an operation into a move where it stands. */
 void become_move(Function *function, Value *value, Span to, Span from, int alignment);

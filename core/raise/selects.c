@@ -160,6 +160,7 @@ static bool can_start_a_mask(const Value *value) {
 }
 
 static void raise_selects(Lift *lift, Function *function) {
+    function->is_unchanged = true;
     bool has_masks = false;
     Values jumps = {0};
     EACH_BLOCK (block, function)

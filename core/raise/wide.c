@@ -152,9 +152,11 @@ static void take_half_of_pair(Widening *widening, Value *half) {
     if (whole->op == OP_PAIR || (half->op == OP_LOW && (whole->op == OP_SEXT || whole->op == OP_ZEXT)))
         ir_replace(half, operand(whole, half->op == OP_HIGH));
     else if (whole->op == OP_CONST)
-        ir_become_const(half, half->op == OP_HIGH ? whole->imm >> 32 : whole->imm);
+        ir_replace(half, ir_emit_const(widening->function, half,
+                                       half->op == OP_HIGH ? whole->imm >> 32 : whole->imm));
     else if (half->op == OP_LOW)
         seed_logic(widening, half);
+    widening->changed |= half->replacement != NULL;
 }
 
 static Words in_memory_order(const Function *function, Value *first, Value *second) {
@@ -297,6 +299,7 @@ static bool widen_once(Lift *lift, Function *function, bool has_wide) {
 }
 
 static void widen(Lift *lift, Function *function) {
+    function->is_unchanged = true;
     bool counts_gates = lift->counts_gates;
     int round = 0;
     while (round < MAX_ROUNDS + function->block_count && widen_once(lift, function, round > 0))

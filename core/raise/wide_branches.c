@@ -111,14 +111,23 @@ static bool is_usable_at(const Value *word, const Value *place) {
     return word->op == OP_CONST || is_available_at(word, place);
 }
 
-/* The tests in between go away, so nothing beyond them may use what they compute. */
-static bool can_skip_to_exits(const Block *head, const Block *last) {
-    for (const Block *block = last; block != head; block = block->preds.items[0])
-        EACH_OP (value, block)
-            EACH_USE (use, value)
-                if (!ir_dominates(use->user->block, last))
+/* The tests in between go away, so whatever else they compute for later moves up to the head. */
+static bool skip_to_exits(Function *function, const Block *head, const Block *last) {
+    if (!can_bypass(head, &last->edges.items[0], -1) || !can_bypass(head, &last->edges.items[1], -1))
+        return false;
+    for (int moves = 0; moves < 2; moves++)
+        for (const Block *block = last; block != head; block = block->preds.items[0])
+            EACH_OP (value, block) {
+                bool is_needed = false;
+                EACH_USE (use, value)
+                    is_needed |= !ir_dominates(use->user->block, last);
+                Value *moved = is_needed ? value_at(function, head->last, value) : NULL;
+                if (is_needed && !moved)
                     return false;
-    return can_bypass(head, &last->edges.items[0], -1) && can_bypass(head, &last->edges.items[1], -1);
+                if (moved && moves)
+                    ir_replace(value, moved);
+            }
+    return true;
 }
 
 static bool fold_comparison(Widening *widening, Block *head) {
@@ -127,10 +136,9 @@ static bool fold_comparison(Widening *widening, Block *head) {
     if (!(find_order(head, &found) && comparison_affinity(widening, &found) >= ADJACENT) &&
         !find_equality(widening, head, &found))
         return false;
-    if (!can_skip_to_exits(head, found.last))
-        return false;
     if (!is_usable_at(found.a.low, head->last) || !is_usable_at(found.a.high, head->last) ||
-        !is_usable_at(found.b.low, head->last) || !is_usable_at(found.b.high, head->last))
+        !is_usable_at(found.b.low, head->last) || !is_usable_at(found.b.high, head->last) ||
+        !skip_to_exits(function, head, found.last))
         return false;
     Value *a = wide_join(widening, head->last, found.a), *b = wide_join(widening, head->last, found.b);
     Edge taken = bypass(function, head, &found.last->edges.items[0], -1, NULL);

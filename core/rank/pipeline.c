@@ -7,10 +7,13 @@ static bool wants(const Pipeline *pipeline, const char *stage) {
 }
 
 static void settle(Lift *lift, Pipeline *pipeline, Function *function, const char *stage) {
-    ir_analyse(function);
+    bool is_changed = !function->is_unchanged;
+    function->is_unchanged = false;
+    if (is_changed)
+        ir_analyse(function);
     if (wants(pipeline, stage))
         pipeline->dump = ir_print(function);
-    const char *fault = pipeline->verifies ? ir_verify(function) : NULL;
+    const char *fault = pipeline->verifies && is_changed ? ir_verify(function) : NULL;
     if (fault)
         broken(lift, "invalid IR after %s: %s", stage, fault);
 }

@@ -46,8 +46,8 @@ static Level level_of(const Expr *expr) {
     case EXPR_ASSIGN:
     case EXPR_UPDATE: return LEVEL_ASSIGN;
     case EXPR_CHOICE: return LEVEL_CHOICE;
-    case EXPR_OR: return LEVEL_OR;
-    case EXPR_AND: return LEVEL_AND;
+    case EXPR_OR: return expr->is_range ? LEVEL_CHOICE : LEVEL_OR;
+    case EXPR_AND: return expr->is_range ? LEVEL_CHOICE : LEVEL_AND;
     case EXPR_BINARY: return operator_level(expr->op);
     case EXPR_NAME:
     case EXPR_STRING:

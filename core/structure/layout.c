@@ -339,12 +339,36 @@ static const Type *build_pointee(Layout *layout, Shape *shape) {
     return record;
 }
 
+/* A struct that is copied by words must be aligned to one, so a free word becomes a member. */
+static void align_for_move(Layout *layout, Shape *shape) {
+    int32_t width = shape->move->width, offset = 0;
+    for (int i = 0; i < shape->slots.count; i++) {
+        const Slot *slot = shape->slots.items[i];
+        if (slot->width >= (uint32_t)width || slot->rank)
+            return;
+        if (slot->offset >= offset && slot->offset < offset + width) {
+            offset += width;
+            i = -1;
+        }
+    }
+    Slot word = {.offset = offset,
+                 .width = (uint32_t)width,
+                 .cls = CLASS_I32,
+                 .content = NEW(layout->lift->arena, Shape)};
+    if (offset < shape->move->imm)
+        PUSH(layout->lift->arena, shape->slots, arena_copy(layout->lift->arena, &word, sizeof word));
+}
+
 const Type *shape_pointee(Layout *layout, Shape *shape) {
     shape = shape_root(shape);
     if (shape->pointee)
         return shape->pointee;
+    if (shape->move && !shape->slots.count && !shape->step)
+        return block_type(layout, (uint32_t)shape->move->imm, shape->move->width);
     if (shape->is_being_built || (!shape->slots.count && !shape->step))
         return shape->is_code ? code_type(layout->lift->arena) : type_void();
+    if (shape->move && !shape->step && !behaves(layout->lift, BEHAVIOUR_PADS_STRUCTS))
+        align_for_move(layout, shape);
     shape->is_being_built = true;
     shape->pointee = build_pointee(layout, shape);
     return shape->pointee;
@@ -405,8 +429,11 @@ const Type *block_type(Layout *layout, uint32_t size, uint32_t alignment) {
     }
     Type *record = new_record(layout);
     Builder builder = {layout, record, 0, alignment};
-    add_member(&builder, "field",
-               type_array(layout->lift->arena, type_int(alignment, false), size / alignment), 0);
+    /* The bytes let it alias members of any type. */
+    add_member(&builder, "field", type_int(alignment, false), 0);
+    if (size > alignment)
+        add_member(&builder, "field", type_array(layout->lift->arena, type_int(1, false), size - alignment),
+                   alignment);
     record->size = size;
     /* Some compilers round every struct up to a word. */
     record->record->is_packed = size % 4 && behaves(layout->lift, BEHAVIOUR_PADS_STRUCTS);

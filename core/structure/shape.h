@@ -29,7 +29,8 @@ typedef VEC(Slot) Slots;
 struct Shape {
     Shape *parent;
     VEC(Slot *) slots;
-    uint32_t step; /* what a pointer of this shape is advanced by, or 0 */
+    uint32_t step;     /* what a pointer of this shape is advanced by, or 0 */
+    const Value *move; /* a struct assignment that goes through it, or NULL */
     int unsigned_votes;
     bool is_pointer, is_code;
     bool wants_scalars;  /* as a struct it could not overlap another that it may */

@@ -50,6 +50,7 @@ void shapes_unify(Facts *facts, Shape *a, Shape *b) {
     a->is_pointer |= b->is_pointer;
     a->is_code |= b->is_code;
     a->step = a->step ? a->step : b->step;
+    a->move = a->move ? a->move : b->move;
     EACH (i, b->slots)
         add_slot(facts, a, b->slots.items[i]);
 }
@@ -159,6 +160,10 @@ static void note_pointer(Facts *facts, const Value *addition) {
     Slot *slot = FACTS(facts, addition)->slot = new_slot(facts, addition);
     Shape *own = shape_of(facts, addition), *base = base_shape(facts, address);
     own->is_pointer = true;
+    if (addition->uses->user->op == OP_MOVE && address->term_count) {
+        slot->width = addition->uses->user->width;
+        slot->cls = CLASS_I32;
+    }
     if (own == base && !address->term_count) {
         base->step =
             base->step ? base->step : (uint32_t)(address->offset < 0 ? -address->offset : address->offset);
@@ -173,6 +178,19 @@ static void note_pointer(Facts *facts, const Value *addition) {
             own->step || address->term_count != 1 || slot->indexes_base ? own->step : slot->strides[0];
     }
     add_slot(facts, base, slot);
+}
+
+/* A compiler copies by the alignment of the object that it sees, whatever the cast says. */
+static void note_move(Facts *facts, const Value *move) {
+    EACH (i, move->args) {
+        const Value *side = ARG(move, i);
+        bool is_leaf = op_is(side->op, LEAF) && !is_named(facts, side);
+        if (is_leaf && side->op != OP_SYMBOL && side->op != OP_FRAME)
+            continue;
+        Shape *shape = is_leaf ? leaf_shape(facts, side) : shape_of(facts, side);
+        shape->is_pointer = true;
+        shape->move = shape->move ? shape->move : move;
+    }
 }
 
 /* The vote goes to the variable or member whose type decides the expression's. */
@@ -198,6 +216,8 @@ static void note_value(Facts *facts, const Value *value) {
     const Variable *variable = FACTS(facts, value)->variable;
     if (value->op == OP_LOAD || value->op == OP_STORE)
         note_access(facts, value);
+    else if (value->op == OP_MOVE)
+        note_move(facts, value);
     else if (op_is(value->op, SIGNED | UNSIGNED))
         note_signedness(facts, value);
     else if (value->op == OP_COPY)

@@ -60,6 +60,7 @@ struct Expr {
     Name *name;
     const Member *member;
     uint32_t at;
+    bool is_range; /* two bounds, which a compiler merges only if they stay together in parentheses */
 };
 
 typedef enum {

@@ -97,6 +97,9 @@ static bool swaps_operands(Speller *speller, const Value *value) {
 
 static Expr *spell_comparison(Speller *speller, const Value *value) {
     Arena *arena = speller->arena;
+    if (value->op == OP_EQ && op_is(ARG(value, 0)->op, COMPARES) && ir_is_const(ARG(value, 1), 0) &&
+        class_is_float(ARG(ARG(value, 0), 0)->cls))
+        return expr_negated(arena, spell_condition(speller, ARG(value, 0)));
     Expr *left = spell_use(speller, ARG(value, 0), 8), *right = spell_use(speller, ARG(value, 1), 8);
     if (expr_is_pointer(left) && !op_is(value->op, SIGNED) &&
         (expr_is_pointer(right) || (expr_is_int(right, 0) && op_is(value->op, COMMUTES))) &&
@@ -291,7 +294,7 @@ Expr *spell_definition(Speller *speller, const Value *value, int demand) {
 
 Expr *spell_condition(Speller *speller, const Value *value) {
     Expr *expr = spell_use(speller, value, 4);
-    if (expr->kind == EXPR_BINARY && op_is(expr->op, COMPARES))
+    if ((expr->kind == EXPR_BINARY && op_is(expr->op, COMPARES)) || expr->kind == EXPR_LOGICAL_NOT)
         return expr;
     return expr_binary(speller->arena, OP_NE, expr, expr_int(speller->arena, 0, type_int(4, true)));
 }

@@ -1,0 +1,72 @@
+/* (unsigned)(x - low) <= high - low, which is how compilers test x >= low && x <= high. */
+#include "ir/bits.h"
+#include "structure/tree.h"
+
+const Variation range_form = {"range-form", "a range is tested by two comparisons, or by one of a difference",
+                              8};
+
+typedef struct {
+    Expr *x;
+    int64_t low, high;
+} Range;
+
+static bool is_plain_place(const Expr *expr) {
+    bool is_place = expr->kind == EXPR_NAME || expr->kind == EXPR_MEMBER || expr->kind == EXPR_INDEX ||
+                    expr->kind == EXPR_DEREF;
+    return is_place && expr->type->kind == TYPE_INT && !expr_count(expr, is_effect, NULL);
+}
+
+/* The difference wraps at its width, so x and both bounds must be values of one type that wide. */
+static bool find_bounds(Range *range, int width, int64_t start, int64_t span) {
+    for (int is_signed = 0; is_signed < 2; is_signed++) {
+        int64_t largest = low_mask(8 * width - is_signed);
+        range->low = is_signed ? extend_bits(start, width, true) : start & largest;
+        range->high = range->low + span;
+        if (expr_fits(range->x, type_int((uint32_t)width, is_signed)) &&
+            range->high <= MIN(largest, INT32_MAX) && range->low > INT32_MIN)
+            return true;
+    }
+    return false;
+}
+
+static bool is_range_test(const Expr *test, Range *range) {
+    if (test->kind != EXPR_BINARY || !op_is(test->op, COMPARES) || op_is(test->op, COMMUTES) ||
+        test->b->kind != EXPR_INT || test->b->value < 1 || test->b->value > INT32_MAX)
+        return false;
+    const Type *type = test->a->type;
+    const Expr *sum = test->a->kind == EXPR_CAST ? test->a->a : test->a;
+    if (type->kind != TYPE_INT || type->is_signed || type->size > 4 || sum->kind != EXPR_BINARY ||
+        (sum->op != OP_ADD && sum->op != OP_SUB) || sum->b->kind != EXPR_INT)
+        return false;
+    bool is_converted =
+        sum->a->kind == EXPR_CAST && sum->a->type->size == 4 && sum->a->type->kind == TYPE_INT;
+    bool excludes_limit = test->op == OP_LT || test->op == OP_LTU || test->op == OP_GE || test->op == OP_GEU;
+    range->x = is_converted ? sum->a->a : sum->a;
+    return is_plain_place(range->x) && range->x->type->size == type->size &&
+           find_bounds(range, (int)type->size, sum->op == OP_SUB ? sum->b->value : -sum->b->value,
+                       test->b->value - excludes_limit);
+}
+
+static Expr *spell_range(Expr *test, void *context) {
+    Lift *lift = context;
+    Arena *arena = lift->arena;
+    Range range;
+    if (!is_range_test(test, &range) || varies(lift, &range_form, test->at))
+        return test;
+    const Type *word = type_int(4, true);
+    Expr *inside =
+        expr_new(arena, EXPR_AND, word, expr_binary(arena, OP_GE, range.x, expr_int(arena, range.low, word)),
+                 expr_binary(arena, OP_LE, range.x, expr_int(arena, range.high, word)));
+    inside->at = test->at;
+    inside->is_range = true;
+    bool is_below = test->op == OP_LT || test->op == OP_LTU || test->op == OP_LE || test->op == OP_LEU;
+    return is_below ? inside : expr_negated(arena, inside);
+}
+
+static void spell_ranges(Lift *lift, Unit *unit) {
+    if (behaves(lift, BEHAVIOUR_MERGES_RANGES))
+        stmts_rewrite(lift->arena, unit->body, spell_range, lift);
+}
+
+const Respelling ranges_respelling = {"ranges", "writes a test of a difference as two comparisons",
+                                      spell_ranges};
