@@ -59,10 +59,4 @@ BEHAVIOUR(EARLY_RETURNS_UNLIKELY, "early-returns-unlikely", "an arm that returns
 BEHAVIOUR(ALIASES_BY_TYPE, "aliases-by-type", "the optimiser assumes that members of different structs, or of different types, never overlap")
 BEHAVIOUR(TRUSTS_NO_OVERFLOW, "trusts-no-overflow", "the optimiser assumes that signed arithmetic never overflows")
 BEHAVIOUR(KEEPS_TAILS, "keeps-tails", "arms that end in the same statements are never merged")
-BEHAVIOUR(EXPRESSION_REGISTERS, "expression-registers",
-          "some registers hold only parts of expressions, and others only variables")
-BEHAVIOUR(OBJECTS_DESCEND, "objects-descend",
-          "of two stack objects, the one declared first has the higher address")
-BEHAVIOUR(EARLY_RETURNS_UNLIKELY, "early-returns-unlikely",
-          "an arm that returns is taken to be rare, and is laid out last")
 BEHAVIOUR(MERGES_RANGES, "merges-ranges", "x >= a && x <= b becomes one unsigned comparison of x - a")
