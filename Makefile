@@ -142,3 +142,4 @@ format:
 	clang-format -i $(SOURCES) $(HEADERS)
 
 include fuzz/fuzz.mk
+include packaging/install.mk

@@ -9,6 +9,10 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#ifdef __cplusplus
+extern "C" {
+#endif
+
 /* ---- Memory ---- */
 
 typedef struct LbArena LbArena;
@@ -230,5 +234,9 @@ size_t lb_search_calls(const LbSearch *search, const LbCall **calls, const LbCal
 /* The winner after a stage: "ssa", a pass's name, or "why" for the reason behind each
  * declaration. NULL if there is no such stage or it was not reached. */
 const char *lb_search_dump(LbSearch *search, const char *stage);
+
+#ifdef __cplusplus
+}
+#endif
 
 #endif
