@@ -5,7 +5,7 @@
 
 #include "object/format.h"
 
-#include <capstone/capstone.h>
+#include <capstone.h>
 
 typedef struct {
     const Insn *insn;

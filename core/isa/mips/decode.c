@@ -2,7 +2,7 @@
  * format and the condition, so every field comes from the word. */
 #include "isa/mips/decode.h"
 
-#include <capstone/capstone.h>
+#include <capstone.h>
 #include <endian.h>
 
 /* Where the operands stand in the word. */

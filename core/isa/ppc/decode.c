@@ -3,7 +3,7 @@
  * fcmpo and paired singles, which it splits into many ids, refuses or misreads, never reach it. */
 #include "isa/ppc/decode.h"
 
-#include <capstone/capstone.h>
+#include <capstone.h>
 #include <endian.h>
 
 /* Where the operands stand in the word. Logical instructions write the second register field. */

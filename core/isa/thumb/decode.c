@@ -1,7 +1,7 @@
 /* Thumb through Capstone. All that it gets wrong or leaves out for ARMv4T is put right here. */
 #include "isa/thumb/decode.h"
 
-#include <capstone/capstone.h>
+#include <capstone.h>
 
 typedef struct {
     unsigned id;
