@@ -191,7 +191,7 @@ typedef struct {
     uint32_t shadowed; /* that it would have refused, had no earlier gate done so */
 } LbGateCount;
 
-/* One value that crosses a call, as the primary declares it. */
+/* One value that crosses a call, as a candidate declares it. */
 typedef struct {
     uint8_t size; /* bytes: 0 for void, 1, 2, 4 or 8 */
     bool is_signed, is_float, is_pointer;
@@ -228,8 +228,9 @@ const LbCandidate *lb_search_winner(const LbSearch *search);
 size_t lb_search_tried(const LbSearch *search, const LbCandidate **candidates);
 /* The primary's census; only gates that were true somewhere appear. */
 size_t lb_search_gates(const LbSearch *search, const LbGateCount **counts);
-/* The calls that the primary makes, and its own signature. */
-size_t lb_search_calls(const LbSearch *search, const LbCall **calls, const LbCall **self);
+/* The calls that a proposed candidate makes, and its own signature. Its variations name it. They last
+ * until the search is next used. */
+size_t lb_search_calls(LbSearch *search, const char *variations, const LbCall **calls, const LbCall **self);
 
 /* The winner after a stage: "ssa", a pass's name, or "why" for the reason behind each
  * declaration. NULL if there is no such stage or it was not reached. */

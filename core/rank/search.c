@@ -259,8 +259,19 @@ size_t lb_search_gates(const LbSearch *search, const LbGateCount **counts) {
     return (size_t)search->gates.count;
 }
 
-size_t lb_search_calls(const LbSearch *search, const LbCall **calls, const LbCall **self) {
-    const Pipeline *pipeline = &search->primary->pipeline;
+static const Pipeline *pipeline_with_calls(LbSearch *search, const char *variations) {
+    for (int i = 1; i < search->candidates.count; i++) {
+        if (strcmp(search->candidates.items[i].variations, variations) != 0)
+            continue;
+        arena_reset(search->scratch);
+        return &row_attempt(&search->row, search->scratch, search->origins.items[i].chosen, "calls")
+                    ->pipeline;
+    }
+    return &search->primary->pipeline;
+}
+
+size_t lb_search_calls(LbSearch *search, const char *variations, const LbCall **calls, const LbCall **self) {
+    const Pipeline *pipeline = pipeline_with_calls(search, variations);
     *calls = pipeline->calls.items;
     *self = pipeline->calls.count ? &LAST(pipeline->calls) : NULL;
     return (size_t)MAX(pipeline->calls.count - 1, 0);

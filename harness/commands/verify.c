@@ -47,7 +47,7 @@ static VerdictKind verify_pair(Verifier *verifier, const LbRequest *request, con
     const char *reason;
     LbSearch *search = lb_search_start(request);
     bool is_lifted = lb_search_status(search, &reason) == LB_LIFTED;
-    Verdict verdict = verify_candidate(verifier, request, is_lifted ? search : NULL, candidate);
+    Verdict verdict = verify_candidate(verifier, request, is_lifted ? search : NULL, "", candidate);
     lb_search_free(search);
     printf("%s: %s%s%s\n", lb_function_c_name(request->function), verdict.word, *verdict.reason ? ": " : "",
            verdict.reason);

@@ -150,7 +150,8 @@ static void verify(Workshop *workshop, Attempt *attempt, const LbFunction *candi
     watch_begin(WATCH_ROW, attempt->job);
     Verdict verdict = {VERDICT_SAME, "same", ""};
     if (score.score)
-        verdict = verify_candidate(workshop->verifier, &attempt->request, attempt->search, candidate);
+        verdict = verify_candidate(workshop->verifier, &attempt->request, attempt->search,
+                                   loser ? loser : row->variations, candidate);
     if (!loser || verdict.kind == VERDICT_DIFFERS) {
         row->verified = words[verdict.kind];
         row->verify_reason = loser ? arena_format(attempt->arena, "[%s] %s", loser, verdict.reason)

@@ -156,6 +156,8 @@ void calls_enter(Execution *run) {
 static void record_operand(Execution *run, const Operand *operand, EventKind kind, uint32_t where) {
     bool is_argument = kind == EVENT_ARGUMENT;
     Event event = {.kind = kind, .where = where, .value = place_get(run, operand->low), .mask = UINT32_MAX};
+    /* The bare high half of an address is left over from a load, and is no value of the source's. */
+    event.is_unstable = !(event.value & 0xffff) && program_global_near(&run->bench->program, event.value);
     if (is_argument)
         event.mask = size_mask(operand->slot.size);
     frame_record(run, event, is_argument);

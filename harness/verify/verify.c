@@ -200,8 +200,8 @@ static Verdict judge(Trial *trial) {
     return (Verdict){VERDICT_SAME, "same", ""};
 }
 
-Verdict verify_candidate(Verifier *verifier, const LbRequest *request, const LbSearch *search,
-                         const LbFunction *candidate) {
+Verdict verify_candidate(Verifier *verifier, const LbRequest *request, LbSearch *search,
+                         const char *variations, const LbFunction *candidate) {
     arena_reset(verifier->arena);
     const Emulation *emulation = request->function->isa->emulation;
     Trial *trial = NEW(verifier->arena, Trial);
@@ -215,7 +215,7 @@ Verdict verify_candidate(Verifier *verifier, const LbRequest *request, const LbS
         return unknown("Unicorn cannot run this instruction set");
     const LbCall *self = NULL;
     if (search)
-        bench->call_count = lb_search_calls(search, &bench->calls, &self);
+        bench->call_count = lb_search_calls(search, variations, &bench->calls, &self);
     bench->abi = abi_for(verifier->arena, emulation, request);
     bench->self = layout_of_self(&bench->abi, self);
     bench->knows_arity = self || bench->self.is_declared;

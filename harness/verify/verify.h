@@ -20,10 +20,10 @@ typedef struct Verifier Verifier;
 Verifier *verifier_new(void);
 void verifier_free(Verifier *verifier);
 
-/* `request` is the row's own, and holds the reference. `search` says how the lifter takes each
- * call to be made; where it is NULL only the request's map and signatures do. The reason lasts
+/* `request` is the row's own, and holds the reference. `search` says how the candidate with these
+ * variations makes each call; where it is NULL only the request's map and signatures do. The reason lasts
  * until the verifier's next use. */
-Verdict verify_candidate(Verifier *verifier, const LbRequest *request, const LbSearch *search,
-                         const LbFunction *candidate);
+Verdict verify_candidate(Verifier *verifier, const LbRequest *request, LbSearch *search,
+                         const char *variations, const LbFunction *candidate);
 
 #endif
