@@ -25,6 +25,7 @@ typedef struct {
     LbBehaviours behaviours;
     Strings passes, disabled;
     VEC(Choice) choices;
+    int required_choices;
     bool emits_c;
     const LbMap *map;
     const char *signature; /* a name and an arity */
@@ -71,8 +72,10 @@ static bool read_setting(Setup *setup, const char *line) {
     }
     if (strncmp(line, "behaviour ", 10) == 0)
         return lb_behaviour_set(&setup->behaviours, name, true);
-    if (strncmp(line, "choose ", 7) == 0)
+    if (strncmp(line, "choose ", 7) == 0 || strncmp(line, "try ", 4) == 0) {
+        setup->required_choices += line[0] == 'c';
         return read_choice(setup, name);
+    }
     if (strncmp(line, "map ", 4) == 0)
         return (setup->map = map_of_source(arena, name)) != NULL;
     if (strncmp(line, "signature ", 10) == 0)
@@ -177,7 +180,7 @@ static const char *run_with_choices(const Setup *setup, LbStatus *status) {
                       .chosen = lift.chosen};
         result = run_guarded(setup, &lift);
     } while (choose_more(setup, &lift));
-    assert_true(lift.chosen.count >= setup->choices.count);
+    assert_true(lift.chosen.count >= setup->required_choices);
     *status = lift.status;
     return result;
 }

@@ -1,11 +1,11 @@
 #include "ir/liveness.h"
 
-Liveness liveness_new(const Function *function) {
-    return (Liveness){function, NEW_ARRAY(function->arena, bool *, function->value_count)};
+Liveness liveness_new(const Function *function, bool holds_leaves) {
+    return (Liveness){function, NEW_ARRAY(function->arena, bool *, function->value_count), holds_leaves};
 }
 
-static bool needs(const Value *value, const Use *use) {
-    return use->param || !op_is(value->op, LEAF);
+static bool needs(const Liveness *liveness, const Value *value, const Use *use) {
+    return use->param || liveness->holds_leaves || !op_is(value->op, LEAF);
 }
 
 /* Marks the blocks from which `block` is reached without passing `stop`, and itself. */
@@ -28,7 +28,7 @@ static const bool *live_in(Liveness *liveness, const Value *value) {
         return *marks;
     *marks = NEW_ARRAY(liveness->function->arena, bool, liveness->function->blocks.count);
     EACH_USE (use, value)
-        if (needs(value, use))
+        if (needs(liveness, value, use))
             mark_upward(liveness->function, *marks, use->user->block, value->block);
     return *marks;
 }
@@ -44,7 +44,7 @@ static bool is_live_after(Liveness *liveness, const Value *value, const Value *p
         if (marks[block->edges.items[i].to->index])
             return true;
     EACH_USE (use, value)
-        if (use->user->block == block && use->user->position > point->position && needs(value, use))
+        if (use->user->block == block && use->user->position > point->position && needs(liveness, value, use))
             return true;
     return false;
 }

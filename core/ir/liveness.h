@@ -6,12 +6,13 @@
 
 typedef struct {
     const Function *function;
-    bool **live_in; /* by value id, then by block index */
+    bool **live_in;    /* by value id, then by block index */
+    bool holds_leaves; /* leaves may be in locals, so all their uses count */
 } Liveness;
 
-Liveness liveness_new(const Function *function);
-/* Whether one is still needed where the other is defined. A leaf is needed only by the edges that
- * pass it, since every other use spells it anew. */
+Liveness liveness_new(const Function *function, bool holds_leaves);
+/* Whether one is still needed where the other is defined. Unless leaves are held, one is needed only by the
+ * edges that pass it, since every other use spells it anew. */
 bool values_interfere(Liveness *liveness, const Value *a, const Value *b);
 
 typedef bool ValueTest(const Value *value, const void *context);

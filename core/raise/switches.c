@@ -209,7 +209,7 @@ static bool has_bound_case(const void *site) {
 
 static const Gate switch_gates[] = {
     {"two-tests", "one comparison is an if", false, is_one_test},
-    {"cases-can-be-listed", "two ways each take too many values to list", true, has_open_range},
+    {"cases-can-be-listed", "two ways each take too many values to list", false, has_open_range},
     {"no-bound-case", "this compiler reaches a case only by testing for it", false, has_bound_case},
 };
 const GateTable switch_table = GATE_TABLE("switch", switch_gates);
@@ -272,6 +272,8 @@ static void become_switch(Dispatch *dispatch) {
         bool is_listed = option == 0 ? run->is_named : option == 1 && run->high - run->low < LONGEST_RANGE;
         if (!is_case(dispatch, run) && !(is_listed && is_reachable(dispatch, run)))
             continue;
+        if (run->high - run->low >= MOST_CASES)
+            decline(dispatch->lift, "a switch arm with more than %d cases", MOST_CASES);
         Edge *edge = edge_like(function, &built, run->edge);
         for (int64_t value = run->low; value <= run->high; value++)
             PUSH(function->arena, edge->cases, (int32_t)value);

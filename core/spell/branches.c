@@ -126,7 +126,10 @@ typedef struct {
     const Unit *unit;
 } Context;
 
-static bool same_class(const Expr *a, const Expr *b) {
+/* The arms are converted to one type first, which must not change what the destination gets. */
+static bool same_class(const Type *destination, const Expr *a, const Expr *b) {
+    if (destination->size == 8 && expr_promoted(a)->is_signed != expr_promoted(b)->is_signed)
+        return false;
     return (a->type->kind == TYPE_FLOAT) == (b->type->kind == TYPE_FLOAT) &&
            (a->type->size == 8) == (b->type->size == 8) && a->type->size < 8;
 }
@@ -137,7 +140,7 @@ static void make_choice(Stmt **link, void *context) {
     if (test->kind != STMT_IF)
         return;
     const Expr *yes = lone_assignment(test->body), *no = lone_assignment(test->otherwise);
-    if (yes && no && expr_equal(yes->a, no->a) && same_class(yes->b, no->b) &&
+    if (yes && no && expr_equal(yes->a, no->a) && same_class(yes->type, yes->b, no->b) &&
         !expr_count(yes->a, is_effect, NULL) && exprs_commute(yes->a, test->expr) &&
         asks(lift, &ternary, test)) {
         *test = (Stmt){
@@ -150,7 +153,9 @@ static void make_choice(Stmt **link, void *context) {
     }
     const Stmt *other = test->next;
     if (!test->otherwise && test->body && other && is_short_return(test->body) && !test->body->next &&
-        is_short_return(other) && same_class(test->body->expr, other->expr) && asks(lift, &ternary, test))
+        is_short_return(other) &&
+        same_class(((Context *)context)->unit->result, test->body->expr, other->expr) &&
+        asks(lift, &ternary, test))
         *test = (Stmt){.kind = STMT_RETURN,
                        .at = test->at,
                        .end = other->at,

@@ -81,6 +81,15 @@ static Expr *fold(Expr *expr, void *arena) {
 
 typedef VEC(Stmt *) Stmts;
 
+/* Each substitution can double a condition. */
+enum { LARGEST_CONDITION = 200 };
+
+static bool is_node(const Expr *expr, const void *context) {
+    (void)expr;
+    (void)context;
+    return true;
+}
+
 /* The condition in terms of what held before these statements, or NULL if one of them hides that. */
 static Expr *before(Arena *arena, Expr *condition, const Stmts *stmts) {
     for (int i = stmts->count - 1; i >= 0 && condition; i--) {
@@ -91,6 +100,8 @@ static Expr *before(Arena *arena, Expr *condition, const Stmts *stmts) {
             condition = expr_substitute(arena, condition, local,
                                         local->type->size < 4 ? expr_cast(arena, local->type, value) : value);
         else if (!exprs_commute(stmt->expr, condition))
+            return NULL;
+        if (expr_count(condition, is_node, NULL) > LARGEST_CONDITION)
             return NULL;
     }
     return expr_rewrite(arena, condition, fold, arena);
@@ -186,7 +197,9 @@ static bool first_test_unproved(const void *site) {
         Stmts nearest = {fusion->leading.items + fusion->leading.count - count, count, count};
         const Expr *test = before(arena, first, &nearest),
                    *guard = fusion->guard ? before(arena, fusion->guard->expr, &nearest) : NULL;
-        if (test && (fusion->guard ? guard && same_condition(test, guard) : expr_is_int(test, 1)))
+        if (!test)
+            break;
+        if (fusion->guard ? guard && same_condition(test, guard) : expr_is_int(test, 1))
             return false;
     }
     return true;

@@ -66,8 +66,9 @@ static void make_step(Stmt **link, void *lift) {
 
 /* A compiler turns `i < 4` into `i <= 3`. */
 static Expr *open_bound(Expr *expr, void *arena) {
-    if (expr->kind != EXPR_BINARY || expr->b->kind != EXPR_INT || expr->b->value < -1 ||
-        expr->b->value >= INT32_MAX || expr->a->type->kind != TYPE_INT)
+    if (expr->kind != EXPR_BINARY || expr->b->kind != EXPR_INT ||
+        expr->b->value < (op_is(expr->op, UNSIGNED) ? 0 : -1) || expr->b->value >= INT32_MAX ||
+        expr->a->type->kind != TYPE_INT)
         return expr;
     bool is_round = expr->b->value % 10 == 0 || expr->b->value % 8 == 0;
     if (is_round || (expr->op != OP_LE && expr->op != OP_LEU &&

@@ -72,13 +72,14 @@ void find_demands(Facts *facts) {
 
 Facts *facts_of(Lift *lift, const Function *function) {
     Facts *facts = NEW(lift->arena, Facts);
-    *facts =
-        (Facts){.lift = lift, .arena = lift->arena, .function = function, .liveness = liveness_new(function)};
+    *facts = (Facts){
+        .lift = lift, .arena = lift->arena, .function = function, .liveness = liveness_new(function, false)};
     facts->values = NEW_ARRAY(lift->arena, ValueFacts, function->value_count);
     find_demands(facts);
     /* Whether a value can wait until its use depends on which variables change meanwhile. */
     find_variables(facts);
     find_temporaries(facts);
+    facts->liveness = liveness_new(function, true);
     if (merge_variables(facts))
         find_temporaries(facts);
     find_widths(facts);

@@ -413,7 +413,8 @@ const Type *slot_view(Layout *layout, const Slot *slot) {
     alone.content = shape_root(slot->content);
     EACH (i, layout->views) {
         const Slot *known = &layout->views.items[i].slot;
-        if (by_position(known, &alone) == 0 && known->indexes_base == alone.indexes_base)
+        if (by_position(known, &alone) == 0 && known->indexes_base == alone.indexes_base &&
+            known->cls == alone.cls && known->is_volatile == alone.is_volatile)
             return layout->views.items[i].pointee;
     }
     const Type *pointee = shape_pointee(layout, &(Shape){.slots = {&only, 1, 1}});

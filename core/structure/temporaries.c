@@ -45,11 +45,20 @@ static bool runs_once(const Value *value) {
     return value->op == OP_CALL || value->is_volatile;
 }
 
+/* C evaluates only one side of a conditional expression. */
+static bool is_under_choice(const Value *value, const Value *point) {
+    for (; value != point; value = value->uses->user)
+        if (value->uses->user->op == OP_SELECT && value->uses->slot != &ARG(value->uses->user, 0))
+            return true;
+    return false;
+}
+
 static bool effect_repeats(const void *site) {
     const Inlining *inlining = site;
     const Value *value = inlining->value;
     return runs_once(value) &&
-           (inlining->points->count > 1 || inlining->points->items[0]->block != value->block);
+           (inlining->points->count > 1 || inlining->points->items[0]->block != value->block ||
+            is_under_choice(value, inlining->points->items[0]));
 }
 
 static bool touches_memory(const Value *value, const void *context) {
@@ -185,12 +194,14 @@ static bool is_scaled_index(const Value *value) {
     return false;
 }
 
-/* Whether every use is in a loop that the value's block leads straight into. */
-static bool only_serves_loop(const Value *value, const Loop *loop) {
+/* Whether every use is in the loop. The paths through shared values are too many to follow them all. */
+static bool only_serves_loop(const Value *value, const Loop *loop, int *visits_left) {
+    if (--*visits_left < 0)
+        return false;
     EACH_USE (use, value)
         if (use->user->block == value->block
                 ? use->param || !use->user->use_count || ir_feeds_param(use->user) ||
-                      !only_serves_loop(use->user, loop)
+                      !only_serves_loop(use->user, loop, visits_left)
                 : !ir_loop_contains(loop, use->user->block))
             return false;
     return true;
@@ -201,7 +212,7 @@ static const Loop *served_loop(const Value *value) {
     const Block *block = value->block, *next = block->edges.count == 1 ? block->edges.items[0].to : NULL;
     if (!next || !next->loop || next->loop->header != next || ir_loop_contains(next->loop, block))
         return NULL;
-    return only_serves_loop(value, next->loop) ? next->loop : NULL;
+    return only_serves_loop(value, next->loop, &(int){MOST_COPIES * 4}) ? next->loop : NULL;
 }
 
 /* A compiler puts a loop's invariants after all that the source has ahead of the loop. */
