@@ -165,3 +165,15 @@ Moves moves_from(Arena *arena, const Sites *sites, const LbScore *score, uint32_
         qsort(moves.items, (size_t)moves.count, sizeof(Move), by_priority);
     return moves;
 }
+
+Moves moves_to_simplify(Arena *arena, const Sites *sites, bool has_goto) {
+    Moves moves = {0};
+    EACH (i, *sites) {
+        Move move = {.site = sites->items[i]};
+        bool is_taken = move.site.option;
+        move.site.option = !is_taken;
+        if (is_taken || has_goto)
+            PUSH(arena, moves, move);
+    }
+    return moves;
+}

@@ -25,6 +25,8 @@ typedef VEC(Trial) History;
 /* Every move from a candidate with these sites and this score. */
 Moves moves_from(Arena *arena, const Sites *sites, const LbScore *score, uint32_t code_size,
                  const History *history);
+/* The moves that could make a match simpler: each choice taken back, and any other if it has a goto. */
+Moves moves_to_simplify(Arena *arena, const Sites *sites, bool has_goto);
 void history_record(Arena *arena, History *history, const Move *move, Verdict verdict);
 /* Applies the move to `chosen`; `sites` are those of the candidate that it starts from. */
 void move_apply(Arena *arena, Sites *chosen, const Move *move, const Sites *sites);

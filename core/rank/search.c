@@ -1,7 +1,8 @@
 /* The search: a climb from the primary, one batch at a time.
  *
  * Each round tries the likeliest untried moves from the current candidate, and all the moves that
- * helped in the last round at once. When single moves run out it tries seeded pairs. */
+ * helped in the last round at once. When single moves run out it tries seeded sets of them. A match is
+ * then simplified: each choice is taken back in turn, and stays back if the text still matches. */
 #include "object/function.h"
 #include "rank/moves.h"
 #include "rank/row.h"
@@ -119,14 +120,34 @@ static const Attempt *attempt_with(LbSearch *search, Sites chosen, const char *s
     return attempt;
 }
 
+static bool is_more_readable(const Origin *a, const Origin *b) {
+    if (a->gotos != b->gotos)
+        return a->gotos < b->gotos;
+    return a->casts != b->casts ? a->casts < b->casts : a->lines < b->lines;
+}
+
+static bool has_matched(const LbSearch *search) {
+    const LbScore *best = &search->candidates.items[search->winner].score;
+    return best->compiled && best->score == 0;
+}
+
+/* After a match, a new choice has to remove a goto. */
+static bool is_worth_compiling(const LbSearch *search, const Move *move, const Printed *printed) {
+    Origin origin = {.gotos = printed->gotos, .casts = printed->casts, .lines = printed->lines};
+    const Origin *winner = &search->origins.items[search->winner];
+    return !has_matched(search) ||
+           (move->site.option ? origin.gotos < winner->gotos : is_more_readable(&origin, winner));
+}
+
 static void try_moves(LbSearch *search, const Move *moves, int count) {
     arena_reset(search->scratch);
     Sites chosen = taken_options(search->scratch, &search->sites);
     for (int i = 0; i < count; i++)
         move_apply(search->scratch, &chosen, &moves[i], &search->sites);
     const Attempt *attempt = attempt_with(search, chosen, NULL);
-    bool is_new =
-        attempt->lift.status == LB_LIFTED && add_candidate(search, attempt, count == 1 ? moves : NULL);
+    bool is_new = attempt->lift.status == LB_LIFTED &&
+                  is_worth_compiling(search, moves, &attempt->pipeline.printed) &&
+                  add_candidate(search, attempt, count == 1 ? moves : NULL);
     if (!is_new && count == 1)
         history_record(search->row.keep, &search->history, moves, MOVE_NO_TEXT);
 }
@@ -146,9 +167,9 @@ static void try_random_moves(LbSearch *search) {
 
 static bool can_go_on(const LbSearch *search) {
     uint32_t budget = search->row.request.budget;
-    const LbScore *best = &search->candidates.items[search->winner].score;
-    return search->status == LB_LIFTED && !(best->compiled && best->score == 0) && search->moves.count &&
-           (uint32_t)search->candidates.count < budget && search->lifts / LIFTS_PER_CANDIDATE < budget;
+    bool has_move = has_matched(search) ? search->next_move < search->moves.count : search->moves.count > 0;
+    return search->status == LB_LIFTED && has_move && (uint32_t)search->candidates.count < budget &&
+           search->lifts / LIFTS_PER_CANDIDATE < budget;
 }
 
 static void fill_round(LbSearch *search) {
@@ -177,12 +198,6 @@ static uint64_t distance_of(const LbSearch *search, int index) {
     return score->compiled ? (uint64_t)score->distance + (score->score > 0) : UINT64_MAX;
 }
 
-static bool is_more_readable(const Origin *a, const Origin *b) {
-    if (a->gotos != b->gotos)
-        return a->gotos < b->gotos;
-    return a->casts != b->casts ? a->casts < b->casts : a->lines < b->lines;
-}
-
 static bool is_nearer(const LbSearch *search, int a, int b) {
     if (distance_of(search, a) != distance_of(search, b))
         return distance_of(search, a) < distance_of(search, b);
@@ -203,15 +218,19 @@ static void stand_on(LbSearch *search, int index) {
     search->next_move = 0;
     search->moves.count = 0;
     const LbScore *score = &search->candidates.items[index].score;
-    if (search->row.request.budget < 2 || (score->compiled && score->score == 0))
+    if (search->row.request.budget < 2 || (has_matched(search) && !index && !search->origins.items[0].gotos))
         return;
     arena_reset(search->scratch);
     arena_reset(search->stand);
     const Attempt *attempt =
         index ? attempt_with(search, search->origins.items[index].chosen, NULL) : search->primary;
     search->sites = sites_distinct(search->stand, &attempt->lift.asked);
-    search->moves = moves_from(search->stand, &search->sites, score, search->row.request.function->size,
-                               &search->history);
+    search->moves = has_matched(search) ? moves_to_simplify(search->stand, &search->sites,
+                                                            search->origins.items[index].gotos > 0)
+                                        : moves_from(search->stand, &search->sites, score,
+                                                     search->row.request.function->size, &search->history);
+    if (has_matched(search))
+        search->helpful.count = 0;
 }
 
 static void judge_move(LbSearch *search, int index, int nearest) {

@@ -116,7 +116,10 @@ static int next_ready(Nesting *nesting, const Function *function) {
 
 /* Of the blocks that one block makes ready, the one to place first sorts last. A join waits for
  * the arms, and an exit goes ahead of the rest of its loop. */
-static bool goes_first(const Block *from, const Block *a, const Block *b) {
+static bool goes_first(const Lift *lift, const Block *from, const Block *a, const Block *b) {
+    if (from->last->op == OP_SWITCH && !behaves(lift, BEHAVIOUR_SWITCH_ARMS_IN_LAYOUT_ORDER))
+        return ir_edge_to(from, b)->is_default ||
+               (!ir_edge_to(from, a)->is_default && ir_edge_to(from, a) < ir_edge_to(from, b));
     if ((a->preds.count > 1 && !(a->loop && a->loop->header == a)) !=
         (b->preds.count > 1 && !(b->loop && b->loop->header == b)))
         return a->preds.count == 1 || (a->loop && a->loop->header == a);
@@ -137,7 +140,7 @@ static void place(Nesting *nesting, Block *block) {
             continue;
         PUSH(arena, nesting->ready, next);
         for (int i = nesting->ready.count - 1;
-             i > first && goes_first(block, nesting->ready.items[i - 1], next); i--)
+             i > first && goes_first(nesting->lift, block, nesting->ready.items[i - 1], next); i--)
             move_to(&nesting->ready, i, i - 1);
     }
 }
@@ -166,6 +169,9 @@ Blocks source_order(Lift *lift, const Function *function) {
                  .options = function->blocks.count > 3 ? 2 : 1,
                  .at = LAST(function->blocks)->at,
                  .to = LAST(function->blocks)->at};
-    bool by_address = behaves(lift, BEHAVIOUR_BRANCH_SENSE) != choose(lift, site);
+    bool keeps_order = behaves(lift, BEHAVIOUR_BRANCH_SENSE);
+    EACH_BLOCK (block, function)
+        keeps_order &= block->last->op != OP_SWITCH || behaves(lift, BEHAVIOUR_SWITCH_ARMS_IN_LAYOUT_ORDER);
+    bool by_address = keeps_order != choose(lift, site);
     return by_address ? address_order(lift, function) : nested_order(lift, function);
 }
