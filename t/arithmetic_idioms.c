@@ -70,6 +70,8 @@ static const Idiom idioms[] = {
     {"%l = sub %a, %c;%k = ltu %a, %l;%t = sub %b, %d;%h = sub %t, %k" WIDE, "i64 = sub"},
     {"%l = sub %a, %c;%k = geu %a, %c;%n = not %d;%t = add %b, %n;%h = add %t, %k" WIDE, "i64 = sub"},
     {"%l = neg %a;%k = ltu %a, 1;%n = not %b;%h = add %n, %k" WIDE, "i64 = neg"},
+    {"%l = neg %a;%k = ne %a, 0;%n = neg %b;%h = sub %n, %k" WIDE, "i64 = neg"},
+    {"%l = add %a, 1;%k = eq %l, 0;%h = add %b, %k" WIDE, "i64 = add"},
     {"%l = mul %a, %b;%h = mulh %a, %b" WIDE, "i64 = mul"},
     {"%l = mul %a, %c;%t = mul %b, %c;%u = mul %a, %d;%v = add %t, %u;%w = mulhu %a, %c;%h = add %v, %w" WIDE,
      "i64 = mul"},

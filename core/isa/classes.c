@@ -94,11 +94,8 @@ static void seed_from_demands(const Draft *draft) {
     for (Class cls = CLASS_I32; cls <= CLASS_F64; cls++) {
         EACH (i, draft->demands) {
             Demand demand = draft->demands.items[i];
-            if (demand.cls != cls || !demand.user->block)
-                continue;
-            Value *value = demand.user->args.items[demand.index];
-            if (!value->cls && (class_is_float(cls) || !is_passed_as_float(draft->flow->convention, value)))
-                value->cls = cls;
+            if (demand.cls == cls && demand.user->block && !demand.user->args.items[demand.index]->cls)
+                demand.user->args.items[demand.index]->cls = cls;
         }
         spread(draft->function);
     }
@@ -114,6 +111,17 @@ static void keep_floats(const Draft *draft) {
         EACH_OP (value, block)
             if (value->op == OP_BITCAST && is_other_result(value))
                 value->cls = class_size(value->cls) == 8 ? CLASS_F64 : CLASS_F32;
+}
+
+/* A parameter in a word register stays a word wherever a float would have come in a float register. */
+static void keep_words(const Draft *draft) {
+    const Convention *convention = draft->flow->convention;
+    const Values *params = &draft->function->blocks.items[0]->params;
+    EACH (i, *params) {
+        int word = registers_find(&convention->arguments, params->items[i]->home);
+        if (word == 0 || (word > 0 && !convention->floats_take_words))
+            params->items[i]->cls = CLASS_I32;
+    }
 }
 
 static void coerce_block(Lift *lift, Function *function, Block *block) {
@@ -143,6 +151,7 @@ void draft_settle_classes(Lift *lift, Draft *draft) {
         each_unknown(draft, guess_float);
         each_unknown(draft, guess_word);
         keep_floats(draft);
+        keep_words(draft);
     } else if (!draft->demands.count) {
         return;
     }

@@ -129,6 +129,21 @@ static void raise_least(Range *range, int least) {
     range->most = MAX(range->most, range->least);
 }
 
+/* Under o32 floats take the place of the first words, so they end where a word was written for the call. */
+static void leave_written_words(const Judge *judge, OpenCall *open) {
+    Value *const *words = open->call->args.items + open->certain;
+    int count = 0, covered = 0;
+    for (bool is_free = true; count < open->floats.most; count++) {
+        int end = words[open->word_count + count]->cls == CLASS_F64 ? covered + covered % 2 + 2 : covered + 1;
+        for (; covered < end; covered++)
+            is_free &= covered >= open->word_count || !(judge->origins[words[covered]->id] & FROM_WRITE);
+        if (!is_free)
+            break;
+    }
+    open->floats.most = MAX(count, open->floats.least);
+    open->floats.likeliest = MIN(open->floats.likeliest, open->floats.most);
+}
+
 static void judge_call(const Judge *judge, OpenCall *open) {
     const Convention *convention = judge->draft->flow->convention;
     Value *const *words = open->call->args.items + open->certain;
@@ -136,6 +151,8 @@ static void judge_call(const Judge *judge, OpenCall *open) {
         judge_bank(judge, open->call, words, open->first_word, open->word_count, &convention->arguments);
     open->floats = judge_bank(judge, open->call, words + open->word_count, open->first_float,
                               open->float_count, &convention->float_arguments);
+    if (convention->floats_take_words && !open->first_word && !open->first_float)
+        leave_written_words(judge, open);
 }
 
 /* A callee may read a last argument only in some cases, and a caller may leave it out in the others. */

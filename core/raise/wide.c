@@ -87,9 +87,8 @@ static void seed_sum(Widening *widening, Value *high, Value *const lows[2]) {
 }
 
 static void seed_carry(Widening *widening, Value *carry) {
-    if (only_adder(carry))
-        seed_sum(widening, only_adder(carry),
-                 (Value *[]){wide_carry_source(widening, carry, 1), wide_carry_source(widening, carry, -1)});
+    seed_sum(widening, only_adder(carry),
+             (Value *[]){wide_carry_source(widening, carry, 1), wide_carry_source(widening, carry, -1)});
 }
 
 static void seed_product(Widening *widening, Value *high) {
@@ -258,7 +257,7 @@ static void widen_operation(Widening *widening, Value *value, bool *has_wide) {
         raise_multiple(widening, value);
     else if (value->op == OP_OR)
         seed_funnel(widening, value);
-    else if (op_is(value->op, COMPARES) && op_is(value->op, UNSIGNED))
+    else if (only_adder(value) && wide_may_be_carry(value))
         seed_carry(widening, value);
     else if (*has_wide && op_is(value->op, COMPARES))
         join_test(widening, value);

@@ -41,6 +41,7 @@ void wide_use_halves(Widening *widening);
 
 /* wide_forms.c */
 Value *wide_constant(const Widening *widening, int64_t imm); /* a word that stands in no block */
+bool wide_may_be_carry(const Value *test);
 bool wide_form(const Widening *widening, Words words, Form *form);
 /* The low word of the addition or subtraction that this comparison is the carry of, or NULL. */
 Value *wide_carry_source(const Widening *widening, Value *carry, int sign);

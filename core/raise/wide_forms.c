@@ -42,11 +42,18 @@ typedef struct {
     int64_t times, constant;
 } Carry;
 
+bool wide_may_be_carry(const Value *test) {
+    return op_is(test->op, COMPARES) && operand(test, 0)->cls == CLASS_I32 &&
+           (op_is(test->op, UNSIGNED) || (op_is(test->op, COMMUTES) && ir_is_const(operand(test, 1), 0)));
+}
+
 static Carry restate(const Widening *widening, Value *test, int64_t sign) {
-    bool is_swapped = test->op == OP_GTU || test->op == OP_LEU;
+    bool is_swapped = test->op == OP_GTU || test->op == OP_LEU || test->op == OP_NE;
     bool is_negated = test->op == OP_GEU || test->op == OP_LEU;
     Carry carry = {operand(test, is_swapped), operand(test, !is_swapped), is_negated ? -sign : sign,
                    is_negated ? sign : 0};
+    if (test->op == OP_EQ)
+        carry.above = wide_constant(widening, 1);
     /* IDO negates with ~high + (low < 1). */
     if (carry.times > 0 && ir_is_const(carry.above, 1) && !applied_to(carry.below, OP_ADD, 1))
         return (Carry){wide_constant(widening, 0), carry.below, -1, carry.constant + 1};
@@ -137,7 +144,7 @@ static bool match_high_words(const Widening *widening, const Addends *addends, i
 static bool is_sum(const Widening *widening, Words words, const Addends *addends, Form *form) {
     for (int i = 0; i < addends->count; i++) {
         Value *test = addends->terms[i].value;
-        if (!op_is(test->op, COMPARES) || !op_is(test->op, UNSIGNED) || operand(test, 0)->cls != CLASS_I32)
+        if (!wide_may_be_carry(test))
             continue;
         Carry carry = restate(widening, test, addends->terms[i].times);
         Addends rest = *addends;

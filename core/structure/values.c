@@ -244,10 +244,11 @@ static Expr *spell_conversion(Speller *speller, const Value *value) {
         const Type *type = class_is_float(value->cls) ? class_type(value->cls)
                                                       : type_int(class_size(value->cls), value->is_signed);
         Expr *operand = spell_integer(speller, ARG(value, 0), 8);
-        return expr_cast(arena, type,
-                         is_natural(operand) && value->is_signed
-                             ? operand
-                             : with_sign(speller, operand, value->is_signed));
+        /* A narrow unsigned operand is not promoted by a cast, and would convert as unsigned. */
+        if (value->is_signed && operand->type->kind == TYPE_INT && operand->type->size < 4 &&
+            !operand->type->is_signed)
+            operand = expr_cast(arena, type_int(4, true), operand);
+        return expr_cast(arena, type, with_sign(speller, operand, value->is_signed));
     }
     default: broken(speller->lift, "no spelling for %s", op_info[value->op].text);
     }
