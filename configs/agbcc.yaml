@@ -50,4 +50,5 @@ behaviours:
   soft-float: true
   double-high-word-first: true
   pads-structs: true
+  reads-volatile-members: true
   copies-by-call: true

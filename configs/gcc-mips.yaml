@@ -15,6 +15,7 @@ assembler: mips-linux-gnu-as -march=mips2 -mabi=32 -EB {{inputPath}} -o {{output
 tools: [mips-linux-gnu-gcc, mips-linux-gnu-as]
 hint: install gcc-mips-linux-gnu, or run `make deps`
 behaviours:
+  anonymous-members: true
   merges-ranges: true
   late-floats-in-words: true
   copies-by-loop: true

@@ -15,6 +15,7 @@ assembler: powerpc-linux-gnu-as -mregnames -m750cl {{inputPath}} -o {{outputPath
 tools: [powerpc-linux-gnu-gcc, powerpc-linux-gnu-as]
 hint: install gcc-powerpc-linux-gnu, or run `make deps`
 behaviours:
+  anonymous-members: true
   merges-ranges: true
   no-remainder: true
   copies-by-call: true

@@ -15,6 +15,7 @@ assembler: arm-none-eabi-as -mcpu=arm7tdmi -mthumb {{inputPath}} -o {{outputPath
 tools: [arm-linux-gnueabi-gcc, arm-linux-gnueabi-as, $(arm-linux-gnueabi-gcc -print-prog-name=cc1)]
 hint: install gcc-arm-linux-gnueabi, or run `make deps`
 behaviours:
+  anonymous-members: true
   merges-ranges: true
   epilogue-shows-void: true
   trusts-array-bounds: true

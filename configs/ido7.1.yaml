@@ -7,6 +7,7 @@ flags: -O2 -mips2 -G0 -non_shared -Xcpluscomm -w
 assembler: mips-linux-gnu-as -march=mips2 -mabi=32 -EB {{inputPath}} -o {{outputPath}}
 hint: build IDO 7.1 with decompals' ido-static-recomp, and set IDO71 to its cc program
 behaviours:
+  lacks-gnu-extensions: true
   extends-parameters: true
   branch-sense: true
   copies-by-loop: true

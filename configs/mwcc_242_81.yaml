@@ -12,4 +12,5 @@ tools: [wibo]
 hint: set MWCC_242_81 to mwcceppc.exe of CodeWarrior 2.4.2 build 81, and put wibo on the PATH
 batch: false
 behaviours:
+  lacks-gnu-extensions: true
   load-pairs-in-evaluation-order: true

@@ -8,7 +8,7 @@
 static void describe(Text *text, const Type *type, bool with_members);
 
 static void describe_record(Text *text, const Type *type, bool with_members) {
-    text_format(text, "%s%s/%u", type->record->is_packed ? "packed " : "", type->record->tag, type->size);
+    text_format(text, "%s/%u", type->record->tag, type->size);
     if (!with_members)
         return;
     text_add(text, type->kind == TYPE_UNION ? "<" : "{");
@@ -97,7 +97,7 @@ static void check_every_kind(void **state, const char *compiler) {
     assert_type("open", "[0]s64");
     assert_type("node", "Node/8{tag@0:u8 @2:Anonymous_half/2<half@0:s16 bytes@0:[2]u8> call@4:*(s32)void}");
     assert_type("list", "List/12{next@0:*List/12 @4:[8]u8 tail@12:[0]u8}");
-    assert_type("tight", "packed Tight/5{a@0:u8 b@1:s32}");
+    assert_type("tight", "Tight/5{a@0:u8 b@1:s32}");
     assert_type("print", "(*const u8,...)s32");
     assert_type("old", "(?)f32");
     assert_type("_start", "()void");

@@ -17,7 +17,13 @@ BEHAVIOUR(LATE_FLOATS_IN_WORDS, "late-floats-in-words",
 BEHAVIOUR(DOUBLE_HIGH_WORD_FIRST, "double-high-word-first",
           "a double's words lie in the opposite order to a 64-bit integer's")
 BEHAVIOUR(NO_REMAINDER, "no-remainder", "x % y is computed as x - x / y * y")
-BEHAVIOUR(PADS_STRUCTS, "pads-structs", "every struct's size is a multiple of a word")
+BEHAVIOUR(PADS_STRUCTS, "pads-structs", 
+          "a struct is a whole number of words, nothing is aligned further, and bitfields cross their units")
+BEHAVIOUR(ANONYMOUS_MEMBERS, "anonymous-members", "a struct or union inside another needs no name")
+BEHAVIOUR(LACKS_GNU_EXTENSIONS, "lacks-gnu-extensions",
+          "there are no attributes or empty arrays, and a pragma packs a struct")
+BEHAVIOUR(READS_VOLATILE_MEMBERS, "reads-volatile-members",
+          "a store to a narrow volatile member reads it first")
 BEHAVIOUR(COPIES_IN_ORDER, "copies-in-order", "a struct assignment stores each word before it loads the next")
 BEHAVIOUR(COPIES_BY_LOOP, "copies-by-loop", "a large struct assignment is an unrolled loop")
 BEHAVIOUR(COPIES_BY_CALL, "copies-by-call", "a large struct assignment calls memcpy")

@@ -23,7 +23,6 @@ typedef struct {
     Draft draft;
     Entry *entry;
     Progress progress;
-    uint32_t alignment;
     int height; /* of the records that it holds by value */
 } Body;
 
@@ -123,27 +122,17 @@ static const Type *read_enum(Unit *unit, Dwarf_Die *die, int depth) {
     return integer(number_or(die, DW_AT_byte_size, 0), has_negative_value(die));
 }
 
-/* As in C, an array's qualifiers are its elements'. */
 static const Type *qualify(Unit *unit, const Type *type, int tag) {
     if (!type || type->kind == TYPE_FUNCTION)
         return type;
-    Type *qualified = arena_copy(unit->arena, type, sizeof *type);
-    if (type->kind == TYPE_ARRAY)
-        qualified->target = qualify(unit, type->target, tag);
-    else if (tag == DW_TAG_const_type)
-        qualified->is_const = true;
-    else
-        qualified->is_volatile = true;
-    return qualified;
+    return tag == DW_TAG_const_type ? type_const(unit->arena, type) : type_volatile(unit->arena, type);
 }
 
 /* A qualifier on a parameter or a result is no part of the function's type. */
 static const Type *passed_as(Unit *unit, const Type *type) {
     if (!type || type->kind == TYPE_ARRAY || type->kind == TYPE_FUNCTION)
         return NULL;
-    Type *plain = arena_copy(unit->arena, type, sizeof *type);
-    plain->is_const = plain->is_volatile = false;
-    return plain;
+    return type_unqualified(unit->arena, type);
 }
 
 static uint32_t read_length(Dwarf_Die *subrange) {
@@ -212,8 +201,7 @@ static const Type *start_record(Unit *unit, Entry *entry, TypeKind kind) {
                              .kind = kind,
                              .size = (uint32_t)size,
                              .is_tagged = dwarf_diename(&entry->die) != NULL},
-                   .entry = entry,
-                   .alignment = 1};
+                   .entry = entry};
     Type *type = NEW(unit->arena, Type);
     *type = (Type){.kind = kind, .size = (uint32_t)size, .record = &body->draft.record};
     PUSH(unit->arena, unit->unread, entry);
@@ -249,7 +237,6 @@ static bool place_bitfield(const Unit *unit, Dwarf_Die *die, Body *body, Member 
         return false;
     bool straddles = first % width + bits > width;
     Dwarf_Word skipped = straddles ? first % 8 : first % width;
-    body->draft.record.is_packed |= straddles;
     member->offset = (uint32_t)((first - skipped) / 8);
     member->bit_offset = (uint8_t)(unit->big_endian ? width - skipped - bits : skipped);
     member->bit_size = (uint8_t)bits;
@@ -258,18 +245,18 @@ static bool place_bitfield(const Unit *unit, Dwarf_Die *die, Body *body, Member 
 
 static void read_members(Unit *unit, Body *body, int depth);
 
-/* 0 if the type cannot be held by value. Eight-byte scalars count as words, as some ABIs align them. */
-static uint32_t hold_by_value(Unit *unit, Body *holder, const Type *type, int depth) {
+/* False if the type cannot be held by value. */
+static bool hold_by_value(Unit *unit, Body *holder, const Type *type, int depth) {
     while (type->kind == TYPE_ARRAY)
         type = type->target;
     if (!type->record)
-        return MIN(type->size, 4);
+        return type->size;
     Body *body = (Body *)type->record;
     read_members(unit, body, depth + 1);
     if (body->progress != READ || !body->draft.record.is_complete || body->height >= MAX_DEPTH)
-        return 0;
+        return false;
     holder->height = MAX(holder->height, body->height + 1);
-    return body->alignment;
+    return true;
 }
 
 static void add_padding(Unit *unit, Dwarf_Die *die, Body *body, uint32_t offset) {
@@ -288,16 +275,13 @@ static void read_member(Unit *unit, Dwarf_Die *die, Body *body, int depth) {
                      .offset = (uint32_t)member_offset(die)};
     if (member.offset > body->draft.size)
         return;
-    uint32_t alignment = member.type ? hold_by_value(unit, body, member.type, depth) : 0;
-    if (!alignment) {
+    if (!member.type || !hold_by_value(unit, body, member.type, depth)) {
         add_padding(unit, die, body, member.offset);
         return;
     }
     if (dwarf_hasattr(die, DW_AT_bit_size) ? !place_bitfield(unit, die, body, &member)
                                            : member.type->size > body->draft.size - member.offset)
         return;
-    body->draft.record.is_packed |= member.offset % alignment || body->draft.size % alignment;
-    body->alignment = MAX(body->alignment, alignment);
     PUSH(unit->arena, body->draft.record.members, member);
 }
 
@@ -309,8 +293,6 @@ static void read_members(Unit *unit, Body *body, int depth) {
     EACH_CHILD (child, &body->entry->die)
         if (dwarf_tag(&child) == DW_TAG_member && !read_flag(&child, DW_AT_declaration))
             read_member(unit, &child, body, depth);
-    if (body->draft.record.is_packed)
-        body->alignment = 1;
     body->progress = READ;
 }
 

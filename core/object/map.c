@@ -55,6 +55,10 @@ LbMap *lb_map_new(LbArena *arena) {
     return map;
 }
 
+bool map_has_tag(const LbMap *map, const char *tag) {
+    return map && name_table_find(&map->tags, tag);
+}
+
 const Type *map_find(const LbMap *map, const char *name) {
     const Named *entry = map ? name_table_find(&map->globals, name) : NULL;
     return entry ? entry->value : NULL;
@@ -144,7 +148,7 @@ static Family *family_of(Merger *merger, const Draft *draft) {
         return known->value;
     Family *family = NEW(map->arena, Family);
     family->name = arena_string(map->arena, draft->record.tag);
-    family->opaque.tag = claim_tag(map, family);
+    family->opaque = (Record){.tag = claim_tag(map, family), .is_from_map = true};
     names_enter(map->arena, &map->families, arena_string(map->arena, key))->value = family;
     return family;
 }
@@ -160,8 +164,7 @@ static Record *add_variant(Merger *merger, Family *family, Draft *draft) {
     LbMap *map = merger->map;
     Variant *variant = NEW(map->arena, Variant);
     const char *tag = family->variants.count ? claim_tag(map, family) : family->opaque.tag;
-    *variant =
-        (Variant){{.tag = tag, .is_complete = true, .is_packed = draft->record.is_packed}, draft->size};
+    *variant = (Variant){{.tag = tag, .is_complete = true, .is_from_map = true}, draft->size};
     PUSH(map->arena, family->variants, variant);
     if (family->variants.count == 2)
         family->opaque.tag = claim_tag(map, family);

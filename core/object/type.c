@@ -33,9 +33,25 @@ const Type *type_array(Arena *arena, const Type *element, uint32_t length) {
 }
 
 const Type *type_volatile(Arena *arena, const Type *type) {
+    if (type->kind == TYPE_ARRAY)
+        return type_array(arena, type_volatile(arena, type->target), type->length);
     Type *qualified = arena_copy(arena, type, sizeof *type);
     qualified->is_volatile = true;
     return qualified;
+}
+
+const Type *type_const(Arena *arena, const Type *type) {
+    if (type->kind == TYPE_ARRAY)
+        return type_array(arena, type_const(arena, type->target), type->length);
+    Type *qualified = arena_copy(arena, type, sizeof *type);
+    qualified->is_const = true;
+    return qualified;
+}
+
+const Type *type_unqualified(Arena *arena, const Type *type) {
+    Type *plain = arena_copy(arena, type, sizeof *type);
+    plain->is_const = plain->is_volatile = false;
+    return plain;
 }
 
 static bool same_params(const Type *a, const Type *b) {

@@ -30,7 +30,7 @@ typedef struct {
     const char *tag;     /* never NULL: an untagged type takes its typedef's name or a made-up one */
     VEC(Member) members; /* as declared: by offset, but that a bitfield's unit may start earlier */
     bool is_complete;
-    bool is_packed;
+    bool is_from_map;
 } Record;
 
 /* Typedefs are resolved away. */
@@ -52,8 +52,12 @@ const Type *type_float(uint32_t size);
 const Type *type_pointer(Arena *arena, const Type *target);
 const Type *type_array(Arena *arena, const Type *element, uint32_t length);
 const Type *type_volatile(Arena *arena, const Type *type);
+const Type *type_const(Arena *arena, const Type *type); /* of an array, its elements are */
+const Type *type_unqualified(Arena *arena, const Type *type);
 bool type_equal(const Type *a, const Type *b);
 
+/* Whether the map, which may be NULL, has a struct or union with this tag. */
+bool map_has_tag(const LbMap *map, const char *tag);
 /* The declared type of a global or a function, or NULL. The map may be NULL. */
 const Type *map_find(const LbMap *map, const char *name);
 

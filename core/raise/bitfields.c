@@ -1,9 +1,10 @@
-/* Finds bitfields without a symbol map: a read that shifts a field out of its unit, and a store that
+/* Finds bitfields: a read that shifts a field out of its unit, and a store that
  * puts back what it loaded with some bits replaced. */
 #include "ir/alias.h"
 #include "ir/bits.h"
 #include "ir/lift.h"
 #include "ir/liveness.h"
+#include "raise/declared_accesses.h"
 
 const Variation bitfield = {"bitfield",
                             "masks and shifts on a stored value were a bitfield, or were written out", 44};
@@ -156,20 +157,42 @@ static void split_store(const Update *update) {
     ir_remove(store);
 }
 
-static void raise_store(Lift *lift, Function *function, Value *store) {
+/* Cuts the constants at the borders of the map's fields. False unless each insert is then just one. */
+static bool follow_map(Update *update, const Leaves *leaves) {
+    Update cut = *update;
+    cut.count = 0;
+    for (int i = 0; i < update->count; i++)
+        for (Insert rest = update->inserts[i]; rest.mask;) {
+            uint32_t field = declared_field_mask(leaves, rest.mask);
+            if (!field || (rest.value && field != rest.mask) || cut.count == MOST_FIELDS)
+                return false;
+            cut.inserts[cut.count++] = (Insert){field, rest.value, rest.constant & field, rest.place};
+            rest.mask &= ~field;
+        }
+    *update = cut;
+    return true;
+}
+
+static void raise_store(Lift *lift, Function *function, const Pointees *pointees, Value *store) {
     Update update = {.function = function, .store = store};
     if (store->width > 4 || store->bit_size || store->is_volatile || ARG(store, 1)->cls != CLASS_I32 ||
         !read_chain(&update, ARG(store, 1), 0) || !update.count ||
         first_rejection(lift, &bitfield_table, &update))
         return;
-    bool is_evident = update.is_evident && behaves(lift, BEHAVIOUR_EVALUATION_ORDER);
+    Leaves leaves = accessed_leaves(pointees, store);
+    if (follow_map(&update, &leaves)) {
+        if (!varies(lift, &no_bitfield, store->at))
+            split_store(&update);
+        return;
+    }
+    bool is_evident = !leaves.count && update.is_evident && behaves(lift, BEHAVIOUR_EVALUATION_ORDER);
     if (is_evident != choose(lift, (Site){&bitfield, store->at, 0, 2, 0, update.old->at, store->at}))
         split_store(&update);
 }
 
 /* The field becomes a load of its own, where its unit was loaded. One that starts at bit 0 may come
  * down only part of the way, which scales it. */
-static void raise_read(Lift *lift, Function *function, Value *value) {
+static void raise_read(Lift *lift, Function *function, const Pointees *pointees, Value *value) {
     int32_t down = 0, up = 0;
     if ((!ir_is_op_const(value, OP_SHR, &down) && !ir_is_op_const(value, OP_SAR, &down)) ||
         !ir_is_op_const(ARG(value, 0), OP_SHL, &up))
@@ -181,7 +204,7 @@ static void raise_read(Lift *lift, Function *function, Value *value) {
         return;
     bool is_conversion = up == 16 || up == 24 || down == 16 || down == 24;
     if ((is_conversion && (low + size == load->width * 8 || low == 0)) || load->use_count > 1 ||
-        varies(lift, &bitfield, value->at))
+        accessed_leaves(pointees, load).count || varies(lift, &bitfield, value->at))
         return;
     Value *field = ir_insert_before(load, ir_clone(function, load));
     field->bit_offset = (uint8_t)low;
@@ -197,6 +220,7 @@ static void raise_read(Lift *lift, Function *function, Value *value) {
 }
 
 static void raise_bitfields(Lift *lift, Function *function) {
+    Pointees pointees = pointees_of(lift, function);
     EACH_BLOCK (block, function) {
         Values stores = {0};
         EACH_OP (value, block)
@@ -204,11 +228,11 @@ static void raise_bitfields(Lift *lift, Function *function) {
                 PUSH(lift->arena, stores, value);
         /* Last first: a store may build on the value of an earlier one. */
         for (int i = stores.count - 1; i >= 0; i--)
-            raise_store(lift, function, stores.items[i]);
+            raise_store(lift, function, &pointees, stores.items[i]);
     }
     EACH_BLOCK (block, function)
         EACH_OP (value, block)
-            raise_read(lift, function, value);
+            raise_read(lift, function, &pointees, value);
 }
 
 const Pass bitfields_pass = {"bitfields", "turns masks and shifts on stored values into bitfields",

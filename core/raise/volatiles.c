@@ -39,28 +39,6 @@ static bool is_polled(const Value *load) {
     return true;
 }
 
-static bool type_is_volatile(const Type *type, int32_t offset) {
-    if (type->is_volatile)
-        return true;
-    if (type->kind == TYPE_ARRAY && type->target->size)
-        return type_is_volatile(type->target, offset % (int32_t)type->target->size);
-    for (int i = 0; type->record && i < type->record->members.count; i++) {
-        const Member *member = &type->record->members.items[i];
-        if ((uint32_t)offset - member->offset < member->type->size &&
-            type_is_volatile(member->type, offset - (int32_t)member->offset))
-            return true;
-    }
-    return false;
-}
-
-static bool is_declared_volatile(const Lift *lift, const Value *access) {
-    Place place = ir_place(access);
-    const Value *object = ir_object_of(place.base);
-    const Type *type =
-        object && object->symbol && object->symbol->name ? map_find(lift->map, object->symbol->name) : NULL;
-    return type && type_is_volatile(type, place.offset + (object == place.base ? 0 : (int32_t)object->imm));
-}
-
 /* A stack object whose address goes to a hardware register is read where the compiler cannot see. */
 static bool feeds_device(const Function *function, const Value *access) {
     const Value *object = ir_object_of(ARG(access, 0));
@@ -74,8 +52,8 @@ static bool feeds_device(const Function *function, const Value *access) {
     return false;
 }
 
-static bool shows_volatile(const Lift *lift, const Value *access) {
-    if (access->is_volatile || !ir_place(access).base || is_declared_volatile(lift, access))
+static bool shows_volatile(const Value *access) {
+    if (access->is_volatile || !ir_place(access).base)
         return true;
     return access->op == OP_LOAD &&
            (is_polled(access) || (ir_place(access).base->op == OP_SYMBOL && repeats_access(access)));
@@ -119,13 +97,11 @@ static void mark_volatiles(Lift *lift, Function *function) {
             Group *group = &groups.items[index];
             PUSH(lift->arena, group->accesses, access);
             access->is_volatile |= feeds_device(function, access);
-            group->is_volatile |= shows_volatile(lift, access);
-            group->is_required |= access->is_volatile || is_declared_volatile(lift, access) ||
-                                  (access->op == OP_LOAD && is_polled(access));
+            group->is_volatile |= shows_volatile(access);
+            group->is_required |= access->is_volatile || (access->op == OP_LOAD && is_polled(access));
         }
     EACH (i, groups)
         mark_group(lift, &groups.items[i]);
 }
 
-const Pass volatiles_pass = {
-    "volatiles", "marks hardware registers, polled flags and what the map calls volatile", mark_volatiles};
+const Pass volatiles_pass = {"volatiles", "marks hardware registers and polled flags", mark_volatiles};

@@ -20,37 +20,21 @@ static const char *scalar_name(Printer *printer, const Type *type, const char *u
     return scalars[index].name;
 }
 
+/* The map keeps its tags, and a made-up one gives way. */
 static const char *record_name(const Printer *printer, const Type *type) {
-    return arena_format(printer->lift->arena, "%s %s", type->kind == TYPE_UNION ? "union" : "struct",
-                        type->record->tag);
+    Arena *arena = printer->lift->arena;
+    const char *tag = type->record->tag;
+    while (!type->record->is_from_map && map_has_tag(printer->lift->map, tag))
+        tag = arena_format(arena, "%s_", tag);
+    return arena_format(arena, "%s %s", type->kind == TYPE_UNION ? "union" : "struct", tag);
 }
 
-static int record_use(Printer *printer, const Type *type) {
+int record_use(Printer *printer, const Type *type) {
     EACH (i, printer->record_uses)
         if (printer->record_uses.items[i].record == type->record)
             return i;
-    PUSH(printer->lift->arena, printer->record_uses,
-         (RecordUse){type->record, type->kind == TYPE_UNION, RECORD_NAMED});
+    PUSH(printer->lift->arena, printer->record_uses, (RecordUse){.record = type->record});
     return printer->record_uses.count - 1;
-}
-
-static void print_members(Printer *printer, Text *out, const Type *type, const char *user) {
-    Arena *arena = printer->lift->arena;
-    EACH (i, type->record->members) {
-        const Member *member = &type->record->members.items[i];
-        const char *name = member->name       ? member->name
-                           : member->bit_size ? ""
-                                              : arena_format(arena, "unnamed_%X", member->offset);
-        const Type *member_type = member->type;
-        /* C89 has no flexible member. */
-        if (member_type->kind == TYPE_ARRAY && !member_type->length)
-            member_type = type_array(arena, member_type->target, 1);
-        require_complete(printer, member_type, user);
-        text_format(out, "    %s", declare(printer, member_type, name, user));
-        if (member->bit_size)
-            text_format(out, "%s: %d", *name ? " " : "", member->bit_size);
-        text_add(out, ";\n");
-    }
 }
 
 void require_complete(Printer *printer, const Type *type, const char *user) {
@@ -65,11 +49,10 @@ void require_complete(Printer *printer, const Type *type, const char *user) {
         decline(printer->lift, "declarations: a struct that the code looks into is incomplete");
     printer->record_uses.items[use].state = RECORD_OPEN;
     const char *name = record_name(printer, type);
-    Text members = {.arena = printer->lift->arena};
-    print_members(printer, &members, type, name);
-    text_format(&printer->records, "%s {\n%s}%s;\n\n", name, text_string(&members),
-                type->record->is_packed ? " __attribute__((packed))" : "");
-    text_format(&printer->why, "%s: needed by %s\n", name, user);
+    const char *definition = record_definition(printer, type, name);
+    text_format(&printer->records, "%s\n", definition);
+    text_format(&printer->why, "%s: needed by %s; its layout comes from %s\n", name, user,
+                type->record->is_from_map ? "the symbol map" : "its uses");
     printer->record_uses.items[use].state = RECORD_DEFINED;
 }
 
@@ -115,8 +98,7 @@ const char *declare(Printer *printer, const Type *type, const char *declarator, 
         require_complete(printer, type->target, user);
         declarator = type->length ? arena_format(arena, "%s[%u]", declarator, type->length)
                                   : arena_format(arena, "%s[]", declarator);
-        return declare(printer, type->is_volatile ? type_volatile(arena, type->target) : type->target,
-                       declarator, user);
+        return declare(printer, type->target, declarator, user);
     case TYPE_FUNCTION:
         return declare(printer, type->target,
                        arena_format(arena, "%s(%s)", declarator, parameter_list(printer, type, user)), user);

@@ -152,15 +152,19 @@ static void print_prefix(Printer *printer, const char *text, const Expr *operand
     print_at(printer, operand, doubles_sign ? LEVEL_POSTFIX : LEVEL_PREFIX, false);
 }
 
+static bool is_anonymous(const Printer *printer, const Expr *expr) {
+    return expr->kind == EXPR_MEMBER && !*member_spelling(printer, expr->a->type->record, expr->member);
+}
+
 static void print_member(Printer *printer, const Expr *expr) {
-    bool through_pointer = expr->a->kind == EXPR_DEREF;
-    require_complete(printer, expr->a->type, printer->unit->name);
-    print_at(printer, through_pointer ? expr->a->a : expr->a, LEVEL_POSTFIX, false);
+    const Expr *holder = expr->a;
+    while (is_anonymous(printer, holder))
+        holder = holder->a;
+    bool through_pointer = holder->kind == EXPR_DEREF;
+    require_complete(printer, holder->type, printer->unit->name);
+    print_at(printer, through_pointer ? holder->a : holder, LEVEL_POSTFIX, false);
     text_add(&printer->body, through_pointer ? "->" : ".");
-    if (expr->member->name)
-        text_add(&printer->body, expr->member->name);
-    else
-        text_format(&printer->body, "unnamed_%X", expr->member->offset);
+    text_add(&printer->body, member_spelling(printer, expr->a->type->record, expr->member));
 }
 
 static void print_call(Printer *printer, const Expr *expr) {

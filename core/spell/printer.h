@@ -6,7 +6,8 @@
 
 typedef struct {
     const Record *record;
-    bool is_union;
+    uint32_t alignment; /* as printed; 0 until it is worked out */
+    bool is_packed;
     enum { RECORD_NAMED, RECORD_OPEN, RECORD_DEFINED } state;
 } RecordUse;
 
@@ -26,6 +27,11 @@ const char *declare(Printer *printer, const Type *type, const char *declarator, 
 void require_complete(Printer *printer, const Type *type, const char *user);
 /* How the name is written, after declaring it. */
 const char *require_name(Printer *printer, const Name *name);
+/* The record's place in record_uses. */
+int record_use(Printer *printer, const Type *type);
+const char *record_definition(Printer *printer, const Type *type, const char *name);
+/* Empty for one that has no name in C either. */
+const char *member_spelling(const Printer *printer, const Record *record, const Member *member);
 bool is_string(const Name *name);
 
 void print_expression(Printer *printer, const Expr *expr);

@@ -85,6 +85,8 @@ static int base_rank(const Facts *facts, const Value *value, int depth) {
         return 5;
     if (value->op == OP_CONST)
         return is_named(facts, value) ? 3 : 0;
+    if (pointee_of(&facts->pointees, value).type)
+        return 5;
     if (is_dereferenced(facts, value))
         return 4;
     if (ir_possible_bits(value) != UINT32_MAX || (value->width && value->width < 4))
@@ -147,6 +149,7 @@ static Address *address_of(Facts *facts, const Sum *sum, int least_rank, bool is
     address->offset = offset;
     /* An addend in the pool was folded there, which for an access takes a pointer of its own. */
     bool keeps_addend = address->base->op == OP_SYMBOL && is_access && !sum->is_offset[base] &&
+                        !pointee_of(&facts->pointees, address->base).type &&
                         behaves(facts->lift, BEHAVIOUR_EVALUATION_ORDER);
     address->has_addend = op_is(address->base->op, LEAF) && !is_named(facts, address->base) &&
                           !(keeps_addend && address->base->imm);

@@ -155,15 +155,14 @@ Expr *expr_deref(Arena *arena, Expr *pointer) {
 
 Expr *expr_member(Arena *arena, Expr *record, const Member *member) {
     const Type *type = record->type->is_volatile ? type_volatile(arena, member->type) : member->type;
+    type = record->type->is_const ? type_const(arena, type) : type;
     Expr *expr = expr_new(arena, EXPR_MEMBER, type, record, NULL);
     expr->member = member;
     return expr;
 }
 
 Expr *expr_index(Arena *arena, Expr *array, Expr *index) {
-    const Type *element = array->type->target;
-    bool is_volatile = array->type->kind == TYPE_ARRAY && array->type->is_volatile;
-    return expr_new(arena, EXPR_INDEX, is_volatile ? type_volatile(arena, element) : element, array, index);
+    return expr_new(arena, EXPR_INDEX, array->type->target, array, index);
 }
 
 Expr *expr_convert(Arena *arena, const Type *type, Expr *value) {
@@ -178,7 +177,10 @@ Expr *expr_convert(Arena *arena, const Type *type, Expr *value) {
         qualified.is_volatile = to->is_volatile;
         bool via_void = (from->kind == TYPE_VOID || to->kind == TYPE_VOID) && from->kind != TYPE_FUNCTION &&
                         to->kind != TYPE_FUNCTION;
-        return via_void || type_equal(&qualified, to) ? value : expr_cast(arena, type, value);
+        if (via_void || type_equal(&qualified, to))
+            return value;
+        Expr *part = expr_pointer_to_part(arena, value, to);
+        return part ? part : expr_cast(arena, type, value);
     }
     if (type->kind != TYPE_INT)
         return value;
@@ -186,7 +188,7 @@ Expr *expr_convert(Arena *arena, const Type *type, Expr *value) {
         return expr_cast(arena, type_int(4, type->is_signed), value);
     if (value->kind == EXPR_INT && type->size <= 4)
         return expr_int(arena, extend_bits(value->value, (int)type->size, type->is_signed),
-                        type->size < 4 ? type_int(4, true) : type);
+                        type->size < 4 || (int32_t)value->value >= 0 ? type_int(4, true) : type);
     /* The assignment truncates by itself. */
     if (value->kind == EXPR_CAST && value->type->kind == TYPE_INT && value->type->size == type->size &&
         value->a->type->kind == TYPE_INT)

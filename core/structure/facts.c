@@ -1,5 +1,7 @@
 #include "structure/facts.h"
 
+#include "structure/declared.h"
+
 Variable *give_variable(Facts *facts, Value *value) {
     Variable **variable = &FACTS(facts, value)->variable;
     if (!*variable) {
@@ -84,8 +86,10 @@ Facts *facts_of(Lift *lift, const Function *function) {
         find_temporaries(facts);
     find_widths(facts);
     /* An address is taken apart down to its named values, and the types follow from the parts. */
+    find_declared_pointers(facts);
     find_addresses(facts);
     find_shapes(facts);
     find_overlaps(facts);
+    declare_shapes(facts);
     return facts;
 }

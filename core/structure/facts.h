@@ -4,6 +4,7 @@
 
 #include "ir/bits.h"
 #include "ir/liveness.h"
+#include "ir/pointees.h"
 #include "structure/shape.h"
 #include "structure/tree.h"
 
@@ -60,6 +61,7 @@ typedef struct {
     Arena *arena;
     const Function *function;
     Liveness liveness;
+    Pointees pointees;
     ValueFacts *values;                     /* by id */
     Shape **symbol_shapes, **result_shapes; /* by symbol id: its address, and what it returns */
     Shape **object_shapes;

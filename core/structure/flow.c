@@ -19,6 +19,9 @@ static Expr *spell_move(Speller *speller, const Value *move) {
     Arena *arena = speller->arena;
     Expr *sides[2] = {spell_use(speller, ARG(move, 0), 4), spell_use(speller, ARG(move, 1), 4)};
     const Type *block = type_pointer(arena, block_type(&speller->layout, (uint32_t)move->imm, move->width));
+    Expr *copy = expr_record_copy(arena, sides[0], sides[1], block->target);
+    if (copy)
+        return copy;
     for (int i = 0; i < 2; i++)
         sides[i] = expr_deref(arena, expr_cast(arena, block, sides[i]));
     return expr_assign(arena, sides[0], sides[1]);

@@ -12,11 +12,6 @@ enum { OPEN_LENGTH = 256, TRUSTED_OPEN_LENGTH = 65536 };
 
 static const Type *element_type(Layout *layout, const Slots *slots, uint32_t size);
 
-uint32_t bit_position(bool big_endian, uint32_t offset, uint32_t width, uint32_t bit_offset,
-                      uint32_t bit_size) {
-    return offset * 8 + (big_endian && bit_size ? width * 8 - bit_offset - bit_size : bit_offset);
-}
-
 static const Type *code_type(Arena *arena) {
     Type *code = NEW(arena, Type);
     *code = (Type){.kind = TYPE_FUNCTION, .target = type_void()};
@@ -66,22 +61,13 @@ static void add_member(Builder *builder, const char *stem, const Type *type, uin
     builder->bits = (offset + type->size) * 8;
 }
 
-static void pad_bits(Builder *builder, uint32_t to) {
-    uint32_t count = MIN(to - builder->bits, 8 - builder->bits % 8);
-    PUSH(builder->layout->lift->arena, builder->type->record->members,
-         (Member){NULL, type_int(1, false), builder->bits / 8, 0, (uint8_t)count});
-    builder->bits += count;
-}
-
+/* The printer fills the odd bits. */
 static void pad(Builder *builder, uint32_t to) {
-    if (builder->bits < to && builder->bits % 8)
-        pad_bits(builder, to);
-    if (builder->bits / 8 < to / 8)
+    uint32_t from = (builder->bits + 7) / 8;
+    if (from < to / 8)
         add_member(builder, "pad",
-                   type_array(builder->layout->lift->arena, type_int(1, false), to / 8 - builder->bits / 8),
-                   builder->bits / 8);
-    if (builder->bits < to)
-        pad_bits(builder, to);
+                   type_array(builder->layout->lift->arena, type_int(1, false), to / 8 - from), from);
+    builder->bits = MAX(builder->bits, to);
 }
 
 static uint32_t slot_position(const Layout *layout, const Slot *slot) {
@@ -135,7 +121,7 @@ static uint32_t array_start(const Builder *builder, const Slot *slot) {
 /* The finished struct that a pointer to this slot points at, or NULL. */
 static const Type *pointed_record(Layout *layout, const Slot *slot) {
     Shape *shape = shape_root(slot->content);
-    if (slot->width || !shape->slots.count || slot->offset % 4)
+    if (slot->width || (!shape->slots.count && !shape->is_declared) || slot->offset % 4)
         return NULL;
     const Type *pointee = shape_pointee(layout, shape);
     EACH (i, shape->slots)
@@ -213,6 +199,7 @@ static int by_position(const void *left, const void *right) {
 static void fill_record(Layout *layout, Type *type, Slots *slots, uint32_t size) {
     Builder builder = {layout, type, 0, 4};
     bool has_parts = false;
+    drop_covered_slots(layout, slots, size);
     if (slots->count)
         qsort(slots->items, (size_t)slots->count, sizeof(Slot), by_position);
     EACH (i, *slots) {
@@ -397,12 +384,14 @@ static const Type *stack_object(Layout *layout, const Shape *shape, uint32_t siz
 
 const Type *shape_object(Layout *layout, Shape *shape, uint32_t size) {
     shape = shape_root(shape);
+    const Type *declared = size ? declared_object(layout, shape, size) : NULL;
     if (size)
-        return stack_object(layout, shape, size);
+        return declared ? declared : stack_object(layout, shape, size);
     const Type *pointee = shape_pointee(layout, shape);
     if (pointee->kind == TYPE_VOID)
         return type_array(layout->lift->arena, type_int(1, false), 0);
-    bool is_array = element_size(shape);
+    bool is_array =
+        element_size(shape) || (shape->is_declared && pointee->kind == TYPE_INT && !shape->slots.count);
     EACH (i, shape->slots)
         is_array |= !pointee->record && shape->slots.items[i]->offset;
     return is_array ? type_array(layout->lift->arena, pointee, 0) : pointee;
@@ -436,8 +425,6 @@ const Type *block_type(Layout *layout, uint32_t size, uint32_t alignment) {
         add_member(&builder, "field", type_array(layout->lift->arena, type_int(1, false), size - alignment),
                    alignment);
     record->size = size;
-    /* Some compilers round every struct up to a word. */
-    record->record->is_packed = size % 4 && behaves(layout->lift, BEHAVIOUR_PADS_STRUCTS);
     PUSH(layout->lift->arena, layout->views,
          (struct View){{.width = alignment, .strides = {size}, .content = NEW(layout->lift->arena, Shape)},
                        record});

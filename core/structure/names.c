@@ -1,4 +1,5 @@
 /* Declares the function's signature, its locals and the globals that it names. */
+#include "structure/declared.h"
 #include "structure/speller.h"
 
 const Variation declaration_order = {
@@ -11,12 +12,12 @@ static const Type *variable_type(Speller *speller, const Variable *variable, con
         return type_int((uint32_t)variable->width, variable->is_signed);
     Shape *shape = FACTS(speller->facts, value)->shape;
     shape = shape ? shape_root(shape) : NEW(speller->arena, Shape);
-    if (first && expr_is_pointer(first) && first->type->kind != TYPE_FUNCTION) {
-        const Type *pointee = first->type->target;
-        bool is_described = speller->lift->map && pointee->record && pointee->record->is_complete;
-        if (is_described || (!shape->slots.count && !shape->step && shape->is_pointer))
-            return type_pointer(speller->arena, pointee);
-    }
+    const Type *lent = lent_type(speller->facts, variable, shape, first);
+    if (lent)
+        return lent;
+    if (first && expr_is_pointer(first) && first->type->kind != TYPE_FUNCTION && !shape->slots.count &&
+        !shape->step && shape->is_pointer && !shape->is_declared)
+        return type_pointer(speller->arena, first->type->target);
     return shape_type(&speller->layout, shape, value->cls);
 }
 

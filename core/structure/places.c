@@ -6,18 +6,12 @@ const Variation no_ptr_elem = {
     "no-ptr-elem", "an access through a pointer that the map types is byte arithmetic, not an element", 10};
 const Variation flat_rank = {"flat-rank", "an array of several ranks is indexed as one", 14};
 
-/* What is left of an address on the way down a type. */
-typedef struct {
-    int32_t offset;
-    const Term *terms;
-    int term_count;
-} Rest;
-
 typedef struct {
     Speller *speller;
     const Slot *slot;
-    bool takes_low_part;  /* a load may be the low bytes of a wider integer */
-    bool adds_to_pointer; /* the first index is spelled as a sum with the array */
+    bool takes_low_part;   /* a load may be the low bytes of a wider integer */
+    bool adds_to_pointer;  /* the first index is spelled as a sum with the array */
+    const Value *declared; /* the access or the sum, if the map types its base */
 } Path;
 
 static Expr *descend(const Path *path, Expr *place, Rest rest);
@@ -50,11 +44,29 @@ static Expr *take_index(const Path *path, Rest *rest, uint32_t size) {
     return plus_constant(arena, index, elements);
 }
 
+/* A compiler that trusts bounds must not be told that an index over all the rows stays in the first. */
+static bool is_flat(const Path *path, const Type *row, Rest rest) {
+    Lift *lift = path->speller->lift;
+    if (row->kind != TYPE_ARRAY)
+        return false;
+    bool in_first_row = rest.terms->stride % row->size && (uint32_t)rest.offset < row->size;
+    return (in_first_row && behaves(lift, BEHAVIOUR_TRUSTS_ARRAY_BOUNDS)) ||
+           varies(lift, &flat_rank, path->declared->at);
+}
+
 static Expr *into_element(const Path *path, Expr *array, Rest rest) {
     Arena *arena = path->speller->arena;
     const Type *element = array->type->target;
     if (!element->size)
         return NULL;
+    if (path->declared && rest.term_count && rest.terms->stride % element->size &&
+        !behaves(path->speller->lift, BEHAVIOUR_EVALUATION_ORDER))
+        rest = split_ranks(path->speller->facts, rest, element->size);
+    if (path->declared && rest.term_count && is_flat(path, element, rest)) {
+        while (element->kind == TYPE_ARRAY)
+            element = element->target;
+        array = expr_cast(arena, type_pointer(arena, element), array);
+    }
     Expr *index = take_index(path, &rest, element->size);
     Path inner = *path;
     inner.adds_to_pointer = false;
@@ -68,34 +80,61 @@ static Expr *into_element(const Path *path, Expr *array, Rest rest) {
 static bool is_the_bitfield(const Path *path, const Member *member, Rest rest) {
     const Slot *slot = path->slot;
     bool big_endian = path->speller->layout.big_endian;
-    return member->name && !rest.term_count && member->bit_size == slot->bit_size &&
-           bit_position(big_endian, member->offset, member->type->size, member->bit_offset,
-                        member->bit_size) ==
+    /* A field of whole bytes is loaded and stored as a scalar is. */
+    uint32_t size = slot->bit_size ? slot->bit_size : slot->cls == CLASS_I32 ? 8 * slot->width : 0;
+    return member->name && !rest.term_count && member->bit_size == size && member->type->size <= 4 &&
+           member_position(big_endian, member) ==
                bit_position(big_endian, (uint32_t)rest.offset, slot->width, slot->bit_offset, slot->bit_size);
 }
 
-static Expr *into_member(const Path *path, Expr *record, Rest rest) {
-    Arena *arena = path->speller->arena;
+static Expr *into_member(const Path *path, Expr *record, Rest rest);
+
+static Expr *through_member(const Path *path, Expr *record, const Member *member, Rest rest) {
+    Expr *place = expr_member(path->speller->arena, record, member);
+    rest.offset -= (int32_t)member->offset;
+    if (!member->name)
+        return member->type->record ? into_member(path, place, rest) : NULL;
+    bool is_padding = !record->type->record->is_from_map && strncmp(member->name, "pad_", 4) == 0;
+    bool is_left_out = !member->type->size && behaves(path->speller->lift, BEHAVIOUR_LACKS_GNU_EXTENSIONS);
+    return (is_padding && path->slot->width) || is_left_out ? NULL : descend(path, place, rest);
+}
+
+/* The address of a[i - 1] seems to lie in the member before a. */
+static Expr *into_next_array(const Path *path, Expr *record, Rest rest) {
     const Record *body = record->type->record;
-    if (rest.offset < 0 || !body->is_complete)
-        return NULL;
-    EACH (i, body->members) {
+    for (int i = 0; body->is_from_map && rest.term_count && i < body->members.count; i++) {
         const Member *member = &body->members.items[i];
-        uint32_t inside = (uint32_t)rest.offset - member->offset;
-        bool is_open = member->type->kind == TYPE_ARRAY && !member->type->length;
-        if (member->bit_size && is_the_bitfield(path, member, rest))
-            return expr_member(arena, record, member);
-        if (member->bit_size || (uint32_t)rest.offset < member->offset ||
-            (inside >= member->type->size && !is_open))
+        int64_t distance = (int64_t)member->offset - rest.offset;
+        if (member->type->kind != TYPE_ARRAY || distance <= 0 || distance > member->type->target->size ||
+            rest.terms->stride % member->type->target->size)
             continue;
-        if (member->name ? strncmp(member->name, "pad_", 4) == 0 && path->slot->width : !member->type->record)
-            continue;
-        Expr *found = descend(path, expr_member(arena, record, member),
-                              (Rest){(int32_t)inside, rest.terms, rest.term_count});
+        Expr *found = through_member(path, record, member, rest);
         if (found)
             return found;
     }
     return NULL;
+}
+
+static Expr *into_member(const Path *path, Expr *record, Rest rest) {
+    const Record *body = record->type->record;
+    Expr *next = into_next_array(path, record, rest);
+    for (int i = 0; rest.offset >= 0 && i < body->members.count; i++) {
+        const Member *member = &body->members.items[i];
+        uint32_t inside = (uint32_t)rest.offset - member->offset;
+        if (member->bit_size && is_the_bitfield(path, member, rest)) {
+            Expr *field = expr_member(path->speller->arena, record, member);
+            return field->type->is_volatile || !path->slot->is_volatile ? field : NULL;
+        }
+        if (member->bit_size || (uint32_t)rest.offset < member->offset ||
+            (inside >= member->type->size && !type_runs_on(member->type)))
+            continue;
+        if (next && member->type->kind == TYPE_ARRAY && inside >= member->type->target->size)
+            return next;
+        Expr *found = through_member(path, record, member, rest);
+        if (found)
+            return found;
+    }
+    return next;
 }
 
 static bool holds_slot(const Type *type, const Slot *slot) {
@@ -161,14 +200,8 @@ static Expr *spell_base(Speller *speller, const Address *address) {
     return pointer;
 }
 
-/* Whether this candidate passes over what the map says of the base. */
-static bool ignores_type(Speller *speller, const Value *value, const Expr *base, Rest rest) {
-    if (!speller->lift->map || !rest.term_count || !expr_is_pointer(base) ||
-        base->type->kind == TYPE_FUNCTION)
-        return false;
-    if (base->type->kind == TYPE_POINTER && base->kind == EXPR_MEMBER)
-        return varies(speller->lift, &no_ptr_elem, value->at);
-    return base->type->target->kind == TYPE_ARRAY && varies(speller->lift, &flat_rank, value->at);
+static const Value *if_declared(const Speller *speller, const Value *value, const Address *address) {
+    return address && pointee_of(&speller->facts->pointees, address->base).type ? value : NULL;
 }
 
 static Expr *through_view(const Path *path, Expr *base, Rest rest, const Slot *slot) {
@@ -188,11 +221,18 @@ static Expr *at_pointer(Speller *speller, Expr *pointer, const Slot *slot) {
     return place;
 }
 
-static bool is_writable(const Expr *place) {
-    for (; !place->type->is_const; place = place->a)
-        if (place->kind != EXPR_MEMBER && !(place->kind == EXPR_INDEX && place->a->type->kind == TYPE_ARRAY))
+static bool is_from_map(const Expr *place) {
+    for (; place && place->kind != EXPR_NAME; place = place->a)
+        if (place->kind == EXPR_MEMBER && place->a->type->record->is_from_map)
             return true;
-    return false;
+    return place && place->name->is_from_map;
+}
+
+/* A read that was not known to be volatile may have been moved or repeated by now. */
+static bool can_stand_for(const Expr *place, const Value *access) {
+    if (access->op == OP_STORE)
+        return !place->type->is_const;
+    return access->is_volatile || !place->type->is_volatile || !is_from_map(place);
 }
 
 static Expr *arithmetic_place(Speller *speller, const Value *access) {
@@ -229,23 +269,26 @@ static Expr *typed_place(Speller *speller, const Value *access) {
     Path path = {speller, slot,
                  access->op == OP_LOAD && !speller->layout.big_endian && !slot->is_volatile &&
                      !slot->bit_size,
-                 address->has_late_base};
+                 address->has_late_base, if_declared(speller, access, address)};
     Expr *base = spell_base(speller, address);
-    if (ignores_type(speller, access, base, rest))
-        return at_pointer(speller, in_bytes(speller, base, rest), slot);
     /* A pointer that is only stepped over does not index the arrays inside it, and the reverse. */
     bool steps_base = rest.term_count && base->type->kind == TYPE_POINTER && base->kind != EXPR_ADDRESS &&
                       base->type->target->size && rest.terms->stride % base->type->target->size == 0;
+    if (steps_base && path.declared && varies(speller->lift, &no_ptr_elem, access->at))
+        return at_pointer(speller, in_bytes(speller, base, rest), slot);
     Expr *place =
-        steps_base && !address->indexes_base && !speller->lift->map ? NULL : from_pointer(&path, base, rest);
-    if (place && access->op == OP_STORE && !is_writable(place))
+        steps_base && !address->indexes_base && !path.declared ? NULL : from_pointer(&path, base, rest);
+    if (place && !can_stand_for(place, access))
         place = NULL;
     if (place)
         return place;
+    bool is_declared = path.declared;
+    path.declared = NULL;
     place = through_view(&path, base, rest, slot);
     place = place ? place : at_pointer(speller, in_bytes(speller, base, rest), slot);
-    bool is_punned = FACTS(speller->facts, access)->is_punned && expr_is_pointer(base) &&
-                     base->type->kind != TYPE_FUNCTION;
+    bool is_punned = (FACTS(speller->facts, access)->is_punned ||
+                      (is_declared && behaves(speller->lift, BEHAVIOUR_ALIASES_BY_TYPE))) &&
+                     expr_is_pointer(base) && base->type->kind != TYPE_FUNCTION;
     return is_punned ? through_union(speller, place, base->type->target) : place;
 }
 
@@ -262,7 +305,7 @@ Expr *spell_pointer(Speller *speller, const Value *value) {
     Expr *base = address ? spell_base(speller, address) : object_address(speller, value);
     if (!address && !rest.offset)
         return base;
-    Path path = {.speller = speller, .slot = &(Slot){0}};
+    Path path = {.speller = speller, .slot = &(Slot){0}, .declared = if_declared(speller, value, address)};
     Expr *place = from_pointer(&path, base, rest);
     if (place && place->kind == EXPR_INDEX && place->a == base && base->type->kind == TYPE_POINTER)
         return place->b->kind == EXPR_INT ? plus_constant(speller->arena, base, (int32_t)place->b->value)

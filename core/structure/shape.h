@@ -3,6 +3,7 @@
 #ifndef STRUCTURE_SHAPE_H
 #define STRUCTURE_SHAPE_H
 
+#include "ir/leaves.h"
 #include "ir/lift.h"
 
 enum { MAX_RANK = 4 };
@@ -35,6 +36,7 @@ struct Shape {
     bool is_pointer, is_code;
     bool wants_scalars;  /* as a struct it could not overlap another that it may */
     const Type *pointee; /* once built */
+    bool is_declared;    /* the symbol map gave the pointee */
     bool is_being_built;
     uint32_t at; /* where it was first seen */
 };
@@ -67,8 +69,13 @@ const Type *slot_type(Layout *layout, const Slot *slot);
 const Type *block_type(Layout *layout, uint32_t size, uint32_t alignment);
 /* A union whose first member is a `whole`, with a member of the scalar's type at *position. */
 const Type *overlay_type(Layout *layout, const Type *whole, const Type *scalar, int *position);
-/* Where a bitfield starts, in bits and in the order that a compiler allocates them. */
-uint32_t bit_position(bool big_endian, uint32_t offset, uint32_t width, uint32_t bit_offset,
-                      uint32_t bit_size);
+
+/* ---- fits.c ---- */
+
+bool slot_fits(Arena *arena, bool big_endian, const Slot *slot, const Type *type);
+/* Leaves out the slots inside a member that is known to be one of the map's structs. */
+void drop_covered_slots(const Layout *layout, Slots *slots, uint32_t size);
+/* The map's type for a stack object of this shape and size, or NULL. */
+const Type *declared_object(const Layout *layout, const Shape *shape, uint32_t size);
 
 #endif

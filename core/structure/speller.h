@@ -33,6 +33,18 @@ Expr *spell_condition(Speller *speller, const Value *value);
 /* An expression of a narrow type, as the extension that the IR means. */
 Expr *as_extended(Speller *speller, Expr *expr, int width, bool is_signed, int demand);
 
+/* ---- ranks.c ---- */
+
+/* What is left of an address on the way down a type. */
+typedef struct {
+    int32_t offset;
+    const Term *terms;
+    int term_count;
+} Rest;
+
+/* The same with its indices multiplied out, if that gives one that counts whole rows of this size. */
+Rest split_ranks(const Facts *facts, Rest rest, uint32_t row);
+
 /* ---- places.c ---- */
 
 Expr *spell_access(Speller *speller, const Value *access);

@@ -25,7 +25,7 @@ static void drop_unreached_return(Stmt **link, void *context) {
 Unit *structure(Lift *lift, const Function *function) {
     Arena *arena = lift->arena;
     Unit *unit = NEW(arena, Unit);
-    *unit = (Unit){.arena = arena, .name = function->name};
+    *unit = (Unit){.arena = arena, .name = function->name, .big_endian = function->big_endian};
     Speller speller = {.facts = facts_of(lift, function),
                        .lift = lift,
                        .arena = arena,

@@ -103,6 +103,7 @@ typedef struct {
     const Type *result;
     Names params, locals; /* locals in declaration order; those that the body never names are left out */
     int name_count;
+    bool big_endian;
     Stmt *body;
 } Unit;
 
@@ -133,6 +134,13 @@ bool expr_is_int(const Expr *expr, int64_t value);
 /* Whether every value that it can have is one of the integer type's. */
 bool expr_fits(const Expr *expr, const Type *type);
 bool expr_equal(const Expr *a, const Expr *b);
+
+/* ---- Parts (parts.c) ---- */
+
+/* A pointer to the first member or element that has the wanted type, or NULL. */
+Expr *expr_pointer_to_part(Arena *arena, Expr *pointer, const Type *wanted);
+/* An assignment, if both point at one struct of the map that is as large as the block; else NULL. */
+Expr *expr_record_copy(Arena *arena, Expr *to, Expr *from, const Type *block);
 
 /* ---- Questions and walks (walk.c) ---- */
 

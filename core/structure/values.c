@@ -179,7 +179,8 @@ static Expr *spell_load(Speller *speller, const Value *load, int demand) {
         Expr *raised = expr_binary(speller->arena, OP_SHL, with_sign(speller, place, false), count);
         return expr_binary(speller->arena, OP_SAR, with_sign(speller, raised, load->is_signed), count);
     }
-    if (place->type->size > load->width && !load->bit_size)
+    bool is_field = place->kind == EXPR_MEMBER && place->member->bit_size;
+    if (place->type->size > load->width && !is_field)
         return expr_cast(speller->arena, type_int(load->width, load->is_signed), place);
     return load->width < 4 && !load->bit_size
                ? as_extended(speller, place, load->width, load->is_signed, demand)

@@ -1,0 +1,101 @@
+#include "structure/declared.h"
+
+enum { MOST_MERGES = 4 };
+
+void find_declared_pointers(Facts *facts) {
+    facts->pointees = pointees_of(facts->lift, facts->function);
+    EACH_BLOCK (block, facts->function)
+        EACH_OP (user, block)
+            EACH (i, user->args)
+                if (ARG(user, i)->op == OP_ADD && expected_pointee(&facts->pointees, user, i))
+                    FACTS(facts, ARG(user, i))->is_address = true;
+}
+
+static int count_misfits(const Facts *facts, const Shape *shape, const Type *type) {
+    int misfits = 0;
+    EACH (i, shape->slots)
+        misfits += !slot_fits(facts->arena, facts->function->big_endian, shape->slots.items[i], type);
+    return misfits;
+}
+
+static bool steps_whole(const Shape *shape, const Type *type) {
+    return !shape->step || (type->size && shape->step % type->size == 0);
+}
+
+static void offer(const Facts *facts, Shape *shape, const Type *type) {
+    shape = shape_root(shape);
+    bool is_code = type->kind == TYPE_FUNCTION;
+    if (shape->pointee || type->kind == TYPE_VOID || type->kind == TYPE_ARRAY ||
+        (shape->is_code && !is_code) || !steps_whole(shape, type) || count_misfits(facts, shape, type))
+        return;
+    shape->pointee = type;
+    shape->is_declared = shape->is_pointer = true;
+    shape->is_code = is_code;
+}
+
+static void offer_to_value(Facts *facts, const Value *value, const Type *type) {
+    if (is_named(facts, value))
+        value = FACTS(facts, value)->variable->values.items[0];
+    else if (op_is(value->op, LEAF))
+        return;
+    Shape **shape = &FACTS(facts, value)->shape;
+    *shape = *shape ? *shape : NEW(facts->arena, Shape);
+    offer(facts, *shape, type);
+}
+
+/* A pointer, and whatever was assigned to it, points at what its receiver expects. */
+static void offer_to_sources(Facts *facts, const Value *value, const Type *type, int merges) {
+    offer_to_value(facts, value, type);
+    if (value->op == OP_SYMBOL && !value->imm)
+        offer(facts, facts->symbol_shapes[value->symbol->id], type);
+    if (value->op == OP_FRAME && !value->imm)
+        offer(facts, facts->object_shapes[value->object->id], type);
+    if (value->op == OP_COPY)
+        offer_to_sources(facts, ARG(value, 0), type, merges);
+    if (value->op != OP_PARAM || !merges)
+        return;
+    EACH (i, value->block->preds) {
+        const Edge *edge = ir_edge_to(value->block->preds.items[i], value->block);
+        const Value *source = edge->args.items[ir_param_index(value)];
+        offer_to_sources(facts, source, type, source->op == OP_PARAM ? merges / 2 : 0);
+    }
+}
+
+static void offer_own(Facts *facts, const Value *value) {
+    Pointee pointee = pointee_of(&facts->pointees, value);
+    if (pointee.type && !pointee.offset)
+        offer_to_value(facts, value, pointee.type);
+}
+
+void declare_shapes(Facts *facts) {
+    if (!facts->lift->map)
+        return;
+    EACH_BLOCK (block, facts->function) {
+        EACH (i, block->params)
+            offer_own(facts, block->params.items[i]);
+        EACH_OP (value, block)
+            offer_own(facts, value);
+    }
+    EACH_BLOCK (block, facts->function)
+        EACH_OP (user, block)
+            EACH (i, user->args) {
+                const Type *expected = expected_pointee(&facts->pointees, user, i);
+                if (expected)
+                    offer_to_sources(facts, ARG(user, i), type_unqualified(facts->arena, expected),
+                                     MOST_MERGES);
+            }
+}
+
+const Type *lent_type(const Facts *facts, const Variable *variable, const Shape *shape, const Expr *first) {
+    bool is_declared = false;
+    EACH (i, variable->values)
+        is_declared |= pointee_of(&facts->pointees, variable->values.items[i]).type != NULL;
+    if (!is_declared || !first || !expr_is_pointer(first) || first->type->kind == TYPE_FUNCTION)
+        return NULL;
+    const Type *type = first->type->target;
+    /* A struct's names are worth a cast at an odd access. */
+    int tolerated = type->record ? shape->slots.count / 2 : 0;
+    bool fits =
+        type->kind != TYPE_VOID && steps_whole(shape, type) && count_misfits(facts, shape, type) <= tolerated;
+    return fits ? type_pointer(facts->arena, type) : NULL;
+}
