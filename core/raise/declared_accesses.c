@@ -3,6 +3,7 @@
 
 #include "ir/alias.h"
 #include "ir/bits.h"
+#include "ir/liveness.h"
 
 const Variation no_bitfield = {"no-bitfield",
                                "a bitfield that the map declares is reached by masks and shifts", 12};
@@ -113,14 +114,24 @@ typedef struct {
     Pointees pointees;
 } Reader;
 
-/* A load of the bitfield, where its unit is loaded. NULL if the piece is none, or is to stay as it is. */
-static Value *load_field(const Reader *reader, const Piece *piece, bool sign_matters) {
+static bool clobbers(const Value *operation, const void *load) {
+    return ir_may_clobber(operation, load);
+}
+
+/* A compiler reuses a unit that it has loaded, so a use in a later block is a read of its own there. */
+static Value *place_of_read(const Reader *reader, Value *load, Value *user) {
+    bool moves = user->block != load->block && !ir_any_between(reader->function, load, user, clobbers, load);
+    return moves ? user : load;
+}
+
+/* A load of the bitfield. NULL if the piece is none, or is to stay as it is. */
+static Value *load_field(const Reader *reader, const Piece *piece, Value *user, bool sign_matters) {
     Leaves leaves = accessed_leaves(&reader->pointees, piece->load);
     const Leaf *leaf = leaves_bitfield(&leaves, piece->low, piece->size);
     if (!leaf || (sign_matters && leaf->type->is_signed != piece->is_signed) ||
         varies(reader->lift, &no_bitfield, piece->load->at))
         return NULL;
-    Value *field = ir_insert_before(piece->load, ir_clone(reader->function, piece->load));
+    Value *field = ir_insert_before(place_of_read(reader, piece->load, user), ir_clone(reader->function, piece->load));
     field->bit_offset = (uint8_t)piece->low;
     field->bit_size = (uint8_t)piece->size;
     field->is_signed = leaf->type->is_signed;
@@ -139,7 +150,7 @@ static void raise_test(const Reader *reader, Value *test) {
     }
     if ((op != OP_EQ && op != OP_NE) || (uint32_t)constant & low_mask(piece.position))
         return;
-    Value *field = load_field(reader, &piece, constant != 0);
+    Value *field = load_field(reader, &piece, test, constant != 0);
     int32_t wanted =
         piece.is_signed ? constant >> piece.position : (int32_t)((uint32_t)constant >> piece.position);
     if (field)
@@ -153,13 +164,20 @@ static bool only_branches(const Value *value) {
     return true;
 }
 
+/* Other products may share the field that it scales. */
+static bool scales_field(const Value *value) {
+    Piece inner;
+    return value->op == OP_SHL && ARG(value, 0)->op != OP_LOAD && read_piece(ARG(value, 0), &inner) &&
+           !inner.position;
+}
+
 static void raise_piece(const Reader *reader, Value *value) {
     Piece piece;
-    if (value->op == OP_LOAD || !read_piece(value, &piece) ||
+    if (value->op == OP_LOAD || scales_field(value) || !read_piece(value, &piece) ||
         (value->op == OP_AND && piece.position == piece.low && is_written_back(value, piece.load)))
         return;
     bool is_test = only_branches(value);
-    Value *field = load_field(reader, &piece, !is_test && piece.position + piece.size < 32);
+    Value *field = load_field(reader, &piece, value, !is_test && piece.position + piece.size < 32);
     if (!field)
         return;
     if (piece.position && !is_test) {

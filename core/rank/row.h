@@ -19,4 +19,6 @@ typedef struct {
  * attempt->lift.status says how it went. */
 Attempt *row_attempt(Row *row, Arena *arena, Sites chosen, const char *dump_stage);
 
+extern const Variation ignore_map;
+
 #endif

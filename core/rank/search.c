@@ -2,7 +2,10 @@
  *
  * Each round tries the likeliest untried moves from the current candidate, and all the moves that
  * helped in the last round at once. When single moves run out it tries seeded sets of them. A match is
- * then simplified: each choice is taken back in turn, and stays back if the text still matches. */
+ * then simplified: each choice is taken back in turn, and stays back if the text still matches.
+ *
+ * With a symbol map, the first round holds the primary without it, and a climb that has kept the map
+ * for half the budget starts again from the best candidate that ignores it. */
 #include "object/function.h"
 #include "rank/moves.h"
 #include "rank/row.h"
@@ -21,6 +24,7 @@ typedef struct {
     bool is_single_move;
     uint64_t hash;
     int gotos, casts, lines;
+    bool has_map;
 } Origin;
 
 struct LbSearch {
@@ -41,6 +45,7 @@ struct LbSearch {
     History history;
     uint32_t lifts;
     uint64_t random;
+    bool is_past_half;
 };
 
 static Sites taken_options(Arena *arena, const Sites *asked) {
@@ -59,6 +64,7 @@ static bool add_candidate(LbSearch *search, const Attempt *attempt, const Move *
                      .gotos = printed->gotos,
                      .casts = printed->casts,
                      .lines = printed->lines,
+                     .has_map = attempt->lift.map != NULL,
                      .is_single_move = move != NULL};
     EACH (i, search->origins)
         if (search->origins.items[i].hash == origin.hash)
@@ -123,6 +129,8 @@ static const Attempt *attempt_with(LbSearch *search, Sites chosen, const char *s
 static bool is_more_readable(const Origin *a, const Origin *b) {
     if (a->gotos != b->gotos)
         return a->gotos < b->gotos;
+    if (a->has_map != b->has_map)
+        return a->has_map;
     return a->casts != b->casts ? a->casts < b->casts : a->lines < b->lines;
 }
 
@@ -132,8 +140,12 @@ static bool has_matched(const LbSearch *search) {
 }
 
 /* After a match, a new choice has to remove a goto. */
-static bool is_worth_compiling(const LbSearch *search, const Move *move, const Printed *printed) {
-    Origin origin = {.gotos = printed->gotos, .casts = printed->casts, .lines = printed->lines};
+static bool is_worth_compiling(const LbSearch *search, const Move *move, const Attempt *attempt) {
+    const Printed *printed = &attempt->pipeline.printed;
+    Origin origin = {.gotos = printed->gotos,
+                     .casts = printed->casts,
+                     .lines = printed->lines,
+                     .has_map = attempt->lift.map != NULL};
     const Origin *winner = &search->origins.items[search->winner];
     return !has_matched(search) ||
            (move->site.option ? origin.gotos < winner->gotos : is_more_readable(&origin, winner));
@@ -145,8 +157,7 @@ static void try_moves(LbSearch *search, const Move *moves, int count) {
     for (int i = 0; i < count; i++)
         move_apply(search->scratch, &chosen, &moves[i], &search->sites);
     const Attempt *attempt = attempt_with(search, chosen, NULL);
-    bool is_new = attempt->lift.status == LB_LIFTED &&
-                  is_worth_compiling(search, moves, &attempt->pipeline.printed) &&
+    bool is_new = attempt->lift.status == LB_LIFTED && is_worth_compiling(search, moves, attempt) &&
                   add_candidate(search, attempt, count == 1 ? moves : NULL);
     if (!is_new && count == 1)
         history_record(search->row.keep, &search->history, moves, MOVE_NO_TEXT);
@@ -172,7 +183,15 @@ static bool can_go_on(const LbSearch *search) {
            search->lifts / LIFTS_PER_CANDIDATE < budget;
 }
 
+static void try_without_map(LbSearch *search) {
+    EACH (i, search->moves)
+        if (search->moves.items[i].site.variation == &ignore_map && can_go_on(search))
+            try_moves(search, &search->moves.items[i], 1);
+}
+
 static void fill_round(LbSearch *search) {
+    if (search->scored == 1)
+        try_without_map(search);
     if (search->helpful.count && can_go_on(search))
         try_moves(search, search->helpful.items, search->helpful.count);
     search->helpful.count = 0;
@@ -244,6 +263,21 @@ static void judge_move(LbSearch *search, int index, int nearest) {
         PUSH(search->row.keep, search->helpful, origin->move);
 }
 
+static int nearest_without_map(LbSearch *search, int nearest) {
+    if (search->is_past_half || (uint32_t)search->scored < search->row.request.budget / 2 ||
+        has_matched(search))
+        return nearest;
+    search->is_past_half = true;
+    int best = -1;
+    EACH (i, search->origins)
+        if (!search->origins.items[i].has_map && (best < 0 || is_nearer(search, i, best)))
+            best = i;
+    if (best < 0 || best == nearest)
+        return nearest;
+    search->history.count = search->helpful.count = 0;
+    return best;
+}
+
 void lb_search_accept(LbSearch *search, const LbScore *scores) {
     int first = search->scored, nearest = MAX(search->current, 0);
     for (int i = first; i < search->candidates.count; i++) {
@@ -254,6 +288,7 @@ void lb_search_accept(LbSearch *search, const LbScore *scores) {
     for (int i = first; i < search->candidates.count; i++)
         judge_move(search, i, nearest);
     search->scored = search->candidates.count;
+    nearest = nearest_without_map(search, nearest);
     if (nearest != search->current)
         stand_on(search, nearest);
 }

@@ -1,4 +1,5 @@
 /* Spells calls, and gives each callee the one prototype that fits all the calls to it. */
+#include "structure/declared.h"
 #include "structure/speller.h"
 
 const Variation callee_result = {
@@ -117,6 +118,9 @@ static const Type *parameter_type(Speller *speller, const Values *calls, int ind
     Class cls = ARG(calls->items[0], index)->cls;
     if (cls != CLASS_I32)
         return class_type(cls);
+    const Type *declared = argument_pointer(speller->facts, calls, index);
+    if (declared)
+        return declared;
     EACH (i, *calls) {
         const Value *argument = ARG(calls->items[i], index);
         any_pointer |= is_pointer(speller, argument, &is_code);

@@ -1,6 +1,14 @@
 #include "structure/declared.h"
 
-enum { MOST_MERGES = 4 };
+enum { MOST_MERGES = 4, LOWEST_ADDRESS = 0x10000 };
+
+static void mark_pointer(Facts *facts, const Value *sum) {
+    int32_t step = 0;
+    FACTS(facts, sum)->is_address = true;
+    if (ir_is_op_const(sum, OP_ADD, &step) && step > 0 && step < LOWEST_ADDRESS &&
+        (is_named(facts, ARG(sum, 0)) || ARG(sum, 0)->op != OP_ADD))
+        FACTS(facts, ARG(sum, 0))->is_address |= ir_possible_bits(ARG(sum, 0)) >= LOWEST_ADDRESS;
+}
 
 void find_declared_pointers(Facts *facts) {
     facts->pointees = pointees_of(facts->lift, facts->function);
@@ -8,7 +16,7 @@ void find_declared_pointers(Facts *facts) {
         EACH_OP (user, block)
             EACH (i, user->args)
                 if (ARG(user, i)->op == OP_ADD && expected_pointee(&facts->pointees, user, i))
-                    FACTS(facts, ARG(user, i))->is_address = true;
+                    mark_pointer(facts, ARG(user, i));
 }
 
 static int count_misfits(const Facts *facts, const Shape *shape, const Type *type) {
@@ -84,6 +92,27 @@ void declare_shapes(Facts *facts) {
                     offer_to_sources(facts, ARG(user, i), type_unqualified(facts->arena, expected),
                                      MOST_MERGES);
             }
+}
+
+static const Type *element_of(const Type *type) {
+    return type && type->kind == TYPE_ARRAY ? element_of(type->target) : type;
+}
+
+const Type *argument_pointer(const Facts *facts, const Values *calls, int index) {
+    const Type *shared = NULL;
+    bool differs = false, is_const = false;
+    EACH (i, *calls) {
+        Pointee pointee = pointee_of(&facts->pointees, ARG(calls->items[i], index));
+        const Type *type = element_of(pointee.type);
+        if (!type)
+            continue;
+        is_const |= type->is_const;
+        differs |= (pointee.offset && type->record) || (shared && !type_equal(shared, type));
+        shared = type;
+    }
+    if (differs)
+        shared = is_const ? type_const(facts->arena, type_void()) : type_void();
+    return shared ? type_pointer(facts->arena, shared) : NULL;
 }
 
 const Type *lent_type(const Facts *facts, const Variable *variable, const Shape *shape, const Expr *first) {

@@ -10,5 +10,7 @@ void declare_shapes(Facts *facts);
 
 /* The type that a variable of this shape takes from the first pointer assigned to it, or NULL. */
 const Type *lent_type(const Facts *facts, const Variable *variable, const Shape *shape, const Expr *first);
+/* The type for a parameter of an undeclared callee, if the map types what the calls pass; else NULL. */
+const Type *argument_pointer(const Facts *facts, const Values *calls, int index);
 
 #endif

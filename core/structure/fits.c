@@ -7,7 +7,7 @@ static bool is_slot(const Leaf *leaf, const Slot *slot) {
     if (slot->bit_size || leaf->is_bitfield)
         return leaf->is_bitfield &&
                (!slot->bit_size || (leaf->low == slot->bit_offset && leaf->size == slot->bit_size));
-    bool is_low_part = leaf->is_member && leaf->size > 8 * (int)slot->width;
+    bool is_low_part = (leaf->is_member || leaf->size == 16) && leaf->size > 8 * (int)slot->width;
     return leaf->low == 0 && (leaf->size == 8 * (int)slot->width || is_low_part) &&
            (leaf->type->kind == TYPE_FLOAT) == class_is_float(slot->cls);
 }
