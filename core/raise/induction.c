@@ -218,13 +218,31 @@ static const Gate indexed_gates[] = {
 };
 const GateTable indexed_table = GATE_TABLE("indexed", indexed_gates);
 
+static void set_test(const Counted *counted, Opcode goes_on, Value *next, Value *bound) {
+    bool holds_inside = ir_loop_contains(counted->loop, counted->test->uses->user->block->edges.items[0].to);
+    ir_become(counted->function, counted->test, holds_inside ? goes_on : op_negated(goes_on), next, bound);
+}
+
 static void count_up(const Plan *plan, const Induction *counter) {
     const Counted *counted = plan->counted;
-    Function *function = counted->function;
-    Opcode op = plan->trips ? OP_LT : guarded_relation(counted, plan->count);
-    bool holds_inside = ir_loop_contains(counted->loop, counted->test->uses->user->block->edges.items[0].to);
-    Value *bound = plan->trips ? ir_emit_const(function, counted->test, plan->trips) : plan->count;
-    ir_become(function, counted->test, holds_inside ? op : op_negated(op), counter->next, bound);
+    if (plan->trips)
+        set_test(counted, OP_LT, counter->next, ir_emit_const(counted->function, counted->test, plan->trips));
+    else
+        set_test(counted, guarded_relation(counted, plan->count), counter->next, plan->count);
+}
+
+/* A compiler tests a counter with != where it knows that < would end the loop on the same trip. */
+static void restore_relation(const Counted *counted) {
+    const Induction *tested = counted->tested;
+    if (!counted->test || counted->goes_on != OP_NE || tested->step != 1 ||
+        ir_source(tested->start)->op != OP_CONST)
+        return;
+    Opcode op = constant_trips(counted) ? OP_LT
+                : ir_is_const(ir_source(tested->start), 0)
+                    ? guarded_relation(counted, ir_source(counted->bound))
+                    : OP_NE;
+    if (op != OP_NE)
+        set_test(counted, op, tested->next, counted->bound);
 }
 
 static bool is_step_only(const Counted *counted, const Induction *induction) {
@@ -240,6 +258,8 @@ static bool index_loop(Lift *lift, Function *function, const Loop *loop) {
         find_test(&counted, loop->blocks.items[i]);
     if (!counted.inductions.count)
         return false;
+    if (!behaves(lift, BEHAVIOUR_EVALUATION_ORDER))
+        restore_relation(&counted);
     Plan plan = {&counted, own_counter(&counted), 0, NULL};
     if (counted.test && !plan.counter) {
         plan.trips = constant_trips(&counted);

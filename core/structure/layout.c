@@ -245,7 +245,7 @@ static bool merge_uniform(const Slots *slots, Slot *merged) {
 }
 
 /* Whether the slots are best seen as one scalar or a row of them, rather than as members. */
-static bool wants_scalars(const Slots *slots, const Slot *merged, uint32_t size) {
+static bool wants_scalars(const Layout *layout, const Slots *slots, const Slot *merged, uint32_t size) {
     bool at_start = true, as_rows = true;
     EACH (i, *slots) {
         const Slot *slot = &slots->items[i];
@@ -254,7 +254,8 @@ static bool wants_scalars(const Slots *slots, const Slot *merged, uint32_t size)
                    (slot->rank && slot->offset < (int32_t)slot->width) || slot->is_volatile || !slot->offset;
     }
     if (size == 0)
-        return at_start || (merged->is_volatile && as_rows && !merged->rank);
+        return at_start || (merged->is_volatile && as_rows && !merged->rank &&
+                            behaves(layout->lift, BEHAVIOUR_EVALUATION_ORDER));
     return size % merged->width == 0 && (size == merged->width || size % 4 || (as_rows && !at_start));
 }
 
@@ -269,7 +270,7 @@ static const Type *element_type(Layout *layout, const Slots *slots, uint32_t siz
         return size == 1   ? type_int(1, false)
                : size == 2 ? type_int(2, false)
                            : type_array(arena, type_int(1, false), size);
-    if (is_uniform && wants_scalars(slots, &merged, size)) {
+    if (is_uniform && wants_scalars(layout, slots, &merged, size)) {
         if (size == merged.width)
             return slot_type(layout, &merged);
         uint32_t stride = merged.rank && merged.strides[0] < size && size % merged.strides[0] == 0
@@ -310,7 +311,7 @@ static const Type *build_pointee(Layout *layout, Shape *shape) {
     Slots slots = slots_of(layout->lift->arena, shape, size);
     Slot merged = {0};
     bool is_scalar = merge_uniform(&slots, &merged) &&
-                     (wants_scalars(&slots, &merged, size) || (shape->wants_scalars && !size));
+                     (wants_scalars(layout, &slots, &merged, size) || (shape->wants_scalars && !size));
     if (size && (is_scalar || size % 4)) {
         const Type *element = element_type(layout, &slots, size);
         if (element)

@@ -536,8 +536,7 @@ static bool leaf_gets_name(Facts *facts, const Value *leaf, const Values *points
         return false;
     bool is_displaced = false, is_base = leaf->op != OP_CONST || FACTS(facts, leaf)->is_address;
     /* Constant addresses would each be folded, unless a pointer held the first. */
-    bool had = leaf->op == OP_CONST && only_addresses(leaf, &is_displaced) && is_displaced &&
-               behaves(facts->lift, BEHAVIOUR_EVALUATION_ORDER);
+    bool had = leaf->op == OP_CONST && only_addresses(leaf, &is_displaced) && is_displaced;
     bool is_early = precedes_statement(&(Inlining){facts, leaf, points}, true);
     if (is_early && !is_hoisted(leaf) && behaves(facts->lift, BEHAVIOUR_CONSTANTS_ACROSS_CALL))
         had |=
