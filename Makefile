@@ -17,7 +17,7 @@ CORE_SOURCES := $(sort $(shell find core -name '*.c'))
 HARNESS_SOURCES := $(sort $(shell find harness -name '*.c'))
 TEST_SOURCES := $(sort $(wildcard t/*.c))
 TEST_SUPPORT_SOURCES := $(sort $(wildcard t/lib/*.c)) fuzz/targets.c
-SOURCES = $(CORE_SOURCES) $(HARNESS_SOURCES) $(TEST_SOURCES) $(TEST_SUPPORT_SOURCES) t/faulty/lifter.c
+SOURCES = $(CORE_SOURCES) $(HARNESS_SOURCES) $(TEST_SOURCES) $(TEST_SUPPORT_SOURCES) t/faulty/lifter.c $(wildcard examples/*.c)
 HEADERS := $(sort $(shell find core harness -name '*.h') $(wildcard t/*.h t/lib/*.h))
 SCORER_FILES = $(filter core/score/% core/object/% core/isa/%/format.c,$(CORE_SOURCES) $(HEADERS))
 

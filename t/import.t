@@ -39,6 +39,7 @@ write_file('game/objdiff.json', "\xef\xbb\xbf" . <<'END');
            {"name": "third", "target_path": "gone.o"}]}
 END
 like(succeeds(qw(import json game/objdiff.json --target gcc-thumb)), qr/third\s+neither/, 'objdiff.json');
+unlike(succeeds(qw(import single game/src/one.o --target gcc-thumb)), qr/left out/, 'no table of what was left, when nothing was');
 refuses([ 'import', 'x', write_file('bad.json', "{\n\"units\": [,]}"), qw(--target gcc-thumb) ], qr/bad\.json:2/);
 
 remove_tree('game');

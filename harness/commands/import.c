@@ -210,7 +210,7 @@ static int run_import(const Arguments *arguments) {
     read_rules(&import, arguments);
     map_read_files(arena, option_values(arguments, "map"));
     take_all(&import, arguments->operands);
-    if (import.left.cells.count) {
+    if (import.left.cells.count > import.left.headings.count) {
         grid_print(&import.left, FORMAT_TEXT);
         putchar('\n');
     }
