@@ -17,6 +17,7 @@ typedef enum {
     PROBE_LOAD_DOUBLE, /* both words */
     PROBE_TRUNCATE,    /* a float to an integer */
     PROBE_FUSED,       /* a multiplication and an addition with one rounding */
+    PROBE_RELOAD,      /* of the word `constant` bytes above the stack pointer */
     PROBE_RESERVE,     /* its first `constant` stores only make room on the stack */
     PROBE_INDIRECT     /* a jump or call to first */
 } ProbeKind;

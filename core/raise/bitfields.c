@@ -120,6 +120,11 @@ static bool unit_may_change(const void *site) {
     return ir_any_between(update->function, update->old, update->store, clobbers, update->store);
 }
 
+/* A compiler may reach a bitfield by narrower accesses, which a hardware register would notice. */
+static bool is_hardware(const Value *access) {
+    return !ir_place(access).base;
+}
+
 static const Gate insert_gates[] = {
     {"unit-is-unchanged",
      "the store would also undo a write made since the load, which a bitfield store does not", true,
@@ -175,8 +180,8 @@ static bool follow_map(Update *update, const Leaves *leaves) {
 
 static void raise_store(Lift *lift, Function *function, const Pointees *pointees, Value *store) {
     Update update = {.function = function, .store = store};
-    if (store->width > 4 || store->bit_size || store->is_volatile || ARG(store, 1)->cls != CLASS_I32 ||
-        !read_chain(&update, ARG(store, 1), 0) || !update.count ||
+    if (store->width > 4 || store->bit_size || store->is_volatile || is_hardware(store) ||
+        ARG(store, 1)->cls != CLASS_I32 || !read_chain(&update, ARG(store, 1), 0) || !update.count ||
         first_rejection(lift, &bitfield_table, &update))
         return;
     Leaves leaves = accessed_leaves(pointees, store);
@@ -199,8 +204,8 @@ static void raise_read(Lift *lift, Function *function, const Pointees *pointees,
         return;
     Value *load = ARG(ARG(value, 0), 0);
     int size = 32 - MAX(up, down), low = MAX(down - up, 0);
-    if (load->op != OP_LOAD || load->bit_size || load->is_volatile || up <= 0 || down <= 0 || size <= 0 ||
-        low + size > load->width * 8)
+    if (load->op != OP_LOAD || load->bit_size || load->is_volatile || is_hardware(load) || up <= 0 ||
+        down <= 0 || size <= 0 || low + size > load->width * 8)
         return;
     bool is_conversion = up == 16 || up == 24 || down == 16 || down == 24;
     if ((is_conversion && (low + size == load->width * 8 || low == 0)) || load->use_count > 1 ||

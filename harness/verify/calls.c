@@ -103,7 +103,7 @@ static void clobber(Execution *run) {
  * overlooked one is found out. */
 static void seed_unclaimed_float(Execution *run, FloatRegister reg, uint32_t when) {
     Emulator *emulator = run->bench->emulator;
-    uint32_t word = 0x40000000 | (hash_words((uint32_t)reg.low, when, run->bench->input.number) & 0x80700000);
+    uint32_t word = 0x40000000 | (hash_words((uint32_t)reg.low, when, run->bench->input.seed) & 0x80700000);
     if (reg.high) {
         emulator_set(emulator, reg.low, word);
         emulator_set(emulator, reg.high, word);
@@ -126,9 +126,9 @@ static void seed_unclaimed_arguments(Execution *run) {
     Bench *bench = run->bench;
     const Emulation *emulation = bench->program.emulation;
     for (int reg = emulation->arguments.first; reg <= emulation->arguments.last; reg++) {
-        uint32_t bits = hash_words((uint32_t)reg, 0, bench->input.number);
+        uint32_t bits = hash_words((uint32_t)reg, 0, bench->input.seed);
         if (!claims(&bench->self, reg))
-            emulator_set(bench->emulator, reg, bench->input.number % 2 ? bits : bits & 3);
+            emulator_set(bench->emulator, reg, bench->input.seed % 2 ? bits : bits & 3);
     }
     for (int i = 0; i < emulation->float_argument_count; i++)
         seed_unclaimed_float(run, emulation->float_arguments[i], 0);
@@ -153,11 +153,16 @@ void calls_enter(Execution *run) {
                      (Cell){.source = FROM_ARGUMENT, .at = 8 * i, .site = first_site + 2 * i});
 }
 
+/* The bare high half of an address, or a switch's label, is no value of the source's. */
+static bool is_left_over(const Execution *run, uint32_t value) {
+    return (!(value & 0xffff) && program_global_near(&run->bench->program, value)) ||
+           is_within(value, run->image->start, run->image->function->size);
+}
+
 static void record_operand(Execution *run, const Operand *operand, EventKind kind, uint32_t where) {
     bool is_argument = kind == EVENT_ARGUMENT;
     Event event = {.kind = kind, .where = where, .value = place_get(run, operand->low), .mask = UINT32_MAX};
-    /* The bare high half of an address is left over from a load, and is no value of the source's. */
-    event.is_unstable = !(event.value & 0xffff) && program_global_near(&run->bench->program, event.value);
+    event.is_unstable = is_left_over(run, event.value);
     if (is_argument)
         event.mask = size_mask(operand->slot.size);
     frame_record(run, event, is_argument);
@@ -166,6 +171,17 @@ static void record_operand(Execution *run, const Operand *operand, EventKind kin
         event.value = place_get(run, operand->high);
         frame_record(run, event, is_argument);
     }
+}
+
+static void record_unpassed(Execution *run, const Operand *operand, uint32_t where) {
+    uint32_t value = place_get(run, operand->low);
+    frame_record(run,
+                 (Event){.kind = EVENT_ARGUMENT,
+                         .where = where,
+                         .value = value,
+                         .mask = size_mask(operand->slot.size),
+                         .is_doubtful = true},
+                 false);
 }
 
 static bool has_kept_saved_registers(Execution *run) {
@@ -261,7 +277,7 @@ static void return_from_stub(Execution *run, const Layout *layout) {
     Cell cell = {.source = FROM_RESULT, .when = (uint32_t)run->call_layouts.count, .site = run->call_at};
     clobber(run);
     if (!layout->is_declared && !layout->returns_nothing) {
-        emulator_set(bench->emulator, emulation->results[0], hash_words(0, cell.when, bench->input.number));
+        emulator_set(bench->emulator, emulation->results[0], hash_words(0, cell.when, bench->input.seed));
         seed_unclaimed_float(run, emulation->float_result, cell.when);
     }
     if (layout->result.slot.size)
@@ -279,8 +295,10 @@ static void stand_in(Execution *run, const Callee *callee) {
                                       : run->indirect_target;
     memory_settle(run, true);
     execution_record(run, (Event){.kind = EVENT_CALL, .value = target, .mask = UINT32_MAX});
-    EACH (i, layout->params)
+    for (int i = 0; i < layout->passed; i++)
         record_operand(run, &layout->params.items[i], EVENT_ARGUMENT, (uint32_t)i + 1);
+    for (int i = layout->passed; i < layout->params.count; i++)
+        record_unpassed(run, &layout->params.items[i], (uint32_t)i + 1);
     frame_renew(run, first_escape);
     PUSH(bench->program.arena, run->call_layouts, layout);
     return_from_stub(run, layout);

@@ -8,6 +8,7 @@ void bench_open(Bench *bench) {
     input_open(&bench->input, &bench->program);
     bench->frame = NEW_ARRAY(arena, FrameWord, FRAME_WORDS);
     bench->frame_facts = NEW_ARRAY(arena, FrameFact, FRAME_WORDS);
+    bench->lowest_reads = NEW_ARRAY(arena, uint32_t, bench->program.images[REFERENCE].function->size / 2 + 1);
     for (Side side = REFERENCE; side < SIDES; side++) {
         const Image *image = &bench->program.images[side];
         bench->callees[side] = NEW_ARRAY(arena, const Callee *, image->function->size / 2 + 1);
@@ -23,7 +24,7 @@ void execution_end(Execution *run, Ending ending) {
 
 /* The first few kinds are those most likely to show that a value depends on junk. */
 uint32_t execution_junk(const Execution *run, uint32_t where, uint32_t when) {
-    uint32_t bits = hash_words(where, when, run->bench->input.number + (run->junk < 2 ? 0 : run->junk << 16));
+    uint32_t bits = hash_words(where, when, run->bench->input.seed + (run->junk < 2 ? 0 : run->junk << 16));
     switch (run->junk) {
     case 1: return ~bits;
     case 2: return 0;
@@ -221,7 +222,7 @@ static void forget_last_run(Execution *run) {
     run->visited.count = run->decisions.count = run->trace.count = 0;
     run->escapes.count = run->call_layouts.count = 0;
     run->steps = run->offset = run->call_at = run->open_branch = run->stores_to_skip = 0;
-    run->compared[0] = run->compared[1] = run->device_writes = 0;
+    run->frame_read_step = run->compared[0] = run->compared[1] = run->device_writes = 0;
     run->borrowed = run->stray.cells_read = 0;
     run->ending = STILL_RUNNING;
     run->is_undefined = run->has_truncated = run->mixes_widths = false;

@@ -57,6 +57,8 @@ typedef struct {
     size_t call_count;
     const Callee **callees[SIDES]; /* by half the call's offset, once met */
     FrameFact *frame_facts;
+    bool knows_reloads;
+    uint32_t *lowest_reads; /* by half the offset: the deepest place in the frame that a load has read */
     FrameWord *frame;
     uint32_t frame_used; /* words to clear before the next run */
     uint64_t steps;      /* of all runs */
@@ -85,6 +87,7 @@ struct Execution {
     uint32_t indirect_target;
     int borrowed; /* a register that holds the gate's address for one instruction */
     uint32_t stores_to_skip;
+    uint32_t frame_read_step; /* of the latest load from the frame */
     bool has_truncated, mixes_widths;
     uint32_t open_branch; /* its offset plus one, until its direction is known */
     uint32_t compared[2];

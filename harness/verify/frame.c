@@ -57,6 +57,24 @@ static uint32_t read_unwritten(Execution *run, uint32_t address, int size) {
     return execution_junk(run, position_of(run, address), 0) >> lane_shift(&bench->program, address, size);
 }
 
+/* A load that reads many places indexes an array. One that gets there across bytes that nothing
+ * wrote, or across the start of another object, has run off its end. */
+static void check_index(Execution *run, uint32_t address) {
+    Bench *bench = run->bench;
+    uint32_t depth = run->stack_top + STACK_ABOVE - address;
+    if (run->leader || run->steps == run->frame_read_step)
+        return;
+    uint32_t *deepest = &bench->lowest_reads[run->offset / 2];
+    run->frame_read_step = run->steps;
+    *deepest = MAX(*deepest, depth);
+    for (uint32_t back = 1; back <= MIN(*deepest - depth, OBJECT_REACH) && !run->is_undefined; back++) {
+        uint32_t passed = address - back;
+        run->is_undefined =
+            !(bench->frame[position_of(run, passed)].written & lane_mask(run, passed, 1)) ||
+            bench->frame_facts[position_of(run, passed + 1)].escapes & lane_mask(run, passed + 1, 1);
+    }
+}
+
 uint32_t frame_load(Execution *run, uint32_t address, int size) {
     Bench *bench = run->bench;
     uint32_t position = position_of(run, address);
@@ -65,6 +83,7 @@ uint32_t frame_load(Execution *run, uint32_t address, int size) {
     uint32_t own = word->written >> shift & size_mask(size);
     if (run->side == REFERENCE)
         bench->frame_facts[position].reloaded |= own << shift;
+    check_index(run, address);
     /* Only an index that ran off its array reads part of the saved return address. */
     if (size < 4 && is_within(word->value, run->exit, 2))
         run->is_undefined = true;
@@ -93,7 +112,8 @@ static Event pointee_at(const Execution *run, uint32_t start, uint32_t offset, u
         /* Nothing says where an object ends. Past its first member, what the reference reads back
          * itself is taken for a spill, and what it only writes must be meant for the callee. */
         bool is_spill = run->side == REFERENCE && offset + i >= unit &&
-                        (frame_holds(run, word->value) || bench->frame_facts[position].reloaded >> from & 1);
+                        ((!unit && !offset) || frame_holds(run, word->value) ||
+                         bench->frame_facts[position].reloaded >> from & 1);
         event.value |= (word->value >> from & 255) << to;
         event.mask |= is_spill ? 0 : (word->written >> from & 255) << to;
     }
@@ -112,7 +132,21 @@ static uint32_t object_end(const Execution *run, uint32_t start) {
     return end;
 }
 
+/* A spill is read back on some path, if not on one that has been run. */
+static void note_reloads(Execution *run) {
+    Bench *bench = run->bench;
+    uint32_t sp = emulator_get(bench->emulator, bench->program.emulation->sp);
+    for (uint32_t i = 0; i < run->image->function->size / 2; i++) {
+        const Probe *probe = &run->image->instructions[i].probe;
+        if (probe->kind == PROBE_RELOAD && frame_holds(run, sp + probe->constant))
+            bench->frame_facts[position_of(run, sp + probe->constant)].reloaded = UINT32_MAX;
+    }
+    bench->knows_reloads = true;
+}
+
 static void record_object(Execution *run, uint32_t start) {
+    if (!run->leader && !run->bench->knows_reloads)
+        note_reloads(run);
     Bench *bench = run->bench;
     const FrameWord *first = &bench->frame[position_of(run, start)];
     uint32_t unit = first->written & lane_mask(run, start, 1) ? first->sizes[start & 3] : 0;

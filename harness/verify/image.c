@@ -17,7 +17,8 @@ static bool is_declared_constant(const LbMap *map, const char *name) {
 static Global *new_global(Program *program, const char *name) {
     uint32_t index = (uint32_t)program->globals.count;
     /* The stagger varies the low bits, as a real link would. */
-    uint32_t address = SYMBOL_BASE + index * SYMBOL_SPACING + SYMBOL_SPACING / 4 + (index * 0x1350 & 0xfff0);
+    uint32_t address =
+        SYMBOL_BASE + index * SYMBOL_SPACING + SYMBOL_SPACING / 4 + ((index + 1) * 0x1350 & 0xfff0);
     bool is_constant = name && is_declared_constant(program->map, name);
     PUSH(program->arena, program->globals,
          (Global){.name = name, .address = address, .is_constant = is_constant});

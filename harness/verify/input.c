@@ -153,8 +153,8 @@ static uint64_t key_of(const Cell *cell) {
 
 uint32_t input_word(Input *input, Cell cell) {
     Word *word = words_at(&input->words, key_of(&cell));
-    word->value = blend(hash_words(cell.source + 8 * cell.when, cell.at & ~3U, input->number), word->value,
-                        word->known);
+    word->value =
+        blend(hash_words(cell.source + 8 * cell.when, cell.at & ~3U, input->seed), word->value, word->known);
     word->known = UINT32_MAX;
     return word->value;
 }
@@ -162,7 +162,7 @@ uint32_t input_word(Input *input, Cell cell) {
 void input_begin(Input *input, const Cell *given, int count) {
     static const uint32_t wildness[] = {0, 4, 4, 20, 20, 80};
     words_clear(&input->words);
-    input->number++;
+    input->seed = ++input->number;
     input->cells.count = 0;
     input->is_settled = input->has_aliases = false;
     input->wildness = wildness[input_random(input, COUNT(wildness))];

@@ -39,6 +39,7 @@ typedef struct {
     uint32_t *plot_readers;   /* by heap plot: the site that last read a pointer to it, plus one */
     uint32_t *plot_last_seen; /* by heap plot: the input in which that was */
     uint32_t number;          /* of this input, from 1 */
+    uint32_t seed;            /* of all that is not a cell; the number, unless an input is being repeated */
     uint32_t wildness;        /* percent of numbers that take any bits at all */
     uint32_t echoes;          /* percent that repeat an earlier value */
     bool may_alias, has_aliases;

@@ -75,7 +75,7 @@ static Operand place_result(const Abi *abi, LbSlot slot) {
 }
 
 Layout layout_of_slots(const Abi *abi, LbSlot result, const LbSlot *params, size_t arity) {
-    Layout layout = {.result = place_result(abi, result)};
+    Layout layout = {.result = place_result(abi, result), .passed = (int)arity};
     Cursor cursor = {0};
     for (size_t i = 0; i < arity; i++)
         PUSH(abi->arena, layout.params, place_parameter(abi, &cursor, params[i]));
@@ -141,6 +141,7 @@ static Layout inferred_layout(const Abi *abi, const LbSignature *signature, cons
         apply_signature(abi, &slots, signature);
     Layout layout =
         layout_of_slots(abi, lifted ? widened(lifted->result) : word_slot, slots.items, (size_t)slots.count);
+    layout.passed = lifted ? (int)lifted->arity : slots.count;
     layout.returns_nothing = signature && signature->returns == LB_RETURNS_NOTHING;
     return layout;
 }

@@ -23,6 +23,7 @@ typedef struct {
 typedef struct {
     Operand result;
     VEC(Operand) params;
+    int passed;           /* the parameters from here on are read by the callee, but the lifter passes none */
     bool returns_nothing; /* so says the callee's own code */
     bool is_declared;     /* by the map, so nothing else is passed or returned */
 } Layout;

@@ -33,24 +33,27 @@ static bool is_idle(const Event *event) {
 
 Difference trace_compare(const Trace *reference, const Trace *candidate) {
     const Event *ours = reference->items, *theirs = candidate->items;
+    bool has_doubt = false;
     while (ours->kind != EVENT_END || theirs->kind != EVENT_END) {
         if (is_alone(theirs, ours, EVENT_POINTEE)) {
             theirs++;
         } else if (is_alone(ours, theirs, EVENT_POINTEE) || is_alone(ours, theirs, EVENT_STORE)) {
             if (!is_idle(ours))
-                return (Difference){{ours, NULL}};
+                return (Difference){{ours, NULL}, has_doubt};
             ours++;
         } else if (is_alone(theirs, ours, EVENT_STORE)) {
             if (!is_idle(theirs))
-                return (Difference){{NULL, theirs}};
+                return (Difference){{NULL, theirs}, has_doubt};
             theirs++;
-        } else if (ours->kind == theirs->kind && ours->where == theirs->where && agree(ours, theirs)) {
+        } else if (ours->kind == theirs->kind && ours->where == theirs->where &&
+                   (ours->is_doubtful || agree(ours, theirs))) {
+            has_doubt |= ours->is_doubtful && !agree(ours, theirs);
             ours++, theirs++;
         } else {
-            return (Difference){{ours, theirs}};
+            return (Difference){{ours, theirs}, has_doubt};
         }
     }
-    return (Difference){{NULL, NULL}};
+    return (Difference){{NULL, NULL}, has_doubt};
 }
 
 bool trace_mark_unstable(Trace *reference, const Trace *again) {

@@ -23,6 +23,7 @@ typedef struct {
     uint32_t mask;    /* the bits that count */
     uint32_t before;  /* a store: what the word held */
     bool is_float;    /* it may be one, since the run has read floats */
+    bool is_doubtful; /* an argument that the source may have left out, as an optional one */
     bool is_unstable; /* it changes with junk, so the reference's source leaves it undefined */
 } Event;
 
@@ -30,6 +31,7 @@ typedef VEC(Event) Trace;
 
 typedef struct {
     const Event *events[SIDES]; /* both NULL if the traces agree; one NULL if that side lacks it */
+    bool has_doubt;             /* a doubtful argument differed before that */
 } Difference;
 
 Difference trace_compare(const Trace *reference, const Trace *candidate);

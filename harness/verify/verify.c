@@ -12,7 +12,7 @@ enum {
     SHORT_EFFORT = 60000, /* steps of all runs, beyond EFFORT_AN_INSTRUCTION for each */
     EFFORT_AN_INSTRUCTION = 1500,
     LONG_EFFORT = 2400000,
-    SUSPECT_LIMIT = 8
+    SUSPECT_LIMIT = 64
 };
 
 struct Verifier {
@@ -31,13 +31,19 @@ typedef enum {
 } Outcome;
 
 typedef struct {
+    Cells cells;
+    uint32_t seed;
+} Suspect;
+
+typedef struct {
     Bench bench;
     Explorer explorer;
     Execution reference, candidate, again;
     uint32_t step_limit;
     int counts[OUTCOMES];
     Difference difference;
-    VEC(Cells) suspects; /* inputs to judge again once more is known of the frame */
+    bool has_doubt;
+    VEC(Suspect) suspects; /* inputs to judge again once more is known of the frame */
 } Trial;
 
 Verifier *verifier_new(void) {
@@ -92,8 +98,12 @@ static Outcome examine(Trial *trial) {
         if (trial->again.ending != ENDED_NORMALLY ||
             !trace_mark_unstable(&trial->reference.trace, &trial->again.trace))
             return EXCUSED;
-        if (candidate_agrees(trial))
+        if (candidate_agrees(trial) && !trial->difference.has_doubt)
             return AGREED;
+    }
+    if (candidate_agrees(trial)) {
+        trial->has_doubt = true;
+        return AGREED;
     }
     return is_only_cut_short(trial) ? CANDIDATE_UNFINISHED : DIFFERED;
 }
@@ -105,15 +115,15 @@ static Outcome try_input(Trial *trial) {
         return reference->ending == ENDED_AT_LIMIT ? REFERENCE_UNFINISHED : REFERENCE_FAULTED;
     trial->bench.input.is_settled = true;
     execution_run(&trial->candidate, 0, 16 * reference->steps + 4 * SHORT_RUN);
-    if (candidate_agrees(trial))
+    bool agrees = candidate_agrees(trial);
+    if (agrees && (!trial->difference.has_doubt || trial->has_doubt || reference->is_undefined))
         return AGREED;
     return reference->is_undefined ? EXCUSED : examine(trial);
 }
 
-/* Where a stack object ends is learnt run by run, so a difference inside one waits. */
+/* Where a stack object ends is learnt run by run, so a difference waits if there is one. */
 static bool must_wait(const Trial *trial) {
-    const Event *ours = trial->difference.events[REFERENCE];
-    return ours && ours->kind == EVENT_POINTEE && ours->where;
+    return trial->reference.frame_read_step || trial->reference.escapes.count;
 }
 
 /* True on finding a difference. */
@@ -126,7 +136,7 @@ static bool explore(Trial *trial, uint64_t effort) {
             return true;
         if (outcome == DIFFERED && trial->suspects.count < SUSPECT_LIMIT)
             PUSH(bench->program.arena, trial->suspects,
-                 cells_copy(bench->program.arena, &bench->input.cells));
+                 (Suspect){cells_copy(bench->program.arena, &bench->input.cells), bench->input.seed});
         trial->counts[outcome]++;
         explorer_learn(&trial->explorer, &trial->reference, outcome == AGREED || outcome == DIFFERED);
     }
@@ -135,9 +145,13 @@ static bool explore(Trial *trial, uint64_t effort) {
 
 static bool retry_suspects(Trial *trial) {
     EACH (i, trial->suspects) {
-        input_begin(&trial->bench.input, trial->suspects.items[i].items, trial->suspects.items[i].count);
-        if (try_input(trial) == DIFFERED)
+        const Suspect *suspect = &trial->suspects.items[i];
+        input_begin(&trial->bench.input, suspect->cells.items, suspect->cells.count);
+        trial->bench.input.seed = suspect->seed;
+        Outcome outcome = try_input(trial);
+        if (outcome == DIFFERED)
             return true;
+        trial->counts[outcome]++;
     }
     return false;
 }
@@ -158,7 +172,7 @@ static bool search_for_difference(Trial *trial) {
     if (explore(trial, effort))
         return true;
     /* Loops of a fixed, large count need longer runs; other code only more tries. */
-    for (int round = 0; round < 2 && !covers_most(trial); round++) {
+    for (int round = 0; round < 2 && !covers_most(trial) && !trial->suspects.count; round++) {
         if (trial->counts[REFERENCE_UNFINISHED])
             trial->step_limit = round ? LONG_RUN : 16 * trial->step_limit;
         explorer_retry(&trial->explorer);
@@ -188,6 +202,8 @@ static Verdict judge(Trial *trial) {
     const int *counts = trial->counts;
     if (search_for_difference(trial))
         return differs(trial);
+    if (trial->has_doubt)
+        return unknown("a callee may read an argument that the candidate does not pass");
     if (counts[CANDIDATE_UNFINISHED])
         return unknown("the candidate runs on where the reference returns");
     if (!counts[AGREED] && counts[REFERENCE_UNFINISHED] > counts[EXCUSED] + counts[REFERENCE_FAULTED])

@@ -50,6 +50,9 @@ static Probe probe(const LbFunction *function, const Insn *insn) {
     case 18: return (Probe){.flow = links ? FLOW_ONWARD : FLOW_AWAY};
     case 19: return probe_indirect(word, always);
     case 31: return probe_extended(word);
+    case 32:
+        return (Probe){.kind = ra == UC_PPC_REG_1 ? PROBE_RELOAD : PROBE_NONE,
+                       .constant = sign_extended(word, 16)};
     case 48:
     case 49: return (Probe){.kind = PROBE_LOAD_FLOAT};
     case 50:
