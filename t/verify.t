@@ -79,8 +79,8 @@ my @cases = (
     [ null_pointer     => qr/^same$/, 'int (int *p)', 'return *p;', 'return p ? *p : 77;' ],
     [ uninitialised_reference => qr/^same$/, 'int (int a)', 'volatile int b; if (a & 1) b = 3; return b;', 'return 3;' ],
 
-    [ index_past_array => qr/^same$/, 'int (unsigned char i)', 'short a[3], b[3]; memcpy(a, &g, 6); memcpy(b, &h, 6); take(b[i & 1]); return a[i & 7];',
-        'short a[3], b[3]; memcpy(a, &g, 6); memcpy(b, &h, 6); take(b[i & 1]); return (i & 7) < 3 ? a[i & 7] : 77;' ],
+    [ index_past_array => qr/^same$/, 'int (unsigned char i)', 'short a[3], b[3]; memcpy(a, &g, 6); memcpy(b, &h, 6); say((char *)b); return a[i & 7];',
+        'short a[3], b[3]; memcpy(a, &g, 6); memcpy(b, &h, 6); say((char *)b); return (i & 7) < 3 ? a[i & 7] : 77;' ],
 
     [ endless => qr/^unknown: the reference does not return/, 'void (void)', ('for (;;) tick();') x 2 ],
     [ stuck   => qr/^unknown: the candidate runs on/, 'int (int a)', 'return 1;', 'while (a & 1); return 1;' ],
