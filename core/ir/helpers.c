@@ -5,13 +5,20 @@
 #define I64 CLASS_I64
 #define F32 CLASS_F32
 #define F64 CLASS_F64
-#define UNARY(name, op, cls) {name, OP_##op, cls, cls, CLASS_NONE, HELPER_PLAIN}
-#define BINARY(name, op, cls) {name, OP_##op, cls, cls, cls, HELPER_PLAIN}
-#define SHIFT(name, op, count) {name, OP_##op, I64, I64, count, HELPER_PLAIN}
-#define TEST(name, op, cls) {name, OP_##op, I32, cls, cls, HELPER_PLAIN}
-#define ORDER(name, op, cls) {name, OP_##op, I32, cls, cls, HELPER_ORDERS}
-#define CONVERT(name, from, to) {name, OP_CONVERT, to, from, CLASS_NONE, HELPER_PLAIN}
-#define CONVERT_UNSIGNED(name, from, to) {name, OP_CONVERT, to, from, CLASS_NONE, HELPER_UNSIGNED}
+#define UNARY(name, op, cls)                                                                                 \
+    { name, OP_##op, cls, cls, CLASS_NONE, HELPER_PLAIN }
+#define BINARY(name, op, cls)                                                                                \
+    { name, OP_##op, cls, cls, cls, HELPER_PLAIN }
+#define SHIFT(name, op, count)                                                                               \
+    { name, OP_##op, I64, I64, count, HELPER_PLAIN }
+#define TEST(name, op, cls)                                                                                  \
+    { name, OP_##op, I32, cls, cls, HELPER_PLAIN }
+#define ORDER(name, op, cls)                                                                                 \
+    { name, OP_##op, I32, cls, cls, HELPER_ORDERS }
+#define CONVERT(name, from, to)                                                                              \
+    { name, OP_CONVERT, to, from, CLASS_NONE, HELPER_PLAIN }
+#define CONVERT_UNSIGNED(name, from, to)                                                                     \
+    { name, OP_CONVERT, to, from, CLASS_NONE, HELPER_UNSIGNED }
 
 /* Each name follows two underscores. */
 /* clang-format off */

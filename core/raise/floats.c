@@ -101,6 +101,15 @@ static void retype_negation(Retyping *retyping, Value *word) {
     retyping->changed = true;
 }
 
+static bool can_be_redeclared(const Retyping *retyping, const Value *word, Class cls) {
+    if (word->op == OP_LOAD)
+        return word->width == class_size(word->cls) && !word->bit_size;
+    if (word->op == OP_PARAM)
+        return !word->block->preds.count && !word->width &&
+               can_change_parameter(retyping->lift, retyping->function, ir_param_index(word), cls);
+    return word->op == OP_UNDEF;
+}
+
 static void move_back(Retyping *retyping, Value *bitcast) {
     Value *word = ir_resolve(bitcast->args.items[0]);
     if (word->op == OP_BITCAST) {
@@ -109,16 +118,12 @@ static void move_back(Retyping *retyping, Value *bitcast) {
     } else if (word->op == OP_CONST) {
         bitcast->home = word->home;
         fold_constant(retyping, bitcast, (uint64_t)word->imm);
-    } else if (word->op == OP_UNDEF ||
-               (word->op == OP_LOAD && word->width == class_size(word->cls) && !word->bit_size)) {
+    } else if (can_be_redeclared(retyping, word, bitcast->cls)) {
         retype(retyping, word);
     } else if (word->op == OP_COPY) {
         retype_copy(retyping, word);
     } else if (word->op == OP_PARAM && word->block->preds.count) {
         retype_block_param(retyping, word);
-    } else if (word->op == OP_PARAM && !word->width &&
-               can_change_parameter(retyping->lift, retyping->function, ir_param_index(word), bitcast->cls)) {
-        retype(retyping, word);
     } else if (word->op == OP_CALL && can_change_result(retyping->lift, retyping->function, word)) {
         retype_results(retyping, word);
     } else if (negated_word(retyping, word)) {

@@ -62,7 +62,7 @@ static bool raise_bit_value(Lift *lift, Function *function, Value *value) {
         flipped = NULL;
     if (flipped) {
         flag.test.word = flipped;
-        flag.if_set ^= (bits >> flag.test.bit) & 1;
+        flag.if_set ^= (int32_t)((bits >> flag.test.bit) & 1);
     }
     bool feeds_test = op_is(value->uses->user->op, COMPARES);
     if (feeds_test || (flag.if_set && !flag.test.bit) || !is_respelled(lift, value, !flag.if_set))
