@@ -5,6 +5,7 @@
 #include "lib/pass_cases.h"
 #include "rank/pipeline.h"
 #include "rank/registry.h"
+#include "rank/row.h"
 
 #include <setjmp.h>
 #include <stdio.h>
@@ -136,6 +137,7 @@ static const char *run_passes(const Setup *setup, Lift *lift) {
 static const char *run_guarded(const Setup *setup, Lift *lift) {
     if (setjmp(lift->escape))
         return lift->reason;
+    row_choose_map(lift, 0);
     return run_passes(setup, lift);
 }
 

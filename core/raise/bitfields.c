@@ -145,9 +145,13 @@ static void split_store(const Update *update) {
         Value *last = update->inserts[i].place;
         bool address_is_later =
             ARG(store, 0)->block == store->block && ARG(store, 0)->position > last->position;
-        places[i] = address_is_later || ir_any_between(function, last, store, touches_memory, NULL)
-                        ? store
-                        : last->next;
+        bool overtakes = false;
+        for (int j = 0; j < i; j++)
+            overtakes |= places[j] == store && (update->inserts[j].mask & update->inserts[i].mask);
+        places[i] =
+            address_is_later || overtakes || ir_any_between(function, last, store, touches_memory, NULL)
+                ? store
+                : last->next;
     }
     for (int i = 0; i < update->count; i++) {
         const Insert *insert = &update->inserts[i];

@@ -104,7 +104,7 @@ static bool has_no_statement(const void *site) {
 }
 
 static const Gate tail_gates[] = {
-    {"not-a-loop-header", "copying a loop's first statements would rotate it", true, heads_loop},
+    {"not-a-loop-header", "copying a loop's first statements would rotate it", false, heads_loop},
     {"opens-with-a-statement", "no statement ends near the start", false, has_no_statement},
 };
 const GateTable tail_table = GATE_TABLE("unmerge", tail_gates);

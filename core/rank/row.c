@@ -5,13 +5,17 @@
 
 const Variation ignore_map = {"ignore-map", "types come from use alone, as if there were no symbol map", 60};
 
+void row_choose_map(Lift *lift, uint32_t code_size) {
+    if (lift->map && choose(lift, (Site){.variation = &ignore_map, .options = 2, .to = code_size}))
+        lift->map = NULL;
+}
+
 static void lift_to_text(Row *row, Lift *lift, Pipeline *pipeline) {
     const LbFunction *code = row->request.function;
     const Lifter *lifter = code->isa->lifter;
     if (!lifter)
         decline(lift, "no lifter for %s", code->isa->name);
-    if (lift->map && choose(lift, (Site){.variation = &ignore_map, .options = 2, .to = code->size}))
-        lift->map = NULL;
+    row_choose_map(lift, code->size);
     if (!row->decoded)
         row->decoded = lifter->decode(lift, code, row->keep);
     Function *function = lifter->lift(lift, row->decoded);

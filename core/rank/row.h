@@ -21,4 +21,7 @@ Attempt *row_attempt(Row *row, Arena *arena, Sites chosen, const char *dump_stag
 
 extern const Variation ignore_map;
 
+/* A candidate's first choice: whether it uses the symbol map. */
+void row_choose_map(Lift *lift, uint32_t code_size);
+
 #endif

@@ -164,7 +164,8 @@ static void embed_step(Stmt **link, void *data) {
         (expr_is_pointer(sum) && !type_equal(sum->type, place->type)))
         return;
     bool from_local = is_mention(sum->a, local);
-    if (!(from_local && local->type->size >= place->type->size) && !expr_equal(sum->a, place))
+    if (!(from_local && MIN(local->type->size, saved->type->size) >= place->type->size) &&
+        !expr_equal(sum->a, place))
         return;
     Expr *postfix = expr_new(arena, EXPR_POSTFIX, place->type, place, NULL);
     postfix->op = sum->op;

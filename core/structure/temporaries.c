@@ -478,7 +478,7 @@ static const Variation *naming_variation(const Inlining *inlining, bool is_named
         return &addr_home;
     if (ir_feeds_param(value->uses->user) && ir_feeds_param(value->uses->next->user))
         return &merge_home;
-    return ARG(value, 0)->op == OP_LOAD ? &derived_home : &shared_home;
+    return value->args.count && ARG(value, 0)->op == OP_LOAD ? &derived_home : &shared_home;
 }
 
 static bool is_whole_statement(const Facts *facts, const Value *value) {

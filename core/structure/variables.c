@@ -82,7 +82,7 @@ static bool two_parameters(const void *site) {
 }
 
 static const Gate coalesce_gates[] = {
-    {"same-class", "an integer and a float cannot share a variable", true, classes_differ},
+
     {"one-parameter", "each parameter is a variable of its own", false, two_parameters},
     {"never-live-at-once", "the second assignment would destroy a value that is still needed", true,
      live_at_once},

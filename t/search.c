@@ -1,0 +1,294 @@
+/* The search as a state machine, refereed by made-up scorers. */
+#include "lib/assemble.h"
+
+#include <setjmp.h>
+#include <stdlib.h>
+
+#include <cmocka.h>
+
+/* Two ifs with an else each, so each has a flip-join site of its own. */
+static const char two_choices[] = "push {r4, lr}; movs r4, r1;"
+                                  "cmp r0, #0; beq 1f; bl Walk; b 2f; 1: bl Idle; 2:"
+                                  "cmp r4, #0; beq 3f; bl Open; b 4f; 3: bl Shut; 4:"
+                                  "movs r0, #0; bl Finish; pop {r4}; pop {r0}; bx r0";
+
+/* A conversion, and a jump that can be written as a goto. */
+static const char narrow_loop[] = "push {r4, lr}; bl Random; lsls r0, #24; lsrs r4, r0, #24;"
+                                  "1: movs r0, r4; bl Step; cmp r0, #0; bne 1b;"
+                                  "movs r0, r4; bl Draw; pop {r4}; pop {r0}; bx r0";
+
+enum { DOES_NOT_COMPILE = -1, AMPLE = 200 };
+
+/* The number of differing rows, or DOES_NOT_COMPILE. */
+typedef int Referee(const LbCandidate *candidate);
+
+typedef struct {
+    Arena *arena;
+    LbRequest request;
+    LbSearch *search;
+    const LbCandidate *tried;
+    size_t count;
+} Trial;
+
+static int open_trial(void **state) {
+    Arena *arena = lb_arena_new();
+    Trial *trial = *state = NEW(arena, Trial);
+    trial->arena = arena;
+    trial->request.check_ir = true;
+    return !lb_behaviour_set(&trial->request.behaviours, "branch-sense", true) ||
+           !lb_behaviour_set(&trial->request.behaviours, "epilogue-shows-void", true);
+}
+
+static int close_trial(void **state) {
+    Trial *trial = *state;
+    if (trial->search)
+        lb_search_free(trial->search);
+    lb_arena_free(trial->arena);
+    return 0;
+}
+
+static void start(Trial *trial, const char *body, uint32_t budget) {
+    if (trial->search)
+        lb_search_free(trial->search);
+    trial->request.function = assemble_thumb(trial->arena, body);
+    trial->request.budget = budget;
+    assert_non_null(trial->request.function);
+    trial->search = lb_search_start(&trial->request);
+}
+
+static LbScore score_of(int rows) {
+    LbScore score = {.compiled = rows != DOES_NOT_COMPILE, .max = 100};
+    score.score = score.distance = (uint32_t)MAX(rows, 0);
+    memset(score.shape_zones, rows > 0 ? 0xff : 0, sizeof score.shape_zones);
+    return score;
+}
+
+static const LbCandidate *play(Trial *trial, const char *body, uint32_t budget, Referee *referee) {
+    const LbCandidate *batch;
+    start(trial, body, budget);
+    for (size_t count; (count = lb_search_propose(trial->search, &batch));) {
+        LbScore *scores = NEW_ARRAY(trial->arena, LbScore, count);
+        for (size_t i = 0; i < count; i++)
+            scores[i] = score_of(referee(&batch[i]));
+        lb_search_accept(trial->search, scores);
+    }
+    assert_int_equal(lb_search_status(trial->search, NULL), LB_LIFTED);
+    trial->count = lb_search_tried(trial->search, &trial->tried);
+    return lb_search_winner(trial->search);
+}
+
+static bool precedes(const LbCandidate *candidate, const char *first, const char *second) {
+    return strstr(candidate->text, first) < strstr(candidate->text, second);
+}
+
+static int is_indifferent(const LbCandidate *candidate) {
+    (void)candidate;
+    return 7;
+}
+
+static int takes_anything(const LbCandidate *candidate) {
+    (void)candidate;
+    return 0;
+}
+
+static int is_erratic(const LbCandidate *candidate) {
+    unsigned hash = 0;
+    for (const char *c = candidate->text; *c; c++)
+        hash = hash * 31 + (unsigned char)*c;
+    return 1 + (int)(hash % 50);
+}
+
+static int wants_second_flipped(const LbCandidate *candidate) {
+    return !precedes(candidate, "Walk", "Idle") + !precedes(candidate, "Shut", "Open");
+}
+
+static int wants_both_flipped(const LbCandidate *candidate) {
+    return !precedes(candidate, "Idle", "Walk") + !precedes(candidate, "Shut", "Open");
+}
+
+static int hides_progress(const LbCandidate *candidate) {
+    return wants_second_flipped(candidate) == 0 && strstr(candidate->text, "s32 Finish(") ? 0 : 7;
+}
+
+static int refuses_primary(const LbCandidate *candidate) {
+    return *candidate->variations ? 90 : DOES_NOT_COMPILE;
+}
+
+static int refuses_variations(const LbCandidate *candidate) {
+    return *candidate->variations ? DOES_NOT_COMPILE : 90;
+}
+
+static int wants_goto(const LbCandidate *candidate) {
+    return strstr(candidate->text, "goto") ? 6 : 7;
+}
+
+static void the_primary_comes_first_and_alone(void **state) {
+    Trial *trial = *state;
+    const LbCandidate *batch;
+    start(trial, two_choices, AMPLE);
+    assert_int_equal(lb_search_propose(trial->search, &batch), 1);
+    assert_string_equal(batch->variations, "");
+    assert_ptr_equal(lb_search_winner(trial->search), batch);
+}
+
+static void the_budget_counts_candidates(void **state) {
+    Trial *trial = *state;
+    for (uint32_t budget = 1; budget <= 9; budget++) {
+        play(trial, two_choices, budget, is_erratic);
+        assert_int_equal(trial->count, budget);
+    }
+}
+
+static void no_text_is_proposed_twice(void **state) {
+    Trial *trial = *state;
+    play(trial, two_choices, AMPLE, is_erratic);
+    assert_in_range(trial->count, 20, AMPLE);
+    for (size_t i = 0; i < trial->count; i++)
+        for (size_t j = 0; j < i; j++)
+            assert_string_not_equal(trial->tried[i].text, trial->tried[j].text);
+}
+
+static void a_function_with_few_spellings_ends_early(void **state) {
+    Trial *trial = *state;
+    play(trial, "bx lr", AMPLE, is_indifferent);
+    assert_in_range(trial->count, 1, 4);
+}
+
+static const char *transcript(Trial *trial) {
+    Text text = {.arena = trial->arena};
+    play(trial, two_choices, AMPLE, is_erratic);
+    for (size_t i = 0; i < trial->count; i++)
+        text_format(&text, "%s\n%s", trial->tried[i].variations, trial->tried[i].text);
+    return text_string(&text);
+}
+
+static void the_same_scores_give_the_same_search(void **state) {
+    const char *first = transcript(*state);
+    assert_string_equal(transcript(*state), first);
+}
+
+static void a_matching_primary_ends_it(void **state) {
+    Trial *trial = *state;
+    assert_string_equal(play(trial, two_choices, AMPLE, takes_anything)->variations, "");
+    assert_int_equal(trial->count, 1);
+}
+
+static void one_site_varies_without_the_other(void **state) {
+    Trial *trial = *state;
+    const LbCandidate *winner = play(trial, two_choices, AMPLE, wants_second_flipped);
+    assert_int_equal(winner->score.score, 0);
+    assert_string_equal(winner->variations, "flip-join@14");
+}
+
+static void a_match_ends_it_long_before_the_budget(void **state) {
+    Trial *trial = *state;
+    assert_int_equal(play(trial, two_choices, AMPLE, wants_both_flipped)->score.score, 0);
+    assert_in_range(trial->count, 2, 20);
+}
+
+static void two_choices_that_only_help_together_are_found(void **state) {
+    assert_int_equal(play(*state, two_choices, AMPLE, hides_progress)->score.score, 0);
+}
+
+static void the_winner_has_the_lowest_score(void **state) {
+    Trial *trial = *state;
+    const LbCandidate *winner = play(trial, two_choices, AMPLE, is_erratic);
+    for (size_t i = 0; i < trial->count; i++)
+        assert_true(winner->score.score <= trial->tried[i].score.score);
+}
+
+static void what_compiles_beats_what_does_not(void **state) {
+    assert_true(play(*state, two_choices, AMPLE, refuses_primary)->score.compiled);
+    assert_string_equal(play(*state, two_choices, AMPLE, refuses_variations)->variations, "");
+}
+
+static void a_better_score_is_worth_a_goto(void **state) {
+    assert_non_null(strstr(play(*state, narrow_loop, AMPLE, wants_goto)->text, "goto"));
+}
+
+static int occurrences(const char *text, const char *part) {
+    int count = 0;
+    for (; (text = strstr(text, part)); text++)
+        count++;
+    return count;
+}
+
+/* Gotos, then casts, then the body's lines, as one number. */
+static int clutter(const LbCandidate *candidate) {
+    const char *body = strstr(candidate->text, "\n{\n");
+    int casts = occurrences(body, "8)") + occurrences(body, "16)") + occurrences(body, "32)");
+    return occurrences(body, "goto") * 10000 + casts * 100 + occurrences(body, "\n");
+}
+
+static void a_tie_goes_to_the_first_of_the_most_readable(void **state) {
+    Trial *trial = *state;
+    const LbCandidate *winner = play(trial, narrow_loop, AMPLE, refuses_primary);
+    bool has_goto = false, has_cast = false;
+    for (const LbCandidate *other = trial->tried + 1; other < trial->tried + trial->count; other++) {
+        assert_true(clutter(winner) + (other < winner) <= clutter(other));
+        has_goto |= clutter(other) >= 10000;
+        has_cast |= clutter(other) % 10000 >= 100;
+    }
+    assert_true(has_goto && has_cast);
+}
+
+static void a_disabled_variation_is_never_tried(void **state) {
+    Trial *trial = *state;
+    trial->request.disabled = (const char *[]){"flip-join"};
+    trial->request.disabled_count = 1;
+    play(trial, two_choices, AMPLE, wants_both_flipped);
+    assert_true(trial->count > 1);
+    for (size_t i = 0; i < trial->count; i++)
+        assert_null(strstr(trial->tried[i].variations, "flip-join"));
+}
+
+/* The arms would have a flip-join site, were the function lifted. */
+static void a_declined_primary_has_no_candidates(void **state) {
+    Trial *trial = *state;
+    const LbCandidate *batch;
+    const char *reason;
+    start(trial, "push {lr}; cmp r0, #0; beq 1f; bl Walk; b 2f; 1: .inst.n 0xde00; 2: pop {r0}; bx r0",
+          AMPLE);
+    assert_int_equal(lb_search_status(trial->search, &reason), LB_DECLINED);
+    assert_non_null(strstr(reason, "instruction"));
+    assert_int_equal(lb_search_propose(trial->search, &batch), 0);
+    assert_null(lb_search_winner(trial->search));
+}
+
+static void the_census_does_not_grow_with_the_budget(void **state) {
+    Trial *trial = *state;
+    uint32_t sites[2] = {0};
+    for (int i = 0; i < 2; i++) {
+        const LbGateCount *counts;
+        play(trial, two_choices, i ? AMPLE : 1, is_erratic);
+        for (size_t gate = lb_search_gates(trial->search, &counts); gate--;)
+            sites[i] += counts[gate].sites;
+    }
+    assert_true(sites[0] > 0);
+    assert_int_equal(sites[0], sites[1]);
+}
+
+#define TRIAL(test) cmocka_unit_test_setup_teardown(test, open_trial, close_trial)
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        TRIAL(the_primary_comes_first_and_alone),
+        TRIAL(the_budget_counts_candidates),
+        TRIAL(no_text_is_proposed_twice),
+        TRIAL(a_function_with_few_spellings_ends_early),
+        TRIAL(the_same_scores_give_the_same_search),
+        TRIAL(a_matching_primary_ends_it),
+        TRIAL(one_site_varies_without_the_other),
+        TRIAL(a_match_ends_it_long_before_the_budget),
+        TRIAL(two_choices_that_only_help_together_are_found),
+        TRIAL(the_winner_has_the_lowest_score),
+        TRIAL(what_compiles_beats_what_does_not),
+        TRIAL(a_better_score_is_worth_a_goto),
+        TRIAL(a_tie_goes_to_the_first_of_the_most_readable),
+        TRIAL(a_disabled_variation_is_never_tried),
+        TRIAL(a_declined_primary_has_no_candidates),
+        TRIAL(the_census_does_not_grow_with_the_budget),
+    };
+    cmocka_set_message_output(CM_OUTPUT_TAP);
+    return cmocka_run_group_tests_name("search", tests, NULL, NULL);
+}
