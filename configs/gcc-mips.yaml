@@ -12,7 +12,7 @@ flags: >-
   -fno-ipa-reference -fno-ipa-reference-addressable -fno-ipa-cp -fno-ipa-sra -fno-ipa-vrp -fno-ipa-bit-cp
   -fno-ipa-profile
 assembler: mips-linux-gnu-as -march=mips2 -mabi=32 -EB {{inputPath}} -o {{outputPath}}
-tools: [mips-linux-gnu-gcc, mips-linux-gnu-as]
+tools: [mips-linux-gnu-gcc, mips-linux-gnu-as, $(mips-linux-gnu-gcc -print-prog-name=cc1)]
 hint: install gcc-mips-linux-gnu, or run `make deps`
 behaviours:
   anonymous-members: true
