@@ -19,7 +19,7 @@ TEST_SOURCES := $(sort $(wildcard t/*.c))
 TEST_SUPPORT_SOURCES := $(sort $(wildcard t/lib/*.c)) fuzz/targets.c
 SOURCES = $(CORE_SOURCES) $(HARNESS_SOURCES) $(TEST_SOURCES) $(TEST_SUPPORT_SOURCES) t/faulty/lifter.c $(wildcard examples/*.c)
 HEADERS := $(sort $(shell find core harness -name '*.h') $(wildcard t/*.h t/lib/*.h))
-SCORER_FILES = $(filter core/score/% core/object/% core/isa/%/format.c,$(CORE_SOURCES) $(HEADERS))
+SCORER_FILES = $(filter core/score/% core/object/% core/isa/%/format.c core/isa/%/listing.c core/isa/isa.%,$(CORE_SOURCES) $(HEADERS))
 
 objects = $(patsubst %.c,$(BUILD)/%.o,$(1))
 CORE_OBJECTS = $(call objects,$(CORE_SOURCES))

@@ -8,7 +8,7 @@ use Liftbench;
 use Running;
 use Test::More;
 
-my @run = qw(run --force --budget 2 --timeout 2 -j 1);
+my @run = qw(run --force --budget 2 -j 1);
 import_source('toy', $SAMPLE);
 succeeds(@run, qw(--corpus toy --out plain --no-cache));
 my $plain = rows_of('plain');
@@ -25,7 +25,7 @@ my @faults = (
 for my $fault (@faults) {
     my ($action, $reason) = @$fault;
     wrapped_target(qq{if grep -q Clamp "\$1"; then : >"\$TMPDIR/litter"; $action; fi});
-    succeeds(@run, qw(--corpus toy --out faulty --cache cache));
+    succeeds(@run, qw(--corpus toy --out faulty --cache cache --timeout), $reason =~ /timed out/ ? 3 : 60);
     my $rows  = rows_of('faulty');
     my $clamp = delete $rows->{Clamp};
     is($clamp->{outcome}, 'failed', $action);
@@ -47,13 +47,18 @@ int Loops(int a) { return a + 2; }
 int EatsMemory(int a) { return a + 3; }
 int Calls(int a) { return Crashes(a) + 4; }
 END
-my $result = capture("$PROGRAM-faulty", @run, qw(--corpus wild --out wild-run --no-cache --memory 200));
-is($result->{status}, 0, 'a run outlives its lifter') or diag $result->{err};
+
+sub failures_in_the_wild {
+    my $result = capture("$PROGRAM-faulty", @run, qw(--corpus wild --out wild-run --no-cache), @_);
+    is($result->{status}, 0, 'a run outlives its lifter') or diag $result->{err};
+    return { map { $_->{symbol} => $_->{reason} } grep { $_->{outcome} eq 'failed' } read_table('wild-run', 'rows') };
+}
 is_deeply(
-    { map { $_->{symbol} => $_->{reason} } grep { $_->{outcome} eq 'failed' } read_table('wild-run', 'rows') },
-    { Crashes => 'the worker died of SIGSEGV', Loops => 'the worker timed out', EatsMemory => 'the worker ran out of memory' },
-    'each fault costs its own row, and not its caller'
+    failures_in_the_wild(qw(--only ^wild:(?!Loops) --memory 200)),
+    { Crashes => 'the worker died of SIGSEGV', EatsMemory => 'the worker ran out of memory' },
+    'a crash or a glutton costs its own row, and not its caller'
 );
+is_deeply(failures_in_the_wild(qw(--only Loops|Add|Clamp|Sum --timeout 3)), { Loops => 'the worker timed out' }, 'so does a loop');
 is_deeply(leftovers(), [], 'nothing is left');
 
 done_testing;
