@@ -26,16 +26,18 @@ typedef struct {
     Insert inserts[MOST_FIELDS];
     int count;
     bool is_evident;
+    bool is_declared; /* the map has a bitfield in the unit */
 } Update;
 
 static uint32_t lowest_run(uint32_t bits) {
     return bits & ~(bits + (bits & -bits));
 }
 
-static Value *earlier_access(const Value *store, Value *value) {
+static Value *earlier_access(const Update *update, Value *value) {
+    const Value *store = update->store;
+    bool is_near = value->block == store->block || update->is_declared;
     if (value->op == OP_LOAD)
-        return value->block == store->block && ir_same_place(value, store) && !value->is_volatile ? value
-                                                                                                  : NULL;
+        return is_near && ir_same_place(value, store) && !value->is_volatile ? value : NULL;
     EACH_USE (use, value) {
         Value *user = use->user;
         if (!use->param && user->op == OP_STORE && user != store && user->block == store->block &&
@@ -91,7 +93,7 @@ static bool read_or(Update *update, Value *value, Value *added) {
 static bool read_chain(Update *update, Value *value, int depth) {
     uint32_t unit = low_mask(update->store->width * 8);
     int32_t kept = 0;
-    update->old = depth ? earlier_access(update->store, value) : NULL;
+    update->old = depth ? earlier_access(update, value) : NULL;
     if (update->old || value->block != update->store->block || depth > 2 * MOST_FIELDS)
         return update->old;
     if (ir_is_op_const(value, OP_AND, &kept)) {
@@ -184,11 +186,13 @@ static bool follow_map(Update *update, const Leaves *leaves) {
 
 static void raise_store(Lift *lift, Function *function, const Pointees *pointees, Value *store) {
     Update update = {.function = function, .store = store};
+    Leaves leaves = accessed_leaves(pointees, store);
+    EACH (i, leaves)
+        update.is_declared |= leaves.items[i].is_bitfield;
     if (store->width > 4 || store->bit_size || store->is_volatile || is_hardware(store) ||
         ARG(store, 1)->cls != CLASS_I32 || !read_chain(&update, ARG(store, 1), 0) || !update.count ||
         first_rejection(lift, &bitfield_table, &update))
         return;
-    Leaves leaves = accessed_leaves(pointees, store);
     if (follow_map(&update, &leaves)) {
         if (!varies(lift, &no_bitfield, store->at))
             split_store(&update);

@@ -131,7 +131,8 @@ static Value *load_field(const Reader *reader, const Piece *piece, Value *user, 
     if (!leaf || (sign_matters && leaf->type->is_signed != piece->is_signed) ||
         varies(reader->lift, &no_bitfield, piece->load->at))
         return NULL;
-    Value *field = ir_insert_before(place_of_read(reader, piece->load, user), ir_clone(reader->function, piece->load));
+    Value *field =
+        ir_insert_before(place_of_read(reader, piece->load, user), ir_clone(reader->function, piece->load));
     field->bit_offset = (uint8_t)piece->low;
     field->bit_size = (uint8_t)piece->size;
     field->is_signed = leaf->type->is_signed;
@@ -142,6 +143,9 @@ static void raise_test(const Reader *reader, Value *test) {
     int32_t constant = 0;
     Piece piece;
     if (!ir_is_op_const(test, test->op, &constant) || !read_piece(ARG(test, 0), &piece))
+        return;
+    /* A field that was taken out for several uses is read once for them all. */
+    if (!piece.position && ARG(test, 0)->use_count > 1 && ARG(test, 0)->op != OP_LOAD)
         return;
     Opcode op = test->op;
     if ((op == OP_LT || op == OP_GE) && !constant && (piece.is_signed || piece.position + piece.size == 32)) {

@@ -69,10 +69,14 @@ static void offer_to_sources(Facts *facts, const Value *value, const Type *type,
     }
 }
 
+static const Type *element_of(const Type *type) {
+    return type && type->kind == TYPE_ARRAY ? element_of(type->target) : type;
+}
+
 static void offer_own(Facts *facts, const Value *value) {
     Pointee pointee = pointee_of(&facts->pointees, value);
     if (pointee.type && !pointee.offset)
-        offer_to_value(facts, value, pointee.type);
+        offer_to_value(facts, value, element_of(pointee.type));
 }
 
 void declare_shapes(Facts *facts) {
@@ -92,10 +96,6 @@ void declare_shapes(Facts *facts) {
                     offer_to_sources(facts, ARG(user, i), type_unqualified(facts->arena, expected),
                                      MOST_MERGES);
             }
-}
-
-static const Type *element_of(const Type *type) {
-    return type && type->kind == TYPE_ARRAY ? element_of(type->target) : type;
 }
 
 const Type *argument_pointer(const Facts *facts, const Values *calls, int index) {

@@ -12,6 +12,7 @@ typedef struct {
     bool takes_low_part;   /* a load may be the low bytes of a wider integer */
     bool adds_to_pointer;  /* the first index is spelled as a sum with the array */
     const Value *declared; /* the access or the sum, if the map types its base */
+    int32_t skipped;       /* bytes of the unit ahead of a bitfield, which the rest already counts */
 } Path;
 
 static Expr *descend(const Path *path, Expr *place, Rest rest);
@@ -44,6 +45,12 @@ static Expr *take_index(const Path *path, Rest *rest, uint32_t size) {
     return plus_constant(arena, index, elements);
 }
 
+static Rest as_declared(const Path *path, Rest rest, uint32_t size) {
+    bool is_folded = path->declared && rest.term_count && size && rest.terms->stride % size &&
+                     !behaves(path->speller->lift, BEHAVIOUR_EVALUATION_ORDER);
+    return is_folded ? split_ranks(path->speller->facts, rest, size) : rest;
+}
+
 /* A compiler that trusts bounds must not be told that an index over all the rows stays in the first. */
 static bool is_flat(const Path *path, const Type *row, Rest rest) {
     Lift *lift = path->speller->lift;
@@ -59,9 +66,9 @@ static Expr *into_element(const Path *path, Expr *array, Rest rest) {
     const Type *element = array->type->target;
     if (!element->size)
         return NULL;
-    if (path->declared && rest.term_count && rest.terms->stride % element->size &&
-        !behaves(path->speller->lift, BEHAVIOUR_EVALUATION_ORDER))
-        rest = split_ranks(path->speller->facts, rest, element->size);
+    if (type_runs_on(element))
+        return array->type->kind == TYPE_POINTER ? descend(path, expr_deref(arena, array), rest) : NULL;
+    rest = as_declared(path, rest, element->size);
     if (path->declared && rest.term_count && is_flat(path, element, rest)) {
         while (element->kind == TYPE_ARRAY)
             element = element->target;
@@ -83,8 +90,9 @@ static bool is_the_bitfield(const Path *path, const Member *member, Rest rest) {
     /* A field of whole bytes is loaded and stored as a scalar is. */
     uint32_t size = slot->bit_size ? slot->bit_size : slot->cls == CLASS_I32 ? 8 * slot->width : 0;
     return member->name && !rest.term_count && member->bit_size == size && member->type->size <= 4 &&
-           member_position(big_endian, member) ==
-               bit_position(big_endian, (uint32_t)rest.offset, slot->width, slot->bit_offset, slot->bit_size);
+           member_position(big_endian, member) == bit_position(big_endian,
+                                                               (uint32_t)(rest.offset - path->skipped),
+                                                               slot->width, slot->bit_offset, slot->bit_size);
 }
 
 static Expr *into_member(const Path *path, Expr *record, Rest rest);
@@ -153,7 +161,7 @@ static Expr *descend(const Path *path, Expr *place, Rest rest) {
         return place;
     if (place->type->kind == TYPE_ARRAY)
         return into_element(path, place, rest);
-    return place->type->record ? into_member(path, place, rest) : NULL;
+    return place->type->record ? into_member(path, place, as_declared(path, rest, place->type->size)) : NULL;
 }
 
 static Expr *from_pointer(const Path *path, Expr *pointer, Rest rest) {
@@ -253,11 +261,24 @@ static Expr *through_union(Speller *speller, Expr *place, const Type *whole) {
         whole = whole->target;
     if (!whole->size)
         return place;
+    if (place->kind == EXPR_MEMBER && place->member->bit_size)
+        return expr_member(arena, through_union(speller, place->a, whole), place->member);
     int position;
     const Type *overlay = overlay_type(&speller->layout, whole, place->type, &position);
     Expr *address = place->kind == EXPR_DEREF ? place->a : expr_address(arena, place);
     Expr *pointer = expr_cast(arena, type_pointer(arena, overlay), address);
     return expr_member(arena, expr_deref(arena, pointer), &overlay->record->members.items[position]);
+}
+
+/* A unit may start before the struct that holds its bitfield. */
+static Expr *from_base(Path path, Expr *base, Rest rest) {
+    const Slot *slot = path.slot;
+    if (path.declared)
+        path.skipped = (int32_t)bit_position(path.speller->layout.big_endian, 0, slot->width,
+                                             slot->bit_offset, slot->bit_size) /
+                       8;
+    rest.offset += path.skipped;
+    return from_pointer(&path, base, rest);
 }
 
 static Expr *typed_place(Speller *speller, const Value *access) {
@@ -266,18 +287,20 @@ static Expr *typed_place(Speller *speller, const Value *access) {
     if (!address)
         return arithmetic_place(speller, access);
     Rest rest = {address->offset, address->terms, address->term_count};
-    Path path = {speller, slot,
+    Path path = {speller,
+                 slot,
                  access->op == OP_LOAD && !speller->layout.big_endian && !slot->is_volatile &&
                      !slot->bit_size,
-                 address->has_late_base, if_declared(speller, access, address)};
+                 address->has_late_base,
+                 if_declared(speller, access, address),
+                 0};
     Expr *base = spell_base(speller, address);
     /* A pointer that is only stepped over does not index the arrays inside it, and the reverse. */
     bool steps_base = rest.term_count && base->type->kind == TYPE_POINTER && base->kind != EXPR_ADDRESS &&
                       base->type->target->size && rest.terms->stride % base->type->target->size == 0;
     if (steps_base && path.declared && varies(speller->lift, &no_ptr_elem, access->at))
         return at_pointer(speller, in_bytes(speller, base, rest), slot);
-    Expr *place =
-        steps_base && !address->indexes_base && !path.declared ? NULL : from_pointer(&path, base, rest);
+    Expr *place = steps_base && !address->indexes_base && !path.declared ? NULL : from_base(path, base, rest);
     if (place && !can_stand_for(place, access))
         place = NULL;
     if (place)

@@ -1,4 +1,5 @@
-/* An optimiser computes the address of a[y][x] as (y * width + x) * size. This takes that apart again. */
+/* An optimiser computes the address of a[y][x] as (y * width + x) * size, and moves a member's offset
+ * into its index. This takes them apart again. */
 #include "structure/speller.h"
 
 enum { MOST_PARTS = 8 };
@@ -39,7 +40,7 @@ Rest split_ranks(const Facts *facts, Rest rest, uint32_t row) {
     for (int i = 0; i < rest.term_count; i++)
         if (!add_parts(facts, &parts, rest.terms[i].index, rest.terms[i].stride))
             return rest;
-    if (!parts.count || parts.terms[0].stride % row)
+    if (!parts.count || (parts.terms[0].stride % row && parts.offset == (uint32_t)rest.offset))
         return rest;
     return (Rest){(int32_t)parts.offset, arena_copy(facts->arena, parts.terms, sizeof parts.terms),
                   parts.count};

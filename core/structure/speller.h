@@ -42,7 +42,7 @@ typedef struct {
     int term_count;
 } Rest;
 
-/* The same with its indices multiplied out, if that gives one that counts whole rows of this size. */
+/* The same with its indices multiplied out, if that frees a constant or gives a count of rows. */
 Rest split_ranks(const Facts *facts, Rest rest, uint32_t row);
 
 /* ---- places.c ---- */

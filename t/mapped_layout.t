@@ -1,0 +1,68 @@
+# Seeded structs of every shape. The lifter reads each member through the declaration that it prints, so
+# the emulator sees a wrong offset or size as a wrong result.
+use strict;
+use warnings;
+
+use FindBin;
+use lib "$FindBin::Bin/lib";
+use CrossCompile;
+use Liftbench;
+use Mapped;
+use Test::More;
+
+my %BITS = ('unsigned char' => 8, 'unsigned short' => 16, 'unsigned' => 32);
+my @INTEGERS = sort keys %BITS;
+my ($serial, @tags);
+
+sub pick { return $_[ rand @_ ] }
+
+# A member's declaration, and the path of a scalar in it if it has one.
+sub member {
+    my ($depth) = @_;
+    my ($name, $type) = ('m' . $serial++, pick(@INTEGERS));
+    my $bits = 1 + int rand $BITS{$type} - 1;
+    my @kinds = (
+        sub { "$type $name;", $name },
+        sub { "const $type ${name}[3];", "${name}[2]" },
+        sub { "$type $name : $bits;", $name },
+        sub { "$type $name : $bits;", $name },
+        sub { "$type : " . pick(0, $bits) . ';' },
+        sub { "$type $name __attribute__((" . pick('packed', 'aligned(8)') . '));', $name },
+        sub { pick("long long $name;", "double $name;", "_Complex float $name;", "int (*$name)(char, ...);", "short ${name}[0];") },
+        sub { "enum __attribute__((packed)) { E$name } $name;", $name },
+        sub { @tags ? pick(@tags) . " $name;" : "char $name;" },
+    );
+    push @kinds, sub { my ($body, @paths) = body($depth - 1); pick(qw(struct union)) . " $body;", @paths } if $depth;
+    return pick(@kinds)->();
+}
+
+sub body {
+    my ($depth) = @_;
+    my @members = map { [ member($depth) ] } 0 .. 2 + rand 3;
+    my $last    = 'm' . $serial++;
+    my $packing = rand() < 0.25 ? ' __attribute__((packed))' : '';
+    return ("{ @{[ map { $_->[0] } @members ]} unsigned char $last; }$packing", (map { @$_[ 1 .. $#$_ ] } @members), $last);
+}
+
+srand 1;
+$serial = 0;
+my $source = '';
+for my $n (0 .. 11) {
+    my ($body, @paths) = body(1);
+    my $tag = ($n % 6 == 5 ? 'union' : 'struct') . " T$n";
+    $source .= "$tag $body;\nextern $tag g${n}[4];\n";
+    $source .= "int Get${n}_$_(void) { return g${n}[2].$paths[$_]; }\n" for 0 .. $#paths;
+    push @tags, $tag;
+}
+my $file = write_file('layouts.c', $source);
+
+for my $isa (available_isas()) {
+    my $rows  = mapped_rows($isa, $file, $file);
+    my @wrong = grep { $rows->{$_}{verified} ne 'same' } sort keys %$rows;
+    is("@wrong", '', "$isa: every member is read from its place") or diag explain $rows->{ $wrong[0] };
+    my @unnamed = grep { $rows->{$_}{source} !~ /return g\d+\[2\]\.m\d+(\[2\])?;/ } sort keys %$rows;
+    cmp_ok(@unnamed / keys %$rows, '<', 0.5, 'and most by name, where one load reads them');
+    note scalar(@unnamed), ' of ', scalar keys %$rows;
+}
+
+done_testing;
