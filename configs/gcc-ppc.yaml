@@ -22,6 +22,7 @@ behaviours:
   copies-in-write-order: true
   loop-init-coalescing: true
   trusts-array-bounds: true
+  duplicates-tails: true
   aliases-by-type: true
   trusts-no-overflow: true
   switch-bound-cases: true

@@ -19,6 +19,7 @@ behaviours:
   merges-ranges: true
   epilogue-shows-void: true
   trusts-array-bounds: true
+  duplicates-tails: true
   aliases-by-type: true
   trusts-no-overflow: true
   copies-in-write-order: true

@@ -17,7 +17,7 @@ BEHAVIOUR(LATE_FLOATS_IN_WORDS, "late-floats-in-words",
 BEHAVIOUR(DOUBLE_HIGH_WORD_FIRST, "double-high-word-first",
           "a double's words lie in the opposite order to a 64-bit integer's")
 BEHAVIOUR(NO_REMAINDER, "no-remainder", "x % y is computed as x - x / y * y")
-BEHAVIOUR(PADS_STRUCTS, "pads-structs", 
+BEHAVIOUR(PADS_STRUCTS, "pads-structs",
           "a struct is a whole number of words, nothing is aligned further, and bitfields cross their units")
 BEHAVIOUR(ANONYMOUS_MEMBERS, "anonymous-members", "a struct or union inside another needs no name")
 BEHAVIOUR(LACKS_GNU_EXTENSIONS, "lacks-gnu-extensions",
@@ -59,10 +59,16 @@ BEHAVIOUR(SWAPS_FINAL_RETURNS, "swaps-final-returns",
           "of two returns that end a function, the second is laid out first")
 BEHAVIOUR(REWRITES_EXPRESSIONS, "rewrites-expressions",
           "masks become shifts, neighbouring stores merge, and a minimum or maximum is one operation")
-BEHAVIOUR(EXPRESSION_REGISTERS, "expression-registers", "some registers hold only parts of expressions, and others only variables")
-BEHAVIOUR(OBJECTS_DESCEND, "objects-descend", "of two stack objects, the one declared first has the higher address")
-BEHAVIOUR(EARLY_RETURNS_UNLIKELY, "early-returns-unlikely", "an arm that returns is taken to be rare, and is laid out last")
-BEHAVIOUR(ALIASES_BY_TYPE, "aliases-by-type", "the optimiser assumes that members of different structs, or of different types, never overlap")
-BEHAVIOUR(TRUSTS_NO_OVERFLOW, "trusts-no-overflow", "the optimiser assumes that signed arithmetic never overflows")
+BEHAVIOUR(EXPRESSION_REGISTERS, "expression-registers",
+          "some registers hold only parts of expressions, and others only variables")
+BEHAVIOUR(OBJECTS_DESCEND, "objects-descend",
+          "of two stack objects, the one declared first has the higher address")
+BEHAVIOUR(EARLY_RETURNS_UNLIKELY, "early-returns-unlikely",
+          "an arm that returns is taken to be rare, and is laid out last")
+BEHAVIOUR(ALIASES_BY_TYPE, "aliases-by-type",
+          "the optimiser assumes that members of different structs, or of different types, never overlap")
+BEHAVIOUR(TRUSTS_NO_OVERFLOW, "trusts-no-overflow",
+          "the optimiser assumes that signed arithmetic never overflows")
 BEHAVIOUR(KEEPS_TAILS, "keeps-tails", "arms that end in the same statements are never merged")
 BEHAVIOUR(MERGES_RANGES, "merges-ranges", "x >= a && x <= b becomes one unsigned comparison of x - a")
+BEHAVIOUR(DUPLICATES_TAILS, "duplicates-tails", "a short join is copied into each arm that leads to it")

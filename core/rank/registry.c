@@ -3,6 +3,7 @@
 
 #include "isa/isa.h"
 
+#define GUESS(name) VARIATION(name)
 #define PASS(name) extern const Pass name;
 #define RESPELLING(name) extern const Respelling name;
 #define TABLE(name) extern const GateTable name;
@@ -44,6 +45,22 @@ const GateTable *const registered_tables[] = {
 const Variation *const registered_variations[] = {
 #include "rank/registry.def"
     NULL};
+
+#undef VARIATION
+#undef GUESS
+
+#define VARIATION(name)
+#define GUESS(name) &(name),
+static const Variation *const guesses[] = {
+#include "rank/registry.def"
+};
+
+bool is_guess(const Variation *variation) {
+    for (int i = 0; i < COUNT(guesses); i++)
+        if (guesses[i] == variation)
+            return true;
+    return false;
+}
 
 static const LbEntry behaviours[BEHAVIOUR_COUNT] = {
 #define BEHAVIOUR(id, text, reason) {.name = (text), .why = (reason)},

@@ -9,6 +9,9 @@ extern const Respelling *const registered_respellings[];
 extern const GateTable *const registered_tables[];
 extern const Variation *const registered_variations[];
 
+/* Whether a candidate that takes it may do something else than the primary. */
+bool is_guess(const Variation *variation);
+
 /* The request's behaviours, less those that it disables. */
 LbBehaviours enabled_behaviours(const Lift *lift);
 

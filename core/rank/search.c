@@ -8,6 +8,7 @@
  * for half the budget starts again from the best candidate that ignores it. */
 #include "object/function.h"
 #include "rank/moves.h"
+#include "rank/registry.h"
 #include "rank/row.h"
 
 #include <xxhash.h>
@@ -223,6 +224,15 @@ static bool is_nearer(const LbSearch *search, int a, int b) {
     return is_more_readable(&search->origins.items[a], &search->origins.items[b]);
 }
 
+static bool rests_on_guess(const LbSearch *search, int index) {
+    const Sites *chosen = &search->origins.items[index].chosen;
+    const LbScore *score = &search->candidates.items[index].score;
+    EACH (i, *chosen)
+        if (is_guess(chosen->items[i].variation))
+            return !score->compiled || score->score > 0;
+    return false;
+}
+
 static bool scores_better(const LbSearch *search, int a, int b) {
     const LbScore *x = &search->candidates.items[a].score, *y = &search->candidates.items[b].score;
     if (x->compiled != y->compiled)
@@ -283,7 +293,8 @@ void lb_search_accept(LbSearch *search, const LbScore *scores) {
     for (int i = first; i < search->candidates.count; i++) {
         search->candidates.items[i].score = scores[i - first];
         nearest = is_nearer(search, i, nearest) ? i : nearest;
-        search->winner = scores_better(search, i, search->winner) ? i : search->winner;
+        search->winner =
+            scores_better(search, i, search->winner) && !rests_on_guess(search, i) ? i : search->winner;
     }
     for (int i = first; i < search->candidates.count; i++)
         judge_move(search, i, nearest);

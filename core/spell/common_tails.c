@@ -1,0 +1,98 @@
+/* Undoes tail duplication: a compiler that copies a short join into each arm leaves arms that end alike. */
+#include "structure/tree.h"
+
+const Variation common_tail = {
+    "common-tail", "statements that end both arms of an if were written once after it, or in each arm", 40};
+
+static bool same_stmts(const Stmt *a, const Stmt *b);
+
+static bool same_stmt(const Stmt *a, const Stmt *b) {
+    if (a->kind != b->kind || a->kind == STMT_LABEL || a->kind == STMT_CASE || a->kind == STMT_DEFAULT ||
+        a->label != b->label)
+        return false;
+    return expr_equal(a->expr, b->expr) && expr_equal(a->init, b->init) && expr_equal(a->step, b->step) &&
+           same_stmts(a->body, b->body) && same_stmts(a->otherwise, b->otherwise);
+}
+
+static bool same_stmts(const Stmt *a, const Stmt *b) {
+    for (; a && b; a = a->next, b = b->next)
+        if (!same_stmt(a, b))
+            return false;
+    return !a && !b;
+}
+
+static bool end_alike(Stmt **first, Stmt **second) {
+    const Stmt *a = *stmts_last(first), *b = *stmts_last(second);
+    return a && b && same_stmt(a, b);
+}
+
+static bool is_plain_return(const Stmt *stmt) {
+    return stmt && stmt->kind == STMT_RETURN && !stmt->expr;
+}
+
+static bool has_entry(const Stmt *list) {
+    return stmts_hold(list, STMT_LABEL) || stmts_hold(list, STMT_CASE) || stmts_hold(list, STMT_DEFAULT);
+}
+
+/* Whether `if (c) { A; T; leave; } B; T; leave;` has such a T; the second leave may be the function's end. */
+static bool shares_tail_with_rest(Stmt *test, bool ends_function) {
+    Stmt **exit = stmts_last(&test->body), **other = stmts_last(&test->next), *first = *exit,
+         *second = *other;
+    bool falls_off = ends_function && is_plain_return(first) && second && second->kind < STMT_GOTO;
+    if (!first || first->kind < STMT_GOTO || !second || has_entry(test->next) ||
+        (!falls_off && !same_stmt(first, second)))
+        return false;
+    *exit = NULL;
+    *other = falls_off ? second : NULL;
+    bool shares = end_alike(&test->body, &test->next) || (first->expr && first->expr->kind != EXPR_INT);
+    *exit = first;
+    *other = second;
+    return shares;
+}
+
+static void make_rest_the_else(Stmt *test) {
+    Stmt **exit = stmts_last(&test->body);
+    test->otherwise = test->next;
+    test->next = NULL;
+    if (!end_alike(&test->body, &test->otherwise))
+        *exit = NULL;
+}
+
+static void merge_tail(Lift *lift, Stmt *test, bool ends_function) {
+    bool shares = test->otherwise ? end_alike(&test->body, &test->otherwise)
+                                  : shares_tail_with_rest(test, ends_function);
+    if (!shares || choose(lift, (Site){&common_tail, test->at, 0, 2, 0, test->at, test->end}))
+        return;
+    if (!test->otherwise)
+        make_rest_the_else(test);
+    while (end_alike(&test->body, &test->otherwise)) {
+        Stmt **last = stmts_last(&test->body), *shared = *last;
+        *last = NULL;
+        *stmts_last(&test->otherwise) = NULL;
+        shared->next = test->next;
+        test->next = shared;
+        if (shared->kind == STMT_GOTO)
+            shared->label->uses--;
+    }
+}
+
+/* Later tests first, so that the rest of a list already ends in its own shared tail. */
+static void merge_in(Lift *lift, Stmt *list, bool ends_function) {
+    VEC(Stmt *) tests = {0};
+    EACH_STMT (stmt, list) {
+        merge_in(lift, stmt->body, ends_function && !stmt->next && stmt->kind == STMT_IF);
+        merge_in(lift, stmt->otherwise, ends_function && !stmt->next);
+        if (stmt->kind == STMT_IF)
+            PUSH(lift->arena, tests, stmt);
+    }
+    for (int i = tests.count - 1; i >= 0; i--)
+        merge_tail(lift, tests.items[i], ends_function);
+}
+
+static void merge_common_tails(Lift *lift, Unit *unit) {
+    if (behaves(lift, BEHAVIOUR_DUPLICATES_TAILS))
+        merge_in(lift, unit->body, true);
+}
+
+const Respelling common_tails_respelling = {"common-tails", "writes once what ends both arms of an if",
+                                            merge_common_tails};
