@@ -24,7 +24,7 @@ typedef struct {
     Arena *arena;
     const Case *test;
     LbBehaviours behaviours;
-    Strings passes, disabled;
+    Strings passes, disabled, refusing;
     VEC(Choice) choices;
     int required_choices;
     bool emits_c;
@@ -70,6 +70,10 @@ static bool read_setting(Setup *setup, const char *line) {
         PUSH(arena, setup->disabled, name);
         return is_listed(arena, LB_GATES, name) || is_listed(arena, LB_PASSES, name) ||
                is_listed(arena, LB_VARIATIONS, name);
+    }
+    if (strncmp(line, "refuses ", 8) == 0) {
+        PUSH(arena, setup->refusing, name);
+        return is_listed(arena, LB_GATES, name);
     }
     if (strncmp(line, "behaviour ", 10) == 0)
         return lb_behaviour_set(&setup->behaviours, name, true);
@@ -164,6 +168,17 @@ static bool choose_more(const Setup *setup, Lift *lift) {
     return lift->chosen.count > before;
 }
 
+static bool has_refused(const Lift *lift, const char *name) {
+    EACH (i, lift->census) {
+        const TableCount *count = &lift->census.items[i];
+        for (int gate = 0; gate < count->table->count; gate++)
+            if (strcmp(name, arena_format(lift->arena, "%s/%s", count->table->name,
+                                          count->table->gates[gate].id)) == 0)
+                return count->sites[gate] > 0;
+    }
+    return false;
+}
+
 static const char *run_with_choices(const Setup *setup, LbStatus *status) {
     LbRequest request = {.behaviours = setup->behaviours,
                          .disabled = setup->disabled.items,
@@ -179,10 +194,13 @@ static const char *run_with_choices(const Setup *setup, LbStatus *status) {
                       .request = &request,
                       .map = setup->map,
                       .behaviours = setup->behaviours,
-                      .chosen = lift.chosen};
+                      .chosen = lift.chosen,
+                      .counts_gates = true};
         result = run_guarded(setup, &lift);
     } while (choose_more(setup, &lift));
     assert_true(lift.chosen.count >= setup->required_choices);
+    EACH (i, setup->refusing)
+        assert_true(has_refused(&lift, setup->refusing.items[i]));
     *status = lift.status;
     return result;
 }
