@@ -57,6 +57,14 @@ static uint32_t read_unwritten(Execution *run, uint32_t address, int size) {
     return execution_junk(run, position_of(run, address), 0) >> lane_shift(&bench->program, address, size);
 }
 
+static bool is_written(const Execution *run, uint32_t address) {
+    return run->bench->frame[position_of(run, address)].written & lane_mask(run, address, 1);
+}
+
+static bool starts_object(const Execution *run, uint32_t address) {
+    return run->bench->frame_facts[position_of(run, address)].escapes & lane_mask(run, address, 1);
+}
+
 /* A load that reads many places indexes an array. One that gets there across bytes that nothing
  * wrote, or across the start of another object, has run off its end. */
 static void check_index(Execution *run, uint32_t address) {
@@ -67,12 +75,10 @@ static void check_index(Execution *run, uint32_t address) {
     uint32_t *deepest = &bench->lowest_reads[run->offset / 2];
     run->frame_read_step = run->steps;
     *deepest = MAX(*deepest, depth);
-    for (uint32_t back = 1; back <= MIN(*deepest - depth, OBJECT_REACH) && !run->is_undefined; back++) {
-        uint32_t passed = address - back;
-        run->is_undefined =
-            !(bench->frame[position_of(run, passed)].written & lane_mask(run, passed, 1)) ||
-            bench->frame_facts[position_of(run, passed + 1)].escapes & lane_mask(run, passed + 1, 1);
-    }
+    uint32_t start = address - MIN(*deepest - depth, OBJECT_REACH);
+    bool is_own = is_written(run, start);
+    for (uint32_t passed = start + 1; passed <= address && !run->is_undefined; passed++)
+        run->is_undefined = (is_own && !is_written(run, passed)) || starts_object(run, passed);
 }
 
 uint32_t frame_load(Execution *run, uint32_t address, int size) {
@@ -127,7 +133,7 @@ static uint32_t object_end(const Execution *run, uint32_t start) {
     uint32_t top = start < run->stack_top ? run->stack_top : run->stack_top + STACK_ABOVE;
     uint32_t end = MIN(start + OBJECT_REACH, top);
     for (uint32_t address = start + 1; run->side == REFERENCE && address < end; address++)
-        if (run->bench->frame_facts[position_of(run, address)].escapes & lane_mask(run, address, 1))
+        if (starts_object(run, address))
             return address;
     return end;
 }
