@@ -19,13 +19,14 @@ TEST_SOURCES := $(sort $(wildcard t/*.c))
 TEST_SUPPORT_SOURCES := $(sort $(wildcard t/lib/*.c)) fuzz/targets.c
 SOURCES = $(CORE_SOURCES) $(HARNESS_SOURCES) $(TEST_SOURCES) $(TEST_SUPPORT_SOURCES) t/faulty/lifter.c $(wildcard examples/*.c)
 HEADERS := $(sort $(shell find core harness -name '*.h') $(wildcard t/*.h t/lib/*.h))
-SCORER_FILES = $(filter core/score/% core/object/% core/isa/%/format.c core/isa/%/listing.c core/isa/isa.%,$(CORE_SOURCES) $(HEADERS))
+SCORER_SOURCES = $(filter-out core/score/identity.c, \
+	$(filter core/score/% core/object/% core/isa/%/format.c core/isa/%/listing.c,$(CORE_SOURCES)))
 
 objects = $(patsubst %.c,$(BUILD)/%.o,$(1))
 CORE_OBJECTS = $(call objects,$(CORE_SOURCES))
 HARNESS_OBJECTS = $(call objects,$(HARNESS_SOURCES))
 PAGE_FILES = $(wildcard harness/report/page.*)
-GENERATED = $(BUILD)/generated/commit.h $(BUILD)/generated/scorer_identity.h \
+GENERATED = $(BUILD)/generated/commit.h \
 	$(PAGE_FILES:harness/report/%=$(BUILD)/generated/%.inc)
 PROGRAM = $(BUILD)/liftbench
 TEST_PROGRAMS = $(patsubst t/%.c,$(BUILD)/t/%.test,$(TEST_SOURCES))
@@ -77,8 +78,12 @@ write_if_changed = mkdir -p $(@D); { $(1); } > $@.new; cmp -s $@.new $@ && rm $@
 $(BUILD)/generated/commit.h: FORCE | $(filter deps,$(MAKECMDGOALS))
 	@$(call write_if_changed,scripts/commit-header)
 
-$(BUILD)/generated/scorer_identity.h: FORCE
-	@$(call write_if_changed,echo "#define SCORER_IDENTITY \"$$(cat /dev/null $(SCORER_FILES) | sha256sum | cut -c1-32)\"")
+# A digest of the scorer's machine code. Its sources could change during a build, and leave out its flags.
+$(BUILD)/generated/scorer_identity.h: $(call objects,$(SCORER_SOURCES))
+	$(LD) -r --strip-debug -o $@.o $^
+	echo "#define SCORER_IDENTITY \"$$(sha256sum < $@.o | cut -c1-32)\"" > $@
+
+$(BUILD)/core/score/identity.o: $(BUILD)/generated/scorer_identity.h
 
 # A file of the report page, as the elements of a C array.
 $(BUILD)/generated/page.%.inc: harness/report/page.%
@@ -132,7 +137,7 @@ lint-page:
 	tidy -quiet -errors --drop-empty-elements no harness/report/page.html
 	$(BIOME) ci --error-on-warnings
 
-lint: $(GENERATED) $(if $(FILES),,lint-page)
+lint: $(GENERATED) $(BUILD)/generated/scorer_identity.h $(if $(FILES),,lint-page)
 	clang-format --dry-run --Werror $(SOURCES) $(HEADERS)
 	printf '%s\n' $(or $(FILES),$(CORE_SOURCES) $(HARNESS_SOURCES)) | \
 		xargs -P $(JOBS) -I{} clang-tidy --quiet {} -- $(SOURCE_FLAGS) -Iharness

@@ -138,7 +138,7 @@ typedef enum {
 LbRole lb_instruction_role(const char *instruction);
 /* Whether it compares, or branches on, unsigned values. */
 bool lb_instruction_is_unsigned_test(const char *instruction);
-/* Changes whenever the scorer's sources do. */
+/* Changes whenever the scorer's code does. */
 const char *lb_scorer_identity(void);
 
 /* ---- Passes, gates, variations and behaviours ---- */

@@ -2,7 +2,6 @@
 #include "score/score.h"
 
 #include "object/listing.h"
-#include "scorer_identity.h"
 
 /* How much of a constant or a jump table a row shows. */
 enum { SHOWN_BYTES = 32 };
@@ -112,8 +111,4 @@ size_t lb_align(LbArena *arena, const LbFunction *reference, const LbFunction *c
     }
     *rows = shown;
     return (size_t)alignment.rows.count;
-}
-
-const char *lb_scorer_identity(void) {
-    return SCORER_IDENTITY;
 }
