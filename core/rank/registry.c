@@ -4,6 +4,7 @@
 #include "isa/isa.h"
 
 #define GUESS(name) VARIATION(name)
+#define DETAIL(name) VARIATION(name)
 #define PASS(name) extern const Pass name;
 #define RESPELLING(name) extern const Respelling name;
 #define TABLE(name) extern const GateTable name;
@@ -53,13 +54,28 @@ const Variation *const registered_variations[] = {
 #define GUESS(name) &(name),
 static const Variation *const guesses[] = {
 #include "rank/registry.def"
-};
+    NULL};
+#undef GUESS
+#undef DETAIL
+
+#define GUESS(name)
+#define DETAIL(name) &(name),
+static const Variation *const details[] = {
+#include "rank/registry.def"
+    NULL};
+
+static bool is_among(const Variation *const *list, const Variation *variation) {
+    while (*list && *list != variation)
+        list++;
+    return *list;
+}
 
 bool is_guess(const Variation *variation) {
-    for (int i = 0; i < COUNT(guesses); i++)
-        if (guesses[i] == variation)
-            return true;
-    return false;
+    return is_among(guesses, variation);
+}
+
+bool is_detail(const Variation *variation) {
+    return is_among(details, variation);
 }
 
 static const LbEntry behaviours[BEHAVIOUR_COUNT] = {

@@ -11,6 +11,7 @@ extern const Variation *const registered_variations[];
 
 /* Whether a candidate that takes it may do something else than the primary. */
 bool is_guess(const Variation *variation);
+bool is_detail(const Variation *variation);
 
 /* The request's behaviours, less those that it disables. */
 LbBehaviours enabled_behaviours(const Lift *lift);

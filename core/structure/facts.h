@@ -89,6 +89,9 @@ void shapes_unify(Facts *facts, Shape *a, Shape *b);
 
 Variable *give_variable(Facts *facts, Value *value);
 bool is_named(const Facts *facts, const Value *value); /* its uses read a variable */
+const Value *first_value(const Variable *variable);
+/* Whether each of its values is this extension of its low bytes. */
+bool all_narrow(const Facts *facts, const Variable *variable, int width, bool is_signed);
 bool is_statement(const Facts *facts, const Value *value);
 /* The demand that an operation puts on an operand, given the demand on itself. */
 int operand_demand(const Value *user, int index, int demand);

@@ -1,0 +1,146 @@
+/* Spelling a value at its use moves it there. These gates say when that would change what the code does. */
+#include "ir/alias.h"
+#include "structure/inlining.h"
+
+enum { MOST_COPIES = 24 };
+
+/* A call that is spelled inside a statement is a point of its own. */
+const Value *statement_of(const Facts *facts, const Value *point) {
+    while (!is_statement(facts, point))
+        point = FACTS(facts, point)->points.items[0];
+    return point;
+}
+
+bool runs_once(const Value *value) {
+    return value->op == OP_CALL || value->is_volatile;
+}
+
+/* C evaluates only one side of a conditional expression. */
+static bool is_under_choice(const Value *value, const Value *point) {
+    for (; value != point; value = value->uses->user)
+        if (value->uses->user->op == OP_SELECT && value->uses->slot != &ARG(value->uses->user, 0))
+            return true;
+    return false;
+}
+
+static bool effect_repeats(const void *site) {
+    const Inlining *inlining = site;
+    const Value *value = inlining->value;
+    return runs_once(value) &&
+           (inlining->points->count > 1 || inlining->points->items[0]->block != value->block ||
+            is_under_choice(value, inlining->points->items[0]));
+}
+
+static bool touches_memory(const Value *value, const void *context) {
+    (void)context;
+    return op_is(value->op, READS | WRITES);
+}
+
+static bool is_ordered(const Value *value, const void *context) {
+    (void)context;
+    return op_is(value->op, WRITES) || value->is_volatile;
+}
+
+static bool effect_passes_memory(const void *site) {
+    const Inlining *inlining = site;
+    const Value *value = inlining->value;
+    return runs_once(value) && ir_any_between(inlining->facts->function, value, inlining->points->items[0],
+                                              value->op == OP_CALL ? touches_memory : is_ordered, NULL);
+}
+
+static bool clobbers(const Value *operation, const void *load) {
+    return ir_may_clobber(operation, load);
+}
+
+static bool load_passes_write(const void *site) {
+    const Inlining *inlining = site;
+    if (inlining->value->op != OP_LOAD)
+        return false;
+    EACH (i, *inlining->points)
+        if (ir_any_between(inlining->facts->function, inlining->value, inlining->points->items[i], clobbers,
+                           inlining->value))
+            return true;
+    return false;
+}
+
+typedef struct {
+    const Facts *facts;
+    const Variable *variable;
+} Watch;
+
+static bool assigns(const Value *value, const void *context) {
+    const Watch *watch = context;
+    return FACTS(watch->facts, value)->variable == watch->variable;
+}
+
+/* Looks below the operands too, so that the name goes to the whole expression and not to a part. */
+static bool reads_changed_variable(const Inlining *inlining, const Value *reader, int depth) {
+    const Facts *facts = inlining->facts;
+    EACH (i, reader->args) {
+        const Value *operand = ARG(reader, i);
+        Watch watch = {facts, FACTS(facts, operand)->variable};
+        if (!is_named(facts, operand)) {
+            if (depth && operand->use_count == 1 && reads_changed_variable(inlining, operand, depth - 1))
+                return true;
+            continue;
+        }
+        if (watch.variable->values.count == 1)
+            continue;
+        EACH (p, *inlining->points)
+            if (ir_any_between(facts->function, inlining->value,
+                               statement_of(facts, inlining->points->items[p]), assigns, &watch))
+                return true;
+    }
+    return false;
+}
+
+static bool operand_changes(const void *site) {
+    const Inlining *inlining = site;
+    return reads_changed_variable(inlining, inlining->value, LOOK_DEPTH);
+}
+
+static bool is_kept_copy(const void *site) {
+    return ((const Inlining *)site)->value->op == OP_COPY;
+}
+
+static bool copies_explode(const void *site) {
+    const Inlining *inlining = site;
+    return inlining->points->count >
+           MOST_COPIES * (ir_is_op_const(inlining->value, OP_ADD, &(int32_t){0}) ? 4 : 1);
+}
+
+static const Gate inline_gates[] = {
+    {"effect-runs-once", "a call or a volatile read would run twice, or on fewer paths", true,
+     effect_repeats},
+    {"effect-keeps-its-place", "a call or a volatile read would pass another access", true,
+     effect_passes_memory},
+    {"no-write-before-the-use", "a load would pass a write that can reach it", true, load_passes_write},
+    {"operands-keep-their-values", "a variable that it reads is assigned before the use", true,
+     operand_changes},
+    {"not-an-assignment", "a copy that was kept is an assignment", false, is_kept_copy},
+    {"few-copies", "the text would grow without bound", false, copies_explode},
+};
+const GateTable inline_table = GATE_TABLE("inline", inline_gates);
+
+/* If a call needs a name, the conversion of its result takes it. */
+bool converts_pinned_call(const Inlining *inlining) {
+    const Value *value = inlining->value;
+    if ((value->op != OP_ZEXT && value->op != OP_SEXT) || ARG(value, 0)->op != OP_CALL ||
+        ARG(value, 0)->use_count > 1)
+        return false;
+    Inlining call = {inlining->facts, ARG(value, 0), inlining->points};
+    return effect_repeats(&call) || effect_passes_memory(&call);
+}
+
+/* Whether every use of a leaf that starts a variable can read that variable. */
+bool stays_in_variable(const Facts *facts, const Value *leaf) {
+    EACH_USE (use, leaf) {
+        const Value *point = use->user;
+        if (!is_statement(facts, point) && FACTS(facts, point)->points.count != 1)
+            return false;
+        if (ir_any_between(facts->function, leaf, statement_of(facts, point), assigns,
+                           &(Watch){facts, FACTS(facts, leaf)->variable}))
+            return false;
+    }
+    return true;
+}

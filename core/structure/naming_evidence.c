@@ -1,0 +1,350 @@
+/* What the order of the instructions and the choice of registers say about which values had a name.
+ * Above all, a value that is computed ahead of another statement was held in a local. */
+#include "isa/isa.h"
+#include "structure/inlining.h"
+
+enum { MOST_VISITS = 96, MOST_REPEATED_SIZE = 14 };
+
+bool only_addresses(const Value *value, bool *is_displaced) {
+    int32_t offset = 0;
+    EACH_USE (use, value) {
+        if (is_address_use(use))
+            *is_displaced |= use->user->op != OP_MOVE && use->user->imm != 0;
+        else if (use->param || !ir_is_op_const(use->user, OP_ADD, &offset) ||
+                 !only_addresses(use->user, &(bool){false}))
+            return false;
+    }
+    return true;
+}
+
+/* A member's offset that was too large for the access itself. */
+static bool is_member_offset(const Value *value) {
+    bool is_displaced = false;
+    int32_t offset = 0;
+    return ir_is_op_const(value, OP_ADD, &offset) && offset < 0x100000 && offset > -0x100000 &&
+           only_addresses(value, &is_displaced) && !is_displaced;
+}
+
+/* A signed narrow variable is extended afresh wherever it is read. */
+static bool reads_narrow_variable(const Facts *facts, const Value *value) {
+    if (value->op != OP_SEXT || !behaves(facts->lift, BEHAVIOUR_NARROW_LOCALS_UNSIGNED))
+        return false;
+    const Value *operand = ARG(value, 0);
+    return operand->op == OP_PARAM || (operand->op == OP_ZEXT && operand->width == value->width);
+}
+
+static bool is_scaled_index(const Value *value) {
+    int32_t scale = 0;
+    if (!ir_is_op_const(value, OP_SHL, &scale) && !ir_is_op_const(value, OP_MUL, &scale))
+        return false;
+    EACH_USE (use, value) {
+        bool is_displaced = false;
+        if (!use->param && use->user->op == OP_ADD &&
+            (only_addresses(use->user, &is_displaced) || ARG(use->user, 0)->op == OP_SYMBOL ||
+             ARG(use->user, 1)->op == OP_SYMBOL))
+            return true;
+    }
+    return false;
+}
+
+/* Whether every use is in the loop. The paths through shared values are too many to follow them all. */
+static bool only_serves_loop(const Value *value, const Loop *loop, int *visits_left) {
+    if (--*visits_left < 0)
+        return false;
+    EACH_USE (use, value)
+        if (use->user->block == value->block
+                ? use->param || !use->user->use_count || ir_feeds_param(use->user) ||
+                      !only_serves_loop(use->user, loop, visits_left)
+                : !ir_loop_contains(loop, use->user->block))
+            return false;
+    return true;
+}
+
+/* The loop that the value's block leads straight into, if all its uses are there. */
+const Loop *served_loop(const Value *value) {
+    const Block *block = value->block, *next = block->edges.count == 1 ? block->edges.items[0].to : NULL;
+    if (!next || !next->loop || next->loop->header != next || ir_loop_contains(next->loop, block))
+        return NULL;
+    return only_serves_loop(value, next->loop, &(int){MOST_VISITS}) ? next->loop : NULL;
+}
+
+/* A compiler puts a loop's invariants after all that the source has ahead of the loop. */
+static bool is_hoisted(const Value *value) {
+    if (!served_loop(value))
+        return false;
+    bool follows_start = value->block->preds.count == 1 && value->block->idom->last->op == OP_BRANCH,
+         precedes_start = false;
+    EACH_OP (other, value->block) {
+        if (op_is(other->op, WRITES) && other->position > value->position)
+            return false;
+        if (ir_feeds_param(other) && other->at != value->block->last->at)
+            *(other->position < value->position ? &follows_start : &precedes_start) = true;
+    }
+    return follows_start || !precedes_start;
+}
+
+bool precedes_statement(const Inlining *inlining, bool counts_assignments) {
+    const Facts *facts = inlining->facts;
+    const Value *value = inlining->value, *first = NULL;
+    EACH (i, *inlining->points) {
+        const Value *statement = statement_of(facts, inlining->points->items[i]);
+        if (statement->block == value->block && (!first || statement->position < first->position))
+            first = statement;
+    }
+    for (const Value *between = value->next; first && between != first; between = between->next)
+        if (counts_assignments ? is_statement(facts, between) && !FACTS(facts, between)->is_mid_statement
+                               : is_statement(facts, between) && op_is(between->op, WRITES))
+            return true;
+    return !first;
+}
+
+/* The first instruction of the work that only this value needs, or none for a leaf or a variable. */
+static int work_start(const Facts *facts, const Value *value, int depth) {
+    if (op_is(value->op, LEAF) || is_named(facts, value) || (value->use_count > 1 && depth < LOOK_DEPTH))
+        return INT32_MAX;
+    int start =
+        is_member_offset(value) || value->op == OP_SEXT || value->op == OP_ZEXT ? INT32_MAX : value->position;
+    for (int i = 0; i < value->args.count && depth; i++)
+        start = MIN(start, work_start(facts, ARG(value, i), depth - 1));
+    return start;
+}
+
+/* An array is fetched ahead of its index, so an index that is ready before that was in a local. */
+static bool precedes_its_array(const Value *value) {
+    const Value *scaled = value->uses->user;
+    if (value->uses->param || !is_scaled_index(scaled) || scaled->uses->param)
+        return false;
+    const Value *sum = scaled->uses->user;
+    for (int i = 0; i < sum->args.count; i++) {
+        const Value *array = ARG(sum, i);
+        if (array->op == OP_SYMBOL && array->block == value->block && array->at > value->at &&
+            array->at < scaled->at)
+            return true;
+    }
+    return false;
+}
+
+/* A compiler folds two constants that one expression applies in a row. */
+static bool escaped_folding(const Value *value) {
+    const Value *user = value->uses->user;
+    int32_t constant = 0;
+    bool is_displaced = false;
+    return !value->uses->param && (value->op == OP_AND || value->op == OP_OR || value->op == OP_ADD) &&
+           ir_is_op_const(value, value->op, &constant) && ir_is_op_const(user, value->op, &constant) &&
+           value->use_count == 1 && !only_addresses(value, &is_displaced);
+}
+
+/* A sum whose constant the access did not absorb is a pointer that the source took. */
+static bool is_taken_pointer(const Value *value) {
+    bool is_displaced = false;
+    int32_t offset = 0;
+    if (value->op != OP_ADD || !only_addresses(value, &is_displaced))
+        return false;
+    if (ir_is_op_const(value, OP_ADD, &offset))
+        return is_displaced && value->home != HOME_NONE && value->at != value->uses->user->at;
+    if (ARG(value, 1)->op == OP_SYMBOL && ARG(value, 1)->imm)
+        return true;
+    return is_displaced && ir_is_op_const(ARG(value, 1), OP_ADD, &offset) &&
+           is_scaled_index(ARG(ARG(value, 1), 0));
+}
+
+static int tree_start(const Facts *facts, const Value *value, const Value *skipped, int depth) {
+    int start = value->home == HOME_NONE ? INT32_MAX : value->position;
+    EACH (i, value->args) {
+        const Value *operand = ARG(value, i);
+        if (depth && operand != skipped && operand->block == value->block && operand->uses->user == value &&
+            !FACTS(facts, operand)->variable && (operand->use_count == 1 || op_is(operand->op, LEAF | READS)))
+            start = MIN(start, tree_start(facts, operand, skipped, depth - 1));
+    }
+    return start;
+}
+
+/* Whether the statement that first uses the value had begun before the work on the value did. */
+bool is_mid_statement(const Inlining *inlining) {
+    const Facts *facts = inlining->facts;
+    const Value *value = inlining->value, *statement = statement_of(facts, inlining->points->items[0]);
+    if (statement->block != value->block || precedes_statement(inlining, true))
+        return false;
+    int own = tree_start(facts, value, NULL, LOOK_DEPTH);
+    const Value *earlier = value;
+    while (earlier->position >= own && earlier->previous)
+        earlier = earlier->previous;
+    return earlier->position < own && !op_is(earlier->op, WRITES) &&
+           tree_start(facts, statement, value, LOOK_DEPTH) < own;
+}
+
+/* Whether an operand that C evaluates earlier was computed later. */
+static bool is_out_of_order(const Facts *facts, const Value *value) {
+    const Value *user = value->uses->user;
+    if (value->uses->param || op_is(user->op, COMMUTES) || is_member_offset(value))
+        return false;
+    /* A result that is converted on its way to memory has its destination fetched first. */
+    if (user->op == OP_STORE && ARG(user, 0)->op == OP_SYMBOL && ARG(user, 0)->block == value->block &&
+        ARG(user, 0)->position > value->position)
+        return value->op != OP_CALL;
+    if (value->op == OP_CALL)
+        return false;
+    for (int i = 0; ARG(user, i) != value; i++) {
+        const Value *earlier = ARG(user, i);
+        int start = work_start(facts, earlier, LOOK_DEPTH);
+        bool is_deferred = user->op == OP_CALL && earlier->op == OP_LOAD;
+        if (user->op == OP_CALL && start != INT32_MAX && op_info[earlier->op].c_operator &&
+            op_info[value->op].c_operator)
+            start = earlier->position;
+        if (start != INT32_MAX && start > value->position && earlier->uses->user == user && !is_deferred)
+            return true;
+    }
+    return false;
+}
+
+static int size_of(const Facts *facts, const Value *value, int depth) {
+    int size = 1;
+    if (value->op == OP_CALL || is_named(facts, value))
+        return 1;
+    EACH (i, value->args)
+        size += depth ? size_of(facts, ARG(value, i), depth - 1) : MOST_REPEATED_SIZE;
+    return size;
+}
+
+/* Whether the compiler would find the repeats: each use is reached from the first without a join. */
+static bool repeats_are_shared(const Inlining *inlining) {
+    const Block *home = inlining->value->block;
+    EACH (i, *inlining->points)
+        for (const Block *block = inlining->points->items[i]->block; block != home; block = block->idom) {
+            bool skips_one = block->preds.count == 2 && ir_edge_to(block->idom, block) &&
+                             block->idom->index + 2 == block->index;
+            if (block->preds.count > 1 && !skips_one)
+                return false;
+        }
+    return true;
+}
+
+/* Comparing two narrow unsigned operands is done unsigned, so a signed comparison had an int. */
+static bool was_widened(const Value *value) {
+    if ((value->op != OP_LOAD && value->op != OP_ZEXT) || value->width > 2 || value->is_signed)
+        return false;
+    EACH_USE (use, value)
+        if (!use->param && op_is(use->user->op, COMPARES) && op_is(use->user->op, SIGNED) &&
+            ARG(use->user, 1)->op == OP_CONST)
+            return true;
+    return false;
+}
+
+static bool is_pointer_to_element(const Value *value) {
+    if (value->op != OP_ADD)
+        return false;
+    for (int i = 0; i < 2; i++) {
+        const Value *base = ARG(value, i), *index = ARG(value, 1 - i);
+        if (base->op == OP_SYMBOL && index->op != OP_CONST && base->block == index->block &&
+            base->position > index->position)
+            return true;
+    }
+    return false;
+}
+
+static bool repeats_well(const Inlining *inlining) {
+    const Facts *facts = inlining->facts;
+    const Value *value = inlining->value;
+    bool is_displaced = false;
+    if (value->op == OP_ZEXT || was_widened(value) || !repeats_are_shared(inlining))
+        return false;
+    if (value->op == OP_LOAD)
+        return true;
+    if (only_addresses(value, &is_displaced))
+        return !ir_is_op_const(value, OP_ADD, &(int32_t){0}) && !is_pointer_to_element(value);
+    return size_of(facts, value, LOOK_DEPTH) <= 3 && op_is(value->op, COMPARES);
+}
+
+/* Whether work that is no part of the user stands between the value and it. A compiler finishes one
+ * operand before it starts the next, so the value waited in a local. */
+static bool waits_for_its_user(const Facts *facts, const Value *value) {
+    const Value *user = value->uses->user;
+    bool is_displaced = false;
+    if (op_is(user->op, READS | WRITES | ENDS) || user->block != value->block || value->op == OP_CALL ||
+        only_addresses(user, &is_displaced) || is_scaled_index(user) ||
+        (value->op == OP_LOAD && (user->op == OP_SEXT || user->op == OP_ZEXT)))
+        return false;
+    for (const Value *other = value->next; other != user; other = other->next) {
+        const Value *above = other;
+        while (above->uses && above->block == user->block && above->position < user->position)
+            above = above->uses->user;
+        if (above != user && !op_is(other->op, LEAF) && !is_member_offset(other) &&
+            !is_statement(facts, other) && other->at != user->at)
+            return true;
+    }
+    return false;
+}
+
+static bool had_name_in_order(const Inlining *inlining) {
+    const Facts *facts = inlining->facts;
+    const Value *value = inlining->value;
+    if (reads_narrow_variable(facts, value) || is_scaled_index(value) ||
+        (is_hoisted(value) && !runs_once(value)))
+        return false;
+    if (is_member_offset(value))
+        return behaves(facts->lift, BEHAVIOUR_READS_STAY) && precedes_statement(inlining, false);
+    if (precedes_statement(inlining, true) || is_out_of_order(facts, value) || was_widened(value) ||
+        precedes_its_array(value) || escaped_folding(value) || is_taken_pointer(value))
+        return true;
+    if (value->use_count == 1)
+        return waits_for_its_user(facts, value);
+    return !repeats_well(inlining) && !is_mid_statement(inlining);
+}
+
+/* Otherwise its register may only be where a larger expression or an argument is being built. */
+static bool is_read_into_expression(const Facts *facts, const Value *value) {
+    const Value *user = value->uses->user;
+    if (value->op == OP_CALL || value->uses->param)
+        return false;
+    return user->op == OP_STORE || register_use(facts->lift, user->home) == HOLDS_EXPRESSIONS;
+}
+
+bool had_name(const Inlining *inlining) {
+    const Facts *facts = inlining->facts;
+    const Value *value = inlining->value;
+    if (behaves(facts->lift, BEHAVIOUR_EVALUATION_ORDER))
+        return had_name_in_order(inlining);
+    if (is_member_offset(value) || is_scaled_index(value) || op_is(value->op, COMPARES))
+        return false;
+    RegisterUse use = register_use(facts->lift, value->home);
+    if (use == HOLDS_EXPRESSIONS)
+        return false;
+    if (use == HOLDS_VARIABLES && value->use_count == 1 && is_read_into_expression(facts, value))
+        return true;
+    bool leaves_block = inlining->points->items[0]->block != value->block;
+    if (leaves_block && value->op == OP_LOAD)
+        return true;
+    return value->use_count > 1 ||
+           (leaves_block && !is_hoisted(value) && behaves(facts->lift, BEHAVIOUR_LIVE_ACROSS_LOOP));
+}
+
+static bool is_call(const Value *value, const void *context) {
+    (void)context;
+    return value->op == OP_CALL;
+}
+
+/* Whether the machine computes with it what a compiler would have worked out, had it been written there. */
+bool escaped_evaluation(const Value *leaf) {
+    EACH_USE (use, leaf) {
+        const Value *user = use->user;
+        if (leaf->op == OP_CONST && !use->param && op_info[user->op].c_operator &&
+            user->block != leaf->block && ARG(user, 0)->op == OP_CONST && LAST(user->args)->op == OP_CONST)
+            return true;
+    }
+    return false;
+}
+
+bool leaf_had_name(const Inlining *inlining) {
+    const Facts *facts = inlining->facts;
+    const Value *leaf = inlining->value;
+    bool is_displaced = false;
+    /* Constant addresses would each be folded, unless a pointer held the first. */
+    if (leaf->op == OP_CONST && only_addresses(leaf, &is_displaced) && is_displaced)
+        return true;
+    if (behaves(facts->lift, BEHAVIOUR_CONSTANTS_ACROSS_CALL) && leaf->op == OP_SYMBOL &&
+        precedes_statement(inlining, true) && !is_hoisted(leaf) &&
+        ir_any_between(facts->function, leaf, leaf->uses->user, is_call, NULL))
+        return true;
+    return behaves(facts->lift, BEHAVIOUR_EVALUATION_ORDER) &&
+           (escaped_evaluation(leaf) || (served_loop(leaf) && !is_hoisted(leaf)));
+}
