@@ -44,7 +44,7 @@ sub body {
     return ("{ @{[ map { $_->[0] } @members ]} unsigned char $last; }$packing", (map { @$_[ 1 .. $#$_ ] } @members), $last);
 }
 
-srand 1;
+srand($ENV{SEED} // 1);
 $serial = 0;
 my $source = '';
 for my $n (0 .. 11) {
@@ -56,13 +56,24 @@ for my $n (0 .. 11) {
 }
 my $file = write_file('layouts.c', $source);
 
-for my $isa (available_isas()) {
-    my $rows  = mapped_rows($isa, $file, $file);
+# The map keeps the layout of the compiler that made it, whichever rules the target's compiler has.
+my ($flags) = read_file("$ROOT/configs/gcc-thumb.yaml") =~ /^flags: >-\n((?:  .*\n)+)/m;
+my $rules = "extends: gcc-thumb\nbehaviours:\n  anonymous-members: false\n";
+my @cases = (
+    (map { [ $_, "gcc-$_" ] } available_isas()),
+    [ thumb => write_file('apcs.yaml',   "name: apcs\n$rules  pads-structs: true\nflags: >-\n$flags  -mabi=apcs-gnu\n") ],
+    [ thumb => write_file('strict.yaml', "name: strict\n$rules  lacks-gnu-extensions: true\n") ],
+    $ENV{AGBCC} ? [ thumb => 'agbcc' ]  : (),
+    $ENV{IDO71} ? [ mips  => 'ido7.1' ] : (),
+);
+
+for (@cases) {
+    my ($isa, $target) = @$_;
+    my $rows  = mapped_rows($isa, $file, $file, $target);
     my @wrong = grep { $rows->{$_}{verified} ne 'same' } sort keys %$rows;
-    is("@wrong", '', "$isa: every member is read from its place") or diag explain $rows->{ $wrong[0] };
-    my @unnamed = grep { $rows->{$_}{source} !~ /return g\d+\[2\]\.m\d+(\[2\])?;/ } sort keys %$rows;
-    cmp_ok(@unnamed / keys %$rows, '<', 0.5, 'and most by name, where one load reads them');
-    note scalar(@unnamed), ' of ', scalar keys %$rows;
+    is("@wrong", '', "$target: every member is read from its place") or diag explain $rows->{ $wrong[0] };
+    my @named = grep { $_->{source} =~ /return g\d+\[2\](\.\w+)*\.m\d+(\[2\])?;/ } values %$rows;
+    cmp_ok(@named / keys %$rows, '>', 0.6, 'and by name, unless it takes several loads');
 }
 
 done_testing;

@@ -96,10 +96,12 @@ static bool read_piece(Value *value, Piece *piece) {
                                : shift_right(piece, constant, value->op == OP_SAR);
 }
 
-/* The mask that keeps the other fields, on the way to a store of one. */
+/* The mask that keeps the other fields, on the way to a store of one. The store may lie past a join. */
 static bool is_written_back(const Value *value, const Value *load) {
     EACH_USE (use, value) {
         const Value *user = use->user;
+        if (use->param || (user->op == OP_OR && ARG(user, 1)->op == OP_CONST))
+            return true;
         if (user->op == OP_STORE && ir_same_place(user, load))
             return true;
         if ((user->op == OP_OR || user->op == OP_AND) && user->use_count == 1 && is_written_back(user, load))
@@ -150,7 +152,9 @@ static void raise_test(const Reader *reader, Value *test) {
     Opcode op = test->op;
     if ((op == OP_LT || op == OP_GE) && !constant && (piece.is_signed || piece.position + piece.size == 32)) {
         piece = (Piece){piece.load, piece.low + piece.size - 1, 1, 0, false};
-        op = op == OP_LT ? OP_NE : OP_EQ;
+        /* Only a comparison with 1 makes such a compiler test the sign. */
+        constant = behaves(reader->lift, BEHAVIOUR_EVALUATION_ORDER);
+        op = (op == OP_LT) == constant ? OP_EQ : OP_NE;
     }
     if ((op != OP_EQ && op != OP_NE) || (uint32_t)constant & low_mask(piece.position))
         return;

@@ -1,5 +1,6 @@
 /* Finds narrow parameters: those that the function extends before it does anything else. */
 #include "ir/bits.h"
+#include "ir/demand.h"
 #include "ir/lift.h"
 
 const Variation parameter_width = {"parameter-width",
@@ -57,7 +58,26 @@ static void drop_own_extensions(Function *function, Value *param) {
     }
 }
 
+static const Type *declared_type(const Lift *lift, const Function *function, const Value *param) {
+    const Type *prototype = map_find(lift->map, function->name);
+    bool fits = prototype && prototype->params.count == param->block->params.count;
+    return fits ? prototype->params.items[ir_param_index(param)] : NULL;
+}
+
+static void narrow_to(const Lift *lift, Function *function, Value *param, int width, bool is_signed) {
+    param->width = (uint8_t)width;
+    param->is_signed = is_signed && !behaves(lift, BEHAVIOUR_NARROW_LOCALS_UNSIGNED);
+    drop_own_extensions(function, param);
+}
+
 static void narrow_by_extension(Lift *lift, Function *function, Value *param) {
+    const Type *declared = declared_type(lift, function, param);
+    if (declared && declared->kind == TYPE_INT && declared->size < 4 &&
+        !(ir_demanded_bits(param) & ~low_mask(8 * (int)declared->size))) {
+        if (!choose_for(lift, &parameter_width, param, 2))
+            narrow_to(lift, function, param, (int)declared->size, declared->is_signed);
+        return;
+    }
     Narrowing narrowing = {param, NULL, 0};
     EACH_USE (use, param) {
         bool stores = use->user->op == OP_STORE && use->user->width < 4;
@@ -69,12 +89,9 @@ static void narrow_by_extension(Lift *lift, Function *function, Value *param) {
     if (!narrowing.width || first_rejection(lift, &narrow_parameter_table, &narrowing))
         return;
     const Value *extension = narrowing.extension;
-    if ((extension && is_on_entry(extension)) == choose_for(lift, &parameter_width, param, 2))
-        return;
-    param->width = (uint8_t)narrowing.width;
-    param->is_signed =
-        extension && extension->op == OP_SEXT && !behaves(lift, BEHAVIOUR_NARROW_LOCALS_UNSIGNED);
-    drop_own_extensions(function, param);
+    bool is_evident = !declared && extension && is_on_entry(extension);
+    if (is_evident != choose_for(lift, &parameter_width, param, 2))
+        narrow_to(lift, function, param, narrowing.width, extension && extension->op == OP_SEXT);
 }
 
 /* Where callers extend, only the map can tell. */

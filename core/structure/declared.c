@@ -19,10 +19,10 @@ void find_declared_pointers(Facts *facts) {
                     mark_pointer(facts, ARG(user, i));
 }
 
-static int count_misfits(const Facts *facts, const Shape *shape, const Type *type) {
+static int count_misfits(const Facts *facts, const Shape *shape, const Type *type, bool is_lent) {
     int misfits = 0;
     EACH (i, shape->slots)
-        misfits += !slot_fits(facts->arena, facts->function->big_endian, shape->slots.items[i], type);
+        misfits += !slot_fits(facts->arena, facts->function->big_endian, shape->slots.items[i], type, is_lent);
     return misfits;
 }
 
@@ -34,7 +34,7 @@ static void offer(const Facts *facts, Shape *shape, const Type *type) {
     shape = shape_root(shape);
     bool is_code = type->kind == TYPE_FUNCTION;
     if (shape->pointee || type->kind == TYPE_VOID || type->kind == TYPE_ARRAY ||
-        (shape->is_code && !is_code) || !steps_whole(shape, type) || count_misfits(facts, shape, type))
+        (shape->is_code && !is_code) || !steps_whole(shape, type) || count_misfits(facts, shape, type, false))
         return;
     shape->pointee = type;
     shape->is_declared = shape->is_pointer = true;
@@ -67,6 +67,20 @@ static void offer_to_sources(Facts *facts, const Value *value, const Type *type,
         const Value *source = edge->args.items[ir_param_index(value)];
         offer_to_sources(facts, source, type, source->op == OP_PARAM ? merges / 2 : 0);
     }
+}
+
+bool is_passed_as_declared(const Facts *facts, const Variable *variable) {
+    EACH (i, variable->values)
+        EACH_USE (use, variable->values.items[i]) {
+            const Value *call = use->user;
+            const Type *callee = call->op == OP_CALL && call->symbol && call->symbol->name
+                                     ? map_find(facts->lift->map, call->symbol->name)
+                                     : NULL;
+            int index = callee ? (int)(use->slot - call->args.items) : 0;
+            if (callee && index < callee->params.count && (int)callee->params.items[index]->size == variable->width)
+                return true;
+        }
+    return false;
 }
 
 static const Type *element_of(const Type *type) {
@@ -125,6 +139,6 @@ const Type *lent_type(const Facts *facts, const Variable *variable, const Shape 
     /* A struct's names are worth a cast at an odd access. */
     int tolerated = type->record ? shape->slots.count / 2 : 0;
     bool fits =
-        type->kind != TYPE_VOID && steps_whole(shape, type) && count_misfits(facts, shape, type) <= tolerated;
+        type->kind != TYPE_VOID && steps_whole(shape, type) && count_misfits(facts, shape, type, true) <= tolerated;
     return fits ? type_pointer(facts->arena, type) : NULL;
 }

@@ -1,18 +1,18 @@
 /* Whether a type from the symbol map can spell the accesses that a shape has gathered. */
 #include "structure/shape.h"
 
-static bool is_slot(const Leaf *leaf, const Slot *slot) {
+static bool is_slot(const Leaf *leaf, const Slot *slot, bool is_certain) {
     if (slot->is_volatile && !leaf->is_volatile)
         return false;
     if (slot->bit_size || leaf->is_bitfield)
         return leaf->is_bitfield &&
                (!slot->bit_size || (leaf->low == slot->bit_offset && leaf->size == slot->bit_size));
-    bool is_low_part = (leaf->is_member || leaf->size == 16) && leaf->size > 8 * (int)slot->width;
+    bool is_low_part = (leaf->is_member || is_certain) && leaf->size > 8 * (int)slot->width;
     return leaf->low == 0 && (leaf->size == 8 * (int)slot->width || is_low_part) &&
            (leaf->type->kind == TYPE_FLOAT) == class_is_float(slot->cls);
 }
 
-bool slot_fits(Arena *arena, bool big_endian, const Slot *slot, const Type *type) {
+bool slot_fits(Arena *arena, bool big_endian, const Slot *slot, const Type *type, bool is_certain) {
     if (!type->size)
         return false;
     bool steps = slot->rank && slot->strides[0] % type->size == 0;
@@ -24,7 +24,7 @@ bool slot_fits(Arena *arena, bool big_endian, const Slot *slot, const Type *type
         return !is_scalar || slot->offset % (int32_t)type->size == 0;
     Leaves leaves = leaves_at(arena, type, slot->offset, slot->width, big_endian);
     EACH (i, leaves)
-        if (is_slot(&leaves.items[i], slot) && (!slot->rank || steps || leaves.items[i].is_element))
+        if (is_slot(&leaves.items[i], slot, is_certain) && (!slot->rank || steps || leaves.items[i].is_element))
             return true;
     return false;
 }
@@ -38,7 +38,7 @@ static bool covers(const Layout *layout, const Slots *slots, const Slot *start, 
         Slot inner = slots->items[i];
         inner.offset -= start->offset;
         if (lies_in(&slots->items[i], start, record) &&
-            !slot_fits(layout->lift->arena, layout->big_endian, &inner, record))
+            !slot_fits(layout->lift->arena, layout->big_endian, &inner, record, false))
             return false;
     }
     return true;

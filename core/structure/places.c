@@ -76,7 +76,7 @@ static Expr *into_element(const Path *path, Expr *array, Rest rest) {
     }
     Expr *index = take_index(path, &rest, element->size);
     Path inner = *path;
-    inner.adds_to_pointer = false;
+    inner.adds_to_pointer &= path->declared && index->kind == EXPR_INT;
     if (expr_is_int(index, 0) && array->type->kind == TYPE_POINTER)
         return descend(&inner, expr_deref(arena, array), rest);
     if (path->adds_to_pointer && index->kind != EXPR_INT)
@@ -298,6 +298,8 @@ static Expr *typed_place(Speller *speller, const Value *access) {
     /* A pointer that is only stepped over does not index the arrays inside it, and the reverse. */
     bool steps_base = rest.term_count && base->type->kind == TYPE_POINTER && base->kind != EXPR_ADDRESS &&
                       base->type->target->size && rest.terms->stride % base->type->target->size == 0;
+    path.adds_to_pointer |= path.declared && !address->has_addend && address->indexes_base && !steps_base &&
+                            rest.offset > 0 && !access->block->loop && behaves(speller->lift, BEHAVIOUR_EVALUATION_ORDER);
     if (steps_base && path.declared && varies(speller->lift, &no_ptr_elem, access->at))
         return at_pointer(speller, in_bytes(speller, base, rest), slot);
     Expr *place = steps_base && !address->indexes_base && !path.declared ? NULL : from_base(path, base, rest);

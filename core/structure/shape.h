@@ -72,7 +72,8 @@ const Type *overlay_type(Layout *layout, const Type *whole, const Type *scalar, 
 
 /* ---- fits.c ---- */
 
-bool slot_fits(Arena *arena, bool big_endian, const Slot *slot, const Type *type);
+/* Where the type is certain, a slot may be the low part of a scalar. */
+bool slot_fits(Arena *arena, bool big_endian, const Slot *slot, const Type *type, bool is_certain);
 /* Leaves out the slots inside a member that is known to be one of the map's structs. */
 void drop_covered_slots(const Layout *layout, Slots *slots, uint32_t size);
 /* The map's type for a stack object of this shape and size, or NULL. */
