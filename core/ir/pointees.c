@@ -66,17 +66,32 @@ const Type *expected_pointee(const Pointees *pointees, const Value *user, int in
     return user->op == OP_STORE && index == 1 ? held_pointee(pointees, user) : NULL;
 }
 
+static bool holds_volatile(const Type *type) {
+    if (!type || type->is_volatile)
+        return type;
+    for (int i = 0; type->record && i < type->record->members.count; i++)
+        if (type->record->members.items[i].type->is_volatile)
+            return true;
+    return type->kind == TYPE_ARRAY && holds_volatile(type->target);
+}
+
+/* A read that is volatile on one path has to be kept in its place on all. */
+static Pointee either(Pointee a, Pointee b) {
+    return !a.type || (holds_volatile(b.type) && !holds_volatile(a.type)) ? b : a;
+}
+
 static Pointee of_parameter(const Pointees *pointees, const Value *param) {
     const Block *block = param->block;
     int index = ir_param_index(param);
     if (block->index == 0)
         return (Pointee){parameter_pointee(own_prototype(pointees), index), 0};
+    Pointee merged = {0};
     EACH (i, block->preds) {
         const Value *incoming = ir_edge_to(block->preds.items[i], block)->args.items[index];
-        if (block->preds.items[i]->rpo < block->rpo && pointee_of(pointees, incoming).type)
-            return pointee_of(pointees, incoming);
+        if (block->preds.items[i]->rpo < block->rpo)
+            merged = either(merged, pointee_of(pointees, incoming));
     }
-    return (Pointee){0};
+    return merged;
 }
 
 static Pointee of_sum(const Pointees *pointees, const Value *sum) {
@@ -93,7 +108,7 @@ static Pointee of_value(const Pointees *pointees, const Value *value) {
     case OP_CONST: return (Pointee){NULL, (int32_t)value->imm};
     case OP_SYMBOL: return (Pointee){declared(pointees, value->symbol->name), (int32_t)value->imm};
     case OP_COPY: return pointee_of(pointees, ARG(value, 0));
-    case OP_SELECT: return pointee_of(pointees, ARG(value, pointee_of(pointees, ARG(value, 1)).type ? 1 : 2));
+    case OP_SELECT: return either(pointee_of(pointees, ARG(value, 1)), pointee_of(pointees, ARG(value, 2)));
     case OP_ADD:
     case OP_SUB: return of_sum(pointees, value);
     case OP_LOAD: return (Pointee){held_pointee(pointees, value), 0};

@@ -22,7 +22,8 @@ void find_declared_pointers(Facts *facts) {
 static int count_misfits(const Facts *facts, const Shape *shape, const Type *type, bool is_lent) {
     int misfits = 0;
     EACH (i, shape->slots)
-        misfits += !slot_fits(facts->arena, facts->function->big_endian, shape->slots.items[i], type, is_lent);
+        misfits +=
+            !slot_fits(facts->arena, facts->function->big_endian, shape->slots.items[i], type, is_lent);
     return misfits;
 }
 
@@ -77,7 +78,8 @@ bool is_passed_as_declared(const Facts *facts, const Variable *variable) {
                                      ? map_find(facts->lift->map, call->symbol->name)
                                      : NULL;
             int index = callee ? (int)(use->slot - call->args.items) : 0;
-            if (callee && index < callee->params.count && (int)callee->params.items[index]->size == variable->width)
+            if (callee && index < callee->params.count &&
+                (int)callee->params.items[index]->size == variable->width)
                 return true;
         }
     return false;
@@ -138,7 +140,7 @@ const Type *lent_type(const Facts *facts, const Variable *variable, const Shape 
     const Type *type = first->type->target;
     /* A struct's names are worth a cast at an odd access. */
     int tolerated = type->record ? shape->slots.count / 2 : 0;
-    bool fits =
-        type->kind != TYPE_VOID && steps_whole(shape, type) && count_misfits(facts, shape, type, true) <= tolerated;
+    bool fits = type->kind != TYPE_VOID && steps_whole(shape, type) &&
+                count_misfits(facts, shape, type, true) <= tolerated;
     return fits ? type_pointer(facts->arena, type) : NULL;
 }

@@ -24,7 +24,8 @@ bool slot_fits(Arena *arena, bool big_endian, const Slot *slot, const Type *type
         return !is_scalar || slot->offset % (int32_t)type->size == 0;
     Leaves leaves = leaves_at(arena, type, slot->offset, slot->width, big_endian);
     EACH (i, leaves)
-        if (is_slot(&leaves.items[i], slot, is_certain) && (!slot->rank || steps || leaves.items[i].is_element))
+        if (is_slot(&leaves.items[i], slot, is_certain) &&
+            (!slot->rank || steps || leaves.items[i].is_element))
             return true;
     return false;
 }

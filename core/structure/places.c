@@ -273,12 +273,28 @@ static Expr *through_union(Speller *speller, Expr *place, const Type *whole) {
 /* A unit may start before the struct that holds its bitfield. */
 static Expr *from_base(Path path, Expr *base, Rest rest) {
     const Slot *slot = path.slot;
-    if (path.declared)
-        path.skipped = (int32_t)bit_position(path.speller->layout.big_endian, 0, slot->width,
-                                             slot->bit_offset, slot->bit_size) /
-                       8;
+    uint32_t position =
+        bit_position(path.speller->layout.big_endian, 0, slot->width, slot->bit_offset, slot->bit_size);
+    path.skipped = path.declared ? (int32_t)position / 8 : 0;
     rest.offset += path.skipped;
     return from_pointer(&path, base, rest);
+}
+
+/* Where the order of the additions shows it, a member array was stepped through as a pointer is. */
+static bool adds_to_member(const Speller *speller, const Value *access, const Address *address) {
+    return !address->has_addend && address->indexes_base && address->offset > 0 && !access->block->loop &&
+           behaves(speller->lift, BEHAVIOUR_EVALUATION_ORDER);
+}
+
+static Expr *viewed_place(Path path, const Value *access, Expr *base, Rest rest) {
+    Speller *speller = path.speller;
+    bool is_punned = FACTS(speller->facts, access)->is_punned ||
+                     (path.declared && behaves(speller->lift, BEHAVIOUR_ALIASES_BY_TYPE));
+    path.declared = NULL;
+    Expr *place = through_view(&path, base, rest, path.slot);
+    place = place ? place : at_pointer(speller, in_bytes(speller, base, rest), path.slot);
+    bool has_target = expr_is_pointer(base) && base->type->kind != TYPE_FUNCTION;
+    return is_punned && has_target ? through_union(speller, place, base->type->target) : place;
 }
 
 static Expr *typed_place(Speller *speller, const Value *access) {
@@ -287,34 +303,21 @@ static Expr *typed_place(Speller *speller, const Value *access) {
     if (!address)
         return arithmetic_place(speller, access);
     Rest rest = {address->offset, address->terms, address->term_count};
-    Path path = {speller,
-                 slot,
-                 access->op == OP_LOAD && !speller->layout.big_endian && !slot->is_volatile &&
-                     !slot->bit_size,
-                 address->has_late_base,
-                 if_declared(speller, access, address),
-                 0};
+    Path path = {.speller = speller,
+                 .slot = slot,
+                 .takes_low_part = access->op == OP_LOAD && !speller->layout.big_endian &&
+                                   !slot->is_volatile && !slot->bit_size,
+                 .adds_to_pointer = address->has_late_base,
+                 .declared = if_declared(speller, access, address)};
     Expr *base = spell_base(speller, address);
     /* A pointer that is only stepped over does not index the arrays inside it, and the reverse. */
     bool steps_base = rest.term_count && base->type->kind == TYPE_POINTER && base->kind != EXPR_ADDRESS &&
                       base->type->target->size && rest.terms->stride % base->type->target->size == 0;
-    path.adds_to_pointer |= path.declared && !address->has_addend && address->indexes_base && !steps_base &&
-                            rest.offset > 0 && !access->block->loop && behaves(speller->lift, BEHAVIOUR_EVALUATION_ORDER);
-    if (steps_base && path.declared && varies(speller->lift, &no_ptr_elem, access->at))
+    if (path.declared && steps_base && varies(speller->lift, &no_ptr_elem, access->at))
         return at_pointer(speller, in_bytes(speller, base, rest), slot);
+    path.adds_to_pointer |= path.declared && !steps_base && adds_to_member(speller, access, address);
     Expr *place = steps_base && !address->indexes_base && !path.declared ? NULL : from_base(path, base, rest);
-    if (place && !can_stand_for(place, access))
-        place = NULL;
-    if (place)
-        return place;
-    bool is_declared = path.declared;
-    path.declared = NULL;
-    place = through_view(&path, base, rest, slot);
-    place = place ? place : at_pointer(speller, in_bytes(speller, base, rest), slot);
-    bool is_punned = (FACTS(speller->facts, access)->is_punned ||
-                      (is_declared && behaves(speller->lift, BEHAVIOUR_ALIASES_BY_TYPE))) &&
-                     expr_is_pointer(base) && base->type->kind != TYPE_FUNCTION;
-    return is_punned ? through_union(speller, place, base->type->target) : place;
+    return place && can_stand_for(place, access) ? place : viewed_place(path, access, base, rest);
 }
 
 Expr *spell_access(Speller *speller, const Value *access) {

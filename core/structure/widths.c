@@ -1,5 +1,5 @@
 /* Which variables are narrow, and with which sign they are declared. */
-#include "structure/facts.h"
+#include "structure/declared.h"
 
 const Variation local_width = {"local-width", "a local is narrow, or is a word with casts", 24};
 
@@ -129,7 +129,7 @@ static void find_width(Facts *facts, Variable *variable, const Value *first) {
     EACH (i, variable->values)
         is_evident |= converts_to(facts, variable->values.items[i], variable->width);
     int readings = signed_readings(facts, variable, variable->width);
-    is_evident |= readings > 0 || is_compared_unsigned(variable);
+    is_evident |= readings > 0 || is_passed_as_declared(facts, variable) || is_compared_unsigned(variable);
     if (!variable->holds_signed && behaves(facts->lift, BEHAVIOUR_SHORTENS_COMPARISONS) &&
         is_compared_as_int(variable))
         is_evident = false;
