@@ -44,7 +44,7 @@ sub body {
     return ("{ @{[ map { $_->[0] } @members ]} unsigned char $last; }$packing", (map { @$_[ 1 .. $#$_ ] } @members), $last);
 }
 
-srand($ENV{SEED} // 1);
+srand($ENV{SEED} // 3);
 $serial = 0;
 my $source = '';
 for my $n (0 .. 11) {

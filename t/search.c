@@ -270,6 +270,31 @@ static void the_census_does_not_grow_with_the_budget(void **state) {
 
 #define TRIAL(test) cmocka_unit_test_setup_teardown(test, open_trial, close_trial)
 
+static bool has_map(const LbCandidate *candidate) {
+    return strstr(candidate->text, "Walk(s16)");
+}
+
+static int prefers_map_at_first(const LbCandidate *candidate) {
+    if (has_map(candidate))
+        return 3;
+    return 5 * wants_both_flipped(candidate) + 5 * !strstr(candidate->text, "s32 Finish(");
+}
+
+static const LbCandidate *play_with_map(Trial *trial, Referee *referee) {
+    trial->request.map = map_of_source(trial->arena, "void Walk(short steps) {}");
+    return play(trial, two_choices, 60, referee);
+}
+
+static void the_map_is_ignored_early_but_wins_a_tie(void **state) {
+    Trial *trial = *state;
+    assert_true(has_map(play_with_map(trial, is_indifferent)));
+    assert_string_equal(trial->tried[1].variations, "ignore-map@0");
+}
+
+static void a_match_without_the_map_is_reached_from_a_worse_start(void **state) {
+    assert_int_equal(play_with_map(*state, prefers_map_at_first)->score.score, 0);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         TRIAL(the_primary_comes_first_and_alone),
@@ -285,6 +310,8 @@ int main(void) {
         TRIAL(what_compiles_beats_what_does_not),
         TRIAL(a_better_score_is_worth_a_goto),
         TRIAL(a_tie_goes_to_the_first_of_the_most_readable),
+        TRIAL(the_map_is_ignored_early_but_wins_a_tie),
+        TRIAL(a_match_without_the_map_is_reached_from_a_worse_start),
         TRIAL(a_disabled_variation_is_never_tried),
         TRIAL(a_declined_primary_has_no_candidates),
         TRIAL(the_census_does_not_grow_with_the_budget),

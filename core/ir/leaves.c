@@ -29,6 +29,25 @@ bool type_runs_on(const Type *type) {
            (type->record && type->record->members.count && type_is_open(LAST(type->record->members).type));
 }
 
+/* The size of its widest scalar, or a bound on it past a few levels. */
+static uint32_t widest_scalar(const Type *type, int depth) {
+    if (type->kind == TYPE_ARRAY)
+        return widest_scalar(type->target, depth);
+    if (!type->record || !depth)
+        return type->record ? 8 : type->size;
+    uint32_t widest = 1;
+    EACH (i, type->record->members) {
+        uint32_t size = widest_scalar(type->record->members.items[i].type, depth - 1);
+        widest = MAX(widest, size);
+    }
+    return widest;
+}
+
+bool member_needs_extension(const Type *holder, const Member *member) {
+    return !member->type->size || (holder->kind == TYPE_UNION && holder->record->is_from_map &&
+                                   holder->size % widest_scalar(member->type, 3));
+}
+
 static void add_leaf(Probe *probe, Leaf leaf, int64_t start) {
     if (start >= probe->bits || start + leaf.size <= 0)
         return;

@@ -24,5 +24,8 @@ uint32_t member_position(bool big_endian, const Member *member);
 bool type_is_open(const Type *type);
 /* Whether it is one, or ends in one. */
 bool type_runs_on(const Type *type);
+/* Whether it takes a GNU extension to declare: it is empty, or it makes a union need packing, which
+ * IDO's pragma does not do. */
+bool member_needs_extension(const Type *holder, const Member *member);
 
 #endif

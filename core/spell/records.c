@@ -54,8 +54,8 @@ static bool is_misplaced(Printer *printer, const Member *member) {
     return !pads_structs(printer) && position_of(printer, member) % unit + member->bit_size > unit;
 }
 
-static bool is_left_out(const Printer *printer, const Member *member) {
-    return !member->type->size && lacks_extensions(printer);
+static bool is_left_out(const Printer *printer, const Type *holder, const Member *member) {
+    return lacks_extensions(printer) && member_needs_extension(holder, member);
 }
 
 /* The source packed the whole struct, which may then lie at any address. */
@@ -71,10 +71,12 @@ static Packing work_out_packing(Printer *printer, const Type *type) {
     bool packs_whole = false;
     EACH (i, type->record->members) {
         const Member *member = &type->record->members.items[i];
+        if (is_left_out(printer, type, member))
+            continue;
         /* After an anonymous member's brace, the attribute would pack what is inside it. */
         if (is_misplaced(printer, member))
             packs_whole |= lacks_extensions(printer) || !member->name || is_unaligned_scalar(member);
-        else if (!is_left_out(printer, member) && !(member->bit_size && pads_structs(printer)))
+        else if (!(member->bit_size && pads_structs(printer)))
             alignment = MAX(alignment, alignment_of(printer, member->type));
     }
     uint32_t natural = pads_structs(printer) ? 4 : alignment;
@@ -206,7 +208,7 @@ static void print_body(Body body) {
     EACH (i, body.type->record->members) {
         const Member *member = &body.type->record->members.items[i];
         bool is_padding = !member->name && !member->type->record;
-        if (!is_padding && !is_left_out(body.printer, member))
+        if (!is_padding && !is_left_out(body.printer, body.type, member))
             print_field(&body, member);
     }
     pad_to(&body, 8 * (uint64_t)body.type->size, 8 * body.packing.alignment);

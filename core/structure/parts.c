@@ -1,4 +1,5 @@
 /* A pointer to a struct or an array is also one to its first part, which spares a cast. */
+#include "ir/leaves.h"
 #include "structure/tree.h"
 
 static bool is_wanted(const Type *type, const Type *wanted) {
@@ -20,9 +21,10 @@ static Expr *first_part(Arena *arena, Expr *place, bool (*is_sought)(const Type 
     const Record *record = place->type->record;
     for (int i = 0; record && record->is_from_map && i < record->members.count; i++) {
         const Member *member = &record->members.items[i];
-        Expr *part = member->offset || member->bit_size || !member->name || !member->type->size
-                         ? NULL
-                         : first_part(arena, expr_member(arena, place, member), is_sought, sought);
+        Expr *part =
+            member->offset || member->bit_size || !member->name || member_needs_extension(place->type, member)
+                ? NULL
+                : first_part(arena, expr_member(arena, place, member), is_sought, sought);
         if (part)
             return part;
     }

@@ -97,14 +97,20 @@ static bool is_the_bitfield(const Path *path, const Member *member, Rest rest) {
 
 static Expr *into_member(const Path *path, Expr *record, Rest rest);
 
+static bool is_left_out(const Path *path, const Expr *record, const Member *member) {
+    return behaves(path->speller->lift, BEHAVIOUR_LACKS_GNU_EXTENSIONS) &&
+           member_needs_extension(record->type, member);
+}
+
 static Expr *through_member(const Path *path, Expr *record, const Member *member, Rest rest) {
+    if (is_left_out(path, record, member))
+        return NULL;
     Expr *place = expr_member(path->speller->arena, record, member);
     rest.offset -= (int32_t)member->offset;
     if (!member->name)
         return member->type->record ? into_member(path, place, rest) : NULL;
     bool is_padding = !record->type->record->is_from_map && strncmp(member->name, "pad_", 4) == 0;
-    bool is_left_out = !member->type->size && behaves(path->speller->lift, BEHAVIOUR_LACKS_GNU_EXTENSIONS);
-    return (is_padding && path->slot->width) || is_left_out ? NULL : descend(path, place, rest);
+    return is_padding && path->slot->width ? NULL : descend(path, place, rest);
 }
 
 /* The address of a[i - 1] seems to lie in the member before a. */
@@ -129,7 +135,7 @@ static Expr *into_member(const Path *path, Expr *record, Rest rest) {
     for (int i = 0; rest.offset >= 0 && i < body->members.count; i++) {
         const Member *member = &body->members.items[i];
         uint32_t inside = (uint32_t)rest.offset - member->offset;
-        if (member->bit_size && is_the_bitfield(path, member, rest)) {
+        if (member->bit_size && is_the_bitfield(path, member, rest) && !is_left_out(path, record, member)) {
             Expr *field = expr_member(path->speller->arena, record, member);
             return field->type->is_volatile || !path->slot->is_volatile ? field : NULL;
         }
