@@ -122,6 +122,14 @@ static int wants_goto(const LbCandidate *candidate) {
     return strstr(candidate->text, "goto") ? 6 : 7;
 }
 
+static int matches_guess(const LbCandidate *candidate) {
+    return strstr(candidate->variations, "arity") ? 0 : 7;
+}
+
+static int favours_guess(const LbCandidate *candidate) {
+    return matches_guess(candidate) + 1;
+}
+
 static void the_primary_comes_first_and_alone(void **state) {
     Trial *trial = *state;
     const LbCandidate *batch;
@@ -190,8 +198,20 @@ static void two_choices_that_only_help_together_are_found(void **state) {
     assert_int_equal(play(*state, two_choices, AMPLE, hides_progress)->score.score, 0);
 }
 
+static void leave_out_guesses(Trial *trial) {
+    static const char *const guesses[] = {"arity", "returns-value", "narrow-argument"};
+    trial->request.disabled = guesses;
+    trial->request.disabled_count = COUNT(guesses);
+}
+
+static void a_guess_wins_only_by_matching(void **state) {
+    assert_null(strstr(play(*state, two_choices, AMPLE, favours_guess)->variations, "arity"));
+    assert_non_null(strstr(play(*state, two_choices, AMPLE, matches_guess)->variations, "arity"));
+}
+
 static void the_winner_has_the_lowest_score(void **state) {
     Trial *trial = *state;
+    leave_out_guesses(trial);
     const LbCandidate *winner = play(trial, two_choices, AMPLE, is_erratic);
     for (size_t i = 0; i < trial->count; i++)
         assert_true(winner->score.score <= trial->tried[i].score.score);
@@ -222,6 +242,7 @@ static int clutter(const LbCandidate *candidate) {
 
 static void a_tie_goes_to_the_first_of_the_most_readable(void **state) {
     Trial *trial = *state;
+    leave_out_guesses(trial);
     const LbCandidate *winner = play(trial, narrow_loop, AMPLE, refuses_primary);
     bool has_goto = false, has_cast = false;
     for (const LbCandidate *other = trial->tried + 1; other < trial->tried + trial->count; other++) {
@@ -306,6 +327,7 @@ int main(void) {
         TRIAL(one_site_varies_without_the_other),
         TRIAL(a_match_ends_it_long_before_the_budget),
         TRIAL(two_choices_that_only_help_together_are_found),
+        TRIAL(a_guess_wins_only_by_matching),
         TRIAL(the_winner_has_the_lowest_score),
         TRIAL(what_compiles_beats_what_does_not),
         TRIAL(a_better_score_is_worth_a_goto),

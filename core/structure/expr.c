@@ -242,7 +242,8 @@ bool expr_equal(const Expr *a, const Expr *b) {
         return a == b;
     if (a->kind != b->kind || a->op != b->op || a->value != b->value || a->name != b->name ||
         a->member != b->member || a->args.count != b->args.count ||
-        (a->kind == EXPR_CAST && !type_equal(a->type, b->type)))
+        (a->kind == EXPR_CAST && !type_equal(a->type, b->type)) ||
+        (a->kind == EXPR_INT && a->type->size != b->type->size))
         return false;
     EACH (i, a->args)
         if (!expr_equal(a->args.items[i], b->args.items[i]))
