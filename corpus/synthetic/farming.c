@@ -270,3 +270,115 @@ void CloseFarmDay(struct Barn *barn)
     RingBarnBell();
     gRainfall = barn->hay + 1;
 }
+
+s32 IsWeedAtCorner(const struct Plot *plot, s32 corner)
+{
+    return ((u32)plot->weeds >> corner) & 1;
+}
+
+u32 YieldAfterDrought(const struct Plot *plot, u32 dryWeeks)
+{
+    return (u32)plot->yield >> dryWeeks;
+}
+
+s32 NeedsWatering(const struct Plot *plot)
+{
+    switch (plot->stage) {
+    case 0:
+    case 1:
+        break;
+    case 2:
+    case 3:
+    case 4:
+        return 1;
+    }
+    return 0;
+}
+
+void DryFieldFromFarEnd(void)
+{
+    struct Plot *plot = &gPlots[23];
+    s32 i;
+
+    for (i = 0; i < 24; i++) {
+        plot->water = 0;
+        plot--;
+    }
+}
+
+void ReplantPlot(struct Plot *plot, s32 crop)
+{
+    if (plot->stage == 4) {
+        gHarvestTally += plot->yield;
+        plot->crop = crop;
+        plot->stage = 0;
+        plot->age = 0;
+        plot->plantedOn = gCalendarDay;
+        plot->soil -= 5;
+        RedrawPlot(plot, 0);
+        return;
+    }
+    gFarmMoney -= gCropPrices[plot->crop];
+    plot->crop = crop;
+    plot->stage = 0;
+    plot->age = 0;
+    plot->plantedOn = gCalendarDay;
+    plot->soil -= 5;
+    RedrawPlot(plot, 0);
+}
+
+s32 RestockBarn(struct Barn *barn, s32 bales)
+{
+    if (IsFestivalDay()) {
+        RingBarnBell();
+        barn->hay += bales;
+        barn->fed = 1;
+        barn->doorOpen = 0;
+        gFarmMoney -= bales;
+        gRainfall = 0;
+        return barn->hay;
+    }
+    gHarvestTally = 0;
+    barn->hay += bales;
+    barn->fed = 1;
+    barn->doorOpen = 0;
+    gFarmMoney -= bales;
+    gRainfall = 0;
+    return barn->hay;
+}
+
+s32 ShareOfMarket(struct Barn *barn, s32 sold, s32 price)
+{
+    s32 share;
+
+    if (sold + price > 100)
+        share = (sold + price) >> 1;
+    else
+        share = (sold + price) * 2;
+    barn->hay = share;
+    return share + sold;
+}
+
+void LevelPlotSoil(struct Plot *plot, s32 target)
+{
+    s32 step;
+
+    if (target - plot->soil > 0)
+        step = (target - plot->soil) >> 2;
+    else
+        step = -(target - plot->soil);
+    plot->sunlight += step;
+    plot->yield = step;
+}
+
+void CompostLeftovers(struct Barn *barn, s32 spoiled, s32 sold)
+{
+    s32 kept;
+
+    barn->capacity = spoiled ^ sold;
+    if (gSeason)
+        kept = (spoiled ^ sold) + barn->hay;
+    else
+        kept = (spoiled ^ sold) - barn->animals;
+    ShowFarmNotice(kept, kept);
+}
