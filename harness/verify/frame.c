@@ -77,8 +77,10 @@ static void check_index(Execution *run, uint32_t address) {
     *deepest = MAX(*deepest, depth);
     uint32_t start = address - MIN(*deepest - depth, OBJECT_REACH);
     bool is_own = is_written(run, start);
-    for (uint32_t passed = start + 1; passed <= address && !run->is_undefined; passed++)
+    for (uint32_t passed = start + 1; passed <= address && !run->is_undefined; passed++) {
         run->is_undefined = (is_own && !is_written(run, passed)) || starts_object(run, passed);
+        is_own |= is_written(run, passed);
+    }
 }
 
 uint32_t frame_load(Execution *run, uint32_t address, int size) {
