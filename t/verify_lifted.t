@@ -22,6 +22,20 @@ my @rows = verified_rows(qw(slice --corpus generated));
 is_deeply([ map {"$_->{row}: $_->{verify_reason}"} grep { $_->{verified} eq 'differs' } @rows ], [], 'no generated row differs');
 cmp_ok(scalar(grep { $_->{verified} eq 'same' } @rows), '>=', 0.9 * @rows, 'nine in ten are shown to be the same');
 
+write_file('written/hazards.c', <<'END');
+int HalfwordsOverlap(unsigned a, short *p)
+{
+    short i;
+    for (i = 7; i > 0; i--)
+        p[i] = 3;
+    if (a & 8)
+        p[a & 7] ^= a + 3;
+    return p[1] + p[4];
+}
+END
+my @written = verified_rows(qw(overlaps --corpus written));
+is("$_->{verified}$_->{verify_reason}", 'same', "$_->{target}: an indexed element may be one read by number") for @written;
+
 my %hazards = (
     CrossVectors        => 'pointers of one struct type may overlap',
     TransformPoints     => 'a stepped pointer may overlap a table',

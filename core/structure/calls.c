@@ -77,15 +77,28 @@ static const Type *stored_result(Speller *speller, const Values *calls) {
     return store && behaves(speller->lift, BEHAVIOUR_EXTENDS_RESULTS) ? type_int(store->width, false) : NULL;
 }
 
+/* agbcc does not extend a narrow result that is assigned to a narrow parameter. */
+static bool lands_in_parameter(const Speller *speller, const Values *calls) {
+    EACH (i, *calls)
+        EACH_USE (use, calls->items[i]) {
+            const Variable *variable = FACTS(speller->facts, use->user)->variable;
+            if (variable && variable->parameter)
+                return true;
+        }
+    return false;
+}
+
 static const Type *result_type(Speller *speller, const Values *calls, const LbSignature *known) {
     const Value *first = calls->items[0];
     EACH (i, *calls) {
         const Value *call = calls->items[i];
         if (!call->use_count)
             continue;
-        /* Through a pointer, agbcc may trust the callee to have extended it. */
+
         const Type *narrow =
-            call->symbol && behaves(speller->lift, BEHAVIOUR_EXTENDS_RESULTS) ? narrow_result(calls) : NULL;
+            behaves(speller->lift, BEHAVIOUR_EXTENDS_RESULTS) && !lands_in_parameter(speller, calls)
+                ? narrow_result(calls)
+                : NULL;
         narrow = narrow ? narrow : stored_result(speller, calls);
         Shape *shape = call->symbol ? speller->facts->result_shapes[call->symbol->id]
                                     : FACTS(speller->facts, call)->shape;

@@ -306,6 +306,13 @@ static Slots slots_of(Arena *arena, const Shape *shape, uint32_t size) {
     return slots;
 }
 
+static bool merge_unindexed(const Layout *layout, Slots slots, Slot *merged) {
+    slots.items = arena_copy(layout->lift->arena, slots.items, sizeof(Slot) * (size_t)slots.count);
+    EACH (i, slots)
+        slots.items[i].rank = 0;
+    return merge_uniform(&slots, merged);
+}
+
 static const Type *build_pointee(Layout *layout, Shape *shape) {
     uint32_t size = element_size(shape);
     Slots slots = slots_of(layout->lift->arena, shape, size);
@@ -317,6 +324,10 @@ static const Type *build_pointee(Layout *layout, Shape *shape) {
         if (element)
             return element;
         slots = slots_of(layout->lift->arena, shape, size = 0);
+        /* Structs that are stepped by less than their size overlap, which such a compiler rules out. */
+        if (behaves(layout->lift, BEHAVIOUR_ALIASES_BY_TYPE) && slots.count &&
+            merge_unindexed(layout, slots, &merged))
+            return slot_type(layout, &merged);
     } else if (is_scalar) {
         return slot_type(layout, &merged);
     }

@@ -169,6 +169,7 @@ static void record_operand(Execution *run, const Operand *operand, EventKind kin
     if (operand->high.kind != IN_NOTHING) {
         event.where += !is_argument;
         event.value = place_get(run, operand->high);
+        event.is_unstable = is_left_over(run, event.value);
         frame_record(run, event, is_argument);
     }
 }

@@ -138,6 +138,8 @@ static void steer_indirect(Execution *run, const Probe *probe) {
         execution_note_table_jump(run);
     if (is_within(target, image->slot, image->size))
         return;
+    /* Most likely a switch whose index ran off its table, as when a narrow argument was not extended. */
+    run->is_undefined |= probe->flow == FLOW_AWAY && run->image->has_table;
     run->call_at = run->offset;
     run->indirect_target = target;
     run->borrowed = probe->first;

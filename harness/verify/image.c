@@ -172,6 +172,8 @@ static void build_image(Program *program, Side side) {
     memcpy(image->bytes + offset, function->bytes, function->size);
     EACH (i, function->insns) {
         const Insn *insn = &function->insns.items[i];
+        image->has_table |=
+            insn->ref && (insn->ref->kind == REF_TABLE || (insn->ref->kind == REF_LABEL && insn->is_data));
         if (insn->ref && insn->size >= 2)
             relocate(program, side, insn);
         if (insn->is_data)

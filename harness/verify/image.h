@@ -32,6 +32,7 @@ typedef struct {
     uint32_t size;
     Instruction *instructions; /* one for every two bytes */
     uint32_t instruction_count;
+    bool has_table; /* a jump table */
 } Image;
 
 typedef struct {
