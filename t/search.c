@@ -303,7 +303,7 @@ static int prefers_map_at_first(const LbCandidate *candidate) {
 
 static const LbCandidate *play_with_map(Trial *trial, Referee *referee) {
     trial->request.map = map_of_source(trial->arena, "void Walk(short steps) {}");
-    return play(trial, two_choices, 60, referee);
+    return play(trial, two_choices, AMPLE, referee);
 }
 
 static void the_map_is_ignored_early_but_wins_a_tie(void **state) {

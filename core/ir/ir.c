@@ -103,6 +103,7 @@ Value *ir_clone(Function *function, const Value *value) {
     Value *clone = arena_copy(function->arena, value, sizeof *value);
     clone->id = function->value_count++;
     function->is_unchanged = false;
+    function->is_unchanged = false;
     clone->args.items =
         arena_copy(function->arena, value->args.items, sizeof(Value *) * (size_t)value->args.count);
     clone->args.capacity = value->args.count;
@@ -170,16 +171,6 @@ void ir_replace(Value *old, Value *replacement) {
         old->replacement = replacement;
 }
 
-Value *ir_resolve(Value *value) {
-    while (value->replacement)
-        value = value->replacement;
-    return value;
-}
-
-bool op_is(Opcode op, unsigned flags) {
-    return (op_info[op].flags & flags) != 0;
-}
-
 /* The table lists each comparison beside its negation. */
 Opcode op_negated(Opcode comparison) {
     return (Opcode)(OP_EQ + ((comparison - OP_EQ) ^ 1));
@@ -202,8 +193,4 @@ uint32_t class_size(Class cls) {
 
 bool ir_is_const(const Value *value, int64_t imm) {
     return value->op == OP_CONST && value->imm == imm;
-}
-
-bool ir_has_effect(const Value *value) {
-    return op_is(value->op, WRITES | ENDS) || value->is_volatile;
 }

@@ -128,7 +128,7 @@ typedef struct {
     VEC(Symbol *) symbols;
     VEC(FrameObject *) objects;
     int value_count, block_count; /* bounds on the ids */
-    /* A pass whose every rewrite makes a value or calls ir_become may set this first. Those two
+    /* A pass whose every rewrite makes or clones a value or calls ir_become may set this first. Those
      * clear it, and while it stays set the pass needs no ir_analyse. */
     bool is_unchanged;
     /* Derived */
@@ -171,15 +171,26 @@ void ir_become(Function *function, Value *value, Opcode op, Value *a, Value *b);
 void ir_become_const(Value *value, int64_t imm);
 /* Every use of the old value will be one of the new after the next ir_analyse. */
 void ir_replace(Value *old, Value *replacement);
-Value *ir_resolve(Value *value);
 
-bool op_is(Opcode op, unsigned flags);
+static inline Value *ir_resolve(Value *value) {
+    while (value->replacement)
+        value = value->replacement;
+    return value;
+}
+
+static inline bool op_is(Opcode op, unsigned flags) {
+    return (op_info[op].flags & flags) != 0;
+}
+
+static inline bool ir_has_effect(const Value *value) {
+    return op_is(value->op, WRITES | ENDS) || value->is_volatile;
+}
+
 Opcode op_negated(Opcode comparison); /* on integers */
 Opcode op_swapped(Opcode comparison);
 bool class_is_float(Class cls);
 uint32_t class_size(Class cls);
 bool ir_is_const(const Value *value, int64_t imm);
-bool ir_has_effect(const Value *value);
 
 /* ---- Analysis (analyse.c, cfg.c) ---- */
 

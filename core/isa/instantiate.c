@@ -4,7 +4,7 @@
 #include "isa/variations.h"
 
 const Variation arity_variation = {"arity",
-                                   "a register that still holds a value at a call may be an argument", 60};
+                                   "a register that still holds a value at a call may be an argument", 45};
 const Variation returns_value_variation = {
     "returns-value", "what is left in the result register may be the function's result", 70};
 

@@ -7,7 +7,7 @@
 #include "raise/declared_accesses.h"
 
 const Variation bitfield = {"bitfield",
-                            "masks and shifts on a stored value were a bitfield, or were written out", 44};
+                            "masks and shifts on a stored value were a bitfield, or were written out", 28};
 
 enum { MOST_FIELDS = 12 };
 
@@ -233,6 +233,7 @@ static void raise_read(Lift *lift, Function *function, const Pointees *pointees,
 }
 
 static void raise_bitfields(Lift *lift, Function *function) {
+    function->is_unchanged = true;
     Pointees pointees = pointees_of(lift, function);
     EACH_BLOCK (block, function) {
         Values stores = {0};

@@ -3,8 +3,8 @@
 #include "ir/bits.h"
 #include "ir/lift.h"
 
-const Variation indexed = {"indexed", "a loop indexes with one counter, or steps each pointer", 50};
-const Variation stepped = {"stepped", "one pointer of an indexed loop was stepped in the source", 26};
+const Variation indexed = {"indexed", "a loop indexes with one counter, or steps each pointer", 70};
+const Variation stepped = {"stepped", "one pointer of an indexed loop was stepped in the source", 30};
 
 /* A header's parameter that each trip adds a constant to. */
 typedef struct {
@@ -291,6 +291,7 @@ static bool index_loop(Lift *lift, Function *function, const Loop *loop) {
 
 /* Inner loops first: their pointers start from the outer loop's. */
 static void index_loops(Lift *lift, Function *function) {
+    function->is_unchanged = true;
     for (int i = function->loops.count - 1; i >= 0; i--)
         if (index_loop(lift, function, function->loops.items[i]))
             ir_analyse(function);

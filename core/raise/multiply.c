@@ -8,7 +8,7 @@ typedef struct {
     bool sums; /* more than shifts */
 } Multiple;
 
-const Variation shift_sum = {"shift-sum", "a sum of shifts was written as one, not as a multiplication", 6};
+const Variation shift_sum = {"shift-sum", "a sum of shifts was written as one, not as a multiplication", 10};
 
 static Multiple multiple_of(const Multiple *known, Value *value) {
     return known[value->id].base && !ir_feeds_param(value) ? known[value->id] : (Multiple){value, 1, false};
@@ -41,6 +41,7 @@ static Multiple find_multiple(const Multiple *known, Value *value) {
 }
 
 static void raise_multiplications(Lift *lift, Function *function) {
+    function->is_unchanged = true;
     Multiple *known = NEW_ARRAY(lift->arena, Multiple, function->value_count);
     EACH (i, function->rpo)
         EACH_OP (value, function->rpo.items[i])

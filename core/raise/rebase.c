@@ -4,7 +4,7 @@
 #include "ir/lift.h"
 
 const Variation rebase = {"rebase", "sums of one value and nearby large constants share a pointer, or do not",
-                          12};
+                          6};
 
 enum { REGION = 0x1000000, FARTHEST_MEMBER = 0x8000 };
 
@@ -35,6 +35,7 @@ static Value *region_base(Function *function, Value *value, int32_t start, Value
 }
 
 static void rebase_sums(Lift *lift, Function *function) {
+    function->is_unchanged = true;
     Values sums = {0}, made = {0};
     int32_t address = 0;
     EACH_BLOCK (block, function)

@@ -6,7 +6,7 @@
 #include "ir/liveness.h"
 
 const Variation reread_stored = {
-    "reread-stored", "a value that was just stored is read back from memory, or is kept in a local", 40};
+    "reread-stored", "a value that was just stored is read back from memory, or is kept in a local", 28};
 
 static bool clobbers(const Value *operation, const void *store) {
     return ir_may_clobber(operation, store);
@@ -79,6 +79,7 @@ static bool destination_comes_first(const Value *store) {
 }
 
 static void reread_stores(Lift *lift, Function *function) {
+    function->is_unchanged = true;
     EACH_BLOCK (block, function)
         for (const Value *store = block->first; store; store = store->next) {
             const Value *value = store->op == OP_STORE ? ARG(store, 1) : NULL;

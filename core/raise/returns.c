@@ -167,6 +167,7 @@ static bool only_returns(const Block *block) {
 }
 
 static void sink_returns(Lift *lift, Function *function) {
+    function->is_unchanged = true;
     EACH_BLOCK (join, function) {
         if (!only_returns(join))
             continue;

@@ -9,7 +9,7 @@ const Variation abs_form = {"abs-form", "a negation behind a sign test is x < 0 
                             45};
 
 const Variation min_max = {
-    "min-max", "the lesser or greater of two values is a conditional expression, or a statement", 35};
+    "min-max", "the lesser or greater of two values is a conditional expression, or a statement", 18};
 
 enum { AS_SELECT, AS_FLIPPED_SELECT, AS_MASK, SELECT_FORMS };
 

@@ -9,7 +9,7 @@ const Variation switch_tree = {"switch", "a run of comparisons with constants wa
 const Variation switch_depth = {
     "switch-depth", "a later comparison of a switch's operand belongs to an arm, not to the dispatch", 20};
 const Variation idle_cases = {"idle-cases",
-                              "the cases that do what the default does were written out, or were not", 24};
+                              "the cases that do what the default does were written out, or were not", 70};
 
 enum { MOST_CASES = 1024, LONGEST_RANGE = 64, DEEPEST = 64 };
 
@@ -304,6 +304,7 @@ static bool try_operand(Lift *lift, Function *function, Block *root, Value *oper
 }
 
 static void recover_switches(Lift *lift, Function *function) {
+    function->is_unchanged = true;
     bool *is_taken = NEW_ARRAY(lift->arena, bool, function->blocks.count);
     EACH (i, function->rpo) {
         Block *block = function->rpo.items[i];

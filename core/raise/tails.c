@@ -5,7 +5,7 @@
 #include "ir/bits.h"
 #include "ir/edit.h"
 
-const Variation unmerge = {"unmerge", "the statements that open a join were written in each arm", 46};
+const Variation unmerge = {"unmerge", "the statements that open a join were written in each arm", 42};
 const Variation shared_tail = {"shared-tail",
                                "the statements before a shared return were written in each arm", 16};
 
@@ -193,6 +193,7 @@ static bool unmerge_join(Lift *lift, Function *function, Block *join) {
 }
 
 static void unmerge_tails(Lift *lift, Function *function) {
+    function->is_unchanged = true;
     Blocks joins = {0};
     /* Last first: what is copied out of one join may be the end of a tail of an earlier one. */
     for (int i = function->rpo.count - 1; i >= 0; i--)

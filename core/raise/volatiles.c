@@ -3,7 +3,7 @@
 #include "ir/bits.h"
 #include "ir/lift.h"
 
-const Variation volatile_access = {"volatile", "the accesses to a place were volatile, or were not", 9};
+const Variation volatile_access = {"volatile", "the accesses to a place were volatile, or were not", 18};
 
 enum { LOOK_BACK = 40 };
 
@@ -79,6 +79,7 @@ static void mark_group(Lift *lift, const Group *group) {
 }
 
 static void mark_volatiles(Lift *lift, Function *function) {
+    function->is_unchanged = true;
     VEC(Group) groups = {0};
     VEC(Place) places = {0};
     EACH_BLOCK (block, function)

@@ -1,5 +1,8 @@
 #include "rank/moves.h"
 
+#include "object/function.h"
+#include "rank/registry.h"
+
 #include <stdlib.h>
 
 /* How far from a differing instruction a site still counts as near, in bytes. */
@@ -76,6 +79,7 @@ void history_record(Arena *arena, History *history, const Move *move, Verdict ve
 
 typedef struct {
     uint32_t code_size;
+    bool details_matter;
     int shape_before[LB_SCORE_ZONES + 1], operands_before[LB_SCORE_ZONES + 1];
 } Differences;
 
@@ -92,7 +96,7 @@ static bool touches(const Differences *differences, const int *before, uint32_t 
 }
 
 /* A difference in shape has its cause close by. One in registers may have it anywhere. */
-static int nearness(const Differences *differences, const Site *site) {
+static int closeness(const Differences *differences, const Site *site) {
     const int *shape = differences->shape_before, *operands = differences->operands_before;
     if (touches(differences, shape, site->at, site->at, NEAR))
         return 40;
@@ -104,6 +108,11 @@ static int nearness(const Differences *differences, const Site *site) {
         touches(differences, shape, site->from, site->to, NEARBY))
         return 9;
     return 2;
+}
+
+static int nearness(const Differences *differences, const Site *site) {
+    return closeness(differences, site) *
+           (differences->details_matter || !is_detail(site->variation) ? 6 : 1);
 }
 
 static void add_move(Arena *arena, Moves *moves, Move move, const History *history) {
@@ -148,9 +157,10 @@ static int by_priority(const void *left, const void *right) {
     return a->site.option != b->site.option ? a->site.option - b->site.option : a->all_sites - b->all_sites;
 }
 
-Moves moves_from(Arena *arena, const Sites *sites, const LbScore *score, uint32_t code_size,
+Moves moves_from(Arena *arena, const Sites *sites, const LbScore *score, const LbRequest *request,
                  const History *history) {
-    Differences differences = {.code_size = MAX(code_size, 1)};
+    Differences differences = {.code_size = MAX(request->function->size, 1),
+                               .details_matter = request->behaviours.bits >> BEHAVIOUR_EVALUATION_ORDER & 1};
     Moves moves = {0};
     count_zones(score->shape_zones, differences.shape_before);
     count_zones(score->operand_zones, differences.operands_before);

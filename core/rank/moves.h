@@ -23,7 +23,7 @@ typedef struct {
 typedef VEC(Trial) History;
 
 /* Every move from a candidate with these sites and this score. */
-Moves moves_from(Arena *arena, const Sites *sites, const LbScore *score, uint32_t code_size,
+Moves moves_from(Arena *arena, const Sites *sites, const LbScore *score, const LbRequest *request,
                  const History *history);
 /* The moves that could make a match simpler: each choice taken back, and any other if it has a goto. */
 Moves moves_to_simplify(Arena *arena, const Sites *sites, bool has_goto);

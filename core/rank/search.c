@@ -6,7 +6,7 @@
  *
  * With a symbol map, the first round holds the primary without it, and a climb that has kept the map
  * for half the budget starts again from the best candidate that ignores it. */
-#include "object/function.h"
+
 #include "rank/moves.h"
 #include "rank/registry.h"
 #include "rank/row.h"
@@ -16,7 +16,7 @@
 enum {
     ROUND = 6,
     LIFTS_PER_CANDIDATE = 3, /* many moves repeat a text; this bounds the lifts that they waste */
-    PAIR_POOL = 24
+    PAIR_POOL = 16
 };
 
 typedef struct {
@@ -132,7 +132,9 @@ static bool is_more_readable(const Origin *a, const Origin *b) {
         return a->gotos < b->gotos;
     if (a->has_map != b->has_map)
         return a->has_map;
-    return a->casts != b->casts ? a->casts < b->casts : a->lines < b->lines;
+    if (a->casts != b->casts)
+        return a->casts < b->casts;
+    return a->lines != b->lines ? a->lines < b->lines : a->chosen.count < b->chosen.count;
 }
 
 static bool has_matched(const LbSearch *search) {
@@ -169,11 +171,13 @@ static int random_below(LbSearch *search, int bound) {
     return (int)((search->random >> 33) % (uint64_t)bound);
 }
 
+/* The pool widens with each set that is drawn from it. */
 static void try_random_moves(LbSearch *search) {
     Move moves[3];
-    int count = 2 + (random_below(search, 4) == 0);
+    int count = 2 + (random_below(search, 4) == 0),
+        pool = PAIR_POOL + search->next_move++ - search->moves.count;
     for (int i = 0; i < count; i++)
-        moves[i] = search->moves.items[random_below(search, MIN(search->moves.count, PAIR_POOL))];
+        moves[i] = search->moves.items[random_below(search, MIN(search->moves.count, pool))];
     try_moves(search, moves, count);
 }
 
@@ -254,10 +258,10 @@ static void stand_on(LbSearch *search, int index) {
     const Attempt *attempt =
         index ? attempt_with(search, search->origins.items[index].chosen, NULL) : search->primary;
     search->sites = sites_distinct(search->stand, &attempt->lift.asked);
-    search->moves = has_matched(search) ? moves_to_simplify(search->stand, &search->sites,
-                                                            search->origins.items[index].gotos > 0)
-                                        : moves_from(search->stand, &search->sites, score,
-                                                     search->row.request.function->size, &search->history);
+    search->moves =
+        has_matched(search)
+            ? moves_to_simplify(search->stand, &search->sites, search->origins.items[index].gotos > 0)
+            : moves_from(search->stand, &search->sites, score, &search->row.request, &search->history);
     if (has_matched(search))
         search->helpful.count = 0;
 }

@@ -3,9 +3,9 @@
 #include "ir/bits.h"
 #include "structure/tree.h"
 
-const Variation loop_form = {"loop-form", "a loop is a for or while, or is a do-while behind its guard", 36};
+const Variation loop_form = {"loop-form", "a loop is a for or while, or is a do-while behind its guard", 26};
 const Variation initfirst = {"initfirst",
-                             "the assignments that open a guarded arm were written ahead of its test", 18};
+                             "the assignments that open a guarded arm were written ahead of its test", 10};
 
 typedef struct {
     Lift *lift;

@@ -181,6 +181,21 @@ static int count_lines(const char *text) {
     return lines;
 }
 
+static bool is_assignment(const Expr *expr, const void *context) {
+    (void)context;
+    return expr->kind == EXPR_ASSIGN || expr->kind == EXPR_UPDATE;
+}
+
+/* An assignment inside an expression is harder to read than the line that it saves. */
+static int count_nested(const Stmt *list) {
+    int count = 0;
+    for (; list; list = list->next)
+        count += expr_count(list->expr, is_assignment, NULL) -
+                 (list->kind == STMT_EXPR && is_assignment(list->expr, NULL)) + count_nested(list->body) +
+                 count_nested(list->otherwise);
+    return count;
+}
+
 Printed print_unit(Lift *lift, const Unit *unit) {
     Arena *arena = lift->arena;
     Text empty = {.arena = arena}, file = empty;
@@ -210,5 +225,5 @@ Printed print_unit(Lift *lift, const Unit *unit) {
     for (int i = 0; i < COUNT(parts); i++)
         text_add(&file, parts[i]);
     return (Printed){text_string(&file), text_string(&printer.why), printer.gotos, printer.casts,
-                     count_lines(locals) + count_lines(text_string(&printer.body))};
+                     count_lines(text_string(&printer.body)) + 2 * count_nested(unit->body)};
 }

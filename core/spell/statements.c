@@ -2,9 +2,8 @@
 #include "structure/tree.h"
 
 const Variation statement_order = {
-    "statement-order", "two neighbouring statements that do not touch each other change places", 12};
-const Variation embed = {"embed", "an assignment or a step was written inside the statement that uses it",
-                         14};
+    "statement-order", "two neighbouring statements that do not touch each other change places", 11};
+const Variation embed = {"embed", "an assignment or a step was written inside the statement that uses it", 5};
 
 typedef struct {
     Lift *lift;

@@ -4,7 +4,7 @@
 
 const Variation address_form = {
     "address-form", "an access indexes a pointer, an array member, a row of a table, or is plain arithmetic",
-    30};
+    22};
 
 enum { MOST_PARTS = MAX_RANK + 1, FARTHEST_MEMBER = 0x100000 };
 enum { FORM_EVIDENT, FORM_OTHER_ROOT, FORM_ARITHMETIC, FORM_OTHER_ROW, FORM_COUNT };

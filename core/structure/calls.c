@@ -3,7 +3,7 @@
 #include "structure/speller.h"
 
 const Variation callee_result = {
-    "callee-result", "a callee whose result is not used returns one all the same, or does not", 14};
+    "callee-result", "a callee whose result is not used returns one all the same, or does not", 2};
 
 const Type *class_type(Class cls) {
     if (cls == CLASS_NONE)

@@ -1,9 +1,9 @@
 /* Joins a test and the test that it falls into, when they share a target, into && or ||. */
 #include "structure/flow.h"
 
-const Variation split_condition = {"split-condition", "two tests with one target were separate ifs", 10};
+const Variation split_condition = {"split-condition", "two tests with one target were separate ifs", 4};
 const Variation comma_condition = {"comma-condition",
-                                   "an assignment between two tests stood inside the condition", 20};
+                                   "an assignment between two tests stood inside the condition", 8};
 
 typedef struct {
     const Node *first, *second;

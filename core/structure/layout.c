@@ -6,7 +6,7 @@
 
 #include <stdlib.h>
 
-const Variation signedness = {"signedness", "a word that nothing marks either way is signed, or unsigned", 8};
+const Variation signedness = {"signedness", "a word that nothing marks either way is signed, or unsigned", 5};
 
 enum { OPEN_LENGTH = 256, TRUSTED_OPEN_LENGTH = 65536 };
 

@@ -3,8 +3,8 @@
 #include "structure/speller.h"
 
 const Variation declaration_order = {
-    "declaration-order", "a local is declared first, or last, which breaks ties between registers", 9};
-const Variation result_width = {"result-width", "the function returns a narrow type, or a word", 10};
+    "declaration-order", "a local is declared first, or last, which breaks ties between registers", 4};
+const Variation result_width = {"result-width", "the function returns a narrow type, or a word", 6};
 
 static const Type *variable_type(Speller *speller, const Variable *variable, const Expr *first) {
     const Value *value = variable->values.items[0];

@@ -282,7 +282,8 @@ static bool had_name_in_order(const Inlining *inlining) {
         (is_hoisted(value) && !runs_once(value)))
         return false;
     if (is_member_offset(value))
-        return behaves(facts->lift, BEHAVIOUR_READS_STAY) && precedes_statement(inlining, false);
+        return behaves(facts->lift, BEHAVIOUR_READS_STAY) && ARG(value, 0)->op != OP_SYMBOL &&
+               precedes_statement(inlining, false);
     if (precedes_statement(inlining, true) || is_out_of_order(facts, value) || was_widened(value) ||
         precedes_its_array(value) || escaped_folding(value) || is_taken_pointer(value))
         return true;

@@ -5,7 +5,7 @@
 #include "structure/flow.h"
 
 const Variation block_order = {"block-order",
-                               "blocks are put in address order, or in the order in which they nest", 14};
+                               "blocks are put in address order, or in the order in which they nest", 24};
 const Variation loop_rotation = {"loop-rotation",
                                  "a loop that is entered at its bottom was written so, with a goto", 12};
 const Variation exit_arm = {"exit-arm", "code that leaves a loop was written inside it, or after it", 34};

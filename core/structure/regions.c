@@ -4,11 +4,11 @@
  * that no if, loop or switch accounts for becomes a goto, so every graph has a spelling. */
 #include "structure/flow.h"
 
-const Variation goto_loop = {"goto-loop", "a loop was written with a label and a goto", 12};
+const Variation goto_loop = {"goto-loop", "a loop was written with a label and a goto", 7};
 const Variation early_return = {"early-return",
-                                "an arm ends in a return with no else, or the other arm is its else", 22};
+                                "an arm ends in a return with no else, or the other arm is its else", 8};
 const Variation repeat_return = {"repeat-return",
-                                 "a jump to a lone return is that return written again, or a goto", 26};
+                                 "a jump to a lone return is that return written again, or a goto", 20};
 
 const Variation loop_exit = {"loop-exit", "a way out of a loop is a break, or is a return or a goto", 30};
 

@@ -2,24 +2,24 @@
  * evidence gives the default elsewhere, and a variation offers the other spelling. */
 #include "structure/inlining.h"
 
-const Variation reread_globals = {"reread-globals", "a global is read at each use, or once into a local", 40};
-const Variation load_home = {"load-home", "a loaded value is read at each use, or once into a local", 40};
+const Variation reread_globals = {"reread-globals", "a global is read at each use, or once into a local", 26};
+const Variation load_home = {"load-home", "a loaded value is read at each use, or once into a local", 36};
 const Variation addr_home = {"addr-home", "an address is worked out at each access, or once into a pointer",
-                             44};
+                             28};
 const Variation expr_home = {
-    "expr-home", "a value that a loop does not change is a local set before it, or is written inside it", 44};
+    "expr-home", "a value that a loop does not change is a local set before it, or is written inside it", 60};
 const Variation derived_home = {"derived-home",
-                                "a value computed from a load has a local, or is written at each use", 40};
+                                "a value computed from a load has a local, or is written at each use", 28};
 const Variation merge_home = {
     "merge-home", "a value that several arms feed to a join has a local, or is written in each", 30};
 const Variation shared_home = {"shared-home", "a value with several uses has a local, or is written at each",
-                               40};
+                               42};
 const Variation early_home = {"early-home", "a value computed ahead of its statement has no local after all",
-                              34};
+                              22};
 const Variation operand_home = {"operand-home", "an operand is computed into a local ahead of its statement",
-                                14};
-const Variation base_local = {"base-local", "a base address is held in a local", 18};
-const Variation constant_local = {"constant-local", "a constant is held in a local", 10};
+                                13};
+const Variation base_local = {"base-local", "a base address is held in a local", 26};
+const Variation constant_local = {"constant-local", "a constant is held in a local", 6};
 
 static const Variation *naming_variation(const Inlining *inlining, bool is_named_by_default) {
     const Value *value = inlining->value;

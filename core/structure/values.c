@@ -5,12 +5,12 @@
 #include <stdlib.h>
 
 const Variation uns_cmp = {
-    "uns-cmp", "an unsigned operation on operands that cannot be negative has a cast, or has none", 16};
+    "uns-cmp", "an unsigned operation on operands that cannot be negative has a cast, or has none", 4};
 const Variation operand_order = {"operand-order",
-                                 "the operands of a commutative operation or a comparison change places", 20};
-const Variation scale_form = {"scale-form", "a shift left was a multiplication", 9};
+                                 "the operands of a commutative operation or a comparison change places", 22};
+const Variation scale_form = {"scale-form", "a shift left was a multiplication", 4};
 const Variation narrow_constant = {"narrow-constant",
-                                   "a constant of which only the low bytes matter was written negative", 16};
+                                   "a constant of which only the low bytes matter was written negative", 8};
 
 Expr *as_extended(Speller *speller, Expr *expr, int width, bool is_signed, int demand) {
     const Type *type = type_int((uint32_t)width, is_signed);

@@ -5,15 +5,15 @@
 #include "structure/facts.h"
 
 const Variation defsite = {
-    "defsite", "a constant is assigned on the way into its join, not where the machine set it", 22};
+    "defsite", "a constant is assigned on the way into its join, not where the machine set it", 36};
 const Variation loop_entry = {
-    "loop-entry", "a loop's first value is assigned at the loop's entry, not where the machine set it", 22};
+    "loop-entry", "a loop's first value is assigned at the loop's entry, not where the machine set it", 28};
 const Variation copy_defpos = {
-    "copy-defpos", "a value is computed where it stands, and copied to its variable on the edge", 8};
+    "copy-defpos", "a value is computed where it stands, and copied to its variable on the edge", 10};
 const Variation fresh_merge = {
-    "fresh-merge", "a join of a parameter with other values has a local of its own, or does not", 30};
-const Variation merge_names = {"merge-names", "two values in one register were one local", 24};
-const Variation inplace = {"inplace", "a local was updated in place: v = a; v += b", 16};
+    "fresh-merge", "a join of a parameter with other values has a local of its own, or does not", 26};
+const Variation merge_names = {"merge-names", "two values in one register were one local", 40};
+const Variation inplace = {"inplace", "a local was updated in place: v = a; v += b", 24};
 
 typedef struct {
     Facts *facts;
