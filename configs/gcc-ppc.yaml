@@ -18,6 +18,7 @@ behaviours:
   anonymous-members: true
   merges-ranges: true
   no-remainder: true
+  unrolls-loops: true
   copies-by-call: true
   copies-in-write-order: true
   loop-init-coalescing: true

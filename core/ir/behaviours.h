@@ -69,6 +69,7 @@ BEHAVIOUR(ALIASES_BY_TYPE, "aliases-by-type",
           "the optimiser assumes that members of different structs, or of different types, never overlap")
 BEHAVIOUR(TRUSTS_NO_OVERFLOW, "trusts-no-overflow",
           "the optimiser assumes that signed arithmetic never overflows")
+BEHAVIOUR(UNROLLS_LOOPS, "unrolls-loops", "the body of a small loop is repeated, and the odd trips go first")
 BEHAVIOUR(KEEPS_TAILS, "keeps-tails", "arms that end in the same statements are never merged")
 BEHAVIOUR(MERGES_RANGES, "merges-ranges", "x >= a && x <= b becomes one unsigned comparison of x - a")
 BEHAVIOUR(DUPLICATES_TAILS, "duplicates-tails", "a short join is copied into each arm that leads to it")

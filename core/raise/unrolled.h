@@ -1,0 +1,32 @@
+/* A loop whose body may be several copies of the source's, and the values of the first copy. */
+#ifndef RAISE_UNROLLED_H
+#define RAISE_UNROLLED_H
+
+#include "ir/ir.h"
+
+typedef struct {
+    Function *function;
+    const Loop *loop;
+    Block *entry, *latch;
+    Values body;     /* every value but the header's parameters, in the order of execution */
+    Blocks tests;    /* the blocks that branch on every trip, apart from the counter's */
+    Value *counter;  /* the parameter that runs down to zero, or NULL */
+    Block *count_by; /* the block that tests it */
+    int copies;
+    Block *cut; /* the first copy ends somewhere in this block */
+} Unrolled;
+
+/* A value as another plus a constant, which is added to *offset. */
+Value *unrolled_base(Value *value, int64_t *offset);
+/* What a parameter of the header receives from the latch. */
+Value *unrolled_next(const Unrolled *unrolled, const Value *param);
+/* What all the copies together add to a parameter of the header; 0 for any other value. */
+int64_t unrolled_stride(const Unrolled *unrolled, const Value *value);
+/* False if no compiler would have unrolled a loop of this shape. */
+bool unrolled_survey(Unrolled *unrolled);
+/* Whether the body could be so many copies. */
+bool unrolled_divides(const Unrolled *unrolled, int copies);
+/* What the first copy has for a value of the last. It may add operations to the cut. */
+Value *unrolled_first(const Unrolled *unrolled, Value *last);
+
+#endif
