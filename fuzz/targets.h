@@ -1,4 +1,4 @@
-/* What the fuzzer feeds, and what the tests replay its finds through. */
+/* What the fuzzer feeds. */
 #ifndef FUZZ_TARGETS_H
 #define FUZZ_TARGETS_H
 

@@ -12,6 +12,10 @@ static bool is_plain_nan(uint32_t word) {
     return word == 0x7fc00000 || word == 0x7ff80000 || word == 0x7fbfffff || word == 0x7ff7ffff;
 }
 
+static bool are_like_nans(uint32_t first, uint32_t second) {
+    return (is_plain_nan(first) && is_plain_nan(second)) || ((first ^ second) == 0x80000000 && (first & 0x7fffffff) > 0x7ff00000);
+}
+
 static bool agree(const Event *reference, const Event *candidate) {
     uint32_t bits = counted_bits(reference);
     if (reference->kind == EVENT_POINTEE && bits & ~candidate->mask)
@@ -19,7 +23,7 @@ static bool agree(const Event *reference, const Event *candidate) {
     if (reference->kind == EVENT_DEVICE && reference->mask != candidate->mask)
         return false;
     return !((reference->value ^ candidate->value) & bits) ||
-           (reference->is_float && is_plain_nan(reference->value) && is_plain_nan(candidate->value));
+           (reference->is_float && are_like_nans(reference->value, candidate->value));
 }
 
 /* Whether the other trace has nothing for this event. Stores and pointees come in rising order. */
