@@ -13,7 +13,8 @@ static bool is_plain_nan(uint32_t word) {
 }
 
 static bool are_like_nans(uint32_t first, uint32_t second) {
-    return (is_plain_nan(first) && is_plain_nan(second)) || ((first ^ second) == 0x80000000 && (first & 0x7fffffff) > 0x7ff00000);
+    return (is_plain_nan(first) && is_plain_nan(second)) ||
+           ((first ^ second) == 0x80000000 && (first & 0x7fffffff) > 0x7ff00000);
 }
 
 static bool agree(const Event *reference, const Event *candidate) {
