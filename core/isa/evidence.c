@@ -240,13 +240,28 @@ static void judge_calls(const Judge *judge) {
     }
 }
 
+/* With no store and no call, a loop that steps the result register can have no other purpose. */
+static bool only_steps(const Function *function, int home) {
+    bool is_stepped = false;
+    EACH_BLOCK (block, function) {
+        EACH_OP (value, block)
+            if (op_is(value->op, WRITES))
+                return false;
+        EACH (i, block->params)
+            is_stepped |= block->loop && block->loop->header == block && block->params.items[i]->home == home;
+    }
+    return is_stepped;
+}
+
 static Verdict judge_result(const Judge *judge, int operand) {
     unsigned origins = 0;
+    int home = HOME_NONE;
     EACH (i, judge->draft->open_returns) {
         const Value *exit = judge->draft->open_returns.items[i];
         if (operand >= exit->args.count)
             return NO;
         origins |= judge->origins[exit->args.items[operand]->id];
+        home = MAX(home, exit->args.items[operand]->home);
     }
     if (origins & (FROM_WRITE | FROM_ACCUMULATOR))
         return origins & FROM_NOWHERE ? LIKELY : YES;
@@ -256,6 +271,8 @@ static Verdict judge_result(const Judge *judge, int operand) {
     if ((operand == RESULT_SECOND && origins & FROM_HELPER) ||
         (operand == RESULT_FLOAT && origins & FROM_ACCUMULATOR))
         return YES;
+    if (origins & FROM_SCRATCH && only_steps(judge->draft->function, home))
+        return LIKELY;
     return origins & (FROM_SHARED | FROM_KNOWN_RESULT | FROM_HELPER) ? LIKELY : UNLIKELY;
 }
 

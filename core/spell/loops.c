@@ -1,7 +1,7 @@
 /* Gives each endless loop the form that its exits suggest, and undoes the compiler's rotation: a test
  * ahead of a do-while that repeats the loop's own test is a while or a for. */
 #include "ir/bits.h"
-#include "structure/tree.h"
+#include "spell/final_returns.h"
 
 const Variation loop_form = {"loop-form", "a loop is a for or while, or is a do-while behind its guard", 26};
 const Variation initfirst = {"initfirst",
@@ -317,6 +317,7 @@ static void fuse_list(Context *context, Stmt **list) {
 static void shape_loops(Lift *lift, Unit *unit) {
     Context context = {lift, unit};
     stmts_visit(&unit->body, shape_loop, &context);
+    drop_final_returns(lift, &unit->body);
     fuse_list(&context, &unit->body);
 }
 

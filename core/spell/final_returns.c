@@ -1,0 +1,88 @@
+/* A function with no result can return early or run off its end. The code is the same, but for a
+ * compiler that takes an arm with a return to be rare, and so lays it out or hints it differently. */
+#include "spell/final_returns.h"
+
+const Variation guard_return = {"guard-return",
+                                "in a function with no result, an if returns early or encloses the rest", 45};
+
+static bool is_bare_return(const Stmt *stmt) {
+    return stmt && stmt->kind == STMT_RETURN && !stmt->expr;
+}
+
+/* A label needs a statement after it, and an arm needs one in it. */
+static bool drop_last_return(Stmt *list) {
+    EACH_STMT (stmt, list)
+        if (stmt->kind != STMT_LABEL && is_bare_return(stmt->next) && !stmt->next->next) {
+            stmt->next = NULL;
+            return true;
+        }
+    return false;
+}
+
+void drop_final_returns(const Lift *lift, Stmt **list) {
+    Stmt *last = *stmts_last(list);
+    if (!last || last->kind != STMT_IF || !behaves(lift, BEHAVIOUR_EARLY_RETURNS_UNLIKELY))
+        return;
+    drop_last_return(last->body);
+    drop_last_return(last->otherwise);
+    drop_final_returns(lift, &last->body);
+    drop_final_returns(lift, &last->otherwise);
+}
+
+static bool asks(Lift *lift, const Stmt *test) {
+    return choose(
+        lift,
+        (Site){.variation = &guard_return, .at = test->at, .options = 2, .from = test->at, .to = test->end});
+}
+
+/* `if (c) { A; return; } B` becomes `if (c) A; else B`, and with no A, `if (!c) B`. */
+static void enclose_rest(Lift *lift, Stmt *test) {
+    if (drop_last_return(test->body)) {
+        test->otherwise = test->next;
+    } else {
+        test->expr = expr_negated(lift->arena, test->expr);
+        test->body = test->next;
+    }
+    test->next = NULL;
+}
+
+/* `if (c) A` becomes `if (!c) return; A`. */
+static void return_early(Lift *lift, Stmt *test) {
+    test->expr = expr_negated(lift->arena, test->expr);
+    test->next = test->body;
+    test->body = stmt_new(lift->arena, STMT_RETURN, NULL, test->at);
+}
+
+static bool returns_plainly(Stmt *test) {
+    Stmt *first = test->body;
+    if (!is_bare_return(*stmts_last(&test->body)))
+        return false;
+    while (first->next && first->next->next)
+        first = first->next;
+    return first->kind != STMT_LABEL;
+}
+
+static void respell_ending(Lift *lift, Stmt *list) {
+    drop_last_return(list);
+    EACH_STMT (stmt, list) {
+        if (stmt->kind != STMT_IF)
+            continue;
+        if (!stmt->otherwise && stmt->next && returns_plainly(stmt) && asks(lift, stmt))
+            enclose_rest(lift, stmt);
+        else if (!stmt->otherwise && !stmt->next && stmt->body && !stmts_leave(stmt->body) &&
+                 asks(lift, stmt))
+            return_early(lift, stmt);
+        if (!stmt->next) {
+            respell_ending(lift, stmt->body);
+            respell_ending(lift, stmt->otherwise);
+        }
+    }
+}
+
+static void respell_final_returns(Lift *lift, Unit *unit) {
+    if (behaves(lift, BEHAVIOUR_EARLY_RETURNS_UNLIKELY) && unit->result->kind == TYPE_VOID)
+        respell_ending(lift, unit->body);
+}
+
+const Respelling final_returns_respelling = {
+    "final-returns", "chooses between returning early and running off the end", respell_final_returns};
