@@ -164,7 +164,7 @@ bool lb_behaviour_set(LbBehaviours *behaviours, const char *name, bool holds); /
 
 /* ---- Lifting and searching ---- */
 
-enum { LB_DEFAULT_BUDGET = 128 };
+enum { LB_DEFAULT_BUDGET = 64 };
 
 /* Everything that it points at must outlive the search. */
 typedef struct {

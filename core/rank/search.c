@@ -279,7 +279,8 @@ static void judge_move(LbSearch *search, int index, int nearest) {
 
 static int nearest_without_map(LbSearch *search, int nearest) {
     if (!search->row.request.map || search->is_past_half ||
-        (uint32_t)search->scored < search->row.request.budget / 2 || has_matched(search))
+        MAX((uint32_t)search->scored, search->lifts / LIFTS_PER_CANDIDATE) < search->row.request.budget / 2 ||
+        has_matched(search))
         return nearest;
     search->is_past_half = true;
     int best = -1;
