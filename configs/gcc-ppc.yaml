@@ -19,6 +19,8 @@ behaviours:
   merges-ranges: true
   no-remainder: true
   unrolls-loops: true
+  marks-open-calls: true
+  rounds-locals: true
   copies-by-call: true
   copies-in-write-order: true
   loop-init-coalescing: true

@@ -70,6 +70,9 @@ BEHAVIOUR(ALIASES_BY_TYPE, "aliases-by-type",
 BEHAVIOUR(TRUSTS_NO_OVERFLOW, "trusts-no-overflow",
           "the optimiser assumes that signed arithmetic never overflows")
 BEHAVIOUR(UNROLLS_LOOPS, "unrolls-loops", "the body of a small loop is repeated, and the odd trips go first")
+BEHAVIOUR(MARKS_OPEN_CALLS, "marks-open-calls", "a call with no prototype takes an instruction more")
+BEHAVIOUR(ROUNDS_LOCALS, "rounds-locals",
+          "the locals take a multiple of 16 bytes, and what is left under the saved registers is padding")
 BEHAVIOUR(KEEPS_TAILS, "keeps-tails", "arms that end in the same statements are never merged")
 BEHAVIOUR(MERGES_RANGES, "merges-ranges", "x >= a && x <= b becomes one unsigned comparison of x - a")
 BEHAVIOUR(DUPLICATES_TAILS, "duplicates-tails", "a short join is copied into each arm that leads to it")

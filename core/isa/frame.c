@@ -3,6 +3,8 @@
  * memory, which is always right. */
 #include "isa/draft.h"
 
+enum { LOCALS_UNIT = 16 };
+
 typedef struct {
     Lift *lift;
     Arena *arena;
@@ -85,6 +87,9 @@ static int32_t lowest_start(const Planner *planner, int32_t lowest, bool walks) 
     }
     while (start < 0 && is_save(flow, start))
         start += 4;
+    /* Such a frame keeps the words under the outgoing arguments for the linkage alone. */
+    if (behaves(planner->lift, BEHAVIOUR_ROUNDS_LOCALS))
+        return MIN(MAX(start, flow->bottom + flow->convention->stack_arguments), 0);
     return start;
 }
 
@@ -112,6 +117,24 @@ static int count_spills(const Planner *planner, Extent last) {
     return count;
 }
 
+/* Where the locals end, given where the saved registers begin. */
+static int32_t without_padding(const Planner *planner, int32_t end) {
+    const Flow *flow = planner->flow;
+    int32_t rounded = end - ((end - flow->bottom - flow->convention->stack_arguments) & (LOCALS_UNIT - 1));
+    if (!behaves(planner->lift, BEHAVIOUR_ROUNDS_LOCALS))
+        return end;
+    EACH (i, planner->escapes->found)
+        if (planner->escapes->found.items[i].offset >= rounded &&
+            planner->escapes->found.items[i].offset < end)
+            return end;
+    for (int32_t offset = rounded; offset < end; offset += 4) {
+        const StackWord *word = flow_word(flow, offset);
+        if (word && (word->loaded || word->stored))
+            return end;
+    }
+    return rounded;
+}
+
 static void add_escaping(Planner *planner, int32_t lowest, bool walks, LayoutChoice choice) {
     Layout *layout = planner->layout;
     int32_t start = lowest_start(planner, lowest, walks), end = start;
@@ -119,6 +142,8 @@ static void add_escaping(Planner *planner, int32_t lowest, bool walks, LayoutCho
         end += 4;
     if (end == start)
         decline(planner->lift, "address of saved registers");
+    int32_t unpadded = without_padding(planner, end);
+    end = unpadded > start ? unpadded : end;
     do {
         int32_t next = MIN(next_start(planner, MAX(lowest, start)), end);
         layout->can_merge |= next < end;

@@ -223,12 +223,27 @@ static void set_test(const Counted *counted, Opcode goes_on, Value *next, Value 
     ir_become(counted->function, counted->test, holds_inside ? goes_on : op_negated(goes_on), next, bound);
 }
 
+static bool comes_before(const Value *a, const Value *b) {
+    return a->block == b->block ? a->position <= b->position : ir_dominates(a->block, b->block);
+}
+
 static void count_up(const Plan *plan, const Induction *counter) {
     const Counted *counted = plan->counted;
+    int64_t start = ir_source(counter->start)->imm;
+    if (!comes_before(counter->next, counted->test) || start + plan->trips > INT32_MAX)
+        return;
     if (plan->trips)
-        set_test(counted, OP_LT, counter->next, ir_emit_const(counted->function, counted->test, plan->trips));
-    else
+        set_test(counted, OP_LT, counter->next,
+                 ir_emit_const(counted->function, counted->test, start + plan->trips));
+    else if (plan->count && !start)
         set_test(counted, guarded_relation(counted, plan->count), counter->next, plan->count);
+}
+
+/* A machine with a count register tests that, beside the source's own counter. */
+static bool has_spare_count(const Lift *lift, const Plan *plan) {
+    const Induction *tested = plan->counted->tested;
+    return tested != plan->counter && tested->step == -1 && tested->param->use_count == 1 &&
+           !behaves(lift, BEHAVIOUR_EVALUATION_ORDER);
 }
 
 /* A compiler tests a counter with != where it knows that < would end the loop on the same trip. */
@@ -261,7 +276,7 @@ static bool index_loop(Lift *lift, Function *function, const Loop *loop) {
     if (!behaves(lift, BEHAVIOUR_EVALUATION_ORDER))
         restore_relation(&counted);
     Plan plan = {&counted, own_counter(&counted), 0, NULL};
-    if (counted.test && !plan.counter) {
+    if (counted.test && (!plan.counter || has_spare_count(lift, &plan))) {
         plan.trips = constant_trips(&counted);
         plan.count = plan.trips ? NULL : variable_trips(&counted);
     }
@@ -284,7 +299,7 @@ static bool index_loop(Lift *lift, Function *function, const Loop *loop) {
         replace_uses(function, induction->param, induction, &counter, 0);
         replace_uses(function, induction->next, induction, &counter, 1);
     }
-    if (!plan.counter)
+    if (plan.trips || plan.count)
         count_up(&plan, &counter);
     return true;
 }

@@ -200,7 +200,8 @@ Expr *spell_call(Speller *speller, const Value *call) {
     Expr *callee = call->symbol ? expr_name(arena, symbol_name(speller, call->symbol))
                                 : spell_use(speller, ARG(call, 0), 4);
     const Type *type = callee->type->kind == TYPE_POINTER ? callee->type->target : callee->type;
-    if (!accepts(type, call)) {
+    bool needs_prototype = !call->symbol && behaves(speller->lift, BEHAVIOUR_MARKS_OPEN_CALLS);
+    if (!accepts(type, call) || (needs_prototype && !type->is_prototyped)) {
         Value *alone = arena_copy(arena, call, sizeof *call);
         type = inferred_type(speller, &(Values){&alone, 1, 1});
         callee = expr_cast(arena, type_pointer(arena, type), callee);
