@@ -87,9 +87,6 @@ static int32_t lowest_start(const Planner *planner, int32_t lowest, bool walks) 
     }
     while (start < 0 && is_save(flow, start))
         start += 4;
-    /* Such a frame keeps the words under the outgoing arguments for the linkage alone. */
-    if (behaves(planner->lift, BEHAVIOUR_ROUNDS_LOCALS))
-        return MIN(MAX(start, flow->bottom + flow->convention->stack_arguments), 0);
     return start;
 }
 
