@@ -10,9 +10,8 @@ FUZZ_SOURCES = $(wildcard fuzz/*.c) $(CORE_SOURCES) harness/build_info.c $(filte
 fuzz:
 	for name in $(FUZZ_TARGETS); do $(MAKE) fuzz-$$name || exit; done
 
-# Clang's pointer-overflow check objects to an empty vector's NULL + 0.
 fuzzer:
-	$(MAKE) BUILD=$(FUZZ_BUILD) CC='$(FUZZ_CC)' CFLAGS='$(SANITIZERS) -fno-sanitize=pointer-overflow -fsanitize=fuzzer-no-link' $(FUZZ_BUILD)/fuzzer
+	$(MAKE) BUILD=$(FUZZ_BUILD) CC='$(FUZZ_CC)' CFLAGS='$(SANITIZERS) -fsanitize=fuzzer-no-link' $(FUZZ_BUILD)/fuzzer
 
 $(BUILD)/fuzz/%.o: LAYER_FLAGS = -Iharness
 $(BUILD)/fuzzer: $(call objects,$(FUZZ_SOURCES))

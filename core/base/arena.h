@@ -40,6 +40,8 @@ void *arena_grow(Arena *arena, void *items, int *capacity, size_t item_size) __a
 #define REMOVE_AT(vec, index)                                                                                \
     ((vec).count--, memmove((vec).items + (index), (vec).items + (index) + 1,                                \
                             sizeof *(vec).items * (size_t)((vec).count - (index))))
+/* The items from an index on. An empty vector has no address to add to. */
+#define ITEMS_FROM(vec, index) ((vec).items ? (vec).items + (index) : NULL)
 #define LAST(vec) ((vec).items[(vec).count - 1])
 #define EACH(index, vec) for (int index = 0; index < (vec).count; index++)
 

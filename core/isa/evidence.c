@@ -131,7 +131,7 @@ static void raise_least(Range *range, int least) {
 
 /* Under o32 floats take the place of the first words, so they end where a word was written for the call. */
 static void leave_written_words(const Judge *judge, OpenCall *open) {
-    Value *const *words = open->call->args.items + open->certain;
+    Value *const *words = ITEMS_FROM(open->call->args, open->certain);
     int count = 0, covered = 0;
     for (bool is_free = true; count < open->floats.most; count++) {
         int end = words[open->word_count + count]->cls == CLASS_F64 ? covered + covered % 2 + 2 : covered + 1;
@@ -146,7 +146,7 @@ static void leave_written_words(const Judge *judge, OpenCall *open) {
 
 static void judge_call(const Judge *judge, OpenCall *open) {
     const Convention *convention = judge->draft->flow->convention;
-    Value *const *words = open->call->args.items + open->certain;
+    Value *const *words = ITEMS_FROM(open->call->args, open->certain);
     open->words =
         judge_bank(judge, open->call, words, open->first_word, open->word_count, &convention->arguments);
     open->floats = judge_bank(judge, open->call, words + open->word_count, open->first_float,
@@ -157,7 +157,7 @@ static void judge_call(const Judge *judge, OpenCall *open) {
 
 /* A callee may read a last argument only in some cases, and a caller may leave it out in the others. */
 static int count_defined_words(const Judge *judge, const OpenCall *open) {
-    Value *const *words = open->call->args.items + open->certain;
+    Value *const *words = ITEMS_FROM(open->call->args, open->certain);
     int count = open->known_words;
     while (count > open->words.least &&
            judge->origins[words[count - open->first_word - 1]->id] & FROM_NOWHERE)

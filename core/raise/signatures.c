@@ -83,7 +83,7 @@ bool can_change_argument(const Lift *lift, const Function *function, const Value
         EACH_OP (other, block) {
             if (other != call && (other->op != OP_CALL || !call->symbol || other->symbol != call->symbol))
                 continue;
-            Values arguments = {other->args.items + skipped, other->args.count - skipped, 0};
+            Values arguments = {ITEMS_FROM(other->args, skipped), other->args.count - skipped, 0};
             if (other->args.count != call->args.count ||
                 !can_change(lift, callee_name(call), &arguments, index - skipped, cls))
                 return false;

@@ -42,7 +42,7 @@ static Class result_class(const Value *call) {
 
 static bool accepts(const Type *type, const Value *call) {
     int skipped = !call->symbol;
-    return takes(type, call->args.items + skipped, call->args.count - skipped, result_class(call));
+    return takes(type, ITEMS_FROM(call->args, skipped), call->args.count - skipped, result_class(call));
 }
 
 /* The conversion that every use of every result makes, or NULL. */
