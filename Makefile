@@ -32,7 +32,7 @@ PROGRAM = $(BUILD)/liftbench
 TEST_PROGRAMS = $(patsubst t/%.c,$(BUILD)/t/%.test,$(TEST_SOURCES))
 TESTS ?= $(wildcard t/*.t) $(TEST_PROGRAMS)
 
-.PHONY: all deps run test test-plain test-sanitized check baseline compare bench lint lint-page format clean FORCE
+.PHONY: all deps run test test-plain test-sanitized check baseline compare bench lint lint-page lint-scripts format clean FORCE
 .SECONDARY:
 .DELETE_ON_ERROR:
 
@@ -137,14 +137,21 @@ lint-page:
 	tidy -quiet -errors --drop-empty-elements no harness/report/page.html
 	$(BIOME) ci --error-on-warnings
 
-lint: $(GENERATED) $(BUILD)/generated/scorer_identity.h $(if $(FILES),,lint-page)
-	clang-format --dry-run --Werror $(SOURCES) $(HEADERS)
-	printf '%s\n' $(or $(FILES),$(CORE_SOURCES) $(HARNESS_SOURCES)) | \
+SCRIPTS = .ci/run fuzz/seed $(filter-out %.txt,$(wildcard scripts/*)) $(wildcard examples/*.sh)
+lint-scripts:
+	shellcheck $$(grep -l '^#!/bin/sh' $(SCRIPTS))
+	perlcritic --quiet $$(grep -l '^#!.*perl' $(SCRIPTS)) t/*.t t/lib/*.pm
+
+# The files in t/maps are data: input for the cross compilers, like the corpus.
+LINTED = $(sort $(SOURCES) $(wildcard fuzz/*.c))
+lint: $(GENERATED) $(BUILD)/generated/scorer_identity.h $(if $(FILES),,lint-page lint-scripts)
+	clang-format --dry-run --Werror $(LINTED) $(HEADERS) $(wildcard fuzz/*.h)
+	printf '%s\n' $(or $(FILES),$(LINTED)) | \
 		xargs -P $(JOBS) -I{} clang-tidy --quiet {} -- $(SOURCE_FLAGS) -Iharness
 
 format:
 	$(BIOME) format --write
-	clang-format -i $(SOURCES) $(HEADERS)
+	clang-format -i $(LINTED) $(HEADERS) $(wildcard fuzz/*.h)
 
 include fuzz/fuzz.mk
 include packaging/install.mk

@@ -19,6 +19,7 @@ static const struct {
 
 static FuzzFunction *target;
 
+// NOLINTNEXTLINE(readability-non-const-parameter): libFuzzer fixes the signature
 int LLVMFuzzerInitialize(int *count, char ***arguments) {
     (void)count, (void)arguments;
     const char *name = getenv("FUZZ_TARGET");

@@ -149,7 +149,8 @@ static void mutate(Function *function, uint64_t seed) {
         EACH_OP (value, block)
             if (value->cls == CLASS_I32)
                 PUSH(function->arena, words, value);
-    Value *value = words.items[next_random(&seed) % (uint32_t)words.count];
+    assert_true(words.count > 0);
+    Value *value = words.items[next_random(&seed) % (uint32_t)MAX(words.count, 1)];
     uint32_t how = next_random(&seed);
     if (value->op == OP_CONST) {
         ir_become_const(value, how % 5 ? value->imm + how % 7 - 3 : how & 8 ? -value->imm : value->imm * 2);

@@ -99,7 +99,7 @@ static void damaged_text_is_refused_or_round_trips(void **state) {
         size_t length = strlen(text);
         for (int edits = 1 + round % 3; edits; edits--)
             text[(size_t)rand_r(&seed) % length] =
-                round % 8 ? every_field[(size_t)rand_r(&seed) % length] : (char)rand_r(&seed);
+                (char)(round % 8 ? every_field[(size_t)rand_r(&seed) % length] : rand_r(&seed));
         const char *error;
         Function *function = ir_parse(*state, text, &error);
         assert_true(!function != !error);

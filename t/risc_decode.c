@@ -181,6 +181,7 @@ static FILE *disassemble(Arena *arena, const char *objdump, const Words *words) 
         fwrite(&(uint32_t){htobe32(words->items[i])}, 4, 1, file);
     fflush(file);
     FILE *listing =
+        // NOLINTNEXTLINE(cert-env33-c): the test's own command
         popen(arena_format(arena, "%s -D -z -b binary -EB /dev/fd/%d", objdump, fileno(file)), "r");
     fclose(file);
     return listing;
@@ -226,6 +227,7 @@ static Words corpus_words(Arena *arena, const char *prefix, const char *flags) {
                      "%s-gcc -O2 -fno-pic %s -c $file -o $object && "
                      "%s-objcopy -O binary -j .text $object && cat $object; done; rm $object",
                      prefix, flags, prefix);
+    // NOLINTNEXTLINE(cert-env33-c): the test's own command
     FILE *code = popen(command, "r");
     Words words = {0};
     for (uint32_t word; fread(&word, 4, 1, code);)

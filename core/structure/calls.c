@@ -17,7 +17,8 @@ static bool has_class(const Type *type, Class cls) {
     return (type->kind == TYPE_FLOAT) == class_is_float(cls) && MAX(type->size, 4) == class_size(cls);
 }
 
-static bool takes(const Type *type, Value *const *values, int count, Class result) {
+static bool takes(const Type *type, const Values *values, int skipped, Class result) {
+    int count = values->count - skipped;
     if (type->kind != TYPE_FUNCTION || type->target->record ||
         (result != CLASS_NONE && !has_class(type->target, result)))
         return false;
@@ -25,15 +26,15 @@ static bool takes(const Type *type, Value *const *values, int count, Class resul
     if (count < type->params.count || (count > type->params.count && !is_open))
         return false;
     for (int i = 0; i < count; i++)
-        if (i < type->params.count ? !has_class(type->params.items[i], values[i]->cls)
-                                   : values[i]->cls == CLASS_F32)
+        if (i < type->params.count ? !has_class(type->params.items[i], values->items[skipped + i]->cls)
+                                   : values->items[skipped + i]->cls == CLASS_F32)
             return false;
     return true;
 }
 
 const Type *fitting_prototype(const Speller *speller, const char *name, const Values *values, Class result) {
     const Type *type = map_find(speller->lift->map, name);
-    return type && type->is_prototyped && takes(type, values->items, values->count, result) ? type : NULL;
+    return type && type->is_prototyped && takes(type, values, 0, result) ? type : NULL;
 }
 
 static Class result_class(const Value *call) {
@@ -41,8 +42,7 @@ static Class result_class(const Value *call) {
 }
 
 static bool accepts(const Type *type, const Value *call) {
-    int skipped = !call->symbol;
-    return takes(type, ITEMS_FROM(call->args, skipped), call->args.count - skipped, result_class(call));
+    return takes(type, &call->args, !call->symbol, result_class(call));
 }
 
 /* The conversion that every use of every result makes, or NULL. */

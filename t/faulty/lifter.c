@@ -7,10 +7,12 @@
 #include <string.h>
 #include <unistd.h>
 
+// NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp): the linker's names for --wrap
 LbSearch *__real_lb_search_start(const LbRequest *request);
 LbSearch *__wrap_lb_search_start(const LbRequest *request);
 bool __real_lb_infer_signature(const LbFunction *function, LbSignatures known, LbSignature *signature);
 bool __wrap_lb_infer_signature(const LbFunction *function, LbSignatures known, LbSignature *signature);
+// NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp)
 
 static void *volatile eaten;
 
