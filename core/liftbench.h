@@ -182,6 +182,7 @@ typedef struct {
     const char *text;       /* a whole file: C89 with no directives and no comments */
     const char *variations; /* such as "flip-join@1c defsite@*"; empty for the primary */
     LbScore score;          /* once accepted */
+    bool is_guess;          /* it may do something else than the primary, so only a match lets it win */
 } LbCandidate;
 
 typedef struct {

@@ -52,8 +52,20 @@ static bool feeds_device(const Function *function, const Value *access) {
     return false;
 }
 
+/* An absolute address, or a variable that is only ever given such. */
+static bool is_absolute(const Value *base) {
+    if (!base || base->op != OP_PARAM || base->block->index == 0)
+        return !base;
+    int index = ir_param_index(base);
+    EACH (i, base->block->preds)
+        if (ir_source(ir_edge_to(base->block->preds.items[i], base->block)->args.items[index])->op !=
+            OP_CONST)
+            return false;
+    return true;
+}
+
 static bool shows_volatile(const Value *access) {
-    if (access->is_volatile || !ir_place(access).base)
+    if (access->is_volatile || is_absolute(ir_place(access).base))
         return true;
     return access->op == OP_LOAD &&
            (is_polled(access) || (ir_place(access).base->op == OP_SYMBOL && repeats_access(access)));

@@ -57,6 +57,13 @@ static Sites taken_options(Arena *arena, const Sites *asked) {
     return sites_distinct(arena, &taken);
 }
 
+static bool holds_guess(const Sites *chosen) {
+    EACH (i, *chosen)
+        if (is_guess(chosen->items[i].variation))
+            return true;
+    return false;
+}
+
 /* False if the text was seen before. */
 static bool add_candidate(LbSearch *search, const Attempt *attempt, const Move *move) {
     Arena *keep = search->row.keep;
@@ -76,7 +83,8 @@ static bool add_candidate(LbSearch *search, const Attempt *attempt, const Move *
     PUSH(keep, search->origins, origin);
     PUSH(keep, search->candidates,
          (LbCandidate){.text = arena_string(keep, printed->text),
-                       .variations = sites_describe(keep, &origin.chosen)});
+                       .variations = sites_describe(keep, &origin.chosen),
+                       .is_guess = holds_guess(&origin.chosen)});
     return true;
 }
 
@@ -229,12 +237,8 @@ static bool is_nearer(const LbSearch *search, int a, int b) {
 }
 
 static bool rests_on_guess(const LbSearch *search, int index) {
-    const Sites *chosen = &search->origins.items[index].chosen;
-    const LbScore *score = &search->candidates.items[index].score;
-    EACH (i, *chosen)
-        if (is_guess(chosen->items[i].variation))
-            return !score->compiled || score->score > 0;
-    return false;
+    const LbCandidate *candidate = &search->candidates.items[index];
+    return candidate->is_guess && (!candidate->score.compiled || candidate->score.score > 0);
 }
 
 static bool scores_better(const LbSearch *search, int a, int b) {

@@ -96,6 +96,15 @@ static void mark_pair(Facts *facts, const Value *earlier, const Value *later) {
         FACTS(facts, earlier)->is_punned = FACTS(facts, later)->is_punned = true;
 }
 
+/* An access through a union is not taken to meet the same bytes reached through a struct. */
+static void spread_mark(Facts *facts, const Value *earlier, const Value *later) {
+    ValueFacts *first = FACTS(facts, earlier), *second = FACTS(facts, later);
+    if (first->is_punned != second->is_punned && (earlier->op == OP_STORE || later->op == OP_STORE) &&
+        slots_overlap(first->slot, second->slot) &&
+        access_shape(facts, earlier) == access_shape(facts, later))
+        first->is_punned = second->is_punned = true;
+}
+
 /* Nothing moves across a call, so only accesses between two calls are paired. */
 static void each_near_pair(Facts *facts, void (*visit)(Facts *, const Value *, const Value *)) {
     Values recent = {0};
@@ -151,4 +160,5 @@ void find_overlaps(Facts *facts) {
         return;
     each_near_pair(facts, unify_pair);
     each_near_pair(facts, mark_pair);
+    each_near_pair(facts, spread_mark);
 }

@@ -235,7 +235,8 @@ void attempt_take_builds(Workshop *workshop, Attempt *attempt, const Build *buil
         *score = score_build(attempt, build);
         remember(workshop, attempt, build->text, score_kind(workshop),
                  (Bytes){arena_copy(workshop->round, score, sizeof *score), sizeof *score});
-        if (workshop->plan->options.verification == VERIFY_ALL)
+        if (workshop->plan->options.verification == VERIFY_ALL &&
+            !attempt->proposed[attempt->wanted[index]].is_guess)
             verify(workshop, attempt, build->function, *score,
                    attempt->proposed[attempt->wanted[index]].variations);
     }
