@@ -312,7 +312,8 @@ static void judge(Workshop *workshop, Attempt *attempt) {
         lb_align(attempt->arena, attempt->request.function, build.function, &result->aligned);
     if (!result->tried_count) {
         result->tried =
-            arena_copy(attempt->arena, &(LbCandidate){build.text, "", score}, sizeof(LbCandidate));
+            arena_copy(attempt->arena, &(LbCandidate){.text = build.text, .variations = "", .score = score},
+                       sizeof(LbCandidate));
         result->tried_count = 1;
     }
     if (workshop->verifier)
