@@ -13,6 +13,7 @@ typedef struct {
     Layout *layout;
     bool *starts_object; /* by escape */
     bool is_orderly;     /* objects lie in order under the spills, and addresses point into them */
+    bool makes_calls;
 } Planner;
 
 static bool is_save(const Flow *flow, int32_t offset) {
@@ -80,7 +81,7 @@ static int32_t lowest_start(const Planner *planner, int32_t lowest, bool walks) 
         start += 4;
     for (int32_t offset = start - 4; offset >= floor && !is_save(flow, offset); offset -= 4) {
         const StackWord *word = flow_word(flow, offset);
-        if (word->stored && !word->is_ragged && !walks)
+        if (word->stored && (!word->is_ragged || planner->is_orderly) && !walks)
             break;
         if (walks || word->loaded || word->stored || planner->is_orderly)
             start = offset;
@@ -163,7 +164,7 @@ static bool needs_memory(const Planner *planner, int32_t offset) {
     if (is_incoming && (word->is_ragged || (word->stored && !(word->stored & lowest_byte))))
         decline(planner->lift, "store to part of a stack parameter");
     bool is_local = planner->is_orderly && offset < 0 && word->stored && offset < planner->flow->lowest_save;
-    bool is_outgoing = word->stored == 15 && !word->loaded;
+    bool is_outgoing = word->stored == 15 && !word->loaded && planner->makes_calls;
     return word->is_ragged || (word->is_member && word->loaded && offset < 0) ||
            (is_local && !is_outgoing && !may_be_spill(planner->flow, word));
 }
@@ -205,6 +206,13 @@ static bool is_outgoing_struct(const Planner *planner, Extent object) {
     return is_filled && object.from == flow->bottom + flow->convention->stack_arguments;
 }
 
+static bool makes_calls(const Flow *flow) {
+    EACH (i, flow->machine->steps)
+        if (flow->machine->steps.items[i].kind == STEP_CALL)
+            return true;
+    return false;
+}
+
 const Layout *frame_lay_out(Lift *lift, Arena *arena, const Escapes *escapes, LayoutChoice choice) {
     const Flow *flow = escapes->flow;
     Planner planner = {lift,
@@ -213,7 +221,8 @@ const Layout *frame_lay_out(Lift *lift, Arena *arena, const Escapes *escapes, La
                        flow,
                        NEW(arena, Layout),
                        NEW_ARRAY(lift->arena, bool, escapes->found.count),
-                       behaves(lift, BEHAVIOUR_ORDERLY_FRAME)};
+                       behaves(lift, BEHAVIOUR_ORDERLY_FRAME),
+                       makes_calls(flow)};
     int32_t lowest = INT32_MAX, lowest_incoming = INT32_MAX;
     bool walks = false;
     EACH (i, escapes->found) {

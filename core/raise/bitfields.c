@@ -244,6 +244,9 @@ static void raise_bitfields(Lift *lift, Function *function) {
         for (int i = stores.count - 1; i >= 0; i--)
             raise_store(lift, function, &pointees, stores.items[i]);
     }
+    /* A unit that was loaded to read a field and to store one now serves the read alone. */
+    if (!function->is_unchanged)
+        ir_analyse(function);
     EACH_BLOCK (block, function)
         EACH_OP (value, block)
             raise_read(lift, function, &pointees, value);

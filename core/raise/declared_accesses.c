@@ -12,13 +12,13 @@ static bool is_access(const Value *value) {
     return value->op == OP_LOAD || value->op == OP_STORE;
 }
 
-/* The compiler makes this read again when it is given the store. */
-static void drop_leading_read(const Value *store) {
+Value *read_made_by_store(const Lift *lift, const Value *store) {
+    if (store->op != OP_STORE || store->width >= 4 || !behaves(lift, BEHAVIOUR_READS_VOLATILE_MEMBERS))
+        return NULL;
     Value *load = store->previous;
     while (load && !op_is(load->op, READS | WRITES))
         load = load->previous;
-    if (load && load->op == OP_LOAD && !load->use_count && ir_same_place(load, store))
-        ir_remove(load);
+    return load && load->op == OP_LOAD && !load->use_count && ir_same_place(load, store) ? load : NULL;
 }
 
 static void mark_declared(Lift *lift, Function *function) {
@@ -28,10 +28,9 @@ static void mark_declared(Lift *lift, Function *function) {
             Leaves leaves = is_access(access) ? accessed_leaves(&pointees, access) : (Leaves){0};
             EACH (i, leaves)
                 access->is_volatile |= leaves.items[i].is_volatile;
-            if (access->op == OP_STORE && access->width < 4 && leaves.count == 1 &&
-                leaves.items->is_volatile && leaves.items->is_member &&
-                behaves(lift, BEHAVIOUR_READS_VOLATILE_MEMBERS))
-                drop_leading_read(access);
+            Value *read = read_made_by_store(lift, access);
+            if (read && leaves.count == 1 && leaves.items->is_volatile && leaves.items->is_member)
+                ir_remove(read);
         }
 }
 

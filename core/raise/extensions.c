@@ -41,6 +41,13 @@ static Value *emit_extension(Function *function, Value *place, Value *operand, i
     return extension;
 }
 
+/* A parameter or a result that is shifted up ahead of its arithmetic was in a narrow variable. */
+static bool was_narrow_variable(const Value *shift) {
+    const Value *source = ARG(shift, 0);
+    return (source->op == OP_CALL || (source->op == OP_PARAM && source->block->index == 0)) &&
+           source->use_count == 1 && shift->uses->user->op == OP_ADD;
+}
+
 /* That other value; its top `shift` bits mean nothing. Each operation stands beside its original. */
 static Value *lowered(Function *function, Value *value, int shift, Value **known) {
     int32_t count = 0;
@@ -50,10 +57,7 @@ static Value *lowered(Function *function, Value *value, int shift, Value **known
     if (*memo)
         return *memo;
     if (ir_is_op_const(value, OP_SHL, &count) && count >= shift) {
-        const Value *source = ARG(value, 0);
-        /* A parameter that is shifted up ahead of its arithmetic is itself narrow. */
-        if (count == shift && source->op == OP_PARAM && source->block->index == 0 && source->use_count == 1 &&
-            value->uses->user->op == OP_ADD)
+        if (count == shift && was_narrow_variable(value))
             return *memo = emit_extension(function, value, ARG(value, 0), shift, false);
         *memo = count == shift ? ARG(value, 0)
                                : ir_emit(function, value, OP_SHL, ARG(value, 0),

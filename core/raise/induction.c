@@ -6,6 +6,9 @@
 const Variation indexed = {"indexed", "a loop indexes with one counter, or steps each pointer", 70};
 const Variation stepped = {"stepped", "one pointer of an indexed loop was stepped in the source", 30};
 
+const Variation fill_order = {
+    "fill-order", "a loop that fills an array from its end was written from its start, or was not", 30};
+
 /* A header's parameter that each trip adds a constant to. */
 typedef struct {
     Value *param, *start, *next;
@@ -264,6 +267,46 @@ static bool is_step_only(const Counted *counted, const Induction *induction) {
     return induction == counted->tested && induction->param->use_count == 1;
 }
 
+/* The loop's one store, if it has no other effect and stores the same value on each trip. */
+static Value *lone_fill(const Counted *counted) {
+    const Block *block = counted->loop->header;
+    Value *store = NULL;
+    EACH_OP (value, block) {
+        if (op_is(value->op, READS | WRITES) && (store || value->op != OP_STORE))
+            return NULL;
+        store = value->op == OP_STORE ? value : store;
+    }
+    if (!store || store->is_volatile || store->bit_size || counted->loop->blocks.count > 1)
+        return NULL;
+    return op_is(ARG(store, 1)->op, LEAF) || ARG(store, 1)->block != block ? store : NULL;
+}
+
+static bool stays_in_loop(const Counted *counted, const Value *value) {
+    EACH_USE (use, value)
+        if ((use->param ? use->param : use->user)->block != counted->loop->header)
+            return false;
+    return true;
+}
+
+/* A compiler runs a fill backwards, since the order of its stores does not show. Starts the pointer
+ * at the other end. */
+static void turn_fill_around(Lift *lift, Counted *counted, int64_t trips) {
+    const Value *store = trips ? lone_fill(counted) : NULL;
+    EACH (i, counted->inductions) {
+        Induction *pointer = &counted->inductions.items[i];
+        if (!store || ARG(store, 0) != pointer->param || -pointer->step < store->width ||
+            !stays_in_loop(counted, pointer->param) || !stays_in_loop(counted, pointer->next) ||
+            pointer->param->use_count != 2 || pointer->next->use_count != 1 + (pointer == counted->tested) ||
+            varies(lift, &fill_order, store->at))
+            continue;
+        Value *place = counted->entry->last;
+        pointer->start =
+            ir_emit(counted->function, place, OP_ADD, pointer->start,
+                    ir_emit_const(counted->function, place, (int32_t)(pointer->step * (trips - 1))));
+        pointer->step = -pointer->step;
+    }
+}
+
 static bool index_loop(Lift *lift, Function *function, const Loop *loop) {
     Counted counted = {.function = function, .loop = loop};
     if (!find_ends(&counted))
@@ -289,11 +332,15 @@ static bool index_loop(Lift *lift, Function *function, const Loop *loop) {
                  .to = LAST(loop->blocks)->last->at};
     if (choose(lift, site))
         return false;
+    if (!plan.counter && behaves(lift, BEHAVIOUR_EVALUATION_ORDER))
+        turn_fill_around(lift, &counted, plan.trips);
     Induction counter = plan.counter ? *plan.counter : add_counter(&counted);
     EACH (i, counted.inductions) {
         const Induction *induction = &counted.inductions.items[i];
-        site = (Site){&stepped, induction->next->at, 0,      is_step_only(&counted, induction) ? 1 : 2,
-                      0,        site.from,           site.to};
+        bool is_turned = induction->step != ARG(induction->next, 1)->imm;
+        site = (Site){
+            &stepped, induction->next->at, 0,      is_turned || is_step_only(&counted, induction) ? 1 : 2,
+            0,        site.from,           site.to};
         if (induction->param == counter.param || choose(lift, site))
             continue;
         replace_uses(function, induction->param, induction, &counter, 0);

@@ -2,6 +2,7 @@
  * register. Reading it back again needs no local. */
 #include "ir/alias.h"
 #include "ir/bits.h"
+#include "ir/demand.h"
 #include "ir/lift.h"
 #include "ir/liveness.h"
 
@@ -25,16 +26,9 @@ static bool needs_more_bytes(const void *site) {
     const Value *store = ((const Forwarding *)site)->store, *value = ARG(store, 1);
     if (store->width >= 4 || ir_is_extended(value, store->width, false))
         return false;
-    for (const Use *use = value->uses->next; use; use = use->next) {
-        int32_t mask = 0;
-        const Value *user = use->user;
-        bool is_narrow_store = user->op == OP_STORE && user->width <= store->width && ARG(user, 0) != value;
-        bool is_masked =
-            ir_is_op_const(user, OP_AND, &mask) && !((uint32_t)mask & ~low_mask(store->width * 8));
-        bool is_narrower = (user->op == OP_ZEXT || user->op == OP_SEXT) && user->width <= store->width;
-        if (use->param || !(is_narrower || is_narrow_store || is_masked))
+    for (const Use *use = value->uses->next; use; use = use->next)
+        if (ir_bits_demanded_by(use) & ~low_mask(store->width * 8))
             return true;
-    }
     return false;
 }
 

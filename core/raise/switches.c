@@ -30,6 +30,7 @@ typedef struct {
     Runs runs;
     Blocks tests;
     int equalities, relations, tables;
+    unsigned order; /* SIGNED or UNSIGNED, as the operand itself is compared */
 } Dispatch;
 
 /* The value that is compared, and the constant that was added to it first. */
@@ -137,6 +138,8 @@ static bool follow(Dispatch *dispatch, Block *block, const Runs *runs, int depth
     Runs sides[2] = {{0}};
     split_by_test(dispatch, runs, test, bias, sides);
     *(op_is(test->op, COMMUTES) ? &dispatch->equalities : &dispatch->relations) += 1;
+    if (ARG(test, 0) == dispatch->operand)
+        dispatch->order |= op_info[test->op].flags & (SIGNED | UNSIGNED);
     int first = block->edges.items[1].to->index < block->edges.items[0].to->index;
     for (int i = 0; i < 2; i++) {
         int side = i ^ first;
@@ -282,6 +285,11 @@ static void become_switch(Dispatch *dispatch) {
     hoist_tests(dispatch);
     root->edges = built.edges;
     ir_become(function, root->last, OP_SWITCH, dispatch->operand, NULL);
+    /* A table's range test is unsigned whatever the operand's type. */
+    if (!dispatch->tables && (dispatch->order == SIGNED || dispatch->order == UNSIGNED)) {
+        root->last->width = 4;
+        root->last->is_signed = dispatch->order == SIGNED;
+    }
 }
 
 static bool try_operand(Lift *lift, Function *function, Block *root, Value *operand, bool *is_taken) {

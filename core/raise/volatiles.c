@@ -2,8 +2,12 @@
 #include "ir/alias.h"
 #include "ir/bits.h"
 #include "ir/lift.h"
+#include "raise/declared_accesses.h"
 
 const Variation volatile_access = {"volatile", "the accesses to a place were volatile, or were not", 18};
+
+const Variation member_read = {
+    "member-read", "an unused read ahead of a store is the compiler's own, for a volatile member", 80};
 
 enum { LOOK_BACK = 40 };
 
@@ -90,6 +94,16 @@ static void mark_group(Lift *lift, const Group *group) {
         group->accesses.items[i]->is_volatile = is_volatile;
 }
 
+static void drop_member_reads(Lift *lift, Function *function, const Group *group) {
+    EACH (i, group->accesses) {
+        Value *read = read_made_by_store(lift, group->accesses.items[i]);
+        if (read && varies(lift, &member_read, read->at)) {
+            ir_remove(read);
+            function->is_unchanged = false;
+        }
+    }
+}
+
 static void mark_volatiles(Lift *lift, Function *function) {
     function->is_unchanged = true;
     VEC(Group) groups = {0};
@@ -115,6 +129,8 @@ static void mark_volatiles(Lift *lift, Function *function) {
         }
     EACH (i, groups)
         mark_group(lift, &groups.items[i]);
+    EACH (i, groups)
+        drop_member_reads(lift, function, &groups.items[i]);
 }
 
 const Pass volatiles_pass = {"volatiles", "marks hardware registers and polled flags", mark_volatiles};

@@ -1,5 +1,6 @@
 /* Takes addresses apart into a base, scaled indices and an offset, and reads from the order of the
  * additions whether the source indexed a pointer or an array inside a struct. */
+#include "ir/alias.h"
 #include "structure/facts.h"
 
 const Variation address_form = {
@@ -67,13 +68,23 @@ static void add_operands(const Facts *facts, Sum *sum, const Value *addition) {
     }
 }
 
+static bool has_members_accessed(const Facts *facts, const Value *value) {
+    int32_t offset = 0;
+    EACH_USE (use, value)
+        if (!use->param && ir_is_op_const(use->user, OP_ADD, &offset) && offset > 0 &&
+            offset < FARTHEST_MEMBER && FACTS(facts, use->user)->is_address)
+            return true;
+    return FACTS(facts, value)->is_address;
+}
+
 static bool is_dereferenced(const Facts *facts, const Value *value) {
     const Variable *variable = FACTS(facts, value)->variable;
     if (!variable)
-        return FACTS(facts, value)->is_address;
+        return FACTS(facts, value)->is_address || FACTS(facts, value)->is_known_pointer;
     EACH (i, variable->values) {
         const Value *member = variable->values.items[i];
-        if (FACTS(facts, member)->is_address || member->op == OP_SYMBOL || member->op == OP_FRAME)
+        if (FACTS(facts, member)->is_address || FACTS(facts, member)->is_known_pointer ||
+            member->op == OP_SYMBOL || member->op == OP_FRAME)
             return true;
     }
     return false;
@@ -119,7 +130,9 @@ static void read_form(const Facts *facts, Address *address, const Sum *sum, int 
     address->has_early_offset = sum->is_offset[base];
     if (address->has_addend) {
         const Value *index = outer->scaled;
-        address->indexes_base = fits_element;
+        address->has_linear_index = !fits_element && sum->count == 2 && sum->is_offset[!base] &&
+                                    behaves(facts->lift, BEHAVIOUR_EVALUATION_ORDER);
+        address->indexes_base = fits_element || address->has_linear_index;
         address->has_late_base = behaves(facts->lift, BEHAVIOUR_EVALUATION_ORDER) &&
                                  address->base->op == OP_SYMBOL && !is_named(facts, index) &&
                                  address->base->block == index->block && address->base->at > index->at &&
@@ -223,7 +236,31 @@ static void find_pointer(Facts *facts, const Value *addition) {
     FACTS(facts, addition)->address = vary_form(facts, address, addition);
 }
 
+static bool loads_global(const Value *value) {
+    return value->op == OP_LOAD && value->width == 4 && ARG(value, 0)->op == OP_SYMBOL;
+}
+
+static bool has_place(const Values *loads, const Value *load) {
+    EACH (i, *loads)
+        if (ir_same_place(loads->items[i], load))
+            return true;
+    return false;
+}
+
+/* A global that is dereferenced anywhere is a pointer wherever it is read. */
+static void find_known_pointers(Facts *facts) {
+    Values pointers = {0};
+    EACH_BLOCK (block, facts->function)
+        EACH_OP (value, block)
+            if (loads_global(value) && has_members_accessed(facts, value) && !has_place(&pointers, value))
+                PUSH(facts->arena, pointers, value);
+    EACH_BLOCK (block, facts->function)
+        EACH_OP (value, block)
+            FACTS(facts, value)->is_known_pointer = loads_global(value) && has_place(&pointers, value);
+}
+
 void find_addresses(Facts *facts) {
+    find_known_pointers(facts);
     EACH_BLOCK (block, facts->function)
         EACH_OP (value, block) {
             if (value->op == OP_LOAD || value->op == OP_STORE)

@@ -1,9 +1,13 @@
 /* Spells calls, and gives each callee the one prototype that fits all the calls to it. */
+#include "ir/demand.h"
 #include "structure/declared.h"
 #include "structure/speller.h"
 
 const Variation callee_result = {
     "callee-result", "a callee whose result is not used returns one all the same, or does not", 2};
+
+const Variation masked_result = {"masked-result",
+                                 "a result of which only low bits are read is a word, or is narrow", 30};
 
 const Type *class_type(Class cls) {
     if (cls == CLASS_NONE)
@@ -77,6 +81,21 @@ static const Type *stored_result(Speller *speller, const Values *calls) {
     return store && behaves(speller->lift, BEHAVIOUR_EXTENDS_RESULTS) ? type_int(store->width, false) : NULL;
 }
 
+/* A mask hides the conversion of a narrow result, which still steers the registers. */
+static const Type *masked_result_type(Speller *speller, const Values *calls) {
+    const Value *first = NULL;
+    uint32_t bits = 0;
+    EACH (i, *calls) {
+        bits |= ir_demanded_bits(calls->items[i]);
+        EACH_USE (use, calls->items[i])
+            first = !first && use->user->op == OP_AND ? use->user : first;
+    }
+    if (!first || bits > UINT16_MAX || !behaves(speller->lift, BEHAVIOUR_EXTENDS_RESULTS))
+        return NULL;
+    int option = choose_for(speller->lift, &masked_result, first, bits > UINT8_MAX ? 2 : 3);
+    return option ? type_int(option == 1 ? 2 : 1, false) : NULL;
+}
+
 /* agbcc does not extend a narrow result that is assigned to a narrow parameter. */
 static bool lands_in_parameter(const Speller *speller, const Values *calls) {
     EACH (i, *calls)
@@ -100,6 +119,7 @@ static const Type *result_type(Speller *speller, const Values *calls, const LbSi
                 ? narrow_result(calls)
                 : NULL;
         narrow = narrow ? narrow : stored_result(speller, calls);
+        narrow = narrow ? narrow : masked_result_type(speller, calls);
         Shape *shape = call->symbol ? speller->facts->result_shapes[call->symbol->id]
                                     : FACTS(speller->facts, call)->shape;
         return narrow  ? narrow

@@ -34,6 +34,7 @@ typedef struct {
     bool has_early_offset; /* the offset was added to the base before any term */
     bool has_addend;       /* the offset includes the base leaf's own */
     bool has_late_base;    /* a symbol was fetched after the terms were computed */
+    bool has_linear_index; /* the offset was added to the scaled term, as in a[i * 4 + 1] */
 } Address;
 
 typedef struct {
@@ -43,6 +44,7 @@ typedef struct {
     Values points;         /* the statements and calls in which it is spelled */
     int demand;            /* how many of its low bytes matter */
     bool is_address;       /* it is the whole base of some access */
+    bool is_known_pointer; /* a load of a global through which some access goes */
     Address *address;      /* of an access, or of a sum that is a pointer; NULL if it stays arithmetic */
     bool is_punned;        /* an access that overlaps one of another width through the same base */
     Shape *also_through;   /* a pointer of another type that reaches the same stack bytes, or NULL */

@@ -64,7 +64,7 @@ static Node *spell_block(Speller *speller, const Block *block) {
     if (exit->op == OP_BRANCH)
         node->expr = spell_condition(speller, ARG(exit, 0));
     else if (exit->op == OP_SWITCH)
-        node->expr = spell_integer(speller, ARG(exit, 0), 4);
+        node->expr = spell_switch_operand(speller, exit);
     else if (exit->args.count && ARG(exit, 0)->op != OP_UNDEF)
         node->expr =
             expr_convert(speller->arena, result, spell_use(speller, ARG(exit, 0), (int)result->size));

@@ -2,6 +2,10 @@
 #include "ir/alias.h"
 #include "structure/inlining.h"
 
+const Variation call_first = {
+    "call-first", "a call shares its statement with later reads or calls, and the compiler makes it first",
+    30};
+
 enum { MOST_COPIES = 24 };
 
 /* A call that is spelled inside a statement is a point of its own. */
@@ -122,6 +126,21 @@ static const Gate inline_gates[] = {
 };
 const GateTable inline_table = GATE_TABLE("inline", inline_gates);
 
+static bool is_store(const Value *value, const void *context) {
+    (void)context;
+    return value->op == OP_STORE || value->op == OP_MOVE;
+}
+
+/* C leaves the order open in `p->x += f()`, so only a match shows that it is the right one. */
+bool is_called_first(const Inlining *inlining) {
+    const Value *call = inlining->value;
+    Lift *lift = inlining->facts->lift;
+    return call->op == OP_CALL && behaves(lift, BEHAVIOUR_EVALUATION_ORDER) && !effect_repeats(inlining) &&
+           effect_passes_memory(inlining) && !operand_changes(inlining) &&
+           !ir_any_between(inlining->facts->function, call, inlining->points->items[0], is_store, NULL) &&
+           !precedes_statement(inlining, true) && choose_for(lift, &call_first, call, 2);
+}
+
 /* If a call needs a name, the conversion of its result takes it. */
 bool converts_pinned_call(const Inlining *inlining) {
     const Value *value = inlining->value;
@@ -129,7 +148,7 @@ bool converts_pinned_call(const Inlining *inlining) {
         ARG(value, 0)->use_count > 1)
         return false;
     Inlining call = {inlining->facts, ARG(value, 0), inlining->points};
-    return effect_repeats(&call) || effect_passes_memory(&call);
+    return effect_repeats(&call) || (effect_passes_memory(&call) && !is_called_first(&call));
 }
 
 /* Whether every use of a leaf that starts a variable can read that variable. */

@@ -19,6 +19,7 @@ extern const GateTable inline_table;
 
 const Value *statement_of(const Facts *facts, const Value *point);
 bool runs_once(const Value *value);
+bool is_called_first(const Inlining *inlining);
 bool converts_pinned_call(const Inlining *inlining);
 bool stays_in_variable(const Facts *facts, const Value *leaf);
 

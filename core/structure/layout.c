@@ -8,6 +8,9 @@
 
 const Variation signedness = {"signedness", "a word that nothing marks either way is signed, or unsigned", 5};
 
+const Variation scalar_array = {"scalar-array",
+                                "accesses of one width through a pointer are members, or are elements", 40};
+
 enum { OPEN_LENGTH = 256, TRUSTED_OPEN_LENGTH = 65536 };
 
 static const Type *element_type(Layout *layout, const Slots *slots, uint32_t size);
@@ -85,9 +88,12 @@ static void add_scalar(Builder *builder, const Slot *slot) {
         add_member(builder, "field", type, offset);
         return;
     }
-    PUSH(arena, builder->type->record->members,
-         (Member){arena_format(arena, "bits_%X_%u", position / 8, position % 8), type, offset,
-                  slot->bit_offset, slot->bit_size});
+    Member field = {arena_format(arena, "bits_%X_%u", position / 8, position % 8), type, offset,
+                    slot->bit_offset, slot->bit_size};
+    if (slot->is_halfword_field && !builder->layout->big_endian)
+        field = (Member){field.name, type_int(2, type->is_signed), offset - offset % 2,
+                         (uint8_t)(position % 16), slot->bit_size};
+    PUSH(arena, builder->type->record->members, field);
     builder->bits = position + slot->bit_size;
 }
 
@@ -313,12 +319,21 @@ static bool merge_unindexed(const Layout *layout, Slots slots, Slot *merged) {
     return merge_uniform(&slots, merged);
 }
 
+/* A compiler treats an element and a member apart, in what may alias them and in how it stores a constant. */
+static bool is_array_after_all(const Layout *layout, const Shape *shape, const Slots *slots) {
+    Site site = {.variation = &scalar_array, .at = shape->at, .options = 2, .from = shape->at};
+    EACH (i, *slots)
+        site.to = MAX(site.to, slots->items[i].content->at);
+    return behaves(layout->lift, BEHAVIOUR_EVALUATION_ORDER) && choose(layout->lift, site);
+}
+
 static const Type *build_pointee(Layout *layout, Shape *shape) {
     uint32_t size = element_size(shape);
     Slots slots = slots_of(layout->lift->arena, shape, size);
     Slot merged = {0};
     bool is_scalar = merge_uniform(&slots, &merged) &&
-                     (wants_scalars(layout, &slots, &merged, size) || (shape->wants_scalars && !size));
+                     (wants_scalars(layout, &slots, &merged, size) ||
+                      (!size && (shape->wants_scalars || is_array_after_all(layout, shape, &slots))));
     if (size && (is_scalar || size % 4)) {
         const Type *element = element_type(layout, &slots, size);
         if (element)

@@ -134,6 +134,13 @@ static bool escaped_folding(const Value *value) {
            value->use_count == 1 && !only_addresses(value, &is_displaced);
 }
 
+/* A compiler drops a result's conversion from a sum that is converted again, unless a local held it. */
+static bool is_needless_conversion(const Facts *facts, const Value *value) {
+    return value->op == OP_ZEXT && ARG(value, 0)->op == OP_CALL && value->uses->user->op == OP_ADD &&
+           value->uses->user->uses && value->uses->user->uses->user->op == OP_ZEXT &&
+           FACTS(facts, value)->demand <= value->width;
+}
+
 /* A sum whose constant the access did not absorb is a pointer that the source took. */
 static bool is_taken_pointer(const Value *value) {
     bool is_displaced = false;
@@ -285,7 +292,8 @@ static bool had_name_in_order(const Inlining *inlining) {
         return behaves(facts->lift, BEHAVIOUR_READS_STAY) && ARG(value, 0)->op != OP_SYMBOL &&
                precedes_statement(inlining, false);
     if (precedes_statement(inlining, true) || is_out_of_order(facts, value) || was_widened(value) ||
-        precedes_its_array(value) || escaped_folding(value) || is_taken_pointer(value))
+        precedes_its_array(value) || escaped_folding(value) || is_taken_pointer(value) ||
+        is_needless_conversion(facts, value))
         return true;
     if (value->use_count == 1)
         return waits_for_its_user(facts, value);
@@ -324,15 +332,25 @@ static bool is_call(const Value *value, const void *context) {
     return value->op == OP_CALL;
 }
 
-/* Whether the machine computes with it what a compiler would have worked out, had it been written there. */
+/* Whether the machine does with a constant what a compiler would not, had it been written there:
+ * computes with it and another, or compares it as the first operand. */
 bool escaped_evaluation(const Value *leaf) {
     EACH_USE (use, leaf) {
         const Value *user = use->user;
-        if (leaf->op == OP_CONST && !use->param && op_info[user->op].c_operator &&
-            user->block != leaf->block && ARG(user, 0)->op == OP_CONST && LAST(user->args)->op == OP_CONST)
+        if (leaf->op != OP_CONST || use->param || !op_info[user->op].c_operator ||
+            ARG(user, 0)->op != OP_CONST)
+            continue;
+        if (LAST(user->args)->op == OP_CONST ? user->block != leaf->block
+                                             : op_is(user->op, COMPARES) && ir_feeds_param(leaf))
             return true;
     }
     return false;
+}
+
+static bool is_early_argument(const Value *leaf) {
+    const Value *user = leaf->uses->user;
+    return leaf->op == OP_CONST && leaf->use_count == 1 && user->op == OP_CALL &&
+           user->block != leaf->block && !user->block->loop;
 }
 
 bool leaf_had_name(const Inlining *inlining) {
@@ -347,5 +365,5 @@ bool leaf_had_name(const Inlining *inlining) {
         ir_any_between(facts->function, leaf, leaf->uses->user, is_call, NULL))
         return true;
     return behaves(facts->lift, BEHAVIOUR_EVALUATION_ORDER) &&
-           (escaped_evaluation(leaf) || (served_loop(leaf) && !is_hoisted(leaf)));
+           (escaped_evaluation(leaf) || (served_loop(leaf) ? !is_hoisted(leaf) : is_early_argument(leaf)));
 }

@@ -190,7 +190,9 @@ static void emit_labels(Output *out, const Node *node, const Node *target, bool 
         if (node->targets.items[i] != target)
             continue;
         EACH (c, edge->cases)
-            emit(out, STMT_CASE, expr_int(out->flow->arena, edge->cases.items[c], expr_promoted(node->expr)),
+            emit(out, STMT_CASE,
+                 expr_int(out->flow->arena, edge->cases.items[c],
+                          edge->cases.items[c] < 0 ? expr_promoted(node->expr) : type_int(4, true)),
                  target->at);
         if (edge->is_default && needs_default)
             emit(out, STMT_DEFAULT, NULL, target->at);

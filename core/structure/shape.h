@@ -21,7 +21,8 @@ typedef struct {
     Class cls;
     uint8_t bit_offset, bit_size;
     bool is_volatile;
-    int signed_votes; /* for a narrow slot */
+    bool is_halfword_field; /* a bitfield that is reached by its byte, but declared wider */
+    int signed_votes;       /* for a narrow slot */
     Shape *content;
 } Slot;
 

@@ -2,6 +2,9 @@
  * signed or unsigned use. */
 #include "structure/facts.h"
 
+const Variation field_type = {"field-type",
+                              "a bitfield within one byte is declared as a byte, or as a halfword", 30};
+
 Shape *shape_root(Shape *shape) {
     while (shape->parent)
         shape = shape->parent;
@@ -32,6 +35,7 @@ static Slot *add_slot(Facts *facts, Shape *shape, Slot *slot) {
             continue;
         known->signed_votes += slot->signed_votes;
         known->is_volatile |= slot->is_volatile;
+        known->is_halfword_field |= slot->is_halfword_field;
         shapes_unify(facts, known->content, slot->content);
         return known;
     }
@@ -72,10 +76,12 @@ static bool is_code(const Facts *facts, const Symbol *symbol) {
 
 /* The shape of the address that a leaf spells. */
 static Shape *leaf_shape(Facts *facts, const Value *leaf) {
-    return shape_in(facts,
-                    leaf->op == OP_FRAME ? &facts->object_shapes[leaf->object->id]
-                                         : &facts->symbol_shapes[leaf->symbol->id],
-                    leaf->at);
+    Shape *shape = shape_in(facts,
+                            leaf->op == OP_FRAME ? &facts->object_shapes[leaf->object->id]
+                                                 : &facts->symbol_shapes[leaf->symbol->id],
+                            leaf->at);
+    shape->at = MIN(shape->at, leaf->at);
+    return shape;
 }
 
 static Shape *base_shape(Facts *facts, const Address *address) {
@@ -106,6 +112,10 @@ static void flow(Facts *facts, Shape *destination, const Value *value, bool is_d
 static bool has_negative_constant(const Value *stored) {
     if (stored->op == OP_OR)
         return has_negative_constant(ARG(stored, 0));
+    if (stored->op == OP_PARAM && stored->block->index > 0) {
+        const Edge *way = ir_edge_to(stored->block->preds.items[0], stored->block);
+        stored = ir_source(way->args.items[ir_param_index(stored)]);
+    }
     const Value *constant = stored->op == OP_AND ? ARG(stored, 1) : stored;
     return constant->op == OP_CONST && constant->imm < 0;
 }
@@ -121,6 +131,13 @@ static int sign_vote(const Facts *facts, const Value *access) {
     return votes;
 }
 
+/* A value is converted to the field's declared type, which decides when it is fetched. */
+static bool stores_halfword_field(const Facts *facts, const Value *access) {
+    return access->op == OP_STORE && access->bit_size && access->width == 1 &&
+           ARG(access, 1)->op != OP_CONST && behaves(facts->lift, BEHAVIOUR_PADS_STRUCTS) &&
+           varies(facts->lift, &field_type, access->at);
+}
+
 static Slot *new_slot(Facts *facts, const Value *value) {
     const Address *address = FACTS(facts, value)->address;
     Slot *slot = NEW(facts->arena, Slot);
@@ -132,6 +149,7 @@ static Slot *new_slot(Facts *facts, const Value *value) {
         slot->bit_size = value->bit_size;
         slot->is_volatile = value->is_volatile;
         slot->signed_votes = sign_vote(facts, value);
+        slot->is_halfword_field = stores_halfword_field(facts, value);
     }
     if (!address)
         return slot;
@@ -151,8 +169,12 @@ static void note_access(Facts *facts, const Value *access) {
         shapes_unify(facts, slot->content, shape_of(facts, access));
     else if (access->width >= 4)
         flow(facts, slot->content, ARG(access, 1), false);
-    if (address)
-        add_slot(facts, base_shape(facts, address), slot);
+    if (!address)
+        return;
+    Shape *base = base_shape(facts, address);
+    add_slot(facts, base, slot);
+    if (address->has_linear_index && !base->step)
+        base->step = access->width;
 }
 
 static void note_pointer(Facts *facts, const Value *addition) {
@@ -220,6 +242,8 @@ static void note_value(Facts *facts, const Value *value) {
         note_move(facts, value);
     else if (op_is(value->op, SIGNED | UNSIGNED))
         note_signedness(facts, value);
+    else if (value->op == OP_SWITCH && value->width)
+        vote(facts, ARG(value, 0), value->is_signed ? -3 : 2);
     else if (value->op == OP_COPY)
         flow(facts, shape_of(facts, value), ARG(value, 0), false);
     else if (op_is(value->op, LEAF) && variable)
@@ -240,7 +264,8 @@ void find_shapes(Facts *facts) {
     facts->object_shapes = NEW_ARRAY(facts->arena, Shape *, function->objects.count);
     shape_in(facts, &facts->return_shape, 0);
     EACH (i, function->symbols)
-        shape_in(facts, &facts->symbol_shapes[i], 0)->is_code = is_code(facts, function->symbols.items[i]);
+        shape_in(facts, &facts->symbol_shapes[i], UINT32_MAX)->is_code =
+            is_code(facts, function->symbols.items[i]);
     EACH (i, function->objects)
         shape_in(facts, &facts->object_shapes[i], 0);
     EACH_BLOCK (block, function) {

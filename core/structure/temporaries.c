@@ -47,6 +47,8 @@ static bool is_whole_statement(const Facts *facts, const Value *value) {
 static bool gets_name(const Inlining *inlining) {
     const Value *value = inlining->value;
     Lift *lift = inlining->facts->lift;
+    if (is_called_first(inlining))
+        return false;
     if (first_rejection(lift, &inline_table, inlining)) {
         FACTS(inlining->facts, value)->is_mid_statement = behaves(lift, BEHAVIOUR_EVALUATION_ORDER) &&
                                                           value->op != OP_COPY && value->op != OP_CALL &&

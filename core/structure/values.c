@@ -300,3 +300,11 @@ Expr *spell_condition(Speller *speller, const Value *value) {
         return expr;
     return expr_binary(speller->arena, OP_NE, expr, expr_int(speller->arena, 0, type_int(4, true)));
 }
+
+/* The operand's type decides how the dispatch compares. */
+Expr *spell_switch_operand(Speller *speller, const Value *exit) {
+    Expr *operand = spell_integer(speller, ARG(exit, 0), 4);
+    return exit->width && behaves(speller->lift, BEHAVIOUR_BRANCH_SENSE)
+               ? with_sign(speller, operand, exit->is_signed)
+               : operand;
+}
