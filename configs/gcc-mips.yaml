@@ -13,6 +13,9 @@ flags: >-
   -fno-ipa-profile
 assembler: mips-linux-gnu-as -march=mips2 -mabi=32 -EB {{inputPath}} -o {{outputPath}}
 tools: [mips-linux-gnu-gcc, mips-linux-gnu-as, $(mips-linux-gnu-gcc -print-prog-name=cc1)]
+# After a function that stores to a volatile within its epilogue, GCC fills no delay slot by speculation in
+# the rest of the file.
+builtins: [volatile]
 hint: install gcc-mips-linux-gnu, or run `make deps`
 behaviours:
   anonymous-members: true

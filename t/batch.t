@@ -42,6 +42,25 @@ for my $case ([ '', 1 ], [ "batch-check: $check\n", 0 ]) {
     is(rows_of('checked')->{Add}{outcome}, 'match', 'the recorded score is that of the winner alone');
 }
 
+# A volatile store in an epilogue changes how GCC fills the delay slots of all later functions in the file.
+write_file('delay/first.c', <<'END');
+int Next(void);
+int Report(int *p) {
+    int x = Next();
+    x ^= Next(); x += Next(); x *= Next(); x -= Next(); x |= Next(); x &= Next();
+    *p = 1;
+    *(volatile int *)0x4000000 = x;
+    return 1;
+}
+END
+write_file('delay/second.c',
+    'void Pick(short *p, int n) { switch (n) { ' . join('', map { "case $_: p[$_] = $_ * 3; break; " } 0 .. 4) . '} }');
+my @delay = qw(run --corpus delay --target gcc-mips --budget 8 -j 1 --no-cache --out);
+succeeds(@delay, 'together');
+succeeds(@delay, 'apart', '--no-batch');
+is_deeply([ read_table('together', 'candidates') ], [ read_table('apart', 'candidates') ],
+    'on gcc-mips a volatile store changes no neighbour');
+
 wrapped_target('');
 my @cached = (@toy, qw(--cache cache --out cached));
 succeeds(@cached);
