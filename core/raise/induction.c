@@ -6,9 +6,6 @@
 const Variation indexed = {"indexed", "a loop indexes with one counter, or steps each pointer", 70};
 const Variation stepped = {"stepped", "one pointer of an indexed loop was stepped in the source", 30};
 
-const Variation fill_order = {
-    "fill-order", "a loop that fills an array from its end was written from its start, or was not", 30};
-
 /* A header's parameter that each trip adds a constant to. */
 typedef struct {
     Value *param, *start, *next;
@@ -290,14 +287,13 @@ static bool stays_in_loop(const Counted *counted, const Value *value) {
 
 /* A compiler runs a fill backwards, since the order of its stores does not show. Starts the pointer
  * at the other end. */
-static void turn_fill_around(Lift *lift, Counted *counted, int64_t trips) {
+static void turn_fill_around(Counted *counted, int64_t trips) {
     const Value *store = trips ? lone_fill(counted) : NULL;
     EACH (i, counted->inductions) {
         Induction *pointer = &counted->inductions.items[i];
         if (!store || ARG(store, 0) != pointer->param || -pointer->step < store->width ||
             !stays_in_loop(counted, pointer->param) || !stays_in_loop(counted, pointer->next) ||
-            pointer->param->use_count != 2 || pointer->next->use_count != 1 + (pointer == counted->tested) ||
-            varies(lift, &fill_order, store->at))
+            pointer->param->use_count != 2 || pointer->next->use_count != 1 + (pointer == counted->tested))
             continue;
         Value *place = counted->entry->last;
         pointer->start =
@@ -333,7 +329,7 @@ static bool index_loop(Lift *lift, Function *function, const Loop *loop) {
     if (choose(lift, site))
         return false;
     if (!plan.counter && behaves(lift, BEHAVIOUR_EVALUATION_ORDER))
-        turn_fill_around(lift, &counted, plan.trips);
+        turn_fill_around(&counted, plan.trips);
     Induction counter = plan.counter ? *plan.counter : add_counter(&counted);
     EACH (i, counted.inductions) {
         const Induction *induction = &counted.inductions.items[i];

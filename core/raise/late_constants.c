@@ -3,9 +3,6 @@
 #include "ir/bits.h"
 #include "ir/lift.h"
 
-const Variation late_constant = {
-    "late-constant", "a constant argument that is loaded last was in a local from the start, or was not", 20};
-
 static bool is_moved_argument(const Value *value, const Value *call) {
     return value && value->op == OP_COPY && value->use_count == 1 && value->uses->user == call;
 }
@@ -23,8 +20,7 @@ static void raise_late_constants(Lift *lift, Function *function) {
     Block *entry = function->blocks.items[0];
     EACH_BLOCK (block, function)
         EACH_OP (value, block)
-            if (block != entry && !block->loop && is_loaded_last(value) &&
-                !varies(lift, &late_constant, value->at))
+            if (block != entry && !block->loop && is_loaded_last(value))
                 ir_replace(value, ir_insert_before(entry->first, ir_clone(function, value)));
 }
 

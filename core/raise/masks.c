@@ -3,21 +3,13 @@
 #include "raise/flags.h"
 #include "raise/two_valued.h"
 
-const Variation mask_form = {"mask-form", "bits are picked out by a mask, or by the shifts that the code has",
-                             25};
-
-static bool is_respelled(Lift *lift, const Value *value, bool by_default) {
-    return by_default != choose_for(lift, &mask_form, value, 2);
-}
-
 /* The sign of x << n is one bit of x, and x << n is 0 where the low bits are. */
-static void raise_shifted_test(Lift *lift, Function *function, Value *test) {
+static void raise_shifted_test(Function *function, Value *test) {
     Value *x;
     int64_t count;
     bool is_sign = test->op == OP_LT || test->op == OP_GE;
     if ((!is_sign && !op_is(test->op, COMMUTES)) || !ir_is_const(operand(test, 1), 0) ||
-        !with_constant(operand(test, 0), OP_SHL, &x, &count) || x->cls != CLASS_I32 || count < 1 ||
-        !is_respelled(lift, test, true))
+        !with_constant(operand(test, 0), OP_SHL, &x, &count) || x->cls != CLASS_I32 || count < 1)
         return;
     uint32_t mask = is_sign ? 1U << (31 - count) : low_mask(32 - (int)count);
     Opcode op = !is_sign ? test->op : test->op == OP_LT ? OP_NE : OP_EQ;
@@ -30,27 +22,18 @@ static Value *emit_shifted(Function *function, Value *place, Value *x, int64_t l
 }
 
 /* A shift one way and then the other clears the bits that fell off. */
-static void raise_shift_pair(Lift *lift, Function *function, Value *value) {
+static void raise_shift_pair(Function *function, Value *value) {
     Value *inner, *x;
     int64_t second, first;
     bool ends_left = value->op == OP_SHL;
-    if (!with_constant(value, value->op, &inner, &second) ||
-        !with_constant(inner, ends_left ? OP_SHR : OP_SHL, &x, &first) || (ends_left && first != second) ||
-        !is_respelled(lift, value, first == second))
-        return;
-    if (ends_left)
-        become_with_constant(function, value, OP_AND, x, UINT32_MAX << first);
-    else if (first <= second)
-        become_with_constant(function, value, OP_AND, emit_shifted(function, value, x, first - second),
-                             UINT32_MAX >> second);
-    else
-        become_with_constant(function, value, OP_SHL,
-                             emit_with_constant(function, value, OP_AND, x, UINT32_MAX >> first),
-                             first - second);
+    if (with_constant(value, value->op, &inner, &second) &&
+        with_constant(inner, ends_left ? OP_SHR : OP_SHL, &x, &first) && first == second)
+        become_with_constant(function, value, OP_AND, x,
+                             ends_left ? UINT32_MAX << first : UINT32_MAX >> first);
 }
 
 /* (x >> n) & 1, perhaps with the bit inverted on the way. */
-static bool raise_bit_value(Lift *lift, Function *function, Value *value) {
+static bool raise_bit_value(Function *function, Value *value) {
     TwoValued flag;
     if (!is_two_valued(value, &flag) || !is_flag(&flag) || op_is(flag.test.word->op, COMPARES))
         return false;
@@ -65,9 +48,9 @@ static bool raise_bit_value(Lift *lift, Function *function, Value *value) {
         flag.if_set ^= (int32_t)((bits >> flag.test.bit) & 1);
     }
     bool feeds_test = op_is(value->uses->user->op, COMPARES);
-    if (feeds_test || (flag.if_set && !flag.test.bit) || !is_respelled(lift, value, !flag.if_set))
+    if (feeds_test || flag.if_set)
         return false;
-    const Value *test = emit_bit_test(function, value, flag.test, flag.if_set != 0);
+    const Value *test = emit_bit_test(function, value, flag.test, false);
     ir_become(function, value, test->op, operand(test, 0), operand(test, 1));
     return true;
 }
@@ -79,7 +62,7 @@ static bool is_index(const Value *value) {
 }
 
 /* (x >> 22) & 0x3C is ((x >> 24) & 15) << 2. */
-static void raise_scaled_field(Lift *lift, Function *function, Value *value) {
+static void raise_scaled_field(Function *function, Value *value) {
     Value *shifted, *x;
     int64_t mask, count;
     if (!with_constant(value, OP_AND, &shifted, &mask) || mask <= 0 || mask & 1 ||
@@ -87,8 +70,7 @@ static void raise_scaled_field(Lift *lift, Function *function, Value *value) {
         return;
     int scale = __builtin_ctzll((uint64_t)mask);
     int64_t left = (shifted->op == OP_SHL ? count : -count) - scale;
-    if (exact_log2((uint64_t)(mask >> scale) + 1) < 0 || left > 0 || left < -31 ||
-        !is_respelled(lift, value, is_index(value)))
+    if (exact_log2((uint64_t)(mask >> scale) + 1) < 0 || left > 0 || left < -31 || !is_index(value))
         return;
     Value *field =
         emit_with_constant(function, value, OP_AND, emit_shifted(function, value, x, left), mask >> scale);
@@ -104,11 +86,11 @@ static void raise_masks(Lift *lift, Function *function) {
             if (value->cls != CLASS_I32 || !value->uses)
                 continue;
             if (op_is(value->op, COMPARES))
-                raise_shifted_test(lift, function, value);
+                raise_shifted_test(function, value);
             else if (value->op == OP_SHL || value->op == OP_SHR)
-                raise_shift_pair(lift, function, value);
-            else if ((value->op == OP_AND || value->op == OP_XOR) && !raise_bit_value(lift, function, value))
-                raise_scaled_field(lift, function, value);
+                raise_shift_pair(function, value);
+            else if ((value->op == OP_AND || value->op == OP_XOR) && !raise_bit_value(function, value))
+                raise_scaled_field(function, value);
         }
 }
 

@@ -3,9 +3,6 @@
 #include "ir/bits.h"
 #include "ir/lift.h"
 
-const Variation rebase = {"rebase", "sums of one value and nearby large constants share a pointer, or do not",
-                          6};
-
 enum { REGION = 0x1000000, FARTHEST_MEMBER = 0x8000 };
 
 static bool is_region_sum(const Value *value, int32_t *address) {
@@ -45,9 +42,7 @@ static void rebase_sums(Lift *lift, Function *function) {
     EACH (i, sums) {
         Value *sum = sums.items[i];
         is_region_sum(sum, &address);
-        Value *base = choose_for(lift, &rebase, ARG(sum, 0), 2)
-                          ? NULL
-                          : region_base(function, sum, address - address % REGION, &made);
+        Value *base = region_base(function, sum, address - address % REGION, &made);
         if (base)
             ir_become(function, sum, OP_ADD, base, ir_emit_const(function, sum, address % REGION));
     }

@@ -5,8 +5,6 @@
 
 const Variation select_form = {"select-form", "a masked value is c ? a : b, !c ? b : a, or the mask itself",
                                35};
-const Variation abs_form = {"abs-form", "a negation behind a sign test is x < 0 ? -x : x, or a statement",
-                            45};
 
 const Variation min_max = {
     "min-max", "the lesser or greater of two values is a conditional expression, or a statement", 18};
@@ -102,7 +100,7 @@ static bool raise_masked_abs(Function *function, Value *value) {
     return false;
 }
 
-static void raise_branching_abs(Lift *lift, Function *function, Block *head, Values *jumps) {
+static void raise_branching_abs(Function *function, Block *head, Values *jumps) {
     TwoValued test;
     Diamond diamond;
     if (!op_is(operand(head->last, 0)->op, SIGNED) || !is_two_valued(operand(head->last, 0), &test) ||
@@ -110,8 +108,7 @@ static void raise_branching_abs(Lift *lift, Function *function, Block *head, Val
         return;
     Value *negated = diamond_value(&diamond, !test.if_set), *x = diamond_value(&diamond, test.if_set != 0);
     if (negated->op != OP_NEG || x->cls != CLASS_I32 || !same_value(operand(negated, 0), x) ||
-        !same_bit(test.test, sign_bit(x)) || !is_available_at(x, head->last) ||
-        varies(lift, &abs_form, head->last->at))
+        !same_bit(test.test, sign_bit(x)) || !is_available_at(x, head->last))
         return;
     Value *result = ir_emit_const(function, head->last, 0);
     become_abs(function, result, x);
@@ -174,7 +171,7 @@ static void raise_selects(Lift *lift, Function *function) {
     EACH (i, function->rpo) {
         Block *block = function->rpo.items[i];
         if (block->last->op == OP_BRANCH)
-            raise_branching_abs(lift, function, block, &jumps);
+            raise_branching_abs(function, block, &jumps);
         if (block->last->op == OP_BRANCH)
             raise_min_max(lift, function, block, &jumps);
     }

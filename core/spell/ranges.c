@@ -2,9 +2,6 @@
 #include "ir/bits.h"
 #include "structure/tree.h"
 
-const Variation range_form = {"range-form", "a range is tested by two comparisons, or by one of a difference",
-                              8};
-
 typedef struct {
     Expr *x;
     int64_t low, high;
@@ -51,7 +48,7 @@ static Expr *spell_range(Expr *test, void *context) {
     Lift *lift = context;
     Arena *arena = lift->arena;
     Range range;
-    if (!is_range_test(test, &range) || varies(lift, &range_form, test->at))
+    if (!is_range_test(test, &range))
         return test;
     const Type *word = type_int(4, true);
     Expr *inside =

@@ -3,9 +3,6 @@
 #include "structure/declared.h"
 #include "structure/speller.h"
 
-const Variation callee_result = {
-    "callee-result", "a callee whose result is not used returns one all the same, or does not", 2};
-
 const Variation masked_result = {"masked-result",
                                  "a result of which only low bits are read is a word, or is narrow", 30};
 
@@ -108,7 +105,6 @@ static bool lands_in_parameter(const Speller *speller, const Values *calls) {
 }
 
 static const Type *result_type(Speller *speller, const Values *calls, const LbSignature *known) {
-    const Value *first = calls->items[0];
     EACH (i, *calls) {
         const Value *call = calls->items[i];
         if (!call->use_count)
@@ -126,13 +122,7 @@ static const Type *result_type(Speller *speller, const Values *calls, const LbSi
                : shape ? shape_type(&speller->layout, shape, call->cls)
                        : class_type(call->cls);
     }
-    Site site = {.variation = &callee_result,
-                 .at = first->at,
-                 .options = 2,
-                 .from = first->at,
-                 .to = LAST(*calls)->at};
-    return (known->returns == LB_RETURNS_WORD) != choose(speller->lift, site) ? type_int(4, true)
-                                                                              : type_void();
+    return known->returns == LB_RETURNS_WORD ? type_int(4, true) : type_void();
 }
 
 static bool is_pointer(const Speller *speller, const Value *value, bool *is_code) {

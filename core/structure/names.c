@@ -2,10 +2,6 @@
 #include "structure/declared.h"
 #include "structure/speller.h"
 
-const Variation declaration_order = {
-    "declaration-order", "a local is declared first, or last, which breaks ties between registers", 4};
-const Variation result_width = {"result-width", "the function returns a narrow type, or a word", 6};
-
 static const Type *variable_type(Speller *speller, const Variable *variable, const Expr *first) {
     const Value *value = variable->values.items[0];
     if (variable->width)
@@ -98,9 +94,7 @@ static const Type *narrow_result(Speller *speller) {
     EACH (i, results)
         if (!ir_is_extended(results.items[i], converted->width, converted->op == OP_SEXT))
             return NULL;
-    return varies(speller->lift, &result_width, converted->at)
-               ? NULL
-               : type_int(converted->width, converted->op == OP_SEXT);
+    return type_int(converted->width, converted->op == OP_SEXT);
 }
 
 static const Type *result_type(Speller *speller) {
@@ -131,21 +125,13 @@ void declare_signature(Speller *speller) {
     speller->unit->result = prototype ? prototype->target : result_type(speller);
 }
 
-static int64_t declaration_rank(Speller *speller, const Name *local, int locals) {
+static int64_t declaration_rank(const Speller *speller, const Name *local) {
     int64_t slot = local->home - HOME_STACK;
     if (local->is_addressed)
         return INT64_MIN + (behaves(speller->lift, BEHAVIOUR_OBJECTS_DESCEND) ? INT32_MAX - slot : slot);
     if (slot >= 0 && behaves(speller->lift, BEHAVIOUR_SPILL_SLOTS_ASCEND))
         return INT32_MIN + slot;
-    Site site = {.variation = &declaration_order,
-                 .at = local->at,
-                 .options = locals > 1 ? 3 : 1,
-                 .from = local->at,
-                 .to = local->at};
-    int option = behaves(speller->lift, BEHAVIOUR_EVALUATION_ORDER) ? choose(speller->lift, site) : 0;
-    return option == 1   ? -(int64_t)local->at - 1
-           : option == 2 ? (int64_t)UINT32_MAX * 2 - local->at
-                         : local->at;
+    return local->at;
 }
 
 /* Stack objects by address, then spills by slot, then the rest as they are first written. */
@@ -154,7 +140,7 @@ void order_locals(Speller *speller) {
     int64_t *ranks = NEW_ARRAY(speller->arena, int64_t, locals->count);
     EACH (i, *locals) {
         Name *local = locals->items[i];
-        int64_t rank = declaration_rank(speller, local, locals->count);
+        int64_t rank = declaration_rank(speller, local);
         int place = i;
         for (; place && ranks[place - 1] > rank; place--) {
             ranks[place] = ranks[place - 1];

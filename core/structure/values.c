@@ -9,8 +9,6 @@ const Variation uns_cmp = {
 const Variation operand_order = {"operand-order",
                                  "the operands of a commutative operation or a comparison change places", 22};
 const Variation scale_form = {"scale-form", "a shift left was a multiplication", 4};
-const Variation narrow_constant = {"narrow-constant",
-                                   "a constant of which only the low bytes matter was written negative", 8};
 
 Expr *as_extended(Speller *speller, Expr *expr, int width, bool is_signed, int demand) {
     const Type *type = type_int((uint32_t)width, is_signed);
@@ -122,15 +120,6 @@ static Expr *spell_comparison(Speller *speller, const Value *value) {
                                           : expr_binary(arena, value->op, left, right);
 }
 
-static Expr *narrowed_constant(Speller *speller, const Value *user, Expr *constant, int demand) {
-    if (constant->kind != EXPR_INT || demand >= 4 || (user->op != OP_ADD && user->op != OP_AND))
-        return constant;
-    int32_t other = extend_bits(constant->value, demand, constant->value >= 0);
-    if (other == constant->value || !varies(speller->lift, &narrow_constant, user->at))
-        return constant;
-    return expr_int(speller->arena, other, constant->type);
-}
-
 /* A square, or a sum with a huge constant, overflows on ordinary input and lets the compiler draw
  * conclusions if it is signed. */
 static bool invites_overflow(const Value *value, const Expr *left, const Expr *right) {
@@ -145,7 +134,7 @@ static Expr *spell_binary(Speller *speller, const Value *value, int demand) {
     Arena *arena = speller->arena;
     Opcode op = value->op;
     Expr *left = spell_operand(speller, value, 0, demand);
-    Expr *right = narrowed_constant(speller, value, spell_operand(speller, value, 1, demand), demand);
+    Expr *right = spell_operand(speller, value, 1, demand);
     if (behaves(speller->lift, BEHAVIOUR_TRUSTS_NO_OVERFLOW) && invites_overflow(value, left, right))
         left = with_sign(speller, left, false);
     if (op_is(op, UNSIGNED))
