@@ -264,6 +264,13 @@ static bool is_step_only(const Counted *counted, const Induction *induction) {
     return induction == counted->tested && induction->param->use_count == 1;
 }
 
+/* A number that is the loop's only variable, and that the body reads, was stepped so in the source. */
+static bool is_own_sequence(const Lift *lift, const Counted *counted) {
+    const Induction *only = counted->inductions.items;
+    return behaves(lift, BEHAVIOUR_EVALUATION_ORDER) && counted->inductions.count == 1 &&
+           ir_source(only->start)->op == OP_CONST && only->param->use_count > 1;
+}
+
 /* The loop's one store, if it has no other effect and stores the same value on each trip. */
 static Value *lone_fill(const Counted *counted) {
     const Block *block = counted->loop->header;
@@ -326,7 +333,7 @@ static bool index_loop(Lift *lift, Function *function, const Loop *loop) {
                  .options = 2,
                  .from = counted.entry->at,
                  .to = LAST(loop->blocks)->last->at};
-    if (choose(lift, site))
+    if (is_own_sequence(lift, &counted) != choose(lift, site))
         return false;
     if (!plan.counter && behaves(lift, BEHAVIOUR_EVALUATION_ORDER))
         turn_fill_around(&counted, plan.trips);

@@ -30,6 +30,16 @@ bool is_address_use(const Use *use) {
            ((user->op == OP_LOAD || user->op == OP_STORE) && use->slot == &ARG(user, 0));
 }
 
+bool is_shifted_as_word(const Value *value) {
+    if (value->cls != CLASS_I32 || value->width > 2 ||
+        !(value->op == OP_SEXT || (value->op == OP_LOAD && value->is_signed)))
+        return false;
+    EACH_USE (use, value)
+        if (use->user->op == OP_SHR && use->slot == &ARG(use->user, 0))
+            return true;
+    return false;
+}
+
 int operand_demand(const Value *user, int index, int demand) {
     int32_t mask = 0;
     if (ARG(user, index)->cls != CLASS_I32)

@@ -98,5 +98,7 @@ bool is_statement(const Facts *facts, const Value *value);
 /* The demand that an operation puts on an operand, given the demand on itself. */
 int operand_demand(const Value *user, int index, int demand);
 bool is_address_use(const Use *use);
+/* Whether it is signed and narrow, and is shifted right as an unsigned word. */
+bool is_shifted_as_word(const Value *value);
 
 #endif

@@ -103,6 +103,12 @@ static bool operand_changes(const void *site) {
     return reads_changed_variable(inlining, inlining->value, LOOK_DEPTH);
 }
 
+static bool shift_would_keep_sign(const void *site) {
+    const Inlining *inlining = site;
+    return behaves(inlining->facts->lift, BEHAVIOUR_SHORTENS_COMPARISONS) &&
+           is_shifted_as_word(inlining->value);
+}
+
 static bool is_kept_copy(const void *site) {
     return ((const Inlining *)site)->value->op == OP_COPY;
 }
@@ -121,6 +127,9 @@ static const Gate inline_gates[] = {
     {"no-write-before-the-use", "a load would pass a write that can reach it", true, load_passes_write},
     {"operands-keep-their-values", "a variable that it reads is assigned before the use", true,
      operand_changes},
+    {"shift-stays-logical",
+     "the compiler would shorten the shift of a signed narrow operand, and bring its sign down", true,
+     shift_would_keep_sign},
     {"not-an-assignment", "a copy that was kept is an assignment", false, is_kept_copy},
     {"few-copies", "the text would grow without bound", false, copies_explode},
 };

@@ -108,6 +108,10 @@ static void find_truncated_width(Facts *facts, Variable *variable, const Value *
 
 static void find_width(Facts *facts, Variable *variable, const Value *first) {
     bool is_evident = variable->parameter;
+    EACH (i, variable->values)
+        if (!variable->parameter && is_shifted_as_word(variable->values.items[i]) &&
+            behaves(facts->lift, BEHAVIOUR_SHORTENS_COMPARISONS))
+            return;
     if (variable->parameter) {
         variable->width = variable->parameter->width;
         variable->holds_signed = variable->parameter->is_signed;
