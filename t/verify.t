@@ -49,6 +49,10 @@ my @cases = (
         'struct Pair p = {1, 3}; look(&p);' ],
     [ out_parameter => qr/^differs/, 'int (void)', 'struct Pair p; look(&p); return p.y;', 'struct Pair p; look(&p); return p.x;' ],
     [ changed_local => qr/^differs/, 'int (int a)', 'int b = a; fill(&b); return b;', 'int b = a; fill(&b); return a;' ],
+    [ put_back => qr/^same/, 'void (void)', 'int b = 1; fill(&b); b -= g > 5; fill(&b);',
+        'int b = 1; fill(&b); if (g > 5) b--; fill(&b);' ],
+    [ not_put_back => qr/^differs/, 'void (void)', 'int b = 1; fill(&b); b -= g > 5; fill(&b);',
+        'int b = 1; fill(&b); if (g > 6) b--; fill(&b);' ],
     [ string        => qr/^differs/, 'void (void)', 'say("left");', 'say("lefty");' ],
     [ callee        => qr/^differs/, 'void (void (**p)(void))', 'p[0](); g = 1;', 'p[1](); g = 1;' ],
     [ late_case => qr/^differs/, 'void (int a)', map {

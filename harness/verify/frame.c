@@ -52,9 +52,11 @@ static uint32_t read_unwritten(Execution *run, uint32_t address, int size) {
         return input_read(&bench->input,
                           (Cell){FROM_STACK_ARGUMENT, 0, above, (uint8_t)size, .site = run->offset});
     int escape = escape_covering(run, address);
-    if (escape)
-        return read_callees_bytes(run, escape, address, size);
-    return execution_junk(run, position_of(run, address), 0) >> lane_shift(&bench->program, address, size);
+    if (!escape)
+        return execution_junk(run, position_of(run, address), 0) >>
+               lane_shift(&bench->program, address, size);
+    run->escapes.items[escape - 1].was_read |= run->escapes.items[escape - 1].address == address;
+    return read_callees_bytes(run, escape, address, size);
 }
 
 static bool is_written(const Execution *run, uint32_t address) {
@@ -99,8 +101,20 @@ uint32_t frame_load(Execution *run, uint32_t address, int size) {
     return blend(other, word->value >> shift, own) & size_mask(size);
 }
 
+/* Putting back what the callee left changes nothing, so the other side need not do it. */
+static bool is_put_back(Execution *run, uint32_t address, int size, uint32_t value) {
+    if (run->bench->frame[position_of(run, address)].written & lane_mask(run, address, size))
+        return false;
+    int escape = escape_covering(run, address);
+    return escape && run->escapes.items[escape - 1].address == address &&
+           run->escapes.items[escape - 1].was_read &&
+           !((value ^ read_callees_bytes(run, escape, address, size)) & size_mask(size));
+}
+
 void frame_store(Execution *run, uint32_t address, int size, uint32_t value) {
     Bench *bench = run->bench;
+    if (is_put_back(run, address, size, value))
+        return;
     uint32_t position = position_of(run, address), mask = lane_mask(run, address, size);
     FrameWord *word = &bench->frame[position];
     word->value = blend(word->value, value << lane_shift(&bench->program, address, size), mask);
@@ -168,7 +182,7 @@ static void record_object(Execution *run, uint32_t start) {
     }
     if (run->leader && run->escapes.count < run->leader->escapes.count)
         unit = run->leader->escapes.items[run->escapes.count].renewed;
-    PUSH(bench->program.arena, run->escapes, (Escape){start, unit});
+    PUSH(bench->program.arena, run->escapes, (Escape){start, unit, .was_read = false});
 }
 
 void frame_record(Execution *run, Event event, bool is_read) {
