@@ -11,6 +11,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <math.h>
 #include <poll.h>
 #include <signal.h>
 #include <stdlib.h>
@@ -87,10 +88,16 @@ static void start_worker(Pool *pool, Seat *seat) {
         (Seat){id, ends[0], seat->watch, {.arena = lb_arena_new()}, .cache_discards = pool->cache_discards};
 }
 
+/* A larger function has dearer candidates, and also more of them. */
+static long expected_time(const Job *job) {
+    return lround(pow((double)job_cost(job), 1.5));
+}
+
 static void record_result(Pool *pool, int job, Bytes packed) {
     pool->queue->claims[job].holder = CLAIM_DONE;
     pool->rows_left--;
-    progress_add(&pool->progress, job_cost(&pool->plan->jobs.items[job]), writer_add(pool->writer, packed));
+    progress_add(&pool->progress, expected_time(&pool->plan->jobs.items[job]),
+                 writer_add(pool->writer, packed));
 }
 
 /* False at the end of the pipe. */
@@ -292,7 +299,7 @@ static void fill_queue(Pool *pool) {
             pool->queue->claims[job].holder = CLAIM_DONE;
         } else {
             pool->rows_left++;
-            cost += job_cost(&jobs->items[job]);
+            cost += expected_time(&jobs->items[job]);
         }
     }
     if (pool->rows_left < jobs->count && !pool->plan->options.is_quiet)
