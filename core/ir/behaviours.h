@@ -53,8 +53,8 @@ BEHAVIOUR(SPILL_SLOTS_ASCEND, "spill-slots-ascend",
           "of two spilled locals, the one declared first has the lower slot")
 BEHAVIOUR(HOISTS_SINGLE_SET_ARM, "hoists-single-set-arm",
           "if both arms only set one variable, one of them is moved above the test")
-BEHAVIOUR(SHORTENS_COMPARISONS, "shortens-operations",
-          "an operation on two narrow unsigned operands is done unsigned")
+BEHAVIOUR(SHORTENS_OPERATIONS, "shortens-operations",
+          "a comparison, division or right shift of narrow operands is done in their own type")
 BEHAVIOUR(SWAPS_FINAL_RETURNS, "swaps-final-returns",
           "of two returns that end a function, the second is laid out first")
 BEHAVIOUR(REWRITES_EXPRESSIONS, "rewrites-expressions",

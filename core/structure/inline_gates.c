@@ -105,7 +105,7 @@ static bool operand_changes(const void *site) {
 
 static bool shift_would_keep_sign(const void *site) {
     const Inlining *inlining = site;
-    return behaves(inlining->facts->lift, BEHAVIOUR_SHORTENS_COMPARISONS) &&
+    return behaves(inlining->facts->lift, BEHAVIOUR_SHORTENS_OPERATIONS) &&
            is_shifted_as_word(inlining->value);
 }
 

@@ -58,7 +58,7 @@ static void make_unsigned(Speller *speller, const Value *value, Expr **left, Exp
         return;
     if (is_natural(*left) && (is_shift || is_natural(*right))) {
         bool comes_out_unsigned = is_shift || (is_short(*left) && is_short(*right)) ||
-                                  !behaves(speller->lift, BEHAVIOUR_SHORTENS_COMPARISONS);
+                                  !behaves(speller->lift, BEHAVIOUR_SHORTENS_OPERATIONS);
         if (comes_out_unsigned != varies(speller->lift, &uns_cmp, value->at))
             return;
     }

@@ -110,7 +110,7 @@ static void find_width(Facts *facts, Variable *variable, const Value *first) {
     bool is_evident = variable->parameter;
     EACH (i, variable->values)
         if (!variable->parameter && is_shifted_as_word(variable->values.items[i]) &&
-            behaves(facts->lift, BEHAVIOUR_SHORTENS_COMPARISONS))
+            behaves(facts->lift, BEHAVIOUR_SHORTENS_OPERATIONS))
             return;
     if (variable->parameter) {
         variable->width = variable->parameter->width;
@@ -134,7 +134,7 @@ static void find_width(Facts *facts, Variable *variable, const Value *first) {
         is_evident |= converts_to(facts, variable->values.items[i], variable->width);
     int readings = signed_readings(facts, variable, variable->width);
     is_evident |= readings > 0 || is_passed_as_declared(facts, variable) || is_compared_unsigned(variable);
-    if (!variable->holds_signed && behaves(facts->lift, BEHAVIOUR_SHORTENS_COMPARISONS) &&
+    if (!variable->holds_signed && behaves(facts->lift, BEHAVIOUR_SHORTENS_OPERATIONS) &&
         is_compared_as_int(variable))
         is_evident = false;
     /* A compiler that holds narrow locals unsigned has put a sign-extended value in a word. */
