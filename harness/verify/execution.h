@@ -40,7 +40,6 @@ typedef struct {
 typedef struct {
     uint32_t address;
     uint32_t renewed; /* the bytes that the callee is taken to overwrite */
-    bool was_read;    /* its first member, as the callee left it */
 } Escape;
 
 typedef struct Execution Execution;

@@ -52,11 +52,9 @@ static uint32_t read_unwritten(Execution *run, uint32_t address, int size) {
         return input_read(&bench->input,
                           (Cell){FROM_STACK_ARGUMENT, 0, above, (uint8_t)size, .site = run->offset});
     int escape = escape_covering(run, address);
-    if (!escape)
-        return execution_junk(run, position_of(run, address), 0) >>
-               lane_shift(&bench->program, address, size);
-    run->escapes.items[escape - 1].was_read |= run->escapes.items[escape - 1].address == address;
-    return read_callees_bytes(run, escape, address, size);
+    if (escape)
+        return read_callees_bytes(run, escape, address, size);
+    return execution_junk(run, position_of(run, address), 0) >> lane_shift(&bench->program, address, size);
 }
 
 static bool is_written(const Execution *run, uint32_t address) {
@@ -101,20 +99,8 @@ uint32_t frame_load(Execution *run, uint32_t address, int size) {
     return blend(other, word->value >> shift, own) & size_mask(size);
 }
 
-/* Putting back what the callee left changes nothing, so the other side need not do it. */
-static bool is_put_back(Execution *run, uint32_t address, int size, uint32_t value) {
-    if (run->bench->frame[position_of(run, address)].written & lane_mask(run, address, size))
-        return false;
-    int escape = escape_covering(run, address);
-    return escape && run->escapes.items[escape - 1].address == address &&
-           run->escapes.items[escape - 1].was_read &&
-           !((value ^ read_callees_bytes(run, escape, address, size)) & size_mask(size));
-}
-
 void frame_store(Execution *run, uint32_t address, int size, uint32_t value) {
     Bench *bench = run->bench;
-    if (is_put_back(run, address, size, value))
-        return;
     uint32_t position = position_of(run, address), mask = lane_mask(run, address, size);
     FrameWord *word = &bench->frame[position];
     word->value = blend(word->value, value << lane_shift(&bench->program, address, size), mask);
@@ -166,9 +152,23 @@ static void note_reloads(Execution *run) {
     bench->knows_reloads = true;
 }
 
+/* The reference may have put back what an earlier callee left in the first member. That is no change, so a
+ * candidate that did not hands out the callee's value. */
+static void keep_callees_member(Execution *run, uint32_t start, int size) {
+    int escape = escape_covering(run, start);
+    if (size && start % (uint32_t)size == 0 && escape && run->escapes.items[escape - 1].address == start &&
+        !(run->bench->frame[position_of(run, start)].written & lane_mask(run, start, size)))
+        frame_store(run, start, size, read_callees_bytes(run, escape, start, size));
+}
+
 static void record_object(Execution *run, uint32_t start) {
     if (!run->leader && !run->bench->knows_reloads)
         note_reloads(run);
+    const Escape *followed = run->leader && run->escapes.count < run->leader->escapes.count
+                                 ? &run->leader->escapes.items[run->escapes.count]
+                                 : NULL;
+    if (followed)
+        keep_callees_member(run, start, (int)followed->renewed);
     Bench *bench = run->bench;
     const FrameWord *first = &bench->frame[position_of(run, start)];
     uint32_t unit = first->written & lane_mask(run, start, 1) ? first->sizes[start & 3] : 0;
@@ -180,9 +180,7 @@ static void record_object(Execution *run, uint32_t start) {
         if (event.mask)
             execution_record(run, event);
     }
-    if (run->leader && run->escapes.count < run->leader->escapes.count)
-        unit = run->leader->escapes.items[run->escapes.count].renewed;
-    PUSH(bench->program.arena, run->escapes, (Escape){start, unit, .was_read = false});
+    PUSH(bench->program.arena, run->escapes, (Escape){start, followed ? followed->renewed : unit});
 }
 
 void frame_record(Execution *run, Event event, bool is_read) {
