@@ -85,6 +85,8 @@ my @cases = (
 
     [ index_past_array => qr/^same$/, 'int (unsigned char i)', 'short a[3], b[3]; memcpy(a, &g, 6); memcpy(b, &h, 6); say((char *)b); return a[i & 7];',
         'short a[3], b[3]; memcpy(a, &g, 6); memcpy(b, &h, 6); say((char *)b); return (i & 7) < 3 ? a[i & 7] : 77;' ],
+    [ index_past_frame => qr/^same$/, 'int (int i, int b, int c, int d, int e)',
+        'int a[2]; a[0] = g; a[1] = e; fill(a); return a[i & 4];', 'int a[2]; a[0] = g; a[1] = e; fill(a); return i & 4 ? 77 : a[0];' ],
 
     [ endless => qr/^unknown: the reference does not return/, 'void (void)', ('for (;;) tick();') x 2 ],
     [ stuck   => qr/^unknown: the candidate runs on/, 'int (int a)', 'return 1;', 'while (a & 1); return 1;' ],

@@ -65,8 +65,12 @@ static bool starts_object(const Execution *run, uint32_t address) {
     return run->bench->frame_facts[position_of(run, address)].escapes & lane_mask(run, address, 1);
 }
 
+static bool holds_return_address(const Execution *run, uint32_t address) {
+    return is_within(run->bench->frame[position_of(run, address)].value, run->exit, 2);
+}
+
 /* A load that reads many places indexes an array. One that gets there across bytes that nothing
- * wrote, or across the start of another object, has run off its end. */
+ * wrote, the start of another object or the saved return address has run off its end. */
 static void check_index(Execution *run, uint32_t address) {
     Bench *bench = run->bench;
     uint32_t depth = run->stack_top + STACK_ABOVE - address;
@@ -78,7 +82,8 @@ static void check_index(Execution *run, uint32_t address) {
     uint32_t start = address - MIN(*deepest - depth, OBJECT_REACH);
     bool is_own = is_written(run, start);
     for (uint32_t passed = start + 1; passed <= address && !run->is_undefined; passed++) {
-        run->is_undefined = (is_own && !is_written(run, passed)) || starts_object(run, passed);
+        run->is_undefined = (is_own && !is_written(run, passed)) || starts_object(run, passed) ||
+                            holds_return_address(run, passed);
         is_own |= is_written(run, passed);
     }
 }
@@ -93,7 +98,7 @@ uint32_t frame_load(Execution *run, uint32_t address, int size) {
         bench->frame_facts[position].reloaded |= own << shift;
     check_index(run, address);
     /* Only an index that ran off its array reads part of the saved return address. */
-    if (size < 4 && is_within(word->value, run->exit, 2))
+    if (size < 4 && holds_return_address(run, address))
         run->is_undefined = true;
     uint32_t other = own == size_mask(size) ? 0 : read_unwritten(run, address, size);
     return blend(other, word->value >> shift, own) & size_mask(size);
