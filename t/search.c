@@ -106,8 +106,12 @@ static int wants_both_flipped(const LbCandidate *candidate) {
     return !precedes(candidate, "Idle", "Walk") + !precedes(candidate, "Shut", "Open");
 }
 
+static bool is_unsigned(const LbCandidate *candidate) {
+    return strstr(candidate->text, "u32 arg0");
+}
+
 static int hides_progress(const LbCandidate *candidate) {
-    return wants_second_flipped(candidate) == 0 && strstr(candidate->text, "s32 Finish(") ? 0 : 7;
+    return wants_second_flipped(candidate) == 0 && is_unsigned(candidate) ? 0 : 7;
 }
 
 static int refuses_primary(const LbCandidate *candidate) {
@@ -298,7 +302,7 @@ static bool has_map(const LbCandidate *candidate) {
 static int prefers_map_at_first(const LbCandidate *candidate) {
     if (has_map(candidate))
         return 3;
-    return 5 * wants_both_flipped(candidate) + 5 * !strstr(candidate->text, "s32 Finish(");
+    return 5 * wants_both_flipped(candidate) + 5 * !is_unsigned(candidate);
 }
 
 static const LbCandidate *play_with_map(Trial *trial, Referee *referee) {
