@@ -9,12 +9,18 @@ static inline Value *operand(const Value *value, int index) {
     return ir_source(value->args.items[index]);
 }
 
+/* No idiom shifts by its width or more, so a matcher may do arithmetic on any count that it is given. */
+static inline bool is_overlong_shift(const Value *value, int64_t count) {
+    return (value->op == OP_SHL || value->op == OP_SHR || value->op == OP_SAR) &&
+           (uint64_t)count >= (value->cls == CLASS_I64 ? 64U : 32U);
+}
+
 /* Whether the value is `op` of something and a constant. */
 static inline bool with_constant(const Value *value, Opcode op, Value **other, int64_t *constant) {
     if (value->op != op)
         return false;
     int side = op_is(op, COMMUTES) && operand(value, 0)->op == OP_CONST ? 0 : 1;
-    if (operand(value, side)->op != OP_CONST)
+    if (operand(value, side)->op != OP_CONST || is_overlong_shift(value, operand(value, side)->imm))
         return false;
     *other = operand(value, !side);
     *constant = operand(value, side)->imm;
