@@ -320,6 +320,23 @@ static void a_match_without_the_map_is_reached_from_a_worse_start(void **state) 
     assert_int_equal(play_with_map(*state, prefers_map_at_first)->score.score, 0);
 }
 
+static int climbs_best_with_map(const LbCandidate *candidate) {
+    return wants_both_flipped(candidate) + (has_map(candidate) ? 1 : 9);
+}
+
+static void the_choices_made_with_the_map_outlive_it(void **state) {
+    Trial *trial = *state;
+    trial->request.map = map_of_source(trial->arena, "void Walk(short steps) {}");
+    play(trial, two_choices, 16, climbs_best_with_map);
+    size_t next = 2;
+    while (next < trial->count && has_map(&trial->tried[next]))
+        next++;
+    assert_true(next < trial->count);
+    assert_true(wants_both_flipped(&trial->tried[next]) < wants_both_flipped(&trial->tried[0]));
+    for (size_t i = 0; i < next; i++)
+        assert_true(wants_both_flipped(&trial->tried[next]) <= wants_both_flipped(&trial->tried[i]));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         TRIAL(the_primary_comes_first_and_alone),
@@ -338,6 +355,7 @@ int main(void) {
         TRIAL(a_tie_goes_to_the_first_of_the_most_readable),
         TRIAL(the_map_is_ignored_early_but_wins_a_tie),
         TRIAL(a_match_without_the_map_is_reached_from_a_worse_start),
+        TRIAL(the_choices_made_with_the_map_outlive_it),
         TRIAL(a_disabled_variation_is_never_tried),
         TRIAL(a_declined_primary_has_no_candidates),
         TRIAL(the_census_does_not_grow_with_the_budget),

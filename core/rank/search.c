@@ -4,8 +4,9 @@
  * helped in the last round at once. When single moves run out it tries seeded sets of them. A match is
  * then simplified: each choice is taken back in turn, and stays back if the text still matches.
  *
- * With a symbol map, the first round holds the primary without it, and a climb that has kept the map
- * for half the budget starts again from the best candidate that ignores it. */
+ * With a symbol map, the first round holds the primary without it. A climb that has kept the map for
+ * half the budget tries its choices so far without it, and goes on from the best candidate that ignores it.
+ */
 
 #include "rank/moves.h"
 #include "rank/registry.h"
@@ -46,7 +47,7 @@ struct LbSearch {
     History history;
     uint32_t lifts;
     uint64_t random;
-    bool is_past_half;
+    enum { MAP_KEPT, MAP_ENDING, MAP_ENDED } map_stage;
 };
 
 static Sites taken_options(Arena *arena, const Sites *asked) {
@@ -203,7 +204,7 @@ static void try_without_map(LbSearch *search) {
 }
 
 static void fill_round(LbSearch *search) {
-    if (search->scored == 1)
+    if (search->scored == 1 || search->map_stage == MAP_ENDING)
         try_without_map(search);
     if (search->helpful.count && can_go_on(search))
         try_moves(search, search->helpful.items, search->helpful.count);
@@ -281,19 +282,27 @@ static void judge_move(LbSearch *search, int index, int nearest) {
         PUSH(search->row.keep, search->helpful, origin->move);
 }
 
+static bool is_past_half(const LbSearch *search) {
+    uint32_t spent = MAX((uint32_t)search->scored, search->lifts / LIFTS_PER_CANDIDATE);
+    return spent >= search->row.request.budget / 2;
+}
+
 static int nearest_without_map(LbSearch *search, int nearest) {
-    if (!search->row.request.map || search->is_past_half ||
-        MAX((uint32_t)search->scored, search->lifts / LIFTS_PER_CANDIDATE) < search->row.request.budget / 2 ||
+    if (!search->row.request.map || search->map_stage == MAP_ENDED || !is_past_half(search) ||
         has_matched(search))
         return nearest;
-    search->is_past_half = true;
+    if (search->map_stage == MAP_KEPT && search->origins.items[nearest].has_map) {
+        search->map_stage = MAP_ENDING;
+        return nearest;
+    }
+    search->map_stage = MAP_ENDED;
     int best = -1;
     EACH (i, search->origins)
         if (!search->origins.items[i].has_map && (best < 0 || is_nearer(search, i, best)))
             best = i;
     if (best < 0 || best == nearest)
         return nearest;
-    search->history.count = search->helpful.count = 0;
+    search->helpful.count = 0;
     return best;
 }
 
