@@ -52,3 +52,4 @@ behaviours:
   pads-structs: true
   reads-volatile-members: true
   copies-by-call: true
+  aliases-by-width: true

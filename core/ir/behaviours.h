@@ -67,6 +67,8 @@ BEHAVIOUR(EARLY_RETURNS_UNLIKELY, "early-returns-unlikely",
           "an arm that returns is taken to be rare, and is laid out last")
 BEHAVIOUR(ALIASES_BY_TYPE, "aliases-by-type",
           "the optimiser assumes that members of different structs, or of different types, never overlap")
+BEHAVIOUR(ALIASES_BY_WIDTH, "aliases-by-width",
+          "the optimiser assumes that a store never changes what a load of another type reads, bytes apart")
 BEHAVIOUR(TRUSTS_NO_OVERFLOW, "trusts-no-overflow",
           "the optimiser assumes that signed arithmetic never overflows")
 BEHAVIOUR(UNROLLS_LOOPS, "unrolls-loops", "the body of a small loop is repeated, and the odd trips go first")

@@ -89,11 +89,33 @@ static void unify_pair(Facts *facts, const Value *earlier, const Value *later) {
         (a->step ? b : a)->wants_scalars = true;
 }
 
+/* A narrow load is written as the low part of a wider member, where there is one. */
+static bool reads_wider_member(Facts *facts, const Value *access) {
+    const Slot *slot = FACTS(facts, access)->slot;
+    const Shape *shape = access_shape(facts, access);
+    EACH (i, shape->slots) {
+        const Slot *member = shape->slots.items[i];
+        if (access->op == OP_LOAD && member->offset == slot->offset && member->width > slot->width &&
+            is_pun(member, slot))
+            return true;
+    }
+    return false;
+}
+
+static bool are_taken_apart(Facts *facts, const Value *store, const Value *other) {
+    const Slot *stored = FACTS(facts, store)->slot, *slot = FACTS(facts, other)->slot;
+    if (!behaves(facts->lift, BEHAVIOUR_ALIASES_BY_TYPE) &&
+        (other->op == OP_STORE || stored->width == 1 || slot->width == 1))
+        return false;
+    return is_pun(stored, slot) || (stored->width > 1 && !stored->bit_size && slots_overlap(stored, slot) &&
+                                    reads_wider_member(facts, other));
+}
+
 static void mark_pair(Facts *facts, const Value *earlier, const Value *later) {
-    const Slot *first = FACTS(facts, earlier)->slot, *second = FACTS(facts, later)->slot;
-    if ((earlier->op == OP_STORE || later->op == OP_STORE) && is_pun(first, second) &&
-        access_shape(facts, earlier) == access_shape(facts, later))
-        FACTS(facts, earlier)->is_punned = FACTS(facts, later)->is_punned = true;
+    const Value *store = earlier->op == OP_STORE ? earlier : later, *other = store == later ? earlier : later;
+    if (store->op == OP_STORE && access_shape(facts, store) == access_shape(facts, other) &&
+        are_taken_apart(facts, store, other))
+        FACTS(facts, store)->is_punned = FACTS(facts, other)->is_punned = true;
 }
 
 /* An access through a union is not taken to meet the same bytes reached through a struct. */
@@ -156,9 +178,11 @@ void find_overlaps(Facts *facts) {
         EACH_OP (value, block)
             if (value->op == OP_LOAD || value->op == OP_STORE)
                 mark_frame_access(facts, value);
-    if (!behaves(facts->lift, BEHAVIOUR_ALIASES_BY_TYPE))
-        return;
-    each_near_pair(facts, unify_pair);
-    each_near_pair(facts, mark_pair);
-    each_near_pair(facts, spread_mark);
+    if (behaves(facts->lift, BEHAVIOUR_ALIASES_BY_TYPE)) {
+        each_near_pair(facts, unify_pair);
+        each_near_pair(facts, mark_pair);
+        each_near_pair(facts, spread_mark);
+    } else if (behaves(facts->lift, BEHAVIOUR_ALIASES_BY_WIDTH)) {
+        each_near_pair(facts, mark_pair);
+    }
 }
