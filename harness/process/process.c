@@ -27,6 +27,9 @@ enum {
 /* No core files, no file over 256 MB, no more than 4 GB of heap. */
 static const char limits[] = "{ ulimit -c 0; ulimit -f 524288; ulimit -d 4194304; } 2>/dev/null; ";
 
+/* A shell waits until its group is on record. Nobody could kill it if its parent died before that. */
+static const char await_go[] = "read -r _ || exit; exec </dev/null; ";
+
 static Groups own_groups;
 static Groups *running = &own_groups;
 static volatile sig_atomic_t stop_signal;
@@ -95,9 +98,12 @@ static const char *stream_path(Arena *arena, int child, int descriptor) {
 }
 
 static void spawn_shell(Arena *arena, int index, char *text) {
+    int go[2];
+    if (pipe2(go, O_CLOEXEC) != 0)
+        fail("cannot make a pipe: %s", strerror(errno));
     posix_spawn_file_actions_t files;
     posix_spawn_file_actions_init(&files);
-    posix_spawn_file_actions_addopen(&files, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
+    posix_spawn_file_actions_adddup2(&files, go[0], STDIN_FILENO);
     for (int descriptor = STDOUT_FILENO; descriptor <= STDERR_FILENO; descriptor++)
         posix_spawn_file_actions_addopen(&files, descriptor, stream_path(arena, index, descriptor),
                                          O_WRONLY | O_CREAT | O_TRUNC | O_APPEND, 0600);
@@ -116,6 +122,10 @@ static void spawn_shell(Arena *arena, int index, char *text) {
     pid_t id = 0;
     int error = posix_spawn(&id, "/bin/sh", &files, &attributes, words, environ);
     running->ids[index] = error ? 0 : id;
+    if (!error && write(go[1], "\n", 1) != 1)
+        error = errno;
+    close(go[0]);
+    close(go[1]);
     posix_spawnattr_destroy(&attributes);
     posix_spawn_file_actions_destroy(&files);
     if (error)
@@ -129,7 +139,8 @@ Child process_start(Arena *arena, Script script) {
         index++;
     Text text = {.arena = arena};
     /* A compiler's own temporary files go with ours, and its messages read the same everywhere. */
-    text_format(&text, "%sexport LC_ALL=C TMPDIR=%s; ", limits, shell_word(arena, scratch_folder()));
+    text_format(&text, "%s%sexport LC_ALL=C TMPDIR=%s; ", await_go, limits,
+                shell_word(arena, scratch_folder()));
     if (script.folder)
         text_format(&text, "cd -- %s || exit; ", shell_word(arena, script.folder));
     text_add(&text, script.text);

@@ -280,7 +280,7 @@ static void end_live_pool(void) {
     if (!pool)
         return;
     pool->is_stopping = true;
-    /* Asking first spares a worker that is between starting a compiler and publishing its group. */
+    /* Asking first lets a worker stop at a safe point, outside the cache. */
     signal_workers(pool, SIGTERM);
     if (has_workers(pool))
         poll(NULL, 0, 2 * TICK_MILLISECONDS);
