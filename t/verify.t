@@ -76,6 +76,8 @@ my @cases = (
         'volatile int b[40]; int i; for (i = 0; i < 40; i++) b[i] = p->words[i]; tick(); while (i--) p->words[i] = b[i];' ],
     [ frame_layout => qr/^same$/, 'int (int a)', 'struct Pair p = {a, 2}; look(&p); return p.y;',
         'volatile int pad[9]; struct Pair p = {a, 2}; pad[0] = pad[8] = 5; look(&p); return p.y;' ],
+    [ parameter_home => qr/^same$/, 'int (int a, int b, int c, int d, int e, int f)', 'fill(&a); return e;',
+        'volatile int pad[9]; int copy = a; pad[0] = pad[8] = 5; fill(&copy); return e;' ],
     [ named_string     => qr/^same$/, 'void (void)', 'say("left");', 'static const char s[] = "left"; say(s);' ],
     [ narrow_parameter => qr/^same$/, 'int (unsigned char a)', 'return a;', 'volatile unsigned char b = a; return b;' ],
     [ zero_divisor     => qr/^same$/, 'int (int a, int b)', 'return a / b;', 'return b ? a / b : 77;' ],

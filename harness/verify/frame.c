@@ -137,7 +137,11 @@ static Event pointee_at(const Execution *run, uint32_t start, uint32_t offset, u
 
 /* Any other object that the reference has ever handed out bounds this one. */
 static uint32_t object_end(const Execution *run, uint32_t start) {
-    uint32_t top = start < run->stack_top ? run->stack_top : run->stack_top + STACK_ABOVE;
+    /* A parameter's home does not run on into the arguments that the caller wrote. */
+    uint32_t homes_end = run->stack_top + run->bench->program.emulation->stack_arguments;
+    uint32_t top = start < run->stack_top ? run->stack_top
+                   : start < homes_end    ? homes_end
+                                          : run->stack_top + STACK_ABOVE;
     uint32_t end = MIN(start + OBJECT_REACH, top);
     for (uint32_t address = start + 1; run->side == REFERENCE && address < end; address++)
         if (starts_object(run, address))
