@@ -31,6 +31,7 @@ typedef struct {
     VEC(Member) members; /* as declared: by offset, but that a bitfield's unit may start earlier */
     bool is_complete;
     bool is_from_map;
+    bool may_alias; /* an access through it is exempt from the rules of aliasing by type */
 } Record;
 
 /* Typedefs are resolved away. */

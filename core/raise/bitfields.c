@@ -124,7 +124,8 @@ static bool unit_may_change(const void *site) {
 
 /* A compiler may reach a bitfield by narrower accesses, which a hardware register would notice. */
 static bool is_hardware(const Value *access) {
-    return !ir_place(access).base;
+    Place place = ir_place(access);
+    return !place.base || place.offset >= 0x1000000;
 }
 
 static const Gate insert_gates[] = {

@@ -311,8 +311,24 @@ static bool try_operand(Lift *lift, Function *function, Block *root, Value *oper
     return true;
 }
 
+/* A narrow operand may be range-checked by its low bits, and then index the table whole. */
+static void index_by_checked_value(Function *function, Block *table) {
+    const Block *check = table->preds.count == 1 ? table->preds.items[0] : NULL;
+    Value *tested = check && table->last->op == OP_SWITCH ? tested_value(check) : NULL;
+    if (!tested || tested->op != OP_ZEXT || ARG(tested, 0) != ARG(table->last, 0))
+        return;
+    EACH (e, table->edges)
+        EACH (c, table->edges.items[e].cases)
+            if (table->edges.items[e].cases.items[c] >> 8 * tested->width)
+                return;
+    ir_become(function, table->last, OP_SWITCH, tested, NULL);
+    function->is_unchanged = false;
+}
+
 static void recover_switches(Lift *lift, Function *function) {
     function->is_unchanged = true;
+    EACH (i, function->rpo)
+        index_by_checked_value(function, function->rpo.items[i]);
     bool *is_taken = NEW_ARRAY(lift->arena, bool, function->blocks.count);
     EACH (i, function->rpo) {
         Block *block = function->rpo.items[i];

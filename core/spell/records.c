@@ -214,7 +214,7 @@ static void print_body(Body body) {
     pad_to(&body, 8 * (uint64_t)body.type->size, 8 * body.packing.alignment);
     body.depth--;
     start_line(&body);
-    text_add(body.out, "}");
+    text_add(body.out, body.type->record->may_alias ? "} __attribute__((may_alias))" : "}");
     if (!body.packing.is_packed || lacks_extensions(body.printer))
         return;
     if (body.packing.alignment > 1)

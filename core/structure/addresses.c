@@ -145,6 +145,15 @@ static void read_form(const Facts *facts, Address *address, const Sum *sum, int 
     }
 }
 
+/* As an array's index it would be out of bounds, though the sum is not. */
+static bool counts_backwards(const Facts *facts, const Sum *sum) {
+    int32_t scale = 0;
+    for (int i = 0; sum->count > 2 && i < sum->count; i++)
+        if (ir_is_op_const(sum->parts[i].index, OP_MUL, &scale) && scale < 0)
+            return behaves(facts->lift, BEHAVIOUR_TRUSTS_ARRAY_BOUNDS);
+    return false;
+}
+
 static Address *address_of(Facts *facts, const Sum *sum, int least_rank, bool is_access) {
     int base = -1, best = least_rank - 1;
     for (int i = 0; i < sum->count; i++) {
@@ -155,7 +164,8 @@ static Address *address_of(Facts *facts, const Sum *sum, int least_rank, bool is
         }
     }
     int32_t offset = (int32_t)sum->offset;
-    if (base < 0 || sum->overflows || offset > FARTHEST_MEMBER || offset < -FARTHEST_MEMBER)
+    if (base < 0 || sum->overflows || offset > FARTHEST_MEMBER || offset < -FARTHEST_MEMBER ||
+        counts_backwards(facts, sum))
         return NULL;
     Address *address = NEW(facts->arena, Address);
     address->base = sum->parts[base].index;

@@ -46,8 +46,8 @@ typedef struct {
     bool is_address;       /* it is the whole base of some access */
     bool is_known_pointer; /* a load of a global through which some access goes */
     Address *address;      /* of an access, or of a sum that is a pointer; NULL if it stays arithmetic */
-    bool is_punned;        /* an access that overlaps one of another width through the same base */
-    Shape *also_through;   /* a pointer of another type that reaches the same stack bytes, or NULL */
+    bool is_punned;        /* an access that may overlap one of another width in the same object */
+    Shape *also_through;   /* a pointer of another type that reaches the same bytes, or NULL */
     Shape *shape;
     Slot *slot; /* of an access */
 } ValueFacts;

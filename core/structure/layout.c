@@ -474,6 +474,14 @@ static Type *overlay_of(Layout *layout, const Type *whole) {
 
 const Type *overlay_type(Layout *layout, const Type *whole, const Type *scalar, int *position) {
     Arena *arena = layout->lift->arena;
+    /* With `whole` in it, the union would promise an alignment that the scalar's address lacks. */
+    if (behaves(layout->lift, BEHAVIOUR_ALIASES_BY_TYPE)) {
+        Type *alone = overlay_of(layout, scalar);
+        alone->record->may_alias = true;
+        alone->record->members.items[0].name = "value";
+        *position = 0;
+        return alone;
+    }
     Type *overlay = overlay_of(layout, whole);
     Record *record = overlay->record;
     for (*position = 1; *position < record->members.count; ++*position)

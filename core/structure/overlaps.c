@@ -118,13 +118,39 @@ static void mark_pair(Facts *facts, const Value *earlier, const Value *later) {
         FACTS(facts, store)->is_punned = FACTS(facts, other)->is_punned = true;
 }
 
-/* An access through a union is not taken to meet the same bytes reached through a struct. */
-static void spread_mark(Facts *facts, const Value *earlier, const Value *later) {
+/* The pointer or object that a base was computed from. */
+static const Value *origin_of(const Facts *facts, const Value *base) {
+    while (base->op == OP_ADD && FACTS(facts, base)->address)
+        base = FACTS(facts, base)->address->base;
+    return base;
+}
+
+static bool are_kin(const Facts *facts, const Address *a, const Address *b) {
+    const Value *x = origin_of(facts, a->base), *y = origin_of(facts, b->base);
+    return x == y || (x->op == y->op && ((x->op == OP_FRAME && x->object == y->object) ||
+                                         (x->op == OP_SYMBOL && x->symbol == y->symbol)));
+}
+
+static bool is_scalar_pointer(const Shape *shape) {
+    return !has_members(shape) && is_uniform(shape);
+}
+
+/* Where a pointer was computed from another, nothing says how far apart their accesses are. */
+static void mark_kin(Facts *facts, const Value *earlier, const Value *later) {
     ValueFacts *first = FACTS(facts, earlier), *second = FACTS(facts, later);
-    if (first->is_punned != second->is_punned && (earlier->op == OP_STORE || later->op == OP_STORE) &&
-        slots_overlap(first->slot, second->slot) &&
-        access_shape(facts, earlier) == access_shape(facts, later))
+    if ((earlier->op == OP_LOAD && later->op == OP_LOAD) || first->address->base == second->address->base ||
+        !are_kin(facts, first->address, second->address) || keeps_order_anyway(earlier, later))
+        return;
+    const Value *derived = first->address->base->op == OP_ADD ? earlier : later;
+    Shape *own = access_shape(facts, derived),
+          *other = access_shape(facts, derived == later ? earlier : later);
+    if (FACTS(facts, derived)->address->base->op != OP_ADD)
+        return;
+    bool is_one_width = first->slot->width == second->slot->width;
+    if (own == other)
         first->is_punned = second->is_punned = true;
+    else if (!is_scalar_pointer(own) || (!is_one_width && FACTS(facts, derived)->slot->width > 1))
+        FACTS(facts, derived)->also_through = other;
 }
 
 /* Nothing moves across a call, so only accesses between two calls are paired. */
@@ -181,7 +207,7 @@ void find_overlaps(Facts *facts) {
     if (behaves(facts->lift, BEHAVIOUR_ALIASES_BY_TYPE)) {
         each_near_pair(facts, unify_pair);
         each_near_pair(facts, mark_pair);
-        each_near_pair(facts, spread_mark);
+        each_near_pair(facts, mark_kin);
     } else if (behaves(facts->lift, BEHAVIOUR_ALIASES_BY_WIDTH)) {
         each_near_pair(facts, mark_pair);
     }

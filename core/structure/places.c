@@ -260,12 +260,12 @@ static Expr *arithmetic_place(Speller *speller, const Value *access) {
     return at_pointer(speller, sum, slot);
 }
 
-/* A member of a union may overlap anything inside any other member. */
+/* A member of a union may overlap anything inside any other member, or with may_alias anything at all. */
 static Expr *through_union(Speller *speller, Expr *place, const Type *whole) {
     Arena *arena = speller->arena;
     while (whole->kind == TYPE_ARRAY)
         whole = whole->target;
-    if (!whole->size)
+    if (!whole->size || (place->kind == EXPR_MEMBER && place->a->type->record->may_alias))
         return place;
     if (place->kind == EXPR_MEMBER && place->member->bit_size)
         return expr_member(arena, through_union(speller, place->a, whole), place->member);

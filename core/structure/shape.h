@@ -68,7 +68,7 @@ const Type *slot_view(Layout *layout, const Slot *slot);
 const Type *slot_type(Layout *layout, const Slot *slot);
 /* A struct that is only ever copied whole. */
 const Type *block_type(Layout *layout, uint32_t size, uint32_t alignment);
-/* A union whose first member is a `whole`, with a member of the scalar's type at *position. */
+/* A union that may overlap a `whole`, with a member of the scalar's type at *position. */
 const Type *overlay_type(Layout *layout, const Type *whole, const Type *scalar, int *position);
 
 /* ---- fits.c ---- */

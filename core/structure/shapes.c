@@ -177,6 +177,14 @@ static void note_access(Facts *facts, const Value *access) {
         base->step = access->width;
 }
 
+/* Structs that lie closer together than their size overlap, which such a compiler rules out. */
+static bool would_overlap(const Facts *facts, const Shape *shape, uint32_t stride) {
+    EACH (i, shape->slots)
+        if (!shape->slots.items[i]->rank && shape->slots.items[i]->offset >= (int32_t)stride)
+            return behaves(facts->lift, BEHAVIOUR_ALIASES_BY_TYPE);
+    return false;
+}
+
 static void note_pointer(Facts *facts, const Value *addition) {
     const Address *address = FACTS(facts, addition)->address;
     Slot *slot = FACTS(facts, addition)->slot = new_slot(facts, addition);
@@ -193,7 +201,8 @@ static void note_pointer(Facts *facts, const Value *addition) {
     }
     if (address->term_count == 1 && !address->offset && address->base->op != OP_FRAME) {
         slot->indexes_base = true;
-        shapes_unify(facts, base, own);
+        if (!would_overlap(facts, base, slot->strides[0]))
+            shapes_unify(facts, base, own);
     } else if (own != base) {
         shapes_unify(facts, own, slot->content);
         own->step =

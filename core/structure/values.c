@@ -120,14 +120,33 @@ static Expr *spell_comparison(Speller *speller, const Value *value) {
                                           : expr_binary(arena, value->op, left, right);
 }
 
-/* A square, or a sum with a huge constant, overflows on ordinary input and lets the compiler draw
- * conclusions if it is signed. */
+/* Such as `x - 4 < 10` or `x + y < x`. Had that been signed, the compiler would have folded it. */
+static bool survived_folding(const Value *value) {
+    EACH_USE (use, value) {
+        const Value *test = use->user;
+        if (use->param || !op_is(test->op, COMPARES) || !(op_is(test->op, SIGNED) || value->op == OP_MUL))
+            continue;
+        const Value *other = ARG(test, ARG(test, 0) == value);
+        bool has_constant = ARG(value, 0)->op == OP_CONST || ARG(value, 1)->op == OP_CONST;
+        if (other->op != OP_CONST
+                ? value->op != OP_MUL && (other == ARG(value, 0) || other == ARG(value, 1))
+                : value->use_count == 1 && (has_constant || (value->op == OP_SUB && !other->imm)))
+            return true;
+    }
+    return false;
+}
+
+/* Signed arithmetic that overflows on ordinary input lets the compiler draw wrong conclusions. */
 static bool invites_overflow(const Value *value, const Expr *left, const Expr *right) {
-    if (value->cls != CLASS_I32 || is_short(left))
+    if (value->cls != CLASS_I32 || (value->op != OP_ADD && value->op != OP_SUB && value->op != OP_MUL))
         return false;
-    if (value->op == OP_MUL)
-        return ARG(value, 0) == ARG(value, 1);
-    return value->op == OP_ADD && right->kind == EXPR_INT && llabs(right->value) >= 1 << 29;
+    int64_t constant = right->kind == EXPR_INT ? llabs(right->value) : 0;
+    if (value->op == OP_MUL && constant > (left->type->size == 1 ? 1 << 23 : 1 << 15))
+        return true;
+    if (is_short(left) && is_short(right))
+        return false;
+    return survived_folding(value) ||
+           (value->op == OP_MUL ? ARG(value, 0) == ARG(value, 1) : constant >= 1 << 29);
 }
 
 static Expr *spell_binary(Speller *speller, const Value *value, int demand) {

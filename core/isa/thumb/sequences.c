@@ -133,7 +133,10 @@ static void find_table_jump(Thumb *thumb, int jump) {
         return;
     read_cases(thumb, table, &thumb->notes[jump]);
     hide_table_loads(thumb, table);
-    int shift = writer_of(thumb, sum, first ? b : a);
+    int shift = writer_of(thumb, sum, first ? b : a), copy = writer_of(thumb, sum, first ? a : b);
+    /* With its reader gone, a copy of the address would pass for an argument of the next call. */
+    if (copy != NOT_FOUND)
+        thumb->notes[copy].part = PART_TABLE_ADDRESS;
     thumb->notes[load].part = PART_TABLE_ADDRESS;
     thumb->notes[sum].part = PART_READS_ENTRY;
     thumb->notes[sum].operand = first ? b : a;
