@@ -303,6 +303,19 @@ static Expr *viewed_place(Path path, const Value *access, Expr *base, Rest rest)
     return is_punned && has_target ? through_union(speller, place, base->type->target) : place;
 }
 
+/* The base points at a row of structs, so an index that does not step it may run on through them all. */
+static bool may_leave_element(const Path *path, const Value *access, const Expr *base) {
+    const Shape *shape = access_shape(path->speller->facts, access);
+    if (path->declared || !behaves(path->speller->lift, BEHAVIOUR_TRUSTS_ARRAY_BOUNDS) ||
+        base->type->kind != TYPE_POINTER || !base->type->target->record)
+        return false;
+    EACH (i, shape->slots)
+        if (shape->slots.items[i]->indexes_base &&
+            shape->slots.items[i]->strides[0] == base->type->target->size)
+            return true;
+    return false;
+}
+
 static Expr *typed_place(Speller *speller, const Value *access) {
     const Address *address = FACTS(speller->facts, access)->address;
     const Slot *slot = FACTS(speller->facts, access)->slot;
@@ -320,6 +333,8 @@ static Expr *typed_place(Speller *speller, const Value *access) {
     bool steps_base = rest.term_count && base->type->kind == TYPE_POINTER && base->kind != EXPR_ADDRESS &&
                       base->type->target->size && rest.terms->stride % base->type->target->size == 0;
     if (path.declared && steps_base && varies(speller->lift, &no_ptr_elem, access->at))
+        return at_pointer(speller, in_bytes(speller, base, rest), slot);
+    if (rest.term_count && !steps_base && !slot->bit_size && may_leave_element(&path, access, base))
         return at_pointer(speller, in_bytes(speller, base, rest), slot);
     path.adds_to_pointer |= path.declared && !steps_base && adds_to_member(speller, access, address);
     Expr *place = steps_base && !address->indexes_base && !path.declared ? NULL : from_base(path, base, rest);
