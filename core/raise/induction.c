@@ -207,14 +207,8 @@ static bool has_no_counter(const void *site) {
     return !plan->counter && !plan->trips && !plan->count;
 }
 
-static bool has_nothing_to_index(const void *site) {
-    const Plan *plan = site;
-    return plan->counter && plan->counted->inductions.count == 1;
-}
-
 static const Gate indexed_gates[] = {
     {"has-a-count", "the loop has no counter, and its number of trips does not show", false, has_no_counter},
-    {"has-something-to-index", "the counter is all that the loop steps", false, has_nothing_to_index},
 };
 const GateTable indexed_table = GATE_TABLE("indexed", indexed_gates);
 
