@@ -16,7 +16,7 @@ fuzzer:
 $(BUILD)/fuzz/%.o: LAYER_FLAGS = -Iharness
 $(BUILD)/fuzzer: $(call objects,$(FUZZ_SOURCES))
 	$(CC) $(CFLAGS) -fsanitize=fuzzer $(LDFLAGS) -o $@ $^ $(LDLIBS) \
-		-Wl,--wrap=exit,--wrap=csv_open_compressed,--wrap=csv_close
+		-Wl,--wrap=exit,--wrap=csv_open_compressed,--wrap=csv_open_bytes,--wrap=csv_close
 
 $(FUZZ_BUILD)/inputs: | $(PROGRAM)
 	mkdir -p $@

@@ -23,6 +23,8 @@ _Noreturn void __real_exit(int status);
 _Noreturn void __wrap_exit(int status);
 CsvReader *__real_csv_open_compressed(const char *path);
 CsvReader *__wrap_csv_open_compressed(const char *path);
+CsvReader *__real_csv_open_bytes(const char *path, Bytes bytes, char separator, long first_line);
+CsvReader *__wrap_csv_open_bytes(const char *path, Bytes bytes, char separator, long first_line);
 void __real_csv_close(CsvReader *reader);
 void __wrap_csv_close(CsvReader *reader);
 
@@ -43,6 +45,12 @@ void __wrap_exit(int status) {
 
 CsvReader *__wrap_csv_open_compressed(const char *path) {
     CsvReader *reader = __real_csv_open_compressed(path);
+    replace_reader(NULL, reader);
+    return reader;
+}
+
+CsvReader *__wrap_csv_open_bytes(const char *path, Bytes bytes, char separator, long first_line) {
+    CsvReader *reader = __real_csv_open_bytes(path, bytes, separator, first_line);
     replace_reader(NULL, reader);
     return reader;
 }

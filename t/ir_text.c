@@ -55,6 +55,10 @@ static void every_field_round_trips(void **state) {
     assert_string_equal(ir_print(ir_parse(*state, every_field, &error)), every_field);
 }
 
+static void a_header_alone_is_refused(void **state) {
+    assert_string_equal(fault_in(*state, "function f"), "line 1: the function has no block");
+}
+
 static void names_are_renumbered(void **state) {
     const char *error, *text = "\r\nfunction f -> i32 ; a comment\r\n\r\nstart(%n):\r\njump -> end(%n)\r\n"
                                "end(%last):\r\n%all = const 0xffffffff\r\nreturn %all";
@@ -117,6 +121,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_field_round_trips),
         cmocka_unit_test(names_are_renumbered),
+        cmocka_unit_test(a_header_alone_is_refused),
         cmocka_unit_test(each_fault_is_named),
         cmocka_unit_test(damaged_text_is_refused_or_round_trips),
     };

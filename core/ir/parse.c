@@ -342,6 +342,8 @@ static void finish(Parser *parser) {
         if (!name->is_defined)
             fail(parser, "never defined: ", name->text);
     }
+    if (!parser->order.count)
+        fail(parser, "the function has no block", "");
     parser->function->blocks = parser->order;
     EACH_BLOCK (block, parser->function)
         EACH_OP (value, block)

@@ -3,11 +3,13 @@
 #include "ir/alias.h"
 #include "structure/facts.h"
 
+#include <stdlib.h>
+
 const Variation address_form = {
     "address-form", "an access indexes a pointer, an array member, a row of a table, or is plain arithmetic",
     22};
 
-enum { MOST_PARTS = MAX_RANK + 1, FARTHEST_MEMBER = 0x100000 };
+enum { MOST_PARTS = MAX_RANK + 1, FARTHEST_MEMBER = 0x100000, FARTHEST_ADDEND = 0x10000000 };
 enum { FORM_EVIDENT, FORM_OTHER_ROOT, FORM_ARITHMETIC, FORM_OTHER_ROW, FORM_COUNT };
 
 typedef struct {
@@ -176,6 +178,8 @@ static Address *address_of(Facts *facts, const Sum *sum, int least_rank, bool is
                         behaves(facts->lift, BEHAVIOUR_EVALUATION_ORDER);
     address->has_addend = op_is(address->base->op, LEAF) && !is_named(facts, address->base) &&
                           !(keeps_addend && address->base->imm);
+    if (address->has_addend && llabs((int32_t)address->base->imm) > FARTHEST_ADDEND)
+        return NULL;
     if (address->has_addend)
         address->offset += (int32_t)address->base->imm;
     for (int i = 0; i < sum->count; i++)
