@@ -8,7 +8,7 @@
 
 static const char every_field[] = "function all -> f64 big_endian\n"
                                   "declare $gTable size 16\n"
-                                  "declare $1 bytes 686900\n"
+                                  "declare $0 bytes 686900\n"
                                   "declare $scale code\n"
                                   "object #0 offset -8 size 12\n"
                                   "b0 @0 (%0 r4, %1.u8 r5, %2:f32 stack16):\n"
@@ -17,7 +17,7 @@ static const char every_field[] = "function all -> f64 big_endian\n"
                                   "  %5:i64 = const 0x100000000 @4\n"
                                   "  %6:f32 = const 0x3f800000 @6\n"
                                   "  %7 = symbol $gTable -8 @8\n"
-                                  "  %8 = symbol $1 @8\n"
+                                  "  %8 = symbol $0 @8\n"
                                   "  %9 = frame #0 +4 @a\n"
                                   "  %10:i64 = sext.u32 %4 @c\n"
                                   "  store %7, %5 @e\n"
@@ -53,6 +53,12 @@ static void every_field_round_trips(void **state) {
     const char *error;
     assert_null(fault_in(*state, every_field));
     assert_string_equal(ir_print(ir_parse(*state, every_field, &error)), every_field);
+}
+
+static void unnamed_data_is_numbered_by_itself(void **state) {
+    const char *error, *text = "function f\ndeclare $plain\nentry:\ncall $7\nreturn";
+    assert_string_equal(ir_print_plain(ir_parse(*state, text, &error)),
+                        "function f\ndeclare $0\nb0:\n  call $0\n  return\n");
 }
 
 static void a_header_alone_is_refused(void **state) {
@@ -121,6 +127,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_field_round_trips),
         cmocka_unit_test(names_are_renumbered),
+        cmocka_unit_test(unnamed_data_is_numbered_by_itself),
         cmocka_unit_test(a_header_alone_is_refused),
         cmocka_unit_test(each_fault_is_named),
         cmocka_unit_test(damaged_text_is_refused_or_round_trips),

@@ -7,11 +7,14 @@
 typedef struct {
     Text text;
     int *values, *blocks; /* by id: the number plus one, or 0 for what the function does not hold */
+    int *symbols;         /* by id: the number among the unnamed ones */
     bool with_places;
 } Printer;
 
 static void number_everything(Printer *printer, const Function *function) {
-    int values = 0, blocks = 0;
+    int values = 0, blocks = 0, unnamed = 0;
+    EACH (i, function->symbols)
+        printer->symbols[i] = function->symbols.items[i]->name ? 0 : unnamed++;
     EACH_BLOCK (block, function) {
         printer->blocks[block->id] = ++blocks;
         EACH (i, block->params)
@@ -48,7 +51,7 @@ static void print_symbol(Printer *printer, const Symbol *symbol) {
     if (symbol->name)
         text_format(&printer->text, " $%s", symbol->name);
     else
-        text_format(&printer->text, " $%d", symbol->id);
+        text_format(&printer->text, " $%d", printer->symbols[symbol->id]);
 }
 
 static void print_width(Printer *printer, const Value *value) {
@@ -156,6 +159,7 @@ static const char *print_function(const Function *function, bool with_places) {
     Printer printer = {.text = {.arena = arena},
                        .values = NEW_ARRAY(arena, int, function->value_count),
                        .blocks = NEW_ARRAY(arena, int, function->block_count),
+                       .symbols = NEW_ARRAY(arena, int, function->symbols.count),
                        .with_places = with_places};
     number_everything(&printer, function);
     text_format(&printer.text, "function %s", function->name);
