@@ -27,6 +27,11 @@ static void renames_identifiers_alone(void **state) {
 static void keeps_out_what_a_batch_would_change(void **state) {
     Names builtins = names_split(*state, "memcpy", " ");
     assert_true(slot_admits("int f(void) { return __divsi3(1, 2) + memcpy2(\"memcpy { #\"); }\n", builtins));
+    const char *overlay = "union U { short x; } __attribute__((may_alias));";
+    Text file = {.arena = *state};
+    slot_append(&file, 1, overlay);
+    assert_true(slot_admits(overlay, builtins));
+    assert_string_equal(file.chars, "union S001_U { short S001_x; } __attribute__((may_alias));\n");
     const char *const refused[] = {"void f(void) { memcpy(0, 0, 4); }",
                                    "int main(void) { return 0; }",
                                    "int x __attribute__((aligned(8)));",

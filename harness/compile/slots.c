@@ -29,6 +29,9 @@ static const char *const special_names[] = {
     "typeof", "_Bool",   "__asm",  "__inline", "__attribute", "__restrict",
 };
 
+/* The one extension that lifted C often has, and that affects nothing but its own type. */
+static const char may_alias[] = "__attribute__((may_alias))";
+
 static bool is_word_letter(char letter) {
     return isalnum((unsigned char)letter) || letter == '_' || letter == '$';
 }
@@ -45,6 +48,8 @@ static Token quoted_token(const char *start, const char *quote) {
 static Token token_at(const char *start) {
     if (!*start)
         return (Token){TOKEN_OTHER, start, 0};
+    if (*start == '_' && starts_with(start, may_alias))
+        return (Token){TOKEN_OTHER, start, sizeof may_alias - 1};
     const char *quote = start + (*start == 'L');
     if (*quote == '"' || *quote == '\'')
         return quoted_token(start, quote);
