@@ -190,11 +190,13 @@ static void try_random_moves(LbSearch *search) {
     try_moves(search, moves, count);
 }
 
+static uint32_t budget_spent(const LbSearch *search) {
+    return MAX((uint32_t)search->candidates.count, search->lifts / LIFTS_PER_CANDIDATE);
+}
+
 static bool can_go_on(const LbSearch *search) {
-    uint32_t budget = search->row.request.budget;
     bool has_move = has_matched(search) ? search->next_move < search->moves.count : search->moves.count > 0;
-    return search->status == LB_LIFTED && has_move && (uint32_t)search->candidates.count < budget &&
-           search->lifts / LIFTS_PER_CANDIDATE < budget;
+    return search->status == LB_LIFTED && has_move && budget_spent(search) < search->row.request.budget;
 }
 
 static void try_without_map(LbSearch *search) {
@@ -282,14 +284,9 @@ static void judge_move(LbSearch *search, int index, int nearest) {
         PUSH(search->row.keep, search->helpful, origin->move);
 }
 
-static bool is_past_half(const LbSearch *search) {
-    uint32_t spent = MAX((uint32_t)search->scored, search->lifts / LIFTS_PER_CANDIDATE);
-    return spent >= search->row.request.budget / 2;
-}
-
 static int nearest_without_map(LbSearch *search, int nearest) {
-    if (!search->row.request.map || search->map_stage == MAP_ENDED || !is_past_half(search) ||
-        has_matched(search))
+    if (!search->row.request.map || search->map_stage == MAP_ENDED ||
+        budget_spent(search) < search->row.request.budget / 2 || has_matched(search))
         return nearest;
     if (search->map_stage == MAP_KEPT && search->origins.items[nearest].has_map) {
         search->map_stage = MAP_ENDING;

@@ -1,6 +1,7 @@
 /* Compilers assume that accesses of different types never overlap, and the types here are made up.
  * So shapes that may well be one struct become one, and an access that really overlaps one of
  * another type is marked, to be spelled through a union. */
+#include "ir/alias.h"
 #include "structure/facts.h"
 
 enum { LOOK_BACK = 48 };
@@ -118,17 +119,12 @@ static void mark_pair(Facts *facts, const Value *earlier, const Value *later) {
         FACTS(facts, store)->is_punned = FACTS(facts, other)->is_punned = true;
 }
 
-/* The pointer or object that a base was computed from. */
-static const Value *origin_of(const Facts *facts, const Value *base) {
+/* The pointer or object that an access's base was computed from. */
+static Place origin_of(const Facts *facts, const Value *access) {
+    const Value *base = FACTS(facts, access)->address->base;
     while (base->op == OP_ADD && FACTS(facts, base)->address)
         base = FACTS(facts, base)->address->base;
-    return base;
-}
-
-static bool are_kin(const Facts *facts, const Address *a, const Address *b) {
-    const Value *x = origin_of(facts, a->base), *y = origin_of(facts, b->base);
-    return x == y || (x->op == y->op && ((x->op == OP_FRAME && x->object == y->object) ||
-                                         (x->op == OP_SYMBOL && x->symbol == y->symbol)));
+    return (Place){base, 0};
 }
 
 static bool is_scalar_pointer(const Shape *shape) {
@@ -137,20 +133,20 @@ static bool is_scalar_pointer(const Shape *shape) {
 
 /* Where a pointer was computed from another, nothing says how far apart their accesses are. */
 static void mark_kin(Facts *facts, const Value *earlier, const Value *later) {
-    ValueFacts *first = FACTS(facts, earlier), *second = FACTS(facts, later);
-    if ((earlier->op == OP_LOAD && later->op == OP_LOAD) || first->address->base == second->address->base ||
-        !are_kin(facts, first->address, second->address) || keeps_order_anyway(earlier, later))
+    const Value *access = FACTS(facts, earlier)->address->base->op == OP_ADD ? earlier : later;
+    const Value *other = access == later ? earlier : later;
+    ValueFacts *derived = FACTS(facts, access), *kin = FACTS(facts, other);
+    if ((earlier->op == OP_LOAD && later->op == OP_LOAD) || derived->address->base->op != OP_ADD ||
+        derived->address->base == kin->address->base ||
+        !places_share_base(origin_of(facts, access), origin_of(facts, other)) ||
+        keeps_order_anyway(earlier, later))
         return;
-    const Value *derived = first->address->base->op == OP_ADD ? earlier : later;
-    Shape *own = access_shape(facts, derived),
-          *other = access_shape(facts, derived == later ? earlier : later);
-    if (FACTS(facts, derived)->address->base->op != OP_ADD)
-        return;
-    bool is_one_width = first->slot->width == second->slot->width;
-    if (own == other)
-        first->is_punned = second->is_punned = true;
-    else if (!is_scalar_pointer(own) || (!is_one_width && FACTS(facts, derived)->slot->width > 1))
-        FACTS(facts, derived)->also_through = other;
+    Shape *ours = access_shape(facts, access), *theirs = access_shape(facts, other);
+    if (ours == theirs)
+        derived->is_punned = kin->is_punned = true;
+    else if (!is_scalar_pointer(ours) ||
+             (derived->slot->width != kin->slot->width && derived->slot->width > 1))
+        derived->also_through = theirs;
 }
 
 /* Nothing moves across a call, so only accesses between two calls are paired. */

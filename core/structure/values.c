@@ -120,17 +120,20 @@ static Expr *spell_comparison(Speller *speller, const Value *value) {
                                           : expr_binary(arena, value->op, left, right);
 }
 
-/* Such as `x - 4 < 10` or `x + y < x`. Had that been signed, the compiler would have folded it. */
+/* Such as `x + y < x` or `x - 4 < 10`. */
+static bool folds_against(const Value *value, const Value *other) {
+    if (other->op != OP_CONST)
+        return value->op != OP_MUL && (other == ARG(value, 0) || other == ARG(value, 1));
+    bool has_constant = ARG(value, 0)->op == OP_CONST || ARG(value, 1)->op == OP_CONST;
+    return value->use_count == 1 && (has_constant || (value->op == OP_SUB && !other->imm));
+}
+
+/* Had it been signed, the compiler would have folded it into a comparison that it feeds. */
 static bool survived_folding(const Value *value) {
     EACH_USE (use, value) {
         const Value *test = use->user;
-        if (use->param || !op_is(test->op, COMPARES) || !(op_is(test->op, SIGNED) || value->op == OP_MUL))
-            continue;
-        const Value *other = ARG(test, ARG(test, 0) == value);
-        bool has_constant = ARG(value, 0)->op == OP_CONST || ARG(value, 1)->op == OP_CONST;
-        if (other->op != OP_CONST
-                ? value->op != OP_MUL && (other == ARG(value, 0) || other == ARG(value, 1))
-                : value->use_count == 1 && (has_constant || (value->op == OP_SUB && !other->imm)))
+        if (!use->param && op_is(test->op, COMPARES) && (op_is(test->op, SIGNED) || value->op == OP_MUL) &&
+            folds_against(value, ARG(test, ARG(test, 0) == value)))
             return true;
     }
     return false;
