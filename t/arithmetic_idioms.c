@@ -1,9 +1,9 @@
 /* Each arithmetic idiom is raised to the operation that it stands for, and no near miss of one is
  * raised to something that computes another value. */
 #include "lib/interpret.h"
-#include "raise/division.h"
-#include "raise/flags.h"
-#include "raise/wide.h"
+#include "raise/arithmetic/division.h"
+#include "raise/common/flags.h"
+#include "raise/wide/wide.h"
 
 #include <stdlib.h>
 

@@ -5,8 +5,8 @@
 #define ISA_RISC_RISC_H
 
 #include "ir/bits.h"
-#include "isa/machine.h"
 #include "isa/risc/graph.h"
+#include "steps/machine.h"
 
 /* What the operations of an instruction stand for, where that is not plain. */
 typedef enum {

@@ -2,7 +2,7 @@
 #ifndef ISA_THUMB_DECODE_H
 #define ISA_THUMB_DECODE_H
 
-#include "isa/machine.h"
+#include "steps/machine.h"
 
 enum { SP = 13, LR = 14, PC = 15 };
 

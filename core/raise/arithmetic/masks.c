@@ -1,0 +1,98 @@
+/* Masks and bit tests that an optimiser respelled: as shifts, to save loading a constant, or by
+ * merging the shifts on the two sides of a mask. */
+#include "raise/common/flags.h"
+#include "raise/common/two_valued.h"
+
+/* The sign of x << n is one bit of x, and x << n is 0 where the low bits are. */
+static void raise_shifted_test(Function *function, Value *test) {
+    Value *x;
+    int64_t count;
+    bool is_sign = test->op == OP_LT || test->op == OP_GE;
+    if ((!is_sign && !op_is(test->op, COMMUTES)) || !ir_is_const(operand(test, 1), 0) ||
+        !with_constant(operand(test, 0), OP_SHL, &x, &count) || x->cls != CLASS_I32 || count < 1)
+        return;
+    uint32_t mask = is_sign ? 1U << (31 - count) : low_mask(32 - (int)count);
+    Opcode op = !is_sign ? test->op : test->op == OP_LT ? OP_NE : OP_EQ;
+    become_with_constant(function, test, op, emit_with_constant(function, test, OP_AND, x, mask), 0);
+}
+
+static Value *emit_shifted(Function *function, Value *place, Value *x, int64_t left) {
+    return left ? emit_with_constant(function, place, left > 0 ? OP_SHL : OP_SHR, x, left > 0 ? left : -left)
+                : x;
+}
+
+/* A shift one way and then the other clears the bits that fell off. */
+static void raise_shift_pair(Function *function, Value *value) {
+    Value *inner, *x;
+    int64_t second, first;
+    bool ends_left = value->op == OP_SHL;
+    if (with_constant(value, value->op, &inner, &second) &&
+        with_constant(inner, ends_left ? OP_SHR : OP_SHL, &x, &first) && first == second)
+        become_with_constant(function, value, OP_AND, x,
+                             ends_left ? UINT32_MAX << first : UINT32_MAX >> first);
+}
+
+/* (x >> n) & 1, perhaps with the bit inverted on the way. */
+static bool raise_bit_value(Function *function, Value *value) {
+    TwoValued flag;
+    if (!is_two_valued(value, &flag) || !is_flag(&flag) || op_is(flag.test.word->op, COMPARES))
+        return false;
+    Value *flipped;
+    int64_t bits = -1;
+    if (with_constant(flag.test.word, OP_XOR, &flipped, &bits) || flag.test.word->op == OP_NOT)
+        flipped = flag.test.word->op == OP_NOT ? operand(flag.test.word, 0) : flipped;
+    else
+        flipped = NULL;
+    if (flipped) {
+        flag.test.word = flipped;
+        flag.if_set ^= (int32_t)((bits >> flag.test.bit) & 1);
+    }
+    bool feeds_test = op_is(value->uses->user->op, COMPARES);
+    if (feeds_test || flag.if_set)
+        return false;
+    const Value *test = emit_bit_test(function, value, flag.test, false);
+    ir_become(function, value, test->op, operand(test, 0), operand(test, 1));
+    return true;
+}
+
+static bool is_index(const Value *value) {
+    const Value *sum = value->uses->user;
+    return sum->op == OP_ADD && op_is(sum->uses->user->op, READS | WRITES) &&
+           sum->uses->user->args.items[0] == sum;
+}
+
+/* (x >> 22) & 0x3C is ((x >> 24) & 15) << 2. */
+static void raise_scaled_field(Function *function, Value *value) {
+    Value *shifted, *x;
+    int64_t mask, count;
+    if (!with_constant(value, OP_AND, &shifted, &mask) || mask <= 0 || mask & 1 ||
+        (!with_constant(shifted, OP_SHR, &x, &count) && !with_constant(shifted, OP_SHL, &x, &count)))
+        return;
+    int scale = __builtin_ctzll((uint64_t)mask);
+    int64_t left = (shifted->op == OP_SHL ? count : -count) - scale;
+    if (exact_log2((uint64_t)(mask >> scale) + 1) < 0 || left > 0 || left < -31 || !is_index(value))
+        return;
+    Value *field =
+        emit_with_constant(function, value, OP_AND, emit_shifted(function, value, x, left), mask >> scale);
+    become_with_constant(function, value, OP_SHL, field, scale);
+}
+
+static void raise_masks(Lift *lift, Function *function) {
+    function->is_unchanged = true;
+    if (!behaves(lift, BEHAVIOUR_REWRITES_EXPRESSIONS))
+        return;
+    EACH_BLOCK (block, function)
+        EACH_OP_BACKWARDS (value, block) {
+            if (value->cls != CLASS_I32 || !value->uses)
+                continue;
+            if (op_is(value->op, COMPARES))
+                raise_shifted_test(function, value);
+            else if (value->op == OP_SHL || value->op == OP_SHR)
+                raise_shift_pair(function, value);
+            else if ((value->op == OP_AND || value->op == OP_XOR) && !raise_bit_value(function, value))
+                raise_scaled_field(function, value);
+        }
+}
+
+const Pass masks_pass = {"masks", "turns shifts that pick out bits back into masks and bit tests",
+                         raise_masks};

@@ -1,0 +1,163 @@
+/* Facts about expressions, and sums in a normal form. */
+#include "raise/common/pattern.h"
+
+enum { SAME_DEPTH = 3, SUM_STEPS = 40 };
+
+static bool same_within(Value *a, Value *b, int depth) {
+    a = ir_source(a);
+    b = ir_source(b);
+    if (a == b)
+        return true;
+    if (!depth || a->op != b->op || a->cls != b->cls || a->op == OP_PARAM || a->op == OP_UNDEF ||
+        op_is(a->op, READS | WRITES | ENDS))
+        return false;
+    if (a->imm != b->imm || a->width != b->width || a->is_signed != b->is_signed || a->symbol != b->symbol ||
+        a->object != b->object)
+        return false;
+    EACH (i, a->args)
+        if (!same_within(a->args.items[i], b->args.items[i], depth - 1))
+            return false;
+    return true;
+}
+
+bool same_value(Value *a, Value *b) {
+    return same_within(a, b, SAME_DEPTH);
+}
+
+int exact_log2(uint64_t number) {
+    return number && !(number & (number - 1)) ? __builtin_ctzll(number) : -1;
+}
+
+bool is_available_at(const Value *value, const Value *place) {
+    if (value->block != place->block)
+        return ir_dominates(value->block, place->block);
+    if (value->op == OP_PARAM || value->position != place->position)
+        return value->op == OP_PARAM || value->position < place->position;
+    /* What was inserted shares the position of its place. */
+    for (const Value *before = place->previous; before; before = before->previous)
+        if (before == value)
+            return true;
+    return false;
+}
+
+Value *emit_as(Function *function, Value *place, Opcode op, Class cls, Value *a, Value *b) {
+    return ir_insert_before(place, ir_value(function, op, cls, a, b));
+}
+
+Value *emit_constant_as(Function *function, Value *place, Class cls, int64_t imm) {
+    Value *constant = emit_as(function, place, OP_CONST, cls, NULL, NULL);
+    ir_become_const(constant, imm);
+    return constant;
+}
+
+static Class second_class(Opcode op, const Value *first) {
+    return op == OP_SHL || op == OP_SHR || op == OP_SAR ? CLASS_I32 : first->cls;
+}
+
+Value *emit_with_constant(Function *function, Value *place, Opcode op, Value *a, int64_t imm) {
+    return ir_emit(function, place, op, a, emit_constant_as(function, place, second_class(op, a), imm));
+}
+
+void become_with_constant(Function *function, Value *value, Opcode op, Value *a, int64_t imm) {
+    ir_become(function, value, op, a, emit_constant_as(function, value, second_class(op, a), imm));
+}
+
+void become_select(Function *function, Value *value, Value *test, Value *if_true, Value *if_false) {
+    ir_become(function, value, OP_SELECT, test, if_true);
+    PUSH(function->arena, value->args, if_false);
+}
+
+/* a + b * c, as the sum's class wraps it. */
+static int64_t multiply_add(const Sum *sum, int64_t a, int64_t b, int64_t c) {
+    uint64_t result = (uint64_t)a + (uint64_t)b * (uint64_t)c;
+    return sum->cls == CLASS_I32 ? (int32_t)result : (int64_t)result;
+}
+
+static bool is_address(const Value *value) {
+    return value->op == OP_SYMBOL || value->op == OP_FRAME;
+}
+
+static bool is_same_base(const Value *a, const Value *b) {
+    return is_address(a) && a->op == b->op && a->symbol == b->symbol && a->object == b->object;
+}
+
+static void remove_term(Sum *sum, int index) {
+    sum->count--;
+    memmove(sum->terms + index, sum->terms + index + 1, sizeof(Term) * (size_t)(sum->count - index));
+}
+
+void sum_add(Sum *sum, Value *value, int64_t times) {
+    value = ir_source(value);
+    if (value->op == OP_CONST) {
+        sum->constant = multiply_add(sum, sum->constant, times, value->imm);
+        return;
+    }
+    int index = 0;
+    while (index < sum->count && !is_same_base(sum->terms[index].value, value) &&
+           !same_value(sum->terms[index].value, value))
+        index++;
+    if (index == sum->count)
+        sum->terms[sum->count++] = (Term){value, 0};
+    Term *term = &sum->terms[index];
+    if (is_address(value))
+        sum->constant = multiply_add(sum, sum->constant, times, value->imm - term->value->imm);
+    term->times = multiply_add(sum, term->times, times, 1);
+    if (!term->times)
+        remove_term(sum, index);
+}
+
+Sum sum_of(Value *value) {
+    Sum sum = {.cls = value->cls};
+    sum_add(&sum, value, 1);
+    return sum;
+}
+
+static bool is_linear(const Value *value) {
+    Value *other;
+    int64_t constant;
+    return value->op == OP_ADD || value->op == OP_SUB || value->op == OP_NEG || value->op == OP_NOT ||
+           with_constant(value, OP_MUL, &other, &constant) || with_constant(value, OP_SHL, &other, &constant);
+}
+
+static void add_parts(Sum *sum, const Value *value, int64_t times) {
+    Value *other;
+    int64_t constant, negated = multiply_add(sum, 0, times, -1);
+    if (with_constant(value, OP_MUL, &other, &constant)) {
+        sum_add(sum, other, multiply_add(sum, 0, times, constant));
+    } else if (with_constant(value, OP_SHL, &other, &constant)) {
+        sum_add(sum, other, multiply_add(sum, 0, times, (int64_t)(UINT64_C(1) << (constant & 63))));
+    } else if (value->op == OP_ADD || value->op == OP_SUB) {
+        sum_add(sum, operand(value, 0), times);
+        sum_add(sum, operand(value, 1), value->op == OP_ADD ? times : negated);
+    } else {
+        sum_add(sum, operand(value, 0), negated);
+        sum->constant = multiply_add(sum, sum->constant, negated, value->op == OP_NOT);
+    }
+}
+
+bool sum_expand(Sum *sum) {
+    int latest = -1;
+    for (int i = 0; i < sum->count; i++)
+        if (is_linear(sum->terms[i].value) &&
+            (latest < 0 || sum->terms[i].value->position > sum->terms[latest].value->position))
+            latest = i;
+    /* Some room is left for the caller's own terms. */
+    if (latest < 0 || sum->count >= SUM_TERMS - 2 || sum->steps++ >= SUM_STEPS)
+        return false;
+    Term term = sum->terms[latest];
+    remove_term(sum, latest);
+    add_parts(sum, term.value, term.times);
+    return true;
+}
+
+bool sum_is_constant(Sum *sum) {
+    while (sum->count && sum_expand(sum))
+        continue;
+    return !sum->count;
+}
+
+bool differs_by(Value *a, Value *b, int64_t constant) {
+    Sum sum = sum_of(a);
+    sum_add(&sum, b, -1);
+    return sum_is_constant(&sum) && sum.constant == constant;
+}

@@ -1,0 +1,39 @@
+/* Distances between addresses, and when two accesses cannot meet. */
+#include "raise/common/span.h"
+
+#include "ir/alias.h"
+
+Span span_of(const Value *access) {
+    return (Span){operand(access, 0), access->imm, access->width};
+}
+
+bool span_distance(Span a, Span b, int64_t *distance) {
+    Sum sum = sum_of(b.address);
+    sum_add(&sum, a.address, -1);
+    if (!sum_is_constant(&sum))
+        return false;
+    *distance = sum.constant + b.offset - a.offset;
+    return true;
+}
+
+bool spans_are_apart(Span a, Span b) {
+    int64_t distance;
+    if (span_distance(a, b, &distance))
+        return distance >= a.size || -distance >= b.size;
+    Place first = {ir_object_of(a.address), 0}, second = {ir_object_of(b.address), 0};
+    return first.base && second.base && !places_share_base(first, second);
+}
+
+bool may_write_span(const Value *value, Span span) {
+    if (value->op == OP_STORE)
+        return value->is_volatile || !spans_are_apart(span_of(value), span);
+    if (value->op == OP_MOVE)
+        return !spans_are_apart((Span){operand(value, 0), 0, value->imm}, span);
+    return op_is(value->op, WRITES);
+}
+
+bool may_touch_span(const Value *value, Span span) {
+    if (value->op == OP_LOAD)
+        return value->is_volatile || !spans_are_apart(span_of(value), span);
+    return value->op == OP_MOVE || may_write_span(value, span);
+}

@@ -1,0 +1,210 @@
+/* Undoes cross-jumping: a compiler merges the identical last instructions of two arms, and what the
+ * arms computed differently then arrives as the join's parameters. */
+#include "raise/control/tails.h"
+
+#include "ir/bits.h"
+#include "ir/edit.h"
+
+const Variation unmerge = {"unmerge", "the statements that open a join were written in each arm", 42};
+const Variation shared_tail = {"shared-tail",
+                               "the statements before a shared return were written in each arm", 16};
+
+enum { LONGEST_TAIL = 48, MOST_STATEMENTS = 4, MOST_ROUNDS = 64 };
+
+static void copy_operations(Function *function, Block *into, const Edge *edge, const Value *stop,
+                            Value **copies) {
+    const Block *join = edge->to;
+    EACH (i, join->params) {
+        Value *argument = edge->args.items[i];
+        bool only_moves = argument->op == OP_COPY && argument->use_count == 1 && argument->block == into;
+        copies[join->params.items[i]->id] = only_moves ? ARG(argument, 0) : argument;
+    }
+    for (const Value *value = join->first; value != stop; value = value->next) {
+        Value *copy = copies[value->id] = ir_insert_before(into->last, ir_clone(function, value));
+        copy->at = value->at;
+        EACH (i, copy->args)
+            if (ARG(copy, i)->block == join)
+                ARG(copy, i) = copies[ARG(copy, i)->id];
+    }
+}
+
+static bool is_used_from(const Value *value, const Value *stop) {
+    EACH_USE (use, value)
+        if (use->user->block != stop->block || use->user->position >= stop->position)
+            return true;
+    return false;
+}
+
+/* A block for each way into the join, which ends by jumping there. */
+static Blocks arms_of(Function *function, const Block *join) {
+    Blocks arms = {0};
+    EACH (p, join->preds) {
+        Block *pred = join->preds.items[p];
+        if (p && join->preds.items[p - 1] == pred)
+            continue;
+        EACH (e, pred->edges)
+            if (pred->edges.items[e].to == join)
+                PUSH(function->arena, arms, ir_edge_block(function, pred, e));
+    }
+    return arms;
+}
+
+void sink_return(Function *function, const Block *join) {
+    Value **copies = NEW_ARRAY(function->arena, Value *, function->value_count);
+    Blocks arms = arms_of(function, join);
+    EACH (a, arms) {
+        Block *arm = arms.items[a];
+        uint32_t at = arm->last->at;
+        copy_operations(function, arm, &arm->edges.items[0], NULL, copies);
+        ir_remove(arm->last);
+        arm->last->at = at;
+        arm->edges.count = 0;
+    }
+}
+
+/* Everything before `stop` moves into the predecessors; what is still needed comes back as a parameter. */
+static void sink_prefix(Function *function, Block *join, Value *stop) {
+    Values carried = {0};
+    for (Value *value = join->first; value != stop; value = value->next)
+        if (is_used_from(value, stop))
+            PUSH(function->arena, carried, value);
+    Value **copies = NEW_ARRAY(function->arena, Value *, function->value_count);
+    Blocks arms = arms_of(function, join);
+    EACH (a, arms) {
+        Edge *edge = &arms.items[a]->edges.items[0];
+        copy_operations(function, arms.items[a], edge, stop, copies);
+        EACH (i, carried)
+            PUSH(function->arena, edge->args, copies[carried.items[i]->id]);
+    }
+    EACH (i, carried) {
+        Value *param = ir_param(function, join, carried.items[i]->cls);
+        param->home = carried.items[i]->home;
+        ir_replace(carried.items[i], param);
+    }
+    while (join->first != stop)
+        ir_remove(join->first);
+}
+
+typedef struct {
+    Block *join;
+    Value *stops[MOST_STATEMENTS]; /* each just after a statement */
+    int count;
+} Tail;
+
+static bool heads_loop(const void *site) {
+    const Block *join = ((const Tail *)site)->join;
+    EACH (i, join->preds)
+        if (ir_dominates(join, join->preds.items[i]))
+            return true;
+    return false;
+}
+
+static bool has_no_statement(const void *site) {
+    return ((const Tail *)site)->count == 0;
+}
+
+static const Gate tail_gates[] = {
+    {"not-a-loop-header", "copying a loop's first statements would rotate it", false, heads_loop},
+    {"opens-with-a-statement", "no statement ends near the start", false, has_no_statement},
+};
+const GateTable tail_table = GATE_TABLE("unmerge", tail_gates);
+
+/* A store, a call, or a value that goes on to be a variable or the result. */
+static bool ends_statement(const Value *value) {
+    if (!value->use_count)
+        return true;
+    const Value *user = value->uses->user;
+    if (op_is(value->op, LEAF | COMPARES) ||
+        (value->op == OP_ADD && (user->op == OP_LOAD || user->op == OP_STORE)))
+        return false;
+    return value->use_count > 1 || user->block != value->block || user == value->block->last;
+}
+
+static Tail tail_of(Block *join) {
+    Tail tail = {.join = join};
+    int length = 0;
+    for (Value *value = join->first;
+         value != join->last && length < LONGEST_TAIL && tail.count < MOST_STATEMENTS;
+         value = value->next, length++)
+        if (ends_statement(value))
+            tail.stops[tail.count++] = value->next;
+    return tail;
+}
+
+/* A parameter that is an address, an argument or a half-built expression was no variable. */
+static bool is_fragment(const Value *param) {
+    if (param->use_count > 2)
+        return false;
+    const Value *user = param->uses->user;
+    if ((user->op == OP_CALL && param->use_count == 1) ||
+        ((user->op == OP_STORE || user->op == OP_LOAD) && ARG(user, 0) == param))
+        return true;
+    if (user->op == OP_SEXT || user->op == OP_ZEXT || op_is(user->op, COMPARES) || param->use_count > 1)
+        return false;
+    int index = ir_param_index(param);
+    EACH (i, param->block->preds) {
+        const Block *pred = param->block->preds.items[i];
+        const Value *incoming = ir_edge_to(pred, param->block)->args.items[index];
+        if (incoming->block != pred || incoming->use_count > 1)
+            return false;
+    }
+    return true;
+}
+
+/* How many statements it takes to use up the parameters that are fragments. */
+static int merged_statements(const Tail *tail) {
+    const Block *join = tail->join;
+    int statements = 0;
+    EACH (i, join->preds)
+        if (join->preds.items[i]->last->op != OP_JUMP && join->params.count)
+            return 0;
+    EACH (i, join->params) {
+        const Value *param = join->params.items[i];
+        int needed = 0;
+        while (needed < tail->count && is_used_from(param, tail->stops[needed]))
+            needed++;
+        if (needed < tail->count && is_fragment(param) &&
+            param->uses->user->position < tail->stops[0]->position)
+            statements = MAX(statements, needed + 1);
+    }
+    return statements;
+}
+
+static bool unmerge_join(Lift *lift, Function *function, Block *join) {
+    Tail tail = tail_of(join);
+    if (first_rejection(lift, &tail_table, &tail))
+        return false;
+    if (join->last->op == OP_RETURN && varies(lift, &shared_tail, join->at)) {
+        sink_return(function, join);
+        return true;
+    }
+    int evident = behaves(lift, BEHAVIOUR_KEEPS_TAILS) ? 0 : merged_statements(&tail);
+    Site site = {.variation = &unmerge,
+                 .at = join->at,
+                 .options = join->params.count ? tail.count + 1 : 2,
+                 .from = join->idom->last->at,
+                 .to = join->at};
+    int option = choose(lift, site), statements = option == 0         ? evident
+                                                  : option <= evident ? option - 1
+                                                                      : option;
+    if (statements)
+        sink_prefix(function, join, tail.stops[statements - 1]);
+    return statements;
+}
+
+static void unmerge_tails(Lift *lift, Function *function) {
+    function->is_unchanged = true;
+    Blocks joins = {0};
+    /* Last first: what is copied out of one join may be the end of a tail of an earlier one. */
+    for (int i = function->rpo.count - 1; i >= 0; i--)
+        if (function->rpo.items[i]->preds.count > 1)
+            PUSH(lift->arena, joins, function->rpo.items[i]);
+    int rounds = 0;
+    EACH (i, joins)
+        if (rounds < MOST_ROUNDS && unmerge_join(lift, function, joins.items[i])) {
+            ir_analyse(function);
+            rounds++;
+        }
+}
+
+const Pass tails_pass = {"tails", "copies merged tails back into their arms", unmerge_tails};

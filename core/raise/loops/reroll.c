@@ -1,0 +1,251 @@
+/* Rolls up a loop that the compiler unrolled: it keeps the first copy of the body, and gives the loop
+ * back the trips that were peeled off ahead of it. Nothing here is proved, so it is a guess. */
+#include "ir/bits.h"
+#include "ir/edit.h"
+#include "ir/lift.h"
+#include "raise/loops/unrolled.h"
+
+const Variation reroll = {"reroll", "a loop's body is several copies of the one in the source", 95};
+
+enum { MOST_COPIES = 8, MOST_OPERATIONS = 160 };
+
+static Value **start_of(const Unrolled *unrolled, const Value *param) {
+    return &ir_edge_to(unrolled->entry, param->block)->args.items[ir_param_index(param)];
+}
+
+/* Whether the counter starts as it would for so many copies. */
+static bool count_fits(const Unrolled *unrolled, int copies) {
+    if (!unrolled->counter)
+        return copies == 2;
+    const Value *start = ir_source(*start_of(unrolled, unrolled->counter));
+    int32_t shift = 0;
+    if (ir_is_op_const(start, OP_SHR, &shift))
+        return shift > 0 && shift < 4 && 1 << shift == copies;
+    return start->op == OP_CONST;
+}
+
+/* An access through a stepped pointer, as that parameter and an offset; else NULL. */
+static Value *stepped_address(const Unrolled *unrolled, const Value *access, int64_t *offset) {
+    if (access->op != OP_LOAD && access->op != OP_STORE)
+        return NULL;
+    *offset = access->imm;
+    Value *base = unrolled_base(ARG(access, 0), offset);
+    return unrolled_stride(unrolled, base) ? base : NULL;
+}
+
+static bool is_later_store(const Unrolled *unrolled, const Value *store) {
+    int64_t offset = 0, other_offset = 0;
+    const Value *base = stepped_address(unrolled, store, &offset);
+    int count = 0, rank = 0;
+    EACH (i, unrolled->body) {
+        const Value *other = unrolled->body.items[i];
+        if (other->op != OP_STORE || stepped_address(unrolled, other, &other_offset) != base)
+            continue;
+        if (base && other_offset + unrolled_stride(unrolled, base) / unrolled->copies == offset)
+            return true;
+        rank = other == store ? count : rank;
+        count++;
+    }
+    return !base && rank >= count / unrolled->copies;
+}
+
+static void drop_later_stores(const Unrolled *unrolled) {
+    EACH_OP (value, unrolled->cut)
+        if (value->op == OP_STORE && is_later_store(unrolled, value))
+            ir_remove(value);
+}
+
+/* An access of the first copy may reach back from a pointer that a later one has stepped. */
+static void address_from_params(const Unrolled *unrolled) {
+    EACH (i, unrolled->body) {
+        Value *access = unrolled->body.items[i];
+        int64_t offset = 0;
+        Value *base = stepped_address(unrolled, access, &offset);
+        if (base) {
+            ARG(access, 0) = base;
+            access->imm = offset;
+        }
+    }
+}
+
+static bool same_place(Value *a, int64_t a_offset, Value *b, int64_t b_offset) {
+    a = unrolled_base(a, &a_offset);
+    b = unrolled_base(b, &b_offset);
+    if (op_is(a->op, LEAF) && a->op == b->op && a->symbol == b->symbol && a->object == b->object)
+        return a->imm + a_offset == b->imm + b_offset;
+    return a == b && a_offset == b_offset;
+}
+
+/* The store ahead of the loop that does what this one would have done so many trips before the first. */
+static Value *peeled_store(const Unrolled *unrolled, const Value *store, int trips) {
+    int64_t offset = 0;
+    const Value *base = stepped_address(unrolled, store, &offset);
+    if (!base)
+        return NULL;
+    offset -= trips * unrolled_stride(unrolled, base) / unrolled->copies;
+    EACH_OP (value, unrolled->entry)
+        if (value->op == OP_STORE && value->width == store->width &&
+            same_place(ARG(value, 0), value->imm, *start_of(unrolled, base), offset))
+            return value;
+    return NULL;
+}
+
+static bool drop_peeled_trip(const Unrolled *unrolled, int trips) {
+    Values peeled = {0};
+    EACH_OP (value, unrolled->cut) {
+        if (value->op != OP_STORE)
+            continue;
+        PUSH(unrolled->function->arena, peeled, peeled_store(unrolled, value, trips));
+        if (!LAST(peeled))
+            return false;
+    }
+    EACH (i, peeled)
+        if (peeled.items[i]->block)
+            ir_remove(peeled.items[i]);
+    return peeled.count > 0;
+}
+
+static void move_start(const Unrolled *unrolled, const Value *param, int64_t by) {
+    Function *function = unrolled->function;
+    Value **start = start_of(unrolled, param), *place = unrolled->entry->last;
+    Value *base = unrolled_base(*start, &by);
+    if (op_is(base->op, LEAF) && base->op != OP_UNDEF) {
+        *start = ir_insert_before(place, ir_clone(function, base));
+        (*start)->imm = (int32_t)(base->imm + by);
+    } else {
+        *start = by ? ir_emit(function, place, OP_ADD, base, ir_emit_const(function, place, by)) : base;
+    }
+}
+
+/* The odd trips of a constant count stand ahead of the loop. Those that only store are taken back. */
+static void restore_constant_count(const Unrolled *unrolled, int64_t count) {
+    const Values *params = &unrolled->loop->header->params;
+    bool only_steps = !unrolled->tests.count;
+    int peeled = 0;
+    EACH (i, *params)
+        only_steps &= unrolled_stride(unrolled, params->items[i]) != 0;
+    while (only_steps && peeled < unrolled->copies - 1 && drop_peeled_trip(unrolled, peeled + 1))
+        peeled++;
+    EACH (i, *params) {
+        const Value *param = params->items[i];
+        if (param == unrolled->counter)
+            move_start(unrolled, param, count * (unrolled->copies - 1) + peeled);
+        else if (peeled)
+            move_start(unrolled, param, -peeled * unrolled_stride(unrolled, param) / unrolled->copies);
+    }
+}
+
+static void end_with(Function *function, Block *block, Value *test) {
+    ir_become(function, block->last, test ? OP_BRANCH : OP_JUMP, test, NULL);
+    block->edges.items = NULL;
+    block->edges.count = block->edges.capacity = 0;
+}
+
+/* The odd trips of a variable count are behind a test of its low bits, which now always skips them. */
+static void skip_odd_trips(const Unrolled *unrolled) {
+    for (Block *guard = unrolled->loop->header->idom; guard; guard = guard->idom) {
+        const Value *test = guard->last->op == OP_BRANCH ? ARG(guard->last, 0) : NULL;
+        int32_t mask = 0;
+        if (!test || (test->op != OP_EQ && test->op != OP_NE) || !ir_is_const(ARG(test, 1), 0) ||
+            !ir_is_op_const(ir_source(ARG(test, 0)), OP_AND, &mask) || mask != unrolled->copies - 1)
+            continue;
+        Edge even = guard->edges.items[test->op == OP_NE];
+        end_with(unrolled->function, guard, NULL);
+        *ir_edge(unrolled->function, guard, even.to) = even;
+        return;
+    }
+}
+
+static void restore_count(const Unrolled *unrolled) {
+    Value **slot = start_of(unrolled, unrolled->counter), *start = ir_source(*slot);
+    if (start->op == OP_CONST) {
+        restore_constant_count(unrolled, start->imm);
+    } else {
+        *slot = ARG(start, 0);
+        skip_odd_trips(unrolled);
+    }
+}
+
+static Edge edge_of_first_copy(const Unrolled *unrolled, const Edge *edge) {
+    Edge first = {.to = edge->to};
+    EACH (i, edge->args)
+        PUSH(unrolled->function->arena, first.args, unrolled_first(unrolled, edge->args.items[i]));
+    return first;
+}
+
+/* Code that only the counter's exit leads to reads the last copy's values directly. */
+static void redirect_later_uses(const Unrolled *unrolled, const Block *exit) {
+    if (!ir_dominates(unrolled->count_by, exit))
+        return;
+    EACH (i, unrolled->body)
+        EACH_USE (use, unrolled->body.items[i])
+            if (ir_dominates(exit, use->user->block))
+                *use->slot = unrolled_first(unrolled, unrolled->body.items[i]);
+}
+
+static void close_counted(const Unrolled *unrolled, Edge back) {
+    Function *function = unrolled->function;
+    Block *cut = unrolled->cut, *count_by = unrolled->count_by;
+    Edge exit = edge_of_first_copy(unrolled, &count_by->edges.items[ARG(count_by->last, 0)->op == OP_NE]);
+    redirect_later_uses(unrolled, exit.to);
+    Value *left = back.args.items[ir_param_index(unrolled->counter)];
+    Value *test = ir_emit(function, cut->last, OP_NE, left, ir_emit_const(function, cut->last, 0));
+    drop_later_stores(unrolled);
+    restore_count(unrolled);
+    address_from_params(unrolled);
+    end_with(function, cut, test);
+    *ir_edge(function, cut, back.to) = back;
+    *ir_edge(function, cut, exit.to) = exit;
+}
+
+static void roll_up(Unrolled *unrolled) {
+    const Blocks *tests = &unrolled->tests;
+    unrolled->cut = tests->count ? tests->items[tests->count / unrolled->copies] : unrolled->count_by;
+    Edge back = edge_of_first_copy(unrolled, ir_edge_to(unrolled->latch, unrolled->loop->header));
+    if (unrolled->counter) {
+        close_counted(unrolled, back);
+        return;
+    }
+    drop_later_stores(unrolled);
+    address_from_params(unrolled);
+    end_with(unrolled->function, unrolled->cut, NULL);
+    *ir_edge(unrolled->function, unrolled->cut, back.to) = back;
+}
+
+static bool reroll_loop(Lift *lift, Function *function, const Loop *loop) {
+    Unrolled unrolled = {.function = function, .loop = loop};
+    int options[MOST_COPIES] = {1}, count = 1;
+    if (!unrolled_survey(&unrolled) || unrolled.body.count > MOST_OPERATIONS)
+        return false;
+    for (int copies = MOST_COPIES; copies > 1; copies--)
+        if (count_fits(&unrolled, copies) && unrolled_divides(&unrolled, copies))
+            options[count++] = copies;
+    Site site = {.variation = &reroll,
+                 .at = loop->header->at,
+                 .options = count,
+                 .from = unrolled.entry->at,
+                 .to = LAST(loop->blocks)->last->at};
+    unrolled.copies = count > 1 ? options[choose(lift, site)] : 1;
+    if (unrolled.copies > 1)
+        roll_up(&unrolled);
+    return unrolled.copies > 1;
+}
+
+extern const Pass jumps_pass;
+
+static void reroll_loops(Lift *lift, Function *function) {
+    bool is_changed = false;
+    for (int i = function->loops.count - 1; i >= 0 && behaves(lift, BEHAVIOUR_UNROLLS_LOOPS); i--) {
+        if (i >= function->loops.count || !reroll_loop(lift, function, function->loops.items[i]))
+            continue;
+        is_changed = true;
+        ir_analyse(function);
+        if (ir_verify(function))
+            decline(lift, "an unrolled loop whose copies cannot be told apart");
+    }
+    if (is_changed)
+        jumps_pass.run(lift, function);
+    function->is_unchanged = !is_changed;
+}
+
+const Pass reroll_pass = {"reroll", "rolls up the loops that the compiler unrolled", reroll_loops};

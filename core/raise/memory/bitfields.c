@@ -1,0 +1,257 @@
+/* Finds bitfields: a read that shifts a field out of its unit, and a store that
+ * puts back what it loaded with some bits replaced. */
+#include "ir/alias.h"
+#include "ir/bits.h"
+#include "ir/lift.h"
+#include "ir/liveness.h"
+#include "raise/memory/declared_accesses.h"
+
+const Variation bitfield = {"bitfield",
+                            "masks and shifts on a stored value were a bitfield, or were written out", 28};
+
+enum { MOST_FIELDS = 12 };
+
+/* One field's assignment: the bits, their new value or NULL for `constant`, and its last operation. */
+typedef struct {
+    uint32_t mask;
+    Value *value;
+    uint32_t constant;
+    Value *place;
+} Insert;
+
+typedef struct {
+    Function *function;
+    Value *store;
+    Value *old; /* the access that gave the unit's earlier value */
+    Insert inserts[MOST_FIELDS];
+    int count;
+    bool is_evident;
+    bool is_declared; /* the map has a bitfield in the unit */
+} Update;
+
+static uint32_t lowest_run(uint32_t bits) {
+    return bits & ~(bits + (bits & -bits));
+}
+
+static Value *earlier_access(const Update *update, Value *value) {
+    const Value *store = update->store;
+    bool is_near = value->block == store->block || update->is_declared;
+    if (value->op == OP_LOAD)
+        return is_near && ir_same_place(value, store) && !value->is_volatile ? value : NULL;
+    EACH_USE (use, value) {
+        Value *user = use->user;
+        if (!use->param && user->op == OP_STORE && user != store && user->block == store->block &&
+            user->position < store->position && ARG(user, 1) == value && ir_same_place(user, store))
+            return user;
+    }
+    return NULL;
+}
+
+static bool add_runs(Update *update, uint32_t bits, bool are_set, Value *place) {
+    for (; bits; bits &= ~lowest_run(bits)) {
+        if (update->count == MOST_FIELDS)
+            return false;
+        update->inserts[update->count++] =
+            (Insert){lowest_run(bits), NULL, are_set ? lowest_run(bits) : 0, place};
+    }
+    return true;
+}
+
+/* The value whose low bits `shifted` puts into the field, if it sets no other bit of the unit. */
+static Value *field_value(Value *shifted, uint32_t mask, uint32_t unit) {
+    int32_t count = 0, kept = 0;
+    int low = __builtin_ctz(mask);
+    if (ir_possible_bits(shifted) & unit & ~mask)
+        return NULL;
+    if (ir_is_op_const(shifted, OP_AND, &kept) && ((uint32_t)kept & mask) == mask && low)
+        shifted = ARG(shifted, 0);
+    if (low && !(ir_is_op_const(shifted, OP_SHL, &count) && count == low))
+        return NULL;
+    Value *value = low ? ARG(shifted, 0) : shifted;
+    return ir_is_op_const(value, OP_AND, &kept) && (uint32_t)kept == mask >> low ? ARG(value, 0) : value;
+}
+
+static bool read_chain(Update *update, Value *value, int depth);
+
+static bool read_or(Update *update, Value *value, Value *added) {
+    uint32_t unit = low_mask(update->store->width * 8), bits = (uint32_t)added->imm & unit;
+    Insert *cleared = update->count ? &update->inserts[update->count - 1] : NULL;
+    bool fills = cleared && cleared->place->op == OP_AND;
+    if (added->op == OP_CONST && !(fills && !(bits & ~cleared->mask))) {
+        update->is_evident |=
+            value->home == ARG(value, 0)->home && update->store->width == 1 && lowest_run(bits) == bits;
+        return bits != unit && add_runs(update, bits, true, value);
+    }
+    if (!fills)
+        return false;
+    cleared->place = value;
+    cleared->constant = bits;
+    cleared->value = added->op == OP_CONST ? NULL : field_value(added, cleared->mask, unit);
+    return added->op == OP_CONST || cleared->value;
+}
+
+static bool read_chain(Update *update, Value *value, int depth) {
+    uint32_t unit = low_mask(update->store->width * 8);
+    int32_t kept = 0;
+    update->old = depth ? earlier_access(update, value) : NULL;
+    if (update->old || value->block != update->store->block || depth > 2 * MOST_FIELDS)
+        return update->old;
+    if (ir_is_op_const(value, OP_AND, &kept)) {
+        /* A mask written in the source is cut down to the unit's width. */
+        update->is_evident |= ((uint32_t)kept & ~unit) != 0;
+        return ((uint32_t)kept & unit) && read_chain(update, ARG(value, 0), depth + 1) &&
+               add_runs(update, ~(uint32_t)kept & unit, false, value);
+    }
+    for (int side = 0; side < 2 && value->op == OP_OR; side++) {
+        Update attempt = *update;
+        if (read_chain(&attempt, ARG(value, side), depth + 1) &&
+            read_or(&attempt, value, ARG(value, !side))) {
+            *update = attempt;
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool clobbers(const Value *operation, const void *access) {
+    return ir_may_clobber(operation, access);
+}
+
+static bool unit_may_change(const void *site) {
+    const Update *update = site;
+    return ir_any_between(update->function, update->old, update->store, clobbers, update->store);
+}
+
+/* A compiler may reach a bitfield by narrower accesses, which a hardware register would notice. */
+static bool is_hardware(const Value *access) {
+    Place place = ir_place(access);
+    return !place.base || place.offset >= 0x1000000;
+}
+
+static const Gate insert_gates[] = {
+    {"unit-is-unchanged",
+     "the store would also undo a write made since the load, which a bitfield store does not", true,
+     unit_may_change},
+};
+const GateTable bitfield_table = GATE_TABLE("bitfield-store", insert_gates);
+
+static bool touches_memory(const Value *value, const void *context) {
+    (void)context;
+    return op_is(value->op, READS | WRITES);
+}
+
+/* Each field is stored where its value was complete, unless that would pass another access. */
+static void split_store(const Update *update) {
+    Function *function = update->function;
+    Value *store = update->store, *places[MOST_FIELDS];
+    for (int i = 0; i < update->count; i++) {
+        Value *last = update->inserts[i].place;
+        bool address_is_later =
+            ARG(store, 0)->block == store->block && ARG(store, 0)->position > last->position;
+        bool overtakes = false;
+        for (int j = 0; j < i; j++)
+            overtakes |= places[j] == store && (update->inserts[j].mask & update->inserts[i].mask);
+        places[i] =
+            address_is_later || overtakes || ir_any_between(function, last, store, touches_memory, NULL)
+                ? store
+                : last->next;
+    }
+    for (int i = 0; i < update->count; i++) {
+        const Insert *insert = &update->inserts[i];
+        Value *field = ir_clone(function, store);
+        field->bit_offset = (uint8_t)__builtin_ctz(insert->mask);
+        field->bit_size = (uint8_t)__builtin_popcount(insert->mask);
+        ARG(field, 1) = insert->value
+                            ? insert->value
+                            : ir_emit_const(function, places[i], insert->constant >> field->bit_offset);
+        ir_insert_before(places[i], field)->at = insert->place->at;
+    }
+    ir_remove(store);
+}
+
+/* Cuts the constants at the borders of the map's fields. False unless each insert is then just one. */
+static bool follow_map(Update *update, const Leaves *leaves) {
+    Update cut = *update;
+    cut.count = 0;
+    for (int i = 0; i < update->count; i++)
+        for (Insert rest = update->inserts[i]; rest.mask;) {
+            uint32_t field = declared_field_mask(leaves, rest.mask);
+            if (!field || (rest.value && field != rest.mask) || cut.count == MOST_FIELDS)
+                return false;
+            cut.inserts[cut.count++] = (Insert){field, rest.value, rest.constant & field, rest.place};
+            rest.mask &= ~field;
+        }
+    *update = cut;
+    return true;
+}
+
+static void raise_store(Lift *lift, Function *function, const Pointees *pointees, Value *store) {
+    Update update = {.function = function, .store = store};
+    Leaves leaves = accessed_leaves(pointees, store);
+    EACH (i, leaves)
+        update.is_declared |= leaves.items[i].is_bitfield;
+    if (store->width > 4 || store->bit_size || store->is_volatile || is_hardware(store) ||
+        ARG(store, 1)->cls != CLASS_I32 || !read_chain(&update, ARG(store, 1), 0) || !update.count ||
+        first_rejection(lift, &bitfield_table, &update))
+        return;
+    if (follow_map(&update, &leaves)) {
+        if (!varies(lift, &no_bitfield, store->at))
+            split_store(&update);
+        return;
+    }
+    bool is_evident = !leaves.count && update.is_evident && behaves(lift, BEHAVIOUR_EVALUATION_ORDER);
+    if (is_evident != choose(lift, (Site){&bitfield, store->at, 0, 2, 0, update.old->at, store->at}))
+        split_store(&update);
+}
+
+/* The field becomes a load of its own, where its unit was loaded. One that starts at bit 0 may come
+ * down only part of the way, which scales it. */
+static void raise_read(Lift *lift, Function *function, const Pointees *pointees, Value *value) {
+    int32_t down = 0, up = 0;
+    if ((!ir_is_op_const(value, OP_SHR, &down) && !ir_is_op_const(value, OP_SAR, &down)) ||
+        !ir_is_op_const(ARG(value, 0), OP_SHL, &up))
+        return;
+    Value *load = ARG(ARG(value, 0), 0);
+    int size = 32 - MAX(up, down), low = MAX(down - up, 0);
+    if (load->op != OP_LOAD || load->bit_size || load->is_volatile || is_hardware(load) || up <= 0 ||
+        down <= 0 || size <= 0 || low + size > load->width * 8)
+        return;
+    bool is_conversion = up == 16 || up == 24 || down == 16 || down == 24;
+    if ((is_conversion && (low + size == load->width * 8 || low == 0)) || load->use_count > 1 ||
+        accessed_leaves(pointees, load).count || varies(lift, &bitfield, value->at))
+        return;
+    Value *field = ir_insert_before(load, ir_clone(function, load));
+    field->bit_offset = (uint8_t)low;
+    field->bit_size = (uint8_t)size;
+    field->is_signed = value->op == OP_SAR;
+    field->home = value->home;
+    if (down < up)
+        ir_become(function, value, OP_SHL, field, ir_emit_const(function, value, up - down));
+    else if (ir_feeds_param(value))
+        ir_become(function, value, OP_COPY, field, NULL);
+    else
+        ir_replace(value, field);
+}
+
+static void raise_bitfields(Lift *lift, Function *function) {
+    function->is_unchanged = true;
+    Pointees pointees = pointees_of(lift, function);
+    EACH_BLOCK (block, function) {
+        Values stores = {0};
+        EACH_OP (value, block)
+            if (value->op == OP_STORE)
+                PUSH(lift->arena, stores, value);
+        /* Last first: a store may build on the value of an earlier one. */
+        for (int i = stores.count - 1; i >= 0; i--)
+            raise_store(lift, function, &pointees, stores.items[i]);
+    }
+    /* A unit that was loaded to read a field and to store one now serves the read alone. */
+    if (!function->is_unchanged)
+        ir_analyse(function);
+    EACH_BLOCK (block, function)
+        EACH_OP (value, block)
+            raise_read(lift, function, &pointees, value);
+}
+
+const Pass bitfields_pass = {"bitfields", "turns masks and shifts on stored values into bitfields",
+                             raise_bitfields};

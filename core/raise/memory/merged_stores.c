@@ -1,0 +1,40 @@
+/* Stores to neighbouring fields that an optimiser packed into one wider store. */
+#include "ir/lift.h"
+#include "raise/common/pattern.h"
+
+const Variation merged_store = {"merged-store", "a store of two packed halves was two stores, or one", 30};
+
+/* What a store of `width` bytes needs of the value. */
+static Value *without_extension(Value *value, int width) {
+    bool extends = (value->op == OP_ZEXT || value->op == OP_SEXT) && value->width >= width;
+    return extends ? operand(value, 0) : value;
+}
+
+static void split_store(Lift *lift, Function *function, Value *store) {
+    int half = store->width / 2;
+    const Value *packed = without_extension(operand(store, 1), store->width);
+    for (int side = 0; side < 2 && packed->op == OP_OR; side++) {
+        Value *high = applied_to(operand(packed, side), OP_SHL, 8 * half), *low = operand(packed, !side);
+        if (!high || ir_possible_bits(low) > low_mask(8 * half) || !varies(lift, &merged_store, store->at))
+            continue;
+        Value *first = ir_insert_before(store, ir_clone(function, store));
+        first->width = store->width = (uint8_t)half;
+        store->imm += half;
+        first->args.items[1] = without_extension(function->big_endian ? high : low, half);
+        store->args.items[1] = without_extension(function->big_endian ? low : high, half);
+        return;
+    }
+}
+
+static void split_stores(Lift *lift, Function *function) {
+    function->is_unchanged = true;
+    if (!behaves(lift, BEHAVIOUR_REWRITES_EXPRESSIONS))
+        return;
+    EACH_BLOCK (block, function)
+        EACH_OP (value, block)
+            if (value->op == OP_STORE && (value->width == 2 || value->width == 4) && !value->is_volatile &&
+                !value->bit_size && operand(value, 0)->op != OP_CONST)
+                split_store(lift, function, value);
+}
+
+const Pass merged_stores_pass = {"merged-stores", "splits a store of two packed fields", split_stores};

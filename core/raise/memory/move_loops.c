@@ -1,0 +1,95 @@
+/* The loop that a compiler unrolls for a large struct assignment: one block that copies a few
+ * words and steps two pointers, until one of them is a constant distance from where it began. */
+#include "raise/common/diamond.h"
+#include "raise/memory/moves.h"
+
+enum { MIN_WORDS = 3, MAX_WORDS = 8 };
+
+typedef struct {
+    Block *block;
+    const Edge *entry, *back, *exit;
+    int64_t step, size;
+} CopyLoop;
+
+static bool distance_to(Value *from, Value *to, int64_t *distance) {
+    return span_distance((Span){from, 0, 0}, (Span){to, 0, 0}, distance);
+}
+
+/* How many bytes the loop covers. Each of its two parameters moves on by the same step. */
+static bool find_bounds(CopyLoop *loop, const Value *test) {
+    const Values *params = &loop->block->params;
+    if (!distance_to(params->items[0], loop->back->args.items[0], &loop->step) ||
+        loop->step < 4 * MIN_WORDS || loop->step > 4 * MAX_WORDS ||
+        !differs_by(loop->back->args.items[1], params->items[1], loop->step))
+        return false;
+    for (int i = 0; i < 2; i++)
+        for (int side = 0; side < 2; side++)
+            if (same_value(operand(test, side), loop->back->args.items[i]) &&
+                distance_to(loop->entry->args.items[i], operand(test, !side), &loop->size))
+                return loop->size > 0 && loop->size % loop->step == 0;
+    return false;
+}
+
+static bool find_loop(Block *block, CopyLoop *loop) {
+    if (block->params.count != 2 || block->preds.count != 2 || block->last->op != OP_BRANCH)
+        return false;
+    const Value *test = operand(block->last, 0);
+    int back = test->op == OP_EQ;
+    const Block *before = block->preds.items[block->preds.items[0] == block];
+    *loop = (CopyLoop){
+        block, ir_edge_to(before, block), &block->edges.items[back], &block->edges.items[!back], 0, 0};
+    return (test->op == OP_NE || test->op == OP_EQ) && before != block && loop->back->to == block &&
+           find_bounds(loop, test);
+}
+
+/* Whether the block's only effects copy, in order, one step's words from one parameter to the other. */
+static bool copies_one_step(const CopyLoop *loop, int to) {
+    int64_t copied = 0, offset;
+    for (const Value *value = loop->block->first; value != loop->block->last; value = value->next) {
+        const Value *load = copied_load(value);
+        if (value->op == OP_LOAD && (value->use_count != 1 || copied_load(value->uses->user) != value))
+            return false;
+        if (!ir_has_effect(value))
+            continue;
+        if (!load || load->width != 4)
+            return false;
+        for (int i = 0; i < 2; i++)
+            if (!span_distance((Span){loop->block->params.items[i], 0, 0}, span_of(i == to ? value : load),
+                               &offset) ||
+                offset != copied)
+                return false;
+        copied += 4;
+    }
+    return copied == loop->step;
+}
+
+/* What remains of the block computes the pointers as the last round left them. */
+static void replace_loop(Function *function, const CopyLoop *loop, int to, Values *jumps) {
+    Block *block = loop->block;
+    Value *const *starts = loop->entry->args.items;
+    EACH_OP (value, block)
+        if (value->op == OP_STORE)
+            ir_remove(value);
+    Value *place = block->first, *move = emit_as(function, place, OP_MOVE, CLASS_NONE, NULL, NULL);
+    become_move(function, move, (Span){starts[to], 0, loop->size}, (Span){starts[!to], 0, loop->size}, 4);
+    for (int i = 0; i < 2; i++)
+        ir_replace(block->params.items[i],
+                   emit_with_constant(function, place, OP_ADD, starts[i], loop->size - loop->step));
+    Value *arrival = block->preds.items[block->preds.items[0] == block]->last;
+    jump_instead(function, block, *loop->exit, jumps);
+    if (arrival->op == OP_JUMP)
+        PUSH(function->arena, *jumps, arrival);
+}
+
+void raise_copy_loops(Lift *lift, Function *function) {
+    Values jumps = {0};
+    EACH (i, function->loops) {
+        CopyLoop loop;
+        if (!find_loop(function->loops.items[i]->header, &loop))
+            continue;
+        int to = !copies_one_step(&loop, 0);
+        if (copies_one_step(&loop, to) && !varies(lift, &struct_copy, loop.block->last->at))
+            replace_loop(function, &loop, to, &jumps);
+    }
+    join_folded(function, &jumps);
+}

@@ -1,0 +1,281 @@
+/* Struct assignments, from runs of loads and stores and from calls of memcpy. */
+#include "raise/memory/moves.h"
+
+const Variation struct_copy = {"struct-copy",
+                               "adjacent memory is copied by one assignment, or piece by piece", 40};
+
+enum { MAX_PIECES = 32, REACH = 12, LARGEST_INLINE_COPY = 48 };
+
+/* A load and its store, or one move. */
+typedef struct {
+    Value *read, *write;
+    Span from, to;
+    int64_t offset; /* from the run's first piece */
+} Piece;
+
+typedef struct {
+    const Lift *lift;
+    Piece pieces[MAX_PIECES]; /* in the order of their writes */
+    int count;
+    Span from, to;
+} Run;
+
+/* A compiler reads a small struct once for several copies of it. */
+static bool is_only_stored(const Value *load) {
+    EACH_USE (use, load)
+        if (use->user->op != OP_MOVE && (use->user->op != OP_STORE || use->user->args.items[0] == load))
+            return false;
+    return true;
+}
+
+Value *copied_load(const Value *store) {
+    if (store->op != OP_STORE || store->is_volatile || store->bit_size)
+        return NULL;
+    Value *load = store->args.items[1];
+    return load->op == OP_LOAD && is_only_stored(load) && load->width == store->width && !load->is_volatile &&
+                   !load->bit_size && load->block == store->block && load->cls == CLASS_I32
+               ? load
+               : NULL;
+}
+
+static Value *emit_address(Function *function, Value *place, Span span) {
+    if (!span.offset)
+        return span.address;
+    if (span.address->op != OP_SYMBOL && span.address->op != OP_FRAME)
+        return emit_with_constant(function, place, OP_ADD, span.address, span.offset);
+    Value *address = ir_insert_before(place, ir_clone(function, span.address));
+    address->imm += span.offset;
+    return address;
+}
+
+void become_move(Function *function, Value *value, Span to, Span from, int alignment) {
+    Value *destination = emit_address(function, value, to);
+    ir_become(function, value, OP_MOVE, destination, emit_address(function, value, from));
+    value->cls = CLASS_NONE;
+    value->home = HOME_NONE;
+    value->imm = to.size;
+    value->width = (uint8_t)alignment;
+}
+
+static bool is_piece(Value *write, Piece *piece) {
+    Value *load = copied_load(write);
+    if (load)
+        *piece = (Piece){load, write, span_of(load), span_of(write), 0};
+    else if (write->op == OP_MOVE)
+        *piece =
+            (Piece){write, write, {operand(write, 1), 0, write->imm}, {operand(write, 0), 0, write->imm}, 0};
+    return load || write->op == OP_MOVE;
+}
+
+static bool stores_several_at_once(const Run *run) {
+    return run->count > 1 && run->pieces[0].write->at == run->pieces[1].write->at;
+}
+
+static bool is_written_back(const Value *address, const Value *access) {
+    return address->op == OP_ADD && address->at == access->at;
+}
+
+/* A copy by multiple stores goes on from the addresses that the last transfer wrote back. */
+static bool continues(const Run *run, const Piece *piece) {
+    const Piece *last = &run->pieces[run->count - 1];
+    return !stores_several_at_once(run) || last->write->at == piece->write->at ||
+           is_written_back(piece->to.address, last->write) ||
+           is_written_back(piece->from.address, last->read);
+}
+
+static bool try_to_add(Run *run, Piece piece) {
+    int64_t source_offset;
+    bool is_odd_tail =
+        stores_several_at_once(run) && piece.to.size < 4 && behaves(run->lift, BEHAVIOUR_PADS_STRUCTS);
+    if (is_odd_tail || !span_distance(run->pieces[0].to, piece.to, &piece.offset) ||
+        !span_distance(run->pieces[0].from, piece.from, &source_offset) || source_offset != piece.offset ||
+        !continues(run, &piece))
+        return false;
+    run->pieces[run->count++] = piece;
+    return true;
+}
+
+/* Sets the run's spans if its pieces fill them, each byte once. */
+static bool is_contiguous(Run *run) {
+    const Piece *lowest = &run->pieces[0];
+    for (int i = 1; i < run->count; i++)
+        if (run->pieces[i].offset < lowest->offset)
+            lowest = &run->pieces[i];
+    int64_t end = lowest->offset;
+    for (int placed = 0; placed < run->count; placed++) {
+        int next = 0;
+        while (next < run->count && run->pieces[next].offset != end)
+            next++;
+        if (next == run->count)
+            return false;
+        end += run->pieces[next].to.size;
+    }
+    run->from = lowest->from;
+    run->to = lowest->to;
+    run->from.size = run->to.size = end - lowest->offset;
+    return true;
+}
+
+static bool find_run(Run *run, Value *first) {
+    Piece piece;
+    if (!is_piece(first, &run->pieces[0]))
+        return false;
+    run->count = 1;
+    int gap = 0;
+    for (Value *next = first->next; next && gap < REACH && run->count < MAX_PIECES; next = next->next) {
+        if (is_piece(next, &piece) && try_to_add(run, piece))
+            gap = 0;
+        else if (op_is(next->op, WRITES) && next->op != OP_STORE)
+            break;
+        else
+            gap += next->op == OP_STORE ? REACH / 3 : 1;
+    }
+    while (run->count > 1 && !is_contiguous(run))
+        run->count--;
+    return run->count > 1;
+}
+
+static bool is_in_run(const Run *run, const Value *value) {
+    for (int i = 0; i < run->count; i++)
+        if (run->pieces[i].read == value || run->pieces[i].write == value)
+            return true;
+    return false;
+}
+
+/* The move takes the place of the last store, so each read and write is put off until then. */
+static bool crosses_an_access(const void *site) {
+    const Run *run = site;
+    const Value *last = run->pieces[run->count - 1].write;
+    for (int i = 0; i < run->count; i++) {
+        const Piece *piece = &run->pieces[i];
+        bool is_written = false;
+        for (const Value *value = piece->read; value != last; value = value->next) {
+            is_written |= value == piece->write;
+            if (!is_in_run(run, value) &&
+                (may_write_span(value, piece->from) || (is_written && may_touch_span(value, piece->to))))
+                return true;
+        }
+    }
+    return false;
+}
+
+static bool reads_first(const Run *run) {
+    for (int i = 0; i < run->count; i++)
+        if (run->pieces[i].read->position >= run->pieces[0].write->position)
+            return false;
+    return true;
+}
+
+static bool is_known_to_overlap(const void *site) {
+    const Run *run = site;
+    int64_t distance;
+    return span_distance(run->from, run->to, &distance) && !spans_are_apart(run->from, run->to);
+}
+
+/* Only a struct assignment lets a compiler assume that its two sides don't overlap. */
+static bool is_compilers_copy(const Run *run) {
+    return stores_several_at_once(run) || run->pieces[0].write->op == OP_MOVE;
+}
+
+static bool may_read_its_own_writes(const void *site) {
+    const Run *run = site;
+    return !is_compilers_copy(run) && reads_first(run) == behaves(run->lift, BEHAVIOUR_COPIES_IN_ORDER) &&
+           !spans_are_apart(run->from, run->to);
+}
+
+static bool is_no_struct_size(const void *site) {
+    const Run *run = site;
+    return behaves(run->lift, BEHAVIOUR_PADS_STRUCTS) && run->to.size % 4;
+}
+
+static int alignment_of(const Run *run) {
+    int alignment = run->pieces[0].write->width;
+    while (run->to.size % alignment)
+        alignment /= 2;
+    return alignment;
+}
+
+static bool has_narrow_pieces(const void *site) {
+    const Run *run = site;
+    int narrow = 0;
+    for (int i = 0; i < run->count; i++)
+        narrow += run->pieces[i].write->width < 4;
+    return narrow && (behaves(run->lift, BEHAVIOUR_PADS_STRUCTS) || (narrow > 2 && narrow < run->count));
+}
+
+static const Gate gates[] = {
+    {"nothing-in-between", "no other access meets the memory while it is copied", true, crosses_an_access},
+    {"sides-apart", "the two sides are not known to overlap", true, is_known_to_overlap},
+    {"compilers-order", "the pieces come in a struct copy's order, or the sides cannot overlap", true,
+     may_read_its_own_writes},
+    {"struct-size", "the compiler has structs of this size", true, is_no_struct_size},
+    {"widest-pieces", "a struct copy uses the widest pieces that it can", false, has_narrow_pieces},
+};
+const GateTable move_gates = GATE_TABLE("struct-copy", gates);
+
+static bool looks_like_one_copy(const Run *run) {
+    const Value *first = run->pieces[0].read, *second = run->pieces[1].read;
+    if (is_compilers_copy(run))
+        return true;
+    if (behaves(run->lift, BEHAVIOUR_COPIES_IN_ORDER))
+        return run->count > 2 && alignment_of(run) == 4;
+    /* Two words travel as one 64-bit value, in neighbouring registers. */
+    if (behaves(run->lift, BEHAVIOUR_EVALUATION_ORDER))
+        return reads_first(run) && run->to.size == 8 && second->home == first->home + 1 &&
+               run->pieces[1].write->at == run->pieces[0].write->at + 2;
+    return reads_first(run) && (run->count > 2 || alignment_of(run) == 4);
+}
+
+/* Returns the last operation that the run covers. */
+static Value *raise_run(Lift *lift, Function *function, Value *first) {
+    Run run;
+    run.lift = lift;
+    if (!find_run(&run, first))
+        return first;
+    Value *last = run.pieces[run.count - 1].write;
+    if (first_rejection(lift, &move_gates, &run))
+        return last;
+    Site site = {.variation = &struct_copy,
+                 .at = first->at,
+                 .options = 2,
+                 .from = run.pieces[0].read->at,
+                 .to = last->at};
+    if (looks_like_one_copy(&run) == choose(lift, site))
+        return last;
+    int alignment = alignment_of(&run);
+    for (int i = 0; i < run.count - 1; i++)
+        ir_remove(run.pieces[i].write);
+    become_move(function, last, run.to, run.from, alignment);
+    return last;
+}
+
+static void raise_memcpy(Lift *lift, Function *function, Value *call) {
+    if (!call->symbol || !call->symbol->name || strcmp(call->symbol->name, "memcpy") != 0 ||
+        call->args.count != 3)
+        return;
+    const Value *size = operand(call, 2);
+    if (size->op != OP_CONST || size->imm <= LARGEST_INLINE_COPY || size->imm % 4 ||
+        !behaves(lift, BEHAVIOUR_COPIES_BY_CALL) || !varies(lift, &struct_copy, call->at))
+        return;
+    Value *destination = call->args.items[0];
+    Value *move = emit_as(function, call, OP_MOVE, CLASS_NONE, NULL, NULL);
+    become_move(function, move, (Span){destination, 0, size->imm}, (Span){call->args.items[1], 0, size->imm},
+                4);
+    ir_replace(call, destination);
+}
+
+static void raise_moves(Lift *lift, Function *function) {
+    function->is_unchanged = true;
+    if (behaves(lift, BEHAVIOUR_COPIES_BY_LOOP))
+        raise_copy_loops(lift, function);
+    EACH_BLOCK (block, function)
+        for (Value *value = block->first; value; value = value->next) {
+            if (value->op == OP_CALL)
+                raise_memcpy(lift, function, value);
+            else if (op_is(value->op, WRITES))
+                value = raise_run(lift, function, value);
+        }
+}
+
+const Pass moves_pass = {"struct-copies", "turns runs of loads and stores into struct assignments",
+                         raise_moves};

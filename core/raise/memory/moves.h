@@ -1,0 +1,19 @@
+/* The parts of the pass that finds struct assignments. */
+#ifndef RAISE_MOVES_H
+#define RAISE_MOVES_H
+
+#include "ir/lift.h"
+#include "raise/common/span.h"
+
+extern const Pass moves_pass;
+extern const GateTable move_gates;
+extern const Variation struct_copy;
+
+/* The load that feeds this store unchanged, and nothing but stores; or NULL. */
+Value *copied_load(const Value *store);
+/* Turns an operation into a move where it stands. */
+void become_move(Function *function, Value *value, Span to, Span from, int alignment);
+/* Turns loops that only copy into one move each. */
+void raise_copy_loops(Lift *lift, Function *function);
+
+#endif

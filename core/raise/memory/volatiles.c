@@ -1,0 +1,136 @@
+/* Marks the accesses that must have been volatile, so that none of them is moved, merged or repeated. */
+#include "ir/alias.h"
+#include "ir/bits.h"
+#include "ir/lift.h"
+#include "raise/memory/declared_accesses.h"
+
+const Variation volatile_access = {"volatile", "the accesses to a place were volatile, or were not", 18};
+
+const Variation member_read = {
+    "member-read", "an unused read ahead of a store is the compiler's own, for a volatile member", 80};
+
+enum { LOOK_BACK = 40 };
+
+static bool is_access(const Value *value) {
+    return value->op == OP_LOAD || value->op == OP_STORE;
+}
+
+/* A compiler would have reused the first read, or the value just stored. */
+static bool repeats_access(const Value *load) {
+    int distance = 0;
+    for (const Value *earlier = load->previous; earlier && distance < LOOK_BACK;
+         earlier = earlier->previous, distance++) {
+        if (is_access(earlier) && ir_same_place(earlier, load))
+            return load->width == 4 || (earlier->op == OP_LOAD && earlier->is_signed == load->is_signed &&
+                                        earlier->use_count && ARG(load, 0)->op == OP_CONST);
+        if (op_is(earlier->op, WRITES))
+            return false;
+    }
+    return false;
+}
+
+/* A loop that writes nothing waits for something else to change what it reads. */
+static bool is_polled(const Value *load) {
+    const Loop *loop = load->block->loop;
+    const Value *base = ir_place(load).base;
+    if (!loop || loop->header->params.count ||
+        (base && !op_is(base->op, LEAF) && ir_loop_contains(loop, base->block)))
+        return false;
+    EACH (i, loop->blocks)
+        EACH_OP (value, loop->blocks.items[i])
+            if (op_is(value->op, WRITES))
+                return false;
+    return true;
+}
+
+/* A stack object whose address goes to a hardware register is read where the compiler cannot see. */
+static bool feeds_device(const Function *function, const Value *access) {
+    const Value *object = ir_object_of(ARG(access, 0));
+    if (access->op != OP_STORE || !object || object->op != OP_FRAME)
+        return false;
+    EACH_BLOCK (block, function)
+        EACH_OP (store, block)
+            if (store->op == OP_STORE && ARG(store, 1)->op == OP_FRAME &&
+                ARG(store, 1)->object == object->object && !ir_place(store).base)
+                return true;
+    return false;
+}
+
+/* An absolute address, or a variable that is only ever given such. */
+static bool is_absolute(const Value *base) {
+    if (!base || base->op != OP_PARAM || base->block->index == 0)
+        return !base;
+    int index = ir_param_index(base);
+    EACH (i, base->block->preds)
+        if (ir_source(ir_edge_to(base->block->preds.items[i], base->block)->args.items[index])->op !=
+            OP_CONST)
+            return false;
+    return true;
+}
+
+static bool shows_volatile(const Value *access) {
+    if (access->is_volatile || is_absolute(ir_place(access).base))
+        return true;
+    return access->op == OP_LOAD &&
+           (is_polled(access) || (ir_place(access).base->op == OP_SYMBOL && repeats_access(access)));
+}
+
+typedef struct {
+    Values accesses;
+    bool is_volatile, is_required;
+} Group;
+
+static void mark_group(Lift *lift, const Group *group) {
+    const Value *first = group->accesses.items[0], *base = ir_place(first).base;
+    bool is_open = !group->is_required &&
+                   (!base || base->op == OP_SYMBOL || base->op == OP_FRAME || group->accesses.count > 1);
+    Site site = {.variation = &volatile_access,
+                 .at = first->at,
+                 .options = is_open ? 2 : 1,
+                 .from = first->at,
+                 .to = LAST(group->accesses)->at};
+    bool is_volatile = group->is_volatile != choose(lift, site);
+    EACH (i, group->accesses)
+        group->accesses.items[i]->is_volatile = is_volatile;
+}
+
+static void drop_member_reads(Lift *lift, Function *function, const Group *group) {
+    EACH (i, group->accesses) {
+        Value *read = read_made_by_store(lift, group->accesses.items[i]);
+        if (read && varies(lift, &member_read, read->at)) {
+            ir_remove(read);
+            function->is_unchanged = false;
+        }
+    }
+}
+
+static void mark_volatiles(Lift *lift, Function *function) {
+    function->is_unchanged = true;
+    VEC(Group) groups = {0};
+    VEC(Place) places = {0};
+    EACH_BLOCK (block, function)
+        EACH_OP (access, block) {
+            if (!is_access(access))
+                continue;
+            Place place = ir_place(access);
+            int index = 0;
+            while (index < groups.count && !(places.items[index].offset == place.offset &&
+                                             places_share_base(places.items[index], place)))
+                index++;
+            if (index == groups.count) {
+                PUSH(lift->arena, groups, (Group){0});
+                PUSH(lift->arena, places, place);
+            }
+            Group *group = &groups.items[index];
+            PUSH(lift->arena, group->accesses, access);
+            access->is_volatile |= feeds_device(function, access);
+            group->is_volatile |= shows_volatile(access);
+            group->is_required |= access->is_volatile || (access->op == OP_LOAD && is_polled(access));
+        }
+    EACH (i, groups)
+        mark_group(lift, &groups.items[i]);
+    EACH (i, groups)
+        drop_member_reads(lift, function, &groups.items[i]);
+}
+
+const Pass volatiles_pass = {"volatiles", "marks hardware registers and polled flags", mark_volatiles};

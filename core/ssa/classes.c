@@ -1,0 +1,167 @@
+/* Giving a class to the values that only pass through a register, and converting operands that are read in
+ * another class than they were written in. */
+#include "ssa/draft.h"
+
+Value *word_of(Function *function, Value *pair, int index) {
+    return ir_value(function, (index == 0) == function->big_endian ? OP_HIGH : OP_LOW, CLASS_I32, pair, NULL);
+}
+
+Value *join_words(Function *function, Value *place, Value *first, Value *second) {
+    bool swaps = function->big_endian;
+    return ir_insert_before(
+        place, ir_value(function, OP_PAIR, CLASS_I64, swaps ? second : first, swaps ? first : second));
+}
+
+Value *coerce(Lift *lift, Function *function, Value *place, Value *value, Class cls) {
+    if (value->cls == cls)
+        return value;
+    if (value->op == OP_UNDEF)
+        return ir_insert_before(place, ir_value(function, OP_UNDEF, cls, NULL, NULL));
+    bool converts = class_is_float(cls) && class_is_float(value->cls);
+    if (!converts && class_size(cls) != class_size(value->cls))
+        decline(lift, "a double is read as a word, or a word as a double");
+    return ir_insert_before(place, ir_value(function, converts ? OP_CONVERT : OP_BITCAST, cls, value, NULL));
+}
+
+static bool unify(Value *to, Value *from, bool backwards) {
+    Value *unknown = backwards ? from : to, *known = backwards ? to : from;
+    bool widens = !backwards && to->op == OP_PARAM && to->cls == CLASS_F32 && from->cls == CLASS_F64;
+    if ((unknown->cls != CLASS_NONE && !widens) || known->cls == CLASS_NONE || known->op == OP_UNDEF)
+        return false;
+    unknown->cls = known->cls;
+    return true;
+}
+
+static bool spread_once(Function *function, bool backwards) {
+    bool changed = false;
+    EACH_BLOCK (block, function) {
+        EACH_OP (value, block)
+            if (value->op == OP_COPY || value->op == OP_NEG)
+                changed |= unify(value, value->args.items[0], backwards);
+        EACH (i, block->edges) {
+            const Edge *edge = &block->edges.items[i];
+            EACH (j, edge->args)
+                changed |= unify(edge->to->params.items[j], edge->args.items[j], backwards);
+        }
+    }
+    return changed;
+}
+
+static void spread(Function *function) {
+    while (spread_once(function, false) || spread_once(function, true)) {
+    }
+}
+
+static void each_unknown(Draft *draft, void (*visit)(const Convention *, Value *)) {
+    EACH_BLOCK (block, draft->function) {
+        EACH (i, block->params)
+            if (block->params.items[i]->cls == CLASS_NONE)
+                visit(draft->flow->convention, block->params.items[i]);
+        EACH_OP (value, block)
+            if (value->cls == CLASS_NONE && !op_is(value->op, WRITES | ENDS))
+                visit(draft->flow->convention, value);
+    }
+    spread(draft->function);
+}
+
+static bool is_passed_as_float(const Convention *convention, const Value *value) {
+    return registers_find(&convention->float_arguments, value->home) >= 0 ||
+           registers_find(&convention->float_results, value->home) >= 0;
+}
+
+static void guess_float(const Convention *convention, Value *value) {
+    if (is_passed_as_float(convention, value))
+        value->cls = CLASS_F32;
+}
+
+static void guess_word(const Convention *convention, Value *value) {
+    (void)convention;
+    value->cls = CLASS_I32;
+}
+
+static void seed_declared_floats(const Draft *draft) {
+    const Values *params = &draft->function->blocks.items[0]->params;
+    EACH (i, *params) {
+        int index = registers_find(&draft->flow->convention->float_arguments, params->items[i]->home);
+        for (int j = 0; index >= 0 && draft->prototype && j < draft->prototype->places.count; j++)
+            if (draft->prototype->places.items[j].float_index == index)
+                params->items[i]->cls = draft->prototype->places.items[j].cls;
+    }
+}
+
+/* Singles before doubles: PowerPC compares and moves a single with the double instructions. */
+static void seed_from_demands(const Draft *draft) {
+    for (Class cls = CLASS_I32; cls <= CLASS_F64; cls++) {
+        EACH (i, draft->demands) {
+            Demand demand = draft->demands.items[i];
+            if (demand.cls == cls && demand.user->block && !demand.user->args.items[demand.index]->cls)
+                demand.user->args.items[demand.index]->cls = cls;
+        }
+        spread(draft->function);
+    }
+}
+
+/* However the code reads it, what crosses a call in a float register is a float. */
+static void keep_floats(const Draft *draft) {
+    const Values *params = &draft->function->blocks.items[0]->params;
+    EACH (i, *params)
+        if (registers_find(&draft->flow->convention->float_arguments, params->items[i]->home) >= 0)
+            params->items[i]->cls = class_size(params->items[i]->cls) == 8 ? CLASS_F64 : CLASS_F32;
+    EACH_BLOCK (block, draft->function)
+        EACH_OP (value, block)
+            if (value->op == OP_BITCAST && is_other_result(value))
+                value->cls = class_size(value->cls) == 8 ? CLASS_F64 : CLASS_F32;
+}
+
+/* A parameter in a word register stays a word wherever a float would have come in a float register. */
+static void keep_words(const Draft *draft) {
+    const Convention *convention = draft->flow->convention;
+    const Values *params = &draft->function->blocks.items[0]->params;
+    EACH (i, *params) {
+        int word = registers_find(&convention->arguments, params->items[i]->home);
+        if (word == 0 || (word > 0 && !convention->floats_take_words))
+            params->items[i]->cls = CLASS_I32;
+    }
+}
+
+static void coerce_block(Lift *lift, Function *function, Block *block) {
+    EACH_OP (value, block) {
+        if (value->op == OP_COPY || value->op == OP_NEG)
+            value->args.items[0] = coerce(lift, function, value, value->args.items[0], value->cls);
+        if (value->op == OP_BITCAST && !is_other_result(value) && value->cls == value->args.items[0]->cls) {
+            if (value->args.items[0]->home == HOME_NONE)
+                value->args.items[0]->home = value->home;
+            ir_replace(value, value->args.items[0]);
+        }
+    }
+    EACH (i, block->edges) {
+        Edge *edge = &block->edges.items[i];
+        EACH (j, edge->args)
+            edge->args.items[j] =
+                coerce(lift, function, block->last, edge->args.items[j], edge->to->params.items[j]->cls);
+    }
+}
+
+void draft_settle_classes(Lift *lift, Draft *draft) {
+    Function *function = draft->function;
+    if (draft->flow->convention->float_results.count) {
+        seed_declared_floats(draft);
+        spread(function);
+        seed_from_demands(draft);
+        each_unknown(draft, guess_float);
+        each_unknown(draft, guess_word);
+        keep_floats(draft);
+        keep_words(draft);
+    } else if (!draft->demands.count) {
+        return;
+    }
+    EACH (i, draft->demands) {
+        Demand demand = draft->demands.items[i];
+        Value **operand = &demand.user->args.items[demand.index];
+        if (demand.user->block)
+            *operand = coerce(lift, function, demand.user, *operand, demand.cls);
+    }
+    EACH_BLOCK (block, function)
+        coerce_block(lift, function, block);
+    ir_analyse(function);
+}

@@ -1,0 +1,145 @@
+/* Inside the machine layer: SSA in which calls and returns still hold every value that they might
+ * pass. It is made once a row; each candidate copies the part that its choices keep alive. */
+#ifndef ISA_DRAFT_H
+#define ISA_DRAFT_H
+
+#include "ssa/flow.h"
+
+/* ---- Where arguments travel (places.c) ---- */
+
+enum { MAX_ARGUMENT_WORDS = 64 };
+
+/* One argument: in a float register, or else in one or two argument words. */
+typedef struct {
+    Class cls;
+    int float_index; /* -1 if it has none */
+    int word;
+} Place;
+
+/* What a prototype or a helper's signature says. A struct counts as its words. */
+typedef struct {
+    VEC(Place) places;
+    int words, floats; /* used up */
+    Class result;
+    bool is_open; /* more arguments may follow */
+} Prototype;
+
+/* NULL if neither the map nor the list of helpers knows the name. */
+const Prototype *prototype_find(Arena *arena, const Convention *convention, const LbMap *map,
+                                const char *name);
+/* From the stack pointer at the call, for a word that is in no register. */
+int32_t argument_offset(const Convention *convention, int word);
+
+/* ---- The stack frame (frame.c) ---- */
+
+typedef struct {
+    int32_t from, to;
+} Extent;
+
+/* The parts of the stack that stay in memory, in order. */
+typedef struct {
+    VEC(Extent) objects;
+    bool can_merge;
+    bool first_is_outgoing; /* it lies where stack arguments do, memcpy fills it, and nothing reads it */
+    int spills;             /* the words above the last object that were taken for spills */
+} Layout;
+
+typedef struct {
+    bool merges;
+    int spills_absorbed;
+} LayoutChoice;
+
+/* ---- The draft ---- */
+
+typedef struct {
+    int least, likeliest, most;
+} Range;
+
+/* A call's operands are the certain ones, the argument words from first_word on, then the float registers
+ * from first_float on. */
+typedef struct {
+    Value *call;
+    int certain;
+    int first_word, word_count, first_float, float_count;
+    int known_words;          /* that the callee is known to read, or -1 */
+    bool follows_stack_store; /* to the place of the first stack argument */
+    Range words, floats;      /* how many are passed, counted from the first of all */
+    int leader;               /* the open call whose choice this one shares */
+    uint32_t last_at;         /* of the calls that share this one's choice */
+} OpenCall;
+
+/* An operand that must have a class. */
+typedef struct {
+    Value *user;
+    int index;
+    Class cls;
+} Demand;
+
+/* An open return's operands. */
+enum { RESULT_FIRST, RESULT_SECOND, RESULT_FLOAT };
+typedef enum { GIVES_NOTHING, GIVES_WORD, GIVES_PAIR, GIVES_FLOAT } Gives;
+
+/* In a draft alone, imm marks a value that reads a call's second or float result register, and what a call
+ * leaves in any other. */
+enum { OTHER_RESULT = 1, CLOBBERED = 1 };
+/* And on a call it holds what is known of the callee. */
+enum { CLASS_SETTLED = 1, RETURNS_VALUE = 2, RETURNS_NO_VALUE = 4 };
+
+typedef struct {
+    const Flow *flow;
+    const LbMap *map;
+    const Layout *layout;       /* NULL in the first draft, whose stack is all memory with no objects */
+    const Prototype *prototype; /* the function's own */
+    Function *function;         /* every load is marked volatile, to keep those that nothing uses */
+    VEC(OpenCall) calls;
+    Values open_returns;
+    VEC(Demand) demands;
+    Values may_go_unread; /* by-products, and what was read by steps that left no operation */
+    Gives gives[4];       /* the likeliest first */
+    int gives_count;
+} Draft;
+
+Draft *draft_build(Lift *lift, Arena *arena, const Flow *flow, const Layout *layout);
+void draft_settle_classes(Lift *lift, Draft *draft);
+void draft_weigh_evidence(Lift *lift, Draft *draft);
+bool is_other_result(const Value *value);
+/* Compilers call memcpy and memset for themselves, to copy or clear a large object. */
+bool calls_routine(const Value *value, const char *name);
+/* The value in another class, made before a place. */
+Value *coerce(Lift *lift, Function *function, Value *place, Value *value, Class cls);
+/* The i64 that two words hold when they lie in this order in memory, made before a place. */
+Value *join_words(Function *function, Value *place, Value *first, Value *second);
+/* One of the two words of an i64, in memory order. It is in no block yet. */
+Value *word_of(Function *function, Value *pair, int index);
+
+typedef enum {
+    ESCAPE_PASSED,  /* to a call or to memory: the start of an object */
+    ESCAPE_FILLED,  /* as the place that memcpy or memset writes to, which may be a member */
+    ESCAPE_INDEXED, /* an element of an array */
+    ESCAPE_WALKED   /* anywhere in an object, or just outside it */
+} EscapeKind;
+
+typedef struct {
+    EscapeKind kind;
+    int32_t offset;
+    int32_t stride; /* of an index; 1 if unknown */
+} Escape;
+
+typedef struct {
+    Arena *arena;
+    const Flow *flow;
+    const Draft *draft;
+    VEC(Escape) found;
+    VEC(Extent) wholes; /* each lies within one object */
+    bool has_stack_arguments;
+} Escapes;
+
+/* The first draft is NULL if the function takes no stack address. */
+const Escapes *frame_find_escapes(Arena *arena, const Flow *flow, const Draft *first);
+const Layout *frame_lay_out(Lift *lift, Arena *arena, const Escapes *escapes, LayoutChoice choice);
+
+/* A candidate's own copy. */
+Function *draft_instantiate(Lift *lift, const Draft *draft);
+void order_parameters(Lift *lift, const Draft *draft, Function *function);
+
+#endif

@@ -1,0 +1,256 @@
+/* Making one candidate from the draft: choosing what each open call and return passes, copying what that
+ * keeps alive, and putting the parameters in C order. */
+#include "ssa/draft.h"
+#include "ssa/variations.h"
+
+const Variation arity_variation = {"arity",
+                                   "a register that still holds a value at a call may be an argument", 45};
+const Variation returns_value_variation = {
+    "returns-value", "what is left in the result register may be the function's result", 70};
+
+typedef struct {
+    Lift *lift;
+    const Draft *draft;
+    const Convention *convention;
+    Function *function;
+    Gives gives;
+    Values *operands; /* by value: those that a call or a return keeps */
+    bool *is_live, *is_used;
+    Value **copies;
+    Values pending;
+} Copier;
+
+/* Option 0 is the likeliest count; then come those above it, and those below. */
+static int choose_count(Lift *lift, const OpenCall *open, Range range, uint32_t part) {
+    int option = choose(lift, (Site){.variation = &arity_variation,
+                                     .at = open->call->at,
+                                     .part = part,
+                                     .options = range.most - range.least + 1,
+                                     .from = 0,
+                                     .to = open->last_at});
+    return range.likeliest + option <= range.most ? range.likeliest + option : range.most - option;
+}
+
+static void keep(Copier *copier, const Value *user, int first, int count) {
+    for (int i = 0; i < count; i++)
+        PUSH(copier->lift->arena, copier->operands[user->id], user->args.items[first + i]);
+}
+
+static void keep_arguments(Copier *copier, const OpenCall *open, int words, int floats) {
+    int first_float = open->certain + open->word_count, covered = 0;
+    floats -= open->first_float;
+    keep(copier, open->call, 0, open->certain);
+    if (copier->convention->floats_take_words) {
+        for (int i = 0; i < floats; i++)
+            covered += open->call->args.items[first_float + i]->cls == CLASS_F64 ? 2 + covered % 2 : 1;
+        keep(copier, open->call, first_float, floats);
+        floats = 0;
+    }
+    keep(copier, open->call, open->certain + covered, words - open->first_word - covered);
+    keep(copier, open->call, first_float, floats);
+}
+
+static void choose_operands(Copier *copier) {
+    const Draft *draft = copier->draft;
+    int(*counts)[2] = arena_alloc(copier->lift->arena, sizeof *counts * (size_t)draft->calls.count);
+    EACH_BLOCK (block, draft->function)
+        EACH_OP (value, block)
+            copier->operands[value->id] = value->args;
+    EACH (i, draft->calls) {
+        const OpenCall *open = &draft->calls.items[i];
+        if (open->leader == i) {
+            counts[i][0] = choose_count(copier->lift, open, open->words, 0);
+            counts[i][1] = choose_count(copier->lift, open, open->floats, 1);
+        }
+        copier->operands[open->call->id] = (Values){0};
+        keep_arguments(copier, open, counts[open->leader][0], counts[open->leader][1]);
+    }
+    Site site = {.variation = &returns_value_variation,
+                 .options = draft->gives_count,
+                 .to = draft->flow->machine->function->size - 1};
+    copier->gives = draft->gives[choose(copier->lift, site)];
+    EACH (i, draft->open_returns) {
+        const Value *exit = draft->open_returns.items[i];
+        bool is_float = copier->gives == GIVES_FLOAT;
+        copier->operands[exit->id] = (Values){0};
+        keep(copier, exit, is_float ? RESULT_FLOAT : RESULT_FIRST, is_float ? 1 : (int)copier->gives);
+    }
+}
+
+static void mark(Copier *copier, Value *value, bool is_used) {
+    copier->is_used[value->id] |= is_used;
+    if (!copier->is_live[value->id])
+        copier->pending.items[copier->pending.count++] = value;
+    copier->is_live[value->id] = true;
+}
+
+static void mark_incoming(Copier *copier, const Value *param) {
+    int index = ir_param_index(param);
+    EACH (i, param->block->preds) {
+        const Block *from = param->block->preds.items[i];
+        mark(copier, ir_edge_to(from, param->block)->args.items[index], true);
+    }
+}
+
+static void mark_live(Copier *copier) {
+    EACH_BLOCK (block, copier->draft->function)
+        EACH_OP (value, block)
+            if (ir_has_effect(value))
+                mark(copier, value, false);
+    while (copier->pending.count) {
+        const Value *value = copier->pending.items[--copier->pending.count];
+        if (value->op == OP_PARAM)
+            mark_incoming(copier, value);
+        EACH (i, copier->operands[value->id])
+            mark(copier, copier->operands[value->id].items[i], !is_other_result(value));
+    }
+}
+
+/* Handing such a value on may be an uninitialised variable. To compute with it takes a callee that keeps more
+ * registers than the convention says. */
+static bool computes_with_clobbered(const Value *value, const Values *operands) {
+    bool hands_on =
+        value->op == OP_CALL || value->op == OP_RETURN || value->op == OP_COPY || value->op == OP_PAIR;
+    for (int i = 0; !hands_on && i < operands->count; i++)
+        if (operands->items[i]->op == OP_UNDEF && operands->items[i]->imm == CLOBBERED)
+            return true;
+    return false;
+}
+
+static Value *copy_operation(Copier *copier, Block *block, const Value *value) {
+    Function *function = copier->function;
+    Value *copy = ir_value(function, value->op, value->cls, NULL, NULL);
+    const Values *operands = &copier->operands[value->id];
+    copy->at = value->at;
+    copy->home = value->home;
+    copy->imm = value->op == OP_CALL || value->op == OP_UNDEF ? 0 : value->imm;
+    copy->width = value->width;
+    copy->is_signed = value->is_signed;
+    /* Only a volatile read is made for nothing. */
+    copy->is_volatile = value->is_volatile && !copier->is_used[value->id];
+    copy->symbol = value->symbol ? function->symbols.items[value->symbol->id] : NULL;
+    copy->object = value->object ? function->objects.items[value->object->id] : NULL;
+    if (value->op == OP_FRAME && !value->object)
+        decline(copier->lift, "stack address with no object");
+    if (computes_with_clobbered(value, operands))
+        decline(copier->lift, "register read after a call that clobbers it");
+    if (operands->count)
+        copy->args =
+            (Values){NEW_ARRAY(function->arena, Value *, operands->count), operands->count, operands->count};
+    EACH (i, *operands)
+        copy->args.items[i] = copier->copies[operands->items[i]->id];
+    return copier->copies[value->id] = ir_append(block, copy);
+}
+
+static Value *append_at(Block *block, Value *value, const Value *original) {
+    value->at = original->at;
+    value->home = original->home;
+    return ir_append(block, value);
+}
+
+/* A call whose second or float result register is read takes that class. Its other results come next. */
+static void copy_other_result(Copier *copier, Block *block, const Value *value) {
+    Function *function = copier->function;
+    const Value *original = value->args.items[0];
+    Value *call = copier->copies[original->id];
+    if (call->op != OP_CALL) {
+        copier->copies[value->id] =
+            append_at(block, ir_value(function, OP_UNDEF, value->cls, NULL, NULL), value);
+        return;
+    }
+    bool is_float = value->op == OP_BITCAST;
+    Value *first =
+        is_float ? ir_value(function, OP_UNDEF, CLASS_I32, NULL, NULL) : word_of(function, call, 0);
+    call->cls = is_float ? value->cls : CLASS_I64;
+    call->home = is_float ? value->home : HOME_NONE;
+    copier->copies[original->id] = append_at(block, first, original);
+    copier->copies[value->id] = is_float ? call : append_at(block, word_of(function, call, 1), value);
+}
+
+static void copy_block(Copier *copier, const Block *original) {
+    Function *function = copier->function;
+    Block *block = function->blocks.items[original->index];
+    EACH_OP (value, original) {
+        if (!copier->is_live[value->id])
+            continue;
+        if (is_other_result(value))
+            copy_other_result(copier, block, value);
+        else
+            copy_operation(copier, block, value);
+    }
+    EACH (i, original->edges) {
+        const Edge *from = &original->edges.items[i];
+        Edge *edge = ir_edge(function, block, function->blocks.items[from->to->index]);
+        EACH (j, from->cases)
+            PUSH(function->arena, edge->cases, from->cases.items[j]);
+        EACH (j, from->args)
+            if (copier->is_live[from->to->params.items[j]->id])
+                PUSH(function->arena, edge->args, copier->copies[from->args.items[j]->id]);
+    }
+}
+
+static void copy_outline(Copier *copier) {
+    const Function *original = copier->draft->function;
+    Function *function = copier->function;
+    Arena *arena = function->arena;
+    function->big_endian = original->big_endian;
+    function->returns = original->returns;
+    EACH (i, original->symbols)
+        PUSH(arena, function->symbols, arena_copy(arena, original->symbols.items[i], sizeof(Symbol)));
+    EACH (i, original->objects)
+        ir_object(function, original->objects.items[i]->offset, original->objects.items[i]->size);
+    EACH_BLOCK (from, original) {
+        Block *block = ir_block(function, from->at);
+        EACH (i, from->params) {
+            const Value *param = from->params.items[i];
+            if (copier->is_live[param->id]) {
+                copier->copies[param->id] = ir_param(function, block, param->cls);
+                copier->copies[param->id]->home = param->home;
+            }
+        }
+    }
+}
+
+static void settle_open_returns(Copier *copier) {
+    Function *function = copier->function;
+    const Values *exits = &copier->draft->open_returns;
+    if (copier->gives == GIVES_NOTHING)
+        return;
+    function->returns = copier->gives == GIVES_WORD   ? CLASS_I32
+                        : copier->gives == GIVES_PAIR ? CLASS_I64
+                                                      : CLASS_F32;
+    EACH (i, *exits)
+        if (copier->gives == GIVES_FLOAT && exits->items[i]->args.items[RESULT_FLOAT]->cls == CLASS_F64)
+            function->returns = CLASS_F64;
+    EACH (i, *exits) {
+        Value *exit = copier->copies[exits->items[i]->id], **results = exit->args.items;
+        EACH (j, exit->args)
+            results[j] = coerce(copier->lift, function, exit, results[j],
+                                copier->gives == GIVES_PAIR ? CLASS_I32 : function->returns);
+        if (copier->gives == GIVES_PAIR)
+            results[0] = join_words(function, exit, results[0], results[1]);
+        exit->args.count = 1;
+    }
+}
+
+Function *draft_instantiate(Lift *lift, const Draft *draft) {
+    Arena *arena = lift->arena;
+    int count = draft->function->value_count;
+    Copier copier = {.lift = lift,
+                     .draft = draft,
+                     .convention = draft->flow->convention,
+                     .function = ir_function(arena, draft->function->name),
+                     .operands = NEW_ARRAY(arena, Values, count),
+                     .is_live = NEW_ARRAY(arena, bool, count),
+                     .is_used = NEW_ARRAY(arena, bool, count),
+                     .copies = NEW_ARRAY(arena, Value *, count),
+                     .pending = {NEW_ARRAY(arena, Value *, count), 0, count}};
+    choose_operands(&copier);
+    mark_live(&copier);
+    copy_outline(&copier);
+    EACH (i, draft->function->rpo)
+        copy_block(&copier, draft->function->rpo.items[i]);
+    settle_open_returns(&copier);
+    order_parameters(lift, draft, copier.function);
+    return copier.function;
+}

@@ -1,0 +1,190 @@
+/* Finding what reads each value of a draft, and what reaches each open place. */
+#include "ssa/origins.h"
+
+#include "ir/helpers.h"
+
+bool is_open_use(const Judge *judge, const Use *use) {
+    int certain = judge->certain[use->user->id];
+    return !use->param && certain && use->slot - use->user->args.items >= certain - 1;
+}
+
+static bool note_open_user(Judge *judge, const Value *value, const Value *user, bool is_shared) {
+    const Value **known = &judge->open_user[value->id];
+    is_shared |= user && *known && *known != user && !(user->op == OP_RETURN && (*known)->op == OP_RETURN);
+    bool changed = (user && !*known) || (is_shared && !judge->is_shared[value->id]);
+    *known = *known ? *known : user;
+    judge->is_shared[value->id] |= is_shared;
+    return changed;
+}
+
+static bool note_uses(Judge *judge, const Value *value) {
+    bool changed = false, is_read = judge->is_read[value->id];
+    EACH_USE (use, value) {
+        if (use->param) {
+            is_read |= judge->is_read[use->param->id];
+            changed |= note_open_user(judge, value, judge->open_user[use->param->id],
+                                      judge->is_shared[use->param->id]);
+        } else if (is_open_use(judge, use)) {
+            changed |= note_open_user(judge, value, use->user, false);
+        } else {
+            is_read |= !is_other_result(use->user);
+        }
+    }
+    changed |= is_read != judge->is_read[value->id];
+    judge->is_read[value->id] = is_read;
+    return changed;
+}
+
+static void find_readers(Judge *judge) {
+    const Function *function = judge->draft->function;
+    EACH (i, judge->draft->may_go_unread)
+        judge->is_read[ir_resolve(judge->draft->may_go_unread.items[i])->id] = true;
+    for (bool changed = true; changed;) {
+        changed = false;
+        for (int i = function->rpo.count - 1; i >= 0; i--)
+            EACH (j, function->rpo.items[i]->params)
+                changed |= note_uses(judge, function->rpo.items[i]->params.items[j]);
+    }
+    EACH_BLOCK (block, function)
+        EACH_OP (value, block)
+            note_uses(judge, value);
+}
+
+static bool note_need(Judge *judge, const Value *value) {
+    if (judge->is_needed[value->id])
+        return false;
+    EACH_USE (use, value) {
+        const Value *user = use->param ? use->param : use->user;
+        bool is_root = op_is(user->op, WRITES | ENDS) && !is_open_use(judge, use);
+        if (is_root || (judge->is_needed[user->id] && !is_open_use(judge, use)))
+            return judge->is_needed[value->id] = true;
+    }
+    return false;
+}
+
+static void find_needs(Judge *judge) {
+    const Function *function = judge->draft->function;
+    for (bool changed = true; changed;) {
+        changed = false;
+        for (int i = function->rpo.count - 1; i >= 0; i--) {
+            const Block *block = function->rpo.items[i];
+            EACH_OP_BACKWARDS (value, block)
+                changed |= note_need(judge, value);
+            EACH (j, block->params)
+                changed |= note_need(judge, block->params.items[j]);
+        }
+    }
+}
+
+/* A count or a sum that only its own loop reads was made for a later place. */
+static bool is_accumulator(const Judge *judge, const Value *value) {
+    EACH_USE (use, value)
+        if (use->param && use->param->home == value->home && !judge->is_needed[value->id])
+            return true;
+    return false;
+}
+
+static const Value *call_behind(const Value *value) {
+    while (value->op == OP_LOW || value->op == OP_HIGH || value->op == OP_BITCAST)
+        value = value->args.items[0];
+    return value->op == OP_CALL ? value : NULL;
+}
+
+static bool stores_where_loaded(const Value *store, const Value *load) {
+    return store && store->op == OP_STORE && store->args.items[0] == load->args.items[0] &&
+           store->imm == load->imm && store->width == load->width;
+}
+
+/* A device register is read back after a write, and old compilers read a volatile member before one. */
+static bool is_idle_read(const Value *load) {
+    return load->op == OP_LOAD &&
+           (stores_where_loaded(load->next, load) ||
+            (load->args.items[0]->op == OP_CONST && stores_where_loaded(load->previous, load)));
+}
+
+static uint16_t origin_of_result(const Value *value, const Value *call) {
+    if (call->symbol && helper_find(call->symbol->name))
+        return call == value ? FROM_WRITE : FROM_HELPER;
+    if (is_other_result(value))
+        return FROM_OTHER_RESULT;
+    if (call->imm & RETURNS_NO_VALUE)
+        return FROM_NOWHERE;
+    return call->imm & RETURNS_VALUE ? FROM_KNOWN_RESULT : FROM_RESULT;
+}
+
+static uint16_t origin_of(const Judge *judge, const Value *value) {
+    const Value *call = call_behind(value);
+    if (value->op == OP_UNDEF)
+        return FROM_NOWHERE;
+    if (judge->is_read[value->id])
+        return is_accumulator(judge, value) ? FROM_ACCUMULATOR : FROM_SCRATCH;
+    if (call)
+        return origin_of_result(value, call);
+    if (is_idle_read(value))
+        return FROM_IDLE_READ;
+    return judge->is_shared[value->id] ? FROM_SHARED : FROM_WRITE;
+}
+
+static bool pass_origins_on(Judge *judge, const Block *block) {
+    bool changed = false;
+    EACH (i, block->edges) {
+        const Edge *edge = &block->edges.items[i];
+        EACH (j, edge->args) {
+            uint16_t *origins = &judge->origins[edge->to->params.items[j]->id];
+            changed |= (judge->origins[edge->args.items[j]->id] & ~*origins) != 0;
+            *origins |= judge->origins[edge->args.items[j]->id];
+        }
+    }
+    return changed;
+}
+
+static void find_origins(Judge *judge) {
+    const Function *function = judge->draft->function;
+    const Values *params = &function->blocks.items[0]->params;
+    EACH (i, *params)
+        judge->origins[params->items[i]->id] = FROM_PARAMETER;
+    EACH_BLOCK (block, function)
+        EACH_OP (value, block)
+            judge->origins[value->id] = origin_of(judge, value);
+    for (bool changed = true; changed;) {
+        changed = false;
+        EACH (i, function->rpo)
+            changed |= pass_origins_on(judge, function->rpo.items[i]);
+    }
+}
+
+/* Unread, a second result counts only where it is handed on beside the first. */
+static void drop_stray_results(const Judge *judge) {
+    EACH_BLOCK (block, judge->draft->function)
+        EACH_OP (value, block) {
+            if (!is_other_result(value) || value->op == OP_BITCAST || judge->is_read[value->id])
+                continue;
+            bool is_paired = false;
+            EACH_USE (use, value)
+                is_paired |=
+                    !use->param && use->slot > use->user->args.items && use->slot[-1] == value->args.items[0];
+            if (!is_paired)
+                ir_become(judge->draft->function, value, OP_UNDEF, NULL, NULL);
+        }
+}
+
+Judge judge_origins(Arena *arena, Draft *draft) {
+    int count = draft->function->value_count;
+    Judge judge = {draft,
+                   arena,
+                   NEW_ARRAY(arena, int, count),
+                   NEW_ARRAY(arena, bool, count),
+                   NEW_ARRAY(arena, const Value *, count),
+                   NEW_ARRAY(arena, bool, count),
+                   NEW_ARRAY(arena, bool, count),
+                   NEW_ARRAY(arena, uint16_t, count)};
+    EACH (i, draft->calls)
+        judge.certain[draft->calls.items[i].call->id] = draft->calls.items[i].certain + 1;
+    EACH (i, draft->open_returns)
+        judge.certain[draft->open_returns.items[i]->id] = 1;
+    find_readers(&judge);
+    find_needs(&judge);
+    drop_stray_results(&judge);
+    find_origins(&judge);
+    return judge;
+}

@@ -1,0 +1,168 @@
+/* Stack accesses in SSA: a word in a frame object is memory, and any other is a variable. */
+#include "ssa/builder.h"
+
+static FrameObject *object_at(const Builder *builder, int32_t offset) {
+    offset -= builder->flow->bottom;
+    EACH (i, builder->function->objects) {
+        FrameObject *object = builder->function->objects.items[i];
+        if (offset >= object->offset && offset < object->offset + (int32_t)object->size)
+            return object;
+    }
+    return NULL;
+}
+
+void number_slots(Builder *builder) {
+    const Flow *flow = builder->flow;
+    const Layout *layout = builder->draft->layout;
+    builder->slot_of_word =
+        NEW_ARRAY(builder->lift->arena, int, (flow->top - flow->bottom) / 4 + LB_MAX_PARAMS);
+    if (!layout)
+        return;
+    EACH (i, layout->objects) {
+        Extent extent = layout->objects.items[i];
+        ir_object(builder->function, extent.from - flow->bottom, (uint32_t)(extent.to - extent.from));
+    }
+    for (int32_t offset = flow->bottom; offset < flow->top; offset += 4) {
+        const StackWord *word = flow_word(flow, offset);
+        if (word->is_save || !(word->stored | word->loaded) || object_at(builder, offset))
+            continue;
+        builder->slot_of_word[(offset - flow->bottom) / 4] = REGISTER_COUNT + builder->slot_offsets.count;
+        PUSH(builder->lift->arena, builder->slot_offsets, offset);
+    }
+}
+
+int slot_at(const Builder *builder, int32_t offset) {
+    return flow_word(builder->flow, offset) ? builder->slot_of_word[(offset - builder->flow->bottom) / 4] : 0;
+}
+
+/* An address outside every object is the end of one, or the base of an index that is never 0. */
+static FrameObject *nearest_object(const Builder *builder, int32_t offset) {
+    FrameObject *nearest = NULL;
+    EACH (i, builder->function->objects) {
+        FrameObject *object = builder->function->objects.items[i];
+        if (!nearest || object->offset <= offset - builder->flow->bottom)
+            nearest = object;
+    }
+    return nearest;
+}
+
+Value *build_address(Builder *builder, int32_t offset) {
+    Value *address = build(builder, OP_FRAME, CLASS_I32, NULL, NULL);
+    address->object = nearest_object(builder, offset);
+    address->imm = offset - builder->flow->bottom - (address->object ? address->object->offset : 0);
+    return address;
+}
+
+static const Value *behind_copies(const Value *value) {
+    while (value->op == OP_COPY)
+        value = value->args.items[0];
+    return value;
+}
+
+/* The machine's own base register, if that points into the same object. Sets the displacement. The
+ * first draft has no objects: its base is undefined, and the displacement is the stack offset. */
+static Value *base_for(Builder *builder, int32_t offset, int64_t *displacement) {
+    const FrameObject *object = object_at(builder, offset);
+    const Step *step = builder->step;
+    *displacement = offset;
+    if (!object)
+        return build(builder, OP_UNDEF, CLASS_I32, NULL, NULL);
+    if (step->kind == STEP_OP && step->args[0].value != builder->convention->stack_pointer &&
+        object_at(builder, offset - (int32_t)step->imm) == object) {
+        Value *base = read_operand(builder, step->args[0]);
+        const Value *origin = behind_copies(base);
+        *displacement = step->imm;
+        if (origin->op != OP_FRAME || origin->object == object)
+            return base;
+    }
+    *displacement = offset - builder->flow->bottom - object->offset;
+    return build_address(builder, object->offset + builder->flow->bottom);
+}
+
+static Value *access_memory(Builder *builder, int32_t offset, Class cls, int width, Value *stored) {
+    int64_t displacement;
+    Value *base = base_for(builder, offset, &displacement);
+    Value *access = build(builder, stored ? OP_STORE : OP_LOAD, cls, base, stored);
+    access->imm = displacement;
+    access->width = (uint8_t)width;
+    demand(builder, access, 0, CLASS_I32);
+    return access;
+}
+
+Value *read_stack_word(Builder *builder, int32_t offset) {
+    int slot = slot_at(builder, offset);
+    if (slot)
+        return read_location(builder, slot);
+    if (object_at(builder, offset))
+        return access_memory(builder, offset, CLASS_I32, 4, NULL);
+    return build(builder, OP_UNDEF, CLASS_I32, NULL, NULL);
+}
+
+/* A double that is spilled and reloaded whole is one variable; otherwise it is its two words. */
+static bool holds_double(const Builder *builder, int32_t offset) {
+    const StackWord *word = flow_word(builder->flow, offset);
+    return word->loaded && !word[0].is_shared && !word[1].is_shared && !word[1].is_double;
+}
+
+static void store_slot(Builder *builder, int32_t offset, Value *value) {
+    const Step *step = builder->step;
+    if (step->width == 8 && !holds_double(builder, offset)) {
+        Value *bits = build_as(builder, build_as(builder, value, step->operand_cls), CLASS_I64);
+        for (int i = 0; i < 2; i++)
+            write_location(builder, slot_at(builder, offset + 4 * i),
+                           append(builder, word_of(builder->function, bits, i)));
+        return;
+    }
+    Value *copy = build(builder, OP_COPY, step->operand_cls, value, NULL);
+    demand(builder, copy, 0, step->operand_cls);
+    write_location(builder, slot_at(builder, offset), copy);
+}
+
+/* The variable's value lies in the bytes that the function stores, or in the whole word. */
+static Value *extract_narrow(Builder *builder, int32_t offset, Value *value) {
+    const Step *step = builder->step;
+    unsigned stored = flow_word(builder->flow, offset)->stored, bytes = stored ? stored : 15;
+    int first = __builtin_ctz(bytes), end = first + __builtin_popcount(bytes);
+    int skipped = builder->function->big_endian ? end - (offset & 3) - step->width : (offset & 3) - first;
+    value = build_as(builder, value, CLASS_I32);
+    if (skipped)
+        value = build(builder, OP_SHR, CLASS_I32, value, build_const(builder, 8 * skipped));
+    value = build(builder, step->is_signed ? OP_SEXT : OP_ZEXT, CLASS_I32, value, NULL);
+    value->width = step->width;
+    return value;
+}
+
+static Value *load_slot(Builder *builder, int32_t offset) {
+    const Step *step = builder->step;
+    Value *value = read_stack_word(builder, offset);
+    if (step->width < 4)
+        return extract_narrow(builder, offset, value);
+    if (step->width == 8 && !holds_double(builder, offset))
+        value = build_pair(builder, value, read_stack_word(builder, offset + 4));
+    Value *copy = build(builder, OP_COPY, step->cls, value, NULL);
+    demand(builder, copy, 0, step->cls);
+    return copy;
+}
+
+void build_stack_access(Builder *builder) {
+    const Step *step = builder->step;
+    int32_t offset = builder->facts->offset;
+    bool is_variable = slot_at(builder, offset) != 0;
+    Value *value = read_operand(builder, step->args[1]);
+    if (is_variable != (slot_at(builder, offset + step->width - 1) != 0) ||
+        (builder->draft->layout && !is_variable && !object_at(builder, offset)))
+        decline(builder->lift, "stack access that overlaps saved registers or two variables");
+    if (value) {
+        builder->stored_argument |= offset == builder->facts->depth + builder->convention->stack_arguments;
+        if (is_variable)
+            store_slot(builder, offset, value);
+        else
+            demand(builder, access_memory(builder, offset, CLASS_NONE, step->width, value), 1,
+                   step->operand_cls);
+        return;
+    }
+    value = is_variable ? load_slot(builder, offset)
+                        : access_memory(builder, offset, step->cls, step->width, NULL);
+    value->is_signed = value->op == OP_LOAD && step->is_signed;
+    write_location(builder, step->to, value);
+}

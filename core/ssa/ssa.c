@@ -1,0 +1,339 @@
+/* Steps to SSA. A block that reads a location which it has not written gets a parameter for it, and the
+ * edges are filled last; ir_analyse then drops the parameters that always receive one value. */
+#include "ssa/builder.h"
+
+Value *append(Builder *builder, Value *value) {
+    value->at = builder->step->at;
+    return ir_append(builder->block, value);
+}
+
+Value *build(Builder *builder, Opcode op, Class cls, Value *a, Value *b) {
+    return append(builder, ir_value(builder->function, op, cls, a, b));
+}
+
+Value *build_const(Builder *builder, int32_t imm) {
+    Value *constant = build(builder, OP_CONST, CLASS_I32, NULL, NULL);
+    constant->imm = imm;
+    return constant;
+}
+
+void demand(Builder *builder, Value *user, int index, Class cls) {
+    if (cls != CLASS_NONE && user->args.items[index]->cls != cls)
+        PUSH(builder->function->arena, builder->draft->demands, (Demand){user, index, cls});
+}
+
+static Value *build_on(Builder *builder, Opcode op, Class operands, Value *a, Value *b) {
+    Value *value = build(builder, op, op_is(op, COMPARES) ? CLASS_I32 : operands, a, b);
+    EACH (i, value->args)
+        demand(builder, value, i, operands);
+    return value;
+}
+
+Value *build_pair(Builder *builder, Value *first, Value *second) {
+    bool swaps = builder->function->big_endian;
+    Value *pair = build_on(builder, OP_PAIR, CLASS_I32, swaps ? second : first, swaps ? first : second);
+    pair->cls = CLASS_I64;
+    return pair;
+}
+
+/* A bitcast to the class that its operand is made to have, which draft_settle_classes drops. */
+Value *build_as(Builder *builder, Value *value, Class cls) {
+    return value->cls == cls ? value : build_on(builder, OP_BITCAST, cls, value, NULL);
+}
+
+static int home_of(const Builder *builder, int location) {
+    if (location >= REGISTER_COUNT)
+        return HOME_STACK + builder->slot_offsets.items[location - REGISTER_COUNT] - builder->flow->bottom;
+    return location < FIRST_HIDDEN ? location : HOME_NONE;
+}
+
+static bool holds_parameter(const Builder *builder, int location) {
+    const Convention *convention = builder->convention;
+    if (location >= REGISTER_COUNT)
+        return builder->slot_offsets.items[location - REGISTER_COUNT] >= convention->stack_arguments;
+    return registers_find(&convention->arguments, location) >= 0 ||
+           registers_find(&convention->float_arguments, location) >= 0;
+}
+
+static Value *value_on_entry(Builder *builder, Block *block, int location) {
+    Function *function = builder->function;
+    if (block->id || holds_parameter(builder, location)) {
+        Value *param = ir_param(function, block, builder->unknown_class);
+        if (block->id)
+            PUSH(builder->lift->arena, builder->unfilled, (Unfilled){param, location});
+        return param;
+    }
+    Value *undefined = ir_value(function, OP_UNDEF, builder->unknown_class, NULL, NULL);
+    return block->first ? ir_insert_before(block->first, undefined) : ir_append(block, undefined);
+}
+
+/* Blocks are built in reverse postorder, so a lone predecessor is complete. */
+static Value *read_in(Builder *builder, int index, int location) {
+    bool is_clobbered = location < REGISTER_COUNT && !builder->flow->is_preserved[location];
+    for (;;) {
+        BlockValues *known = &builder->blocks[index];
+        const Indices *previous = &builder->flow->blocks.items[index].previous;
+        Value **value = &known->values[location];
+        if (*value)
+            return *value;
+        if (is_clobbered && known->last_call) {
+            *value = left_by_call(builder, known->last_call, location);
+        } else if (previous->count == 1) {
+            index = previous->items[0];
+            continue;
+        } else {
+            *value = value_on_entry(builder, builder->function->blocks.items[index], location);
+        }
+        (*value)->home = home_of(builder, location);
+        return *value;
+    }
+}
+
+Value *read_location(Builder *builder, int location) {
+    return read_in(builder, builder->block->id, location);
+}
+
+static void bind(Builder *builder, int location, Value *value) {
+    builder->blocks[builder->block->id].values[location] = value;
+}
+
+void write_location(Builder *builder, int location, Value *value) {
+    value->home = home_of(builder, location);
+    bind(builder, location, value);
+}
+
+Value *read_operand(Builder *builder, Operand operand) {
+    if (operand.kind == OPERAND_NONE)
+        return NULL;
+    if (operand.kind == OPERAND_IMMEDIATE)
+        return build_const(builder, operand.value);
+    if (operand.value == builder->convention->stack_pointer)
+        return build_address(builder, builder->facts->depth);
+    return read_location(builder, operand.value);
+}
+
+static Symbol *symbol_of(Builder *builder, const Ref *ref) {
+    if (ref->kind == REF_DATA)
+        return ir_data(builder->function, ref->data, ref->size);
+    if (ref->kind != REF_SYMBOL)
+        decline(builder->lift, "address of code used as a value");
+    Symbol *symbol = ir_symbol(builder->function, ref->name);
+    symbol->is_code |= ref->is_code;
+    symbol->data = ref->data;
+    symbol->size = ref->size;
+    return symbol;
+}
+
+static Class operand_class(const Step *step, int index) {
+    bool is_shift = step->op == OP_SHL || step->op == OP_SHR || step->op == OP_SAR;
+    bool is_word = index == 0 ? op_is(step->op, READS | WRITES) || step->op == OP_SELECT : is_shift;
+    return is_word ? CLASS_I32 : step->operand_cls;
+}
+
+static void build_operation(Builder *builder) {
+    const Step *step = builder->step;
+    Value *a = read_operand(builder, step->args[0]), *b = read_operand(builder, step->args[1]);
+    Value *c = read_operand(builder, step->args[2]);
+    Value *value = build(builder, step->op, step->op == OP_COPY && !step->cls ? a->cls : step->cls, a, b);
+    if (c)
+        PUSH(builder->function->arena, value->args, c);
+    EACH (i, value->args)
+        demand(builder, value, i, operand_class(step, i));
+    value->imm = step->op == OP_CONST && step->cls == CLASS_I32 ? (int32_t)step->imm : step->imm;
+    value->width = step->width;
+    value->is_signed = step->is_signed;
+    value->is_volatile = step->op == OP_LOAD;
+    if (step->op == OP_SYMBOL)
+        value->symbol = symbol_of(builder, step->ref);
+    if (step->to != NO_REGISTER)
+        write_location(builder, step->to, value);
+}
+
+static void build_flags(Builder *builder) {
+    if (!builder->facts->flags_read)
+        return;
+    Value *a = read_operand(builder, builder->step->args[0]),
+          *b = read_operand(builder, builder->step->args[1]);
+    for (int flag = 0; flag < FLAG_COUNT; flag++)
+        if (builder->facts->flags_read >> flag & 1) {
+            bind(builder, FIRST_FLAG_OPERAND + 2 * flag, a);
+            bind(builder, FIRST_FLAG_OPERAND + 2 * flag + 1, b);
+        }
+}
+
+static Value *against_zero(Builder *builder, Opcode comparison, Opcode op, Value *a, Value *b) {
+    Value *result = build_on(builder, op, CLASS_I32, a, b);
+    return build(builder, comparison, CLASS_I32, result, build_const(builder, 0));
+}
+
+static Value *compare_sum(Builder *builder, Opcode op, Value *a, Value *b) {
+    if (op == OP_EQ || op == OP_NE)
+        return against_zero(builder, op, OP_ADD, a, b);
+    if (op == OP_GEU || op == OP_LTU)
+        return build_on(builder, op_negated(op), CLASS_I32, build_on(builder, OP_ADD, CLASS_I32, a, b), a);
+    return build_on(builder, op, CLASS_I32, a, build_on(builder, OP_NEG, CLASS_I32, b, NULL));
+}
+
+static Value *compare_floats(Builder *builder, Opcode op, Class cls, Value *a, Value *b) {
+    if (op != OP_GE && op != OP_LE)
+        return build_on(builder, op, cls, a, b);
+    Value *opposite = build_on(builder, op_negated(op), cls, a, b);
+    return build(builder, OP_EQ, CLASS_I32, opposite, build_const(builder, 0));
+}
+
+static Value *build_condition(Builder *builder) {
+    const Step *setter = builder->facts->setter;
+    Opcode op = builder->step->op;
+    int operands = FIRST_FLAG_OPERAND + 2 * (int)builder->step->imm;
+    Value *a = read_location(builder, operands), *b = read_location(builder, operands + 1);
+    switch (setter->flags) {
+    case FLAGS_UNSIGNED:
+        return build_on(builder, op_is(op, SIGNED) ? op + (OP_LTU - OP_LT) : op, CLASS_I32, a, b);
+    case FLAGS_FLOAT: return compare_floats(builder, op, setter->operand_cls, a, b);
+    case FLAGS_DIFFERENCE: return against_zero(builder, op, OP_SUB, a, b);
+    case FLAGS_SUM: return compare_sum(builder, op, a, b);
+    case FLAGS_SUM_SIGN: return against_zero(builder, op, OP_ADD, a, b);
+    case FLAGS_MASK: return against_zero(builder, op, OP_AND, a, b);
+    case FLAGS_BIT: return against_zero(builder, op == OP_GEU ? OP_NE : OP_EQ, OP_AND, a, b);
+    default: return build_on(builder, op, setter->operand_cls, a, b);
+    }
+}
+
+static void note_frame_operands(Builder *builder, int count) {
+    for (int i = 0; i < count; i++) {
+        Operand operand = builder->step->args[i];
+        if (operand.kind == OPERAND_REGISTER && operand.value != builder->convention->stack_pointer)
+            PUSH(builder->function->arena, builder->draft->may_go_unread,
+                 read_location(builder, operand.value));
+    }
+}
+
+/* A copy of an address stays a copy, and the first draft keeps sums to show what derives from what. */
+static bool gives_new_address(const Builder *builder) {
+    const Step *step = builder->step;
+    int stack_pointer = builder->convention->stack_pointer;
+    for (int i = 0; i < 2; i++)
+        if (step->args[i].kind == OPERAND_REGISTER && step->args[i].value == stack_pointer)
+            return true;
+    return builder->draft->layout && step->op != OP_COPY;
+}
+
+static void build_by_role(Builder *builder) {
+    const Step *step = builder->step;
+    Role role = builder->facts->role;
+    if (role != ROLE_PLAIN && role != ROLE_SAVE)
+        note_frame_operands(builder, role == ROLE_ACCESS ? 1 : 2);
+    if (role == ROLE_ADJUST)
+        return;
+    if (role == ROLE_ACCESS) {
+        build_stack_access(builder);
+    } else if (role == ROLE_SAVE) {
+        if (step->to != NO_REGISTER)
+            write_location(builder, step->to, build(builder, OP_UNDEF, builder->unknown_class, NULL, NULL));
+    } else if (step->kind == STEP_BIND) {
+        bind(builder, step->to, read_operand(builder, step->args[0]));
+    } else if (role == ROLE_ADDRESS && gives_new_address(builder)) {
+        write_location(builder, step->to, build_address(builder, builder->facts->offset));
+    } else {
+        build_operation(builder);
+    }
+}
+
+static void build_fork(Builder *builder, Opcode op) {
+    Value *fork = build(builder, op, CLASS_NONE, read_operand(builder, builder->step->args[0]), NULL);
+    demand(builder, fork, 0, CLASS_I32);
+}
+
+static void build_step(Builder *builder) {
+    switch (builder->step->kind) {
+    case STEP_FLAGS: build_flags(builder); break;
+    case STEP_CONDITION: write_location(builder, builder->step->to, build_condition(builder)); break;
+    case STEP_CALL: build_call(builder); break;
+    case STEP_JUMP: build(builder, OP_JUMP, CLASS_NONE, NULL, NULL); break;
+    case STEP_BRANCH: build_fork(builder, OP_BRANCH); break;
+    case STEP_SWITCH: build_fork(builder, OP_SWITCH); break;
+    case STEP_LEAVE:
+        if (!builder->facts->returns)
+            build_call(builder);
+        build_return(builder);
+        break;
+    case STEP_RETURN: build_return(builder); break;
+    default: build_by_role(builder); break;
+    }
+    if (builder->step->is_by_product && builder->step->to != NO_REGISTER &&
+        builder->facts->role != ROLE_ADJUST)
+        PUSH(builder->function->arena, builder->draft->may_go_unread,
+             read_location(builder, builder->step->to));
+}
+
+static void build_edges(Builder *builder, const Indices *next) {
+    Function *function = builder->function;
+    Block *block = builder->block;
+    bool is_switch = block->last->op == OP_SWITCH;
+    EACH (i, *next) {
+        Block *to = function->blocks.items[next->items[i]];
+        Edge *edge = is_switch ? ir_edge_to(block, to) : NULL;
+        edge = edge ? edge : ir_edge(function, block, to);
+        if (is_switch)
+            PUSH(function->arena, edge->cases, i);
+    }
+}
+
+static void build_block(Builder *builder, int index) {
+    const StepBlock *steps = &builder->flow->blocks.items[index];
+    Block *block = builder->block = builder->function->blocks.items[index];
+    builder->blocks[index].values =
+        NEW_ARRAY(builder->lift->arena, Value *, REGISTER_COUNT + builder->slot_offsets.count);
+    builder->stored_argument = false;
+    for (int i = steps->first; i < steps->end; i++) {
+        builder->step = &builder->flow->machine->steps.items[i];
+        builder->facts = &builder->flow->facts[i];
+        build_step(builder);
+    }
+    if (!block->last || !op_is(block->last->op, ENDS))
+        build(builder, steps->next.count ? OP_JUMP : OP_UNREACHABLE, CLASS_NONE, NULL, NULL);
+    build_edges(builder, &steps->next);
+}
+
+/* In the order made, which keeps each edge's arguments in step with the parameters. */
+static void fill_edges(Builder *builder) {
+    EACH (i, builder->unfilled) {
+        Unfilled unfilled = builder->unfilled.items[i];
+        const Indices *previous = &builder->flow->blocks.items[unfilled.param->block->id].previous;
+        EACH (j, *previous) {
+            Block *from = builder->function->blocks.items[previous->items[j]];
+            Value *value = read_in(builder, from->id, unfilled.location);
+            EACH (k, from->edges)
+                if (from->edges.items[k].to == unfilled.param->block)
+                    PUSH(builder->function->arena, from->edges.items[k].args, value);
+        }
+    }
+}
+
+Draft *draft_build(Lift *lift, Arena *arena, const Flow *flow, const Layout *layout) {
+    const LbFunction *source = flow->machine->function;
+    Draft *draft = NEW(arena, Draft);
+    *draft = (Draft){
+        .flow = flow, .map = lift->map, .layout = layout, .function = ir_function(arena, source->c_name)};
+    draft->prototype = prototype_find(arena, flow->convention, lift->map, source->c_name);
+    draft->function->big_endian = source->big_endian;
+    Builder builder = {.lift = lift,
+                       .draft = draft,
+                       .flow = flow,
+                       .convention = flow->convention,
+                       .function = draft->function,
+                       .unknown_class = flow->convention->float_results.count ? CLASS_NONE : CLASS_I32,
+                       .blocks = NEW_ARRAY(lift->arena, BlockValues, flow->blocks.count),
+                       .step = flow->machine->steps.items};
+    number_slots(&builder);
+    EACH (i, flow->blocks)
+        ir_block(draft->function, flow->blocks.items[i].at);
+    EACH (i, flow->order)
+        build_block(&builder, flow->order.items[i]);
+    fill_edges(&builder);
+    ir_analyse(draft->function);
+    if (layout)
+        draft_settle_classes(lift, draft);
+    draft_weigh_evidence(lift, draft);
+    return draft;
+}
