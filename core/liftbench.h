@@ -155,12 +155,13 @@ typedef struct {
 /* Gates come table by table, in clause order. */
 size_t lb_catalogue(LbArena *arena, LbCatalogue catalogue, const LbEntry **entries);
 
-/* The facts about a compiler that hold, one bit each. */
+/* The facts about a compiler that hold, in the order of their catalogue. The rest is room to grow. */
 typedef struct {
-    uint64_t bits;
+    bool holds[256];
 } LbBehaviours;
 
 bool lb_behaviour_set(LbBehaviours *behaviours, const char *name, bool holds); /* false if unknown */
+bool lb_behaviour_holds(const LbBehaviours *behaviours, const char *name);
 
 /* ---- Lifting and searching ---- */
 

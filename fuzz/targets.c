@@ -68,7 +68,7 @@ const char *fuzz_lifter(Arena *arena, const uint8_t *bytes, size_t size) {
     lb_infer_signature(function, (LbSignatures){0}, &signature);
     LbRequest request = {.function = function, .budget = CANDIDATES_TRIED, .check_ir = true};
     /* Mutation seldom changes the size, so each seed keeps to one set of behaviours. */
-    request.behaviours.bits = size & 4 ? UINT64_MAX : 0;
+    memset(&request.behaviours, (size & 4) != 0, sizeof request.behaviours);
     LbSearch *search = lb_search_start(&request);
     const char *reason;
     if (lb_search_status(search, &reason) == LB_LIFTED)

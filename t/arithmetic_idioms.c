@@ -128,8 +128,7 @@ static void raise_all(Arena *arena, Function *function) {
                                          &masks_pass};
     Lift lift = {.arena = arena,
                  .request = &(LbRequest){0},
-                 .behaviours = {UINT64_C(1) << BEHAVIOUR_NO_REMAINDER |
-                                UINT64_C(1) << BEHAVIOUR_REWRITES_EXPRESSIONS}};
+                 .behaviours = {{[BEHAVIOUR_NO_REMAINDER] = true, [BEHAVIOUR_REWRITES_EXPRESSIONS] = true}}};
     for (int i = 0; i < COUNT(passes); i++) {
         passes[i]->run(&lift, function);
         ir_analyse(function);

@@ -25,7 +25,7 @@ void broken(Lift *lift, const char *format, ...) {
 }
 
 bool behaves(const Lift *lift, Behaviour behaviour) {
-    return (lift->behaviours.bits >> behaviour) & 1;
+    return lift->behaviours.holds[behaviour];
 }
 
 bool is_disabled(const Lift *lift, const char *name) {

@@ -17,6 +17,8 @@ typedef enum {
     BEHAVIOUR_COUNT
 } Behaviour;
 
+_Static_assert(BEHAVIOUR_COUNT <= sizeof(LbBehaviours), "LbBehaviours needs a longer array");
+
 /* Every clause is asked at every site that is counted, so none may rely on an earlier one. */
 typedef struct {
     const char *id;

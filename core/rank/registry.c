@@ -119,20 +119,29 @@ size_t lb_catalogue(LbArena *arena, LbCatalogue catalogue, const LbEntry **entri
     return (size_t)list.count;
 }
 
+static int find_behaviour(const char *name) {
+    for (int i = 0; i < BEHAVIOUR_COUNT; i++)
+        if (strcmp(behaviours[i].name, name) == 0)
+            return i;
+    return -1;
+}
+
 bool lb_behaviour_set(LbBehaviours *set, const char *name, bool holds) {
-    for (int i = 0; i < BEHAVIOUR_COUNT; i++) {
-        if (strcmp(behaviours[i].name, name) != 0)
-            continue;
-        set->bits = (set->bits & ~(UINT64_C(1) << i)) | (uint64_t)holds << i;
-        return true;
-    }
-    return false;
+    int index = find_behaviour(name);
+    if (index >= 0)
+        set->holds[index] = holds;
+    return index >= 0;
+}
+
+bool lb_behaviour_holds(const LbBehaviours *set, const char *name) {
+    int index = find_behaviour(name);
+    return index >= 0 && set->holds[index];
 }
 
 LbBehaviours enabled_behaviours(const Lift *lift) {
     LbBehaviours set = lift->request->behaviours;
-    if (lift->request->function)
-        set.bits |= lift->request->function->isa->lifter->behaviours.bits;
+    for (int i = 0; lift->request->function && i < BEHAVIOUR_COUNT; i++)
+        set.holds[i] |= lift->request->function->isa->lifter->behaviours.holds[i];
     for (size_t i = 0; i < lift->request->disabled_count; i++)
         lb_behaviour_set(&set, lift->request->disabled[i], false);
     return set;

@@ -320,12 +320,9 @@ static void record_behaviours(Planner *planner) {
         const Target *target = planner->loaded.items[position];
         const LbEntry *entries;
         Names holding = {0};
-        for (size_t index = 0, count = lb_catalogue(arena, LB_BEHAVIOURS, &entries); index < count; index++) {
-            LbBehaviours without = target->behaviours;
-            lb_behaviour_set(&without, entries[index].name, false);
-            if (without.bits != target->behaviours.bits)
+        for (size_t index = 0, count = lb_catalogue(arena, LB_BEHAVIOURS, &entries); index < count; index++)
+            if (target->behaviours.holds[index])
                 PUSH(arena, holding, entries[index].name);
-        }
         if (!target->toolchain.missing)
             record(planner, "behaviours", target->name, names_join(arena, holding, " "));
     }

@@ -206,7 +206,8 @@ Script target_script(Arena *arena, const Target *target, const char *command, co
 
 bool targets_agree(const Target *left, const Target *right) {
     const char *left_program = left->toolchain.program, *right_program = right->toolchain.program;
-    return left->isa == right->isa && left->behaviours.bits == right->behaviours.bits &&
+    return left->isa == right->isa &&
+           !memcmp(&left->behaviours, &right->behaviours, sizeof left->behaviours) &&
            !strcmp(left->compiler, right->compiler) && !strcmp(left->flags, right->flags) &&
            !strcmp(left_program ? left_program : "", right_program ? right_program : "");
 }

@@ -14,7 +14,7 @@ typedef struct {
 static const LbSlot word_slot = {.size = 4};
 
 Abi abi_for(Arena *arena, const Emulation *emulation, const LbRequest *request) {
-    return (Abi){arena, emulation, request, !(request->behaviours.bits >> BEHAVIOUR_PACKS_PAIRS & 1)};
+    return (Abi){arena, emulation, request, !lb_behaviour_holds(&request->behaviours, "packs-pairs")};
 }
 
 static Operand in_float_register(LbSlot slot, FloatRegister reg) {

@@ -145,7 +145,7 @@ static Function *lift_decoded(Lift *lift, const void *decoded) {
 }
 
 extern const Lifter mips_lifter;
-const Lifter mips_lifter = {
-    decode, lift_decoded, .behaviours = {UINT64_C(1) << BEHAVIOUR_LATE_FLOATS_IN_WORDS},
-    .variable_registers = 0x00ff00fc,            /* v0 to a3, s0 to s7 */
-    .expression_registers = 0x000505500300ff02}; /* at, t0 to t9, f4 to f10, f16, f18 */
+const Lifter mips_lifter = {decode, lift_decoded, .behaviours = {{[BEHAVIOUR_LATE_FLOATS_IN_WORDS] = true}},
+                            .variable_registers = 0x00ff00fc, /* v0 to a3, s0 to s7 */
+                            .expression_registers =
+                                0x000505500300ff02}; /* at, t0 to t9, f4 to f10, f16, f18 */

@@ -112,4 +112,4 @@ static Function *lift_decoded(Lift *lift, const void *decoded) {
 
 extern const Lifter ppc_lifter;
 const Lifter ppc_lifter = {
-    .decode = decode, .lift = lift_decoded, .behaviours = {UINT64_C(1) << BEHAVIOUR_NO_REMAINDER}};
+    .decode = decode, .lift = lift_decoded, .behaviours = {{[BEHAVIOUR_NO_REMAINDER] = true}}};
