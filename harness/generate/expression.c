@@ -4,13 +4,13 @@
 
 #include <stdlib.h>
 
-const Scalar scalars[SCALAR_KINDS] = {{"s32", 32, true}, {"u32", 32, false}, {"u8", 8, false},
-                                      {"s16", 16, true}, {"u16", 16, false}, {"s8", 8, true}};
+const Scalar scalars[SCALAR_KINDS] = {{"s32", 32, true, FAMILY_WORD},  {"u32", 32, false, FAMILY_WORD},
+                                      {"u8", 8, false, FAMILY_WORD},   {"s16", 16, true, FAMILY_WORD},
+                                      {"u16", 16, false, FAMILY_WORD}, {"s8", 8, true, FAMILY_WORD}};
 
 enum { SAFE_BITS = 30 };
 
 #define FORMAT(...) arena_format(scope->arena, __VA_ARGS__)
-#define ANY(array) ((array)[scope_roll(scope, COUNT(array))])
 
 int scope_roll(Scope *scope, int bound) {
     return (int)((int64_t)nrand48(scope->random) * bound >> 31);
@@ -46,7 +46,7 @@ static Term number(Scope *scope, int value) {
 static Term constant(Scope *scope) {
     static const int notable[] = {0,  16, 31,   32,    64,     100,    127,    128,    255,     256,
                                   -1, -8, -128, 0x3ff, 0x1234, 0x7fff, 0x8000, 0xffff, 0x10000, 0x12345678};
-    return number(scope, scope_chance(scope, 60) ? 1 + scope_roll(scope, 12) : ANY(notable));
+    return number(scope, scope_chance(scope, 60) ? 1 + scope_roll(scope, 12) : SCOPE_ANY(scope, notable));
 }
 
 static Term variable(Scope *scope) {
@@ -55,15 +55,30 @@ static Term variable(Scope *scope) {
                             : typed(named.name, named.type);
 }
 
-static const char *index_text(Scope *scope) {
+const char *scope_index(Scope *scope) {
     Named named = SCOPE_PICK(scope, scope->variables);
     if (named.is_counter)
         return named.name;
     return scope_chance(scope, 50) ? FORMAT("%d", scope_roll(scope, 8)) : FORMAT("%s & 7", named.name);
 }
 
+const Named *scope_assignable(Scope *scope) {
+    const Named *named;
+    do
+        named = &SCOPE_PICK(scope, scope->variables);
+    while (named->is_counter);
+    return named;
+}
+
+const char *scope_string(Scope *scope) {
+    static const char *const strings[] = {"\"ready\"", "\"out of range\\n\"", "\"\"", "\"50% \\\"off\\\"\""};
+    if (scope->has_names && scope_chance(scope, 70))
+        return FORMAT("names[%s & 3]", SCOPE_PICK(scope, scope->variables).name);
+    return SCOPE_ANY(scope, strings);
+}
+
 static Term member(Scope *scope, const char *prefix) {
-    static const Scalar three_bits = {"", 3, false}, five_bits = {"", 5, true};
+    static const Scalar three_bits = {"", 3, false, FAMILY_WORD}, five_bits = {"", 5, true, FAMILY_WORD};
     static const struct {
         const char *name;
         const Scalar *type;
@@ -73,7 +88,7 @@ static Term member(Scope *scope, const char *prefix) {
                    {"mode", &three_bits},           {"drift", &five_bits}};
     int which = scope_roll(scope, COUNT(members) + 1);
     if (which == COUNT(members))
-        return typed(FORMAT("%sslots[%s]", prefix, index_text(scope)), &scalars[SCALAR_U8]);
+        return typed(FORMAT("%sslots[%s]", prefix, scope_index(scope)), &scalars[SCALAR_U8]);
     return typed(FORMAT("%s%s", prefix, members[which].name), members[which].type);
 }
 
@@ -83,9 +98,9 @@ static Term global(Scope *scope) {
     int kind = scope_roll(scope, SCALAR_KINDS);
     switch (scope_roll(scope, 7)) {
     case 0: return member(scope, "gRecord.");
-    case 1: return member(scope, FORMAT("gRecords[%s].", index_text(scope)));
+    case 1: return member(scope, FORMAT("gRecords[%s].", scope_index(scope)));
     case 2:
-    case 3: return typed(FORMAT("%s[%s]", tables[kind], index_text(scope)), &scalars[kind]);
+    case 3: return typed(FORMAT("%s[%s]", tables[kind], scope_index(scope)), &scalars[kind]);
     default: return typed(singles[kind], &scalars[kind]);
     }
 }
@@ -98,7 +113,7 @@ static Term in_memory(Scope *scope) {
             return member(scope, FORMAT("%s->", SCOPE_PICK(scope, scope->records).name));
         if (kind == 1 && scope->arrays.count) {
             Named array = SCOPE_PICK(scope, scope->arrays);
-            return typed(FORMAT("%s[%s]", array.name, index_text(scope)), array.type);
+            return typed(FORMAT("%s[%s]", array.name, scope_index(scope)), array.type);
         }
         if (kind == 2 && scope->uses_globals)
             return global(scope);
@@ -108,15 +123,17 @@ static Term in_memory(Scope *scope) {
 
 Term term_lvalue(Scope *scope) {
     Term place = scope_chance(scope, 55) ? in_memory(scope) : (Term){0};
-    while (!place.text) {
-        Named named = SCOPE_PICK(scope, scope->variables);
-        if (!named.is_counter)
-            place = typed(named.name, named.type);
-    }
-    return place;
+    if (place.text)
+        return place;
+    const Named *named = scope_assignable(scope);
+    return typed(named->name, named->type);
 }
 
 static Term leaf(Scope *scope) {
+    if (scope->tables.count && scope_chance(scope, 25)) {
+        Named table = SCOPE_PICK(scope, scope->tables);
+        return typed(FORMAT("%s[%s]", table.name, scope_index(scope)), table.type);
+    }
     Term place = scope_chance(scope, 40) ? in_memory(scope) : (Term){0};
     return place.text ? place : variable(scope);
 }
@@ -138,7 +155,7 @@ static Term second_operand(Scope *scope, int depth) {
 
 static Term arithmetic(Scope *scope, Term left, int depth) {
     static const char *const signs[] = {"+", "+", "+", "-", "-", "*"};
-    const char *sign = ANY(signs);
+    const char *sign = SCOPE_ANY(scope, signs);
     Term right = second_operand(scope, depth);
     int bits = *sign == '*' ? left.bits + right.bits : MAX(left.bits, right.bits) + 1;
     return joined(scope, bits > SAFE_BITS && !right.is_unsigned ? as_unsigned(scope, left) : left, sign,
@@ -147,7 +164,7 @@ static Term arithmetic(Scope *scope, Term left, int depth) {
 
 static Term bitwise(Scope *scope, Term left, int depth) {
     static const char *const signs[] = {"&", "&", "|", "^"};
-    const char *sign = ANY(signs);
+    const char *sign = SCOPE_ANY(scope, signs);
     Term right = second_operand(scope, depth);
     return joined(scope, left, sign, right, MAX(left.bits, right.bits) + 1);
 }
@@ -169,7 +186,7 @@ static Term shift(Scope *scope, Term left) {
 
 static Term division(Scope *scope, Term left) {
     static const int divisors[] = {2, 3, 4, 5, 7, 8, 10, 12, 16, 60, 100, 256, 1000, -3};
-    Term divisor = number(scope, ANY(divisors));
+    Term divisor = number(scope, SCOPE_ANY(scope, divisors));
     if (scope_chance(scope, 25))
         divisor = (Term){FORMAT("((u8)%s + 1)", leaf(scope).text), 9, false, false};
     return joined(scope, left, scope_chance(scope, 55) ? "/" : "%", divisor, left.bits);
@@ -193,6 +210,10 @@ static Term choice(Scope *scope, Term first, int depth) {
 Term term_value(Scope *scope, int depth) {
     if (depth <= 0 || scope_chance(scope, 20))
         return leaf(scope);
+    if (scope->wides.count && scope_chance(scope, 10))
+        return wide_narrowed(scope);
+    if (scope->reals.count && scope_chance(scope, 8))
+        return real_truncated(scope);
     Term left = term_value(scope, depth - 1);
     int kind = scope_roll(scope, 100);
     if (kind < 36)
@@ -227,6 +248,10 @@ const char *term_condition(Scope *scope, int depth) {
         const char *left = term_condition(scope, depth - 1), *right = term_condition(scope, depth - 1);
         return FORMAT("(%s %s %s)", left, scope_chance(scope, 55) ? "&&" : "||", right);
     }
+    if (scope->wides.count && scope_chance(scope, 20))
+        return wide_condition(scope);
+    if (scope->reals.count && scope_chance(scope, 25))
+        return real_condition(scope);
     Term left = term_value(scope, scope_chance(scope, 25));
     if (scope_chance(scope, 12))
         return FORMAT("((%s & %d) != 0)", left.text, 1 << scope_roll(scope, MAX(1, MIN(left.bits, 12))));
@@ -235,12 +260,12 @@ const char *term_condition(Scope *scope, int depth) {
     Term right = scope_chance(scope, 55) ? bound_for(scope, left) : leaf(scope);
     if (strcmp(left.text, right.text) == 0)
         right = bound_for(scope, left);
-    return FORMAT("(%s %s %s)", left.text, ANY(relations), right.text);
+    return FORMAT("(%s %s %s)", left.text, SCOPE_ANY(scope, relations), right.text);
 }
 
 const char *term_update(Scope *scope, Term target) {
     static const char *const signs[] = {"+", "+", "-", "|", "&", "^"};
-    const char *sign = ANY(signs);
+    const char *sign = SCOPE_ANY(scope, signs);
     Term right = second_operand(scope, 2);
     bool overflows = (*sign == '+' || *sign == '-') && MAX(target.bits, right.bits) >= SAFE_BITS;
     if (overflows && !target.is_unsigned)

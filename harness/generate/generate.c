@@ -1,8 +1,7 @@
-/* Random statements and functions. A loop counts at most eight times, and a
- * call stands alone in its statement, so no order of evaluation matters. */
+/* Random functions: the features that each has, its head, its locals and its ending. */
 #include "generate/generate.h"
 
-#include "generate/scope.h"
+#include "generate/writer.h"
 
 #include <xxhash.h>
 
@@ -12,6 +11,10 @@ const char generated_preamble[] = "typedef unsigned char u8;\n"
                                   "typedef short s16;\n"
                                   "typedef unsigned int u32;\n"
                                   "typedef int s32;\n"
+                                  "typedef unsigned long long u64;\n"
+                                  "typedef long long s64;\n"
+                                  "typedef float f32;\n"
+                                  "typedef double f64;\n"
                                   "\n"
                                   "struct Record {\n"
                                   "    s32 total;\n"
@@ -25,6 +28,9 @@ const char generated_preamble[] = "typedef unsigned char u8;\n"
                                   "    u8 slots[8];\n"
                                   "    struct Record *next;\n"
                                   "};\n"
+                                  "struct Point { s16 x, y; };\n"
+                                  "struct Range { s32 low, high; };\n"
+                                  "struct Box { s32 left, top; u16 width, height; u32 colour; };\n"
                                   "\n"
                                   "extern s32 gTotal, gTotals[8];\n"
                                   "extern u32 gMask, gMasks[8];\n"
@@ -33,6 +39,15 @@ const char generated_preamble[] = "typedef unsigned char u8;\n"
                                   "extern u16 gTimer, gTimers[8];\n"
                                   "extern s8 gTilt, gTilts[8];\n"
                                   "extern struct Record gRecord, gRecords[8];\n"
+                                  "extern s64 gScore, gScores[8];\n"
+                                  "extern u64 gBoard;\n"
+                                  "extern f32 gGain, gGains[8];\n"
+                                  "extern f64 gClock;\n"
+                                  "extern struct Point gPoint;\n"
+                                  "extern struct Range gRange;\n"
+                                  "extern struct Box gBox;\n"
+                                  "extern volatile u32 gTicks;\n"
+                                  "extern volatile u16 gStatus;\n"
                                   "\n"
                                   "void Tick(void);\n"
                                   "s32 Next(void);\n"
@@ -44,226 +59,77 @@ const char generated_preamble[] = "typedef unsigned char u8;\n"
                                   "void Visit(struct Record *record);\n"
                                   "void Adjust(s32 *value);\n"
                                   "void Submit(u16 *values);\n"
+                                  "s64 Elapsed(void);\n"
+                                  "void Record(s32 a, u64 b);\n"
+                                  "u64 Mix(u64 a, s32 b, s64 c);\n"
+                                  "f32 Sine(f32 a);\n"
+                                  "f64 Power(f64 a, s32 b);\n"
+                                  "void Move(s32 a, f32 b, f64 c, f32 d);\n"
+                                  "f32 Lerp(f32 a, f32 b, f32 c);\n"
+                                  "struct Point Locate(s32 a);\n"
+                                  "void Plot(struct Point a, s32 b);\n"
+                                  "struct Range Divide(s32 a, s32 b);\n"
+                                  "s32 Span(s32 a, struct Range b);\n"
+                                  "struct Box Grow(struct Box a, s32 b);\n"
+                                  "void Draw(s32 a, struct Box b);\n"
+                                  "void Say(const char *text);\n"
+                                  "s32 Print(const char *format, ...);\n"
                                   "extern s32 (*gHandler)(s32 a);\n";
 
+enum { MOST_MEMBERS = 5, FEATURE_PERCENT = 18 };
+
 static const struct {
-    const char *name;
-    int arity;
-    bool returns;
-} callees[] = {{"Tick", 0, false},   {"Next", 0, true},     {"Report", 1, false},
-               {"Report", 1, false}, {"Classify", 1, true}, {"Scale", 2, true},
-               {"Blend", 3, true},   {"Place", 6, true},    {"gHandler", 1, true}};
+    Scalar type;
+    const char *global;
+    struct {
+        const char *name;
+        ScalarKind kind;
+    } members[MOST_MEMBERS];
+} structs[] = {
+    {{"struct Point", .family = FAMILY_STRUCT}, "gPoint", {{"x", SCALAR_S16}, {"y", SCALAR_S16}}},
+    {{"struct Range", .family = FAMILY_STRUCT}, "gRange", {{"low", SCALAR_S32}, {"high", SCALAR_S32}}},
+    {{"struct Box", .family = FAMILY_STRUCT},
+     "gBox",
+     {{"left", SCALAR_S32},
+      {"top", SCALAR_S32},
+      {"width", SCALAR_U16},
+      {"height", SCALAR_U16},
+      {"colour", SCALAR_U32}}},
+};
 
-enum { DEEPEST = 4 };
-
-typedef struct {
-    Scope scope;
-    Text declarations, body;
-    const Scalar *result; /* NULL for void */
-    int budget;           /* statements still to write */
-    int depth, loops, counters;
-    bool makes_calls, has_exit_label, has_buffer;
-} Writer;
-
-#define FORMAT(...) arena_format(writer->scope.arena, __VA_ARGS__)
-
-static void write_block(Writer *writer);
-
-static int roll(Writer *writer, int bound) {
-    return scope_roll(&writer->scope, bound);
-}
-
-static bool chance(Writer *writer, int percent) {
-    return scope_chance(&writer->scope, percent);
-}
-
-__attribute__((format(printf, 2, 3))) static void line(Writer *writer, const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    text_format(&writer->body, "%*s", 4 * (writer->depth + 1), "");
-    text_vformat(&writer->body, format, arguments);
-    text_add(&writer->body, "\n");
-    va_end(arguments);
-}
-
-static const char *value(Writer *writer, int depth) {
-    return term_bare(&writer->scope, term_value(&writer->scope, depth).text);
-}
-
-static const char *condition(Writer *writer) {
-    return term_bare(&writer->scope, term_condition(&writer->scope, 2));
-}
-
-static void write_assignment(Writer *writer) {
-    Term target = term_lvalue(&writer->scope);
-    int kind = roll(writer, 10);
-    if (kind < 5)
-        line(writer, "%s = %s;", target.text, value(writer, 2));
-    else if (kind == 5)
-        line(writer, "%s = %d;", target.text, roll(writer, 4));
-    else if (kind == 6 && (target.is_unsigned || target.bits < 32))
-        line(writer, "%s%s;", target.text, chance(writer, 60) ? "++" : "--");
-    else
-        line(writer, "%s;", term_update(&writer->scope, target));
-}
-
-static const Named *assignable_variable(Writer *writer) {
-    const Named *named;
-    do
-        named = &SCOPE_PICK(&writer->scope, writer->scope.variables);
-    while (named->is_counter);
-    return named;
-}
-
-static void write_pointer_call(Writer *writer) {
-    const Named *named = assignable_variable(writer);
-    if (named->type == &scalars[SCALAR_S32])
-        line(writer, "Adjust(&%s);", named->name);
-    else if (writer->has_buffer)
-        line(writer, "Submit(buffer);");
-    else if (writer->scope.records.count)
-        line(writer, "Visit(%s);", SCOPE_PICK(&writer->scope, writer->scope.records).name);
-    else
-        line(writer, "Visit(&gRecords[%s & 7]);", named->name);
-}
-
-static void write_call(Writer *writer) {
-    if (chance(writer, 22)) {
-        write_pointer_call(writer);
-        return;
-    }
-    int which = roll(writer, COUNT(callees));
-    Text arguments = {.arena = writer->scope.arena};
-    for (int i = 0; i < callees[which].arity; i++)
-        text_format(&arguments, "%s%s", i ? ", " : "", value(writer, roll(writer, 2)));
-    const char *call = FORMAT("%s(%s)", callees[which].name, text_string(&arguments));
-    if (callees[which].returns && chance(writer, 80))
-        line(writer, "%s = %s;", assignable_variable(writer)->name, call);
-    else
-        line(writer, "%s;", call);
-}
-
-static void write_pointer_step(Writer *writer) {
-    const char *first = SCOPE_PICK(&writer->scope, writer->scope.records).name;
-    const char *second = SCOPE_PICK(&writer->scope, writer->scope.records).name;
-    if (first != second && chance(writer, 30)) {
-        line(writer, "*%s = *%s;", first, second);
-        return;
-    }
-    line(writer, "if (%s->next)", second);
-    line(writer, "    %s = %s->next;", first, second);
-}
-
-static void write_return(Writer *writer, const char *indent) {
-    line(writer, "%sreturn%s;", indent, writer->result ? FORMAT(" %s", value(writer, roll(writer, 3))) : "");
-}
-
-static void write_leap(Writer *writer) {
-    line(writer, "if (%s)", condition(writer));
-    int kind = roll(writer, writer->loops ? 10 : 4);
-    writer->has_exit_label |= kind == 3;
-    if (kind < 3)
-        write_return(writer, "    ");
-    else
-        line(writer, "    %s;", kind == 3 ? "goto done" : kind < 7 ? "break" : "continue");
-}
-
-static void write_if(Writer *writer) {
-    line(writer, "if (%s) {", condition(writer));
-    write_block(writer);
-    while (writer->budget > 0 && chance(writer, 18)) {
-        line(writer, "} else if (%s) {", condition(writer));
-        write_block(writer);
-    }
-    if (chance(writer, 40)) {
-        line(writer, "} else {");
-        write_block(writer);
-    }
-    line(writer, "}");
-}
-
-static void write_switch(Writer *writer) {
-    bool is_dense = chance(writer, 60);
-    int label = roll(writer, 3), cases = 2 + roll(writer, is_dense ? 6 : 3);
-    line(writer, "switch (%s) {", value(writer, 0));
-    while (cases--) {
-        line(writer, "case %d:", label);
-        label += is_dense ? 1 + chance(writer, 15) : 1 + roll(writer, 20);
-        if (cases && chance(writer, 15))
-            continue;
-        write_block(writer);
-        if (chance(writer, 85))
-            line(writer, "    break;");
-    }
-    if (chance(writer, 50)) {
-        line(writer, "default:");
-        write_block(writer);
-    }
-    line(writer, "}");
-}
-
-/* Inside the body the counter is a valid index. Returns the line that closes the loop. */
-static const char *open_loop(Writer *writer, const char *counter) {
-    const char *bound = chance(writer, 50) ? FORMAT("%d", 2 + roll(writer, 7))
-                                           : FORMAT("(%s & 7)", term_value(&writer->scope, 0).text);
-    switch (roll(writer, 8)) {
-    case 0:
-        line(writer, "%s = %s;", counter, bound);
-        line(writer, "while (%s-- != 0) {", counter);
-        return "}";
-    case 1:
-        line(writer, "%s = 0;", counter);
-        line(writer, "do {");
-        return FORMAT("} while (++%s < %s);", counter, bound);
-    case 2: line(writer, "for (%s = 7; %s > 0; %s--) {", counter, counter, counter); return "}";
-    case 3: line(writer, "for (%s = 1; %s < %s; %s += 2) {", counter, counter, bound, counter); return "}";
-    case 4:
-        line(writer, "for (%s = 0; %s < %s && (%s); %s++) {", counter, counter, bound, condition(writer),
-             counter);
-        return "}";
-    default: line(writer, "for (%s = 0; %s < %s; %s++) {", counter, counter, bound, counter); return "}";
-    }
-}
-
-static void write_loop(Writer *writer) {
+/* Its members become variables like any other. */
+static void add_struct(Writer *writer, const char *name, int which) {
     Scope *scope = &writer->scope;
-    Named counter = {FORMAT("i%d", writer->counters++), scope_any_scalar(scope), true};
-    text_format(&writer->declarations, "    %s %s;\n", counter.type->name, counter.name);
-    const char *closing = open_loop(writer, counter.name);
-    PUSH(scope->arena, scope->variables, counter);
-    PUSH(scope->arena, scope->variables, counter);
-    writer->loops++;
-    write_block(writer);
-    writer->loops--;
-    scope->variables.count -= 2;
-    line(writer, "%s", closing);
+    PUSH(scope->arena, scope->structs, (Named){name, &structs[which].type, false});
+    for (int i = 0; i < MOST_MEMBERS && structs[which].members[i].name; i++)
+        PUSH(scope->arena, scope->variables,
+             (Named){FORMAT("%s.%s", name, structs[which].members[i].name),
+                     &scalars[structs[which].members[i].kind], false});
 }
 
-static void write_statement(Writer *writer) {
-    bool may_nest = --writer->budget > 0 && writer->depth < DEEPEST;
-    int kind = roll(writer, 100);
-    if (kind < 20 && may_nest)
-        write_if(writer);
-    else if (kind >= 20 && kind < 34 && may_nest && writer->loops < 2)
-        write_loop(writer);
-    else if (kind >= 34 && kind < 39 && may_nest)
-        write_switch(writer);
-    else if (kind >= 39 && kind < 48)
-        write_leap(writer);
-    else if (kind >= 48 && kind < 68 && writer->makes_calls)
-        write_call(writer);
-    else if (kind >= 68 && kind < 71 && writer->scope.records.count)
-        write_pointer_step(writer);
-    else
-        write_assignment(writer);
+static const char *add_to(Writer *writer, NamedList *list, const char *name, const Scalar *type) {
+    PUSH(writer->scope.arena, *list, (Named){name, type, false});
+    return FORMAT("%s %s", type->name, name);
 }
 
-static void write_block(Writer *writer) {
-    writer->depth++;
-    do
-        write_statement(writer);
-    while (writer->budget > 0 && chance(writer, 45));
-    writer->depth--;
+/* NULL if the function lacks the feature that is drawn. */
+static const char *declare_featured_parameter(Writer *writer, int number) {
+    Scope *scope = &writer->scope;
+    unsigned feature = scope->features & (1U << roll(writer, FEATURE_COUNT) | 1U << number % FEATURE_COUNT);
+    if (feature & FEATURE_WIDE)
+        return add_to(writer, &scope->wides, FORMAT("w%d", number), &wide_types[roll(writer, 2)]);
+    if (feature & FEATURE_REAL)
+        return add_to(writer, &scope->reals, FORMAT("x%d", number), &real_types[chance(writer, 35)]);
+    if (feature & FEATURE_VOLATILE) {
+        PUSH(scope->arena, scope->volatiles,
+             (Named){FORMAT("port%d[%d]", number, roll(writer, 2)), NULL, false});
+        return FORMAT("volatile u16 *port%d", number);
+    }
+    if (!(feature & FEATURE_STRUCT))
+        return NULL;
+    int which = roll(writer, COUNT(structs));
+    add_struct(writer, FORMAT("t%d", number), which);
+    return FORMAT("%s t%d", structs[which].type.name, number);
 }
 
 static const char *declare_parameter(Writer *writer, int number) {
@@ -283,19 +149,93 @@ static const char *declare_parameter(Writer *writer, int number) {
     return FORMAT("%s a%d", type->name, number);
 }
 
+/* One parameter is always a plain integer. The others may stand on either side of it. */
 static const char *declare_parameters(Writer *writer) {
     Text list = {.arena = writer->scope.arena};
-    int count = 1 + roll(writer, chance(writer, 12) ? 10 : 4);
-    for (int i = 0; i < count; i++)
-        text_format(&list, "%s%s", i ? ", " : "", declare_parameter(writer, i));
+    for (int i = 0, count = 1 + roll(writer, chance(writer, 12) ? 10 : 4); i < count; i++) {
+        const char *before = declare_featured_parameter(writer, 2 * i);
+        text_format(&list, "%s%s%s", i ? ", " : "", before ? before : "", before ? ", " : "");
+        text_add(&list, declare_parameter(writer, i));
+        const char *after = declare_featured_parameter(writer, 2 * i + 1);
+        text_format(&list, "%s%s", after ? ", " : "", after ? after : "");
+    }
     return text_string(&list);
+}
+
+/* Eight numbers that every type holds. Tables often end in zeros, which an object file need not show. */
+static const char *initialiser(Writer *writer) {
+    Text list = {.arena = writer->scope.arena};
+    for (int i = 0, given = chance(writer, 25) ? 5 : 8; i < 8; i++)
+        text_format(&list, "%s%d", i ? ", " : "", i < given ? roll(writer, 128) : 0);
+    return FORMAT("{%s}", text_string(&list));
+}
+
+static void declare_static_data(Writer *writer) {
+    Scope *scope = &writer->scope;
+    Text *text = &writer->declarations;
+    const Scalar *type = scope_any_scalar(scope);
+    switch (roll(writer, 6)) {
+    case 0: text_format(text, "    static %s;\n", add_to(writer, &scope->variables, "calls", type)); break;
+    case 1:
+        text_format(text, "    static %s = %d;\n", add_to(writer, &scope->variables, "level", type),
+                    1 + roll(writer, 99));
+        break;
+    case 2:
+        text_format(text, "    static %s[8] = %s;\n", add_to(writer, &scope->arrays, "history", type),
+                    initialiser(writer));
+        break;
+    case 3:
+        text_format(text, "    %s[8] = %s;\n", add_to(writer, &scope->tables, "steps", type),
+                    initialiser(writer));
+        break;
+    case 4:
+        text_add(text,
+                 "    static const char *const names[4] = {\"north\", \"east\", \"south\", \"west\"};\n");
+        scope->has_names = writer->makes_calls = true;
+        break;
+    default:
+        text_format(text, "    static const %s[8] = %s;\n", add_to(writer, &scope->tables, "table", type),
+                    initialiser(writer));
+    }
+}
+
+static void declare_number(Writer *writer, NamedList *list, const char *name, const Scalar *type) {
+    const char *first = value_of(writer, type, 1);
+    text_format(&writer->declarations, "    %s = %s;\n", add_to(writer, list, name, type), first);
+}
+
+static void declare_volatiles(Writer *writer) {
+    Scope *scope = &writer->scope;
+    PUSH(scope->arena, scope->volatiles, (Named){chance(writer, 50) ? "gTicks" : "gStatus", NULL, false});
+    if (chance(writer, 30))
+        text_format(&writer->declarations, "    volatile %s = %d;\n",
+                    add_to(writer, &scope->volatiles, "delay", &scalars[SCALAR_U32]), roll(writer, 3));
+}
+
+static void declare_featured_locals(Writer *writer) {
+    Scope *scope = &writer->scope;
+    if (scope->features & FEATURE_WIDE && (!scope->wides.count || chance(writer, 40)))
+        declare_number(writer, &scope->wides, "wide", &wide_types[roll(writer, 2)]);
+    if (scope->features & FEATURE_REAL && (!scope->reals.count || chance(writer, 40)))
+        declare_number(writer, &scope->reals, "real", &real_types[chance(writer, 35)]);
+    if (scope->features & FEATURE_STRUCT && (!scope->structs.count || chance(writer, 40))) {
+        int which = roll(writer, COUNT(structs));
+        text_format(&writer->declarations, "    %s copy = %s;\n", structs[which].type.name,
+                    structs[which].global);
+        add_struct(writer, "copy", which);
+    }
+    if (scope->features & FEATURE_VOLATILE)
+        declare_volatiles(writer);
+    if (scope->features & FEATURE_STATIC)
+        declare_static_data(writer);
 }
 
 static void declare_locals(Writer *writer) {
     Scope *scope = &writer->scope;
     for (int i = 0, count = roll(writer, 2 + writer->budget / 4); i < count; i++) {
         Named local = {FORMAT("v%d", i), scope_any_scalar(scope), false};
-        const char *first = chance(writer, 15) ? FORMAT("%d", roll(writer, 3)) : value(writer, 1);
+        const char *first =
+            chance(writer, 15) ? FORMAT("%d", roll(writer, 3)) : value_of(writer, local.type, 1);
         text_format(&writer->declarations, "    %s %s = %s;\n", local.type->name, local.name, first);
         PUSH(scope->arena, scope->variables, local);
     }
@@ -303,25 +243,51 @@ static void declare_locals(Writer *writer) {
     if (!writer->has_buffer)
         return;
     text_add(&writer->declarations, "    u16 buffer[8];\n    s32 fill;\n");
-    line(writer, "for (fill = 0; fill < 8; fill++)");
-    line(writer, "    buffer[fill] = (u32)fill + %s;", term_value(scope, 0).text);
+    write_line(writer, "for (fill = 0; fill < 8; fill++)");
+    write_line(writer, "    buffer[fill] = (u32)fill + %s;", term_value(scope, 0).text);
     PUSH(scope->arena, scope->arrays, (Named){"buffer", &scalars[SCALAR_U16], false});
+}
+
+/* NULL for void. */
+static const Scalar *choose_result(Writer *writer) {
+    Scope *scope = &writer->scope;
+    const NamedList *lists[] = {&scope->wides, &scope->reals, &scope->structs};
+    for (int i = 0; i < COUNT(lists); i++)
+        if (lists[i]->count && chance(writer, 40))
+            return SCOPE_PICK(scope, *lists[i]).type;
+    return chance(writer, 60) ? scope_any_scalar(scope) : NULL;
+}
+
+static const char *sum_of_variables(Writer *writer) {
+    Text sum = {.arena = writer->scope.arena};
+    text_format(&sum, "(u32)%s", term_value(&writer->scope, 1).text);
+    EACH (i, writer->scope.variables) {
+        const char *sign = chance(writer, 50) ? "+" : "-";
+        if (chance(writer, 60))
+            text_format(&sum, " %s %s", sign, writer->scope.variables.items[i].name);
+    }
+    return text_string(&sum);
 }
 
 /* Uses what the body computed, or the compiler would drop most of it. */
 static void write_ending(Writer *writer) {
-    Text sum = {.arena = writer->scope.arena};
+    Scope *scope = &writer->scope;
+    Family family = writer->result ? writer->result->family : FAMILY_WORD;
     if (writer->has_exit_label)
         text_add(&writer->body, "done:\n");
-    text_format(&sum, "(u32)%s", term_value(&writer->scope, 1).text);
-    EACH (i, writer->scope.variables)
-        if (chance(writer, 60))
-            text_format(&sum, " %c %s", "+-"[roll(writer, 2)], writer -> scope.variables.items[i].name);
-    if (writer->result)
-        line(writer, "return %s;", text_string(&sum));
+    if (scope->wides.count && family != FAMILY_WIDE && chance(writer, 70))
+        write_line(writer, "gScore = %s;", SCOPE_PICK(scope, scope->wides).name);
+    if (scope->reals.count && family != FAMILY_REAL && chance(writer, 70))
+        write_line(writer, "gGain = %s;", SCOPE_PICK(scope, scope->reals).name);
+    if (scope->has_names)
+        write_line(writer, "Say(%s);", scope_string(scope));
+    const char *sum = sum_of_variables(writer);
+    if (writer->result && family == FAMILY_WORD)
+        write_line(writer, "return %s;", sum);
     else
-        line(writer, writer->makes_calls && chance(writer, 50) ? "Report(%s);" : "gMask = %s;",
-             text_string(&sum));
+        write_line(writer, writer->makes_calls && chance(writer, 50) ? "Report(%s);" : "gMask = %s;", sum);
+    if (family != FAMILY_WORD)
+        write_line(writer, "return %s;", value_of(writer, writer->result, 1));
 }
 
 const char *generate_function(Arena *arena, uint32_t seed, uint32_t number) {
@@ -333,11 +299,14 @@ const char *generate_function(Arena *arena, uint32_t seed, uint32_t number) {
         writer->scope.random[i] = (unsigned short)(bits >> 16 * i);
     int size = roll(writer, 100);
     writer->budget = 1 + roll(writer, size < 50 ? 4 : size < 92 ? 10 : 28);
-    writer->result = chance(writer, 60) ? scope_any_scalar(&writer->scope) : NULL;
-    writer->makes_calls = chance(writer, 60);
+    for (int feature = 0; feature < FEATURE_COUNT; feature++)
+        writer->scope.features |= (unsigned)chance(writer, FEATURE_PERCENT) << feature;
+    writer->makes_calls = chance(writer, 60) || writer->scope.features & FEATURE_VARIADIC;
     writer->scope.uses_globals = chance(writer, 60);
     const char *parameters = declare_parameters(writer);
+    declare_featured_locals(writer);
     declare_locals(writer);
+    writer->result = choose_result(writer);
     while (writer->budget > 0)
         write_statement(writer);
     write_ending(writer);

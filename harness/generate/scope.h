@@ -7,10 +7,14 @@
 
 #include "base/arena.h"
 
+typedef enum { FAMILY_WORD, FAMILY_WIDE, FAMILY_REAL, FAMILY_STRUCT } Family;
+
+/* A type that is assigned, passed and returned whole. */
 typedef struct {
     const char *name;
     int bits;
     bool is_signed;
+    Family family;
 } Scalar;
 
 typedef enum {
@@ -23,7 +27,18 @@ typedef enum {
     SCALAR_KINDS
 } ScalarKind;
 
-extern const Scalar scalars[SCALAR_KINDS];
+extern const Scalar scalars[SCALAR_KINDS], wide_types[2], real_types[2];
+
+/* What a function may use beyond plain integers. */
+enum {
+    FEATURE_WIDE = 1,
+    FEATURE_REAL = 2,
+    FEATURE_STRUCT = 4,
+    FEATURE_VOLATILE = 8,
+    FEATURE_STATIC = 16,
+    FEATURE_VARIADIC = 32,
+    FEATURE_COUNT = 6
+};
 
 typedef struct {
     const char *name;
@@ -37,7 +52,10 @@ typedef struct {
     Arena *arena;
     unsigned short random[3];
     NamedList variables, arrays, records; /* an array has eight elements */
-    bool uses_globals;
+    NamedList tables;                     /* arrays that are only read */
+    NamedList wides, reals, structs, volatiles;
+    unsigned features;
+    bool uses_globals, has_names;
 } Scope;
 
 /* An expression after promotion: an int whose magnitude is under 2 to the `bits`, or an unsigned. */
@@ -50,6 +68,10 @@ typedef struct {
 int scope_roll(Scope *scope, int bound);
 bool scope_chance(Scope *scope, int percent);
 const Scalar *scope_any_scalar(Scope *scope);
+const Named *scope_assignable(Scope *scope);
+const char *scope_index(Scope *scope);
+const char *scope_string(Scope *scope);
+#define SCOPE_ANY(scope, array) ((array)[scope_roll(scope, COUNT(array))])
 #define SCOPE_PICK(scope, list) ((list).items[scope_roll(scope, (list).count)])
 
 /* None has a side effect. */
@@ -60,5 +82,15 @@ const char *term_condition(Scope *scope, int depth);
 const char *term_update(Scope *scope, Term target);
 /* The text without its outermost parentheses. */
 const char *term_bare(Scope *scope, const char *text);
+
+/* wide.c and real.c. Each text is fit to be an operand, and a value has a type of its family. */
+const char *wide_place(Scope *scope);
+const char *wide_value(Scope *scope, int depth);
+const char *wide_condition(Scope *scope);
+Term wide_narrowed(Scope *scope);
+const char *real_place(Scope *scope);
+const char *real_value(Scope *scope, int depth);
+const char *real_condition(Scope *scope);
+Term real_truncated(Scope *scope);
 
 #endif
