@@ -46,6 +46,7 @@ size_t lb_object_functions(const LbObject *object, const LbFunctionSymbol **func
 const LbFunction *lb_function_load(LbArena *arena, const LbObject *object, size_t index,
                                    const char *name_prefix, const char **error);
 uint32_t lb_function_insns(const LbFunction *function);
+uint32_t lb_function_bytes(const LbFunction *function); /* pools included */
 /* The name that a candidate defines: the symbol's own, unless that is no C identifier. */
 const char *lb_function_c_name(const LbFunction *function);
 /* Covers all that the scorer reads. */

@@ -15,6 +15,7 @@ like(succeeds(@toy, qw(--out plain -j 1 --no-cache)), qr/^toy\s+gcc-thumb\s+6\s/
 my $rows = rows_of('plain');
 is_deeply([ sort keys %$rows ], [qw(Add Clamp Greet ReadByte ReadWord Sum)], 'every function is a row');
 is_deeply([ @{ $rows->{Add} }{qw(row outcome score max_score insns)} ], [qw(toy:Add:gcc-thumb match 0 2 2)], 'a match');
+is_deeply([ @{ $rows->{ReadWord} }{qw(insns bytes unit todo)} ], [ 4, 12, 'sample', '' ], 'bytes count the pool');
 is($rows->{$_}{outcome}, 'match', "$_ matches") for qw(ReadWord ReadByte Greet);
 my $settings = read_settings('plain');
 is_deeply([ @$settings{qw(format complete option.mode option.budget)} ], [qw(1 yes ranked 8)], 'run.csv');

@@ -201,6 +201,10 @@ const LbFunction *lb_function_load(LbArena *arena, const LbObject *object, size_
     return problem ? NULL : loader.function;
 }
 
+uint32_t lb_function_bytes(const LbFunction *function) {
+    return function->size;
+}
+
 uint32_t lb_function_insns(const LbFunction *function) {
     uint32_t count = 0;
     EACH (i, function->insns)

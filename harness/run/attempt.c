@@ -41,6 +41,7 @@ static void identify(Attempt *attempt) {
     lb_function_digest(reference, digest.bytes);
     attempt->result.row.reference_hash = digest_hex(attempt->arena, digest);
     attempt->result.row.insns = lb_function_insns(reference);
+    attempt->result.row.bytes = lb_function_bytes(reference);
     attempt->identity = target_of(attempt)->toolchain.identity;
     digest_add(&attempt->identity, &digest, sizeof digest);
     digest_add_text(&attempt->identity, lb_scorer_identity());

@@ -35,7 +35,9 @@ Row job_row(const Job *job) {
     return (Row){.id = job->id,
                  .project = job->routine->project->name,
                  .symbol = job->routine->label,
-                 .target = job->routine->unit->target->name};
+                 .target = job->routine->unit->target->name,
+                 .bytes = job->routine->symbol.size,
+                 .unit = job->routine->unit->name};
 }
 
 long job_cost(const Job *job) {

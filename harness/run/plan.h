@@ -24,7 +24,7 @@ typedef struct {
 Plan plan_make(Arena *arena, RunOptions options);
 
 Job job_new(Arena *arena, const Routine *routine);
-/* A row with nothing but its names. */
+/* A row with nothing but what the corpus says of it. */
 Row job_row(const Job *job);
 /* A guess at the work that it takes, in no particular unit. */
 long job_cost(const Job *job);

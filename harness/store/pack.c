@@ -48,6 +48,9 @@ static void add_row(Text *text, const Result *result) {
     add_text(text, row->reference_hash);
     add_number(text, *source, shape.loops);
     add_number(text, *source, shape.gotos);
+    add_number(text, row->bytes, row->bytes);
+    add_text(text, row->unit);
+    add_text(text, row->is_todo ? "yes" : "");
     text_add(text, "\n");
 }
 

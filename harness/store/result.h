@@ -45,6 +45,9 @@ typedef struct {
     const char *reference_hash; /* see hex_digits */
     const char *source_hash;    /* this and the next two are derived from the source when it is stored */
     uint32_t loops, gotos;
+    uint32_t bytes; /* of the reference, pools included; 0 in a run without that column */
+    const char *unit;
+    bool is_todo; /* the project still has it as assembly */
 } Row;
 
 typedef struct {

@@ -36,6 +36,9 @@ static Row read_row(Arena *arena, Table *table) {
     row.reference_hash = keep_text(arena, table);
     row.loops = table_count(table);
     row.gotos = table_count(table);
+    row.bytes = table_count(table);
+    row.unit = keep_text(arena, table);
+    row.is_todo = !strcmp(table_text(table), "yes");
     return row;
 }
 
