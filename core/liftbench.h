@@ -177,12 +177,16 @@ typedef struct {
     const char *const *disabled; /* names from the catalogues */
     size_t disabled_count;
     uint32_t budget; /* candidates, the primary included */
-    bool check_ir;   /* verify the IR after every pass of every candidate, not of the primary alone */
+    /* A candidate's `variations`, or NULL. That candidate is proposed first, in the primary's place. If it
+     * matches, the search is over. */
+    const char *choices;
+    uint32_t seed; /* another seed tries other moves */
+    bool check_ir; /* verify the IR after every pass of every candidate, not of the primary alone */
 } LbRequest;
 
 typedef struct {
     const char *text;       /* a whole file: C89 with no directives and no comments */
-    const char *variations; /* such as "flip-join@1c defsite@*"; empty for the primary */
+    const char *variations; /* its name: every choice, such as "flip-join@1c"; empty for the primary */
     LbScore score;          /* once accepted */
     bool is_guess;          /* it may do something else than the primary, so only a match lets it win */
 } LbCandidate;
@@ -226,14 +230,46 @@ LbStatus lb_search_status(const LbSearch *search, const char **reason);
 size_t lb_search_propose(LbSearch *search, const LbCandidate **candidates);
 void lb_search_accept(LbSearch *search, const LbScore *scores);
 
-/* The primary, until something has beaten it. */
+/* Why the request's choices cannot all be taken, such as a site that is gone; else NULL. The first
+ * candidate takes the rest. */
+const char *lb_search_lost_choices(const LbSearch *search);
+/* How many candidates broke an invariant of the lifter and were left out, and the first one's reason. */
+size_t lb_search_bugs(const LbSearch *search, const char **first);
+
+/* The first candidate, until something has beaten it. */
 const LbCandidate *lb_search_winner(const LbSearch *search);
+/* Rules the winner out, so that the next best wins. When none is left, the status is LB_DECLINED. */
+void lb_search_refuse_winner(LbSearch *search);
 size_t lb_search_tried(const LbSearch *search, const LbCandidate **candidates);
 /* The primary's census; only gates that were true somewhere appear. */
 size_t lb_search_gates(const LbSearch *search, const LbGateCount **counts);
 /* The calls that a proposed candidate makes, and its own signature. Its variations name it. They last
  * until the search is next used. */
 size_t lb_search_calls(LbSearch *search, const char *variations, const LbCall **calls, const LbCall **self);
+
+/* The characters of one expression or statement, and the instruction that it came from. */
+typedef struct {
+    uint32_t begin, end;
+    uint32_t offset; /* in the reference */
+    uint32_t line;   /* of `begin`, from 1 */
+    bool is_statement;
+} LbOrigin;
+
+/* All that is known about one candidate. */
+typedef struct {
+    LbCandidate candidate;
+    const LbOrigin *origins; /* inner before outer */
+    size_t origin_count;
+    const LbGateCount *gates;
+    size_t gate_count;
+    const LbCall *calls; /* the function's own signature comes last */
+    size_t call_count;
+} LbResult;
+
+/* The candidate is the winner or one of those tried. The result lasts as long as the search. */
+const LbResult *lb_search_result(LbSearch *search, const LbCandidate *candidate);
+/* The line of C behind the reference's instruction at an offset; 0 if the body is empty. */
+uint32_t lb_result_line(const LbResult *result, uint32_t offset);
 
 /* The winner after a stage: "ssa", a pass's name, or "why" for the reason behind each
  * declaration. NULL if there is no such stage or it was not reached. */

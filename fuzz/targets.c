@@ -73,7 +73,8 @@ const char *fuzz_lifter(Arena *arena, const uint8_t *bytes, size_t size) {
     const char *reason;
     if (lb_search_status(search, &reason) == LB_LIFTED)
         try_candidates(arena, search);
-    const char *fault = lb_search_status(search, &reason) == LB_BROKEN ? arena_string(arena, reason) : NULL;
+    bool is_broken = lb_search_status(search, &reason) == LB_BROKEN || lb_search_bugs(search, &reason);
+    const char *fault = is_broken ? arena_string(arena, reason) : NULL;
     lb_search_free(search);
     return fault;
 }

@@ -3,6 +3,7 @@
 #include "lib/assemble.h"
 #include "lib/fragment.h"
 #include "lib/pass_cases.h"
+#include "rank/choices.h"
 #include "rank/pipeline.h"
 #include "rank/registry.h"
 #include "rank/row.h"
@@ -163,7 +164,7 @@ static bool choose_more(const Setup *setup, Lift *lift) {
             site.option = choice->option;
             if (strcmp(site.variation->name, choice->variation) == 0 &&
                 (choice->is_everywhere || site.at == choice->at) && !is_chosen(&lift->chosen, &site))
-                PUSH(setup->arena, lift->chosen, site);
+                choices_set(setup->arena, &lift->chosen, site);
         }
     return lift->chosen.count > before;
 }

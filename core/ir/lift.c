@@ -1,5 +1,7 @@
 #include "ir/lift.h"
 
+#include <stdlib.h>
+
 static _Noreturn void escape(Lift *lift, LbStatus status, const Text *reason) {
     lift->status = status;
     lift->reason = text_string(reason);
@@ -67,19 +69,29 @@ const Gate *first_rejection(Lift *lift, const GateTable *table, const void *site
     return first;
 }
 
-static Site *find_site(const Sites *sites, const Site *site) {
-    for (int i = sites->count - 1; i >= 0; i--) {
-        Site *other = &sites->items[i];
-        if (other->at == site->at && other->variation == site->variation && other->part == site->part)
-            return other;
-    }
-    return NULL;
+int site_compare(const void *left, const void *right) {
+    const Site *a = left, *b = right;
+    if (a->at != b->at)
+        return a->at < b->at ? -1 : 1;
+    if (a->variation != b->variation)
+        return strcmp(a->variation->name, b->variation->name);
+    return (a->part > b->part) - (a->part < b->part);
+}
+
+Site *site_find(const Sites *sorted, const Site *site) {
+    return sorted->count ? bsearch(site, sorted->items, (size_t)sorted->count, sizeof *site, site_compare)
+                         : NULL;
+}
+
+uint32_t site_part(const Value *value) {
+    return value->op == OP_PARAM ? (uint32_t)(SITE_OF_PARAMETER + MAX(value->home, -1) + 1)
+                                 : SITE_OF_OPERATION + value->op;
 }
 
 int choose(Lift *lift, Site site) {
     if (site.options < 2 || is_disabled(lift, site.variation->name))
         return 0;
-    const Site *chosen = find_site(&lift->chosen, &site);
+    const Site *chosen = site_find(&lift->chosen, &site);
     site.option = chosen && chosen->option < site.options ? chosen->option : 0;
     PUSH(lift->arena, lift->asked, site);
     return site.option;
@@ -92,7 +104,7 @@ bool varies(Lift *lift, const Variation *variation, uint32_t at) {
 int choose_for(Lift *lift, const Variation *variation, const Value *value, int options) {
     Site site = {
         .variation = variation, .at = value->at, .options = options, .from = value->at, .to = value->at};
-    site.part = value->op == OP_PARAM ? (uint32_t)(OP_COUNT + 1 + value->home) : (uint32_t)value->op;
+    site.part = site_part(value);
     EACH_USE (use, value) {
         site.from = MIN(site.from, use->user->at);
         site.to = MAX(site.to, use->user->at);

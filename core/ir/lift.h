@@ -54,6 +54,16 @@ typedef struct {
 
 typedef VEC(Site) Sites;
 
+/* A part is a small number, or one of these plus an opcode or a parameter's home. */
+enum { SITE_OF_OPERATION = 1 << 29, SITE_OF_PARAMETER = 1 << 30 };
+
+/* By offset, then variation, then part. */
+int site_compare(const void *left, const void *right);
+/* In a list that is in that order. NULL if it is not there. */
+Site *site_find(const Sites *sorted, const Site *site);
+/* The part that tells a value from the others of its instruction. */
+uint32_t site_part(const Value *value);
+
 typedef struct {
     const GateTable *table;
     uint32_t *sites, *shadowed; /* by gate; sites has one more, for ADMIT */
@@ -64,7 +74,7 @@ typedef struct {
     const LbRequest *request;
     const LbMap *map; /* NULL if there is none, or if this candidate ignores it */
     LbBehaviours behaviours;
-    Sites chosen; /* the options that this candidate takes */
+    Sites chosen; /* the options that this candidate takes, sorted */
     Sites asked;  /* every site met so far */
     bool counts_gates;
     VEC(TableCount) census;

@@ -1,6 +1,7 @@
 #include "rank/moves.h"
 
 #include "object/function.h"
+#include "rank/choices.h"
 #include "rank/registry.h"
 
 #include <stdlib.h>
@@ -12,41 +13,9 @@ static bool same_site(const Site *a, const Site *b) {
     return a->at == b->at && a->variation == b->variation && a->part == b->part;
 }
 
-static Site *site_in(const Sites *sites, const Site *site) {
-    EACH (i, *sites)
-        if (same_site(&sites->items[i], site))
-            return &sites->items[i];
-    return NULL;
-}
-
-Sites sites_distinct(Arena *arena, const Sites *asked) {
-    Sites distinct = {0};
-    EACH (i, *asked)
-        if (!site_in(&distinct, &asked->items[i]))
-            PUSH(arena, distinct, asked->items[i]);
-    return distinct;
-}
-
-const char *sites_describe(Arena *arena, const Sites *sites) {
-    Text text = {.arena = arena};
-    EACH (i, *sites) {
-        const Site *site = &sites->items[i];
-        if (!site->option)
-            continue;
-        text_format(&text, "%s%s@%x", text.length ? " " : "", site->variation->name, site->at);
-        if (site->option > 1)
-            text_format(&text, ":%d", site->option);
-    }
-    return text_string(&text);
-}
-
 static void take_option(Arena *arena, Sites *chosen, Site site, int option) {
-    Site *known = site_in(chosen, &site);
     site.option = option;
-    if (known)
-        *known = site;
-    else
-        PUSH(arena, *chosen, site);
+    choices_set(arena, chosen, site);
 }
 
 void move_apply(Arena *arena, Sites *chosen, const Move *move, const Sites *sites) {

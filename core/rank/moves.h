@@ -30,8 +30,5 @@ Moves moves_to_simplify(Arena *arena, const Sites *sites, bool has_goto);
 void history_record(Arena *arena, History *history, const Move *move, Verdict verdict);
 /* Applies the move to `chosen`; `sites` are those of the candidate that it starts from. */
 void move_apply(Arena *arena, Sites *chosen, const Move *move, const Sites *sites);
-/* The sites that were asked, once each, in order of first asking. */
-Sites sites_distinct(Arena *arena, const Sites *asked);
-const char *sites_describe(Arena *arena, const Sites *sites);
 
 #endif

@@ -73,7 +73,7 @@ static void list_calls(Pipeline *pipeline, const Unit *unit) {
 
 void pipeline_spell(Lift *lift, Pipeline *pipeline, const Function *function) {
     Unit *unit = structure(lift, function);
-    if (lift->counts_gates || wants(pipeline, "calls"))
+    if (lift->counts_gates)
         list_calls(pipeline, unit);
     if (wants(pipeline, "tree"))
         pipeline->dump = print_unit(lift, unit).text;

@@ -70,6 +70,13 @@ static bool is_among(const Variation *const *list, const Variation *variation) {
     return *list;
 }
 
+const Variation *variation_named(const char *name) {
+    const Variation *const *variation = registered_variations;
+    while (*variation && strcmp((*variation)->name, name) != 0)
+        variation++;
+    return *variation;
+}
+
 bool is_guess(const Variation *variation) {
     return is_among(guesses, variation);
 }

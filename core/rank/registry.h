@@ -9,6 +9,7 @@ extern const Respelling *const registered_respellings[];
 extern const GateTable *const registered_tables[];
 extern const Variation *const registered_variations[];
 
+const Variation *variation_named(const char *name); /* NULL if there is none */
 /* Whether a candidate that takes it may do something else than the primary. */
 bool is_guess(const Variation *variation);
 bool is_detail(const Variation *variation);

@@ -28,7 +28,7 @@ static void run_guarded(Row *row, Attempt *attempt) {
         lift_to_text(row, &attempt->lift, &attempt->pipeline);
 }
 
-Attempt *row_attempt(Row *row, Arena *arena, Sites chosen, const char *dump_stage) {
+Attempt *row_attempt(Row *row, Arena *arena, Sites chosen, const char *stage) {
     Attempt *attempt = NEW(arena, Attempt);
     Lift *lift = &attempt->lift;
     lift->arena = arena;
@@ -36,9 +36,9 @@ Attempt *row_attempt(Row *row, Arena *arena, Sites chosen, const char *dump_stag
     lift->map = row->request.map;
     lift->behaviours = enabled_behaviours(lift);
     lift->chosen = chosen;
-    lift->counts_gates = !row->decoded;
+    lift->counts_gates = stage != NULL;
     attempt->pipeline.verifies = lift->counts_gates || row->request.check_ir;
-    attempt->pipeline.stage = dump_stage;
+    attempt->pipeline.stage = stage;
     run_guarded(row, attempt);
     return attempt;
 }

@@ -15,9 +15,9 @@ typedef struct {
     Pipeline pipeline;
 } Attempt;
 
-/* Lifts the candidate with these choices into the arena. The first call decodes, and counts gates.
- * attempt->lift.status says how it went. */
-Attempt *row_attempt(Row *row, Arena *arena, Sites chosen, const char *dump_stage);
+/* Lifts the candidate with these choices into the arena. attempt->lift.status says how it went. With a
+ * stage, which may be empty, it is also explained: its gates, calls and origins are recorded. */
+Attempt *row_attempt(Row *row, Arena *arena, Sites chosen, const char *stage);
 
 extern const Variation ignore_map;
 

@@ -8,11 +8,10 @@
  * half the budget tries its choices so far without it, and goes on from the best candidate that ignores it.
  */
 
+#include "rank/choices.h"
+#include "rank/field.h"
 #include "rank/moves.h"
-#include "rank/registry.h"
-#include "rank/row.h"
-
-#include <xxhash.h>
+#include "rank/result.h"
 
 enum {
     ROUND = 6,
@@ -21,158 +20,98 @@ enum {
 };
 
 typedef struct {
-    Sites chosen;
     Move move;
     bool is_single_move;
-    uint64_t hash;
-    int gotos, casts, lines;
-    bool has_map;
 } Origin;
 
 struct LbSearch {
-    Row row;
-    Arena *scratch; /* one lift */
-    Arena *stand;   /* the sites and moves of the current candidate */
+    Field field;
+    Arena *stand; /* the sites and moves of the current candidate */
     const Attempt *primary;
+    const LbResult *census;
     LbStatus status;
-    const char *reason;
-    VEC(LbCandidate) candidates;
+    const char *reason, *lost_choices;
     VEC(Origin) origins;
-    VEC(LbGateCount) gates;
-    int scored; /* candidates before this one have their scores */
-    int current, winner;
+    int current;
     Sites sites;
     Moves moves, helpful;
     int next_move;
     History history;
-    uint32_t lifts;
     uint64_t random;
     enum { MAP_KEPT, MAP_ENDING, MAP_ENDED } map_stage;
 };
 
-static Sites taken_options(Arena *arena, const Sites *asked) {
-    Sites taken = {0};
-    EACH (i, *asked)
-        if (asked->items[i].option)
-            PUSH(arena, taken, asked->items[i]);
-    return sites_distinct(arena, &taken);
-}
-
-static bool holds_guess(const Sites *chosen) {
-    EACH (i, *chosen)
-        if (is_guess(chosen->items[i].variation))
-            return true;
-    return false;
-}
-
 /* False if the text was seen before. */
 static bool add_candidate(LbSearch *search, const Attempt *attempt, const Move *move) {
-    Arena *keep = search->row.keep;
-    const Printed *printed = &attempt->pipeline.printed;
-    Origin origin = {.hash = XXH3_64bits(printed->text, strlen(printed->text)),
-                     .gotos = printed->gotos,
-                     .casts = printed->casts,
-                     .lines = printed->lines,
-                     .has_map = attempt->lift.map != NULL,
-                     .is_single_move = move != NULL};
-    EACH (i, search->origins)
-        if (search->origins.items[i].hash == origin.hash)
-            return false;
-    origin.chosen = taken_options(keep, &attempt->lift.asked);
-    if (move)
-        origin.move = *move;
-    PUSH(keep, search->origins, origin);
-    PUSH(keep, search->candidates,
-         (LbCandidate){.text = arena_string(keep, printed->text),
-                       .variations = sites_describe(keep, &origin.chosen),
-                       .is_guess = holds_guess(&origin.chosen)});
+    if (field_find(&search->field, attempt) >= 0)
+        return false;
+    field_enter(&search->field, attempt);
+    PUSH(search->field.row.keep, search->origins, move ? (Origin){*move, true} : (Origin){0});
     return true;
 }
 
-static void take_census(LbSearch *search) {
-    const Lift *lift = &search->primary->lift;
-    EACH (t, lift->census) {
-        const TableCount *count = &lift->census.items[t];
-        for (int g = 0; g <= count->table->count; g++) {
-            bool admits = g == count->table->count;
-            LbGateCount entry = {count->table->name, admits ? "ADMIT" : count->table->gates[g].id,
-                                 count->sites[g], admits ? 0 : count->shadowed[g]};
-            if (entry.sites || entry.shadowed)
-                PUSH(search->row.keep, search->gates, entry);
-        }
-    }
+static const char *first_lost(Arena *arena, const Sites *wanted, const Sites *taken) {
+    EACH (i, *wanted)
+        if (!site_find(taken, &wanted->items[i]))
+            return arena_format(arena, "the function has no choice %s",
+                                choices_name(arena, &(Sites){&wanted->items[i], 1, 1}));
+    return NULL;
+}
+
+static void replay(LbSearch *search, const char *name) {
+    Arena *keep = search->field.row.keep;
+    Sites wanted = {0};
+    search->lost_choices = choices_read(keep, name, &wanted);
+    const Attempt *attempt = wanted.count ? field_lift(&search->field, wanted) : search->primary;
+    add_candidate(search, attempt ? attempt : search->primary, NULL);
+    if (!search->lost_choices)
+        search->lost_choices = attempt ? first_lost(keep, &wanted, &search->field.entries.items[0].chosen)
+                                       : "these choices together give no C";
 }
 
 LbSearch *lb_search_start(const LbRequest *request) {
     Arena *keep = lb_arena_new();
     LbSearch *search = NEW(keep, LbSearch);
-    search->row = (Row){.request = *request, .keep = keep};
-    search->scratch = lb_arena_new();
+    search->field = (Field){.row = {.request = *request, .keep = keep}, .scratch = lb_arena_new()};
     search->stand = lb_arena_new();
-    search->random = 1;
+    search->random = 1 + request->seed;
     search->current = -1;
-    search->primary = row_attempt(&search->row, keep, (Sites){0}, NULL);
+    search->primary = row_attempt(&search->field.row, keep, (Sites){0}, "");
     search->status = search->primary->lift.status;
     search->reason = search->primary->lift.reason;
-    take_census(search);
+    search->census = result_of(keep, search->primary);
     if (search->status == LB_LIFTED)
-        add_candidate(search, search->primary, NULL);
+        replay(search, request->choices ? request->choices : "");
     return search;
 }
 
 void lb_search_free(LbSearch *search) {
-    lb_arena_free(search->scratch);
+    lb_arena_free(search->field.scratch);
     lb_arena_free(search->stand);
-    lb_arena_free(search->row.keep);
-}
-
-static const Attempt *attempt_with(LbSearch *search, Sites chosen, const char *stage) {
-    search->lifts++;
-    const Attempt *attempt = row_attempt(&search->row, search->scratch, chosen, stage);
-    if (attempt->lift.status == LB_BROKEN && search->row.request.check_ir) {
-        search->status = LB_BROKEN;
-        search->reason = arena_string(search->row.keep, attempt->lift.reason);
-    }
-    return attempt;
-}
-
-static bool is_more_readable(const Origin *a, const Origin *b) {
-    if (a->gotos != b->gotos)
-        return a->gotos < b->gotos;
-    if (a->has_map != b->has_map)
-        return a->has_map;
-    if (a->casts != b->casts)
-        return a->casts < b->casts;
-    return a->lines != b->lines ? a->lines < b->lines : a->chosen.count < b->chosen.count;
+    lb_arena_free(search->field.row.keep);
 }
 
 static bool has_matched(const LbSearch *search) {
-    const LbScore *best = &search->candidates.items[search->winner].score;
-    return best->compiled && best->score == 0;
+    return field_matches(&search->field, search->field.winner);
 }
 
 /* After a match, a new choice has to remove a goto. */
 static bool is_worth_compiling(const LbSearch *search, const Move *move, const Attempt *attempt) {
-    const Printed *printed = &attempt->pipeline.printed;
-    Origin origin = {.gotos = printed->gotos,
-                     .casts = printed->casts,
-                     .lines = printed->lines,
-                     .has_map = attempt->lift.map != NULL};
-    const Origin *winner = &search->origins.items[search->winner];
+    Entry entry = entry_of(search->stand, attempt);
+    const Entry *winner = &search->field.entries.items[search->field.winner];
     return !has_matched(search) ||
-           (move->site.option ? origin.gotos < winner->gotos : is_more_readable(&origin, winner));
+           (move->site.option ? entry.gotos < winner->gotos : is_more_readable(&entry, winner));
 }
 
 static void try_moves(LbSearch *search, const Move *moves, int count) {
-    arena_reset(search->scratch);
-    Sites chosen = taken_options(search->scratch, &search->sites);
+    Sites chosen = sites_taken(search->stand, &search->sites);
     for (int i = 0; i < count; i++)
-        move_apply(search->scratch, &chosen, &moves[i], &search->sites);
-    const Attempt *attempt = attempt_with(search, chosen, NULL);
-    bool is_new = attempt->lift.status == LB_LIFTED && is_worth_compiling(search, moves, attempt) &&
+        move_apply(search->stand, &chosen, &moves[i], &search->sites);
+    const Attempt *attempt = field_lift(&search->field, chosen);
+    bool is_new = attempt && is_worth_compiling(search, moves, attempt) &&
                   add_candidate(search, attempt, count == 1 ? moves : NULL);
     if (!is_new && count == 1)
-        history_record(search->row.keep, &search->history, moves, MOVE_NO_TEXT);
+        history_record(search->field.row.keep, &search->history, moves, MOVE_NO_TEXT);
 }
 
 static int random_below(LbSearch *search, int bound) {
@@ -191,12 +130,12 @@ static void try_random_moves(LbSearch *search) {
 }
 
 static uint32_t budget_spent(const LbSearch *search) {
-    return MAX((uint32_t)search->candidates.count, search->lifts / LIFTS_PER_CANDIDATE);
+    return MAX((uint32_t)search->field.candidates.count, search->field.lifts / LIFTS_PER_CANDIDATE);
 }
 
 static bool can_go_on(const LbSearch *search) {
     bool has_move = has_matched(search) ? search->next_move < search->moves.count : search->moves.count > 0;
-    return search->status == LB_LIFTED && has_move && budget_spent(search) < search->row.request.budget;
+    return search->status == LB_LIFTED && has_move && budget_spent(search) < search->field.row.request.budget;
 }
 
 static void try_without_map(LbSearch *search) {
@@ -206,12 +145,14 @@ static void try_without_map(LbSearch *search) {
 }
 
 static void fill_round(LbSearch *search) {
-    if (search->scored == 1 || search->map_stage == MAP_ENDING)
+    if (search->field.scored == 1 && can_go_on(search))
+        add_candidate(search, search->primary, NULL);
+    if (search->field.scored == 1 || search->map_stage == MAP_ENDING)
         try_without_map(search);
     if (search->helpful.count && can_go_on(search))
         try_moves(search, search->helpful.items, search->helpful.count);
     search->helpful.count = 0;
-    while (search->candidates.count - search->scored < ROUND && can_go_on(search)) {
+    while (search->field.candidates.count - search->field.scored < ROUND && can_go_on(search)) {
         if (search->next_move < search->moves.count)
             try_moves(search, &search->moves.items[search->next_move++], 1);
         else
@@ -220,55 +161,41 @@ static void fill_round(LbSearch *search) {
 }
 
 size_t lb_search_propose(LbSearch *search, const LbCandidate **candidates) {
-    if (search->scored && search->scored == search->candidates.count)
+    if (search->field.scored && search->field.scored == search->field.candidates.count)
         fill_round(search);
     if (search->status != LB_LIFTED)
         return 0;
-    *candidates = search->candidates.items + search->scored;
-    return (size_t)(search->candidates.count - search->scored);
+    *candidates = search->field.candidates.items + search->field.scored;
+    return (size_t)(search->field.candidates.count - search->field.scored);
 }
 
 static uint64_t distance_of(const LbSearch *search, int index) {
-    const LbScore *score = &search->candidates.items[index].score;
+    const LbScore *score = &search->field.candidates.items[index].score;
     return score->compiled ? (uint64_t)score->distance + (score->score > 0) : UINT64_MAX;
 }
 
 static bool is_nearer(const LbSearch *search, int a, int b) {
     if (distance_of(search, a) != distance_of(search, b))
         return distance_of(search, a) < distance_of(search, b);
-    return is_more_readable(&search->origins.items[a], &search->origins.items[b]);
-}
-
-static bool rests_on_guess(const LbSearch *search, int index) {
-    const LbCandidate *candidate = &search->candidates.items[index];
-    return candidate->is_guess && (!candidate->score.compiled || candidate->score.score > 0);
-}
-
-static bool scores_better(const LbSearch *search, int a, int b) {
-    const LbScore *x = &search->candidates.items[a].score, *y = &search->candidates.items[b].score;
-    if (x->compiled != y->compiled)
-        return x->compiled;
-    if (x->score != y->score)
-        return x->score < y->score;
-    return is_more_readable(&search->origins.items[a], &search->origins.items[b]);
+    return is_more_readable(&search->field.entries.items[a], &search->field.entries.items[b]);
 }
 
 static void stand_on(LbSearch *search, int index) {
     search->current = index;
     search->next_move = 0;
     search->moves.count = 0;
-    const LbScore *score = &search->candidates.items[index].score;
-    if (search->row.request.budget < 2 || (has_matched(search) && !index && !search->origins.items[0].gotos))
+    const Entry *entry = &search->field.entries.items[index];
+    const LbRequest *request = &search->field.row.request;
+    if (request->budget < 2 || (has_matched(search) && !index && (!entry->gotos || request->choices)))
         return;
-    arena_reset(search->scratch);
     arena_reset(search->stand);
     const Attempt *attempt =
-        index ? attempt_with(search, search->origins.items[index].chosen, NULL) : search->primary;
-    search->sites = sites_distinct(search->stand, &attempt->lift.asked);
-    search->moves =
-        has_matched(search)
-            ? moves_to_simplify(search->stand, &search->sites, search->origins.items[index].gotos > 0)
-            : moves_from(search->stand, &search->sites, score, &search->row.request, &search->history);
+        entry->chosen.count ? field_lift(&search->field, entry->chosen) : search->primary;
+    search->sites = sites_sorted(search->stand, &attempt->lift.asked);
+    search->moves = has_matched(search)
+                        ? moves_to_simplify(search->stand, &search->sites, entry->gotos > 0)
+                        : moves_from(search->stand, &search->sites,
+                                     &search->field.candidates.items[index].score, request, &search->history);
     if (has_matched(search))
         search->helpful.count = 0;
 }
@@ -279,23 +206,23 @@ static void judge_move(LbSearch *search, int index, int nearest) {
         return;
     uint64_t before = distance_of(search, search->current), after = distance_of(search, index);
     Verdict verdict = after < before ? MOVE_BETTER : after == before ? MOVE_LEVEL : MOVE_WORSE;
-    history_record(search->row.keep, &search->history, &origin->move, verdict);
+    history_record(search->field.row.keep, &search->history, &origin->move, verdict);
     if (verdict == MOVE_BETTER && index != nearest)
-        PUSH(search->row.keep, search->helpful, origin->move);
+        PUSH(search->field.row.keep, search->helpful, origin->move);
 }
 
 static int nearest_without_map(LbSearch *search, int nearest) {
-    if (!search->row.request.map || search->map_stage == MAP_ENDED ||
-        budget_spent(search) < search->row.request.budget / 2 || has_matched(search))
+    if (!search->field.row.request.map || search->map_stage == MAP_ENDED ||
+        budget_spent(search) < search->field.row.request.budget / 2 || has_matched(search))
         return nearest;
-    if (search->map_stage == MAP_KEPT && search->origins.items[nearest].has_map) {
+    if (search->map_stage == MAP_KEPT && search->field.entries.items[nearest].has_map) {
         search->map_stage = MAP_ENDING;
         return nearest;
     }
     search->map_stage = MAP_ENDED;
     int best = -1;
     EACH (i, search->origins)
-        if (!search->origins.items[i].has_map && (best < 0 || is_nearer(search, i, best)))
+        if (!search->field.entries.items[i].has_map && (best < 0 || is_nearer(search, i, best)))
             best = i;
     if (best < 0 || best == nearest)
         return nearest;
@@ -304,16 +231,12 @@ static int nearest_without_map(LbSearch *search, int nearest) {
 }
 
 void lb_search_accept(LbSearch *search, const LbScore *scores) {
-    int first = search->scored, nearest = MAX(search->current, 0);
-    for (int i = first; i < search->candidates.count; i++) {
-        search->candidates.items[i].score = scores[i - first];
+    int first = search->field.scored, nearest = MAX(search->current, 0);
+    field_score(&search->field, scores);
+    for (int i = first; i < search->field.candidates.count; i++)
         nearest = is_nearer(search, i, nearest) ? i : nearest;
-        search->winner =
-            scores_better(search, i, search->winner) && !rests_on_guess(search, i) ? i : search->winner;
-    }
-    for (int i = first; i < search->candidates.count; i++)
+    for (int i = first; i < search->field.candidates.count; i++)
         judge_move(search, i, nearest);
-    search->scored = search->candidates.count;
     nearest = nearest_without_map(search, nearest);
     if (nearest != search->current)
         stand_on(search, nearest);
@@ -325,41 +248,61 @@ LbStatus lb_search_status(const LbSearch *search, const char **reason) {
     return search->status;
 }
 
+const char *lb_search_lost_choices(const LbSearch *search) {
+    return search->lost_choices;
+}
+
+size_t lb_search_bugs(const LbSearch *search, const char **first) {
+    if (first)
+        *first = search->field.first_bug;
+    return search->field.bugs;
+}
+
 const LbCandidate *lb_search_winner(const LbSearch *search) {
-    return search->candidates.count ? &search->candidates.items[search->winner] : NULL;
+    return search->status == LB_LIFTED ? &search->field.candidates.items[search->field.winner] : NULL;
+}
+
+void lb_search_refuse_winner(LbSearch *search) {
+    field_refuse_winner(&search->field);
+    if (search->field.winner >= 0)
+        return;
+    search->status = LB_DECLINED;
+    search->reason = "every candidate does something else than the reference";
 }
 
 size_t lb_search_tried(const LbSearch *search, const LbCandidate **candidates) {
-    *candidates = search->candidates.items;
-    return (size_t)MAX(search->scored, MIN(search->candidates.count, 1));
+    *candidates = search->field.candidates.items;
+    return (size_t)MAX(search->field.scored, MIN(search->field.candidates.count, 1));
 }
 
 size_t lb_search_gates(const LbSearch *search, const LbGateCount **counts) {
-    *counts = search->gates.items;
-    return (size_t)search->gates.count;
+    *counts = search->census->gates;
+    return search->census->gate_count;
 }
 
-static const Pipeline *pipeline_with_calls(LbSearch *search, const char *variations) {
-    for (int i = 1; i < search->candidates.count; i++) {
-        if (strcmp(search->candidates.items[i].variations, variations) != 0)
-            continue;
-        arena_reset(search->scratch);
-        return &row_attempt(&search->row, search->scratch, search->origins.items[i].chosen, "calls")
-                    ->pipeline;
-    }
-    return &search->primary->pipeline;
+const LbResult *lb_search_result(LbSearch *search, const LbCandidate *candidate) {
+    Row *row = &search->field.row;
+    Sites chosen = search->field.entries.items[candidate - search->field.candidates.items].chosen;
+    LbResult *result =
+        result_of(row->keep, chosen.count ? row_attempt(row, row->keep, chosen, "") : search->primary);
+    result->candidate = *candidate;
+    return result;
 }
 
 size_t lb_search_calls(LbSearch *search, const char *variations, const LbCall **calls, const LbCall **self) {
-    const Pipeline *pipeline = pipeline_with_calls(search, variations);
-    *calls = pipeline->calls.items;
-    *self = pipeline->calls.count ? &LAST(pipeline->calls) : NULL;
-    return (size_t)MAX(pipeline->calls.count - 1, 0);
+    const LbResult *result = search->census;
+    EACH (i, search->field.candidates)
+        if (strcmp(search->field.candidates.items[i].variations, variations) == 0)
+            result = lb_search_result(search, &search->field.candidates.items[i]);
+    *calls = result->calls;
+    *self = result->call_count ? &result->calls[result->call_count - 1] : NULL;
+    return result->call_count - (result->call_count > 0);
 }
 
 const char *lb_search_dump(LbSearch *search, const char *stage) {
-    Sites chosen = search->origins.count ? search->origins.items[search->winner].chosen : (Sites){0};
-    arena_reset(search->scratch);
-    const char *dump = row_attempt(&search->row, search->scratch, chosen, stage)->pipeline.dump;
-    return dump ? arena_string(search->row.keep, dump) : NULL;
+    Sites chosen =
+        search->status == LB_LIFTED ? search->field.entries.items[search->field.winner].chosen : (Sites){0};
+    arena_reset(search->field.scratch);
+    const char *dump = row_attempt(&search->field.row, search->field.scratch, chosen, stage)->pipeline.dump;
+    return dump ? arena_string(search->field.row.keep, dump) : NULL;
 }

@@ -96,7 +96,10 @@ static void print_list(Printer *printer, const Stmt *list, int depth) {
     for (; list; list = list->next) {
         bool is_label = list->kind == STMT_CASE || list->kind == STMT_DEFAULT || list->kind == STMT_LABEL;
         indent(printer, depth - is_label);
+        size_t begin = printer->body.length;
         print_stmt(printer, list, depth);
+        if (!is_label)
+            note_origin(printer, begin, list->at, true);
         text_add(&printer->body, "\n");
     }
 }
@@ -196,6 +199,20 @@ static int count_nested(const Stmt *list) {
     return count;
 }
 
+static void place_origins(Origins *origins, const Text *file, size_t body_start) {
+    if (!origins->count)
+        return;
+    uint32_t *lines = NEW_ARRAY(file->arena, uint32_t, file->length + 1);
+    for (size_t i = 0; i < file->length; i++)
+        lines[i + 1] = lines[i] + (file->chars[i] == '\n');
+    EACH (i, *origins) {
+        LbOrigin *origin = &origins->items[i];
+        origin->begin += (uint32_t)body_start;
+        origin->end += (uint32_t)body_start;
+        origin->line = lines[origin->begin] + 1;
+    }
+}
+
 Printed print_unit(Lift *lift, const Unit *unit) {
     Arena *arena = lift->arena;
     Text empty = {.arena = arena}, file = empty;
@@ -224,6 +241,11 @@ Printed print_unit(Lift *lift, const Unit *unit) {
     const char *parts[] = {signature, "\n{\n", locals, text_string(&printer.body), "}\n"};
     for (int i = 0; i < COUNT(parts); i++)
         text_add(&file, parts[i]);
-    return (Printed){text_string(&file), text_string(&printer.why), printer.gotos, printer.casts,
-                     count_lines(text_string(&printer.body)) + 2 * count_nested(unit->body)};
+    place_origins(&printer.origins, &file, file.length - printer.body.length - strlen("}\n"));
+    return (Printed){text_string(&file),
+                     text_string(&printer.why),
+                     printer.gotos,
+                     printer.casts,
+                     count_lines(text_string(&printer.body)) + 2 * count_nested(unit->body),
+                     printer.origins};
 }

@@ -230,11 +230,20 @@ static void print_node(Printer *printer, const Expr *expr, bool as_mask) {
     }
 }
 
+void note_origin(Printer *printer, size_t begin, uint32_t at, bool is_statement) {
+    if (printer->lift->counts_gates)
+        PUSH(printer->body.arena, printer->origins,
+             (LbOrigin){(uint32_t)begin, (uint32_t)printer->body.length, at, 0, is_statement});
+}
+
 static void print_at(Printer *printer, const Expr *expr, Level least, bool as_mask) {
     bool brackets = level_of(expr) < least;
     if (brackets)
         text_add(&printer->body, "(");
+    size_t begin = printer->body.length;
     print_node(printer, expr, as_mask);
+    if (expr->at)
+        note_origin(printer, begin, expr->at, false);
     if (brackets)
         text_add(&printer->body, ")");
 }

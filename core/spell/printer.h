@@ -19,6 +19,7 @@ typedef struct {
     unsigned scalars; /* those with a typedef */
     VEC(RecordUse) record_uses;
     int labels, gotos, casts;
+    Origins origins; /* counted from the start of the body */
 } Printer;
 
 /* "type declarator", after declaring all that the type needs. `user` is the reason. */
@@ -34,6 +35,8 @@ const char *record_definition(Printer *printer, const Type *type, const char *na
 const char *member_spelling(const Printer *printer, const Record *record, const Member *member);
 bool is_string(const Name *name);
 
+/* Records that the body, from `begin` to its present end, came from the instruction at an offset. */
+void note_origin(Printer *printer, size_t begin, uint32_t at, bool is_statement);
 void print_expression(Printer *printer, const Expr *expr);
 void print_condition(Printer *printer, const Expr *expr);
 

@@ -4,10 +4,13 @@
 
 #include "structure/tree.h"
 
+typedef VEC(LbOrigin) Origins;
+
 typedef struct {
     const char *text;
     const char *why; /* a line for each declaration: what needs it */
     int gotos, casts, lines;
+    Origins origins; /* only for a candidate that is explained */
 } Printed;
 
 Printed print_unit(Lift *lift, const Unit *unit);

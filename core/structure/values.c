@@ -89,7 +89,7 @@ static bool swaps_operands(Speller *speller, const Value *value) {
         /* A word in memory is loaded only when the operation needs it, wherever it was written. */
         swaps |= first >= 0 && second >= 0 && second < first &&
                  !(left->op == OP_LOAD && left->width == 4 && right->op != OP_LOAD);
-    return swaps != choose(speller->lift, (Site){&operand_order, value->at, value->op, 2, 0,
+    return swaps != choose(speller->lift, (Site){&operand_order, value->at, site_part(value), 2, 0,
                                                  value->at - MIN(value->at, 8), value->at});
 }
 

@@ -171,7 +171,6 @@ static void accept_scores(Attempt *attempt) {
 }
 
 static void end_search(Attempt *attempt) {
-    const char *reason = NULL;
     const LbCandidate *winner = lb_search_winner(attempt->search);
     Result *result = &attempt->result;
     result->source = winner->text;
@@ -179,8 +178,6 @@ static void end_search(Attempt *attempt) {
     result->tried_count = lb_search_tried(attempt->search, &result->tried);
     result->row.candidates = (uint32_t)result->tried_count;
     attempt->stage = ATTEMPT_JUDGING;
-    if (lb_search_status(attempt->search, &reason) == LB_BROKEN)
-        conclude(attempt, OUTCOME_FAILED, reason);
 }
 
 static void propose(Workshop *workshop, Attempt *attempt) {

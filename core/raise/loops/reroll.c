@@ -240,8 +240,9 @@ static void reroll_loops(Lift *lift, Function *function) {
             continue;
         is_changed = true;
         ir_analyse(function);
-        if (ir_verify(function))
-            decline(lift, "an unrolled loop whose copies cannot be told apart");
+        const char *fault = ir_verify(function);
+        if (fault)
+            broken(lift, "invalid IR after reroll: %s", fault);
     }
     if (is_changed)
         jumps_pass.run(lift, function);

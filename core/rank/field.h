@@ -1,0 +1,39 @@
+/* The candidates of one search: how one enters, and which of them wins. */
+#ifndef RANK_FIELD_H
+#define RANK_FIELD_H
+
+#include "rank/row.h"
+
+/* What the search knows of a candidate beside its LbCandidate. */
+typedef struct {
+    Sites chosen;
+    uint64_t text_hash;
+    int gotos, casts, lines;
+    bool has_map, is_refused;
+} Entry;
+
+typedef struct {
+    Row row;
+    Arena *scratch; /* holds the last lift */
+    VEC(LbCandidate) candidates;
+    VEC(Entry) entries;
+    int scored; /* candidates before this one have their scores */
+    int winner; /* -1 once all are refused */
+    uint32_t lifts, bugs;
+    const char *first_bug;
+} Field;
+
+/* NULL if the choices give no C. The attempt lasts until the next lift. */
+const Attempt *field_lift(Field *field, Sites chosen);
+Entry entry_of(Arena *arena, const Attempt *attempt);
+/* The candidate with the attempt's text, or -1. */
+int field_find(const Field *field, const Attempt *attempt);
+/* Adds a candidate whose text is new. */
+int field_enter(Field *field, const Attempt *attempt);
+void field_score(Field *field, const LbScore *scores);
+void field_refuse_winner(Field *field);
+
+bool is_more_readable(const Entry *a, const Entry *b);
+bool field_matches(const Field *field, int index);
+
+#endif
