@@ -31,8 +31,25 @@ behaviours:
   packs-pairs: true
   extends-parameters: true
   extends-results: true
-  evaluation-order: true
-  branch-sense: true
+  never-schedules: true
+  keeps-expressions: true
+  keeps-address-sums: true
+  keeps-loop-tests: true
+  reverses-fills: true
+  dear-arguments-first: true
+  folds-within-blocks: true
+  copies-result-variable: true
+  wide-bitfield-masks: true
+  destination-first: true
+  copies-pairs-whole: true
+  tests-flag-by-sign: true
+  narrow-updates-right-first: true
+  folds-paired-tests: true
+  members-differ-from-elements: true
+  calls-first: true
+  blocks-in-source-order: true
+  keeps-if-chains: true
+  rotates-to-last-break: true
   narrow-locals-unsigned: true
   copies-in-write-order: true
   loop-init-coalescing: true
@@ -49,7 +66,11 @@ behaviours:
   swaps-final-returns: true
   soft-float: true
   double-high-word-first: true
-  pads-structs: true
+  word-sized-structs: true
+  aligns-to-words: true
+  bitfields-cross-units: true
+  small-structs-in-registers: true
+  converts-to-field-type: true
   reads-volatile-members: true
   copies-by-call: true
   aliases-by-width: true

@@ -30,6 +30,8 @@ behaviours:
   trusts-no-overflow: true
   switch-bound-cases: true
   switch-dispatch-hoist: true
-  rewrites-expressions: true
+  masks-become-shifts: true
+  merges-stores: true
+  has-min-max: true
   objects-descend: true
   early-returns-unlikely: true

@@ -30,5 +30,7 @@ behaviours:
   trusts-no-overflow: true
   switch-bound-cases: true
   switch-dispatch-hoist: true
-  rewrites-expressions: true
+  masks-become-shifts: true
+  merges-stores: true
+  has-min-max: true
   early-returns-unlikely: true

@@ -28,4 +28,6 @@ behaviours:
   switch-dispatch-hoist: true
   soft-float: true
   copies-by-call: true
-  rewrites-expressions: true
+  masks-become-shifts: true
+  merges-stores: true
+  has-min-max: true

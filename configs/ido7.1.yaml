@@ -9,7 +9,9 @@ hint: build IDO 7.1 with decompals' ido-static-recomp, and set IDO71 to its cc p
 behaviours:
   lacks-gnu-extensions: true
   extends-parameters: true
-  branch-sense: true
+  blocks-in-source-order: true
+  keeps-if-chains: true
+  rotates-to-last-break: true
   copies-by-loop: true
   copies-in-order: true
   copies-in-write-order: true

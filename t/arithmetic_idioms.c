@@ -128,7 +128,9 @@ static void raise_all(Arena *arena, Function *function) {
                                          &masks_pass};
     Lift lift = {.arena = arena,
                  .request = &(LbRequest){0},
-                 .behaviours = {{[BEHAVIOUR_NO_REMAINDER] = true, [BEHAVIOUR_REWRITES_EXPRESSIONS] = true}}};
+                 .behaviours = {{[BEHAVIOUR_NO_REMAINDER] = true,
+                                 [BEHAVIOUR_MASKS_BECOME_SHIFTS] = true,
+                                 [BEHAVIOUR_HAS_MIN_MAX] = true}}};
     for (int i = 0; i < COUNT(passes); i++) {
         passes[i]->run(&lift, function);
         ir_analyse(function);

@@ -61,7 +61,7 @@ my ($flags) = read_file("$ROOT/configs/gcc-thumb.yaml") =~ /^flags: >-\n((?:  .*
 my $rules = "extends: gcc-thumb\nbehaviours:\n  anonymous-members: false\n";
 my @cases = (
     (map { [ $_, "gcc-$_" ] } available_isas()),
-    [ thumb => write_file('apcs.yaml',   "name: apcs\n$rules  pads-structs: true\nflags: >-\n$flags  -mabi=apcs-gnu\n") ],
+    [ thumb => write_file('apcs.yaml',   "name: apcs\n$rules  word-sized-structs: true\n  aligns-to-words: true\n  bitfields-cross-units: true\nflags: >-\n$flags  -mabi=apcs-gnu\n") ],
     [ thumb => write_file('strict.yaml', "name: strict\n$rules  lacks-gnu-extensions: true\n") ],
     $ENV{AGBCC} ? [ thumb => 'agbcc' ]  : (),
     $ENV{IDO71} ? [ mips  => 'ido7.1' ] : (),

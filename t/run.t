@@ -48,7 +48,7 @@ is(scalar(read_table('plain', 'rows')), 1, '--force replaces it');
 refuses([ @toy, qw(--only nothing) ],    qr/no row is selected/);
 refuses([ @toy, qw(--shard 0/2) ],       qr{I/N});
 refuses([ @toy, qw(--resume) ],          qr/needs --out/);
-refuses([ @toy, qw(--disable branch-sence) ], qr/did you mean 'branch-sense'/);
+refuses([ @toy, qw(--disable never-shedules) ], qr/did you mean 'never-schedules'/);
 refuses([qw(run --corpus absent)],       qr/absent is not there/);
 write_file('broken/bad.c', "int good;\nint f( {\n");
 refuses([qw(run --corpus broken --target gcc-thumb)], qr/bad\.c:2.*error/, 'a corpus file that does not compile');

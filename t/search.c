@@ -35,7 +35,7 @@ static int open_trial(void **state) {
     Trial *trial = *state = NEW(arena, Trial);
     trial->arena = arena;
     trial->request.check_ir = true;
-    return !lb_behaviour_set(&trial->request.behaviours, "branch-sense", true) ||
+    return !lb_behaviour_set(&trial->request.behaviours, "blocks-in-source-order", true) ||
            !lb_behaviour_set(&trial->request.behaviours, "epilogue-shows-void", true);
 }
 

@@ -35,6 +35,7 @@ is_deeply(settings_on($saved{$_}), $expected, $_) for sort keys %saved;
 my @bad = (
     [ "${clean}toolz: []\n",                qr/:8: unknown key 'toolz'; did you mean 'tools'/ ],
     [ $clean =~ s/results/resultz/r,        qr/:7: unknown behaviour .* did you mean 'extends-results'/ ],
+    [ $clean =~ s/extends-results/branch-sense/r, qr/:7: .*'branch-sense' was split.*: blocks-in-source-order, keeps-if-chains, / ],
     [ $clean =~ s/true/maybe/r,             qr/:7: .*true or false/ ],
     [ $clean =~ s/thumb\n/z80\n/r,          qr/:2: unknown isa 'z80'.*thumb/ ],
     [ $clean =~ s/inputPath/inputFile/r,    qr/:3: unknown placeholder .* did you mean 'inputPath'/ ],

@@ -4,10 +4,40 @@ BEHAVIOUR(EPILOGUE_SHOWS_VOID, "epilogue-shows-void",
           "the return address is popped into the lowest register that holds no result")
 BEHAVIOUR(EXTENDS_PARAMETERS, "extends-parameters", "a function extends its own narrow parameters on entry")
 BEHAVIOUR(EXTENDS_RESULTS, "extends-results", "a caller extends a narrow result itself")
-BEHAVIOUR(EVALUATION_ORDER, "evaluation-order",
+BEHAVIOUR(NEVER_SCHEDULES, "never-schedules",
           "instructions stand in the order in which the source evaluates them")
-BEHAVIOUR(BRANCH_SENSE, "branch-sense",
+BEHAVIOUR(KEEPS_EXPRESSIONS, "keeps-expressions",
+          "an expression is compiled as it was written, not rebuilt from its value")
+BEHAVIOUR(KEEPS_ADDRESS_SUMS, "keeps-address-sums",
+          "the parts of an address are added in the order that its members and subscripts give")
+BEHAVIOUR(KEEPS_LOOP_TESTS, "keeps-loop-tests",
+          "a loop keeps the counter and the relation that its test was written with")
+BEHAVIOUR(REVERSES_FILLS, "reverses-fills", "a loop that only fills an array runs from the last element down")
+BEHAVIOUR(DEAR_ARGUMENTS_FIRST, "dear-arguments-first",
+          "a large constant argument is loaded before the other arguments are moved into place")
+BEHAVIOUR(FOLDS_WITHIN_BLOCKS, "folds-within-blocks", "a constant in a variable is not followed past a join")
+BEHAVIOUR(COPIES_RESULT_VARIABLE, "copies-result-variable",
+          "each return sets the result register itself, but a result variable is copied there")
+BEHAVIOUR(WIDE_BITFIELD_MASKS, "wide-bitfield-masks",
+          "the mask that clears a bitfield is a whole word, however narrow the store")
+BEHAVIOUR(DESTINATION_FIRST, "destination-first",
+          "the address that an assignment stores to is computed before its value")
+BEHAVIOUR(COPIES_PAIRS_WHOLE, "copies-pairs-whole", "a struct of two words is copied as one 64-bit value")
+BEHAVIOUR(TESTS_FLAG_BY_SIGN, "tests-flag-by-sign",
+          "a one-bit field is shifted into the sign only to be compared with 1")
+BEHAVIOUR(NARROW_UPDATES_RIGHT_FIRST, "narrow-updates-right-first",
+          "a compound assignment to a narrow place in memory evaluates its right side first")
+BEHAVIOUR(FOLDS_PAIRED_TESTS, "folds-paired-tests",
+          "two tests of one place become one if && or || joins them, but not in nested ifs")
+BEHAVIOUR(MEMBERS_DIFFER, "members-differ-from-elements",
+          "a member and an element at the same address do not get the same code")
+BEHAVIOUR(CALLS_FIRST, "calls-first", "a call is made before the rest of its expression reads memory")
+BEHAVIOUR(BLOCKS_IN_ORDER, "blocks-in-source-order",
           "blocks stand in source order, so the arm that is fallen into was written first")
+BEHAVIOUR(KEEPS_IF_CHAINS, "keeps-if-chains",
+          "only a switch gives a tree of comparisons, which are made in its operand's type")
+BEHAVIOUR(ROTATES_TO_LAST_BREAK, "rotates-to-last-break",
+          "a loop's opening statements move to its bottom, up to the last early break")
 BEHAVIOUR(ORDERLY_FRAME, "orderly-frame",
           "stack objects lie in order under the spill slots, and no address points outside its object")
 BEHAVIOUR(PACKS_PAIRS, "packs-pairs", "a 64-bit argument may start at an odd argument word")
@@ -17,8 +47,15 @@ BEHAVIOUR(LATE_FLOATS_IN_WORDS, "late-floats-in-words",
 BEHAVIOUR(DOUBLE_HIGH_WORD_FIRST, "double-high-word-first",
           "a double's words lie in the opposite order to a 64-bit integer's")
 BEHAVIOUR(NO_REMAINDER, "no-remainder", "x % y is computed as x - x / y * y")
-BEHAVIOUR(PADS_STRUCTS, "pads-structs",
-          "a struct is a whole number of words, nothing is aligned further, and bitfields cross their units")
+BEHAVIOUR(WORD_SIZED_STRUCTS, "word-sized-structs",
+          "a struct is aligned to a word and is a whole number of words")
+BEHAVIOUR(ALIGNS_TO_WORDS, "aligns-to-words", "nothing is aligned to more than a word")
+BEHAVIOUR(BITFIELDS_CROSS_UNITS, "bitfields-cross-units",
+          "a bitfield follows the last, even across a unit of its type")
+BEHAVIOUR(SMALL_STRUCTS_IN_REGISTERS, "small-structs-in-registers",
+          "a struct of one or two words is accessed as a whole")
+BEHAVIOUR(CONVERTS_TO_FIELD_TYPE, "converts-to-field-type",
+          "a value is converted to a bitfield's declared type before it is stored there")
 BEHAVIOUR(ANONYMOUS_MEMBERS, "anonymous-members", "a struct or union inside another needs no name")
 BEHAVIOUR(LACKS_GNU_EXTENSIONS, "lacks-gnu-extensions",
           "there are no attributes or empty arrays, and a pragma packs a struct")
@@ -57,8 +94,9 @@ BEHAVIOUR(SHORTENS_OPERATIONS, "shortens-operations",
           "a comparison, division or right shift of narrow operands is done in their own type")
 BEHAVIOUR(SWAPS_FINAL_RETURNS, "swaps-final-returns",
           "of two returns that end a function, the second is laid out first")
-BEHAVIOUR(REWRITES_EXPRESSIONS, "rewrites-expressions",
-          "masks become shifts, neighbouring stores merge, and a minimum or maximum is one operation")
+BEHAVIOUR(MASKS_BECOME_SHIFTS, "masks-become-shifts", "a mask of low or high bits becomes a pair of shifts")
+BEHAVIOUR(MERGES_STORES, "merges-stores", "constants that are stored side by side become one wider store")
+BEHAVIOUR(HAS_MIN_MAX, "has-min-max", "a choice between a value and a constant bound is one operation")
 BEHAVIOUR(EXPRESSION_REGISTERS, "expression-registers",
           "some registers hold only parts of expressions, and others only variables")
 BEHAVIOUR(OBJECTS_DESCEND, "objects-descend",

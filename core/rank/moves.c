@@ -129,7 +129,7 @@ static int by_priority(const void *left, const void *right) {
 Moves moves_from(Arena *arena, const Sites *sites, const LbScore *score, const LbRequest *request,
                  const History *history) {
     Differences differences = {.code_size = MAX(request->function->size, 1),
-                               .details_matter = request->behaviours.holds[BEHAVIOUR_EVALUATION_ORDER]};
+                               .details_matter = request->behaviours.holds[BEHAVIOUR_KEEPS_EXPRESSIONS]};
     Moves moves = {0};
     count_zones(score->shape_zones, differences.shape_before);
     count_zones(score->operand_zones, differences.operands_before);

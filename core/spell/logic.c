@@ -40,7 +40,7 @@ static Expr *result_of(const Stmt *stmt) {
 static void join_returns(Lift *lift, Stmt *test) {
     Expr *yes = result_of(test->body), *no = result_of(test->next);
     Expr *logic = yes && no && !test->body->next ? logic_of(lift->arena, test->expr, yes, no) : NULL;
-    if (logic && wants(lift, test, !behaves(lift, BEHAVIOUR_BRANCH_SENSE)))
+    if (logic && wants(lift, test, !behaves(lift, BEHAVIOUR_BLOCKS_IN_ORDER)))
         *test = (Stmt){
             .kind = STMT_RETURN, .expr = logic, .at = test->at, .end = test->end, .next = test->next->next};
 }

@@ -29,7 +29,7 @@ static Expr *make_update(Expr *expr, void *context) {
     bool is_word_local =
         expr->a->kind == EXPR_NAME && expr->a->name->kind <= NAME_PARAM && expr->type->size >= 4;
     /* A narrow update evaluates its right side first. */
-    bool is_reversed = behaves(lift, BEHAVIOUR_EVALUATION_ORDER) && expr->type->size < 4 &&
+    bool is_reversed = behaves(lift, BEHAVIOUR_NARROW_UPDATES_RIGHT_FIRST) && expr->type->size < 4 &&
                        expr_count(expr->a, is_memory_use, NULL) && operation->b->kind != EXPR_INT &&
                        op_is(operation->op, COMMUTES);
     if (!(is_word_local && on_left) && (on_left != is_reversed) == varies(lift, &compound, expr->at))

@@ -27,10 +27,6 @@ static bool lacks_extensions(const Printer *printer) {
     return behaves(printer->lift, BEHAVIOUR_LACKS_GNU_EXTENSIONS);
 }
 
-static bool pads_structs(const Printer *printer) {
-    return behaves(printer->lift, BEHAVIOUR_PADS_STRUCTS);
-}
-
 static Packing packing_of(Printer *printer, const Type *type);
 
 static uint32_t alignment_of(Printer *printer, const Type *type) {
@@ -38,7 +34,7 @@ static uint32_t alignment_of(Printer *printer, const Type *type) {
         type = type->target;
     if (type->record)
         return packing_of(printer, type).alignment;
-    return pads_structs(printer) ? MIN(type->size, 4) : type->size;
+    return behaves(printer->lift, BEHAVIOUR_ALIGNS_TO_WORDS) ? MIN(type->size, 4) : type->size;
 }
 
 static uint64_t position_of(const Printer *printer, const Member *member) {
@@ -51,7 +47,8 @@ static bool is_misplaced(Printer *printer, const Member *member) {
     if (!member->bit_size)
         return member->offset % alignment_of(printer, member->type);
     uint32_t unit = 8 * member->type->size;
-    return !pads_structs(printer) && position_of(printer, member) % unit + member->bit_size > unit;
+    return !behaves(printer->lift, BEHAVIOUR_BITFIELDS_CROSS_UNITS) &&
+           position_of(printer, member) % unit + member->bit_size > unit;
 }
 
 static bool is_left_out(const Printer *printer, const Type *holder, const Member *member) {
@@ -76,10 +73,10 @@ static Packing work_out_packing(Printer *printer, const Type *type) {
         /* After an anonymous member's brace, the attribute would pack what is inside it. */
         if (is_misplaced(printer, member))
             packs_whole |= lacks_extensions(printer) || !member->name || is_unaligned_scalar(member);
-        else if (!(member->bit_size && pads_structs(printer)))
+        else if (!(member->bit_size && behaves(printer->lift, BEHAVIOUR_BITFIELDS_CROSS_UNITS)))
             alignment = MAX(alignment, alignment_of(printer, member->type));
     }
-    uint32_t natural = pads_structs(printer) ? 4 : alignment;
+    uint32_t natural = behaves(printer->lift, BEHAVIOUR_WORD_SIZED_STRUCTS) ? 4 : alignment;
     if (type->size % natural == 0 && !packs_whole)
         return (Packing){natural, false};
     bool keeps_alignment = !packs_whole && !lacks_extensions(printer) && type->size % alignment == 0;

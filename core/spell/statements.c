@@ -64,7 +64,7 @@ static void reorder(Lift *lift, Stmt **list) {
         reorder(lift, &(*link)->otherwise);
         PUSH(lift->arena, links, link);
     }
-    int farthest = behaves(lift, BEHAVIOUR_EVALUATION_ORDER) ? 2 : 4;
+    int farthest = behaves(lift, BEHAVIOUR_NEVER_SCHEDULES) ? 2 : 4;
     for (int i = links.count - 1; i >= 0; i--) {
         Stmt *stmt = *links.items[i], *past = stmt;
         int reach = 0;

@@ -133,13 +133,13 @@ static void read_form(const Facts *facts, Address *address, const Sum *sum, int 
     if (address->has_addend) {
         const Value *index = outer->scaled;
         address->has_linear_index = !fits_element && sum->count == 2 && sum->is_offset[!base] &&
-                                    behaves(facts->lift, BEHAVIOUR_EVALUATION_ORDER);
+                                    behaves(facts->lift, BEHAVIOUR_KEEPS_ADDRESS_SUMS);
         address->indexes_base = fits_element || address->has_linear_index;
-        address->has_late_base = behaves(facts->lift, BEHAVIOUR_EVALUATION_ORDER) &&
+        address->has_late_base = behaves(facts->lift, BEHAVIOUR_NEVER_SCHEDULES) &&
                                  address->base->op == OP_SYMBOL && !is_named(facts, index) &&
                                  address->base->block == index->block && address->base->at > index->at &&
                                  index->use_count == 1;
-    } else if (!behaves(facts->lift, BEHAVIOUR_EVALUATION_ORDER)) {
+    } else if (!behaves(facts->lift, BEHAVIOUR_KEEPS_ADDRESS_SUMS)) {
         address->indexes_base = fits_element;
     } else if (!address->has_early_offset) {
         /* Pointer arithmetic puts a scaled index first; an array member puts its base first. */
@@ -175,7 +175,7 @@ static Address *address_of(Facts *facts, const Sum *sum, int least_rank, bool is
     /* An addend in the pool was folded there, which for an access takes a pointer of its own. */
     bool keeps_addend = address->base->op == OP_SYMBOL && is_access && !sum->is_offset[base] &&
                         !pointee_of(&facts->pointees, address->base).type &&
-                        behaves(facts->lift, BEHAVIOUR_EVALUATION_ORDER);
+                        behaves(facts->lift, BEHAVIOUR_KEEPS_ADDRESS_SUMS);
     address->has_addend = op_is(address->base->op, LEAF) && !is_named(facts, address->base) &&
                           !(keeps_addend && address->base->imm);
     if (address->has_addend && llabs((int32_t)address->base->imm) > FARTHEST_ADDEND)
@@ -210,7 +210,7 @@ static Address *vary_form(Facts *facts, Address *address, const Value *top) {
 static bool stores_whole_constant(const Facts *facts, const Value *access) {
     return access->op == OP_STORE && access->width == 1 && !access->bit_size &&
            ARG(access, 1)->op == OP_CONST && ARG(access, 1)->imm < -1 && ARG(access, 0)->op != OP_SYMBOL &&
-           behaves(facts->lift, BEHAVIOUR_EVALUATION_ORDER);
+           behaves(facts->lift, BEHAVIOUR_MEMBERS_DIFFER);
 }
 
 static void find_access(Facts *facts, const Value *access) {

@@ -88,7 +88,7 @@ static bool join_pair(Flow *flow, Node *first, Node *second, bool *is_refused) {
         first_rejection(flow->lift, &condition_table, &(Tests){first, second}) ||
         (second->stmts
              ? needs_comma(flow, second, shared) == varies(flow->lift, &comma_condition, first->exit_at)
-             : (behaves(flow->lift, BEHAVIOUR_EVALUATION_ORDER) &&
+             : (behaves(flow->lift, BEHAVIOUR_FOLDS_PAIRED_TESTS) &&
                 would_be_folded(condition_for(flow, first, shared), condition_for(flow, second, shared))) !=
                    varies(flow->lift, &split_condition, first->exit_at));
     if (*is_refused)

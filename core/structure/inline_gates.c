@@ -144,7 +144,7 @@ static bool is_store(const Value *value, const void *context) {
 bool is_called_first(const Inlining *inlining) {
     const Value *call = inlining->value;
     Lift *lift = inlining->facts->lift;
-    return call->op == OP_CALL && behaves(lift, BEHAVIOUR_EVALUATION_ORDER) && !effect_repeats(inlining) &&
+    return call->op == OP_CALL && behaves(lift, BEHAVIOUR_CALLS_FIRST) && !effect_repeats(inlining) &&
            effect_passes_memory(inlining) && !operand_changes(inlining) &&
            !ir_any_between(inlining->facts->function, call, inlining->points->items[0], is_store, NULL) &&
            !precedes_statement(inlining, true) && choose_for(lift, &call_first, call, 2);

@@ -28,7 +28,7 @@ const Type *shape_type(Layout *layout, Shape *shape, Class cls) {
     if (cls == CLASS_I32 && (shape->is_pointer || shape->is_code))
         return type_pointer(layout->lift->arena, shape_pointee(layout, shape));
     bool is_signed = shape->unsigned_votes <= 0;
-    if (!behaves(layout->lift, BEHAVIOUR_EVALUATION_ORDER) || shape->unsigned_votes)
+    if (!behaves(layout->lift, BEHAVIOUR_KEEPS_EXPRESSIONS) || shape->unsigned_votes)
         is_signed ^= varies(layout->lift, &signedness, shape->at);
     return type_int(class_size(cls), is_signed);
 }
@@ -222,7 +222,8 @@ static void fill_record(Layout *layout, Type *type, Slots *slots, uint32_t size)
     }
     uint32_t unit = builder.alignment * 8;
     /* A struct that fits a register or two is accessed as one, which changes the code for its parts. */
-    if (!size && has_parts && builder.bits <= 64 && behaves(layout->lift, BEHAVIOUR_PADS_STRUCTS))
+    if (!size && has_parts && builder.bits <= 64 &&
+        behaves(layout->lift, BEHAVIOUR_SMALL_STRUCTS_IN_REGISTERS))
         size = 12;
     pad(&builder, size ? size * 8 : MAX((builder.bits + unit - 1) / unit, 1) * unit);
     type->size = builder.bits / 8;
@@ -261,7 +262,7 @@ static bool wants_scalars(const Layout *layout, const Slots *slots, const Slot *
     }
     if (size == 0)
         return at_start || (merged->is_volatile && as_rows && !merged->rank &&
-                            behaves(layout->lift, BEHAVIOUR_EVALUATION_ORDER));
+                            behaves(layout->lift, BEHAVIOUR_MEMBERS_DIFFER));
     return size % merged->width == 0 && (size == merged->width || size % 4 || (as_rows && !at_start));
 }
 
@@ -324,7 +325,7 @@ static bool is_array_after_all(const Layout *layout, const Shape *shape, const S
     Site site = {.variation = &scalar_array, .at = shape->at, .options = 2, .from = shape->at};
     EACH (i, *slots)
         site.to = MAX(site.to, slots->items[i].content->at);
-    return behaves(layout->lift, BEHAVIOUR_EVALUATION_ORDER) && choose(layout->lift, site);
+    return behaves(layout->lift, BEHAVIOUR_MEMBERS_DIFFER) && choose(layout->lift, site);
 }
 
 static const Type *build_pointee(Layout *layout, Shape *shape) {
@@ -381,7 +382,7 @@ const Type *shape_pointee(Layout *layout, Shape *shape) {
         return block_type(layout, (uint32_t)shape->move->imm, shape->move->width);
     if (shape->is_being_built || (!shape->slots.count && !shape->step))
         return shape->is_code ? code_type(layout->lift->arena) : type_void();
-    if (shape->move && !shape->step && !behaves(layout->lift, BEHAVIOUR_PADS_STRUCTS))
+    if (shape->move && !shape->step && !behaves(layout->lift, BEHAVIOUR_WORD_SIZED_STRUCTS))
         align_for_move(layout, shape);
     shape->is_being_built = true;
     shape->pointee = build_pointee(layout, shape);
@@ -405,7 +406,7 @@ static const Type *stack_object(Layout *layout, const Shape *shape, uint32_t siz
     const Type *scalar = slot_type(layout, &merged);
     bool is_lone =
         size == merged.width || (size <= 4 && slots.count == 1 && !merged.offset && !merged.rank &&
-                                 behaves(layout->lift, BEHAVIOUR_EVALUATION_ORDER) && merged.is_volatile);
+                                 behaves(layout->lift, BEHAVIOUR_MEMBERS_DIFFER) && merged.is_volatile);
     return is_lone ? scalar : type_array(arena, scalar, size / merged.width);
 }
 

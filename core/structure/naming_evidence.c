@@ -311,7 +311,7 @@ static bool is_read_into_expression(const Facts *facts, const Value *value) {
 bool had_name(const Inlining *inlining) {
     const Facts *facts = inlining->facts;
     const Value *value = inlining->value;
-    if (behaves(facts->lift, BEHAVIOUR_EVALUATION_ORDER))
+    if (behaves(facts->lift, BEHAVIOUR_NEVER_SCHEDULES))
         return had_name_in_order(inlining);
     if (is_member_offset(value) || is_scaled_index(value) || op_is(value->op, COMPARES))
         return false;
@@ -364,6 +364,6 @@ bool leaf_had_name(const Inlining *inlining) {
         precedes_statement(inlining, true) && !is_hoisted(leaf) &&
         ir_any_between(facts->function, leaf, leaf->uses->user, is_call, NULL))
         return true;
-    return behaves(facts->lift, BEHAVIOUR_EVALUATION_ORDER) &&
+    return behaves(facts->lift, BEHAVIOUR_NEVER_SCHEDULES) &&
            (escaped_evaluation(leaf) || (served_loop(leaf) ? !is_hoisted(leaf) : is_early_argument(leaf)));
 }

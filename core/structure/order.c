@@ -169,7 +169,7 @@ Blocks source_order(Lift *lift, const Function *function) {
                  .options = function->blocks.count > 3 ? 2 : 1,
                  .at = LAST(function->blocks)->at,
                  .to = LAST(function->blocks)->at};
-    bool keeps_order = behaves(lift, BEHAVIOUR_BRANCH_SENSE);
+    bool keeps_order = behaves(lift, BEHAVIOUR_BLOCKS_IN_ORDER);
     EACH_BLOCK (block, function)
         keeps_order &= block->last->op != OP_SWITCH || behaves(lift, BEHAVIOUR_SWITCH_ARMS_IN_LAYOUT_ORDER);
     bool by_address = keeps_order != choose(lift, site);

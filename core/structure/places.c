@@ -47,7 +47,7 @@ static Expr *take_index(const Path *path, Rest *rest, uint32_t size) {
 
 static Rest as_declared(const Path *path, Rest rest, uint32_t size) {
     bool is_folded = path->declared && rest.term_count && size && rest.terms->stride % size &&
-                     !behaves(path->speller->lift, BEHAVIOUR_EVALUATION_ORDER);
+                     !behaves(path->speller->lift, BEHAVIOUR_KEEPS_ADDRESS_SUMS);
     return is_folded ? split_ranks(path->speller->facts, rest, size) : rest;
 }
 
@@ -289,7 +289,7 @@ static Expr *from_base(Path path, Expr *base, Rest rest) {
 /* Where the order of the additions shows it, a member array was stepped through as a pointer is. */
 static bool adds_to_member(const Speller *speller, const Value *access, const Address *address) {
     return !address->has_addend && address->indexes_base && address->offset > 0 && !access->block->loop &&
-           behaves(speller->lift, BEHAVIOUR_EVALUATION_ORDER);
+           behaves(speller->lift, BEHAVIOUR_KEEPS_ADDRESS_SUMS);
 }
 
 static Expr *viewed_place(Path path, const Value *access, Expr *base, Rest rest) {

@@ -69,7 +69,7 @@ static bool is_lone_return(const Node *node) {
 static bool leaves_otherwise(Flow *flow, const Region *region, const Node *from) {
     const Node *header = region->continues_to, *exit = region->breaks_to;
     if (!header || exit != region->loop_exit || from == header || from->index + 1 == region->loop_end ||
-        !behaves(flow->lift, BEHAVIOUR_BRANCH_SENSE))
+        !behaves(flow->lift, BEHAVIOUR_ROTATES_TO_LAST_BREAK))
         return false;
     bool is_rotated = flow->nodes.items[region->loop_end - 1]->at < header->at;
     return (is_lone_return(exit) && !is_rotated) != varies(flow->lift, &loop_exit, from->exit_at);

@@ -134,7 +134,7 @@ static int sign_vote(const Facts *facts, const Value *access) {
 /* A value is converted to the field's declared type, which decides when it is fetched. */
 static bool stores_halfword_field(const Facts *facts, const Value *access) {
     return access->op == OP_STORE && access->bit_size && access->width == 1 &&
-           ARG(access, 1)->op != OP_CONST && behaves(facts->lift, BEHAVIOUR_PADS_STRUCTS) &&
+           ARG(access, 1)->op != OP_CONST && behaves(facts->lift, BEHAVIOUR_CONVERTS_TO_FIELD_TYPE) &&
            varies(facts->lift, &field_type, access->at);
 }
 

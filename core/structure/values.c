@@ -315,7 +315,7 @@ Expr *spell_condition(Speller *speller, const Value *value) {
 /* The operand's type decides how the dispatch compares. */
 Expr *spell_switch_operand(Speller *speller, const Value *exit) {
     Expr *operand = spell_integer(speller, ARG(exit, 0), 4);
-    return exit->width && behaves(speller->lift, BEHAVIOUR_BRANCH_SENSE)
+    return exit->width && behaves(speller->lift, BEHAVIOUR_KEEPS_IF_CHAINS)
                ? with_sign(speller, operand, exit->is_signed)
                : operand;
 }

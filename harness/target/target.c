@@ -57,9 +57,29 @@ static const LbIsa *read_isa(Arena *arena, const Config *node) {
     config_fail(arena, node, "unknown isa '%s'; it is one of %s", node->text, names_join(arena, known, ", "));
 }
 
+/* Names that stood for several facts. */
+static const struct {
+    const char *name, *facts;
+} split_behaviours[] = {
+    {"evaluation-order",
+     "never-schedules, keeps-expressions, keeps-address-sums, keeps-loop-tests, reverses-fills, "
+     "dear-arguments-first, folds-within-blocks, copies-result-variable, wide-bitfield-masks, "
+     "destination-first, copies-pairs-whole, tests-flag-by-sign, narrow-updates-right-first, "
+     "folds-paired-tests, members-differ-from-elements, calls-first"},
+    {"branch-sense", "blocks-in-source-order, keeps-if-chains, rotates-to-last-break"},
+    {"pads-structs", "word-sized-structs, aligns-to-words, bitfields-cross-units, "
+                     "small-structs-in-registers, converts-to-field-type"},
+    {"rewrites-expressions", "masks-become-shifts, merges-stores, has-min-max"},
+};
+
 static void set_behaviour(Arena *arena, Target *target, const Config *node, const char *name, bool holds) {
     if (lb_behaviour_set(&target->behaviours, name, holds))
         return;
+    for (int index = 0; index < COUNT(split_behaviours); index++)
+        if (!strcmp(split_behaviours[index].name, name))
+            config_fail(arena, node,
+                        "the behaviour '%s' was split; in its place state those of these that hold: %s", name,
+                        split_behaviours[index].facts);
     const LbEntry *entries;
     Names known = {0};
     for (size_t index = 0, count = lb_catalogue(arena, LB_BEHAVIOURS, &entries); index < count; index++)

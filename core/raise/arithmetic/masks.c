@@ -79,7 +79,7 @@ static void raise_scaled_field(Function *function, Value *value) {
 
 static void raise_masks(Lift *lift, Function *function) {
     function->is_unchanged = true;
-    if (!behaves(lift, BEHAVIOUR_REWRITES_EXPRESSIONS))
+    if (!behaves(lift, BEHAVIOUR_MASKS_BECOME_SHIFTS))
         return;
     EACH_BLOCK (block, function)
         EACH_OP_BACKWARDS (value, block) {

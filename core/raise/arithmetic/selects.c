@@ -138,7 +138,7 @@ static void raise_min_max(Lift *lift, Function *function, Block *head, Values *j
     for (int way = 0; way < 2; way++)
         if (!(arms[way] = value_at(function, place, diamond_value(&diamond, way))))
             return;
-    bool clamps = behaves(lift, BEHAVIOUR_REWRITES_EXPRESSIONS) && operand(test, 1)->op == OP_CONST;
+    bool clamps = behaves(lift, BEHAVIOUR_HAS_MIN_MAX) && operand(test, 1)->op == OP_CONST;
     if (clamps == varies(lift, &min_max, place->at))
         return;
     Value *result = emit_constant_as(function, place, arms[0]->cls, 0);

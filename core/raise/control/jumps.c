@@ -20,7 +20,7 @@ static void straighten(Lift *lift, Function *function) {
         EACH (e, block->edges)
             thread_edge(function, &block->edges.items[e]);
     ir_analyse_flow(function);
-    ir_merge_straight_blocks(function, behaves(lift, BEHAVIOUR_BRANCH_SENSE));
+    ir_merge_straight_blocks(function, behaves(lift, BEHAVIOUR_BLOCKS_IN_ORDER));
 }
 
 const Pass jumps_pass = {"jumps", "threads jumps to jumps and joins straight runs of blocks", straighten};

@@ -34,7 +34,7 @@ static bool returns_from_variable(const void *site) {
     const Block *join = ((const Merge *)site)->join;
     return join->params.count == 1 && join->last->args.count &&
            join->params.items[0]->home != join->last->home &&
-           (behaves(((const Merge *)site)->lift, BEHAVIOUR_EVALUATION_ORDER) ||
+           (behaves(((const Merge *)site)->lift, BEHAVIOUR_COPIES_RESULT_VARIABLE) ||
             behaves(((const Merge *)site)->lift, BEHAVIOUR_EXPRESSION_REGISTERS));
 }
 
@@ -137,7 +137,7 @@ static bool a_test_carries_the_result(const void *site) {
     EACH (i, join->preds)
         if (is_arm(join->preds.items[i]) && join->preds.items[i]->index + 1 != join->index)
             return false;
-    return behaves(((const Merge *)site)->lift, BEHAVIOUR_BRANCH_SENSE);
+    return behaves(((const Merge *)site)->lift, BEHAVIOUR_BLOCKS_IN_ORDER);
 }
 
 static const Gate own_result_gates[] = {

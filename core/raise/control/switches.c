@@ -70,7 +70,7 @@ static bool is_inner_test(const Dispatch *dispatch, const Block *from, const Blo
     int32_t bias = 0;
     if (block->preds.count > 1 || !tests_operand(dispatch, block, &bias) || block->loop != from->loop)
         return false;
-    bool in_order = behaves(dispatch->lift, BEHAVIOUR_BRANCH_SENSE);
+    bool in_order = behaves(dispatch->lift, BEHAVIOUR_KEEPS_IF_CHAINS);
     if (in_order && bias && block->last->op != OP_SWITCH)
         return false;
     EACH_OP (value, block) {
@@ -228,7 +228,7 @@ static bool looks_like_switch(const Dispatch *dispatch) {
         first = first ? first : run->edge;
         has_two_arms |= !same_way(first, run->edge);
     }
-    if (!behaves(dispatch->lift, BEHAVIOUR_BRANCH_SENSE))
+    if (!behaves(dispatch->lift, BEHAVIOUR_KEEPS_IF_CHAINS))
         return dispatch->tables || (has_two_arms && dispatch->tests.count > 2);
     return dispatch->tables || has_two_arms || dispatch->relations;
 }

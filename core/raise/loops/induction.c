@@ -237,7 +237,7 @@ static void count_up(const Plan *plan, const Induction *counter) {
 static bool has_spare_count(const Lift *lift, const Plan *plan) {
     const Induction *tested = plan->counted->tested;
     return tested != plan->counter && tested->step == -1 && tested->param->use_count == 1 &&
-           !behaves(lift, BEHAVIOUR_EVALUATION_ORDER);
+           !behaves(lift, BEHAVIOUR_KEEPS_LOOP_TESTS);
 }
 
 /* A compiler tests a counter with != where it knows that < would end the loop on the same trip. */
@@ -261,7 +261,7 @@ static bool is_step_only(const Counted *counted, const Induction *induction) {
 /* A number that is the loop's only variable, and that the body reads, was stepped so in the source. */
 static bool is_own_sequence(const Lift *lift, const Counted *counted) {
     const Induction *only = counted->inductions.items;
-    return behaves(lift, BEHAVIOUR_EVALUATION_ORDER) && counted->inductions.count == 1 &&
+    return behaves(lift, BEHAVIOUR_KEEPS_LOOP_TESTS) && counted->inductions.count == 1 &&
            ir_source(only->start)->op == OP_CONST && only->param->use_count > 1;
 }
 
@@ -313,7 +313,7 @@ static bool index_loop(Lift *lift, Function *function, const Loop *loop) {
         find_test(&counted, loop->blocks.items[i]);
     if (!counted.inductions.count)
         return false;
-    if (!behaves(lift, BEHAVIOUR_EVALUATION_ORDER))
+    if (!behaves(lift, BEHAVIOUR_KEEPS_LOOP_TESTS))
         restore_relation(&counted);
     Plan plan = {&counted, own_counter(&counted), 0, NULL};
     if (counted.test && (!plan.counter || has_spare_count(lift, &plan))) {
@@ -329,7 +329,7 @@ static bool index_loop(Lift *lift, Function *function, const Loop *loop) {
                  .to = LAST(loop->blocks)->last->at};
     if (is_own_sequence(lift, &counted) != choose(lift, site))
         return false;
-    if (!plan.counter && behaves(lift, BEHAVIOUR_EVALUATION_ORDER))
+    if (!plan.counter && behaves(lift, BEHAVIOUR_REVERSES_FILLS))
         turn_fill_around(&counted, plan.trips);
     Induction counter = plan.counter ? *plan.counter : add_counter(&counted);
     EACH (i, counted.inductions) {

@@ -199,7 +199,7 @@ static void raise_store(Lift *lift, Function *function, const Pointees *pointees
             split_store(&update);
         return;
     }
-    bool is_evident = !leaves.count && update.is_evident && behaves(lift, BEHAVIOUR_EVALUATION_ORDER);
+    bool is_evident = !leaves.count && update.is_evident && behaves(lift, BEHAVIOUR_WIDE_BITFIELD_MASKS);
     if (is_evident != choose(lift, (Site){&bitfield, store->at, 0, 2, 0, update.old->at, store->at}))
         split_store(&update);
 }

@@ -152,7 +152,7 @@ static void raise_test(const Reader *reader, Value *test) {
     if ((op == OP_LT || op == OP_GE) && !constant && (piece.is_signed || piece.position + piece.size == 32)) {
         piece = (Piece){piece.load, piece.low + piece.size - 1, 1, 0, false};
         /* Only a comparison with 1 makes such a compiler test the sign. */
-        constant = behaves(reader->lift, BEHAVIOUR_EVALUATION_ORDER);
+        constant = behaves(reader->lift, BEHAVIOUR_TESTS_FLAG_BY_SIGN);
         op = (op == OP_LT) == constant ? OP_EQ : OP_NE;
     }
     if ((op != OP_EQ && op != OP_NE) || (uint32_t)constant & low_mask(piece.position))

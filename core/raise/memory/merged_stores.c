@@ -28,7 +28,7 @@ static void split_store(Lift *lift, Function *function, Value *store) {
 
 static void split_stores(Lift *lift, Function *function) {
     function->is_unchanged = true;
-    if (!behaves(lift, BEHAVIOUR_REWRITES_EXPRESSIONS))
+    if (!behaves(lift, BEHAVIOUR_MERGES_STORES))
         return;
     EACH_BLOCK (block, function)
         EACH_OP (value, block)

@@ -86,7 +86,7 @@ static bool continues(const Run *run, const Piece *piece) {
 static bool try_to_add(Run *run, Piece piece) {
     int64_t source_offset;
     bool is_odd_tail =
-        stores_several_at_once(run) && piece.to.size < 4 && behaves(run->lift, BEHAVIOUR_PADS_STRUCTS);
+        stores_several_at_once(run) && piece.to.size < 4 && behaves(run->lift, BEHAVIOUR_WORD_SIZED_STRUCTS);
     if (is_odd_tail || !span_distance(run->pieces[0].to, piece.to, &piece.offset) ||
         !span_distance(run->pieces[0].from, piece.from, &source_offset) || source_offset != piece.offset ||
         !continues(run, &piece))
@@ -185,7 +185,7 @@ static bool may_read_its_own_writes(const void *site) {
 
 static bool is_no_struct_size(const void *site) {
     const Run *run = site;
-    return behaves(run->lift, BEHAVIOUR_PADS_STRUCTS) && run->to.size % 4;
+    return behaves(run->lift, BEHAVIOUR_WORD_SIZED_STRUCTS) && run->to.size % 4;
 }
 
 static int alignment_of(const Run *run) {
@@ -200,7 +200,8 @@ static bool has_narrow_pieces(const void *site) {
     int narrow = 0;
     for (int i = 0; i < run->count; i++)
         narrow += run->pieces[i].write->width < 4;
-    return narrow && (behaves(run->lift, BEHAVIOUR_PADS_STRUCTS) || (narrow > 2 && narrow < run->count));
+    return narrow &&
+           (behaves(run->lift, BEHAVIOUR_WORD_SIZED_STRUCTS) || (narrow > 2 && narrow < run->count));
 }
 
 static const Gate gates[] = {
@@ -220,7 +221,7 @@ static bool looks_like_one_copy(const Run *run) {
     if (behaves(run->lift, BEHAVIOUR_COPIES_IN_ORDER))
         return run->count > 2 && alignment_of(run) == 4;
     /* Two words travel as one 64-bit value, in neighbouring registers. */
-    if (behaves(run->lift, BEHAVIOUR_EVALUATION_ORDER))
+    if (behaves(run->lift, BEHAVIOUR_COPIES_PAIRS_WHOLE))
         return reads_first(run) && run->to.size == 8 && second->home == first->home + 1 &&
                run->pieces[1].write->at == run->pieces[0].write->at + 2;
     return reads_first(run) && (run->count > 2 || alignment_of(run) == 4);

@@ -97,7 +97,7 @@ static bool undo_forwarding(Lift *lift, Function *function, Value *store) {
 
 static void read_stores_back(Lift *lift, Function *function) {
     Values stores = {0};
-    if (behaves(lift, BEHAVIOUR_EVALUATION_ORDER))
+    if (behaves(lift, BEHAVIOUR_DESTINATION_FIRST))
         return;
     EACH_BLOCK (block, function)
         EACH_OP (value, block)

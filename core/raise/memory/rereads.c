@@ -82,7 +82,7 @@ static void reread_stores(Lift *lift, Function *function) {
                 op_is(value->op, LEAF) || ir_feeds_param(value) ||
                 first_rejection(lift, &reread_table, &(Forwarding){function, store}))
                 continue;
-            bool is_evident = behaves(lift, BEHAVIOUR_EVALUATION_ORDER) && destination_comes_first(store);
+            bool is_evident = behaves(lift, BEHAVIOUR_DESTINATION_FIRST) && destination_comes_first(store);
             if (is_evident == choose_for(lift, &reread_stored, value, 2))
                 continue;
             read_back(function, store);

@@ -15,7 +15,7 @@ static bool is_loaded_last(const Value *constant) {
 
 static void raise_late_constants(Lift *lift, Function *function) {
     function->is_unchanged = true;
-    if (!behaves(lift, BEHAVIOUR_EVALUATION_ORDER))
+    if (!behaves(lift, BEHAVIOUR_DEAR_ARGUMENTS_FIRST))
         return;
     Block *entry = function->blocks.items[0];
     EACH_BLOCK (block, function)

@@ -85,7 +85,7 @@ static bool works_on_variable(const Lift *lift, const Value *value) {
         bool steps_in_place = (value->op == OP_ADD || value->op == OP_SUB) && operand->home == value->home;
         if (operand->op == OP_CONST && operand->block != value->block && !steps_in_place &&
             (value->op != OP_ADD || ir_feeds_param(operand)))
-            return behaves(lift, BEHAVIOUR_EVALUATION_ORDER);
+            return behaves(lift, BEHAVIOUR_FOLDS_WITHIN_BLOCKS);
     }
     return false;
 }
@@ -110,7 +110,7 @@ static void simplify_value(Lift *lift, Function *function, Value *value) {
         ir_become(function, value, OP_NEG, ARG(value, 1), NULL);
     if (is_identity(value))
         become_operand(function, value);
-    else if (!behaves(lift, BEHAVIOUR_EVALUATION_ORDER))
+    else if (!behaves(lift, BEHAVIOUR_KEEPS_EXPRESSIONS))
         unwrap_truth_test(function, value);
 }
 

@@ -116,7 +116,7 @@ static void for_each_operation(Lift *lift, Function *function, Opcode op, void (
 }
 
 static void unschedule(Lift *lift, Function *function) {
-    if (behaves(lift, BEHAVIOUR_EVALUATION_ORDER))
+    if (behaves(lift, BEHAVIOUR_NEVER_SCHEDULES))
         return;
     for_each_operation(lift, function, OP_ADD, step_late);
     for_each_operation(lift, function, OP_STORE, store_early);
