@@ -1,5 +1,4 @@
 /* Runs every case in the files of t/passes: IR or assembly in, and IR or C out. docs/ir.md has the form. */
-#include "isa/isa.h"
 #include "lib/assemble.h"
 #include "lib/fragment.h"
 #include "lib/pass_cases.h"
@@ -7,6 +6,7 @@
 #include "rank/pipeline.h"
 #include "rank/registry.h"
 #include "rank/row.h"
+#include "ssa/lifter.h"
 
 #include <setjmp.h>
 #include <stdio.h>
@@ -112,8 +112,7 @@ static bool find_signature(const void *line, const char *name, LbSignature *sign
 static Function *lift_thumb(const Setup *setup, Lift *lift) {
     const LbFunction *source = lift->request->function;
     assert_non_null(source);
-    Function *function =
-        source->isa->lifter->lift(lift, source->isa->lifter->decode(lift, source, setup->arena));
+    Function *function = ssa_lift(lift, ssa_decode(lift, source, setup->arena));
     ir_analyse(function);
     assert_null(ir_verify(function));
     return function;

@@ -3,14 +3,11 @@
 
 extern const Emulation thumb_emulation, mips_emulation, ppc_emulation;
 extern const Format thumb_format, mips_format, ppc_format;
-extern const Lifter thumb_lifter, mips_lifter, ppc_lifter;
 
 static const LbIsa isas[] = {
-    {.name = "thumb", .emulation = &thumb_emulation, .format = &thumb_format, .lifter = &thumb_lifter},
-
-    {.name = "mips", .emulation = &mips_emulation, .format = &mips_format, .lifter = &mips_lifter},
-
-    {.name = "ppc", .emulation = &ppc_emulation, .format = &ppc_format, .lifter = &ppc_lifter},
+    {.name = "thumb", .emulation = &thumb_emulation, .format = &thumb_format},
+    {.name = "mips", .emulation = &mips_emulation, .format = &mips_format},
+    {.name = "ppc", .emulation = &ppc_emulation, .format = &ppc_format},
 };
 
 const LbIsa *lb_isa_at(size_t index) {
@@ -26,14 +23,4 @@ const LbIsa *lb_isa_find(const char *name) {
 
 const char *lb_isa_name(const LbIsa *isa) {
     return isa->name;
-}
-
-RegisterUse register_use(const Lift *lift, int home) {
-    const LbFunction *function = lift->request->function;
-    if (!behaves(lift, BEHAVIOUR_EXPRESSION_REGISTERS) || !function || home < 0 || home >= 64)
-        return HOLDS_EITHER;
-    const Lifter *lifter = function->isa->lifter;
-    if (lifter->expression_registers >> home & 1)
-        return HOLDS_EXPRESSIONS;
-    return lifter->variable_registers >> home & 1 ? HOLDS_VARIABLES : HOLDS_EITHER;
 }

@@ -1,7 +1,8 @@
 /* Expands registry.def into the lists and the public catalogues. */
 #include "rank/registry.h"
 
-#include "isa/isa.h"
+#include "object/function.h"
+#include "ssa/lifter.h"
 
 #define GUESS(name) VARIATION(name)
 #define DETAIL(name) VARIATION(name)
@@ -148,7 +149,7 @@ bool lb_behaviour_holds(const LbBehaviours *set, const char *name) {
 LbBehaviours enabled_behaviours(const Lift *lift) {
     LbBehaviours set = lift->request->behaviours;
     for (int i = 0; lift->request->function && i < BEHAVIOUR_COUNT; i++)
-        set.holds[i] |= lift->request->function->isa->lifter->behaviours.holds[i];
+        set.holds[i] |= isa_behaviours(lift->request->function->isa)->holds[i];
     for (size_t i = 0; i < lift->request->disabled_count; i++)
         lb_behaviour_set(&set, lift->request->disabled[i], false);
     return set;

@@ -1,7 +1,8 @@
 #include "rank/row.h"
 
-#include "isa/isa.h"
+#include "object/function.h"
 #include "rank/registry.h"
+#include "ssa/lifter.h"
 
 const Variation ignore_map = {"ignore-map", "types come from use alone, as if there were no symbol map", 60};
 
@@ -12,13 +13,10 @@ void row_choose_map(Lift *lift, uint32_t code_size) {
 
 static void lift_to_text(Row *row, Lift *lift, Pipeline *pipeline) {
     const LbFunction *code = row->request.function;
-    const Lifter *lifter = code->isa->lifter;
-    if (!lifter)
-        decline(lift, "no lifter for %s", code->isa->name);
     row_choose_map(lift, code->size);
     if (!row->decoded)
-        row->decoded = lifter->decode(lift, code, row->keep);
-    Function *function = lifter->lift(lift, row->decoded);
+        row->decoded = ssa_decode(lift, code, row->keep);
+    Function *function = ssa_lift(lift, row->decoded);
     pipeline_raise(lift, pipeline, function);
     pipeline_spell(lift, pipeline, function);
 }

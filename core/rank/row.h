@@ -7,7 +7,7 @@
 typedef struct {
     LbRequest request;
     Arena *keep;
-    const void *decoded;
+    const struct Decoded *decoded;
 } Row;
 
 typedef struct {

@@ -1,6 +1,6 @@
-/* Inside the machine layer: the state of SSA construction, shared by ssa.c, slots.c and calls.c. */
-#ifndef ISA_BUILDER_H
-#define ISA_BUILDER_H
+/* The state of SSA construction. */
+#ifndef SSA_BUILDER_H
+#define SSA_BUILDER_H
 
 #include "ssa/draft.h"
 
@@ -33,13 +33,17 @@ typedef struct {
     bool stored_argument; /* since the block's last call */
 } Builder;
 
-/* ssa.c */
+/* builder.c */
 Value *build(Builder *builder, Opcode op, Class cls, Value *a, Value *b);
+Value *build_on(Builder *builder, Opcode op, Class operands, Value *a, Value *b);
+Value *build_address(Builder *builder, int32_t offset);
 Value *build_const(Builder *builder, int32_t imm);
 Value *append(Builder *builder, Value *value);
 Value *read_location(Builder *builder, int location);
 Value *read_operand(Builder *builder, Operand operand);
 void write_location(Builder *builder, int location, Value *value); /* which becomes its home */
+void bind(Builder *builder, int location, Value *value);
+void fill_edges(Builder *builder);
 void demand(Builder *builder, Value *user, int index, Class cls);
 /* The value in a class, once classes are settled. */
 Value *build_as(Builder *builder, Value *value, Class cls);
@@ -48,14 +52,11 @@ Value *build_pair(Builder *builder, Value *first, Value *second); /* in memory o
 /* slots.c */
 void number_slots(Builder *builder);
 int slot_at(const Builder *builder, int32_t offset); /* a location, or 0 */
-Value *build_address(Builder *builder, int32_t offset);
 void build_stack_access(Builder *builder);
 Value *read_stack_word(Builder *builder, int32_t offset);
 
 /* calls.c */
 void build_call(Builder *builder);
 void build_return(Builder *builder);
-/* What a call leaves in a register that it does not preserve. */
-Value *left_by_call(Builder *builder, Value *call, int number);
 
 #endif

@@ -25,15 +25,6 @@ static const Division *find_division(const char *name) {
     return NULL;
 }
 
-bool is_other_result(const Value *value) {
-    return value->imm == OTHER_RESULT &&
-           (value->op == OP_LOW || value->op == OP_HIGH || value->op == OP_BITCAST);
-}
-
-bool calls_routine(const Value *value, const char *name) {
-    return value->op == OP_CALL && value->symbol && strcmp(value->symbol->name, name) == 0;
-}
-
 static bool find_signature(const Builder *builder, const Symbol *callee, LbSignature *signature) {
     const LbSignatures *known = &builder->lift->request->signatures;
     return callee && known->find && known->find(known->context, callee->name, signature);
@@ -46,23 +37,6 @@ static int known_of_result(const Builder *builder, const Symbol *callee, const P
     if (!find_signature(builder, callee, &signature) || signature.returns == LB_RETURNS_UNKNOWN)
         return 0;
     return signature.returns == LB_RETURNS_NOTHING ? RETURNS_NO_VALUE : RETURNS_VALUE;
-}
-
-Value *left_by_call(Builder *builder, Value *call, int number) {
-    const Convention *convention = builder->convention;
-    Function *function = builder->function;
-    bool is_open = call->op == OP_CALL && !(call->imm & CLASS_SETTLED);
-    Value *value;
-    if (is_open && number == convention->results.items[1] && !(call->imm & RETURNS_NO_VALUE))
-        value = word_of(function, call, 1);
-    else if (is_open && registers_find(&convention->float_results, number) == 0)
-        value = ir_value(function, OP_BITCAST, CLASS_NONE, call, NULL);
-    else
-        value = ir_value(function, OP_UNDEF, builder->unknown_class, NULL, NULL);
-    value->imm = value->op == OP_UNDEF ? CLOBBERED : OTHER_RESULT;
-    call->next ? ir_insert_before(call->next, value) : ir_append(call->block, value);
-    value->at = call->at;
-    return value;
 }
 
 static void clobber(Builder *builder, Value *call) {

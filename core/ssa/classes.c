@@ -2,27 +2,6 @@
  * another class than they were written in. */
 #include "ssa/draft.h"
 
-Value *word_of(Function *function, Value *pair, int index) {
-    return ir_value(function, (index == 0) == function->big_endian ? OP_HIGH : OP_LOW, CLASS_I32, pair, NULL);
-}
-
-Value *join_words(Function *function, Value *place, Value *first, Value *second) {
-    bool swaps = function->big_endian;
-    return ir_insert_before(
-        place, ir_value(function, OP_PAIR, CLASS_I64, swaps ? second : first, swaps ? first : second));
-}
-
-Value *coerce(Lift *lift, Function *function, Value *place, Value *value, Class cls) {
-    if (value->cls == cls)
-        return value;
-    if (value->op == OP_UNDEF)
-        return ir_insert_before(place, ir_value(function, OP_UNDEF, cls, NULL, NULL));
-    bool converts = class_is_float(cls) && class_is_float(value->cls);
-    if (!converts && class_size(cls) != class_size(value->cls))
-        decline(lift, "a double is read as a word, or a word as a double");
-    return ir_insert_before(place, ir_value(function, converts ? OP_CONVERT : OP_BITCAST, cls, value, NULL));
-}
-
 static bool unify(Value *to, Value *from, bool backwards) {
     Value *unknown = backwards ? from : to, *known = backwards ? to : from;
     bool widens = !backwards && to->op == OP_PARAM && to->cls == CLASS_F32 && from->cls == CLASS_F64;

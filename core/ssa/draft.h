@@ -1,7 +1,7 @@
-/* Inside the machine layer: SSA in which calls and returns still hold every value that they might
+/* SSA in which calls and returns still hold every value that they might
  * pass. It is made once a row; each candidate copies the part that its choices keep alive. */
-#ifndef ISA_DRAFT_H
-#define ISA_DRAFT_H
+#ifndef SSA_DRAFT_H
+#define SSA_DRAFT_H
 
 #include "ssa/flow.h"
 

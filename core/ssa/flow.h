@@ -1,6 +1,6 @@
-/* Inside the machine layer: the steps as blocks, and what is known of them before SSA. */
-#ifndef ISA_FLOW_H
-#define ISA_FLOW_H
+/* The steps as blocks, and what is known of them before SSA. */
+#ifndef SSA_FLOW_H
+#define SSA_FLOW_H
 
 #include "steps/machine.h"
 
@@ -67,7 +67,9 @@ void flow_link_flags(Flow *flow);
 void flow_follow_stack(Flow *flow);
 void flow_record_words(Flow *flow);
 
-bool is_stack_pointer(const Flow *flow, Operand operand);
+static inline bool is_stack_pointer(const Flow *flow, Operand operand) {
+    return operand.kind == OPERAND_REGISTER && operand.value == flow->convention->stack_pointer;
+}
 
 /* Whether every load of a word follows a store, and a load follows every store. */
 bool flow_word_is_self_contained(const Flow *flow, Arena *arena, int32_t offset);

@@ -1,7 +1,7 @@
-/* Inside the machine layer: where each value of a draft comes from, and whether anything reads it. An open
+/* Where each value of a draft comes from, and whether anything reads it. An open
  * place is an operand that a call or a return might pass. */
-#ifndef ISA_ORIGINS_H
-#define ISA_ORIGINS_H
+#ifndef SSA_ORIGINS_H
+#define SSA_ORIGINS_H
 
 #include "ssa/draft.h"
 

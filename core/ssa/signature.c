@@ -1,5 +1,5 @@
 /* What a function's own code says about how it is called. */
-#include "isa/isa.h"
+#include "ssa/lifter.h"
 #include "ssa/variations.h"
 
 enum { DEEPEST_COPY = 8 };
@@ -63,8 +63,7 @@ static LbReturns describe_result(const Lift *lift, const Function *function) {
 }
 
 static void infer(Lift *lift, const LbFunction *source, LbSignature *signature) {
-    const Lifter *lifter = source->isa->lifter;
-    Function *function = lifter->lift(lift, lifter->decode(lift, source, lift->arena));
+    Function *function = ssa_lift(lift, ssa_decode(lift, source, lift->arena));
     ir_analyse(function);
     describe_parameters(function, signature);
     signature->returns = (uint8_t)describe_result(lift, function);

@@ -35,24 +35,6 @@ int slot_at(const Builder *builder, int32_t offset) {
     return flow_word(builder->flow, offset) ? builder->slot_of_word[(offset - builder->flow->bottom) / 4] : 0;
 }
 
-/* An address outside every object is the end of one, or the base of an index that is never 0. */
-static FrameObject *nearest_object(const Builder *builder, int32_t offset) {
-    FrameObject *nearest = NULL;
-    EACH (i, builder->function->objects) {
-        FrameObject *object = builder->function->objects.items[i];
-        if (!nearest || object->offset <= offset - builder->flow->bottom)
-            nearest = object;
-    }
-    return nearest;
-}
-
-Value *build_address(Builder *builder, int32_t offset) {
-    Value *address = build(builder, OP_FRAME, CLASS_I32, NULL, NULL);
-    address->object = nearest_object(builder, offset);
-    address->imm = offset - builder->flow->bottom - (address->object ? address->object->offset : 0);
-    return address;
-}
-
 static const Value *behind_copies(const Value *value) {
     while (value->op == OP_COPY)
         value = value->args.items[0];

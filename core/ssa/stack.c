@@ -73,10 +73,6 @@ static void note_save(Follower *follower, State *state, int32_t offset, int owne
             state->registers[i] = anything;
 }
 
-bool is_stack_pointer(const Flow *flow, Operand operand) {
-    return operand.kind == OPERAND_REGISTER && operand.value == flow->convention->stack_pointer;
-}
-
 static Held follow_access(Follower *follower, State *state, const Step *step, StepFacts *facts) {
     const Convention *convention = follower->flow->convention;
     Held stored = held_by(state, step->args[1]);

@@ -1,6 +1,6 @@
 /* The choices that the machine layer leaves to the search. */
-#ifndef ISA_VARIATIONS_H
-#define ISA_VARIATIONS_H
+#ifndef SSA_VARIATIONS_H
+#define SSA_VARIATIONS_H
 
 #include "ir/lift.h"
 

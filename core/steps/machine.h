@@ -1,24 +1,22 @@
-/* The machine layer: what every instruction set shares between its decoder and SSA.
+/* Steps: what each instruction does, said in the same terms for every instruction set.
  *
- * An ISA walks its instructions in address order and says what each does, as steps over numbered
- * registers. The layer finds the blocks, follows the stack pointer, drops the prologue and the
- * epilogue, builds SSA, and works out parameters, arguments and results from a Convention. So a push
- * is only stores and a subtraction from the stack pointer, and an ISA's Lifter is
- *
- *     decode:  machine_new, machine_begin and steps for each instruction, machine_finish
- *     lift:    machine_lift
+ * An ISA walks its instructions in address order, and gives machine_begin and some steps over numbered
+ * registers for each. A push is only stores and a subtraction from the stack pointer: blocks, the frame,
+ * parameters, arguments and results are all worked out later, in core/ssa, from the Convention.
  *
  * A delay slot is emitted ahead of its branch or call, once the condition or the callee has been
  * taken into a temporary. A slot that runs only when taken, or a conditional return, goes behind a
  * label from machine_new_label. Steps that nothing reaches are ignored. */
-#ifndef ISA_MACHINE_H
-#define ISA_MACHINE_H
+#ifndef STEPS_MACHINE_H
+#define STEPS_MACHINE_H
 
-#include "isa/isa.h"
+#include "ir/lift.h"
+#include "isa/operand.h"
+#include "object/function.h"
 
 /* An ISA numbers its registers from 0, and they become the values' homes. Hidden registers hold
  * values with no home: the ISA may use FIRST_HIDDEN up to FIRST_TEMPORARY as it likes. */
-enum { NO_REGISTER = -1, FIRST_HIDDEN = 96, FIRST_TEMPORARY = 112, FLAG_COUNT = 16 };
+enum { FIRST_HIDDEN = 96, FIRST_TEMPORARY = 112, FLAG_COUNT = 16 };
 
 typedef struct {
     int count;
@@ -47,15 +45,6 @@ typedef struct {
     /* o32: only leading floats travel in float registers, and they use up argument words as well */
     bool floats_take_words;
 } Convention;
-
-typedef struct {
-    enum { OPERAND_NONE, OPERAND_REGISTER, OPERAND_IMMEDIATE } kind;
-    int32_t value;
-} Operand;
-
-#define NO_OPERAND ((Operand){OPERAND_NONE, 0})
-#define REG(number) ((Operand){OPERAND_REGISTER, (int32_t)(number)})
-#define IMM(number) ((Operand){OPERAND_IMMEDIATE, (int32_t)(number)}) /* an OP_CONST with no home */
 
 /* What a flag says of the operands a and b that set it. */
 typedef enum {
@@ -120,6 +109,7 @@ typedef struct {
     VEC(Step) steps;
     VEC(int) labels; /* the step that each stands before, plus one */
     int temporaries;
+    const struct Risc *risc; /* what MIPS and PowerPC leave to be joined in SSA; NULL for Thumb */
 } Machine;
 
 Machine *machine_new(Lift *lift, const LbFunction *function, const Convention *convention, Arena *keep);
@@ -154,8 +144,9 @@ Operand machine_hold(Machine *machine, Operand value);
 /* The comparison is made here, from the operands of whichever steps last set the flag. */
 Operand machine_condition(Machine *machine, int flag, Opcode comparison);
 
-/* The two halves of a Lifter. */
-const void *machine_finish(Machine *machine);
-Function *machine_lift(Lift *lift, const void *decoded);
+/* Each decodes a function and gives its steps, which live in `keep`. May decline. */
+const Machine *thumb_steps(Lift *lift, const LbFunction *function, Arena *keep);
+const Machine *mips_steps(Lift *lift, const LbFunction *function, Arena *keep);
+const Machine *ppc_steps(Lift *lift, const LbFunction *function, Arena *keep);
 
 #endif

@@ -1,6 +1,6 @@
 /* What the order of the instructions and the choice of registers say about which values had a name.
  * Above all, a value that is computed ahead of another statement was held in a local. */
-#include "isa/isa.h"
+#include "ssa/lifter.h"
 #include "structure/inlining.h"
 
 enum { MOST_VISITS = 96, MOST_REPEATED_SIZE = 14 };

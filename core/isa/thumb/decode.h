@@ -2,7 +2,8 @@
 #ifndef ISA_THUMB_DECODE_H
 #define ISA_THUMB_DECODE_H
 
-#include "steps/machine.h"
+#include "isa/operand.h"
+#include "object/function.h"
 
 enum { SP = 13, LR = 14, PC = 15 };
 

@@ -1,6 +1,6 @@
 /* Undoes store-to-load forwarding: in `p->n++; if (p->n > 3)`, a compiler tests the sum that it stored. */
 #include "ir/bits.h"
-#include "isa/isa.h"
+#include "ssa/lifter.h"
 
 const Variation read_back = {"read-back", "a value that was just stored is read again from its place", 40};
 

@@ -1,0 +1,95 @@
+/* The stages from steps to SSA, in order. The draft is made again only for a candidate that lays the frame
+ * out differently or does without the map. */
+#include "ssa/lifter.h"
+
+#include "ssa/draft.h"
+#include "ssa/tidy/tidy.h"
+#include "ssa/variations.h"
+
+const Variation frame_objects_variation = {
+    "frame-objects", "neighbouring stack objects, and the words above them, may be one struct or array", 30};
+
+enum { MOST_SPILLS_ABSORBED = 4 };
+
+typedef struct {
+    const char *isa;
+    const Machine *(*steps)(Lift *lift, const LbFunction *function, Arena *keep);
+    void (*tidy)(Lift *lift, const Machine *machine, Function *function); /* may be NULL */
+    LbBehaviours behaviours;
+    /* By home, for a compiler that allocates the two apart. */
+    uint64_t variable_registers, expression_registers;
+} Lifter;
+
+static const Lifter lifters[] = {
+    {.isa = "thumb", .steps = thumb_steps},
+    {.isa = "mips",
+     .steps = mips_steps,
+     .tidy = mips_tidy,
+     .behaviours = {{[BEHAVIOUR_LATE_FLOATS_IN_WORDS] = true}},
+     .variable_registers = 0x00ff00fc,            /* v0 to a3, s0 to s7 */
+     .expression_registers = 0x000505500300ff02}, /* at, t0 to t9, f4 to f10, f16, f18 */
+    {.isa = "ppc", .steps = ppc_steps, .tidy = ppc_tidy, .behaviours = {{[BEHAVIOUR_NO_REMAINDER] = true}}},
+};
+
+struct Decoded {
+    const Escapes *escapes;
+    const Draft *draft;
+};
+
+static const Lifter *lifter_of(const LbIsa *isa) {
+    const Lifter *lifter = lifters;
+    while (strcmp(lifter->isa, lb_isa_name(isa)) != 0)
+        lifter++;
+    return lifter;
+}
+
+const LbBehaviours *isa_behaviours(const LbIsa *isa) {
+    return &lifter_of(isa)->behaviours;
+}
+
+RegisterUse register_use(const Lift *lift, int home) {
+    const LbFunction *function = lift->request->function;
+    if (!behaves(lift, BEHAVIOUR_EXPRESSION_REGISTERS) || !function || home < 0 || home >= 64)
+        return HOLDS_EITHER;
+    const Lifter *lifter = lifter_of(function->isa);
+    if (lifter->expression_registers >> home & 1)
+        return HOLDS_EXPRESSIONS;
+    return lifter->variable_registers >> home & 1 ? HOLDS_VARIABLES : HOLDS_EITHER;
+}
+
+const Decoded *ssa_decode(Lift *lift, const LbFunction *function, Arena *keep) {
+    const Machine *machine = lifter_of(function->isa)->steps(lift, function, keep);
+    Flow *flow = flow_find_blocks(machine);
+    flow_link_flags(flow);
+    flow_follow_stack(flow);
+    Decoded *decoded = NEW(keep, Decoded);
+    const Draft *first = flow->takes_addresses ? draft_build(lift, lift->arena, flow, NULL) : NULL;
+    decoded->escapes = frame_find_escapes(keep, flow, first);
+    const Layout *layout = frame_lay_out(lift, keep, decoded->escapes, (LayoutChoice){0});
+    decoded->draft = draft_build(lift, keep, flow, layout);
+    return decoded;
+}
+
+static LayoutChoice choose_layout(Lift *lift, const Draft *draft) {
+    Site site = {.variation = &frame_objects_variation,
+                 .options = draft->layout->can_merge ? 2 : 1,
+                 .to = draft->flow->machine->function->size - 1};
+    LayoutChoice choice = {.merges = choose(lift, site)};
+    site.part = 1;
+    site.options = MIN(draft->layout->spills, MOST_SPILLS_ABSORBED) + 1;
+    choice.spills_absorbed = choose(lift, site);
+    return choice;
+}
+
+Function *ssa_lift(Lift *lift, const Decoded *decoded) {
+    const Draft *draft = decoded->draft;
+    LayoutChoice choice = choose_layout(lift, draft);
+    if (choice.merges || choice.spills_absorbed || lift->map != draft->map)
+        draft = draft_build(lift, lift->arena, draft->flow,
+                            frame_lay_out(lift, lift->arena, decoded->escapes, choice));
+    Function *function = draft_instantiate(lift, draft);
+    const Lifter *lifter = lifter_of(draft->flow->machine->function->isa);
+    if (lifter->tidy)
+        lifter->tidy(lift, draft->flow->machine, function);
+    return function;
+}

@@ -1,0 +1,61 @@
+/* The narrow parameters that loads and stores give away. */
+#include "ir/demand.h"
+#include "isa/mips/decode.h"
+#include "ssa/tidy/rules.h"
+
+enum { REGISTER_PARAMETERS = 4 };
+
+static bool is_sign_extended(const Value *value, int width) {
+    EACH_USE (use, value) {
+        const Value *user = use->user;
+        int32_t count = 0;
+        if (use->param)
+            continue;
+        if (user->op == OP_SEXT || (user->op == OP_COPY && is_sign_extended(user, width)))
+            return true;
+        if (ir_is_op_const(user, OP_SHL, &count) && count == 32 - 8 * width && user->uses->user->op == OP_SAR)
+            return true;
+    }
+    return false;
+}
+
+void risc_narrow_parameter(Value *param) {
+    uint32_t bits = param->cls == CLASS_I32 ? ir_demanded_bits(param) : 0;
+    if (!bits || bits > UINT16_MAX)
+        return;
+    param->width = bits > UINT8_MAX ? 2 : 1;
+    param->is_signed = is_sign_extended(param, param->width);
+}
+
+static bool is_only_loaded_narrow(const Value *param) {
+    EACH_USE (use, param)
+        if (use->param || (use->user->op != OP_ZEXT && use->user->op != OP_SEXT))
+            return false;
+    return param->home >= HOME_STACK;
+}
+
+void narrow_stack_parameters(const Tidy *tidy) {
+    const Values *params = &tidy->function->blocks.items[0]->params;
+    EACH (i, *params)
+        if (is_only_loaded_narrow(params->items[i]))
+            risc_narrow_parameter(params->items[i]);
+}
+
+static bool ends_before(const Values *params, int number) {
+    return params->count ? LAST(*params)->home == number - 1 && LAST(*params)->cls == CLASS_I32
+                         : number == MIPS_A0;
+}
+
+void mips_apply_idle_homes(Lift *lift, Function *function, unsigned homes) {
+    Block *entry = function->blocks.items[0];
+    if (map_find(lift->map, function->name))
+        return;
+    for (int word = 0; homes >> word; word++)
+        if (ends_before(&entry->params, MIPS_A0 + word))
+            ir_param(function, entry, CLASS_I32)->home = MIPS_A0 + word;
+    EACH (i, entry->params) {
+        int word = entry->params.items[i]->home - MIPS_A0;
+        if (word >= 0 && word < REGISTER_PARAMETERS && homes >> word & 1)
+            risc_narrow_parameter(entry->params.items[i]);
+    }
+}

@@ -1,0 +1,31 @@
+/* The rules that join in SSA what took MIPS or PowerPC several instructions. */
+#ifndef SSA_TIDY_RULES_H
+#define SSA_TIDY_RULES_H
+
+#include "steps/risc/risc.h"
+
+/* One candidate's SSA on its way out. */
+typedef struct {
+    Lift *lift;
+    const Risc *risc;
+    Function *function;
+} Tidy;
+
+/* Looks at one operation, after those that it uses. */
+typedef void TidyRule(const Tidy *tidy, Value *value);
+
+Meaning tidy_meaning(const Tidy *tidy, const Value *value);
+/* Puts another value in this one's place. One with no home of its own takes this one's. */
+void tidy_replace(Value *value, Value *replacement);
+bool is_truth(const Value *value);
+/* Gives a parameter the width that its uses demand, if that is narrow. */
+void risc_narrow_parameter(Value *param);
+void narrow_stack_parameters(const Tidy *tidy);
+
+TidyRule join_address, join_constant, read_literal, find_switch_index, plain_truth, plain_float;
+TidyRule mips_plain_unaligned, ppc_plain_rotate, ppc_plain_precision;
+
+void mips_apply_idle_homes(Lift *lift, Function *function, unsigned homes);
+void mips_rejoin_returns(Lift *lift, Function *function);
+
+#endif

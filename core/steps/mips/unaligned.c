@@ -1,0 +1,62 @@
+/* Pairs lwl with lwr, and swl with swr. */
+#include "steps/mips/mips.h"
+
+/* How far a scheduler parts the two halves. */
+enum { PAIR_SPAN = 32 };
+
+static bool is_half(MipsKind kind) {
+    return kind >= MIPS_LOAD_LEFT && kind <= MIPS_STORE_RIGHT;
+}
+
+static int32_t displacement_of(const Mips *mips, int index) {
+    const Ref *ref = risc_ref(mips->risc, index);
+    return ref ? ref->addend : mips->insns[index].imm;
+}
+
+/* `moved` is what the base register gains from the left half to the right. */
+static bool are_halves(const Mips *mips, int left, int right, int64_t moved) {
+    const MipsInsn *a = &mips->insns[left], *b = &mips->insns[right];
+    return (a->kind == MIPS_LOAD_LEFT || a->kind == MIPS_STORE_LEFT) && b->kind == a->kind + 1 &&
+           a->a == b->a && a->b == b->b && a->d == b->d &&
+           displacement_of(mips, left) + INT64_C(3) == displacement_of(mips, right) + moved;
+}
+
+static bool steps_register(const Mips *mips, int index, int number) {
+    const MipsInsn *insn = &mips->insns[index];
+    return insn->kind == MIPS_COMPUTE && insn->op == OP_ADD && insn->d == number && insn->a == number &&
+           insn->b == MIPS_NONE && !risc_ref(mips->risc, index);
+}
+
+static int find_partner(const Mips *mips, int first) {
+    const Graph *graph = mips->risc->graph;
+    const MipsInsn *insn = &mips->insns[first];
+    int64_t moved = 0;
+    for (int index = first, steps = 0; steps < PAIR_SPAN && graph->nodes[index].next.count == 1; steps++) {
+        RegisterSet writes = graph->nodes[index].writes;
+        if (steps_register(mips, index, insn->a))
+            moved += mips->insns[index].imm;
+        else if (registers_have(writes, insn->a))
+            return NO_NODE;
+        if (registers_have(writes, insn->b) || (steps && registers_have(writes, insn->d)))
+            return NO_NODE;
+        index = graph->nodes[index].next.items[0];
+        if (graph->nodes[index].previous.count > 1)
+            return NO_NODE;
+        if (are_halves(mips, first, index, moved) || are_halves(mips, index, first, -moved))
+            return index;
+    }
+    return NO_NODE;
+}
+
+/* The left half holds the word's address, so it becomes the whole access. */
+void mips_pair_unaligned(Mips *mips) {
+    for (int i = 0; i < mips->risc->count; i++) {
+        int partner = is_half(mips->insns[i].kind) ? find_partner(mips, i) : NO_NODE;
+        if (partner == NO_NODE)
+            continue;
+        int left = mips->insns[i].kind < mips->insns[partner].kind ? i : partner;
+        mips->insns[left].kind = mips->insns[left].kind == MIPS_LOAD_LEFT ? MIPS_LOAD : MIPS_STORE;
+        mips->insns[i + partner - left] = mips_nop;
+        mips->risc->meanings[left] = MEANS_UNALIGNED;
+    }
+}

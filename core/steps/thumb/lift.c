@@ -1,0 +1,259 @@
+/* What each Thumb instruction does, as steps. */
+#include "steps/thumb/thumb.h"
+
+static const Convention aapcs = {
+    .stack_pointer = SP,
+    .return_address = LR,
+    .arguments = REGISTERS(0, 1, 2, 3),
+    .results = REGISTERS(0, 1),
+    .preserved = REGISTERS(4, 5, 6, 7, 8, 9, 10, 11),
+    .keeps_only_after = REGISTERS(4, 5, 6, 7),
+    .spill_only_after = REGISTERS(4, 5, 6, 7, 8, 9, 10),
+    .aligns_pairs = true,
+};
+
+enum {
+    SETS_ZERO = 1 << FLAG_ZERO,
+    SETS_SIGN = 1 << FLAG_SIGN,
+    SETS_CARRY = 1 << FLAG_CARRY,
+    SETS_ORDER = 1 << FLAG_ORDER
+};
+
+static const Opcode opcodes[] = {
+    [THUMB_MVN] = OP_NOT, [THUMB_NEG] = OP_NEG, [THUMB_ADD] = OP_ADD, [THUMB_SUB] = OP_SUB,
+    [THUMB_MUL] = OP_MUL, [THUMB_AND] = OP_AND, [THUMB_ORR] = OP_OR,  [THUMB_EOR] = OP_XOR,
+    [THUMB_LSL] = OP_SHL, [THUMB_LSR] = OP_SHR, [THUMB_ASR] = OP_SAR,
+};
+
+static bool is_immediate(Operand operand) {
+    return operand.kind == OPERAND_IMMEDIATE;
+}
+
+static bool is_zero(Operand operand) {
+    return is_immediate(operand) && operand.value == 0;
+}
+
+static void forget_flags(Machine *machine, unsigned mask) {
+    machine_flags(machine, mask, FLAGS_UNKNOWN, NO_OPERAND, NO_OPERAND);
+}
+
+static void compare(Machine *machine, const ThumbInsn *insn) {
+    if (insn->op == THUMB_TST) {
+        machine_flags(machine, SETS_ZERO | SETS_SIGN, FLAGS_MASK, insn->a, insn->b);
+        forget_flags(machine, SETS_ORDER);
+    } else if (insn->op == THUMB_CMN) {
+        machine_flags(machine, SETS_ZERO | SETS_CARRY | SETS_ORDER, FLAGS_SUM, insn->a, insn->b);
+        machine_flags(machine, SETS_SIGN, FLAGS_SUM_SIGN, insn->a, insn->b);
+    } else {
+        machine_flags(machine, ~0U, FLAGS_COMPARE, insn->a, insn->b);
+        if (!is_zero(insn->b))
+            machine_flags(machine, SETS_SIGN, FLAGS_DIFFERENCE, insn->a, insn->b);
+    }
+}
+
+/* The flags that depend on the operands, which the result may overwrite. */
+static void set_operand_flags(Machine *machine, const ThumbInsn *insn) {
+    bool is_shift = insn->op >= THUMB_LSL && insn->op <= THUMB_ROR;
+    if (insn->op == THUMB_ADD || insn->op == THUMB_SUB) {
+        machine_flags(machine, SETS_CARRY | SETS_ORDER, insn->op == THUMB_ADD ? FLAGS_SUM : FLAGS_COMPARE,
+                      insn->a, insn->b);
+    } else if (insn->op == THUMB_NEG) {
+        machine_flags(machine, SETS_CARRY | SETS_ORDER, FLAGS_COMPARE, IMM(0), insn->a);
+    } else if (is_shift && is_immediate(insn->b)) {
+        int last_out = insn->op == THUMB_LSL ? 32 - insn->b.value : insn->b.value - 1;
+        machine_flags(machine, SETS_CARRY, FLAGS_BIT, insn->a, IMM(1U << last_out));
+        forget_flags(machine, SETS_ORDER);
+    } else {
+        forget_flags(machine, is_shift || insn->op == THUMB_MUL ? SETS_CARRY | SETS_ORDER : SETS_ORDER);
+    }
+}
+
+static void rotate(Machine *machine, const ThumbInsn *insn) {
+    Operand right = machine_compute(machine, OP_AND, insn->b, IMM(31));
+    Operand low = machine_compute(machine, OP_SHR, insn->a, right);
+    Operand left =
+        machine_compute(machine, OP_AND, machine_compute(machine, OP_NEG, insn->b, NO_OPERAND), IMM(31));
+    machine_op(machine, OP_OR, insn->to, low, machine_compute(machine, OP_SHL, insn->a, left));
+}
+
+static void with_carry(Machine *machine, const ThumbInsn *insn) {
+    Opcode op = insn->op == THUMB_ADC ? OP_ADD : OP_SUB;
+    Operand carry = machine_condition(machine, FLAG_CARRY, op == OP_ADD ? OP_GEU : OP_LTU);
+    if (op == OP_SUB && insn->a.value == insn->b.value)
+        machine_op(machine, OP_NEG, insn->to, carry, NO_OPERAND);
+    else
+        machine_op(machine, op, insn->to, machine_compute(machine, op, insn->a, insn->b), carry);
+}
+
+static void test(Machine *machine, const ThumbInsn *insn, const Note *note) {
+    if (note->operand.kind != OPERAND_NONE) {
+        machine_op(machine, note->comparison, insn->to, note->operand, IMM(0));
+        return;
+    }
+    machine_condition(machine, note->comparison == OP_GEU ? FLAG_CARRY : FLAG_ORDER, note->comparison);
+    LAST(machine->steps).to = insn->to;
+}
+
+static void calculate(Machine *machine, const ThumbInsn *insn, const Note *note) {
+    bool adds_nothing = (insn->op == THUMB_ADD || insn->op == THUMB_SUB) && is_zero(insn->b);
+    bool shifts_all_out = insn->op >= THUMB_LSR && is_immediate(insn->b) && insn->b.value == 32;
+    if (note->part == PART_TEST)
+        test(machine, insn, note);
+    else if (insn->op == THUMB_MOV && is_immediate(insn->a))
+        machine_const(machine, insn->to, insn->a.value);
+    else if (insn->op == THUMB_MOV || adds_nothing)
+        machine_copy(machine, insn->to, insn->a.value);
+    else if (shifts_all_out && insn->op == THUMB_LSR)
+        machine_const(machine, insn->to, 0);
+    else if (insn->op == THUMB_BIC)
+        machine_op(machine, OP_AND, insn->to, insn->a, machine_compute(machine, OP_NOT, insn->b, NO_OPERAND));
+    else if (insn->op == THUMB_ROR)
+        rotate(machine, insn);
+    else if (insn->op == THUMB_ADC || insn->op == THUMB_SBC)
+        with_carry(machine, insn);
+    else
+        machine_op(machine, opcodes[insn->op], insn->to, insn->a, shifts_all_out ? IMM(31) : insn->b);
+    LAST(machine->steps).is_by_product = note->part == PART_BY_PRODUCT || note->part == PART_SCALES_INDEX;
+}
+
+static void arithmetic(Machine *machine, const ThumbInsn *insn, const Note *note) {
+    bool reads_flags = insn->op == THUMB_ADC || insn->op == THUMB_SBC;
+    if (insn->op == THUMB_MOV && !insn->sets_flags && insn->a.value == insn->to)
+        return;
+    if (note->part == PART_SCALES_INDEX)
+        machine_step(machine, STEP_BIND, SWITCH_INDEX, insn->a, NO_OPERAND);
+    if (insn->sets_flags && !reads_flags)
+        set_operand_flags(machine, insn);
+    calculate(machine, insn, note);
+    if (reads_flags)
+        forget_flags(machine, SETS_CARRY | SETS_ORDER);
+    if (insn->sets_flags || reads_flags)
+        machine_flags(machine, SETS_ZERO | SETS_SIGN, FLAGS_COMPARE, REG(insn->to), IMM(0));
+}
+
+static void access(Machine *machine, const ThumbInsn *insn) {
+    Operand base = is_immediate(insn->b) ? insn->a : machine_compute(machine, OP_ADD, insn->a, insn->b);
+    int32_t displacement = is_immediate(insn->b) ? insn->b.value : 0;
+    if (insn->op == THUMB_LOAD)
+        machine_load(machine, insn->to, base, displacement, insn->width, insn->is_signed);
+    else
+        machine_store(machine, REG(insn->to), base, displacement, insn->width);
+}
+
+static void load_literal(const Thumb *thumb, int to, uint32_t offset) {
+    const Ref *ref = function_ref_at(thumb->function, offset);
+    if (offset >= thumb->function->size || thumb->function->size - offset < 4)
+        machine_decline(thumb->machine, "literal pool outside the function");
+    else if (ref)
+        machine_symbol(thumb->machine, to, ref);
+    else
+        machine_const(thumb->machine, to, function_read(thumb->function, offset, 4));
+}
+
+/* GCC loads a 64-bit constant with `adr` and an `ldmia` that overwrites the address. */
+static bool loads_literals(const Thumb *thumb, int index) {
+    const ThumbInsn *insn = &thumb->insns[index];
+    return index > 0 && index < thumb->count && insn->op == THUMB_LDM && insn[-1].op == THUMB_ADR &&
+           insn->a.value == insn[-1].to && insn->list >> insn->a.value & 1 && !thumb->notes[index].is_target;
+}
+
+static void transfer_many(const Thumb *thumb, int index) {
+    Machine *machine = thumb->machine;
+    const ThumbInsn *insn = &thumb->insns[index];
+    bool loads = insn->op == THUMB_LDM || insn->op == THUMB_POP;
+    bool overwrites_base = loads && insn->list >> insn->a.value & 1,
+         is_literal = loads_literals(thumb, index);
+    int32_t size = 4 * __builtin_popcount(insn->list), offset = 0;
+    Operand base = overwrites_base && !is_literal ? machine_hold(machine, insn->a) : insn->a;
+    if (insn->op == THUMB_PUSH)
+        machine_op(machine, OP_SUB, SP, base, IMM(size));
+    for (unsigned list = insn->list; list; list &= list - 1, offset += 4) {
+        int number = __builtin_ctz(list);
+        if (is_literal)
+            load_literal(thumb, number, insn[-1].target + (uint32_t)offset);
+        else if (loads)
+            machine_load(machine, number, base, offset, 4, false);
+        else
+            machine_store(machine, REG(number), base, offset, 4);
+        LAST(machine->steps).is_by_product = base.value == SP;
+    }
+    if (insn->op != THUMB_PUSH && !overwrites_base)
+        machine_op(machine, OP_ADD, base.value, base, IMM(size))->is_by_product = true;
+    if (insn->list >> PC & 1)
+        machine_leave(machine, REG(PC));
+}
+
+static void skip_table_address(Machine *machine, const ThumbInsn *insn, const Note *note) {
+    if (note->part == PART_READS_ENTRY && !note->has_index)
+        machine_op(machine, OP_SHR, SWITCH_INDEX, note->operand, IMM(2));
+    machine_op(machine, OP_UNDEF, insn->to, NO_OPERAND, NO_OPERAND);
+    if (insn->sets_flags)
+        forget_flags(machine, ~0U);
+}
+
+/* A call that runs into a pool or padding never returns, but other data may be an instruction written as a
+ * number. */
+static void data(const Thumb *thumb, int index) {
+    const Insn *row = &thumb->function->insns.items[index];
+    if (thumb->notes[index].part == PART_POOL || row->ref || !row->bits)
+        machine_data(thumb->machine);
+    else
+        machine_decline(thumb->machine, "control runs into data or past the end of the function");
+}
+
+static bool misuses_pc(const ThumbInsn *insn) {
+    bool reads =
+        (!is_immediate(insn->a) && insn->a.value == PC) || (!is_immediate(insn->b) && insn->b.value == PC);
+    return reads || (insn->to == PC && insn->op != THUMB_MOV);
+}
+
+static void emit(const Thumb *thumb, int index) {
+    Machine *machine = thumb->machine;
+    const ThumbInsn *insn = &thumb->insns[index];
+    switch (insn->to == PC ? THUMB_BX : insn->op) {
+    case THUMB_DATA: data(thumb, index); break;
+    case THUMB_UNDEFINED: machine_decline(machine, "undefined instruction"); break;
+    case THUMB_SWI: machine_decline(machine, "unmodelled instruction: swi"); break;
+    case THUMB_CMP:
+    case THUMB_CMN:
+    case THUMB_TST: compare(machine, insn); break;
+    case THUMB_LOAD:
+    case THUMB_STORE: access(machine, insn); break;
+    case THUMB_LITERAL: load_literal(thumb, insn->to, insn->target); break;
+    case THUMB_ADR:
+        if (!loads_literals(thumb, index + 1))
+            machine_decline(machine, "unmodelled instruction: adr");
+        break;
+    case THUMB_LDM:
+    case THUMB_STM:
+    case THUMB_POP:
+    case THUMB_PUSH: transfer_many(thumb, index); break;
+    case THUMB_B: thumb_branch(thumb, index); break;
+    case THUMB_BL: thumb_call(thumb, index); break;
+    case THUMB_BX: thumb_jump_through(thumb, index); break;
+    default: arithmetic(machine, insn, &thumb->notes[index]); break;
+    }
+}
+
+const Machine *thumb_steps(Lift *lift, const LbFunction *function, Arena *keep) {
+    if (function->foreign_mode)
+        decline(lift, "unsupported encoding: %s", function->foreign_mode);
+    Thumb thumb = {machine_new(lift, function, &aapcs, keep), function, thumb_decode(lift->arena, function),
+                   NEW_ARRAY(lift->arena, Note, function->insns.count), function->insns.count};
+    if (!thumb.insns)
+        broken(lift, "Capstone was built without ARM");
+    thumb.machine->convention.aligns_pairs = !behaves(lift, BEHAVIOUR_PACKS_PAIRS);
+    thumb_find_sequences(&thumb);
+    for (int i = 0; i < thumb.count; i++) {
+        const ThumbInsn *insn = &thumb.insns[i];
+        const Note *note = &thumb.notes[i];
+        machine_begin(thumb.machine, insn->at);
+        if (misuses_pc(insn))
+            machine_decline(thumb.machine, "unmodelled instruction: arithmetic on pc");
+        else if (note->part == PART_TABLE_ADDRESS || note->part == PART_READS_ENTRY)
+            skip_table_address(thumb.machine, insn, note);
+        else
+            emit(&thumb, i);
+    }
+    return thumb.machine;
+}

@@ -1,0 +1,52 @@
+/* The Thumb lifter's state while it turns instructions into steps. */
+#ifndef STEPS_THUMB_THUMB_H
+#define STEPS_THUMB_THUMB_H
+
+#include "isa/thumb/decode.h"
+#include "steps/machine.h"
+
+/* A flag is what one kind of condition tests. ORDER stands for those that combine several bits. */
+enum { FLAG_ZERO, FLAG_SIGN, FLAG_CARRY, FLAG_ORDER };
+
+/* What an instruction is to the sequence around it. */
+typedef enum {
+    PART_OF_NOTHING,
+    PART_BY_PRODUCT,    /* its result may go unread */
+    PART_TABLE_ADDRESS, /* computes where a table jumps to, which the switch says instead */
+    PART_SCALES_INDEX,
+    PART_READS_ENTRY, /* a table address that takes in the scaled index, which is `operand` */
+    PART_POOL,        /* data that an instruction loads */
+    PART_TEST,        /* an adc or sbc that gives `comparison`: of `operand` with 0, or else of the flags */
+} Part;
+
+typedef struct {
+    Part part;
+    bool is_target; /* of a branch */
+    Opcode comparison;
+    Operand operand;
+    bool has_index; /* PART_READS_ENTRY: a PART_SCALES_INDEX came before */
+    VEC(Label) cases;
+} Note;
+
+typedef struct {
+    Machine *machine;
+    const LbFunction *function;
+    const ThumbInsn *insns;
+    Note *notes;
+    int count;
+} Thumb;
+
+/* The hidden register that carries a switch's index to its jump. */
+enum { SWITCH_INDEX = FIRST_HIDDEN };
+
+/* sequences.c: fills in the notes. */
+void thumb_find_sequences(Thumb *thumb);
+/* Whether a call is of one of GCC's helpers that jump through the table after the call. */
+bool thumb_is_case_helper(const Ref *callee);
+
+/* control.c */
+void thumb_branch(const Thumb *thumb, int index);
+void thumb_call(const Thumb *thumb, int index);
+void thumb_jump_through(const Thumb *thumb, int index);
+
+#endif
