@@ -171,10 +171,10 @@ static bool choose_more(const Setup *setup, Lift *lift) {
 static bool has_refused(const Lift *lift, const char *name) {
     EACH (i, lift->census) {
         const TableCount *count = &lift->census.items[i];
-        for (int gate = 0; gate < count->table->count; gate++)
-            if (strcmp(name, arena_format(lift->arena, "%s/%s", count->table->name,
-                                          count->table->gates[gate].id)) == 0)
-                return count->sites[gate] > 0;
+        EACH (g, count->gates)
+            if (strcmp(name,
+                       arena_format(lift->arena, "%s/%s", count->table->name, count->gates.items[g].id)) == 0)
+                return count->gates.items[g].sites > 0;
     }
     return false;
 }

@@ -37,36 +37,40 @@ bool is_disabled(const Lift *lift, const char *name) {
     return false;
 }
 
-static bool gate_is_disabled(const Lift *lift, const GateTable *table, const Gate *gate) {
-    return lift->request->disabled_count &&
-           is_disabled(lift, arena_format(lift->arena, "%s/%s", table->name, gate->id));
+bool gate_refuses(Ruling *ruling, const char *id) {
+    Lift *lift = ruling->lift;
+    if (lift->request->disabled_count &&
+        is_disabled(lift, arena_format(lift->arena, "%s/%s", ruling->table->name, id)))
+        return false;
+    Gate *gate = ruling->counted ? &ruling->counted[ruling->asked - 1] : NULL;
+    if (gate)
+        *(ruling->is_refused ? &gate->shadowed : &gate->sites) += 1;
+    ruling->is_refused = true;
+    return !gate;
 }
 
-static TableCount *count_of(Lift *lift, const GateTable *table) {
+Gates gates_of(Arena *arena, const GateTable *table) {
+    Ruling ruling = {.list_in = arena};
+    table->ask(&ruling, NULL);
+    return ruling.listed;
+}
+
+static int census_index(Lift *lift, const GateTable *table) {
     EACH (i, lift->census)
         if (lift->census.items[i].table == table)
-            return &lift->census.items[i];
-    PUSH(lift->arena, lift->census,
-         (TableCount){table, NEW_ARRAY(lift->arena, uint32_t, table->count + 1),
-                      NEW_ARRAY(lift->arena, uint32_t, table->count)});
-    return &LAST(lift->census);
+            return i;
+    PUSH(lift->arena, lift->census, (TableCount){table, gates_of(lift->arena, table), 0});
+    return lift->census.count - 1;
 }
 
-const Gate *first_rejection(Lift *lift, const GateTable *table, const void *site) {
-    TableCount *count = lift->counts_gates ? count_of(lift, table) : NULL;
-    const Gate *first = NULL;
-    for (int i = 0; i < table->count; i++) {
-        const Gate *gate = &table->gates[i];
-        if (!gate->rejects(site) || gate_is_disabled(lift, table, gate))
-            continue;
-        if (!count)
-            return gate;
-        (first ? count->shadowed : count->sites)[i]++;
-        first = first ? first : gate;
-    }
-    if (count && !first)
-        count->sites[table->count]++;
-    return first;
+bool refuses(Lift *lift, const GateTable *table, const void *site) {
+    int index = lift->counts_gates ? census_index(lift, table) : -1;
+    Ruling ruling = {
+        .lift = lift, .table = table, .counted = index < 0 ? NULL : lift->census.items[index].gates.items};
+    table->ask(&ruling, site);
+    if (index >= 0)
+        lift->census.items[index].admitted += !ruling.is_refused;
+    return ruling.is_refused;
 }
 
 int site_compare(const void *left, const void *right) {

@@ -6,6 +6,7 @@
 #ifndef IR_LIFT_H
 #define IR_LIFT_H
 
+#include "ir/gates.h"
 #include "ir/ir.h"
 
 #include <setjmp.h>
@@ -18,23 +19,6 @@ typedef enum {
 } Behaviour;
 
 _Static_assert(BEHAVIOUR_COUNT <= sizeof(LbBehaviours), "LbBehaviours needs a longer array");
-
-/* Every clause is asked at every site that is counted, so none may rely on an earlier one. */
-typedef struct {
-    const char *id;
-    const char *why;
-    bool sound;
-    bool (*rejects)(const void *site);
-} Gate;
-
-typedef struct {
-    const char *name;
-    const Gate *gates;
-    int count;
-} GateTable;
-
-#define GATE_TABLE(name, gates)                                                                              \
-    { name, gates, COUNT(gates) }
 
 typedef struct {
     const char *name;
@@ -64,12 +48,7 @@ Site *site_find(const Sites *sorted, const Site *site);
 /* The part that tells a value from the others of its instruction. */
 uint32_t site_part(const Value *value);
 
-typedef struct {
-    const GateTable *table;
-    uint32_t *sites, *shadowed; /* by gate; sites has one more, for ADMIT */
-} TableCount;
-
-typedef struct {
+struct Lift {
     Arena *arena;
     const LbRequest *request;
     const LbMap *map; /* NULL if there is none, or if this candidate ignores it */
@@ -81,7 +60,7 @@ typedef struct {
     jmp_buf escape;
     LbStatus status;
     const char *reason;
-} Lift;
+};
 
 typedef struct {
     const char *name;
@@ -97,8 +76,8 @@ _Noreturn void broken(Lift *lift, const char *format, ...) __attribute__((format
 bool behaves(const Lift *lift, Behaviour behaviour);
 bool is_disabled(const Lift *lift, const char *name);
 
-/* The first enabled gate that refuses the site, or NULL. Ask once a site: this is what counts. */
-const Gate *first_rejection(Lift *lift, const GateTable *table, const void *site);
+/* Whether an enabled gate refuses the site. Ask once a site: this is what counts. */
+bool refuses(Lift *lift, const GateTable *table, const void *site);
 
 /* The option that this candidate takes, from 0 to site.options - 1. Asking twice is harmless. */
 int choose(Lift *lift, Site site);

@@ -102,12 +102,14 @@ static void list_passes(Arena *arena, Entries *entries) {
 }
 
 static void list_gates(Arena *arena, Entries *entries) {
-    for (const GateTable *const *table = registered_tables; *table; table++)
-        for (const Gate *gate = (*table)->gates; gate < (*table)->gates + (*table)->count; gate++)
+    for (const GateTable *const *table = registered_tables; *table; table++) {
+        Gates gates = gates_of(arena, *table);
+        for (const Gate *gate = gates.items; gate < gates.items + gates.count; gate++)
             PUSH(arena, *entries,
                  (LbEntry){.name = arena_format(arena, "%s/%s", (*table)->name, gate->id),
                            .why = gate->why,
                            .sound = gate->sound});
+    }
 }
 
 static void list_variations(Arena *arena, Entries *entries) {

@@ -6,13 +6,13 @@ static GateCounts take_census(Arena *arena, const Lift *lift) {
     GateCounts counts = {0};
     EACH (t, lift->census) {
         const TableCount *count = &lift->census.items[t];
-        for (int g = 0; g <= count->table->count; g++) {
-            bool admits = g == count->table->count;
-            LbGateCount entry = {count->table->name, admits ? "ADMIT" : count->table->gates[g].id,
-                                 count->sites[g], admits ? 0 : count->shadowed[g]};
-            if (entry.sites || entry.shadowed)
-                PUSH(arena, counts, entry);
+        EACH (g, count->gates) {
+            const Gate *gate = &count->gates.items[g];
+            if (gate->sites || gate->shadowed)
+                PUSH(arena, counts, (LbGateCount){count->table->name, gate->id, gate->sites, gate->shadowed});
         }
+        if (count->admitted)
+            PUSH(arena, counts, (LbGateCount){count->table->name, "ADMIT", count->admitted, 0});
     }
     return counts;
 }

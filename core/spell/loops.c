@@ -180,8 +180,7 @@ static Expr *with_constants(Arena *arena, Expr *condition, const Stmts *stmts) {
     return expr_rewrite(arena, condition, fold, arena);
 }
 
-static bool first_test_unproved(const void *site) {
-    const Fusion *fusion = site;
+static bool first_test_unproved(const Fusion *fusion) {
     Arena *arena = fusion->unit->arena;
     Expr *first = before(arena, fusion->loop->expr, &fusion->opening);
     if (expr_count(fusion->loop->expr, is_effect, NULL) && (!fusion->guard || fusion->opening.count))
@@ -226,8 +225,7 @@ static bool can_run_unguarded(const Stmt *guard, const Stmt *stmt) {
            expr_equal(value, guard->expr->a) || expr_equal(value, guard->expr->b);
 }
 
-static bool opening_cannot_move(const void *site) {
-    const Fusion *fusion = site;
+static bool opening_cannot_move(const Fusion *fusion) {
     EACH (i, fusion->opening)
         if (shows_outside(fusion->unit, fusion->guard, fusion->opening.items[i]) ||
             !can_run_unguarded(fusion->guard, fusion->opening.items[i]))
@@ -235,13 +233,14 @@ static bool opening_cannot_move(const void *site) {
     return false;
 }
 
-static const Gate fusion_gates[] = {
-    {"first-test-proved", "nothing shows that the loop's test, asked on entry, answers as the guard does",
-     true, first_test_unproved},
-    {"opening-can-move", "what the guard protects besides the loop would run when the loop does not", true,
-     opening_cannot_move},
-};
-const GateTable fusion_table = GATE_TABLE("guard-fusion", fusion_gates);
+GATES(fusion_table, "guard-fusion", Fusion, fusion) {
+    SOUND_GATE("first-test-proved",
+               "nothing shows that the loop's test, asked on entry, answers as the guard does",
+               first_test_unproved(fusion));
+    SOUND_GATE("opening-can-move",
+               "what the guard protects besides the loop would run when the loop does not",
+               opening_cannot_move(fusion));
+}
 
 static bool fuses(Context *context, const Fusion *fusion) {
     Site site = {.variation = &loop_form,
@@ -249,7 +248,7 @@ static bool fuses(Context *context, const Fusion *fusion) {
                  .options = 2,
                  .from = fusion->guard ? fusion->guard->at : fusion->loop->at,
                  .to = fusion->loop->end};
-    return !first_rejection(context->lift, &fusion_table, fusion) && !choose(context->lift, site);
+    return !refuses(context->lift, &fusion_table, fusion) && !choose(context->lift, site);
 }
 
 /* `if (c) leave; opening; loop; leave;` is a guard too. */

@@ -9,23 +9,18 @@ typedef struct {
     const Node *first, *second;
 } Tests;
 
-static bool has_other_entry(const void *site) {
-    return ((const Tests *)site)->second->pred_count > 1;
-}
-
-static bool does_work(const void *site) {
-    EACH_STMT (stmt, ((const Tests *)site)->second->stmts)
+static bool does_work(const Tests *tests) {
+    EACH_STMT (stmt, tests->second->stmts)
         if (!stmt_assigned_local(stmt))
             return true;
     return false;
 }
 
-static const Gate condition_gates[] = {
-    {"only-reached-from-the-first", "another path would have to jump into the condition", true,
-     has_other_entry},
-    {"only-tests", "a store or a call between the tests reads better as a nested if", false, does_work},
-};
-const GateTable condition_table = GATE_TABLE("short-circuit", condition_gates);
+GATES(condition_table, "short-circuit", Tests, tests) {
+    SOUND_GATE("only-reached-from-the-first", "another path would have to jump into the condition",
+               tests->second->pred_count > 1);
+    GATE("only-tests", "a store or a call between the tests reads better as a nested if", does_work(tests));
+}
 
 static Expr *condition_for(Flow *flow, const Node *node, const Node *target) {
     return node->targets.items[0] == target ? node->expr : expr_negated(flow->arena, node->expr);
@@ -85,7 +80,7 @@ static bool join_pair(Flow *flow, Node *first, Node *second, bool *is_refused) {
     if ((second->targets.items[0] == shared) == (second->targets.items[1] == shared))
         return false;
     *is_refused =
-        first_rejection(flow->lift, &condition_table, &(Tests){first, second}) ||
+        refuses(flow->lift, &condition_table, &(Tests){first, second}) ||
         (second->stmts
              ? needs_comma(flow, second, shared) == varies(flow->lift, &comma_condition, first->exit_at)
              : (behaves(flow->lift, BEHAVIOUR_FOLDS_PAIRED_TESTS) &&

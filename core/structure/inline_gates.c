@@ -27,8 +27,7 @@ static bool is_under_choice(const Value *value, const Value *point) {
     return false;
 }
 
-static bool effect_repeats(const void *site) {
-    const Inlining *inlining = site;
+static bool effect_repeats(const Inlining *inlining) {
     const Value *value = inlining->value;
     return runs_once(value) &&
            (inlining->points->count > 1 || inlining->points->items[0]->block != value->block ||
@@ -45,8 +44,7 @@ static bool is_ordered(const Value *value, const void *context) {
     return op_is(value->op, WRITES) || value->is_volatile;
 }
 
-static bool effect_passes_memory(const void *site) {
-    const Inlining *inlining = site;
+static bool effect_passes_memory(const Inlining *inlining) {
     const Value *value = inlining->value;
     return runs_once(value) && ir_any_between(inlining->facts->function, value, inlining->points->items[0],
                                               value->op == OP_CALL ? touches_memory : is_ordered, NULL);
@@ -56,8 +54,7 @@ static bool clobbers(const Value *operation, const void *load) {
     return ir_may_clobber(operation, load);
 }
 
-static bool load_passes_write(const void *site) {
-    const Inlining *inlining = site;
+static bool load_passes_write(const Inlining *inlining) {
     if (inlining->value->op != OP_LOAD)
         return false;
     EACH (i, *inlining->points)
@@ -98,42 +95,27 @@ static bool reads_changed_variable(const Inlining *inlining, const Value *reader
     return false;
 }
 
-static bool operand_changes(const void *site) {
-    const Inlining *inlining = site;
+static bool operand_changes(const Inlining *inlining) {
     return reads_changed_variable(inlining, inlining->value, LOOK_DEPTH);
 }
 
-static bool shift_would_keep_sign(const void *site) {
-    const Inlining *inlining = site;
-    return behaves(inlining->facts->lift, BEHAVIOUR_SHORTENS_OPERATIONS) &&
-           is_shifted_as_word(inlining->value);
+GATES(inline_table, "inline", Inlining, inlining) {
+    SOUND_GATE("effect-runs-once", "a call or a volatile read would run twice, or on fewer paths",
+               effect_repeats(inlining));
+    SOUND_GATE("effect-keeps-its-place", "a call or a volatile read would pass another access",
+               effect_passes_memory(inlining));
+    SOUND_GATE("no-write-before-the-use", "a load would pass a write that can reach it",
+               load_passes_write(inlining));
+    SOUND_GATE("operands-keep-their-values", "a variable that it reads is assigned before the use",
+               operand_changes(inlining));
+    SOUND_GATE("shift-stays-logical",
+               "the compiler would shorten the shift of a signed narrow operand, and bring its sign down",
+               behaves(lift, BEHAVIOUR_SHORTENS_OPERATIONS) && is_shifted_as_word(inlining->value));
+    GATE("not-an-assignment", "a copy that was kept is an assignment", inlining->value->op == OP_COPY);
+    GATE("few-copies", "the text would grow without bound",
+         inlining->points->count >
+             MOST_COPIES * (ir_is_op_const(inlining->value, OP_ADD, &(int32_t){0}) ? 4 : 1));
 }
-
-static bool is_kept_copy(const void *site) {
-    return ((const Inlining *)site)->value->op == OP_COPY;
-}
-
-static bool copies_explode(const void *site) {
-    const Inlining *inlining = site;
-    return inlining->points->count >
-           MOST_COPIES * (ir_is_op_const(inlining->value, OP_ADD, &(int32_t){0}) ? 4 : 1);
-}
-
-static const Gate inline_gates[] = {
-    {"effect-runs-once", "a call or a volatile read would run twice, or on fewer paths", true,
-     effect_repeats},
-    {"effect-keeps-its-place", "a call or a volatile read would pass another access", true,
-     effect_passes_memory},
-    {"no-write-before-the-use", "a load would pass a write that can reach it", true, load_passes_write},
-    {"operands-keep-their-values", "a variable that it reads is assigned before the use", true,
-     operand_changes},
-    {"shift-stays-logical",
-     "the compiler would shorten the shift of a signed narrow operand, and bring its sign down", true,
-     shift_would_keep_sign},
-    {"not-an-assignment", "a copy that was kept is an assignment", false, is_kept_copy},
-    {"few-copies", "the text would grow without bound", false, copies_explode},
-};
-const GateTable inline_table = GATE_TABLE("inline", inline_gates);
 
 static bool is_store(const Value *value, const void *context) {
     (void)context;

@@ -49,7 +49,7 @@ static bool gets_name(const Inlining *inlining) {
     Lift *lift = inlining->facts->lift;
     if (is_called_first(inlining))
         return false;
-    if (first_rejection(lift, &inline_table, inlining)) {
+    if (refuses(lift, &inline_table, inlining)) {
         FACTS(inlining->facts, value)->is_mid_statement = behaves(lift, BEHAVIOUR_NEVER_SCHEDULES) &&
                                                           value->op != OP_COPY && value->op != OP_CALL &&
                                                           is_mid_statement(inlining);

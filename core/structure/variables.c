@@ -25,8 +25,7 @@ static bool classes_differ(const void *site) {
     return pair->a->values.items[0]->cls != pair->b->values.items[0]->cls;
 }
 
-static bool live_at_once(const void *site) {
-    const Union *pair = site;
+static bool live_at_once(const Union *pair) {
     EACH (i, pair->a->values)
         EACH (j, pair->b->values)
             if (values_interfere(&pair->facts->liveness, pair->a->values.items[i], pair->b->values.items[j]))
@@ -34,27 +33,24 @@ static bool live_at_once(const void *site) {
     return false;
 }
 
-static bool would_truncate(const void *site) {
-    const Union *pair = site;
+static bool would_truncate(const Union *pair) {
     const Value *parameter = pair->a->parameter ? pair->a->parameter : pair->b->parameter;
     return parameter && parameter->width &&
            !all_narrow(pair->facts, pair->a->parameter ? pair->b : pair->a, parameter->width,
                        parameter->is_signed);
 }
 
-static bool two_parameters(const void *site) {
-    const Union *pair = site;
+static bool two_parameters(const Union *pair) {
     return pair->a->parameter && pair->b->parameter;
 }
 
-static const Gate coalesce_gates[] = {
-
-    {"one-parameter", "each parameter is a variable of its own", false, two_parameters},
-    {"never-live-at-once", "the second assignment would destroy a value that is still needed", true,
-     live_at_once},
-    {"fits-the-parameter", "a narrow parameter would truncate the other values", true, would_truncate},
-};
-const GateTable coalesce_table = GATE_TABLE("coalesce", coalesce_gates);
+GATES(coalesce_table, "coalesce", Union, pair) {
+    GATE("one-parameter", "each parameter is a variable of its own", two_parameters(pair));
+    SOUND_GATE("never-live-at-once", "the second assignment would destroy a value that is still needed",
+               live_at_once(pair));
+    SOUND_GATE("fits-the-parameter", "a narrow parameter would truncate the other values",
+               would_truncate(pair));
+}
 
 static void unite(Facts *facts, Variable *into, const Variable *from) {
     into->parameter = into->parameter ? into->parameter : from->parameter;
@@ -65,7 +61,7 @@ static void unite(Facts *facts, Variable *into, const Variable *from) {
 }
 
 static bool coalesce(Facts *facts, Variable *into, const Variable *from) {
-    if (into == from || first_rejection(facts->lift, &coalesce_table, &(Union){facts, into, from}))
+    if (into == from || refuses(facts->lift, &coalesce_table, &(Union){facts, into, from}))
         return false;
     unite(facts, into, from);
     return true;
@@ -117,8 +113,7 @@ typedef struct {
     const Variable *join;
 } Carrier;
 
-static bool is_redundant_phi(const void *site) {
-    const Carrier *offer = site;
+static bool is_redundant_phi(const Carrier *offer) {
     EACH (i, offer->join->values) {
         Value *value = offer->join->values.items[i];
         if (value->op != OP_PARAM && ir_source(value) != offer->carrier)
@@ -127,17 +122,15 @@ static bool is_redundant_phi(const void *site) {
     return offer->join->values.count > 1;
 }
 
-static bool is_not_parameter(const void *site) {
-    const Carrier *offer = site;
+static bool is_not_parameter(const Carrier *offer) {
     return offer->carrier->op != OP_PARAM || offer->carrier->block->index > 0;
 }
 
-static const Gate fresh_merge_gates[] = {
-    {"redundant-phi", "a join that only ever gets the carrier is the carrier", false, is_redundant_phi},
-    {"param-rooted", "only a parameter ties a join to the register that it arrived in", false,
-     is_not_parameter},
-};
-const GateTable fresh_merge_table = GATE_TABLE("fresh-merge", fresh_merge_gates);
+GATES(fresh_merge_table, "fresh-merge", Carrier, offer) {
+    GATE("redundant-phi", "a join that only ever gets the carrier is the carrier", is_redundant_phi(offer));
+    GATE("param-rooted", "only a parameter ties a join to the register that it arrived in",
+         is_not_parameter(offer));
+}
 
 /* The moves that open a function put its parameters in their registers. */
 static bool is_in_prologue(const Value *copy) {
@@ -155,7 +148,7 @@ static void join_carrier(Facts *facts, Value *carrier, const Use *use) {
     if (!join || join == FACTS(facts, carrier)->variable)
         return;
     Carrier offer = {carrier, join};
-    bool is_open = !first_rejection(facts->lift, &fresh_merge_table, &offer);
+    bool is_open = !refuses(facts->lift, &fresh_merge_table, &offer);
     if (is_not_parameter(&offer))
         return;
     bool shares = use->param || is_in_prologue(use->user) ||

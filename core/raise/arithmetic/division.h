@@ -5,7 +5,6 @@
 #include "ir/lift.h"
 
 extern const Pass division_pass;
-extern const GateTable biased_division_gates, magic_division_gates;
 extern const Variation keep_quotient;
 
 /* Each turns the operation into a division where it stands, if it is the last step of one. */

@@ -32,26 +32,13 @@ static bool drops_low_bits(const Value *value, int bits) {
     return true;
 }
 
-static bool tests_another_value(const void *site) {
-    return !((const Bias *)site)->tests_x;
+GATES(biased_division_table, "biased-division", Bias, bias) {
+    SOUND_GATE("sign-of-the-dividend", "the bias depends on the sign of the value that gets it",
+               !bias->tests_x);
+    SOUND_GATE("shift-of-its-own", "no other path brings a value to the shift", bias->is_shared);
+    SOUND_GATE("low-bits-dropped", "nothing reads the bits that the division discards",
+               bias->biased && !drops_low_bits(bias->biased, bias->k));
 }
-
-static bool shares_the_shift(const void *site) {
-    return ((const Bias *)site)->is_shared;
-}
-
-static bool reads_low_bits(const void *site) {
-    const Bias *bias = site;
-    return bias->biased && !drops_low_bits(bias->biased, bias->k);
-}
-
-static const Gate gates[] = {
-    {"sign-of-the-dividend", "the bias depends on the sign of the value that gets it", true,
-     tests_another_value},
-    {"shift-of-its-own", "no other path brings a value to the shift", true, shares_the_shift},
-    {"low-bits-dropped", "nothing reads the bits that the division discards", true, reads_low_bits},
-};
-const GateTable biased_division_gates = GATE_TABLE("biased-division", gates);
 
 /* shifted is quotient << k. Right shifts and extensions of it are respelled from the quotient. */
 static void unshift_user(Function *function, Value *user, Value *quotient, int k) {
@@ -162,8 +149,7 @@ bool raise_biased_division(Lift *lift, Function *function, Value *value) {
     Bias bias;
     if (raise_masked_remainder(function, value) || raise_shift_with_carry(function, value))
         return true;
-    if (!value->uses || !find_masked_bias(value, &bias) ||
-        first_rejection(lift, &biased_division_gates, &bias))
+    if (!value->uses || !find_masked_bias(value, &bias) || refuses(lift, &biased_division_table, &bias))
         return false;
     ir_replace(value, divide(function, value, &bias));
     return true;
@@ -191,7 +177,7 @@ static void fold_quotient(Lift *lift, Function *function, Block *head, TwoValued
     if (bias.k < 1 || !(bias.x = value_at(function, head->last, bias.x)))
         return;
     bias.tests_x = same_bit(test.test, sign_bit(bias.x));
-    if (first_rejection(lift, &biased_division_gates, &bias))
+    if (refuses(lift, &biased_division_table, &bias))
         return;
     fold_diamond(function, &diamond,
                  bias.biased ? divide(function, head->last, &bias)

@@ -77,27 +77,22 @@ static uint64_t divisor_of(const Scaled *scaled) {
     return scale_less_one(scaled) / scaled->multiplier + 1;
 }
 
-static bool is_out_of_range(const void *site) {
-    const Scaled *scaled = site;
-    return divisor_of(scaled) < 2 || divisor_of(scaled) > (scaled->is_signed ? INT32_MAX : UINT32_MAX);
-}
-
 /* With excess = multiplier * divisor - 2^shift, the scaled value is x / divisor plus
  * x * excess / (divisor * 2^shift). While that error is under 1 / divisor, it crosses no integer.
  * A negative multiple of the divisor must land below its quotient, so there the excess isn't 0. */
-static bool is_inexact(const void *site) {
-    const Scaled *scaled = site;
+static bool is_inexact(const Scaled *scaled) {
     uint64_t excess = scaled->multiplier * divisor_of(scaled) - scale_less_one(scaled) - 1;
     if (scaled->is_signed)
         return !excess || excess > UINT64_C(1) << (scaled->shift - 31);
     return excess && ir_possible_bits(scaled->x) > scale_less_one(scaled) / excess;
 }
 
-static const Gate gates[] = {
-    {"divisor-fits", "the divisor is at least 2 and fits a word", true, is_out_of_range},
-    {"exact-for-every-dividend", "the reciprocal's error never reaches the quotient", true, is_inexact},
-};
-const GateTable magic_division_gates = GATE_TABLE("magic-division", gates);
+GATES(magic_division_table, "magic-division", Scaled, scaled) {
+    SOUND_GATE("divisor-fits", "the divisor is at least 2 and fits a word",
+               divisor_of(scaled) < 2 || divisor_of(scaled) > (scaled->is_signed ? INT32_MAX : UINT32_MAX));
+    SOUND_GATE("exact-for-every-dividend", "the reciprocal's error never reaches the quotient",
+               is_inexact(scaled));
+}
 
 static void raise_unsigned(Lift *lift, Function *function, Value *value) {
     Scaled scaled;
@@ -109,7 +104,7 @@ static void raise_unsigned(Lift *lift, Function *function, Value *value) {
     if (value->use_count == 1 && value->op != OP_SHR && value->uses->user->op == OP_SHR)
         return;
     if ((value->op != OP_SHR && value->use_count == 2 && value->uses->user->op == OP_SUB) ||
-        first_rejection(lift, &magic_division_gates, &scaled))
+        refuses(lift, &magic_division_table, &scaled))
         return;
     uint64_t divisor = divisor_of(&scaled);
     x = scaled.x;
@@ -134,7 +129,7 @@ static void raise_signed(Lift *lift, Function *function, Value *value) {
         if (!is_rounded(operand(value, side), operand(value, !side), adds ? 1 : -1, &scaled))
             continue;
         int64_t divisor = (int64_t)divisor_of(&scaled);
-        if (!first_rejection(lift, &magic_division_gates, &scaled))
+        if (!refuses(lift, &magic_division_table, &scaled))
             become_with_constant(function, value, OP_DIV, scaled.x, side && !adds ? -divisor : divisor);
         return;
     }

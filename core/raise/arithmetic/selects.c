@@ -18,8 +18,7 @@ typedef struct {
     Value *base;
 } Select;
 
-static bool is_part_of_another(const void *site) {
-    const Select *select = site;
+static bool is_part_of_another(const Select *select) {
     TwoValued outer;
     EACH_USE (use, select->value)
         if (use->param || !(use->user->op == OP_SELECT ||
@@ -28,8 +27,7 @@ static bool is_part_of_another(const void *site) {
     return !select->base;
 }
 
-static bool is_a_plain_bit(const void *site) {
-    const Select *select = site;
+static bool is_a_plain_bit(const Select *select) {
     const TwoValued *mask = &select->mask;
     if (op_is(mask->test.word->op, COMPARES))
         return !select->base && !mask->if_clear &&
@@ -40,11 +38,11 @@ static bool is_a_plain_bit(const void *site) {
     return mask->test.bit != 31 || step == 1 || step == -1;
 }
 
-static const Gate gates[] = {
-    {"outermost", "a larger expression depends on the same test alone", false, is_part_of_another},
-    {"more-than-a-bit", "a flag that is only shifted or negated reads well as it is", false, is_a_plain_bit},
-};
-const GateTable select_gates = GATE_TABLE("select", gates);
+GATES(select_table, "select", Select, select) {
+    GATE("outermost", "a larger expression depends on the same test alone", is_part_of_another(select));
+    GATE("more-than-a-bit", "a flag that is only shifted or negated reads well as it is",
+         is_a_plain_bit(select));
+}
 
 static bool is_full_mask(const TwoValued *mask) {
     return mask->if_set == ~mask->if_clear && (!mask->if_set || !mask->if_clear);
@@ -71,7 +69,7 @@ static Value *emit_arm(Function *function, const Select *select, bool is_set) {
 
 static void raise_mask(Lift *lift, Function *function, Value *value) {
     Select select;
-    if (!find_select(value, &select) || first_rejection(lift, &select_gates, &select))
+    if (!find_select(value, &select) || refuses(lift, &select_table, &select))
         return;
     int form = choose_for(lift, &select_form, value, SELECT_FORMS);
     bool is_set = form == AS_SELECT;

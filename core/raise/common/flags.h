@@ -5,7 +5,6 @@
 #include "ir/lift.h"
 
 extern const Pass comparisons_pass, selects_pass, masks_pass;
-extern const GateTable select_gates;
 extern const Variation select_form, abs_form, min_max, mask_form;
 
 #endif

@@ -17,8 +17,8 @@ static bool is_arm(const Block *block) {
     return block->last->op == OP_JUMP;
 }
 
-static bool no_shared_arm(const void *site) {
-    const Block *join = ((const Merge *)site)->join;
+static bool no_shared_arm(const Merge *merge) {
+    const Block *join = merge->join;
     EACH (i, join->preds) {
         const Block *arm = join->preds.items[i];
         int tests = 0;
@@ -30,25 +30,24 @@ static bool no_shared_arm(const void *site) {
     return true;
 }
 
-static bool returns_from_variable(const void *site) {
-    const Block *join = ((const Merge *)site)->join;
+static bool returns_from_variable(const Merge *merge) {
+    const Block *join = merge->join;
     return join->params.count == 1 && join->last->args.count &&
            join->params.items[0]->home != join->last->home &&
-           (behaves(((const Merge *)site)->lift, BEHAVIOUR_COPIES_RESULT_VARIABLE) ||
-            behaves(((const Merge *)site)->lift, BEHAVIOUR_EXPRESSION_REGISTERS));
+           (behaves(merge->lift, BEHAVIOUR_COPIES_RESULT_VARIABLE) ||
+            behaves(merge->lift, BEHAVIOUR_EXPRESSION_REGISTERS));
 }
 
-static const Gate short_circuit_gates[] = {
-    {"an-arm-is-shared", "no arm is reached from two tests, as the early exit of && or || is", false,
-     no_shared_arm},
-    {"in-the-result-register", "a result that is moved into place at the end was in a variable", false,
-     returns_from_variable},
-};
-const GateTable return_short_circuit_table = GATE_TABLE("return-short-circuit", short_circuit_gates);
+GATES(return_short_circuit_table, "return-short-circuit", Merge, merge) {
+    GATE("an-arm-is-shared", "no arm is reached from two tests, as the early exit of && or || is",
+         no_shared_arm(merge));
+    GATE("in-the-result-register", "a result that is moved into place at the end was in a variable",
+         returns_from_variable(merge));
+}
 
 /* Arms of a switch that run on into each other build up one result. */
-static bool no_owning_dispatch(const void *site) {
-    const Block *join = ((const Merge *)site)->join, *dispatch = join->idom;
+static bool no_owning_dispatch(const Merge *merge) {
+    const Block *join = merge->join, *dispatch = join->idom;
     if (dispatch->last->op != OP_SWITCH)
         return true;
     EACH (e, dispatch->edges) {
@@ -60,14 +59,13 @@ static bool no_owning_dispatch(const void *site) {
     return true;
 }
 
-static const Gate fall_in_gates[] = {
-    {"one-dispatch-owning-the-merge", "no switch whose arms fall into each other owns this return", false,
-     no_owning_dispatch},
-};
-const GateTable return_fall_in_table = GATE_TABLE("return-fall-in", fall_in_gates);
+GATES(return_fall_in_table, "return-fall-in", Merge, merge) {
+    GATE("one-dispatch-owning-the-merge", "no switch whose arms fall into each other owns this return",
+         no_owning_dispatch(merge));
+}
 
-static bool is_no_diamond(const void *site) {
-    const Block *join = ((const Merge *)site)->join;
+static bool is_no_diamond(const Merge *merge) {
+    const Block *join = merge->join;
     EACH (i, join->preds) {
         const Block *head = join->preds.items[i]->idom;
         if (head && head->last->op == OP_BRANCH && is_arm(head->edges.items[0].to) &&
@@ -80,8 +78,8 @@ static bool is_no_diamond(const void *site) {
 }
 
 /* A block that a pass put on an edge stands at its branch's own offset. */
-static bool is_made_diamond(const void *site) {
-    const Block *join = ((const Merge *)site)->join;
+static bool is_made_diamond(const Merge *merge) {
+    const Block *join = merge->join;
     EACH (i, join->preds) {
         const Block *arm = join->preds.items[i];
         if (is_arm(arm) && arm->idom && arm->at == arm->idom->last->at)
@@ -90,16 +88,8 @@ static bool is_made_diamond(const void *site) {
     return false;
 }
 
-static bool has_third_arrival(const void *site) {
-    return ((const Merge *)site)->join->preds.count > 2;
-}
-
-static bool returns_nothing(const void *site) {
-    return !((const Merge *)site)->join->last->args.count;
-}
-
-static bool an_arm_does_more(const void *site) {
-    const Block *join = ((const Merge *)site)->join;
+static bool an_arm_does_more(const Merge *merge) {
+    const Block *join = merge->join;
     EACH (i, join->preds) {
         int sets = 0;
         EACH_OP (value, join->preds.items[i])
@@ -111,50 +101,45 @@ static bool an_arm_does_more(const void *site) {
     return false;
 }
 
-static bool compiler_keeps_diamonds(const void *site) {
-    return !behaves(((const Merge *)site)->lift, BEHAVIOUR_HOISTS_SINGLE_SET_ARM);
-}
-
 /* Such a compiler turns `if (c) v = a; else v = b;` into `v = b; if (c) v = a;`, so a diamond that
  * survived had no variable. */
-static const Gate one_set_gates[] = {
-    {"two-arms-one-head", "no branch chooses between two arms that both go to the return", false,
-     is_no_diamond},
-    {"pre-diamond", "an earlier pass made the diamond; the machine code did not have it", false,
-     is_made_diamond},
-    {"no-arrival-but-the-arms", "a third way in carries a value that the arms say nothing about", false,
-     has_third_arrival},
-    {"a-value-is-returned", "with no result there is no variable to hoist", false, returns_nothing},
-    {"arms-are-one-set", "an arm that does more than set the result is never hoisted", false,
-     an_arm_does_more},
-    {"compiler-hoists-single-set-arm", "this compiler keeps the diamond either way", false,
-     compiler_keeps_diamonds},
-};
-const GateTable return_one_set_table = GATE_TABLE("return-one-set", one_set_gates);
+GATES(return_one_set_table, "return-one-set", Merge, merge) {
+    GATE("two-arms-one-head", "no branch chooses between two arms that both go to the return",
+         is_no_diamond(merge));
+    GATE("pre-diamond", "an earlier pass made the diamond; the machine code did not have it",
+         is_made_diamond(merge));
+    GATE("no-arrival-but-the-arms", "a third way in carries a value that the arms say nothing about",
+         merge->join->preds.count > 2);
+    GATE("a-value-is-returned", "with no result there is no variable to hoist",
+         !merge->join->last->args.count);
+    GATE("arms-are-one-set", "an arm that does more than set the result is never hoisted",
+         an_arm_does_more(merge));
+    GATE("compiler-hoists-single-set-arm", "this compiler keeps the diamond either way",
+         !behaves(lift, BEHAVIOUR_HOISTS_SINGLE_SET_ARM));
+}
 
-static bool a_test_carries_the_result(const void *site) {
-    const Block *join = ((const Merge *)site)->join;
+static bool a_test_carries_the_result(const Merge *merge) {
+    const Block *join = merge->join;
     EACH (i, join->preds)
         if (is_arm(join->preds.items[i]) && join->preds.items[i]->index + 1 != join->index)
             return false;
-    return behaves(((const Merge *)site)->lift, BEHAVIOUR_BLOCKS_IN_ORDER);
+    return behaves(merge->lift, BEHAVIOUR_BLOCKS_IN_ORDER);
 }
 
-static const Gate own_result_gates[] = {
-    {"in-the-result-register", "a result that is moved into place at the end was in a variable", false,
-     returns_from_variable},
-    {"an-arm-jumps-to-the-end", "results that are only set ahead of tests were in a variable", false,
-     a_test_carries_the_result},
-};
-const GateTable return_own_result_table = GATE_TABLE("return-own-result", own_result_gates);
+GATES(return_own_result_table, "return-own-result", Merge, merge) {
+    GATE("in-the-result-register", "a result that is moved into place at the end was in a variable",
+         returns_from_variable(merge));
+    GATE("an-arm-jumps-to-the-end", "results that are only set ahead of tests were in a variable",
+         a_test_carries_the_result(merge));
+}
 
 static bool had_separate_returns(const Merge *merge) {
     Lift *lift = merge->lift;
-    if (!first_rejection(lift, &return_fall_in_table, merge))
+    if (!refuses(lift, &return_fall_in_table, merge))
         return false;
-    return !first_rejection(lift, &return_one_set_table, merge) ||
-           !first_rejection(lift, &return_short_circuit_table, merge) ||
-           !first_rejection(lift, &return_own_result_table, merge);
+    return !refuses(lift, &return_one_set_table, merge) ||
+           !refuses(lift, &return_short_circuit_table, merge) ||
+           !refuses(lift, &return_own_result_table, merge);
 }
 
 /* A narrow result is converted at each return, and the conversions are then merged. */

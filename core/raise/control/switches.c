@@ -181,8 +181,7 @@ static bool is_case(const Dispatch *dispatch, const Run *run) {
     return !same_way(run->edge, default_way(dispatch)) && is_reachable(dispatch, run);
 }
 
-static bool has_open_range(const void *site) {
-    const Dispatch *dispatch = site;
+static bool has_open_range(const Dispatch *dispatch) {
     int64_t cases = 0;
     EACH (i, dispatch->runs) {
         const Run *run = &dispatch->runs.items[i];
@@ -195,13 +194,7 @@ static bool has_open_range(const void *site) {
     return cases > MOST_CASES || !cases;
 }
 
-static bool is_one_test(const void *site) {
-    const Dispatch *dispatch = site;
-    return dispatch->tests.count < 2;
-}
-
-static bool has_bound_case(const void *site) {
-    const Dispatch *dispatch = site;
+static bool has_bound_case(const Dispatch *dispatch) {
     if (behaves(dispatch->lift, BEHAVIOUR_SWITCH_BOUND_CASES) || dispatch->tables)
         return false;
     EACH (i, dispatch->runs)
@@ -210,12 +203,11 @@ static bool has_bound_case(const void *site) {
     return false;
 }
 
-static const Gate switch_gates[] = {
-    {"two-tests", "one comparison is an if", false, is_one_test},
-    {"cases-can-be-listed", "two ways each take too many values to list", false, has_open_range},
-    {"no-bound-case", "this compiler reaches a case only by testing for it", false, has_bound_case},
-};
-const GateTable switch_table = GATE_TABLE("switch", switch_gates);
+GATES(switch_table, "switch", Dispatch, dispatch) {
+    GATE("two-tests", "one comparison is an if", dispatch->tests.count < 2);
+    GATE("cases-can-be-listed", "two ways each take too many values to list", has_open_range(dispatch));
+    GATE("no-bound-case", "this compiler reaches a case only by testing for it", has_bound_case(dispatch));
+}
 
 /* An if chain puts each arm straight after its test; `||` has one arm. */
 static bool looks_like_switch(const Dispatch *dispatch) {
@@ -296,7 +288,7 @@ static bool try_operand(Lift *lift, Function *function, Block *root, Value *oper
     Dispatch dispatch = {.lift = lift, .function = function, .operand = operand, .root = root};
     Runs all = {0};
     add_run(&dispatch, &all, INT32_MIN, INT32_MAX, false);
-    if (!follow(&dispatch, root, &all, 0) || first_rejection(lift, &switch_table, &dispatch))
+    if (!follow(&dispatch, root, &all, 0) || refuses(lift, &switch_table, &dispatch))
         return false;
     Site site = {.variation = &switch_tree,
                  .at = root->last->at,

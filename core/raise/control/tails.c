@@ -91,23 +91,18 @@ typedef struct {
     int count;
 } Tail;
 
-static bool heads_loop(const void *site) {
-    const Block *join = ((const Tail *)site)->join;
+static bool heads_loop(const Tail *tail) {
+    const Block *join = tail->join;
     EACH (i, join->preds)
         if (ir_dominates(join, join->preds.items[i]))
             return true;
     return false;
 }
 
-static bool has_no_statement(const void *site) {
-    return ((const Tail *)site)->count == 0;
+GATES(tail_table, "unmerge", Tail, tail) {
+    GATE("not-a-loop-header", "copying a loop's first statements would rotate it", heads_loop(tail));
+    GATE("opens-with-a-statement", "no statement ends near the start", tail->count == 0);
 }
-
-static const Gate tail_gates[] = {
-    {"not-a-loop-header", "copying a loop's first statements would rotate it", false, heads_loop},
-    {"opens-with-a-statement", "no statement ends near the start", false, has_no_statement},
-};
-const GateTable tail_table = GATE_TABLE("unmerge", tail_gates);
 
 /* A store, a call, or a value that goes on to be a variable or the result. */
 static bool ends_statement(const Value *value) {
@@ -172,7 +167,7 @@ static int merged_statements(const Tail *tail) {
 
 static bool unmerge_join(Lift *lift, Function *function, Block *join) {
     Tail tail = tail_of(join);
-    if (first_rejection(lift, &tail_table, &tail))
+    if (refuses(lift, &tail_table, &tail))
         return false;
     if (join->last->op == OP_RETURN && varies(lift, &shared_tail, join->at)) {
         sink_return(function, join);

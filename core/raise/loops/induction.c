@@ -202,15 +202,10 @@ typedef struct {
     Value *count;
 } Plan;
 
-static bool has_no_counter(const void *site) {
-    const Plan *plan = site;
-    return !plan->counter && !plan->trips && !plan->count;
+GATES(indexed_table, "indexed", Plan, plan) {
+    GATE("has-a-count", "the loop has no counter, and its number of trips does not show",
+         !plan->counter && !plan->trips && !plan->count);
 }
-
-static const Gate indexed_gates[] = {
-    {"has-a-count", "the loop has no counter, and its number of trips does not show", false, has_no_counter},
-};
-const GateTable indexed_table = GATE_TABLE("indexed", indexed_gates);
 
 static void set_test(const Counted *counted, Opcode goes_on, Value *next, Value *bound) {
     bool holds_inside = ir_loop_contains(counted->loop, counted->test->uses->user->block->edges.items[0].to);
@@ -320,7 +315,7 @@ static bool index_loop(Lift *lift, Function *function, const Loop *loop) {
         plan.trips = constant_trips(&counted);
         plan.count = plan.trips ? NULL : variable_trips(&counted);
     }
-    if (first_rejection(lift, &indexed_table, &plan))
+    if (refuses(lift, &indexed_table, &plan))
         return false;
     Site site = {.variation = &indexed,
                  .at = loop->header->at,

@@ -117,23 +117,17 @@ static bool clobbers(const Value *operation, const void *access) {
     return ir_may_clobber(operation, access);
 }
 
-static bool unit_may_change(const void *site) {
-    const Update *update = site;
-    return ir_any_between(update->function, update->old, update->store, clobbers, update->store);
-}
-
 /* A compiler may reach a bitfield by narrower accesses, which a hardware register would notice. */
 static bool is_hardware(const Value *access) {
     Place place = ir_place(access);
     return !place.base || place.offset >= 0x1000000;
 }
 
-static const Gate insert_gates[] = {
-    {"unit-is-unchanged",
-     "the store would also undo a write made since the load, which a bitfield store does not", true,
-     unit_may_change},
-};
-const GateTable bitfield_table = GATE_TABLE("bitfield-store", insert_gates);
+GATES(bitfield_table, "bitfield-store", Update, update) {
+    SOUND_GATE("unit-is-unchanged",
+               "the store would also undo a write made since the load, which a bitfield store does not",
+               ir_any_between(update->function, update->old, update->store, clobbers, update->store));
+}
 
 static bool touches_memory(const Value *value, const void *context) {
     (void)context;
@@ -192,7 +186,7 @@ static void raise_store(Lift *lift, Function *function, const Pointees *pointees
         update.is_declared |= leaves.items[i].is_bitfield;
     if (store->width > 4 || store->bit_size || store->is_volatile || is_hardware(store) ||
         ARG(store, 1)->cls != CLASS_I32 || !read_chain(&update, ARG(store, 1), 0) || !update.count ||
-        first_rejection(lift, &bitfield_table, &update))
+        refuses(lift, &bitfield_table, &update))
         return;
     if (follow_map(&update, &leaves)) {
         if (!varies(lift, &no_bitfield, store->at))

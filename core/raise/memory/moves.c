@@ -143,8 +143,7 @@ static bool is_in_run(const Run *run, const Value *value) {
 }
 
 /* The move takes the place of the last store, so each read and write is put off until then. */
-static bool crosses_an_access(const void *site) {
-    const Run *run = site;
+static bool crosses_an_access(const Run *run) {
     const Value *last = run->pieces[run->count - 1].write;
     for (int i = 0; i < run->count; i++) {
         const Piece *piece = &run->pieces[i];
@@ -166,8 +165,7 @@ static bool reads_first(const Run *run) {
     return true;
 }
 
-static bool is_known_to_overlap(const void *site) {
-    const Run *run = site;
+static bool is_known_to_overlap(const Run *run) {
     int64_t distance;
     return span_distance(run->from, run->to, &distance) && !spans_are_apart(run->from, run->to);
 }
@@ -177,17 +175,6 @@ static bool is_compilers_copy(const Run *run) {
     return stores_several_at_once(run) || run->pieces[0].write->op == OP_MOVE;
 }
 
-static bool may_read_its_own_writes(const void *site) {
-    const Run *run = site;
-    return !is_compilers_copy(run) && reads_first(run) == behaves(run->lift, BEHAVIOUR_COPIES_IN_ORDER) &&
-           !spans_are_apart(run->from, run->to);
-}
-
-static bool is_no_struct_size(const void *site) {
-    const Run *run = site;
-    return behaves(run->lift, BEHAVIOUR_WORD_SIZED_STRUCTS) && run->to.size % 4;
-}
-
 static int alignment_of(const Run *run) {
     int alignment = run->pieces[0].write->width;
     while (run->to.size % alignment)
@@ -195,8 +182,7 @@ static int alignment_of(const Run *run) {
     return alignment;
 }
 
-static bool has_narrow_pieces(const void *site) {
-    const Run *run = site;
+static bool has_narrow_pieces(const Run *run) {
     int narrow = 0;
     for (int i = 0; i < run->count; i++)
         narrow += run->pieces[i].write->width < 4;
@@ -204,15 +190,17 @@ static bool has_narrow_pieces(const void *site) {
            (behaves(run->lift, BEHAVIOUR_WORD_SIZED_STRUCTS) || (narrow > 2 && narrow < run->count));
 }
 
-static const Gate gates[] = {
-    {"nothing-in-between", "no other access meets the memory while it is copied", true, crosses_an_access},
-    {"sides-apart", "the two sides are not known to overlap", true, is_known_to_overlap},
-    {"compilers-order", "the pieces come in a struct copy's order, or the sides cannot overlap", true,
-     may_read_its_own_writes},
-    {"struct-size", "the compiler has structs of this size", true, is_no_struct_size},
-    {"widest-pieces", "a struct copy uses the widest pieces that it can", false, has_narrow_pieces},
-};
-const GateTable move_gates = GATE_TABLE("struct-copy", gates);
+GATES(move_table, "struct-copy", Run, run) {
+    SOUND_GATE("nothing-in-between", "no other access meets the memory while it is copied",
+               crosses_an_access(run));
+    SOUND_GATE("sides-apart", "the two sides are not known to overlap", is_known_to_overlap(run));
+    SOUND_GATE("compilers-order", "the pieces come in a struct copy's order, or the sides cannot overlap",
+               !is_compilers_copy(run) && reads_first(run) == behaves(lift, BEHAVIOUR_COPIES_IN_ORDER) &&
+                   !spans_are_apart(run->from, run->to));
+    SOUND_GATE("struct-size", "the compiler has structs of this size",
+               behaves(lift, BEHAVIOUR_WORD_SIZED_STRUCTS) && run->to.size % 4);
+    GATE("widest-pieces", "a struct copy uses the widest pieces that it can", has_narrow_pieces(run));
+}
 
 static bool looks_like_one_copy(const Run *run) {
     const Value *first = run->pieces[0].read, *second = run->pieces[1].read;
@@ -234,7 +222,7 @@ static Value *raise_run(Lift *lift, Function *function, Value *first) {
     if (!find_run(&run, first))
         return first;
     Value *last = run.pieces[run.count - 1].write;
-    if (first_rejection(lift, &move_gates, &run))
+    if (refuses(lift, &move_table, &run))
         return last;
     Site site = {.variation = &struct_copy,
                  .at = first->at,

@@ -6,7 +6,6 @@
 #include "raise/common/span.h"
 
 extern const Pass moves_pass;
-extern const GateTable move_gates;
 extern const Variation struct_copy;
 
 /* The load that feeds this store unchanged, and nothing but stores; or NULL. */

@@ -30,24 +30,20 @@ static void find_early(Forwarding *site) {
                 PUSH(site->function->arena, site->early, later);
 }
 
-static bool early_use_is_fixed(const void *context) {
-    const Forwarding *site = context;
+static bool early_use_is_fixed(const Forwarding *site) {
     EACH (i, site->early)
         if (op_is(site->early.items[i]->op, READS | WRITES) || site->early.items[i] == ARG(site->store, 0))
             return true;
     return false;
 }
 
-static bool load_gives_another_value(const void *context) {
-    const Forwarding *site = context;
-    return site->store->width < 4 && !ir_is_extended(site->value, site->store->width, site->load->is_signed);
+GATES(read_back_table, "read-back", Forwarding, site) {
+    SOUND_GATE("load-gives-the-value", "the store drops bits that later uses read",
+               site->store->width < 4 &&
+                   !ir_is_extended(site->value, site->store->width, site->load->is_signed));
+    SOUND_GATE("early-uses-can-wait", "an access ahead of the store depends on the value",
+               early_use_is_fixed(site));
 }
-
-static const Gate gates[] = {
-    {"load-gives-the-value", "the store drops bits that later uses read", true, load_gives_another_value},
-    {"early-uses-can-wait", "an access ahead of the store depends on the value", true, early_use_is_fixed},
-};
-const GateTable read_back_table = GATE_TABLE("read-back", gates);
 
 static Value *extension_of(const Value *store) {
     Value *stored = ARG(store, 1);
@@ -88,7 +84,7 @@ static bool undo_forwarding(Lift *lift, Function *function, Value *store) {
     site.load->is_signed = store->width < 4 && !ir_is_extended(site.value, store->width, false);
     site.load->home = site.value->home;
     find_early(&site);
-    if (first_rejection(lift, &read_back_table, &site) ||
+    if (refuses(lift, &read_back_table, &site) ||
         (register_use(lift, ARG(store, 1)->home) == HOLDS_EXPRESSIONS) == varies(lift, &read_back, store->at))
         return false;
     apply(&site);

@@ -22,8 +22,8 @@ typedef struct {
     const Value *store;
 } Forwarding;
 
-static bool needs_more_bytes(const void *site) {
-    const Value *store = ((const Forwarding *)site)->store, *value = ARG(store, 1);
+static bool needs_more_bytes(const Forwarding *forwarding) {
+    const Value *store = forwarding->store, *value = ARG(store, 1);
     if (store->width >= 4 || ir_is_extended(value, store->width, false))
         return false;
     for (const Use *use = value->uses->next; use; use = use->next)
@@ -32,8 +32,7 @@ static bool needs_more_bytes(const void *site) {
     return false;
 }
 
-static bool place_may_change(const void *site) {
-    const Forwarding *forwarding = site;
+static bool place_may_change(const Forwarding *forwarding) {
     const Value *store = forwarding->store;
     for (const Use *use = ARG(store, 1)->uses->next; use; use = use->next)
         if (!ir_dominates(store->block, use->user->block) || use->user == store ||
@@ -42,11 +41,12 @@ static bool place_may_change(const void *site) {
     return false;
 }
 
-static const Gate reread_gates[] = {
-    {"stored-bytes-suffice", "a later use needs bytes that the store dropped", true, needs_more_bytes},
-    {"place-is-unchanged", "something may write the place before a later use", true, place_may_change},
-};
-const GateTable reread_table = GATE_TABLE("reread", reread_gates);
+GATES(reread_table, "reread", Forwarding, forwarding) {
+    SOUND_GATE("stored-bytes-suffice", "a later use needs bytes that the store dropped",
+               needs_more_bytes(forwarding));
+    SOUND_GATE("place-is-unchanged", "something may write the place before a later use",
+               place_may_change(forwarding));
+}
 
 static void read_back(Function *function, const Value *store) {
     for (const Use *use = ARG(store, 1)->uses->next; use; use = use->next) {
@@ -80,7 +80,7 @@ static void reread_stores(Lift *lift, Function *function) {
             if (!value || store->is_volatile || store->bit_size || value->use_count < 2 ||
                 value->uses->user != store || value->block != block || value->op == OP_PARAM ||
                 op_is(value->op, LEAF) || ir_feeds_param(value) ||
-                first_rejection(lift, &reread_table, &(Forwarding){function, store}))
+                refuses(lift, &reread_table, &(Forwarding){function, store}))
                 continue;
             bool is_evident = behaves(lift, BEHAVIOUR_DESTINATION_FIRST) && destination_comes_first(store);
             if (is_evident == choose_for(lift, &reread_stored, value, 2))

@@ -16,8 +16,7 @@ static bool is_extension(const Value *value) {
     return (value->op == OP_ZEXT || value->op == OP_SEXT) && value->width < 4;
 }
 
-static bool upper_bits_matter(const void *site) {
-    const Narrowing *narrowing = site;
+static bool upper_bits_matter(const Narrowing *narrowing) {
     EACH_USE (use, narrowing->param) {
         const Value *user = use->user;
         bool takes_low_part =
@@ -28,11 +27,10 @@ static bool upper_bits_matter(const void *site) {
     return false;
 }
 
-static const Gate narrow_gates[] = {
-    {"only-low-bytes-read", "a use reads the bits that a narrow parameter would lose", true,
-     upper_bits_matter},
-};
-const GateTable narrow_parameter_table = GATE_TABLE("narrow-parameter", narrow_gates);
+GATES(narrow_parameter_table, "narrow-parameter", Narrowing, narrowing) {
+    SOUND_GATE("only-low-bytes-read", "a use reads the bits that a narrow parameter would lose",
+               upper_bits_matter(narrowing));
+}
 
 static bool is_on_entry(const Value *extension) {
     if (extension->block->index > 0)
@@ -86,7 +84,7 @@ static void narrow_by_extension(Lift *lift, Function *function, Value *param) {
         narrowing.width = MAX(narrowing.width, use->user->width);
         narrowing.extension = narrowing.extension || stores ? narrowing.extension : use->user;
     }
-    if (!narrowing.width || first_rejection(lift, &narrow_parameter_table, &narrowing))
+    if (!narrowing.width || refuses(lift, &narrow_parameter_table, &narrowing))
         return;
     const Value *extension = narrowing.extension;
     bool is_evident = !declared && extension && is_on_entry(extension);

@@ -39,8 +39,7 @@ static Opcode test_against_zero(const Value *user) {
     return limit ? OP_COUNT : user->op;
 }
 
-static bool reads_more_than_the_answer(const void *site) {
-    const HelperCall *use = site;
+static bool reads_more_than_the_answer(const HelperCall *use) {
     if (use->helper->kind == HELPER_ORDERS)
         EACH_USE (result, use->call)
             if (test_against_zero(result->user) != use->helper->op &&
@@ -49,11 +48,10 @@ static bool reads_more_than_the_answer(const void *site) {
     return false;
 }
 
-static const Gate gates[] = {
-    {"tested-as-documented", "a comparison helper's result means only what its own test reads", true,
-     reads_more_than_the_answer},
-};
-const GateTable helper_gates = GATE_TABLE("helper-call", gates);
+GATES(helper_table, "helper-call", HelperCall, use) {
+    SOUND_GATE("tested-as-documented", "a comparison helper's result means only what its own test reads",
+               reads_more_than_the_answer(use));
+}
 
 static Value *take_operand(Function *function, Value *call, int *index, Class cls) {
     Value *const *words = call->args.items + *index, *value = words[0];
@@ -118,7 +116,7 @@ static void raise_helper_calls(Lift *lift, Function *function) {
     EACH_BLOCK (block, function)
         EACH_OP (value, block) {
             HelperCall site = {value->op == OP_CALL ? helper_find(callee_name(value)) : NULL, value};
-            if (site.helper && fits_helper(&site) && !first_rejection(lift, &helper_gates, &site))
+            if (site.helper && fits_helper(&site) && !refuses(lift, &helper_table, &site))
                 raise_call(function, site.helper, value);
         }
 }

@@ -5,6 +5,5 @@
 #include "ir/lift.h"
 
 extern const Pass helper_calls_pass;
-extern const GateTable helper_gates;
 
 #endif

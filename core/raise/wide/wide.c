@@ -19,34 +19,26 @@ static int affinity_of(const Seed *seed, Words words) {
     return words.high ? (int)wide_affinity(seed->widening, words) : ADJACENT;
 }
 
-static bool feeds_itself(const void *site) {
-    const Seed *seed = site;
+static bool feeds_itself(const Seed *seed) {
     const Words *a = &seed->form.a, *b = &seed->form.b;
     return a->high == seed->words.low || b->high == seed->words.low || a->high == a->low ||
            (b->high && b->high == b->low);
 }
 
-static bool has_unread_low_word(const void *site) {
-    const Seed *seed = site;
+static bool has_unread_low_word(const Seed *seed) {
     EACH_USE (use, seed->words.low)
         if (!op_is(use->user->op, COMPARES))
             return false;
     return affinity_of(seed, seed->form.a) < CERTAIN && affinity_of(seed, seed->form.b) < CERTAIN;
 }
 
-static bool has_unrelated_operands(const void *site) {
-    const Seed *seed = site;
-    return affinity_of(seed, seed->form.a) == UNRELATED &&
-           (!seed->form.b.high || affinity_of(seed, seed->form.b) == UNRELATED);
+GATES(wide_seed_table, "wide-seed", Seed, seed) {
+    GATE("distinct-words", "a carry that cancels against its own operands makes a flag", feeds_itself(seed));
+    GATE("low-word-is-read", "a sum made only for its carry is a comparison", has_unread_low_word(seed));
+    GATE("operands-pair-up", "something suggests that an operand's words are one value",
+         affinity_of(seed, seed->form.a) == UNRELATED &&
+             (!seed->form.b.high || affinity_of(seed, seed->form.b) == UNRELATED));
 }
-
-static const Gate gates[] = {
-    {"distinct-words", "a carry that cancels against its own operands makes a flag", false, feeds_itself},
-    {"low-word-is-read", "a sum made only for its carry is a comparison", false, has_unread_low_word},
-    {"operands-pair-up", "something suggests that an operand's words are one value", false,
-     has_unrelated_operands},
-};
-const GateTable wide_seed_gates = GATE_TABLE("wide-seed", gates);
 
 static bool find_seed(const Widening *widening, Words words, Seed *seed) {
     *seed = (Seed){.widening = widening, .words = words};
@@ -57,7 +49,7 @@ static bool find_seed(const Widening *widening, Words words, Seed *seed) {
 }
 
 static void plant(Widening *widening, const Seed *seed) {
-    if (!first_rejection(widening->lift, &wide_seed_gates, seed))
+    if (!refuses(widening->lift, &wide_seed_table, seed))
         wide_join(widening, seed->words.high->block->last, seed->words);
 }
 

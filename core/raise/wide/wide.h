@@ -6,7 +6,6 @@
 #include "raise/common/pattern.h"
 
 extern const Pass wide_pass;
-extern const GateTable wide_seed_gates;
 
 typedef struct {
     Value *low, *high;
