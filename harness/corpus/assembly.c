@@ -44,13 +44,6 @@ typedef struct {
     Ending closest; /* of the failures, the one with the least to say */
 } Assembly;
 
-static bool text_matches(const char *text, const char *source) {
-    Pattern *pattern = pattern_compile("assembly", source);
-    bool matches = pattern_matches(pattern, text);
-    pattern_free(pattern);
-    return matches;
-}
-
 static const char *quoted(Arena *arena, const char *string) {
     Text text = {.arena = arena};
     text_add(&text, "\"");

@@ -14,15 +14,6 @@
 
 enum { MAX_JSON_BYTES = 64 << 20 };
 
-static const char *extension_of(const char *path) {
-    const char *dot = strrchr(path, '.');
-    return dot && dot > path && !strchr(dot, '/') ? dot : path + strlen(path);
-}
-
-static const char *without_extension(Arena *arena, const char *path) {
-    return arena_format(arena, "%.*s", (int)(extension_of(path) - path), path);
-}
-
 static void leave(Arena *arena, const char *path, const char *reason, Finds *finds) {
     PUSH(arena, *finds, (Found){.name = path, .path = path, .left_because = reason});
 }
@@ -41,7 +32,8 @@ static void gather_members(Arena *arena, Found archive, Finds *finds) {
         /* The tables of symbols and of long names start with a slash. */
         if (is_whole && header->ar_name[0] != '/')
             PUSH(arena, *finds,
-                 (Found){.name = path_join(arena, archive.name, without_extension(arena, header->ar_name)),
+                 (Found){.name =
+                             path_join(arena, archive.name, path_without_extension(arena, header->ar_name)),
                          .path = arena_format(arena, "%s(%s)", archive.path, header->ar_name),
                          .bytes = {arena_copy(arena, archive.bytes.data + start, size), size}});
         command = is_whole ? elf_next(member) : ELF_C_NULL;
@@ -75,9 +67,9 @@ static void gather_folder(Arena *arena, const char *folder, const char *prefix, 
                 leave(arena, path, "an imported corpus", finds);
             else
                 gather_folder(arena, path, arena_format(arena, "%s/", name), finds);
-        } else if (!strcasecmp(extension_of(name), ".o") || !strcasecmp(extension_of(name), ".a")) {
+        } else if (!strcasecmp(path_extension(name), ".o") || !strcasecmp(path_extension(name), ".a")) {
             if (stat(path, &status) == 0 && S_ISREG(status.st_mode))
-                gather_file(arena, path, without_extension(arena, name), finds);
+                gather_file(arena, path, path_without_extension(arena, name), finds);
             else
                 leave(arena, path, "not a plain file", finds);
         }
@@ -129,7 +121,7 @@ static void gather_objdiff(Arena *arena, const char *path, Finds *finds) {
             original ? original : objdiff_side(arena, path_parent(arena, path), top, unit, "base");
         const char *name = json_text(unit, "name") ? json_text(unit, "name") : json_text(unit, "path");
         name = name ? arena_string(arena, name)
-                    : without_extension(arena, path_name(arena, object ? object : "?"));
+                    : path_without_extension(arena, path_name(arena, object ? object : "?"));
         stand_ins += object && !original;
         if (object)
             gather_file(arena, object, name, finds);
@@ -147,8 +139,8 @@ void gather_objects(Arena *arena, const char *path, Finds *finds) {
         fail("%s: %s", path, strerror(errno));
     if (is_folder(path))
         gather_folder(arena, path, "", finds);
-    else if (!strcasecmp(extension_of(path), ".json"))
+    else if (!strcasecmp(path_extension(path), ".json"))
         gather_objdiff(arena, path, finds);
     else
-        gather_file(arena, path, without_extension(arena, path_name(arena, path)), finds);
+        gather_file(arena, path, path_without_extension(arena, path_name(arena, path)), finds);
 }

@@ -26,6 +26,15 @@ const char *path_parent(Arena *arena, const char *path) {
     return dirname(arena_string(arena, path));
 }
 
+const char *path_extension(const char *path) {
+    const char *dot = strrchr(path, '.');
+    return dot && dot > path && !strchr(dot, '/') ? dot : path + strlen(path);
+}
+
+const char *path_without_extension(Arena *arena, const char *path) {
+    return arena_format(arena, "%.*s", (int)(path_extension(path) - path), path);
+}
+
 const char *path_absolute(Arena *arena, const char *path) {
     char resolved[PATH_MAX];
     if (!realpath(path, resolved))

@@ -15,6 +15,9 @@ const char *path_join(Arena *arena, const char *folder, const char *name);
 /* The last component, trailing slashes aside. */
 const char *path_name(Arena *arena, const char *path);
 const char *path_parent(Arena *arena, const char *path);
+/* With its dot, or "". */
+const char *path_extension(const char *path);
+const char *path_without_extension(Arena *arena, const char *path);
 /* The path must exist. */
 const char *path_absolute(Arena *arena, const char *path);
 bool path_exists(const char *path);

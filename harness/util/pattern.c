@@ -35,12 +35,20 @@ Pattern *pattern_compile(const char *origin, const char *source) {
     return pattern;
 }
 
-bool pattern_matches(Pattern *pattern, const char *text) {
-    int found =
-        pcre2_match(pattern->code, (PCRE2_SPTR)text, PCRE2_ZERO_TERMINATED, 0, 0, pattern->match, NULL);
+bool pattern_next(Pattern *pattern, const char *text, size_t length, TextSpan *span) {
+    int found = pcre2_match(pattern->code, (PCRE2_SPTR)text, length, span->end,
+                            span->end ? PCRE2_NOTEMPTY_ATSTART : 0, pattern->match, NULL);
     if (found < 0 && found != PCRE2_ERROR_NOMATCH)
-        fail("%s: the pattern cannot be tried on '%s': %s", pattern->origin, text, describe(found).text);
+        fail("%s: the pattern cannot be tried on '%.200s': %s", pattern->origin, text, describe(found).text);
+    if (found >= 0) {
+        const PCRE2_SIZE *offsets = pcre2_get_ovector_pointer(pattern->match);
+        *span = (TextSpan){offsets[0], offsets[1]};
+    }
     return found >= 0;
+}
+
+bool pattern_matches(Pattern *pattern, const char *text) {
+    return pattern_next(pattern, text, strlen(text), &(TextSpan){0});
 }
 
 void pattern_free(Pattern *pattern) {
@@ -49,4 +57,21 @@ void pattern_free(Pattern *pattern) {
     pcre2_match_data_free(pattern->match);
     pcre2_code_free(pattern->code);
     free(pattern);
+}
+
+bool text_matches(const char *text, const char *source) {
+    Pattern *pattern = pattern_compile("liftbench", source);
+    bool matches = pattern_matches(pattern, text);
+    pattern_free(pattern);
+    return matches;
+}
+
+Names text_find_all(Arena *arena, const char *text, const char *source) {
+    Pattern *pattern = pattern_compile("liftbench", source);
+    Names found = {0};
+    size_t length = strlen(text);
+    for (TextSpan span = {0}; pattern_next(pattern, text, length, &span) && span.end > span.start;)
+        PUSH(arena, found, arena_format(arena, "%.*s", (int)(span.end - span.start), text + span.start));
+    pattern_free(pattern);
+    return found;
 }

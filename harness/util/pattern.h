@@ -2,7 +2,7 @@
 #ifndef UTIL_PATTERN_H
 #define UTIL_PATTERN_H
 
-#include <stdbool.h>
+#include "util/names.h"
 
 typedef struct Pattern Pattern;
 
@@ -10,5 +10,18 @@ typedef struct Pattern Pattern;
 Pattern *pattern_compile(const char *origin, const char *source);
 bool pattern_matches(Pattern *pattern, const char *text);
 void pattern_free(Pattern *pattern); /* may be NULL */
+
+/* Offsets in a text. */
+typedef struct {
+    size_t start, end;
+} TextSpan;
+
+/* Finds the first match at or after span->end, and sets the span to it. */
+bool pattern_next(Pattern *pattern, const char *text, size_t length, TextSpan *span);
+
+/* These take a pattern of the program's own. */
+bool text_matches(const char *text, const char *source);
+/* Each match. A \K in the pattern leaves out what comes before it. */
+Names text_find_all(Arena *arena, const char *text, const char *source);
 
 #endif
