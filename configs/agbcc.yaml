@@ -1,10 +1,11 @@
 name: agbcc
 isa: thumb
 # agbcc is a bare cc1. Projects pad the end of a file's code with zeros, so the assembler gets the same.
-compiler: |
-  {{program}} {{flags}} {{inputPath}} -o {{outputPath}}.s &&
-  printf '.text\n\t.align\t2, 0\n' >> {{outputPath}}.s &&
-  exec arm-none-eabi-as -mcpu=arm7tdmi -mthumb-interwork {{outputPath}}.s -o {{outputPath}}
+compiler:
+  - "{{program}} {{flags}} {{inputPath}} -o {{outputPath}}"
+  - |
+    printf '.text\n\t.align\t2, 0\n' >> {{inputPath}} &&
+    exec arm-none-eabi-as -mcpu=arm7tdmi -mthumb-interwork {{inputPath}} -o {{outputPath}}
 program: $AGBCC
 flags: -mthumb-interwork -O2 -fhex-asm
 # agbcc numbers the registers that its partial redundancy pass makes in hash order, and an address hashes

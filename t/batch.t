@@ -13,7 +13,7 @@ my @toy = ('run', '--corpus', import_source('toy', $SAMPLE), qw(--force -j 1 --b
 succeeds(@toy, qw(--out plain --no-cache));
 is(compiles(), 1 + 6, 'one batch for six rows, then each winner alone');
 succeeds(@toy, qw(--out alone --no-cache --no-batch));
-is(compiles(), 6 + 6, '--no-batch');
+is(compiles(), 6, 'with --no-batch a winner is not compiled a second time');
 
 my %refusals = (
     'names the line' => q{line=$(grep -n 'Clamp(' "$1" | cut -d: -f1); [ -z "$line" ] || { echo "$1:$line: no" >&2; exit 1; }},
@@ -41,6 +41,33 @@ for my $case ([ '', 1 ], [ "batch-check: $check\n", 0 ]) {
     is($tried->{score}, $case->[1], $case->[0] ? 'batch-check has it compiled alone' : 'the search sees the batch');
     is(rows_of('checked')->{Add}{outcome}, 'match', 'the recorded score is that of the winner alone');
 }
+
+# Once the check has named a row, its later candidates skip the batch that would only be thrown away.
+wrapped_target(q{cat "$1" >>seen});
+write_file('checked/wrapped.yaml', "name: wrapped\nextends: ../wrapped.yaml\nbatch-check: " . $check =~ s/Add/Sum/r . "\n");
+my @deep = qw(run --corpus toy --force -j 1 --budget 8 --no-cache --target checked/wrapped.yaml --out);
+succeeds(@deep, 'shunned');
+cmp_ok(rows_of('shunned')->{Sum}{candidates}, '>', 2, 'a row that is searched');
+is(scalar(() = read_file('seen') =~ /S\d+_Sum\(/g), 1, 'is in one batch alone');
+succeeds(@deep, 'unbatched', '--no-batch');
+is_deeply(tables('shunned'), tables('unbatched'), 'and ends the same');
+
+# A compiler in two steps. Its first gives the same assembly for all C.
+build_object('add.s', 'int Add(int a, int b) { return a + b; }', "$GCC -S");
+write_file('steps/wrapped.yaml', <<'END');
+name: wrapped
+isa: thumb
+compiler:
+  - ': {{inputPath}}; cp add.s {{outputPath}}'
+  - echo >>assemblies; arm-linux-gnueabi-as {{inputPath}} -o {{outputPath}}
+END
+write_file('guesses.yaml', "command: |\n  : {{inputPath}}; printf 'int a;\\fint b;\\fint c;'\n");
+write_file('sub/sub.c', 'int Add(int a, int b) { return a - b; }');
+succeeds(qw(import sub), build_object('sub.o', read_file('sub/sub.c')), qw(--target steps/wrapped.yaml --out sub-corpus));
+succeeds(qw(run --corpus sub-corpus --lifter guesses.yaml --no-cache --out stepped));
+is_deeply([ @{ rows_of('stepped')->{Add} }{qw(outcome score candidates)}, -s 'assemblies' ], [ 'nonmatch', 1, 3, 1 ],
+    'assembly that was seen before is not assembled again');
+is(liftbench(qw(lift sub/sub.c --name Add --target steps/wrapped.yaml --mode primary))->{status}, 0, 'the steps also run as one');
 
 # A volatile store in an epilogue changes how GCC fills the delay slots of all later functions in the file.
 write_file('delay/first.c', <<'END');

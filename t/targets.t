@@ -39,6 +39,7 @@ my @bad = (
     [ $clean =~ s/true/maybe/r,             qr/:7: .*true or false/ ],
     [ $clean =~ s/thumb\n/z80\n/r,          qr/:2: unknown isa 'z80'.*thumb/ ],
     [ $clean =~ s/inputPath/inputFile/r,    qr/:3: unknown placeholder .* did you mean 'inputPath'/ ],
+    [ $clean =~ s/compiler:.*behav/compiler: [cc]\nbehav/sr, qr/:3: a list of compiler commands has two/ ],
     [ $clean =~ s/isa: thumb\n//r,          qr/'isa' is missing/ ],
     [ "${clean}name: again\n",              qr/:8: 'name' is given twice/ ],
     [ "My compiler\n$clean",                qr/:2: this is not YAML.*title/ ],

@@ -1,14 +1,17 @@
 /* A batch that fails proves nothing about any candidate: only a compile alone can refuse one. */
 #include "compile/compile.h"
 
+#include "compile/recent.h"
 #include "compile/slots.h"
 #include "process/scratch.h"
+#include "process/template.h"
 
 #include <stdlib.h>
 
 enum { MAX_OBJECT_BYTES = 256 << 20, BATCH_BYTES = 256 << 10 };
 
 #define SOURCE_NAME "candidate.c"
+#define ASSEMBLY_NAME "candidate.s"
 #define OBJECT_NAME "candidate.o"
 
 typedef struct {
@@ -35,7 +38,7 @@ Script compile_script(const Compiler *compiler, const char *text, const char *in
     Script first = target_script(arena, target, target->preprocessor, input, expanded, function, 0);
     Script both =
         target_script(arena, target, target->compiler, expanded, output, function, compiler->timeout);
-    both.text = arena_format(arena, "(%s\n) || exit\n%s", first.text, both.text);
+    both.text = commands_in_turn(arena, first.text, both.text);
     return both;
 }
 
@@ -83,10 +86,52 @@ void build_load(Arena *arena, Build *build) {
         reject(build, BUILD_REFUSED, error);
 }
 
+static Digest text_key(const Compiler *compiler, const Build *build, Bytes text) {
+    Digest key = compiler->target->toolchain.identity;
+    digest_add_text(&key, compiler->target->name);
+    digest_add_text(&key, build->c_name);
+    digest_add(&key, text.data, text.size);
+    return key;
+}
+
+/* False if the build is rejected. */
+static bool compile_in_steps(const Compiler *compiler, Build *build) {
+    Arena *arena = compiler->arena;
+    const char *const *steps = compiler->target->steps.items;
+    const char *source = scratch_write(arena, SOURCE_NAME, build->text);
+    const char *assembly = scratch_path(arena, ASSEMBLY_NAME), *output = scratch_path(arena, OBJECT_NAME);
+    Ending ending = process_run(arena, target_script(arena, compiler->target, steps[0], source, assembly,
+                                                     build->c_name, compiler->timeout));
+    Bytes text = scratch_take(arena, assembly, MAX_OBJECT_BYTES);
+    if (!ending_is_success(&ending) || !text.data)
+        return compile_collect(compiler, &ending, output, build);
+    Digest key = text_key(compiler, build, text);
+    build->object = recent_find(arena, key);
+    if (build->object.data)
+        return true;
+    file_write(assembly, text.data, text.size);
+    ending = process_run(arena, target_script(arena, compiler->target, steps[1], assembly, output,
+                                              build->c_name, compiler->timeout));
+    if (!compile_collect(compiler, &ending, output, build))
+        return false;
+    recent_add(key, build->object);
+    return true;
+}
+
 void compile_alone(const Compiler *compiler, Build *build) {
-    Ending ending;
-    if (compile_file(compiler, build, &ending))
-        build_load(compiler->arena, build);
+    Digest key = text_key(compiler, build, (Bytes){build->text, strlen(build->text)});
+    build->object = recent_find(compiler->arena, key);
+    if (!build->object.data) {
+        /* The key cannot see into a file that the text includes. */
+        bool is_whole = !needs_preprocessor(build->text) && !strstr(build->text, ".inc");
+        Ending ending;
+        if (is_whole && compiler->target->steps.count ? !compile_in_steps(compiler, build)
+                                                      : !compile_file(compiler, build, &ending))
+            return;
+        if (is_whole)
+            recent_add(key, build->object);
+    }
+    build_load(compiler->arena, build);
 }
 
 /* The target as it compiles a batch. */
@@ -94,7 +139,7 @@ static const Target *batch_form(Arena *arena, const Target *target) {
     Target *form = arena_copy(arena, target, sizeof *target);
     form->flags = arena_format(arena, "%s %s", target->flags, target->batch_flags);
     if (target->batch_check)
-        form->compiler = arena_format(arena, "(%s\n) || exit\n%s", target->compiler, target->batch_check);
+        form->compiler = commands_in_turn(arena, target->compiler, target->batch_check);
     return form;
 }
 
@@ -104,8 +149,10 @@ static void unload_named(Arena *arena, const char *output, Slot *slots, int coun
     EACH (index, symbols) {
         const char *name;
         int slot = slot_of_symbol(symbols.items[index], &name);
-        if (slot >= 0 && slot < count)
-            slots[slot].build->function = NULL;
+        if (slot < 0 || slot >= count)
+            continue;
+        slots[slot].build->function = NULL;
+        slots[slot].build->stands_alone = true;
     }
 }
 
@@ -182,7 +229,7 @@ static void compile_in_batches(const Compiler *compiler, Build *builds, int coun
     int filled = 0;
     size_t bytes = 0;
     for (int index = 0; index < count; index++) {
-        if (!slot_admits(builds[index].text, compiler->target->builtins))
+        if (builds[index].stands_alone || !slot_admits(builds[index].text, compiler->target->builtins))
             continue;
         slots[filled++] = (Slot){.build = &builds[index]};
         bytes += strlen(builds[index].text);

@@ -13,6 +13,7 @@ typedef enum {
 /* One candidate. */
 typedef struct {
     const char *text, *c_name;
+    bool stands_alone; /* it is kept out of batches. Also set when the target's batch check names it */
 
     BuildStatus status;
     const char *reason; /* unless it is done */

@@ -8,8 +8,8 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
-#include <spawn.h>
 #include <stdlib.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
 #include <time.h>
@@ -20,15 +20,23 @@ enum {
     MAX_COMPLAINT = 200,
     CHECK_NANOSECONDS = 50 * 1000 * 1000,
     SECONDS_TO_STOP = 5,
+    LONGEST_GAP_MICROSECONDS = 250 * 1000,
     SHELL_CANNOT_RUN = 126,
     SHELL_SIGNAL_BASE = 128
 };
 
-/* No core files, no file over 256 MB, no more than 4 GB of heap. */
-static const char limits[] = "{ ulimit -c 0; ulimit -f 524288; ulimit -d 4194304; } 2>/dev/null; ";
+static const struct {
+    unsigned resource;
+    rlim_t most;
+} limits[] = {{RLIMIT_CORE, 0}, {RLIMIT_FSIZE, (rlim_t)256 << 20}, {RLIMIT_DATA, (rlim_t)4 << 30}};
 
-/* A shell waits until its group is on record. Nobody could kill it if its parent died before that. */
-static const char await_go[] = "read -r _ || exit; exec </dev/null; ";
+/* All that a child needs between vfork and exec, where it may allocate nothing. */
+typedef struct {
+    volatile pid_t *group;
+    const char *folder, *streams[3];
+    char **plain_words; /* NULL if the command needs a shell */
+    char **shell_words, **environment;
+} Launch;
 
 static Groups own_groups;
 static Groups *running = &own_groups;
@@ -40,14 +48,32 @@ uint64_t clock_microseconds(void) {
     return (uint64_t)now.tv_sec * 1000000 + (uint64_t)now.tv_nsec / 1000;
 }
 
+uint64_t stopwatch_read(Stopwatch *stopwatch) {
+    uint64_t now = clock_microseconds();
+    if (stopwatch->last_read)
+        stopwatch->elapsed += MIN(now - stopwatch->last_read, LONGEST_GAP_MICROSECONDS);
+    stopwatch->last_read = now;
+    return stopwatch->elapsed;
+}
+
+/* To kill(), 0 is the caller's own group and -1 is every process. */
+void signal_process(pid_t id, int number) {
+    if (id > 1)
+        kill(id, number);
+}
+
+static void kill_group(pid_t id) {
+    if (id > 1)
+        kill(-id, SIGKILL);
+}
+
 void process_keep_groups_in(Groups *shared) {
     running = shared;
 }
 
 void groups_kill(Groups *groups) {
     for (int index = 0; index < MAX_CHILDREN; index++) {
-        if (groups->ids[index] > 0)
-            kill(-groups->ids[index], SIGKILL);
+        kill_group(groups->ids[index]);
         groups->ids[index] = 0;
     }
 }
@@ -97,54 +123,89 @@ static const char *stream_path(Arena *arena, int child, int descriptor) {
     return scratch_path(arena, arena_format(arena, "child%d.fd%d", child, descriptor));
 }
 
-static void spawn_shell(Arena *arena, int index, char *text) {
-    int go[2];
-    if (pipe2(go, O_CLOEXEC) != 0)
-        fail("cannot make a pipe: %s", strerror(errno));
-    posix_spawn_file_actions_t files;
-    posix_spawn_file_actions_init(&files);
-    posix_spawn_file_actions_adddup2(&files, go[0], STDIN_FILENO);
-    for (int descriptor = STDOUT_FILENO; descriptor <= STDERR_FILENO; descriptor++)
-        posix_spawn_file_actions_addopen(&files, descriptor, stream_path(arena, index, descriptor),
-                                         O_WRONLY | O_CREAT | O_TRUNC | O_APPEND, 0600);
-    sigset_t none, ignored;
+static char **word_list(Arena *arena, Names words) {
+    char **list = NEW_ARRAY(arena, char *, words.count + 1);
+    EACH (index, words)
+        list[index] = arena_string(arena, words.items[index]);
+    return list;
+}
+
+/* As in make, a command with nothing in it that sh would interpret is started without one. */
+static char **plain_words(Arena *arena, const char *command) {
+    Names words = names_split(arena, command, " \t\n");
+    size_t plain = strcspn(command, "|&;<>()$`\\\"'*?[]#~{}!\n");
+    bool is_plain = !command[plain + strspn(command + plain, " \t\n")];
+    return is_plain && words.count && !strchr(words.items[0], '=') ? word_list(arena, words) : NULL;
+}
+
+/* A compiler's own temporary files go with ours, and its messages read the same everywhere. */
+static char **child_environment(Arena *arena) {
+    Names variables = {0};
+    for (char **variable = environ; *variable; variable++)
+        if (!starts_with(*variable, "LC_ALL=") && !starts_with(*variable, "TMPDIR="))
+            PUSH(arena, variables, *variable);
+    PUSH(arena, variables, "LC_ALL=C");
+    PUSH(arena, variables, arena_format(arena, "TMPDIR=%s", scratch_folder()));
+    return word_list(arena, variables);
+}
+
+static bool redirect(int descriptor, const char *path) {
+    int file =
+        open(path, descriptor == STDIN_FILENO ? O_RDONLY : O_WRONLY | O_CREAT | O_TRUNC | O_APPEND, 0600);
+    return file == descriptor || (file >= 0 && dup2(file, descriptor) >= 0 && close(file) == 0);
+}
+
+/* The child puts its own group on record, so it can be killed whenever its parent dies. */
+static _Noreturn void become_child(const Launch *launch) {
+    setpgid(0, 0);
+    *launch->group = getpid();
+    sigset_t none;
     sigemptyset(&none);
-    sigemptyset(&ignored);
-    sigaddset(&ignored, SIGPIPE);
-    sigaddset(&ignored, SIGXFSZ);
-    posix_spawnattr_t attributes;
-    posix_spawnattr_init(&attributes);
-    posix_spawnattr_setsigmask(&attributes, &none);
-    posix_spawnattr_setsigdefault(&attributes, &ignored);
-    posix_spawnattr_setflags(&attributes,
-                             POSIX_SPAWN_SETPGROUP | POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF);
-    char *words[] = {arena_string(arena, "sh"), arena_string(arena, "-c"), text, NULL};
-    pid_t id = 0;
-    int error = posix_spawn(&id, "/bin/sh", &files, &attributes, words, environ);
-    running->ids[index] = error ? 0 : id;
-    if (!error && write(go[1], "\n", 1) != 1)
-        error = errno;
-    close(go[0]);
-    close(go[1]);
-    posix_spawnattr_destroy(&attributes);
-    posix_spawn_file_actions_destroy(&files);
-    if (error)
-        fail("cannot start sh in %s: %s", scratch_folder(), strerror(error));
+    sigprocmask(SIG_SETMASK, &none, NULL);
+    (void)signal(SIGPIPE, SIG_DFL);
+    (void)signal(SIGXFSZ, SIG_DFL);
+    for (int index = 0; index < COUNT(limits); index++)
+        setrlimit(limits[index].resource, &(struct rlimit){limits[index].most, limits[index].most});
+    for (int descriptor = 0; descriptor < COUNT(launch->streams); descriptor++)
+        if (!redirect(descriptor, launch->streams[descriptor]))
+            _exit(SHELL_CANNOT_RUN);
+    if (launch->folder && chdir(launch->folder) != 0)
+        _exit(SHELL_CANNOT_RUN);
+    if (launch->plain_words)
+        execvpe(launch->plain_words[0], launch->plain_words, launch->environment);
+    /* The shell knows its own commands, and says what is wrong with any other. */
+    execve("/bin/sh", launch->shell_words, launch->environment);
+    _exit(SHELL_CANNOT_RUN);
+}
+
+static int free_slot(void) {
+    for (int index = 0; index < MAX_CHILDREN; index++)
+        if (!running->ids[index])
+            return index;
+    fail("cannot run more than %d commands at once", MAX_CHILDREN);
+}
+
+/* posix_spawn can neither set limits nor put the child on record before it runs. */
+static void start_child(const Launch *launch) {
+    pid_t id = vfork(); /* NOLINT(clang-analyzer-security.insecureAPI.vfork) */
+    if (id == 0)
+        become_child(launch); /* NOLINT(clang-analyzer-unix.Vfork) */
+    if (id < 0)
+        fail("cannot start a command: %s", strerror(errno));
+    *launch->group = id;
 }
 
 Child process_start(Arena *arena, Script script) {
     stop_if_asked();
-    int index = 0;
-    while (running->ids[index] && index < MAX_CHILDREN - 1)
-        index++;
-    Text text = {.arena = arena};
-    /* A compiler's own temporary files go with ours, and its messages read the same everywhere. */
-    text_format(&text, "%s%sexport LC_ALL=C TMPDIR=%s; ", await_go, limits,
-                shell_word(arena, scratch_folder()));
-    if (script.folder)
-        text_format(&text, "cd -- %s || exit; ", shell_word(arena, script.folder));
-    text_add(&text, script.text);
-    spawn_shell(arena, index, text.chars);
+    int index = free_slot();
+    const char *shell[] = {"sh", "-c", script.text};
+    start_child(&(Launch){.group = &running->ids[index],
+                          .folder = script.folder,
+                          .streams = {"/dev/null", stream_path(arena, index, STDOUT_FILENO),
+                                      stream_path(arena, index, STDERR_FILENO)},
+                          .plain_words = plain_words(arena, script.text),
+                          .shell_words = word_list(arena, (Names){shell, COUNT(shell), COUNT(shell)}),
+                          .environment = child_environment(arena)});
     return (Child){index, script.timeout};
 }
 
@@ -160,7 +221,7 @@ static bool is_flooded(const char *path) {
 
 /* Leaves the child unreaped, so that its group's id cannot pass to another process. */
 static const char *await_exit(Child child, const char *output, const char *errors) {
-    uint64_t deadline = clock_microseconds() + (uint64_t)child.timeout * 1000000;
+    Stopwatch waited = {0};
     sigset_t exits;
     sigemptyset(&exits);
     sigaddset(&exits, SIGCHLD);
@@ -172,8 +233,8 @@ static const char *await_exit(Child child, const char *output, const char *error
             return "flooded its output";
         if (exited)
             return NULL;
-        if (clock_microseconds() > deadline)
-            return "timed out";
+        if (stopwatch_read(&waited) > (uint64_t)child.timeout * 1000000)
+            return TIMED_OUT;
         sigtimedwait(&exits, NULL, &(struct timespec){.tv_nsec = CHECK_NANOSECONDS});
     }
 }
@@ -208,9 +269,11 @@ static const char *fault_of_status(Arena *arena, int status) {
 Ending process_finish(Arena *arena, Child child) {
     const char *output = stream_path(arena, child.index, STDOUT_FILENO);
     const char *errors = stream_path(arena, child.index, STDERR_FILENO);
-    const char *fault = await_exit(child, output, errors);
     pid_t id = running->ids[child.index];
-    kill(-id, SIGKILL);
+    if (id <= 0)
+        fail("a command was waited for twice");
+    const char *fault = await_exit(child, output, errors);
+    kill_group(id);
     running->ids[child.index] = 0;
     int status = 0;
     while (waitpid(id, &status, 0) < 0 && errno == EINTR)

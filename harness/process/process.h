@@ -8,6 +8,9 @@
 
 enum { MAX_CHILDREN = 32 };
 
+/* How the reason ends for all that ran out of time. */
+#define TIMED_OUT "timed out"
+
 typedef struct {
     const char *text;
     const char *folder; /* to run in, or NULL */
@@ -25,6 +28,7 @@ typedef struct {
     const char *output, *errors; /* never NULL; the scratch folder's path is taken out */
 } Ending;
 
+/* Fails if MAX_CHILDREN are running. */
 Child process_start(Arena *arena, Script script);
 /* Also ends whatever the child left running. */
 Ending process_finish(Arena *arena, Child child);
@@ -42,6 +46,8 @@ typedef struct {
 
 void process_keep_groups_in(Groups *shared);
 void groups_kill(Groups *groups);
+/* Does nothing unless the id is that of a single process other than init. */
+void signal_process(pid_t id, int number);
 
 /* Once there is a child or a scratch folder, SIGINT, SIGTERM and SIGHUP only ask to stop. */
 void stop_catch_signals(void);
@@ -50,5 +56,13 @@ bool stop_is_asked(void);
 void stop_if_asked(void);
 
 uint64_t clock_microseconds(void);
+
+/* Time in which this process was awake. It starts, zeroed, at its first reading and must be read many
+ * times a second: a longer gap means that the process was suspended, and hardly counts. */
+typedef struct {
+    uint64_t last_read, elapsed;
+} Stopwatch;
+
+uint64_t stopwatch_read(Stopwatch *stopwatch); /* microseconds */
 
 #endif

@@ -44,6 +44,10 @@ const char *template_fill(Arena *arena, const char *template, const Placeholder 
     return text_string(&assignments);
 }
 
+const char *commands_in_turn(Arena *arena, const char *first, const char *second) {
+    return arena_format(arena, "(%s\n) || exit\n%s", first, second);
+}
+
 Names template_names(Arena *arena, const char *template) {
     Names names = {0};
     for (const char *open = strstr(template, "{{"); open; open = strstr(open + 2, "{{")) {

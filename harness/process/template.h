@@ -13,6 +13,8 @@ typedef struct {
 const char *template_fill(Arena *arena, const char *template, const Placeholder *placeholders);
 /* Puts shell text in a placeholder's place, unquoted. */
 const char *template_splice(Arena *arena, const char *template, const char *name, const char *text);
+/* A command that runs the second if the first succeeds. Each may `exec` or `cd` as if it stood alone. */
+const char *commands_in_turn(Arena *arena, const char *first, const char *second);
 Names template_names(Arena *arena, const char *template);
 
 #endif

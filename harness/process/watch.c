@@ -16,7 +16,7 @@ void watch_adopt(Watch *shared) {
 
 Task watch_begin(Activity activity, const void *subject) {
     Task before = watch->task;
-    watch->since = clock_microseconds();
+    watch->tasks_begun++;
     watch->task.activity = WATCH_IDLE; /* never a subject of the wrong kind */
     watch->task.subject = subject;
     watch->task.activity = activity;
@@ -32,4 +32,8 @@ void *shared_alloc(size_t size) {
     if (memory == MAP_FAILED)
         fail("cannot share memory with the workers: %s", strerror(errno));
     return memory;
+}
+
+void shared_free(void *memory, size_t size) {
+    munmap(memory, MAX(size, 1));
 }

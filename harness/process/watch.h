@@ -20,7 +20,7 @@ typedef struct {
 
 typedef struct {
     volatile Task task;
-    _Atomic uint64_t since;
+    _Atomic uint64_t tasks_begun;
     Groups groups;
 } Watch;
 
@@ -29,7 +29,8 @@ void watch_adopt(Watch *shared);
 Task watch_begin(Activity activity, const void *subject);
 void watch_resume(Task task);
 
-/* Zeroed memory that stays shared across forks, for as long as the program runs. */
+/* Zeroed memory that stays shared across forks. */
 void *shared_alloc(size_t size);
+void shared_free(void *memory, size_t size);
 
 #endif

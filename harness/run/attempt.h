@@ -33,6 +33,7 @@ typedef struct {
     const LbCandidate *proposed;
     LbScore *scores;
     int *wanted, wanted_count;
+    bool shuns_batches; /* most of a round failed the batch check, and so was compiled twice */
 } Attempt;
 
 Attempt *attempt_start(Workshop *workshop, const Job *job);

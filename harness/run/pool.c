@@ -35,8 +35,9 @@ typedef struct {
     Watch *watch;
     Text inbox;
     Kill kill;
-    pid_t child; /* at the last check */
-    uint64_t last_progress;
+    pid_t child; /* this and the next are as at the last check */
+    uint64_t tasks_begun;
+    Stopwatch stalled;  /* since either changed */
     int cache_discards; /* before it started */
 } Seat;
 
@@ -129,7 +130,7 @@ static void blame(Pool *pool, const Seat *seat, int job, int status) {
     result.row.outcome = OUTCOME_FAILED;
     if (seat->kill != NOT_KILLED)
         result.row.reason =
-            seat->kill == KILLED_FOR_TIME ? "the worker timed out" : "the worker ran out of memory";
+            seat->kill == KILLED_FOR_TIME ? "the worker " TIMED_OUT : "the worker ran out of memory";
     else if (WIFSIGNALED(status))
         result.row.reason =
             arena_format(arena, "the worker died of %s", signal_description(arena, WTERMSIG(status)));
@@ -213,20 +214,20 @@ static long private_megabytes(pid_t id) {
 
 static void check_limits(const Pool *pool, Seat *seat) {
     const RunOptions *options = &pool->plan->options;
-    uint64_t now = clock_microseconds();
     pid_t child = seat->watch->groups.ids[0];
-    if (child != seat->child || seat->watch->task.activity == WATCH_IDLE)
-        seat->last_progress = now;
+    uint64_t tasks_begun = seat->watch->tasks_begun;
+    if (child != seat->child || tasks_begun != seat->tasks_begun || seat->watch->task.activity == WATCH_IDLE)
+        seat->stalled = (Stopwatch){0};
     seat->child = child;
+    seat->tasks_begun = tasks_begun;
     /* A worker times its own child, and gets a little longer to do so. */
     uint64_t allowed = (uint64_t)(options->timeout + (child ? GRACE_SECONDS : 0)) * 1000000;
-    uint64_t since = seat->watch->since;
-    if (now > MAX(since, seat->last_progress) + allowed)
+    if (stopwatch_read(&seat->stalled) > allowed)
         seat->kill = KILLED_FOR_TIME;
     else if (private_megabytes(seat->id) > options->memory_megabytes)
         seat->kill = KILLED_FOR_MEMORY;
     if (seat->kill != NOT_KILLED)
-        kill(seat->id, SIGKILL);
+        signal_process(seat->id, SIGKILL);
 }
 
 /* ---- The loop ---- */
@@ -270,8 +271,7 @@ static bool has_workers(const Pool *pool) {
 
 static void signal_workers(const Pool *pool, int number) {
     for (int index = 0; index < pool->seat_count; index++)
-        if (pool->seats[index].id)
-            kill(pool->seats[index].id, number);
+        signal_process(pool->seats[index].id, number);
 }
 
 static void end_live_pool(void) {
@@ -290,9 +290,13 @@ static void end_live_pool(void) {
             retire(pool, &pool->seats[index]);
 }
 
+static size_t queue_bytes(const Plan *plan) {
+    return sizeof(Queue) + sizeof(Claim) * (size_t)plan->jobs.count;
+}
+
 static void fill_queue(Pool *pool) {
     const Jobs *jobs = &pool->plan->jobs;
-    pool->queue = shared_alloc(sizeof(Queue) + sizeof(Claim) * (size_t)jobs->count);
+    pool->queue = shared_alloc(queue_bytes(pool->plan));
     long cost = 0;
     EACH (job, *jobs) {
         if (writer_has(pool->writer, jobs->items[job].id)) {
@@ -325,5 +329,7 @@ bool pool_run(Arena *arena, const Plan *plan, RunWriter *writer) {
         tend_workers(pool);
     end_live_pool();
     progress_clear(&pool->progress);
+    shared_free(watches, sizeof(Watch) * (size_t)pool->seat_count);
+    shared_free(pool->queue, queue_bytes(plan));
     return !pool->rows_left;
 }

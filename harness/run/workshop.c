@@ -35,6 +35,13 @@ static void compile_builds(Workshop *workshop, const Target *target, Build *buil
         compile_each(&compiler, builds, count);
 }
 
+static bool mostly_stand_alone(const Build *builds, int count) {
+    int alone = 0;
+    for (int index = 0; index < count; index++)
+        alone += builds[index].stands_alone;
+    return 2 * alone > count;
+}
+
 /* Each row is charged for the batch by its share of the text. */
 static void compile_for_target(Workshop *workshop, const Target *target, Attempt *const *attempts,
                                int count) {
@@ -45,7 +52,8 @@ static void compile_for_target(Workshop *workshop, const Target *target, Attempt
     for (int index = 0; index < count; index++)
         if (waits_for(attempts[index], target)) {
             attempt_list_builds(attempts[index], next);
-            next += attempts[index]->wanted_count;
+            for (int listed = 0; listed < attempts[index]->wanted_count; listed++)
+                (next++)->stands_alone = attempts[index]->shuns_batches;
         }
     uint64_t start = clock_microseconds();
     compile_builds(workshop, target, builds, total);
@@ -55,6 +63,7 @@ static void compile_for_target(Workshop *workshop, const Target *target, Attempt
             int own = attempts[index]->wanted_count;
             attempts[index]->result.microseconds[STAGE_COMPILE] +=
                 elapsed * text_bytes(builds, own) / all_bytes;
+            attempts[index]->shuns_batches = mostly_stand_alone(builds, own);
             attempt_take_builds(workshop, attempts[index], builds);
             builds += own;
         }

@@ -49,6 +49,7 @@ Target *decomp_target(Arena *arena, const char *path, Target *base) {
     Target *target = base ? base : base_target(arena, top, own);
     if (compiler) {
         target->compiler = config_command(arena, compiler, "inputPath outputPath", "functionName");
+        target->steps = (Names){0};
         target->preprocessor = NULL;
         target->toolchain = (Toolchain){.folder = path_parent(arena, path_absolute(arena, path))};
     }

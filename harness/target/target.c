@@ -111,6 +111,22 @@ static const char *read_command(Arena *arena, const Config *node) {
     return config_command(arena, node, "inputPath outputPath", "functionName program flags");
 }
 
+static void read_compiler(Arena *arena, Target *target, const Config *node) {
+    target->steps = (Names){0};
+    if (node->kind != CONFIG_LIST) {
+        target->compiler = read_command(arena, node);
+        return;
+    }
+    if (node->children.count != 2)
+        config_fail(arena, node, "a list of compiler commands has two: one to assembly, and one from it");
+    const char *first = read_command(arena, node->children.items[0]), *assembly = "{{outputPath}}.s";
+    const char *second = read_command(arena, node->children.items[1]);
+    PUSH(arena, target->steps, first);
+    PUSH(arena, target->steps, second);
+    target->compiler = commands_in_turn(arena, template_splice(arena, first, "outputPath", assembly),
+                                        template_splice(arena, second, "inputPath", assembly));
+}
+
 /* Text or a list, on one line. */
 static const char *read_flags(Arena *arena, const Config *node) {
     return names_join(arena, names_split(arena, names_join(arena, config_names(arena, node), " "), "\n"),
@@ -124,7 +140,7 @@ static void read_key(Arena *arena, Target *target, const Config *node) {
     else if (!strcmp(key, "isa"))
         target->isa = read_isa(arena, node);
     else if (!strcmp(key, "compiler"))
-        target->compiler = read_command(arena, node);
+        read_compiler(arena, target, node);
     else if (!strcmp(key, "preprocessor"))
         target->preprocessor = read_command(arena, node);
     else if (!strcmp(key, "assembler"))

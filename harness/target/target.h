@@ -8,7 +8,9 @@ typedef struct {
     const char *name;
     const LbIsa *isa;
     LbBehaviours behaviours;
-    const char *compiler, *flags;
+    const char *compiler; /* one command, from C to an object */
+    Names steps;          /* if it was written as two: the command to assembly, and the one from it */
+    const char *flags;
     const char *preprocessor; /* for a compiler that has none of its own, or NULL */
     const char *assembler;    /* for `lift` of an assembly file, or NULL */
     Names builtins;           /* names that the compiler knows, which a batch must not change */
