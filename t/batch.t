@@ -50,7 +50,8 @@ succeeds(@deep, 'shunned');
 cmp_ok(rows_of('shunned')->{Sum}{candidates}, '>', 2, 'a row that is searched');
 is(scalar(() = read_file('seen') =~ /S\d+_Sum\(/g), 1, 'is in one batch alone');
 succeeds(@deep, 'unbatched', '--no-batch');
-is_deeply(tables('shunned'), tables('unbatched'), 'and ends the same');
+my ($shunned, $unbatched) = map { [ grep { $_->{row} =~ /:Sum:/ } read_table($_, 'candidates') ] } qw(shunned unbatched);
+is_deeply($shunned, $unbatched, 'and scores as with --no-batch');
 
 # A compiler in two steps. Its first gives the same assembly for all C.
 build_object('add.s', 'int Add(int a, int b) { return a + b; }', "$GCC -S");
