@@ -3,7 +3,7 @@ isa: mips
 compiler: >-
   {{program}} {{flags}} -c {{inputPath}} -o {{outputPath}}
 program: $IDO71
-flags: -O2 -mips2 -G0 -non_shared -Xcpluscomm -w
+flags: -O2 -mips2 -G0 -non_shared -Wab,-r4300_mul -Xcpluscomm -w
 assembler: mips-linux-gnu-as -march=mips2 -mabi=32 -EB {{inputPath}} -o {{outputPath}}
 hint: build IDO 7.1 with decompals' ido-static-recomp, and set IDO71 to its cc program
 behaviours:

@@ -1,6 +1,7 @@
 #include "ir/alias.h"
 
 #include "ir/bits.h"
+#include "ir/slots.h"
 
 Place ir_place(const Value *access) {
     uint32_t offset = (uint32_t)access->imm;
@@ -44,6 +45,9 @@ const Value *ir_object_of(const Value *address) {
 
 bool ir_may_clobber(const Value *operation, const Value *load) {
     if (!op_is(operation->op, WRITES))
+        return false;
+    if ((is_private_access(operation) || is_private_access(load)) &&
+        slot_accessed(operation) != slot_accessed(load))
         return false;
     if (operation->op != OP_STORE)
         return true;

@@ -116,3 +116,13 @@ BEHAVIOUR(ROUNDS_LOCALS, "rounds-locals",
 BEHAVIOUR(KEEPS_TAILS, "keeps-tails", "arms that end in the same statements are never merged")
 BEHAVIOUR(MERGES_RANGES, "merges-ranges", "x >= a && x <= b becomes one unsigned comparison of x - a")
 BEHAVIOUR(DUPLICATES_TAILS, "duplicates-tails", "a short join is copied into each arm that leads to it")
+BEHAVIOUR(LOCALS_IN_FRAME, "locals-in-frame",
+          "each local and parameter has a stack slot, unless it is declared register")
+BEHAVIOUR(SAVES_UNDER_LOCALS, "saves-under-locals", "the saved registers lie below the locals")
+BEHAVIOUR(REPEATS_READS, "repeats-reads", "a place is read from memory each time that the source names it")
+BEHAVIOUR(KEEPS_JUMPS, "keeps-jumps",
+          "each jump that a statement implies is there, even if it is dead or goes to another jump")
+BEHAVIOUR(JUMPS_TO_EPILOGUE, "jumps-to-epilogue", "a function's closing brace is compiled as a return")
+BEHAVIOUR(NEVER_GUARDS_LOOPS, "never-guards-loops", "a loop's test is never repeated ahead of the loop")
+BEHAVIOUR(MASKS_MEMBER_STORES, "masks-member-stores",
+          "a store to a narrow member or array element reads it first, and masks all of it away")

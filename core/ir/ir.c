@@ -68,7 +68,7 @@ Symbol *ir_data(Function *function, const uint8_t *data, uint32_t size) {
 
 FrameObject *ir_object(Function *function, int32_t offset, uint32_t size) {
     FrameObject *object = NEW(function->arena, FrameObject);
-    *object = (FrameObject){function->objects.count, offset, size};
+    *object = (FrameObject){.id = function->objects.count, .offset = offset, .size = size};
     PUSH(function->arena, function->objects, object);
     return object;
 }

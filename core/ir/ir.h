@@ -55,7 +55,16 @@ typedef struct {
     int id;
     int32_t offset; /* from the lowest address of the frame */
     uint32_t size;
+    bool is_private; /* a local with a slot whose address is never taken after all */
 } FrameObject;
+
+/* A jump of a compiler that keeps them all, by its offset and that of its target. */
+typedef struct {
+    uint32_t at, target;
+    bool is_dead;
+    bool has_result; /* a dead one that returns a constant */
+    int32_t result;
+} WrittenJump;
 
 typedef struct Block Block;
 typedef struct Value Value;
@@ -80,6 +89,7 @@ struct Value {
     uint8_t width; /* also of a function's parameter or a call's result known to be narrow; else 0 */
     bool is_signed;
     bool is_volatile;
+    bool is_member;               /* a store that the code shows to be to a member or an array's element */
     uint8_t bit_offset, bit_size; /* a load or store of a bitfield, counted from the least significant bit */
     Symbol *symbol;
     FrameObject *object;
@@ -127,6 +137,7 @@ typedef struct {
     Blocks blocks; /* the first is the entry, which nothing jumps to */
     VEC(Symbol *) symbols;
     VEC(FrameObject *) objects;
+    VEC(WrittenJump) jumps;       /* in order */
     int value_count, block_count; /* bounds on the ids */
     /* A pass whose every rewrite makes or clones a value or calls ir_become may set this first. Those
      * clear it, and while it stays set the pass needs no ir_analyse. */

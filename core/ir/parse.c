@@ -310,6 +310,7 @@ static void parse_object(Parser *parser) {
     object->offset = (int32_t)number_in(parser, 0, INT32_MIN, INT32_MAX);
     expect(parser, "size");
     object->size = (uint32_t)number_in(parser, 0, 0, UINT32_MAX);
+    object->is_private = accept(parser, "private");
 }
 
 static void parse_line(Parser *parser) {

@@ -170,8 +170,8 @@ static const char *print_function(const Function *function, bool with_places) {
         declare_symbol(&printer, function->symbols.items[i]);
     EACH (i, function->objects) {
         const FrameObject *object = function->objects.items[i];
-        text_format(&printer.text, "object #%d offset %d size %u\n", object->id, object->offset,
-                    object->size);
+        text_format(&printer.text, "object #%d offset %d size %u%s\n", object->id, object->offset,
+                    object->size, object->is_private ? " private" : "");
     }
     EACH_BLOCK (block, function)
         print_block(&printer, block);

@@ -165,6 +165,8 @@ static void make_choice(Stmt **link, void *context) {
 }
 
 static void respell_branches(Lift *lift, Unit *unit) {
+    if (behaves(lift, BEHAVIOUR_KEEPS_JUMPS))
+        return;
     stmts_visit(&unit->body, restore_else, lift);
     flip_in(lift, unit->body, true);
     stmts_visit(&unit->body, make_choice, &(Context){lift, unit});

@@ -93,7 +93,8 @@ static Expr *without_zero_test(Expr *expr, void *arena) {
 
 static void respell_logic(Lift *lift, Unit *unit) {
     stmts_rewrite(lift->arena, unit->body, without_zero_test, lift->arena);
-    join_in(lift, unit->body);
+    if (!behaves(lift, BEHAVIOUR_KEEPS_JUMPS))
+        join_in(lift, unit->body);
 }
 
 const Respelling logic_respelling = {"logic", "forms && and || whose result is a value", respell_logic};

@@ -49,7 +49,8 @@ static void shape_loop(Stmt **link, void *context) {
     Stmt *loop = *link;
     if (loop->kind != STMT_WHILE || loop->expr)
         return;
-    expose_bottom_exit(arena, loop);
+    if (!behaves(((Context *)context)->lift, BEHAVIOUR_KEEPS_JUMPS))
+        expose_bottom_exit(arena, loop);
     Stmt **last = stmts_last(&loop->body);
     if (is_exit_test(*last) && !stmts_hold(loop->body, STMT_CONTINUE)) {
         loop->kind = STMT_DO;
@@ -317,7 +318,8 @@ static void shape_loops(Lift *lift, Unit *unit) {
     Context context = {lift, unit};
     stmts_visit(&unit->body, shape_loop, &context);
     drop_final_returns(lift, &unit->body);
-    fuse_list(&context, &unit->body);
+    if (!behaves(lift, BEHAVIOUR_NEVER_GUARDS_LOOPS))
+        fuse_list(&context, &unit->body);
 }
 
 const Respelling loops_respelling = {"loops", "turns endless loops and their guards into while and do",

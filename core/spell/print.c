@@ -141,17 +141,22 @@ static const char *name_local(Printer *printer, const Mentions *mentions, const 
 
 static const char *print_locals(Printer *printer, const Mentions *mentions) {
     Text locals = {.arena = mentions->arena};
-    int counts[3] = {0};
+    int counts[4] = {0};
     EACH (i, printer->unit->locals) {
         const Name *local = printer->unit->locals.items[i];
-        if (!mentions->is_used[local->id])
+        if (!mentions->is_used[local->id] && !local->has_slot)
             continue;
-        static const char *const stems[] = {"var", "ptr", "buffer"};
-        int sort = local->type->kind == TYPE_POINTER ? 1 : local->type->kind >= TYPE_ARRAY ? 2 : 0;
+        static const char *const stems[] = {"var", "ptr", "buffer", "unused"};
+        int sort = !mentions->is_used[local->id]       ? 3
+                   : local->type->kind == TYPE_POINTER ? 1
+                   : local->type->kind >= TYPE_ARRAY   ? 2
+                                                       : 0;
         const char *name = name_local(printer, mentions, local,
                                       arena_format(locals.arena, "%s%d", stems[sort], counts[sort]++));
         require_complete(printer, local->type, name);
-        text_format(&locals, "    %s;\n", declare(printer, local->type, name, name));
+        bool is_register = !local->has_slot && behaves(printer->lift, BEHAVIOUR_LOCALS_IN_FRAME);
+        text_format(&locals, "    %s%s;\n", is_register ? "register " : "",
+                    declare(printer, local->type, name, name));
     }
     text_add(&locals, locals.length ? "\n" : "");
     return text_string(&locals);

@@ -1,5 +1,5 @@
 /* Moves statements where behaviour allows: past a neighbour, or into the statement that uses them. */
-#include "structure/tree.h"
+#include "spell/embedding.h"
 
 const Variation statement_order = {
     "statement-order", "two neighbouring statements that do not touch each other change places", 11};
@@ -82,8 +82,7 @@ static void reorder(Lift *lift, Stmt **list) {
     }
 }
 
-/* Whether the name is read exactly once, and on every way through the expression. */
-static bool reads_once(const Expr *expr, const Name *name) {
+bool reads_once(const Expr *expr, const Name *name) {
     if (!expr || expr_count(expr, is_mention, name) != 1 || expr_count(expr, is_write, name))
         return false;
     if (expr->kind == EXPR_AND || expr->kind == EXPR_OR || expr->kind == EXPR_CHOICE)
@@ -94,14 +93,13 @@ static bool reads_once(const Expr *expr, const Name *name) {
     return is_mention(expr, name) || reads_once(expr->a, name) || reads_once(expr->b, name);
 }
 
-static bool evaluates_once(const Stmt *stmt) {
+bool evaluates_once(const Stmt *stmt) {
     return stmt && stmt->expr &&
            (stmt->kind == STMT_EXPR || stmt->kind == STMT_IF || stmt->kind == STMT_SWITCH ||
             stmt->kind == STMT_RETURN);
 }
 
-/* Whether all else that the user does before it needs the name can be done before the value too. */
-static bool can_wait(const Expr *user, const Name *name, const Expr *value) {
+bool can_wait(const Expr *user, const Name *name, const Expr *value) {
     if (is_mention(user, name))
         return true;
     bool is_sequenced = user->kind == EXPR_AND || user->kind == EXPR_OR || user->kind == EXPR_CHOICE;
@@ -117,8 +115,7 @@ static bool can_wait(const Expr *user, const Name *name, const Expr *value) {
     return true;
 }
 
-/* The value as reading it from the local would give it. */
-static Expr *as_local(Arena *arena, const Name *local, Expr *value) {
+Expr *as_local(Arena *arena, const Name *local, Expr *value) {
     bool is_same = local->type->kind == TYPE_INT && expr_fits(value, local->type) &&
                    expr_promoted(value)->size == MAX(local->type->size, 4) &&
                    expr_promoted(value)->is_signed == (local->type->is_signed || local->type->size < 4);
@@ -179,6 +176,8 @@ static void embed_step(Stmt **link, void *data) {
 }
 
 static void move_statements(Lift *lift, Unit *unit) {
+    if (behaves(lift, BEHAVIOUR_LOCALS_IN_FRAME))
+        return;
     stmts_visit(&unit->body, embed_step, &(Context){lift, unit});
     reorder(lift, &unit->body);
     stmts_visit(&unit->body, embed_assignment, &(Context){lift, unit});

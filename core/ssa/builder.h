@@ -55,6 +55,9 @@ int slot_at(const Builder *builder, int32_t offset); /* a location, or 0 */
 void build_stack_access(Builder *builder);
 Value *read_stack_word(Builder *builder, int32_t offset);
 
+/* whole_frame.c */
+void store_stack_parameters(Builder *builder);
+
 /* calls.c */
 void build_call(Builder *builder);
 void build_return(Builder *builder);

@@ -40,6 +40,7 @@ typedef struct {
 typedef struct {
     VEC(Extent) objects;
     bool can_merge;
+    bool is_whole;          /* every local has a slot, and all stay in memory */
     bool first_is_outgoing; /* it lies where stack arguments do, memcpy fills it, and nothing reads it */
     int spills;             /* the words above the last object that were taken for spills */
 } Layout;
@@ -137,6 +138,8 @@ typedef struct {
 /* The first draft is NULL if the function takes no stack address. */
 const Escapes *frame_find_escapes(Arena *arena, const Flow *flow, const Draft *first);
 const Layout *frame_lay_out(Lift *lift, Arena *arena, const Escapes *escapes, LayoutChoice choice);
+const Layout *frame_keep_whole(Lift *lift, Arena *arena, const Flow *flow);
+void list_written_jumps(const Flow *flow, Function *function);
 
 /* A candidate's own copy. */
 Function *draft_instantiate(Lift *lift, const Draft *draft);

@@ -86,6 +86,11 @@ static bool leads_with_a_word(const Judge *judge) {
     return false;
 }
 
+/* With every local in its slot, an argument is never a value that was needed for something else. */
+static bool computes_afresh(const Judge *judge) {
+    return judge->draft->layout && judge->draft->layout->is_whole;
+}
+
 static Verdict judge_argument(const Judge *judge, const Value *call, const Value *value,
                               const Registers *bank) {
     unsigned origins = judge->origins[value->id];
@@ -98,7 +103,9 @@ static Verdict judge_argument(const Judge *judge, const Value *call, const Value
         return YES;
     if (origins & (FROM_SHARED | FROM_IDLE_READ | FROM_HELPER))
         return LIKELY;
-    return value->home == bank->items[0] && seems_first(judge, call, value, bank) ? LIKELY : UNLIKELY;
+    return value->home == bank->items[0] && !computes_afresh(judge) && seems_first(judge, call, value, bank)
+               ? LIKELY
+               : UNLIKELY;
 }
 
 /* An argument that is passed implies all before it, and one that is not rules out all after it. */
@@ -110,7 +117,7 @@ static Range judge_bank(const Judge *judge, const Value *call, Value *const *val
         bool follows = range.most == first + i;
         if (first + i >= bank->count && verdict == LIKELY)
             verdict = YES;
-        if (verdict == UNLIKELY && i && range.likeliest == first + i &&
+        if (verdict == UNLIKELY && i && range.likeliest == first + i && !computes_afresh(judge) &&
             seems_next(judge, values[i - 1], values[i], bank))
             verdict = LIKELY;
         if (verdict == YES)

@@ -63,6 +63,10 @@ const Decoded *ssa_decode(Lift *lift, const LbFunction *function, Arena *keep) {
     flow_link_flags(flow);
     flow_follow_stack(flow);
     Decoded *decoded = NEW(keep, Decoded);
+    if (behaves(lift, BEHAVIOUR_LOCALS_IN_FRAME)) {
+        decoded->draft = draft_build(lift, keep, flow, frame_keep_whole(lift, keep, flow));
+        return decoded;
+    }
     const Draft *first = flow->takes_addresses ? draft_build(lift, lift->arena, flow, NULL) : NULL;
     decoded->escapes = frame_find_escapes(keep, flow, first);
     const Layout *layout = frame_lay_out(lift, keep, decoded->escapes, (LayoutChoice){0});
@@ -86,8 +90,11 @@ Function *ssa_lift(Lift *lift, const Decoded *decoded) {
     LayoutChoice choice = choose_layout(lift, draft);
     if (choice.merges || choice.spills_absorbed || lift->map != draft->map)
         draft = draft_build(lift, lift->arena, draft->flow,
-                            frame_lay_out(lift, lift->arena, decoded->escapes, choice));
+                            decoded->escapes ? frame_lay_out(lift, lift->arena, decoded->escapes, choice)
+                                             : draft->layout);
     Function *function = draft_instantiate(lift, draft);
+    if (behaves(lift, BEHAVIOUR_KEEPS_JUMPS))
+        list_written_jumps(draft->flow, function);
     const Lifter *lifter = lifter_of(draft->flow->machine->function->isa);
     if (lifter->tidy)
         lifter->tidy(lift, draft->flow->machine, function);

@@ -104,7 +104,7 @@ static bool gives_new_address(const Builder *builder) {
     for (int i = 0; i < 2; i++)
         if (step->args[i].kind == OPERAND_REGISTER && step->args[i].value == stack_pointer)
             return true;
-    return builder->draft->layout && step->op != OP_COPY;
+    return builder->draft->layout && (step->op != OP_COPY || builder->draft->layout->is_whole);
 }
 
 static void build_by_role(Builder *builder) {
@@ -174,6 +174,8 @@ static void build_block(Builder *builder, int index) {
     builder->blocks[index].values =
         NEW_ARRAY(builder->lift->arena, Value *, REGISTER_COUNT + builder->slot_offsets.count);
     builder->stored_argument = false;
+    if (index == 0 && builder->draft->layout && builder->draft->layout->is_whole)
+        store_stack_parameters(builder);
     for (int i = steps->first; i < steps->end; i++) {
         builder->step = &builder->flow->machine->steps.items[i];
         builder->facts = &builder->flow->facts[i];

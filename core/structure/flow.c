@@ -1,6 +1,8 @@
 /* Makes each block's statements, and the copies that its edges still need. */
 #include "structure/flow.h"
 
+#include "ir/slots.h"
+
 static Stmt **append(Speller *speller, Stmt **end, Expr *expr, uint32_t at) {
     *end = stmt_new(speller->arena, STMT_EXPR, expr, at);
     return &(*end)->next;
@@ -42,6 +44,9 @@ static Expr *spell_statement(Speller *speller, const Value *value) {
         return spell_move(speller, value);
     if (value->op != OP_STORE)
         return spell_definition(speller, value, 1);
+    if (slot_receives_parameter(value) && speller->object_names[slot_accessed(value)->id] ==
+                                              FACTS(speller->facts, ARG(value, 1))->variable->name)
+        return NULL;
     Expr *place = spell_access(speller, value);
     return expr_assign(speller->arena, place, spell_use(speller, ARG(value, 1), value->width));
 }

@@ -33,5 +33,7 @@ void flow_renumber(Flow *flow);
 void join_conditions(Flow *flow);
 /* Nested statements that keep the nodes in their order. */
 Stmt *nest_regions(Flow *flow);
+/* The same for a compiler that keeps every jump. False if a jump goes where no statement can. */
+bool parse_jumps(const Flow *flow, const Function *function, Stmt **body);
 
 #endif

@@ -1,5 +1,6 @@
 /* Spelling a value at its use moves it there. These gates say when that would change what the code does. */
 #include "ir/alias.h"
+#include "ir/slots.h"
 #include "structure/inlining.h"
 
 const Variation call_first = {
@@ -36,7 +37,7 @@ static bool effect_repeats(const Inlining *inlining) {
 
 static bool touches_memory(const Value *value, const void *context) {
     (void)context;
-    return op_is(value->op, READS | WRITES);
+    return op_is(value->op, READS | WRITES) && !(value->op == OP_LOAD && is_private_access(value));
 }
 
 static bool is_ordered(const Value *value, const void *context) {
@@ -126,7 +127,8 @@ static bool is_store(const Value *value, const void *context) {
 bool is_called_first(const Inlining *inlining) {
     const Value *call = inlining->value;
     Lift *lift = inlining->facts->lift;
-    return call->op == OP_CALL && behaves(lift, BEHAVIOUR_CALLS_FIRST) && !effect_repeats(inlining) &&
+    return call->op == OP_CALL && behaves(lift, BEHAVIOUR_CALLS_FIRST) &&
+           !behaves(lift, BEHAVIOUR_LOCALS_IN_FRAME) && !effect_repeats(inlining) &&
            effect_passes_memory(inlining) && !operand_changes(inlining) &&
            !ir_any_between(inlining->facts->function, call, inlining->points->items[0], is_store, NULL) &&
            !precedes_statement(inlining, true) && choose_for(lift, &call_first, call, 2);

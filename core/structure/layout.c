@@ -256,7 +256,7 @@ static bool wants_scalars(const Layout *layout, const Slots *slots, const Slot *
     bool at_start = true, as_rows = true;
     EACH (i, *slots) {
         const Slot *slot = &slots->items[i];
-        at_start &= !slot->offset && !slot->rank;
+        at_start &= !slot->offset && !slot->rank && !slot->is_member;
         as_rows &= !slot->width || (slot->prefers_rows && !slot->rank) ||
                    (slot->rank && slot->offset < (int32_t)slot->width) || slot->is_volatile || !slot->offset;
     }

@@ -1,4 +1,5 @@
 /* Declares the function's signature, its locals and the globals that it names. */
+#include "ir/slots.h"
 #include "structure/declared.h"
 #include "structure/speller.h"
 
@@ -72,7 +73,8 @@ Name *object_name(Speller *speller, const FrameObject *object) {
         *known = unit_name(
             speller->unit, NAME_LOCAL,
             shape_object(&speller->layout, speller->facts->object_shapes[object->id], MAX(object->size, 1)));
-        (*known)->is_addressed = true;
+        (*known)->is_addressed = !object->is_private;
+        (*known)->has_slot = behaves(speller->lift, BEHAVIOUR_LOCALS_IN_FRAME);
         (*known)->home = HOME_STACK + object->offset;
     }
     return *known;
@@ -105,6 +107,25 @@ static const Type *result_type(Speller *speller) {
     return narrow ? narrow : shape_type(&speller->layout, speller->facts->return_shape, cls);
 }
 
+/* A parameter that is only stored in its slot is that slot. */
+static bool name_after_slot(Speller *speller, const Value *param, Name *name) {
+    const Value *store = param->uses ? param->uses->user : NULL;
+    if (!behaves(speller->lift, BEHAVIOUR_LOCALS_IN_FRAME) || !store || !slot_receives_parameter(store))
+        return false;
+    const FrameObject *object = slot_accessed(store);
+    if (object->size != store->width || speller->object_names[object->id])
+        return false;
+    const Type *type =
+        shape_object(&speller->layout, speller->facts->object_shapes[object->id], object->size);
+    if (type->kind >= TYPE_ARRAY || (type->kind == TYPE_FLOAT) != class_is_float(param->cls))
+        return false;
+    name->type = type;
+    name->has_slot = true;
+    name->is_addressed = !object->is_private;
+    speller->object_names[object->id] = name;
+    return true;
+}
+
 void declare_signature(Speller *speller) {
     const Function *function = speller->facts->function;
     const Values *params = &function->blocks.items[0]->params;
@@ -115,10 +136,12 @@ void declare_signature(Speller *speller) {
     EACH (i, *params) {
         Variable *variable = FACTS(speller->facts, params->items[i])->variable;
         Name *name = variable_name(speller, variable, NULL);
+        bool has_slot = name_after_slot(speller, params->items[i], name);
         const Type *described = prototype ? prototype->params.items[i] : NULL;
         if (described && !described->is_const &&
-            described->size ==
-                (variable->width ? (uint32_t)variable->width : class_size(params->items[i]->cls)))
+            described->size == (has_slot          ? name->type->size
+                                : variable->width ? (uint32_t)variable->width
+                                                  : class_size(params->items[i]->cls)))
             name->type = described;
         PUSH(speller->arena, speller->unit->params, name);
     }
@@ -127,7 +150,7 @@ void declare_signature(Speller *speller) {
 
 static int64_t declaration_rank(const Speller *speller, const Name *local) {
     int64_t slot = local->home - HOME_STACK;
-    if (local->is_addressed)
+    if (local->is_addressed || local->has_slot)
         return INT64_MIN + (behaves(speller->lift, BEHAVIOUR_OBJECTS_DESCEND) ? INT32_MAX - slot : slot);
     if (slot >= 0 && behaves(speller->lift, BEHAVIOUR_SPILL_SLOTS_ASCEND))
         return INT32_MIN + slot;
@@ -137,6 +160,10 @@ static int64_t declaration_rank(const Speller *speller, const Name *local) {
 /* Stack objects by address, then spills by slot, then the rest as they are first written. */
 void order_locals(Speller *speller) {
     Names *locals = &speller->unit->locals;
+    EACH (i, speller->facts->function->objects)
+        if (behaves(speller->lift, BEHAVIOUR_LOCALS_IN_FRAME) &&
+            speller->facts->function->objects.items[i]->size)
+            object_name(speller, speller->facts->function->objects.items[i]);
     int64_t *ranks = NEW_ARRAY(speller->arena, int64_t, locals->count);
     EACH (i, *locals) {
         Name *local = locals->items[i];

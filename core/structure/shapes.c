@@ -35,6 +35,7 @@ static Slot *add_slot(Facts *facts, Shape *shape, Slot *slot) {
             continue;
         known->signed_votes += slot->signed_votes;
         known->is_volatile |= slot->is_volatile;
+        known->is_member |= slot->is_member;
         known->is_halfword_field |= slot->is_halfword_field;
         shapes_unify(facts, known->content, slot->content);
         return known;
@@ -148,6 +149,7 @@ static Slot *new_slot(Facts *facts, const Value *value) {
         slot->bit_offset = value->bit_offset;
         slot->bit_size = value->bit_size;
         slot->is_volatile = value->is_volatile;
+        slot->is_member = value->is_member;
         slot->signed_votes = sign_vote(facts, value);
         slot->is_halfword_field = stores_halfword_field(facts, value);
     }

@@ -34,9 +34,14 @@ Unit *structure(Lift *lift, const Function *function) {
                        .symbol_names = NEW_ARRAY(arena, Name *, function->symbols.count),
                        .object_names = NEW_ARRAY(arena, Name *, function->objects.count)};
     declare_signature(&speller);
-    Blocks order = source_order(lift, function);
+    bool keeps_jumps = behaves(lift, BEHAVIOUR_KEEPS_JUMPS);
+    Blocks order = keeps_jumps ? function->blocks : source_order(lift, function);
     Flow flow = flow_of(&speller, &order);
     order_locals(&speller);
+    if (keeps_jumps && parse_jumps(&flow, function, &unit->body)) {
+        stmts_visit(&unit->body, drop_unused_labels, NULL);
+        return unit;
+    }
     join_conditions(&flow);
     unit->body = nest_regions(&flow);
     stmts_visit(&unit->body, drop_unused_labels, NULL);

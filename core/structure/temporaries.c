@@ -55,7 +55,7 @@ static bool gets_name(const Inlining *inlining) {
                                                           is_mid_statement(inlining);
         return true;
     }
-    if (is_whole_statement(inlining->facts, value))
+    if (is_whole_statement(inlining->facts, value) || behaves(lift, BEHAVIOUR_LOCALS_IN_FRAME))
         return false;
     bool had = had_name(inlining) || converts_pinned_call(inlining);
     return had != choose_for(lift, naming_variation(inlining, had), value, 2);
@@ -64,7 +64,7 @@ static bool gets_name(const Inlining *inlining) {
 static bool leaf_gets_name(Facts *facts, const Value *leaf, const Values *points) {
     if (leaf->op == OP_UNDEF)
         return true;
-    if (leaf->home == HOME_NONE || !points->count)
+    if (leaf->home == HOME_NONE || !points->count || behaves(facts->lift, BEHAVIOUR_LOCALS_IN_FRAME))
         return false;
     Inlining inlining = {facts, leaf, points};
     bool is_base = leaf->op != OP_CONST || FACTS(facts, leaf)->is_address;

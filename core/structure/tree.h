@@ -17,6 +17,7 @@ typedef struct {
     int home;            /* a local's register or stack slot */
     uint32_t at;         /* where a local is first written */
     bool is_addressed;   /* it lives in the frame, so memory accesses may reach it */
+    bool has_slot;       /* it takes up room in the frame, so it is declared even if nothing names it */
     bool is_from_map;
 } Name;
 

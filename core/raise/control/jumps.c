@@ -1,6 +1,6 @@
 /* Removes the blocks that only exist because of a branch's reach or a literal pool. */
 #include "ir/edit.h"
-#include "ir/lift.h"
+#include "raise/control/written_jumps.h"
 
 static bool only_jumps(const Block *block) {
     return block->index > 0 && block->first->op == OP_JUMP && !block->params.count &&
@@ -16,6 +16,10 @@ static void thread_edge(Function *function, Edge *edge) {
 }
 
 static void straighten(Lift *lift, Function *function) {
+    if (behaves(lift, BEHAVIOUR_KEEPS_JUMPS)) {
+        keep_written_jumps(lift, function);
+        return;
+    }
     EACH_BLOCK (block, function)
         EACH (e, block->edges)
             thread_edge(function, &block->edges.items[e]);

@@ -154,7 +154,7 @@ static bool only_returns(const Block *block) {
 static void sink_returns(Lift *lift, Function *function) {
     function->is_unchanged = true;
     EACH_BLOCK (join, function) {
-        if (!only_returns(join))
+        if (!only_returns(join) || behaves(lift, BEHAVIOUR_KEEPS_JUMPS))
             continue;
         bool had = had_separate_returns(&(Merge){lift, join});
         Site site = {.variation = &result_variable,

@@ -190,6 +190,8 @@ static bool unmerge_join(Lift *lift, Function *function, Block *join) {
 static void unmerge_tails(Lift *lift, Function *function) {
     function->is_unchanged = true;
     Blocks joins = {0};
+    if (behaves(lift, BEHAVIOUR_KEEPS_JUMPS))
+        return;
     /* Last first: what is copied out of one join may be the end of a tail of an earlier one. */
     for (int i = function->rpo.count - 1; i >= 0; i--)
         if (function->rpo.items[i]->preds.count > 1)

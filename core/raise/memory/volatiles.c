@@ -2,6 +2,7 @@
 #include "ir/alias.h"
 #include "ir/bits.h"
 #include "ir/lift.h"
+#include "ir/slots.h"
 #include "raise/memory/declared_accesses.h"
 
 const Variation volatile_access = {"volatile", "the accesses to a place were volatile, or were not", 18};
@@ -68,10 +69,10 @@ static bool is_absolute(const Value *base) {
     return true;
 }
 
-static bool shows_volatile(const Value *access) {
+static bool shows_volatile(const Lift *lift, const Value *access) {
     if (access->is_volatile || is_absolute(ir_place(access).base))
         return true;
-    return access->op == OP_LOAD &&
+    return access->op == OP_LOAD && !behaves(lift, BEHAVIOUR_REPEATS_READS) &&
            (is_polled(access) || (ir_place(access).base->op == OP_SYMBOL && repeats_access(access)));
 }
 
@@ -82,7 +83,7 @@ typedef struct {
 
 static void mark_group(Lift *lift, const Group *group) {
     const Value *first = group->accesses.items[0], *base = ir_place(first).base;
-    bool is_open = !group->is_required &&
+    bool is_open = !group->is_required && !behaves(lift, BEHAVIOUR_REPEATS_READS) &&
                    (!base || base->op == OP_SYMBOL || base->op == OP_FRAME || group->accesses.count > 1);
     Site site = {.variation = &volatile_access,
                  .at = first->at,
@@ -110,7 +111,7 @@ static void mark_volatiles(Lift *lift, Function *function) {
     VEC(Place) places = {0};
     EACH_BLOCK (block, function)
         EACH_OP (access, block) {
-            if (!is_access(access))
+            if (!is_access(access) || is_private_access(access))
                 continue;
             Place place = ir_place(access);
             int index = 0;
@@ -124,7 +125,7 @@ static void mark_volatiles(Lift *lift, Function *function) {
             Group *group = &groups.items[index];
             PUSH(lift->arena, group->accesses, access);
             access->is_volatile |= feeds_device(function, access);
-            group->is_volatile |= shows_volatile(access);
+            group->is_volatile |= shows_volatile(lift, access);
             group->is_required |= access->is_volatile || (access->op == OP_LOAD && is_polled(access));
         }
     EACH (i, groups)

@@ -125,14 +125,15 @@ const Machine *mips_steps(Lift *lift, const LbFunction *function, Arena *keep) {
         risc->names[i] = mips.insns[i].name;
     mips_find_slots(&mips);
     mips_build_graph(&mips);
-    mips_undo_copied_slots(&mips);
+    if (!behaves(lift, BEHAVIOUR_KEEPS_JUMPS))
+        mips_undo_copied_slots(&mips);
     mips_drop_division_traps(&mips);
     mips_build_graph(&mips);
     mips_read_conversions(&mips);
     mips_pair_unaligned(&mips);
     mips_build_graph(&mips);
     mips_place_slots(&mips);
-    risc->idle_homes = mips_find_idle_homes(&mips);
+    risc->idle_homes = behaves(lift, BEHAVIOUR_LOCALS_IN_FRAME) ? 0 : mips_find_idle_homes(&mips);
     emit_instructions(&mips);
     return risc_finish(risc);
 }

@@ -1,0 +1,20 @@
+name: agbcc-O0
+extends: agbcc
+default: false
+flags: -mthumb-interwork -O0 -fhex-asm
+behaviours:
+  locals-in-frame: true
+  repeats-reads: true
+  keeps-jumps: true
+  never-guards-loops: true
+  masks-member-stores: true
+  # What only agbcc's optimiser does.
+  extends-parameters: false
+  narrow-locals-unsigned: false
+  reverses-fills: false
+  rotates-to-last-break: false
+  constants-live-across-call: false
+  hoists-single-set-arm: false
+  swaps-final-returns: false
+  aliases-by-width: false
+  reads-volatile-members: false

@@ -1,0 +1,5 @@
+name: ido5.3-g
+extends: ido7.1-g
+default: false
+program: $IDO53
+hint: build IDO 5.3 with decompals' ido-static-recomp, and set IDO53 to its cc program

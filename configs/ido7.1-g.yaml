@@ -1,0 +1,13 @@
+name: ido7.1-g
+extends: ido7.1
+default: false
+flags: -g -mips2 -G0 -non_shared -Wab,-r4300_mul -Xcpluscomm -w
+behaviours:
+  locals-in-frame: true
+  saves-under-locals: true
+  repeats-reads: true
+  keeps-jumps: true
+  jumps-to-epilogue: true
+  # What only IDO's optimiser does.
+  extends-parameters: false
+  expression-registers: false

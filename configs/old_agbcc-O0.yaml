@@ -1,0 +1,5 @@
+name: old_agbcc-O0
+extends: agbcc-O0
+default: false
+program: $(dirname "$AGBCC")/old_agbcc
+hint: build pret's agbcc, and set AGBCC to the agbcc program with old_agbcc beside it

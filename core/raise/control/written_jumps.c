@@ -1,0 +1,87 @@
+/* The graph of a compiler that keeps every jump. Its jumps say how the source nests, so all stay, but for
+ * those that belong to a switch's dispatch or pass over a literal pool. A jump that carries a result to the
+ * epilogue becomes a return. */
+#include "raise/control/written_jumps.h"
+
+#include "ir/bits.h"
+#include "ir/edit.h"
+
+const Variation falls_off = {"falls-off", "a path that sets no result runs off the end of the function", 90};
+
+static bool ends_in_written_jump(const Function *function, const Block *block) {
+    EACH (i, function->jumps)
+        if (function->jumps.items[i].at == block->last->at)
+            return block->last->op == OP_JUMP;
+    return false;
+}
+
+static const Value *tested_by(const Block *block) {
+    const Value *test = block->last->op == OP_BRANCH ? ARG(block->last, 0) : NULL;
+    return test && op_is(test->op, COMPARES) ? ARG(test, 0) : NULL;
+}
+
+/* An `if` would read its operand afresh. */
+static bool dispatches(const Block *block) {
+    const Value *operand = tested_by(block);
+    int tests = 0;
+    if (!operand)
+        return false;
+    EACH (e, block->edges)
+        if (block->edges.items[e].to->last->op == OP_SWITCH)
+            return true;
+    EACH_USE (use, operand)
+        tests += tested_by(use->user->block) == operand && ARG(use->user->block->last, 0) == use->user;
+    return tests > 1 && operand->op != OP_CONST;
+}
+
+/* The jump after a dispatch's test is the way to the default, or to a case that a branch cannot reach. */
+static void thread_dispatch(Function *function, Block *block) {
+    for (Edge *edge = &block->edges.items[1];;) {
+        const Block *next = edge->to;
+        if (next->first->op != OP_JUMP || next->params.count || next->preds.count > 1)
+            return;
+        edge->args = ir_copy_values(function, &next->edges.items[0].args);
+        edge->to = next->edges.items[0].to;
+        return;
+    }
+}
+
+static bool is_made_for(const Value *result, const Block *block) {
+    return result->block == block && result->op != OP_PARAM && result->op != OP_UNDEF;
+}
+
+static void sink_results(Lift *lift, Function *function, Block *epilogue) {
+    Value *exit = epilogue->last, *result = ARG(exit, 0);
+    bool is_join = result->op == OP_PARAM && result->block == epilogue, is_fallen_into = false;
+    EACH (i, epilogue->preds) {
+        Block *from = epilogue->preds.items[i];
+        Value *own = is_join ? ir_edge_to(from, epilogue)->args.items[ir_param_index(result)] : result;
+        if (!ends_in_written_jump(function, from) || !(is_made_for(own, from) || from->params.count)) {
+            is_fallen_into |= own->op != OP_UNDEF;
+            continue;
+        }
+        ir_become(function, from->last, OP_RETURN, own, NULL);
+        from->edges.count = 0;
+    }
+    if (is_fallen_into && varies(lift, &falls_off, exit->at))
+        ARG(exit, 0) = ir_insert_before(exit, ir_value(function, OP_UNDEF, result->cls, NULL, NULL));
+}
+
+void keep_written_jumps(Lift *lift, Function *function) {
+    EACH_BLOCK (block, function)
+        if (dispatches(block))
+            thread_dispatch(function, block);
+    ir_analyse_flow(function);
+    Block *epilogue = LAST(function->blocks);
+    if (epilogue->first->op == OP_RETURN && epilogue->first->args.count) {
+        sink_results(lift, function, epilogue);
+        ir_analyse_flow(function);
+    }
+    EACH_BLOCK (block, function)
+        for (int next = block->index + 1; block->last && block->last->op == OP_JUMP; next++) {
+            Block *to = block->edges.items[0].to;
+            if (to->index != next || to->preds.count > 1 || ends_in_written_jump(function, block))
+                break;
+            ir_absorb(block, to);
+        }
+}

@@ -1,0 +1,70 @@
+/* Removes the reads that an unoptimising compiler makes for nothing, and keeps what they say of the source.
+ *
+ *     p->n = x      reads p->n first and masks all of it away, which `*p = x` does not
+ *     p->n++        works out the address once more than `p->n += 1` does */
+#include "ir/alias.h"
+#include "ir/bits.h"
+#include "ir/lift.h"
+#include "ir/slots.h"
+
+static bool is_cleared_read(const Value *value, const Value *store) {
+    int32_t mask = 0;
+    return ir_is_op_const(value, OP_AND, &mask) && !mask && ARG(value, 0)->op == OP_LOAD &&
+           ARG(value, 0)->width == store->width && ir_same_place(ARG(value, 0), store);
+}
+
+/* The value is `old & 0` for a 0, and `old | -1` for all ones. */
+static void unmask_store(Function *function, Value *store) {
+    Value *value = ARG(store, 1);
+    int32_t bits = 0;
+    if (store->width >= 4)
+        return;
+    if (is_cleared_read(value, store)) {
+        ARG(store, 1) = ir_emit_const(function, store, 0);
+    } else if (value->op == OP_OR && is_cleared_read(ARG(value, 0), store)) {
+        ARG(store, 1) = ARG(value, 1);
+    } else if (value->op == OP_OR && is_cleared_read(ARG(value, 1), store)) {
+        ARG(store, 1) = ARG(value, 0);
+    } else if (ir_is_op_const(value, OP_OR, &bits) && !(low_mask(8 * store->width) & ~(uint32_t)bits) &&
+               ARG(value, 0)->op == OP_LOAD && ir_same_place(ARG(value, 0), store)) {
+        ARG(store, 1) = ARG(value, 1);
+    }
+    store->is_member = ARG(store, 1) != value;
+}
+
+static bool same_value(const Value *a, const Value *b, int depth) {
+    if (a == b)
+        return true;
+    if (!depth || a->op != b->op || a->op == OP_PARAM || a->op == OP_CALL || a->imm != b->imm ||
+        a->width != b->width || a->symbol != b->symbol || a->object != b->object)
+        return false;
+    EACH (i, a->args)
+        if (!same_value(ARG(a, i), ARG(b, i), depth - 1))
+            return false;
+    return true;
+}
+
+/* Whether the statement goes on to read the same place for a purpose. */
+static bool is_repeated(const Value *load) {
+    for (const Value *later = load->next; later && !op_is(later->op, WRITES); later = later->next)
+        if (later->use_count && same_value(load, later, 16))
+            return true;
+    return false;
+}
+
+static void drop_idle_reads(Lift *lift, Function *function) {
+    function->is_unchanged = !behaves(lift, BEHAVIOUR_REPEATS_READS);
+    if (function->is_unchanged)
+        return;
+    EACH_BLOCK (block, function)
+        EACH_OP (value, block) {
+            if (value->op == OP_STORE && behaves(lift, BEHAVIOUR_MASKS_MEMBER_STORES))
+                unmask_store(function, value);
+            if (value->op == OP_LOAD && value->is_volatile &&
+                (is_private_access(value) || is_repeated(value)))
+                value->is_volatile = false;
+        }
+}
+
+const Pass idle_reads_pass = {"idle-reads", "drops the reads that a compiler makes for nothing",
+                              drop_idle_reads};

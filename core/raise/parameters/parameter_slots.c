@@ -1,0 +1,114 @@
+/* Where every local has a slot, a function starts by storing each parameter in its own, and from then on
+ * the slot is the parameter. This gives the two one type, from the way in which the slot is read. */
+#include "ir/bits.h"
+#include "ir/lift.h"
+#include "ir/slots.h"
+
+static Values accesses_of(Function *function, const FrameObject *object) {
+    Values accesses = {0};
+    EACH_BLOCK (block, function)
+        EACH_OP (value, block)
+            if (slot_accessed(value) == object)
+                PUSH(function->arena, accesses, value);
+    return accesses;
+}
+
+static int64_t low_part_offset(const Function *function, uint32_t size, uint32_t width) {
+    return function->big_endian ? size - width : 0;
+}
+
+/* The caller passed a word, of which only the low part is ever used. */
+static void narrow_slot(Function *function, Value *store, const Values *accesses) {
+    FrameObject *object = ARG(store, 0)->object;
+    uint8_t width = accesses->items[1]->width;
+    int64_t offset = low_part_offset(function, object->size, width);
+    for (int i = 1; i < accesses->count; i++)
+        if (accesses->items[i]->width != width || accesses->items[i]->imm != offset)
+            return;
+    EACH_BLOCK (block, function)
+        EACH_OP (value, block)
+            if (value->op == OP_FRAME && value->object == object && value->imm && value->imm != offset)
+                return;
+    EACH_BLOCK (block, function)
+        EACH_OP (value, block)
+            if (value->op == OP_FRAME && value->object == object)
+                value->imm = 0;
+    EACH (i, *accesses)
+        accesses->items[i]->imm = 0;
+    store->width = width;
+    object->offset += (int32_t)offset;
+    object->size = width;
+}
+
+/* agbcc copies a narrow parameter from the caller's frame to its own. Unlike an assignment, that fetches
+ * the value before the destination. */
+static void follow_copy(Value *store, const Values *accesses) {
+    Value *load = accesses->items[1];
+    const Value *copy = load->op == OP_LOAD && load->use_count == 1 ? load->uses->user : NULL;
+    if (accesses->count != 2 || !copy || copy->op != OP_STORE || !slot_accessed(copy) || copy->width >= 4 ||
+        load->width != 4 || copy->block->index || ARG(copy, 0)->at < load->at ||
+        ARG(store, 1)->home < HOME_STACK)
+        return;
+    ir_replace(load, ARG(store, 1));
+    slot_accessed(store)->size = 0;
+    ir_remove(store);
+}
+
+/* A float that arrives in a word is stored as a word. */
+static void take_class(Value *store, const Values *accesses) {
+    Value *param = ARG(store, 1);
+    for (int i = 1; i < accesses->count; i++) {
+        const Value *access = accesses->items[i];
+        if (access->op == OP_LOAD && access->cls == CLASS_F32 && param->cls == CLASS_I32 && !store->imm)
+            param->cls = CLASS_F32;
+    }
+}
+
+/* A double or a 64-bit integer that arrives in two words is stored as two. */
+static void join_halves(Value *store, const Values *accesses) {
+    Value *other = accesses->items[1], *param = ARG(store, 1);
+    if (accesses->count < 3 || !slot_receives_parameter(other) || accesses->items[2]->width != 8 ||
+        store->imm || other->imm != 4 || ir_param_index(ARG(other, 1)) != ir_param_index(param) + 1)
+        return;
+    const Value *whole = accesses->items[2];
+    Values *params = &param->block->params;
+    int index = ir_param_index(param) + 1;
+    REMOVE_AT(*params, index);
+    ir_remove(other);
+    param->cls = whole->op == OP_LOAD ? whole->cls : ARG(whole, 1)->cls;
+    store->width = 8;
+}
+
+static void settle_parameter(const Lift *lift, Function *function, Value *store) {
+    Values accesses = accesses_of(function, ARG(store, 0)->object);
+    if (accesses.count < 2 || accesses.items[0] != store)
+        return;
+    if (accesses.items[1]->width < store->width && store->width == 4)
+        narrow_slot(function, store, &accesses);
+    if (!map_find(lift->map, function->name)) {
+        take_class(store, &accesses);
+        join_halves(store, &accesses);
+    }
+    if (behaves(lift, BEHAVIOUR_DESTINATION_FIRST))
+        follow_copy(store, &accesses);
+}
+
+static void settle_parameters(Lift *lift, Function *function) {
+    Values stores = {0};
+    function->is_unchanged = !behaves(lift, BEHAVIOUR_LOCALS_IN_FRAME);
+    if (function->is_unchanged)
+        return;
+    EACH_OP (store, function->blocks.items[0]) {
+        /* A prototype's float was turned into the word that it travels in. */
+        if (store->op == OP_STORE && ARG(store, 1)->op == OP_BITCAST && ARG(ARG(store, 1), 0)->op == OP_PARAM)
+            ARG(store, 1) = ARG(ARG(store, 1), 0);
+        if (slot_receives_parameter(store))
+            PUSH(lift->arena, stores, store);
+    }
+    EACH (i, stores)
+        if (stores.items[i]->block)
+            settle_parameter(lift, function, stores.items[i]);
+}
+
+const Pass parameter_slots_pass = {"parameter-slots", "gives a parameter the type of the slot that holds it",
+                                   settle_parameters};
