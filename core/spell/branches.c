@@ -7,12 +7,6 @@ const Variation else_return = {"else-return", "what follows an arm that returns 
 const Variation ternary = {"ternary", "two assignments or returns were one conditional expression", 30};
 const Variation else_arm = {"else-arm", "an assignment just ahead of an if was its else", 26};
 
-static bool asks(Lift *lift, const Variation *variation, const Stmt *stmt) {
-    return choose(
-        lift,
-        (Site){.variation = variation, .at = stmt->at, .options = 2, .from = stmt->at, .to = stmt->end});
-}
-
 static bool is_entry(const Stmt *stmt) {
     return stmt->kind == STMT_CASE || stmt->kind == STMT_DEFAULT;
 }
@@ -52,10 +46,10 @@ static void flip_exit(Lift *lift, Stmt *stmt, bool ends_function) {
         bool predicts =
             behaves(lift, BEHAVIOUR_EARLY_RETURNS_UNLIKELY) && last->kind == STMT_RETURN && !after;
         was_swapped |= predicts && stmt->body->at < rest->at;
-        if (predicts && asks(lift, &else_return, stmt)) {
+        if (predicts && varies_over(lift, &else_return, stmt)) {
             stmt->otherwise = rest;
             stmt->next = NULL;
-        } else if (was_swapped != asks(lift, &flip_branch, stmt)) {
+        } else if (was_swapped != varies_over(lift, &flip_branch, stmt)) {
             stmt->expr = expr_negated(lift->arena, stmt->expr);
             stmt->next = stmt->body;
             stmt->body = rest;
@@ -70,7 +64,7 @@ static void flip(Lift *lift, Stmt *stmt, bool ends_function) {
     if (!stmt->otherwise) {
         if (stmts_leave(stmt->body))
             flip_exit(lift, stmt, ends_function);
-    } else if (!stmt->body || asks(lift, &flip_join, stmt)) {
+    } else if (!stmt->body || varies_over(lift, &flip_join, stmt)) {
         Stmt *first = stmt->body;
         stmt->expr = expr_negated(lift->arena, stmt->expr);
         stmt->body = stmt->otherwise;
@@ -97,16 +91,22 @@ static Expr *lone_assignment(const Stmt *list) {
                : NULL;
 }
 
+GATES(else_arm_table, "else-arm", Stmt, first) {
+    SOUND_GATE("no-effect", "a call or a volatile read would run on one path only",
+               expr_count(first->expr->b, is_effect, NULL));
+    SOUND_GATE("test-is-independent", "the test reads the local, or changes its value",
+               !exprs_commute(first->expr, first->next->expr));
+    SOUND_GATE("arm-ignores-it", "the arm reads the value that it replaces",
+               expr_count(first->next->body->expr->b, is_mention, first->expr->a->name));
+}
+
 /* `v = b; if (c) v = a;` becomes `if (c) v = a; else v = b;`. */
 static void restore_else(Stmt **link, void *context) {
     Lift *lift = context;
     Stmt *first = *link, *test = first->next;
     const Name *local = stmt_assigned_local(first);
-    if (!local || !test || test->kind != STMT_IF || test->otherwise ||
-        stmt_assigned_local(test->body) != local || test->body->next)
-        return;
-    if (expr_count(first->expr->b, is_effect, NULL) || !exprs_commute(first->expr, test->expr) ||
-        expr_count(test->body->expr->b, is_mention, local) || !asks(lift, &else_arm, test))
+    if (!local || !is_plain_if(test) || stmt_assigned_local(test->body) != local || test->body->next ||
+        refuses(lift, &else_arm_table, first) || !varies_over(lift, &else_arm, test))
         return;
     first->next = NULL;
     test->otherwise = first;
@@ -126,6 +126,12 @@ typedef struct {
     const Unit *unit;
 } Context;
 
+/* Two values that an if assigns to one place, or returns if there is none. */
+typedef struct {
+    const Type *type;
+    Expr *test, *place, *yes, *no;
+} Choice;
+
 /* The arms are converted to one type first, which must not change what the destination gets. */
 static bool same_class(const Type *destination, const Expr *a, const Expr *b) {
     if (destination->size == 8 && expr_promoted(a)->is_signed != expr_promoted(b)->is_signed)
@@ -134,34 +140,36 @@ static bool same_class(const Type *destination, const Expr *a, const Expr *b) {
            (a->type->size == 8) == (b->type->size == 8) && a->type->size < 8;
 }
 
-static void make_choice(Stmt **link, void *context) {
-    Lift *lift = ((Context *)context)->lift;
-    Stmt *test = *link;
-    if (test->kind != STMT_IF)
-        return;
+GATES(ternary_table, "ternary", Choice, choice) {
+    SOUND_GATE("one-class", "converting the arms to one type would change a value",
+               !same_class(choice->type, choice->yes, choice->no));
+    SOUND_GATE("place-is-stable", "the place could be worked out before the test changes it",
+               choice->place && (expr_count(choice->place, is_effect, NULL) ||
+                                 !exprs_commute(choice->place, choice->test)));
+}
+
+static void make_choice(Stmt **link, void *data) {
+    const Context *context = data;
+    Arena *arena = context->lift->arena;
+    Stmt *test = *link, *other = test->next;
     const Expr *yes = lone_assignment(test->body), *no = lone_assignment(test->otherwise);
-    if (yes && no && expr_equal(yes->a, no->a) && same_class(yes->type, yes->b, no->b) &&
-        !expr_count(yes->a, is_effect, NULL) && exprs_commute(yes->a, test->expr) &&
-        asks(lift, &ternary, test)) {
-        *test = (Stmt){
-            .kind = STMT_EXPR,
-            .at = test->at,
-            .end = test->end,
-            .next = test->next,
-            .expr = expr_assign(lift->arena, yes->a, choice_of(lift->arena, test, yes->type, yes->b, no->b))};
+    Choice choice;
+    if (yes && no && expr_equal(yes->a, no->a))
+        choice = (Choice){yes->type, test->expr, yes->a, yes->b, no->b};
+    else if (is_plain_if(test) && is_lone(test->body, STMT_RETURN) && test->body->expr && other &&
+             is_short_return(other))
+        choice = (Choice){context->unit->result, test->expr, NULL, test->body->expr, other->expr};
+    else
         return;
-    }
-    const Stmt *other = test->next;
-    if (!test->otherwise && test->body && other && is_short_return(test->body) && !test->body->next &&
-        is_short_return(other) &&
-        same_class(((Context *)context)->unit->result, test->body->expr, other->expr) &&
-        asks(lift, &ternary, test))
-        *test = (Stmt){.kind = STMT_RETURN,
-                       .at = test->at,
-                       .end = other->at,
-                       .next = other->next,
-                       .expr = choice_of(lift->arena, test, ((Context *)context)->unit->result,
-                                         test->body->expr, other->expr)};
+    if (refuses(context->lift, &ternary_table, &choice) || !varies_over(context->lift, &ternary, test))
+        return;
+    Expr *value = choice_of(arena, test, choice.type, choice.yes, choice.no);
+    if (choice.place)
+        *test = (Stmt){STMT_EXPR,
+                       expr_assign(arena, expr_rewrite(arena, choice.place, without_access, arena), value),
+                       .at = test->at, .end = test->end, .next = other};
+    else
+        *test = (Stmt){STMT_RETURN, value, .at = test->at, .end = other->at, .next = other->next};
 }
 
 static void respell_branches(Lift *lift, Unit *unit) {

@@ -34,20 +34,30 @@ static bool has_entry(const Stmt *list) {
     return stmts_hold(list, STMT_LABEL) || stmts_hold(list, STMT_CASE) || stmts_hold(list, STMT_DEFAULT);
 }
 
-/* Whether `if (c) { A; T; leave; } B; T; leave;` has such a T; the second leave may be the function's end. */
-static bool shares_tail_with_rest(Stmt *test, bool ends_function) {
-    Stmt **exit = stmts_last(&test->body), **other = stmts_last(&test->next), *first = *exit,
-         *second = *other;
-    bool falls_off = ends_function && is_plain_return(first) && second && second->kind < STMT_GOTO;
-    if (!first || first->kind < STMT_GOTO || !second || has_entry(test->next) ||
-        (!falls_off && !same_stmt(first, second)))
-        return false;
-    *exit = NULL;
-    *other = falls_off ? second : NULL;
-    bool shares = end_alike(&test->body, &test->next) || (first->expr && first->expr->kind != EXPR_INT);
-    *exit = first;
-    *other = second;
-    return shares;
+/* `if (c) { A; leave; } B; leave;`, where the second leave may be the function's end. */
+static bool leaves_as_rest_does(Stmt *test, bool ends_function) {
+    const Stmt *first = *stmts_last(&test->body), *second = *stmts_last(&test->next);
+    return first && first->kind >= STMT_GOTO && second &&
+           (same_stmt(first, second) ||
+            (ends_function && is_plain_return(first) && second->kind < STMT_GOTO));
+}
+
+static const Stmt *last_before_jump(const Stmt *list) {
+    const Stmt *last = NULL;
+    for (; list && (list->next || list->kind < STMT_GOTO); list = list->next)
+        last = list;
+    return last;
+}
+
+static bool shares_only_the_jump(const Stmt *test) {
+    const Stmt *a = last_before_jump(test->body), *b = last_before_jump(test->next),
+               *jump = a ? a->next : test->body;
+    return !(a && b && same_stmt(a, b)) && (!jump->expr || jump->expr->kind == EXPR_INT);
+}
+
+GATES(common_tail_table, "common-tail", Stmt, test) {
+    GATE("rest-has-no-entry", "a label or a case would end up inside an else", has_entry(test->next));
+    GATE("shares-some-work", "the two only leave alike", shares_only_the_jump(test));
 }
 
 static void make_rest_the_else(Stmt *test) {
@@ -59,9 +69,10 @@ static void make_rest_the_else(Stmt *test) {
 }
 
 static void merge_tail(Lift *lift, Stmt *test, bool ends_function) {
-    bool shares = test->otherwise ? end_alike(&test->body, &test->otherwise)
-                                  : shares_tail_with_rest(test, ends_function);
-    if (!shares || choose(lift, (Site){&common_tail, test->at, 0, 2, 0, test->at, test->end}))
+    bool shares = test->otherwise
+                      ? end_alike(&test->body, &test->otherwise)
+                      : leaves_as_rest_does(test, ends_function) && !refuses(lift, &common_tail_table, test);
+    if (!shares || varies_over(lift, &common_tail, test))
         return;
     if (!test->otherwise)
         make_rest_the_else(test);
@@ -69,6 +80,7 @@ static void merge_tail(Lift *lift, Stmt *test, bool ends_function) {
         Stmt **last = stmts_last(&test->body), *shared = *last;
         *last = NULL;
         *stmts_last(&test->otherwise) = NULL;
+        stmts_rewrite(lift->arena, shared, without_access, lift->arena);
         shared->next = test->next;
         test->next = shared;
         if (shared->kind == STMT_GOTO)

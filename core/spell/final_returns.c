@@ -29,12 +29,6 @@ void drop_final_returns(const Lift *lift, Stmt **list) {
     drop_final_returns(lift, &last->otherwise);
 }
 
-static bool asks(Lift *lift, const Stmt *test) {
-    return choose(
-        lift,
-        (Site){.variation = &guard_return, .at = test->at, .options = 2, .from = test->at, .to = test->end});
-}
-
 /* `if (c) { A; return; } B` becomes `if (c) A; else B`, and with no A, `if (!c) B`. */
 static void enclose_rest(Lift *lift, Stmt *test) {
     if (drop_last_return(test->body)) {
@@ -53,26 +47,25 @@ static void return_early(Lift *lift, Stmt *test) {
     test->body = stmt_new(lift->arena, STMT_RETURN, NULL, test->at);
 }
 
-static bool returns_plainly(Stmt *test) {
-    Stmt *first = test->body;
-    if (!is_bare_return(*stmts_last(&test->body)))
-        return false;
-    while (first->next && first->next->next)
-        first = first->next;
-    return first->kind != STMT_LABEL;
+static bool labels_its_return(const Stmt *list) {
+    while (list->next && list->next->next)
+        list = list->next;
+    return list->kind == STMT_LABEL;
+}
+
+GATES(guard_return_table, "guard-return", Stmt, test) {
+    GATE("return-has-no-label", "a goto still needs the return", test->next && labels_its_return(test->body));
+    GATE("arm-runs-off-its-end", "the arm leaves by itself", !test->next && stmts_leave(test->body));
 }
 
 static void respell_ending(Lift *lift, Stmt *list) {
     drop_last_return(list);
     EACH_STMT (stmt, list) {
-        if (stmt->kind != STMT_IF)
-            continue;
-        if (!stmt->otherwise && stmt->next && returns_plainly(stmt) && asks(lift, stmt))
-            enclose_rest(lift, stmt);
-        else if (!stmt->otherwise && !stmt->next && stmt->body && !stmts_leave(stmt->body) &&
-                 asks(lift, stmt))
-            return_early(lift, stmt);
-        if (!stmt->next) {
+        bool is_guard =
+            is_plain_if(stmt) && stmt->body && (!stmt->next || is_bare_return(*stmts_last(&stmt->body)));
+        if (is_guard && !refuses(lift, &guard_return_table, stmt) && varies_over(lift, &guard_return, stmt))
+            (stmt->next ? enclose_rest : return_early)(lift, stmt);
+        if (stmt->kind == STMT_IF && !stmt->next) {
             respell_ending(lift, stmt->body);
             respell_ending(lift, stmt->otherwise);
         }

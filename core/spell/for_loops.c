@@ -30,20 +30,34 @@ static void drop_end_label(Stmt *loop) {
         *last = NULL;
 }
 
-static void take_step(Arena *arena, Stmt *loop) {
+/* The steps that end a loop's body. */
+typedef struct {
+    const Stmt *loop;
+    bool counts, is_jumped_to;
+} Steps;
+
+GATES(for_table, "for-step", Steps, steps) {
+    SOUND_GATE("no-continue", "a continue that skipped the step would now take it",
+               stmts_hold(steps->loop->body, STMT_CONTINUE));
+    GATE("counts", "the test does not read the local, and nothing jumps to its step",
+         !steps->counts && !steps->is_jumped_to);
+}
+
+static void take_step(Lift *lift, Stmt *loop) {
+    Arena *arena = lift->arena;
     Stmt **run = NULL;
     const Name *local = NULL;
-    bool counts = false, is_jumped_to = false;
+    Steps steps = {.loop = loop};
     for (Stmt **link = &loop->body, *previous = NULL; *link; previous = *link, link = &(*link)->next) {
         if (!steps_local(*link, &local)) {
             run = NULL;
-        } else if (!run || (!is_jumped_to && !counts)) {
+        } else if (!run || (!steps.is_jumped_to && !steps.counts)) {
             run = link;
-            counts = expr_count(loop->expr, is_mention, local);
-            is_jumped_to = previous && previous->kind == STMT_LABEL;
+            steps = (Steps){loop, expr_count(loop->expr, is_mention, local),
+                            previous && previous->kind == STMT_LABEL};
         }
     }
-    if (!run || !(counts || is_jumped_to))
+    if (!run || refuses(lift, &for_table, &steps))
         return;
     EACH_STMT (stmt, *run)
         loop->step =
@@ -51,10 +65,10 @@ static void take_step(Arena *arena, Stmt *loop) {
     *run = NULL;
 }
 
-static void make_step(Stmt **link, void *arena) {
+static void make_step(Stmt **link, void *lift) {
     Stmt *loop = *link;
-    if (loop->kind == STMT_WHILE && loop->expr && !stmts_hold(loop->body, STMT_CONTINUE))
-        take_step(arena, loop);
+    if (loop->kind == STMT_WHILE && loop->expr)
+        take_step(lift, loop);
     if (loop->kind == STMT_WHILE || loop->kind == STMT_DO)
         drop_end_label(loop);
 }
@@ -70,8 +84,7 @@ static void take_init(Stmt **link, void *context) {
 }
 
 static void make_for_loops(Lift *lift, Unit *unit) {
-    (void)lift;
-    stmts_visit(&unit->body, make_step, unit->arena);
+    stmts_visit(&unit->body, make_step, lift);
     stmts_visit(&unit->body, take_init, NULL);
 }
 

@@ -24,14 +24,6 @@ static Expr *logic_of(Arena *arena, Expr *condition, Expr *yes, Expr *no) {
     return NULL;
 }
 
-static bool wants(Lift *lift, const Stmt *test, bool by_default) {
-    return by_default != choose(lift, (Site){.variation = &logic_value,
-                                             .at = test->at,
-                                             .options = 2,
-                                             .from = test->at,
-                                             .to = test->end});
-}
-
 static Expr *result_of(const Stmt *stmt) {
     return stmt && stmt->kind == STMT_RETURN ? stmt->expr : NULL;
 }
@@ -40,9 +32,16 @@ static Expr *result_of(const Stmt *stmt) {
 static void join_returns(Lift *lift, Stmt *test) {
     Expr *yes = result_of(test->body), *no = result_of(test->next);
     Expr *logic = yes && no && !test->body->next ? logic_of(lift->arena, test->expr, yes, no) : NULL;
-    if (logic && wants(lift, test, !behaves(lift, BEHAVIOUR_BLOCKS_IN_ORDER)))
+    if (logic && behaves(lift, BEHAVIOUR_BLOCKS_IN_ORDER) == varies_over(lift, &logic_value, test))
         *test = (Stmt){
             .kind = STMT_RETURN, .expr = logic, .at = test->at, .end = test->end, .next = test->next->next};
+}
+
+GATES(logic_table, "logic", Stmt, first) {
+    SOUND_GATE("truth-values", "&& and || would turn another number into 1",
+               !is_truth(first->expr->b) || !is_truth(first->next->body->expr->b));
+    SOUND_GATE("second-ignores-first", "the second value reads the local, which would not be set yet",
+               expr_count(first->next->body->expr->b, is_mention, first->expr->a->name));
 }
 
 /* `v = a; if (v != 0) v = b;` */
@@ -54,16 +53,11 @@ static void join_assignments(Lift *lift, Stmt *first, const Stmt *test) {
     Expr *a = first->expr->b, *b = test->body->expr->b;
     bool tests_local = condition->kind == EXPR_BINARY && (condition->op == OP_NE || condition->op == OP_EQ) &&
                        is_mention(condition->a, local) && expr_is_int(condition->b, 0);
-    if (!tests_local || !is_truth(a) || !is_truth(b) || expr_count(b, is_mention, local) ||
-        !wants(lift, test, true))
+    if (!tests_local || refuses(lift, &logic_table, first) || varies_over(lift, &logic_value, test))
         return;
     first->expr = expr_assign(lift->arena, first->expr->a,
                               joined(lift->arena, condition->op == OP_NE ? EXPR_AND : EXPR_OR, a, b));
     first->next = test->next;
-}
-
-static bool is_plain_if(const Stmt *stmt) {
-    return stmt && stmt->kind == STMT_IF && !stmt->otherwise;
 }
 
 /* Last first, so that a chain gathers from its end. */

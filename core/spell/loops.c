@@ -12,12 +12,8 @@ typedef struct {
     Unit *unit;
 } Context;
 
-static bool is_lone(const Stmt *list, StmtKind kind) {
-    return list && list->kind == kind && !list->next;
-}
-
 static bool is_exit_test(const Stmt *stmt) {
-    return stmt && stmt->kind == STMT_IF && !stmt->otherwise && is_lone(stmt->body, STMT_BREAK);
+    return is_plain_if(stmt) && is_lone(stmt->body, STMT_BREAK);
 }
 
 /* `if (c) { ...} else { break; }` and `if (c) continue; leave;` at the end of a body, as an exit test. */
@@ -44,6 +40,11 @@ static void expose_bottom_exit(Arena *arena, Stmt *loop) {
     last->body = exit;
 }
 
+GATES(do_while_table, "do-while", Stmt, loop) {
+    SOUND_GATE("no-continue", "a continue that skipped the test would now take it",
+               stmts_hold(loop->body, STMT_CONTINUE));
+}
+
 static void shape_loop(Stmt **link, void *context) {
     Arena *arena = ((Context *)context)->unit->arena;
     Stmt *loop = *link;
@@ -52,7 +53,7 @@ static void shape_loop(Stmt **link, void *context) {
     if (!behaves(((Context *)context)->lift, BEHAVIOUR_KEEPS_JUMPS))
         expose_bottom_exit(arena, loop);
     Stmt **last = stmts_last(&loop->body);
-    if (is_exit_test(*last) && !stmts_hold(loop->body, STMT_CONTINUE)) {
+    if (is_exit_test(*last) && !refuses(((Context *)context)->lift, &do_while_table, loop)) {
         loop->kind = STMT_DO;
         loop->expr = expr_negated(arena, (*last)->expr);
         *last = NULL;
@@ -266,10 +267,16 @@ static void nest_early_exit(Arena *arena, Stmt *guard) {
     loop->next = NULL;
 }
 
-static void hoist_opening(Context *context, Stmt **link) {
+GATES(initfirst_table, "initfirst", Fusion, fusion) {
+    SOUND_GATE("can-move", "the assignment would show, or could trap, when the guard fails",
+               shows_outside(fusion->unit, fusion->guard, fusion->guard->body) ||
+                   !can_run_unguarded(fusion->guard, fusion->guard->body));
+}
+
+static void hoist_opening(Context *context, Stmt **link, const Fusion *fusion) {
     Stmt *guard = *link, *first = guard->body;
-    if (!stmt_assigned_local(first) || !first->next || shows_outside(context->unit, guard, first) ||
-        !can_run_unguarded(guard, first) || !varies(context->lift, &initfirst, guard->at))
+    if (!stmt_assigned_local(first) || refuses(context->lift, &initfirst_table, fusion) ||
+        !varies(context->lift, &initfirst, guard->at))
         return;
     guard->body = first->next;
     first->next = guard;
@@ -287,7 +294,7 @@ static void fuse_guard(Context *context, Stmt **link, Fusion fusion) {
     fusion.guard = guard;
     fusion.loop = loop;
     if (!fuses(context, &fusion)) {
-        hoist_opening(context, link);
+        hoist_opening(context, link, &fusion);
         return;
     }
     loop->kind = STMT_WHILE;

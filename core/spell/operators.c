@@ -18,6 +18,19 @@ static const Expr *operation_of(const Expr *assignment) {
     return value->kind == EXPR_BINARY && !op_is(value->op, COMPARES) ? value : NULL;
 }
 
+/* A narrow update evaluates its right side first. */
+static bool is_reversed(const Lift *lift, const Expr *assignment) {
+    const Expr *operation = operation_of(assignment);
+    return behaves(lift, BEHAVIOUR_NARROW_UPDATES_RIGHT_FIRST) && assignment->type->size < 4 &&
+           expr_count(assignment->a, is_memory_use, NULL) && operation->b->kind != EXPR_INT &&
+           op_is(operation->op, COMMUTES);
+}
+
+GATES(compound_table, "compound", Expr, assignment) {
+    GATE("in-update-order", "the operands were not evaluated in the order that a += b gives",
+         expr_equal(assignment->a, operation_of(assignment)->a) == is_reversed(lift, assignment));
+}
+
 static Expr *make_update(Expr *expr, void *context) {
     Lift *lift = context;
     const Expr *operation = expr->kind == EXPR_ASSIGN ? operation_of(expr) : NULL;
@@ -28,11 +41,8 @@ static Expr *make_update(Expr *expr, void *context) {
         return expr;
     bool is_word_local =
         expr->a->kind == EXPR_NAME && expr->a->name->kind <= NAME_PARAM && expr->type->size >= 4;
-    /* A narrow update evaluates its right side first. */
-    bool is_reversed = behaves(lift, BEHAVIOUR_NARROW_UPDATES_RIGHT_FIRST) && expr->type->size < 4 &&
-                       expr_count(expr->a, is_memory_use, NULL) && operation->b->kind != EXPR_INT &&
-                       op_is(operation->op, COMMUTES);
-    if (!(is_word_local && on_left) && (on_left != is_reversed) == varies(lift, &compound, expr->at))
+    if (!(is_word_local && on_left) &&
+        refuses(lift, &compound_table, expr) != varies(lift, &compound, expr->at))
         return expr;
     Expr *update =
         expr_new(lift->arena, EXPR_UPDATE, expr->type, expr->a, on_left ? operation->b : operation->a);
@@ -64,15 +74,21 @@ static void make_step(Stmt **link, void *lift) {
         (*link)->expr = as_step(lift, (*link)->expr);
 }
 
+GATES(open_bound_table, "open-bound", Expr, test) {
+    GATE("not-round", "a multiple of 8 or 10 was written as it is",
+         test->b->value % 10 == 0 || test->b->value % 8 == 0);
+    GATE("odd-lower-bound", "an even lower bound was written as it is",
+         (test->op == OP_GT || test->op == OP_GTU) && test->b->value % 2 == 0);
+}
+
 /* A compiler turns `i < 4` into `i <= 3`. */
-static Expr *open_bound(Expr *expr, void *arena) {
-    if (expr->kind != EXPR_BINARY || expr->b->kind != EXPR_INT ||
+static Expr *open_bound(Expr *expr, void *context) {
+    Lift *lift = context;
+    Arena *arena = lift->arena;
+    bool is_closed = expr->op == OP_LE || expr->op == OP_LEU || expr->op == OP_GT || expr->op == OP_GTU;
+    if (expr->kind != EXPR_BINARY || !is_closed || expr->b->kind != EXPR_INT ||
         expr->b->value < (op_is(expr->op, UNSIGNED) ? 0 : -1) || expr->b->value >= INT32_MAX ||
-        expr->a->type->kind != TYPE_INT)
-        return expr;
-    bool is_round = expr->b->value % 10 == 0 || expr->b->value % 8 == 0;
-    if (is_round || (expr->op != OP_LE && expr->op != OP_LEU &&
-                     !((expr->op == OP_GT || expr->op == OP_GTU) && expr->b->value % 2)))
+        expr->a->type->kind != TYPE_INT || refuses(lift, &open_bound_table, expr))
         return expr;
     Expr *open = expr_binary(arena, op_negated((Opcode)(expr->op - 2)), expr->a,
                              expr_int(arena, expr->b->value + 1, expr->b->type));
@@ -83,7 +99,7 @@ static Expr *open_bound(Expr *expr, void *arena) {
 static void respell_operators(Lift *lift, Unit *unit) {
     stmts_rewrite(unit->arena, unit->body, make_update, lift);
     stmts_visit(&unit->body, make_step, lift);
-    stmts_rewrite(unit->arena, unit->body, open_bound, unit->arena);
+    stmts_rewrite(unit->arena, unit->body, open_bound, lift);
 }
 
 const Respelling operators_respelling = {"operators", "forms compound assignments, steps and open bounds",

@@ -5,12 +5,14 @@
 typedef struct {
     Expr *x;
     int64_t low, high;
+    uint32_t width;
+    bool has_bounds;
 } Range;
 
 static bool is_plain_place(const Expr *expr) {
     bool is_place = expr->kind == EXPR_NAME || expr->kind == EXPR_MEMBER || expr->kind == EXPR_INDEX ||
                     expr->kind == EXPR_DEREF;
-    return is_place && expr->type->kind == TYPE_INT && !expr_count(expr, is_effect, NULL);
+    return is_place && expr->type->kind == TYPE_INT;
 }
 
 /* The difference wraps at its width, so x and both bounds must be values of one type that wide. */
@@ -39,16 +41,25 @@ static bool is_range_test(const Expr *test, Range *range) {
         sum->a->kind == EXPR_CAST && sum->a->type->size == 4 && sum->a->type->kind == TYPE_INT;
     bool excludes_limit = test->op == OP_LT || test->op == OP_LTU || test->op == OP_GE || test->op == OP_GEU;
     range->x = is_converted ? sum->a->a : sum->a;
-    return is_plain_place(range->x) && range->x->type->size == type->size &&
-           find_bounds(range, (int)type->size, sum->op == OP_SUB ? sum->b->value : -sum->b->value,
-                       test->b->value - excludes_limit);
+    range->width = type->size;
+    range->has_bounds =
+        find_bounds(range, (int)type->size, sum->op == OP_SUB ? sum->b->value : -sum->b->value,
+                    test->b->value - excludes_limit);
+    return true;
+}
+
+GATES(range_table, "range", Range, range) {
+    GATE("plain-place", "an expression would be written twice",
+         !is_plain_place(range->x) || range->x->type->size != range->width);
+    SOUND_GATE("no-effect", "a volatile place would be read twice", expr_count(range->x, is_effect, NULL));
+    SOUND_GATE("bounds-fit", "the range wraps around the ends of the type", !range->has_bounds);
 }
 
 static Expr *spell_range(Expr *test, void *context) {
     Lift *lift = context;
     Arena *arena = lift->arena;
     Range range;
-    if (!is_range_test(test, &range))
+    if (!is_range_test(test, &range) || refuses(lift, &range_table, &range))
         return test;
     const Type *word = type_int(4, true);
     Expr *inside =

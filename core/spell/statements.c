@@ -8,50 +8,21 @@ const Variation embed = {"embed", "an assignment or a step was written inside th
 typedef struct {
     Lift *lift;
     Unit *unit;
+    int *mentions; /* by name id */
 } Context;
 
-/* The variable or pointer that a chain of members hangs from, and the offset down it. */
-static const Expr *root_of(const Expr *place, uint32_t *offset) {
-    for (; place->kind == EXPR_MEMBER && !place->member->bit_size; place = place->a)
-        *offset += place->member->offset;
-    return place;
+typedef struct {
+    const Stmt *first, *second;
+} Neighbours;
+
+GATES(statement_order_table, "statement-order", Neighbours, pair) {
+    SOUND_GATE("independent", "one statement changes what the other uses",
+               !exprs_commute(pair->first->expr, pair->second->expr));
 }
 
-static bool are_apart(const Expr *a, const Expr *b) {
-    uint32_t first = 0, second = 0;
-    const Expr *a_root = root_of(a, &first), *b_root = root_of(b, &second);
-    if (a->type->is_volatile || b->type->is_volatile)
-        return false;
-    if (a_root->kind == EXPR_NAME && b_root->kind == EXPR_NAME && a_root->name != b_root->name)
-        return true;
-    return expr_equal(a_root, b_root) &&
-           (first + a->type->size <= second || second + b->type->size <= first) &&
-           (a_root->kind == EXPR_NAME ||
-            (a_root->kind == EXPR_DEREF && !expr_count(a_root->a, is_memory_use, NULL)));
-}
-
-/* Whether the expression touches no memory that could be this place. */
-static bool avoids(const Expr *expr, const Expr *place) {
-    if (!expr || !expr_count(expr, is_memory_use, NULL))
-        return true;
-    if (expr->kind == EXPR_MEMBER || expr->kind == EXPR_NAME || expr->kind == EXPR_DEREF ||
-        expr->kind == EXPR_INDEX)
-        return are_apart(expr, place);
-    return expr->kind != EXPR_CALL && avoids(expr->a, place) && avoids(expr->b, place) &&
-           avoids(expr->c, place);
-}
-
-static bool spares(const Expr *writer, const Expr *other) {
-    if (!is_write(writer, NULL) || expr_count(writer, is_effect, NULL) > 1)
-        return false;
-    return expr_count(writer->a, is_memory_use, NULL) ? avoids(other, writer->a)
-                                                      : !expr_count(other, is_mention, writer->a->name);
-}
-
-static bool can_swap(const Stmt *a, const Stmt *b) {
-    if (!b || a->kind != STMT_EXPR || b->kind != STMT_EXPR)
-        return false;
-    return exprs_commute(a->expr, b->expr) || (spares(a->expr, b->expr) && spares(b->expr, a->expr));
+static bool can_swap(Lift *lift, const Stmt *a, const Stmt *b) {
+    return b && a->kind == STMT_EXPR && b->kind == STMT_EXPR &&
+           !refuses(lift, &statement_order_table, &(Neighbours){a, b});
 }
 
 /* A statement sinks past as many neighbours as the option says. */
@@ -68,7 +39,7 @@ static void reorder(Lift *lift, Stmt **list) {
     for (int i = links.count - 1; i >= 0; i--) {
         Stmt *stmt = *links.items[i], *past = stmt;
         int reach = 0;
-        for (; reach < farthest && can_swap(stmt, past->next); reach++)
+        for (; reach < farthest && can_swap(lift, stmt, past->next); reach++)
             past = past->next;
         int distance = choose(lift, (Site){&statement_order, stmt->at, 0, reach + 1, 0,
                                            MIN(stmt->at, past->at), MAX(stmt->at, past->at)});
@@ -122,25 +93,59 @@ Expr *as_local(Arena *arena, const Name *local, Expr *value) {
     return is_same ? value : expr_cast(arena, local->type, value);
 }
 
+/* A local's value, and the next statement, which reads the local. */
+typedef struct {
+    const Name *local;
+    const Expr *value, *user;
+    bool is_temporary; /* whether it has a local is decided among the temporaries */
+    bool drops_other_use;
+} Embedding;
+
+GATES(embed_table, "embed", Embedding, site) {
+    SOUND_GATE("read-once", "the statement reads the local twice, or not on every path",
+               !reads_once(site->user, site->local));
+    SOUND_GATE("can-wait", "the rest of the statement depends on what the value does",
+               !can_wait(site->user, site->local, site->value));
+    SOUND_GATE("no-other-use", "the local that a++ replaces is read again", site->drops_other_use);
+    GATE("not-a-temporary", "the naming variations already offer this", site->is_temporary);
+}
+
+static bool is_read_by(const Stmt *user, const Name *local) {
+    return local && evaluates_once(user) && expr_count(user->expr, is_mention, local);
+}
+
 static void embed_assignment(Stmt **link, void *data) {
     const Context *context = data;
     Arena *arena = context->unit->arena;
     Stmt *stmt = *link, *user = stmt->next;
     const Name *local = stmt_assigned_local(stmt);
-    if (!local || !evaluates_once(user) || !reads_once(user->expr, local) ||
-        !can_wait(user->expr, local, stmt->expr))
+    if (!is_read_by(user, local))
         return;
     Expr *value = stmt->expr->b;
-    bool is_only_use = stmts_count(context->unit->body, is_mention, local) == 2 && local->kind == NAME_LOCAL;
+    bool is_only_use = context->mentions[local->id] == 2 && local->kind == NAME_LOCAL;
     bool is_condition = value->kind == EXPR_CHOICE || value->kind == EXPR_AND || value->kind == EXPR_OR;
-    if (is_only_use && !is_condition && !stmt->is_mid_statement)
+    Embedding site = {local, stmt->expr, user->expr,
+                      .is_temporary = is_only_use && !is_condition && !stmt->is_mid_statement};
+    if (refuses(context->lift, &embed_table, &site) ||
+        (is_only_use || stmt->is_mid_statement) ==
+            choose(context->lift, (Site){&embed, stmt->at, 0, 2, 0, stmt->at, user->at}))
         return;
-    if ((is_only_use || stmt->is_mid_statement) ==
-        choose(context->lift, (Site){&embed, stmt->at, 0, 2, 0, stmt->at, user->at}))
-        return;
+    context->mentions[local->id]--;
     user->expr =
         expr_substitute(arena, user->expr, local, is_only_use ? as_local(arena, local, value) : stmt->expr);
     *link = user;
+}
+
+/* Whether the assignment adds or takes 1 from the place whose old value the local has saved. */
+static bool steps_saved_place(const Expr *step, const Name *local, const Expr *saved) {
+    const Expr *place = step->a, *sum = step->b;
+    if (step->kind != EXPR_ASSIGN || !expr_equal(saved->kind == EXPR_CAST ? saved->a : saved, place) ||
+        expr_count(place, is_effect, NULL) || sum->kind != EXPR_BINARY ||
+        (sum->op != OP_ADD && sum->op != OP_SUB) || !expr_is_int(sum->b, 1) ||
+        (expr_is_pointer(sum) && !type_equal(sum->type, place->type)))
+        return false;
+    return expr_equal(sum->a, place) ||
+           (is_mention(sum->a, local) && MIN(local->type->size, saved->type->size) >= place->type->size);
 }
 
 /* `v = a; a = v + 1; use(v);` is `use(a++)`. */
@@ -149,24 +154,16 @@ static void embed_step(Stmt **link, void *data) {
     Arena *arena = context->unit->arena;
     Stmt *save = *link, *step = save->next;
     const Name *local = stmt_assigned_local(save);
-    if (!local || local->kind != NAME_LOCAL || !step || step->kind != STMT_EXPR ||
-        step->expr->kind != EXPR_ASSIGN || !evaluates_once(step->next))
+    if (!step || step->kind != STMT_EXPR || !is_read_by(step->next, local) || local->kind != NAME_LOCAL ||
+        !steps_saved_place(step->expr, local, save->expr->b))
         return;
-    Expr *place = step->expr->a, *sum = step->expr->b, *saved = save->expr->b;
     Stmt *user = step->next;
-    if (!expr_equal(saved->kind == EXPR_CAST ? saved->a : saved, place) ||
-        expr_count(place, is_effect, NULL) || sum->kind != EXPR_BINARY ||
-        (sum->op != OP_ADD && sum->op != OP_SUB) || !expr_is_int(sum->b, 1) ||
-        (expr_is_pointer(sum) && !type_equal(sum->type, place->type)))
-        return;
-    bool from_local = is_mention(sum->a, local);
-    if (!(from_local && MIN(local->type->size, saved->type->size) >= place->type->size) &&
-        !expr_equal(sum->a, place))
-        return;
-    Expr *postfix = expr_new(arena, EXPR_POSTFIX, place->type, place, NULL);
+    Expr *sum = step->expr->b, *saved = save->expr->b;
+    Expr *postfix = expr_new(arena, EXPR_POSTFIX, step->expr->a->type, step->expr->a, NULL);
     postfix->op = sum->op;
-    if (stmts_count(context->unit->body, is_mention, local) != 2 + from_local ||
-        !reads_once(user->expr, local) || !can_wait(user->expr, local, postfix) ||
+    Embedding site = {local, postfix, user->expr,
+                      .drops_other_use = context->mentions[local->id] != 2 + is_mention(sum->a, local)};
+    if (refuses(context->lift, &embed_table, &site) ||
         choose(context->lift, (Site){&embed, save->at, 1, 2, 0, save->at, user->at}))
         return;
     user->expr = expr_substitute(
@@ -178,9 +175,9 @@ static void embed_step(Stmt **link, void *data) {
 static void move_statements(Lift *lift, Unit *unit) {
     if (behaves(lift, BEHAVIOUR_LOCALS_IN_FRAME))
         return;
-    stmts_visit(&unit->body, embed_step, &(Context){lift, unit});
+    stmts_visit(&unit->body, embed_step, &(Context){lift, unit, count_mentions(unit)});
     reorder(lift, &unit->body);
-    stmts_visit(&unit->body, embed_assignment, &(Context){lift, unit});
+    stmts_visit(&unit->body, embed_assignment, &(Context){lift, unit, count_mentions(unit)});
 }
 
 const Respelling statements_respelling = {

@@ -123,15 +123,24 @@ static bool is_store(const Value *value, const void *context) {
     return value->op == OP_STORE || value->op == OP_MOVE;
 }
 
+GATES(call_first_table, "call-first", Inlining, inlining) {
+    GATE("runs-once", "the call would run twice, or on fewer paths", effect_repeats(inlining));
+    GATE("arguments-keep-their-values", "a variable that it reads is assigned before the use",
+         operand_changes(inlining));
+    GATE("passes-no-store", "a store stands between the call and its use",
+         ir_any_between(inlining->facts->function, inlining->value, inlining->points->items[0], is_store,
+                        NULL));
+    GATE("within-its-statement", "another statement stands between the call and its use",
+         precedes_statement(inlining, true));
+}
+
 /* C leaves the order open in `p->x += f()`, so only a match shows that it is the right one. */
 bool is_called_first(const Inlining *inlining) {
     const Value *call = inlining->value;
     Lift *lift = inlining->facts->lift;
     return call->op == OP_CALL && behaves(lift, BEHAVIOUR_CALLS_FIRST) &&
-           !behaves(lift, BEHAVIOUR_LOCALS_IN_FRAME) && !effect_repeats(inlining) &&
-           effect_passes_memory(inlining) && !operand_changes(inlining) &&
-           !ir_any_between(inlining->facts->function, call, inlining->points->items[0], is_store, NULL) &&
-           !precedes_statement(inlining, true) && choose_for(lift, &call_first, call, 2);
+           !behaves(lift, BEHAVIOUR_LOCALS_IN_FRAME) && effect_passes_memory(inlining) &&
+           !refuses(lift, &call_first_table, inlining) && choose_for(lift, &call_first, call, 2);
 }
 
 /* If a call needs a name, the conversion of its result takes it. */

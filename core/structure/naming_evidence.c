@@ -282,24 +282,6 @@ static bool waits_for_its_user(const Facts *facts, const Value *value) {
     return false;
 }
 
-static bool had_name_in_order(const Inlining *inlining) {
-    const Facts *facts = inlining->facts;
-    const Value *value = inlining->value;
-    if (reads_narrow_variable(facts, value) || is_scaled_index(value) ||
-        (is_hoisted(value) && !runs_once(value)))
-        return false;
-    if (is_member_offset(value))
-        return behaves(facts->lift, BEHAVIOUR_READS_STAY) && ARG(value, 0)->op != OP_SYMBOL &&
-               precedes_statement(inlining, false);
-    if (precedes_statement(inlining, true) || is_out_of_order(facts, value) || was_widened(value) ||
-        precedes_its_array(value) || escaped_folding(value) || is_taken_pointer(value) ||
-        is_needless_conversion(facts, value))
-        return true;
-    if (value->use_count == 1)
-        return waits_for_its_user(facts, value);
-    return !repeats_well(inlining) && !is_mid_statement(inlining);
-}
-
 /* Otherwise its register may only be where a larger expression or an argument is being built. */
 static bool is_read_into_expression(const Facts *facts, const Value *value) {
     const Value *user = value->uses->user;
@@ -308,23 +290,67 @@ static bool is_read_into_expression(const Facts *facts, const Value *value) {
     return user->op == OP_STORE || register_use(facts->lift, user->home) == HOLDS_EXPRESSIONS;
 }
 
-bool had_name(const Inlining *inlining) {
+/* A member's offset belongs to its access, unless it was added ahead of a store or a call. */
+static bool belongs_to_access(const Inlining *inlining) {
+    const Value *value = inlining->value;
+    return is_member_offset(value) &&
+           !(behaves(inlining->facts->lift, BEHAVIOUR_READS_STAY) && ARG(value, 0)->op != OP_SYMBOL &&
+             precedes_statement(inlining, false));
+}
+
+/* Values that the compiler makes on its own account. */
+GATES(local_table, "local", Inlining, inlining) {
+    const Value *value = inlining->value;
+    GATE("not-a-narrow-read", "a signed narrow variable is extended at each read",
+         reads_narrow_variable(inlining->facts, value));
+    GATE("not-a-scaled-index", "an index is scaled by its subscript", is_scaled_index(value));
+    GATE("not-hoisted", "the compiler moved it out of its loop",
+         behaves(lift, BEHAVIOUR_NEVER_SCHEDULES) && is_hoisted(value) && !runs_once(value));
+    GATE("not-a-member-offset", "the offset was too large for the access itself",
+         belongs_to_access(inlining));
+    GATE("not-a-comparison", "a scheduler parts a comparison from its branch",
+         !behaves(lift, BEHAVIOUR_NEVER_SCHEDULES) && op_is(value->op, COMPARES));
+    GATE("not-in-a-scratch-register", "its register never holds a variable",
+         register_use(lift, value->home) == HOLDS_EXPRESSIONS);
+}
+
+/* Signs that a value was not written at its uses, where the order of the instructions is the source's. */
+GATES(in_order_table, "in-place", Inlining, inlining) {
     const Facts *facts = inlining->facts;
     const Value *value = inlining->value;
-    if (behaves(facts->lift, BEHAVIOUR_NEVER_SCHEDULES))
-        return had_name_in_order(inlining);
-    if (is_member_offset(value) || is_scaled_index(value) || op_is(value->op, COMPARES))
-        return false;
-    RegisterUse use = register_use(facts->lift, value->home);
-    if (use == HOLDS_EXPRESSIONS)
-        return false;
-    if (use == HOLDS_VARIABLES && value->use_count == 1 && is_read_into_expression(facts, value))
-        return true;
-    bool leaves_block = inlining->points->items[0]->block != value->block;
-    if (leaves_block && value->op == OP_LOAD)
-        return true;
-    return value->use_count > 1 ||
-           (leaves_block && !is_hoisted(value) && behaves(facts->lift, BEHAVIOUR_LIVE_ACROSS_LOOP));
+    GATE("within-its-statement", "another statement stands between it and its use",
+         precedes_statement(inlining, true));
+    GATE("in-operand-order", "an operand that C evaluates earlier was computed later",
+         is_out_of_order(facts, value));
+    GATE("compared-as-narrow", "a narrow unsigned value is compared as an int", was_widened(value));
+    GATE("after-its-array", "an index is ready before its array is fetched", precedes_its_array(value));
+    GATE("constants-folded", "two constants in a row were not folded into one", escaped_folding(value));
+    GATE("offset-absorbed", "the access did not absorb the sum's constant", is_taken_pointer(value));
+    GATE("conversion-needed", "an expression would have dropped this conversion",
+         is_needless_conversion(facts, value));
+    GATE("used-at-once", "unrelated work stands between it and its one use",
+         value->use_count == 1 && waits_for_its_user(facts, value));
+    GATE("repeats-well", "the compiler would not have shared its repeats",
+         value->use_count > 1 && !repeats_well(inlining) && !is_mid_statement(inlining));
+}
+
+/* The same where a scheduler has hidden that order. */
+GATES(scheduled_table, "in-place-scheduled", Inlining, inlining) {
+    const Value *value = inlining->value;
+    GATE("not-in-a-variable-register", "it is read from a register that holds only variables",
+         register_use(lift, value->home) == HOLDS_VARIABLES && value->use_count == 1 &&
+             is_read_into_expression(inlining->facts, value));
+    GATE("used-once", "it has several uses", value->use_count > 1);
+    GATE("used-in-its-block", "it is carried into another block",
+         inlining->points->items[0]->block != value->block &&
+             (value->op == OP_LOAD || (!is_hoisted(value) && behaves(lift, BEHAVIOUR_LIVE_ACROSS_LOOP))));
+}
+
+bool had_name(const Inlining *inlining) {
+    Lift *lift = inlining->facts->lift;
+    return !refuses(lift, &local_table, inlining) &&
+           refuses(lift, behaves(lift, BEHAVIOUR_NEVER_SCHEDULES) ? &in_order_table : &scheduled_table,
+                   inlining);
 }
 
 static bool is_call(const Value *value, const void *context) {
@@ -353,17 +379,22 @@ static bool is_early_argument(const Value *leaf) {
            user->block != leaf->block && !user->block->loop;
 }
 
-bool leaf_had_name(const Inlining *inlining) {
-    const Facts *facts = inlining->facts;
+GATES(leaf_table, "leaf-in-place", Inlining, inlining) {
     const Value *leaf = inlining->value;
     bool is_displaced = false;
-    /* Constant addresses would each be folded, unless a pointer held the first. */
-    if (leaf->op == OP_CONST && only_addresses(leaf, &is_displaced) && is_displaced)
-        return true;
-    if (behaves(facts->lift, BEHAVIOUR_CONSTANTS_ACROSS_CALL) && leaf->op == OP_SYMBOL &&
-        precedes_statement(inlining, true) && !is_hoisted(leaf) &&
-        ir_any_between(facts->function, leaf, leaf->uses->user, is_call, NULL))
-        return true;
-    return behaves(facts->lift, BEHAVIOUR_NEVER_SCHEDULES) &&
-           (escaped_evaluation(leaf) || (served_loop(leaf) ? !is_hoisted(leaf) : is_early_argument(leaf)));
+    GATE("addresses-folded", "constant addresses would each be folded, unless a pointer held the first",
+         leaf->op == OP_CONST && only_addresses(leaf, &is_displaced) && is_displaced);
+    GATE("after-the-call", "an address is fetched ahead of a call and used after it",
+         behaves(lift, BEHAVIOUR_CONSTANTS_ACROSS_CALL) && leaf->op == OP_SYMBOL &&
+             precedes_statement(inlining, true) && !is_hoisted(leaf) &&
+             ir_any_between(inlining->facts->function, leaf, leaf->uses->user, is_call, NULL));
+    GATE("evaluated", "the machine computes with a constant where the compiler would have",
+         behaves(lift, BEHAVIOUR_NEVER_SCHEDULES) && escaped_evaluation(leaf));
+    GATE("set-where-needed", "it is set ahead of its loop's start, or in a block before its call",
+         behaves(lift, BEHAVIOUR_NEVER_SCHEDULES) &&
+             (served_loop(leaf) ? !is_hoisted(leaf) : is_early_argument(leaf)));
+}
+
+bool leaf_had_name(const Inlining *inlining) {
+    return refuses(inlining->facts->lift, &leaf_table, inlining);
 }

@@ -344,7 +344,10 @@ static Expr *typed_place(Speller *speller, const Value *access) {
 Expr *spell_access(Speller *speller, const Value *access) {
     Expr *place = typed_place(speller, access);
     Shape *other = FACTS(speller->facts, access)->also_through;
-    return other ? through_union(speller, place, shape_pointee(&speller->layout, other)) : place;
+    place = expr_copy(speller->arena,
+                      other ? through_union(speller, place, shape_pointee(&speller->layout, other)) : place);
+    place->access = access;
+    return place;
 }
 
 Expr *spell_pointer(Speller *speller, const Value *value) {

@@ -44,6 +44,16 @@ static bool is_whole_statement(const Facts *facts, const Value *value) {
             (user->op == OP_BRANCH && op_is(value->op, COMPARES)));
 }
 
+/* Where a local would change nothing, the search is not asked. */
+GATES(temporary_table, "temporary", Inlining, inlining) {
+    const Value *value = inlining->value;
+    GATE("not-a-whole-statement", "it is all that an assignment or a test computes",
+         !op_is(value->op, LEAF) && is_whole_statement(inlining->facts, value));
+    GATE("not-a-plain-argument", "a constant is set up with the rest of its call",
+         value->op == OP_CONST && !FACTS(inlining->facts, value)->is_address && value->use_count == 1 &&
+             value->uses->user->op == OP_CALL && !precedes_statement(inlining, true));
+}
+
 static bool gets_name(const Inlining *inlining) {
     const Value *value = inlining->value;
     Lift *lift = inlining->facts->lift;
@@ -55,7 +65,7 @@ static bool gets_name(const Inlining *inlining) {
                                                           is_mid_statement(inlining);
         return true;
     }
-    if (is_whole_statement(inlining->facts, value) || behaves(lift, BEHAVIOUR_LOCALS_IN_FRAME))
+    if (behaves(lift, BEHAVIOUR_LOCALS_IN_FRAME) || refuses(lift, &temporary_table, inlining))
         return false;
     bool had = had_name(inlining) || converts_pinned_call(inlining);
     return had != choose_for(lift, naming_variation(inlining, had), value, 2);
@@ -68,8 +78,7 @@ static bool leaf_gets_name(Facts *facts, const Value *leaf, const Values *points
         return false;
     Inlining inlining = {facts, leaf, points};
     bool is_base = leaf->op != OP_CONST || FACTS(facts, leaf)->is_address;
-    if (!is_base && leaf->use_count == 1 && leaf->uses->user->op == OP_CALL &&
-        !precedes_statement(&inlining, true))
+    if (refuses(facts->lift, &temporary_table, &inlining))
         return false;
     return leaf_had_name(&inlining) !=
            choose_for(facts->lift, is_base ? &base_local : &constant_local, leaf, 2);

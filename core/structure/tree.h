@@ -60,6 +60,7 @@ struct Expr {
     int64_t value; /* of an EXPR_FLOAT, the bit pattern */
     Name *name;
     const Member *member;
+    const Value *access; /* the one load or store that this place stands for, or NULL */
     uint32_t at;
     bool is_range; /* two bounds, which a compiler merges only if they stay together in parentheses */
 };
@@ -158,6 +159,9 @@ Expr *expr_rewrite(Arena *arena, Expr *expr, ExprRewrite *rewrite, void *context
 void stmts_rewrite(Arena *arena, Stmt *list, ExprRewrite *rewrite, void *context);
 void stmts_visit(Stmt **list, StmtVisit *visit, void *context);
 
+/* How often the body names each Name, by its id. */
+int *count_mentions(const Unit *unit);
+
 ExprTest is_mention;    /* of the Name that is the context */
 ExprTest is_write;      /* to the Name that is the context, or to anything if that is NULL */
 ExprTest is_effect;     /* a write, a call or a volatile access */
@@ -166,12 +170,18 @@ ExprTest is_memory_use; /* of anything but a local that lives in a register */
 Expr *expr_substitute(Arena *arena, Expr *expr, const Name *name, Expr *value);
 /* Whether evaluating the two in either order does the same. */
 bool exprs_commute(const Expr *a, const Expr *b);
+/* For text that comes to stand for two accesses, such as the end of both arms. */
+ExprRewrite without_access;
 /* The register local that an expression statement assigns, or NULL. */
 Name *stmt_assigned_local(const Stmt *stmt);
 
 Stmt *stmt_new(Arena *arena, StmtKind kind, Expr *expr, uint32_t at);
 Stmt **stmts_end(Stmt **list);
 Stmt **stmts_last(Stmt **list); /* the link to the last; the list's own if it is empty */
+bool is_lone(const Stmt *list, StmtKind kind);
+bool is_plain_if(const Stmt *stmt); /* with no else; false for NULL */
+/* A two-way choice about all the code that a statement came from. */
+bool varies_over(Lift *lift, const Variation *variation, const Stmt *stmt);
 /* Whether control cannot run off the end. */
 bool stmts_leave(const Stmt *list);
 /* Whether the list holds such a statement; for break, continue and case, one that is not some inner

@@ -20,11 +20,6 @@ typedef struct {
     const Variable *a, *b;
 } Union;
 
-static bool classes_differ(const void *site) {
-    const Union *pair = site;
-    return pair->a->values.items[0]->cls != pair->b->values.items[0]->cls;
-}
-
 static bool live_at_once(const Union *pair) {
     EACH (i, pair->a->values)
         EACH (j, pair->b->values)
@@ -40,12 +35,11 @@ static bool would_truncate(const Union *pair) {
                        parameter->is_signed);
 }
 
-static bool two_parameters(const Union *pair) {
-    return pair->a->parameter && pair->b->parameter;
-}
-
 GATES(coalesce_table, "coalesce", Union, pair) {
-    GATE("one-parameter", "each parameter is a variable of its own", two_parameters(pair));
+    SOUND_GATE("one-class", "an assignment would convert between integer and float, or 32 and 64 bits",
+               pair->a->values.items[0]->cls != pair->b->values.items[0]->cls);
+    GATE("one-parameter", "each parameter is a variable of its own",
+         pair->a->parameter && pair->b->parameter);
     SOUND_GATE("never-live-at-once", "the second assignment would destroy a value that is still needed",
                live_at_once(pair));
     SOUND_GATE("fits-the-parameter", "a narrow parameter would truncate the other values",
@@ -60,8 +54,12 @@ static void unite(Facts *facts, Variable *into, const Variable *from) {
     }
 }
 
+static bool can_merge(Facts *facts, const Variable *a, const Variable *b) {
+    return a != b && !refuses(facts->lift, &coalesce_table, &(Union){facts, a, b});
+}
+
 static bool coalesce(Facts *facts, Variable *into, const Variable *from) {
-    if (into == from || refuses(facts->lift, &coalesce_table, &(Union){facts, into, from}))
+    if (!can_merge(facts, into, from))
         return false;
     unite(facts, into, from);
     return true;
@@ -81,6 +79,24 @@ static bool was_hoisted_arm(const Facts *facts, const Value *constant, const Blo
            tested->use_count == 1;
 }
 
+/* A constant on its way into a join. */
+typedef struct {
+    const Facts *facts;
+    const Value *constant;
+    const Block *join;
+    bool enters_loop;
+} Arrival;
+
+GATES(set_in_place_table, "set-in-place", Arrival, arrival) {
+    const Value *constant = arrival->constant;
+    GATE("compiler-keeps-its-place", "this compiler sets a register wherever it likes",
+         !behaves(lift, BEHAVIOUR_COPIES_IN_WRITE_ORDER));
+    GATE("not-a-hoisted-arm", "it was the else of the test that follows it",
+         was_hoisted_arm(arrival->facts, constant, arrival->join));
+    GATE("not-reused", "it was set for the store that follows, and only reused to start a loop",
+         arrival->enters_loop && constant->uses->user == constant->next && constant->next->op == OP_STORE);
+}
+
 static bool stays_on_edge(Facts *facts, const Value *value, const Value *param) {
     const Block *join = param->block;
     bool is_last = value->next == value->block->last && value->block->last->op == OP_JUMP;
@@ -90,10 +106,8 @@ static bool stays_on_edge(Facts *facts, const Value *value, const Value *param) 
         return value->op != OP_COPY && choose_for(facts->lift, &copy_defpos, value, 2);
     bool enters_loop =
         join->loop && join->loop->header == join && !ir_loop_contains(join->loop, value->block);
-    /* A constant that something else used first was set for that, and only reused. */
-    bool is_in_place = behaves(facts->lift, BEHAVIOUR_COPIES_IN_WRITE_ORDER) &&
-                       !was_hoisted_arm(facts, value, join) &&
-                       !(enters_loop && value->uses->user == value->next && value->next->op == OP_STORE);
+    bool is_in_place =
+        !refuses(facts->lift, &set_in_place_table, &(Arrival){facts, value, join, enters_loop});
     return is_in_place == choose_for(facts->lift, enters_loop ? &loop_entry : &defsite, value, 2);
 }
 
@@ -109,6 +123,7 @@ static void join_argument(Facts *facts, Value *value, Value *param) {
 }
 
 typedef struct {
+    Facts *facts;
     const Value *carrier;
     const Variable *join;
 } Carrier;
@@ -130,6 +145,8 @@ GATES(fresh_merge_table, "fresh-merge", Carrier, offer) {
     GATE("redundant-phi", "a join that only ever gets the carrier is the carrier", is_redundant_phi(offer));
     GATE("param-rooted", "only a parameter ties a join to the register that it arrived in",
          is_not_parameter(offer));
+    GATE("can-share", "the two are live at once, so there is no choice",
+         live_at_once(&(Union){offer->facts, FACTS(offer->facts, offer->carrier)->variable, offer->join}));
 }
 
 /* The moves that open a function put its parameters in their registers. */
@@ -147,13 +164,11 @@ static void join_carrier(Facts *facts, Value *carrier, const Use *use) {
                                  : NULL;
     if (!join || join == FACTS(facts, carrier)->variable)
         return;
-    Carrier offer = {carrier, join};
-    bool is_open = !refuses(facts->lift, &fresh_merge_table, &offer);
-    if (is_not_parameter(&offer))
-        return;
-    bool shares = use->param || is_in_prologue(use->user) ||
-                  (carrier->use_count == 1 && behaves(facts->lift, BEHAVIOUR_LOOP_INIT_COALESCING));
-    if (is_open && !live_at_once(&(Union){facts, FACTS(facts, carrier)->variable, join}))
+    Carrier offer = {facts, carrier, join};
+    bool shares = !is_not_parameter(&offer) &&
+                  (use->param || is_in_prologue(use->user) ||
+                   (carrier->use_count == 1 && behaves(facts->lift, BEHAVIOUR_LOOP_INIT_COALESCING)));
+    if (!refuses(facts->lift, &fresh_merge_table, &offer))
         shares ^= choose_for(facts->lift, &fresh_merge, carrier, 2);
     if (shares)
         coalesce(facts, FACTS(facts, carrier)->variable, join);
@@ -182,12 +197,6 @@ const Value *first_value(const Variable *variable) {
         if (variable->values.items[i]->position < first->position)
             first = variable->values.items[i];
     return first;
-}
-
-static bool can_merge(Facts *facts, const Variable *a, const Variable *b) {
-    Union pair = {facts, a, b};
-    return a != b && !classes_differ(&pair) && !two_parameters(&pair) && !live_at_once(&pair) &&
-           !would_truncate(&pair);
 }
 
 /* Offers the two nearest earlier variables in the same register. */

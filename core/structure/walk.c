@@ -1,4 +1,5 @@
 /* Walks over the tree, and the questions that respellings ask of it. */
+#include "ir/alias.h"
 #include "structure/tree.h"
 
 int expr_count(const Expr *expr, ExprTest *test, const void *context) {
@@ -73,6 +74,18 @@ bool is_mention(const Expr *expr, const void *context) {
     return expr->kind == EXPR_NAME && expr->name == context;
 }
 
+static bool tally(const Expr *expr, const void *counts) {
+    if (expr->kind == EXPR_NAME)
+        (*(int *const *)counts)[expr->name->id]++;
+    return false;
+}
+
+int *count_mentions(const Unit *unit) {
+    int *counts = NEW_ARRAY(unit->arena, int, unit->name_count);
+    stmts_count(unit->body, tally, &counts);
+    return counts;
+}
+
 bool is_write(const Expr *expr, const void *context) {
     return expr->kind >= EXPR_ASSIGN && (!context || is_mention(expr->a, context));
 }
@@ -107,12 +120,36 @@ Expr *expr_substitute(Arena *arena, Expr *expr, const Name *name, Expr *value) {
     return expr_rewrite(arena, expr, substitute, &(Substitution){name, value});
 }
 
+Expr *without_access(Expr *expr, void *arena) {
+    if (!expr->access)
+        return expr;
+    expr = expr_copy(arena, expr);
+    expr->access = NULL;
+    return expr;
+}
+
+/* Whether the expression uses memory that the store can reach. Of `p->a.b`, the part `p->a` is only located.
+ */
+static bool meets(const Expr *expr, const Value *store, bool is_located) {
+    if (!expr)
+        return false;
+    is_located |= expr->type->kind == TYPE_ARRAY;
+    if (!is_located && (expr->access ? expr->type->is_volatile || ir_may_clobber(store, expr->access)
+                                     : is_memory_use(expr, NULL)))
+        return true;
+    bool locates = expr->kind == EXPR_ADDRESS || (expr->kind == EXPR_MEMBER && (is_located || expr->access));
+    return meets(expr->a, store, locates) || meets(expr->b, store, false) || meets(expr->c, store, false);
+}
+
 /* Whether this node changes something that the other expression, the context, uses. */
 static bool disturbs(const Expr *expr, const void *other) {
     if (!is_effect(expr, NULL))
         return false;
     if (is_write(expr, NULL) && is_register(expr->a))
         return expr_count(other, is_mention, expr->a->name) > 0;
+    if (is_write(expr, NULL) && expr->a->access && expr->a->access->op == OP_STORE &&
+        !expr->a->type->is_volatile)
+        return meets(other, expr->a->access, false);
     return expr_count(other, is_memory_use, NULL) > 0;
 }
 
@@ -144,6 +181,18 @@ Stmt **stmts_last(Stmt **list) {
     while (*list && (*list)->next)
         list = &(*list)->next;
     return list;
+}
+
+bool is_lone(const Stmt *list, StmtKind kind) {
+    return list && list->kind == kind && !list->next;
+}
+
+bool is_plain_if(const Stmt *stmt) {
+    return stmt && stmt->kind == STMT_IF && !stmt->otherwise;
+}
+
+bool varies_over(Lift *lift, const Variation *variation, const Stmt *stmt) {
+    return choose(lift, (Site){variation, stmt->at, 0, 2, 0, stmt->at, stmt->end});
 }
 
 bool stmts_leave(const Stmt *list) {

@@ -209,20 +209,25 @@ GATES(switch_table, "switch", Dispatch, dispatch) {
     GATE("no-bound-case", "this compiler reaches a case only by testing for it", has_bound_case(dispatch));
 }
 
-/* An if chain puts each arm straight after its test; `||` has one arm. */
-static bool looks_like_switch(const Dispatch *dispatch) {
+static bool has_one_arm(const Dispatch *dispatch) {
     const Edge *first = NULL;
-    bool has_two_arms = false;
     EACH (i, dispatch->runs) {
         const Run *run = &dispatch->runs.items[i];
         if (!is_case(dispatch, run))
             continue;
-        first = first ? first : run->edge;
-        has_two_arms |= !same_way(first, run->edge);
+        if (first && !same_way(first, run->edge))
+            return false;
+        first = run->edge;
     }
-    if (!behaves(dispatch->lift, BEHAVIOUR_KEEPS_IF_CHAINS))
-        return dispatch->tables || (has_two_arms && dispatch->tests.count > 2);
-    return dispatch->tables || has_two_arms || dispatch->relations;
+    return true;
+}
+
+/* Comparisons that could be a switch, but were more likely ifs. */
+GATES(switch_default_table, "likely-switch", Dispatch, dispatch) {
+    GATE("two-arms", "tests that all lead to one arm are an ||",
+         has_one_arm(dispatch) && !(dispatch->relations && behaves(lift, BEHAVIOUR_KEEPS_IF_CHAINS)));
+    GATE("three-tests", "this compiler makes the same of two ifs",
+         dispatch->tests.count < 3 && !behaves(lift, BEHAVIOUR_KEEPS_IF_CHAINS));
 }
 
 static Edge *edge_like(Function *function, Block *block, const Edge *model) {
@@ -295,7 +300,8 @@ static bool try_operand(Lift *lift, Function *function, Block *root, Value *oper
                  .options = dispatch.tables ? 1 : 2,
                  .from = root->last->at,
                  .to = LAST(dispatch.tests)->last->at};
-    bool is_switch = looks_like_switch(&dispatch) != choose(lift, site);
+    bool is_switch =
+        (dispatch.tables || !refuses(lift, &switch_default_table, &dispatch)) != choose(lift, site);
     EACH (i, dispatch.tests)
         is_taken[dispatch.tests.items[i]->index] = is_switch;
     if (is_switch)

@@ -253,11 +253,11 @@ static bool is_step_only(const Counted *counted, const Induction *induction) {
     return induction == counted->tested && induction->param->use_count == 1;
 }
 
-/* A number that is the loop's only variable, and that the body reads, was stepped so in the source. */
-static bool is_own_sequence(const Lift *lift, const Counted *counted) {
+GATES(likely_indexed_table, "likely-indexed", Counted, counted) {
     const Induction *only = counted->inductions.items;
-    return behaves(lift, BEHAVIOUR_KEEPS_LOOP_TESTS) && counted->inductions.count == 1 &&
-           ir_source(only->start)->op == OP_CONST && only->param->use_count > 1;
+    GATE("not-its-own-sequence", "the loop's only variable is a number that the body reads",
+         behaves(lift, BEHAVIOUR_KEEPS_LOOP_TESTS) && counted->inductions.count == 1 &&
+             ir_source(only->start)->op == OP_CONST && only->param->use_count > 1);
 }
 
 /* The loop's one store, if it has no other effect and stores the same value on each trip. */
@@ -322,7 +322,7 @@ static bool index_loop(Lift *lift, Function *function, const Loop *loop) {
                  .options = 2,
                  .from = counted.entry->at,
                  .to = LAST(loop->blocks)->last->at};
-    if (is_own_sequence(lift, &counted) != choose(lift, site))
+    if (refuses(lift, &likely_indexed_table, &counted) != choose(lift, site))
         return false;
     if (!plan.counter && behaves(lift, BEHAVIOUR_REVERSES_FILLS))
         turn_fill_around(&counted, plan.trips);

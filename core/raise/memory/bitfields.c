@@ -120,10 +120,11 @@ static bool clobbers(const Value *operation, const void *access) {
 /* A compiler may reach a bitfield by narrower accesses, which a hardware register would notice. */
 static bool is_hardware(const Value *access) {
     Place place = ir_place(access);
-    return !place.base || place.offset >= 0x1000000;
+    return access->is_volatile || !place.base || place.offset >= 0x1000000;
 }
 
 GATES(bitfield_table, "bitfield-store", Update, update) {
+    SOUND_GATE("plain-memory", "a device would notice a narrower access", is_hardware(update->store));
     SOUND_GATE("unit-is-unchanged",
                "the store would also undo a write made since the load, which a bitfield store does not",
                ir_any_between(update->function, update->old, update->store, clobbers, update->store));
@@ -184,9 +185,8 @@ static void raise_store(Lift *lift, Function *function, const Pointees *pointees
     Leaves leaves = accessed_leaves(pointees, store);
     EACH (i, leaves)
         update.is_declared |= leaves.items[i].is_bitfield;
-    if (store->width > 4 || store->bit_size || store->is_volatile || is_hardware(store) ||
-        ARG(store, 1)->cls != CLASS_I32 || !read_chain(&update, ARG(store, 1), 0) || !update.count ||
-        refuses(lift, &bitfield_table, &update))
+    if (store->width > 4 || store->bit_size || ARG(store, 1)->cls != CLASS_I32 ||
+        !read_chain(&update, ARG(store, 1), 0) || !update.count || refuses(lift, &bitfield_table, &update))
         return;
     if (follow_map(&update, &leaves)) {
         if (!varies(lift, &no_bitfield, store->at))
@@ -198,6 +198,22 @@ static void raise_store(Lift *lift, Function *function, const Pointees *pointees
         split_store(&update);
 }
 
+/* Bits of a load that two shifts take out. */
+typedef struct {
+    const Pointees *pointees;
+    const Value *load;
+    int low, size;
+    bool shifts_whole_bytes;
+} Extraction;
+
+GATES(bitfield_read_table, "bitfield-read", Extraction, bits) {
+    SOUND_GATE("plain-memory", "a device would notice a narrower access", is_hardware(bits->load));
+    GATE("not-a-conversion", "the shifts are those of a cast",
+         bits->shifts_whole_bytes && (bits->low + bits->size == bits->load->width * 8 || !bits->low));
+    GATE("only-use", "the unit is needed whole as well", bits->load->use_count > 1);
+    GATE("undeclared", "the map says what lies there", accessed_leaves(bits->pointees, bits->load).count);
+}
+
 /* The field becomes a load of its own, where its unit was loaded. One that starts at bit 0 may come
  * down only part of the way, which scales it. */
 static void raise_read(Lift *lift, Function *function, const Pointees *pointees, Value *value) {
@@ -207,12 +223,11 @@ static void raise_read(Lift *lift, Function *function, const Pointees *pointees,
         return;
     Value *load = ARG(ARG(value, 0), 0);
     int size = 32 - MAX(up, down), low = MAX(down - up, 0);
-    if (load->op != OP_LOAD || load->bit_size || load->is_volatile || is_hardware(load) || up <= 0 ||
-        down <= 0 || size <= 0 || low + size > load->width * 8)
+    if (load->op != OP_LOAD || load->bit_size || up <= 0 || down <= 0 || size <= 0 ||
+        low + size > load->width * 8)
         return;
-    bool is_conversion = up == 16 || up == 24 || down == 16 || down == 24;
-    if ((is_conversion && (low + size == load->width * 8 || low == 0)) || load->use_count > 1 ||
-        accessed_leaves(pointees, load).count || varies(lift, &bitfield, value->at))
+    Extraction bits = {pointees, load, low, size, up == 16 || up == 24 || down == 16 || down == 24};
+    if (refuses(lift, &bitfield_read_table, &bits) || varies(lift, &bitfield, value->at))
         return;
     Value *field = ir_insert_before(load, ir_clone(function, load));
     field->bit_offset = (uint8_t)low;

@@ -10,12 +10,18 @@ static Value *without_extension(Value *value, int width) {
     return extends ? operand(value, 0) : value;
 }
 
+GATES(merged_store_table, "merged-store", Value, store) {
+    SOUND_GATE("plain-memory", "a device would notice two stores in place of one",
+               store->is_volatile || operand(store, 0)->op == OP_CONST);
+}
+
 static void split_store(Lift *lift, Function *function, Value *store) {
     int half = store->width / 2;
     const Value *packed = without_extension(operand(store, 1), store->width);
     for (int side = 0; side < 2 && packed->op == OP_OR; side++) {
         Value *high = applied_to(operand(packed, side), OP_SHL, 8 * half), *low = operand(packed, !side);
-        if (!high || ir_possible_bits(low) > low_mask(8 * half) || !varies(lift, &merged_store, store->at))
+        if (!high || ir_possible_bits(low) > low_mask(8 * half) ||
+            refuses(lift, &merged_store_table, store) || !varies(lift, &merged_store, store->at))
             continue;
         Value *first = ir_insert_before(store, ir_clone(function, store));
         first->width = store->width = (uint8_t)half;
@@ -32,8 +38,7 @@ static void split_stores(Lift *lift, Function *function) {
         return;
     EACH_BLOCK (block, function)
         EACH_OP (value, block)
-            if (value->op == OP_STORE && (value->width == 2 || value->width == 4) && !value->is_volatile &&
-                !value->bit_size && operand(value, 0)->op != OP_CONST)
+            if (value->op == OP_STORE && (value->width == 2 || value->width == 4) && !value->bit_size)
                 split_store(lift, function, value);
 }
 

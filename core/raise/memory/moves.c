@@ -238,13 +238,18 @@ static Value *raise_run(Lift *lift, Function *function, Value *first) {
     return last;
 }
 
+GATES(memcpy_table, "memcpy", Value, size) {
+    GATE("too-large-to-inline", "a struct this small is copied in line", size->imm <= LARGEST_INLINE_COPY);
+    GATE("whole-words", "no struct of words has this size", size->imm % 4);
+}
+
 static void raise_memcpy(Lift *lift, Function *function, Value *call) {
     if (!call->symbol || !call->symbol->name || strcmp(call->symbol->name, "memcpy") != 0 ||
         call->args.count != 3)
         return;
     const Value *size = operand(call, 2);
-    if (size->op != OP_CONST || size->imm <= LARGEST_INLINE_COPY || size->imm % 4 ||
-        !behaves(lift, BEHAVIOUR_COPIES_BY_CALL) || !varies(lift, &struct_copy, call->at))
+    if (size->op != OP_CONST || !behaves(lift, BEHAVIOUR_COPIES_BY_CALL) ||
+        refuses(lift, &memcpy_table, size) || !varies(lift, &struct_copy, call->at))
         return;
     Value *destination = call->args.items[0];
     Value *move = emit_as(function, call, OP_MOVE, CLASS_NONE, NULL, NULL);

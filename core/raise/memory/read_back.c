@@ -38,6 +38,8 @@ static bool early_use_is_fixed(const Forwarding *site) {
 }
 
 GATES(read_back_table, "read-back", Forwarding, site) {
+    SOUND_GATE("plain-memory", "a device may not give back what was stored",
+               site->store->is_volatile || ARG(site->store, 0)->op == OP_CONST);
     SOUND_GATE("load-gives-the-value", "the store drops bits that later uses read",
                site->store->width < 4 &&
                    !ir_is_extended(site->value, site->store->width, site->load->is_signed));
@@ -75,8 +77,7 @@ static bool follows_store_everywhere(const Forwarding *site) {
 
 static bool undo_forwarding(Lift *lift, Function *function, Value *store) {
     Forwarding site = {function, store, extension_of(store), NULL, {0}};
-    if (store->is_volatile || store->bit_size || ARG(store, 0) == site.value ||
-        ARG(store, 0)->op == OP_CONST || !follows_store_everywhere(&site))
+    if (store->bit_size || ARG(store, 0) == site.value || !follows_store_everywhere(&site))
         return false;
     site.load = ir_value(function, OP_LOAD, site.value->cls, ARG(store, 0), NULL);
     site.load->imm = store->imm;

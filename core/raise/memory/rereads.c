@@ -42,6 +42,9 @@ static bool place_may_change(const Forwarding *forwarding) {
 }
 
 GATES(reread_table, "reread", Forwarding, forwarding) {
+    SOUND_GATE("plain-memory", "a device may not give back what was stored", forwarding->store->is_volatile);
+    GATE("not-a-variable", "the value goes on into a variable anyway",
+         ir_feeds_param(ARG(forwarding->store, 1)));
     SOUND_GATE("stored-bytes-suffice", "a later use needs bytes that the store dropped",
                needs_more_bytes(forwarding));
     SOUND_GATE("place-is-unchanged", "something may write the place before a later use",
@@ -77,9 +80,8 @@ static void reread_stores(Lift *lift, Function *function) {
     EACH_BLOCK (block, function)
         for (const Value *store = block->first; store; store = store->next) {
             const Value *value = store->op == OP_STORE ? ARG(store, 1) : NULL;
-            if (!value || store->is_volatile || store->bit_size || value->use_count < 2 ||
-                value->uses->user != store || value->block != block || value->op == OP_PARAM ||
-                op_is(value->op, LEAF) || ir_feeds_param(value) ||
+            if (!value || store->bit_size || value->use_count < 2 || value->uses->user != store ||
+                value->block != block || value->op == OP_PARAM || op_is(value->op, LEAF) ||
                 refuses(lift, &reread_table, &(Forwarding){function, store}))
                 continue;
             bool is_evident = behaves(lift, BEHAVIOUR_DESTINATION_FIRST) && destination_comes_first(store);

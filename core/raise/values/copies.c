@@ -18,12 +18,12 @@ static bool saves_old_value(const Value *copy) {
     return false;
 }
 
-/* A move that only brings a value to where one instruction needs it says nothing about the source. */
-static bool may_be_assignment(const Value *copy) {
-    const Value *source = ARG(copy, 0), *user = copy->uses->user;
-    if (op_is(source->op, LEAF) || (source->op == OP_PARAM && source->use_count == 1))
-        return false;
-    return source->use_count > 1 && (copy->use_count > 1 || user->block != copy->block);
+/* Moves that say nothing about the source. */
+GATES(register_copy_table, "register-copy", Value, copy) {
+    GATE("not-of-a-leaf", "a constant or an address is only moved into place", op_is(ARG(copy, 0)->op, LEAF));
+    GATE("source-lives-on", "the value is only moved", ARG(copy, 0)->use_count < 2);
+    GATE("serves-more-than-one", "it brings a value to where one instruction needs it",
+         copy->use_count == 1 && copy->uses->user->block == copy->block);
 }
 
 /* A result that has to be made in one register and is at once moved to its variable's. */
@@ -45,7 +45,7 @@ static void propagate_copies(Lift *lift, Function *function) {
             }
             if (value->op != OP_COPY || ir_feeds_param(value) || saves_old_value(value))
                 continue;
-            if (may_be_assignment(value) && choose_for(lift, &register_copy, value, 2))
+            if (!refuses(lift, &register_copy_table, value) && choose_for(lift, &register_copy, value, 2))
                 continue;
             Value *source = ARG(value, 0);
             /* A value that is only moved lives where it was moved to. */

@@ -16,12 +16,11 @@ static const Block *equal_side(const Block *block) {
     return side->preds.count == 1 ? side : NULL;
 }
 
-static bool only_hands_on(const Use *use) {
+GATES(known_value_table, "known-value", Use, use) {
     const Value *user = use->user;
-    if (use->param)
-        return false;
-    return user->op == OP_COPY || (user->op == OP_STORE && use->slot == &ARG(user, 1)) ||
-           (user->op == OP_CALL && user->symbol);
+    GATE("only-hands-on", "a compiler reuses a register for a constant only to move, store or pass it",
+         use->param || !(user->op == OP_COPY || (user->op == OP_STORE && use->slot == &ARG(user, 1)) ||
+                         (user->op == OP_CALL && user->symbol)));
 }
 
 static void restore_constant(Lift *lift, Function *function, const Block *block) {
@@ -33,7 +32,7 @@ static void restore_constant(Lift *lift, Function *function, const Block *block)
     int restored = 0;
     EACH_USE (use, value) {
         Value *user = use->user;
-        if (!only_hands_on(use) || !ir_dominates(side, user->block) || *use->slot != value)
+        if (!ir_dominates(side, user->block) || *use->slot != value || refuses(lift, &known_value_table, use))
             continue;
         bool is_likely = user->op != OP_CALL || value->op != OP_PARAM;
         if (is_likely == choose(lift, (Site){&known_value, user->at, 0, 2, 0, test->at, user->at}))

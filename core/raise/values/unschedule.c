@@ -83,25 +83,38 @@ static void sink_step(Lift *lift, Value *step) {
             move_before(latch->last, use->user);
 }
 
-/* The write that overwrites what a store copies, if the store can go ahead of it. */
-static Value *overwriter(const Value *store) {
-    const Value *load = ARG(store, 1);
-    Value *first = NULL;
-    if (load->op != OP_LOAD || load->block != store->block || load->use_count > 1 || store->is_volatile)
-        return NULL;
-    for (Value *between = load->next; between != store; between = between->next) {
+/* A store of a loaded value, and the first write between the two that may overwrite what was loaded. */
+typedef struct {
+    const Value *store, *overwriter;
+} Overtaking;
+
+static bool passes_an_access(const Overtaking *site) {
+    for (const Value *between = site->overwriter; between != site->store; between = between->next) {
         bool is_access = between->op == OP_LOAD || between->op == OP_STORE;
-        first = first || !ir_may_clobber(between, load) ? first : between;
-        if (first && (between == ARG(store, 0) || between->is_volatile ||
-                      (is_access ? ir_may_clobber(store, between) : op_is(between->op, READS | WRITES))))
-            return NULL;
+        if (between->is_volatile ||
+            (is_access ? ir_may_clobber(site->store, between) : op_is(between->op, READS | WRITES)))
+            return true;
     }
-    return first;
+    return site->store->is_volatile;
+}
+
+GATES(early_store_table, "early-store", Overtaking, site) {
+    SOUND_GATE("passes-no-access", "the store would pass a call, or an access that it can reach",
+               passes_an_access(site));
 }
 
 static void store_early(Lift *lift, Value *store) {
-    Value *place = overwriter(store);
-    if (place && !varies(lift, &early_store, store->at))
+    const Value *load = ARG(store, 1);
+    Value *place = NULL;
+    if (load->op != OP_LOAD || load->block != store->block || load->use_count > 1)
+        return;
+    for (Value *between = load->next; between != store; between = between->next) {
+        place = place || !ir_may_clobber(between, load) ? place : between;
+        if (place && between == ARG(store, 0))
+            return;
+    }
+    if (place && !refuses(lift, &early_store_table, &(Overtaking){store, place}) &&
+        !varies(lift, &early_store, store->at))
         move_before(place, store);
 }
 
