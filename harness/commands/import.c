@@ -1,16 +1,12 @@
 /* liftbench import */
 #include "cli/command.h"
+#include "corpus/destination.h"
 #include "corpus/gather.h"
-#include "corpus/manifest.h"
 #include "corpus/project.h"
 #include "util/escape.h"
 #include "util/grid.h"
 #include "util/message.h"
 #include "util/pattern.h"
-
-#include <errno.h>
-#include <stdlib.h>
-#include <unistd.h>
 
 typedef struct {
     const char *written; /* NULL for --target, which takes what no other rule does */
@@ -26,16 +22,6 @@ typedef struct {
     VEC(Bytes) objects; /* of the manifest's units */
     Grid left;
 } Import;
-
-/* Where the corpus is put together, so that a failure loses no earlier import. */
-static char *draft_folder;
-
-static void remove_draft(void) {
-    if (draft_folder)
-        folder_remove(draft_folder);
-    free(draft_folder);
-    draft_folder = NULL;
-}
 
 static void add_rule(Import *import, const char *pattern, const char *target_name) {
     Rule rule = {.written = pattern, .target = target_load(import->arena, target_name)};
@@ -119,69 +105,22 @@ static void take_all(Import *import, Names operands) {
     }
 }
 
-static void store(Arena *arena, const char *file, Bytes bytes) {
-    const char *path = path_join(arena, draft_folder, file);
-    folder_make(path_parent(arena, path));
-    file_write(path, bytes.data, bytes.size);
-}
-
-static void store_target(Import *import, const Target *target) {
-    Arena *arena = import->arena;
-    EACH (index, import->manifest.targets)
-        if (!strcmp(import->manifest.targets.items[index].name, target->name))
-            return;
-    int number = import->manifest.targets.count + 1;
-    EACH (index, target->files) {
-        const char *path = target->files.items[index];
-        if (target_file_is_bundled(arena, path))
-            return;
-        const char *file = arena_format(arena, "targets/%d/%s", number, path_name(arena, path));
-        store(arena, file, file_map(path));
-        if (index == 0)
-            PUSH(arena, import->manifest.targets, (Item){.name = target->name, .file = file});
-    }
-}
-
-static void store_all(Import *import, Names maps) {
+static void install(Import *import, Names maps, const char *folder) {
     Arena *arena = import->arena;
     EACH (index, import->objects)
-        store(arena, import->manifest.units.items[index].file, import->objects.items[index]);
+        destination_store(arena, folder, import->manifest.units.items[index].file,
+                          import->objects.items[index]);
     EACH (index, maps) {
         Bytes bytes = file_map(maps.items[index]);
         const char *digest = bytes_digest_hex(arena, bytes);
         Item map = {path_name(arena, maps.items[index]), arena_format(arena, "maps/%s.elf", digest), NULL,
                     digest};
-        store(arena, map.file, bytes);
+        destination_store(arena, folder, map.file, bytes);
         PUSH(arena, import->manifest.maps, map);
     }
     EACH (index, import->rules)
-        store_target(import, import->rules.items[index].target);
-    store(arena, ".gitignore", (Bytes){"*\n", 2});
-    manifest_write(arena, draft_folder, &import->manifest);
-}
-
-static void check_destination(Arena *arena, const char *folder, bool replaces) {
-    if (!path_exists(folder) || (is_folder(folder) && !folder_list(arena, folder).count))
-        return;
-    if (!path_exists(path_join(arena, folder, MANIFEST_NAME)) ||
-        !is_folder(path_join(arena, folder, "objects")))
-        fail("%s is there already and is no imported corpus; choose another folder with --out", folder);
-    if (!replaces)
-        fail("%s holds an imported corpus; --force replaces it", folder);
-}
-
-static void install(Import *import, Names maps, const char *folder) {
-    Arena *arena = import->arena;
-    folder_make(folder);
-    folder = path_absolute(arena, folder);
-    draft_folder = strdup(arena_format(arena, "%s.part%ld", folder, (long)getpid()));
-    (void)atexit(remove_draft);
-    store_all(import, maps);
-    bool replaces = path_exists(path_join(arena, folder, MANIFEST_NAME));
-    if (replaces)
-        folder_remove(folder);
-    if (rename(draft_folder, folder) != 0)
-        fail("cannot write %s: %s", folder, strerror(errno));
+        destination_store_target(arena, folder, import->rules.items[index].target, &import->manifest);
+    destination_commit(arena, folder, &import->manifest);
 }
 
 static void print_taken(Import *import) {
@@ -205,7 +144,7 @@ static int run_import(const Arguments *arguments) {
     if (!name[0] || name[0] == '.' || strpbrk(name, ":/\n"))
         fail("'%s' cannot name a project: give a plain name first, and then the paths", name);
     const char *folder = option_text(arguments, "out", path_join(arena, "corpus", name));
-    check_destination(arena, folder, option_given(arguments, "force"));
+    destination_check(arena, folder, option_given(arguments, "force"));
     Import import = {.arena = arena, .manifest.project = name, .left = grid_new(arena, "left out,because")};
     read_rules(&import, arguments);
     map_read_files(arena, option_values(arguments, "map"));

@@ -31,6 +31,7 @@ void manifest_write(Arena *arena, const char *folder, const Manifest *manifest) 
     text_add(&text, HEADER "\r\n");
     add_line(&text, "format", (Item){.name = arena_format(arena, "%d", CORPUS_FORMAT)});
     add_lines(&text, "target", manifest->targets);
+    add_lines(&text, "extended", manifest->extended);
     add_lines(&text, "map", manifest->maps);
     add_lines(&text, "unit", manifest->units);
     /* Last, so that a manifest that was cut short lacks it. */
@@ -67,32 +68,63 @@ static void check_files(Arena *arena, const char *folder, Items items) {
     }
 }
 
-Manifest manifest_read(Arena *arena, const char *folder) {
-    const char *path = path_join(arena, folder, MANIFEST_NAME);
+typedef struct {
+    const char *kind;
+    Item item;
+} Line;
+
+typedef VEC(Line) Lines;
+
+static Lines read_lines(Arena *arena, const char *path) {
     CsvReader *csv = csv_open_bytes(path, file_read(arena, path, MAX_MANIFEST_BYTES), ',', 1);
     int positions[COLUMN_COUNT] = {0};
     read_header(arena, csv, positions);
-    Manifest manifest = {0};
-    Names fields = {0};
-    for (int line = 0; csv_next(csv, &fields); line++) {
+    Lines lines = {0};
+    for (Names fields = {0}; csv_next(csv, &fields);) {
         const char *values[COLUMN_COUNT];
         for (int column = 0; column < COLUMN_COUNT; column++)
             values[column] = positions[column] < fields.count
                                  ? arena_string(arena, csv_unguard(fields.items[positions[column]]))
                                  : "";
-        Item item = {values[NAME], values[FILE_NAME], values[TARGET], values[DIGEST]};
-        if (line == 0)
-            check_format(csv, values[KIND], item.name);
-        else if (!strcmp(values[KIND], "project"))
-            manifest.project = item.name;
-        else if (!strcmp(values[KIND], "unit"))
-            PUSH(arena, manifest.units, item);
-        else if (!strcmp(values[KIND], "map"))
-            PUSH(arena, manifest.maps, item);
-        else if (!strcmp(values[KIND], "target"))
-            PUSH(arena, manifest.targets, item);
+        if (!lines.count)
+            check_format(csv, values[KIND], values[NAME]);
+        PUSH(arena, lines,
+             (Line){values[KIND], {values[NAME], values[FILE_NAME], values[TARGET], values[DIGEST]}});
     }
     csv_close(csv);
+    return lines;
+}
+
+bool manifest_is_in(Arena *arena, const char *folder) {
+    const char *path = path_join(arena, folder, MANIFEST_NAME);
+    return path_exists(path) && starts_with(file_read(arena, path, MAX_MANIFEST_BYTES).data, HEADER);
+}
+
+Items manifest_files(Arena *arena, const char *folder) {
+    Items files = {0};
+    Lines lines = read_lines(arena, path_join(arena, folder, MANIFEST_NAME));
+    EACH (index, lines)
+        if (*lines.items[index].item.file)
+            PUSH(arena, files, lines.items[index].item);
+    return files;
+}
+
+Manifest manifest_read(Arena *arena, const char *folder) {
+    const char *path = path_join(arena, folder, MANIFEST_NAME);
+    Manifest manifest = {0};
+    Lines lines = read_lines(arena, path);
+    EACH (index, lines) {
+        const char *kind = lines.items[index].kind;
+        Item item = lines.items[index].item;
+        if (!strcmp(kind, "project"))
+            manifest.project = item.name;
+        else if (!strcmp(kind, "unit"))
+            PUSH(arena, manifest.units, item);
+        else if (!strcmp(kind, "map"))
+            PUSH(arena, manifest.maps, item);
+        else if (!strcmp(kind, "target"))
+            PUSH(arena, manifest.targets, item);
+    }
     if (!manifest.project)
         fail("%s is cut short; import the project again", path);
     check_files(arena, folder, manifest.units);

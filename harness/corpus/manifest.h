@@ -18,11 +18,16 @@ typedef VEC(Item) Items;
 typedef struct {
     const char *project;
     Items units, maps;
-    Items targets; /* those that are not bundled */
+    Items targets;  /* those that are not bundled */
+    Items extended; /* the files that those extend */
 } Manifest;
 
 /* Fails on a later format, and on a file that is missing or is not as it was imported. */
 Manifest manifest_read(Arena *arena, const char *folder);
+/* Whether the folder has a manifest that an import wrote, whatever state its files are in. */
+bool manifest_is_in(Arena *arena, const char *folder);
+/* Every line that names a file. Checks none of them. */
+Items manifest_files(Arena *arena, const char *folder);
 void manifest_write(Arena *arena, const char *folder, const Manifest *manifest);
 
 #endif

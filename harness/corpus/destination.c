@@ -1,0 +1,106 @@
+/* A file counts as an import's own only while it has the digest that the manifest gives for it. */
+#include "corpus/destination.h"
+
+#include "util/digest.h"
+#include "util/message.h"
+
+#include <unistd.h>
+
+#define IGNORE_FILE ".gitignore"
+
+/* An import that was interrupted leaves these folders with no manifest. */
+static bool holds_only_parts(Arena *arena, const char *folder) {
+    Names parts = names_split(arena, "objects maps targets contexts", " "),
+          files = folder_list(arena, folder);
+    EACH (index, files)
+        if (names_find(parts, files.items[index]) < 0 || !path_exists(path_join(arena, folder, IGNORE_FILE)))
+            return false;
+    return true;
+}
+
+void destination_check(Arena *arena, const char *folder, bool replaces) {
+    if (!path_exists(folder) || (is_folder(folder) && holds_only_parts(arena, folder)))
+        return;
+    if (!manifest_is_in(arena, folder))
+        fail("%s is there already and is no imported corpus; choose another folder with --out", folder);
+    if (!replaces)
+        fail("%s holds an imported corpus; --force replaces it", folder);
+}
+
+void destination_store(Arena *arena, const char *folder, const char *file, Bytes bytes) {
+    const char *path = path_join(arena, folder, file), *ignore = path_join(arena, folder, IGNORE_FILE);
+    folder_make(folder);
+    if (!path_exists(ignore))
+        file_write(ignore, "*\n", 2);
+    folder_make(path_parent(arena, path));
+    file_write(path, bytes.data, bytes.size);
+}
+
+static bool has_digest(Arena *arena, const char *path, const char *wanted) {
+    Digest digest = {0};
+    if (!path_exists(path) || is_folder(path))
+        return false;
+    digest_add_file(&digest, path);
+    return !strcmp(digest_hex(arena, digest), wanted);
+}
+
+/* The files of a chain, as they would lie in a numbered folder. */
+static Items chain_in(Arena *arena, const Target *target, int number) {
+    Items chain = {0};
+    EACH (index, target->files) {
+        const char *path = target->files.items[index];
+        if (target_file_is_bundled(arena, path))
+            break;
+        PUSH(arena, chain,
+             (Item){target->name, arena_format(arena, "targets/%d/%s", number, path_name(arena, path)), NULL,
+                    bytes_digest_hex(arena, file_map(path))});
+    }
+    return chain;
+}
+
+/* Its folder is new, or holds just this chain. Any other may have been edited in place. */
+static bool has_room(Arena *arena, const char *folder, Items chain) {
+    const char *own = path_parent(arena, path_join(arena, folder, chain.items[0].file));
+    bool is_same = is_folder(own) && folder_list(arena, own).count == chain.count;
+    EACH (index, chain)
+        is_same &=
+            has_digest(arena, path_join(arena, folder, chain.items[index].file), chain.items[index].digest);
+    return is_same || !path_exists(own);
+}
+
+void destination_store_target(Arena *arena, const char *folder, const Target *target, Manifest *manifest) {
+    EACH (index, manifest->targets)
+        if (!strcmp(manifest->targets.items[index].name, target->name))
+            return;
+    Items chain = chain_in(arena, target, 1);
+    for (int number = 2; chain.count && !has_room(arena, folder, chain); number++)
+        chain = chain_in(arena, target, number);
+    EACH (index, chain) {
+        destination_store(arena, folder, chain.items[index].file, file_map(target->files.items[index]));
+        if (index)
+            PUSH(arena, manifest->extended, chain.items[index]);
+        else
+            PUSH(arena, manifest->targets, chain.items[index]);
+    }
+}
+
+static bool lists(Items items, const char *file) {
+    EACH (index, items)
+        if (!strcmp(items.items[index].file, file))
+            return true;
+    return false;
+}
+
+void destination_commit(Arena *arena, const char *folder, const Manifest *manifest) {
+    Items before = manifest_is_in(arena, folder) ? manifest_files(arena, folder) : (Items){0};
+    manifest_write(arena, folder, manifest);
+    Items after = manifest_files(arena, folder);
+    EACH (index, before) {
+        const Item *item = &before.items[index];
+        const char *path = path_join(arena, folder, item->file);
+        if (lists(after, item->file) || strstr(item->file, "..") || !has_digest(arena, path, item->digest))
+            continue;
+        file_remove(path);
+        (void)rmdir(path_parent(arena, path));
+    }
+}
