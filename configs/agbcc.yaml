@@ -20,6 +20,12 @@ batch-check: |
   ' {{inputPath}}.gcse
 preprocessor: cpp -undef -nostdinc -P {{inputPath}} -o {{outputPath}}
 assembler: arm-none-eabi-as -mcpu=arm7tdmi -mthumb-interwork -mthumb {{inputPath}} -o {{outputPath}}
+# Its install.sh puts the C library's headers beside its folder. Where it was built they lie in two others.
+context-preprocessor: >-
+  home=$(dirname {{program}}); exec cpp -undef -nostdinc
+  -idirafter "$home/../include" -idirafter "$home/ginclude" -idirafter "$home/libc/include"
+layout-flags: -mabi=apcs-gnu
+strict-flags: -Wimplicit -Wparentheses -Werror
 tools: [arm-none-eabi-as]
 hint: build pret's agbcc, set AGBCC to the agbcc program, and install binutils-arm-none-eabi
 # The library functions that agbcc expands or treats apart when it sees their names.

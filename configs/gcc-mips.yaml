@@ -12,6 +12,8 @@ flags: >-
   -fno-ipa-reference -fno-ipa-reference-addressable -fno-ipa-cp -fno-ipa-sra -fno-ipa-vrp -fno-ipa-bit-cp
   -fno-ipa-profile
 assembler: mips-linux-gnu-as -march=mips2 -mabi=32 -EB {{inputPath}} -o {{outputPath}}
+context-preprocessor: mips-linux-gnu-gcc {{flags}} -E
+strict-flags: -Werror
 tools: [mips-linux-gnu-gcc, mips-linux-gnu-as, $(mips-linux-gnu-gcc -print-prog-name=cc1)]
 # After a function that stores to a volatile within its epilogue, GCC fills no delay slot by speculation in
 # the rest of the file.

@@ -12,6 +12,8 @@ flags: >-
   -fno-ipa-reference -fno-ipa-reference-addressable -fno-ipa-cp -fno-ipa-sra -fno-ipa-vrp -fno-ipa-bit-cp
   -fno-ipa-profile
 assembler: powerpc-linux-gnu-as -mregnames -m750cl {{inputPath}} -o {{outputPath}}
+context-preprocessor: powerpc-linux-gnu-gcc {{flags}} -E
+strict-flags: -Werror
 tools: [powerpc-linux-gnu-gcc, powerpc-linux-gnu-as, $(powerpc-linux-gnu-gcc -print-prog-name=cc1)]
 hint: install gcc-powerpc-linux-gnu, or run `make deps`
 behaviours:

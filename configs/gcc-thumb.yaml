@@ -12,6 +12,8 @@ flags: >-
   -fno-ipa-reference -fno-ipa-reference-addressable -fno-ipa-cp -fno-ipa-sra -fno-ipa-vrp -fno-ipa-bit-cp
   -fno-ipa-profile
 assembler: arm-none-eabi-as -mcpu=arm7tdmi -mthumb {{inputPath}} -o {{outputPath}}
+context-preprocessor: arm-linux-gnueabi-gcc {{flags}} -E
+strict-flags: -Werror
 tools: [arm-linux-gnueabi-gcc, arm-linux-gnueabi-as, $(arm-linux-gnueabi-gcc -print-prog-name=cc1)]
 hint: install gcc-arm-linux-gnueabi, or run `make deps`
 behaviours:

@@ -61,6 +61,9 @@ typedef struct LbMap LbMap;
 LbMap *lb_map_new(LbArena *arena);
 /* Adds the declarations in an ELF file's DWARF. */
 bool lb_map_read_dwarf(LbMap *map, const void *bytes, size_t size, const char **error);
+/* What a context declares where one function's text goes, from the index that liftbench-frontend wrote.
+ * The index must outlive the map. The map fills its arena as it is read, so it is for one thread. */
+const LbMap *lb_map_of_context(LbArena *arena, const void *index, size_t size, const LbFunction *function);
 
 /* What a function's own code says about how it is called. */
 enum { LB_MAX_PARAMS = 24 };
@@ -185,7 +188,8 @@ typedef struct {
 } LbRequest;
 
 typedef struct {
-    const char *text;       /* a whole file: C89 with no directives and no comments */
+    const char *text;       /* what the user gets: `whole`, or with a context what is pasted after that */
+    const char *whole;      /* a file that compiles alone: C89 with no directives and no comments */
     const char *variations; /* its name: every choice, such as "flip-join@1c"; empty for the primary */
     LbScore score;          /* once accepted */
     bool is_guess;          /* it may do something else than the primary, so only a match lets it win */

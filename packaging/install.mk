@@ -4,7 +4,7 @@ VERSION = $(shell sed -n 's/^.define PROGRAM_VERSION "\(.*\)"/\1/p' harness/buil
 
 # Of corpus/, only the bundled project: an imported one is somebody's game.
 BUNDLED_FILES = $(sort $(wildcard configs/*.yaml configs/lifters/*.yaml corpus/synthetic/*))
-FIXED_FILES = bin/liftbench include/liftbench.h lib/libliftbench.a lib/pkgconfig/liftbench.pc \
+FIXED_FILES = bin/liftbench bin/liftbench-frontend include/liftbench.h lib/libliftbench.a lib/pkgconfig/liftbench.pc \
 	share/man/man1/liftbench.1 share/bash-completion/completions/liftbench
 DOCUMENTS = $(sort $(wildcard README.md LICENSE docs/* examples/*))
 # Lists the files whose names vary by version, so that an upgrade leaves no old target or corpus file.
@@ -22,6 +22,7 @@ install_printed = text=$$($(1)) && printf '%s\n' "$$text" | $(call install_data,
 install: all
 	$(require_absolute_prefix)
 	install -D $(PROGRAM) "$$INSTALL_ROOT"/bin/liftbench
+	install -D $(PROGRAM)-frontend "$$INSTALL_ROOT"/bin/liftbench-frontend
 	$(call install_data,core/liftbench.h,include/liftbench.h)
 	$(call install_data,$(BUILD)/libliftbench.a,lib/libliftbench.a)
 	@$(call install_printed,sed 's/@VERSION@/$(VERSION)/' packaging/liftbench.pc.in,lib/pkgconfig/liftbench.pc)

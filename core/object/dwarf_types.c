@@ -230,17 +230,9 @@ static Dwarf_Word first_bit(const Unit *unit, Dwarf_Die *die, const Member *memb
 }
 
 static bool place_bitfield(const Unit *unit, Dwarf_Die *die, Body *body, Member *member) {
-    Dwarf_Word bits = number_or(die, DW_AT_bit_size, 0), width = 8ULL * member->type->size;
-    Dwarf_Word first = first_bit(unit, die, member, bits);
-    if (member->type->kind != TYPE_INT || !member->name || !bits || bits > width ||
-        first > 8ULL * body->draft.size || first + bits > 8ULL * body->draft.size)
-        return false;
-    bool straddles = first % width + bits > width;
-    Dwarf_Word skipped = straddles ? first % 8 : first % width;
-    member->offset = (uint32_t)((first - skipped) / 8);
-    member->bit_offset = (uint8_t)(unit->big_endian ? width - skipped - bits : skipped);
-    member->bit_size = (uint8_t)bits;
-    return skipped + bits <= width;
+    Dwarf_Word bits = number_or(die, DW_AT_bit_size, 0), first = first_bit(unit, die, member, bits);
+    return first <= 8ULL * body->draft.size && first + bits <= 8ULL * body->draft.size &&
+           member_place_bits(member, first, bits, unit->big_endian);
 }
 
 static void read_members(Unit *unit, Body *body, int depth);

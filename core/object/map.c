@@ -13,6 +13,7 @@ struct LbMap {
     NameTable globals;  /* to a Type, or to NULL where there is no one answer */
     NameTable families; /* to a Family */
     NameTable tags;
+    MapSource outer;
 };
 
 typedef struct RecordType RecordType;
@@ -55,11 +56,25 @@ LbMap *lb_map_new(LbArena *arena) {
     return map;
 }
 
+const LbMap *map_with_source(Arena *arena, MapSource source) {
+    LbMap *map = lb_map_new(arena);
+    map->outer = source;
+    return map;
+}
+
+void *map_source(const LbMap *map) {
+    return map ? map->outer.source : NULL;
+}
+
 bool map_has_tag(const LbMap *map, const char *tag) {
+    if (map_source(map))
+        return map->outer.has_tag(map->outer.source, tag);
     return map && name_table_find(&map->tags, tag);
 }
 
 const Type *map_find(const LbMap *map, const char *name) {
+    if (map_source(map))
+        return map->outer.find(map->outer.source, name);
     const Named *entry = map ? name_table_find(&map->globals, name) : NULL;
     return entry ? entry->value : NULL;
 }

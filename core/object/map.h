@@ -15,6 +15,16 @@ typedef struct {
     VEC(Record *) equals; /* the map's records known, or for now assumed, to be the same type */
 } Draft;
 
+/* Answers for a map that holds nothing itself, as a context's does. */
+typedef struct {
+    void *source;
+    const Type *(*find)(void *source, const char *name);
+    bool (*has_tag)(void *source, const char *tag);
+} MapSource;
+
+const LbMap *map_with_source(Arena *arena, MapSource source);
+void *map_source(const LbMap *map); /* NULL if it has none, or the map is NULL */
+
 /* Each keeps nothing that it is given. A NULL type is one that Type cannot express. */
 void map_declare(LbMap *map, Arena *scratch, const char *name, const Type *type);
 /* Offers a definition to the units that only declare its tag. */

@@ -78,3 +78,15 @@ bool type_equal(const Type *a, const Type *b) {
     default: return a->size == b->size && a->is_signed == b->is_signed;
     }
 }
+
+bool member_place_bits(Member *member, uint64_t first, uint64_t bits, bool big_endian) {
+    uint64_t width = 8ULL * member->type->size;
+    if (member->type->kind != TYPE_INT || !member->name || !bits || bits > width)
+        return false;
+    bool straddles = first % width + bits > width;
+    uint64_t skipped = straddles ? first % 8 : first % width;
+    member->offset = (uint32_t)((first - skipped) / 8);
+    member->bit_offset = (uint8_t)(big_endian ? width - skipped - bits : skipped);
+    member->bit_size = (uint8_t)bits;
+    return skipped + bits <= width;
+}

@@ -32,9 +32,27 @@ typedef struct {
     bool is_complete;
     bool is_from_map;
     bool may_alias; /* an access through it is exempt from the rules of aliasing by type */
+
+    /* For one from a context. */
+    const char *written; /* "Sprite" or "struct Sprite"; NULL if it has no name */
+    bool is_visible, is_in_main_file;
 } Record;
 
-/* Typedefs are resolved away. */
+typedef struct {
+    const char *name;
+    const Type *meaning;
+} Typedef;
+
+typedef struct {
+    const char *name;
+    int64_t value;
+} Enumerator;
+
+typedef struct {
+    const char *tag; /* may be NULL */
+    VEC(Enumerator) values;
+} Enumeration;
+
 struct Type {
     TypeKind kind;
     uint32_t size; /* 0 if incomplete */
@@ -45,6 +63,11 @@ struct Type {
     VEC(const Type *) params;
     bool is_variadic;
     bool is_prototyped;
+
+    /* How a context wrote it. These change no code, and type_equal ignores them. */
+    const Typedef *alias;           /* the typedef; a copy that was changed may no longer be what it means */
+    const Enumeration *enumeration; /* of an enum */
+    const char *keywords;           /* of an integer, such as "long" */
 };
 
 const Type *type_void(void);
@@ -56,6 +79,8 @@ const Type *type_volatile(Arena *arena, const Type *type);
 const Type *type_const(Arena *arena, const Type *type); /* of an array, its elements are */
 const Type *type_unqualified(Arena *arena, const Type *type);
 bool type_equal(const Type *a, const Type *b);
+/* Makes the member a bitfield, given its first bit in memory order. False if it cannot be one. */
+bool member_place_bits(Member *member, uint64_t first, uint64_t bits, bool big_endian);
 
 /* Whether the map, which may be NULL, has a struct or union with this tag. */
 bool map_has_tag(const LbMap *map, const char *tag);

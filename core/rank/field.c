@@ -40,7 +40,11 @@ int field_find(const Field *field, const Attempt *attempt) {
 int field_enter(Field *field, const Attempt *attempt) {
     Arena *keep = field->row.keep;
     Entry entry = entry_of(keep, attempt);
-    LbCandidate candidate = {.text = arena_string(keep, attempt->pipeline.printed.text),
+    const Printed *printed = &attempt->pipeline.printed;
+    const char *text = arena_string(keep, printed->text);
+    LbCandidate candidate = {.text = text,
+                             .whole =
+                                 printed->whole == printed->text ? text : arena_string(keep, printed->whole),
                              .variations = choices_name(keep, &entry.chosen)};
     EACH (i, entry.chosen)
         candidate.is_guess |= is_guess(entry.chosen.items[i].variation);

@@ -1,5 +1,6 @@
 /* The closure of declarations: a type or a global is declared when the printer first needs it, after
  * whatever it needs itself, and the reason is recorded. */
+#include "context/written.h"
 #include "spell/printer.h"
 
 static const char *scalar_name(Printer *printer, const Type *type, const char *user) {
@@ -20,11 +21,19 @@ static const char *scalar_name(Printer *printer, const Type *type, const char *u
     return scalars[index].name;
 }
 
-/* The map keeps its tags, and a made-up one gives way. */
+static bool is_in_context(const Printer *printer, const Type *type) {
+    return printer->scope && type->record->written;
+}
+
+/* The map keeps its tags, and a made-up one gives way. After a context it says whose it is, since other
+ * functions may be pasted into the same file. */
 static const char *record_name(const Printer *printer, const Type *type) {
     Arena *arena = printer->lift->arena;
     const char *tag = type->record->tag;
-    while (!type->record->is_from_map && map_has_tag(printer->lift->map, tag))
+    if (printer->scope && !type->record->written)
+        tag = arena_format(arena, "%s_%s", printer->unit->name, tag);
+    const LbMap *map = printer->scope ? printer->lift->request->map : printer->lift->map;
+    while (!type->record->is_from_map && map_has_tag(map, tag))
         tag = arena_format(arena, "%s_", tag);
     return arena_format(arena, "%s %s", type->kind == TYPE_UNION ? "union" : "struct", tag);
 }
@@ -43,7 +52,8 @@ void require_complete(Printer *printer, const Type *type, const char *user) {
     if (!type->record)
         return;
     int use = record_use(printer, type);
-    if (printer->record_uses.items[use].state == RECORD_DEFINED)
+    if (printer->record_uses.items[use].state == RECORD_DEFINED ||
+        (is_in_context(printer, type) && type->size))
         return;
     if (!type->record->is_complete || printer->record_uses.items[use].state == RECORD_OPEN)
         decline(printer->lift, "declarations: a struct that the code looks into is incomplete");
@@ -60,7 +70,7 @@ void require_complete(Printer *printer, const Type *type, const char *user) {
 static void declare_tag(Printer *printer, const Type *type, const char *user) {
     while (type->kind == TYPE_POINTER || type->kind == TYPE_ARRAY)
         type = type->target;
-    if (!type->record)
+    if (!type->record || (is_in_context(printer, type) && type->record->is_visible))
         return;
     int use = record_use(printer, type);
     const char *line = arena_format(printer->lift->arena, "%s;\n", record_name(printer, type));
@@ -88,7 +98,9 @@ const char *declare(Printer *printer, const Type *type, const char *declarator, 
     const char *qualifiers = type->is_const      ? (type->is_volatile ? "const volatile " : "const ")
                              : type->is_volatile ? "volatile "
                                                  : "";
-    const char *base = "void";
+    const char *base = printer->scope ? written_specifier(arena, printer->scope, type) : NULL;
+    if (base)
+        return arena_format(arena, "%s%s%s", base, *declarator ? " " : "", declarator);
     if (type->kind == TYPE_ARRAY || type->kind == TYPE_FUNCTION)
         declarator = *declarator == '*' ? arena_format(arena, "(%s)", declarator) : declarator;
     switch (type->kind) {
@@ -106,7 +118,7 @@ const char *declare(Printer *printer, const Type *type, const char *declarator, 
     case TYPE_UNION: base = record_name(printer, type); break;
     case TYPE_INT:
     case TYPE_FLOAT: base = scalar_name(printer, type, user); break;
-    case TYPE_VOID: break;
+    case TYPE_VOID: base = "void"; break;
     }
     return arena_format(arena, "%s%s%s%s", qualifiers, base, *declarator ? " " : "", declarator);
 }
@@ -128,12 +140,18 @@ static void define_data(Printer *printer, const Name *name, const char *spelling
     text_add(&printer->globals, "\n};\n");
 }
 
+bool is_static(const Printer *printer, const char *name) {
+    const Declaration *declaration = printer->scope ? scope_find(printer->scope, name) : NULL;
+    return declaration && declaration->is_static;
+}
+
 const char *require_name(Printer *printer, const Name *name) {
     const char **spelling = &printer->spellings[name->id];
     if (*spelling)
         return *spelling;
     *spelling = name->text;
-    if (strcmp(name->text, printer->unit->name) == 0)
+    const Declaration *declared = printer->scope ? scope_find(printer->scope, name->text) : NULL;
+    if (strcmp(name->text, printer->unit->name) == 0 || (declared && declared->is_visible))
         return *spelling;
     const Type *object = name->type;
     if (object->record && object->record->is_complete)
@@ -141,7 +159,10 @@ const char *require_name(Printer *printer, const Name *name) {
     if (name->kind == NAME_DATA)
         define_data(printer, name, name->text);
     else
-        text_format(&printer->globals, "%s%s;\n", object->kind == TYPE_FUNCTION ? "" : "extern ",
+        text_format(&printer->globals, "%s%s;\n",
+                    object->kind != TYPE_FUNCTION    ? "extern "
+                    : is_static(printer, name->text) ? "static "
+                                                     : "",
                     declare(printer, object, name->text, name->text));
     text_format(&printer->why, "%s: %s by %s; its type comes from %s\n", name->text,
                 object->kind == TYPE_FUNCTION ? "called or named" : "used", printer->unit->name,

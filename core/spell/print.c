@@ -179,7 +179,8 @@ static const char *print_signature(Printer *printer, const Mentions *mentions) {
         text_format(&head, "%s%s", i ? ", " : "", declare(printer, param->type, name, unit->name));
     }
     text_add(&head, ")");
-    return declare(printer, unit->result, text_string(&head), unit->name);
+    return arena_format(mentions->arena, "%s%s", is_static(printer, unit->name) ? "static " : "",
+                        declare(printer, unit->result, text_string(&head), unit->name));
 }
 
 static int count_lines(const char *text) {
@@ -218,11 +219,12 @@ static void place_origins(Origins *origins, const Text *file, size_t body_start)
     }
 }
 
-Printed print_unit(Lift *lift, const Unit *unit) {
+static Printed print_in(Lift *lift, const Unit *unit, Scope *scope) {
     Arena *arena = lift->arena;
     Text empty = {.arena = arena}, file = empty;
     Printer printer = {.lift = lift,
                        .unit = unit,
+                       .scope = scope,
                        .spellings = NEW_ARRAY(arena, const char *, unit->name_count),
                        .typedefs = empty,
                        .forwards = empty,
@@ -248,9 +250,20 @@ Printed print_unit(Lift *lift, const Unit *unit) {
         text_add(&file, parts[i]);
     place_origins(&printer.origins, &file, file.length - printer.body.length - strlen("}\n"));
     return (Printed){text_string(&file),
+                     text_string(&file),
                      text_string(&printer.why),
                      printer.gotos,
                      printer.casts,
                      count_lines(text_string(&printer.body)) + 2 * count_nested(unit->body),
                      printer.origins};
+}
+
+Printed print_unit(Lift *lift, const Unit *unit) {
+    Printed alone = print_in(lift, unit, NULL);
+    Scope *scope = scope_of(lift->request->map);
+    if (!scope)
+        return alone;
+    Printed pasted = print_in(lift, unit, scope);
+    pasted.whole = alone.whole;
+    return pasted;
 }

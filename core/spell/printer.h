@@ -2,6 +2,7 @@
 #ifndef SPELL_PRINTER_H
 #define SPELL_PRINTER_H
 
+#include "context/scope.h"
 #include "spell/spell.h"
 
 typedef struct {
@@ -14,6 +15,7 @@ typedef struct {
 typedef struct {
     Lift *lift;
     const Unit *unit;
+    Scope *scope;           /* NULL for a file that stands alone; else only what this lacks is declared */
     const char **spellings; /* by Name.id; NULL until the name is declared */
     Text typedefs, forwards, records, globals, body, why;
     unsigned scalars; /* those with a typedef */
@@ -33,6 +35,8 @@ int record_use(Printer *printer, const Type *type);
 const char *record_definition(Printer *printer, const Type *type, const char *name);
 /* Empty for one that has no name in C either. */
 const char *member_spelling(const Printer *printer, const Record *record, const Member *member);
+/* Whether the context declares it static. */
+bool is_static(const Printer *printer, const char *name);
 bool is_string(const Name *name);
 
 /* Records that the body, from `begin` to its present end, came from the instruction at an offset. */

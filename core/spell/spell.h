@@ -7,8 +7,8 @@
 typedef VEC(LbOrigin) Origins;
 
 typedef struct {
-    const char *text;
-    const char *why; /* a line for each declaration: what needs it */
+    const char *text, *whole; /* as in LbCandidate */
+    const char *why;          /* a line for each declaration: what needs it */
     int gotos, casts, lines;
     Origins origins; /* only for a candidate that is explained */
 } Printed;

@@ -1,5 +1,5 @@
 /* liftbench lift */
-#include "cli/command.h"
+#include "cli/context_options.h"
 #include "corpus/assembly.h"
 #include "corpus/input.h"
 #include "corpus/references.h"
@@ -73,6 +73,9 @@ static const Routine *find_routine(const Arguments *arguments, Unit *unit) {
     size_t wanted = object_require_function(arena, arguments->operands.items[0], unit->object,
                                             option_text(arguments, "name", NULL));
     const LbMap *map = map_read_files(arena, option_values(arguments, "map"));
+    if (map && option_given(arguments, "context"))
+        fail("--map and --context cannot be given together");
+    unit->context = context_option_read(arguments, unit->target, NULL);
     const Routine *routine = project_new(arena, "lift", (Units){unit, 1, 1}, map)->routines.items;
     while (routine->index != wanted)
         routine++;
@@ -159,6 +162,7 @@ static const Option options[] = {
     {.name = "name", "SYMBOL", "the function", .required = true},
     {.name = "target", "NAME|FILE", "the target (default: from the nearest decomp.yaml)"},
     {.name = "config", "FILE", "a decomp.yaml, whose compiler command is used"},
+    CONTEXT_OPTIONS,
     {.name = "map",
      "ELF",
      "a file whose DWARF declares the project's globals and functions",

@@ -1,6 +1,6 @@
 /* liftbench run */
 #include "analysis/summary.h"
-#include "cli/command.h"
+#include "cli/context_options.h"
 #include "process/process.h"
 #include "run/execute.h"
 #include "util/message.h"
@@ -41,6 +41,14 @@ static void read_method(const Arguments *arguments, RunOptions *options) {
     options->budget = (uint32_t)option_number(arguments, "budget", options->budget, 1, MAX_BUDGET);
     options->disabled = option_values(arguments, "disable");
     options->uses_map = !option_given(arguments, "no-map");
+    options->maps = option_values(arguments, "map");
+    options->context = context_option_source(arguments);
+    if (!options->context.file && options->context.options.count)
+        fail("-I and -D are for reading a context; name its file with --context");
+    refuse_together(arguments, "map", "context");
+    refuse_together(arguments, "map", "no-map");
+    refuse_together(arguments, "context", "no-map");
+    refuse_together(arguments, "context", "lifter");
     options->lifter = option_text(arguments, "lifter", NULL);
     options->verification = option_given(arguments, "verify-all") ? VERIFY_ALL
                             : option_given(arguments, "verify")   ? VERIFY_WINNERS
@@ -100,7 +108,9 @@ static const Option options[] = {
     {.name = "mode", MODE_CHOICES, "compile nothing, score the primary, or search (the default)"},
     {.name = "budget", "N", "the most candidates that a row may try"},
     {.name = "disable", "NAME", "switch off a pass, gate, variation or behaviour", .repeats = true},
-    {.name = "no-map", NULL, "ignore the corpora's symbol maps"},
+    CONTEXT_OPTIONS,
+    {.name = "map", "ELF", "a symbol map, in place of what the corpora hold", .repeats = true},
+    {.name = "no-map", NULL, "ignore the corpora's contexts and symbol maps"},
     {.name = "verify", NULL, "run each winner against its reference in an emulator"},
     {.name = "verify-all", NULL, "verify the losing candidates too"},
     {.name = "lifter", "FILE", "measure another decompiler; m2c is bundled"},

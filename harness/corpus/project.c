@@ -81,6 +81,11 @@ const LbFunction *routine_load(Arena *arena, const Routine *routine, const char 
     return lb_function_load(arena, routine->unit->object, routine->index, NULL, error);
 }
 
+const LbMap *routine_map(Arena *arena, const Routine *routine, const LbFunction *function) {
+    const Context *context = routine->unit->context;
+    return context ? context_map(arena, context, function) : routine->project->map;
+}
+
 const LbMap *map_read_files(Arena *arena, Names paths) {
     LbMap *map = paths.count ? lb_map_new(arena) : NULL;
     EACH (index, paths) {

@@ -2,13 +2,14 @@
 #ifndef CORPUS_PROJECT_H
 #define CORPUS_PROJECT_H
 
-#include "target/target.h"
+#include "context/context.h"
 
 typedef struct {
     const char *name;
     Target *target;
     Bytes bytes;
     const LbObject *object;
+    Context *context; /* or NULL. It takes the place of the project's map */
 } Unit;
 
 typedef VEC(Unit) Units;
@@ -34,6 +35,8 @@ const Project *project_new(Arena *arena, const char *name, Units units, const Lb
 /* What a name means inside a unit: its own function, else the project's one global. May be NULL. */
 const Routine *project_resolve(const Project *project, const Unit *unit, const char *c_name);
 const LbFunction *routine_load(Arena *arena, const Routine *routine, const char **error);
+/* The declarations that a routine is lifted with, or NULL. */
+const LbMap *routine_map(Arena *arena, const Routine *routine, const LbFunction *function);
 
 /* NULL if there are no paths. Fails on a file with no usable DWARF. */
 const LbMap *map_read_files(Arena *arena, Names paths);

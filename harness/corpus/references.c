@@ -6,8 +6,6 @@
 #include "process/scratch.h"
 #include "util/message.h"
 
-#include <fcntl.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 enum { MAX_SOURCE_BYTES = 64 << 20, MAX_KEPT_BYTES = 256 << 20, LEAST_TIMEOUT = 600 };
@@ -58,27 +56,10 @@ static bool recall(Arena *arena, const Source *source) {
 /* Best effort, as with the rest of the cache. */
 static void keep(Arena *arena, const Source *source) {
     Bytes object = source->unit->bytes;
-    const char *draft = arena_format(arena, "%s.%ld", source->kept, (long)getpid());
-    (void)mkdir(path_parent(arena, draft), 0777);
-    FILE *stream = fopen(draft, "wbe");
-    if (!stream)
-        return;
-    bool written = fwrite(object.data, object.size, 1, stream) == 1 &&
-                   fwrite(seal(arena, source, object).bytes, sizeof(Digest), 1, stream) == 1;
-    if (fclose(stream) != 0 || !written || rename(draft, source->kept) != 0)
-        (void)unlink(draft);
-}
-
-static void empty_if_overgrown(Arena *arena, const char *folder) {
-    Names files = is_folder(folder) ? folder_list(arena, folder) : (Names){0};
-    size_t total = 0;
-    EACH (index, files) {
-        struct stat status;
-        if (stat(path_join(arena, folder, files.items[index]), &status) == 0)
-            total += (size_t)status.st_size;
-    }
-    if (total > MAX_KEPT_BYTES)
-        folder_remove(folder);
+    Text sealed = {.arena = arena};
+    text_append(&sealed, object.data, object.size);
+    text_append(&sealed, (const char *)seal(arena, source, object).bytes, sizeof(Digest));
+    file_try_keep(arena, source->kept, (Bytes){sealed.chars, sealed.length});
 }
 
 static void collect(const Compiler *compiler, const Source *source) {
@@ -111,8 +92,8 @@ Units references_build(Arena *arena, Names paths, Target *target, ReferenceOptio
     VEC(Source) unbuilt = {0};
     EACH (index, paths) {
         const char *file = path_name(arena, paths.items[index]);
-        units.items[index] =
-            (Unit){arena_format(arena, "%.*s", (int)(strlen(file) - strlen(".c")), file), target, {0}, NULL};
+        units.items[index] = (Unit){
+            .name = arena_format(arena, "%.*s", (int)(strlen(file) - strlen(".c")), file), .target = target};
         Source source = {.unit = &units.items[index], .path = paths.items[index]};
         source.text = file_read(arena, source.path, MAX_SOURCE_BYTES).data;
         source.kept = kept_path(arena, &source, options);
@@ -120,7 +101,7 @@ Units references_build(Arena *arena, Names paths, Target *target, ReferenceOptio
             PUSH(arena, unbuilt, source);
     }
     if (unbuilt.count && options.cache_folder)
-        empty_if_overgrown(arena, kept_folder(arena, options));
+        folder_empty_if_larger(arena, kept_folder(arena, options), MAX_KEPT_BYTES);
     Compiler compiler = {arena, target, MAX(options.timeout, LEAST_TIMEOUT)};
     compile_sources(&compiler, unbuilt.items, unbuilt.count, MIN(options.jobs, MAX_CHILDREN));
     return units;

@@ -1,6 +1,7 @@
 /* One row on its way. */
 #include "run/attempt.h"
 
+#include "context/paste.h"
 #include "corpus/signatures.h"
 #include "process/watch.h"
 #include "util/message.h"
@@ -25,7 +26,7 @@ static void conclude(Attempt *attempt, Outcome outcome, const char *reason) {
 static void fill_request(Attempt *attempt, const RunOptions *options) {
     LbRequest *request = &attempt->request;
     request->behaviours = target_of(attempt)->behaviours;
-    request->map = attempt->job->routine->project->map;
+    request->map = routine_map(attempt->arena, attempt->job->routine, request->function);
     request->signatures = signatures_seen_from(attempt->job->routine);
     request->budget = options->mode == MODE_RANKED ? options->budget : 1;
     request->disabled = options->disabled.items;
@@ -194,7 +195,7 @@ static void propose(Workshop *workshop, Attempt *attempt) {
     for (int index = 0; index < count; index++) {
         Bytes known = {0};
         if (workshop->plan->options.verification != VERIFY_ALL)
-            known = recall(workshop, attempt, attempt->proposed[index].text, score_kind(workshop));
+            known = recall(workshop, attempt, attempt->proposed[index].whole, score_kind(workshop));
         if (known.data && known.size == sizeof(LbScore))
             memcpy(&attempt->scores[index], known.data, known.size);
         else
@@ -206,7 +207,7 @@ static void propose(Workshop *workshop, Attempt *attempt) {
 
 void attempt_list_builds(const Attempt *attempt, Build *builds) {
     for (int index = 0; index < attempt->wanted_count; index++)
-        builds[index] = (Build){.text = attempt->proposed[attempt->wanted[index]].text,
+        builds[index] = (Build){.text = attempt->proposed[attempt->wanted[index]].whole,
                                 .c_name = lb_function_c_name(attempt->request.function)};
 }
 
@@ -249,14 +250,21 @@ static Build build_alone(Workshop *workshop, Attempt *attempt, const char *text)
     Build build = {.text = text, .c_name = lb_function_c_name(attempt->request.function)};
     /* Another decompiler's text may include files, which the key cannot see. */
     bool is_cacheable = !strstr(build.text, "include");
-    build.object = is_cacheable ? recall(workshop, attempt, build.text, CACHED_OBJECT) : (Bytes){0};
+    Context *context = attempt->job->routine->unit->context;
+    const char *key = context ? arena_format(workshop->round, "%s %s\n%s", context->digest,
+                                             target_of(attempt)->strict_flags, text)
+                              : text;
+    build.object = is_cacheable ? recall(workshop, attempt, key, CACHED_OBJECT) : (Bytes){0};
     if (build.object.data) {
         build_load(workshop->round, &build);
     } else {
-        compile_alone(&(Compiler){workshop->round, target_of(attempt), workshop->plan->options.timeout},
-                      &build);
+        Compiler compiler = {workshop->round, target_of(attempt), workshop->plan->options.timeout};
+        if (context)
+            compile_in_context(&compiler, context, &build);
+        else
+            compile_alone(&compiler, &build);
         if (build.function && is_cacheable)
-            remember(workshop, attempt, build.text, CACHED_OBJECT, build.object);
+            remember(workshop, attempt, key, CACHED_OBJECT, build.object);
     }
     charge(attempt, STAGE_COMPILE, start);
     return build;
@@ -282,7 +290,8 @@ static Build best_guess(Workshop *workshop, Attempt *attempt) {
 }
 
 static void check_batching(Workshop *workshop, const Attempt *attempt, LbScore alone) {
-    if (!attempt->result.tried_count || workshop->has_warned_of_batches)
+    if (!attempt->result.tried_count || workshop->has_warned_of_batches ||
+        attempt->job->routine->unit->context)
         return;
     LbScore searched = lb_search_winner(attempt->search)->score;
     if (searched.score == alone.score && searched.distance == alone.distance)

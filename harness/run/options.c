@@ -64,12 +64,32 @@ static const char *describe_cache(Arena *arena, const char *folder) {
     return usual && is_folder(usual) && !strcmp(path_absolute(arena, usual), folder) ? "default" : folder;
 }
 
+static void record_list(Arena *arena, Settings *settings, const char *prefix, Names values) {
+    EACH (index, values)
+        settings_set(arena, settings, arena_format(arena, "%s%04d", prefix, index), values.items[index]);
+}
+
+static void record_declarations(Arena *arena, const RunOptions *options, Settings *settings) {
+    Names maps = {0};
+    EACH (index, options->maps)
+        PUSH(arena, maps, path_absolute(arena, options->maps.items[index]));
+    record_list(arena, settings, "local.map.", maps);
+    const ContextSource *context = &options->context;
+    if (!context->file)
+        return;
+    settings_set(arena, settings, "local.context", context->file);
+    settings_set(arena, settings, "local.context-folder",
+                 context->folder ? context->folder : path_absolute(arena, "."));
+    record_list(arena, settings, "local.context-option.", context->options);
+}
+
 void run_options_record(Arena *arena, const RunOptions *options, Settings *settings) {
     settings_set(arena, settings, "option.mode", mode_names[options->mode]);
     if (options->mode == MODE_RANKED)
         record_number(arena, settings, "option.budget", options->budget);
     settings_set(arena, settings, "option.disable", names_join(arena, options->disabled, " "));
     settings_set(arena, settings, "option.map", options->uses_map ? "yes" : "no");
+    record_declarations(arena, options, settings);
     settings_set(arena, settings, "option.verify", verification_names[options->verification]);
     if (options->only)
         settings_set(arena, settings, "option.only", options->only);
@@ -111,6 +131,11 @@ RunOptions run_options_recall(Arena *arena, Settings settings) {
     options.batches = strcmp(settings_get(settings, "local.batch"), "no") != 0;
     options.corpora = recall_list(arena, settings, "local.corpus.");
     options.targets = recall_list(arena, settings, "local.target.");
+    options.maps = recall_list(arena, settings, "local.map.");
+    if (*settings_get(settings, "local.context"))
+        options.context = (ContextSource){.file = settings_get(settings, "local.context"),
+                                          .options = recall_list(arena, settings, "local.context-option."),
+                                          .folder = settings_get(settings, "local.context-folder")};
     const char *lifter = settings_get(settings, "local.lifter"),
                *cache = settings_get(settings, "local.cache");
     options.lifter = lifter[0] ? lifter : NULL;

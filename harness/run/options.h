@@ -2,6 +2,7 @@
 #ifndef RUN_OPTIONS_H
 #define RUN_OPTIONS_H
 
+#include "context/context.h"
 #include "store/writer.h"
 
 typedef enum { MODE_LIFT, MODE_PRIMARY, MODE_RANKED } Mode;
@@ -23,6 +24,8 @@ typedef struct {
     uint32_t budget;
     Names disabled;
     bool uses_map;
+    Names maps; /* these or the context take the place of what the corpora hold */
+    ContextSource context;
     Verification verification;
     const char *lifter; /* another decompiler's name or file, or NULL */
 

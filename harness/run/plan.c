@@ -4,6 +4,7 @@
 #include "build_info.h"
 #include "corpus/manifest.h"
 #include "corpus/references.h"
+#include "run/declarations.h"
 #include "store/row_list.h"
 #include "util/message.h"
 #include "util/pattern.h"
@@ -23,6 +24,7 @@ typedef struct {
     Names projects;
     Pattern *only;
     RowList *row_list;
+    GivenDeclarations given;
 } Planner;
 
 Job job_new(Arena *arena, const Routine *routine) {
@@ -158,7 +160,8 @@ static Units open_units(Planner *planner, const char *folder, const Manifest *ma
         if (!targets_find(targets, item->target))
             PUSH(arena, targets, imported_target(planner, folder, manifest, item->target));
         const char *path = path_join(arena, folder, item->file), *error = "its target has another name now";
-        Unit unit = {item->name, targets_find(targets, item->target), file_map(path), NULL};
+        Unit unit = {
+            .name = item->name, .target = targets_find(targets, item->target), .bytes = file_map(path)};
         unit.object = lb_object_open(arena, unit.bytes.data, unit.bytes.size, &error);
         if (!unit.object || !unit.target)
             fail("%s (%s): %s", path, item->name, error);
@@ -180,7 +183,7 @@ static void add_imported_corpus(Planner *planner, const char *folder) {
             PUSH(arena, maps, path_join(arena, folder, manifest.maps.items[index].file));
     }
     record_corpus(planner, manifest.project, folder, digest);
-    add_jobs(planner, project_new(arena, manifest.project, units, map_read_files(arena, maps)));
+    add_jobs(planner, project_declared(&planner->given, manifest.project, units, maps));
 }
 
 static Targets targets_for_sources(Planner *planner) {
@@ -216,9 +219,9 @@ static void add_source_corpus(Planner *planner, const char *folder) {
     ReferenceOptions building = {options->cache_folder, options->jobs, options->timeout};
     EACH (index, targets)
         if (can_compile(planner, targets.items[index]))
-            add_jobs(planner,
-                     project_new(arena, path_name(arena, folder),
-                                 references_build(arena, paths, targets.items[index], building), NULL));
+            add_jobs(planner, project_declared(&planner->given, path_name(arena, folder),
+                                               references_build(arena, paths, targets.items[index], building),
+                                               (Names){0}));
 }
 
 /* A folder, or the name of one in ./corpus or among the bundled. */
@@ -332,7 +335,7 @@ static void record_behaviours(Planner *planner) {
 
 Plan plan_make(Arena *arena, RunOptions options) {
     Plan plan = {.options = options};
-    Planner planner = {.arena = arena, .plan = &plan};
+    Planner planner = {.arena = arena, .plan = &plan, .given = {.arena = arena, .plan = &plan}};
     run_options_check_disabled(arena, &plan.options);
     planner.only = options.only ? pattern_compile("--only", options.only) : NULL;
     planner.row_list = options.rows_file ? row_list_read(arena, options.rows_file) : NULL;

@@ -9,7 +9,8 @@
 enum { MAX_EXTENDS = 8 };
 
 static const char keys[] = "name extends isa compiler program flags preprocessor assembler tools hint "
-                           "builtins batch batch-flags batch-check default behaviours";
+                           "context-preprocessor layout-flags strict-flags builtins batch batch-flags "
+                           "batch-check default behaviours";
 
 static Names bundled_names(Arena *arena) {
     Names names = {0}, files = folder_list(arena, bundled_folder(arena, "configs"));
@@ -145,6 +146,12 @@ static void read_key(Arena *arena, Target *target, const Config *node) {
         target->preprocessor = read_command(arena, node);
     else if (!strcmp(key, "assembler"))
         target->assembler = read_command(arena, node);
+    else if (!strcmp(key, "context-preprocessor"))
+        target->context_preprocessor = config_command(arena, node, "", "program flags");
+    else if (!strcmp(key, "layout-flags"))
+        target->layout_flags = read_flags(arena, node);
+    else if (!strcmp(key, "strict-flags"))
+        target->strict_flags = read_flags(arena, node);
     else if (!strcmp(key, "program"))
         target->toolchain.program = config_text(arena, node);
     else if (!strcmp(key, "flags"))
@@ -188,6 +195,8 @@ Target *target_load(Arena *arena, const char *name_or_file) {
              suggestion(arena, name_or_file, bundled_names(arena)));
     Target *target = NEW(arena, Target);
     *target = (Target){.flags = "", .batch_flags = "", .batches = true, .is_default = true};
+    target->context_preprocessor = "cpp -undef -nostdinc";
+    target->layout_flags = target->strict_flags = "";
     const Config *top = read_file(arena, target, path ? path : name_or_file);
     const char *absent = !config_find(top, "name") ? "name"
                          : !target->isa            ? "isa"

@@ -11,9 +11,12 @@ typedef struct {
     const char *compiler; /* one command, from C to an object */
     Names steps;          /* if it was written as two: the command to assembly, and the one from it */
     const char *flags;
-    const char *preprocessor; /* for a compiler that has none of its own, or NULL */
-    const char *assembler;    /* for `lift` of an assembly file, or NULL */
-    Names builtins;           /* names that the compiler knows, which a batch must not change */
+    const char *preprocessor;         /* for a compiler that has none of its own, or NULL */
+    const char *assembler;            /* for `lift` of an assembly file, or NULL */
+    const char *context_preprocessor; /* takes cpp's options, a file and -o */
+    const char *layout_flags;         /* for libclang, so that it lays structs out as the compiler does */
+    const char *strict_flags;         /* turn warnings into errors */
+    Names builtins;                   /* names that the compiler knows, which a batch must not change */
     bool batches;
     const char *batch_flags; /* added to the flags for a batch */
     const char *batch_check; /* prints the functions of a batch that must be compiled alone, or NULL */

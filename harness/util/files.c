@@ -158,3 +158,25 @@ static int remove_entry(const char *path, const struct stat *status, int kind, s
 void folder_remove(const char *path) {
     (void)nftw(path, remove_entry, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS);
 }
+
+void folder_empty_if_larger(Arena *arena, const char *path, size_t limit) {
+    Names files = is_folder(path) && access(path, R_OK) == 0 ? folder_list(arena, path) : (Names){0};
+    size_t total = 0;
+    EACH (index, files) {
+        struct stat status;
+        if (stat(path_join(arena, path, files.items[index]), &status) == 0)
+            total += (size_t)status.st_size;
+    }
+    if (total > limit)
+        folder_remove(path);
+}
+
+void file_try_keep(Arena *arena, const char *path, Bytes bytes) {
+    const char *draft = arena_format(arena, "%s.%ld", path, (long)getpid());
+    FILE *stream = folder_try_make(path_parent(arena, path)) ? fopen(draft, "wbe") : NULL;
+    if (!stream)
+        return;
+    bool written = fwrite(bytes.data, bytes.size, 1, stream) == 1;
+    if (fclose(stream) != 0 || !written || rename(draft, path) != 0)
+        (void)unlink(draft);
+}

@@ -26,6 +26,8 @@ bool is_folder(const char *path);
 /* A NUL follows the bytes. Refuses a file of more than limit bytes. */
 Bytes file_read(Arena *arena, const char *path, size_t limit);
 void file_write(const char *path, const void *bytes, size_t size);
+/* For a cache: makes the folder, writes the file whole or not at all, and never fails. */
+void file_try_keep(Arena *arena, const char *path, Bytes bytes);
 void file_remove(const char *path); /* it need not exist */
 
 /* A file that appears under its name only once it is whole. */
@@ -44,5 +46,6 @@ bool folder_try_make(const char *path); /* sets errno instead of failing */
 Names folder_list(Arena *arena, const char *path);
 /* Removes the folder and all in it, as far as it can. Never fails, and follows no link. */
 void folder_remove(const char *path);
+void folder_empty_if_larger(Arena *arena, const char *path, size_t limit); /* it need not exist */
 
 #endif

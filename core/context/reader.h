@@ -1,0 +1,24 @@
+/* Turns the index's lines into types. */
+#ifndef CONTEXT_READER_H
+#define CONTEXT_READER_H
+
+#include "context/index.h"
+#include "object/names.h"
+#include "object/type.h"
+
+typedef struct UnreadBody UnreadBody;
+
+/* Set the first four, zero the rest. */
+typedef struct {
+    Arena *arena;
+    Index index;
+    int64_t site; /* the offset from which the context is seen */
+    bool big_endian;
+    NameTable types, records, enumerations; /* by number */
+    VEC(UnreadBody) unread;
+} TypeReader;
+
+/* NULL if Type cannot express it. */
+const Type *reader_type(TypeReader *reader, int64_t number);
+
+#endif

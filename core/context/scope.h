@@ -1,0 +1,47 @@
+/* What a context declares, as seen from where one function's text goes. What comes later is known, so that
+ * nothing contradicts it, but is not visible, so the text has to declare it.
+ *
+ * Types are read from the index when they are first asked for, into the arena of the scope's map. */
+#ifndef CONTEXT_SCOPE_H
+#define CONTEXT_SCOPE_H
+
+#include "object/type.h"
+
+typedef struct Scope Scope;
+
+/* Of a global or a function. */
+typedef struct {
+    const Type *type;         /* NULL if Type cannot express it */
+    VEC(const char *) params; /* empty for one with no name */
+    const char *place;        /* "file:12" */
+    bool is_visible, is_static;
+    bool is_draft; /* only a stub declares it, which the text will replace */
+} Declaration;
+
+/* A macro that stands for an object at a fixed address, or for a pointer to it. */
+typedef struct {
+    const char *name;
+    const Type *type; /* of the object */
+    bool is_pointer;
+} AddressMacro;
+
+typedef VEC(AddressMacro) AddressMacros;
+typedef VEC(const Type *) Types;
+
+/* NULL unless the map, which may be NULL, is a context's. */
+Scope *scope_of(const LbMap *map);
+
+const Declaration *scope_find(Scope *scope, const char *name); /* NULL if there is none */
+/* Whether a local of this name would hide something, or be replaced by a macro. */
+bool scope_has_name(Scope *scope, const char *name);
+/* What follows the name in its #define, or NULL. */
+const char *scope_macro(Scope *scope, const char *name);
+/* The project's name for an integer or a float, such as u8 or uint8_t, with its keywords; else NULL. */
+const Type *scope_scalar(Scope *scope, const Type *scalar);
+/* The type that the user gave a name with --type, or NULL. */
+const Type *scope_hint(Scope *scope, const char *name);
+AddressMacros scope_macros_at(Scope *scope, uint32_t address);
+/* The structs that are complete here and can be named. */
+Types scope_structs(Scope *scope);
+
+#endif

@@ -1,0 +1,157 @@
+/* The context is preprocessed already, so the text is preprocessed apart, with the macros that it reaches. */
+#include "context/paste.h"
+
+#include "process/scratch.h"
+
+#include <ctype.h>
+
+#define MARKER "# 1 \"" PASTED_NAME "\"\n"
+
+enum { MAX_TEXT_BYTES = 64 << 20 };
+
+static size_t word_length(const char *start) {
+    size_t length = 0;
+    while (isalnum((unsigned char)start[length]) || start[length] == '_' || start[length] == '$')
+        length++;
+    return length;
+}
+
+typedef struct {
+    Index index;
+    int64_t site;
+    Names defined;
+    Text definitions;
+    bool joins_words;
+} Macros;
+
+static void define_reached(Macros *macros, const char *text);
+
+static void define(Macros *macros, const char *name) {
+    Arena *arena = macros->definitions.arena;
+    const char *definition = index_macro(arena, macros->index, name, macros->site);
+    if (!definition || names_find(macros->defined, name) >= 0)
+        return;
+    PUSH(arena, macros->defined, name);
+    text_format(&macros->definitions, "#define %s%s\n", name, definition);
+    macros->joins_words |= strstr(definition, "##") != NULL;
+    define_reached(macros, definition);
+}
+
+static void define_reached(Macros *macros, const char *text) {
+    for (; *text; text += MAX(word_length(text), 1))
+        if (word_length(text) && !isdigit((unsigned char)*text))
+            define(macros, arena_format(macros->definitions.arena, "%.*s", (int)word_length(text), text));
+}
+
+/* A word that ## makes, or one in a file that the text includes, may be any macro. */
+static const char *all_definitions(Arena *arena, Index index, int64_t site) {
+    static const char key[] = "\nmacro ";
+    Text definitions = {.arena = arena};
+    const char *last = "";
+    for (const char *at = index.start; (at = memmem(at, (size_t)(index.end - at), key, strlen(key)));) {
+        at += strlen(key);
+        const char *name = arena_format(arena, "%.*s", (int)word_length(at), at);
+        const char *definition = strcmp(name, last) ? index_macro(arena, index, name, site) : NULL;
+        if (definition)
+            text_format(&definitions, "#define %s%s\n", name, definition);
+        last = name;
+    }
+    return text_string(&definitions);
+}
+
+static const char *expand(const Compiler *compiler, const Context *context, int64_t site, Build *build) {
+    Arena *arena = compiler->arena;
+    Macros macros = {.index = context->index, .site = site, .definitions = {.arena = arena}};
+    define_reached(&macros, build->text);
+    if (!macros.defined.count && !strpbrk(build->text, "#\\\r\xef") && !strstr(build->text, "/*") &&
+        !strstr(build->text, "//"))
+        return arena_format(arena, MARKER "%s", build->text);
+    const char *definitions = macros.joins_words || strchr(build->text, '#')
+                                  ? all_definitions(arena, context->index, site)
+                                  : text_string(&macros.definitions);
+    const char *text = build->text + (starts_with(build->text, "\xef\xbb\xbf") ? 3 : 0);
+    const char *input =
+        scratch_write(arena, "pasted.c", arena_format(arena, "%s" MARKER "%s", definitions, text));
+    const char *output = scratch_path(arena, "pasted.i");
+    Ending ending =
+        process_run(arena, context_preprocessing(arena, compiler->target, (Names){0}, input, output));
+    Bytes expanded = scratch_take(arena, output, MAX_TEXT_BYTES);
+    const char *start = ending_is_success(&ending) && expanded.data ? strstr(expanded.data, MARKER) : NULL;
+    if (!start) {
+        build->status = ending.fault ? BUILD_FAULT : BUILD_REFUSED;
+        build->reason = ending_complaint(arena, &ending);
+    }
+    return start;
+}
+
+/* The context's static functions have lost their bodies and become extern, so the text's must too. */
+static const char *without_static_functions(Arena *arena, const char *text) {
+    char *copy = arena_string(arena, text);
+    for (char *line = strstr(copy, "\nstatic "); line; line = strstr(line + 1, "\nstatic ")) {
+        size_t head = strcspn(line, "(=;{[");
+        if (line[head] == '(' && line[head + 1] != '*' && !memmem(line, head, "inline", strlen("inline")))
+            memset(line + 1, ' ', strlen("static"));
+    }
+    return copy;
+}
+
+const char *context_paste(const Compiler *compiler, const Context *context, Build *build) {
+    Arena *arena = compiler->arena;
+    Bytes whole = context->declarations;
+    PasteSite site = index_site(context->index, build->c_name);
+    const char *text = expand(compiler, context, site.start, build);
+    if (!text)
+        return NULL;
+    size_t start = MIN((size_t)site.start, whole.size), end = MIN((size_t)site.end, whole.size);
+    Text file = {.arena = arena};
+    text_append(&file, whole.data, start);
+    text_format(&file, "\n%s\n# 1 \"the context below the text\"\n", without_static_functions(arena, text));
+    text_append(&file, whole.data + end, whole.size - end);
+    return text_string(&file);
+}
+
+static Ending run_compiler(const Compiler *compiler, const char *file, bool is_strict, const char *function,
+                           const char *output) {
+    Arena *arena = compiler->arena;
+    Target target = *compiler->target;
+    if (is_strict)
+        target.flags = arena_format(arena, "%s %s", target.flags, target.strict_flags);
+    const char *input = scratch_write(arena, PASTED_NAME, file);
+    Ending ending = process_run(
+        arena, target_script(arena, &target, target.compiler, input, output, function, compiler->timeout));
+    /* GCC 2 still calls a warning a warning when it has made it an error. */
+    const char *warning = strstr(ending.errors, ": warning: ");
+    if (ending.status && warning && strstr(ending.errors, "treated as errors"))
+        ending.errors = arena_format(arena, "%.*s: error: %s", (int)(warning - ending.errors), ending.errors,
+                                     warning + strlen(": warning: "));
+    return ending;
+}
+
+static const char *refusal_of(const Compiler *compiler, const Context *context, bool is_strict) {
+    Arena *arena = compiler->arena;
+    Text file = {.arena = arena};
+    text_append(&file, context->declarations.data, context->declarations.size);
+    text_add(&file, "\nint liftbench_not_empty;\n");
+    const char *output = scratch_path(arena, "context.o");
+    Ending ending = run_compiler(compiler, text_string(&file), is_strict, "", output);
+    file_remove(output);
+    return ending_is_success(&ending) ? NULL : ending_complaint(arena, &ending);
+}
+
+const char *context_refusal(const Compiler *compiler, const Context *context) {
+    return refusal_of(compiler, context, false);
+}
+
+void compile_in_context(const Compiler *compiler, Context *context, Build *build) {
+    const char *file = context_paste(compiler, context, build);
+    if (!file)
+        return;
+    const char *output = scratch_path(compiler->arena, "pasted.o");
+    Ending ending = run_compiler(compiler, file, !context->has_warnings, build->c_name, output);
+    if (!context->has_warnings && !ending.fault && ending.status && refusal_of(compiler, context, true)) {
+        context->has_warnings = true;
+        ending = run_compiler(compiler, file, false, build->c_name, output);
+    }
+    if (compile_collect(compiler, &ending, output, build))
+        build_load(compiler->arena, build);
+}

@@ -1,0 +1,19 @@
+/* A function's text, put where it belongs in a context: in place of its definition or its stub, or else
+ * at the end. */
+#ifndef CONTEXT_PASTE_H
+#define CONTEXT_PASTE_H
+
+#include "compile/compile.h"
+#include "context/context.h"
+
+/* The name that the text's lines have in the compiler's messages and line tables. */
+#define PASTED_NAME "candidate.c"
+
+/* The whole file, preprocessed. NULL if the preprocessor refuses the text, and the build says why. */
+const char *context_paste(const Compiler *compiler, const Context *context, Build *build);
+/* As compile_alone, with warnings as errors unless the context has warnings of its own. */
+void compile_in_context(const Compiler *compiler, Context *context, Build *build);
+/* Why the target's compiler refuses the context alone, or NULL. */
+const char *context_refusal(const Compiler *compiler, const Context *context);
+
+#endif
