@@ -86,16 +86,36 @@ bool lb_infer_signature(const LbFunction *function, LbSignatures known, LbSignat
 
 /* ---- Scores ---- */
 
-enum { LB_SCORE_ZONES = 256 };
+/* The first three may have their cause anywhere in the function. The rest have it close by. */
+typedef enum {
+    LB_DIFFERENT_REGISTER, /* a value is in another register from here on */
+    LB_DIFFERENT_OPERANDS, /* the same registers, in another order */
+    LB_DIFFERENT_IMMEDIATE,
+    LB_DIFFERENT_REFERENT, /* another symbol, pool value or branch target */
+    LB_DIFFERENT_FORM,     /* the same mnemonic with another condition or addressing mode */
+    LB_DIFFERENT_MNEMONIC,
+    LB_DIFFERENT_MISSING,
+    LB_DIFFERENT_EXTRA
+} LbDifferenceKind;
 
-/* Plain data, fit to store. A zone is one 256th of the reference's bytes. */
+typedef struct {
+    uint32_t offset; /* in the reference; of the next instruction, for an extra one */
+    uint16_t form;   /* the candidate's encoding less its operands; the reference's, for a missing one */
+    uint8_t kind;    /* an LbDifferenceKind */
+    uint8_t cost;
+} LbDifference;
+
+enum { LB_MAX_DIFFERENCES = 160 };
+
+/* Plain data, fit to store. Unused differences are zero and come last. */
 typedef struct {
     bool compiled;
-    uint32_t score;                            /* differing rows; 0 only for a match */
-    uint32_t max;                              /* rows of the alignment */
-    uint32_t distance;                         /* the differences weighed by kind, which guides the search */
-    uint8_t shape_zones[LB_SCORE_ZONES / 8];   /* rows inserted, deleted or replaced */
-    uint8_t operand_zones[LB_SCORE_ZONES / 8]; /* rows whose operands differ */
+    uint32_t score;     /* differing rows; 0 only for a match */
+    uint32_t max;       /* rows of the alignment */
+    uint32_t distance;  /* the differences weighed by kind, which guides the search */
+    uint32_t code_hash; /* equal for candidates that compile to the same code */
+    uint32_t difference_count;
+    LbDifference differences[LB_MAX_DIFFERENCES]; /* the first ones, in order */
 } LbScore;
 
 typedef enum {
@@ -114,6 +134,7 @@ typedef struct {
     const char *reference; /* NULL for an inserted row */
     const char *candidate; /* NULL for a deleted row */
     uint32_t reference_offset, candidate_offset;
+    uint32_t line; /* of the C, for a caller that knows it; else 0 */
 } LbAlignedRow;
 
 LbScore lb_score(const LbFunction *reference, const LbFunction *candidate);
@@ -169,7 +190,8 @@ bool lb_behaviour_holds(const LbBehaviours *behaviours, const char *name);
 
 /* ---- Lifting and searching ---- */
 
-enum { LB_DEFAULT_BUDGET = 64 };
+/* As many candidates as the function's size and the search's progress make worthwhile. */
+enum { LB_DEFAULT_BUDGET = 0 };
 
 /* Everything that it points at must outlive the search. */
 typedef struct {
@@ -245,6 +267,9 @@ const LbCandidate *lb_search_winner(const LbSearch *search);
 /* Rules the winner out, so that the next best wins. When none is left, the status is LB_DECLINED. */
 void lb_search_refuse_winner(LbSearch *search);
 size_t lb_search_tried(const LbSearch *search, const LbCandidate **candidates);
+/* A line for each move that was tried, with its outcome and its features. The move weights are fitted to
+ * these. */
+const char *lb_search_move_log(LbSearch *search);
 /* The primary's census; only gates that were true somewhere appear. */
 size_t lb_search_gates(const LbSearch *search, const LbGateCount **counts);
 /* The calls that a proposed candidate makes, and its own signature. Its variations name it. They last

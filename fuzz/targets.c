@@ -54,7 +54,9 @@ static void try_candidates(Arena *arena, LbSearch *search) {
         LbScore *scores = NEW_ARRAY(arena, LbScore, count);
         for (size_t i = 0; i < count; i++, score--) {
             scores[i] = (LbScore){.compiled = true, .score = score, .max = 1000, .distance = score};
-            memset(scores[i].shape_zones, 0xff, sizeof scores[i].shape_zones);
+            scores[i].difference_count = 1;
+            scores[i].differences[0] =
+                (LbDifference){score, 0, (uint8_t)(score % (LB_DIFFERENT_EXTRA + 1)), (uint8_t)score};
         }
         lb_search_accept(search, scores);
     }

@@ -132,12 +132,20 @@ static void one_fault_is_paid_for_once(void **state) {
         "ldr r0, 1f; beq 2f; mov r1, #1; 2: ldr r2, 3f; bx lr; .align 2, 0; 3: .word 5; 1: .word g", 1);
 }
 
-static void zones_cover_the_differing_bytes(void **state) {
+static void each_difference_has_its_place_and_kind(void **state) {
     LbScore score = score_of(state, "ppc", "li r3, 1; li r4, 2; neg r3, r3; blr", "li r5, 1; li r4, 2; blr");
-    for (int i = 0; i < LB_SCORE_ZONES / 8; i++) {
-        assert_int_equal(score.operand_zones[i], i < 8 ? 0xff : 0);
-        assert_int_equal(score.shape_zones[i], i >= 16 && i < 24 ? 0xff : 0);
-    }
+    assert_int_equal(score.difference_count, 2);
+    assert_int_equal(score.differences[0].offset, 0);
+    assert_int_equal(score.differences[0].kind, LB_DIFFERENT_REGISTER);
+    assert_int_equal(score.differences[1].offset, 8);
+    assert_int_equal(score.differences[1].kind, LB_DIFFERENT_MISSING);
+}
+
+static void a_value_in_another_register_is_one_difference(void **state) {
+    LbScore score = score_of(state, "thumb", "mov r4, #1; add r4, #2; str r4, [r0]; bx lr",
+                             "mov r5, #1; add r5, #2; str r5, [r0]; bx lr");
+    assert_int_equal(score.difference_count, 1);
+    assert_int_equal(score.distance, 5 + 1 + 1);
 }
 
 static bool same_digest(void **state, const char *a, const char *b) {
@@ -213,7 +221,8 @@ int main(void) {
         cmocka_unit_test(pools_count_and_padding_does_not),
         cmocka_unit_test(rows_are_named_by_their_difference),
         cmocka_unit_test(one_fault_is_paid_for_once),
-        cmocka_unit_test(zones_cover_the_differing_bytes),
+        cmocka_unit_test(each_difference_has_its_place_and_kind),
+        cmocka_unit_test(a_value_in_another_register_is_one_difference),
         cmocka_unit_test(the_digest_follows_content_and_not_position),
         cmocka_unit_test(every_alignment_holds_each_row_once),
     };

@@ -59,7 +59,7 @@ static void start(Trial *trial, const char *body, uint32_t budget) {
 static LbScore score_of(int rows) {
     LbScore score = {.compiled = rows != DOES_NOT_COMPILE, .max = 100};
     score.score = score.distance = (uint32_t)MAX(rows, 0);
-    memset(score.shape_zones, rows > 0 ? 0xff : 0, sizeof score.shape_zones);
+    score.code_hash = score.score;
     return score;
 }
 
@@ -189,7 +189,9 @@ static void one_site_varies_without_the_other(void **state) {
     Trial *trial = *state;
     const LbCandidate *winner = play(trial, two_choices, AMPLE, wants_second_flipped);
     assert_int_equal(winner->score.score, 0);
-    assert_string_equal(winner->variations, "flip-join@14");
+    assert_non_null(strstr(winner->variations, "flip-join@14"));
+    assert_null(strstr(winner->variations, "flip-join@6"));
+    assert_false(winner->is_guess);
 }
 
 static void a_match_ends_it_long_before_the_budget(void **state) {
@@ -237,11 +239,12 @@ static int occurrences(const char *text, const char *part) {
     return count;
 }
 
-/* Gotos, then casts, then the body's lines, as one number. */
+/* Gotos, then casts, then the body's lines, then choices, as one number. */
 static int clutter(const LbCandidate *candidate) {
     const char *body = strstr(candidate->text, "\n{\n");
     int casts = occurrences(body, "8)") + occurrences(body, "16)") + occurrences(body, "32)");
-    return occurrences(body, "goto") * 10000 + casts * 100 + occurrences(body, "\n");
+    return (occurrences(body, "goto") * 10000 + casts * 100 + occurrences(body, "\n")) * 100 +
+           occurrences(candidate->variations, "@");
 }
 
 static void a_tie_goes_to_the_first_of_the_most_readable(void **state) {
@@ -251,10 +254,114 @@ static void a_tie_goes_to_the_first_of_the_most_readable(void **state) {
     bool has_goto = false, has_cast = false;
     for (const LbCandidate *other = trial->tried + 1; other < trial->tried + trial->count; other++) {
         assert_true(clutter(winner) + (other < winner) <= clutter(other));
-        has_goto |= clutter(other) >= 10000;
-        has_cast |= clutter(other) % 10000 >= 100;
+        has_goto |= clutter(other) >= 1000000;
+        has_cast |= clutter(other) % 1000000 >= 10000;
     }
     assert_true(has_goto && has_cast);
+}
+
+static void every_name_rebuilds_its_candidate(void **state) {
+    Trial *trial = *state;
+    play(trial, narrow_loop, AMPLE, is_erratic);
+    assert_true(trial->count > 10);
+    for (const LbCandidate *candidate = trial->tried; candidate < trial->tried + trial->count; candidate++) {
+        LbRequest request = trial->request;
+        request.choices = candidate->variations;
+        LbSearch *replay = lb_search_start(&request);
+        assert_null(lb_search_lost_choices(replay));
+        assert_string_equal(lb_search_winner(replay)->text, candidate->text);
+        assert_string_equal(lb_search_winner(replay)->variations, candidate->variations);
+        lb_search_free(replay);
+    }
+}
+
+static void a_replayed_match_costs_one_candidate(void **state) {
+    Trial *trial = *state;
+    trial->request.choices = " Flip-Join@14,flip-join@6\n";
+    assert_string_equal(play(trial, two_choices, AMPLE, takes_anything)->variations,
+                        "flip-join@6 flip-join@14");
+    assert_int_equal(trial->count, 1);
+}
+
+static void a_choice_with_no_site_is_reported_and_not_moved(void **state) {
+    Trial *trial = *state;
+    trial->request.choices = "flip-join@12 flip-join@6";
+    start(trial, two_choices, 1);
+    assert_string_equal(lb_search_lost_choices(trial->search), "the function has no choice flip-join@12");
+    assert_string_equal(lb_search_winner(trial->search)->variations, "flip-join@6");
+}
+
+static void a_replayed_guess_that_fails_does_not_win(void **state) {
+    Trial *trial = *state;
+    trial->request.choices =
+        arena_string(trial->arena, play(trial, two_choices, AMPLE, matches_guess)->variations);
+    assert_string_equal(play(trial, two_choices, 1, favours_guess)->variations, "");
+}
+
+static void a_refused_winner_gives_way_until_none_is_left(void **state) {
+    Trial *trial = *state;
+    uint32_t score = play(trial, two_choices, 8, is_erratic)->score.score;
+    for (const LbCandidate *winner; (winner = lb_search_winner(trial->search));) {
+        assert_true(winner->score.score >= score && !winner->is_guess);
+        score = winner->score.score;
+        lb_search_refuse_winner(trial->search);
+        assert_ptr_not_equal(lb_search_winner(trial->search), winner);
+    }
+    assert_int_equal(lb_search_status(trial->search, NULL), LB_DECLINED);
+}
+
+static void each_call_is_traced_to_its_instruction(void **state) {
+    Trial *trial = *state;
+    start(trial, two_choices, 1);
+    const LbResult *result = lb_search_result(trial->search, lb_search_winner(trial->search));
+    const char *line = result->candidate.text;
+    for (uint32_t number = lb_result_line(result, 0xe); number > 1; number--)
+        line = strchr(line, '\n') + 1;
+    assert_memory_equal(line + strspn(line, " "), "Idle(", 5);
+    size_t found = 0;
+    for (const LbOrigin *origin = result->origins; origin < result->origins + result->origin_count; origin++)
+        found += origin->offset == 0xe && !strncmp(result->candidate.text + origin->begin, "Idle(", 5);
+    assert_int_equal(found, 2);
+}
+
+/* Each arm's pair of calls is a difference of its own, as a real scorer would report it. */
+static LbScore score_by_region(const LbCandidate *candidate, int ifs, uint32_t stride) {
+    LbScore score = {.compiled = true, .max = 100};
+    for (int i = 0; i < ifs; i++) {
+        char first[] = {'A', (char)('a' + i), '(', 0}, second[] = {'B', (char)('a' + i), '(', 0};
+        const char *body = strstr(candidate->text, "\n{\n");
+        if (strstr(body, second) < strstr(body, first))
+            continue;
+        score.differences[score.difference_count++] =
+            (LbDifference){4 + (uint32_t)i * stride, 0xd000, LB_DIFFERENT_FORM, 30};
+        score.code_hash |= 1U << i;
+    }
+    score.score = score.difference_count;
+    score.distance = 30 * score.score;
+    return score;
+}
+
+static void distant_differences_are_cured_together(void **state) {
+    enum { IFS = 16, STRIDE = 46 };
+    Trial *trial = *state;
+    Text body = {.arena = trial->arena};
+    text_add(&body, "push {r4, lr};");
+    for (int i = 0; i < IFS; i++)
+        text_format(&body, "cmp r0, #0; beq 1f; bl A%c; b 2f; 1: bl B%c; 2: .rept 8; bl Next; .endr;",
+                    'a' + i, 'a' + i);
+    text_add(&body, "pop {r4}; pop {r0}; bx r0");
+    start(trial, text_string(&body), AMPLE);
+    const LbCandidate *batch;
+    size_t spent = 0;
+    for (size_t count; !spent || lb_search_winner(trial->search)->score.score; spent += count) {
+        count = lb_search_propose(trial->search, &batch);
+        assert_true(count > 0);
+        LbScore *scores = NEW_ARRAY(trial->arena, LbScore, count);
+        for (size_t i = 0; i < count; i++)
+            scores[i] = score_by_region(&batch[i], IFS, STRIDE);
+        lb_search_accept(trial->search, scores);
+    }
+    assert_in_range(spent, 2, IFS);
 }
 
 static void a_disabled_variation_is_never_tried(void **state) {
@@ -356,6 +463,13 @@ int main(void) {
         TRIAL(the_map_is_ignored_early_but_wins_a_tie),
         TRIAL(a_match_without_the_map_is_reached_from_a_worse_start),
         TRIAL(the_choices_made_with_the_map_outlive_it),
+        TRIAL(every_name_rebuilds_its_candidate),
+        TRIAL(a_replayed_match_costs_one_candidate),
+        TRIAL(a_choice_with_no_site_is_reported_and_not_moved),
+        TRIAL(a_replayed_guess_that_fails_does_not_win),
+        TRIAL(a_refused_winner_gives_way_until_none_is_left),
+        TRIAL(each_call_is_traced_to_its_instruction),
+        TRIAL(distant_differences_are_cured_together),
         TRIAL(a_disabled_variation_is_never_tried),
         TRIAL(a_declined_primary_has_no_candidates),
         TRIAL(the_census_does_not_grow_with_the_budget),

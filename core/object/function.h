@@ -68,6 +68,12 @@ struct LbFunction {
     VEC(Insn) insns;          /* by offset, covering every byte */
 };
 
+/* A number for the encoding less its operands. */
+static inline uint16_t insn_form(const Insn *insn) {
+    uint32_t fixed = insn->is_data ? UINT16_MAX : insn->bits & ~(insn->register_bits | insn->immediate_bits);
+    return (uint16_t)(fixed ^ fixed >> 16);
+}
+
 /* The reference that starts at this offset, or NULL. */
 const Ref *function_ref_at(const LbFunction *function, uint32_t offset);
 /* The index of the row that holds this offset, or -1. */

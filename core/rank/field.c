@@ -14,6 +14,11 @@ const Attempt *field_lift(Field *field, Sites chosen) {
     return attempt->lift.status == LB_LIFTED ? attempt : NULL;
 }
 
+const Attempt *field_relift(Field *field, int index) {
+    Sites chosen = field->entries.items[index].chosen;
+    return chosen.count ? field_lift(field, chosen) : field->primary;
+}
+
 static uint64_t text_hash(const Attempt *attempt) {
     const char *text = attempt->pipeline.printed.text;
     return XXH3_64bits(text, strlen(text));
@@ -21,12 +26,15 @@ static uint64_t text_hash(const Attempt *attempt) {
 
 Entry entry_of(Arena *arena, const Attempt *attempt) {
     const Printed *printed = &attempt->pipeline.printed;
-    return (Entry){.chosen = sites_taken(arena, &attempt->lift.asked),
+    Entry entry = {.chosen = sites_taken(arena, &attempt->lift.asked),
                    .text_hash = text_hash(attempt),
                    .gotos = printed->gotos,
                    .casts = printed->casts,
                    .lines = printed->lines,
                    .has_map = attempt->lift.map != NULL};
+    EACH (i, entry.chosen)
+        entry.guesses += is_guess(entry.chosen.items[i].variation);
+    return entry;
 }
 
 int field_find(const Field *field, const Attempt *attempt) {
@@ -37,19 +45,22 @@ int field_find(const Field *field, const Attempt *attempt) {
     return -1;
 }
 
+void field_rename(Field *field, int index, const Attempt *attempt) {
+    LbCandidate *candidate = &field->candidates.items[index];
+    Entry *entry = &field->entries.items[index];
+    *entry = entry_of(field->row.keep, attempt);
+    candidate->variations = choices_name(field->row.keep, &entry->chosen);
+    candidate->is_guess = entry->guesses > 0;
+}
+
 int field_enter(Field *field, const Attempt *attempt) {
     Arena *keep = field->row.keep;
-    Entry entry = entry_of(keep, attempt);
     const Printed *printed = &attempt->pipeline.printed;
     const char *text = arena_string(keep, printed->text);
-    LbCandidate candidate = {.text = text,
-                             .whole =
-                                 printed->whole == printed->text ? text : arena_string(keep, printed->whole),
-                             .variations = choices_name(keep, &entry.chosen)};
-    EACH (i, entry.chosen)
-        candidate.is_guess |= is_guess(entry.chosen.items[i].variation);
-    PUSH(keep, field->entries, entry);
-    PUSH(keep, field->candidates, candidate);
+    const char *whole = printed->whole == printed->text ? text : arena_string(keep, printed->whole);
+    PUSH(keep, field->entries, (Entry){0});
+    PUSH(keep, field->candidates, (LbCandidate){.text = text, .whole = whole});
+    field_rename(field, field->candidates.count - 1, attempt);
     return field->candidates.count - 1;
 }
 
@@ -58,9 +69,22 @@ bool is_more_readable(const Entry *a, const Entry *b) {
         return a->gotos < b->gotos;
     if (a->has_map != b->has_map)
         return a->has_map;
+    if (a->guesses != b->guesses)
+        return a->guesses < b->guesses;
     if (a->casts != b->casts)
         return a->casts < b->casts;
     return a->lines != b->lines ? a->lines < b->lines : a->chosen.count < b->chosen.count;
+}
+
+bool field_is_nearer(const Field *field, int a, int b) {
+    const LbScore *x = &field->candidates.items[a].score, *y = &field->candidates.items[b].score;
+    if (x->compiled != y->compiled)
+        return x->compiled;
+    if (x->distance != y->distance)
+        return x->distance < y->distance;
+    const Entry *own = &field->entries.items[a], *other = &field->entries.items[b];
+    return own->chosen.count != other->chosen.count ? own->chosen.count < other->chosen.count
+                                                    : is_more_readable(own, other);
 }
 
 bool field_matches(const Field *field, int index) {
@@ -68,10 +92,9 @@ bool field_matches(const Field *field, int index) {
     return score->compiled && score->score == 0;
 }
 
-/* A guess that did not match stands only while it is all that was asked for. */
 static bool may_win(const Field *field, int index) {
     return !field->entries.items[index].is_refused &&
-           (!field->candidates.items[index].is_guess || field_matches(field, index) || field->scored == 1);
+           (!field->candidates.items[index].is_guess || field_matches(field, index));
 }
 
 static bool beats(const Field *field, int a, int b) {

@@ -8,13 +8,14 @@
 typedef struct {
     Sites chosen;
     uint64_t text_hash;
-    int gotos, casts, lines;
+    int gotos, guesses, casts, lines;
     bool has_map, is_refused;
 } Entry;
 
 typedef struct {
     Row row;
     Arena *scratch; /* holds the last lift */
+    const Attempt *primary;
     VEC(LbCandidate) candidates;
     VEC(Entry) entries;
     int scored; /* candidates before this one have their scores */
@@ -25,15 +26,20 @@ typedef struct {
 
 /* NULL if the choices give no C. The attempt lasts until the next lift. */
 const Attempt *field_lift(Field *field, Sites chosen);
+const Attempt *field_relift(Field *field, int index);
 Entry entry_of(Arena *arena, const Attempt *attempt);
 /* The candidate with the attempt's text, or -1. */
 int field_find(const Field *field, const Attempt *attempt);
 /* Adds a candidate whose text is new. */
 int field_enter(Field *field, const Attempt *attempt);
+/* Gives a candidate the choices of an attempt that has its text. */
+void field_rename(Field *field, int index, const Attempt *attempt);
 void field_score(Field *field, const LbScore *scores);
 void field_refuse_winner(Field *field);
 
 bool is_more_readable(const Entry *a, const Entry *b);
+/* By distance, which guides the search, and not by score. */
+bool field_is_nearer(const Field *field, int a, int b);
 bool field_matches(const Field *field, int index);
 
 #endif

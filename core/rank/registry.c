@@ -5,7 +5,8 @@
 #include "ssa/lifter.h"
 
 #define GUESS(name) VARIATION(name)
-#define DETAIL(name) VARIATION(name)
+#define CONTROL(name) VARIATION(name)
+#define CLUTTER(name) VARIATION(name)
 #define PASS(name) extern const Pass name;
 #define RESPELLING(name) extern const Respelling name;
 #define TABLE(name) extern const GateTable name;
@@ -57,11 +58,19 @@ static const Variation *const guesses[] = {
 #include "rank/registry.def"
     NULL};
 #undef GUESS
-#undef DETAIL
+#undef CONTROL
 
 #define GUESS(name)
-#define DETAIL(name) &(name),
-static const Variation *const details[] = {
+#define CONTROL(name) &(name),
+static const Variation *const controls[] = {
+#include "rank/registry.def"
+    NULL};
+#undef CONTROL
+#undef CLUTTER
+
+#define CONTROL(name)
+#define CLUTTER(name) &(name),
+static const Variation *const clutters[] = {
 #include "rank/registry.def"
     NULL};
 
@@ -82,8 +91,12 @@ bool is_guess(const Variation *variation) {
     return is_among(guesses, variation);
 }
 
-bool is_detail(const Variation *variation) {
-    return is_among(details, variation);
+bool shapes_control(const Variation *variation) {
+    return is_among(controls, variation);
+}
+
+bool adds_clutter(const Variation *variation) {
+    return is_among(clutters, variation);
 }
 
 static const LbEntry behaviours[BEHAVIOUR_COUNT] = {

@@ -12,7 +12,9 @@ extern const Variation *const registered_variations[];
 const Variation *variation_named(const char *name); /* NULL if there is none */
 /* Whether a candidate that takes it may do something else than the primary. */
 bool is_guess(const Variation *variation);
-bool is_detail(const Variation *variation);
+/* Whether taking it may remove a goto; a cast or a temporary. */
+bool shapes_control(const Variation *variation);
+bool adds_clutter(const Variation *variation);
 
 /* The request's behaviours, less those that it disables. */
 LbBehaviours enabled_behaviours(const Lift *lift);

@@ -2,7 +2,8 @@
  *
  * The score's alignment will not do, since one moved opcode can swing it by dozens of rows. Here a pool
  * load stands for the value that it loads, pools and padding are left out, and a branch costs nothing
- * while it reaches the same place, so that one fault is paid for once. */
+ * while it reaches the same place. A value that lives in another register costs most where it is first
+ * seen. So one fault is paid for once. */
 #include "score/score.h"
 
 #include <stdlib.h>
@@ -15,6 +16,7 @@ enum {
     COST_TARGET = 10,
     COST_IMMEDIATE = 5,
     COST_REGISTER = 5,
+    COST_REGISTER_AGAIN = 1,
 };
 
 /* How far the alignment may stray from the diagonal, which keeps it linear. */
@@ -147,10 +149,59 @@ static uint32_t target_cost(const Comparison *comparison, Item a, Item b) {
     return are_branches && !same_place(comparison, a.insn->target, b.insn->target) ? COST_TARGET : 0;
 }
 
-static void mark_zones(uint8_t *zones, const LbFunction *function, const Insn *insn) {
-    uint32_t last = ((insn->offset + insn->size) * LB_SCORE_ZONES - 1) / function->size;
-    for (uint32_t zone = insn->offset * LB_SCORE_ZONES / function->size; zone <= last; zone++)
-        zones[zone / 8] |= (uint8_t)(1 << zone % 8);
+/* By register of the reference, the candidate's that last stood for it. */
+typedef struct {
+    uint8_t stand_in[64];
+} Renaming;
+
+/* Fields are 3 bits wide in a 16-bit encoding, and 4 or 5 in the others. 0 for a register list. */
+static int field_width(const Insn *insn) {
+    int bits = __builtin_popcount(insn->register_bits), width = insn->size == 2 ? 3 : bits % 5 ? 4 : 5;
+    return bits % width ? 0 : width;
+}
+
+static LbDifference compare_registers(Renaming *renaming, const Insn *left, const Insn *right) {
+    int width = field_width(left);
+    uint32_t seen[2] = {0}, mask = left->register_bits & right->register_bits;
+    bool is_news = !width && (left->bits ^ right->bits) & mask, differs = is_news;
+    while (width && mask) {
+        int shift = __builtin_ctz(mask);
+        uint32_t field = (1U << width) - 1, own = left->bits >> shift & field,
+                 other = right->bits >> shift & field;
+        differs |= own != other;
+        is_news |= own != other && renaming->stand_in[own] != other + 1;
+        renaming->stand_in[own] = (uint8_t)(other + 1);
+        seen[0] |= 1U << own;
+        seen[1] |= 1U << other;
+        mask &= ~(field << shift);
+    }
+    return (LbDifference){.kind = width && seen[0] == seen[1] ? LB_DIFFERENT_OPERANDS : LB_DIFFERENT_REGISTER,
+                          .cost = is_news   ? COST_REGISTER
+                                  : differs ? COST_REGISTER_AGAIN
+                                            : 0};
+}
+
+static LbDifference compare_items(const Comparison *comparison, Renaming *renaming, Item a, Item b) {
+    uint32_t cost = pair_cost(a, b) + target_cost(comparison, a, b);
+    if (cost >= COST_REPLACED || a.insn->opcode != b.insn->opcode)
+        return (LbDifference){.kind = LB_DIFFERENT_MNEMONIC, .cost = (uint8_t)cost};
+    if (insn_form(a.insn) != insn_form(b.insn))
+        return (LbDifference){.kind = LB_DIFFERENT_FORM, .cost = (uint8_t)cost};
+    LbDifference registers = compare_registers(renaming, a.insn, b.insn);
+    uint32_t rest = cost - (registers.cost ? MIN(cost, COST_REGISTER) : 0);
+    if (!rest)
+        return registers;
+    return (LbDifference){.kind = rest < COST_REFERENT ? LB_DIFFERENT_IMMEDIATE : LB_DIFFERENT_REFERENT,
+                          .cost = (uint8_t)(rest + registers.cost)};
+}
+
+static void record(LbScore *score, LbDifference difference, const Insn *place, const Insn *shown) {
+    score->distance += difference.cost;
+    score->code_hash = (score->code_hash ^ shown->bits ^ (uint32_t)difference.cost << 24) * 0x01000193 + 1;
+    difference.offset = place->offset;
+    difference.form = insn_form(shown);
+    if (difference.cost > COST_REGISTER_AGAIN && score->difference_count < LB_MAX_DIFFERENCES)
+        score->differences[score->difference_count++] = difference;
 }
 
 void measure_distance(Arena *arena, const LbFunction *reference, const LbFunction *candidate,
@@ -159,20 +210,21 @@ void measure_distance(Arena *arena, const LbFunction *reference, const LbFunctio
     Pairs pairs = cheapest_alignment(arena, left, right);
     Comparison comparison = {reference, candidate, number_places(arena, reference, left, pairs, true),
                              number_places(arena, candidate, right, pairs, false)};
-    /* An insertion is laid at the door of the instruction after it. */
-    const Insn *blamed = &LAST(reference->insns);
-    EACH (i, pairs) {
+    Renaming renaming = {0};
+    for (int i = pairs.count - 1, next = 0; i >= 0; i--) {
         Pair pair = pairs.items[i];
-        uint32_t cost = COST_MISSING;
-        if (pair.reference != ABSENT)
-            blamed = left.items[pair.reference].insn;
-        if (pair.reference != ABSENT && pair.candidate != ABSENT) {
-            Item a = left.items[pair.reference], b = right.items[pair.candidate];
-            cost = pair_cost(a, b) + target_cost(&comparison, a, b);
-        }
-        if (cost)
-            mark_zones(cost >= COST_VARIANT ? score->shape_zones : score->operand_zones, reference, blamed);
-        score->distance += cost;
+        const Insn *place = next < left.count ? left.items[next].insn : &LAST(reference->insns);
+        next += pair.reference != ABSENT;
+        if (pair.candidate == ABSENT)
+            record(score, (LbDifference){.kind = LB_DIFFERENT_MISSING, .cost = COST_MISSING}, place, place);
+        else if (pair.reference == ABSENT)
+            record(score, (LbDifference){.kind = LB_DIFFERENT_EXTRA, .cost = COST_MISSING}, place,
+                   right.items[pair.candidate].insn);
+        else
+            record(score,
+                   compare_items(&comparison, &renaming, left.items[pair.reference],
+                                 right.items[pair.candidate]),
+                   place, right.items[pair.candidate].insn);
     }
     score->distance = MAX(score->distance, 1);
 }

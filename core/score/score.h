@@ -30,7 +30,7 @@ bool is_match(const LbFunction *reference, const LbFunction *candidate);
 /* A patience diff over opcodes, with each replaced run paired by position. */
 Pairs align_opcodes(Arena *arena, const LbFunction *reference, const LbFunction *candidate);
 
-/* Sets the distance and the zones of two functions that do not match. */
+/* Sets the distance and the differences of two functions that do not match. */
 void measure_distance(Arena *arena, const LbFunction *reference, const LbFunction *candidate, LbScore *score);
 
 #endif

@@ -135,6 +135,8 @@ static RunOptions read_options(const Arguments *arguments) {
     options.budget = (uint32_t)option_number(arguments, "budget", options.budget, 1, MAX_BUDGET);
     options.timeout = (int)option_number(arguments, "timeout", options.timeout, 1, MAX_TIMEOUT);
     options.verification = option_given(arguments, "verify") ? VERIFY_WINNERS : VERIFY_NONE;
+    if (option_given(arguments, "choices") && options.mode == MODE_RANKED)
+        options.mode = MODE_PRIMARY;
     options.disabled = option_values(arguments, "disable");
     run_options_check_disabled(arguments->arena, &options);
     return options;
@@ -143,8 +145,11 @@ static RunOptions read_options(const Arguments *arguments) {
 static int run_lift(const Arguments *arguments) {
     Plan plan = {.options = read_options(arguments)};
     Job job = job_new(arguments->arena, find_routine(arguments, open_unit(arguments, &plan.options)));
+    job.choices = option_text(arguments, "choices", NULL);
     Workshop workshop = workshop_open(&plan);
     Attempt *attempt = attempt_start(&workshop, &job);
+    if (attempt->search && lb_search_lost_choices(attempt->search))
+        fail("--choices: %s", lb_search_lost_choices(attempt->search));
     for (attempt_advance(&workshop, attempt); attempt->stage != ATTEMPT_OVER;
          attempt_advance(&workshop, attempt)) {
         workshop_compile(&workshop, &attempt, 1);
@@ -168,7 +173,8 @@ static const Option options[] = {
      "a file whose DWARF declares the project's globals and functions",
      .repeats = true},
     {.name = "mode", MODE_CHOICES, "compile nothing, score the primary, or search (the default)"},
-    {.name = "budget", "N", "the most candidates to try"},
+    {.name = "budget", "N", "the most candidates to try (default: by the size and the progress)"},
+    {.name = "choices", "TEXT", "rebuild the candidate with these variations, and search no further"},
     {.name = "disable", "NAME", "switch off a pass, gate, variation or behaviour", .repeats = true},
     {.name = "timeout", "N", "seconds for one compiler run (default: 60)"},
     {.name = "verify", NULL, "run the C against the reference in an emulator"},

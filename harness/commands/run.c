@@ -39,6 +39,7 @@ static void refuse_together(const Arguments *arguments, const char *one, const c
 static void read_method(const Arguments *arguments, RunOptions *options) {
     options->mode = (Mode)option_choice(arguments, "mode", MODE_RANKED);
     options->budget = (uint32_t)option_number(arguments, "budget", options->budget, 1, MAX_BUDGET);
+    options->start_from = option_text(arguments, "start-from", NULL);
     options->disabled = option_values(arguments, "disable");
     options->uses_map = !option_given(arguments, "no-map");
     options->maps = option_values(arguments, "map");
@@ -55,6 +56,9 @@ static void read_method(const Arguments *arguments, RunOptions *options) {
                                                                   : VERIFY_NONE;
     if (options->mode == MODE_LIFT && options->verification != VERIFY_NONE)
         fail("--mode lift compiles nothing, so there is nothing to verify");
+    if (options->start_from && options->mode != MODE_RANKED)
+        fail("--start-from goes on with a search, so it needs --mode ranked");
+    refuse_together(arguments, "lifter", "start-from");
     refuse_together(arguments, "lifter", "disable");
 }
 
@@ -68,6 +72,7 @@ static void read_means(const Arguments *arguments, RunOptions *options) {
     options->batches = !option_given(arguments, "no-batch");
     options->cache_folder =
         option_given(arguments, "no-cache") ? NULL : option_text(arguments, "cache", options->cache_folder);
+    options->move_log = option_text(arguments, "log-moves", NULL);
     options->out = option_text(arguments, "out", unused_folder(arguments->arena));
     options->write_mode = option_given(arguments, "resume")  ? WRITE_RESUME
                           : option_given(arguments, "force") ? WRITE_REPLACE
@@ -106,7 +111,9 @@ static const Option options[] = {
     {.name = "resume", NULL, "go on with the unfinished run in that folder"},
     {.name = "jobs", "N", "workers (default: one a processor)", .letter = 'j'},
     {.name = "mode", MODE_CHOICES, "compile nothing, score the primary, or search (the default)"},
-    {.name = "budget", "N", "the most candidates that a row may try"},
+    {.name = "budget", "N", "the most candidates that a row may try (default: by its size and progress)"},
+    {.name = "start-from", "RUN", "replay each row's winner in that run, and search on from it"},
+    {.name = "log-moves", "FILE", "append each move and its outcome, for make move-weights"},
     {.name = "disable", "NAME", "switch off a pass, gate, variation or behaviour", .repeats = true},
     CONTEXT_OPTIONS,
     {.name = "map", "ELF", "a symbol map, in place of what the corpora hold", .repeats = true},

@@ -6,6 +6,10 @@
 #include "process/watch.h"
 #include "util/message.h"
 
+#include <errno.h>
+#include <fcntl.h>
+#include <unistd.h>
+
 static const Target *target_of(const Attempt *attempt) {
     return attempt->job->routine->unit->target;
 }
@@ -29,6 +33,8 @@ static void fill_request(Attempt *attempt, const RunOptions *options) {
     request->map = routine_map(attempt->arena, attempt->job->routine, request->function);
     request->signatures = signatures_seen_from(attempt->job->routine);
     request->budget = options->mode == MODE_RANKED ? options->budget : 1;
+    request->choices = attempt->job->choices;
+    request->seed = attempt->job->seed;
     request->disabled = options->disabled.items;
     request->disabled_count = (size_t)options->disabled.count;
     request->check_ir = options->verification == VERIFY_ALL;
@@ -54,10 +60,15 @@ static void lift_here(Attempt *attempt) {
     const char *reason = NULL;
     LbStatus status = lb_search_status(attempt->search, &reason);
     attempt->result.gate_count = lb_search_gates(attempt->search, &attempt->result.gates);
-    if (status == LB_LIFTED)
-        attempt->result.source = lb_search_winner(attempt->search)->text;
-    else
+    if (status != LB_LIFTED) {
         conclude(attempt, status == LB_DECLINED ? OUTCOME_DECLINED : OUTCOME_FAILED, reason);
+        return;
+    }
+    attempt->result.source = lb_search_winner(attempt->search)->text;
+    attempt->result.row.variations = lb_search_winner(attempt->search)->variations;
+    if (attempt->job->seed && lb_search_lost_choices(attempt->search))
+        warn_user("%s starts from only part of its winner: %s", attempt->job->id,
+                  lb_search_lost_choices(attempt->search));
 }
 
 static void lift_outside(Attempt *attempt, const Plan *plan) {
@@ -171,7 +182,17 @@ static void accept_scores(Attempt *attempt) {
     charge(attempt, STAGE_LIFT, start);
 }
 
-static void end_search(Attempt *attempt) {
+/* One write, so that the workers' lines stay whole. */
+static void log_moves(const char *path, LbSearch *search) {
+    const char *lines = lb_search_move_log(search);
+    int file = open(path, O_WRONLY | O_APPEND | O_CREAT | O_CLOEXEC, 0666);
+    if (file < 0 || write(file, lines, strlen(lines)) != (ssize_t)strlen(lines) || close(file) != 0)
+        warn_user("cannot write to %s: %s", path, strerror(errno));
+}
+
+static void end_search(const Workshop *workshop, Attempt *attempt) {
+    if (workshop->plan->options.move_log)
+        log_moves(workshop->plan->options.move_log, attempt->search);
     const LbCandidate *winner = lb_search_winner(attempt->search);
     Result *result = &attempt->result;
     result->source = winner->text;
@@ -187,7 +208,7 @@ static void propose(Workshop *workshop, Attempt *attempt) {
     int count = (int)lb_search_propose(attempt->search, &attempt->proposed);
     charge(attempt, STAGE_LIFT, start);
     if (!count) {
-        end_search(attempt);
+        end_search(workshop, attempt);
         return;
     }
     attempt->scores = NEW_ARRAY(attempt->arena, LbScore, count);
@@ -196,7 +217,7 @@ static void propose(Workshop *workshop, Attempt *attempt) {
         Bytes known = {0};
         if (workshop->plan->options.verification != VERIFY_ALL)
             known = recall(workshop, attempt, attempt->proposed[index].whole, score_kind(workshop));
-        if (known.data && known.size == sizeof(LbScore))
+        if (known.data && known.size <= sizeof(LbScore))
             memcpy(&attempt->scores[index], known.data, known.size);
         else
             attempt->wanted[attempt->wanted_count++] = index;
@@ -232,8 +253,9 @@ void attempt_take_builds(Workshop *workshop, Attempt *attempt, const Build *buil
             continue;
         LbScore *score = &attempt->scores[attempt->wanted[index]];
         *score = score_build(attempt, build);
+        size_t size = offsetof(LbScore, differences) + score->difference_count * sizeof(LbDifference);
         remember(workshop, attempt, build->text, score_kind(workshop),
-                 (Bytes){arena_copy(workshop->round, score, sizeof *score), sizeof *score});
+                 (Bytes){arena_copy(workshop->round, score, size), size});
         if (workshop->plan->options.verification == VERIFY_ALL &&
             !attempt->proposed[attempt->wanted[index]].is_guess)
             verify(workshop, attempt, build->function, *score,
@@ -302,6 +324,19 @@ static void check_batching(Workshop *workshop, const Attempt *attempt, LbScore a
         attempt->job->id);
 }
 
+static const LbAlignedRow *with_lines(Attempt *attempt) {
+    size_t count = attempt->result.aligned_count;
+    LbAlignedRow *rows = arena_copy(attempt->arena, attempt->result.aligned, count * sizeof *rows);
+    const LbResult *winner = lb_search_result(attempt->search, lb_search_winner(attempt->search));
+    /* An instruction that the reference lacks goes with the next one. */
+    uint32_t offset = UINT32_MAX;
+    for (size_t index = count; index--;) {
+        offset = rows[index].reference ? rows[index].reference_offset : offset;
+        rows[index].line = lb_result_line(winner, offset);
+    }
+    return rows;
+}
+
 static void judge(Workshop *workshop, Attempt *attempt) {
     watch_begin(WATCH_ROW, attempt->job);
     Build build = attempt->guesses.count ? best_guess(workshop, attempt)
@@ -317,6 +352,8 @@ static void judge(Workshop *workshop, Attempt *attempt) {
     result->row.max_score = score.max;
     result->aligned_count =
         lb_align(attempt->arena, attempt->request.function, build.function, &result->aligned);
+    if (attempt->search)
+        result->aligned = with_lines(attempt);
     if (!result->tried_count) {
         result->tried =
             arena_copy(attempt->arena, &(LbCandidate){.text = build.text, .variations = "", .score = score},

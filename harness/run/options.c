@@ -86,7 +86,9 @@ static void record_declarations(Arena *arena, const RunOptions *options, Setting
 void run_options_record(Arena *arena, const RunOptions *options, Settings *settings) {
     settings_set(arena, settings, "option.mode", mode_names[options->mode]);
     if (options->mode == MODE_RANKED)
-        record_number(arena, settings, "option.budget", options->budget);
+        settings_set(arena, settings, "option.budget",
+                     options->budget == LB_DEFAULT_BUDGET ? "default"
+                                                          : arena_format(arena, "%u", options->budget));
     settings_set(arena, settings, "option.disable", names_join(arena, options->disabled, " "));
     settings_set(arena, settings, "option.map", options->uses_map ? "yes" : "no");
     record_declarations(arena, options, settings);

@@ -22,6 +22,7 @@ typedef struct {
     /* What is done with each. */
     Mode mode;
     uint32_t budget;
+    const char *start_from; /* a run whose winners are replayed first, or NULL */
     Names disabled;
     bool uses_map;
     Names maps; /* these or the context take the place of what the corpora hold */
@@ -35,6 +36,7 @@ typedef struct {
     bool batches;
     const char *cache_folder; /* or NULL */
     long cache_megabytes;
+    const char *move_log; /* a file to append to, or NULL */
     const char *out;
     WriteMode write_mode;
     bool is_quiet;

@@ -5,6 +5,7 @@
 #include "corpus/manifest.h"
 #include "corpus/references.h"
 #include "run/declarations.h"
+#include "run/start_from.h"
 #include "store/row_list.h"
 #include "util/message.h"
 #include "util/pattern.h"
@@ -28,9 +29,9 @@ typedef struct {
 } Planner;
 
 Job job_new(Arena *arena, const Routine *routine) {
-    return (Job){
-        arena_format(arena, "%s:%s:%s", routine->project->name, routine->label, routine->unit->target->name),
-        routine};
+    return (Job){.id = arena_format(arena, "%s:%s:%s", routine->project->name, routine->label,
+                                    routine->unit->target->name),
+                 .routine = routine};
 }
 
 Row job_row(const Job *job) {
@@ -355,6 +356,8 @@ Plan plan_make(Arena *arena, RunOptions options) {
                                                  ? "--only, which is matched against project:symbol:target"
                                                  : "that the corpus has functions on an available target");
     record_behaviours(&planner);
+    if (options.start_from)
+        start_from_run(arena, &plan);
     order_and_shard(&planner);
     return plan;
 }

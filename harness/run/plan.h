@@ -9,6 +9,8 @@
 typedef struct {
     const char *id;
     const Routine *routine;
+    const char *choices; /* of the candidate to start from, or NULL */
+    uint32_t seed;
 } Job;
 
 typedef VEC(Job) Jobs;

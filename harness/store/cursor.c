@@ -70,6 +70,7 @@ static void read_aligned(RunCursor *cursor, Table *table) {
     line.reference = keep_text(cursor, table);
     line.candidate_offset = table_count(table);
     line.candidate = keep_text(cursor, table);
+    line.line = table_count(table);
     if (line.kind == LB_ROW_INSERTED)
         line.reference = NULL;
     if (line.kind == LB_ROW_DELETED)

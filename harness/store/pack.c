@@ -81,6 +81,7 @@ static void add_aligned(Text *text, const Result *result) {
         add_text(text, line->reference);
         add_number(text, line->candidate, line->candidate_offset);
         add_text(text, line->candidate);
+        add_number(text, line->line, line->line);
         text_add(text, "\n");
     }
 }

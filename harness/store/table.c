@@ -14,8 +14,8 @@ const TableSpec table_specs[TABLE_COUNT] = {
                     13, false},
     [TABLE_SOURCES] = {"sources.csv.zst", "row,source", 2, false},
     [TABLE_GATES] = {"gates.csv.zst", "row,table,gate,sites,shadowed", 4, false},
-    [TABLE_ALIGNED] = {"aligned.csv.zst", "row,kind,reference_offset,reference,candidate_offset,candidate", 6,
-                       true},
+    [TABLE_ALIGNED] = {"aligned.csv.zst",
+                       "row,kind,reference_offset,reference,candidate_offset,candidate,line", 6, true},
     [TABLE_CANDIDATES] = {"candidates.csv.zst", "row,variations,score,max_score,distance", 4, true},
     [TABLE_TIMINGS] = {"timings.csv.zst", "row,lift_us,compile_us,score_us,verify_us", 1, true},
 };

@@ -1,0 +1,159 @@
+#include "rank/course.h"
+
+#include "object/function.h"
+#include "rank/choices.h"
+#include "rank/registry.h"
+
+enum {
+    LIFTS_PER_CANDIDATE = 4, /* many moves repeat a text; this bounds the lifts that they waste */
+    /* The default budget, and how long a climb under it goes on with no gain. */
+    LEAST_BUDGET = 48,
+    MOST_BUDGET = 512,
+    INSNS_PER_CANDIDATE = 2,
+    PATIENCE = 32,
+    POLISH_BUDGET = 12,
+    /* Small rounds waste the fewest candidates. Those of a long search grow, to fill several cores. */
+    LEAST_ROUND = 2,
+    MOST_ROUND = 32,
+    ROUND_GROWTH = 12
+};
+
+static uint32_t budget_of(const Course *course) {
+    return course->field->row.request.budget;
+}
+
+static uint32_t spent(const Course *course) {
+    return (uint32_t)course->field->candidates.count;
+}
+
+static bool has_budget(const Course *course) {
+    return budget_of(course) == LB_DEFAULT_BUDGET || spent(course) < budget_of(course);
+}
+
+/* Under an explicit budget a stage gets one of `parts` shares of what is left. */
+static void allot(Course *course, uint32_t by_default, uint32_t parts) {
+    uint32_t count =
+        budget_of(course) == LB_DEFAULT_BUDGET ? by_default : (budget_of(course) - spent(course)) / parts;
+    course->candidate_limit = spent(course) + count;
+    course->lift_limit = course->field->lifts + count * LIFTS_PER_CANDIDATE;
+}
+
+static void enter_if_new(Course *course, Sites chosen) {
+    const Attempt *attempt = has_budget(course) ? field_lift(course->field, chosen) : NULL;
+    if (attempt && field_find(course->field, attempt) < 0)
+        field_enter(course->field, attempt);
+}
+
+static void enter_without_map(Course *course, const Sites *chosen) {
+    Sites copy = sites_taken(course->field->row.keep, chosen);
+    choices_set(course->field->row.keep, &copy, (Site){.variation = &ignore_map, .option = 1});
+    enter_if_new(course, copy);
+}
+
+static int nearest(const Field *field, bool has_map) {
+    int best = -1;
+    EACH (i, field->entries)
+        if (field->entries.items[i].has_map == has_map && (best < 0 || field_is_nearer(field, i, best)))
+            best = i;
+    return best;
+}
+
+static void start_climb(Course *course, int start, uint32_t parts) {
+    uint32_t insns = lb_function_insns(course->field->row.request.function);
+    allot(course, MIN(LEAST_BUDGET + insns / INSNS_PER_CANDIDATE, MOST_BUDGET), parts);
+    PUSH(course->field->row.keep, course->climbs, climb_new(course->field, start, course->stand_arena));
+}
+
+/* False when the climb is over. */
+static bool climb_on(Course *course) {
+    Climb *climb = LAST(course->climbs);
+    uint32_t stalled = (uint32_t)(climb->steps.count - climb->last_gain);
+    if (spent(course) >= course->candidate_limit ||
+        (budget_of(course) == LB_DEFAULT_BUDGET && stalled > PATIENCE))
+        return false;
+    uint32_t round = MIN(LEAST_ROUND + stalled / ROUND_GROWTH, MOST_ROUND);
+    climb_propose(climb, (int)MIN(round, course->candidate_limit - spent(course)), course->lift_limit);
+    return climb->steps.count > climb->judged;
+}
+
+/* Only a match proves a guess, so the nearest candidate's other choices get a chance to win alone. */
+static void drop_guesses(Course *course) {
+    Field *field = course->field;
+    int best = 0;
+    EACH (i, field->entries)
+        best = field_is_nearer(field, i, best) ? i : best;
+    Sites sure = {0};
+    EACH (i, field->entries.items[best].chosen)
+        if (!is_guess(field->entries.items[best].chosen.items[i].variation))
+            PUSH(field->row.keep, sure, field->entries.items[best].chosen.items[i]);
+    if (field->candidates.items[best].is_guess)
+        enter_if_new(course, sure);
+}
+
+static void start_polish(Course *course) {
+    Field *field = course->field;
+    const Entry *match = &field->entries.items[field->winner];
+    bool is_replay = field->row.request.choices && field->scored == 1;
+    course->stage = is_replay || (!match->chosen.count && !match->gotos) || !has_budget(course)
+                        ? COURSE_OVER
+                        : COURSE_POLISHING;
+    if (course->stage == COURSE_OVER)
+        return;
+    Sites cures = {0};
+    EACH (i, course->climbs)
+        climb_add_cures(course->climbs.items[i], &cures);
+    allot(course, POLISH_BUDGET + (uint32_t)match->chosen.count, 1);
+    course->polish = polish_new(field, &cures);
+}
+
+static void take_step(Course *course) {
+    Field *field = course->field;
+    bool has_map = field->row.request.map != NULL;
+    switch (course->stage) {
+    case COURSE_OPENING:
+        if (field->row.request.choices)
+            enter_if_new(course, (Sites){0});
+        if (has_map)
+            enter_without_map(course, &(Sites){0});
+        break;
+    case COURSE_CLIMBING:
+        if (!course->climbs.count)
+            start_climb(course, MAX(nearest(field, has_map), 0), has_map ? 2 : 1);
+        if (climb_on(course))
+            return;
+        break;
+    case COURSE_LEAVING_MAP:
+        if (has_map)
+            enter_without_map(course, &field->entries.items[climb_best(LAST(course->climbs))].chosen);
+        break;
+    case COURSE_CLIMBING_WITHOUT_MAP:
+        if (has_map && course->climbs.count == 1)
+            start_climb(course, nearest(field, nearest(field, false) < 0), 1);
+        if (has_map && climb_on(course))
+            return;
+        break;
+    case COURSE_DROPPING_GUESSES:
+        drop_guesses(course);
+        course->stage = COURSE_OVER;
+        return;
+    default:
+        if (spent(course) < course->candidate_limit)
+            polish_propose(course->polish, course->lift_limit);
+        if (field->scored < field->candidates.count)
+            return;
+    }
+    course->stage++;
+}
+
+void course_advance(Course *course) {
+    Field *field = course->field;
+    if (course->climbs.count && LAST(course->climbs)->judged < LAST(course->climbs)->steps.count)
+        climb_judge(LAST(course->climbs));
+    if (course->stage < COURSE_POLISHING && field_matches(field, field->winner))
+        start_polish(course);
+    /* Whatever the budget, a replayed guess that no longer matches must not be left as the winner. */
+    else if (field->scored == 1 && field->candidates.items[0].is_guess)
+        field_enter(field, field->primary);
+    while (course->stage != COURSE_OVER && field->scored == field->candidates.count && has_budget(course))
+        take_step(course);
+}

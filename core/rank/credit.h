@@ -1,0 +1,29 @@
+/* Several moves were tried in one candidate. Each is judged by what changed in its own part of the code. */
+#ifndef RANK_CREDIT_H
+#define RANK_CREDIT_H
+
+#include "rank/features.h"
+
+typedef enum {
+    VERDICT_NONE,
+    VERDICT_IDLE,
+    VERDICT_MASKED, /* nothing changed near it, but other moves shifted the registers */
+    VERDICT_LEVEL,
+    VERDICT_WORSE,
+    VERDICT_WORSE_SHARED,
+    VERDICT_BETTER
+} Verdict;
+
+/* One move of a candidate. */
+typedef struct {
+    Move move;
+    Features features;
+    double cure, harm; /* the chances that it was given */
+    Verdict verdict;
+    int change;   /* in the distance, of the code that it answers for */
+    double share; /* of that change, if other moves answer for it too */
+} Probe;
+
+void credit_probes(Arena *arena, const Scene *before, const LbScore *after, Probe *probes, int count);
+
+#endif

@@ -1,0 +1,145 @@
+#include "rank/stand.h"
+
+#include "object/function.h"
+#include "rank/choices.h"
+
+#include <stdlib.h>
+
+enum { MEETING_GAP = 7, LIKELIEST = 96 };
+
+/* How much of a distant move's harm hides a cure: little of one that shows in the instructions, most of
+ * one that shows only in the registers. */
+static const double hides_local = 0.04, hides_global = 0.75;
+
+bool moves_meet(const Scene *scene, const Move *a, const Move *b) {
+    return site_gap(&a->site, MIN(b->site.from, b->site.at), MAX(b->site.to, b->site.at)) <=
+           MEETING_GAP * scene->unit;
+}
+
+static void add_unshared(Arena *arena, Moves *moves, const Sites *own, const Sites *other) {
+    EACH (i, *own) {
+        const Site *twin = site_find(other, &own->items[i]);
+        if (!twin || twin->option != own->items[i].option)
+            PUSH(arena, *moves, (Move){own->items[i], false});
+    }
+}
+
+/* On a detour, a move back to the best candidate would only lead round in a circle. */
+static void add_prospect(Stand *stand, const Move *move, const Moves *detour) {
+    Prospect prospect = {.move = *move, .fixed_odds = odds_prior(move->site.variation)};
+    EACH (i, *detour) {
+        if (!site_compare(&detour->items[i].site, &move->site))
+            return;
+        prospect.is_near_detour |=
+            !site_gap(&move->site, MIN(detour->items[i].site.from, detour->items[i].site.at),
+                      MAX(detour->items[i].site.to, detour->items[i].site.at));
+    }
+    prospect.features = move_features(&stand->scene, move);
+    prospect.fixed_count = prospect.features.count;
+    odds_add(&prospect.fixed_odds, stand->weights, move->site.variation, prospect.features.items,
+             prospect.fixed_count);
+    prospect.record = history_find(stand->history, move, &prospect.features);
+    prospect.surroundings = surroundings_of(&stand->scene, &stand->chosen, &move->site);
+    prospect.is_local = !move->all_sites && has_shape_difference_around(&stand->scene, &move->site);
+    PUSH(stand->arena, stand->prospects, prospect);
+}
+
+void stand_on(Stand *stand, Field *field, int index, int best) {
+    Arena *arena = stand->arena;
+    arena_reset(arena);
+    const Attempt *attempt = field_relift(field, index);
+    uint32_t least = field->candidates.items[best].score.distance;
+    stand->index = index;
+    stand->score = field->candidates.items[index].score;
+    stand->scene = scene_of(&attempt->lift, &stand->score);
+    stand->sites = sites_sorted(arena, &attempt->lift.asked);
+    stand->chosen = field->entries.items[index].chosen;
+    stand->detour = index == best ? 0
+                    : stand->score.code_hash == field->candidates.items[best].score.code_hash
+                        ? 1
+                        : 2 + magnitude((MAX(stand->score.distance, least) - least) / 8, 7);
+    memset(&stand->prospects, 0, sizeof stand->prospects);
+    memset(&stand->likeliest, 0, sizeof stand->likeliest);
+    Moves detour = {0}, moves = moves_from(arena, &stand->sites, stand->scene.reference->size);
+    add_unshared(arena, &detour, &stand->chosen, &field->entries.items[best].chosen);
+    add_unshared(arena, &detour, &field->entries.items[best].chosen, &stand->chosen);
+    EACH (i, moves)
+        add_prospect(stand, &moves.items[i], &detour);
+}
+
+static int random_below(Stand *stand, int bound) {
+    stand->random = stand->random * UINT64_C(6364136223846793005) + UINT64_C(1442695040888963407);
+    return (int)((stand->random >> 33) % (uint64_t)bound);
+}
+
+static void weigh(Stand *stand, Prospect *prospect, int noise) {
+    Features *features = &prospect->features;
+    const MoveRecord *record = prospect->record;
+    features->count = prospect->fixed_count;
+    if (record->trials)
+        features->items[features->count++] = tried_feature(record, prospect->surroundings);
+    else if (record->kin->trials)
+        features->items[features->count++] = kin_feature(record);
+    if (stand->detour)
+        features->items[features->count++] = FEATURE(DETOUR, stand->detour << 1 | prospect->is_near_detour);
+    Odds odds = prospect->fixed_odds;
+    if (features->count > prospect->fixed_count)
+        odds_add(&odds, stand->weights, prospect->move.site.variation,
+                 features->items + prospect->fixed_count, features->count - prospect->fixed_count);
+    prospect->cure = chance(odds.cure + (noise ? random_below(stand, noise) - noise / 2 : 0));
+    prospect->harm = chance(odds.harm) * (1 - prospect->cure);
+}
+
+/* Keeps the list short and in order. */
+static void shortlist(Stand *stand, Prospect *prospect) {
+    if (stand->likeliest.count == LIKELIEST && LAST(stand->likeliest)->cure >= prospect->cure)
+        return;
+    if (stand->likeliest.count < LIKELIEST)
+        PUSH(stand->arena, stand->likeliest, prospect);
+    int place = stand->likeliest.count - 1;
+    for (; place && stand->likeliest.items[place - 1]->cure < prospect->cure; place--)
+        stand->likeliest.items[place] = stand->likeliest.items[place - 1];
+    stand->likeliest.items[place] = prospect;
+}
+
+void stand_weigh(Stand *stand, int noise) {
+    stand->likeliest.count = 0;
+    EACH (i, stand->prospects) {
+        Prospect *prospect = &stand->prospects.items[i];
+        if (prospect->is_spent)
+            continue;
+        weigh(stand, prospect, noise);
+        shortlist(stand, prospect);
+    }
+}
+
+static double hiding(const Stand *stand, const Prospect *cure, const Prospect *other) {
+    if (!site_compare(&cure->move.site, &other->move.site) || cure->move.all_sites || other->move.all_sites)
+        return 1;
+    return other->harm * (moves_meet(&stand->scene, &cure->move, &other->move) ? 1
+                          : cure->is_local                                     ? hides_local
+                                                                               : hides_global);
+}
+
+/* A move joins if the cure that it may bring outweighs those that it may hide. */
+Group stand_group(const Stand *stand, double least_gain) {
+    Group group = {0};
+    double worths[MAX_GROUP];
+    for (int i = 0; i < stand->likeliest.count && group.count < MAX_GROUP; i++) {
+        Prospect *prospect = stand->likeliest.items[i];
+        double own = prospect->cure, loss = 0, hidden[MAX_GROUP];
+        for (int j = 0; j < group.count; j++) {
+            own *= 1 - hiding(stand, prospect, group.items[j]);
+            hidden[j] = worths[j] * hiding(stand, group.items[j], prospect);
+            loss += hidden[j];
+        }
+        if (prospect->is_spent || (group.count && own - loss < least_gain * worths[0]))
+            continue;
+        for (int j = 0; j < group.count; j++)
+            worths[j] -= hidden[j];
+        worths[group.count] = own;
+        group.items[group.count++] = prospect;
+        group.worth += own - loss;
+    }
+    return group;
+}
