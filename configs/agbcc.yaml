@@ -32,6 +32,7 @@ hint: build pret's agbcc, set AGBCC to the agbcc program, and install binutils-a
 builtins: [abs, labs, fabs, fabsf, fabsl, alloca, ffs, exit, _exit, abort, memcpy, memcmp, memset, strcmp, strcpy, strlen,
            sqrt, sqrtf, sqrtl, sin, sinf, sinl, cos, cosf, cosl]
 behaviours:
+  long-sizes: true
   merges-ranges: true
   epilogue-shows-void: true
   orderly-frame: true

@@ -9,6 +9,7 @@ context-preprocessor: cpp -undef -nostdinc -D__sgi -Dmips -D_LANGUAGE_C -D_MIPS_
 layout-flags: -funsigned-char
 hint: build IDO 7.1 with decompals' ido-static-recomp, and set IDO71 to its cc program
 behaviours:
+  homes-parameters: true
   lacks-gnu-extensions: true
   extends-parameters: true
   blocks-in-source-order: true

@@ -65,24 +65,48 @@ bool lb_map_read_dwarf(LbMap *map, const void *bytes, size_t size, const char **
  * The index must outlive the map. The map fills its arena as it is read, so it is for one thread. */
 const LbMap *lb_map_of_context(LbArena *arena, const void *index, size_t size, const LbFunction *function);
 
-/* What a function's own code says about how it is called. */
+/* What code shows of how a function is called. */
 enum { LB_MAX_PARAMS = 24 };
-typedef enum { LB_RETURNS_UNKNOWN, LB_RETURNS_NOTHING, LB_RETURNS_WORD, LB_RETURNS_PAIR } LbReturns;
+typedef enum {
+    LB_RETURNS_UNKNOWN,
+    LB_RETURNS_NOTHING,
+    LB_RETURNS_WORD,
+    LB_RETURNS_PAIR,
+    LB_RETURNS_FLOAT, /* these two in a float register */
+    LB_RETURNS_DOUBLE
+} LbReturns;
 typedef struct {
-    uint8_t arity;                /* argument words that it reads; callers may pass more */
+    uint8_t arity;                /* argument words; there may be more */
     uint8_t returns;              /* an LbReturns */
     uint8_t width[LB_MAX_PARAMS]; /* 1, 2 or 4 bytes */
+    uint8_t floats, doubles;      /* float registers, and a bit for each that holds a double */
+    bool is_variadic;
+    bool may_hand_on; /* a further argument would reach a callee that may read it */
 } LbSignature;
 
-/* Answers false for a function that it does not know. */
+/* Either may be NULL, and each answers false where it knows nothing. */
 typedef struct {
+    /* What a function's own code reads and gives. */
     bool (*find)(const void *context, const char *c_name, LbSignature *signature);
     const void *context;
+    /* What the callers of the function in hand pass to it and take from it. */
+    bool (*find_callers)(const void *context, LbSignature *signature);
 } LbSignatures;
+
+typedef struct {
+    const char *c_name;
+    LbSignature shown;
+} LbCallee;
+
+struct LbRequest;
 
 /* Arguments that are only handed on count once the callee's signature is known, so a caller
  * repeats this over a project until nothing changes. False if the code cannot be read. */
-bool lb_infer_signature(const LbFunction *function, LbSignatures known, LbSignature *signature);
+bool lb_infer_signature(const struct LbRequest *request, LbSignature *signature);
+/* What the function passes and takes, one entry a direct call; none if the code cannot be read. */
+size_t lb_infer_callees(LbArena *arena, const struct LbRequest *request, const LbCallee **callees);
+/* Adds what another call of the same function shows. */
+void lb_signature_merge(LbSignature *signature, const LbSignature *other);
 
 /* ---- Scores ---- */
 
@@ -194,11 +218,11 @@ bool lb_behaviour_holds(const LbBehaviours *behaviours, const char *name);
 enum { LB_DEFAULT_BUDGET = 0 };
 
 /* Everything that it points at must outlive the search. */
-typedef struct {
+typedef struct LbRequest {
     const LbFunction *function;
     LbBehaviours behaviours;
-    const LbMap *map;            /* may be NULL */
-    LbSignatures signatures;     /* find may be NULL */
+    const LbMap *map; /* may be NULL */
+    LbSignatures signatures;
     const char *const *disabled; /* names from the catalogues */
     size_t disabled_count;
     uint32_t budget; /* candidates, the primary included */

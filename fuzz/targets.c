@@ -67,7 +67,7 @@ const char *fuzz_lifter(Arena *arena, const uint8_t *bytes, size_t size) {
     if (!function)
         return NULL;
     LbSignature signature;
-    lb_infer_signature(function, (LbSignatures){0}, &signature);
+    lb_infer_signature(&(LbRequest){.function = function}, &signature);
     LbRequest request = {.function = function, .budget = CANDIDATES_TRIED, .check_ir = true};
     /* Mutation seldom changes the size, so each seed keeps to one set of behaviours. */
     memset(&request.behaviours, (size & 4) != 0, sizeof request.behaviours);

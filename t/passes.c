@@ -186,7 +186,7 @@ static const char *run_with_choices(const Setup *setup, LbStatus *status) {
     if (setup->test->is_thumb)
         request.function = assemble_thumb(setup->arena, text_string(&setup->test->input));
     if (setup->signature)
-        request.signatures = (LbSignatures){find_signature, setup->signature};
+        request.signatures = (LbSignatures){.find = find_signature, .context = setup->signature};
     Lift lift = {0};
     const char *result;
     do {

@@ -13,10 +13,10 @@ static bool reads_three(const void *context, const char *name, LbSignature *sign
 static LbSignature infer(const char *body, const char *known_callee, bool is_readable) {
     Arena *arena = lb_arena_new();
     const LbFunction *function = assemble_thumb(arena, body);
+    LbRequest request = {.function = function, .signatures = {.find = reads_three, .context = known_callee}};
     LbSignature signature;
     assert_non_null(function);
-    assert_int_equal(lb_infer_signature(function, (LbSignatures){reads_three, known_callee}, &signature),
-                     is_readable);
+    assert_int_equal(lb_infer_signature(&request, &signature), is_readable);
     lb_arena_free(arena);
     return signature;
 }

@@ -126,3 +126,9 @@ BEHAVIOUR(JUMPS_TO_EPILOGUE, "jumps-to-epilogue", "a function's closing brace is
 BEHAVIOUR(NEVER_GUARDS_LOOPS, "never-guards-loops", "a loop's test is never repeated ahead of the loop")
 BEHAVIOUR(MASKS_MEMBER_STORES, "masks-member-stores",
           "a store to a narrow member or array element reads it first, and masks all of it away")
+
+/* `void *memcpy(void *, const void *, unsigned);` conflicts with the built-in function. */
+BEHAVIOUR(LONG_SIZES, "long-sizes", "size_t is unsigned long")
+/* `void f(int unused) {}` is `sw a0, 0(sp)`. */
+BEHAVIOUR(HOMES_PARAMETERS, "homes-parameters",
+          "an unused parameter, and every one of a variadic function, is stored in the caller's frame")

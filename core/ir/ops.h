@@ -32,6 +32,8 @@ OP(MULH, "mulh", 2, COMMUTES | SIGNED, NULL) /* the high word of the 64-bit prod
 OP(MULHU, "mulhu", 2, COMMUTES | UNSIGNED, NULL)
 OP(ZEXT, "zext", 1, 0, NULL) /* of the low `width` bytes of an i32; width 4 gives an i64 */
 OP(SEXT, "sext", 1, 0, NULL)
+OP(SQRT, "sqrt", 1, 0, NULL) /* these two of a float, where an instruction does it */
+OP(ABS, "abs", 1, 0, NULL)
 OP(SELECT, "select", 3, 0, NULL) /* first ? second : third */
 
 /* Comparisons give an i32, 0 or 1. On floats they are C's: only ne holds for a NaN */
@@ -58,7 +60,9 @@ OP(LOAD, "load", 1, READS, NULL)
 OP(STORE, "store", 2, WRITES, NULL) /* address, value */
 /* Destination, source: imm bytes, aligned to `width`. A struct assignment. */
 OP(MOVE, "move", 2, READS | WRITES, NULL)
-OP(CALL, "call", -1, READS | WRITES, NULL) /* of symbol; with none, of the first operand */
+/* Of symbol; with none, of the first operand. Where `...` or no prototype takes the arguments from some point
+ * on, imm is one more than the count of those before it. */
+OP(CALL, "call", -1, READS | WRITES, NULL)
 
 /* Terminators */
 OP(JUMP, "jump", 0, ENDS, NULL)

@@ -39,6 +39,8 @@ static bool classes_fit(const Function *function, const Value *value) {
     case OP_MUL:
     case OP_DIV:
     case OP_NEG: return operands_are(value, 0, cls);
+    case OP_SQRT:
+    case OP_ABS: return class_is_float(cls) && first == cls;
     case OP_SHL:
     case OP_SHR:
     case OP_SAR: return is_integer(cls) && first == cls && operands_are(value, 1, CLASS_I32);

@@ -75,7 +75,8 @@ bool type_equal(const Type *a, const Type *b) {
     case TYPE_POINTER:
     case TYPE_ARRAY: return a->length == b->length && type_equal(a->target, b->target);
     case TYPE_FUNCTION: return type_equal(a->target, b->target) && same_params(a, b);
-    default: return a->size == b->size && a->is_signed == b->is_signed;
+    default:
+        return a->size == b->size && a->is_signed == b->is_signed && a->is_plain_char == b->is_plain_char;
     }
 }
 

@@ -61,6 +61,7 @@ struct Type {
     uint32_t length;    /* of an array; 0 if unknown */
     Record *record;
     VEC(const Type *) params;
+    bool is_plain_char; /* of a standard prototype: its sign differs between compilers */
     bool is_variadic;
     bool is_prototyped;
 

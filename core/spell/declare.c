@@ -117,7 +117,7 @@ const char *declare(Printer *printer, const Type *type, const char *declarator, 
     case TYPE_STRUCT:
     case TYPE_UNION: base = record_name(printer, type); break;
     case TYPE_INT:
-    case TYPE_FLOAT: base = scalar_name(printer, type, user); break;
+    case TYPE_FLOAT: base = type->keywords ? type->keywords : scalar_name(printer, type, user); break;
     case TYPE_VOID: base = "void"; break;
     }
     return arena_format(arena, "%s%s%s%s", qualifiers, base, *declarator ? " " : "", declarator);
@@ -151,7 +151,8 @@ const char *require_name(Printer *printer, const Name *name) {
         return *spelling;
     *spelling = name->text;
     const Declaration *declared = printer->scope ? scope_find(printer->scope, name->text) : NULL;
-    if (strcmp(name->text, printer->unit->name) == 0 || (declared && declared->is_visible))
+    if (strcmp(name->text, printer->unit->name) == 0 || strncmp(name->text, "__builtin_", 10) == 0 ||
+        (declared && declared->is_visible && !name->is_intrinsic))
         return *spelling;
     const Type *object = name->type;
     if (object->record && object->record->is_complete)
@@ -164,6 +165,8 @@ const char *require_name(Printer *printer, const Name *name) {
                     : is_static(printer, name->text) ? "static "
                                                      : "",
                     declare(printer, object, name->text, name->text));
+    if (name->is_intrinsic)
+        text_format(&printer->globals, "#pragma intrinsic(%s)\n", name->text);
     text_format(&printer->why, "%s: %s by %s; its type comes from %s\n", name->text,
                 object->kind == TYPE_FUNCTION ? "called or named" : "used", printer->unit->name,
                 name->is_from_map ? "the symbol map" : "its uses");

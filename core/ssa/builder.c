@@ -20,7 +20,7 @@ Value *build_const(Builder *builder, int32_t imm) {
 
 void demand(Builder *builder, Value *user, int index, Class cls) {
     if (cls != CLASS_NONE && user->args.items[index]->cls != cls)
-        PUSH(builder->function->arena, builder->draft->demands, (Demand){user, index, cls});
+        PUSH(builder->function->arena, builder->draft->demands, (Demand){user, index, cls, false});
 }
 
 Value *build_on(Builder *builder, Opcode op, Class operands, Value *a, Value *b) {

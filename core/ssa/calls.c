@@ -1,5 +1,5 @@
 /* Calls and returns in SSA. What a prototype fixes becomes certain operands; everything else that might be
- * passed is held as well, for evidence.c to judge. */
+ * passed is held as well, to be judged later. */
 #include "ssa/builder.h"
 
 /* A helper that is an operation. One with a remainder leaves it in the registers after the quotient. */
@@ -25,18 +25,33 @@ static const Division *find_division(const char *name) {
     return NULL;
 }
 
-static bool find_signature(const Builder *builder, const Symbol *callee, LbSignature *signature) {
+static const LbSignature *find_signature(const Builder *builder, const Symbol *callee) {
     const LbSignatures *known = &builder->lift->request->signatures;
-    return callee && known->find && known->find(known->context, callee->name, signature);
+    LbSignature signature;
+    if (!callee || !known->find || !known->find(known->context, callee->name, &signature))
+        return NULL;
+    return arena_copy(builder->function->arena, &signature, sizeof signature);
 }
 
-static int known_of_result(const Builder *builder, const Symbol *callee, const Prototype *prototype) {
-    LbSignature signature;
+static int known_of_result(const Prototype *prototype, const LbSignature *callee) {
+    static const int shown[] = {[LB_RETURNS_NOTHING] = RETURNS_NO_VALUE,
+                                [LB_RETURNS_WORD] = RETURNS_VALUE,
+                                [LB_RETURNS_PAIR] = RETURNS_VALUE | RETURNS_PAIR,
+                                [LB_RETURNS_FLOAT] = RETURNS_VALUE | CLASS_SETTLED,
+                                [LB_RETURNS_DOUBLE] = RETURNS_VALUE | CLASS_SETTLED};
+    if (prototype && prototype->has_idle_result)
+        return CLASS_SETTLED;
     if (prototype)
         return CLASS_SETTLED | (prototype->result == CLASS_NONE ? RETURNS_NO_VALUE : RETURNS_VALUE);
-    if (!find_signature(builder, callee, &signature) || signature.returns == LB_RETURNS_UNKNOWN)
-        return 0;
-    return signature.returns == LB_RETURNS_NOTHING ? RETURNS_NO_VALUE : RETURNS_VALUE;
+    return callee ? shown[callee->returns] : 0;
+}
+
+static Class class_of_result(const Prototype *prototype, const LbSignature *callee) {
+    if (prototype)
+        return prototype->result ? prototype->result : CLASS_I32;
+    if (!callee || callee->returns < LB_RETURNS_FLOAT)
+        return CLASS_I32;
+    return callee->returns == LB_RETURNS_FLOAT ? CLASS_F32 : CLASS_F64;
 }
 
 static void clobber(Builder *builder, Value *call) {
@@ -138,26 +153,47 @@ static int count_copied_words(const Builder *builder) {
     return count;
 }
 
-static void hold_open_arguments(Builder *builder, Value *call, const Prototype *prototype) {
+static int count_named(const OpenCall *open) {
+    if (open->declared && open->declared->places.count)
+        return open->declared->places.count;
+    if (open->callee && open->callee->is_variadic)
+        return open->callee->arity;
+    return open->mark ? 1 : -1;
+}
+
+static void hold_open_floats(Builder *builder, OpenCall *open) {
     Arena *arena = builder->function->arena;
     const Registers *floats = &builder->convention->float_arguments;
-    LbSignature signature;
+    bool has_none = open->named >= 0 && builder->convention->floats_take_words;
+    open->float_count = has_none || open->mark == MARKED_NO_FLOATS ? 0 : floats->count - open->first_float;
+    for (int i = open->first_float; i < open->first_float + open->float_count; i++) {
+        PUSH(arena, open->call->args, read_location(builder, floats->items[i]));
+        bool is_read = open->callee && i < open->callee->floats;
+        if (is_read || open->mark)
+            PUSH(arena, builder->draft->demands,
+                 (Demand){open->call, open->call->args.count - 1,
+                          is_read && !(open->callee->doubles >> i & 1) ? CLASS_F32 : CLASS_F64,
+                          .is_hint = true});
+    }
+}
+
+static void hold_open_arguments(Builder *builder, Value *call, const Prototype *prototype,
+                                const LbSignature *callee) {
+    Arena *arena = builder->function->arena;
     OpenCall open = {.call = call,
                      .certain = call->args.count,
                      .first_word = prototype ? prototype->words : 0,
                      .first_float = prototype ? prototype->floats : 0,
+                     .callee = prototype && prototype->places.count ? NULL : callee,
+                     .declared = prototype,
+                     .mark = builder->step->mark,
                      .follows_stack_store = builder->stored_argument};
-    bool is_variadic = prototype && prototype->places.count;
-    open.known_words =
-        !is_variadic && find_signature(builder, call->symbol, &signature) ? signature.arity : -1;
-    int outgoing = count_outgoing_words(builder), copied = count_copied_words(builder);
-    open.word_count = MAX(MAX(MAX(outgoing, copied), open.known_words) - open.first_word, 0);
-    open.float_count =
-        is_variadic && builder->convention->floats_take_words ? 0 : floats->count - open.first_float;
+    open.named = count_named(&open);
+    int words = MAX(count_outgoing_words(builder), count_copied_words(builder));
+    open.word_count = MAX(MAX(words, open.callee ? callee->arity : 0) - open.first_word, 0);
     for (int i = 0; i < open.word_count; i++)
         PUSH(arena, call->args, read_word(builder, open.first_word + i));
-    for (int i = 0; i < open.float_count; i++)
-        PUSH(arena, call->args, read_location(builder, floats->items[open.first_float + i]));
+    hold_open_floats(builder, &open);
     PUSH(arena, builder->draft->calls, open);
 }
 
@@ -184,8 +220,7 @@ static void write_result(Builder *builder, Value *call, Class result) {
 
 static void build_plain_call(Builder *builder, const char *name) {
     Function *function = builder->function;
-    const Prototype *prototype =
-        prototype_find(function->arena, builder->convention, builder->draft->map, name);
+    const Prototype *prototype = prototype_find(builder->lift, function->arena, builder->convention, name);
     Value *call = ir_value(function, OP_CALL, CLASS_I32, read_operand(builder, builder->step->args[0]), NULL);
     if (name) {
         call->symbol = ir_symbol(function, name);
@@ -197,11 +232,12 @@ static void build_plain_call(Builder *builder, const char *name) {
         PUSH(function->arena, call->args, read_place(builder, prototype->places.items[i]));
         demand(builder, call, call->args.count - 1, prototype->places.items[i].cls);
     }
+    const LbSignature *callee = find_signature(builder, call->symbol);
     if (!prototype || prototype->is_open)
-        hold_open_arguments(builder, call, prototype);
+        hold_open_arguments(builder, call, prototype, callee);
     clobber(builder, append(builder, call));
-    call->imm = known_of_result(builder, call->symbol, prototype);
-    write_result(builder, call, prototype && prototype->result ? prototype->result : CLASS_I32);
+    call->imm = known_of_result(prototype, callee);
+    write_result(builder, call, class_of_result(prototype, callee));
     forget_outgoing(builder);
 }
 

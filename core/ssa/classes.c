@@ -2,6 +2,10 @@
  * another class than they were written in. */
 #include "ssa/draft.h"
 
+static bool keeps_class(const Value *value) {
+    return value->op == OP_COPY || value->op == OP_NEG || value->op == OP_ABS;
+}
+
 static bool unify(Value *to, Value *from, bool backwards) {
     Value *unknown = backwards ? from : to, *known = backwards ? to : from;
     bool widens = !backwards && to->op == OP_PARAM && to->cls == CLASS_F32 && from->cls == CLASS_F64;
@@ -15,7 +19,7 @@ static bool spread_once(Function *function, bool backwards) {
     bool changed = false;
     EACH_BLOCK (block, function) {
         EACH_OP (value, block)
-            if (value->op == OP_COPY || value->op == OP_NEG)
+            if (keeps_class(value))
                 changed |= unify(value, value->args.items[0], backwards);
         EACH (i, block->edges) {
             const Edge *edge = &block->edges.items[i];
@@ -105,7 +109,7 @@ static void keep_words(const Draft *draft) {
 
 static void coerce_block(Lift *lift, Function *function, Block *block) {
     EACH_OP (value, block) {
-        if (value->op == OP_COPY || value->op == OP_NEG)
+        if (keeps_class(value))
             value->args.items[0] = coerce(lift, function, value, value->args.items[0], value->cls);
         if (value->op == OP_BITCAST && !is_other_result(value) && value->cls == value->args.items[0]->cls) {
             if (value->args.items[0]->home == HOME_NONE)
@@ -137,7 +141,7 @@ void draft_settle_classes(Lift *lift, Draft *draft) {
     EACH (i, draft->demands) {
         Demand demand = draft->demands.items[i];
         Value **operand = &demand.user->args.items[demand.index];
-        if (demand.user->block)
+        if (demand.user->block && !demand.is_hint)
             *operand = coerce(lift, function, demand.user, *operand, demand.cls);
     }
     EACH_BLOCK (block, function)

@@ -21,12 +21,21 @@ typedef struct {
     VEC(Place) places;
     int words, floats; /* used up */
     Class result;
-    bool is_open; /* more arguments may follow */
+    bool is_open;         /* more arguments may follow */
+    bool has_format;      /* and the last parameter lists them, as printf's does */
+    bool has_idle_result; /* it is called for its effect, as memcpy is */
 } Prototype;
 
-/* NULL if neither the map nor the list of helpers knows the name. */
-const Prototype *prototype_find(Arena *arena, const Convention *convention, const LbMap *map,
+/* NULL unless the map, the standard library or the list of helpers knows the name. */
+const Prototype *prototype_find(const Lift *lift, Arena *arena, const Convention *convention,
                                 const char *name);
+Prototype *prototype_of_type(Arena *arena, const Convention *convention, const Type *type); /* or NULL */
+/* So many words, of which the last is the format, and then what that asks for. NULL if it is no string of
+ * known bytes, or no format. */
+const Prototype *prototype_of_format(Arena *arena, const Convention *convention, int words,
+                                     const Value *format);
+/* The argument word that arrives in a register or a stack slot; -1 for another register. */
+int argument_word_at(const Flow *flow, int home);
 /* From the stack pointer at the call, for a word that is in no register. */
 int32_t argument_offset(const Convention *convention, int word);
 
@@ -62,18 +71,32 @@ typedef struct {
     Value *call;
     int certain;
     int first_word, word_count, first_float, float_count;
-    int known_words;          /* that the callee is known to read, or -1 */
+    const LbSignature *callee; /* what its own code shows, or NULL */
+    const Prototype *declared; /* or NULL */
+    const Prototype *format;   /* the arguments that a format string among them asks for, or NULL */
+    int named;                 /* the arguments ahead of `...`, or -1 if nothing shows a variadic callee */
+    CallMark mark;
     bool follows_stack_store; /* to the place of the first stack argument */
     Range words, floats;      /* how many are passed, counted from the first of all */
     int leader;               /* the open call whose choice this one shares */
     uint32_t last_at;         /* of the calls that share this one's choice */
 } OpenCall;
 
+/* What a call has in an argument word or a float register, counted from the first of all. */
+static inline Value *open_word(const OpenCall *open, int word) {
+    return open->call->args.items[open->certain + word - open->first_word];
+}
+
+static inline Value *open_float(const OpenCall *open, int index) {
+    return open->call->args.items[open->certain + open->word_count + index - open->first_float];
+}
+
 /* An operand that must have a class. */
 typedef struct {
     Value *user;
     int index;
     Class cls;
+    bool is_hint; /* it gives a class to a value that has none, and converts nothing */
 } Demand;
 
 /* An open return's operands. */
@@ -84,7 +107,7 @@ typedef enum { GIVES_NOTHING, GIVES_WORD, GIVES_PAIR, GIVES_FLOAT } Gives;
  * leaves in any other. */
 enum { OTHER_RESULT = 1, CLOBBERED = 1 };
 /* And on a call it holds what is known of the callee. */
-enum { CLASS_SETTLED = 1, RETURNS_VALUE = 2, RETURNS_NO_VALUE = 4 };
+enum { CLASS_SETTLED = 1, RETURNS_VALUE = 2, RETURNS_NO_VALUE = 4, RETURNS_PAIR = 8 };
 
 typedef struct {
     const Flow *flow;
@@ -92,6 +115,9 @@ typedef struct {
     const Layout *layout;       /* NULL in the first draft, whose stack is all memory with no objects */
     const Prototype *prototype; /* the function's own */
     Function *function;         /* every load is marked volatile, to keep those that nothing uses */
+    LbSignature callers;        /* what they show; all 0 if none is known */
+    bool may_hand_on;           /* see LbSignature */
+    Values homed;               /* the parameters that it stores in its caller's frame */
     VEC(OpenCall) calls;
     Values open_returns;
     VEC(Demand) demands;
@@ -102,7 +128,6 @@ typedef struct {
 
 Draft *draft_build(Lift *lift, Arena *arena, const Flow *flow, const Layout *layout);
 void draft_settle_classes(Lift *lift, Draft *draft);
-void draft_weigh_evidence(Lift *lift, Draft *draft);
 bool is_other_result(const Value *value);
 /* Compilers call memcpy and memset for themselves, to copy or clear a large object. */
 bool calls_routine(const Value *value, const char *name);
@@ -140,6 +165,11 @@ const Escapes *frame_find_escapes(Arena *arena, const Flow *flow, const Draft *f
 const Layout *frame_lay_out(Lift *lift, Arena *arena, const Escapes *escapes, LayoutChoice choice);
 const Layout *frame_keep_whole(Lift *lift, Arena *arena, const Flow *flow);
 void list_written_jumps(const Flow *flow, Function *function);
+
+struct Decoded {
+    const Escapes *escapes;
+    const Draft *draft;
+};
 
 /* A candidate's own copy. */
 Function *draft_instantiate(Lift *lift, const Draft *draft);

@@ -16,7 +16,9 @@ typedef struct {
     Gives gives;
     Values *operands; /* by value: those that a call or a return keeps */
     bool *is_live, *is_used;
+    const Prototype **formats; /* by open call: the one that this candidate follows, or NULL */
     Value **copies;
+    Value **calls; /* by value: the call itself, where `copies` has its first result */
     Values pending;
 } Copier;
 
@@ -50,6 +52,18 @@ static void keep_arguments(Copier *copier, const OpenCall *open, int words, int 
     keep(copier, open->call, first_float, floats);
 }
 
+static void keep_formatted(Copier *copier, const OpenCall *open) {
+    Values *kept = &copier->operands[open->call->id];
+    keep(copier, open->call, 0, open->certain);
+    for (int i = open->first_word; i < open->format->places.count; i++) {
+        Place place = open->format->places.items[i];
+        if (place.float_index >= 0)
+            PUSH(copier->lift->arena, *kept, open_float(open, place.float_index));
+        for (int j = 0; place.float_index < 0 && j < (int)class_size(place.cls) / 4; j++)
+            PUSH(copier->lift->arena, *kept, open_word(open, place.word + j));
+    }
+}
+
 static void choose_operands(Copier *copier) {
     const Draft *draft = copier->draft;
     int(*counts)[2] = arena_alloc(copier->lift->arena, sizeof *counts * (size_t)draft->calls.count);
@@ -63,7 +77,11 @@ static void choose_operands(Copier *copier) {
             counts[i][1] = choose_count(copier->lift, open, open->floats, 1);
         }
         copier->operands[open->call->id] = (Values){0};
-        keep_arguments(copier, open, counts[open->leader][0], counts[open->leader][1]);
+        copier->formats[i] = open->format && counts[i][0] == open->format->words ? open->format : NULL;
+        if (copier->formats[i])
+            keep_formatted(copier, open);
+        else
+            keep_arguments(copier, open, counts[open->leader][0], counts[open->leader][1]);
     }
     Site site = {.variation = &returns_value_variation,
                  .options = draft->gives_count,
@@ -97,6 +115,8 @@ static void mark_live(Copier *copier) {
         EACH_OP (value, block)
             if (ir_has_effect(value))
                 mark(copier, value, false);
+    EACH (i, copier->draft->homed)
+        mark(copier, copier->draft->homed.items[i], false);
     while (copier->pending.count) {
         const Value *value = copier->pending.items[--copier->pending.count];
         if (value->op == OP_PARAM)
@@ -139,7 +159,7 @@ static Value *copy_operation(Copier *copier, Block *block, const Value *value) {
             (Values){NEW_ARRAY(function->arena, Value *, operands->count), operands->count, operands->count};
     EACH (i, *operands)
         copy->args.items[i] = copier->copies[operands->items[i]->id];
-    return copier->copies[value->id] = ir_append(block, copy);
+    return copier->calls[value->id] = copier->copies[value->id] = ir_append(block, copy);
 }
 
 static Value *append_at(Block *block, Value *value, const Value *original) {
@@ -211,6 +231,44 @@ static void copy_outline(Copier *copier) {
     }
 }
 
+/* The words of each 64-bit argument are joined. */
+static void settle_formatted(const Copier *copier, Value *call, const Prototype *format) {
+    Function *function = copier->function;
+    int next = !call->symbol;
+    EACH (i, format->places) {
+        Place place = format->places.items[i];
+        Value **argument = &call->args.items[next++];
+        if (place.float_index < 0 && class_size(place.cls) == 8) {
+            *argument =
+                join_words(function, call, coerce(copier->lift, function, call, argument[0], CLASS_I32),
+                           coerce(copier->lift, function, call, argument[1], CLASS_I32));
+            REMOVE_AT(call->args, next);
+        }
+        *argument = coerce(copier->lift, function, call, *argument, place.cls);
+    }
+}
+
+/* C passes no single after `...`: a float register holds a double, and a word is a word. */
+static void settle_variadic(const Copier *copier, const OpenCall *open, Value *call) {
+    bool has_float_registers = !copier->convention->floats_take_words;
+    call->imm = MIN(open->named, call->args.count - !call->symbol) + 1;
+    for (int i = open->certain; i < call->args.count; i++)
+        if (call->args.items[i]->cls == CLASS_F32)
+            call->args.items[i] = coerce(copier->lift, copier->function, call, call->args.items[i],
+                                         has_float_registers ? CLASS_F64 : CLASS_I32);
+}
+
+static void settle_open_calls(const Copier *copier) {
+    EACH (i, copier->draft->calls) {
+        const OpenCall *open = &copier->draft->calls.items[i];
+        Value *call = copier->calls[open->call->id];
+        if (copier->formats[i])
+            settle_formatted(copier, call, copier->formats[i]);
+        if (open->named >= 0)
+            settle_variadic(copier, open, call);
+    }
+}
+
 static void settle_open_returns(Copier *copier) {
     Function *function = copier->function;
     const Values *exits = &copier->draft->open_returns;
@@ -243,6 +301,8 @@ Function *draft_instantiate(Lift *lift, const Draft *draft) {
                      .operands = NEW_ARRAY(arena, Values, count),
                      .is_live = NEW_ARRAY(arena, bool, count),
                      .is_used = NEW_ARRAY(arena, bool, count),
+                     .formats = NEW_ARRAY(arena, const Prototype *, draft->calls.count),
+                     .calls = NEW_ARRAY(arena, Value *, count),
                      .copies = NEW_ARRAY(arena, Value *, count),
                      .pending = {NEW_ARRAY(arena, Value *, count), 0, count}};
     choose_operands(&copier);
@@ -250,6 +310,7 @@ Function *draft_instantiate(Lift *lift, const Draft *draft) {
     copy_outline(&copier);
     EACH (i, draft->function->rpo)
         copy_block(&copier, draft->function->rpo.items[i]);
+    settle_open_calls(&copier);
     settle_open_returns(&copier);
     order_parameters(lift, draft, copier.function);
     return copier.function;

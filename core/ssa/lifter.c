@@ -31,11 +31,6 @@ static const Lifter lifters[] = {
     {.isa = "ppc", .steps = ppc_steps, .tidy = ppc_tidy, .behaviours = {{[BEHAVIOUR_NO_REMAINDER] = true}}},
 };
 
-struct Decoded {
-    const Escapes *escapes;
-    const Draft *draft;
-};
-
 static const Lifter *lifter_of(const LbIsa *isa) {
     const Lifter *lifter = lifters;
     while (strcmp(lifter->isa, lb_isa_name(isa)) != 0)

@@ -17,6 +17,18 @@ static bool note_open_user(Judge *judge, const Value *value, const Value *user, 
     return changed;
 }
 
+/* Whether the use compares a sum with something to get its carry, for the high word of a 64-bit sum. */
+static bool takes_carry(const Value *value, const Use *use) {
+    const Value *test = use->user;
+    if (use->param || (value->op != OP_ADD && value->op != OP_SUB) ||
+        !(op_is(test->op, COMPARES) && (op_is(test->op, UNSIGNED) || test->op == OP_EQ)))
+        return false;
+    EACH_USE (onward, test)
+        if (onward->param || (onward->user->op != OP_ADD && onward->user->op != OP_SUB))
+            return false;
+    return true;
+}
+
 static bool note_uses(Judge *judge, const Value *value) {
     bool changed = false, is_read = judge->is_read[value->id];
     EACH_USE (use, value) {
@@ -27,7 +39,7 @@ static bool note_uses(Judge *judge, const Value *value) {
         } else if (is_open_use(judge, use)) {
             changed |= note_open_user(judge, value, use->user, false);
         } else {
-            is_read |= !is_other_result(use->user);
+            is_read |= !is_other_result(use->user) && !takes_carry(value, use);
         }
     }
     changed |= is_read != judge->is_read[value->id];
@@ -50,34 +62,52 @@ static void find_readers(Judge *judge) {
             note_uses(judge, value);
 }
 
-static bool note_need(Judge *judge, const Value *value) {
-    if (judge->is_needed[value->id])
+typedef bool Need(const Judge *judge, const bool *is_needed, const Value *value, const Use *use);
+
+static bool for_effect(const Judge *judge, const bool *is_needed, const Value *value, const Use *use) {
+    const Value *user = use->param ? use->param : use->user;
+    (void)value;
+    return !is_open_use(judge, use) && (op_is(user->op, WRITES | ENDS) || is_needed[user->id]);
+}
+
+/* A carry, a high product and a shift across two words are how one half of a value reaches the other. */
+static bool for_result(const Judge *judge, const bool *is_needed, const Value *value, const Use *use) {
+    const Value *user = use->param ? use->param : use->user;
+    if (is_open_use(judge, use))
+        return user->op == OP_RETURN && use->slot == user->args.items + RESULT_FIRST;
+    bool is_shift = value->op == OP_SHL || value->op == OP_SHR;
+    return is_needed[user->id] && !op_is(value->op, COMPARES) && value->op != OP_MULHU &&
+           !(is_shift && user->op == OP_OR);
+}
+
+static bool note_need(const Judge *judge, bool *is_needed, Need *need, const Value *value) {
+    if (is_needed[value->id])
         return false;
-    EACH_USE (use, value) {
-        const Value *user = use->param ? use->param : use->user;
-        bool is_root = op_is(user->op, WRITES | ENDS) && !is_open_use(judge, use);
-        if (is_root || (judge->is_needed[user->id] && !is_open_use(judge, use)))
-            return judge->is_needed[value->id] = true;
-    }
+    EACH_USE (use, value)
+        if (need(judge, is_needed, value, use))
+            return is_needed[value->id] = true;
     return false;
 }
 
-static void find_needs(Judge *judge) {
+static void find_needs(const Judge *judge, bool *is_needed, Need *need) {
     const Function *function = judge->draft->function;
     for (bool changed = true; changed;) {
         changed = false;
         for (int i = function->rpo.count - 1; i >= 0; i--) {
             const Block *block = function->rpo.items[i];
             EACH_OP_BACKWARDS (value, block)
-                changed |= note_need(judge, value);
+                changed |= note_need(judge, is_needed, need, value);
             EACH (j, block->params)
-                changed |= note_need(judge, block->params.items[j]);
+                changed |= note_need(judge, is_needed, need, block->params.items[j]);
         }
     }
 }
 
-/* A count or a sum that only its own loop reads was made for a later place. */
+/* A count or a sum that only its own loop reads was made for a later place. One that the first result word is
+ * made from is no second word for being left in that register. */
 static bool is_accumulator(const Judge *judge, const Value *value) {
+    if (judge->makes_result[value->id] && value->home == judge->draft->flow->convention->results.items[1])
+        return false;
     EACH_USE (use, value)
         if (use->param && use->param->home == value->home && !judge->is_needed[value->id])
             return true;
@@ -106,7 +136,7 @@ static uint16_t origin_of_result(const Value *value, const Value *call) {
     if (call->symbol && helper_find(call->symbol->name))
         return call == value ? FROM_WRITE : FROM_HELPER;
     if (is_other_result(value))
-        return FROM_OTHER_RESULT;
+        return call->imm & RETURNS_PAIR && value->op != OP_BITCAST ? FROM_HELPER : FROM_OTHER_RESULT;
     if (call->imm & RETURNS_NO_VALUE)
         return FROM_NOWHERE;
     return call->imm & RETURNS_VALUE ? FROM_KNOWN_RESULT : FROM_RESULT;
@@ -122,6 +152,9 @@ static uint16_t origin_of(const Judge *judge, const Value *value) {
         return origin_of_result(value, call);
     if (is_idle_read(value))
         return FROM_IDLE_READ;
+    EACH_USE (use, value)
+        if (takes_carry(value, use))
+            return FROM_HELPER;
     return judge->is_shared[value->id] ? FROM_SHARED : FROM_WRITE;
 }
 
@@ -177,13 +210,15 @@ Judge judge_origins(Arena *arena, Draft *draft) {
                    NEW_ARRAY(arena, const Value *, count),
                    NEW_ARRAY(arena, bool, count),
                    NEW_ARRAY(arena, bool, count),
+                   NEW_ARRAY(arena, bool, count),
                    NEW_ARRAY(arena, uint16_t, count)};
     EACH (i, draft->calls)
         judge.certain[draft->calls.items[i].call->id] = draft->calls.items[i].certain + 1;
     EACH (i, draft->open_returns)
         judge.certain[draft->open_returns.items[i]->id] = 1;
     find_readers(&judge);
-    find_needs(&judge);
+    find_needs(&judge, judge.is_needed, for_effect);
+    find_needs(&judge, judge.makes_result, for_result);
     drop_stray_results(&judge);
     find_origins(&judge);
     return judge;

@@ -16,7 +16,7 @@ enum {
     FROM_PARAMETER = 1 << 6,
     FROM_RESULT = 1 << 7,       /* of a call, and not read */
     FROM_KNOWN_RESULT = 1 << 8, /* the same, where the callee is known to give one */
-    FROM_HELPER = 1 << 9,       /* half of what an arithmetic helper gave, and not read */
+    FROM_HELPER = 1 << 9,       /* half of a 64-bit result or sum, and not read */
     FROM_OTHER_RESULT = 1 << 10 /* a call's second or float result register, not read */
 };
 
@@ -28,8 +28,15 @@ typedef struct {
     const Value **open_user; /* by value: an open place that it reaches */
     bool *is_shared;         /* by value: it reaches more than one */
     bool *is_needed;         /* by value: some effect depends on it, open places aside */
+    bool *makes_result;      /* by value: the first result word depends on it, and not as on its other half */
     uint16_t *origins;       /* by value */
 } Judge;
+
+typedef enum { NO, UNLIKELY, LIKELY, YES } Verdict;
+
+/* These two fill in the draft: arguments.c, results.c. */
+void judge_calls(const Judge *judge);
+void judge_returns(const Judge *judge);
 
 Judge judge_origins(Arena *arena, Draft *draft);
 bool is_open_use(const Judge *judge, const Use *use);

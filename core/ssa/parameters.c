@@ -8,14 +8,8 @@ typedef struct {
     Block *entry;
     Value *words[MAX_ARGUMENT_WORDS + 1], *floats[sizeof(Registers)]; /* those that the code reads */
     int word_count, float_count;
+    unsigned doubles; /* a bit for each float register in which callers pass one */
 } Incoming;
-
-static int argument_word_at(const Flow *flow, int home) {
-    const Convention *convention = flow->convention;
-    if (home < HOME_STACK)
-        return registers_find(&convention->arguments, home);
-    return convention->arguments.count + (home - HOME_STACK + flow->bottom - convention->stack_arguments) / 4;
-}
 
 static int home_of_word(const Flow *flow, int word) {
     const Registers *registers = &flow->convention->arguments;
@@ -87,18 +81,25 @@ static int add_floats(Incoming *incoming, int first) {
     int words = 0;
     for (int i = first; i < incoming->float_count; i++) {
         Value *read = incoming->floats[i];
-        Class cls = add_parameter(incoming, read, read ? read->cls : CLASS_F32, registers->items[i])->cls;
+        Class cls = read ? read->cls : incoming->doubles >> i & 1 ? CLASS_F64 : CLASS_F32;
+        add_parameter(incoming, read, cls, registers->items[i]);
         words += cls == CLASS_F64 ? 2 + words % 2 : 1;
     }
     return words;
 }
 
-static void add_words(Incoming *incoming, int first) {
+/* Under o32 a float that followed just one other would have come in a float register, so this is a word. */
+static bool would_lead(const Incoming *incoming) {
+    const Values *params = &incoming->entry->params;
+    return incoming->flow->convention->floats_take_words && params->count == 1 &&
+           class_is_float(params->items[0]->cls);
+}
+
+static void add_words(Incoming *incoming, int first, Value *start) {
     for (int word = first; word < incoming->word_count;) {
         Value *read = incoming->words[word];
-        Class cls =
-            add_parameter(incoming, read, read ? read->cls : CLASS_I32, home_of_word(incoming->flow, word))
-                ->cls;
+        Class cls = read && !(read->cls == CLASS_F32 && would_lead(incoming)) ? read->cls : CLASS_I32;
+        supply(incoming, read, add_parameter(incoming, read, cls, home_of_word(incoming->flow, word)), start);
         incoming->words[word] = NULL;
         word += (int)class_size(cls) / 4;
     }
@@ -119,15 +120,20 @@ void order_parameters(Lift *lift, const Draft *draft, Function *function) {
         .lift = lift, .flow = draft->flow, .function = function, .entry = function->blocks.items[0]};
     Value *start = incoming.entry->first;
     collect(&incoming);
+    if (!prototype && !behaves(lift, BEHAVIOUR_HOMES_PARAMETERS)) {
+        incoming.word_count = MAX(incoming.word_count, draft->callers.arity);
+        incoming.float_count = MAX(incoming.float_count, draft->callers.floats);
+        incoming.doubles = draft->callers.doubles;
+    }
     for (int i = 0; prototype && i < prototype->places.count; i++)
         add_declared(&incoming, prototype->places.items[i], start);
     if (prototype && !prototype->is_open) {
         leave_undefined(&incoming, incoming.floats, incoming.float_count, start);
     } else if (draft->flow->convention->floats_take_words) {
         int covered = add_floats(&incoming, prototype ? prototype->floats : 0);
-        add_words(&incoming, MAX(covered, prototype ? prototype->words : 0));
+        add_words(&incoming, MAX(covered, prototype ? prototype->words : 0), start);
     } else {
-        add_words(&incoming, prototype ? prototype->words : 0);
+        add_words(&incoming, prototype ? prototype->words : 0, start);
         add_floats(&incoming, prototype ? prototype->floats : 0);
     }
     leave_undefined(&incoming, incoming.words, incoming.word_count, start);

@@ -1,9 +1,18 @@
 /* Where a calling convention puts the arguments of a known function. */
+#include "ir/bits.h"
 #include "ir/helpers.h"
+#include "ir/library.h"
 #include "ssa/draft.h"
 
 int32_t argument_offset(const Convention *convention, int word) {
     return convention->stack_arguments + 4 * (word - convention->arguments.count);
+}
+
+int argument_word_at(const Flow *flow, int home) {
+    const Convention *convention = flow->convention;
+    if (home < HOME_STACK)
+        return registers_find(&convention->arguments, home);
+    return convention->arguments.count + (home - HOME_STACK + flow->bottom - convention->stack_arguments) / 4;
 }
 
 static bool takes_float_register(const Convention *convention, const Prototype *prototype, Class cls) {
@@ -44,7 +53,9 @@ static bool passes_records(const Type *type) {
     return is_record(type->target);
 }
 
-static const Prototype *from_type(Arena *arena, const Convention *convention, const Type *type) {
+Prototype *prototype_of_type(Arena *arena, const Convention *convention, const Type *type) {
+    if (!type || type->kind != TYPE_FUNCTION || passes_records(type))
+        return NULL;
     Prototype *prototype = NEW(arena, Prototype);
     prototype->result = class_of(type->target);
     prototype->is_open = type->is_variadic || !type->is_prototyped;
@@ -71,25 +82,54 @@ static const Prototype *from_helper(Arena *arena, const Convention *convention, 
     return prototype;
 }
 
-/* Compilers call these for struct copies and initialisers, whatever the source declares. */
-static const Prototype *from_library(Arena *arena, const Convention *convention, const char *name) {
-    if (strcmp(name, "memcpy") != 0 && strcmp(name, "memmove") != 0 && strcmp(name, "memset") != 0)
-        return NULL;
-    Prototype *prototype = NEW(arena, Prototype);
-    for (int i = 0; i < 3; i++)
-        add_place(arena, convention, prototype, CLASS_I32);
-    prototype->result = CLASS_I32;
-    return prototype;
-}
-
-const Prototype *prototype_find(Arena *arena, const Convention *convention, const LbMap *map,
+const Prototype *prototype_find(const Lift *lift, Arena *arena, const Convention *convention,
                                 const char *name) {
     const Helper *helper = helper_find(name);
     if (helper)
         return from_helper(arena, convention, helper);
-    const Type *type = name ? map_find(map, name) : NULL;
-    if (name && !type)
-        return from_library(arena, convention, name);
-    return type && type->kind == TYPE_FUNCTION && !passes_records(type) ? from_type(arena, convention, type)
-                                                                        : NULL;
+    const Type *standard = library_function(lift, name);
+    Prototype *prototype = prototype_of_type(arena, convention, declared_function(lift, name));
+    if (standard && prototype) {
+        const Type *first = standard->params.count ? standard->params.items[0] : type_void();
+        prototype->has_format = standard->is_variadic;
+        prototype->has_idle_result =
+            standard->is_variadic || (first->kind == TYPE_POINTER && !first->target->is_const);
+    }
+    return prototype;
+}
+
+/* MIPS and PowerPC add an address to its upper half, which counts as 0. */
+static const char *string_at(const Value *address) {
+    while (address->op == OP_COPY || (address->op == OP_ADD && ir_is_const(ir_source(ARG(address, 1)), 0)))
+        address = ARG(address, 0);
+    const Symbol *symbol = address->op == OP_SYMBOL ? address->symbol : NULL;
+    if (!symbol || !symbol->data || address->imm < 0 || address->imm >= symbol->size)
+        return NULL;
+    const char *string = (const char *)symbol->data + address->imm;
+    return memchr(string, 0, symbol->size - (size_t)address->imm) ? string : NULL;
+}
+
+const Prototype *prototype_of_format(Arena *arena, const Convention *convention, int words,
+                                     const Value *format) {
+    const char *at = string_at(format);
+    if (!at)
+        return NULL;
+    Prototype *prototype = NEW(arena, Prototype);
+    for (int i = 0; i < words; i++)
+        add_place(arena, convention, prototype, CLASS_I32);
+    for (; (at = strchr(at, '%')) != NULL; at++) {
+        for (at++; *at && strchr("0123456789.*-+ #", *at); at++)
+            if (*at == '*')
+                add_place(arena, convention, prototype, CLASS_I32);
+        bool is_long_long = strncmp(at, "ll", 2) == 0 || *at == 'j';
+        at += strspn(at, "hljzt");
+        if (!*at || !strchr("%diouxXcspnaAeEfFgG", *at))
+            return NULL;
+        if (*at != '%')
+            add_place(arena, convention, prototype,
+                      strchr("aAeEfFgG", *at) ? CLASS_F64
+                      : is_long_long          ? CLASS_I64
+                                              : CLASS_I32);
+    }
+    return prototype;
 }

@@ -1,6 +1,6 @@
-/* What a function's own code says about how it is called. */
+/* What a function's code says about how it is called, and about how it calls others. */
+#include "ssa/draft.h"
 #include "ssa/lifter.h"
-#include "ssa/variations.h"
 
 enum { DEEPEST_COPY = 8 };
 
@@ -32,53 +32,97 @@ static int width_read(const Value *value, int depth) {
     return width ? width : 4;
 }
 
-/* A float in a float register uses up argument words only where it comes first, as under o32. */
-static void describe_parameters(const Function *function, LbSignature *signature) {
+static void describe_parameters(const Draft *draft, const Function *function, LbSignature *signature) {
     const Values *params = &function->blocks.items[0]->params;
-    int word = 0;
     memset(signature->width, 4, sizeof signature->width);
     EACH (i, *params) {
         const Value *param = params->items[i];
-        int size = (int)class_size(param->cls) / 4;
-        word += size == 2 ? word % 2 : 0;
-        if (word + size > LB_MAX_PARAMS)
-            return;
-        if (!class_is_float(param->cls) || param->home >= HOME_STACK) {
-            signature->arity = (uint8_t)(word + size);
+        int index = registers_find(&draft->flow->convention->float_arguments, param->home);
+        int word = argument_word_at(draft->flow, param->home), end = word + (int)class_size(param->cls) / 4;
+        if (index >= 0) {
+            signature->floats = (uint8_t)(index + 1);
+            signature->doubles |= (uint8_t)((param->cls == CLASS_F64) << index);
+        } else if (end <= LB_MAX_PARAMS) {
+            signature->arity = (uint8_t)end;
             signature->width[word] = (uint8_t)width_read(param, 0);
         }
-        word += size;
     }
 }
 
-static LbReturns describe_result(const Lift *lift, const Function *function) {
-    EACH (i, lift->asked)
-        if (lift->asked.items[i].variation == &returns_value_variation)
-            return LB_RETURNS_UNKNOWN;
-    if (function->returns == CLASS_NONE)
-        return LB_RETURNS_NOTHING;
-    if (class_is_float(function->returns))
-        return LB_RETURNS_UNKNOWN;
-    return function->returns == CLASS_I64 ? LB_RETURNS_PAIR : LB_RETURNS_WORD;
+static uint8_t returns_of(Class cls) {
+    static const uint8_t kinds[] = {[CLASS_NONE] = LB_RETURNS_NOTHING,
+                                    [CLASS_I32] = LB_RETURNS_WORD,
+                                    [CLASS_I64] = LB_RETURNS_PAIR,
+                                    [CLASS_F32] = LB_RETURNS_FLOAT,
+                                    [CLASS_F64] = LB_RETURNS_DOUBLE};
+    return kinds[cls];
 }
 
-static void infer(Lift *lift, const LbFunction *source, LbSignature *signature) {
-    Function *function = ssa_lift(lift, ssa_decode(lift, source, lift->arena));
-    ir_analyse(function);
-    describe_parameters(function, signature);
-    signature->returns = (uint8_t)describe_result(lift, function);
+static LbSignature shown_by_call(const Draft *draft, const Value *call) {
+    LbSignature shown = {.returns = call->use_count ? returns_of(call->cls) : LB_RETURNS_UNKNOWN};
+    EACH (i, draft->calls) {
+        const OpenCall *open = &draft->calls.items[i];
+        if (open->call->at != call->at)
+            continue;
+        shown.arity = (uint8_t)MIN(open->words.likeliest, LB_MAX_PARAMS);
+        shown.floats = (uint8_t)open->floats.likeliest;
+        for (int j = open->first_float; j < shown.floats; j++)
+            shown.doubles |= (uint8_t)((open_float(open, j)->cls == CLASS_F64) << j);
+    }
+    return shown;
 }
 
-bool lb_infer_signature(const LbFunction *function, LbSignatures known, LbSignature *signature) {
+typedef struct {
+    Lift lift;
+    const Draft *draft;
+    Function *function; /* NULL if the code cannot be read */
+} Reading;
+
+static Reading *read_function(Arena *arena, const LbRequest *request) {
+    Reading *reading = NEW(arena, Reading);
+    reading->lift = (Lift){.arena = arena, .request = request, .behaviours = request->behaviours};
+    if (setjmp(reading->lift.escape))
+        return reading;
+    const Decoded *decoded = ssa_decode(&reading->lift, request->function, arena);
+    reading->draft = decoded->draft;
+    reading->function = ssa_lift(&reading->lift, decoded);
+    ir_analyse(reading->function);
+    return reading;
+}
+
+bool lb_infer_signature(const LbRequest *request, LbSignature *signature) {
     Arena *arena = lb_arena_new();
-    LbRequest request = {.function = function, .signatures = known};
-    Lift *lift = NEW(arena, Lift);
-    lift->arena = arena;
-    lift->request = &request;
+    const Reading *reading = read_function(arena, request);
+    const Function *function = reading->function;
     *signature = (LbSignature){0};
-    if (!setjmp(lift->escape))
-        infer(lift, function, signature);
-    bool is_read = lift->status == LB_LIFTED;
+    if (function) {
+        describe_parameters(reading->draft, function, signature);
+        signature->returns =
+            reading->draft->gives_count > 1 ? LB_RETURNS_UNKNOWN : returns_of(function->returns);
+        signature->may_hand_on = reading->draft->may_hand_on;
+    }
     lb_arena_free(arena);
-    return is_read;
+    return function != NULL;
+}
+
+size_t lb_infer_callees(LbArena *arena, const LbRequest *request, const LbCallee **callees) {
+    Arena *scratch = lb_arena_new();
+    const Reading *reading = read_function(scratch, request);
+    VEC(LbCallee) found = {0};
+    for (int i = 0; reading->function && i < reading->function->blocks.count; i++)
+        EACH_OP (call, reading->function->blocks.items[i])
+            if (call->op == OP_CALL && call->symbol)
+                PUSH(
+                    arena, found,
+                    (LbCallee){arena_string(arena, call->symbol->name), shown_by_call(reading->draft, call)});
+    lb_arena_free(scratch);
+    *callees = found.items;
+    return (size_t)found.count;
+}
+
+void lb_signature_merge(LbSignature *signature, const LbSignature *other) {
+    signature->arity = MAX(signature->arity, other->arity);
+    signature->returns = MAX(signature->returns, other->returns);
+    signature->floats = MAX(signature->floats, other->floats);
+    signature->doubles |= other->doubles;
 }

@@ -136,6 +136,9 @@ void build_stack_access(Builder *builder) {
         decline(builder->lift, "stack access that overlaps saved registers or two variables");
     if (value) {
         builder->stored_argument |= offset == builder->facts->depth + builder->convention->stack_arguments;
+        if (value->op == OP_PARAM && !value->block->id && offset >= 0 &&
+            offset < builder->convention->stack_arguments)
+            PUSH(builder->function->arena, builder->draft->homed, value);
         if (is_variable)
             store_slot(builder, offset, value);
         else

@@ -1,5 +1,6 @@
 /* Steps to SSA, block by block. */
 #include "ssa/builder.h"
+#include "ssa/origins.h"
 
 static Symbol *symbol_of(Builder *builder, const Ref *ref) {
     if (ref->kind == REF_DATA)
@@ -191,7 +192,10 @@ Draft *draft_build(Lift *lift, Arena *arena, const Flow *flow, const Layout *lay
     Draft *draft = NEW(arena, Draft);
     *draft = (Draft){
         .flow = flow, .map = lift->map, .layout = layout, .function = ir_function(arena, source->c_name)};
-    draft->prototype = prototype_find(arena, flow->convention, lift->map, source->c_name);
+    draft->prototype = prototype_of_type(arena, flow->convention, map_find(lift->map, source->c_name));
+    const LbSignatures *known = &lift->request->signatures;
+    if (!known->find_callers || !known->find_callers(known->context, &draft->callers))
+        draft->callers = (LbSignature){0};
     draft->function->big_endian = source->big_endian;
     Builder builder = {.lift = lift,
                        .draft = draft,
@@ -210,6 +214,8 @@ Draft *draft_build(Lift *lift, Arena *arena, const Flow *flow, const Layout *lay
     ir_analyse(draft->function);
     if (layout)
         draft_settle_classes(lift, draft);
-    draft_weigh_evidence(lift, draft);
+    Judge judge = judge_origins(lift->arena, draft);
+    judge_calls(&judge);
+    judge_returns(&judge);
     return draft;
 }

@@ -75,6 +75,9 @@ typedef enum {
     STEP_DECLINE /* declines the function if anything reaches it */
 } StepKind;
 
+/* PowerPC tells a variadic callee, or one with no prototype, whether any float register holds an argument. */
+typedef enum { UNMARKED, MARKED_NO_FLOATS, MARKED_FLOATS } CallMark;
+
 /* An instruction's offset, or a number from machine_new_label. */
 typedef uint32_t Label;
 
@@ -82,7 +85,7 @@ typedef struct {
     StepKind kind;
     Opcode op;
     /* Of the result and of the operands (for a store, of the stored one); i32 unless changed. An operand
-     * of another class is converted between f32 and f64, and bitcast otherwise. A copy or a negation whose
+     * of another class is converted between f32 and f64, and bitcast otherwise. A copy, neg or abs whose
      * classes are CLASS_NONE takes its operand's. */
     Class cls, operand_cls;
     uint32_t at;
@@ -93,6 +96,7 @@ typedef struct {
     bool is_signed;
     bool is_by_product; /* the result may go unread, as a base register's update does: it shows no argument */
     FlagsKind flags;
+    CallMark mark;  /* STEP_CALL, STEP_LEAVE */
     const Ref *ref; /* OP_SYMBOL, whose imm is the whole addend, and STEP_CALL */
     Label target;
     const Label *cases; /* STEP_SWITCH: imm of them */

@@ -1,5 +1,6 @@
 /* Spells calls, and gives each callee the one prototype that fits all the calls to it. */
 #include "ir/demand.h"
+#include "ir/library.h"
 #include "structure/declared.h"
 #include "structure/speller.h"
 
@@ -34,7 +35,7 @@ static bool takes(const Type *type, const Values *values, int skipped, Class res
 }
 
 const Type *fitting_prototype(const Speller *speller, const char *name, const Values *values, Class result) {
-    const Type *type = map_find(speller->lift->map, name);
+    const Type *type = declared_function(speller->lift, name);
     return type && type->is_prototyped && takes(type, values, 0, result) ? type : NULL;
 }
 
@@ -155,16 +156,33 @@ static const Type *parameter_type(Speller *speller, const Values *calls, int ind
     return fits[0] || fits[1] ? type_int((uint32_t)width, !fits[0]) : class_type(cls);
 }
 
-static bool same_arguments(const Value *a, const Value *b) {
-    if (a->args.count != b->args.count)
-        return false;
-    EACH (i, a->args)
-        if (ARG(a, i)->cls != ARG(b, i)->cls)
-            return false;
-    return true;
+/* How many operands, from the first on, have the same class in both. */
+static int count_alike(const Value *a, const Value *b) {
+    int count = 0;
+    while (count < MIN(a->args.count, b->args.count) && ARG(a, count)->cls == ARG(b, count)->cls)
+        count++;
+    return count;
 }
 
-/* Calls that disagree about their arguments get a declaration with no prototype. */
+/* Calls that disagree about their arguments are of a variadic function. Sets how many operands it names. */
+static bool is_variadic(const Values *calls, int *named) {
+    const Value *first = calls->items[0];
+    bool is_marked = false, differs = false;
+    *named = first->args.count;
+    EACH (i, *calls) {
+        const Value *call = calls->items[i];
+        *named = MIN(*named, count_alike(first, call));
+        differs |= *named < MAX(first->args.count, call->args.count);
+        if (call->imm)
+            *named = MIN(*named, (int)call->imm - 1 + !call->symbol);
+        is_marked |= call->imm != 0;
+    }
+    /* Under o32 a float that leads would change its register. */
+    if (!is_marked && differs && *named && class_is_float(ARG(first, 0)->cls))
+        *named = 0;
+    return is_marked || differs;
+}
+
 static const Type *inferred_type(Speller *speller, const Values *calls) {
     const Value *first = calls->items[0];
     const LbSignatures *signatures = &speller->lift->request->signatures;
@@ -175,9 +193,11 @@ static const Type *inferred_type(Speller *speller, const Values *calls) {
     Type *type = NEW(speller->arena, Type);
     *type =
         (Type){.kind = TYPE_FUNCTION, .target = result_type(speller, calls, &known), .is_prototyped = true};
-    EACH (i, *calls)
-        type->is_prototyped &= same_arguments(first, calls->items[i]);
-    for (int i = !first->symbol; i < first->args.count && type->is_prototyped; i++)
+    int named;
+    type->is_variadic = is_variadic(calls, &named);
+    if (type->is_variadic && named <= !first->symbol)
+        type->is_variadic = type->is_prototyped = false;
+    for (int i = !first->symbol; i < named; i++)
         PUSH(speller->arena, type->params,
              parameter_type(speller, calls, i, i < known.arity && i < LB_MAX_PARAMS ? known.width[i] : 0));
     return type;
@@ -194,7 +214,7 @@ static const Type *own_type(const Speller *speller) {
 const Type *callee_type(Speller *speller, const Symbol *symbol) {
     if (strcmp(symbol->name, speller->unit->name) == 0)
         return own_type(speller);
-    const Type *described = map_find(speller->lift->map, symbol->name);
+    const Type *described = declared_function(speller->lift, symbol->name);
     Values calls = {0};
     EACH_BLOCK (block, speller->facts->function)
         EACH_OP (value, block)
@@ -205,13 +225,19 @@ const Type *callee_type(Speller *speller, const Symbol *symbol) {
     return described ? described : inferred_type(speller, &calls);
 }
 
+/* With no parameter to convert it, an argument travels as its own type does. */
+static Expr *unnamed(Arena *arena, Expr *argument, Class cls) {
+    bool is_resized = !expr_is_pointer(argument) && expr_promoted(argument)->size != class_size(cls);
+    return is_resized ? expr_cast(arena, class_type(cls), argument) : argument;
+}
+
 Expr *spell_call(Speller *speller, const Value *call) {
     Arena *arena = speller->arena;
     Expr *callee = call->symbol ? expr_name(arena, symbol_name(speller, call->symbol))
                                 : spell_use(speller, ARG(call, 0), 4);
     const Type *type = callee->type->kind == TYPE_POINTER ? callee->type->target : callee->type;
     bool needs_prototype = !call->symbol && behaves(speller->lift, BEHAVIOUR_MARKS_OPEN_CALLS);
-    if (!accepts(type, call) || (needs_prototype && !type->is_prototyped)) {
+    if (!accepts(type, call) || (needs_prototype && !call->imm && !type->is_prototyped)) {
         Value *alone = arena_copy(arena, call, sizeof *call);
         type = inferred_type(speller, &(Values){&alone, 1, 1});
         callee = expr_cast(arena, type_pointer(arena, type), callee);
@@ -221,7 +247,29 @@ Expr *spell_call(Speller *speller, const Value *call) {
         const Type *wanted =
             expr->args.count < type->params.count ? type->params.items[expr->args.count] : NULL;
         Expr *argument = spell_use(speller, ARG(call, i), wanted ? (int)wanted->size : 8);
-        PUSH(arena, expr->args, wanted ? expr_convert(arena, wanted, argument) : argument);
+        PUSH(arena, expr->args,
+             wanted ? expr_convert(arena, wanted, argument) : unnamed(arena, argument, ARG(call, i)->cls));
     }
     return expr;
+}
+
+/* GCC has these built in under names of their own, and other compilers expand them after a pragma. */
+Expr *spell_intrinsic(Speller *speller, const Value *value) {
+    static const char *const names[] = {"fabs", "fabsf", "sqrt", "sqrtf"};
+    Arena *arena = speller->arena;
+    int index = 2 * (value->op == OP_SQRT) + (value->cls == CLASS_F32);
+    Name **name = &speller->intrinsics[index];
+    if (!*name) {
+        Type *type = NEW(arena, Type);
+        *type = (Type){.kind = TYPE_FUNCTION, .target = class_type(value->cls), .is_prototyped = true};
+        PUSH(arena, type->params, type->target);
+        *name = unit_name(speller->unit, NAME_GLOBAL, type);
+        (*name)->is_intrinsic = true;
+        (*name)->text = behaves(speller->lift, BEHAVIOUR_LACKS_GNU_EXTENSIONS)
+                            ? names[index]
+                            : arena_format(arena, "__builtin_%s", names[index]);
+    }
+    Expr *call = expr_new(arena, EXPR_CALL, class_type(value->cls), expr_name(arena, *name), NULL);
+    PUSH(arena, call->args, spell_use(speller, ARG(value, 0), 8));
+    return call;
 }

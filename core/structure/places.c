@@ -153,7 +153,7 @@ static Expr *into_member(const Path *path, Expr *record, Rest rest) {
 
 static bool holds_slot(const Type *type, const Slot *slot) {
     bool is_scalar = type->kind == TYPE_INT || type->kind == TYPE_POINTER || type->kind == TYPE_FLOAT;
-    return is_scalar && !slot->bit_size && type->size == slot->width &&
+    return is_scalar && !type->is_plain_char && !slot->bit_size && type->size == slot->width &&
            (type->kind == TYPE_FLOAT) == class_is_float(slot->cls) &&
            (type->is_volatile || !slot->is_volatile);
 }

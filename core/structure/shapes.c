@@ -1,5 +1,6 @@
 /* Gathers the shapes: unifies values that flow into each other, and records each access and each
  * signed or unsigned use. */
+#include "ir/library.h"
 #include "structure/facts.h"
 
 const Variation field_type = {"field-type",
@@ -245,6 +246,15 @@ static void note_signedness(Facts *facts, const Value *value) {
         vote(facts, ARG(value, 1), weight);
 }
 
+/* What goes to the standard library as a pointer is one. */
+static void note_library_call(Facts *facts, const Value *call) {
+    const Type *type = library_function(facts->lift, call->symbol->name);
+    for (int i = 0; type && i < MIN(type->params.count, call->args.count); i++)
+        if (type->params.items[i]->kind == TYPE_POINTER &&
+            (ARG(call, i)->op == OP_PARAM || ARG(call, i)->op == OP_LOAD || ARG(call, i)->op == OP_CALL))
+            shape_of(facts, ARG(call, i))->is_pointer = true;
+}
+
 static void note_value(Facts *facts, const Value *value) {
     const Variable *variable = FACTS(facts, value)->variable;
     if (value->op == OP_LOAD || value->op == OP_STORE)
@@ -266,6 +276,8 @@ static void note_value(Facts *facts, const Value *value) {
     else if (value->op == OP_CALL)
         shapes_unify(facts, shape_in(facts, &facts->result_shapes[value->symbol->id], value->at),
                      shape_of(facts, value));
+    if (value->op == OP_CALL && value->symbol)
+        note_library_call(facts, value);
 }
 
 void find_shapes(Facts *facts) {

@@ -11,6 +11,7 @@ typedef struct {
     Unit *unit;
     Layout layout;
     Name **symbol_names, **object_names; /* by id */
+    Name *intrinsics[4];
 } Speller;
 
 /* ---- names.c ---- */
@@ -55,7 +56,8 @@ Expr *spell_pointer(Speller *speller,
 /* ---- calls.c ---- */
 
 Expr *spell_call(Speller *speller, const Value *call);
-/* The map's prototype, if it takes and gives values of these classes. */
+Expr *spell_intrinsic(Speller *speller, const Value *value);
+/* The declared prototype, if it takes and gives values of these classes. */
 const Type *fitting_prototype(const Speller *speller, const char *name, const Values *values, Class result);
 const Type *callee_type(Speller *speller, const Symbol *symbol);
 const Type *class_type(Class cls);

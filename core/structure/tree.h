@@ -19,6 +19,7 @@ typedef struct {
     bool is_addressed;   /* it lives in the frame, so memory accesses may reach it */
     bool has_slot;       /* it takes up room in the frame, so it is declared even if nothing names it */
     bool is_from_map;
+    bool is_intrinsic; /* a function that the compiler turns into an instruction */
 } Name;
 
 typedef VEC(Name *) Names;

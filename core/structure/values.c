@@ -278,6 +278,8 @@ static Expr *spell_operation(Speller *speller, const Value *value, int demand) {
     case OP_COPY: return spell_use(speller, ARG(value, 0), demand);
     case OP_LOAD: return spell_load(speller, value, demand);
     case OP_CALL: return spell_call(speller, value);
+    case OP_SQRT:
+    case OP_ABS: return spell_intrinsic(speller, value);
     case OP_ZEXT:
     case OP_SEXT: return spell_extension(speller, value);
     case OP_SELECT:

@@ -1,6 +1,7 @@
 /* A project's functions, by name. */
 #include "corpus/project.h"
 
+#include "corpus/callers.h"
 #include "corpus/signatures.h"
 #include "object/names.h"
 #include "util/message.h"
@@ -50,6 +51,7 @@ const Project *project_new(Arena *arena, const char *name, Units units, const Lb
     if (project->routines.count)
         qsort(project->routines.items, (size_t)project->routines.count, sizeof(Routine), compare_routines);
     label_routines(arena, project);
+    project->graph = call_graph_new(arena);
     project->inferred = signatures_table_new(project->routines.count);
     return project;
 }

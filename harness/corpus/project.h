@@ -29,6 +29,7 @@ struct Project {
     const LbMap *map;
     VEC(Routine) routines; /* by C name */
     struct Inferred *inferred;
+    struct CallGraph *graph;
 };
 
 const Project *project_new(Arena *arena, const char *name, Units units, const LbMap *map);

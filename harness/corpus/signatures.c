@@ -86,9 +86,11 @@ static bool find_callee(const void *context, const char *c_name, LbSignature *si
 static bool infer_changes(Node *node) {
     Answer answer = {0};
     watch_begin(WATCH_SIGNATURE, node->routine);
+    LbRequest request = {.function = node->function,
+                         .behaviours = node->routine->unit->target->behaviours,
+                         .signatures = {.find = find_callee, .context = node}};
     if (node->function)
-        answer.is_known =
-            lb_infer_signature(node->function, (LbSignatures){find_callee, node}, &answer.signature);
+        answer.is_known = lb_infer_signature(&request, &answer.signature);
     bool changed = memcmp(&answer, &node->answer, sizeof answer) != 0;
     node->answer = answer;
     return changed;
@@ -156,8 +158,7 @@ static int visit(Walk *walk, const Routine *routine) {
     return INT32_MAX;
 }
 
-static bool find_signature(const void *context, const char *c_name, LbSignature *signature) {
-    const Routine *asker = context;
+bool signatures_find(const Routine *asker, const char *c_name, LbSignature *signature) {
     const Routine *routine = project_resolve(asker->project, asker->unit, c_name);
     if (!routine)
         return false;
@@ -169,8 +170,4 @@ static bool find_signature(const void *context, const char *c_name, LbSignature 
         watch_resume(interrupted);
     }
     return give(entry_of(routine)->answer, signature);
-}
-
-LbSignatures signatures_seen_from(const Routine *routine) {
-    return (LbSignatures){find_signature, routine};
 }

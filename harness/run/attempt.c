@@ -2,7 +2,7 @@
 #include "run/attempt.h"
 
 #include "context/paste.h"
-#include "corpus/signatures.h"
+#include "corpus/callers.h"
 #include "process/watch.h"
 #include "util/message.h"
 

@@ -10,8 +10,8 @@
 // NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp): the linker's names for --wrap
 LbSearch *__real_lb_search_start(const LbRequest *request);
 LbSearch *__wrap_lb_search_start(const LbRequest *request);
-bool __real_lb_infer_signature(const LbFunction *function, LbSignatures known, LbSignature *signature);
-bool __wrap_lb_infer_signature(const LbFunction *function, LbSignatures known, LbSignature *signature);
+bool __real_lb_infer_signature(const LbRequest *request, LbSignature *signature);
+bool __wrap_lb_infer_signature(const LbRequest *request, LbSignature *signature);
 // NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp)
 
 static void *volatile eaten;
@@ -35,7 +35,7 @@ LbSearch *__wrap_lb_search_start(const LbRequest *request) {
     return __real_lb_search_start(request);
 }
 
-bool __wrap_lb_infer_signature(const LbFunction *function, LbSignatures known, LbSignature *signature) {
-    misbehave(function);
-    return __real_lb_infer_signature(function, known, signature);
+bool __wrap_lb_infer_signature(const LbRequest *request, LbSignature *signature) {
+    misbehave(request->function);
+    return __real_lb_infer_signature(request, signature);
 }

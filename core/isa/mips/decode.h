@@ -43,9 +43,9 @@ typedef enum {
     MIPS_FLOAT, /* d = a op b in cls; copy and neg have no b */
     MIPS_FLOAT_ROOT,
     MIPS_FLOAT_ABSOLUTE,
-    MIPS_FLOAT_COMPARE,
-    MIPS_CONVERT,  /* from cls to result; to an integer in the current rounding mode */
-    MIPS_TRUNCATE, /* likewise, toward zero */
+    MIPS_FLOAT_COMPARE, /* an unsigned op holds for a NaN too */
+    MIPS_CONVERT,       /* from cls to result; to an integer in the current rounding mode */
+    MIPS_TRUNCATE,      /* likewise, toward zero */
     MIPS_READ_CONTROL,
     MIPS_WRITE_CONTROL,
     MIPS_BREAK,

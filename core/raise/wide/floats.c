@@ -147,7 +147,7 @@ static void retype_arguments(Retyping *retyping, Value *call) {
         if (!holds_a_float(call->args.items[i]) ||
             !can_change_argument(retyping->lift, retyping->function, call, i, cls))
             continue;
-        Values calls = calls_like(retyping->function, call);
+        Values calls = calls_changed_with(retyping->function, call, i);
         EACH (j, calls)
             cast_slot(retyping, calls.items[j], i);
     }

@@ -1,6 +1,7 @@
 /* The calling conventions' rules for pairs and floats, as a target's behaviours state them. */
 #include "raise/wide/signatures.h"
 
+#include "ir/library.h"
 #include "raise/common/pattern.h"
 
 const char *callee_name(const Value *call) {
@@ -8,9 +9,9 @@ const char *callee_name(const Value *call) {
 }
 
 /* The lifter has followed such a prototype already. */
-static bool is_declared(const Lift *lift, const char *name) {
-    const Type *type = name ? map_find(lift->map, name) : NULL;
-    return type && type->kind == TYPE_FUNCTION && type->is_prototyped;
+static bool is_declared(const Type *type, int index) {
+    return type && type->kind == TYPE_FUNCTION && type->is_prototyped &&
+           (index < type->params.count || !type->is_variadic);
 }
 
 static uint32_t start_of(const Lift *lift, uint32_t offset, Class cls) {
@@ -36,8 +37,8 @@ static bool stays_in_words(const Lift *lift, const Values *values, int index) {
     return behaves(lift, BEHAVIOUR_SOFT_FLOAT) || (behaves(lift, BEHAVIOUR_LATE_FLOATS_IN_WORDS) && !leads);
 }
 
-static bool can_change(const Lift *lift, const char *name, const Values *values, int index, Class cls) {
-    if (index + (cls == CLASS_I64) >= values->count || is_declared(lift, name))
+static bool can_change(const Lift *lift, const Values *values, int index, Class cls) {
+    if (index + (cls == CLASS_I64) >= values->count)
         return false;
     Class now = values->items[index]->cls;
     if (cls != CLASS_I64)
@@ -60,9 +61,18 @@ static bool calls_itself(const Function *function, const Value *call) {
     return callee_name(call) && strcmp(callee_name(call), function->name) == 0;
 }
 
+bool is_open_parameter(const Lift *lift, const Function *function, int index) {
+    return !is_declared(map_find(lift->map, function->name), index) && !refers_to_itself(function);
+}
+
+bool is_open_argument(const Lift *lift, const Function *function, const Value *call, int index) {
+    return index >= !call->symbol && !calls_itself(function, call) &&
+           !is_declared(declared_function(lift, callee_name(call)), index);
+}
+
 bool can_change_parameter(const Lift *lift, const Function *function, int index, Class cls) {
-    return can_change(lift, function->name, &function->blocks.items[0]->params, index, cls) &&
-           !refers_to_itself(function);
+    return can_change(lift, &function->blocks.items[0]->params, index, cls) &&
+           is_open_parameter(lift, function, index);
 }
 
 Values calls_like(const Function *function, Value *call) {
@@ -74,25 +84,59 @@ Values calls_like(const Function *function, Value *call) {
     return calls;
 }
 
-bool can_change_argument(const Lift *lift, const Function *function, const Value *call, int index,
-                         Class cls) {
+static bool is_unnamed(const Value *call, int index) {
+    return call->imm && index - !call->symbol >= call->imm - 1;
+}
+
+static bool have_one_shape(const Values *calls) {
+    EACH (i, *calls)
+        if (calls->items[i]->args.count != calls->items[0]->args.count)
+            return false;
+    return true;
+}
+
+Values calls_changed_with(const Function *function, Value *call, int index) {
+    Values calls = calls_like(function, call);
+    if (is_unnamed(call, index) || !have_one_shape(&calls)) {
+        calls.items[0] = call;
+        calls.count = 1;
+    }
+    return calls;
+}
+
+bool can_change_argument(const Lift *lift, const Function *function, Value *call, int index, Class cls) {
     int skipped = !call->symbol;
-    if (index < skipped || calls_itself(function, call))
+    Values all = calls_like(function, call), calls = calls_changed_with(function, call, index);
+    bool is_promoted = cls == CLASS_F32 && (is_unnamed(call, index) || calls.count < all.count);
+    if (!is_open_argument(lift, function, call, index) || is_promoted ||
+        (cls == CLASS_I64 && call->imm && !is_unnamed(call, index)))
         return false;
-    EACH_BLOCK (block, function)
-        EACH_OP (other, block) {
-            if (other != call && (other->op != OP_CALL || !call->symbol || other->symbol != call->symbol))
-                continue;
-            Values arguments = {ITEMS_FROM(other->args, skipped), other->args.count - skipped, 0};
-            if (other->args.count != call->args.count ||
-                !can_change(lift, callee_name(call), &arguments, index - skipped, cls))
-                return false;
-        }
+    EACH (i, calls) {
+        const Values *operands = &calls.items[i]->args;
+        Values arguments = {ITEMS_FROM(*operands, skipped), operands->count - skipped, 0};
+        if (!can_change(lift, &arguments, index - skipped, cls))
+            return false;
+    }
     return true;
 }
 
 bool can_change_result(const Lift *lift, const Function *function, const Value *call) {
-    return behaves(lift, BEHAVIOUR_SOFT_FLOAT) &&
-           !is_declared(lift, call ? callee_name(call) : function->name) &&
+    const Type *type =
+        call ? declared_function(lift, callee_name(call)) : map_find(lift->map, function->name);
+    return behaves(lift, BEHAVIOUR_SOFT_FLOAT) && !is_declared(type, -1) &&
            !(call ? calls_itself(function, call) : refers_to_itself(function));
+}
+
+bool may_be_padding(const Lift *lift, const Values *values, int index) {
+    if (index < 1 || index + 1 >= values->count || values->items[index]->cls != CLASS_I32)
+        return false;
+    return !behaves(lift, BEHAVIOUR_PACKS_PAIRS) && offset_of(lift, values, index) % 8 == 4;
+}
+
+bool is_padding(const Lift *lift, const Values *values, int index) {
+    if (!may_be_padding(lift, values, index))
+        return false;
+    Class next = values->items[index + 1]->cls;
+    bool would_lead = class_is_float(next) && !stays_in_words(lift, values, index);
+    return class_size(next) == 8 && !would_lead;
 }

@@ -180,17 +180,31 @@ static void join_stores(Widening *widening, Value *first) {
     }
 }
 
+/* Two words that follow one which nothing wrote are a value that skipped it. */
+static bool starts_pair(const Widening *widening, const Value *call, int index) {
+    int skipped = !call->symbol;
+    Values arguments = {ITEMS_FROM(call->args, skipped), call->args.count - skipped, 0};
+    return wide_whole(widening,
+                      in_memory_order(widening->function, ARG(call, index), ARG(call, index + 1))) ||
+           (may_be_padding(widening->lift, &arguments, index - skipped - 1) &&
+            operand(call, index - 1)->op == OP_UNDEF);
+}
+
+/* Another call of the function whose words there are unrelated has another shape. */
 static void join_call_arguments(Widening *widening, Value *call) {
     Function *function = widening->function;
     for (int i = 0; i + 1 < call->args.count; i++) {
-        if (!wide_whole(widening, in_memory_order(function, call->args.items[i], call->args.items[i + 1])) ||
+        if (!starts_pair(widening, call, i) ||
             !can_change_argument(widening->lift, function, call, i, CLASS_I64))
             continue;
-        Values calls = calls_like(function, call);
+        Values calls = calls_changed_with(function, call, i);
         EACH (j, calls) {
             Values *args = &calls.items[j]->args;
-            args->items[i] = wide_join(widening, calls.items[j],
-                                       in_memory_order(function, args->items[i], args->items[i + 1]));
+            Words words = in_memory_order(function, args->items[i], args->items[i + 1]);
+            bool is_unrelated = wide_affinity(widening, words) == UNRELATED || words.low == words.high;
+            if (calls.items[j] != call && is_unrelated && !starts_pair(widening, calls.items[j], i))
+                continue;
+            args->items[i] = wide_join(widening, calls.items[j], words);
             REMOVE_AT(*args, i + 1);
         }
         widening->changed = true;
@@ -255,7 +269,7 @@ static void widen_operation(Widening *widening, Value *value, bool *has_wide) {
         join_test(widening, value);
     else if (*has_wide && is_plain_word_store(value))
         join_stores(widening, value);
-    else if (*has_wide && value->op == OP_CALL)
+    else if (value->op == OP_CALL)
         join_call_arguments(widening, value);
 }
 

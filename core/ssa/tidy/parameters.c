@@ -41,18 +41,10 @@ void narrow_stack_parameters(const Tidy *tidy) {
             risc_narrow_parameter(params->items[i]);
 }
 
-static bool ends_before(const Values *params, int number) {
-    return params->count ? LAST(*params)->home == number - 1 && LAST(*params)->cls == CLASS_I32
-                         : number == MIPS_A0;
-}
-
 void mips_apply_idle_homes(Lift *lift, Function *function, unsigned homes) {
     Block *entry = function->blocks.items[0];
     if (map_find(lift->map, function->name))
         return;
-    for (int word = 0; homes >> word; word++)
-        if (ends_before(&entry->params, MIPS_A0 + word))
-            ir_param(function, entry, CLASS_I32)->home = MIPS_A0 + word;
     EACH (i, entry->params) {
         int word = entry->params.items[i]->home - MIPS_A0;
         if (word >= 0 && word < REGISTER_PARAMETERS && homes >> word & 1)

@@ -98,6 +98,25 @@ Operand mips_float_word(Mips *mips, int index, int number) {
     return REG(step->to);
 }
 
+static bool makes_integer(const MipsInsn *insn) {
+    return (insn->kind == MIPS_TRUNCATE || insn->kind == MIPS_CONVERT) && insn->result == CLASS_I32;
+}
+
+void mips_find_integers(Mips *mips) {
+    for (int i = 0; i < mips->risc->count; i++) {
+        const MipsInsn *insn = &mips->insns[i];
+        bool converts = insn->kind == MIPS_CONVERT && insn->cls == CLASS_I32;
+        bool stores = insn->kind == MIPS_STORE && insn->cls == CLASS_F32;
+        const int *writers = NULL;
+        int count = converts || stores
+                        ? graph_writers(mips->risc->graph, i, converts ? insn->a : insn->b, &writers)
+                        : 0;
+        for (int j = 0; j < count && writers[j] != NO_NODE; j++)
+            mips->places[converts ? writers[j] : i].moves_integer |=
+                converts || makes_integer(&mips->insns[writers[j]]);
+    }
+}
+
 static void emit_operation(Mips *mips, const MipsInsn *insn, Opcode op, Class result) {
     if (insn->a % 2 || (insn->b != MIPS_NONE && insn->b % 2) || (insn->d < MIPS_HI && insn->d % 2)) {
         machine_decline(mips->risc->machine, "arithmetic in an odd float register");
@@ -110,17 +129,25 @@ static void emit_operation(Mips *mips, const MipsInsn *insn, Opcode op, Class re
     step->is_signed = insn->is_signed && (insn->cls == CLASS_I32 || result == CLASS_I32);
 }
 
+static void emit_comparison(Mips *mips, const MipsInsn *insn) {
+    if (!op_is(insn->op, UNSIGNED)) {
+        emit_operation(mips, insn, insn->op, CLASS_I32);
+        return;
+    }
+    emit_operation(mips, insn, insn->op == OP_LTU ? OP_GE : OP_GT, CLASS_I32);
+    machine_op(mips->risc->machine, OP_EQ, insn->d, REG(insn->d), IMM(0));
+}
+
 void mips_emit_float(Mips *mips, int index) {
     const MipsInsn *insn = &mips->insns[index];
     if (insn->kind == MIPS_FLOAT) {
         emit_operation(mips, insn, insn->op, insn->cls);
     } else if (insn->kind == MIPS_FLOAT_COMPARE) {
-        emit_operation(mips, insn, insn->op, CLASS_I32);
+        emit_comparison(mips, insn);
     } else if (insn->kind == MIPS_TRUNCATE || (insn->kind == MIPS_CONVERT && insn->result != CLASS_I32)) {
         emit_operation(mips, insn, OP_CONVERT, insn->result);
     } else if (insn->kind == MIPS_FLOAT_ROOT || insn->kind == MIPS_FLOAT_ABSOLUTE) {
-        mips->risc->meanings[index] = insn->kind == MIPS_FLOAT_ROOT ? MEANS_ROOT : MEANS_ABSOLUTE;
-        emit_operation(mips, insn, OP_NEG, insn->cls);
+        emit_operation(mips, insn, insn->kind == MIPS_FLOAT_ROOT ? OP_SQRT : OP_ABS, insn->cls);
     } else if (insn->kind == MIPS_READ_CONTROL) {
         mips->risc->meanings[index] = MEANS_OPAQUE;
         machine_op(mips->risc->machine, OP_UNDEF, insn->d, NO_OPERAND, NO_OPERAND);

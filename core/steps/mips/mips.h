@@ -13,6 +13,7 @@ typedef struct {
     int target; /* of a branch or jump, or NO_NODE if it leaves the function */
     SlotPath path;
     bool is_slot;
+    bool moves_integer; /* to or from a float register, for a conversion */
     bool shares_slot; /* of a branch: other branches go to its slot, which counts as an instruction of its own
                        */
     Label label;      /* of a slot for the taken path: where that path starts */
@@ -47,6 +48,7 @@ Operand mips_operand(int number);
 /* An instruction that has no delay slot. */
 void mips_emit(Mips *mips, int index);
 void mips_emit_float(Mips *mips, int index);
+void mips_find_integers(Mips *mips);
 /* The word in a float register, which may be half of a double. */
 Operand mips_float_word(Mips *mips, int index, int number);
 /* Where an instruction puts a word for a float register; then mips_settle_word. */

@@ -65,7 +65,7 @@ static void emit_transfer(Mips *mips, int index) {
     int to = is_float_register(insn->d) ? mips_word_target(mips, index) : insn->d;
     Step *step = machine_op(machine, OP_COPY, to, from, NO_OPERAND);
     mips->risc->meanings[index] = MEANS_TRANSFER;
-    if (is_float_register(insn->d) && to == insn->d && to % 2 == 0)
+    if (is_float_register(insn->d) && to == insn->d && to % 2 == 0 && !mips->places[index].moves_integer)
         step->cls = step->operand_cls = CLASS_F32;
     if (is_float_register(insn->d))
         mips_settle_word(mips, index);
@@ -77,7 +77,7 @@ static void emit_load(Mips *mips, int index) {
     Operand base = risc_address(mips->risc, index, mips_operand(insn->a), &displacement);
     int to = insn->cls == CLASS_F32 ? mips_word_target(mips, index) : insn->d;
     Step *step = machine_load(mips->risc->machine, to, base, displacement, insn->width, insn->is_signed);
-    if (to == insn->d && to % 2 == 0)
+    if (to == insn->d && to % 2 == 0 && !mips->places[index].moves_integer)
         step->cls = insn->cls;
     if (insn->cls == CLASS_F32)
         mips_settle_word(mips, index);
@@ -89,7 +89,7 @@ static void emit_store(Mips *mips, int index) {
     Operand value = insn->cls == CLASS_F32 ? mips_float_word(mips, index, insn->b) : mips_operand(insn->b);
     Operand base = risc_address(mips->risc, index, mips_operand(insn->a), &displacement);
     Step *step = machine_store(mips->risc->machine, value, base, displacement, insn->width);
-    if (value.value == insn->b)
+    if (value.value == insn->b && !mips->places[index].moves_integer)
         step->operand_cls = insn->cls;
 }
 

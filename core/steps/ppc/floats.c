@@ -38,8 +38,7 @@ void ppc_emit_float(Ppc *ppc, int index) {
     } else if (insn->kind == PPC_FLOAT_ABSOLUTE && insn->reverses) {
         risc_decline_word(ppc->risc, index);
     } else if (insn->kind == PPC_FLOAT_ABSOLUTE) {
-        ppc->risc->meanings[index] = MEANS_ABSOLUTE;
-        compute(machine, OP_NEG, CLASS_NONE, insn->d, REG(insn->a), NO_OPERAND);
+        compute(machine, OP_ABS, CLASS_NONE, insn->d, REG(insn->a), NO_OPERAND);
     } else if (insn->op == OP_COPY) {
         machine_copy(machine, insn->d, insn->a);
     } else {

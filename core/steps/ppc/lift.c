@@ -21,12 +21,22 @@ static const Convention system_v = {
     .aligns_pairs = true,
 };
 
+/* `crxor` and `creqv` of one bit with itself clear and set it. */
+static CallMark mark_of_call(Ppc *ppc, int index) {
+    int writer = graph_writer(ppc->risc->graph, index, PPC_FLOATS_PASSED);
+    const PpcInsn *insn = writer == NO_NODE ? NULL : &ppc->insns[writer];
+    if (!insn || insn->kind != PPC_BIT_LOGIC || insn->op != OP_XOR || insn->a != insn->b)
+        return UNMARKED;
+    return insn->reverses ? MARKED_FLOATS : MARKED_NO_FLOATS;
+}
+
 static void emit_call(Ppc *ppc, int index) {
     const PpcInsn *insn = &ppc->insns[index];
     if (insn->a != PPC_NONE)
         machine_call(ppc->risc->machine, NULL, REG(insn->a));
     else
         risc_call(ppc->risc, index);
+    LAST(ppc->risc->machine->steps).mark = mark_of_call(ppc, index);
 }
 
 /* What a branch does once it is taken. */
@@ -42,6 +52,7 @@ static void emit_taken(Ppc *ppc, int index) {
         risc_switch(ppc->risc, index, REG(PPC_CTR));
     } else if (insn->a != PPC_NONE && !insn->links) {
         machine_leave(machine, REG(insn->a));
+        LAST(machine->steps).mark = mark_of_call(ppc, index);
     } else {
         if (!helper)
             emit_call(ppc, index);

@@ -5,6 +5,8 @@
 #include "isa/ppc/decode.h"
 #include "steps/risc/risc.h"
 
+enum { PPC_FLOATS_PASSED = PPC_CR + 6 };
+
 typedef struct {
     Risc *risc;
     PpcInsn *insns;

@@ -17,8 +17,6 @@ typedef enum {
     MEANS_TRANSFER,  /* a copy between register files, which marks no assignment */
     MEANS_UNALIGNED, /* a word access at any address */
     MEANS_INSERT,    /* bits put into a register, whose masks may be idle */
-    MEANS_ROOT,      /* a negation, which stands in for a square root */
-    MEANS_ABSOLUTE,  /* likewise, for an absolute value */
     MEANS_OPAQUE     /* a stand-in that must be gone at the end */
 } Meaning;
 

@@ -84,6 +84,8 @@ static void read_epilogue(const Thumb *thumb, int index) {
     if (index > 0 && through < COUNT(shown) && insn[-1].op == THUMB_POP && insn[-1].list == 1U << through &&
         behaves(thumb->machine->lift, BEHAVIOUR_EPILOGUE_SHOWS_VOID))
         thumb->machine->returns = shown[through];
+    else if (through == LR && thumb_leaves_idle_high_word(thumb, index))
+        thumb->machine->returns = LB_RETURNS_PAIR;
 }
 
 /* `bx` and `mov pc`. */

@@ -242,6 +242,22 @@ static void find_carry_test(Thumb *thumb, int index) {
     }
 }
 
+/* For a 64-bit `return x ^ 1`, agbcc loads both words of the constant and then has no use for the high one.
+ */
+bool thumb_leaves_idle_high_word(const Thumb *thumb, int exit) {
+    int last = exit - 1;
+    if (!is_op(thumb, last, THUMB_EOR) && !is_op(thumb, last, THUMB_ORR) && !is_op(thumb, last, THUMB_AND))
+        return false;
+    int high = writer_of(thumb, last, REG(3));
+    if (thumb->insns[last].to != 0 || !is_register(thumb->insns[last].b, 2) || high == NOT_FOUND)
+        return false;
+    for (int i = high + 1; i < last; i++)
+        if (is_register(thumb->insns[i].a, 3) || is_register(thumb->insns[i].b, 3) ||
+            thumb->insns[i].to == 3 || thumb->insns[i].list)
+            return false;
+    return !is_op(thumb, high, THUMB_LOAD) && !is_op(thumb, high, THUMB_BL) && !is_op(thumb, high, THUMB_LDM);
+}
+
 static void mark_pools(Thumb *thumb) {
     for (int i = 0; i < thumb->count; i++) {
         ThumbOp op = thumb->insns[i].op;

@@ -43,6 +43,7 @@ enum { SWITCH_INDEX = FIRST_HIDDEN };
 void thumb_find_sequences(Thumb *thumb);
 /* Whether a call is of one of GCC's helpers that jump through the table after the call. */
 bool thumb_is_case_helper(const Ref *callee);
+bool thumb_leaves_idle_high_word(const Thumb *thumb, int exit);
 
 /* control.c */
 void thumb_branch(const Thumb *thumb, int index);

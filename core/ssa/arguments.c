@@ -1,10 +1,7 @@
-/* Judging from the code which of the values that a call or a return might pass it really does. A compiler
+/* Judging from the code which of the values that a call might pass it really does. A compiler
  * writes no register in vain, so a value that nothing else reads was written to be passed. */
+#include "ir/bits.h"
 #include "ssa/origins.h"
-
-enum { CARRY_DEPTH = 3 };
-
-typedef enum { NO, UNLIKELY, LIKELY, YES } Verdict;
 
 /* The last operation before a call that reads the value, within the call's block. */
 static const Value *last_reader(const Judge *judge, const Value *call, const Value *value) {
@@ -38,6 +35,15 @@ static bool is_known_pointer(const Value *call, const Value *value) {
     bool is_taken = from->edges.items[0].to == block;
     return test->op == (is_taken ? OP_NE : OP_EQ) && test->args.items[0] == value &&
            ir_is_const(test->args.items[1], 0);
+}
+
+/* Whether it is a parameter, still where it arrived, that a caller is seen to pass and nothing reads. */
+static bool is_handed_on(const Judge *judge, const Value *value, const Registers *bank) {
+    const Draft *draft = judge->draft;
+    int count = bank == &draft->flow->convention->arguments ? draft->callers.arity : draft->callers.floats;
+    int index = registers_find(bank, value->home);
+    return judge->origins[value->id] == FROM_PARAMETER && !judge->is_read[value->id] && index >= 0 &&
+           index < count;
 }
 
 /* A parameter that the function is known to have, still where it arrived. */
@@ -101,7 +107,7 @@ static Verdict judge_argument(const Judge *judge, const Value *call, const Value
         return origins == FROM_OTHER_RESULT && class_is_float(value->cls) ? UNLIKELY : NO;
     if (origins & FROM_WRITE)
         return YES;
-    if (origins & (FROM_SHARED | FROM_IDLE_READ | FROM_HELPER))
+    if (origins & (FROM_SHARED | FROM_IDLE_READ | FROM_HELPER) || is_handed_on(judge, value, bank))
         return LIKELY;
     return value->home == bank->items[0] && !computes_afresh(judge) && seems_first(judge, call, value, bank)
                ? LIKELY
@@ -151,6 +157,53 @@ static void leave_written_words(const Judge *judge, OpenCall *open) {
     open->floats.likeliest = MIN(open->floats.likeliest, open->floats.most);
 }
 
+static bool is_defined(const Judge *judge, const Value *value) {
+    return !(judge->origins[value->id] & FROM_NOWHERE);
+}
+
+/* Whether the call has a value for all that a format asks for, and is sure to pass no more. */
+static bool can_supply(const Judge *judge, const OpenCall *open, const Prototype *format) {
+    if (format->words > open->first_word + open->word_count || format->floats > open->float_count ||
+        format->words < open->words.least || format->floats < open->floats.least)
+        return false;
+    EACH (i, format->places) {
+        Place place = format->places.items[i];
+        if (place.float_index >= 0
+                ? !is_defined(judge, open_float(open, place.float_index))
+                : place.word >= open->first_word && !is_defined(judge, open_word(open, place.word)))
+            return false;
+    }
+    return true;
+}
+
+/* An unknown callee may take a format and a va_list, which must not be taken for padding. */
+static bool believes_format(const OpenCall *open, int named, const Prototype *format) {
+    bool is_all_words = format->words + format->floats == format->places.count;
+    if (open->callee && !open->callee->is_variadic)
+        return false;
+    return format->places.count > named && (is_all_words || format->words == open->words.likeliest);
+}
+
+static void follow_format(const Judge *judge, OpenCall *open) {
+    const Convention *convention = judge->draft->flow->convention;
+    bool is_sure = open->declared && open->declared->has_format;
+    bool is_last_named = open->first_word && open->first_word == open->certain && !open->first_float;
+    for (int named = MAX(open->first_word + !is_last_named, 1); named <= open->words.likeliest; named++) {
+        const Value *string =
+            named == open->first_word ? ARG(open->call, named - 1) : open_word(open, named - 1);
+        const Prototype *format =
+            prototype_of_format(judge->draft->function->arena, convention, named, string);
+        if (!format || !can_supply(judge, open, format) || !(is_sure || believes_format(open, named, format)))
+            continue;
+        open->format = format;
+        open->named = open->named < 0 || open->mark ? MAX(named, open->named) : open->named;
+        open->words = (Range){is_sure ? format->words : open->words.least, format->words,
+                              is_sure ? format->words : MAX(open->words.most, format->words)};
+        open->floats = (Range){format->floats, format->floats, format->floats};
+        return;
+    }
+}
+
 static void judge_call(const Judge *judge, OpenCall *open) {
     const Convention *convention = judge->draft->flow->convention;
     Value *const *words = ITEMS_FROM(open->call->args, open->certain);
@@ -160,12 +213,20 @@ static void judge_call(const Judge *judge, OpenCall *open) {
                               open->float_count, &convention->float_arguments);
     if (convention->floats_take_words && !open->first_word && !open->first_float)
         leave_written_words(judge, open);
+    if (open->mark == MARKED_FLOATS)
+        raise_least(&open->floats, 1);
+    if (open->mark && open->word_count && !open->first_word && is_defined(judge, words[0])) {
+        open->words.likeliest = MAX(open->words.likeliest, 1);
+        open->words.most = MAX(open->words.most, 1);
+    }
+    if (!convention->floats_take_words || !open->floats.least)
+        follow_format(judge, open);
 }
 
 /* A callee may read a last argument only in some cases, and a caller may leave it out in the others. */
 static int count_defined_words(const Judge *judge, const OpenCall *open) {
     Value *const *words = ITEMS_FROM(open->call->args, open->certain);
-    int count = open->known_words;
+    int count = open->callee->arity;
     while (count > open->words.least &&
            judge->origins[words[count - open->first_word - 1]->id] & FROM_NOWHERE)
         count--;
@@ -180,18 +241,49 @@ static int *count_needed_words(const Judge *judge) {
         needed[i] = MAX_ARGUMENT_WORDS;
     EACH (i, draft->calls) {
         const OpenCall *open = &draft->calls.items[i];
-        int count = count_defined_words(judge, open);
-        if (open->known_words >= 0)
-            needed[open->call->symbol->id] = MIN(needed[open->call->symbol->id], count);
+        if (open->callee)
+            needed[open->call->symbol->id] =
+                MIN(needed[open->call->symbol->id], count_defined_words(judge, open));
     }
     return needed;
 }
 
-static void apply_signature(OpenCall *open, int needed) {
-    int shown = MIN(open->words.likeliest, open->known_words);
-    raise_least(&open->words, MAX(needed, shown));
-    open->words.most = open->words.likeliest;
-    open->words.likeliest = open->words.least;
+/* What the callee does not read is passed only if the search finds that it was. */
+static void settle_count(Range *range, int needed, int read, int handed_on) {
+    raise_least(range, MAX(needed, MIN(range->likeliest, read)));
+    range->most = range->likeliest;
+    range->likeliest = MAX(range->least, MIN(range->most, handed_on));
+}
+
+static void apply_signature(const Judge *judge, OpenCall *open, int needed) {
+    const Convention *convention = judge->draft->flow->convention;
+    const LbSignature *callee = open->callee;
+    int floats = MIN(callee->floats, open->float_count), words_on = 0, floats_on = 0;
+    while (floats && !is_defined(judge, open_float(open, floats - 1)))
+        floats--;
+    if (callee->is_variadic) {
+        raise_least(&open->words, needed);
+        return;
+    }
+    for (int i = 0; callee->may_hand_on && i < open->words.likeliest; i++)
+        words_on = is_handed_on(judge, open_word(open, i), &convention->arguments) ? i + 1 : words_on;
+    for (int i = 0; callee->may_hand_on && i < open->floats.likeliest; i++)
+        floats_on =
+            is_handed_on(judge, open_float(open, i), &convention->float_arguments) ? i + 1 : floats_on;
+    settle_count(&open->words, needed, callee->arity, words_on);
+    settle_count(&open->floats, floats, callee->floats, floats_on);
+}
+
+/* Whether a parameter that the function is not seen to have is still in its register at the call. */
+static bool may_hand_on(const Judge *judge, const OpenCall *open) {
+    if (open->callee && !open->callee->may_hand_on)
+        return false;
+    for (int i = open->words.likeliest; i < open->words.most; i++)
+        if (judge->origins[open_word(open, i)->id] & FROM_PARAMETER &&
+            !judge->is_read[open_word(open, i)->id])
+            return true;
+    return open->floats.likeliest < open->floats.most &&
+           judge->origins[open_float(open, open->floats.likeliest)->id] & FROM_PARAMETER;
 }
 
 static Range common_range(Range a, Range b) {
@@ -201,7 +293,7 @@ static Range common_range(Range a, Range b) {
 }
 
 static bool same_callee(const OpenCall *a, const OpenCall *b) {
-    return a->call->symbol && a->call->symbol == b->call->symbol;
+    return a->call->symbol && a->call->symbol == b->call->symbol && a->named < 0 && b->named < 0;
 }
 
 /* Calls to one function share a choice if one count suits them all. */
@@ -213,8 +305,7 @@ static void share_choice(Draft *draft, int first) {
             shared.floats = common_range(shared.floats, calls[i].floats);
             shared.last_at = MAX(shared.last_at, calls[i].call->at);
         }
-    if (shared.words.least > shared.words.most || shared.floats.least > shared.floats.most ||
-        shared.first_word)
+    if (shared.words.least > shared.words.most || shared.floats.least > shared.floats.most)
         return;
     calls[first] = shared;
     for (int i = first + 1; i < draft->calls.count; i++)
@@ -225,7 +316,14 @@ static void share_choice(Draft *draft, int first) {
         }
 }
 
-static void judge_calls(const Judge *judge) {
+/* One call with a format shows that the callee is variadic at the others too. */
+static void share_named(Draft *draft, const OpenCall *open) {
+    for (int i = 0; open->format && open->call->symbol && i < draft->calls.count; i++)
+        if (draft->calls.items[i].call->symbol == open->call->symbol && !draft->calls.items[i].format)
+            draft->calls.items[i].named = open->named;
+}
+
+void judge_calls(const Judge *judge) {
     Draft *draft = judge->draft;
     bool *is_met = NEW_ARRAY(judge->arena, bool, draft->function->symbols.count);
     EACH (i, draft->calls) {
@@ -235,9 +333,13 @@ static void judge_calls(const Judge *judge) {
         judge_call(judge, open);
     }
     const int *needed = count_needed_words(judge);
-    EACH (i, draft->calls)
-        if (draft->calls.items[i].known_words >= 0)
-            apply_signature(&draft->calls.items[i], needed[draft->calls.items[i].call->symbol->id]);
+    EACH (i, draft->calls) {
+        OpenCall *open = &draft->calls.items[i];
+        if (open->callee)
+            apply_signature(judge, open, needed[open->call->symbol->id]);
+        share_named(draft, open);
+        draft->may_hand_on |= may_hand_on(judge, open);
+    }
     EACH (i, draft->calls) {
         const Symbol *callee = draft->calls.items[i].call->symbol;
         if (callee && !is_met[callee->id]) {
@@ -245,82 +347,4 @@ static void judge_calls(const Judge *judge) {
             share_choice(draft, i);
         }
     }
-}
-
-/* With no store and no call, a loop that steps the result register can have no other purpose. */
-static bool only_steps(const Function *function, int home) {
-    bool is_stepped = false;
-    EACH_BLOCK (block, function) {
-        EACH_OP (value, block)
-            if (op_is(value->op, WRITES))
-                return false;
-        EACH (i, block->params)
-            is_stepped |= block->loop && block->loop->header == block && block->params.items[i]->home == home;
-    }
-    return is_stepped;
-}
-
-static Verdict judge_result(const Judge *judge, int operand) {
-    unsigned origins = 0;
-    int home = HOME_NONE;
-    EACH (i, judge->draft->open_returns) {
-        const Value *exit = judge->draft->open_returns.items[i];
-        if (operand >= exit->args.count)
-            return NO;
-        origins |= judge->origins[exit->args.items[operand]->id];
-        home = MAX(home, exit->args.items[operand]->home);
-    }
-    if (origins & (FROM_WRITE | FROM_ACCUMULATOR))
-        return origins & FROM_NOWHERE ? LIKELY : YES;
-    if (origins & (FROM_NOWHERE | FROM_OTHER_RESULT) ||
-        (operand == RESULT_FLOAT && origins == FROM_PARAMETER))
-        return NO;
-    if ((operand == RESULT_SECOND && origins & FROM_HELPER) ||
-        (operand == RESULT_FLOAT && origins & FROM_ACCUMULATOR))
-        return YES;
-    if (origins & FROM_SCRATCH && only_steps(judge->draft->function, home))
-        return LIKELY;
-    return origins & (FROM_SHARED | FROM_KNOWN_RESULT | FROM_HELPER) ? LIKELY : UNLIKELY;
-}
-
-static bool takes_a_carry(const Value *word, int depth) {
-    if (word->op == OP_LTU || word->op == OP_GEU || word->op == OP_MULH || word->op == OP_MULHU)
-        return true;
-    if (depth && (word->op == OP_ADD || word->op == OP_SUB || word->op == OP_COPY))
-        EACH (i, word->args)
-            if (takes_a_carry(word->args.items[i], depth - 1))
-                return true;
-    return false;
-}
-
-/* A 64-bit result that is also stored leaves no word unexplained, but its high word shows it. */
-static bool may_return_a_sum(const Judge *judge) {
-    const Value *exit = judge->draft->open_returns.items[0];
-    const Value *high = exit->args.items[judge->draft->function->big_endian ? RESULT_FIRST : RESULT_SECOND];
-    return !op_is(high->op, COMPARES) && takes_a_carry(high, CARRY_DEPTH) &&
-           judge_result(judge, RESULT_SECOND) != NO;
-}
-
-static void judge_returns(const Judge *judge) {
-    Draft *draft = judge->draft;
-    Verdict word = judge_result(judge, RESULT_FIRST), real = judge_result(judge, RESULT_FLOAT);
-    bool is_pair = word != NO && real != YES && judge_result(judge, RESULT_SECOND) == YES;
-    Verdict verdicts[] = {[GIVES_NOTHING] = UNLIKELY,
-                          [GIVES_WORD] = is_pair ? NO : word,
-                          [GIVES_PAIR] = is_pair                   ? YES
-                                         : may_return_a_sum(judge) ? word
-                                                                   : NO,
-                          [GIVES_FLOAT] = real};
-    Verdict least = is_pair || word == YES || real == YES ? YES : UNLIKELY;
-    for (Verdict verdict = YES; verdict >= least; verdict--)
-        for (Gives gives = GIVES_NOTHING; gives <= GIVES_FLOAT; gives++)
-            if (verdicts[gives] == verdict)
-                draft->gives[draft->gives_count++] = gives;
-}
-
-void draft_weigh_evidence(Lift *lift, Draft *draft) {
-    Judge judge = judge_origins(lift->arena, draft);
-    judge_calls(&judge);
-    if (draft->open_returns.count)
-        judge_returns(&judge);
 }

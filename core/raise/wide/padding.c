@@ -1,0 +1,50 @@
+/* A 64-bit argument starts at an even word, and may skip one to get there. That word is no argument. */
+#include "raise/common/pattern.h"
+#include "raise/wide/signatures.h"
+
+const Variation padding_variation = {"padding",
+                                     "the word ahead of a 64-bit value was skipped, or was an argument", 50};
+
+/* Whatever else lies there may be meant, and to pass it does no harm. */
+static bool is_left_over(const Value *word, const Value *next) {
+    const Value *whole = word->op == OP_LOW || word->op == OP_HIGH ? operand(word, 0) : NULL;
+    return word->op == OP_UNDEF || whole == next || (whole && whole->op == OP_BITCAST);
+}
+
+static void unpad_call(Lift *lift, Function *function, Value *call) {
+    int skipped = !call->symbol;
+    for (int i = call->args.count - 2; i > skipped; i--) {
+        Values arguments = {call->args.items + skipped, call->args.count - skipped, 0};
+        if (i - skipped < call->imm - 1 || !is_padding(lift, &arguments, i - skipped) ||
+            !is_open_argument(lift, function, call, i))
+            continue;
+        bool is_idle = is_left_over(operand(call, i), operand(call, i + 1));
+        Site site = {.variation = &padding_variation,
+                     .at = call->at,
+                     .part = (uint32_t)i,
+                     .options = 2,
+                     .to = call->at};
+        if (is_idle || choose(lift, site)) {
+            REMOVE_AT(call->args, i);
+            function->is_unchanged = false;
+        }
+    }
+}
+
+static void unpad(Lift *lift, Function *function) {
+    Values *params = &function->blocks.items[0]->params;
+    function->is_unchanged = true;
+    EACH_BLOCK (block, function)
+        EACH_OP (value, block)
+            if (value->op == OP_CALL)
+                unpad_call(lift, function, value);
+    if (!function->is_unchanged)
+        ir_analyse(function);
+    for (int i = params->count - 2; i > 0; i--)
+        if (!params->items[i]->use_count && is_padding(lift, params, i) &&
+            is_open_parameter(lift, function, i) &&
+            !choose_for(lift, &padding_variation, params->items[i], 2))
+            REMOVE_AT(*params, i);
+}
+
+const Pass padding_pass = {"padding", "drops the words that 64-bit arguments skip", unpad};

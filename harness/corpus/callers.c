@@ -1,0 +1,116 @@
+/* A caller may only hand on what its own callers pass, so they are asked too, but theirs are not. With a
+ * fixed depth and a fixed choice of callers, an answer does not depend on which row asked first. */
+#include "corpus/callers.h"
+
+#include "corpus/signatures.h"
+#include "object/function.h"
+#include "process/watch.h"
+
+enum { MOST_CALLERS = 8 };
+
+typedef struct {
+    const LbCallee *items;
+    size_t count;
+    bool is_known;
+} Calls;
+
+typedef struct {
+    VEC(const Routine *) callers;
+    Calls calls[2]; /* that it makes: judged without its callers, and with them */
+} Vertex;
+
+/* Each process fills its own when a row first asks. */
+struct CallGraph {
+    Arena *arena;
+    Vertex *vertices;
+};
+
+struct CallGraph *call_graph_new(Arena *arena) {
+    struct CallGraph *graph = NEW(arena, struct CallGraph);
+    graph->arena = arena;
+    return graph;
+}
+
+static const LbFunction *load(Arena *arena, const Routine *routine) {
+    const char *error;
+    watch_begin(WATCH_SIGNATURE, routine);
+    return signatures_are_given_up(routine) ? NULL : routine_load(arena, routine, &error);
+}
+
+static void link_callees(const Routine *caller, const LbFunction *function) {
+    const Project *project = caller->project;
+    EACH (index, function->refs) {
+        const Ref *ref = &function->refs.items[index];
+        const Routine *callee = ref->kind == REF_SYMBOL && ref->part == PART_CALL
+                                    ? project_resolve(project, caller->unit, ref->name)
+                                    : NULL;
+        Vertex *vertex =
+            callee && callee != caller ? &project->graph->vertices[callee - project->routines.items] : NULL;
+        if (vertex && vertex->callers.count < MOST_CALLERS &&
+            (!vertex->callers.count || LAST(vertex->callers) != caller))
+            PUSH(project->graph->arena, vertex->callers, caller);
+    }
+}
+
+static Vertex *vertex_of(const Routine *routine) {
+    const Project *project = routine->project;
+    if (!project->graph->vertices) {
+        Arena *scratch = lb_arena_new();
+        project->graph->vertices = NEW_ARRAY(project->graph->arena, Vertex, project->routines.count);
+        EACH (index, project->routines) {
+            const LbFunction *function = load(scratch, &project->routines.items[index]);
+            if (function)
+                link_callees(&project->routines.items[index], function);
+            arena_reset(scratch);
+        }
+        lb_arena_free(scratch);
+    }
+    return &project->graph->vertices[routine - project->routines.items];
+}
+
+static bool find_signature(const void *routine, const char *c_name, LbSignature *signature) {
+    return signatures_find(routine, c_name, signature);
+}
+
+static bool find_near_callers(const void *routine, LbSignature *signature);
+
+static const Calls *calls_made_by(const Routine *caller, bool asks_callers) {
+    Calls *calls = &vertex_of(caller)->calls[asks_callers];
+    if (calls->is_known)
+        return calls;
+    Arena *scratch = lb_arena_new();
+    LbRequest request = {.function = load(scratch, caller),
+                         .behaviours = caller->unit->target->behaviours,
+                         .signatures = {find_signature, caller, asks_callers ? find_near_callers : NULL}};
+    if (request.function)
+        calls->count = lb_infer_callees(caller->project->graph->arena, &request, &calls->items);
+    calls->is_known = true;
+    lb_arena_free(scratch);
+    return calls;
+}
+
+static bool merge_callers(const Routine *routine, bool asks_theirs, LbSignature *signature) {
+    Task interrupted = watch_begin(WATCH_SIGNATURE, routine);
+    const Vertex *vertex = vertex_of(routine);
+    *signature = (LbSignature){0};
+    EACH (index, vertex->callers) {
+        const Calls *calls = calls_made_by(vertex->callers.items[index], asks_theirs);
+        for (size_t i = 0; i < calls->count; i++)
+            if (strcmp(calls->items[i].c_name, routine->c_name) == 0)
+                lb_signature_merge(signature, &calls->items[i].shown);
+    }
+    watch_resume(interrupted);
+    return vertex->callers.count > 0;
+}
+
+static bool find_near_callers(const void *routine, LbSignature *signature) {
+    return merge_callers(routine, false, signature);
+}
+
+static bool find_callers(const void *routine, LbSignature *signature) {
+    return merge_callers(routine, true, signature);
+}
+
+LbSignatures signatures_seen_from(const Routine *routine) {
+    return (LbSignatures){find_signature, routine, find_callers};
+}
