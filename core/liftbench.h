@@ -61,6 +61,14 @@ typedef struct LbMap LbMap;
 LbMap *lb_map_new(LbArena *arena);
 /* Adds the declarations in an ELF file's DWARF. */
 bool lb_map_read_dwarf(LbMap *map, const void *bytes, size_t size, const char **error);
+
+/* Under -gsplit-dwarf a unit's declarations are in a .dwo file, which has to be read as well. */
+typedef struct {
+    uint64_t id;               /* the same in both files */
+    const char *file, *folder; /* where the compiler put the .dwo; the file is NULL if this is it */
+} LbSplitUnit;
+
+size_t lb_dwarf_split_units(LbArena *arena, const void *bytes, size_t size, const LbSplitUnit **units);
 /* What a context declares where one function's text goes, from the index that liftbench-frontend wrote.
  * The index must outlive the map. The map fills its arena as it is read, so it is for one thread. */
 const LbMap *lb_map_of_context(LbArena *arena, const void *index, size_t size, const LbFunction *function);

@@ -115,6 +115,13 @@ for my $kind (sort keys %damage) {
     is_deeply(tables('cached'), tables('plain'), 'and it costs only time');
 }
 
+truncate $store, 3 << 20 or die $!;
+like(liftbench(@cached, qw(--cache-size 1))->{err}, qr/larger than --cache-size; starting it anew/, 'a lowered --cache-size');
+cmp_ok(-s $store, '<=', 1 << 20, 'is kept to');
+compiles();
+succeeds(@cached, qw(--cache-size 1));
+is(compiles(), 0, 'and the cache goes on working');
+
 my @both = map { start(@toy, qw(--cache shared --out), "both$_") } 1, 2;
 is(finish($_), 0, 'two runs share a cache') for @both;
 is_deeply(tables("both$_"), tables('plain'), 'with the same bytes') for 1, 2;

@@ -71,12 +71,32 @@ static void cache_stays_within_its_size(void **state) {
     assert_in_range(file.st_size, 1, 1 << 20);
 }
 
+static void a_smaller_cache_shares_a_full_file(void **state) {
+    Arena *arena = *state;
+    const char *error, *folder = scratch_path(arena, "shrunk");
+    static const char value[900] = "value";
+    folder_make(folder);
+    for (int number = 0; number < 2; number++) {
+        Cache *cache = cache_open(arena, folder, number ? 1 : 8, &error);
+        for (int round = 0; round < 5000; round++) {
+            CacheEntry entry = {
+                cache_key((Digest){{0}}, arena_format(arena, "%d %d", number, round), CACHED_OBJECT),
+                {value, sizeof value}};
+            assert_null(cache_put(cache, &entry, 1));
+            assert_non_null(cache_get(arena, cache, entry.key).data);
+        }
+        cache_close(cache);
+    }
+    assert_true(cache_exceeds(arena, folder, 1));
+}
+
 int main(void) {
     Arena *arena = lb_arena_new();
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_prestate(renames_identifiers_alone, arena),
         cmocka_unit_test_prestate(keeps_out_what_a_batch_would_change, arena),
         cmocka_unit_test_prestate(cache_stays_within_its_size, arena),
+        cmocka_unit_test_prestate(a_smaller_cache_shares_a_full_file, arena),
     };
     int failures = cmocka_run_group_tests(tests, NULL, NULL);
     lb_arena_free(arena);

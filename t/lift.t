@@ -59,6 +59,8 @@ mkdir local $ENV{TMPDIR} = "$SCRATCH/a 'b' \$c";
 is(succeeds('lift', write_file('project/asm/add.s', $assembly{unified}), qw(--name Add)), $source, 'the nearest decomp.yaml');
 ok(unlink('project/used'), 'gives the compiler command');
 succeeds(qw(lift add.o --name Add --config project/decomp.yaml));
+write_file('merged.yaml', "shared: &shared\n  liftbench:\n    target: gcc-thumb\nplatform: n64\ntools:\n  <<: *shared\n");
+is(succeeds(qw(lift add.o --name Add --config merged.yaml)), $source, 'a merge key brings in the target');
 ok(-e 'project/used', 'and so does --config');
 
 done_testing;

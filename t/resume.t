@@ -44,6 +44,27 @@ like(capture("$PROGRAM-faulty", @toy, qw(--out other --resume))->{err}, qr/build
 succeeds('import', 'toy', build_object('toy.o', "$SAMPLE int More(void) { return 1; }"), qw(--target wrapped.yaml --out changed));
 refuses([qw(run --corpus changed --budget 1 --out other --resume)], qr/corpus\.toy/, 'resuming with another corpus');
 
+# Everything stops for longer than the time limit, as under a batch scheduler.
+wrapped_target(q{if mkdir once 2>/dev/null; then echo $PPID $$ >ids.new; mv ids.new ids; until [ -e woken ]; do sleep 0.05; done; fi});
+$driver = start(@toy, qw(--out suspended --timeout 5));
+wait_until(sub { -e 'ids' }) or die read_file('background.err');
+my @everyone = ($driver, split ' ', read_file('ids'));
+kill 'STOP', @everyone;
+sleep 8;
+kill 'CONT', @everyone;
+sleep 1;
+write_file('woken', '');
+is(finish($driver), 0, 'a run that was suspended');
+is_deeply(tables('suspended'), tables('plain'), 'records no time-out');
+
+wrapped_target(q{if grep -q 'Clamp(' "$1"; then sleep 1000; fi});
+succeeds(@toy, qw(--out slow --timeout 3));
+is(rows_of('slow')->{Clamp}{reason}, 'the compiler timed out', 'a finished run with a time-out');
+wrapped_target('');
+like(liftbench(@toy, qw(--out slow --resume))->{err}, qr/resuming: 5 of 6/, 'has that row redone by --resume');
+is_deeply(tables('slow'), tables('plain'), 'to the same bytes');
+like(liftbench(@toy, qw(--out slow --resume))->{err}, qr/complete already/, 'and then has nothing left to do');
+
 # A limit on the size of files stands in for a full disk.
 import_source('many', join '', map {"int F$_(int *p) { return p[$_] + $_; }\n"} 1 .. 200);
 my @many = qw(run --corpus many --mode lift);

@@ -28,6 +28,7 @@ my %saved = (
     'UTF-16'            => encode('UTF-16', $clean),
     'capitals'          => $clean =~ s/^(\w)/\u$1/mgr =~ s/thumb\n/Thumb\n/r =~ s/extends-results: true/Extends_Results: Yes/r,
     'blank lines'       => "# My compiler\n\n---\n" . $clean =~ s/\nisa/\n\n\nisa/r . "\n\n---\n",
+    'merge keys'        => "<<: [{isa: thumb, name: lost}, {isa: mips}]\n" . $clean =~ s/isa: thumb\n//r =~ s/  (extends.*)/  <<: {$1}/r,
     'a behaviours list' => $clean =~ s/behaviours:.*/behaviours: [extends-results]/sr,
 );
 is_deeply(settings_on($saved{$_}), $expected, $_) for sort keys %saved;
@@ -41,6 +42,7 @@ my @bad = (
     [ $clean =~ s/inputPath/inputFile/r,    qr/:3: unknown placeholder .* did you mean 'inputPath'/ ],
     [ $clean =~ s/compiler:.*behav/compiler: [cc]\nbehav/sr, qr/:3: a list of compiler commands has two/ ],
     [ $clean =~ s/isa: thumb\n//r,          qr/'isa' is missing/ ],
+    [ "${clean}<<: text\n",                 qr/:8: '<<' takes a mapping/ ],
     [ "${clean}name: again\n",              qr/:8: 'name' is given twice/ ],
     [ "My compiler\n$clean",                qr/:2: this is not YAML.*title/ ],
     [ "```yaml\n$clean```\n",               qr/:1: .*Markdown fence/ ],

@@ -312,8 +312,8 @@ static const Type *read_new_type(Unit *unit, Entry *entry, int depth) {
     case DW_TAG_const_type:
     case DW_TAG_volatile_type: return qualify(unit, read_target(unit, die, depth), tag);
     case DW_TAG_atomic_type: return qualify(unit, read_target(unit, die, depth), DW_TAG_volatile_type);
+    case DW_TAG_typedef: unit_note_typedef(unit, die); return read_target(unit, die, depth);
     case DW_TAG_variable:
-    case DW_TAG_typedef:
     case DW_TAG_restrict_type: return read_target(unit, die, depth);
     default: return NULL;
     }
@@ -352,6 +352,7 @@ void unit_note_typedef(Unit *unit, Dwarf_Die *typedef_die) {
     Dwarf_Die named;
     if (!follow(typedef_die, DW_AT_type, &named))
         return;
+    follow(&named, DW_AT_signature, &named);
     Entry *entry = entry_for(unit, &named);
     if (!entry->typedef_name)
         entry->typedef_name = dwarf_diename(typedef_die);

@@ -3,7 +3,6 @@
 #include "analysis/ablation.h"
 
 #include "analysis/compare.h"
-#include "process/scratch.h"
 #include "run/execute.h"
 #include "util/message.h"
 
@@ -11,15 +10,8 @@ static Names ids_of(Arena *arena, Rows rows) {
     Names ids = {0};
     EACH (index, rows)
         PUSH(arena, ids, rows.items[index]->id);
+    names_sort(ids);
     return ids;
-}
-
-static const Run *run_again(Arena *arena, const Run *run, Rows rows, const char *disabled, int jobs) {
-    const char *folder = scratch_path(arena, "ablation");
-    rerun(arena, run, ids_of(arena, rows), disabled, jobs, folder);
-    const Run *again = run_open(arena, folder);
-    folder_remove(folder);
-    return again;
 }
 
 static Rows all_suspects(const Run *run, Ablation *const *ablations, int count) {
@@ -44,9 +36,9 @@ static void warn_of_drift(const Run *run, const Run *control, Rows rows) {
                   drifted, plural(drifted), run->folder);
 }
 
-static void measure(const Run *run, const Run *control, Ablation *ablation, int jobs) {
+static void measure(const Run *run, const Plan *plan, const Run *control, Ablation *ablation) {
     Arena *scratch = lb_arena_new();
-    const Run *ablated = run_again(scratch, run, ablation->suspects, ablation->name, jobs);
+    const Run *ablated = rerun(scratch, plan, ids_of(scratch, ablation->suspects), ablation->name);
     EACH (index, ablation->suspects) {
         const Row *row = ablation->suspects.items[index];
         const Row *before = run_find(control, row->id), *after = run_find(ablated, row->id);
@@ -65,7 +57,9 @@ void ablate(const Run *run, Ablation *const *ablations, int count, int jobs) {
     Rows rows = all_suspects(run, ablations, count);
     if (!rows.count)
         return;
-    const Run *control = run_again(run->arena, run, rows, NULL, jobs);
+    Names ids = ids_of(run->arena, rows);
+    Plan plan = rerun_plan(run->arena, run, ids, jobs);
+    const Run *control = rerun(run->arena, &plan, ids, NULL);
     warn_of_drift(run, control, rows);
     for (int index = 0; index < count; index++) {
         Ablation *ablation = ablations[index];
@@ -73,6 +67,6 @@ void ablate(const Run *run, Ablation *const *ablations, int count, int jobs) {
             continue;
         note("ablating %s (%d of %d) on %d row%s", ablation->name, index + 1, count, ablation->suspects.count,
              plural(ablation->suspects.count));
-        measure(run, control, ablation, jobs);
+        measure(run, &plan, control, ablation);
     }
 }

@@ -12,8 +12,12 @@ static void write_functions(const char *folder, uint32_t seed, uint32_t first, u
     text_add(&text, generated_preamble);
     for (uint32_t number = first; number < end; number++)
         text_format(&text, "\n%s", generate_function(arena, seed, number));
-    const char *name = arena_format(arena, "seed%u_%05u.c", seed, first / FUNCTIONS_A_FILE);
-    file_write(path_join(arena, folder, name), text_string(&text), text.length);
+    const char *path =
+        path_join(arena, folder, arena_format(arena, "seed%u_%05u.c", seed, first / FUNCTIONS_A_FILE));
+    /* A smaller --count wrote the start of the same text. */
+    if (path_exists(path) && !starts_with(text_string(&text), file_read(arena, path, SIZE_MAX).data))
+        fail("%s exists with other text; remove it, or give another --out", path);
+    file_write(path, text_string(&text), text.length);
     lb_arena_free(arena);
 }
 

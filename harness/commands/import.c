@@ -2,6 +2,7 @@
 #include "cli/command.h"
 #include "corpus/destination.h"
 #include "corpus/gather.h"
+#include "corpus/maps.h"
 #include "corpus/project.h"
 #include "util/escape.h"
 #include "util/grid.h"
@@ -155,7 +156,7 @@ static int run_import(const Arguments *arguments) {
     }
     if (!import.objects.count)
         fail("found no object with a function in it; is the project built?");
-    install(&import, option_values(arguments, "map"), folder);
+    install(&import, map_files(arena, option_values(arguments, "map")), folder);
     print_taken(&import);
     note("imported; measure it with: liftbench run --corpus %s", shell_word(arena, folder));
     return EXIT_FINE;

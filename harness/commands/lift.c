@@ -2,6 +2,7 @@
 #include "cli/context_options.h"
 #include "corpus/assembly.h"
 #include "corpus/input.h"
+#include "corpus/maps.h"
 #include "corpus/references.h"
 #include "run/workshop.h"
 #include "target/decomp.h"

@@ -66,17 +66,6 @@ static Settings whole_settings(Arena *arena, Settings of_shard) {
     return settings;
 }
 
-static void copy_rows(RunWriter *writer, const Run *run) {
-    Arena *scratch = lb_arena_new();
-    RunCursor *cursor = cursor_open(run, WITH_ALL);
-    EACH (index, run->rows) {
-        writer_add(writer, result_pack(scratch, cursor_read(cursor, &run->rows.items[index])));
-        arena_reset(scratch);
-    }
-    cursor_close(cursor);
-    lb_arena_free(scratch);
-}
-
 static int run_merge(const Arguments *arguments) {
     Arena *arena = arguments->arena;
     const char *out = option_text(arguments, "out", NULL);
@@ -90,7 +79,7 @@ static int run_merge(const Arguments *arguments) {
     RunWriter *writer = writer_open(arena, out, whole_settings(arena, shards.items[0].run->settings),
                                     option_given(arguments, "force") ? WRITE_REPLACE : WRITE_NEW);
     EACH (index, shards)
-        copy_rows(writer, shards.items[index].run);
+        writer_add_run(writer, shards.items[index].run);
     writer_finish(writer);
     summary_print(run_open(arena, out));
     return EXIT_FINE;

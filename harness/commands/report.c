@@ -2,10 +2,23 @@
 #include "report/report.h"
 #include "util/files.h"
 #include "util/message.h"
+#include "util/pattern.h"
+
+#include <sys/stat.h>
+
+static void check_replaceable(Arena *arena, const char *path) {
+    struct stat status;
+    if (stat(path, &status) != 0 || !S_ISREG(status.st_mode) || !status.st_size)
+        return;
+    if (!text_matches(file_read(arena, path, SIZE_MAX).data,
+                      "(?i)\\A<!doctype html>[^\\0]{0,2000}?<title>liftbench report<"))
+        fail("%s is there already and is no report; remove it, or give another --out", path);
+}
 
 static int run_report(const Arguments *arguments) {
     Arena *arena = arguments->arena;
     const char *out = option_text(arguments, "out", NULL), *base = option_text(arguments, "base", NULL);
+    check_replaceable(arena, out);
     const Run *run = run_open(arena, arguments->operands.items[0]);
     Rows rows = rows_selected(arguments, run);
     Comparison comparison = {0};

@@ -7,7 +7,9 @@
 #include <unistd.h>
 #include <xxhash.h>
 
-enum { MAX_READERS = 1024, MAX_VALUE_BYTES = 128 << 10 };
+enum { MAX_READERS = 1024, MAX_VALUE_BYTES = 128 << 10, LEAST_ROOM_BYTES = 64 << 10 };
+
+#define DATA_FILE "data.mdb"
 
 typedef uint64_t Checksum;
 
@@ -72,8 +74,18 @@ bool cache_is_damaged(const Cache *cache) {
 /* The data and its lock file go in one step, so nobody opens one of the old and one of the new. */
 void cache_discard(Arena *arena, const char *folder) {
     const char *aside = arena_format(arena, "%s/discarded-%ld", folder, (long)getpid());
-    (void)rename(scores_folder(arena, folder), aside);
-    folder_remove(aside);
+    if (rename(scores_folder(arena, folder), aside) != 0)
+        return;
+    (void)unlink(path_join(arena, aside, DATA_FILE));
+    (void)unlink(path_join(arena, aside, "lock.mdb"));
+    if (rmdir(aside) != 0) /* it holds files of the user's */
+        (void)rename(aside, scores_folder(arena, folder));
+}
+
+bool cache_exceeds(Arena *arena, const char *folder, long megabytes) {
+    struct stat status;
+    return stat(path_join(arena, scores_folder(arena, folder), DATA_FILE), &status) == 0 &&
+           status.st_size > (off_t)megabytes << 20;
 }
 
 CacheKey cache_key(Digest row, const char *text, CacheKind kind) {
@@ -130,12 +142,15 @@ static size_t bytes_in_use(const Cache *cache, MDB_txn *transaction) {
 }
 
 /* Drops neighbours, which share pages and rows, from a place that the digest picks. */
-static int make_room(Cache *cache, MDB_txn *transaction, Digest place) {
+static int make_room(Cache *cache, MDB_txn *transaction, Digest place, size_t wanted) {
+    /* Dropping writes pages too, so a cache that another run filled far past our size shrinks by steps. */
+    size_t in_use = bytes_in_use(cache, transaction);
+    size_t goal = MAX(cache->capacity, in_use - MIN(in_use, 2 * wanted + LEAST_ROOM_BYTES));
     MDB_cursor *cursor;
     int code = mdb_cursor_open(transaction, cache->table, &cursor);
     if (code)
         return code;
-    while (!code && bytes_in_use(cache, transaction) > cache->capacity) {
+    while (!code && bytes_in_use(cache, transaction) > goal) {
         MDB_val key = {sizeof place, &place}, value;
         code = mdb_cursor_get(cursor, &key, &value, MDB_SET_RANGE);
         if (code == MDB_NOTFOUND)
@@ -159,15 +174,23 @@ static int put_entry(Cache *cache, MDB_txn *transaction, CacheEntry entry) {
     return code;
 }
 
-void cache_put(Cache *cache, const CacheEntry *entries, int count) {
+const char *cache_put(Cache *cache, const CacheEntry *entries, int count) {
     MDB_txn *transaction = count ? begin(cache, 0) : NULL;
     if (!transaction)
-        return;
-    int code = make_room(cache, transaction, entries[0].key.candidate);
+        return NULL;
+    size_t bytes = 0;
+    for (int index = 0; index < count; index++)
+        bytes += sizeof(CacheKey) + entries[index].value.size;
+    int code = make_room(cache, transaction, entries[0].key.candidate, bytes);
     for (int index = 0; index < count && !code; index++)
         code = put_entry(cache, transaction, entries[index]);
-    if (succeeded(cache, code))
-        succeeded(cache, mdb_txn_commit(transaction));
-    else
+    if (code)
         mdb_txn_abort(transaction);
+    else
+        code = mdb_txn_commit(transaction);
+    if (code == MDB_MAP_FULL && count > 1) {
+        const char *error = cache_put(cache, entries, count / 2);
+        return error ? error : cache_put(cache, entries + count / 2, count - count / 2);
+    }
+    return succeeded(cache, code) || cache->is_damaged ? NULL : mdb_strerror(code);
 }

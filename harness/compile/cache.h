@@ -33,9 +33,11 @@ typedef struct {
 CacheKey cache_key(Digest row, const char *text, CacheKind kind);
 /* The data is NULL if there is no such entry. */
 Bytes cache_get(Arena *arena, Cache *cache, CacheKey key);
-/* Best effort: a full disk loses only the entries. */
-void cache_put(Cache *cache, const CacheEntry *entries, int count);
+/* Returns why some entries could not be kept, such as a full disk, or NULL. */
+const char *cache_put(Cache *cache, const CacheEntry *entries, int count);
 bool cache_is_damaged(const Cache *cache);
+/* An LMDB file never shrinks, so one that is past the limit can only be discarded. */
+bool cache_exceeds(Arena *arena, const char *folder, long megabytes);
 void cache_discard(Arena *arena, const char *folder);
 
 #endif

@@ -87,14 +87,3 @@ const LbMap *routine_map(Arena *arena, const Routine *routine, const LbFunction 
     const Context *context = routine->unit->context;
     return context ? context_map(arena, context, function) : routine->project->map;
 }
-
-const LbMap *map_read_files(Arena *arena, Names paths) {
-    LbMap *map = paths.count ? lb_map_new(arena) : NULL;
-    EACH (index, paths) {
-        Bytes bytes = file_map(paths.items[index]);
-        const char *error;
-        if (!lb_map_read_dwarf(map, bytes.data, bytes.size, &error))
-            fail("%s is no symbol map: %s", paths.items[index], error);
-    }
-    return map;
-}

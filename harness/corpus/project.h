@@ -39,7 +39,4 @@ const LbFunction *routine_load(Arena *arena, const Routine *routine, const char 
 /* The declarations that a routine is lifted with, or NULL. */
 const LbMap *routine_map(Arena *arena, const Routine *routine, const LbFunction *function);
 
-/* NULL if there are no paths. Fails on a file with no usable DWARF. */
-const LbMap *map_read_files(Arena *arena, Names paths);
-
 #endif

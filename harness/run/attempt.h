@@ -14,7 +14,7 @@ typedef struct {
     Verifier *verifier; /* or NULL */
     VEC(CacheEntry) unsaved;
     Arena *round; /* emptied after each round */
-    bool has_warned_of_batches;
+    bool has_warned_of_batches, has_warned_of_cache;
 } Workshop;
 
 typedef enum { ATTEMPT_SEARCHING, ATTEMPT_JUDGING, ATTEMPT_OVER } AttemptStage;

@@ -1,6 +1,8 @@
 /* The declarations that a run's options name. */
 #include "run/declarations.h"
 
+#include "corpus/maps.h"
+
 static Context *context_for(GivenDeclarations *given, Target *target) {
     EACH (index, given->contexts)
         if (given->contexts.items[index].target == target)

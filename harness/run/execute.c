@@ -1,14 +1,15 @@
 /* A whole run. */
 #include "run/execute.h"
 
+#include "process/scratch.h"
 #include "run/pool.h"
 #include "util/escape.h"
 #include "util/message.h"
 
 #include <stdlib.h>
 
-void run_execute(Arena *arena, RunOptions options) {
-    Plan plan = plan_make(arena, options);
+static void execute(Arena *arena, Plan plan) {
+    RunOptions options = plan.options;
     stop_if_asked();
     RunWriter *writer = writer_open(arena, options.out, plan.settings, options.write_mode);
     if (!writer) {
@@ -28,21 +29,32 @@ void run_execute(Arena *arena, RunOptions options) {
     exit(EXIT_TROUBLE);
 }
 
-void rerun(Arena *arena, const Run *base, Names row_ids, const char *disable, int jobs,
-           const char *out_folder) {
+void run_execute(Arena *arena, RunOptions options) {
+    execute(arena, plan_make(arena, options));
+}
+
+Plan rerun_plan(Arena *arena, const Run *base, Names row_ids, int jobs) {
     RunOptions options = run_options_recall(arena, base->settings);
     if (!options.corpora.count)
         fail("%s does not record where its corpora are, so its rows cannot be run again", base->folder);
-    Names sorted = {0};
-    EACH (index, row_ids)
-        PUSH(arena, sorted, row_ids.items[index]);
-    names_sort(sorted);
-    options.row_ids = &sorted;
-    if (disable)
-        PUSH(arena, options.disabled, disable);
-    options.jobs = jobs > 0 ? MIN(jobs, MAX_JOBS) : options.jobs;
-    options.out = out_folder;
-    options.write_mode = WRITE_REPLACE;
+    options.row_ids = arena_copy(arena, &row_ids, sizeof row_ids);
+    options.jobs = jobs;
     options.is_quiet = true;
-    run_execute(arena, options);
+    return plan_make(arena, options);
+}
+
+const Run *rerun(Arena *arena, const Plan *plan, Names row_ids, const char *disable) {
+    Plan part = *plan;
+    part.jobs = (Jobs){0};
+    EACH (index, plan->jobs)
+        if (names_hold_sorted(row_ids, plan->jobs.items[index].id))
+            PUSH(arena, part.jobs, plan->jobs.items[index]);
+    part.options.disabled = names_split(arena, names_join(arena, plan->options.disabled, " "), " ");
+    if (disable)
+        PUSH(arena, part.options.disabled, disable);
+    part.options.out = scratch_path(arena, "rerun");
+    execute(arena, part);
+    const Run *run = run_open(arena, part.options.out);
+    folder_remove(part.options.out);
+    return run;
 }

@@ -2,16 +2,17 @@
 #ifndef RUN_EXECUTE_H
 #define RUN_EXECUTE_H
 
-#include "run/options.h"
+#include "run/plan.h"
 #include "store/run.h"
 
 /* Returns only if the run in options.out is complete. */
 void run_execute(Arena *arena, RunOptions options);
 
-/* Runs rows of a stored run again, quietly, with its corpora, targets and options but without
- * --verify. `disable`, if not NULL, is one more pass, gate, variation or behaviour to switch off.
- * A run that is already in the folder is replaced. */
-void rerun(Arena *arena, const Run *base, Names row_ids, const char *disable, int jobs,
-           const char *out_folder);
+/* Plans to run rows of a stored run again, quietly, with its corpora, targets and options. However
+ * often the plan is then used, the corpora are mapped and their signatures inferred just once. */
+Plan rerun_plan(Arena *arena, const Run *base, Names row_ids, int jobs);
+/* Runs some of the plan's rows, which are sorted. `disable`, if not NULL, is one more pass, gate,
+ * variation or behaviour to switch off. The run has no folder, so only its rows can be read. */
+const Run *rerun(Arena *arena, const Plan *plan, Names row_ids, const char *disable);
 
 #endif

@@ -93,10 +93,6 @@ static bool can_compile(Planner *planner, Target *target) {
     return !missing;
 }
 
-static int compare_id(const void *id, const void *item) {
-    return strcmp(id, *(const char *const *)item);
-}
-
 static bool is_selected(Planner *planner, const Job *job) {
     const Names *ids = planner->plan->options.row_ids;
     const Routine *routine = job->routine;
@@ -105,8 +101,7 @@ static bool is_selected(Planner *planner, const Job *job) {
         is_listed |= row_list_selects(planner->row_list, job->id, routine->symbol.name);
     return is_listed && (!planner->only || pattern_matches(planner->only, job->id)) &&
            (!planner->named.count || targets_find(planner->named, routine->unit->target->name)) &&
-           (!ids ||
-            (ids->count && bsearch(job->id, ids->items, (size_t)ids->count, sizeof *ids->items, compare_id)));
+           (!ids || names_hold_sorted(*ids, job->id));
 }
 
 static void add_jobs(Planner *planner, const Project *project) {

@@ -311,8 +311,17 @@ static void fill_queue(Pool *pool) {
     pool->progress = progress_start(pool->rows_left, cost, pool->plan->options.is_quiet);
 }
 
+static void fit_cache(Arena *arena, const RunOptions *options) {
+    if (!options->cache_folder || options->mode == MODE_LIFT ||
+        !cache_exceeds(arena, options->cache_folder, options->cache_megabytes))
+        return;
+    note("the cache in %s is larger than --cache-size; starting it anew", options->cache_folder);
+    cache_discard(arena, options->cache_folder);
+}
+
 bool pool_run(Arena *arena, const Plan *plan, RunWriter *writer) {
     static bool ends_at_exit;
+    fit_cache(arena, &plan->options);
     Pool *pool = NEW(arena, Pool);
     *pool = (Pool){.plan = plan, .writer = writer};
     fill_queue(pool);

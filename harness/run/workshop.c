@@ -2,6 +2,7 @@
 #include "run/workshop.h"
 
 #include "process/watch.h"
+#include "util/message.h"
 
 Workshop workshop_open(const Plan *plan) {
     bool verifies = plan->options.verification != VERIFY_NONE;
@@ -78,7 +79,11 @@ void workshop_compile(Workshop *workshop, Attempt *const *attempts, int count) {
 void workshop_end_round(Workshop *workshop) {
     if (workshop->cache) {
         watch_begin(WATCH_CACHE, NULL);
-        cache_put(workshop->cache, workshop->unsaved.items, workshop->unsaved.count);
+        const char *error = cache_put(workshop->cache, workshop->unsaved.items, workshop->unsaved.count);
+        if (error && !workshop->has_warned_of_cache)
+            warn_user("some results could not be cached in %s: %s", workshop->plan->options.cache_folder,
+                      error);
+        workshop->has_warned_of_cache |= error != NULL;
     }
     watch_begin(WATCH_IDLE, NULL);
     memset(&workshop->unsaved, 0, sizeof workshop->unsaved);

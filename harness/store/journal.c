@@ -17,7 +17,10 @@ typedef struct {
 /* A POSIX lock, because workers do not inherit one: it goes the moment the driver dies. */
 Journal journal_lock(Arena *arena, const char *folder) {
     Journal journal = {.path = path_join(arena, folder, "journal")};
-    journal.file = open(journal.path, O_RDWR | O_CREAT | O_CLOEXEC, 0666);
+    journal.file = open(journal.path, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+    journal.is_new = journal.file >= 0;
+    if (!journal.is_new && errno == EEXIST)
+        journal.file = open(journal.path, O_RDWR | O_NOFOLLOW | O_CLOEXEC);
     if (journal.file < 0)
         fail("cannot write %s: %s", journal.path, strerror(errno));
     struct flock whole = {.l_type = F_WRLCK, .l_whence = SEEK_SET};
@@ -74,8 +77,8 @@ void journal_truncate(Journal *journal, off_t end) {
     journal->end = end;
 }
 
-void journal_unlock(Journal *journal) {
-    if (journal->end == 0)
+void journal_unlock(Journal *journal, bool removes) {
+    if (removes)
         file_remove(journal->path);
     close(journal->file);
 }

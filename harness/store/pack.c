@@ -1,5 +1,5 @@
-/* A result as bytes: its outcome, then its id and its lines in each table, each ended by a NUL.
- * Workers do the formatting, so all that is left to the driver is to sort and compress. */
+/* A result as bytes: its outcome, whether it timed out, then its id and its lines in each table, each ended
+ * by a NUL. Workers do the formatting, so all that is left to the driver is to sort and compress. */
 #include "store/source_shape.h"
 #include "store/table.h"
 #include "store/writer.h"
@@ -118,8 +118,8 @@ static Bytes pack(Arena *arena, const Result *result) {
     static void (*const adders[TABLE_COUNT])(Text *, const Result *) = {
         add_row, add_source, add_gates, add_aligned, add_candidates, add_timings};
     Text text = {.arena = arena};
-    char outcome = (char)result->row.outcome;
-    text_append(&text, &outcome, 1);
+    const char head[] = {(char)result->row.outcome, (char)row_timed_out(&result->row)};
+    text_append(&text, head, sizeof head);
     text_append(&text, result->row.id, strlen(result->row.id) + 1);
     for (int table = 0; table < TABLE_COUNT; table++) {
         adders[table](&text, result);

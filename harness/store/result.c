@@ -1,6 +1,8 @@
 /* The words for a row's result. */
 #include "store/result.h"
 
+#include "process/process.h"
+
 const char *const outcome_names[OUTCOME_COUNT] = {"match",      "nonmatch", "declined",
                                                   "noncompile", "failed",   "lifted"};
 const char *const verified_names[VERIFIED_COUNT] = {"", "same", "differs", "unknown"};
@@ -12,6 +14,10 @@ const char *const aligned_kind_names[ALIGNED_KIND_COUNT] = {
 
 bool row_is_scored(const Row *row) {
     return row->outcome == OUTCOME_MATCH || row->outcome == OUTCOME_NONMATCH;
+}
+
+bool row_timed_out(const Row *row) {
+    return row->outcome == OUTCOME_FAILED && row->reason && ends_with(row->reason, TIMED_OUT);
 }
 
 const char *row_standing(Arena *arena, const Row *row) {

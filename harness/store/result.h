@@ -63,6 +63,7 @@ typedef struct {
 } Result;
 
 bool row_is_scored(const Row *row);
+bool row_timed_out(const Row *row);
 /* Such as "12/87", or the outcome of a row with no score. */
 const char *row_standing(Arena *arena, const Row *row);
 /* "yes" or "no", or "unknown" for a row with no C. */

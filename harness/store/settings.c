@@ -4,8 +4,10 @@
 #include "store/csv_reader.h"
 #include "util/escape.h"
 #include "util/message.h"
+#include "util/pattern.h"
 
 #include <stdlib.h>
+#include <unistd.h>
 
 enum { SETTINGS_LIMIT = 1 << 20, KEY_LIMIT = 4096 };
 
@@ -68,6 +70,12 @@ static void check_format(const char *path, const char *format) {
              path, format, RUN_FORMAT);
 }
 
+bool settings_are_in(Arena *arena, const char *folder) {
+    const char *path = path_join(arena, folder, SETTINGS_FILE);
+    return path_exists(path) && text_matches(file_read(arena, path, SETTINGS_LIMIT).data,
+                                             "(?m)\\Akey,value\r?$(?=[^\\0]*^complete,)[^\\0]*^format,");
+}
+
 Settings settings_read(Arena *arena, const char *folder) {
     const char *path = path_join(arena, folder, SETTINGS_FILE);
     if (!path_exists(path))
@@ -101,5 +109,8 @@ void settings_write(Arena *arena, const char *folder, Settings settings) {
         csv_add_field(&text, settings.items[index].value);
         text_add(&text, "\n");
     }
-    file_write(path_join(arena, folder, SETTINGS_FILE), text.chars, text.length);
+    const char *path = path_join(arena, folder, SETTINGS_FILE);
+    if (readlink(path, &(char){0}, 1) >= 0) /* to another run's, which writing through it would replace */
+        file_remove(path);
+    file_write(path, text.chars, text.length);
 }

@@ -34,6 +34,8 @@ Settings settings_differing(Arena *arena, Settings left, Settings right);
 /* Such as "option.budget is '64' against '128'". */
 const char *settings_contrast(Arena *arena, Settings left, Settings right, const char *key);
 
+/* Whether the folder's run.csv is one that a run wrote. */
+bool settings_are_in(Arena *arena, const char *folder);
 /* Fails on a folder with no run, and on a later format. */
 Settings settings_read(Arena *arena, const char *folder);
 void settings_write(Arena *arena, const char *folder, Settings settings);

@@ -4,6 +4,7 @@
 #include "store/journal.h"
 #include "store/table.h"
 #include "util/message.h"
+#include "util/pattern.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -43,7 +44,11 @@ static void sort_entries(RunWriter *writer) {
 }
 
 static const char *packed_id(Bytes packed) {
-    return packed.data + 1;
+    return packed.data + 2;
+}
+
+static bool packed_timed_out(Bytes packed) {
+    return packed.data[1];
 }
 
 static void add_entry(RunWriter *writer, Bytes packed, off_t offset) {
@@ -82,7 +87,8 @@ static void recover_entries(RunWriter *writer) {
     off_t start = 0, next = 0;
     Bytes packed;
     for (; journal_read(&writer->journal, scratch, &next, &packed); start = next) {
-        add_entry(writer, packed, start);
+        if (!packed_timed_out(packed))
+            add_entry(writer, packed, start);
         arena_reset(scratch);
     }
     lb_arena_free(scratch);
@@ -104,21 +110,68 @@ static const char *obstacle(const RunWriter *writer, Settings wanted, WriteMode 
                         settings_contrast(writer->arena, writer->settings, wanted, differing.items[0].key));
 }
 
+static bool has_timeouts(const Run *run) {
+    EACH (index, run->rows)
+        if (row_timed_out(&run->rows.items[index]))
+            return true;
+    return false;
+}
+
+/* Puts a finished run's rows back in the journal, unless all of them finished in time. */
+static bool reopen(RunWriter *writer) {
+    const Run *run = run_open(writer->arena, writer->folder);
+    if (!has_timeouts(run))
+        return false;
+    journal_truncate(&writer->journal, 0);
+    writer_add_run(writer, run);
+    writer->entries.count = 0;
+    settings_set(writer->arena, &writer->settings, "complete", "no");
+    settings_write(writer->arena, writer->folder, writer->settings);
+    return true;
+}
+
+static bool journal_is_ours(const RunWriter *writer, bool is_run) {
+    Arena *arena = writer->arena;
+    return writer->journal.is_new || journal_read(&writer->journal, arena, &(off_t){0}, &(Bytes){0}) ||
+           (is_run &&
+            text_matches(file_read(arena, path_join(arena, writer->folder, SETTINGS_FILE), SIZE_MAX).data,
+                         "(?m)^complete,no"));
+}
+
+/* A file that has the name of one of a run's, and that no run wrote. NULL if there is none. */
+static const char *foreign_file(const RunWriter *writer, bool is_run) {
+    if (!journal_is_ours(writer, is_run))
+        return writer->journal.path;
+    for (int table = 0; table <= TABLE_COUNT && !is_run; table++) {
+        const char *path = path_join(writer->arena, writer->folder,
+                                     table < TABLE_COUNT ? table_specs[table].file : SETTINGS_FILE);
+        if (path_exists(path))
+            return path;
+    }
+    return NULL;
+}
+
 RunWriter *writer_open(Arena *arena, const char *folder, Settings settings, WriteMode mode) {
     folder_make(folder);
     RunWriter *writer = NEW(arena, RunWriter);
     *writer = (RunWriter){.arena = arena, .folder = folder, .journal = journal_lock(arena, folder)};
-    if (mode == WRITE_REPLACE || !path_exists(path_join(arena, folder, SETTINGS_FILE))) {
+    bool is_run = settings_are_in(arena, folder);
+    const char *foreign = foreign_file(writer, is_run);
+    if (foreign) {
+        journal_unlock(&writer->journal, writer->journal.is_new);
+        fail("%s is no part of a run, and a run would replace it; move it, or give another --out", foreign);
+    }
+    if (mode == WRITE_REPLACE || !is_run) {
         start_anew(writer, settings);
         return writer;
     }
     writer->settings = settings_read(arena, folder);
     const char *refusal = obstacle(writer, settings, mode);
-    if (!refusal && !settings_say_complete(writer->settings)) {
+    if (!refusal && (!settings_say_complete(writer->settings) || reopen(writer))) {
         recover_entries(writer);
         return writer;
     }
-    journal_unlock(&writer->journal);
+    writer_abandon(writer);
     if (refusal)
         fail("%s %s", folder, refusal);
     return NULL;
@@ -133,6 +186,17 @@ bool writer_has(const RunWriter *writer, const char *id) {
 Outcome writer_add(RunWriter *writer, Bytes packed) {
     add_entry(writer, packed, journal_append(&writer->journal, packed));
     return (Outcome)packed.data[0];
+}
+
+void writer_add_run(RunWriter *writer, const Run *run) {
+    Arena *scratch = lb_arena_new();
+    RunCursor *cursor = cursor_open(run, WITH_ALL);
+    EACH (index, run->rows) {
+        writer_add(writer, result_pack(scratch, cursor_read(cursor, &run->rows.items[index])));
+        arena_reset(scratch);
+    }
+    cursor_close(cursor);
+    lb_arena_free(scratch);
 }
 
 static void compress_text(Compressor *compressor, const char *text, ZSTD_EndDirective directive) {
@@ -186,10 +250,9 @@ void writer_finish(RunWriter *writer) {
         write_table(writer, (TableId)table);
     settings_set(writer->arena, &writer->settings, "complete", "yes");
     settings_write(writer->arena, writer->folder, writer->settings);
-    journal_truncate(&writer->journal, 0);
-    journal_unlock(&writer->journal);
+    journal_unlock(&writer->journal, true);
 }
 
 void writer_abandon(RunWriter *writer) {
-    journal_unlock(&writer->journal);
+    journal_unlock(&writer->journal, writer->journal.end == 0);
 }

@@ -3,19 +3,19 @@
 #ifndef STORE_WRITER_H
 #define STORE_WRITER_H
 
-#include "store/result.h"
-#include "store/settings.h"
+#include "store/run.h"
 #include "util/files.h"
 
 typedef enum {
     WRITE_NEW,     /* refuses a folder that holds a run */
     WRITE_REPLACE, /* the command's --force */
-    WRITE_RESUME   /* keeps the finished rows, or starts anew; refuses other settings */
+    WRITE_RESUME   /* keeps the rows that finished in time, or starts anew; refuses other settings */
 } WriteMode;
 
 typedef struct RunWriter RunWriter;
 
-/* Locks the folder. NULL if asked to resume a run that is already complete. */
+/* Locks the folder. Refuses, in every mode, to replace a file that is no part of a run.
+ * NULL if asked to resume a run that has nothing left to do. */
 RunWriter *writer_open(Arena *arena, const char *folder, Settings settings, WriteMode mode);
 /* Whether the row was finished before the run was resumed. */
 bool writer_has(const RunWriter *writer, const char *id);
@@ -24,6 +24,7 @@ bool writer_has(const RunWriter *writer, const char *id);
 Bytes result_pack(Arena *arena, const Result *result);
 /* Returns the row's outcome. */
 Outcome writer_add(RunWriter *writer, Bytes packed);
+void writer_add_run(RunWriter *writer, const Run *run);
 
 /* Writes the tables and marks the run complete. */
 void writer_finish(RunWriter *writer);

@@ -86,7 +86,21 @@ static const char *plain_key(Arena *arena, const char *written) {
 
 static Config *read_node(Reader *reader, Event event, int depth);
 
+/* YAML's `<<`: one mapping or a list of them, whose keys fill in what is not given yet. */
+static void merge(Reader *reader, Config *node, const Config *merged, bool is_item) {
+    if (merged->kind == CONFIG_TEXT || (merged->kind == CONFIG_LIST && is_item))
+        config_fail(reader->arena, merged, "'<<' takes a mapping, or a list of mappings");
+    EACH (index, merged->children) {
+        const Config *child = merged->children.items[index];
+        if (merged->kind == CONFIG_LIST)
+            merge(reader, node, child, true);
+        else if (!config_find(node, child->key))
+            PUSH(reader->arena, node->children, child);
+    }
+}
+
 static void read_children(Reader *reader, Config *node, int depth) {
+    VEC(const Config *) merged = {0};
     for (Event event = next_event(reader);
          event.type != YAML_SEQUENCE_END_EVENT && event.type != YAML_MAPPING_END_EVENT;
          event = next_event(reader)) {
@@ -99,8 +113,13 @@ static void read_children(Reader *reader, Config *node, int depth) {
             child->key = key;
             child->line = event.line;
         }
-        PUSH(reader->arena, node->children, child);
+        if (node->kind == CONFIG_MAPPING && !strcmp(child->key, "<<"))
+            PUSH(reader->arena, merged, child);
+        else
+            PUSH(reader->arena, node->children, child);
     }
+    EACH (index, merged)
+        merge(reader, node, merged.items[index], false);
 }
 
 static Config *read_alias(Reader *reader, Config *node, const char *anchor) {

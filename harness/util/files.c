@@ -2,6 +2,7 @@
 #include "util/files.h"
 
 #include "util/message.h"
+#include "util/pattern.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -88,9 +89,13 @@ Draft draft_open(const char *path) {
     struct stat status;
     bool in_place = lstat(path, &status) == 0 && !S_ISREG(status.st_mode);
     Draft draft = {.path = strdup(path)};
-    if (!draft.path || asprintf(&draft.draft_path, "%s%s", path, in_place ? "" : ".part") < 0)
-        abort();
-    draft.stream = fopen(draft.draft_path, "wbe");
+    /* The draft takes a name that no file has. */
+    for (int tries = 0; !draft.stream && (!tries || (!in_place && errno == EEXIST)); tries++) {
+        free(draft.draft_path);
+        if (!draft.path || asprintf(&draft.draft_path, "%s%s%.0d", path, in_place ? "" : ".part", tries) < 0)
+            abort();
+        draft.stream = fopen(draft.draft_path, in_place ? "wbe" : "wbxe");
+    }
     if (!draft.stream)
         fail("cannot write %s: %s", path, strerror(errno));
     return draft;
@@ -161,14 +166,18 @@ void folder_remove(const char *path) {
 
 void folder_empty_if_larger(Arena *arena, const char *path, size_t limit) {
     Names files = is_folder(path) && access(path, R_OK) == 0 ? folder_list(arena, path) : (Names){0};
+    Names kept = {0};
     size_t total = 0;
     EACH (index, files) {
         struct stat status;
-        if (stat(path_join(arena, path, files.items[index]), &status) == 0)
-            total += (size_t)status.st_size;
+        const char *file = path_join(arena, path, files.items[index]);
+        if (!text_matches(files.items[index], "^[0-9a-f]{32}(\\.\\d+)?$") || stat(file, &status) != 0)
+            continue;
+        PUSH(arena, kept, file);
+        total += (size_t)status.st_size;
     }
-    if (total > limit)
-        folder_remove(path);
+    for (int index = 0; index < kept.count && total > limit; index++)
+        (void)unlink(kept.items[index]);
 }
 
 void file_try_keep(Arena *arena, const char *path, Bytes bytes) {

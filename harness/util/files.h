@@ -46,6 +46,7 @@ bool folder_try_make(const char *path); /* sets errno instead of failing */
 Names folder_list(Arena *arena, const char *path);
 /* Removes the folder and all in it, as far as it can. Never fails, and follows no link. */
 void folder_remove(const char *path);
-void folder_empty_if_larger(Arena *arena, const char *path, size_t limit); /* it need not exist */
+/* Of a cache folder, which need not exist. Counts and removes only files that are named by a digest. */
+void folder_empty_if_larger(Arena *arena, const char *path, size_t limit);
 
 #endif

@@ -31,6 +31,10 @@ void names_sort(Names names) {
         qsort(names.items, (size_t)names.count, sizeof *names.items, compare_names);
 }
 
+bool names_hold_sorted(Names sorted, const char *name) {
+    return sorted.count && bsearch(&name, sorted.items, (size_t)sorted.count, sizeof name, compare_names);
+}
+
 Names names_split(Arena *arena, const char *text, const char *separators) {
     Names pieces = {0};
     char *rest = NULL;

@@ -10,6 +10,7 @@ int names_find(Names names, const char *name); /* -1 if absent */
 /* Adds the name unless it is there. Returns its position. */
 int names_intern(Arena *arena, Names *names, const char *name);
 void names_sort(Names names);
+bool names_hold_sorted(Names sorted, const char *name);
 /* Splits at any of the separators, and drops empty pieces. */
 Names names_split(Arena *arena, const char *text, const char *separators);
 const char *names_join(Arena *arena, Names names, const char *separator);
