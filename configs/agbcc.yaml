@@ -1,4 +1,5 @@
 name: agbcc
+known-as: {program: '(^|/)agbcc(\.exe)?$', m2c: gba, permuter: gcc, decomp.me: agbcc}
 isa: thumb
 # agbcc is a bare cc1. Projects pad the end of a file's code with zeros, so the assembler gets the same.
 compiler:

@@ -1,4 +1,5 @@
 name: gcc-mips
+known-as: {program: 'mips-linux-gnu-gcc(-\d+)?$', m2c: mips-gcc-c, permuter: gcc}
 isa: mips
 compiler: >-
   mips-linux-gnu-gcc {{flags}} -c {{inputPath}} -o {{outputPath}}

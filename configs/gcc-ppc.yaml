@@ -1,4 +1,5 @@
 name: gcc-ppc
+known-as: {program: 'powerpc-linux-gnu-gcc(-\d+)?$', m2c: ppc-gcc-c, permuter: gcc}
 isa: ppc
 compiler: >-
   powerpc-linux-gnu-gcc {{flags}} -c {{inputPath}} -o {{outputPath}}

@@ -1,4 +1,5 @@
 name: gcc-thumb
+known-as: {program: 'arm-linux-gnueabi-gcc(-\d+)?$', m2c: gba, permuter: gcc}
 isa: thumb
 compiler: >-
   arm-linux-gnueabi-gcc {{flags}} -c {{inputPath}} -o {{outputPath}}

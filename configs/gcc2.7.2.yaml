@@ -1,5 +1,6 @@
 # Never run against its compiler.
 name: gcc2.7.2
+known-as: {program: '(?i)^(?!.*kmc).*2\.7\.2.*/gcc$', m2c: mips-gcc-c, permuter: gcc}
 isa: mips
 default: false
 # The driver finds cc1 and its assembler beside itself.

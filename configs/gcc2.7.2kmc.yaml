@@ -1,5 +1,6 @@
 # Never run against its compiler.
 name: gcc2.7.2kmc
+known-as: {program: '(?i)kmc.*/gcc$', decomp.me: gcc2.7.2kmc}
 extends: gcc2.7.2
 default: false
 program: $GCC272KMC

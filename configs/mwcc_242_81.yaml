@@ -1,5 +1,6 @@
 # Never run against its compiler.
 name: mwcc_242_81
+known-as: {program: '(?i)(1\.3\.2|242_81)/mwcceppc', m2c: ppc-mwcc-c, permuter: mwcc, decomp.me: mwcc_242_81}
 isa: ppc
 default: false
 # A Windows program, which wibo runs.

@@ -1,4 +1,5 @@
 name: old_agbcc-O0
+known-as: {program: 'old_agbcc(\.exe)?$', decomp.me: old_agbcc}
 extends: agbcc-O0
 default: false
 program: $(dirname "$AGBCC")/old_agbcc

@@ -1,4 +1,5 @@
 name: old_agbcc
+known-as: {program: 'old_agbcc(\.exe)?$', decomp.me: old_agbcc}
 extends: agbcc
 default: false
 program: $(dirname "$AGBCC")/old_agbcc

@@ -26,7 +26,7 @@ write_file('slow.yaml', "name: slow\nextends: gcc-thumb\n");
 my $report = succeeds(qw(import game game --target gcc-thumb --unit-target lib/=slow.yaml --out corpus/game));
 like($report, $_, "the report has $_")
   for qr{game/data\.o\s+no functions}, qr{game/mips\.o\s+it is mips}, qr{game/junk\.o\s+\w}, qr{one\.o\s+the same bytes as copy},
-  qr{^slow\s+lib/\s+1\s+1$}m, qr/^gcc-thumb\s+the rest\s+3\s+5$/m;
+  qr{^slow\s+1\s+0\s+1\s+0$}m, qr/^gcc-thumb\s+3\s+0\s+5\s+0$/m;
 refuses([qw(import game game --target gcc-thumb)], qr/--force/, 'an import is kept');
 refuses([qw(import game game --target gcc-thumb --out game --force)], qr/no imported corpus/, 'and so is any other folder');
 refuses([qw(import game game/data.o --target gcc-thumb --force)], qr/no object with a function/);

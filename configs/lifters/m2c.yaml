@@ -5,7 +5,8 @@ program: $M2C
 tools: [python3]
 hint: set M2C to the m2c.py of a checkout of m2c
 command: |
-  case {{isa}} in thumb) target=gba ;; mips) target=mips-gcc-c ;; ppc) target=ppc-mwcc-c ;; esac
+  case {{isa}} in thumb) target=gba ;; *) target={{isa}} ;; esac
+  [ -z {{knownAs}} ] || target={{knownAs}}
   code=$(python3 {{program}} --target $target --valid-syntax --function {{functionName}} {{inputPath}}) || {
       printf '%s\n' "$code" | grep -v -e '^/\*' -e '^\*/' -e '^$' -e '^Decompilation failure' >&2
       exit 1

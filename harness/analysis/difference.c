@@ -223,3 +223,8 @@ const char *difference_class(Arena *arena, const LbAlignedRow *rows, size_t coun
         return "order only";
     return code_moved ? "order and operands" : name_operands(rows, count);
 }
+
+const char *difference_of(Arena *arena, const Result *result) {
+    bool is_known = result->row.outcome == OUTCOME_NONMATCH && result->aligned_count;
+    return is_known ? difference_class(arena, result->aligned, result->aligned_count) : NULL;
+}

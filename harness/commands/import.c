@@ -1,142 +1,212 @@
 /* liftbench import */
-#include "cli/command.h"
+#include "cli/context_options.h"
 #include "corpus/destination.h"
-#include "corpus/gather.h"
+#include "corpus/intake.h"
 #include "corpus/maps.h"
-#include "corpus/project.h"
+#include "run/detect.h"
 #include "util/escape.h"
 #include "util/grid.h"
 #include "util/message.h"
-#include "util/pattern.h"
 
-typedef struct {
-    const char *written; /* NULL for --target, which takes what no other rule does */
-    Pattern *pattern;
-    Target *target;
-    long units, functions;
-} Rule;
+enum { LISTED_PER_REASON = 5 };
 
-typedef struct {
-    Arena *arena;
-    VEC(Rule) rules;
-    Manifest manifest;
-    VEC(Bytes) objects; /* of the manifest's units */
-    Grid left;
-} Import;
-
-static void add_rule(Import *import, const char *pattern, const char *target_name) {
-    Rule rule = {.written = pattern, .target = target_load(import->arena, target_name)};
-    EACH (index, import->rules) {
-        const Target *other = import->rules.items[index].target;
-        if (!strcmp(other->name, rule.target->name) &&
-            strcmp(other->files.items[0], rule.target->files.items[0]) != 0)
-            fail("%s and %s are both named '%s'", other->files.items[0], target_name, other->name);
-    }
-    rule.pattern = pattern ? pattern_compile("--unit-target", pattern) : NULL;
-    PUSH(import->arena, import->rules, rule);
-}
-
-static void read_rules(Import *import, const Arguments *arguments) {
+static void read_rules(const Arguments *arguments, Intake *intake) {
+    Arena *arena = arguments->arena;
     Names written = option_values(arguments, "unit-target");
     EACH (index, written) {
         const char *rule = written.items[index], *sign = strrchr(rule, '=');
         if (!sign || sign == rule)
             fail("--unit-target takes REGEX=NAME, not '%s'", rule);
-        add_rule(import, arena_format(import->arena, "%.*s", (int)(sign - rule), rule), sign + 1);
+        const char *pattern = arena_format(arena, "%.*s", (int)(sign - rule), rule);
+        Target *target = target_load(arena, sign + 1);
+        PUSH(arena, intake->rules, (Rule){pattern, pattern_compile("--unit-target", pattern), target});
     }
-    add_rule(import, NULL, option_text(arguments, "target", NULL));
 }
 
-static Rule *rule_for(const Import *import, const Found *found) {
-    Rule *rule = import->rules.items;
-    while (rule->pattern && !pattern_matches(rule->pattern, found->path) &&
-           !pattern_matches(rule->pattern, found->name))
-        rule++;
-    return rule;
-}
-
-static const char *free_unit_name(const Import *import, const char *wanted) {
-    const char *name = wanted;
-    for (int index = 0, copies = 1; index < import->manifest.units.count; index++)
-        if (!strcmp(import->manifest.units.items[index].name, name)) {
-            name = arena_format(import->arena, "%s~%d", wanted, ++copies);
-            index = -1;
-        }
-    return name;
-}
-
-/* Returns why the object is left, or NULL. */
-static const char *take(Import *import, const Found *found) {
-    Arena *arena = import->arena;
-    const char *error, *digest = bytes_digest_hex(arena, found->bytes);
-    const LbObject *object = lb_object_open(arena, found->bytes.data, found->bytes.size, &error);
-    if (!object)
-        return error;
-    Rule *rule = rule_for(import, found);
-    const LbFunctionSymbol *symbols;
-    size_t functions = lb_object_functions(object, &symbols);
-    if (lb_object_isa(object) != rule->target->isa)
-        return arena_format(arena, "it is %s, and %s is %s", lb_isa_name(lb_object_isa(object)),
-                            rule->target->name, lb_isa_name(rule->target->isa));
-    if (!functions)
-        return "no functions";
-    EACH (index, import->manifest.units)
-        if (!strcmp(import->manifest.units.items[index].digest, digest))
-            return arena_format(arena, "the same bytes as %s", import->manifest.units.items[index].name);
-    Item unit = {free_unit_name(import, found->name), arena_format(arena, "objects/%s.o", digest),
-                 rule->target->name, digest};
-    PUSH(arena, import->manifest.units, unit);
-    PUSH(arena, import->objects, found->bytes);
-    rule->units++;
-    rule->functions += (long)functions;
-    return NULL;
-}
-
-static void take_all(Import *import, Names operands) {
-    Finds finds = {0};
-    for (int index = 1; index < operands.count; index++)
-        gather_objects(import->arena, operands.items[index], &finds);
-    EACH (index, finds) {
-        const Found *found = &finds.items[index];
-        const char *reason = found->left_because ? found->left_because : take(import, found);
-        if (reason) {
-            grid_text(&import->left, found->path);
-            grid_text(&import->left, reason);
+static void print_left(Arena *arena, Finds left) {
+    Grid grid = grid_new(arena, "left out,because");
+    Names reasons = {0};
+    EACH (index, left)
+        names_intern(arena, &reasons, left.items[index].left_because);
+    EACH (position, reasons) {
+        int count = 0;
+        EACH (index, left)
+            if (!strcmp(left.items[index].left_because, reasons.items[position]) &&
+                count++ < LISTED_PER_REASON) {
+                grid_text(&grid, left.items[index].path);
+                grid_text(&grid, reasons.items[position]);
+            }
+        if (count > LISTED_PER_REASON) {
+            grid_cell(&grid, "and %d more", count - LISTED_PER_REASON);
+            grid_text(&grid, reasons.items[position]);
         }
     }
+    if (left.count) {
+        grid_print(&grid, FORMAT_TEXT);
+        putchar('\n');
+    }
 }
 
-static void install(Import *import, Names maps, const char *folder) {
-    Arena *arena = import->arena;
-    EACH (index, import->objects)
-        destination_store(arena, folder, import->manifest.units.items[index].file,
-                          import->objects.items[index]);
-    EACH (index, maps) {
-        Bytes bytes = file_map(maps.items[index]);
-        const char *digest = bytes_digest_hex(arena, bytes);
-        Item map = {path_name(arena, maps.items[index]), arena_format(arena, "maps/%s.elf", digest), NULL,
-                    digest};
-        destination_store(arena, folder, map.file, bytes);
-        PUSH(arena, import->manifest.maps, map);
+/* ---- Targets ---- */
+
+static void print_evidence(Arena *arena, Units units, const Evidence *evidence) {
+    Grid grid = grid_new(arena, "unit,target,>matched,next best,>matched");
+    EACH (index, units) {
+        const Evidence *own = &evidence[index];
+        grid_text(&grid, units.items[index].name);
+        grid_text(&grid, units.items[index].target->name);
+        grid_cell(&grid, "%d/%d", own->matched, own->tried);
+        grid_colour(&grid, own->matched ? PLAIN : YELLOW);
+        grid_text(&grid, own->rival ? own->rival->name : "");
+        grid_text(&grid, own->rival ? arena_format(arena, "%d/%d", own->rival_matched, own->tried) : "");
     }
-    EACH (index, import->rules)
-        destination_store_target(arena, folder, import->rules.items[index].target, &import->manifest);
-    destination_commit(arena, folder, &import->manifest);
+    grid_print(&grid, FORMAT_TEXT);
+    putchar('\n');
 }
 
-static void print_taken(Import *import) {
-    Grid taken = grid_new(import->arena, "target,taken for,>objects,>functions");
-    EACH (index, import->rules) {
-        const Rule *rule = &import->rules.items[index];
-        grid_text(&taken, rule->target->name);
-        grid_text(&taken, rule->written ? rule->written : index ? "the rest" : "all");
-        grid_number(&taken, rule->units);
-        grid_number(&taken, rule->functions);
-        if (rule->written && !rule->units)
-            warn_user("--unit-target '%s' took no object", rule->written);
-        pattern_free(rule->pattern);
+/* A rule is the user's word, and stands. */
+static void detect(Intake *intake, Targets candidates, bool are_guesses) {
+    Arena *arena = intake->survey->arena;
+    Units open = {0};
+    EACH (index, intake->units) {
+        if (!intake->origins.items[index].rule)
+            PUSH(arena, open, intake->units.items[index]);
+        are_guesses &= !intake->origins.items[index].is_described;
     }
-    grid_print(&taken, FORMAT_TEXT);
+    if (!open.count)
+        return;
+    print_evidence(arena, open,
+                   detect_targets(arena, open, candidates, are_guesses, run_options_default(arena)));
+    EACH (index, intake->units)
+        if (!intake->origins.items[index].rule)
+            intake->units.items[index].target = open.items++->target;
+}
+
+static void settle_targets(const Arguments *arguments, Intake *intake) {
+    const Survey *survey = intake->survey;
+    if (option_given(arguments, "detect"))
+        detect(intake, survey->known, survey->usual.count != 1);
+    else if (survey->usual.count > 1)
+        detect(intake, survey->usual, true);
+    else
+        EACH (index, intake->origins)
+            if (!survey->usual.count && !intake->origins.items[index].rule &&
+                !intake->origins.items[index].is_described)
+                fail("nothing says what built %s; give --target, or --detect to find out",
+                     intake->origins.items[index].found.path);
+}
+
+static Targets distinct_targets(Arena *arena, Units units) {
+    Targets targets = {0};
+    EACH (index, units) {
+        Target *target = units.items[index].target, *twin = targets_find(targets, target->name);
+        if (twin && strcmp(twin->files.items[0], target->files.items[0]) != 0)
+            fail("%s and %s are both named '%s'", twin->files.items[0], target->files.items[0], target->name);
+        if (!twin)
+            PUSH(arena, targets, target);
+    }
+    return targets;
+}
+
+/* ---- The corpus ---- */
+
+static void read_contexts(Intake *intake) {
+    EACH (index, intake->units) {
+        Unit *unit = &intake->units.items[index];
+        const char *error = NULL;
+        unit->context = survey_context(intake->survey, &intake->origins.items[index].found, unit->source,
+                                       unit->target, &error);
+        if (error)
+            warn_user("%s has no context: %s", unit->name, error);
+    }
+}
+
+/* Under a name that only these bytes have. */
+static Item store(Arena *arena, const char *folder, const char *name, const char *place,
+                  const char *extension, Bytes bytes) {
+    const char *digest = bytes_digest_hex(arena, bytes);
+    Item item = {
+        .name = name, .file = arena_format(arena, "%s/%s%s", place, digest, extension), .digest = digest};
+    destination_store(arena, folder, item.file, bytes);
+    return item;
+}
+
+static void install(const Intake *intake, const char *project, Names maps, const char *folder) {
+    Arena *arena = intake->survey->arena;
+    Manifest manifest = {.project = project,
+                         .recipes = intake->survey->recipes,
+                         .preprocessor_flags = intake->survey->given.options};
+    Targets targets = distinct_targets(arena, intake->units);
+    EACH (index, intake->units) {
+        const Unit *unit = &intake->units.items[index];
+        Item item = store(arena, folder, unit->name, "objects", ".o", unit->bytes);
+        item.target = unit->target->name;
+        item.source = unit->source;
+        item.todo = shell_join(arena, unit->todo);
+        PUSH(arena, manifest.units, item);
+        if (unit->context)
+            PUSH(arena, manifest.contexts,
+                 store(arena, folder, unit->name, "contexts", "", unit->context->stored));
+    }
+    EACH (index, maps)
+        PUSH(arena, manifest.maps,
+             store(arena, folder, path_name(arena, maps.items[index]), "maps", ".elf",
+                   file_map(maps.items[index])));
+    EACH (index, targets)
+        destination_store_target(arena, folder, targets.items[index], &manifest);
+    destination_commit(arena, folder, &manifest);
+}
+
+/* Returns how many functions are still assembly. */
+static long print_taken(const Intake *intake) {
+    Arena *arena = intake->survey->arena;
+    Grid grid = grid_new(arena, "target,>units,>with context,>functions,>todo");
+    Targets targets = distinct_targets(arena, intake->units);
+    long all_todo = 0;
+    EACH (position, targets) {
+        long units = 0, contexts = 0, functions = 0, todo = 0;
+        EACH (index, intake->units) {
+            const Unit *unit = &intake->units.items[index];
+            if (strcmp(unit->target->name, targets.items[position]->name) != 0)
+                continue;
+            units++;
+            contexts += unit->context != NULL;
+            functions += unit_functions(arena, unit).count;
+            todo += unit->todo.count;
+        }
+        grid_text(&grid, targets.items[position]->name);
+        const long counts[] = {units, contexts, functions, todo};
+        for (int column = 0; column < COUNT(counts); column++)
+            grid_number(&grid, counts[column]);
+        all_todo += todo;
+    }
+    grid_print(&grid, FORMAT_TEXT);
+    return all_todo;
+}
+
+static void close_rules(const Intake *intake) {
+    EACH (position, intake->rules) {
+        bool is_used = false;
+        EACH (index, intake->origins)
+            is_used |= intake->origins.items[index].rule == &intake->rules.items[position];
+        if (!is_used)
+            warn_user("--unit-target '%s' took no object", intake->rules.items[position].written);
+        pattern_free(intake->rules.items[position].pattern);
+    }
+}
+
+static Survey open_survey(const Arguments *arguments) {
+    Arena *arena = arguments->arena;
+    const char *target = option_text(arguments, "target", NULL);
+    Survey survey = {.arena = arena,
+                     .root = option_text(arguments, "root", NULL),
+                     .paths = {arguments->operands.items + 1, arguments->operands.count - 1, 0},
+                     .named = target ? target_load(arena, target) : NULL,
+                     .given = context_option_source(arguments)};
+    if (survey.given.file && option_given(arguments, "map"))
+        fail("--map and --context cannot be given together");
+    survey_open(&survey);
+    return survey;
 }
 
 static int run_import(const Arguments *arguments) {
@@ -146,38 +216,51 @@ static int run_import(const Arguments *arguments) {
         fail("'%s' cannot name a project: give a plain name first, and then the paths", name);
     const char *folder = option_text(arguments, "out", path_join(arena, "corpus", name));
     destination_check(arena, folder, option_given(arguments, "force"));
-    Import import = {.arena = arena, .manifest.project = name, .left = grid_new(arena, "left out,because")};
-    read_rules(&import, arguments);
-    map_read_files(arena, option_values(arguments, "map"));
-    take_all(&import, arguments->operands);
-    if (import.left.cells.count > import.left.headings.count) {
-        grid_print(&import.left, FORMAT_TEXT);
-        putchar('\n');
-    }
-    if (!import.objects.count)
+    Names maps = option_values(arguments, "map");
+    map_read_files(arena, maps);
+    Survey survey = open_survey(arguments);
+    Intake intake = {.survey = &survey};
+    read_rules(arguments, &intake);
+    intake_all(&intake, survey.usual.count ? survey.usual.items[0] : NULL);
+    print_left(arena, intake.left);
+    if (!intake.units.count)
         fail("found no object with a function in it; is the project built?");
-    install(&import, map_files(arena, option_values(arguments, "map")), folder);
-    print_taken(&import);
-    note("imported; measure it with: liftbench run --corpus %s", shell_word(arena, folder));
+    settle_targets(arguments, &intake);
+    if (!maps.count)
+        read_contexts(&intake);
+    install(&intake, name, map_files(arena, maps), folder);
+    long todo = print_taken(&intake);
+    close_rules(&intake);
+    note("imported; go on with: liftbench run --corpus %s%s", shell_word(arena, folder),
+         todo ? " --todo" : "");
     return EXIT_FINE;
 }
+
+static const Option options[] = {
+    {.name = "target", "NAME|FILE", "the target for units whose compiler the project's files do not name"},
+    {.name = "unit-target",
+     "REGEX=NAME",
+     "the target for the units whose path matches; the first rule wins",
+     .repeats = true},
+    {.name = "detect", NULL, "find each unit's target by trying its small functions on every compiler"},
+    CONTEXT_OPTIONS,
+    {.name = "map",
+     "ELF",
+     "a file whose DWARF declares the project's globals and functions",
+     .repeats = true},
+    {.name = "root", "DIR", "the project's folder (default: the nearest above PATH with a build file)"},
+    {.name = "out", "DIR", "the corpus's folder (default: corpus/NAME)"},
+    {.name = "force", NULL, "replace an earlier import"},
+    {0},
+};
 
 const Command import_command = {
     .name = "import",
     .operands = "NAME PATH...",
-    .summary = "copy a built project's objects into a corpus",
-    .details = "Each PATH is an object, an archive, a folder of either, or an objdiff.json.",
-    .example = "liftbench import game ../game/build --target agbcc --unit-target 'm4a=old_agbcc'",
-    .options =
-        (const Option[]){
-            {"target", "NAME|FILE", "the target that built the objects", .required = true},
-            {"unit-target", "REGEX=NAME",
-             "another target for the objects whose path matches; the first rule wins", .repeats = true},
-            {"map", "ELF", "a file whose DWARF declares the project's globals and functions",
-             .repeats = true},
-            {"out", "DIR", "the corpus's folder (default: corpus/NAME)", .repeats = false},
-            {"force", NULL, "replace an earlier import", .repeats = false},
-            {0},
-        },
+    .summary = "copy a project's code into a corpus, with each unit's flags and context",
+    .details = "Each PATH is an object, an archive, assembly, a folder of those, a compile_commands.json, an "
+               "objdiff.json, a decomp.yaml, or a .log that holds the output of `make -nB`.",
+    .example = "liftbench import game ~/game/build.log",
+    .options = options,
     .run = run_import,
 };

@@ -1,54 +1,31 @@
 /* liftbench lift */
+#include "analysis/difference.h"
 #include "cli/context_options.h"
-#include "corpus/assembly.h"
+#include "cli/input_options.h"
 #include "corpus/input.h"
 #include "corpus/maps.h"
 #include "corpus/references.h"
-#include "run/workshop.h"
-#include "target/decomp.h"
+#include "run/alone.h"
+#include "run/detect.h"
 #include "util/message.h"
 #include "view/alignment.h"
+#include "view/result_json.h"
 
-#include <elf.h>
-
-/* With nothing to go on but an ISA, which may be NULL, only a single candidate is no guess. */
-static Target *only_available_target(Arena *arena, const char *path, const LbIsa *isa) {
-    Targets bundled = targets_bundled(arena);
-    Names names = {0};
-    EACH (index, bundled) {
-        Target *target = bundled.items[index];
-        if (target->is_default && (!isa || target->isa == isa) && !target_missing(arena, target))
-            PUSH(arena, names, target->name);
-    }
-    if (names.count != 1)
-        fail("no decomp.yaml is above %s, so say what built it with --target%s%s", path,
-             names.count ? ": " : "", names_join(arena, names, ", "));
-    note("using the target %s", names.items[0]);
-    return targets_find(bundled, names.items[0]);
-}
-
-static Target *choose_target(const Arguments *arguments, const char *path, const LbObject *object) {
-    Arena *arena = arguments->arena;
-    const char *name = option_text(arguments, "target", NULL),
-               *config = option_text(arguments, "config", NULL);
-    Target *named = name ? target_load(arena, name) : NULL;
-    if (!named && !config) {
-        config = decomp_find(arena, path);
-        if (!config)
-            return only_available_target(arena, path, object ? lb_object_isa(object) : NULL);
-        note("using %s", config);
-    }
-    return config ? decomp_target(arena, config, named) : named;
+/* Where the platform has several compilers, the file's own functions choose among them. */
+static void choose_among(Arena *arena, Unit *unit, Targets targets, RunOptions options) {
+    options.mode = MODE_RANKED;
+    const Evidence *evidence = detect_targets(arena, (Units){unit, 1, 1}, targets, false, options);
+    note("using the target %s, which matches %d of %d function%s tried", unit->target->name,
+         evidence->matched, evidence->tried, plural(evidence->tried));
 }
 
 static Unit *open_unit(const Arguments *arguments, const RunOptions *options) {
     Arena *arena = arguments->arena;
     const char *path = arguments->operands.items[0];
     Unit *unit = NEW(arena, Unit);
-    *unit = (Unit){.name = path_name(arena, path), .bytes = file_map(path)};
-    if (unit->bytes.size >= SELFMAG && !memcmp(unit->bytes.data, ELFMAG, SELFMAG))
-        unit->object = object_open_named(arena, path, unit->bytes);
-    unit->target = choose_target(arguments, path, unit->object);
+    *unit = (Unit){.name = path_name(arena, path), .object = object_open_if_elf(arena, path)};
+    Targets targets = target_options_read(arguments, path, unit->object ? lb_object_isa(unit->object) : NULL);
+    unit->target = targets.items[0];
     bool is_source = !unit->object && ends_with(path, ".c");
     if ((options->mode != MODE_LIFT || is_source) && target_missing(arena, unit->target))
         fail("the target %s is not available: %s", unit->target->name, unit->target->toolchain.missing);
@@ -58,14 +35,15 @@ static Unit *open_unit(const Arguments *arguments, const RunOptions *options) {
                                 (ReferenceOptions){NULL, 1, options->timeout})
             .items;
     }
-    if (!unit->object) {
-        unit->bytes =
-            assemble_file(arena, unit->target, path, option_text(arguments, "name", NULL), options->timeout);
-        unit->object = object_open_named(arena, path, unit->bytes);
-    }
+    unit->bytes = unit->object ? file_map(path)
+                               : assemble_named(arena, unit->target, path,
+                                                option_text(arguments, "name", NULL), options->timeout);
+    unit->object = unit->object ? unit->object : object_open_named(arena, path, unit->bytes);
     if (lb_object_isa(unit->object) != unit->target->isa)
         fail("%s is %s, and the target %s is %s", path, lb_isa_name(lb_object_isa(unit->object)),
              unit->target->name, lb_isa_name(unit->target->isa));
+    if (targets.count > 1 && options->mode != MODE_LIFT)
+        choose_among(arena, unit, targets, *options);
     return unit;
 }
 
@@ -118,7 +96,7 @@ static void print_attempt(const Arguments *arguments, const Attempt *attempt) {
     if (result->source && option_given(arguments, "why"))
         print_reasons(arguments->arena, attempt->search);
     if (result->aligned_count && option_given(arguments, "diff"))
-        alignment_print(arguments->arena, result->aligned, result->aligned_count);
+        alignment_print(arguments->arena, result->aligned, result->aligned_count, result->source);
     if (row_is_scored(row))
         note("%s %s after %u candidate%s%s%s", outcome_names[row->outcome],
              row_standing(arguments->arena, row), row->candidates, plural(row->candidates),
@@ -131,6 +109,8 @@ static void print_attempt(const Arguments *arguments, const Attempt *attempt) {
 }
 
 static RunOptions read_options(const Arguments *arguments) {
+    if (json_is_chosen(arguments) && (option_given(arguments, "dump") || option_given(arguments, "why")))
+        fail("--dump and --why print text, so they cannot go with --format json");
     RunOptions options = run_options_default(arguments->arena);
     options.mode = (Mode)option_choice(arguments, "mode", MODE_RANKED);
     options.budget = (uint32_t)option_number(arguments, "budget", options.budget, 1, MAX_BUDGET);
@@ -151,12 +131,12 @@ static int run_lift(const Arguments *arguments) {
     Attempt *attempt = attempt_start(&workshop, &job);
     if (attempt->search && lb_search_lost_choices(attempt->search))
         fail("--choices: %s", lb_search_lost_choices(attempt->search));
-    for (attempt_advance(&workshop, attempt); attempt->stage != ATTEMPT_OVER;
-         attempt_advance(&workshop, attempt)) {
-        workshop_compile(&workshop, &attempt, 1);
-        workshop_end_round(&workshop);
-    }
-    print_attempt(arguments, attempt);
+    attempt_finish(&workshop, attempt);
+    if (json_is_chosen(arguments))
+        result_print_json(arguments->arena, &attempt->result,
+                          difference_of(arguments->arena, &attempt->result));
+    else
+        print_attempt(arguments, attempt);
     Outcome outcome = attempt->result.row.outcome;
     attempt_free(attempt);
     workshop_close(&workshop);
@@ -166,8 +146,7 @@ static int run_lift(const Arguments *arguments) {
 
 static const Option options[] = {
     {.name = "name", "SYMBOL", "the function", .required = true},
-    {.name = "target", "NAME|FILE", "the target (default: from the nearest decomp.yaml)"},
-    {.name = "config", "FILE", "a decomp.yaml, whose compiler command is used"},
+    TARGET_OPTIONS,
     CONTEXT_OPTIONS,
     {.name = "map",
      "ELF",
@@ -182,6 +161,7 @@ static const Option options[] = {
     {.name = "dump", "STAGE", "print the IR after ssa or after a pass, in place of the C"},
     {.name = "why", NULL, "say why each declaration is there"},
     {.name = "diff", NULL, "also print the aligned instructions"},
+    JSON_OPTION,
     {0},
 };
 

@@ -89,6 +89,7 @@ static int run_run(const Arguments *arguments) {
     options.targets = option_values(arguments, "target");
     options.only = option_text(arguments, "only", NULL);
     options.rows_file = option_text(arguments, "rows", NULL);
+    options.only_todo = option_given(arguments, "todo");
     read_shard(option_text(arguments, "shard", "1/1"), &options);
     read_method(arguments, &options);
     read_means(arguments, &options);
@@ -105,6 +106,7 @@ static const Option options[] = {
     {.name = "target", "NAME|FILE", "a target (default: all that are available)", .repeats = true},
     {.name = "only", "REGEX", "only the rows whose project:symbol:target matches"},
     {.name = "rows", "CSV", "only the rows in the file's row or symbol column"},
+    {.name = "todo", NULL, "only the functions that are still assembly"},
     {.name = "shard", "I/N", "only the Ith of N even parts, counted from 1"},
     {.name = "out", "DIR", "the run's folder (default: a new one in reports/)"},
     {.name = "force", NULL, "replace the run in that folder"},

@@ -1,9 +1,11 @@
 /* liftbench show */
+#include "analysis/difference.h"
 #include "analysis/filter.h"
 #include "util/escape.h"
 #include "util/message.h"
 #include "view/alignment.h"
 #include "view/format.h"
+#include "view/result_json.h"
 
 #include <stdio.h>
 
@@ -66,7 +68,7 @@ static void print_result(Arena *arena, const Result *result) {
     }
     if (result->aligned_count) {
         putchar('\n');
-        alignment_print(arena, result->aligned, result->aligned_count);
+        alignment_print(arena, result->aligned, result->aligned_count, result->source);
     }
     if (result->gate_count)
         print_gates(arena, result);
@@ -82,7 +84,10 @@ static int run_show(const Arguments *arguments) {
     RunCursor *cursor =
         cursor_open(run, WITH_SOURCE | WITH_ALIGNED | WITH_GATES | (with_candidates ? WITH_TRIED : 0));
     const Result *result = cursor_read(cursor, row);
-    print_result(arena, result);
+    if (json_is_chosen(arguments))
+        result_print_json(arena, result, difference_of(arena, result));
+    else
+        print_result(arena, result);
     if (with_candidates && !result->tried_count)
         note("%s records no candidates for this row", run->folder);
     cursor_close(cursor);
@@ -91,6 +96,7 @@ static int run_show(const Arguments *arguments) {
 
 static const Option options[] = {
     {.name = "candidates", .help = "also list every candidate tried, with its score"},
+    JSON_OPTION,
     {0},
 };
 

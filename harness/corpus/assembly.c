@@ -3,7 +3,6 @@
 #include "corpus/assembly.h"
 
 #include "process/scratch.h"
-#include "util/message.h"
 #include "util/pattern.h"
 
 enum { MAX_ASSEMBLY_BYTES = 64 << 20, MAX_OBJECT_BYTES = 256 << 20 };
@@ -71,6 +70,8 @@ static const char *include_root(const Assembly *assembly) {
 
 /* Makes the name a function if it is a bare label, and supplies it if the file is a bare body. */
 static const char *declaration(const Assembly *assembly) {
+    if (!assembly->function)
+        return "";
     const char *name = quoted(assembly->arena, assembly->function);
     const char *typed = arena_format(assembly->arena, ".type %s, %%function\n", name);
     if (strstr(assembly->text, arena_format(assembly->arena, "%s:", assembly->function)))
@@ -90,7 +91,7 @@ static Bytes try_prelude(Assembly *assembly, const char *macros, const char *mod
                                    quoted(arena, assembly->path), assembly->text));
     const char *output = scratch_path(arena, "input.o");
     Script script = target_script(arena, assembly->target, assembly->target->assembler, input, output,
-                                  assembly->function, assembly->timeout);
+                                  assembly->function ? assembly->function : "", assembly->timeout);
     script.folder = include_root(assembly);
     Ending ending = process_run(arena, script);
     Bytes object = scratch_take(arena, output, MAX_OBJECT_BYTES);
@@ -112,12 +113,16 @@ static Bytes try_dialect(Assembly *assembly, Dialect dialect) {
     return object;
 }
 
-Bytes assemble_file(Arena *arena, const Target *target, const char *path, const char *function, int timeout) {
+Bytes assemble_file(Arena *arena, const Target *target, const char *path, const char *function, int timeout,
+                    const char **error) {
+    *error = arena_format(arena, "it is no ELF object, and the target %s has no 'assembler' command",
+                          target->name);
     if (!target->assembler)
-        fail("%s is no ELF object, and the target %s has no 'assembler' command for it", path, target->name);
+        return (Bytes){0};
     Bytes file = file_read(arena, path, MAX_ASSEMBLY_BYTES);
+    *error = "it is neither an ELF object nor assembly in UTF-8";
     if (strlen(file.data) != file.size)
-        fail("%s is neither an ELF object nor assembly in UTF-8", path);
+        return (Bytes){0};
     const char *text = file.data + (starts_with(file.data, "\xef\xbb\xbf") ? strlen("\xef\xbb\xbf") : 0);
     Assembly assembly = {arena, target, path, text, function, timeout, {0}};
     Dialect dialect = {.macros = "", .modes = {""}};
@@ -125,9 +130,7 @@ Bytes assemble_file(Arena *arena, const Target *target, const char *path, const 
         if (!strcmp(dialects[index].isa, lb_isa_name(target->isa)))
             dialect = dialects[index];
     Bytes object = try_dialect(&assembly, dialect);
-    if (!object.data)
-        fail("cannot assemble %s: %s", path,
-             assembly.closest.errors ? ending_complaint(arena, &assembly.closest)
-                                     : "the assembler wrote nothing");
+    *error =
+        assembly.closest.errors ? ending_complaint(arena, &assembly.closest) : "the assembler wrote nothing";
     return object;
 }

@@ -52,8 +52,9 @@ static Items chain_in(Arena *arena, const Target *target, int number) {
         if (target_file_is_bundled(arena, path))
             break;
         PUSH(arena, chain,
-             (Item){target->name, arena_format(arena, "targets/%d/%s", number, path_name(arena, path)), NULL,
-                    bytes_digest_hex(arena, file_map(path))});
+             (Item){.name = target->name,
+                    .file = arena_format(arena, "targets/%d/%s", number, path_name(arena, path)),
+                    .digest = bytes_digest_hex(arena, file_map(path))});
     }
     return chain;
 }

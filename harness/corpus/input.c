@@ -2,13 +2,32 @@
 #include "corpus/input.h"
 
 #include "compile/compile.h"
+#include "corpus/assembly.h"
 #include "util/message.h"
+
+#include <elf.h>
 
 const LbObject *object_open_named(Arena *arena, const char *path, Bytes bytes) {
     const char *error;
     const LbObject *object = lb_object_open(arena, bytes.data, bytes.size, &error);
     if (!object)
         fail("%s: %s", path, error);
+    return object;
+}
+
+const LbObject *object_open_if_elf(Arena *arena, const char *path) {
+    Bytes bytes = file_map(path);
+    return bytes.size >= SELFMAG && !memcmp(bytes.data, ELFMAG, SELFMAG)
+               ? object_open_named(arena, path, bytes)
+               : NULL;
+}
+
+Bytes assemble_named(Arena *arena, const Target *target, const char *path, const char *function,
+                     int timeout) {
+    const char *error = NULL;
+    Bytes object = assemble_file(arena, target, path, function, timeout, &error);
+    if (!object.data)
+        fail("cannot assemble %s: %s", path, error);
     return object;
 }
 

@@ -8,13 +8,15 @@
 
 #include <stdlib.h>
 
-#define HEADER "kind,name,file,target,digest"
+#define REQUIRED_COLUMNS "kind,name,file,target,digest"
+#define HEADER REQUIRED_COLUMNS ",source,todo,folder,command"
 
 enum { CORPUS_FORMAT = 1, MAX_MANIFEST_BYTES = 64 << 20 };
-enum { KIND, NAME, FILE_NAME, TARGET, DIGEST, COLUMN_COUNT };
+enum { KIND, NAME, FILE_NAME, TARGET, DIGEST, SOURCE, TODO, FOLDER, COMMAND, COLUMN_COUNT };
 
 static void add_line(Text *text, const char *kind, Item item) {
-    const char *fields[COLUMN_COUNT] = {kind, item.name, item.file, item.target, item.digest};
+    const char *fields[COLUMN_COUNT] = {kind,        item.name, item.file,   item.target, item.digest,
+                                        item.source, item.todo, item.folder, item.command};
     for (int column = 0; column < COLUMN_COUNT; column++) {
         csv_add_field(text, fields[column] ? fields[column] : "");
         text_add(text, column + 1 < COLUMN_COUNT ? "," : "\r\n");
@@ -34,6 +36,17 @@ void manifest_write(Arena *arena, const char *folder, const Manifest *manifest) 
     add_lines(&text, "extended", manifest->extended);
     add_lines(&text, "map", manifest->maps);
     add_lines(&text, "unit", manifest->units);
+    add_lines(&text, "context", manifest->contexts);
+    EACH (index, manifest->recipes) {
+        const Recipe *recipe = &manifest->recipes.items[index];
+        add_line(&text, "recipe",
+                 (Item){.name = recipe->object,
+                        .source = recipe->source,
+                        .folder = recipe->folder,
+                        .command = recipe->script});
+    }
+    if (manifest->preprocessor_flags.count)
+        add_line(&text, "flags", (Item){.command = shell_join(arena, manifest->preprocessor_flags)});
     /* Last, so that a manifest that was cut short lacks it. */
     add_line(&text, "project", (Item){.name = manifest->project});
     file_write(path_join(arena, folder, MANIFEST_NAME), text.chars, text.length);
@@ -44,7 +57,7 @@ static void read_header(Arena *arena, CsvReader *csv, int positions[COLUMN_COUNT
     csv_next(csv, &fields);
     EACH (column, wanted) {
         positions[column] = names_find(fields, wanted.items[column]);
-        if (positions[column] < 0)
+        if (positions[column] < 0 && column <= DIGEST)
             csv_fail(csv, "the column '%s' is missing; import the project again", wanted.items[column]);
     }
 }
@@ -83,13 +96,15 @@ static Lines read_lines(Arena *arena, const char *path) {
     for (Names fields = {0}; csv_next(csv, &fields);) {
         const char *values[COLUMN_COUNT];
         for (int column = 0; column < COLUMN_COUNT; column++)
-            values[column] = positions[column] < fields.count
+            values[column] = positions[column] >= 0 && positions[column] < fields.count
                                  ? arena_string(arena, csv_unguard(fields.items[positions[column]]))
                                  : "";
         if (!lines.count)
             check_format(csv, values[KIND], values[NAME]);
         PUSH(arena, lines,
-             (Line){values[KIND], {values[NAME], values[FILE_NAME], values[TARGET], values[DIGEST]}});
+             (Line){values[KIND],
+                    {values[NAME], values[FILE_NAME], values[TARGET], values[DIGEST], values[SOURCE],
+                     values[TODO], values[FOLDER], values[COMMAND]}});
     }
     csv_close(csv);
     return lines;
@@ -97,7 +112,8 @@ static Lines read_lines(Arena *arena, const char *path) {
 
 bool manifest_is_in(Arena *arena, const char *folder) {
     const char *path = path_join(arena, folder, MANIFEST_NAME);
-    return path_exists(path) && starts_with(file_read(arena, path, MAX_MANIFEST_BYTES).data, HEADER);
+    return path_exists(path) &&
+           starts_with(file_read(arena, path, MAX_MANIFEST_BYTES).data, REQUIRED_COLUMNS);
 }
 
 Items manifest_files(Arena *arena, const char *folder) {
@@ -124,6 +140,12 @@ Manifest manifest_read(Arena *arena, const char *folder) {
             PUSH(arena, manifest.maps, item);
         else if (!strcmp(kind, "target"))
             PUSH(arena, manifest.targets, item);
+        else if (!strcmp(kind, "context"))
+            PUSH(arena, manifest.contexts, item);
+        else if (!strcmp(kind, "recipe"))
+            PUSH(arena, manifest.recipes, (Recipe){item.source, item.name, item.folder, item.command});
+        else if (!strcmp(kind, "flags"))
+            manifest.preprocessor_flags = shell_words(arena, item.command);
     }
     if (!manifest.project)
         fail("%s is cut short; import the project again", path);

@@ -2,6 +2,7 @@
 #ifndef CORPUS_MANIFEST_H
 #define CORPUS_MANIFEST_H
 
+#include "project/recipes.h"
 #include "util/files.h"
 
 #define MANIFEST_NAME "manifest.csv"
@@ -11,6 +12,9 @@ typedef struct {
     const char *file; /* inside the corpus */
     const char *target;
     const char *digest;
+    const char *source; /* below the project's root */
+    const char *todo;   /* the functions that are still assembly, as words for sh */
+    const char *folder, *command;
 } Item;
 
 typedef VEC(Item) Items;
@@ -20,6 +24,9 @@ typedef struct {
     Items units, maps;
     Items targets;  /* those that are not bundled */
     Items extended; /* the files that those extend */
+    Items contexts; /* by the names of their units */
+    Recipes recipes;
+    Names preprocessor_flags; /* that the import was given */
 } Manifest;
 
 /* Fails on a later format, and on a file that is missing or is not as it was imported. */

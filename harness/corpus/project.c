@@ -37,11 +37,19 @@ static void label_routines(Arena *arena, Project *project) {
     }
 }
 
+Names unit_functions(Arena *arena, const Unit *unit) {
+    const LbFunctionSymbol *symbols;
+    Names names = {0};
+    for (size_t index = 0, count = lb_object_functions(unit->object, &symbols); index < count; index++)
+        PUSH(arena, names, symbols[index].name);
+    return names;
+}
+
 const Project *project_new(Arena *arena, const char *name, Units units, const LbMap *map) {
     Project *project = NEW(arena, Project);
     *project = (Project){.name = name, .map = map};
     EACH (position, units) {
-        const Unit *unit = &units.items[position];
+        Unit *unit = &units.items[position];
         const LbFunctionSymbol *symbols;
         for (size_t index = 0, count = lb_object_functions(unit->object, &symbols); index < count; index++)
             PUSH(arena, project->routines,

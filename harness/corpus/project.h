@@ -9,7 +9,9 @@ typedef struct {
     Target *target;
     Bytes bytes;
     const LbObject *object;
-    Context *context; /* or NULL. It takes the place of the project's map */
+    Context *context;   /* or NULL. It takes the place of the project's map */
+    const char *source; /* below the project's root, or NULL */
+    Names todo;         /* the functions that are still assembly */
 } Unit;
 
 typedef VEC(Unit) Units;
@@ -17,7 +19,7 @@ typedef struct Project Project;
 
 typedef struct {
     const Project *project;
-    const Unit *unit;
+    Unit *unit;
     size_t index; /* among the object's functions */
     LbFunctionSymbol symbol;
     const char *c_name;
@@ -32,6 +34,7 @@ struct Project {
     struct CallGraph *graph;
 };
 
+Names unit_functions(Arena *arena, const Unit *unit); /* in the order of their code */
 const Project *project_new(Arena *arena, const char *name, Units units, const LbMap *map);
 /* What a name means inside a unit: its own function, else the project's one global. May be NULL. */
 const Routine *project_resolve(const Project *project, const Unit *unit, const char *c_name);

@@ -73,7 +73,7 @@ static void lift_here(Attempt *attempt) {
 
 static void lift_outside(Attempt *attempt, const Plan *plan) {
     Arena *arena = attempt->arena;
-    Ending ending = outside_lift(arena, plan->outside, attempt->request.function, target_of(attempt)->isa,
+    Ending ending = outside_lift(arena, plan->outside, attempt->request.function, target_of(attempt),
                                  plan->options.timeout);
     attempt->guesses = names_split(arena, ending.output, "\f");
     if (ending.fault)

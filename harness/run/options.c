@@ -95,6 +95,8 @@ void run_options_record(Arena *arena, const RunOptions *options, Settings *setti
     settings_set(arena, settings, "option.verify", verification_names[options->verification]);
     if (options->only)
         settings_set(arena, settings, "option.only", options->only);
+    if (options->only_todo)
+        settings_set(arena, settings, "option.todo", "yes");
     if (options->shard_count > 1)
         settings_set(arena, settings, "shard",
                      arena_format(arena, "%d/%d", options->shard, options->shard_count));

@@ -17,6 +17,7 @@ typedef struct {
     Names corpora, targets;
     const char *only, *rows_file; /* may be NULL */
     const Names *row_ids;         /* sorted; may be NULL */
+    bool only_todo;
     int shard, shard_count;
 
     /* What is done with each. */

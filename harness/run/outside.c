@@ -22,8 +22,8 @@ const OutsideLifter *outside_load(Arena *arena, const char *name_or_file) {
     OutsideLifter *lifter = NEW(arena, OutsideLifter);
     lifter->file = path_absolute(arena, path);
     lifter->name = config_find(top, "name") ? optional_text(arena, top, "name") : path_name(arena, path);
-    lifter->command =
-        config_command(arena, config_find(top, "command"), "inputPath", "functionName isa program here");
+    lifter->command = config_command(arena, config_find(top, "command"), "inputPath",
+                                     "functionName isa knownAs program here");
     lifter->toolchain.program = optional_text(arena, top, "program");
     lifter->toolchain.hint = optional_text(arena, top, "hint");
     if (config_find(top, "tools"))
@@ -35,10 +35,14 @@ const OutsideLifter *outside_load(Arena *arena, const char *name_or_file) {
     return lifter;
 }
 
-Ending outside_lift(Arena *arena, const OutsideLifter *lifter, const LbFunction *function, const LbIsa *isa,
-                    int timeout) {
+Ending outside_lift(Arena *arena, const OutsideLifter *lifter, const LbFunction *function,
+                    const Target *target, int timeout) {
     const char *input = scratch_write(arena, "function.s", lb_function_assembly(arena, function));
-    const Placeholder own[] = {{"isa", lb_isa_name(isa)}, {"here", path_parent(arena, lifter->file)}, {0}};
+    const char *known_as = target_known_as(target, lifter->name);
+    const Placeholder own[] = {{"isa", lb_isa_name(target->isa)},
+                               {"knownAs", known_as ? known_as : ""},
+                               {"here", path_parent(arena, lifter->file)},
+                               {0}};
     return process_run(arena,
                        toolchain_script(arena, &lifter->toolchain, template_fill(arena, lifter->command, own),
                                         input, "", lb_function_c_name(function), timeout));

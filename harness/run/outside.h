@@ -12,7 +12,7 @@ typedef struct {
 
 /* The name of a bundled one, or a file. Fails if its program is not there. */
 const OutsideLifter *outside_load(Arena *arena, const char *name_or_file);
-Ending outside_lift(Arena *arena, const OutsideLifter *lifter, const LbFunction *function, const LbIsa *isa,
-                    int timeout);
+Ending outside_lift(Arena *arena, const OutsideLifter *lifter, const LbFunction *function,
+                    const Target *target, int timeout);
 
 #endif

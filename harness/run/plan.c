@@ -34,13 +34,18 @@ Job job_new(Arena *arena, const Routine *routine) {
                  .routine = routine};
 }
 
+static bool is_todo(const Routine *routine) {
+    return names_find(routine->unit->todo, routine->symbol.name) >= 0;
+}
+
 Row job_row(const Job *job) {
     return (Row){.id = job->id,
                  .project = job->routine->project->name,
                  .symbol = job->routine->label,
                  .target = job->routine->unit->target->name,
                  .bytes = job->routine->symbol.size,
-                 .unit = job->routine->unit->name};
+                 .unit = job->routine->unit->name,
+                 .is_todo = is_todo(job->routine)};
 }
 
 long job_cost(const Job *job) {
@@ -99,7 +104,8 @@ static bool is_selected(Planner *planner, const Job *job) {
     bool is_listed = !planner->row_list || row_list_selects(planner->row_list, job->id, routine->label);
     if (planner->row_list && routine->label != routine->symbol.name)
         is_listed |= row_list_selects(planner->row_list, job->id, routine->symbol.name);
-    return is_listed && (!planner->only || pattern_matches(planner->only, job->id)) &&
+    return is_listed && (!planner->plan->options.only_todo || is_todo(routine)) &&
+           (!planner->only || pattern_matches(planner->only, job->id)) &&
            (!planner->named.count || targets_find(planner->named, routine->unit->target->name)) &&
            (!ids || names_hold_sorted(*ids, job->id));
 }
@@ -147,6 +153,22 @@ static Target *imported_target(Planner *planner, const char *folder, const Manif
     return remember_target(planner, target_load(planner->arena, file));
 }
 
+static Context *stored_context(Arena *arena, const char *folder, const Manifest *manifest, const char *unit,
+                               Digest *digest) {
+    EACH (index, manifest->contexts) {
+        const Item *item = &manifest->contexts.items[index];
+        if (strcmp(item->name, unit) != 0)
+            continue;
+        const char *path = path_join(arena, folder, item->file), *error = NULL;
+        Context *context = context_open(arena, file_map(path), &error);
+        if (!context)
+            fail("%s (the context of %s): %s; import the project again", path, unit, error);
+        digest_add_text(digest, context->digest);
+        return context;
+    }
+    return NULL;
+}
+
 static Units open_units(Planner *planner, const char *folder, const Manifest *manifest, Digest *digest) {
     Arena *arena = planner->arena;
     Units units = {0};
@@ -161,6 +183,9 @@ static Units open_units(Planner *planner, const char *folder, const Manifest *ma
         unit.object = lb_object_open(arena, unit.bytes.data, unit.bytes.size, &error);
         if (!unit.object || !unit.target)
             fail("%s (%s): %s", path, item->name, error);
+        unit.source = *item->source ? item->source : NULL;
+        unit.todo = shell_words(arena, item->todo);
+        unit.context = stored_context(arena, folder, manifest, item->name, digest);
         PUSH(arena, units, unit);
         digest_add_text(digest, arena_format(arena, "%s %s %s", item->name, item->target, item->digest));
     }
@@ -346,6 +371,9 @@ Plan plan_make(Arena *arena, RunOptions options) {
     pattern_free(planner.only);
     if (planner.row_list)
         row_list_check(planner.row_list);
+    if (!plan.jobs.count && options.only_todo && !options.only && !options.rows_file)
+        fail("--todo: no function is known to be assembly still; import the project with its sources beside "
+             "it");
     if (!plan.jobs.count)
         fail("no row is selected; check %s", options.only
                                                  ? "--only, which is matched against project:symbol:target"

@@ -4,13 +4,14 @@
 #include "process/template.h"
 #include "target/config.h"
 #include "util/message.h"
+#include "util/pattern.h"
 #include "util/places.h"
 
 enum { MAX_EXTENDS = 8 };
 
 static const char keys[] = "name extends isa compiler program flags preprocessor assembler tools hint "
                            "context-preprocessor layout-flags strict-flags builtins batch batch-flags "
-                           "batch-check default behaviours";
+                           "batch-check default behaviours folder known-as";
 
 static Names bundled_names(Arena *arena) {
     Names names = {0}, files = folder_list(arena, bundled_folder(arena, "configs"));
@@ -134,6 +135,22 @@ static const char *read_flags(Arena *arena, const Config *node) {
                       " ");
 }
 
+static const char *read_folder(Arena *arena, const Config *node) {
+    const char *written = config_text(arena, node);
+    return written[0] == '/'
+               ? written
+               : path_join(arena, path_parent(arena, path_absolute(arena, node->path)), written);
+}
+
+static void read_known_as(Arena *arena, Target *target, const Config *node) {
+    if (node->kind != CONFIG_MAPPING)
+        config_fail(arena, node, "known-as must be lines of the form 'tool: name'");
+    EACH (index, node->children) {
+        config_text(arena, node->children.items[index]);
+        PUSH(arena, target->known_as, node->children.items[index]);
+    }
+}
+
 static void read_key(Arena *arena, Target *target, const Config *node) {
     const char *key = node->key;
     if (!strcmp(key, "name"))
@@ -143,7 +160,7 @@ static void read_key(Arena *arena, Target *target, const Config *node) {
     else if (!strcmp(key, "compiler"))
         read_compiler(arena, target, node);
     else if (!strcmp(key, "preprocessor"))
-        target->preprocessor = read_command(arena, node);
+        target->preprocessor = *config_text(arena, node) ? read_command(arena, node) : NULL;
     else if (!strcmp(key, "assembler"))
         target->assembler = read_command(arena, node);
     else if (!strcmp(key, "context-preprocessor"))
@@ -153,7 +170,11 @@ static void read_key(Arena *arena, Target *target, const Config *node) {
     else if (!strcmp(key, "strict-flags"))
         target->strict_flags = read_flags(arena, node);
     else if (!strcmp(key, "program"))
-        target->toolchain.program = config_text(arena, node);
+        target->toolchain.program = *config_text(arena, node) ? node->text : NULL;
+    else if (!strcmp(key, "folder"))
+        target->toolchain.folder = read_folder(arena, node);
+    else if (!strcmp(key, "known-as"))
+        read_known_as(arena, target, node);
     else if (!strcmp(key, "flags"))
         target->flags = read_flags(arena, node);
     else if (!strcmp(key, "tools"))
@@ -226,6 +247,18 @@ Target *targets_find(Targets targets, const char *name) {
         if (!strcmp(targets.items[index]->name, name))
             return targets.items[index];
     return NULL;
+}
+
+const char *target_known_as(const Target *target, const char *tool) {
+    for (int index = target->known_as.count - 1; index >= 0; index--)
+        if (!strcmp(target->known_as.items[index]->key, tool))
+            return target->known_as.items[index]->text;
+    return NULL;
+}
+
+const char *target_tool_prefix(Arena *arena, const Target *target) {
+    Names prefixes = text_find_all(arena, target->assembler ? target->assembler : "", "[\\w./-]*-(?=as\\s)");
+    return prefixes.count ? prefixes.items[0] : "";
 }
 
 const char *target_missing(Arena *arena, Target *target) {

@@ -21,6 +21,7 @@ typedef struct {
     const char *batch_flags; /* added to the flags for a batch */
     const char *batch_check; /* prints the functions of a batch that must be compiled alone, or NULL */
     bool is_default;         /* a corpus of C files is run on it unless targets are named */
+    VEC(const struct Config *) known_as; /* what other tools call the compiler; the last one counts */
     Toolchain toolchain;
     bool is_probed;
     Names files; /* its own, then those that it extends */
@@ -33,6 +34,10 @@ Target *target_load(Arena *arena, const char *name_or_file);
 Targets targets_bundled(Arena *arena);                       /* by name */
 bool target_file_is_bundled(Arena *arena, const char *path); /* one of a target's files */
 Target *targets_find(Targets targets, const char *name);     /* NULL if absent */
+/* The value under `known-as` for a tool, such as "m2c". NULL if there is none. */
+const char *target_known_as(const Target *target, const char *tool);
+/* Such as "arm-none-eabi-": what its assembler's name starts with, and so its objdump's. */
+const char *target_tool_prefix(Arena *arena, const Target *target);
 /* Whether the two would give the same results. */
 bool targets_agree(const Target *left, const Target *right);
 

@@ -75,3 +75,16 @@ Names text_find_all(Arena *arena, const char *text, const char *source) {
     pattern_free(pattern);
     return found;
 }
+
+const char *text_replace(Arena *arena, const char *text, const char *source, const char *replacement) {
+    Pattern *pattern = pattern_compile("liftbench", source);
+    Text result = {.arena = arena};
+    size_t length = strlen(text), copied = 0;
+    for (TextSpan span = {0}; pattern_next(pattern, text, length, &span) && span.end; copied = span.end) {
+        text_append(&result, text + copied, span.start - copied);
+        text_add(&result, replacement);
+    }
+    text_add(&result, text + copied);
+    pattern_free(pattern);
+    return text_string(&result);
+}

@@ -23,5 +23,7 @@ bool pattern_next(Pattern *pattern, const char *text, size_t length, TextSpan *s
 bool text_matches(const char *text, const char *source);
 /* Each match. A \K in the pattern leaves out what comes before it. */
 Names text_find_all(Arena *arena, const char *text, const char *source);
+/* Replaces each match by the same plain text. */
+const char *text_replace(Arena *arena, const char *text, const char *source, const char *replacement);
 
 #endif

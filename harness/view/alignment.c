@@ -15,14 +15,27 @@ static void add_side(Grid *grid, const char *instruction, uint32_t offset, Colou
     grid_colour(grid, colour);
 }
 
-void alignment_print(Arena *arena, const LbAlignedRow *rows, size_t count) {
-    Grid grid = grid_new(arena, ">,reference,>,>,candidate");
+/* NULL past the end. */
+static const char *numbered_line(Arena *arena, const char *source, uint32_t number) {
+    for (uint32_t line = 1; source && line < number; line++)
+        source = strchr(source, '\n') ? strchr(source, '\n') + 1 : NULL;
+    source = source ? source + strspn(source, " \t") : NULL;
+    return source ? arena_format(arena, "%u: %.*s", number, (int)strcspn(source, "\r\n"), source) : NULL;
+}
+
+void alignment_print(Arena *arena, const LbAlignedRow *rows, size_t count, const char *source) {
+    Grid grid = grid_new(arena, ">,reference,>,>,candidate, ");
+    uint32_t shown = 0;
     for (const LbAlignedRow *row = rows; row < rows + count; row++) {
         Cell mark = marks[row->kind];
         add_side(&grid, row->reference, row->reference_offset, mark.colour);
         grid_text(&grid, mark.text);
         grid_colour(&grid, mark.colour);
         add_side(&grid, row->candidate, row->candidate_offset, mark.colour);
+        uint32_t line = row->kind == LB_ROW_SAME ? 0 : row->line;
+        const char *text = line && line != shown ? numbered_line(arena, source, line) : NULL;
+        grid_text(&grid, text ? text : "");
+        shown = line;
     }
     grid_print(&grid, FORMAT_TEXT);
 }

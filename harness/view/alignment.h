@@ -4,6 +4,7 @@
 
 #include "base/arena.h"
 
-void alignment_print(Arena *arena, const LbAlignedRow *rows, size_t count);
+/* A row that differs shows its line of the source, which may be NULL. */
+void alignment_print(Arena *arena, const LbAlignedRow *rows, size_t count, const char *source);
 
 #endif

@@ -1,0 +1,160 @@
+/* A run's text was written for the context that the run had. So the function is lifted again for its very
+ * place, starting from the choices that matched, and the run's own text has the last try. */
+#include "patch/hunk.h"
+
+#include "patch/site.h"
+#include "patch/style.h"
+#include "project/image.h"
+#include "run/alone.h"
+#include "util/message.h"
+
+typedef struct {
+    Patcher *patcher;
+    const Match *match;
+    Hunk hunk;
+    const char *original; /* the C file's text */
+    LaidImage before;
+    Bytes remainder;     /* the assembly's new object */
+    const char *refusal; /* of the first try */
+} Trial;
+
+static LaidImage image_of(const Trial *trial, Bytes c_object, Bytes assembly_object) {
+    LaidImage image = {.arena = trial->patcher->arena};
+    if (assembly_object.data && !trial->hunk.is_c_first)
+        image_add(&image, assembly_object);
+    image_add(&image, c_object);
+    if (assembly_object.data && trial->hunk.is_c_first)
+        image_add(&image, assembly_object);
+    return image;
+}
+
+static bool refuse(Trial *trial, const char *reason) {
+    trial->refusal = trial->refusal ? trial->refusal : reason;
+    return false;
+}
+
+static void write_c_file(const Trial *trial, const char *code, Names includes) {
+    Arena *arena = trial->patcher->arena;
+    const char *text = code ? site_fill(arena, trial->original, trial->hunk.site, code) : trial->original;
+    sandbox_write(trial->patcher->sandbox, trial->hunk.c_file->source,
+                  text_with_includes(arena, text, includes));
+}
+
+static bool builds_the_same(Trial *trial, const char *code, Names includes) {
+    Arena *arena = trial->patcher->arena;
+    const char *source = trial->hunk.c_file->source, *error = NULL;
+    write_c_file(trial, code, includes);
+    Bytes object = builder_build(&trial->patcher->builder, trial->hunk.c_file, &error);
+    if (!object.data)
+        return refuse(trial, arena_format(arena, "%s does not build with it: %s", source, error));
+    LaidImage after = image_of(trial, object, trial->remainder);
+    const char *difference = image_difference(&trial->before, &after);
+    if (difference)
+        return refuse(trial, arena_format(arena, "with it in %s, %s", source, difference));
+    trial->hunk.c_file->object = object;
+    return true;
+}
+
+static bool try_code(Trial *trial, const char *code, Names includes) {
+    Patcher *patcher = trial->patcher;
+    const char *laid_out =
+        styled(patcher->sandbox->original, trial->hunk.c_file->source, code, &patcher->style_problem);
+    if (builds_the_same(trial, laid_out, includes))
+        return true;
+    /* IDO schedules by lines, so the layout can be part of the match. */
+    return strcmp(laid_out, code) != 0 && strstr(trial->refusal, "other code") &&
+           builds_the_same(trial,
+                           arena_format(patcher->arena, "// clang-format off\n%s// clang-format on\n", code),
+                           includes);
+}
+
+/* The C for the site, if it matches. Sets *best to whatever was lifted. */
+static const char *lift_for_site(Trial *trial, Names includes, const char **best) {
+    Patcher *patcher = trial->patcher;
+    Arena *arena = patcher->arena;
+    const Baseline *c_file = trial->hunk.c_file;
+    /* A context takes a function where its stub is. */
+    const char *stub =
+        arena_format(arena, "__asm__(\".include \\\"asm/%s.s\\\"\");\n", trial->match->routine->c_name);
+    write_c_file(trial, trial->hunk.assembly ? stub : NULL, includes);
+    ContextSource source = {.file = c_file->source,
+                            .options = builder_preprocessor_flags(&patcher->builder, c_file->source),
+                            .folder = patcher->sandbox->copy.root};
+    const char *error = NULL;
+    Context *context = context_read(arena, c_file->target, source, NULL, &error);
+    if (!context) {
+        refuse(trial, arena_format(arena, "%s cannot be read as a context: %s", c_file->source, error));
+        return NULL;
+    }
+    Lifted lifted = lift_again(arena, patcher->options, trial->match->routine, c_file->target, context,
+                               trial->match->row->variations);
+    *best = lifted.source ? lifted.source : *best;
+    if (lifted.outcome == OUTCOME_MATCH)
+        return lifted.source;
+    refuse(trial, arena_format(arena, "it does not match under the declarations of %s%s%s", c_file->source,
+                               lifted.reason ? ": " : "", lifted.reason ? lifted.reason : ""));
+    return NULL;
+}
+
+/* The headers that would make the code's own declarations needless. */
+static Names headers_for(const Trial *trial, const char *code) {
+    Arena *arena = trial->patcher->arena;
+    Outline outline = outline_read(arena, code);
+    Names names = {0};
+    EACH (position, outline.parts)
+        EACH (index, outline.parts.items[position].names)
+            PUSH(arena, names, outline.parts.items[position].names.items[index]);
+    Names spellings = headers_declaring(trial->patcher->headers, names), lacking = {0};
+    EACH (index, spellings)
+        if (!strstr(trial->original, spellings.items[index]))
+            PUSH(arena, lacking, spellings.items[index]);
+    return lacking;
+}
+
+static bool try_all(Trial *trial) {
+    const char *best = trial->match->text, *plain = lift_for_site(trial, (Names){0}, &best);
+    const char *plain_refusal = trial->refusal;
+    Names includes = headers_for(trial, best);
+    const char *included = includes.count ? lift_for_site(trial, includes, &best) : NULL;
+    if (included && try_code(trial, included, includes))
+        return true;
+    trial->refusal = plain_refusal;
+    return (plain && try_code(trial, plain, (Names){0})) || try_code(trial, trial->match->text, (Names){0});
+}
+
+bool object_holds(Arena *arena, Bytes object, const Routine *routine) {
+    const char *error;
+    const LbFunction *reference = routine_load(arena, routine, &error);
+    Build build = {.c_name = routine->symbol.name, .object = object};
+    build_load(arena, &build);
+    return reference && build.function && !lb_score(reference, build.function).score;
+}
+
+static bool cut_assembly(Trial *trial) {
+    const Baseline *assembly = trial->hunk.assembly;
+    const char *error = NULL;
+    sandbox_write(trial->patcher->sandbox, assembly->source, trial->hunk.remainder);
+    trial->remainder = builder_build(&trial->patcher->builder, assembly, &error);
+    return trial->remainder.data ||
+           refuse(trial, arena_format(trial->patcher->arena, "%s does not build without it: %s",
+                                      assembly->source, error));
+}
+
+const char *hunk_apply(Patcher *patcher, const Match *match, Hunk hunk) {
+    Sandbox *sandbox = patcher->sandbox;
+    Trial trial = {.patcher = patcher, .match = match, .hunk = hunk};
+    trial.original = tree_text(&sandbox->copy, hunk.c_file->source);
+    trial.before = image_of(&trial, hunk.c_file->object, hunk.assembly ? hunk.assembly->object : (Bytes){0});
+    if (!object_holds(patcher->arena, (hunk.assembly ? hunk.assembly : hunk.c_file)->object, match->routine))
+        return "the project does not build to the code that the run matched; import it again";
+    const char *assembly = hunk.assembly ? tree_text(&sandbox->copy, hunk.assembly->source) : NULL;
+    if ((!hunk.assembly || cut_assembly(&trial)) && try_all(&trial)) {
+        if (hunk.assembly)
+            hunk.assembly->object = trial.remainder;
+        return NULL;
+    }
+    sandbox_write(sandbox, hunk.c_file->source, trial.original);
+    if (hunk.assembly)
+        sandbox_write(sandbox, hunk.assembly->source, assembly);
+    return trial.refusal;
+}

@@ -1,0 +1,127 @@
+/* Finding sites in an outline. */
+#include "patch/site.h"
+
+static const char draft_condition[] = "(?i)non_?(match|equiv)|mips_?to_?c|m2c|^#\\s*if\\s+[01]\\s*($|/)";
+
+static size_t line_start(const char *text, size_t offset) {
+    while (offset && text[offset - 1] != '\n')
+        offset--;
+    return offset;
+}
+
+/* Past the end of the line, unless more than a comment stands there. */
+static size_t past_line(Arena *arena, const char *text, size_t offset) {
+    Names rest = text_find_all(arena, text + offset, "^[ \\t]*(//[^\\n]*|/\\*.*?\\*/[ \\t]*)?\\r?(\\n|\\z)");
+    return offset + (rest.count ? strlen(rest.items[0]) : 0);
+}
+
+/* The nearest directive in that direction which opens, divides or closes the conditional around a part. */
+static int enclosing_directive(const Outline *outline, int index, int nesting, int step) {
+    for (index += step; index >= 0 && index < outline->parts.count; index += step)
+        if (outline->parts.items[index].nesting < nesting)
+            return index;
+    return -1;
+}
+
+static bool is_directive(const Outline *outline, int index, const char *name) {
+    return index >= 0 && part_is_directive(outline, &outline->parts.items[index], name);
+}
+
+/* Widens first..last to `#ifdef NON_MATCHING draft #else stub #endif`, or to the same the other way round. */
+static void take_in_draft(Arena *arena, const Outline *outline, const char *function, int *first, int *last) {
+    const Part *parts = outline->parts.items;
+    int stub = *first, nesting = parts[stub].nesting;
+    int above = enclosing_directive(outline, stub, nesting, -1),
+        below = enclosing_directive(outline, stub, nesting, 1);
+    if (above < 0 || below < 0)
+        return;
+    for (int index = above + 1; index < below; index++)
+        if (index != stub &&
+            (parts[index].kind != PART_DECLARATION || names_find(parts[index].names, function) < 0))
+            return;
+    if (is_directive(outline, above, "else"))
+        above = enclosing_directive(outline, above, nesting, -1);
+    else if (is_directive(outline, below, "else"))
+        below = enclosing_directive(outline, below, nesting, 1);
+    if (!is_directive(outline, above, "if") || !is_directive(outline, below, "endif") ||
+        !text_matches(part_text(arena, outline, &parts[above]), draft_condition))
+        return;
+    *first = above;
+    *last = below;
+}
+
+TextSpan site_of_stub(Arena *arena, const Outline *outline, int stub, const char *function) {
+    const char *text = outline->text;
+    int first = stub, last = stub;
+    take_in_draft(arena, outline, function, &first, &last);
+    TextSpan site = {outline->parts.items[first].span.start,
+                     past_line(arena, text, outline->parts.items[last].span.end)};
+    while (site.start && strchr(" \t", text[site.start - 1]))
+        site.start--;
+    /* A link to an attempt at the function, or a draft's score, says nothing about the match. */
+    while (site.start && text[site.start - 1] == '\n') {
+        size_t above = line_start(text, site.start - 1);
+        if (!text_matches(arena_format(arena, "%.*s", (int)(site.start - above), text + above),
+                          "^\\s*//(.*decomp\\.me/scratch|\\s*\\(?[\\d.]+ ?%\\)?\\s*$)"))
+            break;
+        site.start = above;
+    }
+    return site;
+}
+
+TextSpan site_at_end(const Outline *outline) {
+    return (TextSpan){strlen(outline->text), strlen(outline->text)};
+}
+
+/* Right below the part before, so that the first function keeps its comment. */
+TextSpan site_at_start(const Outline *outline) {
+    const Part *parts = outline->parts.items;
+    int first = 0;
+    while (first < outline->parts.count && parts[first].kind != PART_FUNCTION &&
+           parts[first].kind != PART_STUB)
+        first++;
+    if (first == outline->parts.count)
+        return site_at_end(outline);
+    while (first > 0 && (parts[first].nesting || is_directive(outline, first, "el")))
+        first--;
+    size_t offset = first ? parts[first - 1].span.end : parts[0].span.start;
+    if (first) {
+        size_t line_end = offset + strcspn(outline->text + offset, "\n");
+        offset = MIN(line_end + 1, parts[first].span.start);
+    }
+    return (TextSpan){offset, offset};
+}
+
+static const char *with_line_ends_of(Arena *arena, const char *text, const char *lines) {
+    return strstr(text, "\r\n") ? text_replace(arena, lines, "\\r?\\n", "\r\n") : lines;
+}
+
+const char *site_fill(Arena *arena, const char *text, TextSpan site, const char *lines) {
+    const char *before = arena_format(arena, "%.*s", (int)site.start, text), *after = text + site.end;
+    const char *last_line = before + line_start(before, site.start - (site.start > 0));
+    bool is_mid_line = site.start && before[site.start - 1] != '\n';
+    /* A comment right above a stub is about its function. */
+    bool adjoins = site.end > site.start && text_matches(last_line, "^\\s*(//|#)|\\*/\\s*$");
+    bool is_parted = adjoins || text_matches(last_line, "^\\s*$");
+    const char *filling =
+        arena_format(arena, "%s%s%s%s", is_mid_line ? "\n" : "", is_parted ? "" : "\n", lines,
+                     text_matches(after, "^([ \\t]*\\r?\\n|#\\s*e[nl]|\\z)") ? "" : "\n");
+    return arena_format(arena, "%s%s%s", before, with_line_ends_of(arena, text, filling), after);
+}
+
+const char *text_with_includes(Arena *arena, const char *text, Names spellings) {
+    Outline outline = outline_read(arena, text);
+    size_t offset = outline.parts.count ? outline.parts.items[0].span.start : 0;
+    for (int index = 0; index < outline.parts.count && outline.parts.items[index].kind == PART_DIRECTIVE;
+         index++)
+        if (!outline.parts.items[index].nesting && is_directive(&outline, index, "include"))
+            offset = past_line(arena, text, outline.parts.items[index].span.end);
+    const char *head = arena_format(arena, "%.*s", (int)offset, text);
+    Text lines = {.arena = arena};
+    EACH (index, spellings)
+        if (!strstr(head, spellings.items[index]))
+            text_format(&lines, "#include %s\n", spellings.items[index]);
+    bool is_mid_line = lines.length && offset && !text[offset] && text[offset - 1] != '\n';
+    return arena_format(arena, "%s%s%s%s", head, is_mid_line ? "\n" : "",
+                        with_line_ends_of(arena, text, text_string(&lines)), text + offset);
+}

@@ -1,0 +1,18 @@
+/* Places in a C file's text for a function, and for an #include. */
+#ifndef PATCH_SITE_H
+#define PATCH_SITE_H
+
+#include "project/outline.h"
+
+/* What the function replaces: its stub, with the draft that was kept beside it. */
+TextSpan site_of_stub(Arena *arena, const Outline *outline, int stub, const char *function);
+/* Empty spans: before every function of the file, and after all of it. */
+TextSpan site_at_start(const Outline *outline);
+TextSpan site_at_end(const Outline *outline);
+
+/* The text with whole lines in the site's place, set off by blank lines and ended as its own lines are. */
+const char *site_fill(Arena *arena, const char *text, TextSpan site, const char *lines);
+/* The text with these added to its first includes, unless they are among them. */
+const char *text_with_includes(Arena *arena, const char *text, Names spellings);
+
+#endif

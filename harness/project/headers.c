@@ -1,0 +1,113 @@
+/* A header is known by how C files spell it, so no search path is needed. */
+#include "project/headers.h"
+
+#include "util/files.h"
+
+#include <stdlib.h>
+
+typedef struct {
+    const char *spelling;
+    int uses, first_uses;
+} Header;
+
+typedef struct {
+    const char *name;
+    const Header *header;
+} Declaration;
+
+struct Headers {
+    Arena *arena;
+    VEC(Header) headers;           /* the most used first */
+    VEC(Declaration) declarations; /* by name, and then in that order */
+};
+
+static void count_includes(Headers *headers, Names *spellings, const char *text) {
+    Names found = text_find_all(headers->arena, text,
+                                "(?m)^[ \\t]*#[ \\t]*include[ \\t]*\\K[\"<][^.\">][^\">]*\\.h[\">]");
+    EACH (index, found) {
+        int position = names_intern(headers->arena, spellings, found.items[index]);
+        if (position == headers->headers.count)
+            PUSH(headers->arena, headers->headers, (Header){.spelling = found.items[index]});
+        headers->headers.items[position].uses++;
+        headers->headers.items[position].first_uses += index == 0;
+    }
+}
+
+/* The shortest path that ends so: include/a.h rather than tools/libc/include/a.h. */
+static const char *file_spelled(const Tree *tree, const char *spelling) {
+    const char *tail = arena_format(tree->arena, "/%.*s", (int)strlen(spelling) - 2, spelling + 1),
+               *best = NULL;
+    EACH (index, tree->files) {
+        const char *file = tree->files.items[index];
+        if ((ends_with(file, tail) || !strcmp(file, tail + 1)) && (!best || strlen(file) < strlen(best)))
+            best = file;
+    }
+    return best;
+}
+
+static void read_declarations(Headers *headers, const Tree *tree, const Header *header) {
+    const char *file = file_spelled(tree, header->spelling);
+    Outline outline = outline_read(headers->arena, file ? tree_text(tree, file) : "");
+    EACH (position, outline.parts)
+        EACH (index, outline.parts.items[position].names)
+            PUSH(headers->arena, headers->declarations,
+                 (Declaration){outline.parts.items[position].names.items[index], header});
+}
+
+static int compare_headers(const void *left_item, const void *right_item) {
+    const Header *left = left_item, *right = right_item;
+    return left->uses != right->uses ? right->uses - left->uses : strcmp(left->spelling, right->spelling);
+}
+
+static int compare_names(const void *left, const void *right) {
+    return strcmp(((const Declaration *)left)->name, ((const Declaration *)right)->name);
+}
+
+static int compare_declarations(const void *left_item, const void *right_item) {
+    const Declaration *left = left_item, *right = right_item;
+    int order = compare_names(left, right);
+    return order ? order : compare_headers(left->header, right->header);
+}
+
+const Headers *headers_read(const Tree *tree) {
+    Headers *headers = NEW(tree->arena, Headers);
+    headers->arena = tree->arena;
+    Names spellings = {0};
+    EACH (index, tree->files)
+        if (is_c_file(tree->files.items[index]) && !starts_with(tree->files.items[index], "tools/"))
+            count_includes(headers, &spellings, tree_text(tree, tree->files.items[index]));
+    if (headers->headers.count)
+        qsort(headers->headers.items, (size_t)headers->headers.count, sizeof(Header), compare_headers);
+    EACH (index, headers->headers)
+        read_declarations(headers, tree, &headers->headers.items[index]);
+    if (headers->declarations.count)
+        qsort(headers->declarations.items, (size_t)headers->declarations.count, sizeof(Declaration),
+              compare_declarations);
+    return headers;
+}
+
+Names headers_declaring(const Headers *headers, Names names) {
+    const Declaration *all = headers->declarations.items;
+    bool *is_wanted = NEW_ARRAY(headers->arena, bool, headers->headers.count);
+    for (int index = 0; all && index < names.count; index++) {
+        const Declaration *found = bsearch(&(Declaration){.name = names.items[index]}, all,
+                                           (size_t)headers->declarations.count, sizeof *all, compare_names);
+        while (found && found > all && !compare_names(found - 1, found))
+            found--;
+        if (found)
+            is_wanted[found->header - headers->headers.items] = true;
+    }
+    Names spellings = {0};
+    EACH (index, headers->headers)
+        if (is_wanted[index])
+            PUSH(headers->arena, spellings, headers->headers.items[index].spelling);
+    return spellings;
+}
+
+const char *headers_usual_first(const Headers *headers) {
+    const Header *best = NULL;
+    EACH (index, headers->headers)
+        if (!best || headers->headers.items[index].first_uses > best->first_uses)
+            best = &headers->headers.items[index];
+    return best ? best->spelling : NULL;
+}

@@ -1,0 +1,49 @@
+/* wordexp would refuse a pipe, and expand what must stay text. */
+#include "util/shell.h"
+
+#include "util/escape.h"
+
+static const char *read_word(Arena *arena, const char **cursor) {
+    Text word = {.arena = arena};
+    const char *at = *cursor;
+    for (char quote = 0; *at && (quote || !strchr(" \t\r\n;&|()<>", *at)); at++) {
+        if (quote ? *at == quote : *at == '"' || *at == '\'')
+            quote = quote ? '\0' : *at;
+        else if (*at != '\\' || !at[1] || quote == '\'' || (quote && !strchr("\"\\$`\n", at[1])))
+            text_append(&word, at, 1);
+        else if (*++at != '\n')
+            text_append(&word, at, 1);
+    }
+    *cursor = at;
+    return text_string(&word);
+}
+
+Commands shell_split(Arena *arena, const char *script) {
+    Commands commands = {0};
+    bool is_open = false;
+    while (*script) {
+        if (starts_with(script, "\\\n")) {
+            script += 2;
+        } else if (strchr(" \t\r\n;&|()<>", *script)) {
+            is_open &= strchr(" \t\r<>", *script++) != NULL;
+        } else {
+            if (!is_open)
+                PUSH(arena, commands, (Names){0});
+            is_open = true;
+            PUSH(arena, LAST(commands), read_word(arena, &script));
+        }
+    }
+    return commands;
+}
+
+Names shell_words(Arena *arena, const char *text) {
+    Commands commands = shell_split(arena, text);
+    return commands.count ? commands.items[0] : (Names){0};
+}
+
+const char *shell_join(Arena *arena, Names words) {
+    Text text = {.arena = arena};
+    EACH (index, words)
+        text_format(&text, "%s%s", index ? " " : "", shell_word(arena, words.items[index]));
+    return text_string(&text);
+}

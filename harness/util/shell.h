@@ -1,0 +1,15 @@
+/* Reading sh commands, as far as builds write them. Nothing is expanded. */
+#ifndef UTIL_SHELL_H
+#define UTIL_SHELL_H
+
+#include "util/names.h"
+
+typedef VEC(Names) Commands;
+
+/* The words of each simple command, without their quotes. The file of a redirection is a word too. */
+Commands shell_split(Arena *arena, const char *script);
+/* Those of the first command. */
+Names shell_words(Arena *arena, const char *text);
+const char *shell_join(Arena *arena, Names words);
+
+#endif

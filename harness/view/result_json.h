@@ -1,0 +1,16 @@
+/* --format json: one result as one object. docs/commands.md lists the keys. */
+#ifndef VIEW_RESULT_JSON_H
+#define VIEW_RESULT_JSON_H
+
+#include "cli/command.h"
+#include "store/result.h"
+
+// clang-format off
+#define JSON_OPTION {.name = "format", .value = "text|json", .help = "how to print (default: text)"}
+// clang-format on
+
+bool json_is_chosen(const Arguments *arguments);
+/* What the result lacks is null or empty. The difference, as `triage` names it, may be NULL. */
+void result_print_json(Arena *arena, const Result *result, const char *difference);
+
+#endif

@@ -1,0 +1,106 @@
+# From a project to a patch, and back to the same program.
+use strict;
+use warnings;
+
+use FindBin;
+use lib "$FindBin::Bin/lib";
+use Liftbench;
+use SmallProject;
+use Test::More;
+
+sub contents { return in_folder($_[0], 'find . -type f -printf "%p %T@ " -exec cksum {} \; | sort') }
+
+sub apply {
+    my ($folder, $patch) = @_;
+    write_file("$SCRATCH/last.patch", $patch);
+    return in_folder($folder, "git apply --whitespace=nowarn '$SCRATCH/last.patch'");
+}
+
+sub refusal_of {
+    my ($result, $function) = @_;
+    return ($result->{err} =~ /: $function is not placed: (.*)/)[0] // 'it is placed';
+}
+
+subtest 'the whole path' => sub {
+    my $program = build_project(copy_project('my game'));
+    my $run     = measure('whole', ['my game/build.log']);
+    my $before  = contents('my game');
+    my $result  = liftbench('patch', $run, '--root', 'my game');
+    is(contents('my game'), $before, 'patch edits nothing');
+    is($result->{status},   0,       'and exits 0');
+    like($result->{err}, qr/moves 9 functions \(\d+ bytes\) to C; 1 not placed/, 'it counts what it did');
+    is(refusal_of($result, 'Negate'), '1 function of asm/middle.s lies between it and src/actor.c. It belongs after Sleep',
+        'a match inside an assembly file stays there');
+
+    apply('my game', $result->{out});
+    is(build_project('my game'), $program, 'the patched project builds the same program');
+    my ($actor, $world) = map { read_file("my game/src/$_.c") } qw(actor world);
+    unlike($actor, qr/ASM|NONMATCH|NON_MATCHING|NAKED|#e|decomp\.me/, 'each kind of stub is gone, with its draft');
+    like($actor, qr{zero\. \*/\ns32 ActorHealth\(Actor \*(\w+)\) \{\n  return \1->health;\n\}\n\nvoid ActorHeal},
+        'a function keeps its comment, uses the types of the project, and follows .clang-format');
+    like($actor, qr/"actor\.h"\n#include "world\.h"\n.*\n\ns32 WorldWidth\(void\) \{\n  return gWorld\.width;\n\}\n\z/s,
+        'the first function of an assembly file goes to the end of the C before it, with the header that it needs');
+    like($world, qr{World gWorld;\n\n\w+ Sum\(.*\n\nu32 WorldFrame\(.*\}\n\n/\* Once a frame}s,
+        'the last ones go to the start of the C after it, in order');
+    like(read_file('my game/src/timer.c'), qr/\n\n\w+ TimerRead\(void\) \{\n  return sTicks;/, 'a static is not declared again');
+    is(join(' ', read_file('my game/asm/middle.s') =~ /^(\w+):/mg), 'Sleep Negate Wake', 'the rest is still assembly');
+    is_deeply([ glob "'my game/asm/stubs/*'" ], [], 'files that nothing includes now are removed');
+
+    my $again = liftbench('patch', $run, '--root', 'my game');
+    is_deeply([ @$again{qw(status out)} ], [ 1, '' ], 'a second patch is empty');
+    like($again->{err}, qr/1 not placed, 9 C already/, 'and says so');
+};
+
+subtest 'from assembly alone, with no context and no log' => sub {
+    copy_project('bare');
+    edit("bare/$_", sub { s/\n/\r\n/g; s/\r\n\z// }) for qw(src/actor.c src/world.c asm/middle.s);
+    unlink 'bare/.clang-format', 'bare/link.ld';
+    edit('bare/Makefile', sub { s/ link\.ld\n(.*)-T link\.ld/\n$1-e 0 \$(OBJECTS)/ });
+    edit('bare/src/world.c', sub { s/\) \{\r\n  /)\r\n{\r\n\t/ });
+    my $program = build_project('bare');
+    my $patch   = succeeds('patch', measure('bare', [qw(bare/asm --target gcc-thumb)], '--only', ':(ActorHeal|World)'), qw(--root bare));
+    apply('bare', $patch);
+    is(build_project('bare'), $program, 'make says how each unit is built, and in what order');
+    like(read_file('bare/src/world.c'), qr/WorldFrame\(void\)\r\n\{\r\n\treturn gWorld\.frame;\r\n\}\r\n/,
+        'the C takes on the line ends, braces and indents of its file');
+    unlike(read_file('bare/src/actor.c'), qr/NONMATCH|[^\r]\n/, 'a bare body has the name that its stub gives it');
+};
+
+subtest 'with no build file at all' => sub {
+    copy_project('plain');
+    edit('plain/Makefile', sub { s/-O1/-ffunction-sections -fdata-sections -fno-section-anchors/ });
+    in_folder('plain', 'make -s build/src/timer.o && rm Makefile');
+    my $run = measure('plain', [qw(plain/build --root plain --target gcc-thumb -I plain/include)]);
+    like(succeeds('patch', $run, qw(--root plain)), qr/^\+  return sTicks;$/m, 'the target and -I build the unit');
+};
+
+subtest 'what must not be placed' => sub {
+    copy_project('odd');
+    edit('odd/include/actor.h', sub { s/s32 ActorHealth/u8 ActorHealth/ });
+    edit('odd/src/actor.c', sub { s/(ASM_FUNC.*)/#if MAX_ACTORS > 99\n$1\n#else\nvoid ActorSetState(Actor *a, s32 s) { a->state = s; }\n#endif/ });
+    edit('odd/asm/middle.s', sub { s/(_08000038: .*)/$1\n_0800003A: .4byte 7/ && s/svc #2/ldr r0, _08000054/ });
+    my $program = build_project('odd');
+    my $run     = measure('odd', [qw(odd/build --target gcc-thumb)]);
+    edit('odd/src/timer.c', sub { s/= 0/= 1/ });
+    my $result = liftbench('patch', $run, qw(--root odd));
+    edit('odd/src/timer.c', sub { s/= 1/= 0/ });
+    like(refusal_of($result, 'ActorHealth'), qr/declarations of src\/actor\.c.*in place of its stub/, 'a header is in the way');
+    like(refusal_of($result, 'ActorSetState'), qr/switched off/,                                 'a stub that this build does not use');
+    like(refusal_of($result, 'WorldFrame'), qr/middle\.s does not build without it.*at the start of src\/world\.c/, 'a shared pool');
+    like(refusal_of($result, 'TimerRead'), qr/TimerReset is not what was imported/, 'a unit that has changed since');
+    apply('odd', $result->{out});
+    is(build_project('odd'), $program, 'the rest still applies');
+};
+
+subtest 'a build of the drafts' => sub {
+    build_project(copy_project('drafts'), 'DEFINES=-DNON_MATCHING');
+    my $result = liftbench('patch', measure('drafts', ['drafts/build.log'], '--only', ':Actor(Heal|Distance):'), qw(--root drafts));
+    like(refusal_of($result, $_), qr/switched off/, "$_ matches its draft, which is no reason to drop its assembly")
+      for qw(ActorHeal ActorDistance);
+};
+
+refuses([qw(patch whole-run --root nowhere)], qr/nowhere is no folder/);
+mkdir 'empty';
+like(liftbench(qw(patch whole-run --root empty))->{err}, qr/Sum is not placed: no source of asm\/middle is under the root/, 'another folder');
+
+done_testing;

@@ -1,0 +1,9 @@
+#include "global.h"
+
+static u32 sTicks;
+
+void TimerReset(void) {
+  sTicks = 0;
+}
+
+INCLUDE_ASM("asm/stubs", TimerRead);
