@@ -11,9 +11,9 @@ static const char *refs_of(Arena *arena, const LbFunction *function) {
         const Ref *ref = &function->refs.items[i];
         text_format(&text, "%s%u:%s:%s", i ? " " : "", ref->offset, parts[ref->part],
                     ref->name ? ref->name : "");
-        if (ref->kind == REF_DATA && ref->is_string)
+        if (ref->kind == REF_DATA && ref->datum->is_string)
             text_format(&text, "'%s'", (const char *)ref->data);
-        for (uint32_t at = 0; ref->kind == REF_DATA && !ref->is_string && at < ref->size; at++)
+        for (uint32_t at = 0; ref->kind == REF_DATA && !ref->datum->is_string && at < ref->size; at++)
             text_format(&text, "%02x", ref->data[at]);
         for (uint32_t at = 0; ref->kind == REF_TABLE && at < ref->size / 4; at++)
             text_format(&text, "%s%u",
@@ -120,7 +120,7 @@ static void odd_names_become_distinct_identifiers(void **state) {
                         ".data; object n.3; .word 0; end n.3");
     const LbFunction *f = load_named(*state, object, "f.part.0", NULL);
     assert_string_equal(lb_function_c_name(f), "f_part_0");
-    assert_string_equal(refs_of(*state, f), "0:word:n_3_2 4:word:n_3 8:word:int_ 12:word:_9_lives");
+    assert_string_equal(refs_of(*state, f), "0:word:n 4:word:n_3 8:word:int_ 12:word:_9_lives");
 }
 
 static void a_prefix_is_dropped(void **state) {

@@ -53,7 +53,8 @@ static void named_constants_go_by_name_and_content(void **state) {
     assert_score("thumb", table, LOAD "t" RODATA "object t; .word 1, 2, 0; end t", 1);
     assert_score("thumb", table, LOAD "u" RODATA "object u; .word 1, 2; end u", 1);
     const char *converted = LOAD "CSWTCH.5" RODATA "object CSWTCH.5; .word 1, 2; end CSWTCH.5";
-    assert_score("thumb", converted, LOAD "CSWTCH_5", 0);
+    assert_score("thumb", converted, LOAD "CSWTCH_5", 1);
+    assert_score("thumb", converted, LOAD "switch_values", 1);
     assert_score("thumb", converted, LOAD "CSWTCH.9" RODATA "object CSWTCH.9; .word 1, 2; end CSWTCH.9", 0);
 }
 
@@ -62,7 +63,41 @@ static void constants_that_hold_addresses_go_by_what_they_point_at(void **state)
     assert_score("thumb", pointers, LOAD "2f" RODATA "3: .asciz \"a\"; .align 2; 2: .word g, 3b", 0);
     assert_score("thumb", pointers, LOAD "2f" RODATA "2: .word h, 3f; 3: .asciz \"a\"", 1);
     assert_score("thumb", pointers, LOAD "2f" RODATA "2: .word g, 3f; 3: .asciz \"b\"", 1);
-    assert_score("thumb", pointers, LOAD "rodata_0", 0);
+    assert_score("thumb", pointers, LOAD "rodata_0", 1);
+}
+
+#define DATA "| .data;"
+#define CHAIN(last) LOAD "a" DATA "object a; .word b; end a; object b; .word a, 2f; end b; 2: .word " last
+
+static void variables_are_compared_through_every_pointer(void **state) {
+    const char *steps = LOAD "t" DATA "object t; .word 5, 6, 0, 0; end t";
+    assert_score("thumb", steps, LOAD "t" DATA "object t; .word 5, 6, 0, 0; end t", 0);
+    assert_score("thumb", steps, LOAD "t" DATA "object t; .word 5, 6, 0, 1; end t", 1);
+    assert_score("thumb", steps, LOAD "t" DATA "object t; .word 5, 6; end t", 1);
+    assert_score("thumb", steps, LOAD "t" RODATA "object t; .word 5, 6, 0, 0; end t", 1);
+    assert_score("thumb", steps, LOAD "t", 0);
+    assert_score("thumb", CHAIN("7, g"), CHAIN("7, g"), 0);
+    assert_score("thumb", CHAIN("7, g"), CHAIN("8, g"), 1);
+    assert_score("thumb", CHAIN("7, g"), CHAIN("7, g + 1"), 1);
+}
+
+#define TWO_WORDS(a, b) "ldr r0, 1f; ldr r1, 2f; 1: .word " a "; 2: .word " b "| .lcomm n.1, 4; .lcomm m.2, 4"
+
+static void static_locals_pair_one_to_one(void **state) {
+    assert_score("thumb", TWO_WORDS("n.1", "m.2"), TWO_WORDS("m.2", "n.1"), 0);
+    assert_score("thumb", TWO_WORDS("n.1", "m.2"), TWO_WORDS("n.1", "n.1"), 1);
+    assert_score("thumb", TWO_WORDS("n.1", "n.1"), TWO_WORDS("n.1", "m.2"), 1);
+    assert_score("thumb", TWO_WORDS("n.1", "m.2"), TWO_WORDS("n", "m_2"), 2);
+    assert_score("thumb", LOAD "n | .lcomm n, 4", LOAD "n.1 | .lcomm n.1, 4", 1);
+    assert_score("thumb", LOAD "n", LOAD "n.1 | .lcomm n.1, 4", 1);
+    assert_score("thumb", "bl odd.name", "bl odd_name", 1);
+}
+
+#define LITERAL(value) "lwc1 $f0, %gp_rel(1f)($gp) | .section .lit4, \"aw\"; 1: .float " value
+
+static void small_float_literals_are_compared(void **state) {
+    assert_score("mips", LITERAL("1.1"), LITERAL("1.1"), 0);
+    assert_score("mips", LITERAL("1.1"), LITERAL("2.7"), 1);
 }
 
 static void an_address_between_statics_has_both_spellings(void **state) {
@@ -158,6 +193,8 @@ static bool same_digest(void **state, const char *a, const char *b) {
 static void the_digest_follows_content_and_not_position(void **state) {
     assert_true(same_digest(state, LOAD "2f" RODATA "2: .word 1", LOAD "2f" RODATA ".word 9; 2: .word 1"));
     assert_false(same_digest(state, LOAD "2f" RODATA "2: .word 1", LOAD "2f" RODATA "2: .word 2"));
+    assert_false(same_digest(state, CHAIN("7, g"), CHAIN("8, g")));
+    assert_false(same_digest(state, TWO_WORDS("n.1", "m.2"), TWO_WORDS("n.1", "n.1")));
     assert_false(same_digest(state, "bl g", "bl h"));
     assert_false(same_digest(state, "b 1f; 1: neg r0, r0; bx lr", "b 1f; neg r0, r0; 1: bx lr"));
 }
@@ -216,6 +253,9 @@ int main(void) {
         cmocka_unit_test(constants_go_by_content),
         cmocka_unit_test(named_constants_go_by_name_and_content),
         cmocka_unit_test(constants_that_hold_addresses_go_by_what_they_point_at),
+        cmocka_unit_test(variables_are_compared_through_every_pointer),
+        cmocka_unit_test(static_locals_pair_one_to_one),
+        cmocka_unit_test(small_float_literals_are_compared),
         cmocka_unit_test(an_address_between_statics_has_both_spellings),
         cmocka_unit_test(jump_tables_are_part_of_a_match),
         cmocka_unit_test(pools_count_and_padding_does_not),

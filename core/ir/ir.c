@@ -42,7 +42,7 @@ Value *ir_param(Function *function, Block *block, Class cls) {
     return param;
 }
 
-static Symbol *add_symbol(Function *function, Symbol symbol) {
+Symbol *ir_add_symbol(Function *function, Symbol symbol) {
     symbol.id = function->symbols.count;
     PUSH(function->arena, function->symbols, arena_copy(function->arena, &symbol, sizeof symbol));
     return LAST(function->symbols);
@@ -54,16 +54,7 @@ Symbol *ir_symbol(Function *function, const char *name) {
         if (symbol->name && strcmp(symbol->name, name) == 0)
             return symbol;
     }
-    return add_symbol(function, (Symbol){.name = name});
-}
-
-Symbol *ir_data(Function *function, const uint8_t *data, uint32_t size) {
-    EACH (i, function->symbols) {
-        Symbol *symbol = function->symbols.items[i];
-        if (!symbol->name && symbol->size == size && (!size || memcmp(symbol->data, data, size) == 0))
-            return symbol;
-    }
-    return add_symbol(function, (Symbol){.data = data, .size = size});
+    return ir_add_symbol(function, (Symbol){.name = name});
 }
 
 FrameObject *ir_object(Function *function, int32_t offset, uint32_t size) {

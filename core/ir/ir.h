@@ -5,7 +5,7 @@
 #ifndef IR_IR_H
 #define IR_IR_H
 
-#include "base/arena.h"
+#include "object/datum.h"
 #include "object/type.h"
 
 typedef enum {
@@ -44,10 +44,11 @@ enum { HOME_NONE = -1, HOME_STACK = 256 };
 /* One per name, or per piece of unnamed data. */
 typedef struct {
     int id;
-    const char *name; /* NULL for unnamed read-only data */
+    const char *name; /* NULL for data that only this function can define */
     bool is_code;
     const uint8_t *data; /* the bytes, if read-only and known */
     uint32_t size;       /* 0 if unknown */
+    const Datum *datum;  /* set if the object defines it */
 } Symbol;
 
 /* A piece of the stack frame whose address is taken. */
@@ -164,7 +165,7 @@ Block *ir_block(Function *function, uint32_t at); /* appended */
 void ir_move_block_after(Function *function, Block *block, const Block *after);
 Value *ir_param(Function *function, Block *block, Class cls);
 Symbol *ir_symbol(Function *function, const char *name);
-Symbol *ir_data(Function *function, const uint8_t *data, uint32_t size);
+Symbol *ir_add_symbol(Function *function, Symbol symbol); /* which gets its id here */
 FrameObject *ir_object(Function *function, int32_t offset, uint32_t size);
 Edge *ir_edge(Function *function, Block *from, Block *to); /* valid until the block's next edge */
 

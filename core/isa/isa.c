@@ -1,6 +1,8 @@
 /* The instruction sets. */
 #include "isa/isa.h"
 
+#include "object/format.h"
+
 extern const Emulation thumb_emulation, mips_emulation, ppc_emulation;
 extern const Format thumb_format, mips_format, ppc_format;
 

@@ -4,15 +4,7 @@
 
 #include "object/function.h"
 
-/* How to read the ISA's relocations and list its instructions: object/format.h. */
-typedef struct Format Format;
 /* How to run its code: isa/emulation.h. */
 typedef struct Emulation Emulation;
-
-struct LbIsa {
-    const char *name;
-    const Format *format;
-    const Emulation *emulation;
-};
 
 #endif

@@ -1,5 +1,5 @@
-/* A function as a whole GNU assembly file, with its jump tables and unnamed constants. Every named
- * symbol is left undefined, as a candidate leaves it. */
+/* A function as a whole GNU assembly file, with its jump tables and the data that has no name of its own.
+ * Every named symbol is left undefined, as a candidate leaves it. */
 #include "object/listing.h"
 
 typedef struct {
@@ -15,8 +15,9 @@ typedef struct {
 } Writer;
 
 static bool is_same_constant(const Ref *a, const Ref *b) {
-    return a->kind == b->kind && a->size == b->size &&
-           (a->kind == REF_TABLE ? memcmp(a->targets, b->targets, a->size) == 0 : a->data == b->data);
+    if (a->datum || b->datum)
+        return a->datum && b->datum && is_same_datum(a->datum, b->datum);
+    return a->size == b->size && memcmp(a->targets, b->targets, a->size) == 0;
 }
 
 /* m2c knows a jump table by the prefix jtbl. */
@@ -25,8 +26,10 @@ static const char *name_constant(void *context, const Ref *ref) {
     EACH (i, writer->constants)
         if (is_same_constant(writer->constants.items[i].ref, ref))
             return writer->constants.items[i].name;
-    const char *name = arena_format(writer->text.arena, "%s_%s_%d", ref->kind == REF_TABLE ? "jtbl" : "data",
-                                    writer->function->c_name, writer->constants.count);
+    const char *name =
+        ref->name ? ref->name
+                  : arena_format(writer->text.arena, "%s_%s_%d", ref->kind == REF_TABLE ? "jtbl" : "data",
+                                 writer->function->c_name, writer->constants.count);
     PUSH(writer->text.arena, writer->constants, (Constant){ref, name});
     return name;
 }
@@ -94,31 +97,53 @@ static void write_table(Writer *writer, const Constant *table) {
     }
 }
 
-static void write_data(Writer *writer, const Ref *ref) {
-    uint32_t at = 0;
-    if (ref->is_string) {
-        text_add(&writer->text, "\t.asciz ");
-        spell_string(&writer->text, (const char *)ref->data);
-        text_add(&writer->text, "\n");
-        at = (uint32_t)strlen((const char *)ref->data) + 1;
-    }
-    for (; at % 4 == 0 && ref->size - at >= 4; at += 4)
+static void write_bytes(Writer *writer, const Datum *datum, uint32_t at, uint32_t end) {
+    for (; at % 4 == 0 && at + 4 <= end; at += 4)
         text_format(&writer->text, "\t.4byte 0x%08x\n",
-                    read_unsigned(ref->data + at, 4, writer->function->big_endian));
-    for (; at < ref->size; at++)
-        text_format(&writer->text, "\t.byte 0x%02x\n", ref->data[at]);
+                    read_unsigned(datum->bytes + at, 4, writer->function->big_endian));
+    for (; at < end; at++)
+        text_format(&writer->text, "\t.byte 0x%02x\n", datum->bytes[at]);
 }
 
-static void write_constant(Writer *writer, const Constant *constant) {
-    /* Where code can hold data, m2c looks for a jump table nowhere else. */
-    bool in_code = constant->ref->kind == REF_TABLE && writer->function->isa->format->native_mark;
-    text_format(&writer->text, "\n\t.section %s\n\t.balign %d\n%s:\n", in_code ? ".text" : ".rodata",
-                constant->ref->size % 8 ? 4 : 8, constant->name);
-    if (constant->ref->kind == REF_TABLE)
-        write_table(writer, constant);
+static void write_data(Writer *writer, const Datum *datum) {
+    uint32_t at = 0;
+    if (!datum->bytes) {
+        text_format(&writer->text, "\t.space %u\n", datum->size);
+        return;
+    }
+    if (datum->is_string) {
+        text_add(&writer->text, "\t.asciz ");
+        spell_string(&writer->text, (const char *)datum->bytes);
+        text_add(&writer->text, "\n");
+        at = (uint32_t)strlen((const char *)datum->bytes) + 1;
+    }
+    Refs pointers = datum_pointers(writer->text.arena, datum);
+    EACH (i, pointers) {
+        const Ref *pointer = &pointers.items[i];
+        write_bytes(writer, datum, at, pointer->offset);
+        text_format(&writer->text, "\t.4byte %s\n",
+                    spell_reference(writer->text.arena, writer->function, pointer, name_constant, writer));
+        at = pointer->offset + 4;
+    }
+    write_bytes(writer, datum, at, datum->size);
+}
+
+/* Where code can hold data, m2c looks for a jump table nowhere else. */
+static const char *section_for(const Writer *writer, const Datum *datum) {
+    if (!datum)
+        return writer->function->isa->format->native_mark ? ".text" : ".rodata";
+    return !datum->is_writable ? ".rodata" : datum->bytes ? ".data" : ".bss";
+}
+
+static void write_constant(Writer *writer, Constant constant) {
+    const Datum *datum = constant.ref->datum;
+    text_format(&writer->text, "\n\t.section %s\n\t.balign %d\n%s:\n", section_for(writer, datum),
+                (datum ? datum->size : constant.ref->size) % 8 ? 4 : 8, constant.name);
+    if (datum)
+        write_data(writer, datum);
     else
-        write_data(writer, constant->ref);
-    text_format(&writer->text, "\t.size %s, .-%s\n", constant->name, constant->name);
+        write_table(writer, &constant);
+    text_format(&writer->text, "\t.size %s, .-%s\n", constant.name, constant.name);
 }
 
 const char *lb_function_assembly(LbArena *arena, const LbFunction *function) {
@@ -127,6 +152,6 @@ const char *lb_function_assembly(LbArena *arena, const LbFunction *function) {
     write_entry(&writer, syntax);
     write_code(&writer, syntax);
     EACH (i, writer.constants)
-        write_constant(&writer, &writer.constants.items[i]);
+        write_constant(&writer, writer.constants.items[i]);
     return text_string(&writer.text);
 }

@@ -1,23 +1,21 @@
-/* The data that a function refers to: where an unnamed constant ends, and what it holds. */
+/* The data that a function refers to: where it ends, and what it holds. */
 #include "object/resolve.h"
 
-#include <xxhash.h>
-
-/* Sections are padded to as much as this. */
-enum { SECTION_ALIGNMENT = 16 };
+/* The most that a section, and a thing in it, is aligned to. */
+enum { SECTION_ALIGNMENT = 16, DATUM_ALIGNMENT = 8 };
 
 static bool is_text_byte(uint8_t byte) {
     return (byte >= ' ' && byte < 0x7f) || byte == '\n' || byte == '\t' || byte == '\r';
 }
 
-static uint32_t text_length(const uint8_t *bytes, uint32_t size) {
+uint32_t text_length(const uint8_t *bytes, uint32_t size) {
     uint32_t length = 0;
     while (length < size && is_text_byte(bytes[length]))
         length++;
     return length;
 }
 
-static bool is_string(const uint8_t *bytes, uint32_t size) {
+bool is_padded_string(const uint8_t *bytes, uint32_t size) {
     uint32_t length = text_length(bytes, size);
     for (uint32_t i = length; i < size; i++)
         if (bytes[i])
@@ -43,7 +41,8 @@ Extent unnamed_extent(const Section *section, uint32_t offset) {
         return merged_extent(section, offset);
     int symbol = FIRST_AFTER(section->symbols, offset), anchor = FIRST_AFTER(section->anchors, offset);
     uint32_t limit = symbol < section->symbols.count ? section->symbols.items[symbol].offset : section->size;
-    uint32_t end = anchor < section->anchors.count ? MIN(section->anchors.items[anchor], limit) : limit;
+    uint32_t end =
+        anchor < section->anchors.count ? MIN(section->anchors.items[anchor].offset, limit) : limit;
     if (section->bytes) {
         /* A pointer into a string does not end it. */
         uint32_t text_end = offset + text_length(section->bytes + offset, limit - offset);
@@ -86,61 +85,106 @@ bool read_jump_table(const Loader *loader, const Section *section, uint32_t offs
     return true;
 }
 
-/* Trailing zeros are left out, since padding cannot be told from them. */
-static uint64_t hash_bytes(const uint8_t *bytes, uint32_t size, uint64_t seed) {
-    while (size && !bytes[size - 1])
+uint32_t symbol_end(const ElfSymbol *symbol) {
+    const Section *section = symbol->section;
+    if (symbol->size)
+        return (uint32_t)MIN((uint64_t)symbol->offset + symbol->size, section->size);
+    int next = FIRST_AFTER(section->symbols, symbol->offset);
+    return next < section->symbols.count ? section->symbols.items[next].offset : section->size;
+}
+
+bool datum_ends_section(const Datum *datum) {
+    return datum->start + datum->size == datum->section->size;
+}
+
+static uint32_t size_without_padding(const Datum *datum) {
+    const Section *section = datum->section;
+    uint32_t end = datum->start + datum->size, least = 1;
+    uint32_t alignment = datum_ends_section(datum) ? SECTION_ALIGNMENT : MIN(end & -end, DATUM_ALIGNMENT);
+    if (datum->is_string)
+        least = text_length(datum->bytes, datum->size) + 1;
+    if (datum->has_pointers)
+        least =
+            section->relocations.items[FIRST_FROM(section->relocations, end) - 1].offset + 4 - datum->start;
+    uint32_t size = datum->size;
+    while (size > least && datum->size - size + 1 < alignment && !datum_byte(datum, size - 1))
         size--;
-    return XXH3_64bits_withSeed(bytes, size, seed);
+    return size;
 }
 
-static uint64_t hash_name(const Loader *loader, const ElfSymbol *symbol, uint32_t addend, uint64_t seed) {
-    const char *name = without_prefix(loader, symbol->c_name);
-    return XXH3_64bits_withSeed(name, strlen(name), seed + addend);
+static bool is_indexed(const Section *section, Extent extent) {
+    for (int i = FIRST_FROM(section->anchors, extent.start);
+         i < section->anchors.count && section->anchors.items[i].offset < extent.end; i++)
+        if (section->anchors.items[i].access.form == ACCESS_INDEXED)
+            return true;
+    return false;
 }
 
-/* A pointee counts by its name or, having none, by its bytes; its own pointers are not followed. */
-static uint64_t hash_pointee(const Loader *loader, const Relocation *pointer, uint64_t seed) {
-    const Section *section = pointer->symbol->section;
-    uint32_t offset = pointer->symbol->offset + (uint32_t)pointer->addend;
-    if (pointer->symbol->c_name)
-        return hash_name(loader, pointer->symbol, (uint32_t)pointer->addend, seed);
-    if (!section || offset >= section->size)
-        return seed + offset;
-    int after = FIRST_AFTER(section->symbols, offset);
-    const ElfSymbol *before = after ? section->symbols.items[after - 1].symbol : NULL;
-    if (before && offset - before->offset < MAX(before->size, 1))
-        return hash_name(loader, before, offset - before->offset, seed);
-    if (section->is_writable)
-        return seed + offset;
-    Extent extent = unnamed_extent(section, offset);
-    return hash_bytes(section->bytes + extent.start, extent.end - extent.start, seed);
+static DatumScope scope_of(const ElfSymbol *symbol) {
+    if (!symbol)
+        return SCOPE_LITERAL;
+    return symbol->is_in_function ? SCOPE_FUNCTION : symbol->is_hidden ? SCOPE_FILE : SCOPE_LINKED;
 }
 
-static uint64_t hash_pointers(const Loader *loader, const Section *section, Extent extent, int first) {
-    uint64_t hash = 0;
-    uint32_t at = extent.start;
-    for (int i = first; i < section->relocations.count; i++) {
-        const Relocation *pointer = &section->relocations.items[i];
-        if (pointer->offset >= extent.end)
-            break;
-        if (pointer->offset < at)
-            continue;
-        hash = XXH3_64bits_withSeed(section->bytes + at, pointer->offset - at, hash);
-        hash = hash_pointee(loader, pointer, hash);
-        at = MIN(pointer->offset + 4, extent.end);
+Datum read_datum(const Loader *loader, const Section *section, Extent extent, const ElfSymbol *symbol) {
+    Datum datum = {
+        .name = symbol ? without_prefix(loader, symbol->c_name) : NULL,
+        .scope = scope_of(symbol),
+        .is_anonymous = !symbol || symbol->is_anonymous,
+        .bytes = section->bytes ? section->bytes + extent.start : NULL,
+        .size = extent.end - extent.start,
+        .is_writable = section->is_writable,
+        .is_indexed = is_indexed(section, extent),
+        .has_pointers =
+            FIRST_FROM(section->relocations, extent.start) < FIRST_FROM(section->relocations, extent.end),
+        .section = section,
+        .start = extent.start,
+        .loader = loader,
+    };
+    datum.is_string = datum.bytes && !datum.has_pointers && is_padded_string(datum.bytes, datum.size);
+    bool is_exact = symbol ? symbol->size && !symbol->is_hidden : section->entry_size;
+    datum.least_size = is_exact ? datum.size : size_without_padding(&datum);
+    return datum;
+}
+
+bool datum_may_end_at(const Datum *datum, uint32_t size) {
+    const Section *section = datum->section;
+    int anchor = FIRST_FROM(section->anchors, datum->start + size);
+    if (datum->scope == SCOPE_LINKED || anchor == section->anchors.count)
+        return false;
+    Anchor next = section->anchors.items[anchor];
+    uint32_t at = size;
+    while (at < datum->size && datum->start + at < next.offset && !datum_byte(datum, at))
+        at++;
+    return datum->start + at == next.offset && at - size < DATUM_ALIGNMENT && is_float_literal(next.access);
+}
+
+bool find_datum_before(const Ref *ref, int32_t addend, Datum *datum) {
+    const Section *section = ref->datum->section;
+    int64_t start = (int64_t)ref->datum->start + ref->addend - addend;
+    int after = start < 0 || start >= section->size ? 0 : FIRST_AFTER(section->symbols, start);
+    const ElfSymbol *symbol = after ? section->symbols.items[after - 1].symbol : NULL;
+    if (!symbol || symbol->offset != start)
+        return false;
+    *datum = read_datum(ref->datum->loader, section, (Extent){symbol->offset, symbol_end(symbol)}, symbol);
+    return true;
+}
+
+Refs datum_pointers(Arena *arena, const Datum *datum) {
+    Refs pointers = {0};
+    if (!datum->has_pointers)
+        return pointers;
+    const Section *section = datum->section;
+    Loader *loader = arena_copy(arena, datum->loader, sizeof *loader);
+    loader->arena = arena;
+    int end = FIRST_FROM(section->relocations, datum->start + datum->size);
+    for (int i = FIRST_FROM(section->relocations, datum->start); i < end; i++) {
+        const Relocation *relocation = &section->relocations.items[i];
+        Ref pointer = {.offset = relocation->offset - datum->start};
+        resolve_relocation(loader, relocation, &pointer);
+        pointer.is_relative |=
+            !relocation->type || relocation->type->is_relative || relocation->type->part != PART_WORD;
+        PUSH(arena, pointers, pointer);
     }
-    return hash_bytes(section->bytes + at, extent.end - at, hash) | 1;
-}
-
-void read_contents(const Loader *loader, const Section *section, Extent extent, Ref *ref) {
-    ref->size = extent.end - extent.start;
-    if (section->is_writable)
-        return;
-    int first = FIRST_FROM(section->relocations, extent.start);
-    if (first < section->relocations.count && section->relocations.items[first].offset < extent.end) {
-        ref->pointers = hash_pointers(loader, section, extent, first);
-        return;
-    }
-    ref->data = section->bytes + extent.start;
-    ref->is_string = is_string(ref->data, ref->size);
+    return pointers;
 }

@@ -81,24 +81,36 @@ static const char *read_name(Reader *reader, size_t table, size_t offset) {
     return name && fits ? arena_string(reader->arena, name) : NULL;
 }
 
+/* The assembler gives none to a section that it does not know, such as .late_rodata. */
+static bool has_no_flags(const GElf_Shdr *header, const char *name) {
+    return header->sh_type == SHT_PROGBITS && !header->sh_flags && !strstr(name, "debug") &&
+           strcmp(name, ".pdr") != 0 && strncmp(name, ".stab", strlen(".stab")) != 0;
+}
+
 static bool read_section(Reader *reader, const GElf_Shdr *header, size_t names, Section *section) {
     bool in_file = header->sh_type != SHT_NOBITS && header->sh_type != SHT_NULL;
     reader->section_bytes += in_file ? header->sh_size : 0;
     if (in_file &&
         (header->sh_offset + header->sh_size > reader->size || reader->section_bytes > reader->size))
         return damaged(reader, "section size");
-    bool is_loaded = header->sh_flags & SHF_ALLOC;
+    const char *name = read_name(reader, names, header->sh_name);
+    if (!name)
+        return damaged(reader, "section name");
+    bool is_loaded = header->sh_flags & SHF_ALLOC || has_no_flags(header, name);
+    /* MIPS keeps float literals among the small data, which is writable. */
+    bool holds_literals = strcmp(name, ".lit4") == 0 || strcmp(name, ".lit8") == 0;
     *section = (Section){
-        .name = read_name(reader, names, header->sh_name),
+        .name = name,
+        .alignment = (uint32_t)header->sh_addralign,
         .bytes = in_file ? reader->bytes + header->sh_offset : NULL,
         .size = (uint32_t)header->sh_size,
         .entry_size = header->sh_flags & SHF_MERGE ? (uint32_t)header->sh_entsize : 0,
         .is_loaded = is_loaded,
         .is_code = in_file && is_loaded && header->sh_flags & SHF_EXECINSTR,
-        .is_writable = !in_file || header->sh_flags & SHF_WRITE,
+        .is_writable = !in_file || (header->sh_flags & SHF_WRITE && !holds_literals),
         .holds_strings = header->sh_flags & SHF_STRINGS,
     };
-    return section->name || damaged(reader, "section name");
+    return true;
 }
 
 static bool read_sections(Reader *reader) {

@@ -16,16 +16,32 @@ enum {
 typedef struct Section Section;
 typedef struct RelocationType RelocationType;
 
-typedef struct {
+typedef struct ElfSymbol {
     const char *name;
     const char *c_name; /* NULL for a section or a compiler's label */
     Section *section;   /* NULL if undefined, common or absolute */
     uint32_t offset, size;
     int index;
     bool is_function, is_local, is_section, is_untyped;
-    bool is_foreign;   /* a function without the format's mode bit */
-    bool is_anonymous; /* the name is not the programmer's */
+    bool is_foreign;                   /* a function without the format's mode bit */
+    bool is_anonymous;                 /* its C name does not lead to it from another function */
+    bool is_in_function;               /* a static local */
+    bool is_hidden;                    /* a static that the ELF symbol table lacks; its size is a guess */
+    const struct ElfSymbol *joined_to; /* the static before it, where no boundary can be trusted */
 } ElfSymbol;
+
+/* What an instruction does with an address. */
+typedef struct {
+    enum { ACCESS_UNKNOWN, ACCESS_DIRECT, ACCESS_INDEXED } form;
+    uint8_t width;
+    bool is_float;
+} Access;
+
+/* An offset that something refers to, where unnamed data may start. */
+typedef struct {
+    uint32_t offset;
+    Access access;
+} Anchor;
 
 typedef struct {
     uint32_t offset; /* of the instruction or word */
@@ -34,6 +50,7 @@ typedef struct {
     const ElfSymbol *symbol;
     int32_t addend;   /* whole, and free of any pc bias */
     bool is_interior; /* known to point into the middle of something */
+    Access access;
 } Relocation;
 
 typedef enum { MODE_NATIVE, MODE_FOREIGN, MODE_DATA } Mode;
@@ -54,20 +71,21 @@ struct Section {
     const char *name;
     const uint8_t *bytes; /* NULL if it takes no room in the file */
     uint32_t size;
+    uint32_t alignment;
     uint32_t entry_size; /* of a section of constants that the linker merges */
     bool is_loaded, is_code, is_writable, holds_strings;
     VEC(Relocation) relocations;
     VEC(Mark) marks;
     VEC(Placed) symbols;   /* those with a C name */
     VEC(Placed) functions; /* the same, for functions alone */
-    VEC(uint32_t) anchors; /* offsets that something refers to, where unnamed data starts */
+    VEC(Anchor) anchors;
 };
 
 struct LbObject {
     const LbIsa *isa;
     bool big_endian;
     VEC(Section) sections;
-    VEC(ElfSymbol) symbols;
+    VEC(ElfSymbol) symbols, hidden;
     NameTable c_names;
     VEC(const ElfSymbol *) functions;
     LbFunctionSymbol *listed; /* the same functions */
@@ -77,8 +95,23 @@ struct LbObject {
 void object_index(Arena *arena, LbObject *object);
 /* Needs the section's functions and every section's anchors in order, and leaves its own unsorted. */
 void add_unnamed_functions(Arena *arena, LbObject *object, Section *code);
+/* Fills `hidden` from IDO's own symbol table. False if there is none. */
+bool read_hidden_symbols(Arena *arena, LbObject *object);
+/* With that table gone, all the statics between two symbols count as one. Leaves the symbols unsorted. */
+void cover_stripped_statics(Arena *arena, LbObject *object, Section *section);
+void measure_hidden_statics(Section *section);
+/* The hidden static just after an indexed address, if no second element would fit before it. */
+const ElfSymbol *static_indexed_from_below(const Section *section, int64_t offset, Access access);
+bool starts_function(const Section *section, int64_t offset);
 /* Such as bss_1c. It depends on the place alone, so every function of the object agrees on it. */
 const char *name_place(Arena *arena, const Section *section, uint32_t offset);
+
+static inline bool is_float_literal(Access access) {
+    return access.form == ACCESS_DIRECT && access.is_float;
+}
+
+uint32_t text_length(const uint8_t *bytes, uint32_t size);
+bool is_padded_string(const uint8_t *bytes, uint32_t size);
 
 uint32_t read_unsigned(const uint8_t *bytes, int size, bool big_endian);
 /* An entry of a REL or a RELA table; false past the last. */

@@ -2,7 +2,6 @@
 #ifndef OBJECT_FORMAT_H
 #define OBJECT_FORMAT_H
 
-#include "isa/isa.h"
 #include "object/elf.h"
 
 struct RelocationType {
@@ -15,7 +14,7 @@ struct RelocationType {
 /* How the ISA is written as GNU assembly: object/listing.h. */
 typedef struct Syntax Syntax;
 
-struct Format {
+typedef struct Format {
     uint16_t machine;  /* e_machine */
     uint8_t unit;      /* the size of the shortest instruction */
     uint32_t mode_bit; /* set in the address of a function in the lifter's encoding */
@@ -32,7 +31,7 @@ struct Format {
     void (*describe)(const LbFunction *function, Insn *insn);
     /* Whether the last row only pads the function. There is a row before it. */
     bool (*is_padding)(const LbFunction *function, const Insn *last);
-};
+} Format;
 
 /* One line of an opcode table; the first line that fits a word describes it. */
 typedef struct {

@@ -117,11 +117,6 @@ static const char *add_relocated(const Loader *loader, const Relocation *relocat
     return NULL;
 }
 
-static bool starts_function(const Section *section, int64_t offset) {
-    int index = FIRST_FROM(section->functions, (uint64_t)offset);
-    return index < section->functions.count && section->functions.items[index].offset == offset;
-}
-
 static void add_unrelocated(const Loader *loader, const Insn *insn) {
     LbFunction *function = loader->function;
     int64_t place = (int64_t)function->address + insn->target;
@@ -130,7 +125,7 @@ static void add_unrelocated(const Loader *loader, const Insn *insn) {
     if (!needs_reference(function, insn) && !falls_into_next)
         return;
     Ref ref = {.offset = insn->offset, .part = PART_CALL};
-    resolve_place(loader, loader->section, place, &ref);
+    resolve_code(loader, loader->section, place, &ref);
     PUSH(loader->arena, function->refs, ref);
 }
 
@@ -184,21 +179,23 @@ const LbFunction *lb_function_load(LbArena *arena, const LbObject *object, size_
         return NULL;
     }
     const ElfSymbol *symbol = object->functions.items[index];
-    Loader loader = {arena, object, symbol->section, NEW(arena, LbFunction), name_prefix};
-    *loader.function = (LbFunction){
+    Loader *loader = NEW(arena, Loader);
+    *loader = (Loader){arena, object, symbol->section, NEW(arena, LbFunction),
+                       name_prefix ? arena_string(arena, name_prefix) : NULL};
+    *loader->function = (LbFunction){
         .isa = object->isa,
-        .name = without_prefix(&loader, symbol->name),
-        .c_name = without_prefix(&loader, symbol->c_name),
+        .name = without_prefix(loader, symbol->name),
+        .c_name = without_prefix(loader, symbol->c_name),
         .bytes = symbol->section->bytes + symbol->offset,
         .size = room_for(symbol, object->listed[index].size),
         .address = symbol->offset,
         .big_endian = object->big_endian,
     };
-    read_rows(&loader, symbol, object->listed[index].size);
-    problem = read_references(&loader);
+    read_rows(loader, symbol, object->listed[index].size);
+    problem = read_references(loader);
     if (problem)
         *error = problem;
-    return problem ? NULL : loader.function;
+    return problem ? NULL : loader->function;
 }
 
 uint32_t lb_function_bytes(const LbFunction *function) {

@@ -2,7 +2,14 @@
 #ifndef OBJECT_FUNCTION_H
 #define OBJECT_FUNCTION_H
 
-#include "base/arena.h"
+#include "object/datum.h"
+
+/* An instruction set. Reading objects needs only its format: object/format.h. */
+struct LbIsa {
+    const char *name;
+    const struct Format *format;
+    const struct Emulation *emulation;
+};
 
 typedef enum {
     REF_SYMBOL, /* a named function or variable, plus the addend */
@@ -30,14 +37,15 @@ typedef struct {
     int32_t addend;
     bool is_code;            /* known to be a function */
     uint32_t size;           /* of the symbol or the data, or 0 if unknown */
-    const uint8_t *data;     /* REF_DATA: the addend counts from here. Also set for read-only symbols */
+    const uint8_t *data;     /* REF_DATA: the addend counts from here. Also for constants with no pointers */
     const uint32_t *targets; /* REF_TABLE: offsets in the function, size / 4 of them */
     bool is_relative;        /* REF_TABLE: an entry holds its distance from the table */
-    bool is_string;          /* the data is text, a NUL and nothing but padding */
-    bool is_anonymous;       /* the compiler or the reader made the name up */
-    uint64_t pointers;       /* a hash of read-only data that holds addresses; `data` is then NULL */
+    bool is_anonymous;       /* the name is not the linker's: the reader made it up or respelled it */
+    const Datum *datum;      /* set if the object defines the data; the addend counts from its start */
     VEC(Alias) aliases;
 } Ref;
+
+typedef VEC(Ref) Refs;
 
 /* What an instruction's pc-relative or absolute displacement leads to. */
 typedef enum { REACH_NONE, REACH_BRANCH, REACH_CALL, REACH_POOL } Reach;
@@ -64,7 +72,7 @@ struct LbFunction {
     uint32_t address; /* in its section, which decides the alignment of pc-relative loads */
     bool big_endian;
     const char *foreign_mode; /* set if the code is in an encoding that the ISA's lifter lacks */
-    VEC(Ref) refs;            /* by offset */
+    Refs refs;                /* by offset */
     VEC(Insn) insns;          /* by offset, covering every byte */
 };
 
@@ -80,5 +88,13 @@ const Ref *function_ref_at(const LbFunction *function, uint32_t offset);
 int function_row_at(const LbFunction *function, uint32_t offset);
 /* 1, 2 or 4 bytes in the function's byte order; the caller checks the bounds. */
 uint32_t function_read(const LbFunction *function, uint32_t offset, int size);
+
+/* The addresses that a datum holds, by their offsets in it. One that is not a plain word is_relative. */
+Refs datum_pointers(Arena *arena, const Datum *datum);
+/* The symbol that starts `addend` bytes before the address of a reference to data, if there is one. */
+bool find_datum_before(const Ref *ref, int32_t addend, Datum *datum);
+/* Whether the rest could be something else, which only the lack of a size has added to it. */
+bool datum_may_end_at(const Datum *datum, uint32_t size);
+bool datum_ends_section(const Datum *datum);
 
 #endif

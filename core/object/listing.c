@@ -41,6 +41,14 @@ const char *spell_place(Arena *arena, const LbFunction *function, int32_t place)
     return with_addend(arena, arena_format(arena, ".L%x", label), (int64_t)place - label);
 }
 
+const char *spell_reference(Arena *arena, const LbFunction *function, const Ref *ref, DataNamer *name_data,
+                            void *context) {
+    if (ref->kind == REF_LABEL)
+        return spell_place(arena, function, ref->addend);
+    bool is_named = ref->kind == REF_SYMBOL && !(ref->datum && ref->datum->is_anonymous);
+    return with_addend(arena, is_named ? ref->name : name_data(context, ref), ref->addend);
+}
+
 typedef struct {
     Arena *arena;
     const LbFunction *function;
@@ -56,10 +64,7 @@ static const char *spell_address(const Lister *lister, const Insn *insn) {
                                                    : insn->reach != REACH_NONE;
         return is_placed ? spell_place(lister->arena, lister->function, insn->target) : NULL;
     }
-    if (ref->kind == REF_LABEL)
-        return spell_place(lister->arena, lister->function, ref->addend);
-    const char *name = ref->kind == REF_SYMBOL ? ref->name : lister->name_data(lister->context, ref);
-    return with_addend(lister->arena, name, ref->addend);
+    return spell_reference(lister->arena, lister->function, ref, lister->name_data, lister->context);
 }
 
 static const char *list_data(const Lister *lister, const Insn *insn, const char *address) {

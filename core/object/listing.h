@@ -29,7 +29,7 @@ void spell_with_last_operand(Text *text, const Spelling *spelling, const char *o
 /* The row as Capstone has it. */
 void spell_plainly(Text *text, const Spelling *spelling);
 
-/* What stands for a REF_DATA or a REF_TABLE. */
+/* What stands for a jump table or for anonymous data. */
 typedef const char *DataNamer(void *context, const Ref *ref);
 
 /* One line for each row, with no indent. A place in the function is .L and its offset in hex. */
@@ -37,6 +37,8 @@ const char **list_rows(Arena *arena, const LbFunction *function, DataNamer *name
 /* The offset of the row whose label stands for a place; the function's size for its end. */
 uint32_t labelled_offset(const LbFunction *function, int32_t place);
 const char *spell_place(Arena *arena, const LbFunction *function, int32_t place);
+const char *spell_reference(Arena *arena, const LbFunction *function, const Ref *ref, DataNamer *name_data,
+                            void *context);
 /* In double quotes, as both C and the assembler read it. */
 void spell_string(Text *text, const char *string);
 

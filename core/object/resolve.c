@@ -14,23 +14,34 @@ static const ElfSymbol *symbol_at(const Section *section, int index) {
     return index >= 0 && index < section->symbols.count ? section->symbols.items[index].symbol : NULL;
 }
 
-/* An unsized symbol reaches to the next one. */
-static uint32_t symbol_end(const ElfSymbol *symbol) {
+static void set_datum(const Loader *loader, Datum datum, Ref *ref) {
+    ref->datum = arena_copy(loader->arena, &datum, sizeof datum);
+    ref->data = datum.is_writable || datum.has_pointers ? NULL : datum.bytes;
+    ref->size = datum.size;
+}
+
+static uint32_t joined_end(const ElfSymbol *symbol) {
     const Section *section = symbol->section;
-    if (symbol->size)
-        return (uint32_t)MIN((uint64_t)symbol->offset + symbol->size, section->size);
-    const ElfSymbol *next = symbol_at(section, FIRST_AFTER(section->symbols, symbol->offset));
-    return next ? next->offset : section->size;
+    for (;;) {
+        const ElfSymbol *next = symbol_at(section, FIRST_AFTER(section->symbols, symbol->offset));
+        if (!next || next->joined_to != symbol)
+            return symbol_end(symbol);
+        symbol = next;
+    }
 }
 
 static void name_symbol(const Loader *loader, const ElfSymbol *symbol, int64_t addend, Ref *ref) {
+    for (; symbol->joined_to; symbol = symbol->joined_to)
+        addend += symbol->offset - symbol->joined_to->offset;
+    const Section *section = symbol->section;
     ref->kind = REF_SYMBOL;
     ref->name = without_prefix(loader, symbol->c_name);
     ref->addend = (int32_t)addend;
     ref->is_code = symbol->is_function || ref->part == PART_CALL;
     ref->is_anonymous = symbol->is_anonymous;
-    if (symbol->section && !ref->is_code && symbol->offset < symbol->section->size)
-        read_contents(loader, symbol->section, (Extent){symbol->offset, symbol_end(symbol)}, ref);
+    if (section && !ref->is_code && symbol->offset < section->size)
+        set_datum(loader, read_datum(loader, section, (Extent){symbol->offset, joined_end(symbol)}, symbol),
+                  ref);
     if (!ref->data)
         ref->size = symbol->size;
 }
@@ -40,7 +51,7 @@ static void add_aliases(const Loader *loader, const Section *section, int64_t of
     for (int i = after - NEIGHBOURS; i < after + NEIGHBOURS; i++) {
         const ElfSymbol *symbol = symbol_at(section, i);
         /* A function is only ever named for its own address. */
-        if (!symbol || (section->is_code && symbol->offset != offset))
+        if (!symbol || symbol->is_anonymous || (section->is_code && symbol->offset != offset))
             continue;
         Alias alias = {without_prefix(loader, symbol->c_name), (int32_t)(offset - symbol->offset)};
         if (alias.name != ref->name)
@@ -48,31 +59,39 @@ static void add_aliases(const Loader *loader, const Section *section, int64_t of
     }
 }
 
-static void invent_name(const Loader *loader, const Section *section, uint32_t offset, Ref *ref) {
+static const char *invent_name(const Loader *loader, const Section *section, uint32_t offset) {
     const char *name = name_place(loader->arena, section, offset);
     while (name_table_find(&loader->object->c_names, name))
         name = arena_format(loader->arena, "%s_", name);
-    ref->kind = REF_SYMBOL;
-    ref->name = name;
-    ref->is_anonymous = true;
+    return name;
 }
 
-static void resolve_unnamed(const Loader *loader, const Section *section, uint32_t inside, int64_t offset,
+static void resolve_unnamed(const Loader *loader, const Section *section, Extent extent, int64_t offset,
                             Ref *ref) {
-    if (offset == inside && read_jump_table(loader, section, inside, ref))
-        return;
-    Extent extent = unnamed_extent(section, inside);
-    read_contents(loader, section, extent, ref);
+    Datum datum = read_datum(loader, section, extent, NULL);
+    datum.name = invent_name(loader, section, extent.start);
+    set_datum(loader, datum, ref);
     ref->addend = (int32_t)(offset - extent.start);
-    ref->kind = REF_DATA;
-    /* No literal can stand for data that is writable or holds addresses. */
-    if (!ref->data)
-        invent_name(loader, section, extent.start, ref);
+    ref->kind = ref->data ? REF_DATA : REF_SYMBOL;
+    ref->name = ref->data ? NULL : datum.name;
+    ref->is_anonymous = !ref->data;
 }
 
 static bool is_padding(const Section *section, uint32_t from, uint32_t to) {
     int gap = (int)MIN(to - from, WORD_ALIGNMENT);
     return gap < WORD_ALIGNMENT && (!section->bytes || !read_unsigned(section->bytes + from, gap, false));
+}
+
+/* A global keeps its own symbol in a relocation, so a place inside one means a static nearby. And a
+ * static local that nothing else points into must be reached from here. */
+static bool is_meant_instead(const ElfSymbol *covering, const ElfSymbol *next, int64_t offset) {
+    if (!next || !next->is_local || offset == covering->offset ||
+        next->offset - offset > MAX(next->size, WORD_ALIGNMENT))
+        return false;
+    const Section *section = next->section;
+    return !covering->is_local ||
+           (next->is_in_function && !next->is_hidden &&
+            FIRST_AFTER(section->anchors, offset) == FIRST_FROM(section->anchors, symbol_end(next)));
 }
 
 /* The symbol that an offset was most likely written against, or NULL if it is in unnamed data. */
@@ -86,12 +105,8 @@ static const ElfSymbol *nearest_symbol(const Section *section, int64_t offset) {
     if (!before)
         return NULL;
     uint32_t end = symbol_end(before);
-    /* A global keeps its own symbol in a relocation, so a place inside one means a static nearby. */
     if (offset < end)
-        return !before->is_local && offset > before->offset && next && next->is_local &&
-                       next->offset - offset <= MAX(next->size, WORD_ALIGNMENT)
-                   ? next
-                   : before;
+        return is_meant_instead(before, next, offset) ? next : before;
     if (!next)
         return end == section->size || offset >= section->size ? before : NULL;
     return !is_padding(section, end, next->offset) ? NULL : offset == end ? before : next;
@@ -101,19 +116,36 @@ static const ElfSymbol *nearest_symbol(const Section *section, int64_t offset) {
 static uint32_t anchor_before(const Section *section, int64_t offset) {
     uint32_t last_byte = offset < 0 || !section->size ? 0 : (uint32_t)MIN(offset, section->size - 1);
     int anchor = FIRST_AFTER(section->anchors, last_byte);
-    uint32_t start = anchor ? section->anchors.items[anchor - 1] : 0;
+    uint32_t start = anchor ? section->anchors.items[anchor - 1].offset : 0;
     return offset >= section->size || offset < unnamed_extent(section, start).end ? start : last_byte;
 }
 
-static void resolve_data(const Loader *loader, const Section *section, int64_t offset, Ref *ref) {
-    const ElfSymbol *symbol = nearest_symbol(section, offset);
+/* An index that starts inside a literal belongs to the table after it. */
+static const ElfSymbol *table_after_literal(const Section *section, int64_t offset, Access access) {
+    const ElfSymbol *next = symbol_at(section, offset < 0 ? 0 : FIRST_AFTER(section->symbols, offset));
+    if (access.form != ACCESS_INDEXED || !next || !next->is_hidden)
+        return NULL;
+    bool starts_text = offset >= 0 && section->bytes && text_length(section->bytes + offset, 1) &&
+                       !(offset && text_length(section->bytes + offset - 1, 1));
+    return starts_text ? NULL : next;
+}
+
+static void resolve_data(const Loader *loader, const Section *section, int64_t offset, Access access,
+                         Ref *ref) {
     uint32_t inside = anchor_before(section, offset);
     if (offset == inside && read_jump_table(loader, section, inside, ref))
         return;
+    const ElfSymbol *symbol = static_indexed_from_below(section, offset, access);
+    symbol = symbol ? symbol : nearest_symbol(section, offset);
+    symbol = symbol ? symbol : table_after_literal(section, offset, access);
+    /* IDO's float literals follow the last static, whose end is not known. */
+    if (symbol && symbol->is_hidden && !section->is_writable && is_float_literal(access) &&
+        offset == inside && (offset > symbol->offset || symbol->is_anonymous))
+        symbol = NULL;
     if (symbol)
         name_symbol(loader, symbol, offset - symbol->offset, ref);
     else
-        resolve_unnamed(loader, section, inside, offset, ref);
+        resolve_unnamed(loader, section, unnamed_extent(section, inside), offset, ref);
     add_aliases(loader, section, offset, ref);
 }
 
@@ -123,7 +155,19 @@ static bool is_inside(const Loader *loader, const Section *section, int64_t offs
            offset < (int64_t)function->address + function->size;
 }
 
-static void resolve_code(const Loader *loader, const Section *section, int64_t offset, Ref *ref) {
+static void resolve_uncovered(const Loader *loader, const Section *section, int64_t offset, Ref *ref) {
+    if (ref->part != PART_CALL && offset >= 0 && offset < section->size &&
+        section_mode_at(section, (uint32_t)offset, MODE_NATIVE) == MODE_DATA) {
+        resolve_unnamed(loader, section, unnamed_extent(section, (uint32_t)offset), offset, ref);
+        return;
+    }
+    ref->kind = REF_SYMBOL;
+    ref->name = invent_name(loader, section, (uint32_t)offset);
+    ref->is_code = ref->part == PART_CALL;
+    ref->is_anonymous = true;
+}
+
+void resolve_code(const Loader *loader, const Section *section, int64_t offset, Ref *ref) {
     uint32_t mode_bit = loader->object->isa->format->mode_bit;
     int64_t place = offset & ~(int64_t)mode_bit;
     if (is_inside(loader, section, place)) {
@@ -136,21 +180,13 @@ static void resolve_code(const Loader *loader, const Section *section, int64_t o
         return;
     const ElfSymbol *symbol = place < 0 ? NULL : symbol_at(section, FIRST_AFTER(section->symbols, place) - 1);
     if (!symbol || (place >= symbol_end(symbol) && place != symbol->offset)) {
-        ref->is_code = ref->part == PART_CALL;
-        invent_name(loader, section, (uint32_t)offset, ref);
+        resolve_uncovered(loader, section, offset, ref);
         return;
     }
     /* The linker sets the mode bit in a function's address, so it is no part of the addend. */
     bool has_mode_bit = symbol->is_function && !symbol->is_foreign && ref->part != PART_CALL;
     name_symbol(loader, symbol, offset - symbol->offset - (has_mode_bit ? mode_bit : 0), ref);
     add_aliases(loader, section, place, ref);
-}
-
-void resolve_place(const Loader *loader, const Section *section, int64_t offset, Ref *ref) {
-    if (section->is_code)
-        resolve_code(loader, section, offset, ref);
-    else
-        resolve_data(loader, section, offset, ref);
 }
 
 void resolve_relocation(const Loader *loader, const Relocation *relocation, Ref *ref) {
@@ -166,10 +202,14 @@ void resolve_relocation(const Loader *loader, const Relocation *relocation, Ref 
         if (in_data)
             add_aliases(loader, section, offset, ref);
     } else if (in_data && !symbol->is_section) {
-        resolve_unnamed(loader, section, symbol->offset, offset, ref);
+        if (relocation->addend || !read_jump_table(loader, section, symbol->offset, ref))
+            resolve_unnamed(loader, section, unnamed_extent(section, symbol->offset), offset, ref);
+    } else if (section && section->is_code) {
+        resolve_code(loader, section, offset, ref);
     } else if (section) {
-        resolve_place(loader, section, offset, ref);
+        resolve_data(loader, section, offset, relocation->access, ref);
     } else {
+        ref->is_anonymous = true;
         ref->name = arena_format(loader->arena, "absolute_%x", (uint32_t)offset);
     }
 }

@@ -5,7 +5,7 @@
 #include "object/format.h"
 
 /* The function being loaded, whose size is settled. */
-typedef struct {
+typedef struct Loader {
     Arena *arena;
     const LbObject *object;
     const Section *section;
@@ -17,7 +17,7 @@ const char *without_prefix(const Loader *loader, const char *name);
 
 /* Each fills in a reference whose offset and part are set. */
 void resolve_relocation(const Loader *loader, const Relocation *relocation, Ref *ref);
-void resolve_place(const Loader *loader, const Section *section, int64_t offset, Ref *ref);
+void resolve_code(const Loader *loader, const Section *section, int64_t offset, Ref *ref);
 
 /* The bytes of a data section that make up one thing. */
 typedef struct {
@@ -28,7 +28,9 @@ typedef struct {
 Extent unnamed_extent(const Section *section, uint32_t offset);
 /* Makes the reference a REF_TABLE, if the function has a jump table there. */
 bool read_jump_table(const Loader *loader, const Section *section, uint32_t offset, Ref *ref);
-/* Sets the size and, for read-only data, what the scorer compares. */
-void read_contents(const Loader *loader, const Section *section, Extent extent, Ref *ref);
+/* Where a symbol ends by itself, whatever is joined to it. One with no size reaches to the next. */
+uint32_t symbol_end(const ElfSymbol *symbol);
+/* The symbol is NULL for data with no name, whose name the caller makes. */
+Datum read_datum(const Loader *loader, const Section *section, Extent extent, const ElfSymbol *symbol);
 
 #endif

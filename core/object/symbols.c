@@ -34,15 +34,36 @@ static void place(Arena *arena, ElfSymbol *symbol) {
         PUSH(arena, section->functions, (Placed){symbol->offset, symbol});
 }
 
-/* Globals claim their names first, then statics, then names that had to be respelled. */
-static int claim_order(const ElfSymbol *symbol) {
-    return !is_c_identifier(symbol->name) ? 2 : symbol->is_local;
+/* GCC's frames.3 and CodeWarrior's frames$12 are static locals. */
+static size_t length_before_serial(const ElfSymbol *symbol) {
+    size_t length = strcspn(symbol->name, ".$");
+    bool is_data = symbol->is_local && symbol->section && !symbol->section->is_code;
+    return is_data && symbol->name[length] ? length : 0;
 }
 
-static void name_symbols(Arena *arena, LbObject *object) {
+static const char *wanted_name(Arena *arena, const ElfSymbol *symbol) {
+    int length = (int)length_before_serial(symbol);
+    const char *name = length ? arena_format(arena, "%.*s", length, symbol->name) : symbol->name;
+    return length && strcmp(name, "CSWTCH") == 0 ? "switch_values" : c_identifier(arena, name);
+}
+
+/* Globals claim their names first, then statics, then static locals and names that had to be respelled. */
+static int claim_order(const ElfSymbol *symbol) {
+    return !is_c_identifier(symbol->name) || symbol->is_in_function ? 2 : symbol->is_local;
+}
+
+static void name_symbol(Arena *arena, LbObject *object, ElfSymbol *symbol) {
+    symbol->c_name = names_claim(arena, &object->c_names, wanted_name(arena, symbol));
+    symbol->is_in_function |= length_before_serial(symbol) > 0;
+    /* A function of the object is a row too, whose C defines it under the respelled name. */
+    bool is_own_function = symbol->section && symbol->section->is_code;
+    symbol->is_anonymous |= symbol->is_in_function || (!is_own_function && !is_c_identifier(symbol->name));
+    place(arena, symbol);
+}
+
+static void name_symbols(Arena *arena, LbObject *object, ElfSymbol *symbols, int count) {
     VEC(ElfSymbol *) waiting[3] = {0};
-    EACH (i, object->symbols) {
-        ElfSymbol *symbol = &object->symbols.items[i];
+    for (ElfSymbol *symbol = symbols; count--; symbol++) {
         Mode mode;
         if (symbol->section && read_mark(object->isa->format, symbol, &mode)) {
             PUSH(arena, symbol->section->marks, (Mark){symbol->offset, mode});
@@ -52,12 +73,8 @@ static void name_symbols(Arena *arena, LbObject *object) {
         }
     }
     for (int order = 0; order < COUNT(waiting); order++)
-        EACH (i, waiting[order]) {
-            ElfSymbol *symbol = waiting[order].items[i];
-            symbol->c_name = names_claim(arena, &object->c_names, c_identifier(arena, symbol->name));
-            symbol->is_anonymous = symbol->is_local && strchr(symbol->name, '.');
-            place(arena, symbol);
-        }
+        EACH (i, waiting[order])
+            name_symbol(arena, object, waiting[order].items[i]);
 }
 
 /* At one offset the best name comes last, where a search for the covering symbol lands. */
@@ -90,6 +107,36 @@ static void promote_labels(Arena *arena, Section *section) {
     }
 }
 
+static void sort_sections(LbObject *object) {
+    EACH (i, object->sections)
+        sort_section(&object->sections.items[i]);
+}
+
+bool starts_function(const Section *section, int64_t offset) {
+    int index = FIRST_FROM(section->functions, (uint64_t)offset);
+    return index < section->functions.count && section->functions.items[index].offset == offset;
+}
+
+/* Those that the ELF table has too are left out. A function is listed by its place, as it is once the
+ * object is stripped. */
+static void add_hidden_symbols(Arena *arena, LbObject *object) {
+    int kept = 0;
+    EACH (i, object->hidden) {
+        ElfSymbol symbol = object->hidden.items[i];
+        if (FIRST_FROM(symbol.section->symbols, symbol.offset) ==
+            FIRST_AFTER(symbol.section->symbols, symbol.offset))
+            object->hidden.items[kept++] = symbol;
+    }
+    object->hidden.count = kept;
+    name_symbols(arena, object, object->hidden.items, kept);
+    EACH (i, object->hidden) {
+        ElfSymbol *symbol = &object->hidden.items[i];
+        if (symbol->is_function)
+            symbol->name = name_place(arena, symbol->section, symbol->offset);
+    }
+    sort_sections(object);
+}
+
 static void gather_anchors(Arena *arena, const Section *from) {
     EACH (i, from->relocations) {
         const Relocation *relocation = &from->relocations.items[i];
@@ -97,10 +144,28 @@ static void gather_anchors(Arena *arena, const Section *from) {
         if (!to || relocation->symbol->c_name || !relocation->type || relocation->is_interior ||
             relocation->type->is_relative || relocation->type->part == PART_HIGH)
             continue;
-        uint32_t offset = relocation->symbol->offset;
+        int64_t offset = relocation->symbol->offset;
         if (relocation->symbol->is_section)
-            offset += (uint32_t)relocation->addend;
-        PUSH(arena, to->anchors, offset);
+            offset += relocation->addend;
+        const ElfSymbol *table = static_indexed_from_below(to, offset, relocation->access);
+        PUSH(arena, to->anchors, (Anchor){table ? table->offset : (uint32_t)offset, relocation->access});
+    }
+}
+
+static int compare_anchors(const void *a, const void *b) {
+    int order = compare_offsets(a, b);
+    return order ? order : (int)((const Anchor *)a)->access.form - (int)((const Anchor *)b)->access.form;
+}
+
+/* IDO alone gives the symbol of a section a size. */
+static void cover_if_stripped(Arena *arena, LbObject *object) {
+    EACH (i, object->symbols) {
+        const ElfSymbol *symbol = &object->symbols.items[i];
+        if (symbol->is_section && symbol->size && symbol->section && !symbol->section->is_code &&
+            strncmp(symbol->section->name, ".lit", strlen(".lit")) != 0) {
+            cover_stripped_statics(arena, object, symbol->section);
+            sort_section(symbol->section);
+        }
     }
 }
 
@@ -121,16 +186,22 @@ static void list_functions(Arena *arena, LbObject *object) {
 }
 
 void object_index(Arena *arena, LbObject *object) {
-    name_symbols(arena, object);
+    name_symbols(arena, object, object->symbols.items, object->symbols.count);
+    sort_sections(object);
+    bool lists_statics = read_hidden_symbols(arena, object);
+    add_hidden_symbols(arena, object);
     EACH (i, object->sections) {
         Section *section = &object->sections.items[i];
-        sort_section(section);
         if (section->is_code && !section->functions.count)
             promote_labels(arena, section);
         gather_anchors(arena, section);
     }
     EACH (i, object->sections)
-        SORT_BY(object->sections.items[i].anchors, compare_offsets);
+        SORT_BY(object->sections.items[i].anchors, compare_anchors);
+    if (!lists_statics)
+        cover_if_stripped(arena, object);
+    EACH (i, object->sections)
+        measure_hidden_statics(&object->sections.items[i]);
     /* Where code holds data too, what no symbol covers may be a pool. */
     for (int i = 0; i < object->sections.count && !object->isa->format->native_mark; i++) {
         Section *section = &object->sections.items[i];

@@ -46,7 +46,7 @@ static bool is_case(const Finder *finder, const Section *data, const Relocation 
     int end = FIRST_FROM(code->relocations, target);
     for (int i = FIRST_FROM(code->relocations, finder->starts.items[start - 1]); i < end; i++) {
         const Relocation *use = &code->relocations.items[i];
-        if (use->symbol->section == data && target_of(use) == data->anchors.items[anchor - 1])
+        if (use->symbol->section == data && target_of(use) == data->anchors.items[anchor - 1].offset)
             return true;
     }
     return false;
@@ -79,8 +79,7 @@ static ElfSymbol *invent_function(const Finder *finder, uint32_t offset) {
                           .section = finder->code,
                           .offset = offset,
                           .is_function = true,
-                          .is_local = true,
-                          .is_anonymous = true};
+                          .is_local = true};
     return symbol;
 }
 

@@ -52,7 +52,8 @@ static bool same_operand(Item a, Item b) {
     const Ref *left = a.operand->ref, *right = b.operand->ref;
     if (!left || !right)
         return left == right && (a.operand == a.insn || a.operand->bits == b.operand->bits);
-    return holds_places(left) || holds_places(right) ? left->kind == right->kind : same_referent(left, right);
+    return holds_places(left) || holds_places(right) ? left->kind == right->kind
+                                                     : same_referent(NULL, left, right);
 }
 
 static uint32_t pair_cost(Item a, Item b) {
@@ -209,7 +210,7 @@ void measure_distance(Arena *arena, const LbFunction *reference, const LbFunctio
     Items left = gather_items(arena, reference), right = gather_items(arena, candidate);
     Pairs pairs = cheapest_alignment(arena, left, right);
     Comparison comparison = {reference, candidate, number_places(arena, reference, left, pairs, true),
-                             number_places(arena, candidate, right, pairs, false)};
+                             number_places(arena, candidate, right, pairs, false), NULL};
     Renaming renaming = {0};
     for (int i = pairs.count - 1, next = 0; i >= 0; i--) {
         Pair pair = pairs.items[i];

@@ -1,8 +1,5 @@
-/* Equality: of places, of what references refer to, and of whole functions. */
+/* Equality: of places, of references, and of whole functions. */
 #include "score/score.h"
-
-/* An unnamed constant takes in the padding after it, which is less than this. */
-enum { MAX_PADDING = 16 };
 
 static int place_number(const LbFunction *function, const int *places, int32_t offset, uint32_t *inside) {
     int row = function_row_at(function, (uint32_t)offset);
@@ -19,45 +16,6 @@ bool same_place(const Comparison *comparison, int32_t in_reference, int32_t in_c
            left == right;
 }
 
-static bool has_contents(const Ref *ref) {
-    return ref->data || ref->pointers;
-}
-
-static bool same_contents(const Ref *a, const Ref *b) {
-    if (!a->data || !b->data)
-        return a->pointers == b->pointers;
-    const Ref *longer = a->size > b->size ? a : b;
-    uint32_t common = MIN(a->size, b->size);
-    bool may_be_padded = longer->kind == REF_DATA && longer->size - common < MAX_PADDING;
-    for (uint32_t i = common; i < longer->size; i++)
-        if (!may_be_padded || longer->data[i])
-            return false;
-    return memcmp(a->data, b->data, common) == 0;
-}
-
-static bool is_alias(const Ref *of, const Ref *ref) {
-    EACH (i, of->aliases)
-        if (ref->name && of->aliases.items[i].addend == ref->addend &&
-            strcmp(of->aliases.items[i].name, ref->name) == 0)
-            return true;
-    return false;
-}
-
-static bool is_nameless(const Ref *ref) {
-    return ref->kind == REF_DATA || ref->is_anonymous;
-}
-
-bool same_referent(const Ref *reference, const Ref *candidate) {
-    bool same_name = reference->name && candidate->name && strcmp(reference->name, candidate->name) == 0;
-    bool by_contents = has_contents(reference) && has_contents(candidate) &&
-                       (same_name || is_nameless(reference) || is_nameless(candidate));
-    if (by_contents)
-        return reference->addend == candidate->addend && same_contents(reference, candidate);
-    if (same_name)
-        return reference->addend == candidate->addend;
-    return is_alias(reference, candidate) || is_alias(candidate, reference);
-}
-
 static bool same_table(const Comparison *comparison, const Ref *reference, const Ref *candidate) {
     if (reference->size != candidate->size || reference->is_relative != candidate->is_relative)
         return false;
@@ -71,17 +29,26 @@ bool holds_places(const Ref *ref) {
     return ref->kind == REF_LABEL || ref->kind == REF_TABLE;
 }
 
-bool same_ref(const Comparison *comparison, const Ref *reference, const Ref *candidate) {
-    if (!reference || !candidate)
-        return reference == candidate;
-    if (reference->part != candidate->part)
-        return false;
+bool same_target(const Comparison *comparison, const Ref *reference, const Ref *candidate) {
     if (!holds_places(reference) && !holds_places(candidate))
-        return same_referent(reference, candidate);
+        return same_referent(comparison->data, reference, candidate);
     if (reference->kind != candidate->kind)
         return false;
     return reference->kind == REF_TABLE ? same_table(comparison, reference, candidate)
                                         : same_place(comparison, reference->addend, candidate->addend);
+}
+
+bool same_ref(const Comparison *comparison, const Ref *reference, const Ref *candidate) {
+    if (!reference || !candidate)
+        return reference == candidate;
+    DataPairs *pairs = comparison->data;
+    int known = pairs ? pairs->list.count : 0;
+    if (reference->part == candidate->part && same_target(comparison, reference, candidate) &&
+        (!pairs || same_queued_data(comparison, known)))
+        return true;
+    if (pairs)
+        pairs->list.count = known;
+    return false;
 }
 
 static const Insn *row_of(const LbFunction *function, const Ref *ref) {
@@ -89,11 +56,11 @@ static const Insn *row_of(const LbFunction *function, const Ref *ref) {
 }
 
 /* Goes by bytes, since two objects may mark the same bytes as code and as data. */
-bool is_match(const LbFunction *reference, const LbFunction *candidate) {
+bool is_match(Arena *arena, const LbFunction *reference, const LbFunction *candidate) {
     if (reference->isa != candidate->isa || reference->big_endian != candidate->big_endian ||
         reference->size != candidate->size || reference->refs.count != candidate->refs.count)
         return false;
-    Comparison comparison = {reference, candidate, NULL, NULL};
+    Comparison comparison = {reference, candidate, NULL, NULL, &(DataPairs){.arena = arena}};
     uint32_t at = 0;
     EACH (i, reference->refs) {
         const Ref *left = &reference->refs.items[i], *right = &candidate->refs.items[i];

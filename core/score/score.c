@@ -22,7 +22,9 @@ static Alignment align(Arena *arena, const LbFunction *reference, const LbFuncti
             right[rows.items[i].candidate] = i;
     }
     left[reference->insns.count] = right[candidate->insns.count] = rows.count;
-    return (Alignment){{reference, candidate, left, right}, rows};
+    DataPairs *data = NEW(arena, DataPairs);
+    data->arena = arena;
+    return (Alignment){{reference, candidate, left, right, data}, rows};
 }
 
 static LbRowKind compare_targets(const Comparison *comparison, const Insn *left, const Insn *right) {
@@ -57,17 +59,21 @@ static LbRowKind compare_rows(const Comparison *comparison, Pair row) {
     return differing & registers ? LB_ROW_REGISTER : differing ? LB_ROW_IMMEDIATE : kind;
 }
 
-LbScore lb_score(const LbFunction *reference, const LbFunction *candidate) {
-    LbScore score = {.compiled = true, .max = (uint32_t)reference->insns.count};
-    if (is_match(reference, candidate))
-        return score;
-    Arena *arena = lb_arena_new();
+static void count_differences(Arena *arena, const LbFunction *reference, const LbFunction *candidate,
+                              LbScore *score) {
     Alignment alignment = align(arena, reference, candidate);
     EACH (i, alignment.rows)
-        score.score += compare_rows(&alignment.comparison, alignment.rows.items[i]) != LB_ROW_SAME;
-    score.score = MAX(score.score, 1);
-    score.max = (uint32_t)alignment.rows.count;
-    measure_distance(arena, reference, candidate, &score);
+        score->score += compare_rows(&alignment.comparison, alignment.rows.items[i]) != LB_ROW_SAME;
+    score->score = MAX(score->score, 1);
+    score->max = (uint32_t)alignment.rows.count;
+    measure_distance(arena, reference, candidate, score);
+}
+
+LbScore lb_score(const LbFunction *reference, const LbFunction *candidate) {
+    LbScore score = {.compiled = true, .max = (uint32_t)reference->insns.count};
+    Arena *arena = lb_arena_new();
+    if (!is_match(arena, reference, candidate))
+        count_differences(arena, reference, candidate, &score);
     lb_arena_free(arena);
     return score;
 }
@@ -75,7 +81,9 @@ LbScore lb_score(const LbFunction *reference, const LbFunction *candidate) {
 /* A constant has no name to show, so a row shows what it holds. */
 static const char *show_contents(void *arena, const Ref *ref) {
     Text text = {.arena = arena};
-    if (ref->is_string) {
+    if (ref->kind == REF_SYMBOL)
+        return ref->name;
+    if (ref->kind == REF_DATA && ref->datum->is_string) {
         spell_string(&text, (const char *)ref->data);
         return text_string(&text);
     }
@@ -91,7 +99,7 @@ static const char *show_contents(void *arena, const Ref *ref) {
 size_t lb_align(LbArena *arena, const LbFunction *reference, const LbFunction *candidate,
                 const LbAlignedRow **rows) {
     /* Two listings of the same bytes may split them differently, and a match shows no difference. */
-    if (is_match(reference, candidate))
+    if (is_match(arena, reference, candidate))
         candidate = reference;
     Alignment alignment = align(arena, reference, candidate);
     const char **left = list_rows(arena, reference, show_contents, arena);

@@ -123,23 +123,6 @@ const char *declare(Printer *printer, const Type *type, const char *declarator, 
     return arena_format(arena, "%s%s%s%s", qualifiers, base, *declarator ? " " : "", declarator);
 }
 
-bool is_string(const Name *name) {
-    uint32_t size = name->type->size;
-    if (!size || name->type->target->size != 1 || name->data[size - 1])
-        return false;
-    for (uint32_t i = 0; i + 1 < size; i++)
-        if (name->data[i] < ' ' && name->data[i] != '\n' && name->data[i] != '\t')
-            return false;
-    return true;
-}
-
-static void define_data(Printer *printer, const Name *name, const char *spelling) {
-    text_format(&printer->globals, "static %s = {", declare(printer, name->type, spelling, spelling));
-    for (uint32_t i = 0; i < name->type->size; i++)
-        text_format(&printer->globals, "%s0x%02X,", i % 12 ? " " : "\n    ", name->data[i]);
-    text_add(&printer->globals, "\n};\n");
-}
-
 bool is_static(const Printer *printer, const char *name) {
     const Declaration *declaration = printer->scope ? scope_find(printer->scope, name) : NULL;
     return declaration && declaration->is_static;
@@ -147,18 +130,22 @@ bool is_static(const Printer *printer, const char *name) {
 
 const char *require_name(Printer *printer, const Name *name) {
     const char **spelling = &printer->spellings[name->id];
+    declare_if_open(printer, name);
     if (*spelling)
         return *spelling;
+    if (name->kind == NAME_STRING)
+        return *spelling = string_literal(printer->lift->arena, name->text);
     *spelling = name->text;
-    const Declaration *declared = printer->scope ? scope_find(printer->scope, name->text) : NULL;
+    bool is_shared = printer->scope && name->kind != NAME_LOCAL_STATIC;
+    const Declaration *declared = is_shared ? scope_find(printer->scope, name->text) : NULL;
     if (strcmp(name->text, printer->unit->name) == 0 || strncmp(name->text, "__builtin_", 10) == 0 ||
         (declared && declared->is_visible && !name->is_intrinsic))
         return *spelling;
     const Type *object = name->type;
     if (object->record && object->record->is_complete)
         require_complete(printer, object, name->text);
-    if (name->kind == NAME_DATA)
-        define_data(printer, name, name->text);
+    if (name->kind != NAME_GLOBAL)
+        print_static(printer, name);
     else
         text_format(&printer->globals, "%s%s;\n",
                     object->kind != TYPE_FUNCTION    ? "extern "

@@ -124,7 +124,7 @@ static Expr *note_mention(Expr *expr, void *context) {
     if (expr->kind != EXPR_NAME || mentions->is_used[expr->name->id])
         return expr;
     mentions->is_used[expr->name->id] = true;
-    if (expr->name->kind > NAME_PARAM)
+    if (expr->name->kind > NAME_PARAM && expr->name->kind != NAME_STRING)
         PUSH(mentions->arena, mentions->globals, expr->name);
     return expr;
 }
@@ -230,6 +230,7 @@ static Printed print_in(Lift *lift, const Unit *unit, Scope *scope) {
                        .forwards = empty,
                        .records = empty,
                        .globals = empty,
+                       .statics = empty,
                        .body = empty,
                        .why = empty};
     Mentions mentions = {.is_used = NEW_ARRAY(arena, bool, unit->name_count), .arena = arena};
@@ -245,7 +246,12 @@ static Printed print_in(Lift *lift, const Unit *unit, Scope *scope) {
         text_add(&file, text_string(sections[i]));
         text_add(&file, sections[i]->length && sections[i] != &printer.records ? "\n" : "");
     }
-    const char *parts[] = {signature, "\n{\n", locals, text_string(&printer.body), "}\n"};
+    const char *parts[] = {signature,
+                           "\n{\n",
+                           text_string(&printer.statics),
+                           printer.statics.length && !*locals ? "\n" : locals,
+                           text_string(&printer.body),
+                           "}\n"};
     for (int i = 0; i < COUNT(parts); i++)
         text_add(&file, parts[i]);
     place_origins(&printer.origins, &file, file.length - printer.body.length - strlen("}\n"));

@@ -50,7 +50,6 @@ static Level level_of(const Expr *expr) {
     case EXPR_AND: return expr->is_range ? LEVEL_CHOICE : LEVEL_AND;
     case EXPR_BINARY: return operator_level(expr->op);
     case EXPR_NAME:
-    case EXPR_STRING:
     case EXPR_MEMBER:
     case EXPR_INDEX:
     case EXPR_CALL:
@@ -104,20 +103,6 @@ static void print_float(Printer *printer, const Expr *expr) {
             break;
     }
     text_format(&printer->body, "%s%s%s", digits, strpbrk(digits, ".e") ? "" : ".0", is_single ? "f" : "");
-}
-
-static void print_string(Text *out, const Name *name) {
-    text_add(out, "\"");
-    for (uint32_t i = 0; i + 1 < name->type->size; i++) {
-        uint8_t byte = name->data[i];
-        if (byte == '\n')
-            text_add(out, "\\n");
-        else if (byte == '"' || byte == '\\' || (byte == '?' && name->data[i + 1] == '?'))
-            text_format(out, "\\%c", byte);
-        else
-            text_format(out, byte < ' ' || byte > '~' ? "\\%03o" : "%c", byte);
-    }
-    text_add(out, "\"");
 }
 
 /* Operands of bit operations and shifts are bracketed, since few readers know their order. */
@@ -187,7 +172,7 @@ static void print_node(Printer *printer, const Expr *expr, bool as_mask) {
     switch (expr->kind) {
     case EXPR_INT: print_integer(printer, expr, as_mask); break;
     case EXPR_FLOAT: print_float(printer, expr); break;
-    case EXPR_STRING: print_string(out, expr->name); break;
+    case EXPR_LIST: broken(printer->lift, "a list outside an initialiser");
     case EXPR_NAME: text_add(out, require_name(printer, expr->name)); break;
     case EXPR_UNARY: print_prefix(printer, op_info[expr->op].c_operator, expr->a); break;
     case EXPR_BINARY: print_binary(printer, expr); break;

@@ -17,8 +17,9 @@ typedef struct {
     const Unit *unit;
     Scope *scope;           /* NULL for a file that stands alone; else only what this lacks is declared */
     const char **spellings; /* by Name.id; NULL until the name is declared */
-    Text typedefs, forwards, records, globals, body, why;
-    unsigned scalars; /* those with a typedef */
+    Text typedefs, forwards, records, globals, statics, body, why;
+    VEC(const Name *) open_statics; /* those at file scope whose initialisers are being printed */
+    unsigned scalars;               /* those with a typedef */
     VEC(RecordUse) record_uses;
     int labels, gotos, casts;
     Origins origins; /* counted from the start of the body */
@@ -37,7 +38,12 @@ const char *record_definition(Printer *printer, const Type *type, const char *na
 const char *member_spelling(const Printer *printer, const Record *record, const Member *member);
 /* Whether the context declares it static. */
 bool is_static(const Printer *printer, const char *name);
-bool is_string(const Name *name);
+
+const char *string_literal(Arena *arena, const char *string);
+void print_static(Printer *printer, const Name *name);
+/* Declares what an initialiser at file scope names ahead of its definition: the function, or a static
+ * that points back at this one. */
+void declare_if_open(Printer *printer, const Name *name);
 
 /* Records that the body, from `begin` to its present end, came from the instruction at an offset. */
 void note_origin(Printer *printer, size_t begin, uint32_t at, bool is_statement);

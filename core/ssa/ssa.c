@@ -1,18 +1,7 @@
 /* Steps to SSA, block by block. */
+#include "ir/symbols.h"
 #include "ssa/builder.h"
 #include "ssa/origins.h"
-
-static Symbol *symbol_of(Builder *builder, const Ref *ref) {
-    if (ref->kind == REF_DATA)
-        return ir_data(builder->function, ref->data, ref->size);
-    if (ref->kind != REF_SYMBOL)
-        decline(builder->lift, "address of code used as a value");
-    Symbol *symbol = ir_symbol(builder->function, ref->name);
-    symbol->is_code |= ref->is_code;
-    symbol->data = ref->data;
-    symbol->size = ref->size;
-    return symbol;
-}
 
 static Class operand_class(const Step *step, int index) {
     bool is_shift = step->op == OP_SHL || step->op == OP_SHR || step->op == OP_SAR;
@@ -34,7 +23,7 @@ static void build_operation(Builder *builder) {
     value->is_signed = step->is_signed;
     value->is_volatile = step->op == OP_LOAD;
     if (step->op == OP_SYMBOL)
-        value->symbol = symbol_of(builder, step->ref);
+        value->symbol = ir_referent(builder->lift, builder->function, step->ref);
     if (step->to != NO_REGISTER)
         write_location(builder, step->to, value);
 }

@@ -40,29 +40,28 @@ static bool is_called(const Function *function, const Symbol *symbol) {
     return false;
 }
 
-static const Type *data_type(Arena *arena, const Symbol *symbol) {
-    Type *byte = arena_copy(arena, type_int(1, false), sizeof *byte);
-    byte->is_const = true;
-    return type_array(arena, byte, symbol->size);
+static Shape *symbol_shape(const Speller *speller, const Symbol *symbol) {
+    const Facts *facts = speller->facts;
+    Shape *shape = symbol->id < facts->function->symbols.count ? facts->symbol_shapes[symbol->id] : NULL;
+    if (!shape) {
+        shape = NEW(speller->arena, Shape);
+        shape->is_code = symbol->is_code;
+    }
+    return shape;
 }
 
 Name *symbol_name(Speller *speller, const Symbol *symbol) {
-    Name **known = &speller->symbol_names[symbol->id];
-    if (*known)
-        return *known;
-    if (!symbol->name && !symbol->size)
-        decline(speller->lift, "unnamed data of unknown size");
-    Name *name = *known = unit_name(speller->unit, symbol->name ? NAME_GLOBAL : NAME_DATA, NULL);
-    name->text = symbol->name ? symbol->name : arena_format(speller->arena, "sData%d", symbol->id);
-    name->data = symbol->data;
+    if (speller->symbols.items[symbol->id].name)
+        return speller->symbols.items[symbol->id].name;
+    Name *name = speller->symbols.items[symbol->id].name = unit_name(speller->unit, NAME_GLOBAL, NULL);
+    name->text = symbol->name;
     const Type *described = symbol->name ? map_find(speller->lift->map, symbol->name) : NULL;
-    if (!symbol->name)
-        name->type = data_type(speller->arena, symbol);
+    if (!symbol->name || (symbol->datum && symbol->datum->scope != SCOPE_LINKED && !described))
+        define_static(speller, name, symbol, symbol_shape(speller, symbol));
     else if (strcmp(symbol->name, speller->unit->name) == 0 || is_called(speller->facts->function, symbol))
         name->type = callee_type(speller, symbol);
     else
-        name->type = described ? described
-                               : shape_object(&speller->layout, speller->facts->symbol_shapes[symbol->id], 0);
+        name->type = described ? described : shape_object(&speller->layout, symbol_shape(speller, symbol), 0);
     name->is_from_map = name->type == described;
     return name;
 }

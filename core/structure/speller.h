@@ -5,12 +5,19 @@
 #include "structure/facts.h"
 
 typedef struct {
+    Symbol *symbol;
+    Name *name; /* NULL until it is spelled */
+} SymbolName;
+
+typedef struct {
     Facts *facts;
     Lift *lift;
     Arena *arena;
     Unit *unit;
     Layout layout;
-    Name **symbol_names, **object_names; /* by id */
+    VEC(SymbolName) symbols; /* by id: the function's, then those that only its data points at */
+    Name **object_names;     /* by id */
+    int static_depth;
     Name *intrinsics[4];
 } Speller;
 
@@ -22,6 +29,11 @@ Name *variable_name(Speller *speller, Variable *variable, const Expr *first);
 Name *symbol_name(Speller *speller, const Symbol *symbol);
 Name *object_name(Speller *speller, const FrameObject *object);
 void order_locals(Speller *speller);
+
+/* ---- statics.c ---- */
+
+/* Makes the name that of a static or a string. The shape is that of its address. */
+void define_static(Speller *speller, Name *name, const Symbol *symbol, Shape *shape);
 
 /* ---- values.c ---- */
 

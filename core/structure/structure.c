@@ -31,8 +31,9 @@ Unit *structure(Lift *lift, const Function *function) {
                        .arena = arena,
                        .unit = unit,
                        .layout = {.lift = lift, .big_endian = function->big_endian},
-                       .symbol_names = NEW_ARRAY(arena, Name *, function->symbols.count),
                        .object_names = NEW_ARRAY(arena, Name *, function->objects.count)};
+    EACH (i, function->symbols)
+        PUSH(arena, speller.symbols, (SymbolName){function->symbols.items[i], NULL});
     declare_signature(&speller);
     bool keeps_jumps = behaves(lift, BEHAVIOUR_KEEPS_JUMPS);
     Blocks order = keeps_jumps ? function->blocks : source_order(lift, function);

@@ -5,19 +5,19 @@
 
 #include "ir/lift.h"
 
-typedef enum { NAME_LOCAL, NAME_PARAM, NAME_GLOBAL, NAME_DATA } NameKind;
+typedef enum { NAME_LOCAL, NAME_PARAM, NAME_GLOBAL, NAME_STATIC, NAME_LOCAL_STATIC, NAME_STRING } NameKind;
 
 /* Anything that is declared. The printer names locals and parameters. */
 typedef struct {
     NameKind kind;
     int id;
-    const char *text;
+    const char *text; /* of a NAME_STRING, what it holds */
     const Type *type;
-    const uint8_t *data; /* NAME_DATA: the initialiser */
-    int home;            /* a local's register or stack slot */
-    uint32_t at;         /* where a local is first written */
-    bool is_addressed;   /* it lives in the frame, so memory accesses may reach it */
-    bool has_slot;       /* it takes up room in the frame, so it is declared even if nothing names it */
+    const struct Expr *initialiser; /* of a static, unless it is zeroed */
+    int home;                       /* a local's register or stack slot */
+    uint32_t at;                    /* where a local is first written */
+    bool is_addressed;              /* it lives in the frame, so memory accesses may reach it */
+    bool has_slot; /* it takes up room in the frame, so it is declared even if nothing names it */
     bool is_from_map;
     bool is_intrinsic; /* a function that the compiler turns into an instruction */
 } Name;
@@ -27,7 +27,7 @@ typedef VEC(Name *) Names;
 typedef enum {
     EXPR_INT,
     EXPR_FLOAT,
-    EXPR_STRING, /* the bytes of a NAME_DATA */
+    EXPR_LIST, /* the args in braces, in an initialiser */
     EXPR_NAME,
     EXPR_UNARY,  /* op is OP_NEG or OP_NOT */
     EXPR_BINARY, /* op gives the operator; the operands' types give its signedness */

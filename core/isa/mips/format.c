@@ -31,15 +31,45 @@ static int32_t joined(uint32_t high_word, uint32_t low_word) {
     return (int32_t)((high_word << 16) + (uint32_t)sign_extend_field(low_word, 16));
 }
 
+enum { OP_LUI = 0x0f, OP_LB = 0x20, ADDU = 0x21 };
+
+/* How far back the instruction that set a base register is looked for. */
+enum { BASE_WINDOW = 256 };
+
+static Access memory_access(uint32_t word) {
+    uint32_t major = word >> 26;
+    bool is_float = (major & 0x33) == 0x31;
+    uint8_t width = is_float ? (major & 4 ? 8 : 4) : (major & 3) == 3 ? 4 : (major & 3) + 1;
+    bool is_whole = is_float || (major >> 4 == OP_LB >> 4 && (major & 3) != 2);
+    return is_whole ? (Access){ACCESS_DIRECT, width, is_float} : (Access){0};
+}
+
+/* A load or store is indexed if something was added to its base register after the `lui`. */
+static Access access_of(const LbObject *object, const Section *section, const Relocation *low) {
+    uint32_t word = word_of(object, section, low), base = word >> 21 & 31;
+    Access access = memory_access(word);
+    for (uint32_t back = 4; access.form && back <= MIN(low->offset, 4 * BASE_WINDOW); back += 4) {
+        uint32_t earlier = read_unsigned(section->bytes + low->offset - back, 4, object->big_endian);
+        if ((earlier & (MAJOR | FUNCTION)) == ADDU && (earlier >> 11 & 31) == base)
+            return (Access){ACCESS_INDEXED, access.width, access.is_float};
+        if (earlier >> 26 == OP_LUI && (earlier >> 16 & 31) == base)
+            return access;
+    }
+    return (Access){0};
+}
+
 /* The ABI puts a HI16 before its LO16 in the table, wherever the two are in the code. */
-static int32_t high_addend(const LbObject *object, const Section *section, int index) {
-    const Relocation *high = &section->relocations.items[index];
+static void read_high(const LbObject *object, Section *section, int index) {
+    Relocation *high = &section->relocations.items[index];
+    high->addend = joined(word_of(object, section, high), 0);
     for (int i = index + 1; i < MIN(section->relocations.count, index + PAIR_WINDOW); i++) {
         const Relocation *low = &section->relocations.items[i];
-        if (low->number == R_MIPS_LO16 && low->symbol == high->symbol)
-            return joined(word_of(object, section, high), word_of(object, section, low));
+        if (low->number == R_MIPS_LO16 && low->symbol == high->symbol) {
+            high->addend = joined(word_of(object, section, high), word_of(object, section, low));
+            high->access = access_of(object, section, low);
+            return;
+        }
     }
-    return joined(word_of(object, section, high), 0);
 }
 
 /* A LO16 that shares its HI16 has no partner in the table. It takes the nearest `lui` of its symbol,
@@ -72,6 +102,7 @@ static void read_low(const LbObject *object, Section *section, int index) {
     if (!is_paired)
         high = shared_high(object, section, index);
     low->addend = joined(high ? word_of(object, section, high) : 0, word_of(object, section, low));
+    low->access = access_of(object, section, low);
     low->is_interior = !is_paired && high;
 }
 
@@ -102,11 +133,13 @@ static void read_addends(const LbObject *object, Section *section) {
     EACH (i, section->relocations) {
         Relocation *relocation = &section->relocations.items[i];
         if (relocation->number == R_MIPS_HI16)
-            relocation->addend = high_addend(object, section, i);
+            read_high(object, section, i);
         else if (relocation->number == R_MIPS_LO16)
             read_low(object, section, i);
         else if (relocation->type)
             relocation->addend = whole_addend(relocation, word_of(object, section, relocation), gp);
+        if (relocation->type && relocation->type->part == PART_SMALL_DATA)
+            relocation->access = memory_access(word_of(object, section, relocation));
     }
 }
 

@@ -1,0 +1,135 @@
+/* Where hidden statics end. IDO gives them no sizes, puts literals between them, and writes every
+ * address as section + offset, so `days[month - 1]` points into whatever comes before `days`. When in
+ * doubt a static is made longer, which costs neatness; one that is too short would be wrong C. */
+#include "object/elf.h"
+
+#include <stdlib.h>
+
+enum { WORD = 4 };
+
+static ElfSymbol *symbol_after(const Section *section, int64_t offset) {
+    int index = offset < 0 ? 0 : FIRST_AFTER(section->symbols, offset);
+    return index < section->symbols.count ? section->symbols.items[index].symbol : NULL;
+}
+
+const ElfSymbol *static_indexed_from_below(const Section *section, int64_t offset, Access access) {
+    const ElfSymbol *next = access.form == ACCESS_INDEXED ? symbol_after(section, offset) : NULL;
+    return next && next->is_hidden && next->offset - offset <= access.width ? next : NULL;
+}
+
+static bool starts_jump_table(const Section *section, uint32_t offset) {
+    int index = FIRST_FROM(section->relocations, offset);
+    if (index == section->relocations.count || section->relocations.items[index].offset != offset)
+        return false;
+    const Relocation *entry = &section->relocations.items[index];
+    const Section *code = entry->symbol->section;
+    return code && code->is_code && entry->symbol->is_section && !starts_function(code, entry->addend);
+}
+
+static bool holds_pointer(const Section *section, uint32_t from, uint32_t to) {
+    return FIRST_FROM(section->relocations, from) != FIRST_FROM(section->relocations, to);
+}
+
+/* Whether the bytes from an anchor up to `end` are one string literal. */
+static bool is_string_literal(const Section *section, const Anchor *anchor, uint32_t end) {
+    uint32_t offset = anchor->offset, length = text_length(section->bytes + offset, end - offset);
+    bool follows_text = offset && text_length(section->bytes + offset - 1, 1);
+    return offset % WORD == 0 && anchor->access.form != ACCESS_DIRECT &&
+           !(anchor->access.form == ACCESS_INDEXED && (follows_text || !length)) &&
+           is_padded_string(section->bytes + offset, end - offset) &&
+           (end - offset - length <= 2 * WORD || end == section->size) &&
+           !holds_pointer(section, offset, end);
+}
+
+/* Whether the last float of a table could be taken for a literal after it. */
+static bool may_hold_floats(const Section *section, uint32_t start) {
+    for (int i = FIRST_FROM(section->anchors, start); i < FIRST_AFTER(section->anchors, start); i++)
+        if (section->anchors.items[i].access.is_float ||
+            section->anchors.items[i].access.form == ACCESS_UNKNOWN)
+            return true;
+    return false;
+}
+
+/* Takes literals and jump tables off the end of a read-only stretch for as long as there are any. */
+static uint32_t end_before_literals(const Section *section, uint32_t start, uint32_t end, bool may_be_empty) {
+    bool keeps_floats = may_hold_floats(section, start);
+    uint32_t kept = end, lowest = start + !may_be_empty;
+    /* `&text[4]` is no literal. */
+    if (!may_be_empty)
+        lowest = MAX(lowest, start + text_length(section->bytes + start, end - start));
+    for (int i = FIRST_FROM(section->anchors, end) - 1; i >= 0; i--) {
+        const Anchor *anchor = &section->anchors.items[i];
+        if (anchor->offset < lowest)
+            break;
+        if (anchor->offset == end)
+            continue;
+        if (is_float_literal(anchor->access)) {
+            end = anchor->offset;
+            kept = keeps_floats ? kept : end;
+        } else if (starts_jump_table(section, anchor->offset) || is_string_literal(section, anchor, end)) {
+            kept = end = anchor->offset;
+        } else if (anchor->access.form != ACCESS_INDEXED) {
+            break;
+        }
+    }
+    return kept;
+}
+
+/* Whether an address inside one static may as well be an index into the next, less a constant. */
+static bool may_reach(const ElfSymbol *symbol, const ElfSymbol *next) {
+    const Section *section = symbol->section;
+    int after = FIRST_FROM(section->anchors, next->offset);
+    bool is_unreached = after == FIRST_FROM(section->anchors, (uint64_t)next->offset + next->size);
+    for (int i = FIRST_AFTER(section->anchors, symbol->offset); i < after; i++) {
+        const Anchor *anchor = &section->anchors.items[i];
+        uint32_t ahead = next->offset - anchor->offset, behind = anchor->offset - symbol->offset;
+        if (behind >= symbol->size || anchor->access.form == ACCESS_DIRECT || ahead > next->size)
+            continue;
+        if (is_unreached || (anchor->access.form == ACCESS_INDEXED && ahead < behind))
+            return true;
+    }
+    return false;
+}
+
+void measure_hidden_statics(Section *section) {
+    for (int i = section->symbols.count - 1; i >= 0 && !section->is_code; i--) {
+        ElfSymbol *symbol = section->symbols.items[i].symbol, *next = symbol_after(section, symbol->offset);
+        if (!symbol->is_hidden)
+            continue;
+        uint32_t end = next ? next->offset : section->size;
+        if (!section->is_writable)
+            end = end_before_literals(section, symbol->offset, end, false);
+        symbol->size = end - symbol->offset;
+        if (next && next->is_hidden && may_reach(symbol, next))
+            next->joined_to = symbol;
+    }
+}
+
+static void cover_gap(Arena *arena, LbObject *object, Section *section, uint32_t start, uint32_t end) {
+    int anchor = FIRST_FROM(section->anchors, start);
+    bool is_reached =
+        !start || (anchor < section->anchors.count && section->anchors.items[anchor].offset < end);
+    if (start >= end || !is_reached ||
+        (!section->is_writable && end_before_literals(section, start, end, true) - start < WORD))
+        return;
+    ElfSymbol *symbol = NEW(arena, ElfSymbol);
+    const char *name = names_claim(arena, &object->c_names, name_place(arena, section, start));
+    *symbol = (ElfSymbol){.name = name,
+                          .c_name = name,
+                          .section = section,
+                          .offset = start,
+                          .is_local = true,
+                          .is_hidden = true,
+                          .is_anonymous = true};
+    PUSH(arena, section->symbols, (Placed){start, symbol});
+}
+
+void cover_stripped_statics(Arena *arena, LbObject *object, Section *section) {
+    uint64_t covered = 0;
+    for (int i = 0, count = section->symbols.count; i <= count && covered < section->size; i++) {
+        const ElfSymbol *symbol = i < count ? section->symbols.items[i].symbol : NULL;
+        uint32_t start = (uint32_t)(covered + WORD - 1) & ~(WORD - 1U);
+        cover_gap(arena, object, section, start, symbol ? symbol->offset : section->size);
+        covered = symbol ? MAX(covered, (uint64_t)symbol->offset + symbol->size) : covered;
+    }
+}
