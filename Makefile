@@ -77,7 +77,7 @@ $(BUILD)/t/%.test: $(BUILD)/t/%.o $(BUILD)/internals.a
 	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LDLIBS) -lcmocka
 
 $(BUILD)/liftbench-faulty: $(BUILD)/t/faulty/lifter.o $(HARNESS_OBJECTS) $(CORE_OBJECTS)
-	$(CC) $(CFLAGS) $(LDFLAGS) -Wl,--wrap=lb_search_start,--wrap=lb_infer_signature -o $@ $^ $(LDLIBS)
+	$(CC) $(CFLAGS) $(LDFLAGS) -Wl,--wrap=lb_search_start,--wrap=lb_search_bugs,--wrap=lb_infer_signature -o $@ $^ $(LDLIBS)
 
 # Rewritten only when the text changes, so that nothing is rebuilt for nothing.
 write_if_changed = mkdir -p $(@D); { $(1); } > $@.new; cmp -s $@.new $@ && rm $@.new || mv $@.new $@

@@ -137,7 +137,7 @@ subtest check => sub {
     require TAP::Parser;
     my $parser = TAP::Parser->new({ tap => my $tap = liftbench(qw(check base new))->{out} });
     $parser->run;
-    is_deeply([ $parser->parse_errors, $parser->tests_run, $parser->failed ], [ 6, 1, 2 ], 'valid TAP');
+    is_deeply([ $parser->parse_errors, $parser->tests_run, $parser->failed ], [ 7, 1, 2 ], 'valid TAP');
     like($tap, qr{^#   game:loser:cc: 0/10 -> 12/87$}m, 'names the row');
 };
 

@@ -61,4 +61,14 @@ is_deeply(
 is_deeply(failures_in_the_wild(qw(--only Loops|Add|Clamp|Sum --timeout 3)), { Loops => 'the worker timed out' }, 'so does a loop');
 is_deeply(leftovers(), [], 'nothing is left');
 
+import_source('buggy', 'int Buggy(int a) { return a + 1; } int Sound(int a) { return a + 2; }');
+succeeds(@run, qw(--corpus buggy --out sound));
+like(capture("$PROGRAM-faulty", @run, qw(--corpus buggy --out bugs))->{out}, qr/ failed +bugs .*\n.* 0 +2 /, 'a run counts broken candidates');
+is_deeply([ @{ rows_of('bugs')->{Buggy} }{qw(outcome bugs bug_reason)} ], [ 'match', 2, 'invalid IR after a pass' ], 'even in a match');
+like(succeeds(qw(triage bugs)), qr/^Bugs that spoiled a candidate \(1\)\n.*\n +1 +invalid IR after a pass +buggy:Buggy/m, 'triage shows them');
+my $check = liftbench(qw(check sound bugs));
+like("$check->{status} $check->{out}", qr/\A1 .*^not ok \d+ - no row newly meets a bug.*Buggy.*invalid IR/ms, 'check fails on a new one');
+capture("$PROGRAM-faulty", @run, qw(--corpus buggy --out bugs-again));
+succeeds(qw(check bugs bugs-again));
+
 done_testing;

@@ -42,6 +42,7 @@ static void count_row(Tally *tally, const Row *row) {
     tally->rows++;
     tally->outcomes[row->outcome]++;
     tally->verified[row->verified]++;
+    tally->bugs += row->bugs;
     tally->matches_with_goto += row->outcome == OUTCOME_MATCH && row->gotos;
 }
 
@@ -70,7 +71,7 @@ Tallies tallies_by(Arena *arena, Rows rows, Grouping grouping) {
 /* Columns that the run's mode leaves empty are left out. */
 typedef struct {
     int labels;
-    bool scored, verified;
+    bool scored, verified, bugs;
 } Columns;
 
 static void add_count(Grid *grid, long count, Colour if_any) {
@@ -91,6 +92,8 @@ static void add_tally(Grid *grid, Columns columns, const Tally *tally) {
     if (columns.scored)
         add_count(grid, tally->outcomes[OUTCOME_NONCOMPILE], RED);
     add_count(grid, tally->outcomes[OUTCOME_FAILED], RED);
+    if (columns.bugs)
+        add_count(grid, tally->bugs, RED);
     for (int word = VERIFIED_SAME; columns.verified && word < VERIFIED_COUNT; word++)
         add_count(grid, tally->verified[word], word == VERIFIED_DIFFERS ? RED : PLAIN);
     if (columns.scored)
@@ -100,12 +103,13 @@ static void add_tally(Grid *grid, Columns columns, const Tally *tally) {
 Grid summary_grid(Arena *arena, Rows rows, Grouping grouping) {
     Tally total = tally_of(rows);
     Columns columns = {grouping.count, !total.outcomes[OUTCOME_LIFTED],
-                       total.verified[VERIFIED_NOT_ASKED] < total.rows};
+                       total.verified[VERIFIED_NOT_ASKED]<total.rows, total.bugs> 0};
     Text headings = {.arena = arena};
     for (int index = 0; index < grouping.count; index++)
         text_format(&headings, "%s,", group_key_names[grouping.keys[index]]);
     text_add(&headings, columns.scored ? ">rows,>match,>rate,>nonmatch,>declined,>noncompile,>failed"
                                        : ">rows,>lifted,>rate,>declined,>failed");
+    text_add(&headings, columns.bugs ? ",>bugs" : "");
     text_add(&headings, columns.verified ? ",>same,>differs,>unknown" : "");
     text_add(&headings, columns.scored ? ",>goto" : "");
     Grid grid = grid_new(arena, headings.chars);

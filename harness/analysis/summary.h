@@ -16,7 +16,7 @@ typedef struct {
 typedef struct {
     const char *labels[BY_COUNT]; /* one for each of the grouping's keys */
     long rows, outcomes[OUTCOME_COUNT], verified[VERIFIED_COUNT];
-    long matches_with_goto;
+    long matches_with_goto, bugs;
 } Tally;
 
 typedef VEC(Tally) Tallies;

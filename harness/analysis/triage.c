@@ -5,7 +5,8 @@
 
 #include <stdlib.h>
 
-const char *const trouble_names[TROUBLE_COUNT] = {"differs", "failed", "noncompile", "nonmatch", "declined"};
+const char *const trouble_names[TROUBLE_COUNT] = {"differs",    "failed",   "bug",
+                                                  "noncompile", "nonmatch", "declined"};
 
 typedef struct {
     Trouble trouble;
@@ -63,14 +64,19 @@ static int compare_classes(const void *left_item, const void *right_item) {
 
 Triage triage_take(const Run *run, Rows rows) {
     Arena *arena = run->arena;
-    Finding *findings = NEW_ARRAY(arena, Finding, rows.count);
+    Finding *findings = NEW_ARRAY(arena, Finding, 2 * rows.count);
+    int count = 0;
     RunCursor *cursor = cursor_open(run, WITH_ALIGNED);
-    EACH (index, rows)
-        findings[index] = examine(cursor, rows.items[index], arena);
+    EACH (index, rows) {
+        const Row *row = rows.items[index];
+        findings[count++] = examine(cursor, row, arena);
+        if (row->bugs)
+            findings[count++] = (Finding){BUG, row->bug_reason, row};
+    }
     cursor_close(cursor);
-    qsort(findings, (size_t)rows.count, sizeof *findings, compare_findings);
+    qsort(findings, (size_t)count, sizeof *findings, compare_findings);
     Triage triage = {0};
-    for (int index = 0; index < rows.count && findings[index].trouble != TROUBLE_COUNT; index++) {
+    for (int index = 0; index < count && findings[index].trouble != TROUBLE_COUNT; index++) {
         if (!index || compare_kinds(&findings[index - 1], &findings[index]))
             PUSH(arena, triage,
                  (TriageClass){.trouble = findings[index].trouble, .name = findings[index].name});

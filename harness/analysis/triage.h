@@ -5,7 +5,7 @@
 #include "analysis/filter.h"
 
 /* Faults come first, however few. */
-typedef enum { WRONG_BEHAVIOUR, FAILURE, NONCOMPILE, NEAR_MISS, DECLINE, TROUBLE_COUNT } Trouble;
+typedef enum { WRONG_BEHAVIOUR, FAILURE, BUG, NONCOMPILE, NEAR_MISS, DECLINE, TROUBLE_COUNT } Trouble;
 extern const char *const trouble_names[TROUBLE_COUNT];
 
 typedef struct {
@@ -14,7 +14,7 @@ typedef struct {
     Rows rows;
 } TriageClass;
 
-/* By trouble, then by rows, most first. */
+/* A row with a bug is in that class besides any other. By trouble, then by rows, most first. */
 typedef VEC(TriageClass) Triage;
 
 Triage triage_take(const Run *run, Rows rows);

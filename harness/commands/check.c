@@ -31,6 +31,12 @@ static bool newly_differs(const Pair *pair) {
            !(pair->before && pair->before->verified == VERIFIED_DIFFERS);
 }
 
+static bool newly_breaks_lifter(const Pair *pair) {
+    return pair->after && pair->after->bugs &&
+           !(pair->before && pair->before->bugs &&
+             !strcmp(pair->before->bug_reason, pair->after->bug_reason));
+}
+
 static bool got_worse(const Pair *pair) {
     return pair->change == WORSE;
 }
@@ -48,13 +54,15 @@ static const Rule rules[] = {
     {"no row newly gives C that does not compile", newly_noncompile, false},
     {"no row newly behaves differently from its reference", newly_differs, false},
     {"no score is worse", got_worse, true},
+    {"no row newly meets a bug in the lifter", newly_breaks_lifter, false},
 };
 
 static void print_offender(Arena *arena, const Pair *pair) {
     const Row *after = pair->after;
     const char *reason = !after                                ? ""
                          : after->verified == VERIFIED_DIFFERS ? after->verify_reason
-                                                               : after->reason;
+                         : *after->reason                      ? after->reason
+                                                               : after->bug_reason;
     printf("#   %s: %s -> %s%s%s\n", terminal_text(arena, pair->id),
            pair->before ? row_standing(arena, pair->before) : "absent",
            after ? row_standing(arena, after) : "absent", *reason ? ": " : "", terminal_text(arena, reason));
@@ -107,7 +115,8 @@ const Command check_command = {
     .name = "check",
     .operands = "BASE NEW",
     .summary = "hold a run to a baseline, in TAP",
-    .details = "Exits 1 on a lost match, a vanished row, a new failed or noncompile row, or a row that newly "
+    .details = "Exits 1 on a lost match, a vanished row, a new failed or noncompile row, a new bug, or a row "
+               "that newly "
                "behaves differently from its reference.",
     .example = "liftbench check reports/baseline reports/latest --strict",
     .options = options,

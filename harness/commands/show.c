@@ -22,6 +22,8 @@ static void print_facts(Arena *arena, const Result *result) {
                    ? arena_format(arena, "%s %s", outcome_names[row->outcome], row_standing(arena, row))
                    : outcome_names[row->outcome]);
     print_fact(arena, "reason", row->reason);
+    print_fact(arena, "bugs",
+               row->bugs ? arena_format(arena, "%u, the first: %s", row->bugs, row->bug_reason) : "");
     print_fact(arena, "insns", arena_format(arena, "%u", row->insns));
     print_fact(arena, "candidates", arena_format(arena, "%u", row->candidates));
     print_fact(arena, "variations", row->variations);

@@ -10,6 +10,7 @@ enum { DEFAULT_EXAMPLES = 3, DEFAULT_CLASSES = 25, NAME_WIDTH = 90 };
 
 static const Cell headings[TROUBLE_COUNT] = {{"Wrong behaviour", RED},
                                              {"Failures", RED},
+                                             {"Bugs that spoiled a candidate", RED},
                                              {"C that does not compile", RED},
                                              {"Nonmatches by kind of difference", BOLD},
                                              {"Declines by reason", BOLD}};
@@ -97,9 +98,14 @@ static int run_triage(const Arguments *arguments) {
         print_csv(arena, triage);
         return EXIT_FINE;
     }
+    bool *is_listed = NEW_ARRAY(arena, bool, run->rows.count);
     long listed = 0;
     EACH (index, triage)
-        listed += triage.items[index].rows.count;
+        EACH (member, triage.items[index].rows) {
+            ptrdiff_t row = triage.items[index].rows.items[member] - run->rows.items;
+            listed += !is_listed[row];
+            is_listed[row] = true;
+        }
     printf("%ld of %d row%s to work on, in %d class%s\n", listed, rows.count, plural(rows.count),
            triage.count, triage.count == 1 ? "" : "es");
     for (int trouble = 0; trouble < TROUBLE_COUNT; trouble++)

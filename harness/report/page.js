@@ -302,6 +302,7 @@ function drawTriage() {
   const titles = {
     differs: "Wrong behaviour",
     failed: "Failures",
+    bug: "Bugs that spoiled a candidate",
     noncompile: "C that does not compile",
     nonmatch: "Nonmatches by kind of difference",
     declined: "Declines by reason",

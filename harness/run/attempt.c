@@ -199,6 +199,7 @@ static void end_search(const Workshop *workshop, Attempt *attempt) {
     result->row.variations = winner->variations;
     result->tried_count = lb_search_tried(attempt->search, &result->tried);
     result->row.candidates = (uint32_t)result->tried_count;
+    result->row.bugs = (uint32_t)lb_search_bugs(attempt->search, &result->row.bug_reason);
     attempt->stage = ATTEMPT_JUDGING;
 }
 

@@ -39,6 +39,8 @@ Plan rerun_plan(Arena *arena, const Run *base, Names row_ids, int jobs) {
         fail("%s does not record where its corpora are, so its rows cannot be run again", base->folder);
     options.row_ids = arena_copy(arena, &row_ids, sizeof row_ids);
     options.jobs = jobs;
+    if (!options.cache_folder) /* most rows give the same text each time */
+        options.cache_folder = scratch_path(arena, "cache");
     options.is_quiet = true;
     return plan_make(arena, options);
 }

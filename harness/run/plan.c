@@ -150,7 +150,7 @@ static Target *imported_target(Planner *planner, const char *folder, const Manif
     EACH (index, manifest->targets)
         if (!strcmp(manifest->targets.items[index].name, name))
             file = path_join(planner->arena, folder, manifest->targets.items[index].file);
-    return remember_target(planner, target_load(planner->arena, file));
+    return remember_target(planner, target_load_imported(planner->arena, file));
 }
 
 static Context *stored_context(Arena *arena, const char *folder, const Manifest *manifest, const char *unit,

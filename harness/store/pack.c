@@ -51,6 +51,8 @@ static void add_row(Text *text, const Result *result) {
     add_number(text, row->bytes, row->bytes);
     add_text(text, row->unit);
     add_text(text, row->is_todo ? "yes" : "");
+    add_number(text, row->bugs, row->bugs);
+    add_reason(text, row->bug_reason);
     text_add(text, "\n");
 }
 

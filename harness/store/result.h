@@ -47,7 +47,9 @@ typedef struct {
     uint32_t loops, gotos;
     uint32_t bytes; /* of the reference, pools included; 0 in a run without that column */
     const char *unit;
-    bool is_todo; /* the project still has it as assembly */
+    bool is_todo;           /* the project still has it as assembly */
+    uint32_t bugs;          /* candidates that broke an invariant of the lifter, and were left out */
+    const char *bug_reason; /* the first one's */
 } Row;
 
 typedef struct {

@@ -39,6 +39,8 @@ static Row read_row(Arena *arena, Table *table) {
     row.bytes = table_count(table);
     row.unit = keep_text(arena, table);
     row.is_todo = !strcmp(table_text(table), "yes");
+    row.bugs = table_count(table);
+    row.bug_reason = keep_text(arena, table);
     return row;
 }
 

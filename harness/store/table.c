@@ -10,7 +10,8 @@
 const TableSpec table_specs[TABLE_COUNT] = {
     [TABLE_ROWS] = {"rows.csv.zst",
                     "row,project,symbol,target,outcome,score,max_score,insns,candidates,variations,"
-                    "source_hash,verified,reason,verify_reason,reference_hash,loops,gotos,bytes,unit,todo",
+                    "source_hash,verified,reason,verify_reason,reference_hash,loops,gotos,bytes,unit,todo,"
+                    "bugs,bug_reason",
                     13, false},
     [TABLE_SOURCES] = {"sources.csv.zst", "row,source", 2, false},
     [TABLE_GATES] = {"gates.csv.zst", "row,table,gate,sites,shadowed", 4, false},

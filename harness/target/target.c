@@ -77,11 +77,18 @@ static const struct {
 static void set_behaviour(Arena *arena, Target *target, const Config *node, const char *name, bool holds) {
     if (lb_behaviour_set(&target->behaviours, name, holds))
         return;
-    for (int index = 0; index < COUNT(split_behaviours); index++)
-        if (!strcmp(split_behaviours[index].name, name))
+    for (int index = 0; index < COUNT(split_behaviours); index++) {
+        if (strcmp(split_behaviours[index].name, name) != 0)
+            continue;
+        if (!target->is_imported)
             config_fail(arena, node,
                         "the behaviour '%s' was split; in its place state those of these that hold: %s", name,
                         split_behaviours[index].facts);
+        Names facts = names_split(arena, split_behaviours[index].facts, ", ");
+        EACH (fact, facts)
+            lb_behaviour_set(&target->behaviours, facts.items[fact], holds);
+        return;
+    }
     const LbEntry *entries;
     Names known = {0};
     for (size_t index = 0, count = lb_catalogue(arena, LB_BEHAVIOURS, &entries); index < count; index++)
@@ -209,13 +216,14 @@ static const Config *read_file(Arena *arena, Target *target, const char *path) {
     return top;
 }
 
-Target *target_load(Arena *arena, const char *name_or_file) {
+static Target *load(Arena *arena, const char *name_or_file, bool is_imported) {
     const char *path = bundled_file(arena, name_or_file);
     if (!path && !path_exists(name_or_file))
         fail("'%s' is no target and no file%s", name_or_file,
              suggestion(arena, name_or_file, bundled_names(arena)));
     Target *target = NEW(arena, Target);
-    *target = (Target){.flags = "", .batch_flags = "", .batches = true, .is_default = true};
+    *target = (Target){
+        .flags = "", .batch_flags = "", .batches = true, .is_default = true, .is_imported = is_imported};
     target->context_preprocessor = "cpp -undef -nostdinc";
     target->layout_flags = target->strict_flags = "";
     const Config *top = read_file(arena, target, path ? path : name_or_file);
@@ -228,6 +236,14 @@ Target *target_load(Arena *arena, const char *name_or_file) {
     if (strstr(target->compiler, "{{program}}") && !target->toolchain.program)
         config_fail(arena, top, "the compiler command uses {{program}}, but the key 'program' is missing");
     return target;
+}
+
+Target *target_load(Arena *arena, const char *name_or_file) {
+    return load(arena, name_or_file, false);
+}
+
+Target *target_load_imported(Arena *arena, const char *name_or_file) {
+    return load(arena, name_or_file, true);
 }
 
 Targets targets_bundled(Arena *arena) {

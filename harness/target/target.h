@@ -23,7 +23,7 @@ typedef struct {
     bool is_default;         /* a corpus of C files is run on it unless targets are named */
     VEC(const struct Config *) known_as; /* what other tools call the compiler; the last one counts */
     Toolchain toolchain;
-    bool is_probed;
+    bool is_probed, is_imported;
     Names files; /* its own, then those that it extends */
 } Target;
 
@@ -31,6 +31,8 @@ typedef VEC(Target *) Targets;
 
 /* A bundled target's name, or a file. Fails if it is neither, or is not valid. */
 Target *target_load(Arena *arena, const char *name_or_file);
+/* The copy in an imported corpus, whose behaviours may have been split since it was made. */
+Target *target_load_imported(Arena *arena, const char *name_or_file);
 Targets targets_bundled(Arena *arena);                       /* by name */
 bool target_file_is_bundled(Arena *arena, const char *path); /* one of a target's files */
 Target *targets_find(Targets targets, const char *name);     /* NULL if absent */

@@ -12,6 +12,8 @@ LbSearch *__real_lb_search_start(const LbRequest *request);
 LbSearch *__wrap_lb_search_start(const LbRequest *request);
 bool __real_lb_infer_signature(const LbRequest *request, LbSignature *signature);
 bool __wrap_lb_infer_signature(const LbRequest *request, LbSignature *signature);
+size_t __real_lb_search_bugs(const LbSearch *search, const char **first);
+size_t __wrap_lb_search_bugs(const LbSearch *search, const char **first);
 // NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp)
 
 static void *volatile eaten;
@@ -38,4 +40,11 @@ LbSearch *__wrap_lb_search_start(const LbRequest *request) {
 bool __wrap_lb_infer_signature(const LbRequest *request, LbSignature *signature) {
     misbehave(request->function);
     return __real_lb_infer_signature(request, signature);
+}
+
+size_t __wrap_lb_search_bugs(const LbSearch *search, const char **first) {
+    if (!strstr(lb_search_winner(search)->text, "Buggy"))
+        return __real_lb_search_bugs(search, first);
+    *first = "invalid IR after a pass";
+    return 2;
 }
