@@ -18,10 +18,14 @@ static bool is_object(const Value *base) {
     return base && (base->op == OP_SYMBOL || base->op == OP_FRAME);
 }
 
+const void *place_identity(Place place) {
+    if (!is_object(place.base))
+        return place.base;
+    return place.base->op == OP_SYMBOL ? (const void *)place.base->symbol : place.base->object;
+}
+
 bool places_share_base(Place a, Place b) {
-    if (is_object(a.base) && is_object(b.base))
-        return a.base->symbol == b.base->symbol && a.base->object == b.base->object;
-    return a.base == b.base;
+    return place_identity(a) == place_identity(b);
 }
 
 bool ir_same_place(const Value *a, const Value *b) {

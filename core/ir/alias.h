@@ -11,6 +11,7 @@ typedef struct {
 } Place;
 
 Place ir_place(const Value *access);
+const void *place_identity(Place place); /* the same for places that share a base */
 bool places_share_base(Place a, Place b);
 bool ir_same_place(const Value *a, const Value *b);
 /* The symbol or stack object that an address lies in, or NULL if that does not show. */

@@ -107,6 +107,8 @@ static void sweep(Function *function, const bool *live) {
 /* Returns how many uses the function holds. */
 static int number_values(Function *function) {
     int position = 0, uses = 0;
+    EACH (i, function->symbols)
+        function->symbols.items[i]->calls.count = 0;
     EACH_BLOCK (block, function) {
         EACH (i, block->params) {
             Value *param = block->params.items[i];
@@ -119,6 +121,8 @@ static int number_values(Function *function) {
             value->uses = NULL;
             value->use_count = 0;
             uses += value->args.count;
+            if (value->op == OP_CALL && value->symbol)
+                PUSH(function->arena, value->symbol->calls, value);
         }
         EACH (i, block->edges)
             uses += block->edges.items[i].args.count;

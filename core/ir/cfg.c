@@ -42,6 +42,7 @@ static void link_reachable_blocks(Function *function) {
         block->preds.count = 0;
         block->idom = NULL;
         block->loop = NULL;
+        block->tree_size = 1;
         function->blocks.items[kept++] = block;
     }
     function->blocks.count = kept;
@@ -77,6 +78,17 @@ static void find_dominators(Function *function) {
     }
 }
 
+static void number_dominator_tree(Function *function) {
+    int *next_child = NEW_ARRAY(function->arena, int, function->rpo.count);
+    for (int i = function->rpo.count - 1; i > 0; i--)
+        function->rpo.items[i]->idom->tree_size += function->rpo.items[i]->tree_size;
+    for (int i = 1; i < function->rpo.count; i++) {
+        Block *block = function->rpo.items[i];
+        block->tree_index = block->idom->tree_index + 1 + next_child[block->idom->rpo];
+        next_child[block->idom->rpo] += block->tree_size;
+    }
+}
+
 static void find_loop(Function *function, Block *header) {
     Blocks work = {0};
     EACH (i, header->preds)
@@ -105,15 +117,14 @@ void ir_analyse_flow(Function *function) {
     order_blocks(function);
     link_reachable_blocks(function);
     find_dominators(function);
+    number_dominator_tree(function);
     function->loops.count = 0;
     EACH (i, function->rpo)
         find_loop(function, function->rpo.items[i]);
 }
 
 bool ir_dominates(const Block *a, const Block *b) {
-    while (b->rpo > a->rpo)
-        b = b->idom;
-    return a == b;
+    return a == b || (unsigned)(b->tree_index - a->tree_index) < (unsigned)a->tree_size;
 }
 
 bool ir_loop_contains(const Loop *loop, const Block *block) {

@@ -49,12 +49,10 @@ Symbol *ir_add_symbol(Function *function, Symbol symbol) {
 }
 
 Symbol *ir_symbol(Function *function, const char *name) {
-    EACH (i, function->symbols) {
-        Symbol *symbol = function->symbols.items[i];
-        if (symbol->name && strcmp(symbol->name, name) == 0)
-            return symbol;
-    }
-    return ir_add_symbol(function, (Symbol){.name = name});
+    void **known = hash_slot(function->arena, &function->symbols_by_name, name, strlen(name));
+    if (!*known)
+        *known = ir_add_symbol(function, (Symbol){.name = name});
+    return *known;
 }
 
 FrameObject *ir_object(Function *function, int32_t offset, uint32_t size) {

@@ -5,6 +5,7 @@
 #ifndef IR_IR_H
 #define IR_IR_H
 
+#include "base/hash.h"
 #include "object/datum.h"
 #include "object/type.h"
 
@@ -46,9 +47,10 @@ typedef struct {
     int id;
     const char *name; /* NULL for data that only this function can define */
     bool is_code;
-    const uint8_t *data; /* the bytes, if read-only and known */
-    uint32_t size;       /* 0 if unknown */
-    const Datum *datum;  /* set if the object defines it */
+    const uint8_t *data;       /* the bytes, if read-only and known */
+    uint32_t size;             /* 0 if unknown */
+    const Datum *datum;        /* set if the object defines it */
+    VEC(struct Value *) calls; /* derived */
 } Symbol;
 
 /* A piece of the stack frame whose address is taken. */
@@ -126,8 +128,9 @@ struct Block {
     int index;    /* in Function.blocks */
     Blocks preds; /* one entry an edge */
     Block *idom;
-    int rpo;    /* reverse postorder number */
-    Loop *loop; /* the innermost natural loop, or NULL */
+    int rpo;                   /* reverse postorder number */
+    int tree_index, tree_size; /* in the dominator tree, where each subtree is numbered in a run */
+    Loop *loop;                /* the innermost natural loop, or NULL */
 };
 
 typedef struct {
@@ -137,6 +140,7 @@ typedef struct {
     bool big_endian;
     Blocks blocks; /* the first is the entry, which nothing jumps to */
     VEC(Symbol *) symbols;
+    HashTable symbols_by_name;
     VEC(FrameObject *) objects;
     VEC(WrittenJump) jumps;       /* in order */
     int value_count, block_count; /* bounds on the ids */

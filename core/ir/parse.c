@@ -6,9 +6,6 @@
 #include <errno.h>
 #include <setjmp.h>
 #include <stdlib.h>
-#include <xxhash.h>
-
-enum { BUCKETS = 1024 };
 
 /* A value or a block, which may be mentioned before it is defined. */
 typedef struct Name {
@@ -16,7 +13,6 @@ typedef struct Name {
     int line; /* of its first mention */
     bool is_defined;
     void *thing;
-    struct Name *next;
 } Name;
 
 typedef enum { NAME_VALUE, NAME_BLOCK, NAME_SYMBOL, NAME_OBJECT, NAME_KINDS } NameKind;
@@ -26,7 +22,7 @@ typedef struct {
     const char *cursor;
     int line;
     uint32_t next_at;
-    Name *buckets[NAME_KINDS][BUCKETS];
+    HashTable names[NAME_KINDS];
     VEC(Name *) mentioned;
     Blocks order;
     const char *error;
@@ -121,12 +117,11 @@ static bool accept_prefix(Parser *parser, const char *prefix) {
 
 static Name *mention(Parser *parser, NameKind kind) {
     const char *text = word(parser);
-    Name **bucket = &parser->buckets[kind][XXH32(text, strlen(text), 0) % BUCKETS];
-    for (Name *name = *bucket; name; name = name->next)
-        if (strcmp(name->text, text) == 0)
-            return name;
+    void **known = hash_slot(parser->function->arena, &parser->names[kind], text, strlen(text));
+    if (*known)
+        return *known;
     Name *name = NEW(parser->function->arena, Name);
-    *name = (Name){.text = text, .line = parser->line, .next = *bucket};
+    *name = (Name){.text = text, .line = parser->line};
     if (kind == NAME_VALUE)
         name->thing = ir_value(parser->function, OP_UNDEF, CLASS_NONE, NULL, NULL);
     else if (kind == NAME_BLOCK)
@@ -134,7 +129,7 @@ static Name *mention(Parser *parser, NameKind kind) {
     else if (kind == NAME_OBJECT)
         name->thing = ir_object(parser->function, 0, 0);
     PUSH(parser->function->arena, parser->mentioned, name);
-    return *bucket = name;
+    return *known = name;
 }
 
 static void *define(Parser *parser, NameKind kind) {

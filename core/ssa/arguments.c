@@ -292,28 +292,22 @@ static Range common_range(Range a, Range b) {
     return range;
 }
 
-static bool same_callee(const OpenCall *a, const OpenCall *b) {
-    return a->call->symbol && a->call->symbol == b->call->symbol && a->named < 0 && b->named < 0;
-}
-
 /* Calls to one function share a choice if one count suits them all. */
-static void share_choice(Draft *draft, int first) {
+static void share_choice(Draft *draft, int first, const int *next_of_callee) {
     OpenCall *calls = draft->calls.items, shared = calls[first];
-    for (int i = first + 1; i < draft->calls.count; i++)
-        if (same_callee(&calls[first], &calls[i])) {
-            shared.words = common_range(shared.words, calls[i].words);
-            shared.floats = common_range(shared.floats, calls[i].floats);
-            shared.last_at = MAX(shared.last_at, calls[i].call->at);
-        }
+    for (int i = next_of_callee[first]; i; i = next_of_callee[i]) {
+        shared.words = common_range(shared.words, calls[i].words);
+        shared.floats = common_range(shared.floats, calls[i].floats);
+        shared.last_at = MAX(shared.last_at, calls[i].call->at);
+    }
     if (shared.words.least > shared.words.most || shared.floats.least > shared.floats.most)
         return;
     calls[first] = shared;
-    for (int i = first + 1; i < draft->calls.count; i++)
-        if (same_callee(&calls[first], &calls[i])) {
-            calls[i].leader = first;
-            calls[i].words = shared.words;
-            calls[i].floats = shared.floats;
-        }
+    for (int i = next_of_callee[first]; i; i = next_of_callee[i]) {
+        calls[i].leader = first;
+        calls[i].words = shared.words;
+        calls[i].floats = shared.floats;
+    }
 }
 
 /* One call with a format shows that the callee is variadic at the others too. */
@@ -325,7 +319,8 @@ static void share_named(Draft *draft, const OpenCall *open) {
 
 void judge_calls(const Judge *judge) {
     Draft *draft = judge->draft;
-    bool *is_met = NEW_ARRAY(judge->arena, bool, draft->function->symbols.count);
+    int *first = NEW_ARRAY(judge->arena, int, draft->function->symbols.count);
+    int *next_of_callee = NEW_ARRAY(judge->arena, int, draft->calls.count);
     EACH (i, draft->calls) {
         OpenCall *open = &draft->calls.items[i];
         open->leader = i;
@@ -340,11 +335,14 @@ void judge_calls(const Judge *judge) {
         share_named(draft, open);
         draft->may_hand_on |= may_hand_on(judge, open);
     }
-    EACH (i, draft->calls) {
+    for (int i = draft->calls.count - 1; i >= 0; i--) {
         const Symbol *callee = draft->calls.items[i].call->symbol;
-        if (callee && !is_met[callee->id]) {
-            is_met[callee->id] = true;
-            share_choice(draft, i);
+        if (callee && draft->calls.items[i].named < 0) {
+            next_of_callee[i] = first[callee->id];
+            first[callee->id] = i;
         }
     }
+    EACH (i, draft->calls)
+        if (draft->calls.items[i].call->symbol && first[draft->calls.items[i].call->symbol->id] == i)
+            share_choice(draft, i, next_of_callee);
 }

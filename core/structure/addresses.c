@@ -104,13 +104,8 @@ static int base_rank(const Facts *facts, const Value *value, int depth) {
         return 4;
     if (ir_possible_bits(value) != UINT32_MAX || (value->width && value->width < 4))
         return 0;
-    if (value->op == OP_PARAM) {
-        EACH_USE (use, value)
-            if (!use->param && (use->user->op == OP_SHL || use->user->op == OP_MUL ||
-                                (op_is(use->user->op, COMPARES) && op_is(use->user->op, SIGNED))))
-                return 1;
-        return value->block->index == 0 ? 3 : 2;
-    }
+    if (value->op == OP_PARAM)
+        return FACTS(facts, value)->is_number ? 1 : value->block->index == 0 ? 3 : 2;
     if (value->op == OP_LOAD || value->op == OP_CALL)
         return 3;
     if (depth == 0 || (value->op != OP_ADD && value->op != OP_COPY && value->op != OP_SUB))

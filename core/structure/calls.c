@@ -215,13 +215,9 @@ const Type *callee_type(Speller *speller, const Symbol *symbol) {
     if (strcmp(symbol->name, speller->unit->name) == 0)
         return own_type(speller);
     const Type *described = declared_function(speller->lift, symbol->name);
-    Values calls = {0};
-    EACH_BLOCK (block, speller->facts->function)
-        EACH_OP (value, block)
-            if (value->op == OP_CALL && value->symbol == symbol) {
-                PUSH(speller->arena, calls, value);
-                described = described && accepts(described, value) ? described : NULL;
-            }
+    Values calls = {symbol->calls.items, symbol->calls.count, symbol->calls.count};
+    EACH (i, calls)
+        described = described && accepts(described, calls.items[i]) ? described : NULL;
     return described ? described : inferred_type(speller, &calls);
 }
 

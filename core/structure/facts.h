@@ -44,6 +44,7 @@ typedef struct {
     Values points;         /* the statements and calls in which it is spelled */
     int demand;            /* how many of its low bytes matter */
     bool is_address;       /* it is the whole base of some access */
+    bool is_number;        /* it is scaled, or compared as signed */
     bool is_known_pointer; /* a load of a global through which some access goes */
     Address *address;      /* of an access, or of a sum that is a pointer; NULL if it stays arithmetic */
     bool is_punned;        /* an access that may overlap one of another width in the same object */

@@ -32,14 +32,6 @@ Name *variable_name(Speller *speller, Variable *variable, const Expr *first) {
     return name;
 }
 
-static bool is_called(const Function *function, const Symbol *symbol) {
-    EACH_BLOCK (block, function)
-        EACH_OP (value, block)
-            if (value->op == OP_CALL && value->symbol == symbol)
-                return true;
-    return false;
-}
-
 static Shape *symbol_shape(const Speller *speller, const Symbol *symbol) {
     const Facts *facts = speller->facts;
     Shape *shape = symbol->id < facts->function->symbols.count ? facts->symbol_shapes[symbol->id] : NULL;
@@ -58,7 +50,7 @@ Name *symbol_name(Speller *speller, const Symbol *symbol) {
     const Type *described = symbol->name ? map_find(speller->lift->map, symbol->name) : NULL;
     if (!symbol->name || (symbol->datum && symbol->datum->scope != SCOPE_LINKED && !described))
         define_static(speller, name, symbol, symbol_shape(speller, symbol));
-    else if (strcmp(symbol->name, speller->unit->name) == 0 || is_called(speller->facts->function, symbol))
+    else if (strcmp(symbol->name, speller->unit->name) == 0 || symbol->calls.count)
         name->type = callee_type(speller, symbol);
     else
         name->type = described ? described : shape_object(&speller->layout, symbol_shape(speller, symbol), 0);

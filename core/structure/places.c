@@ -129,10 +129,20 @@ static Expr *into_next_array(const Path *path, Expr *record, Rest rest) {
     return NULL;
 }
 
+/* In a struct of our own making, the members before this one end before the offset. */
+static int first_near(const Type *type, int32_t offset) {
+    int low = 0,
+        high = type->kind == TYPE_STRUCT && !type->record->is_from_map ? type->record->members.count : 0;
+    while (high - low > 1)
+        *((int64_t)type->record->members.items[(low + high) / 2].offset + 8 <= offset ? &low : &high) =
+            (low + high) / 2;
+    return low;
+}
+
 static Expr *into_member(const Path *path, Expr *record, Rest rest) {
     const Record *body = record->type->record;
     Expr *next = into_next_array(path, record, rest);
-    for (int i = 0; rest.offset >= 0 && i < body->members.count; i++) {
+    for (int i = first_near(record->type, rest.offset); rest.offset >= 0 && i < body->members.count; i++) {
         const Member *member = &body->members.items[i];
         uint32_t inside = (uint32_t)rest.offset - member->offset;
         if (member->bit_size && is_the_bitfield(path, member, rest) && !is_left_out(path, record, member)) {

@@ -32,6 +32,7 @@ typedef VEC(Slot) Slots;
 struct Shape {
     Shape *parent;
     VEC(Slot *) slots;
+    HashTable slot_index;
     uint32_t step;     /* what a pointer of this shape is advanced by, or 0 */
     const Value *move; /* a struct assignment that goes through it, or NULL */
     int unsigned_votes;

@@ -7,8 +7,9 @@ const Variation field_type = {"field-type",
                               "a bitfield within one byte is declared as a byte, or as a halfword", 30};
 
 Shape *shape_root(Shape *shape) {
-    while (shape->parent)
-        shape = shape->parent;
+    for (; shape->parent; shape = shape->parent)
+        if (shape->parent->parent)
+            shape->parent = shape->parent->parent;
     return shape;
 }
 
@@ -20,20 +21,16 @@ static Shape *shape_in(Facts *facts, Shape **holder, uint32_t at) {
     return shape_root(*holder);
 }
 
-static bool same_slot(const Slot *a, const Slot *b) {
-    return a->offset == b->offset && a->width == b->width && a->rank == b->rank &&
-           a->bit_offset == b->bit_offset && a->bit_size == b->bit_size &&
-           a->indexes_base == b->indexes_base && a->cls == b->cls &&
-           memcmp(a->strides, b->strides, sizeof a->strides) == 0;
-}
-
 static Slot *add_slot(Facts *facts, Shape *shape, Slot *slot) {
     shape = shape_root(shape);
     shape->is_pointer = true;
-    EACH (i, shape->slots) {
-        Slot *known = shape->slots.items[i];
-        if (!same_slot(known, slot))
-            continue;
+    uint32_t key[7 + MAX_RANK] = {
+        (uint32_t)slot->offset, slot->width, (uint32_t)slot->rank, slot->bit_offset, slot->bit_size,
+        slot->indexes_base,     slot->cls};
+    memcpy(key + 7, slot->strides, sizeof slot->strides);
+    void **entry = hash_slot(facts->arena, &shape->slot_index, key, sizeof key);
+    Slot *known = *entry;
+    if (known) {
         known->signed_votes += slot->signed_votes;
         known->is_volatile |= slot->is_volatile;
         known->is_member |= slot->is_member;
@@ -42,7 +39,7 @@ static Slot *add_slot(Facts *facts, Shape *shape, Slot *slot) {
         return known;
     }
     PUSH(facts->arena, shape->slots, slot);
-    return slot;
+    return *entry = slot;
 }
 
 void shapes_unify(Facts *facts, Shape *a, Shape *b) {

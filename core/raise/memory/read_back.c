@@ -75,6 +75,7 @@ static bool follows_store_everywhere(const Forwarding *site) {
            value->use_count > (value == ARG(site->store, 1));
 }
 
+/* True if the derived fields must be renewed before the next store is looked at. */
 static bool undo_forwarding(Lift *lift, Function *function, Value *store) {
     Forwarding site = {function, store, extension_of(store), NULL, {0}};
     if (store->bit_size || ARG(store, 0) == site.value || !follows_store_everywhere(&site))
@@ -89,10 +90,14 @@ static bool undo_forwarding(Lift *lift, Function *function, Value *store) {
         (register_use(lift, ARG(store, 1)->home) == HOLDS_EXPRESSIONS) == varies(lift, &read_back, store->at))
         return false;
     apply(&site);
-    return true;
+    bool is_stored_again = false;
+    EACH_USE (use, site.value)
+        is_stored_again |= use->user != store && use->user->op == OP_STORE;
+    return site.early.count || is_stored_again;
 }
 
 static void read_stores_back(Lift *lift, Function *function) {
+    function->is_unchanged = true;
     Values stores = {0};
     if (behaves(lift, BEHAVIOUR_DESTINATION_FIRST))
         return;

@@ -85,10 +85,8 @@ static void reread_stores(Lift *lift, Function *function) {
                 refuses(lift, &reread_table, &(Forwarding){function, store}))
                 continue;
             bool is_evident = behaves(lift, BEHAVIOUR_DESTINATION_FIRST) && destination_comes_first(store);
-            if (is_evident == choose_for(lift, &reread_stored, value, 2))
-                continue;
-            read_back(function, store);
-            ir_analyse(function);
+            if (is_evident != choose_for(lift, &reread_stored, value, 2))
+                read_back(function, store);
         }
 }
 

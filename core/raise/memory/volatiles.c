@@ -81,6 +81,16 @@ typedef struct {
     bool is_volatile, is_required;
 } Group;
 
+typedef VEC(Group *) Groups;
+
+static Group *group_of(Arena *arena, Groups *groups, HashTable *by_place, Place place) {
+    uintptr_t key[] = {(uintptr_t)place_identity(place), (uintptr_t)place.offset};
+    void **group = hash_slot(arena, by_place, key, sizeof key);
+    if (!*group)
+        PUSH(arena, *groups, *group = NEW(arena, Group));
+    return *group;
+}
+
 static void mark_group(Lift *lift, const Group *group) {
     const Value *first = group->accesses.items[0], *base = ir_place(first).base;
     bool is_open = !group->is_required && !behaves(lift, BEHAVIOUR_REPEATS_READS) &&
@@ -107,31 +117,22 @@ static void drop_member_reads(Lift *lift, Function *function, const Group *group
 
 static void mark_volatiles(Lift *lift, Function *function) {
     function->is_unchanged = true;
-    VEC(Group) groups = {0};
-    VEC(Place) places = {0};
+    Groups groups = {0};
+    HashTable by_place = {0};
     EACH_BLOCK (block, function)
         EACH_OP (access, block) {
             if (!is_access(access) || is_private_access(access))
                 continue;
-            Place place = ir_place(access);
-            int index = 0;
-            while (index < groups.count && !(places.items[index].offset == place.offset &&
-                                             places_share_base(places.items[index], place)))
-                index++;
-            if (index == groups.count) {
-                PUSH(lift->arena, groups, (Group){0});
-                PUSH(lift->arena, places, place);
-            }
-            Group *group = &groups.items[index];
+            Group *group = group_of(lift->arena, &groups, &by_place, ir_place(access));
             PUSH(lift->arena, group->accesses, access);
             access->is_volatile |= feeds_device(function, access);
             group->is_volatile |= shows_volatile(lift, access);
             group->is_required |= access->is_volatile || (access->op == OP_LOAD && is_polled(access));
         }
     EACH (i, groups)
-        mark_group(lift, &groups.items[i]);
+        mark_group(lift, groups.items[i]);
     EACH (i, groups)
-        drop_member_reads(lift, function, &groups.items[i]);
+        drop_member_reads(lift, function, groups.items[i]);
 }
 
 const Pass volatiles_pass = {"volatiles", "marks hardware registers and polled flags", mark_volatiles};

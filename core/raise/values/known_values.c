@@ -38,6 +38,7 @@ static void restore_constant(Lift *lift, Function *function, const Block *block)
         if (is_likely == choose(lift, (Site){&known_value, user->at, 0, 2, 0, test->at, user->at}))
             continue;
         restored++;
+        function->is_unchanged = false;
         if (user->op == OP_COPY)
             ir_become_const(user, constant);
         else
@@ -50,6 +51,7 @@ static void restore_constant(Lift *lift, Function *function, const Block *block)
 }
 
 static void restore_constants(Lift *lift, Function *function) {
+    function->is_unchanged = true;
     EACH_BLOCK (block, function)
         restore_constant(lift, function, block);
 }

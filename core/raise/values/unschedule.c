@@ -129,7 +129,8 @@ static void for_each_operation(Lift *lift, Function *function, Opcode op, void (
 }
 
 static void unschedule(Lift *lift, Function *function) {
-    if (behaves(lift, BEHAVIOUR_NEVER_SCHEDULES))
+    function->is_unchanged = behaves(lift, BEHAVIOUR_NEVER_SCHEDULES);
+    if (function->is_unchanged)
         return;
     for_each_operation(lift, function, OP_ADD, step_late);
     for_each_operation(lift, function, OP_STORE, store_early);

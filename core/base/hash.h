@@ -1,0 +1,15 @@
+/* A hash table from bytes to a pointer, in an arena. A zeroed one is empty. */
+#ifndef BASE_HASH_H
+#define BASE_HASH_H
+
+#include "base/arena.h"
+
+typedef struct {
+    struct HashEntry *entries;
+    size_t count, capacity;
+} HashTable;
+
+/* Where the key's pointer is kept, which is NULL for a new key. Valid until the next call. */
+void **hash_slot(Arena *arena, HashTable *table, const void *key, size_t size);
+
+#endif
