@@ -35,7 +35,7 @@ PROGRAM = $(BUILD)/liftbench
 TEST_PROGRAMS = $(patsubst t/%.c,$(BUILD)/t/%.test,$(TEST_SOURCES))
 TESTS ?= $(wildcard t/*.t) $(TEST_PROGRAMS)
 
-.PHONY: all deps run test test-plain test-sanitized check baseline compare move-weights bench lint lint-page lint-scripts format clean FORCE
+.PHONY: all deps run test test-plain test-sanitized check baseline compare bisect move-weights bench lint lint-page lint-scripts format clean FORCE
 .SECONDARY:
 .DELETE_ON_ERROR:
 
@@ -123,6 +123,10 @@ baseline: $(PROGRAM)
 compare: $(PROGRAM)
 	@test -n '$(BASE)' || { echo 'usage: make compare BASE=<git revision> [RUN_FLAGS=...] [DIFF_FLAGS=...]' >&2; exit 2; }
 	+@DIFF_FLAGS='$(DIFF_FLAGS)' scripts/compare $(PROGRAM) '$(BASE)' -j $(JOBS) $(RUN_FLAGS)
+
+bisect: $(PROGRAM)
+	@test -n '$(ROW)' -a -n '$(GOOD)' || { echo 'usage: make bisect ROW=<row> GOOD=<git revision> [BAD=HEAD] [RUN_FLAGS=...]' >&2; exit 2; }
+	+@scripts/bisect $(PROGRAM) '$(ROW)' '$(GOOD)' '$(or $(BAD),HEAD)' $(RUN_FLAGS)
 
 # The weights are fitted to what a run's moves did, so a new variation gets its place among the others.
 move-weights: $(PROGRAM)

@@ -23,7 +23,7 @@ preprocessor: cpp -undef -nostdinc -P {{inputPath}} -o {{outputPath}}
 assembler: arm-none-eabi-as -mcpu=arm7tdmi -mthumb-interwork -mthumb {{inputPath}} -o {{outputPath}}
 # Its install.sh puts the C library's headers beside its folder. Where it was built they lie in two others.
 context-preprocessor: >-
-  home=$(dirname {{program}}); exec cpp -undef -nostdinc
+  home=$(dirname {{program}}); exec cpp -undef -nostdinc -D__arm__
   -idirafter "$home/../include" -idirafter "$home/ginclude" -idirafter "$home/libc/include"
 layout-flags: -mabi=apcs-gnu
 strict-flags: -Wimplicit -Wparentheses -Werror

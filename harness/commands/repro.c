@@ -149,7 +149,7 @@ static int run_repro(const Arguments *arguments) {
     cursor_close(cursor);
     if (!*repro.source)
         fail("%s has no C to start from: %s", row->id, row->reason);
-    Plan plan = plan_recall(run, &row, 1);
+    Plan plan = plan_recall(run, &row, 1, true);
     const Routine *routine = recalled_routine(run, &plan, row);
     const char *error, *folder = option_text(arguments, "out", NULL);
     if (target_missing(arena, routine->unit->target))

@@ -245,8 +245,7 @@ static void add_source_corpus(Planner *planner, const char *folder) {
                                                (Names){0}));
 }
 
-/* A folder, or the name of one in ./corpus or among the bundled. */
-static const char *find_corpus(Arena *arena, const char *name) {
+const char *corpus_find(Arena *arena, const char *name) {
     const char *bundled = bundled_folder(arena, "corpus");
     if (starts_with(name, "bundled:"))
         return path_absolute(arena, path_join(arena, bundled, name + strlen("bundled:")));
@@ -262,7 +261,7 @@ static void add_corpora(Planner *planner) {
     if (!corpora.count)
         PUSH(planner->arena, corpora, "bundled:synthetic");
     EACH (index, corpora)
-        names_intern(planner->arena, &folders, find_corpus(planner->arena, corpora.items[index]));
+        names_intern(planner->arena, &folders, corpus_find(planner->arena, corpora.items[index]));
     EACH (index, folders)
         if (path_exists(path_join(planner->arena, folders.items[index], MANIFEST_NAME)))
             add_imported_corpus(planner, folders.items[index]);

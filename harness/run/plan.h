@@ -25,6 +25,9 @@ typedef struct {
 /* Builds references where it must. Fails on bad input, and if no row is selected. */
 Plan plan_make(Arena *arena, RunOptions options);
 
+/* A folder, or the name of one in ./corpus or among the bundled. Fails if there is none. */
+const char *corpus_find(Arena *arena, const char *name);
+
 Job job_new(Arena *arena, const Routine *routine);
 /* A row with nothing but what the corpus says of it. */
 Row job_row(const Job *job);

@@ -3,7 +3,13 @@
 
 #include "util/message.h"
 
-Plan plan_recall(const Run *run, const Row *const *rows, int count) {
+#include <stdlib.h>
+
+static int compare_jobs(const void *left, const void *right) {
+    return strcmp(((const Job *)left)->id, ((const Job *)right)->id);
+}
+
+Plan plan_recall(const Run *run, const Row *const *rows, int count, bool with_contexts) {
     Arena *arena = run->arena;
     RunOptions options = run_options_recall(arena, run->settings);
     if (!options.corpora.count)
@@ -15,20 +21,33 @@ Plan plan_recall(const Run *run, const Row *const *rows, int count) {
     options.row_ids = ids;
     options.is_quiet = true;
     options.lifter = NULL;
-    return plan_make(arena, options);
+    options.mode = MODE_LIFT; /* which asks for no compiler */
+    if (!with_contexts) {
+        options.context = (ContextSource){0};
+        options.maps = (Names){0};
+        options.uses_map = false;
+    }
+    Plan plan = plan_make(arena, options);
+    qsort(plan.jobs.items, (size_t)plan.jobs.count, sizeof(Job), compare_jobs);
+    return plan;
+}
+
+static bool is_code_of(const Routine *routine, const Row *row) {
+    Arena *scratch = lb_arena_new();
+    const char *error;
+    const LbFunction *function = routine_load(scratch, routine, &error);
+    Digest digest = {0};
+    if (function)
+        lb_function_digest(function, digest.bytes);
+    bool is_same = function && !strcmp(digest_hex(scratch, digest), row->reference_hash);
+    lb_arena_free(scratch);
+    return is_same;
 }
 
 const Routine *recalled_routine(const Run *run, const Plan *plan, const Row *row) {
-    EACH (index, plan->jobs) {
-        const Job *job = &plan->jobs.items[index];
-        const char *error;
-        const LbFunction *function =
-            strcmp(job->id, row->id) ? NULL : routine_load(run->arena, job->routine, &error);
-        Digest digest = {0};
-        if (function)
-            lb_function_digest(function, digest.bytes);
-        if (function && !strcmp(digest_hex(run->arena, digest), row->reference_hash))
-            return job->routine;
-    }
-    fail("the corpus no longer holds the code of %s as %s knew it; run it again", row->id, run->folder);
+    const Job *job =
+        bsearch(&(Job){.id = row->id}, plan->jobs.items, (size_t)plan->jobs.count, sizeof(Job), compare_jobs);
+    if (!job || !is_code_of(job->routine, row))
+        fail("the corpus no longer holds the code of %s as %s knew it; run it again", row->id, run->folder);
+    return job->routine;
 }

@@ -6,7 +6,7 @@
 #include "store/run.h"
 
 /* The run's own options and corpora, with a job for each row. Fails if a corpus is gone. */
-Plan plan_recall(const Run *run, const Row *const *rows, int count);
+Plan plan_recall(const Run *run, const Row *const *rows, int count, bool with_contexts);
 /* Fails if the corpus no longer holds the code that the row was about. */
 const Routine *recalled_routine(const Run *run, const Plan *plan, const Row *row);
 

@@ -1,4 +1,4 @@
-/* --format json: one result as one object. docs/commands.md lists the keys. */
+/* --format json: one result as one object. docs/one-function.md lists the keys. */
 #ifndef VIEW_RESULT_JSON_H
 #define VIEW_RESULT_JSON_H
 
