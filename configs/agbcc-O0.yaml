@@ -8,6 +8,12 @@ behaviours:
   keeps-jumps: true
   never-guards-loops: true
   masks-member-stores: true
+  moves-constant-terms: true
+  steps-take-address: true
+  masks-become-shifts: true
+  copies-to-convert: true
+  copies-before-scaling: true
+  adds-pointer-steps: true
   # What only agbcc's optimiser does.
   extends-parameters: false
   narrow-locals-unsigned: false

@@ -8,6 +8,10 @@ behaviours:
   repeats-reads: true
   keeps-jumps: true
   jumps-to-epilogue: true
+  reuses-within-statement: true
+  fills-from-statement: true
+  loads-array-address: true
+  leaves-keep-parameters: true
+  temporaries-take-slots: true
   # What only IDO's optimiser does.
   extends-parameters: false
-  expression-registers: false

@@ -24,3 +24,4 @@ behaviours:
   objects-descend: true
   expression-registers: true
   keeps-tails: true
+  moves-integer-zero: true

@@ -119,7 +119,7 @@ BEHAVIOUR(DUPLICATES_TAILS, "duplicates-tails", "a short join is copied into eac
 BEHAVIOUR(LOCALS_IN_FRAME, "locals-in-frame",
           "each local and parameter has a stack slot, unless it is declared register")
 BEHAVIOUR(SAVES_UNDER_LOCALS, "saves-under-locals", "the saved registers lie below the locals")
-BEHAVIOUR(REPEATS_READS, "repeats-reads", "a place is read from memory each time that the source names it")
+BEHAVIOUR(REPEATS_READS, "repeats-reads", "each statement reads from memory all that it names")
 BEHAVIOUR(KEEPS_JUMPS, "keeps-jumps",
           "each jump that a statement implies is there, even if it is dead or goes to another jump")
 BEHAVIOUR(JUMPS_TO_EPILOGUE, "jumps-to-epilogue", "a function's closing brace is compiled as a return")
@@ -132,3 +132,24 @@ BEHAVIOUR(LONG_SIZES, "long-sizes", "size_t is unsigned long")
 /* `void f(int unused) {}` is `sw a0, 0(sp)`. */
 BEHAVIOUR(HOMES_PARAMETERS, "homes-parameters",
           "an unused parameter, and every one of a variadic function, is stored in the caller's frame")
+BEHAVIOUR(COPIES_BEFORE_SCALING, "copies-before-scaling",
+          "x * 4 copies x before it shifts, and x << 2 does not")
+BEHAVIOUR(ADDS_POINTER_STEPS, "adds-pointer-steps",
+          "p[1] adds to the pointer, where a member at that offset is a displacement")
+BEHAVIOUR(LOADS_ARRAY_ADDRESS, "loads-array-address",
+          "a constant subscript is reached from the object's address in a register, and a member is not")
+BEHAVIOUR(LEAVES_KEEP_PARAMETERS, "leaves-keep-parameters",
+          "a function that makes no call leaves its parameters in their registers")
+BEHAVIOUR(TEMPORARIES_TAKE_SLOTS, "temporaries-take-slots",
+          "a value that waits in a saved register has an unused slot under the locals")
+BEHAVIOUR(MOVES_INTEGER_ZERO, "moves-integer-zero",
+          "an integer 0 is a move from the zero register, and 0.0f in a word is an addition to it")
+BEHAVIOUR(COPIES_TO_CONVERT, "copies-to-convert", "a conversion to a narrow type starts with a move")
+BEHAVIOUR(REUSES_WITHIN_STATEMENT, "reuses-within-statement",
+          "what a statement has read or stored is not read again before the next statement")
+BEHAVIOUR(FILLS_FROM_STATEMENT, "fills-from-statement",
+          "the jump over an else takes the last instruction of the statement before it into its delay slot")
+BEHAVIOUR(MOVES_CONSTANT_TERMS, "moves-constant-terms",
+          "(a + 3) + b is compiled as a + (b + 3), and the reverse")
+BEHAVIOUR(STEPS_TAKE_ADDRESS, "steps-take-address",
+          "x++ works out the address of x once more than x += 1 does")

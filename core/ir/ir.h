@@ -42,6 +42,17 @@ typedef enum { CLASS_NONE, CLASS_I32, CLASS_I64, CLASS_F32, CLASS_F64 } Class;
 /* A value's home is the register that was written, or HOME_STACK plus a frame offset. */
 enum { HOME_NONE = -1, HOME_STACK = 256 };
 
+/* What unoptimised code shows of how an operation was written. */
+enum {
+    FORM_MEMBER = 1,       /* a store to a member or to an array's element, and not through a bare pointer */
+    FORM_ELEMENT = 2,      /* an access with a constant subscript */
+    FORM_POINTER_STEP = 4, /* an access such as p[1], where p is a pointer */
+    FORMS_OF_PLACE = 7,
+    FORM_PRODUCT = 8,    /* a shift left that was a multiplication */
+    FORM_CONVERTED = 16, /* a value that is converted to a narrow type, or a store of such a value */
+    FORM_NO_STEP = 32    /* a store that was not made by ++ or -- */
+};
+
 /* One per name, or per piece of unnamed data. */
 typedef struct {
     int id;
@@ -92,7 +103,7 @@ struct Value {
     uint8_t width; /* also of a function's parameter or a call's result known to be narrow; else 0 */
     bool is_signed;
     bool is_volatile;
-    bool is_member;               /* a store that the code shows to be to a member or an array's element */
+    uint8_t form;
     uint8_t bit_offset, bit_size; /* a load or store of a bitfield, counted from the least significant bit */
     Symbol *symbol;
     FrameObject *object;
@@ -142,6 +153,7 @@ typedef struct {
     VEC(Symbol *) symbols;
     HashTable symbols_by_name;
     VEC(FrameObject *) objects;
+    int held_registers;           /* that it saves, or that hold values across statements of a leaf */
     VEC(WrittenJump) jumps;       /* in order */
     int value_count, block_count; /* bounds on the ids */
     /* A pass whose every rewrite makes or clones a value or calls ir_become may set this first. Those

@@ -9,17 +9,31 @@
 
 const Variation one_expression = {
     "one-expression", "effects whose order C leaves open were in one expression, in the compiler's order",
-    95};
+    100};
 
 typedef struct {
     Lift *lift;
     Unit *unit;
     Arena *arena;
+    uint32_t end; /* of the code */
 } Context;
 
 static Name *assigned_temporary(const Stmt *stmt) {
     Name *local = stmt_assigned_local(stmt);
     return local && !local->has_slot && local->kind == NAME_LOCAL ? local : NULL;
+}
+
+static bool in_one_expression(const Context *context) {
+    return choose(context->lift, (Site){.variation = &one_expression, .options = 2, .to = context->end});
+}
+
+static bool may_wait(const Context *context, const Stmt *user, const Name *temporary, const Expr *value) {
+    return can_wait(user->expr, temporary, value) || in_one_expression(context);
+}
+
+static bool is_truth(const Expr *expr) {
+    return expr->kind == EXPR_AND || expr->kind == EXPR_OR || expr->kind == EXPR_LOGICAL_NOT ||
+           (expr->kind == EXPR_BINARY && op_is(expr->op, COMPARES));
 }
 
 static Expr *value_in(const Stmt *arm, const Name *temporary) {
@@ -47,6 +61,25 @@ static bool form_choice(const Context *context, Stmt *test) {
     return true;
 }
 
+/* IDO stores in each arm of `x = c ? a : b`, which only a value that an arm takes from the test gives away.
+ */
+static bool form_stored_choice(const Context *context, Stmt *test) {
+    const Stmt *yes = test->body, *no = test->otherwise;
+    if (test->kind != STMT_IF || !yes || !no || yes->next || no->next || yes->kind != STMT_EXPR ||
+        no->kind != STMT_EXPR || yes->expr->kind != EXPR_ASSIGN || no->expr->kind != EXPR_ASSIGN ||
+        !expr_equal(yes->expr->a, no->expr->a) ||
+        expr_promoted(yes->expr->b)->kind != expr_promoted(no->expr->b)->kind || yes->expr->type->size > 4 ||
+        yes->expr->type->record || expr_promoted(yes->expr->b)->size != expr_promoted(no->expr->b)->size ||
+        expr_count(yes->expr->a, is_effect, NULL) || !exprs_commute(yes->expr->a, test->expr) ||
+        !(reads_again(test->expr, yes->expr, true) || reads_again(test->expr, no->expr, true)))
+        return false;
+    test->kind = STMT_EXPR;
+    test->expr = expr_assign(context->arena, yes->expr->a,
+                             expr_choice(context->arena, test->expr, yes->expr->b, no->expr->b));
+    test->body = test->otherwise = NULL;
+    return true;
+}
+
 static bool form_truth(const Context *context, Stmt **link) {
     const Stmt *first = *link;
     Stmt *test = first->next;
@@ -62,36 +95,152 @@ static bool form_truth(const Context *context, Stmt **link) {
     return true;
 }
 
-static bool is_step_of(const Expr *value, const Name *temporary) {
-    return value->kind == EXPR_BINARY && (value->op == OP_ADD || value->op == OP_SUB) &&
-           is_mention(value->a, temporary) && expr_is_int(value->b, 1);
+/* `t = a != 0; if (t != 0) t = b != 0;` */
+static bool form_logic(const Context *context, Stmt *first) {
+    const Name *temporary = assigned_temporary(first);
+    const Stmt *test = first->next;
+    Expr *second = temporary && test && test->kind == STMT_IF && !test->otherwise
+                       ? value_in(test->body, temporary)
+                       : NULL;
+    if (!second || !is_truth(first->expr->b) || !is_truth(second) ||
+        expr_count(second, is_mention, temporary) || test->expr->kind != EXPR_BINARY ||
+        (test->expr->op != OP_NE && test->expr->op != OP_EQ) || !is_mention(test->expr->a, temporary) ||
+        !expr_is_int(test->expr->b, 0))
+        return false;
+    Expr *logic = expr_new(context->arena, test->expr->op == OP_NE ? EXPR_AND : EXPR_OR, type_int(4, true),
+                           first->expr->b, second);
+    first->expr = expr_assign(context->arena, first->expr->a, logic);
+    first->next = test->next;
+    return true;
 }
 
-/* `t = v; x = t;` becomes `t = x = v;`, and `t = x; x = t + 1;` becomes `t = x++;`. */
+static const Expr *without_casts(const Expr *expr) {
+    return expr->kind == EXPR_CAST && expr->type->kind == TYPE_INT && expr->a->type->kind == TYPE_INT
+               ? expr->a
+               : expr;
+}
+
+/* Whether a statement is `x = from + 1` or `x = from - 1`. */
+static bool is_step(const Stmt *stmt, const Expr *from) {
+    const Expr *sum =
+        stmt && stmt->kind == STMT_EXPR && stmt->expr->kind == EXPR_ASSIGN ? stmt->expr->b : NULL;
+    if (!sum || sum->kind != EXPR_BINARY || (sum->op != OP_ADD && sum->op != OP_SUB) ||
+        !expr_is_int(sum->b, 1))
+        return false;
+    const Expr *place = stmt->expr->a,
+               *operand = sum->a->type->size >= place->type->size ? without_casts(sum->a) : sum->a;
+    return expr_equal(operand, from) && !expr_count(place, is_effect, NULL) &&
+           (place->type->kind == TYPE_INT ? sum->type->kind == TYPE_INT : type_equal(place->type, sum->type));
+}
+
+static Expr *step_of(const Context *context, ExprKind kind, const Stmt *step) {
+    Expr *expr = expr_new(context->arena, kind, step->expr->a->type, step->expr->a, NULL);
+    expr->op = step->expr->b->op;
+    expr->at = step->at;
+    return expr;
+}
+
+static bool names_place(const Expr *expr, const void *place) {
+    return expr_equal(expr, place);
+}
+
+/* `t = x; ...; x = t + 1;` becomes `t = x++; ...`, if nothing in between can tell. */
+static bool absorb_step(const Context *context, Stmt *first) {
+    const Name *temporary = assigned_temporary(first);
+    if (!temporary || temporary->type->size < first->expr->b->type->size)
+        return false;
+    Expr *value = first->expr->b;
+    const Expr *place = without_casts(value);
+    bool is_slot = place->kind == EXPR_NAME && place->name->has_slot && !place->name->is_addressed;
+    for (Stmt **link = &first->next; *link && (*link)->kind == STMT_EXPR; link = &(*link)->next) {
+        const Stmt *step = *link;
+        if (((is_step(step, first->expr->a) && value->type->size >= place->type->size) ||
+             is_step(step, place)) &&
+            expr_equal(step->expr->a, place)) {
+            if (!is_slot && link != &first->next && !in_one_expression(context))
+                return false;
+            Expr *postfix = step_of(context, EXPR_POSTFIX, step);
+            first->expr =
+                expr_assign(context->arena, first->expr->a, expr_cast(context->arena, value->type, postfix));
+            *link = step->next;
+            return true;
+        }
+        if (expr_count(step->expr, names_place, place) || expr_count(step->expr, is_write, temporary))
+            return false;
+    }
+    return false;
+}
+
+/* `t = v; x = t;` becomes `t = x = v;`. */
 static bool absorb_store(const Context *context, Stmt *first) {
     const Name *temporary = assigned_temporary(first);
     const Stmt *store = first->next;
     if (!temporary || !store || store->kind != STMT_EXPR || store->expr->kind != EXPR_ASSIGN ||
         assigned_temporary(store) || stmts_count(context->unit->body, is_mention, temporary) < 3)
         return false;
-    Expr *place = store->expr->a, *value = first->expr->b, *whole = NULL;
-    if (is_mention(store->expr->b, temporary) && type_equal(place->type, temporary->type) &&
-        !expr_count(place, is_mention, temporary) && can_wait(store->expr, temporary, value)) {
-        whole = expr_assign(context->arena, place, value);
-    } else if (is_step_of(store->expr->b, temporary) && expr_equal(place, value) &&
-               !expr_count(place, is_effect, NULL) &&
-               (place->type->kind == TYPE_INT
-                    ? temporary->type->kind == TYPE_INT && temporary->type->size >= place->type->size
-                    : type_equal(place->type, temporary->type))) {
-        whole = expr_new(context->arena, EXPR_POSTFIX, place->type, place, NULL);
-        whole->op = store->expr->b->op;
-    }
-    if (!whole)
+    Expr *place = store->expr->a, *value = first->expr->b;
+    if (!is_mention(store->expr->b, temporary) || !type_equal(place->type, temporary->type) ||
+        expr_count(place, is_mention, temporary) || !may_wait(context, store, temporary, value))
         return false;
-    whole->at = store->at;
-    first->expr = expr_assign(context->arena, first->expr->a, whole);
+    first->expr = expr_assign(context->arena, first->expr->a, expr_assign(context->arena, place, value));
     first->next = store->next;
     return true;
+}
+
+typedef struct {
+    const Stmt *store;
+    Expr *stand_in;
+    bool is_interleaved; /* the user's work began ahead of the store, so the two were one statement */
+} Forwarded;
+
+/* A read that the machine did not make, since it still had the value, stands at the store's offset. */
+static Expr *mark_forwarded(Expr *expr, void *context) {
+    const Forwarded *forwarded = context;
+    return (expr->at == forwarded->store->at || forwarded->is_interleaved) &&
+                   expr_equal(expr, forwarded->store->expr->a)
+               ? forwarded->stand_in
+               : expr;
+}
+
+static bool starts_before(const Expr *expr, const void *store) {
+    return expr->at && expr->at + 4 < ((const Stmt *)store)->at;
+}
+
+/* `x = v; use(x);` becomes `use(x = v);`, or `use(++x);`. */
+static bool embed_store(const Context *context, const Stmt *store, Stmt *user) {
+    if (store->kind != STMT_EXPR || store->expr->kind != EXPR_ASSIGN || assigned_temporary(store))
+        return false;
+    Name name = {.kind = NAME_LOCAL, .type = store->expr->type};
+    Expr *marked =
+        expr_rewrite(context->arena, user->expr, mark_forwarded,
+                     &(Forwarded){store, expr_name(context->arena, &name),
+                                  behaves(context->lift, BEHAVIOUR_REUSES_WITHIN_STATEMENT) &&
+                                      user->kind != STMT_DO && expr_count(user->expr, starts_before, store)});
+    if (!reads_once(marked, &name) || !(can_wait(marked, &name, store->expr) || in_one_expression(context)))
+        return false;
+    user->expr = expr_substitute(context->arena, marked, &name,
+                                 is_step(store, store->expr->a) && !store->expr->is_no_step
+                                     ? step_of(context, EXPR_PREFIX, store)
+                                     : store->expr);
+    return true;
+}
+
+static void embed_stores_in(const Context *context, Stmt **list) {
+    VEC(Stmt **) links = {0};
+    for (Stmt **link = list; *link; link = &(*link)->next) {
+        Stmt *stmt = *link, **last = stmts_last(&stmt->body);
+        if (stmt->kind == STMT_DO && *last && !stmts_hold(stmt->body, STMT_CONTINUE) &&
+            embed_store(context, *last, stmt))
+            *last = NULL;
+        embed_stores_in(context, &stmt->body);
+        embed_stores_in(context, &stmt->otherwise);
+        PUSH(context->arena, links, link);
+    }
+    for (int i = links.count - 1; i >= 0; i--) {
+        Stmt **link = links.items[i];
+        if (evaluates_once((*link)->next) && embed_store(context, *link, (*link)->next))
+            *link = (*link)->next;
+    }
 }
 
 static bool embed_temporary(const Context *context, Stmt **link) {
@@ -102,8 +251,7 @@ static bool embed_temporary(const Context *context, Stmt **link) {
         stmts_count(context->unit->body, is_mention, temporary) != 2)
         return false;
     Expr *value = first->expr->b;
-    if (!can_wait(user->expr, temporary, value) &&
-        !choose(context->lift, (Site){.variation = &one_expression, .options = 2, .to = UINT32_MAX / 2}))
+    if (!may_wait(context, user, temporary, value))
         return false;
     user->expr =
         expr_substitute(context->arena, user->expr, temporary, as_local(context->arena, temporary, value));
@@ -121,16 +269,35 @@ static void join_in(const Context *context, Stmt **list) {
     }
     for (int i = links.count - 1; i >= 0; i--) {
         Stmt **link = links.items[i];
-        while (form_choice(context, *link) || form_truth(context, link) || absorb_store(context, *link) ||
-               embed_temporary(context, link)) {
+        while (form_choice(context, *link) || form_truth(context, link) || form_logic(context, *link) ||
+               absorb_step(context, *link) || absorb_store(context, *link) ||
+               form_stored_choice(context, *link) || embed_temporary(context, link)) {
         }
     }
 }
 
-static void join_expressions(Lift *lift, Unit *unit) {
-    if (behaves(lift, BEHAVIOUR_LOCALS_IN_FRAME))
-        join_in(&(Context){lift, unit, unit->arena}, &unit->body);
+static Context context_of(Lift *lift, Unit *unit) {
+    return (Context){lift, unit, unit->arena, unit->body ? (*stmts_last(&unit->body))->end : 0};
 }
+
+static void join_expressions(Lift *lift, Unit *unit) {
+    Context context = context_of(lift, unit);
+    if (behaves(lift, BEHAVIOUR_LOCALS_IN_FRAME))
+        join_in(&context, &unit->body);
+}
+
+static void embed_stores(Lift *lift, Unit *unit) {
+    Context context = context_of(lift, unit);
+    if (!behaves(lift, BEHAVIOUR_LOCALS_IN_FRAME))
+        return;
+    embed_stores_in(&context, &unit->body);
+    /* A pointer that both the store and the use went through is now used once. */
+    join_in(&context, &unit->body);
+}
+
+const Respelling stored_values_respelling = {
+    "stored-values", "puts an assignment into the statement that uses its value without loading it",
+    embed_stores};
 
 const Respelling expressions_respelling = {
     "expressions", "joins the statements that keep a value in a register into one expression",

@@ -30,15 +30,28 @@ static void drop_end_label(Stmt *loop) {
         *last = NULL;
 }
 
+static bool loads_afresh(const Expr *expr, const void *context) {
+    const Stmt *store = context;
+    return expr_equal(expr, store->expr->a) && expr->at && expr->at != store->at;
+}
+
+/* The clauses of a for are one statement, so its test would have used the value that was stored. */
+static bool stood_apart(const Lift *lift, const Stmt *store, const Expr *test) {
+    return behaves(lift, BEHAVIOUR_REUSES_WITHIN_STATEMENT) && expr_count(test, loads_afresh, store);
+}
+
 /* The steps that end a loop's body. */
 typedef struct {
     const Stmt *loop;
     bool counts, is_jumped_to;
+    const Stmt *last;
 } Steps;
 
 GATES(for_table, "for-step", Steps, steps) {
     SOUND_GATE("no-continue", "a continue that skipped the step would now take it",
                stmts_hold(steps->loop->body, STMT_CONTINUE));
+    GATE("one-statement", "the test loads the local again, which it would not in a for",
+         !steps->is_jumped_to && stood_apart(lift, steps->last, steps->loop->expr));
     GATE("counts", "the test does not read the local, and nothing jumps to its step",
          !steps->counts && !steps->is_jumped_to);
 }
@@ -54,7 +67,7 @@ static void take_step(Lift *lift, Stmt *loop) {
         } else if (!run || (!steps.is_jumped_to && !steps.counts)) {
             run = link;
             steps = (Steps){loop, expr_count(loop->expr, is_mention, local),
-                            previous && previous->kind == STMT_LABEL};
+                            previous && previous->kind == STMT_LABEL, *link};
         }
     }
     if (!run || refuses(lift, &for_table, &steps))
@@ -74,10 +87,10 @@ static void make_step(Stmt **link, void *lift) {
 }
 
 static void take_init(Stmt **link, void *context) {
-    (void)context;
     const Name *local = stmt_assigned_local(*link);
     Stmt *loop = (*link)->next;
-    if (!local || !loop || loop->kind != STMT_WHILE || loop->init || !expr_count(loop->step, is_write, local))
+    if (!local || !loop || loop->kind != STMT_WHILE || loop->init ||
+        !expr_count(loop->step, is_write, local) || stood_apart(context, *link, loop->guard))
         return;
     loop->init = (*link)->expr;
     *link = loop;
@@ -85,7 +98,7 @@ static void take_init(Stmt **link, void *context) {
 
 static void make_for_loops(Lift *lift, Unit *unit) {
     stmts_visit(&unit->body, make_step, lift);
-    stmts_visit(&unit->body, take_init, NULL);
+    stmts_visit(&unit->body, take_init, lift);
 }
 
 const Respelling for_loops_respelling = {"for-loops", "moves a counter's start and step into a for",

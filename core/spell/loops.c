@@ -298,6 +298,7 @@ static void fuse_guard(Context *context, Stmt **link, Fusion fusion) {
         return;
     }
     loop->kind = STMT_WHILE;
+    loop->guard = guard->expr;
     loop->next = guard->next;
     *link = guard->body;
 }

@@ -39,15 +39,21 @@ static Expr *make_update(Expr *expr, void *context) {
     bool on_left = expr_equal(expr->a, operation->a);
     if (!on_left && !(op_is(operation->op, COMMUTES) && expr_equal(expr->a, operation->b)))
         return expr;
+    /* IDO shifts a narrow unsigned place as unsigned only in `x >>= n`. */
+    bool would_differ =
+        !on_left || (operation->op == OP_SAR && expr->type->size < 4 && !expr->type->is_signed);
+    if (behaves(lift, BEHAVIOUR_LOCALS_IN_FRAME) && would_differ)
+        return expr;
     bool is_word_local =
         expr->a->kind == EXPR_NAME && expr->a->name->kind <= NAME_PARAM && expr->type->size >= 4;
-    if (!(is_word_local && on_left) &&
+    if (!(is_word_local && on_left) && !behaves(lift, BEHAVIOUR_LOCALS_IN_FRAME) &&
         refuses(lift, &compound_table, expr) != varies(lift, &compound, expr->at))
         return expr;
     Expr *update =
         expr_new(lift->arena, EXPR_UPDATE, expr->type, expr->a, on_left ? operation->b : operation->a);
     update->op = operation->op;
     update->at = expr->at;
+    update->is_no_step = expr->is_no_step;
     return update;
 }
 
@@ -58,10 +64,10 @@ static Expr *as_step(Lift *lift, Expr *expr) {
     Site site = {.variation = &compound,
                  .at = expr->at,
                  .part = 1,
-                 .options = expr->type->size < 4 ? 2 : 1,
+                 .options = expr->type->size < 4 || behaves(lift, BEHAVIOUR_REPEATS_READS) ? 2 : 1,
                  .from = expr->at,
                  .to = expr->at};
-    if (choose(lift, site))
+    if (choose(lift, site) != expr->is_no_step)
         return expr;
     Expr *step = expr_new(lift->arena, EXPR_POSTFIX, expr->type, expr->a, NULL);
     step->op = expr->op;

@@ -97,6 +97,16 @@ static bool computes_afresh(const Judge *judge) {
     return judge->draft->layout && judge->draft->layout->is_whole;
 }
 
+/* agbcc copies a pointer for nothing before it adds a far member's offset to it. */
+static bool is_idle_copy(const Value *value) {
+    if (value->op != OP_COPY)
+        return false;
+    EACH_USE (use, value->args.items[0])
+        if (use->user->op == OP_ADD && use->user->position > value->position)
+            return true;
+    return false;
+}
+
 static Verdict judge_argument(const Judge *judge, const Value *call, const Value *value,
                               const Registers *bank) {
     unsigned origins = judge->origins[value->id];
@@ -105,9 +115,12 @@ static Verdict judge_argument(const Judge *judge, const Value *call, const Value
         return NO;
     if (origins & (FROM_NOWHERE | FROM_OTHER_RESULT))
         return origins == FROM_OTHER_RESULT && class_is_float(value->cls) ? UNLIKELY : NO;
+    if (computes_afresh(judge) && is_idle_copy(value))
+        return UNLIKELY;
     if (origins & FROM_WRITE)
         return YES;
-    if (origins & (FROM_SHARED | FROM_IDLE_READ | FROM_HELPER) || is_handed_on(judge, value, bank))
+    if (origins & (FROM_SHARED | FROM_IDLE_READ | FROM_HELPER) ||
+        (!computes_afresh(judge) && is_handed_on(judge, value, bank)))
         return LIKELY;
     return value->home == bank->items[0] && !computes_afresh(judge) && seems_first(judge, call, value, bank)
                ? LIKELY
@@ -330,14 +343,14 @@ void judge_calls(const Judge *judge) {
     const int *needed = count_needed_words(judge);
     EACH (i, draft->calls) {
         OpenCall *open = &draft->calls.items[i];
-        if (open->callee)
+        if (open->callee && !computes_afresh(judge))
             apply_signature(judge, open, needed[open->call->symbol->id]);
         share_named(draft, open);
         draft->may_hand_on |= may_hand_on(judge, open);
     }
     for (int i = draft->calls.count - 1; i >= 0; i--) {
         const Symbol *callee = draft->calls.items[i].call->symbol;
-        if (callee && draft->calls.items[i].named < 0) {
+        if (callee && draft->calls.items[i].named < 0 && !computes_afresh(judge)) {
             next_of_callee[i] = first[callee->id];
             first[callee->id] = i;
         }

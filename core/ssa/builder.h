@@ -57,6 +57,7 @@ Value *read_stack_word(Builder *builder, int32_t offset);
 
 /* whole_frame.c */
 void store_stack_parameters(Builder *builder);
+bool adds_to_local(Builder *builder);
 
 /* calls.c */
 void build_call(Builder *builder);

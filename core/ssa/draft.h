@@ -49,6 +49,7 @@ typedef struct {
 typedef struct {
     VEC(Extent) objects;
     bool can_merge;
+    int frame_pointer;      /* of a whole frame, or NO_REGISTER */
     bool is_whole;          /* every local has a slot, and all stay in memory */
     bool first_is_outgoing; /* it lies where stack arguments do, memcpy fills it, and nothing reads it */
     int spills;             /* the words above the last object that were taken for spills */
@@ -164,6 +165,8 @@ typedef struct {
 const Escapes *frame_find_escapes(Arena *arena, const Flow *flow, const Draft *first);
 const Layout *frame_lay_out(Lift *lift, Arena *arena, const Escapes *escapes, LayoutChoice choice);
 const Layout *frame_keep_whole(Lift *lift, Arena *arena, const Flow *flow);
+/* Whether control reaches the jump that a closing brace is compiled to. */
+bool reaches_last_jump(const Flow *flow);
 void list_written_jumps(const Flow *flow, Function *function);
 
 struct Decoded {

@@ -58,6 +58,7 @@ typedef struct {
     int32_t bottom, top; /* the stack offsets that `words` covers */
     StackWord *words;
     int32_t lowest_save; /* or 0 */
+    int saved_registers; /* the return address aside */
     bool takes_addresses;
     bool may_keep, may_spill; /* see Convention.keeps_only_after */
 } Flow;

@@ -46,3 +46,11 @@ void list_written_jumps(const Flow *flow, Function *function) {
         run_start = step->at;
     }
 }
+
+bool reaches_last_jump(const Flow *flow) {
+    const Step *steps = flow->machine->steps.items;
+    int epilogue = LAST(flow->blocks).first;
+    return behaves(flow->machine->lift, BEHAVIOUR_JUMPS_TO_EPILOGUE) && flow->blocks.count > 1 &&
+           flow->blocks.items[flow->blocks.count - 2].end == epilogue &&
+           steps[epilogue - 1].kind == STEP_JUMP;
+}

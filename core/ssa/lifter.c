@@ -18,6 +18,7 @@ typedef struct {
     LbBehaviours behaviours;
     /* By home, for a compiler that allocates the two apart. */
     uint64_t variable_registers, expression_registers;
+    Registers rings[2]; /* the latter, integers and floats, in the order in which they take turns */
 } Lifter;
 
 static const Lifter lifters[] = {
@@ -26,7 +27,8 @@ static const Lifter lifters[] = {
      .steps = mips_steps,
      .tidy = mips_tidy,
      .behaviours = {{[BEHAVIOUR_LATE_FLOATS_IN_WORDS] = true}},
-     .variable_registers = 0x00ff00fc,            /* v0 to a3, s0 to s7 */
+     .variable_registers = 0x00ff00fc, /* v0 to a3, s0 to s7 */
+     .rings = {REGISTERS(14, 15, 24, 25, 8, 9, 10, 11, 12, 13), REGISTERS(36, 38, 40, 42, 48, 50)},
      .expression_registers = 0x000505500300ff02}, /* at, t0 to t9, f4 to f10, f16, f18 */
     {.isa = "ppc", .steps = ppc_steps, .tidy = ppc_tidy, .behaviours = {{[BEHAVIOUR_NO_REMAINDER] = true}}},
 };
@@ -50,6 +52,17 @@ RegisterUse register_use(const Lift *lift, int home) {
     if (lifter->expression_registers >> home & 1)
         return HOLDS_EXPRESSIONS;
     return lifter->variable_registers >> home & 1 ? HOLDS_VARIABLES : HOLDS_EITHER;
+}
+
+bool is_allocated_before(const Lift *lift, int first, int second) {
+    const LbFunction *function = lift->request->function;
+    for (int i = 0; function && i < 2; i++) {
+        const Registers *ring = &lifter_of(function->isa)->rings[i];
+        int a = registers_find(ring, first), b = registers_find(ring, second);
+        if (a >= 0 && b >= 0 && a != b)
+            return 2 * ((b - a + ring->count) % ring->count) < ring->count;
+    }
+    return false;
 }
 
 const Decoded *ssa_decode(Lift *lift, const LbFunction *function, Arena *keep) {
@@ -88,6 +101,7 @@ Function *ssa_lift(Lift *lift, const Decoded *decoded) {
                             decoded->escapes ? frame_lay_out(lift, lift->arena, decoded->escapes, choice)
                                              : draft->layout);
     Function *function = draft_instantiate(lift, draft);
+    function->held_registers = draft->flow->saved_registers;
     if (behaves(lift, BEHAVIOUR_KEEPS_JUMPS))
         list_written_jumps(draft->flow, function);
     const Lifter *lifter = lifter_of(draft->flow->machine->function->isa);

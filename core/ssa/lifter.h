@@ -19,5 +19,7 @@ typedef enum { HOLDS_EITHER, HOLDS_VARIABLES, HOLDS_EXPRESSIONS } RegisterUse;
 
 /* What the target's compiler keeps in a home. */
 RegisterUse register_use(const Lift *lift, int home);
+/* Whether the first of two registers for expressions most likely had its turn before the second. */
+bool is_allocated_before(const Lift *lift, int first, int second);
 
 #endif

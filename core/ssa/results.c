@@ -39,6 +39,8 @@ static Verdict judge_result(const Judge *judge, int operand) {
         return YES;
     if (origins & FROM_SCRATCH && only_steps(judge->draft->function, home))
         return LIKELY;
+    if (reaches_last_jump(judge->draft->flow))
+        return UNLIKELY;
     return origins & (FROM_SHARED | FROM_KNOWN_RESULT | FROM_HELPER) ? LIKELY : UNLIKELY;
 }
 

@@ -41,6 +41,12 @@ static const Value *behind_copies(const Value *value) {
     return value;
 }
 
+/* The stack pointer, or the frame pointer of a compiler that gives every local a slot. */
+static bool is_frame_base(const Builder *builder, Operand base) {
+    const Layout *layout = builder->draft->layout;
+    return is_stack_pointer(builder->flow, base) || (layout->is_whole && base.value == layout->frame_pointer);
+}
+
 /* The machine's own base register, if that points into the same object. Sets the displacement. The
  * first draft has no objects: its base is undefined, and the displacement is the stack offset. */
 static Value *base_for(Builder *builder, int32_t offset, int64_t *displacement) {
@@ -49,7 +55,7 @@ static Value *base_for(Builder *builder, int32_t offset, int64_t *displacement) 
     *displacement = offset;
     if (!object)
         return build(builder, OP_UNDEF, CLASS_I32, NULL, NULL);
-    if (step->kind == STEP_OP && step->args[0].value != builder->convention->stack_pointer &&
+    if (step->kind == STEP_OP && !is_frame_base(builder, step->args[0]) &&
         object_at(builder, offset - (int32_t)step->imm) == object) {
         Value *base = read_operand(builder, step->args[0]);
         const Value *origin = behind_copies(base);

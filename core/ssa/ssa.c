@@ -88,13 +88,14 @@ static void note_frame_operands(Builder *builder, int count) {
 }
 
 /* A copy of an address stays a copy, and the first draft keeps sums to show what derives from what. */
-static bool gives_new_address(const Builder *builder) {
+static bool gives_new_address(Builder *builder) {
     const Step *step = builder->step;
     int stack_pointer = builder->convention->stack_pointer;
     for (int i = 0; i < 2; i++)
         if (step->args[i].kind == OPERAND_REGISTER && step->args[i].value == stack_pointer)
             return true;
-    return builder->draft->layout && (step->op != OP_COPY || builder->draft->layout->is_whole);
+    const Layout *layout = builder->draft->layout;
+    return layout && (layout->is_whole ? !adds_to_local(builder) : step->op != OP_COPY);
 }
 
 static void build_by_role(Builder *builder) {

@@ -190,6 +190,8 @@ void flow_follow_stack(Flow *flow) {
     entry->registers[convention->stack_pointer] = (Held){HOLDS_ADDRESS, 0};
     follow_blocks(&follower);
     flow_record_words(flow);
+    EACH (i, follower.saves)
+        flow->saved_registers += follower.saves.items[i].owner != convention->return_address;
     flow->may_keep = saves_all(&follower, &convention->keeps_only_after);
     flow->may_spill = saves_all(&follower, &convention->spill_only_after);
 }

@@ -30,10 +30,21 @@ static Extent extent_of_locals(const Lift *lift, const Flow *flow) {
     return locals;
 }
 
+static int find_frame_pointer(const Flow *flow) {
+    EACH (i, flow->machine->steps) {
+        int to = flow->machine->steps.items[i].to;
+        if (flow->facts[i].role == ROLE_ADDRESS && to < FIRST_HIDDEN && flow->is_preserved[to])
+            return to;
+    }
+    return NO_REGISTER;
+}
+
 const Layout *frame_keep_whole(Lift *lift, Arena *arena, const Flow *flow) {
     Layout *layout = NEW(arena, Layout);
     Extent locals = extent_of_locals(lift, flow);
     layout->is_whole = true;
+    layout->frame_pointer =
+        behaves(lift, BEHAVIOUR_SAVES_UNDER_LOCALS) ? NO_REGISTER : find_frame_pointer(flow);
     /* Even with no locals, the frame pointer needs an object to point at. */
     PUSH(arena, layout->objects, (Extent){MIN(locals.from, locals.to), locals.to});
     PUSH(arena, layout->objects, (Extent){0, flow->top});
@@ -48,4 +59,16 @@ void store_stack_parameters(Builder *builder) {
         param->home = HOME_STACK + offset - flow->bottom;
         build(builder, OP_STORE, CLASS_NONE, build_address(builder, offset), param)->width = 4;
     }
+}
+
+/* A sum with the address of a local, unlike one with the frame's own, stays inside that local. */
+bool adds_to_local(Builder *builder) {
+    const Step *step = builder->step;
+    const Layout *layout = builder->draft->layout;
+    if (step->op != OP_ADD || step->is_by_product || step->args[0].kind != OPERAND_REGISTER)
+        return false;
+    const Value *base = read_operand(builder, step->args[0]);
+    if (base->op != OP_FRAME || base->object != builder->function->objects.items[0])
+        return false;
+    return base->imm || layout->frame_pointer == NO_REGISTER;
 }

@@ -1,6 +1,7 @@
 /* Takes addresses apart into a base, scaled indices and an offset, and reads from the order of the
  * additions whether the source indexed a pointer or an array inside a struct. */
 #include "ir/alias.h"
+#include "ir/slots.h"
 #include "structure/facts.h"
 
 #include <stdlib.h>
@@ -136,6 +137,11 @@ static void read_form(const Facts *facts, Address *address, const Sum *sum, int 
                                  index->use_count == 1;
     } else if (!behaves(facts->lift, BEHAVIOUR_KEEPS_ADDRESS_SUMS)) {
         address->indexes_base = fits_element;
+        address->has_late_base =
+            base > 0 && sum->count == 2 && behaves(facts->lift, BEHAVIOUR_LOCALS_IN_FRAME);
+    } else if (behaves(facts->lift, BEHAVIOUR_ADDS_POINTER_STEPS)) {
+        /* The address of an element of a member array is the index, then the offset, and then the base. */
+        address->indexes_base = base > 0 && !sum->is_offset[0] && !address->has_early_offset;
     } else if (!address->has_early_offset) {
         /* Pointer arithmetic puts a scaled index first; an array member puts its base first. */
         address->indexes_base = base > 0 || outer->stride % 4 || address->offset < 0;
@@ -246,7 +252,8 @@ static void find_pointer(Facts *facts, const Value *addition) {
 }
 
 static bool loads_global(const Value *value) {
-    return value->op == OP_LOAD && value->width == 4 && ARG(value, 0)->op == OP_SYMBOL;
+    return value->op == OP_LOAD && value->width == 4 &&
+           (ARG(value, 0)->op == OP_SYMBOL || is_private_access(value));
 }
 
 static bool has_place(const Values *loads, const Value *load) {
@@ -256,16 +263,29 @@ static bool has_place(const Values *loads, const Value *load) {
     return false;
 }
 
-/* A global that is dereferenced anywhere is a pointer wherever it is read. */
+/* What is assigned to a local pointer is a pointer too. */
+static void find_assigned_pointers(Facts *facts, Values *pointers) {
+    for (int b = facts->function->blocks.count - 1; b >= 0; b--)
+        EACH_OP_BACKWARDS (store, facts->function->blocks.items[b]) {
+            if (store->op != OP_STORE || !is_private_access(store) || !has_place(pointers, store))
+                continue;
+            FACTS(facts, ARG(store, 1))->is_known_pointer = true;
+            if (loads_global(ARG(store, 1)))
+                PUSH(facts->arena, *pointers, ARG(store, 1));
+        }
+}
+
+/* A global or a slot that is dereferenced anywhere is a pointer wherever it is read. */
 static void find_known_pointers(Facts *facts) {
     Values pointers = {0};
     EACH_BLOCK (block, facts->function)
         EACH_OP (value, block)
             if (loads_global(value) && has_members_accessed(facts, value) && !has_place(&pointers, value))
                 PUSH(facts->arena, pointers, value);
+    find_assigned_pointers(facts, &pointers);
     EACH_BLOCK (block, facts->function)
         EACH_OP (value, block)
-            FACTS(facts, value)->is_known_pointer = loads_global(value) && has_place(&pointers, value);
+            FACTS(facts, value)->is_known_pointer |= loads_global(value) && has_place(&pointers, value);
 }
 
 void find_addresses(Facts *facts) {

@@ -111,14 +111,18 @@ static const Type *result_type(Speller *speller, const Values *calls, const LbSi
         if (!call->use_count)
             continue;
 
+        Shape *shape = call->symbol ? speller->facts->result_shapes[call->symbol->id]
+                                    : FACTS(speller->facts, call)->shape;
+        if (behaves(speller->lift, BEHAVIOUR_COPIES_TO_CONVERT))
+            return written_result_type(speller, calls,
+                                       shape ? shape_type(&speller->layout, shape, call->cls)
+                                             : class_type(call->cls));
         const Type *narrow =
             behaves(speller->lift, BEHAVIOUR_EXTENDS_RESULTS) && !lands_in_parameter(speller, calls)
                 ? narrow_result(calls)
                 : NULL;
         narrow = narrow ? narrow : stored_result(speller, calls);
         narrow = narrow ? narrow : masked_result_type(speller, calls);
-        Shape *shape = call->symbol ? speller->facts->result_shapes[call->symbol->id]
-                                    : FACTS(speller->facts, call)->shape;
         return narrow  ? narrow
                : shape ? shape_type(&speller->layout, shape, call->cls)
                        : class_type(call->cls);

@@ -68,10 +68,22 @@ static bool is_link(const Item *item) {
            (item->kind == ITEM_JUMP && !item->is_dead && item[-1].kind == ITEM_TEST);
 }
 
-static bool has_folded_pair(const Expr *expr) {
-    if (expr->kind != EXPR_AND && expr->kind != EXPR_OR)
+/* The compiler would have made one test of the two, or kept a value from the first for the second. */
+static bool was_nested(const Listing *listing, const Expr *chain) {
+    if (chain->kind != EXPR_AND)
         return false;
-    return expr->kind == EXPR_AND && expr->b->kind == EXPR_BINARY && has_folded_pair(expr->a);
+    Expr *a = expr_negated(listing->lift->arena, chain->a), *b = expr_negated(listing->lift->arena, chain->b);
+    return (behaves(listing->lift, BEHAVIOUR_FOLDS_PAIRED_TESTS) && would_be_folded(a, b)) ||
+           (behaves(listing->lift, BEHAVIOUR_REUSES_WITHIN_STATEMENT) &&
+            !expr_count(chain->a, is_effect, NULL) && reads_again(chain->a, chain->b, false) &&
+            !reads_again(chain->a, chain->b, true)) ||
+           was_nested(listing, chain->a);
+}
+
+static bool has_else(const Listing *listing, int body, int otherwise, int limit) {
+    const Item *last = &listing->items.items[otherwise - 1];
+    return otherwise > body && last->kind == ITEM_JUMP && last->target > otherwise && last->target <= limit &&
+           last->target != listing->exit;
 }
 
 Condition condition_from(const Listing *listing, int start, int limit) {
@@ -86,7 +98,7 @@ Condition condition_from(const Listing *listing, int start, int limit) {
         if (otherwise > limit || !is_closed(listing, start, end))
             continue;
         Expr *expr = read_run(listing, start, end, (Ways){otherwise, NOWHERE});
-        if (expr && !has_folded_pair(expr))
+        if (expr && (!was_nested(listing, expr) || has_else(listing, end, otherwise, limit)))
             return (Condition){expr, start, end, otherwise};
     }
     return (Condition){0};

@@ -55,7 +55,7 @@ static bool is_masked(const Expr *expr) {
 }
 
 /* A compiler makes one test of two masks on a value, or of two bounds, if && or || joins them. */
-static bool would_be_folded(const Expr *first, const Expr *second) {
+bool would_be_folded(const Expr *first, const Expr *second) {
     while (first->kind == EXPR_AND || first->kind == EXPR_OR)
         first = first->b;
     if (first->kind != EXPR_BINARY || second->kind != EXPR_BINARY || first->b->kind != EXPR_INT ||

@@ -101,6 +101,7 @@ Facts *facts_of(Lift *lift, const Function *function) {
     find_declared_pointers(facts);
     find_addresses(facts);
     find_shapes(facts);
+    find_copied_signs(facts);
     find_overlaps(facts);
     declare_shapes(facts);
     return facts;

@@ -84,10 +84,13 @@ bool merge_variables(Facts *facts); /* true if it merged any */
 void find_widths(Facts *facts);
 void find_addresses(Facts *facts);
 void find_shapes(Facts *facts);
+void find_copied_signs(Facts *facts);
 void find_overlaps(Facts *facts);
 
 /* Of the base of an access that has an Address. */
 Shape *access_shape(Facts *facts, const Value *access);
+/* The slot that stands for an access and all like it. */
+Slot *shared_slot(Facts *facts, const Value *access);
 void shapes_unify(Facts *facts, Shape *a, Shape *b);
 
 Variable *give_variable(Facts *facts, Value *value);

@@ -48,7 +48,9 @@ static Expr *spell_statement(Speller *speller, const Value *value) {
                                               FACTS(speller->facts, ARG(value, 1))->variable->name)
         return NULL;
     Expr *place = spell_access(speller, value);
-    return expr_assign(speller->arena, place, spell_use(speller, ARG(value, 1), value->width));
+    Expr *assignment = expr_assign(speller->arena, place, spell_use(speller, ARG(value, 1), value->width));
+    assignment->is_no_step = value->form & FORM_NO_STEP;
+    return assignment;
 }
 
 static Node *spell_block(Speller *speller, const Block *block) {

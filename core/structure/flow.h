@@ -29,6 +29,8 @@ typedef struct {
 Blocks source_order(Lift *lift, const Function *function);
 Flow flow_of(Speller *speller, const Blocks *order);
 void flow_renumber(Flow *flow);
+/* Whether a compiler would make one test of two that || joins. */
+bool would_be_folded(const Expr *first, const Expr *second);
 /* Joins tests into && and ||. */
 void join_conditions(Flow *flow);
 /* Nested statements that keep the nodes in their order. */

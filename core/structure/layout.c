@@ -85,14 +85,15 @@ static void add_scalar(Builder *builder, const Slot *slot) {
     const Type *type = slot_type(builder->layout, slot);
     builder->alignment = MAX(builder->alignment, slot->width);
     if (!slot->bit_size) {
-        add_member(builder, "field", type, offset);
+        add_member(builder, "field", slot->forms & FORM_ELEMENT ? type_array(arena, type, 1) : type, offset);
         return;
     }
     Member field = {arena_format(arena, "bits_%X_%u", position / 8, position % 8), type, offset,
                     slot->bit_offset, slot->bit_size};
-    if (slot->is_halfword_field && !builder->layout->big_endian)
-        field = (Member){field.name, type_int(2, type->is_signed), offset - offset % 2,
-                         (uint8_t)(position % 16), slot->bit_size};
+    uint32_t size = slot->field_size;
+    if (size > slot->width && !builder->layout->big_endian)
+        field = (Member){field.name, type_int(size, type->is_signed), offset - offset % size,
+                         (uint8_t)(position % (8 * size)), slot->bit_size};
     PUSH(arena, builder->type->record->members, field);
     builder->bits = position + slot->bit_size;
 }
@@ -253,16 +254,19 @@ static bool merge_uniform(const Slots *slots, Slot *merged) {
 
 /* Whether the slots are best seen as one scalar or a row of them, rather than as members. */
 static bool wants_scalars(const Layout *layout, const Slots *slots, const Slot *merged, uint32_t size) {
-    bool at_start = true, as_rows = true;
+    bool at_start = true, as_rows = true, is_subscripted = true;
     EACH (i, *slots) {
         const Slot *slot = &slots->items[i];
-        at_start &= !slot->offset && !slot->rank && !slot->is_member;
+        is_subscripted &= !slot->width || slot->forms & (FORM_ELEMENT | FORM_POINTER_STEP) ||
+                          (!slot->offset && !slot->forms && !slot->rank);
+        at_start &= !slot->offset && !slot->rank && !(slot->forms & FORM_MEMBER);
         as_rows &= !slot->width || (slot->prefers_rows && !slot->rank) ||
                    (slot->rank && slot->offset < (int32_t)slot->width) || slot->is_volatile || !slot->offset;
     }
     if (size == 0)
-        return at_start || (merged->is_volatile && as_rows && !merged->rank &&
-                            behaves(layout->lift, BEHAVIOUR_MEMBERS_DIFFER));
+        return at_start || is_subscripted ||
+               (merged->is_volatile && as_rows && !merged->rank &&
+                behaves(layout->lift, BEHAVIOUR_MEMBERS_DIFFER));
     return size % merged->width == 0 && (size == merged->width || size % 4 || (as_rows && !at_start));
 }
 
@@ -335,6 +339,10 @@ static const Type *build_pointee(Layout *layout, Shape *shape) {
     bool is_scalar = merge_uniform(&slots, &merged) &&
                      (wants_scalars(layout, &slots, &merged, size) ||
                       (!size && (shape->wants_scalars || is_array_after_all(layout, shape, &slots))));
+    /* In unoptimised code even a member at offset 0 can get other registers than a lone scalar. */
+    if (is_scalar && !size && !merged.offset && behaves(layout->lift, BEHAVIOUR_MASKS_MEMBER_STORES))
+        is_scalar =
+            !is_array_after_all(layout, shape, &slots) || !wants_scalars(layout, &slots, &merged, size);
     if (size && (is_scalar || size % 4)) {
         const Type *element = element_type(layout, &slots, size);
         if (element)
@@ -389,6 +397,17 @@ const Type *shape_pointee(Layout *layout, Shape *shape) {
     return shape->pointee;
 }
 
+/* Whether the code shows that some access has no subscript, though the object is larger than it. */
+static bool has_members(const Layout *layout, const Slots *slots, uint32_t size) {
+    EACH (i, *slots) {
+        const Slot *slot = &slots->items[i];
+        if (slot->width && slot->width < size && size % 4 == 0 && !slot->rank &&
+            !(slot->forms & FORM_ELEMENT))
+            return behaves(layout->lift, BEHAVIOUR_LOADS_ARRAY_ADDRESS);
+    }
+    return false;
+}
+
 static const Type *stack_object(Layout *layout, const Shape *shape, uint32_t size) {
     Arena *arena = layout->lift->arena;
     Slots slots = slots_of(arena, shape, 0);
@@ -398,7 +417,8 @@ static const Type *stack_object(Layout *layout, const Shape *shape, uint32_t siz
         slots.items[i].indexes_base = false;
         is_accessed |= slots.items[i].width > 0;
     }
-    if (is_accessed && (!merge_uniform(&slots, &merged) || size % merged.width)) {
+    if (is_accessed &&
+        (!merge_uniform(&slots, &merged) || size % merged.width || has_members(layout, &slots, size))) {
         Type *record = new_record(layout);
         fill_record(layout, record, &slots, (size + 3) & ~3U);
         return record;
@@ -407,7 +427,8 @@ static const Type *stack_object(Layout *layout, const Shape *shape, uint32_t siz
     bool is_lone =
         size == merged.width || (size <= 4 && slots.count == 1 && !merged.offset && !merged.rank &&
                                  behaves(layout->lift, BEHAVIOUR_MEMBERS_DIFFER) && merged.is_volatile);
-    return is_lone ? scalar : type_array(arena, scalar, size / merged.width);
+    return is_lone && !(merged.forms & FORM_ELEMENT) ? scalar
+                                                     : type_array(arena, scalar, size / merged.width);
 }
 
 const Type *shape_object(Layout *layout, Shape *shape, uint32_t size) {
@@ -421,7 +442,8 @@ const Type *shape_object(Layout *layout, Shape *shape, uint32_t size) {
     bool is_array =
         element_size(shape) || (shape->is_declared && pointee->kind == TYPE_INT && !shape->slots.count);
     EACH (i, shape->slots)
-        is_array |= !pointee->record && shape->slots.items[i]->offset;
+        is_array |= !pointee->record &&
+                    (shape->slots.items[i]->offset || shape->slots.items[i]->forms & FORM_ELEMENT);
     return is_array ? type_array(layout->lift->arena, pointee, 0) : pointee;
 }
 
@@ -431,7 +453,7 @@ const Type *slot_view(Layout *layout, const Slot *slot) {
     EACH (i, layout->views) {
         const Slot *known = &layout->views.items[i].slot;
         if (by_position(known, &alone) == 0 && known->indexes_base == alone.indexes_base &&
-            known->cls == alone.cls && known->is_volatile == alone.is_volatile)
+            known->cls == alone.cls && known->forms == alone.forms && known->is_volatile == alone.is_volatile)
             return layout->views.items[i].pointee;
     }
     const Type *pointee = shape_pointee(layout, &(Shape){.slots = {&only, 1, 1}});

@@ -2,7 +2,7 @@
 #include "structure/listing.h"
 
 /* From about here a Thumb branch may not reach, and the compiler branches over a jump instead. */
-enum { FAR = 200 };
+enum { FAR = 246 };
 
 typedef struct {
     Listing *listing;
@@ -47,7 +47,8 @@ static void add_dead_jumps(Writer *writer, uint32_t before) {
 }
 
 /* Until all are written, a target is the index of a node. */
-static void add_node(Writer *writer, const Node *node, bool is_last) {
+static void add_node(Writer *writer, const Node *node, const Node *following) {
+    bool is_last = !following;
     add_dead_jumps(writer, node->at);
     writer->starts[node->index] = writer->listing->items.count;
     EACH_STMT (stmt, node->stmts)
@@ -58,13 +59,15 @@ static void add_node(Writer *writer, const Node *node, bool is_last) {
         int next = LAST(node->targets)->index;
         bool jumps = node->exit == OP_JUMP && node->block && is_written(writer->function, node->exit_at);
         if (jumps || next != node->index + 1)
-            add(writer, ITEM_JUMP, node->exit_at, NULL, next);
+            add(writer, ITEM_JUMP, node->exit_at, NULL, next)->precedes_pool =
+                is_last || following->at > node->exit_at + 2;
     } else if (node->exit == OP_SWITCH) {
         Item *item = add(writer, ITEM_SWITCH, node->exit_at, node->expr, NOWHERE);
         item->block = node->block;
         EACH (i, node->targets)
             PUSH(writer->arena, item->arms, node->targets.items[i]->index);
-    } else if (node->exit == OP_RETURN && (node->expr || !is_last)) {
+    } else if (node->exit == OP_RETURN &&
+               (node->expr || !is_last || node->exit_at < LAST(writer->function->jumps).at)) {
         add(writer, ITEM_RETURN, node->exit_at, node->expr, NOWHERE);
     }
 }
@@ -107,7 +110,7 @@ static void count_entries(Listing *listing) {
 static bool is_far_test(const Listing *listing, int index) {
     const Item *test = &listing->items.items[index], *jump = test + 1;
     return test->kind == ITEM_TEST && test->target == index + 2 && jump->kind == ITEM_JUMP &&
-           !jump->entries && jump->at == test->at + 2 && jump->target > index &&
+           !jump->entries && jump->at == test->at + 2 && !jump->precedes_pool && jump->target > index &&
            listing->items.items[jump->target].at > test->at + FAR;
 }
 
@@ -138,7 +141,7 @@ Listing *listing_of(const Flow *flow, const Function *function) {
     Writer writer = {listing, function, flow->arena, NEW_ARRAY(flow->arena, int, flow->nodes.count), {0}, 0};
     listing->lift = flow->lift;
     EACH (i, flow->nodes)
-        add_node(&writer, flow->nodes.items[i], i == flow->nodes.count - 1);
+        add_node(&writer, flow->nodes.items[i], i + 1 < flow->nodes.count ? flow->nodes.items[i + 1] : NULL);
     add_dead_jumps(&writer, function->jumps.count ? LAST(function->jumps).at : 0);
     listing->exit = listing->items.count;
     add(&writer, ITEM_RETURN, function->jumps.count ? LAST(function->jumps).at : 0, NULL, NOWHERE);

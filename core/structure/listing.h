@@ -17,8 +17,9 @@ typedef struct {
     const Block *block;
     VEC(int) arms; /* of a switch, by the block's edges */
     bool is_dead;
-    bool is_loop_head; /* something at or after it goes back to it */
-    int entries;       /* how many items go to it */
+    bool precedes_pool; /* or dead code, which only a jump of the source's can */
+    bool is_loop_head;  /* something at or after it goes back to it */
+    int entries;        /* how many items go to it */
     Label label;
 } Item;
 

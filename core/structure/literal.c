@@ -61,6 +61,17 @@ static int end_of_else(const Listing *listing, const Span *span, int body, int s
     return last->target;
 }
 
+static Expr *nothing(Arena *arena) {
+    return expr_cast(arena, type_void(), expr_int(arena, 0, type_int(4, true)));
+}
+
+/* An empty statement, as a macro leaves one, keeps a store out of the delay slot of the jump after it. */
+static bool ends_apart(const Listing *listing, int body, int index) {
+    const Item *jump = &listing->items.items[index];
+    return behaves(listing->lift, BEHAVIOUR_FILLS_FROM_STATEMENT) && index > body && !jump->entries &&
+           jump[-1].kind == ITEM_STATEMENT && jump[-1].at + 4 == jump->at;
+}
+
 static int emit_if(Output *out, const Span *span, int index) {
     Listing *listing = out->listing;
     const Item *item = &listing->items.items[index];
@@ -77,13 +88,13 @@ static int emit_if(Output *out, const Span *span, int index) {
         return split;
     }
     Output body = {listing, out->arena, stmts_end(&stmt->body)};
+    if (ends_apart(listing, condition.end, split - 1))
+        emit(&body, STMT_EXPR, nothing(out->arena), stmt->at);
     emit(&body, STMT_LABEL, NULL, stmt->at)->label = &listing->items.items[split - 1].label;
     stmt->otherwise = parse(listing, within(listing, span, split, join));
     /* An empty else still costs its jump. */
     if (!stmt->otherwise)
-        stmt->otherwise = stmt_new(
-            out->arena, STMT_EXPR,
-            expr_cast(out->arena, type_void(), expr_int(out->arena, 0, type_int(4, true))), stmt->at);
+        stmt->otherwise = stmt_new(out->arena, STMT_EXPR, nothing(out->arena), stmt->at);
     stmt->end = listing->items.items[join - 1].at;
     return join;
 }

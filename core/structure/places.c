@@ -351,8 +351,37 @@ static Expr *typed_place(Speller *speller, const Value *access) {
     return place && can_stand_for(place, access) ? place : viewed_place(path, access, base, rest);
 }
 
+static bool is_through_pointer(const Expr *place) {
+    return place->kind == EXPR_DEREF || (place->kind == EXPR_INDEX && place->a->type->kind == TYPE_POINTER);
+}
+
+/* Whether the place would compile to another of the forms that unoptimised code tells apart. */
+static bool has_other_form(const Speller *speller, const Value *access, const Expr *place) {
+    if (!behaves(speller->lift, BEHAVIOUR_ADDS_POINTER_STEPS) || access->bit_size || place->kind == EXPR_NAME)
+        return false;
+    if (access->imm || access->form & FORM_MEMBER)
+        return is_through_pointer(place) || (access->form & FORM_POINTER_STEP && place->kind == EXPR_MEMBER &&
+                                             place->a->kind == EXPR_DEREF);
+    bool is_unmasked =
+        access->op == OP_STORE && access->width < 4 && behaves(speller->lift, BEHAVIOUR_MASKS_MEMBER_STORES);
+    return (access->form & FORM_POINTER_STEP || is_unmasked) && !is_through_pointer(place);
+}
+
+/* The machine's own address, and then a view that is a member only if the access had one. */
+static Expr *in_written_form(Speller *speller, const Value *access) {
+    Slot slot = *FACTS(speller->facts, access)->slot;
+    slot.offset = (int32_t)access->imm;
+    slot.forms = access->imm || access->form & FORM_MEMBER ? FORM_MEMBER : 0;
+    slot.rank = slot.indexes_base = false;
+    memset(slot.strides, 0, sizeof slot.strides);
+    return through_view(&(Path){.speller = speller, .slot = &slot}, spell_use(speller, ARG(access, 0), 4),
+                        (Rest){.offset = slot.offset}, &slot);
+}
+
 Expr *spell_access(Speller *speller, const Value *access) {
     Expr *place = typed_place(speller, access);
+    Expr *written = has_other_form(speller, access, place) ? in_written_form(speller, access) : NULL;
+    place = written ? written : place;
     Shape *other = FACTS(speller->facts, access)->also_through;
     place = expr_copy(speller->arena,
                       other ? through_union(speller, place, shape_pointee(&speller->layout, other)) : place);
@@ -369,8 +398,12 @@ Expr *spell_pointer(Speller *speller, const Value *value) {
         return base;
     Path path = {.speller = speller, .slot = &(Slot){0}, .declared = if_declared(speller, value, address)};
     Expr *place = from_pointer(&path, base, rest);
-    if (place && place->kind == EXPR_INDEX && place->a == base && base->type->kind == TYPE_POINTER)
+    if (place && place->kind == EXPR_INDEX && place->a == base && base->type->kind == TYPE_POINTER &&
+        !(address && address->has_late_base && !address->has_addend))
         return place->b->kind == EXPR_INT ? plus_constant(speller->arena, base, (int32_t)place->b->value)
                                           : plus(speller->arena, base, place->b);
+    if (place && place->kind == EXPR_INDEX && place->a == base && base->type->kind == TYPE_POINTER &&
+        base->kind != EXPR_NAME)
+        return plus(speller->arena, place->b, base);
     return place ? address_of(speller->arena, place) : in_bytes(speller, base, rest);
 }

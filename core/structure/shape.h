@@ -21,9 +21,9 @@ typedef struct {
     Class cls;
     uint8_t bit_offset, bit_size;
     bool is_volatile;
-    bool is_member;         /* it is not all that its pointer points at, nor a lone global */
-    bool is_halfword_field; /* a bitfield that is reached by its byte, but declared wider */
-    int signed_votes;       /* for a narrow slot */
+    uint8_t forms;      /* of its accesses */
+    uint8_t field_size; /* of a bitfield's declared type, if that is not its unit's */
+    int signed_votes;   /* for a narrow slot */
     Shape *content;
 } Slot;
 

@@ -21,20 +21,29 @@ static Shape *shape_in(Facts *facts, Shape **holder, uint32_t at) {
     return shape_root(*holder);
 }
 
-static Slot *add_slot(Facts *facts, Shape *shape, Slot *slot) {
-    shape = shape_root(shape);
-    shape->is_pointer = true;
+static void **entry_for(Facts *facts, Shape *shape, const Slot *slot) {
     uint32_t key[7 + MAX_RANK] = {
         (uint32_t)slot->offset, slot->width, (uint32_t)slot->rank, slot->bit_offset, slot->bit_size,
         slot->indexes_base,     slot->cls};
     memcpy(key + 7, slot->strides, sizeof slot->strides);
-    void **entry = hash_slot(facts->arena, &shape->slot_index, key, sizeof key);
+    return hash_slot(facts->arena, &shape->slot_index, key, sizeof key);
+}
+
+Slot *shared_slot(Facts *facts, const Value *access) {
+    Slot *own = FACTS(facts, access)->slot;
+    return FACTS(facts, access)->address ? *entry_for(facts, access_shape(facts, access), own) : own;
+}
+
+static Slot *add_slot(Facts *facts, Shape *shape, Slot *slot) {
+    shape = shape_root(shape);
+    shape->is_pointer = true;
+    void **entry = entry_for(facts, shape, slot);
     Slot *known = *entry;
     if (known) {
         known->signed_votes += slot->signed_votes;
         known->is_volatile |= slot->is_volatile;
-        known->is_member |= slot->is_member;
-        known->is_halfword_field |= slot->is_halfword_field;
+        known->forms |= slot->forms;
+        known->field_size = MAX(known->field_size, slot->field_size);
         shapes_unify(facts, known->content, slot->content);
         return known;
     }
@@ -119,6 +128,13 @@ static bool has_negative_constant(const Value *stored) {
     return constant->op == OP_CONST && constant->imm < 0;
 }
 
+/* Unoptimised code masks in the narrow type, and then extends. */
+static bool is_read_as_signed(const Facts *facts, const Value *load, const Use *use) {
+    if (!use->param && use->user->op == OP_AND && behaves(facts->lift, BEHAVIOUR_COPIES_TO_CONVERT))
+        use = use->user->uses;
+    return !use->param && use->user->op == OP_SEXT && use->user->width == load->width;
+}
+
 static int sign_vote(const Facts *facts, const Value *access) {
     if (access->op != OP_LOAD)
         return has_negative_constant(ARG(access, 1));
@@ -126,7 +142,7 @@ static int sign_vote(const Facts *facts, const Value *access) {
         return 4;
     int votes = FACTS(facts, access)->demand > access->width ? -3 : 0;
     EACH_USE (use, access)
-        votes += !use->param && use->user->op == OP_SEXT && use->user->width == access->width ? 4 : 0;
+        votes += is_read_as_signed(facts, access, use) ? 4 : 0;
     return votes;
 }
 
@@ -135,6 +151,18 @@ static bool stores_halfword_field(const Facts *facts, const Value *access) {
     return access->op == OP_STORE && access->bit_size && access->width == 1 &&
            ARG(access, 1)->op != OP_CONST && behaves(facts->lift, BEHAVIOUR_CONVERTS_TO_FIELD_TYPE) &&
            varies(facts->lift, &field_type, access->at);
+}
+
+/* A bitfield that is read is extended from its declared type, unless that is a word or is all that matters.
+ */
+static uint8_t size_of_read_field(const Facts *facts, const Value *load) {
+    if (load->op != OP_LOAD || !load->bit_size || !load->use_count ||
+        !behaves(facts->lift, BEHAVIOUR_COPIES_TO_CONVERT))
+        return 0;
+    const Value *user = load->uses->user;
+    if (load->form & FORM_CONVERTED)
+        return 4;
+    return user->op == OP_ZEXT || user->op == OP_SEXT ? user->width : FACTS(facts, load)->demand > 2 ? 4 : 0;
 }
 
 static Slot *new_slot(Facts *facts, const Value *value) {
@@ -147,9 +175,9 @@ static Slot *new_slot(Facts *facts, const Value *value) {
         slot->bit_offset = value->bit_offset;
         slot->bit_size = value->bit_size;
         slot->is_volatile = value->is_volatile;
-        slot->is_member = value->is_member;
+        slot->forms = value->form & FORMS_OF_PLACE;
         slot->signed_votes = sign_vote(facts, value);
-        slot->is_halfword_field = stores_halfword_field(facts, value);
+        slot->field_size = stores_halfword_field(facts, value) ? 2 : size_of_read_field(facts, value);
     }
     if (!address)
         return slot;
@@ -162,6 +190,12 @@ static Slot *new_slot(Facts *facts, const Value *value) {
     return slot;
 }
 
+/* Such as 0xB8000000, which as an int would be spelled with an operator that unoptimised code shows. */
+static bool is_bit_pattern(const Facts *facts, const Value *value) {
+    return value->op == OP_CONST && value->cls == CLASS_I32 && value->imm < -0x100000 &&
+           behaves(facts->lift, BEHAVIOUR_LOCALS_IN_FRAME);
+}
+
 static void note_access(Facts *facts, const Value *access) {
     const Address *address = FACTS(facts, access)->address;
     Slot *slot = FACTS(facts, access)->slot = new_slot(facts, access);
@@ -169,6 +203,8 @@ static void note_access(Facts *facts, const Value *access) {
         shapes_unify(facts, slot->content, shape_of(facts, access));
     else if (access->width >= 4)
         flow(facts, slot->content, ARG(access, 1), false);
+    if (access->op == OP_STORE && is_bit_pattern(facts, ARG(access, 1)))
+        shape_root(slot->content)->unsigned_votes++;
     if (!address)
         return;
     Shape *base = base_shape(facts, address);

@@ -74,4 +74,9 @@ const Type *fitting_prototype(const Speller *speller, const char *name, const Va
 const Type *callee_type(Speller *speller, const Symbol *symbol);
 const Type *class_type(Class cls);
 
+/* ---- results.c ---- */
+
+/* The result type of these calls to one function, given the one that it has as a whole value. */
+const Type *written_result_type(Speller *speller, const Values *calls, const Type *word);
+
 #endif

@@ -1,5 +1,7 @@
 /* Which values get a name, and which are spelled at each use. The gates decide where they must, the
  * evidence gives the default elsewhere, and a variation offers the other spelling. */
+#include "ir/alias.h"
+#include "ssa/lifter.h"
 #include "structure/inlining.h"
 
 const Variation reread_globals = {"reread-globals", "a global is read at each use, or once into a local", 26};
@@ -54,6 +56,24 @@ GATES(temporary_table, "temporary", Inlining, inlining) {
              value->uses->user->op == OP_CALL && !precedes_statement(inlining, true));
 }
 
+/* As p is in `*p++ = 0`. */
+static bool is_stepped_after_use(const Value *value) {
+    int32_t step = 0;
+    if (value->op != OP_LOAD || value->use_count < 2 || !value->at)
+        return false;
+    EACH_USE (use, value) {
+        const Value *store = ir_is_op_const(use->user, OP_ADD, &step) ? use->user->uses->user : value;
+        if (store->op == OP_STORE && ir_same_place(store, value))
+            return true;
+    }
+    return false;
+}
+
+static bool is_register_variable(const Lift *lift, const Value *value) {
+    return value->use_count > 1 && behaves(lift, BEHAVIOUR_EXPRESSION_REGISTERS) &&
+           value->home != HOME_NONE && register_use(lift, value->home) != HOLDS_EXPRESSIONS;
+}
+
 static bool gets_name(const Inlining *inlining) {
     const Value *value = inlining->value;
     Lift *lift = inlining->facts->lift;
@@ -65,7 +85,9 @@ static bool gets_name(const Inlining *inlining) {
                                                           is_mid_statement(inlining);
         return true;
     }
-    if (behaves(lift, BEHAVIOUR_LOCALS_IN_FRAME) || refuses(lift, &temporary_table, inlining))
+    if (behaves(lift, BEHAVIOUR_LOCALS_IN_FRAME))
+        return is_stepped_after_use(value) || is_register_variable(lift, value);
+    if (refuses(lift, &temporary_table, inlining))
         return false;
     bool had = had_name(inlining) || converts_pinned_call(inlining);
     return had != choose_for(lift, naming_variation(inlining, had), value, 2);

@@ -63,7 +63,8 @@ struct Expr {
     const Member *member;
     const Value *access; /* the one load or store that this place stands for, or NULL */
     uint32_t at;
-    bool is_range; /* two bounds, which a compiler merges only if they stay together in parentheses */
+    bool is_no_step; /* an assignment that the code shows not to be ++ or -- */
+    bool is_range;   /* two bounds, which a compiler merges only if they stay together in parentheses */
 };
 
 typedef enum {
@@ -93,6 +94,7 @@ struct Stmt {
     Expr *init, *step;
     Stmt *body, *otherwise;
     Label *label;
+    const Expr *guard;     /* of a loop: the test that the machine made ahead of it */
     bool is_mid_statement; /* an assignment that the machine made inside the next statement */
     uint32_t at, end;      /* the code that it came from */
     Stmt *next;
@@ -173,6 +175,8 @@ Expr *expr_substitute(Arena *arena, Expr *expr, const Name *name, Expr *value);
 bool exprs_commute(const Expr *a, const Expr *b);
 /* For text that comes to stand for two accesses, such as the end of both arms. */
 ExprRewrite without_access;
+/* Whether the second names a place that the first reads: by the same load, or by another. */
+bool reads_again(const Expr *first, const Expr *second, bool by_same_load);
 /* The register local that an expression statement assigns, or NULL. */
 Name *stmt_assigned_local(const Stmt *stmt);
 

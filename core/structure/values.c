@@ -1,5 +1,6 @@
 /* Spells values as expressions. C takes the signedness of an operation from its operands' types, so
  * this is where the casts that keep the machine's meaning are put in. */
+#include "ssa/lifter.h"
 #include "structure/speller.h"
 
 #include <stdlib.h>
@@ -77,15 +78,51 @@ static int evaluation_place(const Speller *speller, const Value *user, const Val
     return converts && ARG(operand, 0)->op == OP_LOAD ? ARG(operand, 0)->position : operand->position;
 }
 
+/* The first instruction of an operand, or INT32_MAX for a constant. */
+static int first_step(const Speller *speller, const Value *value) {
+    if (is_named(speller->facts, value))
+        return value->position;
+    if ((value->use_count > 1 && !op_is(value->op, LEAF)) || value->op == OP_CALL)
+        return INT32_MAX;
+    int start = (value->op == OP_CONST && value->cls == CLASS_I32) || value->home == HOME_NONE
+                    ? INT32_MAX
+                    : value->position;
+    for (int i = 0; i < value->args.count; i++)
+        start = MIN(start, first_step(speller, ARG(value, i)));
+    return start;
+}
+
+/* In code that is written out as it stands, the left operand starts first. But a word in a slot is read only
+ * when the operation needs it, and then a sum still shows which side it was on. */
+static bool comes_later(const Speller *speller, const Value *value, const Value *left, const Value *right) {
+    bool waits = left->op == OP_LOAD && left->width == 4 && left->at + 2 == value->at;
+    return !(waits && value->op == OP_ADD) && first_step(speller, left) != INT32_MAX &&
+           first_step(speller, right) < first_step(speller, left);
+}
+
+/* Unoptimised code shows the order of the operands by their work, or else by their registers. */
+static bool was_written_swapped(const Speller *speller, const Value *value) {
+    const Value *left = ARG(value, 0), *right = ARG(value, 1);
+    if (behaves(speller->lift, BEHAVIOUR_NEVER_SCHEDULES))
+        return !op_is(value->op, COMPARES) && comes_later(speller, value, left, right);
+    return op_is(value->op, COMPARES) && !op_is(value->op, COMMUTES) &&
+           is_allocated_before(speller->lift, right->home, left->home);
+}
+
 static bool swaps_operands(Speller *speller, const Value *value) {
     if (!op_is(value->op, COMMUTES | COMPARES))
         return false;
     const Value *left = ARG(value, 0), *right = ARG(value, 1);
-    if (right->op == OP_CONST && !is_named(speller->facts, right))
+    bool is_literal = behaves(speller->lift, BEHAVIOUR_LOCALS_IN_FRAME);
+    if (right->op == OP_CONST && !is_named(speller->facts, right) &&
+        !(is_literal && class_is_float(right->cls)))
         return false;
-    bool swaps = left->op == OP_CONST && !is_named(speller->facts, left) && !op_is(value->op, COMPARES);
+    bool swaps =
+        left->op == OP_CONST && !is_literal && !is_named(speller->facts, left) && !op_is(value->op, COMPARES);
     int first = evaluation_place(speller, value, left), second = evaluation_place(speller, value, right);
-    if (behaves(speller->lift, BEHAVIOUR_LOAD_PAIRS_IN_ORDER) && !op_is(value->op, COMPARES))
+    if (is_literal)
+        swaps = was_written_swapped(speller, value);
+    else if (behaves(speller->lift, BEHAVIOUR_LOAD_PAIRS_IN_ORDER) && !op_is(value->op, COMPARES))
         /* A word in memory is loaded only when the operation needs it, wherever it was written. */
         swaps |= first >= 0 && second >= 0 && second < first &&
                  !(left->op == OP_LOAD && left->width == 4 && right->op != OP_LOAD);
@@ -168,15 +205,28 @@ static Expr *spell_binary(Speller *speller, const Value *value, int demand) {
     if (right->kind == EXPR_INT && op == OP_ADD && right->value < 0 && right->value > -0x1000000)
         return expr_binary(arena, OP_SUB, left, expr_int(arena, -right->value, right->type));
     if (right->kind == EXPR_INT && op == OP_SHL && right->value > 0 && right->value < 16 &&
-        varies(speller->lift, &scale_form, value->at))
+        !(value->form & FORM_PRODUCT) == varies(speller->lift, &scale_form, value->at))
         return expr_binary(arena, OP_MUL, left, expr_int(arena, 1 << right->value, right->type));
     return swaps_operands(speller, value) ? expr_binary(arena, op, right, left)
                                           : expr_binary(arena, op, left, right);
 }
 
+/* Unoptimised code extends a bitfield or a masked narrow value by itself. */
+static bool is_implied_extension(const Speller *speller, const Value *value, const Expr *operand) {
+    const Type *type = type_int(value->width, value->op == OP_SEXT);
+    const Expr *place = operand->kind == EXPR_BINARY && operand->op == OP_AND && operand->b->kind == EXPR_INT
+                            ? operand->a
+                            : operand;
+    bool is_partial = place != operand || (place->kind == EXPR_MEMBER && place->member->bit_size);
+    return behaves(speller->lift, BEHAVIOUR_COPIES_TO_CONVERT) && value->cls == CLASS_I32 && is_partial &&
+           type_equal(place->type, type) && (place == operand || expr_fits(operand->b, type));
+}
+
 static Expr *spell_extension(Speller *speller, const Value *value) {
     bool is_signed = value->op == OP_SEXT;
     Expr *operand = spell_operand(speller, value, 0, 4);
+    if (is_implied_extension(speller, value, operand))
+        return operand;
     if (value->cls == CLASS_I64)
         return expr_cast(speller->arena, type_int(8, is_signed),
                          expr_cast(speller->arena, type_int(value->width, is_signed), operand));

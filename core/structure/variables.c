@@ -55,7 +55,8 @@ static void unite(Facts *facts, Variable *into, const Variable *from) {
 }
 
 static bool can_merge(Facts *facts, const Variable *a, const Variable *b) {
-    return a != b && !refuses(facts->lift, &coalesce_table, &(Union){facts, a, b});
+    bool takes_slot = (a->parameter || b->parameter) && behaves(facts->lift, BEHAVIOUR_LOCALS_IN_FRAME);
+    return a != b && !takes_slot && !refuses(facts->lift, &coalesce_table, &(Union){facts, a, b});
 }
 
 static bool coalesce(Facts *facts, Variable *into, const Variable *from) {

@@ -157,6 +157,29 @@ bool exprs_commute(const Expr *a, const Expr *b) {
     return !expr_count(a, disturbs, b) && !expr_count(b, disturbs, a);
 }
 
+typedef struct {
+    const Expr *other;
+    bool by_same_load;
+} Repeat;
+
+static bool is_same_read(const Expr *expr, const void *context) {
+    const Repeat *repeat = context;
+    return expr->at && expr_equal(expr, repeat->other) &&
+           (expr->at == repeat->other->at) == repeat->by_same_load;
+}
+
+static bool is_read_in(const Expr *expr, const void *context) {
+    const Repeat *repeat = context;
+    bool is_place = expr->kind == EXPR_NAME || expr->kind == EXPR_DEREF || expr->kind == EXPR_MEMBER ||
+                    expr->kind == EXPR_INDEX;
+    return is_place && expr->at && expr->type->kind < TYPE_ARRAY &&
+           expr_count(repeat->other, is_same_read, &(Repeat){expr, repeat->by_same_load});
+}
+
+bool reads_again(const Expr *first, const Expr *second, bool by_same_load) {
+    return expr_count(second, is_read_in, &(Repeat){first, by_same_load});
+}
+
 Name *stmt_assigned_local(const Stmt *stmt) {
     if (!stmt || stmt->kind != STMT_EXPR || stmt->expr->kind != EXPR_ASSIGN || !is_register(stmt->expr->a))
         return NULL;

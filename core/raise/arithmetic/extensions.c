@@ -137,9 +137,19 @@ static void raise_comparison(Function *function, Value *value, Value **known) {
     ir_become(function, value, value->op, left, right);
 }
 
+/* In unoptimised code a mask stays as it is, unless it stands for reading back a narrow place. */
+static bool is_stored_too(const Value *value) {
+    EACH_USE (use, value)
+        if (use->user->op == OP_STORE && use->user->width < 4 && ARG(use->user, 1) == value)
+            return true;
+    return false;
+}
+
 /* Only a mask that is an immediate: a compiler that must load one would have shifted instead. */
-static void raise_mask(Function *function, Value *value) {
+static void raise_mask(const Lift *lift, Function *function, Value *value) {
     int32_t mask = 0;
+    if (behaves(lift, BEHAVIOUR_LOCALS_IN_FRAME) && !is_stored_too(ARG(value, 0)))
+        return;
     if (ir_is_op_const(value, OP_AND, &mask) && ARG(value, 1)->home == HOME_NONE &&
         (mask == 0xff || mask == 0xffff))
         become_extension(function, value, ARG(value, 0), mask == 0xff ? 24 : 16, false);
@@ -178,7 +188,7 @@ static void raise_extensions(Lift *lift, Function *function) {
             if (op_is(value->op, COMPARES))
                 raise_comparison(function, value, known);
             else if (value->op == OP_AND)
-                raise_mask(function, value);
+                raise_mask(lift, function, value);
             else
                 raise_shift(function, value, known);
         }

@@ -1,6 +1,6 @@
 /* Turns chains of shifts and additions of one value back into a multiplication. */
 #include "ir/bits.h"
-#include "ir/lift.h"
+#include "ssa/lifter.h"
 
 typedef struct {
     Value *base;
@@ -40,12 +40,21 @@ static Multiple find_multiple(const Multiple *known, Value *value) {
     return inner;
 }
 
+/* IDO builds a product in one register, so unoptimised, a shift into another is an index being scaled. */
+static bool scales_product(const Lift *lift, const Multiple *known, const Value *value) {
+    return behaves(lift, BEHAVIOUR_LOCALS_IN_FRAME) && value->op == OP_SHL && known[ARG(value, 0)->id].sums &&
+           value->home != ARG(value, 0)->home &&
+           register_use(lift, ARG(value, 0)->home) == HOLDS_EXPRESSIONS &&
+           register_use(lift, value->home) == HOLDS_EXPRESSIONS;
+}
+
 static void raise_multiplications(Lift *lift, Function *function) {
     function->is_unchanged = true;
     Multiple *known = NEW_ARRAY(lift->arena, Multiple, function->value_count);
     EACH (i, function->rpo)
         EACH_OP (value, function->rpo.items[i])
-            known[value->id] = find_multiple(known, value);
+            known[value->id] =
+                scales_product(lift, known, value) ? (Multiple){0} : find_multiple(known, value);
     EACH_BLOCK (block, function)
         EACH_OP (value, block) {
             Multiple multiple = known[value->id];

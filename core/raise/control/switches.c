@@ -1,7 +1,7 @@
 /* Recovers switch statements from jump tables and from trees of comparisons with constants. */
 #include "ir/bits.h"
 #include "ir/edit.h"
-#include "ir/lift.h"
+#include "ssa/lifter.h"
 
 #include <stdlib.h>
 
@@ -223,9 +223,18 @@ static bool has_one_arm(const Dispatch *dispatch) {
 }
 
 /* Comparisons that could be a switch, but were more likely ifs. */
+/* Unoptimised ifs would read the operand again, or keep it in a register for expressions. */
+static bool shows_operand(const Lift *lift, const Dispatch *dispatch) {
+    return behaves(lift, BEHAVIOUR_LOCALS_IN_FRAME) && dispatch->operand->at;
+}
+
 GATES(switch_default_table, "likely-switch", Dispatch, dispatch) {
+    GATE("operand-is-kept", "a switch keeps its operand in a register for variables",
+         behaves(lift, BEHAVIOUR_LOCALS_IN_FRAME) && has_one_arm(dispatch) &&
+             register_use(lift, dispatch->operand->home) == HOLDS_EXPRESSIONS);
     GATE("two-arms", "tests that all lead to one arm are an ||",
-         has_one_arm(dispatch) && !(dispatch->relations && behaves(lift, BEHAVIOUR_KEEPS_IF_CHAINS)));
+         has_one_arm(dispatch) && !shows_operand(lift, dispatch) &&
+             !(dispatch->relations && behaves(lift, BEHAVIOUR_KEEPS_IF_CHAINS)));
     GATE("three-tests", "this compiler makes the same of two ifs",
          dispatch->tests.count < 3 && !behaves(lift, BEHAVIOUR_KEEPS_IF_CHAINS));
 }

@@ -5,6 +5,7 @@
 
 #include "ir/bits.h"
 #include "ir/edit.h"
+#include "ssa/lifter.h"
 
 const Variation falls_off = {"falls-off", "a path that sets no result runs off the end of the function", 90};
 
@@ -21,7 +22,7 @@ static const Value *tested_by(const Block *block) {
 }
 
 /* An `if` would read its operand afresh. */
-static bool dispatches(const Block *block) {
+static bool dispatches(const Lift *lift, const Block *block) {
     const Value *operand = tested_by(block);
     int tests = 0;
     if (!operand)
@@ -31,19 +32,27 @@ static bool dispatches(const Block *block) {
             return true;
     EACH_USE (use, operand)
         tests += tested_by(use->user->block) == operand && ARG(use->user->block->last, 0) == use->user;
-    return tests > 1 && operand->op != OP_CONST;
+    /* `if (x != 1 && x != 2) return;` can share its operand too, in a register for expressions. */
+    bool may_be_if = register_use(lift, operand->home) == HOLDS_EXPRESSIONS &&
+                     block->edges.items[0].to->index == block->index + 2;
+    return tests > 1 && !may_be_if && operand->op != OP_CONST;
 }
 
-/* The jump after a dispatch's test is the way to the default, or to a case that a branch cannot reach. */
+static bool thread_edge(Function *function, Edge *edge) {
+    const Block *next = edge->to;
+    if (next->first->op != OP_JUMP || next->params.count || next->preds.count > 1)
+        return false;
+    edge->args = ir_copy_values(function, &next->edges.items[0].args);
+    edge->to = next->edges.items[0].to;
+    return true;
+}
+
+/* The jump after a dispatch's test is the way to the default, or to a case that a branch cannot reach. In
+ * the second event the test is negated, and leads on to the next test or to the default's jump. */
 static void thread_dispatch(Function *function, Block *block) {
-    for (Edge *edge = &block->edges.items[1];;) {
-        const Block *next = edge->to;
-        if (next->first->op != OP_JUMP || next->params.count || next->preds.count > 1)
-            return;
-        edge->args = ir_copy_values(function, &next->edges.items[0].args);
-        edge->to = next->edges.items[0].to;
-        return;
-    }
+    if (thread_edge(function, &block->edges.items[1]) && ARG(block->last, 0)->op == OP_NE &&
+        block->edges.items[0].to->index == block->index + 2)
+        thread_edge(function, &block->edges.items[0]);
 }
 
 static bool is_made_for(const Value *result, const Block *block) {
@@ -69,7 +78,7 @@ static void sink_results(Lift *lift, Function *function, Block *epilogue) {
 
 void keep_written_jumps(Lift *lift, Function *function) {
     EACH_BLOCK (block, function)
-        if (dispatches(block))
+        if (dispatches(lift, block))
             thread_dispatch(function, block);
     ir_analyse_flow(function);
     Block *epilogue = LAST(function->blocks);

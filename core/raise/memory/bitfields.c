@@ -194,6 +194,9 @@ static void raise_store(Lift *lift, Function *function, const Pointees *pointees
         return;
     }
     bool is_evident = !leaves.count && update.is_evident && behaves(lift, BEHAVIOUR_WIDE_BITFIELD_MASKS);
+    /* Masks that are written out name the place twice, and such a compiler works out its address twice. */
+    if (behaves(lift, BEHAVIOUR_MASKS_MEMBER_STORES))
+        is_evident = ARG(update.old, 0) == ARG(store, 0) && !(store->form & FORM_MEMBER);
     if (is_evident != choose(lift, (Site){&bitfield, store->at, 0, 2, 0, update.old->at, store->at}))
         split_store(&update);
 }
@@ -210,6 +213,8 @@ GATES(bitfield_read_table, "bitfield-read", Extraction, bits) {
     SOUND_GATE("plain-memory", "a device would notice a narrower access", is_hardware(bits->load));
     GATE("not-a-conversion", "the shifts are those of a cast",
          bits->shifts_whole_bytes && (bits->low + bits->size == bits->load->width * 8 || !bits->low));
+    GATE("member", "a bitfield is never reached by a pointer's own step",
+         bits->load->form & FORM_POINTER_STEP);
     GATE("only-use", "the unit is needed whole as well", bits->load->use_count > 1);
     GATE("undeclared", "the map says what lies there", accessed_leaves(bits->pointees, bits->load).count);
 }
@@ -227,6 +232,8 @@ static void raise_read(Lift *lift, Function *function, const Pointees *pointees,
         low + size > load->width * 8)
         return;
     Extraction bits = {pointees, load, low, size, up == 16 || up == 24 || down == 16 || down == 24};
+    /* Only an optimiser merges a cast with a shift. */
+    bits.shifts_whole_bytes &= up == down || !behaves(lift, BEHAVIOUR_COPIES_TO_CONVERT);
     if (refuses(lift, &bitfield_read_table, &bits) || varies(lift, &bitfield, value->at))
         return;
     Value *field = ir_insert_before(load, ir_clone(function, load));

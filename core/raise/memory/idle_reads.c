@@ -29,7 +29,7 @@ static void unmask_store(Function *function, Value *store) {
                ARG(value, 0)->op == OP_LOAD && ir_same_place(ARG(value, 0), store)) {
         ARG(store, 1) = ARG(value, 1);
     }
-    store->is_member = ARG(store, 1) != value;
+    store->form |= ARG(store, 1) != value ? FORM_MEMBER : 0;
 }
 
 static bool same_value(const Value *a, const Value *b, int depth) {
@@ -52,6 +52,16 @@ static bool is_repeated(const Value *load) {
     return false;
 }
 
+/* A narrow load extends by itself, unless it is volatile. */
+static bool is_extended_again(const Value *load) {
+    int32_t up = 0;
+    const Value *shift = load->use_count == 1 && !load->uses->param ? load->uses->user : NULL;
+    return shift && load->width < 4 && ir_is_op_const(shift, OP_SHL, &up) && up == 32 - 8 * load->width &&
+           shift->previous && shift->at == load->at + 2 && shift->use_count == 1 &&
+           (shift->uses->user->op == OP_SAR || shift->uses->user->op == OP_SHR) &&
+           ir_is_const(ARG(shift->uses->user, 1), up);
+}
+
 static void drop_idle_reads(Lift *lift, Function *function) {
     function->is_unchanged = !behaves(lift, BEHAVIOUR_REPEATS_READS);
     if (function->is_unchanged)
@@ -63,6 +73,8 @@ static void drop_idle_reads(Lift *lift, Function *function) {
             if (value->op == OP_LOAD && value->is_volatile &&
                 (is_private_access(value) || is_repeated(value)))
                 value->is_volatile = false;
+            if (value->op == OP_LOAD && behaves(lift, BEHAVIOUR_MASKS_MEMBER_STORES))
+                value->is_volatile |= is_extended_again(value);
         }
 }
 

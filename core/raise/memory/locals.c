@@ -9,6 +9,9 @@
 const Variation slot_members = {
     "slot-members", "the slots above one whose address is taken are its members, or are locals", 45};
 
+const Variation unused_locals = {
+    "unused-locals", "the unused slots under the locals are the compiler's own, or are more locals", 70};
+
 enum { SPLIT_BY_EVIDENCE, SPLIT_ALL, SPLIT_NONE, SPLIT_COUNT };
 
 /* One use of a frame address: a load or store of `width` bytes, or with no width, an escape. */
@@ -17,6 +20,7 @@ typedef struct {
     Value **slot;
     int32_t offset;
     uint32_t width;
+    uint32_t reach; /* of the base of an array or a struct, which has no slot: how far it is known to go */
 } Mention;
 
 typedef struct {
@@ -50,16 +54,44 @@ static int32_t take_displacement(const Value *address, const Value *sum) {
     return (int32_t)lowest;
 }
 
+static bool follows_transfer(const Value *address) {
+    for (const Value *earlier = address->previous; earlier && earlier->at == address->at;
+         earlier = earlier->previous)
+        if (op_is(earlier->op, READS | WRITES))
+            return true;
+    return false;
+}
+
+/* How many bytes are known to lie at an address. */
+static uint32_t reach_of(const Value *address) {
+    uint32_t reach = 1;
+    EACH_USE (use, address)
+        if (is_access_through(use) && use->user->imm >= 0)
+            reach = MAX(reach, (uint32_t)use->user->imm + use->user->width);
+    return reach;
+}
+
+static void add_base(Cutter *cutter, Value *access, int32_t offset, uint32_t reach) {
+    PUSH(cutter->lift->arena, cutter->mentions, (Mention){access, NULL, offset, 0, reach});
+}
+
 static void add_mentions(Cutter *cutter, const Value *address) {
-    int32_t offset = address->object->offset + (int32_t)address->imm;
+    int32_t offset = address->object->offset + (int32_t)address->imm, step = 0;
     EACH_USE (use, address) {
         Value *user = use->user;
-        Mention mention = {user, use->slot, offset, 0};
+        Mention mention = {user, use->slot, offset, 0, 0};
         if (is_access_through(use)) {
             mention.offset += (int32_t)user->imm;
             mention.width = user->width;
+            if (user->form & FORM_ELEMENT || (user->imm > 0 && address->home != HOME_NONE))
+                add_base(cutter, user, offset, (uint32_t)user->imm + user->width);
+            /* A multiple transfer goes on from where the last one ended. */
+            if (address->home != HOME_NONE && follows_transfer(address))
+                add_base(cutter, user, offset - 4, (uint32_t)user->imm + user->width + 4);
         } else if (!use->param) {
             mention.offset += take_displacement(address, user);
+            mention.reach =
+                ir_is_op_const(user, OP_ADD, &step) && step > 0 ? (uint32_t)step + reach_of(user) : 0;
         }
         PUSH(cutter->lift->arena, cutter->mentions, mention);
     }
@@ -81,7 +113,8 @@ static Piece piece_at(const Cutter *cutter, int first) {
     const Mention *mentions = cutter->mentions.items;
     Piece piece = {first, first, mentions[first].offset, mentions[first].offset + 1, false};
     for (; piece.end < cutter->mentions.count && mentions[piece.end].offset < piece.to; piece.end++) {
-        piece.to = MAX(piece.to, mentions[piece.end].offset + (int32_t)mentions[piece.end].width);
+        piece.to = MAX(piece.to, mentions[piece.end].offset +
+                                     (int32_t)MAX(mentions[piece.end].width, mentions[piece.end].reach));
         piece.escapes |= !mentions[piece.end].width;
     }
     return piece;
@@ -165,8 +198,10 @@ static Piece with_room(const Cutter *cutter, Piece piece) {
     if (grown.end == piece.end && grown.to - piece.from <= 4 && cutter->mentions.items[piece.first].width)
         return piece;
     int32_t size = grown.to - grown.from;
-    int32_t needed = cutter->mentions.items[grown.end - 1].offset - grown.from +
-                     (int32_t)MAX(cutter->mentions.items[grown.end - 1].width, 1);
+    int32_t needed = piece.to - piece.from;
+    for (int i = piece.end; i < grown.end; i++)
+        needed = MAX(needed, cutter->mentions.items[i].offset - piece.from +
+                                 (int32_t)cutter->mentions.items[i].width);
     int32_t whole = size > 4 ? size & ~3 : size == 3 ? 2 : size;
     grown.to = grown.from + (whole >= needed ? whole : size);
     return grown;
@@ -177,7 +212,10 @@ static FrameObject *add_object(const Cutter *cutter, Piece piece) {
     object->is_private = !piece.escapes;
     for (int i = piece.first; i < piece.end; i++) {
         const Mention *mention = &cutter->mentions.items[i];
-        Value *old = *mention->slot, *address = ir_insert_before(old, ir_clone(cutter->function, old));
+        if (!mention->slot)
+            continue;
+        Value *old = *mention->slot, *address = ir_clone(cutter->function, old);
+        ir_insert_before(old, address);
         address->object = object;
         address->imm = mention->width ? 0 : mention->offset - piece.from;
         *mention->slot = address;
@@ -204,11 +242,19 @@ static void fill_gap(const Cutter *cutter, int32_t from, int32_t to, int32_t ali
     }
 }
 
+static int32_t temporary_bytes(const Cutter *cutter) {
+    static const int32_t changes[] = {0, 8, -8, 16};
+    Site site = {.variation = &unused_locals, .options = COUNT(changes)};
+    return 4 * cutter->function->held_registers + changes[choose(cutter->lift, site)];
+}
+
 static void fill_gaps(const Cutter *cutter) {
     const Function *function = cutter->function;
     bool descends = behaves(cutter->lift, BEHAVIOUR_OBJECTS_DESCEND);
     int32_t frame_alignment = behaves(cutter->lift, BEHAVIOUR_ALIGNS_TO_WORDS) ? 4 : 8;
     int32_t from = cutter->locals.offset, below = frame_alignment;
+    if (behaves(cutter->lift, BEHAVIOUR_TEMPORARIES_TAKE_SLOTS))
+        from += temporary_bytes(cutter);
     for (int i = 0, count = function->objects.count; i < count; i++) {
         const FrameObject *object = function->objects.items[i];
         if (object->offset >= end_of(&cutter->locals))

@@ -206,6 +206,10 @@ static bool looks_like_one_copy(const Run *run) {
     const Value *first = run->pieces[0].read, *second = run->pieces[1].read;
     if (is_compilers_copy(run))
         return true;
+    /* Two assignments would each have fetched their addresses. */
+    if (behaves(run->lift, BEHAVIOUR_LOCALS_IN_FRAME) && first->args.items[0] == second->args.items[0] &&
+        first->args.items[0]->at)
+        return true;
     if (behaves(run->lift, BEHAVIOUR_COPIES_IN_ORDER))
         return run->count > 2 && alignment_of(run) == 4;
     /* Two words travel as one 64-bit value, in neighbouring registers. */

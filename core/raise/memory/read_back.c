@@ -75,6 +75,14 @@ static bool follows_store_everywhere(const Forwarding *site) {
            value->use_count > (value == ARG(site->store, 1));
 }
 
+/* As q is in `p = q++`. */
+static bool is_stepped(const Value *load) {
+    EACH_USE (use, load)
+        if (use->user->op == OP_ADD && use->user->uses->user->op == OP_STORE)
+            return true;
+    return false;
+}
+
 /* True if the derived fields must be renewed before the next store is looked at. */
 static bool undo_forwarding(Lift *lift, Function *function, Value *store) {
     Forwarding site = {function, store, extension_of(store), NULL, {0}};
@@ -85,9 +93,13 @@ static bool undo_forwarding(Lift *lift, Function *function, Value *store) {
     site.load->width = store->width;
     site.load->is_signed = store->width < 4 && !ir_is_extended(site.value, store->width, false);
     site.load->home = site.value->home;
+    site.load->form = store->form & FORMS_OF_PLACE;
     find_early(&site);
-    if (refuses(lift, &read_back_table, &site) ||
-        (register_use(lift, ARG(store, 1)->home) == HOLDS_EXPRESSIONS) == varies(lift, &read_back, store->at))
+    /* With every local in a slot, no other name can hold the value. */
+    bool is_evident = behaves(lift, BEHAVIOUR_LOCALS_IN_FRAME)
+                          ? site.value->op != OP_LOAD || (site.value->at && !is_stepped(site.value))
+                          : register_use(lift, ARG(store, 1)->home) == HOLDS_EXPRESSIONS;
+    if (refuses(lift, &read_back_table, &site) || is_evident == varies(lift, &read_back, store->at))
         return false;
     apply(&site);
     bool is_stored_again = false;
@@ -99,7 +111,7 @@ static bool undo_forwarding(Lift *lift, Function *function, Value *store) {
 static void read_stores_back(Lift *lift, Function *function) {
     function->is_unchanged = true;
     Values stores = {0};
-    if (behaves(lift, BEHAVIOUR_DESTINATION_FIRST))
+    if (behaves(lift, BEHAVIOUR_DESTINATION_FIRST) && !behaves(lift, BEHAVIOUR_LOCALS_IN_FRAME))
         return;
     EACH_BLOCK (block, function)
         EACH_OP (value, block)

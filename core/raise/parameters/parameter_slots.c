@@ -1,7 +1,7 @@
 /* Where every local has a slot, a function starts by storing each parameter in its own, and from then on
  * the slot is the parameter. This gives the two one type, from the way in which the slot is read. */
 #include "ir/bits.h"
-#include "ir/lift.h"
+#include "ir/float_arguments.h"
 #include "ir/slots.h"
 
 static Values accesses_of(Function *function, const FrameObject *object) {
@@ -40,14 +40,15 @@ static void narrow_slot(Function *function, Value *store, const Values *accesses
     object->size = width;
 }
 
-/* agbcc copies a narrow parameter from the caller's frame to its own. Unlike an assignment, that fetches
- * the value before the destination. */
+/* agbcc copies a narrow parameter to its slot from the caller's frame, or from a spill slot above the locals.
+ * An assignment from a word would fetch its destination first, and the word's own slot would lie lower. */
 static void follow_copy(Value *store, const Values *accesses) {
     Value *load = accesses->items[1];
     const Value *copy = load->op == OP_LOAD && load->use_count == 1 ? load->uses->user : NULL;
     if (accesses->count != 2 || !copy || copy->op != OP_STORE || !slot_accessed(copy) || copy->width >= 4 ||
-        load->width != 4 || copy->block->index || ARG(copy, 0)->at < load->at ||
-        ARG(store, 1)->home < HOME_STACK)
+        load->width < copy->width || load->imm || copy->block->index ||
+        slot_accessed(copy)->offset > slot_accessed(store)->offset ||
+        (ARG(store, 1)->home >= HOME_STACK && ARG(copy, 0)->at < load->at && load->width == 4))
         return;
     ir_replace(load, ARG(store, 1));
     slot_accessed(store)->size = 0;
@@ -93,6 +94,34 @@ static void settle_parameter(const Lift *lift, Function *function, Value *store)
         follow_copy(store, &accesses);
 }
 
+/* A float that is handed on in a word is loaded as one, and a cast to a narrow type loads only a part. */
+static void read_whole(Lift *lift, Function *function, const FrameObject *object) {
+    Values accesses = accesses_of(function, object);
+    bool holds_float = false, is_stored_whole = object->size == 4;
+    EACH (i, accesses) {
+        const Value *access = accesses.items[i];
+        holds_float |= (access->op == OP_LOAD ? access : ARG(access, 1))->cls == CLASS_F32;
+        is_stored_whole &= access->op == OP_LOAD || access->width == 4;
+    }
+    EACH (i, accesses) {
+        Value *load = accesses.items[i];
+        if (load->op != OP_LOAD || !load->use_count || load->cls != CLASS_I32)
+            continue;
+        const Value *user = load->uses->user;
+        if (holds_float && load->width == 4 && user->op == OP_CALL) {
+            pass_as_float(lift, function, user, (int)(load->uses->slot - user->args.items));
+        } else if (is_stored_whole && !holds_float && load->width < 4 && !load->form && object->is_private &&
+                   load->imm == low_part_offset(function, 4, load->width)) {
+            Value *whole = ir_insert_before(load, ir_clone(function, load));
+            uint8_t width = load->width;
+            whole->imm = whole->is_signed = 0;
+            whole->width = 4;
+            ir_become(function, load, load->is_signed ? OP_SEXT : OP_ZEXT, whole, NULL);
+            load->width = width;
+        }
+    }
+}
+
 static void settle_parameters(Lift *lift, Function *function) {
     Values stores = {0};
     function->is_unchanged = !behaves(lift, BEHAVIOUR_LOCALS_IN_FRAME);
@@ -108,6 +137,9 @@ static void settle_parameters(Lift *lift, Function *function) {
     EACH (i, stores)
         if (stores.items[i]->block)
             settle_parameter(lift, function, stores.items[i]);
+    ir_analyse(function);
+    EACH (i, function->objects)
+        read_whole(lift, function, function->objects.items[i]);
 }
 
 const Pass parameter_slots_pass = {"parameter-slots", "gives a parameter the type of the slot that holds it",

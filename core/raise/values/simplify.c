@@ -103,7 +103,9 @@ static void simplify_value(Lift *lift, Function *function, Value *value) {
     if (value->op == OP_COPY || !value->uses ||
         (!reads_variable(value) && !works_on_variable(lift, value) && fold_constants(value)))
         return;
-    put_constant_second(function, value);
+    if (!behaves(lift, BEHAVIOUR_LOCALS_IN_FRAME) || !value->args.count ||
+        !class_is_float(ARG(value, 0)->cls))
+        put_constant_second(function, value);
     if (ir_is_op_const(value, OP_SUB, &constant))
         ir_become(function, value, OP_ADD, ARG(value, 0), ir_emit_const(function, value, -(int64_t)constant));
     else if (value->op == OP_SUB && value->cls == CLASS_I32 && ir_is_const(ARG(value, 0), 0))

@@ -31,7 +31,7 @@ static void join_arms(Function *function, Block *first, Block *last) {
 void mips_rejoin_returns(Lift *lift, Function *function) {
     Block *last = LAST(function->blocks),
           *first = last->index ? function->blocks.items[last->index - 1] : NULL;
-    if (!behaves(lift, BEHAVIOUR_EXPRESSION_REGISTERS))
+    if (!behaves(lift, BEHAVIOUR_EXPRESSION_REGISTERS) || behaves(lift, BEHAVIOUR_KEEPS_JUMPS))
         return;
     if (first && is_last_arm(last) && returns_word(first) && first->idom == last->idom)
         join_arms(function, first, last);

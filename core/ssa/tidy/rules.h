@@ -23,7 +23,7 @@ void risc_narrow_parameter(Value *param);
 void narrow_stack_parameters(const Tidy *tidy);
 
 TidyRule join_address, join_constant, read_literal, find_switch_index, plain_truth, plain_float;
-TidyRule mips_plain_unaligned, ppc_plain_rotate, ppc_plain_precision;
+TidyRule mips_plain_unaligned, mips_float_zero, ppc_plain_rotate, ppc_plain_precision;
 
 void mips_apply_idle_homes(Lift *lift, Function *function, unsigned homes);
 void mips_rejoin_returns(Lift *lift, Function *function);

@@ -117,6 +117,8 @@ static SlotPath path_of(const Mips *mips, int branch) {
     int target = mips->places[branch].target;
     if (mips->insns[branch].is_likely)
         return SLOT_TAKEN;
+    if (behaves(mips->risc->machine->lift, BEHAVIOUR_KEEPS_JUMPS) && !mips->places[branch].shares_slot)
+        return SLOT_BOTH;
     if (target == NO_NODE || mips->insns[branch + 1].kind == MIPS_NOP)
         return mips->places[branch].shares_slot && target == NO_NODE ? SLOT_TAKEN : SLOT_BOTH;
     if (!matters_at(mips, branch + 1, target))

@@ -1,0 +1,186 @@
+/* IDO leaves the parameters of a function that makes no call in their registers, and works on them there.
+ * Such a register is a slot in all but name, so this gives it one: a write becomes a store to the
+ * parameter's place in the caller's frame, and a read a load. */
+#include "ir/bits.h"
+#include "ir/liveness.h"
+#include "ssa/lifter.h"
+
+typedef struct {
+    Function *function;
+    Value *param;
+    int32_t offset; /* in the caller's frame */
+    uint8_t width;
+    bool is_signed;
+} Slot;
+
+/* What a mask or a pair of shifts extends, or NULL. */
+static Value *extended(Value *value, uint8_t *width, bool *is_signed) {
+    int32_t constant = 0, up = 0;
+    *is_signed = value->op == OP_SAR;
+    if (ir_is_op_const(value, OP_AND, &constant) && (constant == 0xff || constant == 0xffff)) {
+        *width = constant == 0xff ? 1 : 2;
+        return ARG(value, 0);
+    }
+    if (!ir_is_op_const(value, OP_SAR, &constant) || !ir_is_op_const(ARG(value, 0), OP_SHL, &up) ||
+        up != constant || (up != 16 && up != 24) || ARG(value, 0)->home != value->home)
+        return NULL;
+    *width = up == 24 ? 1 : 2;
+    return ARG(ARG(value, 0), 0);
+}
+
+/* A narrow parameter is extended in place before anything else uses it. */
+static Value *find_entry_extension(Slot *slot) {
+    Value *param = slot->param,
+          *user = param->use_count == 1 && !param->uses->param ? param->uses->user : NULL;
+    if (user && user->op == OP_SHL && user->uses)
+        user = user->uses->user;
+    uint8_t width = 0;
+    bool is_signed = false;
+    if (!user || user->block->index || user->home != param->home ||
+        extended(user, &width, &is_signed) != param)
+        return NULL;
+    slot->width = width;
+    slot->is_signed = is_signed;
+    return user;
+}
+
+/* Such as the address in `a = table[i]`, or the first shift of an extension. */
+static bool is_half_made(const Slot *slot, Value *value) {
+    Value *user = value->use_count == 1 && !value->uses->param ? value->uses->user : NULL;
+    uint8_t width = 0;
+    bool is_signed = false;
+    if (!user || user->home != value->home || value->op == OP_PARAM)
+        return false;
+    if (user->op == OP_LOAD)
+        return value->op == OP_SYMBOL || (value->op == OP_ADD && ARG(value, 0)->op != OP_PARAM);
+    return slot->width < 4 &&
+           (extended(user, &width, &is_signed) ||
+            (user->op == OP_SHL && user->uses && extended(user->uses->user, &width, &is_signed)));
+}
+
+static Value *access_slot(const Slot *slot, Value *place, Value *stored) {
+    Function *function = slot->function;
+    Value *address = ir_insert_before(place, ir_value(function, OP_FRAME, CLASS_I32, NULL, NULL));
+    address->object = function->objects.items[1];
+    Value *access =
+        ir_insert_before(place, ir_value(function, stored ? OP_STORE : OP_LOAD,
+                                         stored ? CLASS_NONE : slot->param->cls, address, stored));
+    access->imm = slot->offset + (slot->width < 4 ? 4 - slot->width : 0);
+    access->width = slot->width;
+    access->is_signed = !stored && slot->is_signed;
+    return access;
+}
+
+static bool writes_home(const Value *value, const void *param) {
+    return value->home == ((const Value *)param)->home;
+}
+
+/* False if some read is of an older value than the register's last, or is of another class. */
+static bool find_writes(const Slot *slot, Values *writes) {
+    Function *function = slot->function;
+    EACH_BLOCK (block, function) {
+        EACH (i, block->params)
+            if (writes_home(block->params.items[i], slot->param))
+                PUSH(function->arena, *writes, block->params.items[i]);
+        EACH_OP (value, block)
+            if (writes_home(value, slot->param) && value->op != OP_RETURN && !is_half_made(slot, value))
+                PUSH(function->arena, *writes, value);
+    }
+    EACH (i, *writes) {
+        if (writes->items[i]->cls != slot->param->cls)
+            return false;
+        EACH_USE (use, writes->items[i])
+            if (use->param ? !writes_home(use->param, slot->param)
+                           : ir_any_between(function, writes->items[i], use->user, writes_home, slot->param))
+                return false;
+    }
+    return true;
+}
+
+/* The uses in one block share a load, so that `x * 8 - x` is still seen to be a product. It has no offset,
+ * since the machine made none. */
+static void read_from_slot(const Slot *slot, const Value *write) {
+    Value *load = NULL;
+    EACH_USE (use, write) {
+        if (use->param)
+            continue;
+        if (!load || load->block != use->user->block) {
+            load = access_slot(slot, use->user, NULL);
+            load->at = ARG(load, 0)->at = 0;
+        }
+        *use->slot = load;
+    }
+}
+
+static void give_slot(Slot slot) {
+    Values writes = {0};
+    const Value *extension = find_entry_extension(&slot);
+    if (!find_writes(&slot, &writes))
+        return;
+    EACH (i, writes) {
+        Value *write = writes.items[i], *stored = write;
+        uint8_t width = 0;
+        bool is_signed = false;
+        if (write == slot.param && extension)
+            continue;
+        read_from_slot(&slot, write);
+        if (slot.width < 4 && extended(write, &width, &is_signed) && width == slot.width)
+            stored = extended(write, &width, &is_signed);
+        if (write->op != OP_PARAM)
+            access_slot(&slot, write->next, stored)->at = write->at;
+        else if (write == slot.param)
+            access_slot(&slot, write->block->first, write);
+    }
+}
+
+static bool is_stored_in_its_place(const Function *function, const Value *param) {
+    const Value *store = param->use_count == 1 ? param->uses->user : NULL;
+    return store && store->op == OP_STORE && ARG(store, 0)->object == function->objects.items[1];
+}
+
+static bool makes_calls(const Function *function) {
+    EACH_BLOCK (block, function)
+        EACH_OP (value, block)
+            if (value->op == OP_CALL)
+                return true;
+    return false;
+}
+
+/* With no call to outlast, a value waits in an argument register that no parameter took. */
+static int count_held_registers(const Lift *lift, const Function *function) {
+    uint64_t held = 0;
+    EACH_BLOCK (block, function)
+        EACH_OP (value, block)
+            if (value->use_count && value->uses->user->op != OP_RETURN && !value->uses->param &&
+                value->uses->user->home != value->home && register_use(lift, value->home) == HOLDS_VARIABLES)
+                held |= UINT64_C(1) << value->home;
+    const Values *params = &function->blocks.items[0]->params;
+    EACH (i, *params)
+        if (params->items[i]->home >= 0 && params->items[i]->home < 64)
+            held &= ~(UINT64_C(1) << params->items[i]->home);
+    return __builtin_popcountll(held);
+}
+
+static void give_slots(Lift *lift, Function *function) {
+    function->is_unchanged = true;
+    if (!behaves(lift, BEHAVIOUR_LEAVES_KEEP_PARAMETERS) || function->objects.count != 2 ||
+        makes_calls(function))
+        return;
+    const Values *params = &function->blocks.items[0]->params;
+    FrameObject *incoming = function->objects.items[1];
+    int32_t end = 0;
+    function->held_registers = MAX(function->held_registers, count_held_registers(lift, function));
+    EACH (i, *params) {
+        Value *param = params->items[i];
+        int32_t size = (int32_t)class_size(param->cls), offset = (end + size - 1) & -size;
+        end = offset + size;
+        if (param->home >= HOME_STACK || !param->use_count || is_stored_in_its_place(function, param))
+            continue;
+        incoming->size = MAX(incoming->size, (uint32_t)end);
+        give_slot((Slot){function, param, offset, (uint8_t)size, false});
+        ir_analyse(function);
+    }
+}
+
+const Pass register_slots_pass = {"register-slots", "treats a parameter that stays in its register as a slot",
+                                  give_slots};

@@ -1,0 +1,59 @@
+/* What unoptimised code shows of a callee's result type, for a compiler whose callers extend a narrow result.
+ * It makes a call before it fetches the destination only if the result needs no conversion, and it converts
+ * through a move. */
+#include "structure/speller.h"
+
+const Variation result_width = {"result-width",
+                                "a result of which only the low bytes are used is narrow, or is a word", 45};
+
+static bool is_extension(const Value *value) {
+    return (value->op == OP_ZEXT || value->op == OP_SEXT) && value->cls == CLASS_I32;
+}
+
+static bool is_stored_by(const Value *call, const Value *user) {
+    return user->op == OP_STORE && ARG(user, 1) == call && ARG(user, 0) != call;
+}
+
+/* A destination that is read from memory has to be fetched, even if its offset comes later. */
+static bool fetches_destination_first(const Value *call, const Value *store) {
+    const Value *address = ARG(store, 0);
+    while (address->op == OP_ADD && ARG(address, 1)->op == OP_CONST)
+        address = ARG(address, 0);
+    return address->position < call->position;
+}
+
+static const Type *narrow_type(Speller *speller, const Values *calls) {
+    const Value *first = NULL, *witness = NULL;
+    EACH (i, *calls)
+        EACH_USE (use, calls->items[i]) {
+            const Value *call = calls->items[i], *user = use->user;
+            first = first ? first : user;
+            if (use->param || !(is_extension(user) || is_stored_by(call, user)) || user->width > 2 ||
+                user->width != first->width)
+                return NULL;
+            bool shows = is_extension(user)
+                             ? !(call->form & FORM_CONVERTED)
+                             : !fetches_destination_first(call, user) &&
+                                   (user->form & FORM_MEMBER || !(user->form & FORM_CONVERTED));
+            witness = shows && (!witness || !is_extension(witness)) ? user : witness;
+        }
+    if (!first || !witness == !choose_for(speller->lift, &result_width, first, 2))
+        return NULL;
+    witness = witness ? witness : first;
+    bool is_signed =
+        is_extension(witness) ? witness->op == OP_SEXT : spell_access(speller, witness)->type->is_signed;
+    return type_int(witness->width, is_signed);
+}
+
+const Type *written_result_type(Speller *speller, const Values *calls, const Type *word) {
+    const Type *narrow = word->size == 4 && word->kind != TYPE_FLOAT ? narrow_type(speller, calls) : word;
+    if (narrow)
+        return narrow;
+    EACH (i, *calls)
+        EACH_USE (use, calls->items[i])
+            if (is_stored_by(calls->items[i], use->user) && use->user->width == 4 &&
+                fetches_destination_first(calls->items[i], use->user))
+                return word->kind == TYPE_POINTER ? type_pointer(speller->arena, type_void())
+                                                  : type_int(4, !word->is_signed);
+    return word;
+}
