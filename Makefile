@@ -10,18 +10,18 @@ PACKAGES = capstone libelf libdw libxxhash libzstd libpcre2-8 yaml-0.1 lmdb unic
 # Asked once, and not before a recipe needs the answer: `make deps run` installs pkg-config first.
 PACKAGE_CFLAGS = $(eval PACKAGE_CFLAGS := $$(patsubst -I%,-isystem %,$$(shell pkg-config --cflags $(PACKAGES))))$(PACKAGE_CFLAGS)
 PACKAGE_LIBS = $(eval PACKAGE_LIBS := $$(shell pkg-config --libs $(PACKAGES)))$(PACKAGE_LIBS)
-SOURCE_FLAGS = -std=c11 -D_GNU_SOURCE -Icore -I$(BUILD)/generated $(PACKAGE_CFLAGS) $(WARNINGS) $(CPPFLAGS)
+SOURCE_FLAGS = -std=c11 -D_GNU_SOURCE -I. -Icore -I$(BUILD)/generated $(PACKAGE_CFLAGS) $(WARNINGS) $(CPPFLAGS)
 # Debian keeps libclang out of the compiler's paths. Elsewhere, name the prefix that holds include/clang-c.
 LLVM_PREFIX ?= $(patsubst %/include/clang-c,%,$(lastword /usr/include/clang-c $(sort $(wildcard /usr/lib/llvm-*/include/clang-c))))
 LDLIBS = $(PACKAGE_LIBS) -lcsv -lm
 
-CORE_SOURCES := $(sort $(shell find core -name '*.c'))
+CORE_SOURCES := $(sort $(shell find base core -name '*.c'))
 HARNESS_SOURCES := $(sort $(shell find harness -name '*.c'))
 FRONTEND_SOURCES := $(sort $(wildcard frontend/*.c))
 TEST_SOURCES := $(sort $(wildcard t/*.c))
 TEST_SUPPORT_SOURCES := $(sort $(wildcard t/lib/*.c)) fuzz/targets.c
 SOURCES = $(CORE_SOURCES) $(HARNESS_SOURCES) $(FRONTEND_SOURCES) $(TEST_SOURCES) $(TEST_SUPPORT_SOURCES) t/faulty/lifter.c $(wildcard examples/*.c)
-HEADERS := $(sort $(shell find core frontend harness -name '*.h') $(wildcard t/*.h t/lib/*.h))
+HEADERS := $(sort $(shell find base core frontend harness -name '*.h') $(wildcard t/*.h t/lib/*.h))
 SCORER_SOURCES = $(filter-out core/score/identity.c, \
 	$(filter core/score/% core/object/% core/isa/%/format.c core/isa/%/listing.c,$(CORE_SOURCES)))
 
@@ -47,7 +47,7 @@ $(PROGRAM): $(HARNESS_OBJECTS) $(CORE_OBJECTS) | $(BUILD)/share/liftbench $(PROG
 	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LDLIBS)
 
 $(BUILD)/frontend/%.o: LAYER_FLAGS = -isystem $(LLVM_PREFIX)/include
-$(PROGRAM)-frontend: $(call objects,$(FRONTEND_SOURCES) core/base/arena.c core/object/names.c)
+$(PROGRAM)-frontend: $(call objects,$(FRONTEND_SOURCES) base/arena.c core/object/names.c)
 	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ -L$(LLVM_PREFIX)/lib -Wl,-rpath,$(LLVM_PREFIX)/lib -lclang -lxxhash
 
 # The program looks for its targets and the bundled corpus here, or in ../share/liftbench once installed.

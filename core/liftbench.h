@@ -34,6 +34,7 @@ typedef struct {
     const char *name;
     uint32_t size;
     bool is_local;
+    const char *c_name; /* as lb_function_c_name gives it */
 } LbFunctionSymbol;
 
 /* The bytes must outlive the object. On failure returns NULL and sets *error. */
@@ -49,6 +50,8 @@ uint32_t lb_function_insns(const LbFunction *function);
 uint32_t lb_function_bytes(const LbFunction *function); /* pools included */
 /* The name that a candidate defines: the symbol's own, unless that is no C identifier. */
 const char *lb_function_c_name(const LbFunction *function);
+/* The C names of the functions that it calls directly, one for each call. */
+size_t lb_function_callees(LbArena *arena, const LbFunction *function, const char *const **names);
 /* Covers all that the scorer reads. */
 void lb_function_digest(const LbFunction *function, uint8_t digest[16]);
 /* The function as GNU assembly. */

@@ -2,7 +2,7 @@
  * takes longer than most of liftbench's commands do.
  *
  * It parses twice. The first parse finds the bodies and the data, which are cut out. The second reads
- * the declarations that are left into the index that core/context/index.h describes. */
+ * the declarations that are left into the index that base/context_index.h describes. */
 #ifndef FRONTEND_FRONTEND_H
 #define FRONTEND_FRONTEND_H
 

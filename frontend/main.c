@@ -2,7 +2,7 @@
  *
  * INPUT comes from `cpp -dD`; a line `#pragma liftbench assumptions` starts the user's own declarations.
  * OUTPUT is the index, an empty line, and the declarations as C. Clang's first error goes to stdout. */
-#include "context/index.h"
+#include "base/context_index.h"
 #include "frontend.h"
 
 #include <errno.h>

@@ -2,7 +2,7 @@
 #ifndef CONTEXT_READER_H
 #define CONTEXT_READER_H
 
-#include "context/index.h"
+#include "base/context_index.h"
 #include "object/names.h"
 #include "object/type.h"
 

@@ -198,6 +198,15 @@ const LbFunction *lb_function_load(LbArena *arena, const LbObject *object, size_
     return problem ? NULL : loader->function;
 }
 
+size_t lb_function_callees(LbArena *arena, const LbFunction *function, const char *const **names) {
+    VEC(const char *) callees = {0};
+    EACH (i, function->refs)
+        if (function->refs.items[i].kind == REF_SYMBOL && function->refs.items[i].part == PART_CALL)
+            PUSH(arena, callees, function->refs.items[i].name);
+    *names = callees.items;
+    return (size_t)callees.count;
+}
+
 uint32_t lb_function_bytes(const LbFunction *function) {
     return function->size;
 }

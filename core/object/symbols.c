@@ -181,7 +181,8 @@ static void list_functions(Arena *arena, LbObject *object) {
         uint32_t end =
             next < section->functions.count ? section->functions.items[next].offset : section->size;
         uint32_t size = symbol->size ? symbol->size : end - symbol->offset;
-        object->listed[i] = (LbFunctionSymbol){symbol->name, size, symbol->is_local};
+        object->listed[i] =
+            (LbFunctionSymbol){symbol->name, size, symbol->is_local, c_identifier(arena, symbol->name)};
     }
 }
 

@@ -3,7 +3,7 @@
 #ifndef CONTEXT_CONTEXT_H
 #define CONTEXT_CONTEXT_H
 
-#include "context/index.h"
+#include "base/context_index.h"
 #include "target/target.h"
 
 typedef struct {

@@ -3,7 +3,6 @@
 #include "corpus/callers.h"
 
 #include "corpus/signatures.h"
-#include "object/function.h"
 #include "process/watch.h"
 
 enum { MOST_CALLERS = 8 };
@@ -37,13 +36,11 @@ static const LbFunction *load(Arena *arena, const Routine *routine) {
     return signatures_are_given_up(routine) ? NULL : routine_load(arena, routine, &error);
 }
 
-static void link_callees(const Routine *caller, const LbFunction *function) {
+static void link_callees(Arena *scratch, const Routine *caller, const LbFunction *function) {
     const Project *project = caller->project;
-    EACH (index, function->refs) {
-        const Ref *ref = &function->refs.items[index];
-        const Routine *callee = ref->kind == REF_SYMBOL && ref->part == PART_CALL
-                                    ? project_resolve(project, caller->unit, ref->name)
-                                    : NULL;
+    const char *const *names;
+    for (size_t index = 0, count = lb_function_callees(scratch, function, &names); index < count; index++) {
+        const Routine *callee = project_resolve(project, caller->unit, names[index]);
         Vertex *vertex =
             callee && callee != caller ? &project->graph->vertices[callee - project->routines.items] : NULL;
         if (vertex && vertex->callers.count < MOST_CALLERS &&
@@ -60,7 +57,7 @@ static Vertex *vertex_of(const Routine *routine) {
         EACH (index, project->routines) {
             const LbFunction *function = load(scratch, &project->routines.items[index]);
             if (function)
-                link_callees(&project->routines.items[index], function);
+                link_callees(scratch, &project->routines.items[index], function);
             arena_reset(scratch);
         }
         lb_arena_free(scratch);

@@ -3,7 +3,6 @@
 
 #include "corpus/callers.h"
 #include "corpus/signatures.h"
-#include "object/names.h"
 #include "util/message.h"
 
 #include <stdlib.h>
@@ -53,8 +52,7 @@ const Project *project_new(Arena *arena, const char *name, Units units, const Lb
         const LbFunctionSymbol *symbols;
         for (size_t index = 0, count = lb_object_functions(unit->object, &symbols); index < count; index++)
             PUSH(arena, project->routines,
-                 (Routine){project, unit, index, symbols[index], c_identifier(arena, symbols[index].name),
-                           NULL});
+                 (Routine){project, unit, index, symbols[index], symbols[index].c_name, NULL});
     }
     if (project->routines.count)
         qsort(project->routines.items, (size_t)project->routines.count, sizeof(Routine), compare_routines);

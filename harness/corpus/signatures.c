@@ -4,7 +4,6 @@
  * stored that a better lifter would outdate. Workers share answers; two that race write the same. */
 #include "corpus/signatures.h"
 
-#include "object/function.h"
 #include "process/watch.h"
 
 #include <stdlib.h>
@@ -124,11 +123,10 @@ static Node *open_node(Walk *walk, const Routine *routine) {
     const char *error;
     watch_begin(WATCH_SIGNATURE, routine);
     node->function = entry_of(routine)->is_hopeless ? NULL : routine_load(walk->arena, routine, &error);
-    for (int index = 0; node->function && index < node->function->refs.count; index++) {
-        const Ref *ref = &node->function->refs.items[index];
-        const Routine *callee = ref->kind == REF_SYMBOL && ref->part == PART_CALL
-                                    ? project_resolve(routine->project, routine->unit, ref->name)
-                                    : NULL;
+    const char *const *names = NULL;
+    size_t count = node->function ? lb_function_callees(walk->arena, node->function, &names) : 0;
+    for (size_t index = 0; index < count; index++) {
+        const Routine *callee = project_resolve(routine->project, routine->unit, names[index]);
         if (callee)
             PUSH(walk->arena, node->callees, callee);
     }

@@ -19,8 +19,8 @@
  *   alias RECORD    its typedef, OFFSET
  *   structs         0, then the TYPE of each
  *   size            of the context's C. The user's assumptions lie past it */
-#ifndef CONTEXT_INDEX_H
-#define CONTEXT_INDEX_H
+#ifndef BASE_CONTEXT_INDEX_H
+#define BASE_CONTEXT_INDEX_H
 
 #include "base/arena.h"
 

@@ -1,5 +1,5 @@
 /* Binary search over the lines of a context's index. */
-#include "context/index.h"
+#include "base/context_index.h"
 
 #include <stdio.h>
 
