@@ -22,6 +22,7 @@ TEST_SOURCES := $(sort $(wildcard t/*.c))
 TEST_SUPPORT_SOURCES := $(sort $(wildcard t/lib/*.c)) fuzz/targets.c
 SOURCES = $(CORE_SOURCES) $(HARNESS_SOURCES) $(FRONTEND_SOURCES) $(TEST_SOURCES) $(TEST_SUPPORT_SOURCES) t/faulty/lifter.c $(wildcard examples/*.c)
 HEADERS := $(sort $(shell find base core frontend harness -name '*.h') $(wildcard t/*.h t/lib/*.h))
+VERIFIER_SOURCES = $(filter-out harness/verify/identity.c,$(filter harness/verify/% harness/context/%,$(HARNESS_SOURCES)))
 SCORER_SOURCES = $(filter-out core/score/identity.c, \
 	$(filter core/score/% core/object/% core/isa/%/format.c core/isa/%/listing.c,$(CORE_SOURCES)))
 
@@ -92,6 +93,13 @@ $(BUILD)/generated/scorer_identity.h: $(call objects,$(SCORER_SOURCES))
 
 $(BUILD)/core/score/identity.o: $(BUILD)/generated/scorer_identity.h
 
+# Likewise of the behaviour check's, and of what reads the prototypes for it.
+$(BUILD)/generated/verifier_identity.h: $(call objects,$(VERIFIER_SOURCES))
+	$(LD) -r --strip-debug -o $@.o $^
+	echo "#define VERIFIER_IDENTITY \"$$(sha256sum < $@.o | cut -c1-32)\"" > $@
+
+$(BUILD)/harness/verify/identity.o: $(BUILD)/generated/verifier_identity.h
+
 # A file of the report page, as the elements of a C array.
 $(BUILD)/generated/page.%.inc: harness/report/page.%
 	@mkdir -p $(@D)
@@ -113,11 +121,11 @@ run: $(PROGRAM)
 	$(PROGRAM) run -j $(JOBS) --out reports/latest --force $(RUN_FLAGS)
 
 check: $(PROGRAM)
-	$(PROGRAM) run -j $(JOBS) --out reports/check --force --verify $(BASELINE_TARGETS)
+	$(PROGRAM) run -j $(JOBS) --out reports/check --force $(BASELINE_TARGETS)
 	$(PROGRAM) check reports/baseline reports/check
 
 baseline: $(PROGRAM)
-	$(PROGRAM) run -j $(JOBS) --out reports/baseline --force --verify $(BASELINE_TARGETS)
+	$(PROGRAM) run -j $(JOBS) --out reports/baseline --force $(BASELINE_TARGETS)
 	rm $(patsubst %,reports/baseline/%.csv.zst,aligned candidates timings)
 
 compare: $(PROGRAM)
@@ -162,7 +170,7 @@ lint-scripts:
 
 # The files in t/maps are data: input for the cross compilers, like the corpus.
 LINTED = $(sort $(SOURCES) $(wildcard fuzz/*.c))
-lint: $(GENERATED) $(BUILD)/generated/scorer_identity.h $(if $(FILES),,lint-page lint-scripts)
+lint: $(GENERATED) $(BUILD)/generated/scorer_identity.h $(BUILD)/generated/verifier_identity.h $(if $(FILES),,lint-page lint-scripts)
 	clang-format --dry-run --Werror $(LINTED) $(HEADERS) $(wildcard fuzz/*.h)
 	printf '%s\n' $(or $(FILES),$(LINTED)) | \
 		xargs -P $(JOBS) -I{} clang-tidy --quiet {} -- $(SOURCE_FLAGS) -Iharness -isystem $(LLVM_PREFIX)/include

@@ -31,6 +31,7 @@ behaviours:
   duplicates-tails: true
   aliases-by-type: true
   trusts-no-overflow: true
+  reuses-memory: true
   switch-bound-cases: true
   switch-dispatch-hoist: true
   masks-become-shifts: true

@@ -18,6 +18,7 @@ behaviours:
   # What only GCC's optimiser does.
   trusts-array-bounds: false
   duplicates-tails: false
+  reuses-memory: false
   aliases-by-type: false
   masks-become-shifts: false
   merges-stores: false

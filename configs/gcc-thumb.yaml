@@ -25,6 +25,7 @@ behaviours:
   duplicates-tails: true
   aliases-by-type: true
   trusts-no-overflow: true
+  reuses-memory: true
   copies-in-write-order: true
   loop-init-coalescing: true
   switch-bound-cases: true

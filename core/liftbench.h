@@ -57,6 +57,54 @@ void lb_function_digest(const LbFunction *function, uint8_t digest[16]);
 /* The function as GNU assembly. */
 const char *lb_function_assembly(LbArena *arena, const LbFunction *function);
 
+/* ---- A function's code, as a linker or an emulator needs it ---- */
+
+/* Which part of an address an instruction or a word holds. */
+typedef enum { LB_PART_WORD, LB_PART_CALL, LB_PART_HIGH, LB_PART_LOW, LB_PART_SMALL_DATA } LbPart;
+
+typedef struct LbDatum LbDatum;
+
+typedef struct {
+    uint32_t offset; /* of the instruction or the word that holds the address */
+    LbPart part;
+    const LbDatum *target; /* NULL for the function itself */
+    int32_t addend;
+} LbLink;
+
+/* Something that a function refers to. */
+struct LbDatum {
+    const char *name; /* NULL if the object gives it none */
+    bool is_private;  /* the linker does not know it by that name */
+    bool is_code, is_writable, is_jump_table, has_links;
+    bool is_relative;     /* each link holds its distance from the start of the datum */
+    const uint8_t *bytes; /* NULL if they are all zero */
+    uint32_t size;        /* 0 if the object does not hold them */
+};
+
+/* The addresses that it holds. */
+size_t lb_datum_links(LbArena *arena, const LbDatum *datum, const LbLink **links);
+
+typedef struct {
+    uint32_t offset;
+    uint8_t size;
+    bool is_data;       /* a pool word, an inline table entry or padding */
+    const LbLink *link; /* or NULL */
+    int32_t target;     /* where in the function a branch or a call leads; else -1 */
+} LbInstruction;
+
+typedef struct {
+    const char *encoding; /* the ISA's name, or that of its other mode */
+    const char *c_name;
+    const uint8_t *bytes;
+    uint32_t size;
+    uint32_t address; /* in its section */
+    bool big_endian;
+    const LbInstruction *instructions; /* by offset, covering every byte */
+    size_t instruction_count;
+} LbCode;
+
+const LbCode *lb_function_code(LbArena *arena, const LbFunction *function);
+
 /* ---- Symbol maps ---- */
 
 typedef struct LbMap LbMap;
@@ -75,6 +123,28 @@ size_t lb_dwarf_split_units(LbArena *arena, const void *bytes, size_t size, cons
 /* What a context declares where one function's text goes, from the index that liftbench-frontend wrote.
  * The index must outlive the map. The map fills its arena as it is read, so it is for one thread. */
 const LbMap *lb_map_of_context(LbArena *arena, const void *index, size_t size, const LbFunction *function);
+
+typedef struct LbType LbType;
+typedef enum { LB_VOID, LB_INTEGER, LB_FLOAT, LB_POINTER, LB_ARRAY, LB_RECORD, LB_FUNCTION } LbTypeKind;
+
+typedef struct {
+    LbTypeKind kind;
+    uint32_t size;
+    bool is_signed, is_const, is_volatile, is_prototyped, is_variadic;
+    const LbType *target; /* the pointee, the element or the result */
+    size_t part_count;    /* members or parameters */
+} LbTypeFacts;
+
+typedef struct {
+    const LbType *type;
+    uint32_t offset;
+    uint8_t bit_offset, bit_size; /* of a bitfield, from the least significant bit of its unit */
+} LbTypePart;
+
+/* The declared type of a global or a function, or NULL. The map may be NULL. */
+const LbType *lb_map_find(const LbMap *map, const char *name);
+LbTypeFacts lb_type_facts(const LbType *type);
+LbTypePart lb_type_part(const LbType *type, size_t index);
 
 /* What code shows of how a function is called. */
 enum { LB_MAX_PARAMS = 24 };
@@ -307,9 +377,6 @@ size_t lb_search_tried(const LbSearch *search, const LbCandidate **candidates);
 const char *lb_search_move_log(LbSearch *search);
 /* The primary's census; only gates that were true somewhere appear. */
 size_t lb_search_gates(const LbSearch *search, const LbGateCount **counts);
-/* The calls that a proposed candidate makes, and its own signature. Its variations name it. They last
- * until the search is next used. */
-size_t lb_search_calls(LbSearch *search, const char *variations, const LbCall **calls, const LbCall **self);
 
 /* The characters of one expression or statement, and the instruction that it came from. */
 typedef struct {

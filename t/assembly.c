@@ -1,8 +1,6 @@
 /* A function's listing assembles to a function that matches it. */
 #include "lib/objects.h"
 
-#include "isa/isa.h"
-
 /* Returns how many functions it checked. */
 static size_t check_round_trip(Arena *arena, const LbObject *object) {
     const LbFunctionSymbol *symbols;

@@ -153,3 +153,6 @@ BEHAVIOUR(MOVES_CONSTANT_TERMS, "moves-constant-terms",
           "(a + 3) + b is compiled as a + (b + 3), and the reverse")
 BEHAVIOUR(STEPS_TAKE_ADDRESS, "steps-take-address",
           "x++ works out the address of x once more than x += 1 does")
+/* `g = a; return g;` has no load. */
+BEHAVIOUR(REUSES_MEMORY, "reuses-memory",
+          "a place that was just read or written is not read again, unless it is volatile")

@@ -1,15 +1,12 @@
 /* The instruction sets. */
-#include "isa/isa.h"
-
 #include "object/format.h"
 
-extern const Emulation thumb_emulation, mips_emulation, ppc_emulation;
 extern const Format thumb_format, mips_format, ppc_format;
 
 static const LbIsa isas[] = {
-    {.name = "thumb", .emulation = &thumb_emulation, .format = &thumb_format},
-    {.name = "mips", .emulation = &mips_emulation, .format = &mips_format},
-    {.name = "ppc", .emulation = &ppc_emulation, .format = &ppc_format},
+    {.name = "thumb", .format = &thumb_format},
+    {.name = "mips", .format = &mips_format},
+    {.name = "ppc", .format = &ppc_format},
 };
 
 const LbIsa *lb_isa_at(size_t index) {

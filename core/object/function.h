@@ -8,7 +8,6 @@
 struct LbIsa {
     const char *name;
     const struct Format *format;
-    const struct Emulation *emulation;
 };
 
 typedef enum {

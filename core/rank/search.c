@@ -118,16 +118,6 @@ const LbResult *lb_search_result(LbSearch *search, const LbCandidate *candidate)
     return result;
 }
 
-size_t lb_search_calls(LbSearch *search, const char *variations, const LbCall **calls, const LbCall **self) {
-    const LbResult *result = search->census;
-    EACH (i, search->field.candidates)
-        if (strcmp(search->field.candidates.items[i].variations, variations) == 0)
-            result = lb_search_result(search, &search->field.candidates.items[i]);
-    *calls = result->calls;
-    *self = result->call_count ? &result->calls[result->call_count - 1] : NULL;
-    return result->call_count - (result->call_count > 0);
-}
-
 const char *lb_search_dump(LbSearch *search, const char *stage) {
     Sites chosen =
         search->status == LB_LIFTED ? search->field.entries.items[search->field.winner].chosen : (Sites){0};

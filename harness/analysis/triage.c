@@ -33,7 +33,7 @@ static const char *without_place(const char *message) {
 
 /* A row that needs no work has TROUBLE_COUNT. */
 static Finding examine(RunCursor *cursor, const Row *row, Arena *arena) {
-    if (row->verified == VERIFIED_DIFFERS)
+    if (row_differs(row))
         return (Finding){WRONG_BEHAVIOUR, "behaves differently from its reference", row};
     switch (row->outcome) {
     case OUTCOME_NONMATCH: return (Finding){NEAR_MISS, near_miss_class(cursor, row, arena), row};

@@ -27,8 +27,7 @@ static bool newly_noncompile(const Pair *pair) {
 }
 
 static bool newly_differs(const Pair *pair) {
-    return pair->after && pair->after->verified == VERIFIED_DIFFERS &&
-           !(pair->before && pair->before->verified == VERIFIED_DIFFERS);
+    return pair->after && row_differs(pair->after) && !(pair->before && row_differs(pair->before));
 }
 
 static bool newly_breaks_lifter(const Pair *pair) {
@@ -59,10 +58,10 @@ static const Rule rules[] = {
 
 static void print_offender(Arena *arena, const Pair *pair) {
     const Row *after = pair->after;
-    const char *reason = !after                                ? ""
-                         : after->verified == VERIFIED_DIFFERS ? after->verify_reason
-                         : *after->reason                      ? after->reason
-                                                               : after->bug_reason;
+    const char *reason = !after               ? ""
+                         : row_differs(after) ? after->verify_reason
+                         : *after->reason     ? after->reason
+                                              : after->bug_reason;
     printf("#   %s: %s -> %s%s%s\n", terminal_text(arena, pair->id),
            pair->before ? row_standing(arena, pair->before) : "absent",
            after ? row_standing(arena, after) : "absent", *reason ? ": " : "", terminal_text(arena, reason));
@@ -81,7 +80,7 @@ static bool holds(Arena *arena, const Comparison *comparison, const Rule *rule) 
 
 static bool any_verified(const Run *run) {
     EACH (index, run->rows)
-        if (run->rows.items[index].verified != VERIFIED_NOT_ASKED)
+        if (run->rows.items[index].verified != VERIFIED_NOT_ASKED || row_was_refused(&run->rows.items[index]))
             return true;
     return false;
 }
@@ -98,7 +97,7 @@ static int run_check(const Arguments *arguments) {
         if (rule->only_if_strict && !option_given(arguments, "strict"))
             printf("ok %d - %s # SKIP not --strict\n", index + 1, rule->claim);
         else if (rule->breaks == newly_differs && !any_verified(comparison.run))
-            printf("ok %d - %s # SKIP the new run was made without --verify\n", index + 1, rule->claim);
+            printf("ok %d - %s # SKIP the new run was made with --no-verify\n", index + 1, rule->claim);
         else
             passed &= holds(arena, &comparison, rule);
     }

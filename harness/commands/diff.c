@@ -78,7 +78,7 @@ static void print_totals(const Page *page) {
 
 static const char *note_on(Arena *arena, const Row *row) {
     const char *note = *row->reason ? row->reason : row->variations;
-    if (row->verified == VERIFIED_DIFFERS)
+    if (row_differs(row))
         note = arena_format(arena, "BEHAVES DIFFERENTLY %s", note);
     return shortened(arena, note, NOTE_WIDTH);
 }

@@ -62,7 +62,7 @@ static int run_export(const Arguments *arguments) {
         const Row *row = selected.items[index];
         if (names_find(outcomes, outcome_names[row->outcome]) < 0 || !*row->source_hash)
             continue;
-        if (row->verified == VERIFIED_DIFFERS)
+        if (row_holds_wrong_c(row))
             wrong++;
         else
             PUSH(arena, rows, row);

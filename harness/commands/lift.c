@@ -103,6 +103,8 @@ static void print_attempt(const Arguments *arguments, const Attempt *attempt) {
              row->variations && row->variations[0] ? ", with " : "", row->variations ? row->variations : "");
     else
         note("%s: %s", outcome_names[row->outcome], row->reason ? row->reason : "nothing was compiled");
+    if (row_was_refused(row))
+        note("the best one differs: %s", row->verify_reason);
     if (row->verified != VERIFIED_NOT_ASKED)
         note("verified: %s%s%s", verified_names[row->verified], row->verify_reason[0] ? ": " : "",
              row->verify_reason);
@@ -115,7 +117,10 @@ static RunOptions read_options(const Arguments *arguments) {
     options.mode = (Mode)option_choice(arguments, "mode", MODE_RANKED);
     options.budget = (uint32_t)option_number(arguments, "budget", options.budget, 1, MAX_BUDGET);
     options.timeout = (int)option_number(arguments, "timeout", options.timeout, 1, MAX_TIMEOUT);
-    options.verification = option_given(arguments, "verify") ? VERIFY_WINNERS : VERIFY_NONE;
+    if (option_given(arguments, "verify") && option_given(arguments, "no-verify"))
+        fail("--no-verify and --verify cannot be given together");
+    if (option_given(arguments, "no-verify"))
+        options.verification = VERIFY_NONE;
     if (option_given(arguments, "choices") && options.mode == MODE_RANKED)
         options.mode = MODE_PRIMARY;
     options.disabled = option_values(arguments, "disable");
@@ -157,7 +162,8 @@ static const Option options[] = {
     {.name = "choices", "TEXT", "rebuild the candidate with these variations, and search no further"},
     {.name = "disable", "NAME", "switch off a pass, gate, variation or behaviour", .repeats = true},
     {.name = "timeout", "N", "seconds for one compiler run (default: 60)"},
-    {.name = "verify", NULL, "run the C against the reference in an emulator"},
+    {.name = "no-verify", NULL, "do not run the C against the reference in an emulator"},
+    {.name = "verify", NULL, "do run it (the default)"},
     {.name = "dump", "STAGE", "print the IR after ssa or after a pass, in place of the C"},
     {.name = "why", NULL, "say why each declaration is there"},
     {.name = "diff", NULL, "also print the aligned instructions"},

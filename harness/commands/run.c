@@ -51,13 +51,15 @@ static void read_method(const Arguments *arguments, RunOptions *options) {
     refuse_together(arguments, "context", "no-map");
     refuse_together(arguments, "context", "lifter");
     options->lifter = option_text(arguments, "lifter", NULL);
-    options->verification = option_given(arguments, "verify-all") ? VERIFY_ALL
-                            : option_given(arguments, "verify")   ? VERIFY_WINNERS
-                                                                  : VERIFY_NONE;
-    if (options->mode == MODE_LIFT && options->verification != VERIFY_NONE)
+    refuse_together(arguments, "no-verify", "verify");
+    refuse_together(arguments, "no-verify", "verify-all");
+    if (options->mode == MODE_LIFT &&
+        (option_given(arguments, "verify") || option_given(arguments, "verify-all")))
         fail("--mode lift compiles nothing, so there is nothing to verify");
-    if (options->start_from && options->mode != MODE_RANKED)
-        fail("--start-from goes on with a search, so it needs --mode ranked");
+    if (option_given(arguments, "verify-all"))
+        options->verification = VERIFY_ALL;
+    else if (options->mode == MODE_LIFT || option_given(arguments, "no-verify"))
+        options->verification = VERIFY_NONE;
     refuse_together(arguments, "lifter", "start-from");
     refuse_together(arguments, "lifter", "disable");
 }
@@ -120,7 +122,8 @@ static const Option options[] = {
     CONTEXT_OPTIONS,
     {.name = "map", "ELF", "a symbol map, in place of what the corpora hold", .repeats = true},
     {.name = "no-map", NULL, "ignore the corpora's contexts and symbol maps"},
-    {.name = "verify", NULL, "run each winner against its reference in an emulator"},
+    {.name = "no-verify", NULL, "do not run each winner against its reference in an emulator"},
+    {.name = "verify", NULL, "do run it (the default)"},
     {.name = "verify-all", NULL, "verify the losing candidates too"},
     {.name = "lifter", "FILE", "measure another decompiler; m2c is bundled"},
     {.name = "cache", "DIR", "the cache's folder (default: ~/.cache/liftbench)"},

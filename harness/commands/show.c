@@ -27,9 +27,9 @@ static void print_facts(Arena *arena, const Result *result) {
     print_fact(arena, "insns", arena_format(arena, "%u", row->insns));
     print_fact(arena, "candidates", arena_format(arena, "%u", row->candidates));
     print_fact(arena, "variations", row->variations);
-    print_fact(arena, "verified",
-               arena_format(arena, "%s%s%s", verified_names[row->verified], *row->verify_reason ? ": " : "",
-                            row->verify_reason));
+    print_fact(arena, row_was_refused(row) ? "differs" : "verified",
+               arena_format(arena, "%s%s%s", verified_names[row->verified],
+                            row->verified && *row->verify_reason ? ": " : "", row->verify_reason));
 }
 
 static void print_gates(Arena *arena, const Result *result) {
@@ -64,6 +64,8 @@ static void print_candidates(Arena *arena, const Result *result) {
 
 static void print_result(Arena *arena, const Result *result) {
     print_facts(arena, result);
+    if (row_holds_wrong_c(&result->row))
+        puts("\nThe C is not shown, since it behaves differently from the reference.");
     if (*result->source) {
         putchar('\n');
         lines_print(arena, result->source, false);

@@ -1,14 +1,13 @@
 /* liftbench verify */
 #include "verify/verify.h"
 #include "cli/command.h"
-#include "target/target.h"
+#include "compile/compile.h"
+#include "corpus/maps.h"
 #include "util/files.h"
 #include "util/message.h"
 
-static const size_t object_limit = (size_t)1 << 30;
-
 static const LbObject *open_object(Arena *arena, const char *path) {
-    Bytes bytes = file_read(arena, path, object_limit);
+    Bytes bytes = file_map(path);
     const char *error;
     const LbObject *object = lb_object_open(arena, bytes.data, bytes.size, &error);
     if (!object)
@@ -16,64 +15,48 @@ static const LbObject *open_object(Arena *arena, const char *path) {
     return object;
 }
 
-static const LbMap *read_map(Arena *arena, Names paths) {
-    LbMap *map = paths.count ? lb_map_new(arena) : NULL;
-    EACH (i, paths) {
-        Bytes bytes = file_read(arena, paths.items[i], object_limit);
-        const char *error;
-        if (!lb_map_read_dwarf(map, bytes.data, bytes.size, &error))
-            fail("%s: %s", paths.items[i], error);
-    }
-    return map;
+static const LbFunction *load(Arena *arena, const LbObject *object, size_t index, const char *name) {
+    const char *error;
+    const LbFunction *function = lb_function_load(arena, object, index, NULL, &error);
+    if (!function)
+        fail("%s: %s", name, error);
+    return function;
 }
 
-/* NULL if the object lacks it. */
-static const LbFunction *load_named(Arena *arena, const LbObject *object, const char *name) {
-    const LbFunctionSymbol *symbols;
-    size_t count = lb_object_functions(object, &symbols);
-    for (size_t i = 0; i < count; i++) {
-        if (strcmp(symbols[i].name, name) != 0)
-            continue;
-        const char *error;
-        const LbFunction *function = lb_function_load(arena, object, i, NULL, &error);
-        if (!function)
-            fail("%s: %s", name, error);
-        return function;
-    }
-    return NULL;
-}
-
-static VerdictKind verify_pair(Verifier *verifier, const LbRequest *request, const LbFunction *candidate) {
-    const char *reason;
-    LbSearch *search = lb_search_start(request);
-    bool is_lifted = lb_search_status(search, &reason) == LB_LIFTED;
-    Verdict verdict = verify_candidate(verifier, request, is_lifted ? search : NULL, "", candidate);
-    lb_search_free(search);
-    printf("%s: %s%s%s\n", lb_function_c_name(request->function), verdict.word, *verdict.reason ? ": " : "",
-           verdict.reason);
-    return verdict.kind;
+/* The reference's object stands for the project, so its other functions are the callers and callees. */
+static const Project *open_project(const Arguments *arguments) {
+    Arena *arena = arguments->arena;
+    const char *path = arguments->operands.items[0], *target = option_text(arguments, "target", NULL);
+    Unit *unit = NEW(arena, Unit);
+    *unit = (Unit){.name = path,
+                   .target = target ? target_load(arena, target) : NEW(arena, Target),
+                   .object = open_object(arena, path)};
+    return project_new(arena, "verify", (Units){unit, 1, 1},
+                       map_read_files(arena, option_values(arguments, "map")));
 }
 
 static int run_verify(const Arguments *arguments) {
     Arena *arena = arguments->arena;
     const char *const *operands = arguments->operands.items;
     const char *only = arguments->operands.count > 2 ? operands[2] : NULL;
-    const LbObject *reference = open_object(arena, operands[0]), *candidate = open_object(arena, operands[1]);
-    LbRequest request = {.map = read_map(arena, option_values(arguments, "map")), .budget = 1};
-    if (option_given(arguments, "target"))
-        request.behaviours = target_load(arena, option_text(arguments, "target", NULL))->behaviours;
+    const Project *project = open_project(arguments);
+    const LbObject *candidates = open_object(arena, operands[1]);
     Verifier *verifier = verifier_new();
-    const LbFunctionSymbol *symbols;
-    size_t count = lb_object_functions(reference, &symbols), compared = 0, same = 0;
-    for (size_t i = 0; i < count; i++) {
-        const char *name = symbols[i].name;
-        const LbFunction *theirs =
-            only && strcmp(name, only) != 0 ? NULL : load_named(arena, candidate, name);
-        if (!theirs)
+    int compared = 0, same = 0;
+    EACH (i, project->routines) {
+        const Routine *routine = &project->routines.items[i];
+        const char *name = routine->symbol.name;
+        int theirs = only && strcmp(name, only) != 0 ? -1 : object_find_function(candidates, name);
+        if (theirs < 0)
             continue;
-        request.function = load_named(arena, reference, name);
+        Reference reference = {
+            load(arena, routine->unit->object, routine->index, name), routine, {project->map}};
+        Verdict verdict =
+            verify_candidate(verifier, &reference, load(arena, candidates, (size_t)theirs, name));
+        printf("%s: %s%s%s\n", routine->c_name, verdict_words[verdict.kind], *verdict.reason ? ": " : "",
+               verdict.reason);
         compared++;
-        same += verify_pair(verifier, &request, theirs) == VERDICT_SAME;
+        same += verdict.kind == VERDICT_SAME;
     }
     verifier_free(verifier);
     if (!compared)

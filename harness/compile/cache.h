@@ -21,7 +21,8 @@ void cache_close(Cache *cache);
 typedef enum {
     CACHED_BATCH_SCORE,
     CACHED_LONE_SCORE,
-    CACHED_OBJECT /* of a winner, which is aligned and verified as well as scored */
+    CACHED_OBJECT, /* of a winner, which is aligned and verified as well as scored */
+    CACHED_VERDICT
 } CacheKind;
 
 typedef struct {

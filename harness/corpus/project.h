@@ -9,9 +9,10 @@ typedef struct {
     Target *target;
     Bytes bytes;
     const LbObject *object;
-    Context *context;   /* or NULL. It takes the place of the project's map */
-    const char *source; /* below the project's root, or NULL */
-    Names todo;         /* the functions that are still assembly */
+    Context *context;       /* or NULL. It takes the place of the project's map */
+    const char *source;     /* below the project's root, or NULL */
+    Names todo;             /* the functions that are still assembly */
+    const char *built_from; /* the path of the C that it was compiled from here, or NULL */
 } Unit;
 
 typedef VEC(Unit) Units;

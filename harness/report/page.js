@@ -198,7 +198,7 @@ function alignedTable(aligned) {
 }
 
 function factsLine(row, detail) {
-  const verified = row.verified && ["verified", row.verified, detail.verifyReason].join(" ").trim();
+  const verified = [row.verified && `verified ${row.verified}`, detail.verifyReason].join(" ").trim();
   const facts = [
     `${count(row.insns)} instructions`,
     `${count(row.candidates)} tried`,

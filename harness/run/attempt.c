@@ -4,6 +4,7 @@
 #include "context/paste.h"
 #include "corpus/callers.h"
 #include "process/watch.h"
+#include "run/verdict.h"
 #include "util/message.h"
 
 #include <errno.h>
@@ -150,27 +151,68 @@ static CacheKind score_kind(const Workshop *workshop) {
 
 /* ---- Verifying ---- */
 
-/* A row keeps its first difference. Short of one, the last verdict stands, which is the winner's. */
-static void verify(Workshop *workshop, Attempt *attempt, const LbFunction *candidate, LbScore score,
-                   const char *loser) {
-    static const Verified words[] = {[VERDICT_SAME] = VERIFIED_SAME,
-                                     [VERDICT_DIFFERS] = VERIFIED_DIFFERS,
-                                     [VERDICT_UNKNOWN] = VERIFIED_UNKNOWN};
-    Row *row = &attempt->result.row;
-    if (row->verified == VERIFIED_DIFFERS)
-        return;
+static Verdict verify(Workshop *workshop, Attempt *attempt, const LbFunction *candidate, LbScore score) {
     uint64_t start = clock_microseconds();
-    watch_begin(WATCH_ROW, attempt->job);
-    Verdict verdict = {VERDICT_SAME, "same", ""};
-    if (score.score)
-        verdict = verify_candidate(workshop->verifier, &attempt->request, attempt->search,
-                                   loser ? loser : row->variations, candidate);
-    if (!loser || verdict.kind == VERDICT_DIFFERS) {
-        row->verified = words[verdict.kind];
-        row->verify_reason = loser ? arena_format(attempt->arena, "[%s] %s", loser, verdict.reason)
-                                   : arena_string(attempt->arena, verdict.reason);
-    }
+    Verdict verdict = score.score ? verdict_on(workshop, attempt, candidate) : (Verdict){VERDICT_SAME, ""};
     charge(attempt, STAGE_VERIFY, start);
+    return verdict;
+}
+
+/* Under --verify-all, a row keeps the first difference of any candidate. */
+static void verify_loser(Workshop *workshop, Attempt *attempt, const LbFunction *candidate, LbScore score,
+                         const char *variations) {
+    Row *row = &attempt->result.row;
+    Verdict verdict = row->verified == VERIFIED_DIFFERS ? (Verdict){VERDICT_SAME, ""}
+                                                        : verify(workshop, attempt, candidate, score);
+    if (verdict.kind == VERDICT_DIFFERS) {
+        row->verified = VERIFIED_DIFFERS;
+        row->verify_reason = arena_format(attempt->arena, "[%s] %s", variations, verdict.reason);
+    }
+}
+
+/* False if it behaves differently, and so cannot win. */
+static bool verify_winner(Workshop *workshop, Attempt *attempt, const LbFunction *candidate, LbScore score) {
+    Row *row = &attempt->result.row;
+    Verdict verdict = verify(workshop, attempt, candidate, score);
+    if (verdict.kind == VERDICT_DIFFERS) {
+        attempt->wrong_reason = attempt->wrong_reason ? attempt->wrong_reason : verdict.reason;
+        PUSH(attempt->arena, attempt->wrong_codes, score.code_hash);
+    } else if (row->verified != VERIFIED_DIFFERS) {
+        row->verified = verdict.kind == VERDICT_SAME ? VERIFIED_SAME : VERIFIED_UNKNOWN;
+        row->verify_reason = verdict.reason;
+    }
+    return verdict.kind != VERDICT_DIFFERS;
+}
+
+static bool is_known_wrong(const Attempt *attempt, LbScore score) {
+    EACH (index, attempt->wrong_codes)
+        if (score.compiled && attempt->wrong_codes.items[index] == score.code_hash)
+            return true;
+    return false;
+}
+
+/* Makes the next best the result, or declines the row if none is left. */
+static void refuse_winner(Attempt *attempt) {
+    Result *result = &attempt->result;
+    LbSearch *search = attempt->search;
+    if (search) {
+        do
+            lb_search_refuse_winner(search);
+        while (lb_search_status(search, NULL) == LB_LIFTED &&
+               is_known_wrong(attempt, lb_search_winner(search)->score));
+    } else {
+        int guess = names_find(attempt->guesses, result->source);
+        REMOVE_AT(attempt->guesses, guess);
+    }
+    const LbCandidate *next =
+        search && lb_search_status(search, NULL) == LB_LIFTED ? lb_search_winner(search) : NULL;
+    result->source = next ? next->text : NULL;
+    result->row.variations = next ? next->variations : NULL;
+    if (next || attempt->guesses.count)
+        return;
+    result->row.verified = VERIFIED_NOT_ASKED;
+    result->row.verify_reason = attempt->wrong_reason;
+    conclude(attempt, OUTCOME_DECLINED, "every candidate does something else than the reference");
 }
 
 /* ---- Searching ---- */
@@ -259,8 +301,8 @@ void attempt_take_builds(Workshop *workshop, Attempt *attempt, const Build *buil
                  (Bytes){arena_copy(workshop->round, score, size), size});
         if (workshop->plan->options.verification == VERIFY_ALL &&
             !attempt->proposed[attempt->wanted[index]].is_guess)
-            verify(workshop, attempt, build->function, *score,
-                   attempt->proposed[attempt->wanted[index]].variations);
+            verify_loser(workshop, attempt, build->function, *score,
+                         attempt->proposed[attempt->wanted[index]].variations);
     }
     watch_begin(WATCH_ROW, attempt->job);
     accept_scores(attempt);
@@ -299,7 +341,7 @@ static Build best_guess(Workshop *workshop, Attempt *attempt) {
     uint32_t lowest = UINT32_MAX;
     for (int index = 0; index < attempt->guesses.count && lowest; index++) {
         Build build = build_alone(workshop, attempt, attempt->guesses.items[index]);
-        attempt->result.row.candidates = (uint32_t)index + 1;
+        attempt->result.row.candidates = MAX(attempt->result.row.candidates, (uint32_t)index + 1);
         if (build.status == BUILD_FAULT)
             return build;
         uint32_t score = build.function ? score_build(attempt, &build).score : UINT32_MAX;
@@ -349,6 +391,10 @@ static void judge(Workshop *workshop, Attempt *attempt) {
     Result *result = &attempt->result;
     LbScore score = score_build(attempt, &build);
     check_batching(workshop, attempt, score);
+    if (workshop->verifier && !verify_winner(workshop, attempt, build.function, score)) {
+        refuse_winner(attempt);
+        return;
+    }
     result->row.score = score.score;
     result->row.max_score = score.max;
     result->aligned_count =
@@ -361,14 +407,12 @@ static void judge(Workshop *workshop, Attempt *attempt) {
                        sizeof(LbCandidate));
         result->tried_count = 1;
     }
-    if (workshop->verifier)
-        verify(workshop, attempt, build.function, score, NULL);
     conclude(attempt, score.score ? OUTCOME_NONMATCH : OUTCOME_MATCH, NULL);
 }
 
 void attempt_advance(Workshop *workshop, Attempt *attempt) {
     while (attempt->stage == ATTEMPT_SEARCHING && !attempt->wanted_count)
         propose(workshop, attempt);
-    if (attempt->stage == ATTEMPT_JUDGING)
+    while (attempt->stage == ATTEMPT_JUDGING)
         judge(workshop, attempt);
 }

@@ -10,9 +10,11 @@
 /* What all the rows of one process share. */
 typedef struct {
     const Plan *plan;
-    Cache *cache;       /* or NULL */
-    Verifier *verifier; /* or NULL */
+    Cache *cache;                 /* or NULL */
+    Verifier *verifier;           /* or NULL */
+    VEC(struct Source *) sources; /* the units whose C has been read for the verifier */
     VEC(CacheEntry) unsaved;
+    Arena *arena;
     Arena *round; /* emptied after each round */
     bool has_warned_of_batches, has_warned_of_cache;
 } Workshop;
@@ -28,6 +30,8 @@ typedef struct {
     Names guesses;    /* what that one printed */
     Digest identity;  /* of the compiler, the scorer and the reference */
     Result result;
+    VEC(uint32_t) wrong_codes; /* the code_hash of each winner that behaved differently */
+    const char *wrong_reason;  /* of the first */
 
     /* The round's candidates. Those that the cache lacks are `wanted`, by position. */
     const LbCandidate *proposed;

@@ -24,6 +24,7 @@ RunOptions run_options_default(Arena *arena) {
                         .mode = MODE_RANKED,
                         .budget = LB_DEFAULT_BUDGET,
                         .uses_map = true,
+                        .verification = VERIFY_WINNERS,
                         .jobs = usable_processors(),
                         .timeout = DEFAULT_TIMEOUT,
                         .memory_megabytes = DEFAULT_MEMORY_MEGABYTES,
@@ -132,6 +133,8 @@ RunOptions run_options_recall(Arena *arena, Settings settings) {
     options.cache_megabytes = recall_number(settings, "local.cache-size", options.cache_megabytes, INT32_MAX);
     options.disabled = names_split(arena, settings_get(settings, "option.disable"), " ");
     options.uses_map = strcmp(settings_get(settings, "option.map"), "no") != 0;
+    options.verification =
+        strcmp(settings_get(settings, "option.verify"), "no") != 0 ? VERIFY_WINNERS : VERIFY_NONE;
     options.batches = strcmp(settings_get(settings, "local.batch"), "no") != 0;
     options.corpora = recall_list(arena, settings, "local.corpus.");
     options.targets = recall_list(arena, settings, "local.target.");

@@ -6,7 +6,10 @@
 
 Workshop workshop_open(const Plan *plan) {
     bool verifies = plan->options.verification != VERIFY_NONE;
-    return (Workshop){.plan = plan, .verifier = verifies ? verifier_new() : NULL, .round = lb_arena_new()};
+    return (Workshop){.plan = plan,
+                      .verifier = verifies ? verifier_new() : NULL,
+                      .arena = lb_arena_new(),
+                      .round = lb_arena_new()};
 }
 
 void workshop_close(Workshop *workshop) {
@@ -14,6 +17,7 @@ void workshop_close(Workshop *workshop) {
         verifier_free(workshop->verifier);
     cache_close(workshop->cache);
     lb_arena_free(workshop->round);
+    lb_arena_free(workshop->arena);
 }
 
 static bool waits_for(const Attempt *attempt, const Target *target) {

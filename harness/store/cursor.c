@@ -11,6 +11,7 @@ struct RunCursor {
     const Run *run;
     Arena *arena, *result_arena;
     Stream streams[TABLE_COUNT];
+    bool gives_wrong_c;
     Result result;
     VEC(LbGateCount) gates;
     VEC(LbAlignedRow) aligned;
@@ -36,7 +37,8 @@ static void advance(const Run *run, Stream *stream) {
 RunCursor *cursor_open(const Run *run, unsigned parts) {
     Arena *arena = lb_arena_new();
     RunCursor *cursor = NEW(arena, RunCursor);
-    *cursor = (RunCursor){.run = run, .arena = arena, .result_arena = lb_arena_new()};
+    *cursor = (RunCursor){
+        .run = run, .arena = arena, .result_arena = lb_arena_new(), .gives_wrong_c = parts & WITH_WRONG_C};
     for (int table = TABLE_SOURCES; table < TABLE_COUNT; table++) {
         if (parts & 1U << (table - TABLE_SOURCES)) {
             cursor->streams[table].table = table_open(arena, run->folder, (TableId)table);
@@ -51,7 +53,8 @@ static const char *keep_text(RunCursor *cursor, Table *table) {
 }
 
 static void read_source(RunCursor *cursor, Table *table) {
-    cursor->result.source = keep_text(cursor, table);
+    if (cursor->gives_wrong_c || !row_holds_wrong_c(&cursor->result.row))
+        cursor->result.source = keep_text(cursor, table);
 }
 
 static void read_gate(RunCursor *cursor, Table *table) {

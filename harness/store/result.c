@@ -20,6 +20,18 @@ bool row_timed_out(const Row *row) {
     return row->outcome == OUTCOME_FAILED && row->reason && ends_with(row->reason, TIMED_OUT);
 }
 
+bool row_was_refused(const Row *row) {
+    return row->outcome == OUTCOME_DECLINED && row->verify_reason && *row->verify_reason;
+}
+
+bool row_differs(const Row *row) {
+    return row->verified == VERIFIED_DIFFERS || row_was_refused(row);
+}
+
+bool row_holds_wrong_c(const Row *row) {
+    return row->verified == VERIFIED_DIFFERS && row->outcome != OUTCOME_MATCH;
+}
+
 const char *row_standing(Arena *arena, const Row *row) {
     return row_is_scored(row) ? arena_format(arena, "%u/%u", row->score, row->max_score)
                               : outcome_names[row->outcome];

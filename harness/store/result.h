@@ -66,6 +66,12 @@ typedef struct {
 
 bool row_is_scored(const Row *row);
 bool row_timed_out(const Row *row);
+/* It was declined because all of its candidates differ, and verify_reason says how the best one does. */
+bool row_was_refused(const Row *row);
+/* Refused, or marked `differs`. */
+bool row_differs(const Row *row);
+/* Marked `differs`, and no match. Its C is kept, but no command presents it. */
+bool row_holds_wrong_c(const Row *row);
 /* Such as "12/87", or the outcome of a row with no score. */
 const char *row_standing(Arena *arena, const Row *row);
 /* "yes" or "no", or "unknown" for a row with no C. */

@@ -16,7 +16,15 @@ const Run *run_open(Arena *arena, const char *folder);
 const Row *run_find(const Run *run, const char *id); /* NULL if absent */
 
 /* The tables beyond the rows are streamed, one row's worth at a time. */
-enum { WITH_SOURCE = 1, WITH_GATES = 2, WITH_ALIGNED = 4, WITH_TRIED = 8, WITH_TIMINGS = 16, WITH_ALL = 31 };
+enum {
+    WITH_SOURCE = 1,
+    WITH_GATES = 2,
+    WITH_ALIGNED = 4,
+    WITH_TRIED = 8,
+    WITH_TIMINGS = 16,
+    WITH_WRONG_C = 32 /* else such a source reads as empty */,
+    WITH_ALL = 63
+};
 
 typedef struct RunCursor RunCursor;
 

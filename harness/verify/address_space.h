@@ -18,6 +18,9 @@ enum {
     HEAP_BASE = 0x4a000000, /* what seeded pointers point at: one object a plot */
     HEAP_PLOT = 0x20000,
     HEAP_PLOTS = 4096,
+    PRIVATE_PLOTS =
+        32, /* the last ones are for volatile pointees, and as many before them for struct copies */
+    SHARED_PLOTS = HEAP_PLOTS - 2 * PRIVATE_PLOTS,
 
     STACK_TOP = 0x7b3c8000, /* the stack pointer on entry */
     STACK_ABOVE = 0x100,    /* the caller's part, with the arguments */
@@ -40,6 +43,11 @@ static inline bool is_within(uint32_t address, uint32_t base, uint32_t size) {
 
 static inline bool is_heap(uint32_t address) {
     return is_within(address, HEAP_BASE, HEAP_PLOT * HEAP_PLOTS);
+}
+
+static inline bool is_volatile_plot(uint32_t address) {
+    return is_within(address, HEAP_BASE + HEAP_PLOT * (HEAP_PLOTS - PRIVATE_PLOTS),
+                     HEAP_PLOT * PRIVATE_PLOTS);
 }
 
 /* The registers of the Game Boy Advance, the Nintendo 64 (as its MMU leaves them) and the GameCube. */

@@ -1,88 +1,26 @@
 /* Both ends of a call: the function's own entry and return, and the stub behind each callee. */
+#include "verify/declared.h"
 #include "verify/execution.h"
+
+enum { TRACED_CELLS = 128 }; /* how far back the origin of a pointer is looked for */
+
+/* One call may reach callees of several types, or pass several formats. */
+typedef struct {
+    const LbType *prototype;
+    const char *format;
+    Layout layout;
+} Shape;
 
 struct Callee {
     const char *name; /* NULL for an indirect call */
     uint32_t address;
-    int through; /* the register that holds the real callee */
-    const Routine *routine;
-    Layout layout;
+    uint32_t offset; /* of the call */
+    int through;     /* the register that holds the real callee */
+    const Helper *helper;
+    Quirk quirk;
+    const LbType *type; /* or NULL */
+    VEC(Shape *) shapes;
 };
-
-static uint32_t narrowed_to_float(uint64_t bits) {
-    double real;
-    memcpy(&real, &bits, sizeof real);
-    float single = (float)real;
-    uint32_t word;
-    memcpy(&word, &single, sizeof word);
-    return word;
-}
-
-static uint64_t widened_to_double(uint32_t word) {
-    float single;
-    memcpy(&single, &word, sizeof single);
-    double real = single;
-    uint64_t bits;
-    memcpy(&bits, &real, sizeof bits);
-    return bits;
-}
-
-static uint32_t stack_address(Execution *run, Place place) {
-    return emulator_get(run->bench->emulator, run->bench->program.emulation->sp) + (uint32_t)place.at;
-}
-
-static uint32_t place_get(Execution *run, Place place) {
-    Emulator *emulator = run->bench->emulator;
-    switch (place.kind) {
-    case IN_REGISTER: return emulator_get(emulator, place.at);
-    case IN_STACK: return memory_load(run, stack_address(run, place), 4);
-    case IN_WIDE_HIGH: return (uint32_t)(emulator_get_wide(emulator, place.at) >> 32);
-    case IN_WIDE_LOW: return (uint32_t)emulator_get_wide(emulator, place.at);
-    case IN_WIDE_AS_FLOAT: return narrowed_to_float(emulator_get_wide(emulator, place.at));
-    default: return 0;
-    }
-}
-
-static void place_set(Execution *run, Place place, uint32_t value) {
-    if (place.kind == IN_REGISTER)
-        emulator_set(run->bench->emulator, place.at, value);
-    else if (place.kind == IN_STACK)
-        memory_store(run, stack_address(run, place), 4, value);
-}
-
-uint64_t operand_get(Execution *run, const Operand *operand) {
-    return (uint64_t)place_get(run, operand->high) << 32 | place_get(run, operand->low);
-}
-
-void operand_set(Execution *run, const Operand *operand, uint64_t value) {
-    if (operand->low.kind == IN_WIDE_AS_FLOAT)
-        value = widened_to_double((uint32_t)value);
-    if (operand->low.kind == IN_WIDE_AS_FLOAT || operand->low.kind == IN_WIDE_LOW)
-        emulator_set_wide(run->bench->emulator, operand->low.at, value);
-    place_set(run, operand->low, (uint32_t)value);
-    place_set(run, operand->high, (uint32_t)(value >> 32));
-}
-
-/* The cell says where the value comes from; the operand says what it is. */
-static void seed_operand(Execution *run, const Operand *operand, Cell cell) {
-    Input *input = &run->bench->input;
-    LbSlot slot = operand->slot;
-    cell.size = MIN(slot.size, 4);
-    cell.role = slot.is_pointer  ? ROLE_POINTER
-                : !slot.is_float ? ROLE_NUMBER
-                : slot.size == 8 ? ROLE_DOUBLE_LOW
-                                 : ROLE_FLOAT;
-    uint64_t value = input_read(input, cell);
-    if (slot.is_signed && slot.size < 4)
-        value = sign_extended((uint32_t)value, 8 * slot.size);
-    if (slot.size == 8) {
-        cell.at += 4;
-        cell.site++;
-        cell.role = slot.is_float ? ROLE_DOUBLE_HIGH : ROLE_NUMBER;
-        value |= (uint64_t)input_read(input, cell) << 32;
-    }
-    operand_set(run, operand, value);
-}
 
 static void fill_with_junk(Execution *run, const RegisterRange *ranges, int count, uint32_t when) {
     for (const RegisterRange *range = ranges; range < ranges + count && range->first; range++)
@@ -94,6 +32,8 @@ static void clobber(Execution *run) {
     const Emulation *emulation = run->bench->program.emulation;
     uint32_t when = 2 + (uint32_t)run->call_layouts.count;
     fill_with_junk(run, emulation->scratch, COUNT(emulation->scratch), when);
+    if (emulation->float_flag)
+        emulator_set(run->bench->emulator, emulation->float_flag, execution_junk(run, 0, when) & 15);
     for (int reg = emulation->float_scratch.first; reg && reg <= emulation->float_scratch.last; reg++)
         emulator_set_wide(run->bench->emulator, reg,
                           (uint64_t)execution_junk(run, (uint32_t)reg, when) << 32);
@@ -134,10 +74,20 @@ static void seed_unclaimed_arguments(Execution *run) {
         seed_unclaimed_float(run, emulation->float_arguments[i], 0);
 }
 
+static void seed_parameter(Execution *run, uint32_t index) {
+    const Operand *operand = &run->bench->self.params.items[index];
+    uint32_t plot = (operand->pointee == POINTS_AT_VOLATILE ? HEAP_PLOTS - PRIVATE_PLOTS : SHARED_PLOTS) +
+                    index % PRIVATE_PLOTS;
+    uint32_t site = run->bench->program.images[REFERENCE].code->size + 2 * index;
+    if (operand->pointee == POINTS_ANYWHERE)
+        operand_seed(run, operand, (Cell){.source = FROM_ARGUMENT, .at = 8 * index, .site = site});
+    else
+        operand_set(run, operand, HEAP_BASE + plot * HEAP_PLOT + HEAP_PLOT / 4);
+}
+
 void calls_enter(Execution *run) {
     Bench *bench = run->bench;
     const Emulation *emulation = bench->program.emulation;
-    uint32_t first_site = bench->program.images[REFERENCE].function->size;
     clobber(run);
     fill_with_junk(run, emulation->saved, COUNT(emulation->saved), 1);
     emulator_set(bench->emulator, emulation->sp, run->stack_top);
@@ -146,43 +96,10 @@ void calls_enter(Execution *run) {
         emulator_set(bench->emulator, emulation->small_data, SMALL_DATA_BASE);
     if (emulation->float_status)
         emulator_set(bench->emulator, emulation->float_status, 0);
-    if (!bench->self.is_declared)
+    if (!bench->self.takes_no_more)
         seed_unclaimed_arguments(run);
     for (uint32_t i = 0; i < (uint32_t)MIN(bench->self.params.count, PARAMETER_SITES / 2); i++)
-        seed_operand(run, &bench->self.params.items[i],
-                     (Cell){.source = FROM_ARGUMENT, .at = 8 * i, .site = first_site + 2 * i});
-}
-
-/* The bare high half of an address, or a switch's label, is no value of the source's. */
-static bool is_left_over(const Execution *run, uint32_t value) {
-    return (!(value & 0xffff) && program_global_near(&run->bench->program, value)) ||
-           is_within(value, run->image->start, run->image->function->size);
-}
-
-static void record_operand(Execution *run, const Operand *operand, EventKind kind, uint32_t where) {
-    bool is_argument = kind == EVENT_ARGUMENT;
-    Event event = {.kind = kind, .where = where, .value = place_get(run, operand->low), .mask = UINT32_MAX};
-    event.is_unstable = is_left_over(run, event.value);
-    if (is_argument)
-        event.mask = size_mask(operand->slot.size);
-    frame_record(run, event, is_argument);
-    if (operand->high.kind != IN_NOTHING) {
-        event.where += !is_argument;
-        event.value = place_get(run, operand->high);
-        event.is_unstable = is_left_over(run, event.value);
-        frame_record(run, event, is_argument);
-    }
-}
-
-static void record_unpassed(Execution *run, const Operand *operand, uint32_t where) {
-    uint32_t value = place_get(run, operand->low);
-    frame_record(run,
-                 (Event){.kind = EVENT_ARGUMENT,
-                         .where = where,
-                         .value = value,
-                         .mask = size_mask(operand->slot.size),
-                         .is_doubtful = true},
-                 false);
+        seed_parameter(run, i);
 }
 
 static bool has_kept_saved_registers(Execution *run) {
@@ -199,32 +116,14 @@ void calls_leave(Execution *run) {
     Bench *bench = run->bench;
     const Emulation *emulation = bench->program.emulation;
     memory_settle(run, false);
-    if (bench->self.result.slot.size)
-        record_operand(run, &bench->self.result, EVENT_RESULT, 0);
+    EACH (i, bench->self.results)
+        operand_record(run, &bench->self.results.items[i], EVENT_RESULT);
     if (run->leader)
         return;
     run->is_undefined |= !has_kept_saved_registers(run);
     uint32_t flags = (run->has_truncated ? emulation->invalid_bits : 0) |
                      (bench->program.fuses ? emulation->inexact_bits : 0);
     run->is_undefined |= flags && emulator_get(bench->emulator, emulation->float_status) & flags;
-}
-
-/* The lifter's idea of the call at this offset. Thumb calls a pointer through a bx elsewhere in the
- * function, so the return address is tried too. */
-static const LbCall *lifted_call(Execution *run, const char *name) {
-    const Bench *bench = run->bench;
-    const Emulation *emulation = bench->program.emulation;
-    uint32_t back = (emulator_get(bench->emulator, emulation->link) & ~1U) - run->image->start;
-    const LbCall *found = NULL;
-    for (const LbCall *call = bench->calls; run->side == REFERENCE && call < bench->calls + bench->call_count;
-         call++) {
-        if (call->offset == run->call_at)
-            return call;
-        if (call->offset + 4 + emulation->delay == back ||
-            (!found && name && call->name && strcmp(call->name, name) == 0))
-            found = call;
-    }
-    return found;
 }
 
 static uint32_t address_of(const Program *program, const char *name) {
@@ -234,72 +133,173 @@ static uint32_t address_of(const Program *program, const char *name) {
     return CODE_BASE;
 }
 
-static const Callee *meet_callee(Execution *run) {
+static Callee *meet_callee(Execution *run, uint32_t offset) {
     Bench *bench = run->bench;
     const Emulation *emulation = bench->program.emulation;
-    const Ref *ref = run->image->instructions[run->call_at / 2].call;
+    const char *name = run->image->instructions[offset / 2].callee;
+    int through = name && emulation->calls_through ? emulation->calls_through(name) : -1;
     Callee *callee = NEW(bench->program.arena, Callee);
-    if (ref) {
-        callee->name =
-            ref->kind == REF_SYMBOL ? ref->name : bench->program.images[REFERENCE].function->c_name;
-        callee->address = address_of(&bench->program, callee->name);
-        callee->through = emulation->calls_through ? emulation->calls_through(callee->name) : 0;
-        callee->routine = routine_find(&bench->abi, callee->name);
+    *callee = (Callee){.offset = offset,
+                       .through = through < 0 ? 0 : emulation->register_numbered((uint32_t)through)};
+    if (name && through < 0) {
+        callee->name = name;
+        callee->address = address_of(&bench->program, name);
+        callee->helper = helper_named(&bench->abi, name);
+        callee->quirk = emulation->quirk ? emulation->quirk(name) : QUIRK_NONE;
+        callee->type = program_type_of(&bench->program, name);
     }
-    if (!callee->routine)
-        callee->layout = layout_of_call(&bench->abi, callee->name, lifted_call(run, callee->name));
     return callee;
 }
 
-static const Callee *current_callee(Execution *run) {
+/* Thumb calls a pointer through a bx elsewhere in the function, so the return address tells the call. */
+static Callee *current_callee(Execution *run) {
     const Emulation *emulation = run->bench->program.emulation;
-    uint32_t key = run->call_at, link = emulator_get(run->bench->emulator, emulation->link) & ~1U;
-    if (!run->image->instructions[key / 2].call &&
-        is_within(link - 2, run->image->start, run->image->function->size))
-        key = link - 2 - run->image->start;
-    const Callee **known = &run->bench->callees[run->side][key / 2];
+    uint32_t offset = run->call_at;
+    uint32_t linked = (emulator_get(run->bench->emulator, emulation->link) & ~1U) - 4 - emulation->delay -
+                      run->image->start;
+    if (!run->image->instructions[offset / 2].callee && linked < run->image->code->size &&
+        !run->image->instructions[linked / 2].callee)
+        offset = linked;
+    Callee **known = &run->bench->callees[run->side][offset / 2];
     if (!*known)
-        *known = meet_callee(run);
+        *known = meet_callee(run, offset);
     return *known;
 }
 
-static void compute(Execution *run, const Routine *routine) {
-    const Layout *layout = routine_layout(routine);
+/* The declared type of what was read as this cell, found by the pointers that led to it; or NULL. */
+static const LbType *type_of_cell(const Bench *bench, int index) {
+    const Cell *cell = &bench->input.cells.items[index];
+    if (cell->source == FROM_ARGUMENT)
+        return bench->self.params.items[cell->at / 8].type;
+    bool is_volatile = false;
+    const Global *global = program_global_near(&bench->program, cell->at);
+    if (cell->source != FROM_MEMORY || global)
+        return global && global->type
+                   ? declared_part_at(global->type, cell->at - global->address, &is_volatile)
+                   : NULL;
+    for (int oldest = MAX(index - TRACED_CELLS, 0); index-- > oldest;) {
+        uint32_t base = bench->input.cells.items[index].value;
+        if (!is_heap(base) || !is_within(cell->at, base, HEAP_PLOT / 2))
+            continue;
+        const LbType *pointer = type_of_cell(bench, index);
+        return pointer && lb_type_facts(pointer).kind == LB_POINTER
+                   ? declared_part_at(lb_type_facts(pointer).target, cell->at - base, &is_volatile)
+                   : NULL;
+    }
+    return NULL;
+}
+
+static const LbType *type_behind(const Bench *bench, uint32_t target) {
+    const Global *global = program_global_near(&bench->program, target);
+    if (global && global->is_code)
+        return global->type;
+    for (int i = bench->input.cells.count - 1; i >= MAX(bench->input.cells.count - TRACED_CELLS, 0); i--) {
+        const LbType *type = bench->input.cells.items[i].value == target ? type_of_cell(bench, i) : NULL;
+        if (type && lb_type_facts(type).kind == LB_POINTER && is_prototype(lb_type_facts(type).target))
+            return lb_type_facts(type).target;
+    }
+    return NULL;
+}
+
+static const Shape *shape_of(Execution *run, Callee *callee, const LbType *prototype, FormatText format) {
+    EACH (i, callee->shapes)
+        if (callee->shapes.items[i]->prototype == prototype &&
+            callee->shapes.items[i]->format == format.text.data)
+            return callee->shapes.items[i];
+    Arena *arena = run->bench->program.arena;
+    Shape shape = {prototype, format.text.data,
+                   interface_of_call(&run->bench->subject, callee->offset, prototype, format)};
+    PUSH(arena, callee->shapes, arena_copy(arena, &shape, sizeof shape));
+    return LAST(callee->shapes);
+}
+
+static Bytes constant_at(const Program *program, uint32_t address) {
+    const Global *global = program_global_near(program, address);
+    if (!global || !global->is_constant || !is_within(address, global->address, global->size[REFERENCE]))
+        return (Bytes){0};
+    uint32_t offset = address - global->address;
+    return (Bytes){(const char *)global->data[REFERENCE] + offset, global->size[REFERENCE] - offset};
+}
+
+/* A variadic callee's last fixed argument, or with no prototype the first text that holds a conversion. A
+ * scanf's format reads like a printf's, but asks for pointers. */
+static FormatText format_passed(Execution *run, const Callee *callee, const Shape *shape) {
+    const Emulation *emulation = run->bench->program.emulation;
+    bool is_declared = is_prototype(shape->prototype);
+    if (shape->layout.takes_no_more || (callee->name && strstr(callee->name, "scanf")))
+        return (FormatText){0};
+    for (int word = is_declared ? MAX(shape->layout.words - 1, 0) : 0;
+         word < argument_register_count(emulation); word++) {
+        Bytes text = constant_at(&run->bench->program,
+                                 emulator_get(run->bench->emulator, place_of_argument(emulation, word).at));
+        if (is_declared || (text.size && memchr(text.data, '%', strnlen(text.data, text.size))))
+            return (FormatText){text, word};
+    }
+    return (FormatText){0};
+}
+
+/* Every other run reads its calls as the reference's did. */
+static const Layout *layout_for(Execution *run, Callee *callee, uint32_t target) {
+    static const Layout surplus = {0};
+    int number = run->call_layouts.count;
+    if (run->leader)
+        return number < run->leader->call_layouts.count ? run->leader->call_layouts.items[number] : &surplus;
+    const LbType *type = callee->name ? callee->type : type_behind(run->bench, target);
+    return &shape_of(run, callee, type,
+                     format_passed(run, callee, shape_of(run, callee, type, (FormatText){0})))
+                ->layout;
+}
+
+static void compute(Execution *run, const Helper *helper) {
     uint64_t arguments[3] = {0};
-    EACH (i, layout->params)
-        arguments[i] = operand_get(run, &layout->params.items[i]);
+    EACH (i, helper->layout.params)
+        arguments[i] = operand_get(run, &helper->layout.params.items[i]);
     clobber(run);
-    routine_run(run, routine, arguments);
+    helper_run(run, helper, arguments);
+}
+
+/* Where a struct is returned is the caller's own affair. Only what it does with the bytes counts. */
+static void return_struct(Execution *run, uint32_t address, uint32_t size, Cell cell) {
+    frame_note_object(run, address);
+    cell.size = (address | size) & 3 ? 1 : 4;
+    for (cell.at = 0; cell.at < size; cell.at += cell.size)
+        memory_store(run, address + cell.at, cell.size, input_read(&run->bench->input, cell));
 }
 
 static void return_from_stub(Execution *run, const Layout *layout) {
     Bench *bench = run->bench;
     const Emulation *emulation = bench->program.emulation;
     Cell cell = {.source = FROM_RESULT, .when = (uint32_t)run->call_layouts.count, .site = run->call_at};
+    uint32_t destination = layout->result_bytes ? (uint32_t)operand_get(run, layout->params.items) : 0;
     clobber(run);
-    if (!layout->is_declared && !layout->returns_nothing) {
-        emulator_set(bench->emulator, emulation->results[0], hash_words(0, cell.when, bench->input.seed));
+    for (uint32_t word = 0; !layout->gives_no_more && word < 2; word++)
+        emulator_set(bench->emulator, emulation->results[word],
+                     hash_words(word, cell.when, bench->input.seed));
+    if (!layout->gives_no_more)
         seed_unclaimed_float(run, emulation->float_result, cell.when);
+    if (layout->result_bytes) {
+        return_struct(run, destination, layout->result_bytes, cell);
+        emulator_set(bench->emulator, emulation->results[0], destination);
     }
-    if (layout->result.slot.size)
-        seed_operand(run, &layout->result, cell);
+    EACH (i, layout->results) {
+        operand_seed(run, &layout->results.items[i], cell);
+        cell.at += MAX(layout->results.items[i].slot.size, 4U);
+        cell.site++;
+    }
 }
 
-static void stand_in(Execution *run, const Callee *callee) {
+static void stand_in(Execution *run, Callee *callee) {
     Bench *bench = run->bench;
-    const Execution *leader = run->leader;
-    int number = run->call_layouts.count, first_escape = run->escapes.count;
-    const Layout *layout =
-        leader && number < leader->call_layouts.count ? leader->call_layouts.items[number] : &callee->layout;
+    int first_escape = run->escapes.count;
     uint32_t target = callee->through ? emulator_get(bench->emulator, callee->through)
                       : callee->name  ? callee->address
                                       : run->indirect_target;
+    const Layout *layout = layout_for(run, callee, target);
     memory_settle(run, true);
     execution_record(run, (Event){.kind = EVENT_CALL, .value = target, .mask = UINT32_MAX});
-    for (int i = 0; i < layout->passed; i++)
-        record_operand(run, &layout->params.items[i], EVENT_ARGUMENT, (uint32_t)i + 1);
-    for (int i = layout->passed; i < layout->params.count; i++)
-        record_unpassed(run, &layout->params.items[i], (uint32_t)i + 1);
+    EACH (i, layout->params)
+        if (layout->params.items[i].pointee != POINTS_AT_RESULT)
+            operand_record(run, &layout->params.items[i], EVENT_ARGUMENT);
     frame_renew(run, first_escape);
     PUSH(bench->program.arena, run->call_layouts, layout);
     return_from_stub(run, layout);
@@ -307,12 +307,14 @@ static void stand_in(Execution *run, const Callee *callee) {
 }
 
 void calls_stub(Execution *run) {
-    const Emulation *emulation = run->bench->program.emulation;
-    const Callee *callee = current_callee(run);
-    if (callee->routine)
-        compute(run, callee->routine);
-    else if (callee->name && emulation->run_helper && emulation->run_helper(&run->cpu, callee->name))
+    Callee *callee = current_callee(run);
+    run->stretch++;
+    if (callee->helper) {
+        compute(run, callee->helper);
+    } else if (callee->quirk != QUIRK_NONE) {
+        run->bench->program.emulation->run_helper(&run->cpu, callee->name);
         execution_note_table_jump(run);
-    else
+    } else {
         stand_in(run, callee);
+    }
 }

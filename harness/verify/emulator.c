@@ -1,9 +1,11 @@
 /* One Unicorn engine. */
 #include "verify/emulator.h"
 
+#include "util/message.h"
 #include "verify/address_space.h"
 
 #include <stdlib.h>
+#include <sys/mman.h>
 #include <unicorn/unicorn.h>
 
 enum { CODE_END = CODE_BASE + SIDES * CODE_SLOT, WORN_BYTES = 96 << 10, WORN_RUNS = 100000 };
@@ -78,7 +80,19 @@ static bool set_up(Emulator *emulator, const Emulation *emulation) {
     return !uc_context_alloc(engine, &emulator->fresh) && !uc_context_save(engine, emulator->fresh);
 }
 
+/* Unicorn would end the process with a message of its own. */
+static void require_address_space(void) {
+    size_t size = (size_t)1088 << 20;
+    void *room = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    if (room == MAP_FAILED)
+        fail("the behaviour check needs 1 GiB of address space for each instruction set, and a limit refuses "
+             "it; "
+             "raise `ulimit -v` and `ulimit -d`, or give --no-verify");
+    (void)munmap(room, size);
+}
+
 Emulator *emulator_open(const Emulation *emulation) {
+    require_address_space();
     Emulator *emulator = calloc(1, sizeof *emulator);
     if (emulator && !uc_open((uc_arch)emulation->arch, (uc_mode)emulation->mode, &emulator->engine) &&
         set_up(emulator, emulation))

@@ -3,7 +3,7 @@
 #ifndef VERIFY_EMULATOR_H
 #define VERIFY_EMULATOR_H
 
-#include "isa/emulation.h"
+#include "verify/machines/emulation.h"
 
 typedef struct Emulator Emulator;
 

@@ -3,21 +3,38 @@
 
 enum { FRAME_WORDS = (STACK_ABOVE + STACK_BELOW) / 4 };
 
+static void note_dropped_reads(Bench *bench) {
+    const Usage *usage = &bench->subject.usage;
+    Instruction *instructions = bench->program.images[REFERENCE].instructions;
+    for (int pass = 0; pass < 2; pass++)
+        EACH (i, usage->graph.nodes) {
+            const Node *node = &usage->graph.nodes.items[i];
+            Access access = node->effect.access;
+            bool is_dropped = usage->facts[i].is_unread && !usage->facts[i].reaches && !access.is_multiple;
+            /* A delay slot has two nodes, and a use by either counts. */
+            if (node->is_reached && access.kind == ACCESS_LOAD && is_dropped == !pass)
+                instructions[node->offset / 2].drops_read = is_dropped;
+        }
+}
+
 void bench_open(Bench *bench) {
     Arena *arena = bench->program.arena;
     input_open(&bench->input, &bench->program);
     bench->frame = NEW_ARRAY(arena, FrameWord, FRAME_WORDS);
     bench->frame_facts = NEW_ARRAY(arena, FrameFact, FRAME_WORDS);
-    bench->lowest_reads = NEW_ARRAY(arena, uint32_t, bench->program.images[REFERENCE].function->size / 2 + 1);
+    bench->lowest_reads = NEW_ARRAY(arena, uint32_t, bench->program.images[REFERENCE].code->size / 2 + 1);
+    bench->repetitions = arena_alloc(arena, bench->program.images[REFERENCE].code->size / 2 + 1);
+    bench->watched.arena = arena;
+    note_dropped_reads(bench);
     for (Side side = REFERENCE; side < SIDES; side++) {
         const Image *image = &bench->program.images[side];
-        bench->callees[side] = NEW_ARRAY(arena, const Callee *, image->function->size / 2 + 1);
+        bench->callees[side] = NEW_ARRAY(arena, Callee *, image->code->size / 2 + 1);
         emulator_install(bench->emulator, image->slot, image->bytes, image->size);
     }
     emulator_reset(bench->emulator);
 }
 
-void execution_end(Execution *run, Ending ending) {
+void execution_end(Execution *run, RunEnding ending) {
     if (run->ending == STILL_RUNNING)
         run->ending = ending;
 }
@@ -66,8 +83,8 @@ void execution_open(Execution *run, Bench *bench, Side side, const Execution *le
         .image = image,
         .leader = leader,
         .written = {.arena = arena},
-        .device_reads = {.arena = arena},
-        .seen = arena_alloc(arena, image->function->size / 2 + 1),
+        .touched = {.arena = arena},
+        .seen = arena_alloc(arena, image->code->size / 2 + 1),
     };
 }
 
@@ -134,7 +151,7 @@ void execution_note_table_jump(Execution *run) {
 static void steer_indirect(Execution *run, const Probe *probe) {
     const Image *image = run->image;
     uint32_t target = cpu_get(&run->cpu, probe->first), code_bit = run->bench->program.emulation->code_bit;
-    if (is_within(target, image->start, image->function->size))
+    if (is_within(target, image->start, image->code->size))
         execution_note_table_jump(run);
     if (is_within(target, image->slot, image->size))
         return;
@@ -157,10 +174,12 @@ static void step_inside(Execution *run, uint32_t offset) {
     const Probe *probe = &instruction->probe;
     run->offset = offset;
     run->stores_to_skip = probe->kind == PROBE_RESERVE ? probe->constant : 0;
-    if (instruction->call)
+    if (instruction->callee)
         run->call_at = offset;
     if (probe->kind == PROBE_INDIRECT)
         steer_indirect(run, probe);
+    if (!run->leader && instruction->is_join)
+        volatile_note_join(run);
     if (!run->leader) {
         note_coverage(run, probe);
         check_operands(run, probe);
@@ -192,7 +211,7 @@ static void on_step(void *context, uint32_t address) {
     if (run->open_branch)
         close_branch(run, offset);
     if (run->ending == STILL_RUNNING) {
-        if (offset < run->image->function->size && run->image->instructions[offset / 2].is_code)
+        if (offset < run->image->code->size && run->image->instructions[offset / 2].is_code)
             step_inside(run, offset);
         else
             step_outside(run, address);
@@ -224,12 +243,14 @@ static void forget_last_run(Execution *run) {
     run->visited.count = run->decisions.count = run->trace.count = 0;
     run->escapes.count = run->call_layouts.count = 0;
     run->steps = run->offset = run->call_at = run->open_branch = run->stores_to_skip = 0;
-    run->frame_read_step = run->compared[0] = run->compared[1] = run->device_writes = 0;
+    run->frame_read_step = run->compared[0] = run->compared[1] = 0;
     run->borrowed = run->stray.cells_read = 0;
     run->ending = STILL_RUNNING;
     run->is_undefined = run->has_truncated = run->mixes_widths = false;
     words_clear(&run->written);
-    words_clear(&run->device_reads);
+    volatile_forget(run);
+    if (!run->leader)
+        words_clear(&run->bench->watched);
     frame_clear(run->bench);
 }
 

@@ -1,11 +1,12 @@
-/* One run of one side on one input. execution.c steps it, memory.c and frame.c serve its loads and
- * stores, calls.c stubs its callees, and runtime.c computes the compiler's helpers. */
+/* One run of one side on one input. execution.c steps it, memory.c, frame.c and volatiles.c serve its loads
+ * and stores, calls.c stubs its callees, and runtime.c computes the compiler's helpers. */
 #ifndef VERIFY_EXECUTION_H
 #define VERIFY_EXECUTION_H
 
 #include "verify/emulator.h"
+#include "verify/helpers.h"
 #include "verify/input.h"
-#include "verify/signature.h"
+#include "verify/interface.h"
 #include "verify/trace.h"
 
 typedef enum {
@@ -13,7 +14,7 @@ typedef enum {
     ENDED_NORMALLY, /* it returned, or ran on past a call that does not return */
     ENDED_AT_LIMIT,
     ENDED_IN_FAULT
-} Ending;
+} RunEnding;
 
 /* What a run saw at one instruction. */
 enum { SAW_RUN = 1, SAW_TAKEN = 2, SAW_UNTAKEN = 4, SAW_EQUAL = 8, SAW_JUST_BELOW = 16, SAW_JUST_ABOVE = 32 };
@@ -42,6 +43,14 @@ typedef struct {
     uint32_t renewed; /* the bytes that the callee is taken to overwrite */
 } Escape;
 
+/* How one address has been accessed since the last call. */
+typedef struct {
+    uint32_t address, reads, writes;
+    uint32_t stored, history; /* the last value, and a hash of those before it */
+    Access last;
+    uint32_t offset, stretch; /* of the last access */
+} Touch;
+
 typedef struct Execution Execution;
 typedef struct Callee Callee;
 
@@ -52,10 +61,10 @@ typedef struct {
     Emulator *emulator;
     Input input;
     Layout self;
-    bool knows_arity; /* by the map or the lifter */
-    const LbCall *calls;
-    size_t call_count;
-    const Callee **callees[SIDES]; /* by half the call's offset, once met */
+    Subject subject;
+    uint8_t *repetitions;    /* by half the offset: whether the access there repeated an earlier one */
+    Words watched;           /* the addresses that this input's reference showed to be volatile */
+    Callee **callees[SIDES]; /* by half the call's offset, once met */
     FrameFact *frame_facts;
     bool knows_reloads;
     uint32_t *lowest_reads; /* by half the offset: the deepest place in the frame that a load has read */
@@ -73,7 +82,7 @@ struct Execution {
     uint32_t junk; /* picks what uninitialised storage holds, where the stack lies and where it returns to */
     uint32_t stack_top, exit;
     uint32_t steps, step_limit;
-    Ending ending;
+    RunEnding ending;
     bool is_undefined; /* it did what C leaves undefined, so a difference proves nothing */
 
     struct {
@@ -92,9 +101,11 @@ struct Execution {
     uint32_t open_branch; /* its offset plus one, until its direction is known */
     uint32_t compared[2];
 
-    Words written;      /* since the last call; a word's marks say how each byte was accessed */
-    Words device_reads; /* since the last write to a device; a word's marks count them */
-    uint32_t device_writes;
+    Words written; /* since the last call; a word's marks say how each byte was accessed */
+    Words touched; /* likewise, by address: a position in `touches`, plus one */
+    VEC(Touch) touches;
+    uint32_t stretch; /* changes with each store and each join, but not from lap to lap of a plain loop */
+    uint32_t last_join, lap, last_touched;
     VEC(Escape) escapes;
     VEC(const Layout *) call_layouts;
     Trace trace;
@@ -107,7 +118,7 @@ struct Execution {
 void bench_open(Bench *bench);
 void execution_open(Execution *run, Bench *bench, Side side, const Execution *leader);
 void execution_run(Execution *run, uint32_t junk, uint32_t step_limit);
-void execution_end(Execution *run, Ending ending);
+void execution_end(Execution *run, RunEnding ending);
 uint32_t execution_junk(const Execution *run, uint32_t where, uint32_t when);
 /* The comparison just made was the bound check of a switch. */
 void execution_note_table_jump(Execution *run);
@@ -127,22 +138,33 @@ uint32_t frame_load(Execution *run, uint32_t address, int size);
 void frame_store(Execution *run, uint32_t address, int size, uint32_t value);
 /* Records the event. If its value points into the frame, what it points at is recorded in its place. */
 void frame_record(Execution *run, Event event, bool is_read);
+/* An object starts at this address, if that is in the frame. */
+void frame_note_object(Execution *run, uint32_t start);
 /* The callee writes to the objects of this escape and all later ones. */
 void frame_renew(Execution *run, int first_escape);
 void frame_clear(Bench *bench);
+
+/* volatiles.c. A load gets a number other than 0 if the place may have changed since its last access. */
+uint32_t volatile_note_load(Execution *run, uint32_t address);
+void volatile_note_store(Execution *run, uint32_t address, uint32_t value);
+void volatile_note_join(Execution *run);
+/* Records the accesses since the last call, and forgets them. */
+void volatile_settle(Execution *run);
+void volatile_forget(Execution *run);
 
 /* calls.c */
 void calls_enter(Execution *run);
 void calls_stub(Execution *run);
 void calls_leave(Execution *run);
+
+/* operands.c */
 uint64_t operand_get(Execution *run, const Operand *operand);
 void operand_set(Execution *run, const Operand *operand, uint64_t value);
+/* The cell says where the value comes from; the operand says what it is. */
+void operand_seed(Execution *run, const Operand *operand, Cell cell);
+void operand_record(Execution *run, const Operand *operand, EventKind kind);
 
 /* runtime.c */
-typedef struct Routine Routine;
-/* NULL unless compilers call this name for something that C says without a call. */
-const Routine *routine_find(const Abi *abi, const char *name);
-const Layout *routine_layout(const Routine *routine);
-void routine_run(Execution *run, const Routine *routine, const uint64_t arguments[3]);
+void helper_run(Execution *run, const Helper *helper, const uint64_t arguments[3]);
 
 #endif

@@ -29,7 +29,7 @@ static bool is_pointer(const Explorer *explorer, const Cell *cell) {
 
 void explorer_open(Explorer *explorer, Bench *bench) {
     Arena *arena = bench->program.arena;
-    uint32_t size = bench->program.images[REFERENCE].function->size;
+    uint32_t size = bench->program.images[REFERENCE].code->size;
     *explorer = (Explorer){.bench = bench,
                            .seen = arena_alloc(arena, size / 2 + 1),
                            .was_run = NEW_ARRAY(arena, bool, size / 2 + 1),

@@ -48,7 +48,8 @@ static uint32_t read_callees_bytes(Execution *run, int escape, uint32_t address,
 static uint32_t read_unwritten(Execution *run, uint32_t address, int size) {
     Bench *bench = run->bench;
     uint32_t above = address - run->stack_top;
-    if (above < STACK_ABOVE && above >= bench->program.emulation->stack_arguments && !bench->knows_arity)
+    if (above < STACK_ABOVE && above >= bench->program.emulation->stack_arguments &&
+        !bench->self.takes_no_more)
         return input_read(&bench->input,
                           (Cell){FROM_STACK_ARGUMENT, 0, above, (uint8_t)size, .site = run->offset});
     int escape = escape_covering(run, address);
@@ -153,7 +154,7 @@ static uint32_t object_end(const Execution *run, uint32_t start) {
 static void note_reloads(Execution *run) {
     Bench *bench = run->bench;
     uint32_t sp = emulator_get(bench->emulator, bench->program.emulation->sp);
-    for (uint32_t i = 0; i < run->image->function->size / 2; i++) {
+    for (uint32_t i = 0; i < run->image->code->size / 2; i++) {
         const Probe *probe = &run->image->instructions[i].probe;
         if (probe->kind == PROBE_RELOAD && frame_holds(run, sp + probe->constant))
             bench->frame_facts[position_of(run, sp + probe->constant)].reloaded = UINT32_MAX;
@@ -170,7 +171,12 @@ static void keep_callees_member(Execution *run, uint32_t start, int size) {
         frame_store(run, start, size, read_callees_bytes(run, escape, start, size));
 }
 
-static void record_object(Execution *run, uint32_t start) {
+void frame_note_object(Execution *run, uint32_t start) {
+    if (run->side == REFERENCE && frame_holds(run, start))
+        run->bench->frame_facts[position_of(run, start)].escapes |= lane_mask(run, start, 1);
+}
+
+static void record_object(Execution *run, uint32_t start, bool is_doubtful) {
     if (!run->leader && !run->bench->knows_reloads)
         note_reloads(run);
     const Escape *followed = run->leader && run->escapes.count < run->leader->escapes.count
@@ -182,10 +188,10 @@ static void record_object(Execution *run, uint32_t start) {
     const FrameWord *first = &bench->frame[position_of(run, start)];
     uint32_t unit = first->written & lane_mask(run, start, 1) ? first->sizes[start & 3] : 0;
     uint32_t end = object_end(run, start);
-    if (run->side == REFERENCE)
-        bench->frame_facts[position_of(run, start)].escapes |= lane_mask(run, start, 1);
+    frame_note_object(run, start);
     for (uint32_t offset = 0; start + offset < end; offset += 4) {
         Event event = pointee_at(run, start, offset, unit, end);
+        event.is_doubtful = is_doubtful;
         if (event.mask)
             execution_record(run, event);
     }
@@ -199,7 +205,7 @@ void frame_record(Execution *run, Event event, bool is_read) {
         event.value = STACK_POINTER_MARK;
     execution_record(run, event);
     if (points_in && is_read)
-        record_object(run, address);
+        record_object(run, address, event.is_doubtful);
 }
 
 void frame_renew(Execution *run, int first_escape) {

@@ -1,17 +1,14 @@
 /* Links the two functions. */
 #include "verify/image.h"
 
-#include "object/type.h"
+#include "verify/declared.h"
+#include "verify/graph.h"
 
-static bool is_call(const Ref *ref) {
-    return ref->part == PART_CALL && (ref->kind != REF_LABEL || ref->addend == 0);
-}
+enum { DEEPEST_DATA = 4 };
 
-static bool is_declared_constant(const LbMap *map, const char *name) {
-    const Type *type = map_find(map, name);
-    while (type && type->kind == TYPE_ARRAY && !type->is_const)
-        type = type->target;
-    return type && type->is_const && !type->is_volatile;
+const LbType *program_type_of(const Program *program, const char *name) {
+    const LbType *type = name ? lb_map_find(program->maps[0], name) : NULL;
+    return type || !name ? type : lb_map_find(program->maps[1], name);
 }
 
 static Global *new_global(Program *program, const char *name) {
@@ -19,133 +16,165 @@ static Global *new_global(Program *program, const char *name) {
     /* The stagger varies the low bits, as a real link would. */
     uint32_t address =
         SYMBOL_BASE + index * SYMBOL_SPACING + SYMBOL_SPACING / 4 + ((index + 1) * 0x1350 & 0xfff0);
-    bool is_constant = name && is_declared_constant(program->map, name);
+    const LbType *type = program_type_of(program, name);
     PUSH(program->arena, program->globals,
-         (Global){.name = name, .address = address, .is_constant = is_constant});
+         (Global){.name = name,
+                  .type = type,
+                  .address = address,
+                  .has_volatile = type && declared_has_volatile(type),
+                  .is_constant = type && declared_is_constant(type)});
     return &LAST(program->globals);
 }
 
-static Global *global_named(Program *program, const char *name) {
-    EACH (i, program->globals)
-        if (program->globals.items[i].name && strcmp(program->globals.items[i].name, name) == 0)
-            return &program->globals.items[i];
-    return NULL;
+static bool has_name(const Global *global, const LbDatum *datum) {
+    return global->name && datum->name && strcmp(global->name, datum->name) == 0;
 }
 
-static bool holds_bytes(const Global *global, Side side, const Ref *ref) {
-    return global->data[side] &&
-           memcmp(global->data[side], ref->data, MIN(global->size[side], ref->size)) == 0;
+/* Where unnamed data ends is a guess, so a prefix will do. */
+static bool holds_bytes(const Global *global, Side side, const LbDatum *datum) {
+    side = global->data[side] ? side : REFERENCE;
+    return global->data[side] && datum->size && global->is_constant != datum->is_writable &&
+           memcmp(global->data[side], datum->bytes, MIN(global->size[side], datum->size)) == 0;
 }
 
-/* Unnamed data is known by its bytes. Its end is a guess, so a prefix will do. */
-static Global *global_holding(Program *program, Side side, const Ref *ref) {
-    EACH (i, program->globals) {
-        Global *global = &program->globals.items[i];
-        bool may_share = ref->kind == REF_DATA || (side == CANDIDATE && !global->name);
-        if (may_share && holds_bytes(global, global->data[side] ? side : REFERENCE, ref))
-            return global;
+/* What the linker knows is known by its name, and a private constant by its bytes. A private variable must
+ * start with the same value, and its name only tells apart those that do. Higher is better; 0 is no fit. */
+static int fit(const Global *global, Side side, const LbDatum *datum) {
+    bool is_namesake = has_name(global, datum);
+    if (!datum->is_private)
+        return is_namesake ? 2
+                           : side == CANDIDATE && global->is_private && !datum->is_writable &&
+                                 holds_bytes(global, side, datum);
+    if (!holds_bytes(global, side, datum))
+        return 0;
+    if (!datum->is_writable)
+        return 2;
+    return is_namesake || (datum->name && global->alias && strcmp(global->alias, datum->name) == 0)
+               ? 2
+               : side == CANDIDATE && !global->data[side];
+}
+
+static Global *best_fit(Program *program, Side side, const LbDatum *datum) {
+    Global *best = NULL;
+    int highest = 0;
+    for (int i = 0; i < program->globals.count && highest < 2; i++) {
+        int score = fit(&program->globals.items[i], side, datum);
+        best = score > highest ? &program->globals.items[i] : best;
+        highest = MAX(highest, score);
     }
-    return NULL;
-}
-
-static Global *global_for(Program *program, Side side, const Ref *ref) {
-    bool has_data = ref->data && ref->size;
-    Global *global = ref->kind == REF_SYMBOL ? global_named(program, ref->name) : NULL;
-    if (!global && has_data)
-        global = global_holding(program, side, ref);
-    if (!global)
-        global = new_global(program, ref->kind == REF_SYMBOL ? ref->name : NULL);
-    global->is_constant |= has_data;
-    global->is_opaque |= !has_data;
-    global->is_code |= ref->is_code;
-    if (has_data && ref->size > global->size[side]) {
-        global->data[side] = ref->data;
-        global->size[side] = ref->size;
-    }
-    return global;
-}
-
-static uint32_t in_target_order(const Program *program, uint32_t word) {
-    return program->big_endian ? __builtin_bswap32(word) : word;
+    return best;
 }
 
 static void put_word(const Program *program, uint8_t *bytes, uint32_t word) {
     for (int i = 0; i < 4; i++)
-        bytes[i] = (uint8_t)(in_target_order(program, word) >> 8 * i);
+        bytes[i] = (uint8_t)(word >> 8 * (program->big_endian ? 3 - i : i));
 }
 
-static uint32_t table_address(Program *program, Side side, const Ref *ref) {
-    uint8_t *entries = arena_alloc(program->arena, ref->size);
-    for (uint32_t i = 0; i < ref->size / 4; i++)
-        put_word(program, entries + 4 * i, program->images[side].start + ref->targets[i]);
-    Global *table = global_for(program, side, &(Ref){.kind = REF_DATA, .data = entries, .size = ref->size});
-    table->is_relative = ref->is_relative;
-    return table->address;
+static uint32_t link_value(Program *program, Side side, const LbLink *link, int depth);
+
+/* The datum with its bytes spelt out and its addresses filled in. What the linker knows is left out if it may
+ * change or leads on to more. */
+static LbDatum linked(Program *program, Side side, const LbDatum *datum, int depth) {
+    LbDatum copy = *datum;
+    if (!datum->is_private && (datum->is_writable || datum->has_links))
+        copy.size = 0;
+    if (!copy.size || (datum->bytes && !datum->has_links))
+        return copy;
+    uint8_t *bytes = arena_alloc(program->arena, datum->size + 4);
+    if (datum->bytes)
+        memcpy(bytes, datum->bytes, datum->size);
+    const LbLink *links = NULL;
+    size_t count = lb_datum_links(program->arena, datum, &links);
+    for (size_t i = 0; i < count; i++) {
+        bool is_followed = depth < DEEPEST_DATA && program->followed++ < SYMBOL_LIMIT;
+        put_word(program, bytes + links[i].offset,
+                 is_followed || !links[i].target ? link_value(program, side, &links[i], depth + 1) : 0);
+    }
+    copy.bytes = bytes;
+    return copy;
+}
+
+static Global *global_for(Program *program, Side side, const LbDatum *target, int depth) {
+    program->followed = depth ? program->followed : 0;
+    LbDatum datum = linked(program, side, target, depth);
+    Global *global = best_fit(program, side, &datum);
+    if (!global) {
+        global = new_global(program, datum.name);
+        global->is_private = datum.is_private;
+    }
+    global->alias = side == CANDIDATE ? datum.name : NULL;
+    global->is_constant |= target->size && !datum.is_writable;
+    global->is_opaque |= !datum.size || datum.is_writable;
+    global->is_code |= datum.is_code;
+    global->is_relative = datum.is_relative;
+    if (datum.size > global->size[side]) {
+        global->data[side] = datum.bytes;
+        global->size[side] = datum.size;
+    }
+    return global;
 }
 
 /* Gives each global its address before any is used, since small data must move near its base. */
 static void place_globals(Program *program, Side side) {
-    const LbFunction *function = program->images[side].function;
-    EACH (i, function->refs) {
-        const Ref *ref = &function->refs.items[i];
-        if (ref->kind != REF_SYMBOL && ref->kind != REF_DATA)
+    const LbCode *code = program->images[side].code;
+    for (size_t i = 0; i < code->instruction_count; i++) {
+        const LbLink *link = code->instructions[i].link;
+        if (!link || !link->target)
             continue;
-        Global *global = global_for(program, side, ref);
+        Global *global = global_for(program, side, link->target, 0);
         uint32_t index = (uint32_t)(global - program->globals.items);
-        if (ref->part == PART_SMALL_DATA)
+        if (link->part == LB_PART_SMALL_DATA)
             global->address = SMALL_DATA_BASE - 0x8000 + index * SMALL_DATA_SPACING;
     }
 }
 
-static uint32_t ref_value(Program *program, Side side, const Ref *ref) {
+static uint32_t link_value(Program *program, Side side, const LbLink *link, int depth) {
     const Image *image = &program->images[side];
-    uint32_t addend = (uint32_t)ref->addend;
-    if (is_call(ref))
+    uint32_t addend = (uint32_t)link->addend;
+    if (link_is_call(link))
         return image->slot + GATE_OFFSET;
-    if (ref->kind == REF_LABEL)
+    if (!link->target)
         return image->start + addend;
-    if (ref->kind == REF_TABLE)
-        return table_address(program, side, ref) + addend;
-    const Global *global = global_for(program, side, ref);
-    return global->address + (global->is_code ? addend & ~program->emulation->code_bit : addend);
+    const Global *global = global_for(program, side, link->target, depth);
+    return global->address + (global->is_code ? addend & ~1U : addend);
 }
 
-static void relocate(Program *program, Side side, const Insn *insn) {
+static void relocate(Program *program, Side side, const LbInstruction *instruction) {
     Image *image = &program->images[side];
-    uint32_t place = image->start + insn->offset, value = ref_value(program, side, insn->ref);
-    int size = image->function->size - insn->offset < 4 ? 2 : 4;
-    uint32_t word = function_read(image->function, insn->offset, size);
-    if (insn->ref->part == PART_SMALL_DATA)
+    const LbLink *link = instruction->link;
+    uint32_t place = image->start + instruction->offset, value = link_value(program, side, link, 0);
+    uint32_t word =
+        code_read(image->code, instruction->offset, image->code->size - instruction->offset < 4 ? 2 : 4);
+    if (link->part == LB_PART_SMALL_DATA)
         value -= SMALL_DATA_BASE;
     put_word(program, image->bytes + (place - image->slot),
-             program->emulation->relocate(word, insn->ref, place, value));
+             program->emulation->relocate(word, link, place, value));
 }
 
-static void start_block(Image *image, uint32_t offset) {
-    if (offset < image->function->size)
-        image->instructions[offset / 2].starts_block = true;
+static void start_block(Image *image, uint32_t offset, bool is_join) {
+    if (offset >= image->code->size)
+        return;
+    image->instructions[offset / 2].starts_block = true;
+    image->instructions[offset / 2].is_join |= is_join;
 }
 
 /* A block starts at its first instruction that is not padding; one of padding alone is no block. */
 static void find_blocks(const Program *program, Image *image) {
-    const LbFunction *function = image->function;
-    start_block(image, 0);
-    EACH (i, function->insns) {
-        const Insn *insn = &function->insns.items[i];
-        const Probe *probe = &image->instructions[insn->offset / 2].probe;
-        if (insn->is_data || probe->flow != FLOW_ONWARD)
-            start_block(image, insn->offset + insn->size + (insn->is_data ? 0 : program->emulation->delay));
-        if (insn->ref && insn->ref->kind == REF_LABEL && insn->reach == REACH_BRANCH)
-            start_block(image, (uint32_t)insn->ref->addend);
-        else if (!insn->ref && insn->reach == REACH_BRANCH)
-            start_block(image, (uint32_t)insn->target);
+    const LbInstruction *first = image->code->instructions, *end = first + image->code->instruction_count;
+    start_block(image, 0, false);
+    for (const LbInstruction *row = first; row < end; row++) {
+        Flow flow = image->instructions[row->offset / 2].probe.flow;
+        if (row->is_data || flow != FLOW_ONWARD)
+            start_block(image, row->offset + row->size + (row->is_data ? 0 : program->emulation->delay),
+                        flow != FLOW_BRANCH);
+        if (row->target >= 0 && flow != FLOW_ONWARD)
+            start_block(image, (uint32_t)row->target, true);
     }
-    EACH (i, function->insns) {
-        const Insn *insn = &function->insns.items[i];
-        Instruction *instruction = &image->instructions[insn->offset / 2];
-        if (instruction->starts_block && (insn->is_data || instruction->probe.kind == PROBE_PADDING)) {
+    for (const LbInstruction *row = first; row < end; row++) {
+        Instruction *instruction = &image->instructions[row->offset / 2];
+        if (instruction->starts_block && (row->is_data || instruction->probe.kind == PROBE_PADDING)) {
             instruction->starts_block = false;
-            start_block(image, insn->offset + insn->size);
+            start_block(image, row->offset + row->size, instruction->is_join);
         }
     }
 }
@@ -155,50 +184,60 @@ static void put_snippet(const Program *program, uint8_t *bytes, Snippet snippet)
         put_word(program, bytes + 4 * i, snippet.words[i]);
 }
 
+static bool is_table(const LbInstruction *row) {
+    const LbDatum *target = row->link->target;
+    return target ? target->is_jump_table : row->is_data;
+}
+
+static void add_instruction(Program *program, Side side, const LbInstruction *row) {
+    Image *image = &program->images[side];
+    image->has_table |= row->link && is_table(row);
+    if (row->link && row->size >= 2)
+        relocate(program, side, row);
+    if (row->is_data)
+        return;
+    Effect effect = program->emulation->effect(image->code, row->offset);
+    Instruction *instruction = &image->instructions[row->offset / 2];
+    *instruction = (Instruction){
+        .probe = program->emulation->probe(image->code, row->offset),
+        .access = effect.access,
+        .callee = link_is_call(row->link) ? link_callee(image->code, row->link) : NULL,
+        .is_code = true,
+    };
+    image->instruction_count++;
+    program->fuses |= instruction->probe.kind == PROBE_FUSED;
+    program->uses_floats |= (effect.writes & ~register_bit(FLAGS_NUMBER)) >> FIRST_FLOAT != 0;
+}
+
 static void build_image(Program *program, Side side) {
     const Emulation *emulation = program->emulation;
     Image *image = &program->images[side];
-    const LbFunction *function = image->function;
-    uint32_t offset = FUNCTION_OFFSET + (function->address & 2);
-    image->slot = CODE_BASE + side * CODE_SLOT;
-    image->start = image->slot + offset;
-    image->size = offset + function->size + 8;
+    const LbCode *code = image->code;
+    uint32_t offset = image->start - image->slot;
+    image->size = offset + code->size + 8;
     image->bytes = arena_alloc(program->arena, image->size);
-    image->instructions = NEW_ARRAY(program->arena, Instruction, function->size / 2 + 1);
+    image->instructions = NEW_ARRAY(program->arena, Instruction, code->size / 2 + 1);
     put_snippet(program, image->bytes + GATE_OFFSET, emulation->gate);
     put_snippet(program, image->bytes + EXIT_OFFSET, emulation->exit);
     put_snippet(program, image->bytes + EXIT_OFFSET + EXIT_SPACING, emulation->exit);
     put_snippet(program, image->bytes + offset - 4 * emulation->entry.count, emulation->entry);
-    memcpy(image->bytes + offset, function->bytes, function->size);
-    EACH (i, function->insns) {
-        const Insn *insn = &function->insns.items[i];
-        image->has_table |=
-            insn->ref && (insn->ref->kind == REF_TABLE || (insn->ref->kind == REF_LABEL && insn->is_data));
-        if (insn->ref && insn->size >= 2)
-            relocate(program, side, insn);
-        if (insn->is_data)
-            continue;
-        image->instruction_count++;
-        image->instructions[insn->offset / 2] = (Instruction){
-            .probe = emulation->probe(function, insn),
-            .call = insn->ref && is_call(insn->ref) ? insn->ref : NULL,
-            .is_code = true,
-        };
-        program->fuses |= image->instructions[insn->offset / 2].probe.kind == PROBE_FUSED;
-    }
+    memcpy(image->bytes + offset, code->bytes, code->size);
+    for (size_t i = 0; i < code->instruction_count; i++)
+        add_instruction(program, side, &code->instructions[i]);
     find_blocks(program, image);
 }
 
-const char *program_link(Program *program, const LbFunction *reference, const LbFunction *candidate) {
+const char *program_link(Program *program, const LbCode *reference, const LbCode *candidate) {
     program->big_endian = reference->big_endian;
-    program->images[REFERENCE].function = reference;
-    program->images[CANDIDATE].function = candidate;
-    if (reference->foreign_mode || candidate->foreign_mode || reference->isa != candidate->isa)
-        return "the code is in another instruction set";
     if (MAX(reference->size, candidate->size) > CODE_SLOT - 2 * FUNCTION_OFFSET)
         return "the function is too large to run";
-    place_globals(program, REFERENCE);
-    place_globals(program, CANDIDATE);
+    for (Side side = REFERENCE; side < SIDES; side++) {
+        const LbCode *code = side == REFERENCE ? reference : candidate;
+        uint32_t slot = CODE_BASE + side * CODE_SLOT;
+        program->images[side] =
+            (Image){.code = code, .slot = slot, .start = slot + FUNCTION_OFFSET + (code->address & 2)};
+        place_globals(program, side);
+    }
     build_image(program, REFERENCE);
     build_image(program, CANDIDATE);
     return program->globals.count > SYMBOL_LIMIT ? "the function names too many symbols to run" : NULL;

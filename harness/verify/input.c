@@ -27,13 +27,13 @@ uint32_t input_random(Input *input, uint32_t bound) {
 }
 
 static void gather_constants(Input *input, const Image *image) {
-    EACH (i, image->function->insns) {
-        const Insn *insn = &image->function->insns.items[i];
-        const Probe *probe = &image->instructions[insn->offset / 2].probe;
+    for (size_t i = 0; i < image->code->instruction_count; i++) {
+        const LbInstruction *row = &image->code->instructions[i];
+        const Probe *probe = &image->instructions[row->offset / 2].probe;
         if (probe->kind == PROBE_COMPARE && probe->constant)
             PUSH(input->program->arena, input->constants, probe->constant);
-        if (insn->is_data && insn->size == 4 && !insn->ref)
-            PUSH(input->program->arena, input->constants, function_read(image->function, insn->offset, 4));
+        if (row->is_data && row->size == 4 && !row->link)
+            PUSH(input->program->arena, input->constants, code_read(image->code, row->offset, 4));
     }
 }
 
@@ -42,10 +42,10 @@ void input_open(Input *input, const Program *program) {
     *input = (Input){
         .program = program,
         .random = {0x6c69, 0x6674, 0x6265},
-        .roles = arena_alloc(arena, program->images[REFERENCE].function->size + PARAMETER_SITES + 1),
+        .roles = arena_alloc(arena, program->images[REFERENCE].code->size + PARAMETER_SITES + 1),
         .plot_readers = NEW_ARRAY(arena, uint32_t, HEAP_PLOTS),
         .plot_last_seen = NEW_ARRAY(arena, uint32_t, HEAP_PLOTS),
-        .spare_site = program->images[REFERENCE].function->size + PARAMETER_SITES,
+        .spare_site = program->images[REFERENCE].code->size + PARAMETER_SITES,
         .words = {.arena = arena},
     };
     PUSH(arena, input->constants, 0);
@@ -64,10 +64,10 @@ uint32_t input_pointer(Input *input) {
     }
     if (input->may_alias && program->globals.count && !input_random(input, 3)) {
         const Global *global = &program->globals.items[input_random(input, (uint32_t)program->globals.count)];
-        if (!global->is_constant)
+        if (!global->is_constant && !global->has_volatile)
             return global->address;
     }
-    return HEAP_BASE + input_random(input, HEAP_PLOTS) * HEAP_PLOT + HEAP_PLOT / 4 +
+    return HEAP_BASE + input_random(input, SHARED_PLOTS) * HEAP_PLOT + HEAP_PLOT / 4 +
            8 * input_random(input, 512);
 }
 
@@ -134,11 +134,16 @@ uint32_t input_draw(Input *input, const Cell *cell) {
         uint32_t word;
         uint64_t pair;
     } bits = {0};
-    switch (input_role(input, cell)) {
+    Role role = input_role(input, cell);
+    /* Nothing tells which of the words that reach a float register are floats. */
+    if (role == ROLE_NUMBER && cell->size == 4 && input->program->uses_floats && input->number % 4 == 0 &&
+        input_random(input, 2))
+        role = ROLE_FLOAT;
+    switch (role) {
     case ROLE_POINTER: return input_random(input, 12) ? input_pointer(input) : 0;
     case ROLE_FLOAT: bits.single = (float)draw_real(input); return bits.word;
     case ROLE_DOUBLE_HIGH: bits.real = draw_real(input); return (uint32_t)(bits.pair >> 32);
-    case ROLE_DOUBLE_LOW: return 0;
+    case ROLE_DOUBLE_LOW: return input->wildness >= 20 && !input->program->fuses ? any_bits(input) : 0;
     default: break;
     }
     /* The first input takes every word for a pointer, to learn which are. */
@@ -185,7 +190,7 @@ static void record(Input *input, Cell cell) {
         input->plot_readers[plot] = input->may_alias ? 0 : cell.site + 1;
     }
     input->has_aliases |= program_global_near(input->program, cell.value) != NULL;
-    input->has_floats |= input_role(input, &cell) >= ROLE_FLOAT;
+    input->has_floats |= input->program->uses_floats || input_role(input, &cell) >= ROLE_FLOAT;
     PUSH(input->program->arena, input->cells, cell);
 }
 

@@ -12,8 +12,8 @@ typedef enum {
     FROM_ARGUMENT,       /* at: 8 times the parameter's number, plus 4 for a high word */
     FROM_STACK_ARGUMENT, /* one that no parameter claims; at: the offset from the stack pointer */
     FROM_MEMORY,         /* when: the calls made so far, since each may change all memory */
-    FROM_DEVICE,         /* when: counts reads, since each may give another value */
-    FROM_RESULT,         /* when: the call's number; at: 4 for a high word */
+    FROM_VOLATILE,       /* when: counts reads, since each may give another value */
+    FROM_RESULT,         /* when: the call's number; at: 4 for a second word, and so on */
     FROM_CALLEE          /* put in a stack object; when: the number of its escape; at: the offset */
 } Source;
 

@@ -87,12 +87,10 @@ static void check_device(Execution *run, uint32_t address) {
             is_device(cells->items[i].value) && is_within(address, cells->items[i].value, 0x400);
 }
 
-static uint32_t load_device(Execution *run, uint32_t address, int size) {
-    check_device(run, address);
+static uint32_t load_afresh(Execution *run, uint32_t address, int size, uint32_t count) {
     Cell cell = cell_at(run, address, size);
-    cell.source = FROM_DEVICE;
-    uint32_t repeats = words_at(&run->device_reads, address)->marks++;
-    cell.when = hash_words(cell.when, run->device_writes, repeats) >> 4;
+    cell.source = FROM_VOLATILE;
+    cell.when = hash_words(cell.when, count, 0) >> 4;
     return input_read(&run->bench->input, cell);
 }
 
@@ -100,11 +98,15 @@ static uint32_t load_aligned(Execution *run, uint32_t address, int size) {
     uint32_t value;
     if (frame_holds(run, address))
         return frame_load(run, address, size);
-    if (is_device(address))
-        return load_device(run, address, size);
     if (load_constant(run, address, size, &value))
         return value;
-    check_address(run, address);
+    uint32_t count = volatile_note_load(run, address);
+    if (is_device(address))
+        check_device(run, address);
+    else
+        check_address(run, address);
+    if (count || is_device(address))
+        return load_afresh(run, address, size, count);
     check_aliasing(run, address, size, false);
     int shift = lane_shift(&run->bench->program, address, size);
     const Word *word = words_find(&run->written, address & ~3U);
@@ -126,8 +128,6 @@ static void store_device(Execution *run, uint32_t address, int size, uint32_t va
     check_device(run, address);
     frame_record(
         run, (Event){.kind = EVENT_DEVICE, .where = address, .value = value, .mask = size_mask(size)}, true);
-    words_clear(&run->device_reads);
-    run->device_writes++;
 }
 
 static void store_aligned(Execution *run, uint32_t address, int size, uint32_t value) {
@@ -135,6 +135,7 @@ static void store_aligned(Execution *run, uint32_t address, int size, uint32_t v
         frame_store(run, address, size, value);
         return;
     }
+    volatile_note_store(run, address, value);
     if (is_device(address)) {
         store_device(run, address, size, value);
         return;
@@ -176,4 +177,5 @@ void memory_settle(Execution *run, bool is_call) {
         frame_record(run, event, is_call);
     }
     words_clear(written);
+    volatile_settle(run);
 }

@@ -1,86 +1,7 @@
-/* The routines that a compiler calls for plain C: division, 64-bit and float arithmetic, and block
- * moves. One side may call them where the other has inline code, so they are computed, not logged. */
-#include "ir/helpers.h"
+/* Does the work of the compiler's helpers. */
 #include "verify/execution.h"
 
 #include <math.h>
-
-typedef enum {
-    DO_ARITHMETIC,
-    DO_ORDER,
-    DO_UNORDERED,
-    DO_COUNT_ZEROS,
-    DO_COPY,
-    DO_MOVE,
-    DO_FILL,
-    DO_FILL_SWAPPED,
-    DO_CLEAR
-} Work;
-
-struct Routine {
-    Work work;
-    Helper helper;
-    Layout layout;
-    bool has_remainder; /* in the registers after the quotient's */
-};
-
-#define WORDS(name, op)                                                                                      \
-    { name, OP_##op, CLASS_I32, CLASS_I32, CLASS_I32, HELPER_PLAIN }
-#define ASKS(name, op, first, second)                                                                        \
-    { name, OP_##op, CLASS_I32, CLASS_##first, CLASS_##second, HELPER_PLAIN }
-
-/* Those that helper_find leaves out. */
-/* clang-format off */
-static const struct {
-    Work work;
-    Helper helper;
-} others[] = {
-    {DO_ARITHMETIC, WORDS("__divsi3", DIV)}, {DO_ARITHMETIC, WORDS("__udivsi3", DIVU)},
-    {DO_ARITHMETIC, WORDS("__modsi3", REM)}, {DO_ARITHMETIC, WORDS("__umodsi3", REMU)},
-    {DO_ARITHMETIC, WORDS("__aeabi_idiv", DIV)}, {DO_ARITHMETIC, WORDS("__aeabi_uidiv", DIVU)},
-    {DO_ARITHMETIC, WORDS("__aeabi_idivmod", DIV)}, {DO_ARITHMETIC, WORDS("__aeabi_uidivmod", DIVU)},
-    {DO_ORDER, ASKS("__cmpdi2", LT, I64, I64)}, {DO_ORDER, ASKS("__ucmpdi2", LTU, I64, I64)},
-    {DO_UNORDERED, ASKS("__aeabi_fcmpun", NE, F32, F32)}, {DO_UNORDERED, ASKS("__aeabi_dcmpun", NE, F64, F64)},
-    {DO_COUNT_ZEROS, ASKS("__clzsi2", COPY, I32, NONE)},
-    {DO_COPY, WORDS("memcpy", MOVE)}, {DO_COPY, WORDS("__aeabi_memcpy", MOVE)},
-    {DO_COPY, WORDS("__aeabi_memcpy4", MOVE)}, {DO_COPY, WORDS("__aeabi_memcpy8", MOVE)},
-    {DO_MOVE, WORDS("memmove", MOVE)}, {DO_MOVE, WORDS("__aeabi_memmove", MOVE)},
-    {DO_FILL, WORDS("memset", MOVE)}, {DO_FILL_SWAPPED, WORDS("__aeabi_memset", MOVE)},
-    {DO_CLEAR, WORDS("__aeabi_memclr", MOVE)}, {DO_CLEAR, WORDS("__aeabi_memclr4", MOVE)},
-};
-/* clang-format on */
-
-static bool is_real(Class class) {
-    return class == CLASS_F32 || class == CLASS_F64;
-}
-
-static LbSlot slot_for(Class class) {
-    return (LbSlot){.size = (uint8_t)class_size(class), .is_float = is_real(class)};
-}
-
-static const Routine *make_routine(Abi abi, const char *name, Work work, const Helper *helper) {
-    Routine *routine = NEW(abi.arena, Routine);
-    LbSlot params[] = {slot_for(helper->first), slot_for(helper->second), slot_for(CLASS_I32)};
-    size_t arity = helper->op == OP_MOVE ? 3 : helper->second == CLASS_NONE ? 1 : 2;
-    /* On ARM, a name of the run-time ABI shows that ABI, and a libgcc name the old one. */
-    if (!abi.emulation->float_argument_count)
-        abi.aligns_pairs = strncmp(name, "__aeabi_", 8) == 0;
-    *routine = (Routine){work, *helper, layout_of_slots(&abi, slot_for(helper->result), params, arity),
-                         strstr(name, "divmod") != NULL};
-    return routine;
-}
-
-const Routine *routine_find(const Abi *abi, const char *name) {
-    for (int i = 0; i < COUNT(others); i++)
-        if (strcmp(others[i].helper.name, name) == 0)
-            return make_routine(*abi, name, others[i].work, &others[i].helper);
-    const Helper *helper = helper_find(name);
-    return helper ? make_routine(*abi, name, DO_ARITHMETIC, helper) : NULL;
-}
-
-const Layout *routine_layout(const Routine *routine) {
-    return &routine->layout;
-}
 
 typedef union {
     uint64_t pair;
@@ -89,8 +10,8 @@ typedef union {
     float single;
 } Bits;
 
-static double real_from(Execution *run, Class class, uint64_t bits) {
-    if (class == CLASS_F32) {
+static double real_from(Execution *run, Slot slot, uint64_t bits) {
+    if (slot.size == 4) {
         input_learn_role(&run->bench->input, (uint32_t)bits, ROLE_FLOAT);
         return (Bits){.word = (uint32_t)bits}.single;
     }
@@ -99,104 +20,84 @@ static double real_from(Execution *run, Class class, uint64_t bits) {
 }
 
 /* A float's sum, product or quotient rounds the same by way of a double. */
-static uint64_t bits_from(Class class, double real) {
+static uint64_t bits_from(Slot slot, double real) {
     if (isnan(real))
         real = NAN;
-    return class == CLASS_F32 ? (Bits){.single = (float)real}.word : (Bits){.real = real}.pair;
+    return slot.size == 4 ? (Bits){.single = (float)real}.word : (Bits){.real = real}.pair;
 }
 
-static int64_t signed_from(Class class, uint64_t bits) {
-    return class == CLASS_I32 ? (int32_t)(uint32_t)bits : (int64_t)bits;
+static int64_t signed_from(Slot slot, uint64_t bits) {
+    return slot.size == 4 ? (int32_t)(uint32_t)bits : (int64_t)bits;
 }
 
-static uint64_t truncated(Execution *run, const Helper *helper, double real) {
-    bool is_unsigned = helper->kind == HELPER_UNSIGNED;
-    double end = ldexp(1, 8 * (int)class_size(helper->result) - !is_unsigned);
-    if (real < end && (is_unsigned ? real > -1 : real >= -end))
-        return is_unsigned ? (uint64_t)real : (uint64_t)(int64_t)real;
+static uint64_t truncated(Execution *run, Slot to, double real) {
+    double end = ldexp(1, 8 * to.size - to.is_signed);
+    if (real < end && (to.is_signed ? real >= -end : real > -1))
+        return to.is_signed ? (uint64_t)(int64_t)real : (uint64_t)real;
     run->is_undefined = true;
     return 0;
 }
 
-static uint64_t convert(Execution *run, const Helper *helper, uint64_t bits) {
-    if (is_real(helper->first)) {
-        double real = real_from(run, helper->first, bits);
-        return is_real(helper->result) ? bits_from(helper->result, real) : truncated(run, helper, real);
+static uint64_t convert(Execution *run, Slot to, Slot from, uint64_t bits) {
+    if (from.is_float) {
+        double real = real_from(run, from, bits);
+        return to.is_float ? bits_from(to, real) : truncated(run, to, real);
     }
-    bool is_unsigned = helper->kind == HELPER_UNSIGNED;
-    int64_t number = signed_from(helper->first, bits);
-    if (helper->result == CLASS_F32)
-        return bits_from(CLASS_F32, is_unsigned ? (float)bits : (float)number);
-    return bits_from(CLASS_F64, is_unsigned ? (double)bits : (double)number);
+    int64_t number = signed_from(from, bits);
+    if (to.size == 4)
+        return bits_from(to, from.is_signed ? (float)number : (float)bits);
+    return bits_from(to, from.is_signed ? (double)number : (double)bits);
 }
 
-static uint64_t compare_reals(const Helper *helper, double first, double second) {
-    if (helper->kind == HELPER_ORDERS && isunordered(first, second))
-        return helper->op == OP_GT || helper->op == OP_GE ? UINT32_MAX : 1;
-    if (helper->kind == HELPER_ORDERS)
-        return (uint32_t)((first > second) - (first < second));
-    switch (helper->op) {
-    case OP_EQ: return first == second;
-    case OP_LT: return first < second;
-    case OP_LE: return first <= second;
-    case OP_GT: return first > second;
-    case OP_GE: return first >= second;
-    default: return first != second;
-    }
-}
-
-static uint64_t compute_reals(Execution *run, const Routine *routine, const uint64_t *arguments) {
-    const Helper *helper = &routine->helper;
-    double first = real_from(run, helper->first, arguments[0]),
-           second = real_from(run, helper->first, arguments[1]);
-    if (routine->work == DO_UNORDERED)
-        return (bool)isunordered(first, second);
-    switch (helper->op) {
-    case OP_ADD: return bits_from(helper->result, first + second);
-    case OP_SUB: return bits_from(helper->result, first - second);
-    case OP_MUL: return bits_from(helper->result, first * second);
-    case OP_DIV: return bits_from(helper->result, first / second);
-    case OP_NEG: return bits_from(helper->result, -first);
-    default: return compare_reals(helper, first, second);
+static uint64_t compute_reals(Work work, Slot slot, double first, double second) {
+    switch (work) {
+    case DO_ADD: return bits_from(slot, first + second);
+    case DO_SUBTRACT: return bits_from(slot, first - second);
+    case DO_MULTIPLY: return bits_from(slot, first * second);
+    case DO_DIVIDE: return bits_from(slot, first / second);
+    case DO_NEGATE: return bits_from(slot, -first);
+    case DO_ORDER: return first < second ? UINT32_MAX : first != second;
+    case DO_ORDER_NAN_LOW: return first >= second ? first != second : UINT32_MAX;
+    case DO_EQUAL: return first == second;
+    case DO_LESS: return first < second;
+    case DO_LESS_OR_EQUAL: return first <= second;
+    case DO_GREATER: return first > second;
+    case DO_GREATER_OR_EQUAL: return first >= second;
+    default: return (bool)isunordered(first, second);
     }
 }
 
-static uint64_t divide(Execution *run, const Routine *routine, uint64_t first, uint64_t second) {
-    const Helper *helper = &routine->helper;
-    bool is_signed = helper->op == OP_DIV || helper->op == OP_REM;
-    int64_t dividend = signed_from(helper->first, first), divisor = signed_from(helper->first, second);
-    bool overflows = is_signed && divisor == -1 && first == 1ULL << (8 * class_size(helper->first) - 1);
-    if (!second || overflows) {
+static uint64_t divide(Execution *run, const Helper *helper, uint64_t first, uint64_t second) {
+    Slot slot = helper->layout.params.items[0].slot;
+    int64_t dividend = signed_from(slot, first), divisor = signed_from(slot, second);
+    if (!second || (slot.is_signed && divisor == -1 && first == 1ULL << (8 * slot.size - 1))) {
         run->is_undefined = true;
         return 0;
     }
-    uint64_t quotient = is_signed ? (uint64_t)(dividend / divisor) : first / second;
+    uint64_t quotient = slot.is_signed ? (uint64_t)(dividend / divisor) : first / second;
     uint64_t remainder = first - quotient * second;
-    if (routine->has_remainder) {
-        Operand next = routine->layout.result;
+    if (helper->has_remainder) {
+        Operand next = helper->layout.results.items[0];
         next.low.at += next.slot.size / 4;
         next.high.at += next.slot.size / 4;
         operand_set(run, &next, remainder);
     }
-    return helper->op == OP_DIV || helper->op == OP_DIVU ? quotient : remainder;
+    return helper->work == DO_DIVIDE ? quotient : remainder;
 }
 
-static uint64_t compute_integers(Execution *run, const Routine *routine, uint64_t first, uint64_t second) {
-    Opcode op = routine->helper.op;
-    if (routine->work == DO_COUNT_ZEROS)
-        return first ? (uint64_t)__builtin_clz((uint32_t)first) : 32;
-    if (routine->work == DO_ORDER)
-        return first == second                                                     ? 1
-               : (op == OP_LT ? (int64_t)first < (int64_t)second : first < second) ? 0
-                                                                                   : 2;
-    run->is_undefined |= (op == OP_SHL || op == OP_SHR || op == OP_SAR) && second > 63;
-    switch (op) {
-    case OP_MUL: return first * second;
-    case OP_NEG: return -first;
-    case OP_SHL: return first << (second & 63);
-    case OP_SHR: return first >> (second & 63);
-    case OP_SAR: return (uint64_t)((int64_t)first >> (second & 63));
-    default: return divide(run, routine, first, second);
+static uint64_t compute_integers(Execution *run, const Helper *helper, uint64_t first, uint64_t second) {
+    bool is_signed = helper->layout.params.items[0].slot.is_signed;
+    run->is_undefined |= (helper->work == DO_SHIFT_LEFT || helper->work == DO_SHIFT_RIGHT) && second > 63;
+    switch (helper->work) {
+    case DO_COUNT_ZEROS: return first ? (uint64_t)__builtin_clz((uint32_t)first) : 32;
+    case DO_ORDER:
+        return (is_signed ? (int64_t)first < (int64_t)second : first < second) ? 0 : 1U + (first != second);
+    case DO_MULTIPLY: return first * second;
+    case DO_NEGATE: return -first;
+    case DO_SHIFT_LEFT: return first << (second & 63);
+    case DO_SHIFT_RIGHT:
+        return is_signed ? (uint64_t)((int64_t)first >> (second & 63)) : first >> (second & 63);
+    default: return divide(run, helper, first, second);
     }
 }
 
@@ -231,17 +132,19 @@ static void move_block(Execution *run, Work work, uint32_t to, uint32_t second, 
         fill(run, to, work == DO_FILL ? second : work == DO_CLEAR ? 0 : third, size);
 }
 
-void routine_run(Execution *run, const Routine *routine, const uint64_t arguments[3]) {
-    const Helper *helper = &routine->helper;
-    uint64_t result = arguments[0];
-    if (helper->op == OP_MOVE)
-        move_block(run, routine->work, (uint32_t)arguments[0], (uint32_t)arguments[1],
-                   (uint32_t)arguments[2]);
-    else if (helper->op == OP_CONVERT)
-        result = convert(run, helper, arguments[0]);
-    else if (is_real(helper->first))
-        result = compute_reals(run, routine, arguments);
-    else
-        result = compute_integers(run, routine, arguments[0], arguments[1]);
-    operand_set(run, &routine->layout.result, result);
+void helper_run(Execution *run, const Helper *helper, const uint64_t arguments[3]) {
+    const Operand *result = helper->layout.results.items;
+    Slot slot = helper->layout.params.items[0].slot;
+    uint64_t value = arguments[0];
+    if (!helper_is_pure(helper)) {
+        move_block(run, helper->work, (uint32_t)arguments[0], (uint32_t)arguments[1], (uint32_t)arguments[2]);
+    } else if (helper->work == DO_CONVERT) {
+        value = convert(run, result->slot, slot, arguments[0]);
+    } else if (slot.is_float) {
+        double first = real_from(run, slot, arguments[0]), second = real_from(run, slot, arguments[1]);
+        value = compute_reals(helper->work, slot, first, second);
+    } else {
+        value = compute_integers(run, helper, arguments[0], arguments[1]);
+    }
+    operand_set(run, result, value);
 }

@@ -27,38 +27,47 @@ static bool agree(const Event *reference, const Event *candidate) {
            (reference->is_float && are_like_nans(reference->value, candidate->value));
 }
 
-/* Whether the other trace has nothing for this event. Stores and pointees come in rising order. */
+/* Whether the other trace has nothing for this event. Those of one such kind come in rising order. */
 static bool is_alone(const Event *event, const Event *other, EventKind kind) {
     return event->kind == kind && (other->kind != kind || event->where < other->where);
+}
+
+/* The reference's event or the candidate's, if the other side lacks it. Pointees come after their store, and
+ * accesses after all stores. */
+static const Event *lone_event(const Event *ours, const Event *theirs) {
+    static const EventKind sorted[] = {EVENT_POINTEE, EVENT_STORE, EVENT_ACCESSES};
+    for (int i = 0; i < COUNT(sorted); i++)
+        if (is_alone(theirs, ours, sorted[i]) || is_alone(ours, theirs, sorted[i]))
+            return is_alone(theirs, ours, sorted[i]) ? theirs : ours;
+    return NULL;
 }
 
 static bool is_idle(const Event *event) {
     return event->is_unstable || (event->kind == EVENT_STORE && event->value == event->before);
 }
 
+static bool is_about_stack(const Event *event) {
+    return event->kind == EVENT_POINTEE ||
+           (event->kind == EVENT_ARGUMENT && event->value == STACK_POINTER_MARK);
+}
+
 Difference trace_compare(const Trace *reference, const Trace *candidate) {
-    const Event *ours = reference->items, *theirs = candidate->items;
-    bool has_doubt = false;
+    const Event *ours = reference->items, *theirs = candidate->items, *doubt = NULL, *argument = NULL;
     while (ours->kind != EVENT_END || theirs->kind != EVENT_END) {
-        if (is_alone(theirs, ours, EVENT_POINTEE)) {
-            theirs++;
-        } else if (is_alone(ours, theirs, EVENT_POINTEE) || is_alone(ours, theirs, EVENT_STORE)) {
-            if (!is_idle(ours))
-                return (Difference){{ours, NULL}, has_doubt};
-            ours++;
-        } else if (is_alone(theirs, ours, EVENT_STORE)) {
-            if (!is_idle(theirs))
-                return (Difference){{NULL, theirs}, has_doubt};
-            theirs++;
-        } else if (ours->kind == theirs->kind && ours->where == theirs->where &&
-                   (ours->is_doubtful || agree(ours, theirs))) {
-            has_doubt |= ours->is_doubtful && !agree(ours, theirs);
-            ours++, theirs++;
-        } else {
-            return (Difference){{ours, theirs}, has_doubt};
-        }
+        const Event *lone = lone_event(ours, theirs);
+        bool is_paired = !lone && ours->kind == theirs->kind && ours->where == theirs->where;
+        bool agrees = lone ? is_idle(lone) || (lone == theirs && lone->kind == EVENT_POINTEE)
+                           : is_paired && agree(ours, theirs);
+        argument = ours->kind == EVENT_POINTEE ? argument : ours;
+        if (!agrees && !(ours->is_doubtful && (is_paired || lone == ours)))
+            return (Difference){{lone == theirs ? NULL : ours, lone == ours ? NULL : theirs}, doubt, false};
+        doubt = doubt || agrees ? doubt : argument;
+        if (!agrees && (is_about_stack(ours) || is_about_stack(theirs)))
+            return (Difference){.doubt = doubt, .is_moot = true};
+        bool has_ours = lone != theirs, has_theirs = lone != ours;
+        ours += has_ours, theirs += has_theirs;
     }
-    return (Difference){{NULL, NULL}, has_doubt};
+    return (Difference){.doubt = doubt};
 }
 
 bool trace_mark_unstable(Trace *reference, const Trace *again) {
@@ -90,12 +99,23 @@ static const char *describe_event(const Program *program, const Event *event) {
     case EVENT_STORE: return arena_format(arena, "leaves %s in the word at %s", value, where);
     case EVENT_DEVICE: return arena_format(arena, "writes %s to the device register %s", value, where);
     case EVENT_CALL: return arena_format(arena, "calls %s", value);
-    case EVENT_ARGUMENT: return arena_format(arena, "passes %s as argument %u", value, event->where);
+    case EVENT_ARGUMENT: return arena_format(arena, "passes %s%s", value, event->label);
     case EVENT_POINTEE: return arena_format(arena, "hands out a stack object with %s at +%s", value, where);
     case EVENT_RESULT:
-        return arena_format(arena, "returns %s%s", value, event->where ? " as the high word" : "");
+        return arena_format(arena, "returns %s%s%s", value, event->label,
+                            event->where ? " in the high word" : "");
+    case EVENT_ACCESSES:
+        return arena_format(arena, "makes %u reads and %u writes of the volatile %s", event->before >> 16,
+                            event->before & 0xffff, where);
     default: return "returns";
     }
+}
+
+const char *doubt_describe(const Program *program, const Event *doubt) {
+    if (doubt->kind == EVENT_RESULT)
+        return "the reference may return a value that the candidate does not";
+    return arena_format(program->arena, "the reference may pass a value%s that the candidate does not",
+                        doubt->label);
 }
 
 const char *difference_describe(const Program *program, const Trace *reference, Difference difference) {

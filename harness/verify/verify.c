@@ -1,11 +1,9 @@
 /* Tries inputs until one shows a difference or there is no more to learn, and gives the verdict. */
 #include "verify/verify.h"
 
-#include "isa/isa.h"
 #include "verify/explore.h"
 
 enum {
-    ISA_LIMIT = 8,
     JUNK_KINDS = 12,
     SHORT_RUN = 1200, /* steps, beyond four for each instruction */
     LONG_RUN = 400000,
@@ -15,9 +13,12 @@ enum {
     SUSPECT_LIMIT = 64
 };
 
+const char *const verdict_words[] = {"same", "differs", "unknown"};
+
 struct Verifier {
     Arena *own, *arena;
-    Emulator *emulators[ISA_LIMIT];
+    Emulator *emulators[EMULATION_COUNT];
+    Survey survey;
 };
 
 typedef enum {
@@ -42,7 +43,7 @@ typedef struct {
     uint32_t step_limit;
     int counts[OUTCOMES];
     Difference difference;
-    bool has_doubt;
+    const char *doubt;     /* the first */
     VEC(Suspect) suspects; /* inputs to judge again once more is known of the frame */
 } Trial;
 
@@ -50,6 +51,7 @@ Verifier *verifier_new(void) {
     Arena *own = lb_arena_new();
     Verifier *verifier = NEW(own, Verifier);
     verifier->own = own;
+    verifier->survey = (Survey){.arena = own, .known.arena = own};
     verifier->arena = lb_arena_new();
     return verifier;
 }
@@ -57,20 +59,20 @@ Verifier *verifier_new(void) {
 void verifier_free(Verifier *verifier) {
     if (!verifier)
         return;
-    for (int i = 0; i < ISA_LIMIT; i++)
+    for (int i = 0; i < EMULATION_COUNT; i++)
         emulator_close(verifier->emulators[i]);
     lb_arena_free(verifier->arena);
     lb_arena_free(verifier->own);
 }
 
-static Emulator *emulator_for(Verifier *verifier, const LbIsa *isa) {
+static Emulator *emulator_for(Verifier *verifier, const Emulation *emulation) {
     size_t index = 0;
-    while (lb_isa_at(index) != isa)
+    while (emulations[index] != emulation)
         index++;
     Emulator **emulator = &verifier->emulators[index];
     if (!*emulator || emulator_is_worn(*emulator)) {
         emulator_close(*emulator);
-        *emulator = emulator_open(isa->emulation);
+        *emulator = emulator_open(emulation);
     }
     return *emulator;
 }
@@ -81,13 +83,24 @@ static bool find_difference(Trial *trial) {
 }
 
 static bool candidate_agrees(Trial *trial) {
-    return !find_difference(trial) && trial->candidate.ending == ENDED_NORMALLY;
+    return !find_difference(trial) &&
+           (trial->candidate.ending == ENDED_NORMALLY || trial->difference.is_moot);
 }
 
 /* A candidate that was cut short has differed only if it did so before the cut. */
 static bool is_only_cut_short(const Trial *trial) {
     const Event *theirs = trial->difference.events[CANDIDATE];
     return trial->candidate.ending == ENDED_AT_LIMIT && (!theirs || theirs->kind == EVENT_END);
+}
+
+static bool has_reread_volatile(const Trial *trial) {
+    const Event *ours = trial->difference.events[REFERENCE];
+    EACH (i, trial->reference.trace) {
+        const Event *event = &trial->reference.trace.items[i];
+        if (ours && event >= ours && event->kind == EVENT_ACCESSES && event->before >> 16 > 1)
+            return true;
+    }
+    return false;
 }
 
 /* Runs the reference again with other junk in its uninitialised storage and its stack elsewhere.
@@ -98,14 +111,15 @@ static Outcome examine(Trial *trial) {
         if (trial->again.ending != ENDED_NORMALLY ||
             !trace_mark_unstable(&trial->reference.trace, &trial->again.trace))
             return EXCUSED;
-        if (candidate_agrees(trial) && !trial->difference.has_doubt)
+        if (candidate_agrees(trial) && !trial->difference.doubt)
             return AGREED;
     }
     if (candidate_agrees(trial)) {
-        trial->has_doubt = true;
+        trial->doubt = doubt_describe(&trial->bench.program, trial->difference.doubt);
         return AGREED;
     }
-    return is_only_cut_short(trial) ? CANDIDATE_UNFINISHED : DIFFERED;
+    /* A loop that waits for a volatile place to change never ends if it reads the place once. */
+    return is_only_cut_short(trial) && !has_reread_volatile(trial) ? CANDIDATE_UNFINISHED : DIFFERED;
 }
 
 static Outcome try_input(Trial *trial) {
@@ -116,14 +130,16 @@ static Outcome try_input(Trial *trial) {
     trial->bench.input.is_settled = true;
     execution_run(&trial->candidate, 0, 16 * reference->steps + 4 * SHORT_RUN);
     bool agrees = candidate_agrees(trial);
-    if (agrees && (!trial->difference.has_doubt || trial->has_doubt || reference->is_undefined))
+    if (agrees && (!trial->difference.doubt || trial->doubt || reference->is_undefined))
         return AGREED;
     return reference->is_undefined ? EXCUSED : examine(trial);
 }
 
-/* Where a stack object ends is learnt run by run, so a difference waits if there is one. */
+/* Where a stack object ends and what is volatile are learnt run by run, so a difference that may rest on them
+ * waits. */
 static bool must_wait(const Trial *trial) {
-    return trial->reference.frame_read_step || trial->reference.escapes.count;
+    return trial->reference.frame_read_step || trial->reference.escapes.count ||
+           trial->bench.watched.all.count;
 }
 
 /* True on finding a difference. */
@@ -183,27 +199,27 @@ static bool search_for_difference(Trial *trial) {
 }
 
 static Verdict unknown(const char *reason) {
-    return (Verdict){VERDICT_UNKNOWN, "unknown", reason};
+    return (Verdict){VERDICT_UNKNOWN, reason};
 }
 
 static Verdict differs(const Trial *trial) {
     const Program *program = &trial->bench.program;
     const Input *input = &trial->bench.input;
-    const char *what = trial->candidate.ending == ENDED_IN_FAULT
-                           ? "the candidate faults"
+    const char *what = trial->candidate.ending == ENDED_IN_FAULT ? "the candidate faults"
+                       : is_only_cut_short(trial)
+                           ? "the candidate runs on where the reference waits for a volatile place to change"
                            : difference_describe(program, &trial->reference.trace, trial->difference);
-    return (Verdict){VERDICT_DIFFERS, "differs",
-                     arena_format(program->arena, "%s; input%s: %s", what,
-                                  input->has_aliases ? ", with pointers that overlap" : "",
-                                  input_describe(input))};
+    return (Verdict){VERDICT_DIFFERS, arena_format(program->arena, "%s; input%s: %s", what,
+                                                   input->has_aliases ? ", with pointers that overlap" : "",
+                                                   input_describe(input))};
 }
 
 static Verdict judge(Trial *trial) {
     const int *counts = trial->counts;
     if (search_for_difference(trial))
         return differs(trial);
-    if (trial->has_doubt)
-        return unknown("a callee may read an argument that the candidate does not pass");
+    if (trial->doubt)
+        return unknown(trial->doubt);
     if (counts[CANDIDATE_UNFINISHED])
         return unknown("the candidate runs on where the reference returns");
     if (!counts[AGREED] && counts[REFERENCE_UNFINISHED] > counts[EXCUSED] + counts[REFERENCE_FAULTED])
@@ -213,28 +229,31 @@ static Verdict judge(Trial *trial) {
     if (!covers_most(trial))
         return unknown(arena_format(trial->bench.program.arena, "too few blocks were reached: %d of %d",
                                     blocks_shown(trial), trial->explorer.blocks));
-    return (Verdict){VERDICT_SAME, "same", ""};
+    return (Verdict){VERDICT_SAME, ""};
 }
 
-Verdict verify_candidate(Verifier *verifier, const LbRequest *request, LbSearch *search,
-                         const char *variations, const LbFunction *candidate) {
-    arena_reset(verifier->arena);
-    const Emulation *emulation = request->function->isa->emulation;
-    Trial *trial = NEW(verifier->arena, Trial);
+Verdict verify_candidate(Verifier *verifier, const Reference *reference, const LbFunction *candidate) {
+    Arena *arena = verifier->arena;
+    arena_reset(arena);
+    const Routine *routine = reference->routine;
+    const LbCode *ours = lb_function_code(arena, reference->function),
+                 *theirs = lb_function_code(arena, candidate);
+    const Emulation *emulation = emulation_for(ours);
+    if (!emulation || emulation != emulation_for(theirs))
+        return unknown("the code is in another instruction set");
+    Trial *trial = NEW(arena, Trial);
     Bench *bench = &trial->bench;
-    bench->program = (Program){.arena = verifier->arena, .emulation = emulation, .map = request->map};
-    const char *refusal = program_link(&bench->program, request->function, candidate);
+    bench->program =
+        (Program){.arena = arena, .emulation = emulation, .maps = {reference->maps[0], reference->maps[1]}};
+    const char *refusal = program_link(&bench->program, ours, theirs);
     if (refusal)
         return unknown(refusal);
-    bench->emulator = emulator_for(verifier, request->function->isa);
+    bench->emulator = emulator_for(verifier, emulation);
     if (!bench->emulator)
         return unknown("Unicorn cannot run this instruction set");
-    const LbCall *self = NULL;
-    if (search)
-        bench->call_count = lb_search_calls(search, variations, &bench->calls, &self);
-    bench->abi = abi_for(verifier->arena, emulation, request);
-    bench->self = layout_of_self(&bench->abi, self);
-    bench->knows_arity = self || bench->self.is_declared;
+    bench->abi = abi_for(arena, emulation, ours->big_endian, &routine->unit->target->behaviours);
+    bench->subject = (Subject){&verifier->survey, routine, usage_of(&bench->abi, ours)};
+    bench->self = interface_of_self(&bench->subject, program_type_of(&bench->program, ours->c_name));
     bench_open(bench);
     explorer_open(&trial->explorer, bench);
     execution_open(&trial->reference, bench, REFERENCE, NULL);

@@ -1,8 +1,6 @@
 /* Objects for tests. */
 #include "objects.h"
 
-#include "isa/isa.h"
-
 #include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>

@@ -2,7 +2,7 @@
  *
  * Unicorn 2.0 cannot read or write a float register, so the snippets carry $f12 to $f15 in $t0 to
  * $t3, and $f0 and $f1 in $t4 and $t5. */
-#include "isa/emulation.h"
+#include "verify/machines/emulation.h"
 
 #include <unicorn/unicorn.h>
 
@@ -45,8 +45,8 @@ static Probe probe_float(uint32_t word) {
                        format >= 16 && (operation == 13 || operation == 36) ? PROBE_TRUNCATE : PROBE_NONE};
 }
 
-static Probe probe(const LbFunction *function, const Insn *insn) {
-    uint32_t word = function_read(function, insn->offset, 4), immediate = sign_extended(word, 16);
+static Probe probe(const LbCode *code, uint32_t offset) {
+    uint32_t word = code_read(code, offset, 4), immediate = sign_extended(word, 16);
     uint32_t opcode = word >> 26;
     if (opcode == 1 || (opcode & ~0x13U) == 4)
         return probe_branch(word);
@@ -65,15 +65,15 @@ static Probe probe(const LbFunction *function, const Insn *insn) {
     }
 }
 
-static uint32_t relocate(uint32_t word, const Ref *ref, uint32_t place, uint32_t value) {
+static uint32_t relocate(uint32_t word, const LbLink *link, uint32_t place, uint32_t value) {
     bool is_jump = word >> 27 == 1;
-    switch (ref->part) {
-    case PART_WORD: return value;
-    case PART_CALL:
+    switch (link->part) {
+    case LB_PART_WORD: return value;
+    case LB_PART_CALL:
         if (is_jump)
             return (word & 0xfc000000) | (value >> 2 & 0x03ffffff);
         return (word & 0xffff0000) | ((value - place - 4) >> 2 & 0xffff);
-    case PART_HIGH: return (word & 0xffff0000) | high_half(value);
+    case LB_PART_HIGH: return (word & 0xffff0000) | high_half(value);
     default: return (word & 0xffff0000) | (value & 0xffff);
     }
 }
@@ -99,10 +99,11 @@ static const uint32_t leave[] = {
 };
 /* clang-format on */
 
-static const FloatRegister float_arguments[] = {{UC_MIPS_REG_T0, UC_MIPS_REG_T1},
-                                                {UC_MIPS_REG_T2, UC_MIPS_REG_T3}};
+static const FloatRegister float_arguments[] = {{UC_MIPS_REG_T0, UC_MIPS_REG_T1, FIRST_FLOAT + 12},
+                                                {UC_MIPS_REG_T2, UC_MIPS_REG_T3, FIRST_FLOAT + 14}};
 
 const Emulation mips_emulation = {
+    .encoding = "mips",
     .arch = UC_ARCH_MIPS,
     .mode = UC_MODE_MIPS32 | UC_MODE_BIG_ENDIAN,
     .model = UC_CPU_MIPS32_24KF,
@@ -114,17 +115,22 @@ const Emulation mips_emulation = {
     .invalid_bits = 0x40,
     .delay = 4,
     .arguments = {UC_MIPS_REG_A0, UC_MIPS_REG_A3},
+    .argument_number = 4,
+    .result_number = 2,
+    .clobbered = 0x8300fffe | 0xfffffULL << FIRST_FLOAT,
     .stack_arguments = 16,
     .float_arguments = float_arguments,
     .float_argument_count = COUNT(float_arguments),
     .floats_take_words = true,
     .results = {UC_MIPS_REG_V0, UC_MIPS_REG_V1},
-    .float_result = {UC_MIPS_REG_T4, UC_MIPS_REG_T5},
+    .float_result = {UC_MIPS_REG_T4, UC_MIPS_REG_T5, FIRST_FLOAT},
     .scratch = {{UC_MIPS_REG_AT, UC_MIPS_REG_T7}, {UC_MIPS_REG_T8, UC_MIPS_REG_T9}},
     .saved = {{UC_MIPS_REG_S0, UC_MIPS_REG_S7}, {UC_MIPS_REG_FP, UC_MIPS_REG_FP}},
     .entry = SNIPPET(entry, 0),
     .gate = SNIPPET(gate, 4),
     .exit = SNIPPET(leave, 3),
     .probe = probe,
+    .effect = mips_effect,
+    .register_numbered = reg,
     .relocate = relocate,
 };

@@ -1,5 +1,5 @@
 /* 32-bit PowerPC under the System V and embedded ABIs, for the behaviour check. */
-#include "isa/emulation.h"
+#include "verify/machines/emulation.h"
 
 #include <stdlib.h>
 #include <unicorn/unicorn.h>
@@ -36,8 +36,8 @@ static Probe probe_indirect(uint32_t word, bool always) {
     return (Probe){.kind = PROBE_INDIRECT, .first = target, .flow = flow};
 }
 
-static Probe probe(const LbFunction *function, const Insn *insn) {
-    uint32_t word = function_read(function, insn->offset, 4);
+static Probe probe(const LbCode *code, uint32_t offset) {
+    uint32_t word = code_read(code, offset, 4);
     bool always = (word >> 21 & 0x14) == 0x14, links = word & 1;
     int ra = reg(word >> 16);
     switch (word >> 26) {
@@ -66,23 +66,28 @@ static Probe probe(const LbFunction *function, const Insn *insn) {
     }
 }
 
-static uint32_t relocate(uint32_t word, const Ref *ref, uint32_t place, uint32_t value) {
+static uint32_t relocate(uint32_t word, const LbLink *link, uint32_t place, uint32_t value) {
     uint32_t reach = word >> 26 == 18 ? 0x03fffffc : 0xfffc;
-    switch (ref->part) {
-    case PART_WORD: return value;
-    case PART_CALL: return (word & ~reach) | ((value - place) & reach);
-    case PART_HIGH: return (word & 0xffff0000) | high_half(value);
-    case PART_LOW: return (word & 0xffff0000) | (value & 0xffff);
+    switch (link->part) {
+    case LB_PART_WORD: return value;
+    case LB_PART_CALL: return (word & ~reach) | ((value - place) & reach);
+    case LB_PART_HIGH: return (word & 0xffff0000) | high_half(value);
+    case LB_PART_LOW: return (word & 0xffff0000) | (value & 0xffff);
     default: return (word & 0xffe00000) | 13U << 16 | (value & 0xffff);
     }
 }
 
 /* _savegpr_N and _restgpr_N keep rN to r31 below r11, and the _x forms also leave the function.
  * The float forms need move nothing, since no stub reads or clobbers what they keep. */
-static bool run_helper(Cpu *cpu, const char *name) {
-    bool saves = strncmp(name, "_save", 5) == 0;
-    if ((!saves && strncmp(name, "_rest", 5) != 0) || strlen(name) < 11 || strncmp(name + 6, "pr_", 3) != 0)
-        return false;
+static Quirk quirk(const char *name) {
+    if ((strncmp(name, "_save", 5) != 0 && strncmp(name, "_rest", 5) != 0) || strlen(name) < 11 ||
+        strncmp(name + 6, "pr_", 3) != 0)
+        return QUIRK_NONE;
+    return strcmp(name + 11, "_x") == 0 ? QUIRK_RETURNS : QUIRK_KEEPS;
+}
+
+static void run_helper(Cpu *cpu, const char *name) {
+    bool saves = name[1] == 's';
     char *suffix;
     uint32_t top = cpu->get(cpu, UC_PPC_REG_11), first = (uint32_t)strtoul(name + 9, &suffix, 10);
     for (uint32_t number = first; name[5] == 'g' && number < 32; number++) {
@@ -96,17 +101,19 @@ static bool run_helper(Cpu *cpu, const char *name) {
         cpu->set(cpu, UC_PPC_REG_LR, cpu->load(cpu, top + 4, 4));
         cpu->set(cpu, UC_PPC_REG_1, top);
     }
-    return true;
 }
 
 static const uint32_t blr[] = {0x4e800020};
 
 static const FloatRegister float_arguments[] = {
-    {UC_PPC_REG_FPR1, 0}, {UC_PPC_REG_FPR2, 0}, {UC_PPC_REG_FPR3, 0}, {UC_PPC_REG_FPR4, 0},
-    {UC_PPC_REG_FPR5, 0}, {UC_PPC_REG_FPR6, 0}, {UC_PPC_REG_FPR7, 0}, {UC_PPC_REG_FPR8, 0},
+    {UC_PPC_REG_FPR1, 0, FIRST_FLOAT + 1}, {UC_PPC_REG_FPR2, 0, FIRST_FLOAT + 2},
+    {UC_PPC_REG_FPR3, 0, FIRST_FLOAT + 3}, {UC_PPC_REG_FPR4, 0, FIRST_FLOAT + 4},
+    {UC_PPC_REG_FPR5, 0, FIRST_FLOAT + 5}, {UC_PPC_REG_FPR6, 0, FIRST_FLOAT + 6},
+    {UC_PPC_REG_FPR7, 0, FIRST_FLOAT + 7}, {UC_PPC_REG_FPR8, 0, FIRST_FLOAT + 8},
 };
 
 const Emulation ppc_emulation = {
+    .encoding = "ppc",
     .arch = UC_ARCH_PPC,
     .mode = UC_MODE_PPC32 | UC_MODE_BIG_ENDIAN,
     .model = UC_CPU_PPC32_750_V3_1,
@@ -120,11 +127,17 @@ const Emulation ppc_emulation = {
     .invalid_bits = 0x100,
     .inexact_bits = 0x02000000,
     .arguments = {UC_PPC_REG_3, UC_PPC_REG_10},
+    .argument_number = 3,
+    .result_number = 3,
+    .clobbered = 0x1ff9 | 0x3fffULL << FIRST_FLOAT | 1ULL << FLAGS_NUMBER,
+    .structs_by_address = true,
+    .float_flag = UC_PPC_REG_CR1,
+    .float_flag_bit = 2,
     .stack_arguments = 8,
     .float_arguments = float_arguments,
     .float_argument_count = COUNT(float_arguments),
     .results = {UC_PPC_REG_3, UC_PPC_REG_4},
-    .float_result = {UC_PPC_REG_FPR1, 0},
+    .float_result = {UC_PPC_REG_FPR1, 0, FIRST_FLOAT + 1},
     .scratch = {{UC_PPC_REG_0, UC_PPC_REG_0},
                 {UC_PPC_REG_3, UC_PPC_REG_12},
                 {UC_PPC_REG_CTR, UC_PPC_REG_CTR}},
@@ -133,6 +146,9 @@ const Emulation ppc_emulation = {
     .gate = SNIPPET(blr, 0),
     .exit = SNIPPET(blr, 0),
     .probe = probe,
+    .effect = ppc_effect,
+    .register_numbered = reg,
     .relocate = relocate,
+    .quirk = quirk,
     .run_helper = run_helper,
 };

@@ -1,5 +1,5 @@
 /* Thumb, for the behaviour check. */
-#include "isa/emulation.h"
+#include "verify/machines/emulation.h"
 
 #include <unicorn/unicorn.h>
 
@@ -30,8 +30,8 @@ static Probe probe_high_registers(uint32_t half) {
     return (Probe){0};
 }
 
-static Probe probe(const LbFunction *function, const Insn *insn) {
-    uint32_t half = function_read(function, insn->offset, 2);
+static Probe probe(const LbCode *code, uint32_t offset) {
+    uint32_t half = code_read(code, offset, 2);
     if (half == 0 || half == 0x46c0)
         return (Probe){.kind = PROBE_PADDING};
     if (half >> 11 == 5)
@@ -53,8 +53,8 @@ static Probe probe(const LbFunction *function, const Insn *insn) {
     return (Probe){0};
 }
 
-static uint32_t relocate(uint32_t word, const Ref *ref, uint32_t place, uint32_t value) {
-    if (ref->part != PART_CALL)
+static uint32_t relocate(uint32_t word, const LbLink *link, uint32_t place, uint32_t value) {
+    if (link->part != LB_PART_CALL)
         return value;
     uint32_t distance = (value - (place + 4)) >> 1;
     if ((word & 0xf800) == 0xe000)
@@ -72,15 +72,18 @@ static int calls_through(const char *name) {
     const char *suffix = after(name, "_call_via_");
     for (uint32_t i = 0; suffix && i < COUNT(names); i++)
         if (strcmp(suffix, names[i]) == 0)
-            return reg(i < 13 ? i : i - 3);
-    return 0;
+            return (int)(i < 13 ? i : i - 3);
+    return -1;
+}
+
+static Quirk quirk(const char *name) {
+    const char *form = after(name, "__gnu_thumb1_case_");
+    return form && strlen(form) >= 2 ? QUIRK_SWITCHES : QUIRK_NONE;
 }
 
 /* A case helper finds its table at the return address, and returns to the case that r0 picks. */
-static bool run_helper(Cpu *cpu, const char *name) {
+static void run_helper(Cpu *cpu, const char *name) {
     const char *form = after(name, "__gnu_thumb1_case_");
-    if (!form || strlen(form) < 2)
-        return false;
     uint32_t size = form[1] == 'q' ? 1 : form[1] == 'h' ? 2 : 4;
     uint32_t table = cpu->get(cpu, UC_ARM_REG_LR) & ~1U;
     if (size == 4)
@@ -89,12 +92,12 @@ static bool run_helper(Cpu *cpu, const char *name) {
     if (form[0] == 's')
         entry = sign_extended(entry, (int)size * 8);
     cpu->set(cpu, UC_ARM_REG_LR, (table + (size == 4 ? entry : 2 * entry)) | 1);
-    return true;
 }
 
 static const uint32_t bx_lr[] = {0x47704770};
 
 const Emulation thumb_emulation = {
+    .encoding = "thumb",
     .arch = UC_ARCH_ARM,
     .mode = UC_MODE_THUMB,
     .model = UC_CPU_ARM_CORTEX_A8, /* takes a bl as one instruction, as the listing does */
@@ -104,13 +107,18 @@ const Emulation thumb_emulation = {
     .code_bit = 1,
     .needs_alignment = true,
     .arguments = {UC_ARM_REG_R0, UC_ARM_REG_R3},
+    .clobbered = 0x500f | 1ULL << FLAGS_NUMBER,
+    .returns_small_structs = true,
     .results = {UC_ARM_REG_R0, UC_ARM_REG_R1},
     .scratch = {{UC_ARM_REG_R0, UC_ARM_REG_R3}, {UC_ARM_REG_R12, UC_ARM_REG_R12}},
     .saved = {{UC_ARM_REG_R4, UC_ARM_REG_R11}},
     .gate = SNIPPET(bx_lr, 0),
     .exit = SNIPPET(bx_lr, 0),
     .probe = probe,
+    .effect = thumb_effect,
+    .register_numbered = reg,
     .relocate = relocate,
     .calls_through = calls_through,
+    .quirk = quirk,
     .run_helper = run_helper,
 };

@@ -1,11 +1,10 @@
-/* What the behaviour check must know to run an ISA's code: the calling convention, how a Ref is
+/* What the behaviour check must know to run an ISA's code: the calling convention, how a link is
  * applied, and which instructions are worth watching. It is stated apart from the lifters, so that
- * a lifter's mistake is not repeated by its judge. Registers carry Unicorn's numbers, and 0 is none;
- * the core takes only those constants from Unicorn and does not link with it. */
-#ifndef ISA_EMULATION_H
-#define ISA_EMULATION_H
+ * a lifter's mistake is not repeated by its judge. Registers carry Unicorn's numbers, and 0 is none. */
+#ifndef VERIFY_MACHINES_EMULATION_H
+#define VERIFY_MACHINES_EMULATION_H
 
-#include "isa/isa.h"
+#include "verify/machines/effect.h"
 
 typedef enum {
     PROBE_NONE,
@@ -39,6 +38,7 @@ typedef struct {
 /* One 64-bit register that holds even a float as a double, or two that hold a word each. */
 typedef struct {
     int low, high;
+    uint32_t number; /* in an Effect */
 } FloatRegister;
 
 /* Machine code that stands around the function. The host acts just before words[pause]. */
@@ -56,7 +56,15 @@ struct Cpu {
     void (*store)(Cpu *cpu, uint32_t address, int size, uint32_t value);
 };
 
-struct Emulation {
+typedef enum {
+    QUIRK_NONE,
+    QUIRK_KEEPS,   /* it saves or restores registers */
+    QUIRK_RETURNS, /* and leaves the function */
+    QUIRK_SWITCHES /* it returns to a case */
+} Quirk;
+
+typedef struct {
+    const char *encoding; /* as LbCode names it */
     int arch, mode, model;
     int control; /* a register that takes control_bits before anything runs */
     uint32_t control_bits;
@@ -68,6 +76,12 @@ struct Emulation {
     bool needs_alignment;
 
     RegisterRange arguments;
+    uint32_t argument_number, result_number; /* of the first of each, in an Effect */
+    Registers clobbered;                     /* by a call */
+    bool structs_by_address;                 /* an argument of a struct type is a pointer to a copy */
+    bool returns_small_structs;              /* in a register, if they fit one */
+    int float_flag; /* a register that tells a variadic callee of floats, by this bit: */
+    uint32_t float_flag_bit;
     uint32_t stack_arguments; /* from the stack pointer to the first argument that has no register */
     const FloatRegister *float_arguments;
     int float_argument_count;
@@ -80,22 +94,26 @@ struct Emulation {
     Snippet gate;  /* stands for every callee, and returns */
     Snippet exit;  /* the function returns here */
 
-    Probe (*probe)(const LbFunction *function, const Insn *insn);
-    /* The four bytes at ref->offset, read as one word, made to refer to `value`. */
-    uint32_t (*relocate)(uint32_t word, const Ref *ref, uint32_t place, uint32_t value);
-    /* The register that a helper of this name jumps to, or 0. May be NULL. */
+    Probe (*probe)(const LbCode *code, uint32_t offset);
+    Effect (*effect)(const LbCode *code, uint32_t offset);
+    /* The four bytes at link->offset, read as one word, made to refer to `value`. */
+    uint32_t (*relocate)(uint32_t word, const LbLink *link, uint32_t place, uint32_t value);
+    int (*register_numbered)(uint32_t number);
+    /* The number of the register that a helper of this name jumps to, or -1. May be NULL. */
     int (*calls_through)(const char *name);
-    /* Does the work of the named helper, or answers false. May be NULL. */
-    bool (*run_helper)(Cpu *cpu, const char *name);
-};
+    /* How a helper of this name breaks the calling convention, and its work. Both may be NULL. */
+    Quirk (*quirk)(const char *name);
+    void (*run_helper)(Cpu *cpu, const char *name);
+} Emulation;
+
+enum { EMULATION_COUNT = 3 };
+extern const Emulation thumb_emulation, mips_emulation, ppc_emulation, *const emulations[EMULATION_COUNT];
+
+/* NULL if there is none. */
+const Emulation *emulation_for(const LbCode *code);
 
 #define SNIPPET(words, pause)                                                                                \
     { words, COUNT(words), pause }
-
-static inline uint32_t sign_extended(uint32_t value, int bits) {
-    uint32_t sign = 1U << (bits - 1);
-    return ((value & (sign | (sign - 1))) ^ sign) - sign;
-}
 
 /* The half that a signed low half completes. */
 static inline uint32_t high_half(uint32_t value) {
