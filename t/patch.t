@@ -99,6 +99,29 @@ subtest 'a build of the drafts' => sub {
       for qw(ActorHeal ActorDistance);
 };
 
+subtest 'MIPS, with a step before the compiler' => sub {
+    my $function = ".set noreorder\n.globl %1\$s\n.type %1\$s, \@function\n%1\$s:\n%2\$s.size %1\$s, .-%1\$s\n.set reorder\n";
+    write_file('n64/asm/next.s', sprintf $function, 'Next', "jr \$31\naddiu \$2, \$4, 1\n");
+    write_file('n64/asm/tail.s', sprintf($function, 'Name', "lui \$2, %hi(.Lname)\njr \$31\naddiu \$2, \$2, %lo(.Lname)\nnop\n")
+          . qq{.section .rodata\n.Lname: .asciz "name"\n});
+    write_file('n64/src/main.c', qq{int Zero(void) { return 0; }\n\n#pragma GLOBAL_ASM("asm/next.s")\n});
+    write_file('n64/game.ld',    "SECTIONS { .text : { build/main.o(.text) build/tail.o(.text) } }\n");
+    write_file('n64/Makefile',   <<'END' =~ s/^ +/\t/mgr);
+all: build/main.o build/tail.o
+build/main.c: src/main.c
+    mkdir -p build
+    sed 's/^#pragma GLOBAL_ASM(\(.*\))/asm(".include \\"" \1 "\\"");/' $< >$@
+build/main.o: build/main.c
+    mips-linux-gnu-gcc -O2 -march=mips2 -mabi=32 -mfp32 -mno-abicalls -fno-pic -G0 -fno-toplevel-reorder -c $< -o $@
+build/tail.o: asm/tail.s
+    mips-linux-gnu-as -march=mips2 -mabi=32 $< -o $@
+END
+    in_folder('n64', 'make -s');
+    my $result = liftbench('patch', measure('n64', [qw(n64/build --target gcc-mips)]), qw(--root n64));
+    like($result->{out}, qr/^-#pragma GLOBAL_ASM.*\n\+\w+ Next\(/m, 'the stub is replaced in the source, and not in what is made of it');
+    like(refusal_of($result, 'Name'), qr/read-only data changes/, 'a function cannot leave its string behind');
+};
+
 refuses([qw(patch whole-run --root nowhere)], qr/nowhere is no folder/);
 mkdir 'empty';
 like(liftbench(qw(patch whole-run --root empty))->{err}, qr/Sum is not placed: no source of asm\/middle is under the root/, 'another folder');

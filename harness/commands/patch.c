@@ -65,7 +65,11 @@ static Builder open_builder(Sandbox *sandbox, const Run *run, const char *projec
         fail("%s is no imported project, so it has no stubs to replace; `liftbench export` writes its C",
              project);
     Manifest manifest = manifest_read(arena, corpus);
-    return builder_open(sandbox, manifest.recipes, manifest.preprocessor_flags);
+    ContextSource context = run_options_recall(arena, run->settings).context;
+    return builder_open(sandbox, manifest.recipes,
+                        context.options.count
+                            ? tree_rooted_options(sandbox->original, context.options, context.folder)
+                            : manifest.preprocessor_flags);
 }
 
 static int run_patch(const Arguments *arguments) {

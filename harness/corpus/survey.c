@@ -49,7 +49,8 @@ static Target *target_flagged(Survey *survey, Target *kin, Names flags, const ch
 static Target *target_of_recipe(Survey *survey, const Recipe *recipe) {
     Arena *arena = survey->arena;
     Names words = {0};
-    Target *kin = target_run_by(survey->known, recipe_commands(survey->tree, recipe), &words);
+    Commands commands = is_c_file(recipe->source) ? recipe_commands(survey->tree, recipe) : (Commands){0};
+    Target *kin = target_run_by(survey->known, commands, &words);
     if (!kin)
         return NULL;
     const char *program = words.items[0];
@@ -191,14 +192,8 @@ static void read_decomp_file(Survey *survey) {
         survey->given.file = decomp_context(survey->arena, path);
 }
 
-/* So that they mean the same in a copy of the project. */
 static void lead_options_from_root(Survey *survey) {
-    Names options = survey->given.options;
-    for (int index = 1; index < options.count; index += 2)
-        if (!strcmp(options.items[index - 1], "-I")) {
-            const char *below = tree_below(survey->tree, options.items[index]);
-            options.items[index] = below ? below : path_absolute(survey->arena, options.items[index]);
-        }
+    survey->given.options = tree_rooted_options(survey->tree, survey->given.options, ".");
     survey->given.folder = survey->tree->root;
     if (survey->given.file)
         survey->given.file = path_absolute(survey->arena, survey->given.file);

@@ -19,7 +19,7 @@ typedef struct {
     Arena *arena;
     Sandbox *sandbox;
     Recipes recipes;
-    Names given_flags; /* the import's -I and -D */
+    Names given_flags; /* the user's -I and -D */
     LinkOrder link_order;
     VEC(Baseline *) baselines;
 } Builder;

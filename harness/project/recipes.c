@@ -94,17 +94,18 @@ typedef struct {
     const Tree *tree;
     Names folders; /* that make has entered, absolute */
     Recipe open;   /* begun, and as yet with no object */
+    Names named;   /* the files that it has named */
 } Log;
 
 static const char *stem_of(Arena *arena, const char *path) {
     return text_replace(arena, path_name(arena, path), "(\\.[csS])?\\.[^.]*$", "");
 }
 
-/* The words that name C, assembly or an object. */
+/* The words that name C, assembly or an object, with those after -o last. */
 static Names files_in_line(const Log *log, const char *line) {
     Arena *arena = log->tree->arena;
     Commands commands = shell_split(arena, line);
-    Names files = {0};
+    Names files = {0}, outputs = {0};
     EACH (position, commands) {
         Names words = commands.items[position];
         if (text_matches(words.items[0], "^(echo|printf|mkdir|rm|:)$"))
@@ -115,9 +116,11 @@ static Names files_in_line(const Log *log, const char *line) {
             const char *file =
                 is_wanted ? file_named(log->tree, LAST(log->folders), words.items[index]) : NULL;
             if (file)
-                names_intern(arena, &files, file);
+                names_intern(arena, index && !strcmp(words.items[index - 1], "-o") ? &outputs : &files, file);
         }
     }
+    EACH (index, outputs)
+        names_intern(arena, &files, outputs.items[index]);
     return files;
 }
 
@@ -128,26 +131,32 @@ static const char *first_with(Names files, const char *pattern) {
     return NULL;
 }
 
-/* Whether the line works on what an earlier line made of the source. */
-static bool continues_recipe(const Log *log, const char *line, Names files) {
-    Arena *arena = log->tree->arena;
-    const char *source = log->open.source;
-    if (!source || !strstr(line, stem_of(arena, source)) || first_with(files, "\\.c$"))
-        return false;
-    const char *assembly = first_with(files, "\\.[sS]$");
-    return !assembly || strstr(log->open.script, assembly) || !first_with(files, "\\.o$");
+/* The first source among the files that no earlier line of the open recipe has made. */
+static const char *new_source(const Log *log, Names files) {
+    const char *source = first_with(files, "\\.c$");
+    source = source ? source : first_with(files, "\\.[sS]$");
+    bool is_made = source && log->open.source && strcmp(source, log->open.source) != 0 &&
+                   names_find(log->named, source) >= 0;
+    return is_made ? NULL : source;
 }
 
 /* A recipe runs from the last line that names a source to the first that names its object. */
 static void read_log_line(Log *log, const char *line, Recipes *recipes) {
     Arena *arena = log->tree->arena;
     Names files = files_in_line(log, line);
-    const char *source = first_with(files, "\\.c$"), *object = first_with(files, "\\.o$");
-    source = source ? source : first_with(files, "\\.[sS]$");
-    if (continues_recipe(log, line, files))
-        log->open.script = arena_format(arena, "%s\n%s", log->open.script, line);
-    else if (source)
+    const char *source = new_source(log, files), *object = first_with(files, "\\.o$");
+    bool continues = log->open.source && strstr(line, stem_of(arena, log->open.source));
+    /* Assembly that is named beside what the recipe has made is the next thing that it makes. */
+    if (continues && source && !is_c_file(source) && (!object || names_find(log->named, files.items[0]) >= 0))
+        source = NULL;
+    if (source) {
         log->open = (Recipe){source, NULL, tree_below(log->tree, LAST(log->folders)), line};
+        log->named.count = 0;
+    } else if (continues) {
+        log->open.script = arena_format(arena, "%s\n%s", log->open.script, line);
+    }
+    for (int index = 0; (source || continues) && index < files.count; index++)
+        names_intern(arena, &log->named, files.items[index]);
     if (object && log->open.source && !strcmp(stem_of(arena, object), stem_of(arena, log->open.source))) {
         log->open.object = object;
         add_recipe(log->tree, log->open, recipes);

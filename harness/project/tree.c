@@ -91,6 +91,19 @@ const char *tree_below(const Tree *tree, const char *path) {
     return starts_with(whole, inside) ? whole + strlen(inside) : NULL;
 }
 
+Names tree_rooted_options(const Tree *tree, Names options, const char *folder) {
+    Names rooted = {0};
+    EACH (index, options) {
+        const char *word = options.items[index];
+        if (index % 2 && !strcmp(options.items[index - 1], "-I")) {
+            word = resolved(tree->arena, word[0] == '/' ? word : path_join(tree->arena, folder, word));
+            word = tree_below(tree, word) ? tree_below(tree, word) : word;
+        }
+        PUSH(tree->arena, rooted, word);
+    }
+    return rooted;
+}
+
 static int compare_file(const void *file, const void *item) {
     return strcmp(file, *(const char *const *)item);
 }
@@ -119,8 +132,8 @@ static int shared_components(const char *stem, const char *file) {
 }
 
 static bool is_source_of(const Tree *tree, const char *file, const char *function) {
-    if (is_c_file(file) || !is_assembly_file(file))
-        return is_c_file(file);
+    if (starts_with(file, "build/") || !is_assembly_file(file))
+        return !starts_with(file, "build/") && is_c_file(file);
     const char *text = tree_text(tree, file);
     return !tree_stub_including(tree, file) && listing_is_kept_by_hand(text) &&
            (!function || listing_find(tree->arena, text, function, NULL, &(TextSpan){0}));

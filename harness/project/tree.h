@@ -26,6 +26,9 @@ const Tree *tree_open(Arena *arena, const char *root);
 
 /* Takes an absolute path, or one from the current folder. It need not exist. NULL if it is outside. */
 const char *tree_below(const Tree *tree, const char *path);
+/* -I and -D, each a word before its value, as they were given in a folder. The copy leads from the root, so
+ * that it means the same in a copy of the project. */
+Names tree_rooted_options(const Tree *tree, Names options, const char *folder);
 bool tree_has(const Tree *tree, const char *file);
 const char *tree_text(const Tree *tree, const char *file);
 
