@@ -58,9 +58,10 @@ const char *markdown_text(Arena *arena, const char *text) {
     return text_string(&shown);
 }
 
+/* An equals sign is plain in an option, which sh cannot take for an assignment. */
 static bool is_plain_word(const char *text) {
     for (const char *at = text; *at; at++)
-        if (!isalnum((unsigned char)*at) && !strchr("_-./:@+,", *at))
+        if (!isalnum((unsigned char)*at) && !strchr("_-./:@+,", *at) && (*at != '=' || *text != '-'))
             return false;
     return *text != '\0';
 }
