@@ -1,120 +1,190 @@
-/* Facts about a compiler that a target's file can state: BEHAVIOUR(ID, name, why). */
+/* Facts about a compiler that a target's file can state: BEHAVIOUR(ID, name, why). Each is one fact,
+ * and the comment above it is C that shows it. */
 
+/* `void f(void) { g(); }` ends `pop {r0}; bx r0`, and `int f(void) { return g(); }` uses r1. */
 BEHAVIOUR(EPILOGUE_SHOWS_VOID, "epilogue-shows-void",
           "the return address is popped into the lowest register that holds no result")
+/* `void f(u8 a) { g(a); }` starts `lsl r0, #24; lsr r0, #24`. */
 BEHAVIOUR(EXTENDS_PARAMETERS, "extends-parameters", "a function extends its own narrow parameters on entry")
+/* `u8 g(void); ... h(g());` is `bl g; lsl r0, #24; lsr r0, #24; bl h`. */
 BEHAVIOUR(EXTENDS_RESULTS, "extends-results", "a caller extends a narrow result itself")
+/* `p->x = p->y + 1; f(q->x);` loads q->x only after the store. */
 BEHAVIOUR(NEVER_SCHEDULES, "never-schedules",
           "instructions stand in the order in which the source evaluates them")
+/* `a + (b + c)` adds b and c first, and `(a + b) + c` adds a and b first. */
 BEHAVIOUR(KEEPS_EXPRESSIONS, "keeps-expressions",
           "an expression is compiled as it was written, not rebuilt from its value")
+/* `p->a[i]` adds a's offset to p and then the index; `q[i + 2]` leaves the 8 to the load. */
 BEHAVIOUR(KEEPS_ADDRESS_SUMS, "keeps-address-sums",
           "the parts of an address are added in the order that its members and subscripts give")
+/* `for (i = 0; i < n; i++) f(i);` ends in `blt`, not in `bne`. */
 BEHAVIOUR(KEEPS_LOOP_TESTS, "keeps-loop-tests",
           "a loop keeps the counter and the relation that its test was written with")
+/* `for (i = 0; i < 8; i++) p[i] = 0;` starts at p + 28. */
 BEHAVIOUR(REVERSES_FILLS, "reverses-fills", "a loop that only fills an array runs from the last element down")
+/* `f(b, a, 0x1234)` loads 0x1234 before a is in r1. */
 BEHAVIOUR(DEAR_ARGUMENTS_FIRST, "dear-arguments-first",
           "a large constant argument is loaded before the other arguments are moved into place")
+/* `k = 3; while (f()); return k | 8;` computes 3 | 8 at run time. */
 BEHAVIOUR(FOLDS_WITHIN_BLOCKS, "folds-within-blocks", "a constant in a variable is not followed past a join")
+/* `r = 0; if (c) { f(); r = 2; } return r;` keeps r in r1, and ends `add r0, r1, #0`. */
 BEHAVIOUR(COPIES_RESULT_VARIABLE, "copies-result-variable",
           "each return sets the result register itself, but a result variable is copied there")
+/* With `u8 low : 2`, `p->low = 0;` masks by -4, where `p->byte &= ~3;` masks by 252. */
 BEHAVIOUR(WIDE_BITFIELD_MASKS, "wide-bitfield-masks",
           "the mask that clears a bitfield is a whole word, however narrow the store")
+/* `g = a * a + 1;` loads g's address before it multiplies. */
 BEHAVIOUR(DESTINATION_FIRST, "destination-first",
           "the address that an assignment stores to is computed before its value")
+/* `*a = *b;` loads both words, into neighbouring registers, before it stores either. */
 BEHAVIOUR(COPIES_PAIRS_WHOLE, "copies-pairs-whole", "a struct of two words is copied as one 64-bit value")
+/* With `u32 low : 2, flag : 1`, `if (p->flag == 1)` is `lsl r0, #29; cmp r0, #0; bge`. */
 BEHAVIOUR(TESTS_FLAG_BY_SIGN, "tests-flag-by-sign",
-          "a one-bit field is shifted into the sign only to be compared with 1")
+          "a one-bit field that is compared with 1 is tested in the sign bit")
+/* With `short *p`, `*p += a * 3;` multiplies before it loads. */
 BEHAVIOUR(NARROW_UPDATES_RIGHT_FIRST, "narrow-updates-right-first",
           "a compound assignment to a narrow place in memory evaluates its right side first")
+/* `if ((a & 1) && (a & 4))` compares a & 5 with 5; `if (a & 1) if (a & 4)` tests twice. */
 BEHAVIOUR(FOLDS_PAIRED_TESTS, "folds-paired-tests",
           "two tests of one place become one if && or || joins them, but not in nested ifs")
+/* `p->byte = -2;` is `mov r1, #254`, and `bytes[26] = -2;` negates 2. */
 BEHAVIOUR(MEMBERS_DIFFER, "members-differ-from-elements",
           "a member and an element at the same address do not get the same code")
+/* `p->x += f();` loads p->x after the call. */
 BEHAVIOUR(CALLS_FIRST, "calls-first", "a call is made before the rest of its expression reads memory")
+/* `if (c) f(); else g();` is `beq; bl f; b; bl g`. */
 BEHAVIOUR(BLOCKS_IN_ORDER, "blocks-in-source-order",
           "blocks stand in source order, so the arm that is fallen into was written first")
+/* `if (a == 1) f(); else if (a == 2) g();` puts each call straight after its test. */
 BEHAVIOUR(KEEPS_IF_CHAINS, "keeps-if-chains",
           "only a switch gives a tree of comparisons, which are made in its operand's type")
+/* `for (;;) { f(); if (g()) break; h(); }` lays out h first, and starts by jumping over it. */
 BEHAVIOUR(ROTATES_TO_LAST_BREAK, "rotates-to-last-break",
           "a loop's opening statements move to its bottom, up to the last early break")
+/* `int a[2], b[2]; f(a, b);` has a at sp and b at sp + 8, under any spill. */
 BEHAVIOUR(ORDERLY_FRAME, "orderly-frame",
           "stack objects lie in order under the spill slots, and no address points outside its object")
+/* `void f(int a, long long b)` gets b in r1 and r2. */
 BEHAVIOUR(PACKS_PAIRS, "packs-pairs", "a 64-bit argument may start at an odd argument word")
+/* `float f(float a) { return a; }` gets and returns a in the first integer register. */
 BEHAVIOUR(SOFT_FLOAT, "soft-float", "floats are passed and returned as integers of their size are")
+/* `void f(int a, float b)` gets b in a1. */
 BEHAVIOUR(LATE_FLOATS_IN_WORDS, "late-floats-in-words",
           "a float argument travels in words, unless it is the first or follows only one other float")
+/* `double f(void) { return 1; }` has 0x3ff00000 in r0, and a long long has its low word there. */
 BEHAVIOUR(DOUBLE_HIGH_WORD_FIRST, "double-high-word-first",
           "a double's words lie in the opposite order to a 64-bit integer's")
+/* `return a % b;` is `divw; mullw; subf`. */
 BEHAVIOUR(NO_REMAINDER, "no-remainder", "x % y is computed as x - x / y * y")
+/* `sizeof(struct { char c; })` is 4. */
 BEHAVIOUR(WORD_SIZED_STRUCTS, "word-sized-structs",
           "a struct is aligned to a word and is a whole number of words")
+/* `sizeof(struct { char c; double d; })` is 12. */
 BEHAVIOUR(ALIGNS_TO_WORDS, "aligns-to-words", "nothing is aligned to more than a word")
+/* In `struct { u8 a : 6, b : 6; }`, b starts at bit 6. */
 BEHAVIOUR(BITFIELDS_CROSS_UNITS, "bitfields-cross-units",
           "a bitfield follows the last, even across a unit of its type")
+/* `return s.b;` with `struct { u8 a, b : 4; } s` loads a word; in a larger struct, a byte. */
 BEHAVIOUR(SMALL_STRUCTS_IN_REGISTERS, "small-structs-in-registers",
           "a struct of one or two words is accessed as a whole")
+/* `p->k = *q;` loads a byte of *q if k is `u16 k : 4`, and all of it if k is `u8 k : 4`. */
 BEHAVIOUR(CONVERTS_TO_FIELD_TYPE, "converts-to-field-type",
           "a value is converted to a bitfield's declared type before it is stored there")
+/* `struct { union { int a; short b; }; } s; ... s.a` compiles. */
 BEHAVIOUR(ANONYMOUS_MEMBERS, "anonymous-members", "a struct or union inside another needs no name")
+/* `struct __attribute__((packed)) S { char a[0]; };` does not compile. */
 BEHAVIOUR(LACKS_GNU_EXTENSIONS, "lacks-gnu-extensions",
           "there are no attributes or empty arrays, and a pragma packs a struct")
+/* With `volatile u16 a`, `p->a = 1;` is `ldrh; strh`. */
 BEHAVIOUR(READS_VOLATILE_MEMBERS, "reads-volatile-members",
           "a store to a narrow volatile member reads it first")
+/* `*a = *b;` is `lw; sw; lw; sw`. */
 BEHAVIOUR(COPIES_IN_ORDER, "copies-in-order", "a struct assignment stores each word before it loads the next")
+/* `*a = *b;` of 200 bytes branches back over a few loads and stores. */
 BEHAVIOUR(COPIES_BY_LOOP, "copies-by-loop", "a large struct assignment is an unrolled loop")
+/* `*a = *b;` of 200 bytes is `bl memcpy`. */
 BEHAVIOUR(COPIES_BY_CALL, "copies-by-call", "a large struct assignment calls memcpy")
+/* `s16 v = f(); g(); h(v);` keeps v with `lsl; lsr`, and passes it with `lsl; asr`. */
 BEHAVIOUR(NARROW_LOCALS_UNSIGNED, "narrow-locals-unsigned",
           "a narrow local is held zero-extended, and a signed one is extended again at each use")
+/* With `int a[1]`, `return p->a[i];` may ignore i. */
 BEHAVIOUR(TRUSTS_ARRAY_BOUNDS, "trusts-array-bounds",
           "the optimiser assumes that an index stays inside its array's declared length")
+/* `v = 5; if (f()) v = g();` sets v's register before it calls f. */
 BEHAVIOUR(COPIES_IN_WRITE_ORDER, "copies-in-write-order",
           "the assignments that feed a join were written where the machine sets their registers")
+/* `void f(int *p) { while (*p) g(p++); }` steps the register that p was first moved to. */
 BEHAVIOUR(LOOP_INIT_COALESCING, "loop-init-coalescing",
           "a parameter that only starts a loop is the loop's variable")
+/* `v = p->x; if (c) f(v);` loads ahead of the test. */
 BEHAVIOUR(READS_STAY, "reads-stay-where-written",
           "a read or an address stays in the block where the source wrote it")
+/* `p = &g; f(); *p = 1;` fetches g's address before the call; `f(); g = 1;` after it. */
 BEHAVIOUR(CONSTANTS_ACROSS_CALL, "constants-live-across-call",
           "an address that is fetched ahead of a call and used after it was held in a local")
+/* `v = a + b; while (f()); g(v);` adds before the loop. */
 BEHAVIOUR(LIVE_ACROSS_LOOP, "values-live-across-loop",
           "a value that is carried over a loop or into another block was held in a local")
+/* With `short *p`, `p[1] * p[0]` loads p[1] first. */
 BEHAVIOUR(LOAD_PAIRS_IN_ORDER, "load-pairs-in-evaluation-order",
           "the operands of a commutative operation were written in the order in which they are computed")
+/* `case 2: g(); break; case 1: f(); break;` puts the call of g first. */
 BEHAVIOUR(SWITCH_ARMS_IN_LAYOUT_ORDER, "switch-arms-in-layout-order",
           "the arms of a switch stand in source order")
+/* With an unsigned x and cases 0, 1 and 2, case 0 is reached by `cmp x, #1; blo`. */
 BEHAVIOUR(SWITCH_BOUND_CASES, "switch-bound-cases",
           "a comparison tree jumps to a case on a relational test that leaves one value")
+/* `v = 0; switch (x) ...` may set v between two of the comparisons. */
 BEHAVIOUR(SWITCH_DISPATCH_HOIST, "switch-dispatch-hoist",
           "assignments among the tests of a comparison tree were written ahead of the switch")
+/* With `int a, b;` both spilled, a is at sp and b at sp + 4. */
 BEHAVIOUR(SPILL_SLOTS_ASCEND, "spill-slots-ascend",
           "of two spilled locals, the one declared first has the lower slot")
+/* `if (c) v = 1; else v = 2;` is compiled as `v = 2; if (c) v = 1;`. */
 BEHAVIOUR(HOISTS_SINGLE_SET_ARM, "hoists-single-set-arm",
           "if both arms only set one variable, one of them is moved above the test")
+/* With `u8 a, b`, `a < b` is an unsigned comparison. */
 BEHAVIOUR(SHORTENS_OPERATIONS, "shortens-operations",
           "a comparison, division or right shift of narrow operands is done in their own type")
+/* `if (c) return 1; return 2;` has `mov r0, #2` first. */
 BEHAVIOUR(SWAPS_FINAL_RETURNS, "swaps-final-returns",
           "of two returns that end a function, the second is laid out first")
+/* `return x & 0xfff;` is `lsl #20; lsr #20`. */
 BEHAVIOUR(MASKS_BECOME_SHIFTS, "masks-become-shifts", "a mask of low or high bits becomes a pair of shifts")
+/* With `u8 a, b`, `p->a = 1; p->b = 2;` is one `strh`. */
 BEHAVIOUR(MERGES_STORES, "merges-stores", "constants that are stored side by side become one wider store")
+/* `x > 9 ? 9 : x` does not get the code of `if (x > 9) x = 9;`. */
 BEHAVIOUR(HAS_MIN_MAX, "has-min-max", "a choice between a value and a constant bound is one operation")
+/* `v = a + b * 3;` has b * 3 in t6 and v in v0. */
 BEHAVIOUR(EXPRESSION_REGISTERS, "expression-registers",
           "some registers hold only parts of expressions, and others only variables")
+/* `int a[2], b[2]; f(a, b);` has a above b. */
 BEHAVIOUR(OBJECTS_DESCEND, "objects-descend",
           "of two stack objects, the one declared first has the higher address")
+/* `if (c) { f(); return; } g();` lays out the call of g first. */
 BEHAVIOUR(EARLY_RETURNS_UNLIKELY, "early-returns-unlikely",
           "an arm that returns is taken to be rare, and is laid out last")
+/* `a->x = 1; b->y = 2; return a->x;` returns 1 with no load. */
 BEHAVIOUR(ALIASES_BY_TYPE, "aliases-by-type",
           "the optimiser assumes that members of different structs, or of different types, never overlap")
+/* `*word = 1; *half = 2; return *word;` returns 1 with no load. */
 BEHAVIOUR(ALIASES_BY_WIDTH, "aliases-by-width",
           "the optimiser assumes that a store never changes what a load of another type reads, bytes apart")
+/* With `int a`, `return a + 1 > a;` returns 1. */
 BEHAVIOUR(TRUSTS_NO_OVERFLOW, "trusts-no-overflow",
           "the optimiser assumes that signed arithmetic never overflows")
+/* `for (i = 0; i < n; i++) p[i] = 0;` has several stores in its loop. */
 BEHAVIOUR(UNROLLS_LOOPS, "unrolls-loops", "the body of a small loop is repeated, and the odd trips go first")
+/* `void f(); ... f(1);` has `crclr` before the call. */
 BEHAVIOUR(MARKS_OPEN_CALLS, "marks-open-calls", "a call with no prototype takes an instruction more")
+/* `int a; f(&a);` takes 16 bytes for a. */
 BEHAVIOUR(ROUNDS_LOCALS, "rounds-locals",
           "the locals take a multiple of 16 bytes, and what is left under the saved registers is padding")
+/* `if (c) { f(); h(); } else { g(); h(); }` has two calls of h. */
 BEHAVIOUR(KEEPS_TAILS, "keeps-tails", "arms that end in the same statements are never merged")
+/* `x >= 5 && x <= 7` is `sub x, #5; cmp x, #2; bhi`. */
 BEHAVIOUR(MERGES_RANGES, "merges-ranges", "x >= a && x <= b becomes one unsigned comparison of x - a")
+/* `if (c) f(); else g(); *p = 1;` may store in each arm. */
 BEHAVIOUR(DUPLICATES_TAILS, "duplicates-tails", "a short join is copied into each arm that leads to it")
 BEHAVIOUR(LOCALS_IN_FRAME, "locals-in-frame",
           "each local and parameter has a stack slot, unless it is declared register")
