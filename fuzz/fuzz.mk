@@ -3,7 +3,7 @@ FUZZ_CC ?= clang
 FUZZ_SECONDS ?= 300
 FUZZ_TARGETS = elf dwarf thumb mips ppc ir run
 FUZZ_BUILD = $(BUILD)/fuzzing
-FUZZ_SOURCES = $(wildcard fuzz/*.c) $(CORE_SOURCES) harness/build_info.c $(filter harness/store/% harness/util/%,$(HARNESS_SOURCES))
+FUZZ_SOURCES = $(wildcard fuzz/*.c) $(CORE_SOURCES) $(filter harness/store/% harness/util/%,$(HARNESS_SOURCES))
 
 .PHONY: fuzz fuzzer verify-rates
 

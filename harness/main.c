@@ -1,7 +1,7 @@
 /* The program: picks a command and hands it its parsed arguments. */
-#include "build_info.h"
 #include "cli/command.h"
 #include "cli/help.h"
+#include "util/build_info.h"
 #include "util/message.h"
 
 #include <errno.h>

@@ -1,6 +1,6 @@
 # `make install`, `make uninstall` and `make dist`.
 PREFIX ?= /usr/local
-VERSION = $(shell sed -n 's/^.define PROGRAM_VERSION "\(.*\)"/\1/p' harness/build_info.h)
+VERSION = $(shell sed -n 's/^.define PROGRAM_VERSION "\(.*\)"/\1/p' harness/util/build_info.h)
 
 # Of corpus/, only the bundled project: an imported one is somebody's game.
 BUNDLED_FILES = $(sort $(wildcard configs/*.yaml configs/lifters/*.yaml corpus/synthetic/*))

@@ -1,7 +1,5 @@
 #include "structure/facts.h"
 
-#include "structure/declared.h"
-
 Variable *give_variable(Facts *facts, Value *value) {
     Variable **variable = &FACTS(facts, value)->variable;
     if (!*variable) {
@@ -82,27 +80,4 @@ void find_demands(Facts *facts) {
                     value->op == OP_MOVE || (i == 0 && (value->op == OP_LOAD || value->op == OP_STORE));
             }
     }
-}
-
-Facts *facts_of(Lift *lift, const Function *function) {
-    Facts *facts = NEW(lift->arena, Facts);
-    *facts = (Facts){
-        .lift = lift, .arena = lift->arena, .function = function, .liveness = liveness_new(function, false)};
-    facts->values = NEW_ARRAY(lift->arena, ValueFacts, function->value_count);
-    find_demands(facts);
-    /* Whether a value can wait until its use depends on which variables change meanwhile. */
-    find_variables(facts);
-    find_temporaries(facts);
-    facts->liveness = liveness_new(function, true);
-    if (merge_variables(facts))
-        find_temporaries(facts);
-    find_widths(facts);
-    /* An address is taken apart down to its named values, and the types follow from the parts. */
-    find_declared_pointers(facts);
-    find_addresses(facts);
-    find_shapes(facts);
-    find_copied_signs(facts);
-    find_overlaps(facts);
-    declare_shapes(facts);
-    return facts;
 }

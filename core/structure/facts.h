@@ -1,4 +1,5 @@
-/* What is decided about a function's values before any C is made. facts.c states the order. */
+/* What is decided about a function's values before any C is made. facts_of in structure.c states the order.
+ */
 #ifndef STRUCTURE_FACTS_H
 #define STRUCTURE_FACTS_H
 
@@ -73,8 +74,6 @@ typedef struct {
 } Facts;
 
 #define FACTS(facts, value) (&(facts)->values[(value)->id])
-
-Facts *facts_of(Lift *lift, const Function *function);
 
 /* The steps of facts_of */
 void find_demands(Facts *facts);

@@ -1,5 +1,6 @@
 #include "structure/structure.h"
 
+#include "structure/declared.h"
 #include "structure/flow.h"
 
 static bool is_entry(const Stmt *stmt) {
@@ -20,6 +21,29 @@ static void drop_unreached_return(Stmt **link, void *context) {
         return;
     stmt->next = NULL;
     stmt->next = stmts_leave(stmt) ? next->next : next;
+}
+
+static Facts *facts_of(Lift *lift, const Function *function) {
+    Facts *facts = NEW(lift->arena, Facts);
+    *facts = (Facts){
+        .lift = lift, .arena = lift->arena, .function = function, .liveness = liveness_new(function, false)};
+    facts->values = NEW_ARRAY(lift->arena, ValueFacts, function->value_count);
+    find_demands(facts);
+    /* Whether a value can wait until its use depends on which variables change meanwhile. */
+    find_variables(facts);
+    find_temporaries(facts);
+    facts->liveness = liveness_new(function, true);
+    if (merge_variables(facts))
+        find_temporaries(facts);
+    find_widths(facts);
+    /* An address is taken apart down to its named values, and the types follow from the parts. */
+    find_declared_pointers(facts);
+    find_addresses(facts);
+    find_shapes(facts);
+    find_copied_signs(facts);
+    find_overlaps(facts);
+    declare_shapes(facts);
+    return facts;
 }
 
 Unit *structure(Lift *lift, const Function *function) {

@@ -1,7 +1,6 @@
 /* The command table, and the reading of a command line against it. */
 #include "cli/command.h"
 
-#include "cli/help.h"
 #include "util/message.h"
 
 #include <ctype.h>
@@ -11,12 +10,27 @@
 
 static const Command *const commands[] = {
 #define COMMAND(name) &name##_command,
-#include "commands/table.h"
+#include "cli/command_table.h"
 #undef COMMAND
 };
 
 const Command *command_at(int index) {
     return index < COUNT(commands) ? commands[index] : NULL;
+}
+
+const char *command_usage(Arena *arena, const Command *command) {
+    Text usage = {.arena = arena};
+    text_format(&usage, "liftbench %s", command->name);
+    if (command->operands && *command->operands)
+        text_format(&usage, " %s", command->operands);
+    bool has_optional = false;
+    EACH_OPTION (option, command) {
+        if (option->required)
+            text_format(&usage, " --%s %s", option->name, option->value);
+        has_optional |= !option->required;
+    }
+    text_add(&usage, has_optional ? " [OPTION]..." : "");
+    return usage.chars;
 }
 
 const Command *command_named(Arena *arena, const char *name) {
@@ -87,7 +101,7 @@ static void check_operands(const Arguments *arguments) {
     const char *operands = command->operands ? command->operands : "";
     Names slots = names_split(arguments->arena, operands, " ");
     Names given = arguments->operands;
-    const char *usage = help_usage(arguments->arena, command);
+    const char *usage = command_usage(arguments->arena, command);
     EACH (index, slots) {
         if (index < given.count)
             check_choice(arguments, "the operand", slots.items[index], given.items[index]);
@@ -102,7 +116,7 @@ static void check_required(const Arguments *arguments) {
     EACH_OPTION (option, arguments->command)
         if (option->required && !values_of(arguments, option)->count)
             fail("%s: --%s %s is missing\nusage: %s", arguments->command->name, option->name, option->value,
-                 help_usage(arguments->arena, arguments->command));
+                 command_usage(arguments->arena, arguments->command));
 }
 
 Arguments arguments_parse(Arena *arena, const Command *command, int count, char **words) {

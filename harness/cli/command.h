@@ -39,10 +39,11 @@ struct Arguments {
     for (const Option *option = (command)->options; (option) && (option)->name; (option)++)
 
 #define COMMAND(name) extern const Command name##_command;
-#include "commands/table.h"
+#include "cli/command_table.h"
 #undef COMMAND
 
 const Command *command_at(int index); /* NULL past the last */
+const char *command_usage(Arena *arena, const Command *command);
 const Command *command_named(Arena *arena, const char *name);
 
 /* Fails on bad usage. */

@@ -24,21 +24,6 @@ static void print_entry(Arena *arena, FILE *out, const char *label, int margin, 
     fputc('\n', out);
 }
 
-const char *help_usage(Arena *arena, const Command *command) {
-    Text usage = {.arena = arena};
-    text_format(&usage, "liftbench %s", command->name);
-    if (command->operands && *command->operands)
-        text_format(&usage, " %s", command->operands);
-    bool has_optional = false;
-    EACH_OPTION (option, command) {
-        if (option->required)
-            text_format(&usage, " --%s %s", option->name, option->value);
-        has_optional |= !option->required;
-    }
-    text_add(&usage, has_optional ? " [OPTION]..." : "");
-    return usage.chars;
-}
-
 const char *help_description(Arena *arena, const Command *command) {
     return arena_format(arena, "%c%s.%s%s", toupper((unsigned char)command->summary[0]), command->summary + 1,
                         command->details ? " " : "", command->details ? command->details : "");
@@ -65,7 +50,7 @@ void help_overview(Arena *arena, FILE *out) {
 }
 
 void help_describe(Arena *arena, const Command *command) {
-    printf("usage: %s\n\n", help_usage(arena, command));
+    printf("usage: %s\n\n", command_usage(arena, command));
     print_entry(arena, stdout, "", 0, help_description(arena, command));
     if (command->options)
         puts("\nOptions:");

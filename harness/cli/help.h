@@ -9,7 +9,6 @@
 extern const char help_purpose[];
 extern const char help_exit_status[];
 
-const char *help_usage(Arena *arena, const Command *command);
 /* The summary as a sentence, and the details. */
 const char *help_description(Arena *arena, const Command *command);
 /* Such as "-j, --jobs N". */

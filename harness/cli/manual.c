@@ -1,6 +1,6 @@
 /* The manual page, made from the command table. */
-#include "build_info.h"
 #include "cli/help.h"
+#include "util/build_info.h"
 
 static const char *roff(Arena *arena, const char *plain) {
     Text text = {.arena = arena};
@@ -13,7 +13,7 @@ static const char *roff(Arena *arena, const char *plain) {
 
 /* A line of text starts with \& so that it is never taken for a request. */
 static void print_command(Arena *arena, const Command *command) {
-    printf(".SS %s\n\\fB%s\\fR\n.PP\n\\&%s\n", command->name, roff(arena, help_usage(arena, command)),
+    printf(".SS %s\n\\fB%s\\fR\n.PP\n\\&%s\n", command->name, roff(arena, command_usage(arena, command)),
            roff(arena, help_description(arena, command)));
     EACH_OPTION (option, command)
         printf(".TP\n\\fB%s\\fR\n\\&%s\n", roff(arena, help_option_form(arena, option)),

@@ -19,7 +19,6 @@ enum {
     MAX_OUTPUT = 16 << 20,
     MAX_COMPLAINT = 200,
     CHECK_NANOSECONDS = 50 * 1000 * 1000,
-    SECONDS_TO_STOP = 5,
     LONGEST_GAP_MICROSECONDS = 250 * 1000,
     SHELL_CANNOT_RUN = 126,
     SHELL_SIGNAL_BASE = 128
@@ -40,7 +39,6 @@ typedef struct {
 
 static Groups own_groups;
 static Groups *running = &own_groups;
-static volatile sig_atomic_t stop_signal;
 
 uint64_t clock_microseconds(void) {
     struct timespec now;
@@ -82,41 +80,14 @@ static void kill_children(void) {
     groups_kill(running);
 }
 
-/* The alarm ends a process that is too busy ever to notice. */
-static void ask_to_stop(int number) {
-    stop_signal = number;
-    alarm(SECONDS_TO_STOP);
-}
-
-void stop_catch_signals(void) {
-    static const int numbers[] = {SIGINT, SIGTERM, SIGHUP};
-    static bool caught;
-    if (caught)
-        return;
-    caught = true;
-    for (int index = 0; index < COUNT(numbers); index++) {
-        struct sigaction before, action = {.sa_handler = ask_to_stop, .sa_flags = SA_RESTART};
-        sigaction(numbers[index], NULL, &before);
-        if (numbers[index] != SIGHUP || before.sa_handler != SIG_IGN) /* nohup */
-            sigaction(numbers[index], &action, NULL);
-    }
-    (void)signal(SIGCHLD, SIG_DFL);
-    (void)signal(SIGXFSZ, SIG_IGN);
-    (void)atexit(kill_children);
-}
-
-bool stop_is_asked(void) {
-    return stop_signal != 0;
-}
-
 void stop_if_asked(void) {
-    if (!stop_signal)
+    if (!stop_signal())
         return;
     kill_children();
     scratch_remove();
-    (void)signal(stop_signal, SIG_DFL);
-    (void)raise(stop_signal);
-    _exit(SHELL_SIGNAL_BASE + stop_signal);
+    (void)signal(stop_signal(), SIG_DFL);
+    (void)raise(stop_signal());
+    _exit(SHELL_SIGNAL_BASE + stop_signal());
 }
 
 static const char *stream_path(Arena *arena, int child, int descriptor) {
@@ -196,6 +167,9 @@ static void start_child(const Launch *launch) {
 }
 
 Child process_start(Arena *arena, Script script) {
+    static bool kills_at_exit;
+    (void)scratch_folder(); /* first, so that at exit the children go before their folder */
+    kills_at_exit = kills_at_exit || !atexit(kill_children);
     stop_if_asked();
     int index = free_slot();
     const char *shell[] = {"sh", "-c", script.text};

@@ -3,6 +3,7 @@
 #define PROCESS_PROCESS_H
 
 #include "base/arena.h"
+#include "process/stop.h"
 
 #include <sys/types.h>
 
@@ -49,10 +50,7 @@ void groups_kill(Groups *groups);
 /* Does nothing unless the id is that of a single process other than init. */
 void signal_process(pid_t id, int number);
 
-/* Once there is a child or a scratch folder, SIGINT, SIGTERM and SIGHUP only ask to stop. */
-void stop_catch_signals(void);
-bool stop_is_asked(void);
-/* If asked: ends the children, removes the scratch folder, and dies of the signal. */
+/* If asked to stop: ends the children, removes the scratch folder, and dies of the signal. */
 void stop_if_asked(void);
 
 uint64_t clock_microseconds(void);

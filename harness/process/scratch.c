@@ -1,7 +1,7 @@
 /* The folder for temporary files. */
 #include "process/scratch.h"
 
-#include "process/process.h"
+#include "process/stop.h"
 #include "util/message.h"
 
 #include <errno.h>

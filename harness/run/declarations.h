@@ -2,7 +2,7 @@
 #ifndef RUN_DECLARATIONS_H
 #define RUN_DECLARATIONS_H
 
-#include "run/plan.h"
+#include "run/job.h"
 
 typedef struct {
     const Target *target;

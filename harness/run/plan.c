@@ -1,12 +1,12 @@
 /* Opens the corpora on their targets, selects rows, and records all of it in the run's settings. */
 #include "run/plan.h"
 
-#include "build_info.h"
 #include "corpus/manifest.h"
 #include "corpus/references.h"
 #include "run/declarations.h"
 #include "run/start_from.h"
 #include "store/row_list.h"
+#include "util/build_info.h"
 #include "util/message.h"
 #include "util/pattern.h"
 #include "util/places.h"
@@ -14,8 +14,6 @@
 #include <errno.h>
 #include <stdlib.h>
 #include <unistd.h>
-
-enum { COST_OF_ANY_ROW = 64 };
 
 typedef struct {
     Arena *arena;
@@ -27,30 +25,6 @@ typedef struct {
     RowList *row_list;
     GivenDeclarations given;
 } Planner;
-
-Job job_new(Arena *arena, const Routine *routine) {
-    return (Job){.id = arena_format(arena, "%s:%s:%s", routine->project->name, routine->label,
-                                    routine->unit->target->name),
-                 .routine = routine};
-}
-
-static bool is_todo(const Routine *routine) {
-    return names_find(routine->unit->todo, routine->symbol.name) >= 0;
-}
-
-Row job_row(const Job *job) {
-    return (Row){.id = job->id,
-                 .project = job->routine->project->name,
-                 .symbol = job->routine->label,
-                 .target = job->routine->unit->target->name,
-                 .bytes = job->routine->symbol.size,
-                 .unit = job->routine->unit->name,
-                 .is_todo = is_todo(job->routine)};
-}
-
-long job_cost(const Job *job) {
-    return COST_OF_ANY_ROW + (long)job->routine->symbol.size;
-}
 
 static void record(Planner *planner, const char *group, const char *name, const char *value) {
     settings_set(planner->arena, &planner->plan->settings, arena_format(planner->arena, "%s.%s", group, name),
@@ -104,7 +78,7 @@ static bool is_selected(Planner *planner, const Job *job) {
     bool is_listed = !planner->row_list || row_list_selects(planner->row_list, job->id, routine->label);
     if (planner->row_list && routine->label != routine->symbol.name)
         is_listed |= row_list_selects(planner->row_list, job->id, routine->symbol.name);
-    return is_listed && (!planner->plan->options.only_todo || is_todo(routine)) &&
+    return is_listed && (!planner->plan->options.only_todo || routine_is_todo(routine)) &&
            (!planner->only || pattern_matches(planner->only, job->id)) &&
            (!planner->named.count || targets_find(planner->named, routine->unit->target->name)) &&
            (!ids || names_hold_sorted(*ids, job->id));

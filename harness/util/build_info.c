@@ -1,5 +1,5 @@
 /* The one file that a new commit recompiles. */
-#include "build_info.h"
+#include "util/build_info.h"
 
 #include "commit.h"
 
