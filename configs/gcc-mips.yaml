@@ -21,6 +21,8 @@ tools: [mips-linux-gnu-gcc, mips-linux-gnu-as, $(mips-linux-gnu-gcc -print-prog-
 builtins: [volatile]
 hint: install gcc-mips-linux-gnu, or run `make deps`
 behaviours:
+  builtin-va-list: true
+  removes-repeated-accesses: true
   anonymous-members: true
   merges-ranges: true
   late-floats-in-words: true

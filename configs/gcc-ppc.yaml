@@ -18,6 +18,8 @@ strict-flags: -Werror
 tools: [powerpc-linux-gnu-gcc, powerpc-linux-gnu-as, $(powerpc-linux-gnu-gcc -print-prog-name=cc1)]
 hint: install gcc-powerpc-linux-gnu, or run `make deps`
 behaviours:
+  builtin-va-list: true
+  removes-repeated-accesses: true
   anonymous-members: true
   merges-ranges: true
   no-remainder: true

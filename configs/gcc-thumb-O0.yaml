@@ -6,6 +6,7 @@ flags: >-
   -ffreestanding -fno-pic -fno-pie -fno-stack-protector -fno-asynchronous-unwind-tables -fno-unwind-tables
   -ffunction-sections -fdata-sections
 behaviours:
+  builtin-va-list: true
   locals-in-frame: true
   objects-descend: true
   repeats-reads: true

@@ -18,6 +18,9 @@ strict-flags: -Werror
 tools: [arm-linux-gnueabi-gcc, arm-linux-gnueabi-as, $(arm-linux-gnueabi-gcc -print-prog-name=cc1)]
 hint: install gcc-arm-linux-gnueabi, or run `make deps`
 behaviours:
+  builtin-va-list: true
+  wraps-va-list: true
+  removes-repeated-accesses: true
   anonymous-members: true
   merges-ranges: true
   epilogue-shows-void: true

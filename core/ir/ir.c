@@ -180,6 +180,10 @@ uint32_t class_size(Class cls) {
     return sizes[cls];
 }
 
+uint32_t ir_passed_size(const Value *value) {
+    return value->op == OP_PARAM && value->object ? (value->object->size + 3) & ~3U : class_size(value->cls);
+}
+
 bool ir_is_const(const Value *value, int64_t imm) {
     return value->op == OP_CONST && value->imm == imm;
 }

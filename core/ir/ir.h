@@ -70,6 +70,8 @@ typedef struct {
     int32_t offset; /* from the lowest address of the frame */
     uint32_t size;
     bool is_private; /* a local with a slot whose address is never taken after all */
+    bool is_volatile;
+    bool is_va_list; /* va_start has set it on entry */
 } FrameObject;
 
 /* A jump of a compiler that keeps them all, by its offset and that of its target. */
@@ -106,8 +108,8 @@ struct Value {
     uint8_t form;
     uint8_t bit_offset, bit_size; /* a load or store of a bitfield, counted from the least significant bit */
     Symbol *symbol;
-    FrameObject *object;
-    Block *block; /* NULL once removed */
+    FrameObject *object; /* also of a function's parameter that is this object, and has no other use */
+    Block *block;        /* NULL once removed */
     Value *previous, *next;
     Value *replacement; /* set by ir_replace, applied by ir_analyse */
     /* Derived */
@@ -148,7 +150,7 @@ typedef struct {
     Arena *arena;
     const char *name;
     Class returns;
-    bool big_endian;
+    bool big_endian, is_variadic;
     Blocks blocks; /* the first is the entry, which nothing jumps to */
     VEC(Symbol *) symbols;
     HashTable symbols_by_name;
@@ -218,6 +220,8 @@ Opcode op_negated(Opcode comparison); /* on integers */
 Opcode op_swapped(Opcode comparison);
 bool class_is_float(Class cls);
 uint32_t class_size(Class cls);
+/* The bytes that an argument or a parameter takes up. */
+uint32_t ir_passed_size(const Value *value);
 bool ir_is_const(const Value *value, int64_t imm);
 
 /* ---- Analysis (analyse.c, cfg.c) ---- */

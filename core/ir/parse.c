@@ -306,6 +306,8 @@ static void parse_object(Parser *parser) {
     expect(parser, "size");
     object->size = (uint32_t)number_in(parser, 0, 0, UINT32_MAX);
     object->is_private = accept(parser, "private");
+    object->is_va_list = accept(parser, "va_list");
+    parser->function->is_variadic |= object->is_va_list;
 }
 
 static void parse_line(Parser *parser) {

@@ -130,6 +130,8 @@ static void print_block(Printer *printer, const Block *block) {
         text_add(&printer->text, i ? ", " : printer->with_places ? " (" : "(");
         print_result(printer, block->params.items[i]);
         print_width(printer, block->params.items[i]);
+        if (block->params.items[i]->object)
+            text_format(&printer->text, " #%d", block->params.items[i]->object->id);
         print_attributes(printer, block->params.items[i]);
     }
     text_add(&printer->text, block->params.count ? "):\n" : ":\n");
@@ -171,7 +173,10 @@ static const char *print_function(const Function *function, bool with_places) {
     EACH (i, function->objects) {
         const FrameObject *object = function->objects.items[i];
         text_format(&printer.text, "object #%d offset %d size %u%s\n", object->id, object->offset,
-                    object->size, object->is_private ? " private" : "");
+                    object->size,
+                    object->is_private   ? " private"
+                    : object->is_va_list ? " va_list"
+                                         : "");
     }
     EACH_BLOCK (block, function)
         print_block(&printer, block);

@@ -139,12 +139,35 @@ static const char *name_local(Printer *printer, const Mentions *mentions, const 
     return spelling;
 }
 
+/* As the compiler's own stdarg.h would have it. Returns the statement that starts it. */
+static const char *declare_va_list(Printer *printer, const Mentions *mentions, Text *locals) {
+    const Unit *unit = printer->unit;
+    Arena *arena = mentions->arena;
+    bool is_builtin = behaves(printer->lift, BEHAVIOUR_BUILTIN_VA_LIST);
+    const char *name = name_local(printer, mentions, unit->va_list, "args");
+    const char *last = printer->spellings[LAST(unit->params)->id];
+    if (!printer->scope || !scope_has_name(printer->scope, "va_list")) {
+        text_format(&printer->typedefs, "typedef %sva_list;\n", is_builtin ? "__builtin_va_list " : "void *");
+        text_format(&printer->why, "va_list: needed by %s\n", name);
+    }
+    text_format(locals, "    va_list %s;\n", name);
+    if (unit->va_list->type->kind == TYPE_ARRAY)
+        printer->spellings[unit->va_list->id] = arena_format(arena, "((void **)&%s)", name);
+    if (is_builtin)
+        return arena_format(arena, "    __builtin_va_start(%s, %s);\n", name, last);
+    if (behaves(printer->lift, BEHAVIOUR_LACKS_GNU_EXTENSIONS))
+        return arena_format(arena, "    %s = (va_list)(&%s + 1);\n", name, last);
+    return arena_format(arena, "    %s = (va_list)__builtin_next_arg(%s);\n", name, last);
+}
+
 static const char *print_locals(Printer *printer, const Mentions *mentions) {
     Text locals = {.arena = mentions->arena};
+    const Name *list = printer->unit->va_list;
+    const char *start = list ? declare_va_list(printer, mentions, &locals) : "";
     int counts[4] = {0};
     EACH (i, printer->unit->locals) {
         const Name *local = printer->unit->locals.items[i];
-        if (!mentions->is_used[local->id] && !local->has_slot)
+        if ((!mentions->is_used[local->id] && !local->has_slot) || local == list)
             continue;
         static const char *const stems[] = {"var", "ptr", "buffer", "unused"};
         int sort = !mentions->is_used[local->id]       ? 3
@@ -158,7 +181,7 @@ static const char *print_locals(Printer *printer, const Mentions *mentions) {
         text_format(&locals, "    %s%s;\n", is_register ? "register " : "",
                     declare(printer, local->type, name, name));
     }
-    text_add(&locals, locals.length ? "\n" : "");
+    text_format(&locals, "%s%s", locals.length ? "\n" : "", start);
     return text_string(&locals);
 }
 
@@ -170,6 +193,7 @@ static const char *print_signature(Printer *printer, const Mentions *mentions) {
         const Name *param = unit->params.items[i];
         const Type *type = param->type;
         const char *name = printer->spellings[param->id];
+        require_complete(printer, type, unit->name);
         while (type->kind == TYPE_POINTER)
             type = type->target;
         /* Naming a struct ahead of the parameter list gives it file scope. */
@@ -178,7 +202,7 @@ static const char *print_signature(Printer *printer, const Mentions *mentions) {
                     "", unit->name);
         text_format(&head, "%s%s", i ? ", " : "", declare(printer, param->type, name, unit->name));
     }
-    text_add(&head, ")");
+    text_add(&head, unit->is_variadic ? ", ...)" : ")");
     return arena_format(mentions->arena, "%s%s", is_static(printer, unit->name) ? "static " : "",
                         declare(printer, unit->result, text_string(&head), unit->name));
 }

@@ -41,15 +41,39 @@ int32_t argument_offset(const Convention *convention, int word);
 
 /* ---- The stack frame (frame.c) ---- */
 
+typedef enum {
+    HOLDS_LOCAL,
+    HOLDS_VOLATILE,
+    HOLDS_PARAMETER,
+    HOLDS_UNNAMED,         /* the arguments after `...`, where they lie in order */
+    HOLDS_SAVED_ARGUMENTS, /* PowerPC keeps those that came in registers apart from the rest */
+    HOLDS_VA_LIST
+} Holds;
+
 typedef struct {
     int32_t from, to;
+    Holds holds;
 } Extent;
+
+/* PowerPC's va_list: two counts of registers used, the next stack argument, and the saved registers. */
+enum { VA_STACK = 4, VA_SAVED = 8, VA_SIZE = 12, SAVED_WORDS_SIZE = 32, SAVED_SIZE = 96 };
+
+/* The parameters that stay in memory where they arrive (arrivals.c). */
+typedef struct {
+    int32_t start; /* what lies from here up is the caller's, or continues it */
+    VEC(Extent) objects;
+    bool is_variadic, has_choice;
+    int named_words, named_floats;
+    int32_t va_list; /* where the compiler put its own, or 0 */
+    int32_t saved;   /* PowerPC: where it would have saved the first register, or 0 */
+} Arrivals;
 
 /* The parts of the stack that stay in memory, in order. */
 typedef struct {
     VEC(Extent) objects;
-    bool can_merge;
     int frame_pointer;      /* of a whole frame, or NO_REGISTER */
+    Arrivals arrivals;
+    bool can_merge, has_volatile;
     bool is_whole;          /* every local has a slot, and all stay in memory */
     bool first_is_outgoing; /* it lies where stack arguments do, memcpy fills it, and nothing reads it */
     int spills;             /* the words above the last object that were taken for spills */
@@ -58,6 +82,8 @@ typedef struct {
 typedef struct {
     bool merges;
     int spills_absorbed;
+    bool other_parameters; /* the less likely reading of those that are in memory */
+    bool no_volatile;
 } LayoutChoice;
 
 /* ---- The draft ---- */
@@ -150,6 +176,7 @@ typedef struct {
     EscapeKind kind;
     int32_t offset;
     int32_t stride; /* of an index; 1 if unknown */
+    int32_t holder; /* the stack word that it is stored in, or 0 */
 } Escape;
 
 typedef struct {
@@ -163,6 +190,9 @@ typedef struct {
 
 /* The first draft is NULL if the function takes no stack address. */
 const Escapes *frame_find_escapes(Arena *arena, const Flow *flow, const Draft *first);
+Arrivals frame_find_arrivals(const Lift *lift, Arena *arena, const Escapes *escapes, bool takes_other);
+/* Whether the address is one of those, and so of no local. */
+bool escapes_into(const Arrivals *arrivals, const Flow *flow, const Escape *escape);
 const Layout *frame_lay_out(Lift *lift, Arena *arena, const Escapes *escapes, LayoutChoice choice);
 const Layout *frame_keep_whole(Lift *lift, Arena *arena, const Flow *flow);
 /* Whether control reaches the jump that a closing brace is compiled to. */
@@ -177,5 +207,7 @@ struct Decoded {
 /* A candidate's own copy. */
 Function *draft_instantiate(Lift *lift, const Draft *draft);
 void order_parameters(Lift *lift, const Draft *draft, Function *function);
+/* Makes parameters of the objects that are, and reaches unnamed arguments through a va_list. */
+void bind_parameter_objects(Lift *lift, const Draft *draft, Function *function);
 
 #endif

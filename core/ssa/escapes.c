@@ -3,19 +3,23 @@
 
 enum { DEEPEST_CHAIN = 16 };
 
-static void add_escape(Escapes *escapes, EscapeKind kind, int64_t offset, int32_t stride) {
+static void add_held(Escapes *escapes, Escape escape) {
     EACH (i, escapes->found) {
         Escape *known = &escapes->found.items[i];
-        if (known->kind == kind && known->offset == (int32_t)offset) {
-            known->stride = MAX(known->stride, stride);
+        if (known->kind == escape.kind && known->offset == escape.offset && known->holder == escape.holder) {
+            known->stride = MAX(known->stride, escape.stride);
             return;
         }
     }
-    PUSH(escapes->arena, escapes->found, (Escape){kind, (int32_t)offset, stride});
+    PUSH(escapes->arena, escapes->found, escape);
+}
+
+static void add_escape(Escapes *escapes, EscapeKind kind, int64_t offset, int32_t stride) {
+    add_held(escapes, (Escape){.kind = kind, .offset = (int32_t)offset, .stride = stride});
 }
 
 static void add_whole(Escapes *escapes, int64_t a, int64_t b) {
-    PUSH(escapes->arena, escapes->wholes, (Extent){(int32_t)MIN(a, b), (int32_t)MAX(a, b) + 1});
+    PUSH(escapes->arena, escapes->wholes, (Extent){.from = (int32_t)MIN(a, b), .to = (int32_t)MAX(a, b) + 1});
 }
 
 /* The value as a multiple of another, which it returns. A sum of two indices takes the larger scale. */
@@ -84,7 +88,7 @@ static bool follow_walk(Escapes *escapes, const Value *pointer, Extent span, boo
     EACH_USE (use, pointer) {
         const Value *next = use->param ? use->param : use->user;
         bool steps = next->op == OP_ADD && next->args.items[1]->op == OP_CONST;
-        Extent moved = {span.from, span.to + (steps ? (int16_t)next->args.items[1]->imm : 0)};
+        Extent moved = {.from = span.from, .to = span.to + (steps ? (int16_t)next->args.items[1]->imm : 0)};
         if (is_address_of(use))
             add_whole(escapes, span.from, span.to + next->imm);
         if (use->param || steps || next->op == OP_COPY)
@@ -114,11 +118,8 @@ static void follow_handover(Escapes *escapes, const Use *use, int64_t offset) {
     bool fills = is_routine && use->slot == user->args.items;
     int64_t size;
     /* What is done with an address after it is reloaded cannot be seen here. */
-    add_escape(escapes,
-               slot && slot->loaded ? ESCAPE_WALKED
-               : fills              ? ESCAPE_FILLED
-                                    : ESCAPE_PASSED,
-               offset, 1);
+    EscapeKind kind = slot && slot->loaded ? ESCAPE_WALKED : fills ? ESCAPE_FILLED : ESCAPE_PASSED;
+    add_held(escapes, (Escape){kind, (int32_t)offset, 1, slot ? (int32_t)user->imm : 0});
     if (is_routine && user->args.count > 2 && constant_of(user->args.items[2], &size) && size > 0)
         add_whole(escapes, offset, offset + MIN(size, INT16_MAX) - 1);
 }
@@ -145,7 +146,7 @@ static void follow_address(Escapes *escapes, const Value *address, int64_t offse
     EACH_USE (use, address) {
         Opcode op = use->user->op;
         if (use->param) {
-            if (follow_walk(escapes, use->param, (Extent){(int32_t)offset, (int32_t)offset},
+            if (follow_walk(escapes, use->param, (Extent){.from = (int32_t)offset, .to = (int32_t)offset},
                             NEW_ARRAY(escapes->arena, bool, escapes->draft->function->value_count)))
                 add_escape(escapes, ESCAPE_WALKED, offset, 1);
         } else if (op == OP_CALL || op == OP_RETURN || op == OP_STORE) {

@@ -3,6 +3,8 @@
  * memory, which is always right. */
 #include "ssa/draft.h"
 
+#include <stdlib.h>
+
 enum { LOCALS_UNIT = 16 };
 
 typedef struct {
@@ -16,22 +18,14 @@ typedef struct {
     bool makes_calls;
 } Planner;
 
-static bool is_save(const Flow *flow, int32_t offset) {
-    const StackWord *word = flow_word(flow, offset);
-    return word && word->is_save;
-}
-
-/* Under o32 a callee may keep its register parameters in its caller's frame. A variadic one keeps all. */
-static void add_parameter_home(Planner *planner, int32_t offset) {
-    const Flow *flow = planner->flow;
-    int32_t end = flow->convention->stack_arguments;
-    const StackWord *last = flow_word(flow, end - 4), *own = flow_word(flow, offset);
-    if (offset >= end)
-        decline(planner->lift, "address of a stack parameter");
-    if (!own || !own->stored || (last && last->stored && !last->loaded))
-        decline(planner->lift, "variadic function");
-    if (!planner->layout->objects.count || LAST(planner->layout->objects).to < end)
-        PUSH(planner->arena, planner->layout->objects, (Extent){offset & ~3, end});
+/* Whether no local can lie there. */
+static bool is_taken(const Planner *planner, int32_t offset) {
+    const Arrivals *arrivals = &planner->layout->arrivals;
+    const StackWord *word = flow_word(planner->flow, offset);
+    EACH (i, arrivals->objects)
+        if (offset >= arrivals->objects.items[i].from && offset < arrivals->objects.items[i].to)
+            return true;
+    return offset >= arrivals->start || (word && word->is_save);
 }
 
 static bool is_inside_another(const Planner *planner, const Escape *escape) {
@@ -77,16 +71,16 @@ static int32_t end_of_outgoing(const Planner *planner) {
 static int32_t lowest_start(const Planner *planner, int32_t lowest, bool walks) {
     const Flow *flow = planner->flow;
     int32_t start = MAX(lowest, flow->bottom) & ~3, floor = end_of_outgoing(planner);
-    while (start < 0 && is_save(flow, start) && !walks)
+    while (start < 0 && is_taken(planner, start) && !walks)
         start += 4;
-    for (int32_t offset = start - 4; offset >= floor && !is_save(flow, offset); offset -= 4) {
+    for (int32_t offset = start - 4; offset >= floor && !is_taken(planner, offset); offset -= 4) {
         const StackWord *word = flow_word(flow, offset);
         if (word->stored && (!word->is_ragged || planner->is_orderly) && !walks)
             break;
         if (walks || word->loaded || word->stored || planner->is_orderly)
             start = offset;
     }
-    while (start < 0 && is_save(flow, start))
+    while (start < 0 && is_taken(planner, start))
         start += 4;
     return start;
 }
@@ -136,7 +130,7 @@ static int32_t without_padding(const Planner *planner, int32_t end) {
 static void add_escaping(Planner *planner, int32_t lowest, bool walks, LayoutChoice choice) {
     Layout *layout = planner->layout;
     int32_t start = lowest_start(planner, lowest, walks), end = start;
-    while (end < 0 && !is_save(planner->flow, end))
+    while (end < 0 && !is_taken(planner, end))
         end += 4;
     if (end == start)
         decline(planner->lift, "address of saved registers");
@@ -146,7 +140,7 @@ static void add_escaping(Planner *planner, int32_t lowest, bool walks, LayoutCho
         int32_t next = MIN(next_start(planner, MAX(lowest, start)), end);
         layout->can_merge |= next < end;
         next = choice.merges ? end : next;
-        PUSH(planner->arena, layout->objects, (Extent){start, next});
+        PUSH(planner->arena, layout->objects, (Extent){start, next, HOLDS_LOCAL});
         start = next;
     } while (start < end);
     if (planner->is_orderly) {
@@ -159,36 +153,100 @@ static bool needs_memory(const Planner *planner, int32_t offset) {
     const StackWord *word = flow_word(planner->flow, offset);
     bool is_incoming = offset >= planner->flow->convention->stack_arguments;
     unsigned lowest_byte = planner->flow->machine->function->big_endian ? 8 : 1;
-    if (word->is_save)
-        return false;
-    if (is_incoming && (word->is_ragged || (word->stored && !(word->stored & lowest_byte))))
-        decline(planner->lift, "store to part of a stack parameter");
+    if (word->is_save || (offset >= planner->layout->arrivals.start && offset < 0))
+        return word->is_ragged && !word->is_save;
+    if (is_incoming && word->stored && !(word->stored & lowest_byte))
+        return true;
     bool is_local = planner->is_orderly && offset < 0 && word->stored && offset < planner->flow->lowest_save;
     bool is_outgoing = word->stored == 15 && !word->loaded && planner->makes_calls;
     return word->is_ragged || (word->is_member && word->loaded && offset < 0) ||
            (is_local && !is_outgoing && !may_be_spill(planner->flow, word));
 }
 
+static bool is_untouched(const Planner *planner, int32_t offset) {
+    const StackWord *word = flow_word(planner->flow, offset);
+    return !word || is_taken(planner, offset) || !(word->stored | word->loaded);
+}
+
+/* With registers to spare, a compiler keeps a value on the stack only across a call. Older ones keep small
+ * structs and arrays there too, so with them the word must stand alone. */
+static bool is_volatile(const Planner *planner, int32_t offset) {
+    const Flow *flow = planner->flow;
+    const StackWord *word = flow_word(flow, offset);
+    bool is_modern = behaves(planner->lift, BEHAVIOUR_REMOVES_REPEATS);
+    if (is_taken(planner, offset) || !word->stored || word->is_ragged || word->is_mixed ||
+        !word->is_assigned || !word->is_shared || word->is_double ||
+        (word->loaded && word->loaded != word->stored) || flow->may_keep)
+        return false;
+    if (!is_modern && (!is_untouched(planner, offset - 4) || !is_untouched(planner, offset + 4) ||
+                       (planner->makes_calls && !planner->is_orderly)))
+        return false;
+    return word->loaded ? word->is_reloaded || word->stored != 15 : !planner->makes_calls;
+}
+
+static Extent bytes_stored(const Flow *flow, int32_t offset) {
+    unsigned stored = flow_word(flow, offset)->stored;
+    offset += __builtin_ctz(stored);
+    return (Extent){offset, offset + __builtin_popcount(stored), HOLDS_VOLATILE};
+}
+
+static int by_start(const void *left, const void *right) {
+    const Extent *a = left, *b = right;
+    return (a->from > b->from) - (a->from < b->from);
+}
+
+static bool is_in_object(const Layout *layout, int count, int32_t offset) {
+    for (int i = 0; i < count; i++)
+        if (offset + 4 > layout->objects.items[i].from && offset < layout->objects.items[i].to)
+            return true;
+    return false;
+}
+
 /* Other words become objects too if they cannot be variables, or if the compiler would not have spilled them.
  */
-static void add_ragged(Planner *planner) {
-    Layout *layout = planner->layout, escaping = *layout;
-    int next = 0;
-    layout->objects.items = NULL;
-    layout->objects.count = layout->objects.capacity = 0;
-    for (int32_t offset = planner->flow->bottom, run_end = INT32_MIN; offset < planner->flow->top;) {
-        if (next < escaping.objects.count && escaping.objects.items[next].from <= offset) {
-            PUSH(planner->arena, layout->objects, escaping.objects.items[next]);
-            offset = escaping.objects.items[next++].to;
+static void add_unaddressed(Planner *planner, LayoutChoice choice) {
+    Layout *layout = planner->layout;
+    int count = layout->objects.count;
+    for (int32_t offset = planner->flow->bottom, run_end = INT32_MIN; offset < planner->flow->top;
+         offset += 4) {
+        if (is_in_object(layout, count, offset))
             continue;
-        }
-        if (needs_memory(planner, offset)) {
+        layout->has_volatile |= is_volatile(planner, offset);
+        if (!choice.no_volatile && is_volatile(planner, offset)) {
+            PUSH(planner->arena, layout->objects, bytes_stored(planner->flow, offset));
+        } else if (needs_memory(planner, offset)) {
             if (run_end != offset)
-                PUSH(planner->arena, layout->objects, (Extent){offset, offset});
+                PUSH(planner->arena, layout->objects,
+                     (Extent){offset, offset,
+                              offset < planner->flow->convention->stack_arguments ? HOLDS_LOCAL
+                                                                                  : HOLDS_PARAMETER});
             run_end = LAST(layout->objects).to = offset + 4;
         }
-        offset += 4;
     }
+    if (layout->objects.count)
+        qsort(layout->objects.items, (size_t)layout->objects.count, sizeof(Extent), by_start);
+}
+
+/* The compiler's own va_list is an object of its own, unless it seems to be one member among others. */
+static void add_va_list(Planner *planner) {
+    Layout *layout = planner->layout;
+    int32_t from = layout->arrivals.va_list, to = from + (layout->arrivals.saved ? VA_SIZE : 4);
+    EACH (i, layout->objects) {
+        Extent *object = &layout->objects.items[i];
+        if (from >= object->to || to <= object->from)
+            continue;
+        for (int32_t offset = to; offset < object->to; offset += 4)
+            if (!is_untouched(planner, offset))
+                return;
+        for (int32_t offset = object->from; offset < from; offset += 4)
+            if (!is_untouched(planner, offset))
+                return;
+        object->to = from;
+        if (object->from >= from)
+            REMOVE_AT(layout->objects, i);
+        break;
+    }
+    PUSH(planner->arena, layout->objects, (Extent){from, to, HOLDS_VA_LIST});
 }
 
 static bool is_outgoing_struct(const Planner *planner, Extent object) {
@@ -213,39 +271,54 @@ static bool makes_calls(const Flow *flow) {
     return false;
 }
 
-const Layout *frame_lay_out(Lift *lift, Arena *arena, const Escapes *escapes, LayoutChoice choice) {
-    const Flow *flow = escapes->flow;
-    Planner planner = {lift,
-                       arena,
-                       escapes,
-                       flow,
-                       NEW(arena, Layout),
-                       NEW_ARRAY(lift->arena, bool, escapes->found.count),
-                       behaves(lift, BEHAVIOUR_ORDERLY_FRAME),
-                       makes_calls(flow)};
-    int32_t lowest = INT32_MAX, lowest_incoming = INT32_MAX;
+/* Those that lead into a local. */
+static const Escapes *local_escapes(Arena *arena, const Escapes *all, const Arrivals *arrivals) {
+    Escapes *escapes = arena_copy(arena, all, sizeof *all);
+    escapes->found.items = NEW_ARRAY(arena, Escape, all->found.count);
+    escapes->found.count = 0;
+    EACH (i, all->found)
+        if (!escapes_into(arrivals, all->flow, &all->found.items[i]))
+            escapes->found.items[escapes->found.count++] = all->found.items[i];
+    return escapes;
+}
+
+static void add_locals(Planner *planner, LayoutChoice choice) {
+    int32_t lowest = INT32_MAX;
     bool walks = false;
-    EACH (i, escapes->found) {
-        const Escape *escape = &escapes->found.items[i];
-        planner.starts_object[i] = (escape->kind == ESCAPE_PASSED || escape->kind == ESCAPE_INDEXED) &&
-                                   !is_inside_another(&planner, escape);
-        bool may_be_end = escape->kind == ESCAPE_WALKED && escape->offset == 0 && flow->bottom < 0;
-        if (escape->offset >= 0 && !may_be_end) {
-            lowest_incoming = MIN(lowest_incoming, escape->offset);
-            continue;
-        }
-        if (!flow->convention->stack_arguments && escape->offset > flow->lowest_save && !may_be_end)
-            decline(lift, "variadic function, or address of a struct parameter");
+    EACH (i, planner->escapes->found) {
+        const Escape *escape = &planner->escapes->found.items[i];
+        planner->starts_object[i] = (escape->kind == ESCAPE_PASSED || escape->kind == ESCAPE_INDEXED) &&
+                                    !is_inside_another(planner, escape);
         if (escape->offset < lowest || (escape->offset == lowest && escape->kind != ESCAPE_WALKED))
             walks = escape->kind == ESCAPE_WALKED;
         lowest = MIN(lowest, escape->offset);
     }
-    if (lowest != INT32_MAX)
-        add_escaping(&planner, lowest, walks, choice);
-    if (lowest_incoming != INT32_MAX)
-        add_parameter_home(&planner, lowest_incoming);
-    add_ragged(&planner);
-    if (planner.layout->objects.count)
-        planner.layout->first_is_outgoing = is_outgoing_struct(&planner, planner.layout->objects.items[0]);
-    return planner.layout;
+    while (lowest != INT32_MAX) {
+        add_escaping(planner, lowest, walks, choice);
+        int32_t next =
+            planner->layout->arrivals.saved ? next_start(planner, LAST(planner->layout->objects).to - 1) : 0;
+        lowest = next ? next : INT32_MAX;
+    }
+}
+
+const Layout *frame_lay_out(Lift *lift, Arena *arena, const Escapes *escapes, LayoutChoice choice) {
+    Layout *layout = NEW(arena, Layout);
+    layout->arrivals = frame_find_arrivals(lift, arena, escapes, choice.other_parameters);
+    Planner planner = {lift,
+                       arena,
+                       local_escapes(lift->arena, escapes, &layout->arrivals),
+                       escapes->flow,
+                       layout,
+                       NEW_ARRAY(lift->arena, bool, escapes->found.count),
+                       behaves(lift, BEHAVIOUR_ORDERLY_FRAME),
+                       makes_calls(escapes->flow)};
+    add_locals(&planner, choice);
+    if (layout->arrivals.va_list)
+        add_va_list(&planner);
+    EACH (i, layout->arrivals.objects)
+        PUSH(arena, layout->objects, layout->arrivals.objects.items[i]);
+    add_unaddressed(&planner, choice);
+    if (layout->objects.count)
+        layout->first_is_outgoing = is_outgoing_struct(&planner, layout->objects.items[0]);
+    return layout;
 }

@@ -1,5 +1,6 @@
 /* Making one candidate from the draft: choosing what each open call and return passes, copying what that
  * keeps alive, and putting the parameters in C order. */
+#include "ir/bits.h"
 #include "ssa/draft.h"
 #include "ssa/variations.h"
 
@@ -137,6 +138,11 @@ static bool computes_with_clobbered(const Value *value, const Values *operands) 
     return false;
 }
 
+static bool is_in_volatile(const Value *value) {
+    const Value *base = value->op == OP_LOAD || value->op == OP_STORE ? ir_source(ARG(value, 0)) : NULL;
+    return base && base->op == OP_FRAME && base->object && base->object->is_volatile;
+}
+
 static Value *copy_operation(Copier *copier, Block *block, const Value *value) {
     Function *function = copier->function;
     Value *copy = ir_value(function, value->op, value->cls, NULL, NULL);
@@ -147,7 +153,7 @@ static Value *copy_operation(Copier *copier, Block *block, const Value *value) {
     copy->width = value->width;
     copy->is_signed = value->is_signed;
     /* Only a volatile read is made for nothing. */
-    copy->is_volatile = value->is_volatile && !copier->is_used[value->id];
+    copy->is_volatile = (value->is_volatile && !copier->is_used[value->id]) || is_in_volatile(value);
     copy->symbol = value->symbol ? function->symbols.items[value->symbol->id] : NULL;
     copy->object = value->object ? function->objects.items[value->object->id] : NULL;
     if (value->op == OP_FRAME && !value->object)
@@ -218,7 +224,7 @@ static void copy_outline(Copier *copier) {
     EACH (i, original->symbols)
         PUSH(arena, function->symbols, arena_copy(arena, original->symbols.items[i], sizeof(Symbol)));
     EACH (i, original->objects)
-        ir_object(function, original->objects.items[i]->offset, original->objects.items[i]->size);
+        PUSH(arena, function->objects, arena_copy(arena, original->objects.items[i], sizeof(FrameObject)));
     EACH_BLOCK (from, original) {
         Block *block = ir_block(function, from->at);
         EACH (i, from->params) {
@@ -313,5 +319,6 @@ Function *draft_instantiate(Lift *lift, const Draft *draft) {
     settle_open_calls(&copier);
     settle_open_returns(&copier);
     order_parameters(lift, draft, copier.function);
+    bind_parameter_objects(lift, draft, copier.function);
     return copier.function;
 }

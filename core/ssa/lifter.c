@@ -30,7 +30,10 @@ static const Lifter lifters[] = {
      .variable_registers = 0x00ff00fc, /* v0 to a3, s0 to s7 */
      .rings = {REGISTERS(14, 15, 24, 25, 8, 9, 10, 11, 12, 13), REGISTERS(36, 38, 40, 42, 48, 50)},
      .expression_registers = 0x000505500300ff02}, /* at, t0 to t9, f4 to f10, f16, f18 */
-    {.isa = "ppc", .steps = ppc_steps, .tidy = ppc_tidy, .behaviours = {{[BEHAVIOUR_NO_REMAINDER] = true}}},
+    {.isa = "ppc",
+     .steps = ppc_steps,
+     .tidy = ppc_tidy,
+     .behaviours = {{[BEHAVIOUR_NO_REMAINDER] = true, [BEHAVIOUR_STRUCTS_BY_ADDRESS] = true}}},
 };
 
 static const Lifter *lifter_of(const LbIsa *isa) {
@@ -90,13 +93,21 @@ static LayoutChoice choose_layout(Lift *lift, const Draft *draft) {
     site.part = 1;
     site.options = MIN(draft->layout->spills, MOST_SPILLS_ABSORBED) + 1;
     choice.spills_absorbed = choose(lift, site);
+    site.part = 2;
+    site.options = 1 + draft->layout->has_volatile;
+    choice.no_volatile = choose(lift, site);
+    site.variation = &parameter_object_variation;
+    site.part = SITE_OF_PARAMETER;
+    site.options = 1 + draft->layout->arrivals.has_choice;
+    choice.other_parameters = choose(lift, site);
     return choice;
 }
 
 Function *ssa_lift(Lift *lift, const Decoded *decoded) {
     const Draft *draft = decoded->draft;
     LayoutChoice choice = choose_layout(lift, draft);
-    if (choice.merges || choice.spills_absorbed || lift->map != draft->map)
+    if (choice.merges || choice.spills_absorbed || choice.no_volatile || choice.other_parameters ||
+        lift->map != draft->map)
         draft = draft_build(lift, lift->arena, draft->flow,
                             decoded->escapes ? frame_lay_out(lift, lift->arena, decoded->escapes, choice)
                                              : draft->layout);

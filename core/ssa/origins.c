@@ -29,6 +29,15 @@ static bool takes_carry(const Value *value, const Use *use) {
     return true;
 }
 
+/* A variadic function saves every argument register, whatever its caller passed. */
+static bool saves_unnamed(const Judge *judge, const Use *use) {
+    const Value *base = use->user->op == OP_STORE ? use->user->args.items[0] : NULL;
+    if (!base || base->op != OP_FRAME || !base->object)
+        return false;
+    Holds holds = judge->draft->layout->objects.items[base->object->id].holds;
+    return holds == HOLDS_UNNAMED || holds == HOLDS_SAVED_ARGUMENTS;
+}
+
 static bool note_uses(Judge *judge, const Value *value) {
     bool changed = false, is_read = judge->is_read[value->id];
     EACH_USE (use, value) {
@@ -39,7 +48,8 @@ static bool note_uses(Judge *judge, const Value *value) {
         } else if (is_open_use(judge, use)) {
             changed |= note_open_user(judge, value, use->user, false);
         } else {
-            is_read |= !is_other_result(use->user) && !takes_carry(value, use);
+            is_read |= !is_other_result(use->user) && !takes_carry(value, use) &&
+                       !(value->op == OP_PARAM && saves_unnamed(judge, use));
         }
     }
     changed |= is_read != judge->is_read[value->id];
@@ -64,20 +74,27 @@ static void find_readers(Judge *judge) {
 
 typedef bool Need(const Judge *judge, const bool *is_needed, const Value *value, const Use *use);
 
+static bool is_helper_call(const Value *value) {
+    return value->op == OP_CALL && value->symbol && helper_find(value->symbol->name);
+}
+
 static bool for_effect(const Judge *judge, const bool *is_needed, const Value *value, const Use *use) {
     const Value *user = use->param ? use->param : use->user;
     (void)value;
-    return !is_open_use(judge, use) && (op_is(user->op, WRITES | ENDS) || is_needed[user->id]);
+    return !is_open_use(judge, use) &&
+           ((op_is(user->op, WRITES | ENDS) && !is_helper_call(user)) || is_needed[user->id]);
 }
 
 /* A carry, a high product and a shift across two words are how one half of a value reaches the other. */
 static bool for_result(const Judge *judge, const bool *is_needed, const Value *value, const Use *use) {
     const Value *user = use->param ? use->param : use->user;
     if (is_open_use(judge, use))
-        return user->op == OP_RETURN && use->slot == user->args.items + RESULT_FIRST;
+        return user->op == OP_RETURN &&
+               use->slot ==
+                   user->args.items + (is_needed == judge->makes_float ? RESULT_FLOAT : RESULT_FIRST);
     bool is_shift = value->op == OP_SHL || value->op == OP_SHR;
     return is_needed[user->id] && !op_is(value->op, COMPARES) && value->op != OP_MULHU &&
-           !(is_shift && user->op == OP_OR);
+           !is_helper_call(user) && !(is_shift && user->op == OP_OR);
 }
 
 static bool note_need(const Judge *judge, bool *is_needed, Need *need, const Value *value) {
@@ -103,10 +120,12 @@ static void find_needs(const Judge *judge, bool *is_needed, Need *need) {
     }
 }
 
-/* A count or a sum that only its own loop reads was made for a later place. One that the first result word is
- * made from is no second word for being left in that register. */
+/* A count or a sum that only its own loop reads was made for a later place. One that a result is made from is
+ * no other result for being left in that register. */
 static bool is_accumulator(const Judge *judge, const Value *value) {
-    if (judge->makes_result[value->id] && value->home == judge->draft->flow->convention->results.items[1])
+    int result = registers_find(&judge->draft->flow->convention->results, value->home);
+    if ((result == RESULT_SECOND && judge->makes_word[value->id]) ||
+        (result >= 0 && judge->makes_float[value->id]))
         return false;
     EACH_USE (use, value)
         if (use->param && use->param->home == value->home && !judge->is_needed[value->id])
@@ -133,7 +152,7 @@ static bool is_idle_read(const Value *load) {
 }
 
 static uint16_t origin_of_result(const Value *value, const Value *call) {
-    if (call->symbol && helper_find(call->symbol->name))
+    if (is_helper_call(call))
         return call == value ? FROM_WRITE : FROM_HELPER;
     if (is_other_result(value))
         return call->imm & RETURNS_PAIR && value->op != OP_BITCAST ? FROM_HELPER : FROM_OTHER_RESULT;
@@ -211,6 +230,7 @@ Judge judge_origins(Arena *arena, Draft *draft) {
                    NEW_ARRAY(arena, bool, count),
                    NEW_ARRAY(arena, bool, count),
                    NEW_ARRAY(arena, bool, count),
+                   NEW_ARRAY(arena, bool, count),
                    NEW_ARRAY(arena, uint16_t, count)};
     EACH (i, draft->calls)
         judge.certain[draft->calls.items[i].call->id] = draft->calls.items[i].certain + 1;
@@ -218,7 +238,9 @@ Judge judge_origins(Arena *arena, Draft *draft) {
         judge.certain[draft->open_returns.items[i]->id] = 1;
     find_readers(&judge);
     find_needs(&judge, judge.is_needed, for_effect);
-    find_needs(&judge, judge.makes_result, for_result);
+    find_needs(&judge, judge.makes_word, for_result);
+    if (draft->flow->convention->float_results.count)
+        find_needs(&judge, judge.makes_float, for_result);
     drop_stray_results(&judge);
     find_origins(&judge);
     return judge;

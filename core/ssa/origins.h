@@ -28,7 +28,8 @@ typedef struct {
     const Value **open_user; /* by value: an open place that it reaches */
     bool *is_shared;         /* by value: it reaches more than one */
     bool *is_needed;         /* by value: some effect depends on it, open places aside */
-    bool *makes_result;      /* by value: the first result word depends on it, and not as on its other half */
+    bool *makes_word;        /* by value: the first result word depends on it, and not as on its other half */
+    bool *makes_float;       /* likewise the float result */
     uint16_t *origins;       /* by value */
 } Judge;
 

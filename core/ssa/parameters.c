@@ -114,17 +114,32 @@ static void leave_undefined(Incoming *incoming, Value *const *reads, int count, 
         }
 }
 
+/* A parameter in memory, or ahead of `...`, is there even if nothing reads it. */
+static void count_unread(Incoming *incoming, const Draft *draft) {
+    const Arrivals *arrivals = &draft->layout->arrivals;
+    int32_t first = argument_offset(draft->flow->convention, 0);
+    EACH (i, draft->layout->objects)
+        if (draft->layout->objects.items[i].holds == HOLDS_PARAMETER)
+            incoming->word_count =
+                MAX(incoming->word_count, (draft->layout->objects.items[i].to + 3 - first) / 4);
+    incoming->word_count = MAX(incoming->word_count, arrivals->named_words);
+    incoming->float_count = MAX(incoming->float_count, arrivals->named_floats);
+    if (!draft->prototype && !arrivals->is_variadic && !behaves(incoming->lift, BEHAVIOUR_HOMES_PARAMETERS)) {
+        incoming->word_count = MAX(incoming->word_count, draft->callers.arity);
+        incoming->float_count = MAX(incoming->float_count, draft->callers.floats);
+        incoming->doubles = draft->callers.doubles;
+    }
+    if (incoming->word_count > MAX_ARGUMENT_WORDS)
+        decline(incoming->lift, "more than %d parameters", MAX_ARGUMENT_WORDS);
+}
+
 void order_parameters(Lift *lift, const Draft *draft, Function *function) {
     const Prototype *prototype = draft->prototype;
     Incoming incoming = {
         .lift = lift, .flow = draft->flow, .function = function, .entry = function->blocks.items[0]};
     Value *start = incoming.entry->first;
     collect(&incoming);
-    if (!prototype && !behaves(lift, BEHAVIOUR_HOMES_PARAMETERS)) {
-        incoming.word_count = MAX(incoming.word_count, draft->callers.arity);
-        incoming.float_count = MAX(incoming.float_count, draft->callers.floats);
-        incoming.doubles = draft->callers.doubles;
-    }
+    count_unread(&incoming, draft);
     for (int i = 0; prototype && i < prototype->places.count; i++)
         add_declared(&incoming, prototype->places.items[i], start);
     if (prototype && !prototype->is_open) {

@@ -38,7 +38,7 @@ static void describe_parameters(const Draft *draft, const Function *function, Lb
     EACH (i, *params) {
         const Value *param = params->items[i];
         int index = registers_find(&draft->flow->convention->float_arguments, param->home);
-        int word = argument_word_at(draft->flow, param->home), end = word + (int)class_size(param->cls) / 4;
+        int word = argument_word_at(draft->flow, param->home), end = word + (int)ir_passed_size(param) / 4;
         if (index >= 0) {
             signature->floats = (uint8_t)(index + 1);
             signature->doubles |= (uint8_t)((param->cls == CLASS_F64) << index);
@@ -99,6 +99,7 @@ bool lb_infer_signature(const LbRequest *request, LbSignature *signature) {
         describe_parameters(reading->draft, function, signature);
         signature->returns =
             reading->draft->gives_count > 1 ? LB_RETURNS_UNKNOWN : returns_of(function->returns);
+        signature->is_variadic = function->is_variadic;
         signature->may_hand_on = reading->draft->may_hand_on;
     }
     lb_arena_free(arena);

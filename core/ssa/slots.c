@@ -11,6 +11,13 @@ static FrameObject *object_at(const Builder *builder, int32_t offset) {
     return NULL;
 }
 
+static FrameObject *object_in_word(const Builder *builder, int32_t offset) {
+    FrameObject *object = NULL;
+    for (int i = 0; i < 4 && !object; i++)
+        object = object_at(builder, offset + i);
+    return object;
+}
+
 void number_slots(Builder *builder) {
     const Flow *flow = builder->flow;
     const Layout *layout = builder->draft->layout;
@@ -20,11 +27,14 @@ void number_slots(Builder *builder) {
         return;
     EACH (i, layout->objects) {
         Extent extent = layout->objects.items[i];
-        ir_object(builder->function, extent.from - flow->bottom, (uint32_t)(extent.to - extent.from));
+        FrameObject *object =
+            ir_object(builder->function, extent.from - flow->bottom, (uint32_t)(extent.to - extent.from));
+        object->is_volatile = extent.holds == HOLDS_VOLATILE;
+        object->is_va_list = extent.holds == HOLDS_VA_LIST;
     }
     for (int32_t offset = flow->bottom; offset < flow->top; offset += 4) {
         const StackWord *word = flow_word(flow, offset);
-        if (word->is_save || !(word->stored | word->loaded) || object_at(builder, offset))
+        if (word->is_save || !(word->stored | word->loaded) || object_in_word(builder, offset))
             continue;
         builder->slot_of_word[(offset - flow->bottom) / 4] = REGISTER_COUNT + builder->slot_offsets.count;
         PUSH(builder->lift->arena, builder->slot_offsets, offset);
@@ -137,6 +147,16 @@ void build_stack_access(Builder *builder) {
     int32_t offset = builder->facts->offset;
     bool is_variable = slot_at(builder, offset) != 0;
     Value *value = read_operand(builder, step->args[1]);
+    const FrameObject *part =
+        value && step->width == 4 && !object_at(builder, offset) ? object_in_word(builder, offset) : NULL;
+    if (part) {
+        /* A narrow parameter is stored in its home as the whole word that it came in. */
+        demand(
+            builder,
+            access_memory(builder, part->offset + builder->flow->bottom, CLASS_NONE, (int)part->size, value),
+            1, CLASS_I32);
+        return;
+    }
     if (is_variable != (slot_at(builder, offset + step->width - 1) != 0) ||
         (builder->draft->layout && !is_variable && !object_at(builder, offset)))
         decline(builder->lift, "stack access that overlaps saved registers or two variables");

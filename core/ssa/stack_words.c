@@ -37,6 +37,24 @@ static void record_assignment(Flow *flow, const Step *step, const StepFacts *fac
         flow->words[(facts->offset - flow->bottom) / 4].is_assigned = true;
 }
 
+static bool calls_since(const Flow *flow, int from, const Step *step) {
+    while (--step >= flow->machine->steps.items + from)
+        if (step->kind == STEP_CALL)
+            return true;
+    return false;
+}
+
+static void record_manner(const Flow *flow, StackWord *word, const Step *step, int32_t offset) {
+    Class cls = step->op == OP_STORE ? step->operand_cls : step->cls;
+    int lowest = flow->machine->function->big_endian ? 4 - step->width : 0;
+    word->is_mixed |= word->last_step && word->cls != cls;
+    word->is_parted |= step->op == OP_LOAD && step->width < 4 && (offset & 3) != lowest;
+    word->is_reloaded = word->is_reloaded ||
+                        (step->op == OP_LOAD && word->last_step && !calls_since(flow, word->last_step, step));
+    word->cls = cls;
+    word->last_step = (int)(step - flow->machine->steps.items) + 1;
+}
+
 static void record_access(Flow *flow, const Step *step, const StepFacts *facts) {
     if (!touches_stack(step, facts) ||
         (step->op == OP_LOAD && step->is_by_product && flow_word(flow, facts->offset)->is_assigned))
@@ -48,6 +66,7 @@ static void record_access(Flow *flow, const Step *step, const StepFacts *facts) 
     word->is_member |= step->width == 4 && !is_stack_pointer(flow, step->args[0]) &&
                        (step->imm || facts->offset - facts->depth < SURE_REACH);
     word->is_double |= step->width == 8;
+    record_manner(flow, word, step, facts->offset);
     for (; bytes; bytes >>= 4, word++) {
         uint8_t mask = bytes & 15;
         word->is_save |= facts->role == ROLE_SAVE;

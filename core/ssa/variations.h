@@ -4,6 +4,7 @@
 
 #include "ir/lift.h"
 
-extern const Variation arity_variation, returns_value_variation, frame_objects_variation;
+extern const Variation arity_variation, returns_value_variation, frame_objects_variation,
+    parameter_object_variation;
 
 #endif

@@ -23,8 +23,8 @@ static int32_t end_of_arguments(const Flow *flow) {
 
 static Extent extent_of_locals(const Lift *lift, const Flow *flow) {
     if (!behaves(lift, BEHAVIOUR_SAVES_UNDER_LOCALS))
-        return (Extent){end_of_arguments(flow), flow->lowest_save};
-    Extent locals = {0, 0};
+        return (Extent){end_of_arguments(flow), flow->lowest_save, HOLDS_LOCAL};
+    Extent locals = {0, 0, HOLDS_LOCAL};
     while (locals.from > flow->bottom && !is_save(flow, locals.from - 4))
         locals.from -= 4;
     return locals;
@@ -46,8 +46,8 @@ const Layout *frame_keep_whole(Lift *lift, Arena *arena, const Flow *flow) {
     layout->frame_pointer =
         behaves(lift, BEHAVIOUR_SAVES_UNDER_LOCALS) ? NO_REGISTER : find_frame_pointer(flow);
     /* Even with no locals, the frame pointer needs an object to point at. */
-    PUSH(arena, layout->objects, (Extent){MIN(locals.from, locals.to), locals.to});
-    PUSH(arena, layout->objects, (Extent){0, flow->top});
+    PUSH(arena, layout->objects, (Extent){MIN(locals.from, locals.to), locals.to, HOLDS_LOCAL});
+    PUSH(arena, layout->objects, (Extent){0, flow->top, HOLDS_LOCAL});
     return layout;
 }
 

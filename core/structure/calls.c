@@ -209,7 +209,10 @@ static const Type *inferred_type(Speller *speller, const Values *calls) {
 
 static const Type *own_type(const Speller *speller) {
     Type *type = NEW(speller->arena, Type);
-    *type = (Type){.kind = TYPE_FUNCTION, .target = speller->unit->result, .is_prototyped = true};
+    *type = (Type){.kind = TYPE_FUNCTION,
+                   .target = speller->unit->result,
+                   .is_prototyped = true,
+                   .is_variadic = speller->unit->is_variadic};
     EACH (i, speller->unit->params)
         PUSH(speller->arena, type->params, speller->unit->params.items[i]->type);
     return type;

@@ -58,8 +58,20 @@ Name *symbol_name(Speller *speller, const Symbol *symbol) {
     return name;
 }
 
+/* Where it is no plain pointer, it is read as a row of them. */
+static Name *va_list_name(Speller *speller, const FrameObject *object) {
+    const Type *pointer = type_pointer(speller->arena, type_void());
+    bool is_opaque = object->size > 4 || behaves(speller->lift, BEHAVIOUR_WRAPS_VA_LIST);
+    Name *name = unit_name(speller->unit, NAME_LOCAL,
+                           is_opaque ? type_array(speller->arena, pointer, object->size / 4) : pointer);
+    name->is_addressed = true;
+    return speller->unit->va_list = name;
+}
+
 Name *object_name(Speller *speller, const FrameObject *object) {
     Name **known = &speller->object_names[object->id];
+    if (!*known && object->is_va_list)
+        *known = va_list_name(speller, object);
     if (!*known) {
         *known = unit_name(
             speller->unit, NAME_LOCAL,
@@ -117,25 +129,74 @@ static bool name_after_slot(Speller *speller, const Value *param, Name *name) {
     return true;
 }
 
+static const Type *as_struct(Speller *speller, const Type *member) {
+    Type *type = NEW(speller->arena, Type);
+    *type = (Type){.kind = TYPE_STRUCT, .size = member->size, .record = NEW(speller->arena, Record)};
+    *type->record = (Record){.tag = arena_format(speller->arena, "Struct%d", speller->layout.record_count++),
+                             .is_complete = true};
+    PUSH(speller->arena, type->record->members, (Member){.name = "field_0", .type = member});
+    return type;
+}
+
+static bool holds_pairs(const Type *type) {
+    for (int i = 0; type->record && i < type->record->members.count; i++)
+        if (holds_pairs(type->record->members.items[i].type))
+            return true;
+    return type->kind == TYPE_ARRAY ? holds_pairs(type->target) : !type->record && type->size == 8;
+}
+
+/* The type must travel as the parameter did, whatever its uses suggest. A struct does so as its words. */
+static const Type *parameter_object_type(Speller *speller, const Value *param, const Type *described) {
+    uint32_t size = param->object->size;
+    const Type *type =
+        described && described->size == size
+            ? described
+            : shape_object(&speller->layout, speller->facts->object_shapes[param->object->id], size);
+    bool is_scalar = !type->record && type->kind != TYPE_ARRAY;
+    if (is_scalar && type->size == size && MAX(size, 4) == class_size(param->cls) &&
+        (type->kind == TYPE_FLOAT) == class_is_float(param->cls))
+        return type;
+    if (size < 4)
+        return type_int(size, true);
+    if (size == class_size(param->cls) &&
+        (is_scalar || class_is_float(param->cls) || behaves(speller->lift, BEHAVIOUR_STRUCTS_BY_ADDRESS)))
+        return class_type(param->cls);
+    if (type->size != size || (holds_pairs(type) && type != described))
+        type = type_array(speller->arena, type_int(4, true), size / 4);
+    return type->record ? type : as_struct(speller, type);
+}
+
+static void name_after_object(Speller *speller, const Value *param, Name *name) {
+    const Type *declared = map_find(speller->lift->map, speller->unit->name);
+    int index = ir_param_index(param);
+    name->type = parameter_object_type(
+        speller, param, declared && index < declared->params.count ? declared->params.items[index] : NULL);
+    name->is_addressed = true;
+    speller->object_names[param->object->id] = name;
+}
+
 void declare_signature(Speller *speller) {
     const Function *function = speller->facts->function;
     const Values *params = &function->blocks.items[0]->params;
     const Type *prototype = fitting_prototype(speller, function->name, params, function->returns);
-    if (prototype && (prototype->is_variadic ||
+    if (prototype && (prototype->is_variadic != function->is_variadic ||
                       (function->returns == CLASS_NONE) != (prototype->target->kind == TYPE_VOID)))
         prototype = NULL;
     EACH (i, *params) {
         Variable *variable = FACTS(speller->facts, params->items[i])->variable;
         Name *name = variable_name(speller, variable, NULL);
         bool has_slot = name_after_slot(speller, params->items[i], name);
-        const Type *described = prototype ? prototype->params.items[i] : NULL;
-        if (described && !described->is_const &&
-            described->size == (has_slot          ? name->type->size
-                                : variable->width ? (uint32_t)variable->width
-                                                  : class_size(params->items[i]->cls)))
+        const Type *described = prototype && i < prototype->params.count ? prototype->params.items[i] : NULL;
+        if (params->items[i]->object)
+            name_after_object(speller, params->items[i], name);
+        else if (described && !described->is_const &&
+                 described->size == (has_slot          ? name->type->size
+                                     : variable->width ? (uint32_t)variable->width
+                                                       : class_size(params->items[i]->cls)))
             name->type = described;
         PUSH(speller->arena, speller->unit->params, name);
     }
+    speller->unit->is_variadic = function->is_variadic;
     speller->unit->result = prototype ? prototype->target : result_type(speller);
 }
 

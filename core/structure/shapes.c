@@ -207,6 +207,8 @@ static void note_access(Facts *facts, const Value *access) {
         shape_root(slot->content)->unsigned_votes++;
     if (!address)
         return;
+    if (address->base->op == OP_FRAME && address->base->object->is_va_list && access->width == 4)
+        shape_root(slot->content)->is_pointer = true;
     Shape *base = base_shape(facts, address);
     add_slot(facts, base, slot);
     if (address->has_linear_index && !base->step)

@@ -107,6 +107,8 @@ typedef struct {
     const char *name;
     const Type *result;
     Names params, locals; /* locals in declaration order; those that the body never names are left out */
+    bool is_variadic;
+    Name *va_list; /* a local that va_start sets on entry, or NULL */
     int name_count;
     bool big_endian;
     Stmt *body;

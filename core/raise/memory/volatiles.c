@@ -4,6 +4,7 @@
 #include "ir/lift.h"
 #include "ir/slots.h"
 #include "raise/memory/declared_accesses.h"
+#include <stdlib.h>
 
 const Variation volatile_access = {"volatile", "the accesses to a place were volatile, or were not", 18};
 
@@ -69,6 +70,69 @@ static bool is_absolute(const Value *base) {
     return true;
 }
 
+/* Under the rules of aliasing by type, only bytes overlap what has another width. */
+static bool may_overlap(const Lift *lift, const Value *a, const Value *b) {
+    if (!op_is(a->op, READS | WRITES))
+        return false;
+    if (!is_access(a))
+        return true;
+    bool is_typed = behaves(lift, BEHAVIOUR_ALIASES_BY_TYPE) || behaves(lift, BEHAVIOUR_ALIASES_BY_WIDTH);
+    if (is_typed && a->width != b->width && a->width > 1 && b->width > 1 &&
+        !places_share_base(ir_place(a), ir_place(b)))
+        return false;
+    Value store = *a;
+    store.op = OP_STORE;
+    return ir_may_clobber(&store, b);
+}
+
+/* The operation before this one on the only way to it, or NULL. */
+static const Value *before(const Value *value) {
+    const Blocks *preds = &value->block->preds;
+    return value->previous ? value->previous : preds->count == 1 ? preds->items[0]->last : NULL;
+}
+
+/* A read of what is known already, a store of what is there, or a store over one that nothing has read. */
+static bool is_redundant(const Lift *lift, const Value *access) {
+    const Value *earlier = before(access);
+    for (int distance = 0; earlier && distance < LOOK_BACK; earlier = before(earlier), distance++) {
+        if (is_access(earlier) && ir_same_place(earlier, access))
+            return access->op == OP_LOAD ||
+                   (earlier->op == OP_STORE ? earlier->block == access->block : ARG(access, 1) == earlier);
+        if ((access->op == OP_STORE || op_is(earlier->op, WRITES)) && may_overlap(lift, earlier, access))
+            return false;
+    }
+    return false;
+}
+
+/* Every trip makes it, and nothing else in the loop can change or see the place. */
+static bool is_kept_in_loop(const Lift *lift, const Value *access) {
+    const Loop *loop = access->block->loop;
+    const Value *base = ir_place(access).base;
+    if (!loop || (!op_is(base->op, LEAF) && ir_loop_contains(loop, base->block)))
+        return false;
+    EACH (i, loop->header->preds)
+        if (ir_loop_contains(loop, loop->header->preds.items[i]) &&
+            !ir_dominates(access->block, loop->header->preds.items[i]))
+            return false;
+    bool is_written = false, is_seen = false;
+    EACH (i, loop->blocks)
+        EACH_OP (value, loop->blocks.items[i]) {
+            if (is_access(value) && ir_same_place(value, access))
+                is_written |= value->op == OP_STORE;
+            else if (may_overlap(lift, value, access) && op_is(value->op, WRITES))
+                return false;
+            else
+                is_seen |= may_overlap(lift, value, access);
+        }
+    return !is_written || !is_seen;
+}
+
+/* An optimiser that is sure to take such an access out was told not to. */
+static bool survived(const Lift *lift, const Value *access) {
+    return ir_place(access).base && !access->bit_size && !behaves(lift, BEHAVIOUR_REPEATS_READS) &&
+           (is_redundant(lift, access) || is_kept_in_loop(lift, access));
+}
+
 static bool shows_volatile(const Lift *lift, const Value *access) {
     if (access->is_volatile || is_absolute(ir_place(access).base))
         return true;
@@ -78,7 +142,7 @@ static bool shows_volatile(const Lift *lift, const Value *access) {
 
 typedef struct {
     Values accesses;
-    bool is_volatile, is_required;
+    bool is_volatile, is_required, is_suspect;
 } Group;
 
 typedef VEC(Group *) Groups;
@@ -94,13 +158,16 @@ static Group *group_of(Arena *arena, Groups *groups, HashTable *by_place, Place 
 static void mark_group(Lift *lift, const Group *group) {
     const Value *first = group->accesses.items[0], *base = ir_place(first).base;
     bool is_open = !group->is_required && !behaves(lift, BEHAVIOUR_REPEATS_READS) &&
-                   (!base || base->op == OP_SYMBOL || base->op == OP_FRAME || group->accesses.count > 1);
+                   (!base || base->op == OP_SYMBOL || base->op == OP_FRAME || group->accesses.count > 1 ||
+                    group->is_suspect);
+    bool seems_volatile = group->is_volatile ||
+                          (group->is_suspect && (behaves(lift, BEHAVIOUR_REMOVES_REPEATS) || getenv("ALLV")));
     Site site = {.variation = &volatile_access,
                  .at = first->at,
                  .options = is_open ? 2 : 1,
                  .from = first->at,
                  .to = LAST(group->accesses)->at};
-    bool is_volatile = group->is_volatile != choose(lift, site);
+    bool is_volatile = seems_volatile != choose(lift, site);
     EACH (i, group->accesses)
         group->accesses.items[i]->is_volatile = is_volatile;
 }
@@ -127,6 +194,7 @@ static void mark_volatiles(Lift *lift, Function *function) {
             PUSH(lift->arena, group->accesses, access);
             access->is_volatile |= feeds_device(function, access);
             group->is_volatile |= shows_volatile(lift, access);
+            group->is_suspect |= survived(lift, access);
             group->is_required |= access->is_volatile || (access->op == OP_LOAD && is_polled(access));
         }
     EACH (i, groups)

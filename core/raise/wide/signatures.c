@@ -28,7 +28,7 @@ static uint32_t offset_of(const Lift *lift, const Values *values, int index) {
     uint32_t offset = 0;
     for (int i = 0; i < index; i++)
         if (takes_words(lift, values->items[i]->cls))
-            offset = start_of(lift, offset, values->items[i]->cls) + class_size(values->items[i]->cls);
+            offset = start_of(lift, offset, values->items[i]->cls) + ir_passed_size(values->items[i]);
     return start_of(lift, offset, values->items[index]->cls);
 }
 
@@ -62,7 +62,8 @@ static bool calls_itself(const Function *function, const Value *call) {
 }
 
 bool is_open_parameter(const Lift *lift, const Function *function, int index) {
-    return !is_declared(map_find(lift->map, function->name), index) && !refers_to_itself(function);
+    return !function->blocks.items[0]->params.items[index]->object &&
+           !is_declared(map_find(lift->map, function->name), index) && !refers_to_itself(function);
 }
 
 bool is_open_argument(const Lift *lift, const Function *function, const Value *call, int index) {

@@ -12,6 +12,7 @@ static const Convention o32 = {
     .float_results = REGISTERS(F(0)),
     .preserved =
         REGISTERS(16, 17, 18, 19, 20, 21, 22, 23, MIPS_GP, MIPS_FP, F(20), F(22), F(24), F(26), F(28), F(30)),
+    .keeps_only_after = REGISTERS(16, 17, 18, 19, 20, 21, 22, 23),
     .stack_arguments = 16,
     .aligns_pairs = true,
     .floats_take_words = true,

@@ -17,6 +17,7 @@ static const Convention system_v = {
         REGISTERS(14, 15, 16, 17, 18, 19, 20, 21, 22, 23, 24, 25, 26, 27, 28, 29, 30, 31, F(14), F(15), F(16),
                   F(17), F(18), F(19), F(20), F(21), F(22), F(23), F(24), F(25), F(26), F(27), F(28), F(29),
                   F(30), F(31), PPC_CALLERS_CONDITIONS, FIELD(2), FIELD(3), FIELD(4)),
+    .keeps_only_after = REGISTERS(14),
     .stack_arguments = 8,
     .aligns_pairs = true,
 };
@@ -74,11 +75,28 @@ static Operand condition_of(Ppc *ppc, int index, bool taken) {
                            ppc_test_bit(ppc, index, insn->bit, insn->if_set == taken));
 }
 
+/* A variadic function skips saving the float registers if its caller passed none. Saving them does no harm.
+ */
+static bool skips_float_saves(Ppc *ppc, int index) {
+    const PpcInsn *insn = &ppc->insns[index];
+    const int *writers;
+    int target = ppc_target(ppc, index);
+    if (insn->bit != PPC_FLOATS_PASSED || insn->if_set || target <= index ||
+        graph_writers(ppc->risc->graph, index, insn->bit, &writers) != 1 || writers[0] != NO_NODE)
+        return false;
+    while (++index < target)
+        if (ppc->insns[index].kind != PPC_STORE || ppc->insns[index].a != PPC_SP)
+            return false;
+    return true;
+}
+
 /* Conditional returns share one block after the last instruction. */
 static void emit_branch(Ppc *ppc, int index, Label exit) {
     const PpcInsn *insn = &ppc->insns[index];
     Machine *machine = ppc->risc->machine;
     int target = ppc_target(ppc, index);
+    if (skips_float_saves(ppc, index))
+        return;
     if (!insn->counts && insn->bit == PPC_NONE) {
         emit_taken(ppc, index);
     } else if (target != NO_NODE || (insn->a == PPC_LR && !insn->links)) {
