@@ -7,9 +7,12 @@ const Variation loop_form = {"loop-form", "a loop is a for or while, or is a do-
 const Variation initfirst = {"initfirst",
                              "the assignments that open a guarded arm were written ahead of its test", 10};
 
+typedef VEC(Stmt *) Stmts;
+
 typedef struct {
     Lift *lift;
     Unit *unit;
+    Stmts idle; /* assignments of a local to itself */
 } Context;
 
 static bool is_exit_test(const Stmt *stmt) {
@@ -80,8 +83,6 @@ static Expr *fold(Expr *expr, void *arena) {
         return expr_int(arena, result, expr->type);
     return expr->b->value == 0 && (expr->op == OP_ADD || expr->op == OP_SUB) ? expr->a : expr;
 }
-
-typedef VEC(Stmt *) Stmts;
 
 /* Each substitution can double a condition. */
 enum { LARGEST_CONDITION = 200 };
@@ -283,6 +284,82 @@ static void hoist_opening(Context *context, Stmt **link, const Fusion *fusion) {
     *link = first;
 }
 
+/* ---- `v = n - 1; if (n > 0) do { ...; v = v - 1; } while (v != -1);` is `v = n; while (v-- > 0) ...` ----
+ */
+
+static bool is_one_less(const Expr *expr, const Expr *than) {
+    return expr->kind == EXPR_BINARY && expr->op == OP_SUB && expr_is_int(expr->b, 1) &&
+           expr_equal(expr->a, than);
+}
+
+/* The statement that starts the counter, if all between it and the loop leave both it and the count alone. */
+static Stmt *countdown_start(const Fusion *fusion, const Name *counter) {
+    const Expr *count = fusion->guard->expr->a;
+    for (int i = fusion->leading.count + fusion->opening.count - 1; i >= 0; i--) {
+        Stmt *stmt = i < fusion->leading.count ? fusion->leading.items[i]
+                                               : fusion->opening.items[i - fusion->leading.count];
+        if (stmt_assigned_local(stmt) == counter && is_one_less(stmt->expr->b, count))
+            return stmt;
+        if (expr_count(stmt->expr, is_mention, counter) || !exprs_commute(stmt->expr, count))
+            break;
+    }
+    return NULL;
+}
+
+static Name *countdown_counter(const Fusion *fusion) {
+    const Expr *guard = fusion->guard->expr, *test = fusion->loop->expr;
+    Stmt *body = fusion->loop->body, *last = *stmts_last(&body);
+    Name *counter = last ? stmt_assigned_local(last) : NULL;
+    if (!counter || counter->type->kind != TYPE_INT || counter->type->size != 4 ||
+        !is_one_less(last->expr->b, last->expr->a) || stmts_count(body, is_write, counter) != 1 ||
+        stmts_hold(body, STMT_CONTINUE) || stmts_hold(body, STMT_LABEL))
+        return NULL;
+    bool ends_past_zero = test->kind == EXPR_BINARY && test->op == OP_NE &&
+                          expr_equal(test->a, last->expr->a) && test->b->kind == EXPR_INT &&
+                          (int32_t)test->b->value == -1;
+    bool guards_count = guard->kind == EXPR_BINARY && expr_is_int(guard->b, 0) &&
+                        !expr_count(guard, is_effect, NULL) && !expr_count(guard, is_mention, counter) &&
+                        (guard->op == OP_NE || (guard->op == OP_GT && counter->type->is_signed &&
+                                                expr_promoted(guard->a)->is_signed));
+    return ends_past_zero && guards_count ? counter : NULL;
+}
+
+static Expr *rename_counter(Expr *expr, void *context) {
+    Expr *const *names = context;
+    return expr->kind == EXPR_NAME && expr->name == names[0]->name ? names[1] : expr;
+}
+
+/* Whether it runs just once: it stands in the function's own list, ahead of any label. */
+static bool runs_once(const Stmt *list, const Stmt *stmt) {
+    while (list && list != stmt && list->kind != STMT_LABEL)
+        list = list->next;
+    return list == stmt;
+}
+
+static bool fuse_countdown(Context *context, Stmt **link, const Fusion *fusion) {
+    Unit *unit = context->unit;
+    Stmt *guard = *link, *loop = *stmts_last(&guard->body);
+    Stmt *start = countdown_counter(fusion) ? countdown_start(fusion, countdown_counter(fusion)) : NULL;
+    if (!start || opening_cannot_move(fusion) || varies_over(context->lift, &loop_form, guard))
+        return false;
+    Expr *counter = start->expr->a, *count = guard->expr->a;
+    Expr *step = expr_new(unit->arena, EXPR_POSTFIX, counter->type, counter, NULL);
+    step->op = OP_SUB;
+    start->expr = expr_assign(unit->arena, counter, count);
+    *stmts_last(&loop->body) = NULL;
+    loop->kind = STMT_WHILE;
+    loop->expr = guard->expr->op == OP_NE ? step : expr_binary(unit->arena, OP_GT, step, guard->expr->b);
+    loop->next = guard->next;
+    *link = guard->body;
+    if (count->kind == EXPR_NAME && count->name->kind == NAME_PARAM &&
+        type_equal(count->type, counter->type) && !count->name->is_addressed &&
+        stmts_count(unit->body, is_mention, count->name) == 1 && runs_once(unit->body, start)) {
+        stmts_rewrite(unit->arena, unit->body, rename_counter, (Expr *[]){counter, count});
+        PUSH(unit->arena, context->idle, start);
+    }
+    return true;
+}
+
 static void fuse_guard(Context *context, Stmt **link, Fusion fusion) {
     Stmt *guard = *link;
     nest_early_exit(context->unit->arena, guard);
@@ -293,6 +370,8 @@ static void fuse_guard(Context *context, Stmt **link, Fusion fusion) {
         return;
     fusion.guard = guard;
     fusion.loop = loop;
+    if (fuse_countdown(context, link, &fusion))
+        return;
     if (!fuses(context, &fusion)) {
         hoist_opening(context, link, &fusion);
         return;
@@ -323,11 +402,17 @@ static void fuse_list(Context *context, Stmt **list) {
 }
 
 static void shape_loops(Lift *lift, Unit *unit) {
-    Context context = {lift, unit};
+    Context context = {.lift = lift, .unit = unit};
     stmts_visit(&unit->body, shape_loop, &context);
     drop_final_returns(lift, &unit->body);
     if (!behaves(lift, BEHAVIOUR_NEVER_GUARDS_LOOPS))
         fuse_list(&context, &unit->body);
+    EACH (i, context.idle) {
+        Stmt **link = &unit->body;
+        while (*link != context.idle.items[i])
+            link = &(*link)->next;
+        *link = (*link)->next;
+    }
 }
 
 const Respelling loops_respelling = {"loops", "turns endless loops and their guards into while and do",

@@ -264,6 +264,9 @@ Arrivals frame_find_arrivals(const Lift *lift, Arena *arena, const Escapes *esca
         find_saved_arguments(&finder, escape);
     int named = has_homes ? count_named(&finder, escape) : 0;
     if (named) {
+        for (; escape && word_at(&finder, escape->offset) < named;
+             escape = next_escape(&finder, escape->offset | 3))
+            add(&finder, escape->offset & ~3, (escape->offset & ~3) + 4, HOLDS_PARAMETER);
         add_unnamed(&finder, named);
         finder.arrivals.va_list = escape && behaves(lift, BEHAVIOUR_BUILTIN_VA_LIST) ? escape->holder : 0;
     } else if (escape && !finder.arrivals.is_variadic) {

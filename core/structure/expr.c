@@ -177,7 +177,8 @@ Expr *expr_convert(Arena *arena, const Type *type, Expr *value) {
         qualified.is_volatile = to->is_volatile;
         bool via_void = (from->kind == TYPE_VOID || to->kind == TYPE_VOID) && from->kind != TYPE_FUNCTION &&
                         to->kind != TYPE_FUNCTION;
-        if (via_void || type_equal(&qualified, to))
+        bool is_text = to->is_plain_char && value->kind == EXPR_NAME && value->name->kind == NAME_STRING;
+        if (via_void || is_text || type_equal(&qualified, to))
             return value;
         Expr *part = expr_pointer_to_part(arena, value, to);
         return part ? part : expr_cast(arena, type, value);

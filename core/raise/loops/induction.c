@@ -258,6 +258,9 @@ GATES(likely_indexed_table, "likely-indexed", Counted, counted) {
     GATE("not-its-own-sequence", "the loop's only variable is a number that the body reads",
          behaves(lift, BEHAVIOUR_KEEPS_LOOP_TESTS) && counted->inductions.count == 1 &&
              ir_source(only->start)->op == OP_CONST && only->param->use_count > 1);
+    GATE("not-past-zero", "the counter runs down to -1, as that of `while (n--)` does",
+         counted->test && counted->goes_on == OP_NE && counted->tested->step == -1 &&
+             ir_is_const(ir_source(counted->bound), -1) && ir_source(counted->tested->start)->op != OP_CONST);
 }
 
 /* The loop's one store, if it has no other effect and stores the same value on each trip. */

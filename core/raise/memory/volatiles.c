@@ -4,7 +4,6 @@
 #include "ir/lift.h"
 #include "ir/slots.h"
 #include "raise/memory/declared_accesses.h"
-#include <stdlib.h>
 
 const Variation volatile_access = {"volatile", "the accesses to a place were volatile, or were not", 18};
 
@@ -91,14 +90,28 @@ static const Value *before(const Value *value) {
     return value->previous ? value->previous : preds->count == 1 ? preds->items[0]->last : NULL;
 }
 
+/* An older compiler reads a place again for many reasons, but not twice alike for one expression. */
+static bool is_needless_read(const Lift *lift, const Value *earlier, const Value *load) {
+    if (behaves(lift, BEHAVIOUR_REMOVES_REPEATS))
+        return true;
+    return earlier->op == OP_LOAD && earlier->is_signed == load->is_signed && earlier->use_count == 1 &&
+           load->use_count == 1 && earlier->uses->user == load->uses->user && !load->uses->param &&
+           load->uses->user->op != OP_CALL;
+}
+
 /* A read of what is known already, a store of what is there, or a store over one that nothing has read. */
 static bool is_redundant(const Lift *lift, const Value *access) {
+    bool is_thorough = behaves(lift, BEHAVIOUR_REMOVES_REPEATS);
     const Value *earlier = before(access);
     for (int distance = 0; earlier && distance < LOOK_BACK; earlier = before(earlier), distance++) {
         if (is_access(earlier) && ir_same_place(earlier, access))
-            return access->op == OP_LOAD ||
-                   (earlier->op == OP_STORE ? earlier->block == access->block : ARG(access, 1) == earlier);
-        if ((access->op == OP_STORE || op_is(earlier->op, WRITES)) && may_overlap(lift, earlier, access))
+            return access->op == OP_LOAD     ? is_needless_read(lift, earlier, access)
+                   : earlier->op == OP_STORE ? earlier->block == access->block
+                                             : ARG(access, 1) == earlier && is_thorough;
+        bool matters =
+            access->op == OP_STORE ? op_is(earlier->op, READS | WRITES) : op_is(earlier->op, WRITES);
+        bool is_named = ir_place(access).base->op == OP_SYMBOL && earlier->op == OP_STORE;
+        if (matters && (may_overlap(lift, earlier, access) || !(is_thorough || is_named)))
             return false;
     }
     return false;
@@ -142,7 +155,7 @@ static bool shows_volatile(const Lift *lift, const Value *access) {
 
 typedef struct {
     Values accesses;
-    bool is_volatile, is_required, is_suspect;
+    bool is_volatile, is_required;
 } Group;
 
 typedef VEC(Group *) Groups;
@@ -159,15 +172,14 @@ static void mark_group(Lift *lift, const Group *group) {
     const Value *first = group->accesses.items[0], *base = ir_place(first).base;
     bool is_open = !group->is_required && !behaves(lift, BEHAVIOUR_REPEATS_READS) &&
                    (!base || base->op == OP_SYMBOL || base->op == OP_FRAME || group->accesses.count > 1 ||
-                    group->is_suspect);
-    bool seems_volatile = group->is_volatile ||
-                          (group->is_suspect && (behaves(lift, BEHAVIOUR_REMOVES_REPEATS) || getenv("ALLV")));
+                    group->is_volatile);
+
     Site site = {.variation = &volatile_access,
                  .at = first->at,
                  .options = is_open ? 2 : 1,
                  .from = first->at,
                  .to = LAST(group->accesses)->at};
-    bool is_volatile = seems_volatile != choose(lift, site);
+    bool is_volatile = group->is_volatile != choose(lift, site);
     EACH (i, group->accesses)
         group->accesses.items[i]->is_volatile = is_volatile;
 }
@@ -194,7 +206,7 @@ static void mark_volatiles(Lift *lift, Function *function) {
             PUSH(lift->arena, group->accesses, access);
             access->is_volatile |= feeds_device(function, access);
             group->is_volatile |= shows_volatile(lift, access);
-            group->is_suspect |= survived(lift, access);
+            group->is_volatile |= survived(lift, access);
             group->is_required |= access->is_volatile || (access->op == OP_LOAD && is_polled(access));
         }
     EACH (i, groups)

@@ -75,7 +75,9 @@ static void emit_load(Mips *mips, int index) {
     const MipsInsn *insn = &mips->insns[index];
     int32_t displacement = insn->imm;
     Operand base = risc_address(mips->risc, index, mips_operand(insn->a), &displacement);
-    int to = insn->cls == CLASS_F32 ? mips_word_target(mips, index) : insn->d;
+    int to = insn->cls == CLASS_F32 ? mips_word_target(mips, index)
+             : insn->d              ? insn->d
+                                    : machine_temporary(mips->risc->machine);
     Step *step = machine_load(mips->risc->machine, to, base, displacement, insn->width, insn->is_signed);
     if (to == insn->d && to % 2 == 0 && !mips->places[index].moves_integer)
         step->cls = insn->cls;
@@ -116,13 +118,13 @@ static void emit_relocated(Mips *mips, int index) {
         machine_decline(mips->risc->machine, "relocation on %s", insn->name);
 }
 
-/* No compiler writes the zero register, or keeps a double in an odd one. */
+/* No compiler writes the zero register but to read a volatile, or keeps a double in an odd one. */
 static bool has_no_proper_register(const MipsInsn *insn) {
     bool is_odd_pair =
         (insn->cls == CLASS_F64 && (is_float_register(insn->a) ? insn->a : 0) % 2) ||
         (insn->cls == CLASS_F64 && (is_float_register(insn->b) ? insn->b : 0) % 2) ||
         ((insn->result ? insn->result : insn->cls) == CLASS_F64 && is_float_register(insn->d) && insn->d % 2);
-    return insn->d == MIPS_ZERO || is_odd_pair;
+    return (insn->d == MIPS_ZERO && insn->kind != MIPS_LOAD) || is_odd_pair;
 }
 
 void mips_emit(Mips *mips, int index) {
