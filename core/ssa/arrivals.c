@@ -207,7 +207,7 @@ static void add_structs(Finder *finder) {
     bool reads_part = false, reads_whole = false;
     for (int word = first; word < end; word++) {
         const StackWord *use = flow_word(finder->flow, home_of(finder, word));
-        reads_part |= use->is_ragged || use->is_parted;
+        reads_part |= use->is_parted;
         reads_whole |= use->loaded && !use->is_parted;
     }
     if (!homes_all || reads_part ? decide(finder, true)

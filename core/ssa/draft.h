@@ -71,7 +71,7 @@ typedef struct {
 /* The parts of the stack that stay in memory, in order. */
 typedef struct {
     VEC(Extent) objects;
-    int frame_pointer;      /* of a whole frame, or NO_REGISTER */
+    int frame_pointer; /* of a whole frame, or NO_REGISTER */
     Arrivals arrivals;
     bool can_merge, has_volatile;
     bool is_whole;          /* every local has a slot, and all stay in memory */

@@ -44,7 +44,8 @@ static void describe_parameters(const Draft *draft, const Function *function, Lb
             signature->doubles |= (uint8_t)((param->cls == CLASS_F64) << index);
         } else if (end <= LB_MAX_PARAMS) {
             signature->arity = (uint8_t)end;
-            signature->width[word] = (uint8_t)width_read(param, 0);
+            signature->width[word] =
+                (uint8_t)(param->object ? (int)MIN(param->object->size, 4) : width_read(param, 0));
         }
     }
 }

@@ -99,6 +99,13 @@ static bool is_needless_read(const Lift *lift, const Value *earlier, const Value
            load->uses->user->op != OP_CALL;
 }
 
+/* It also leaves many a store that another overwrites, but not one constant after another. */
+static bool is_needless_store(const Lift *lift, const Value *earlier, const Value *store) {
+    return earlier->block == store->block &&
+           (behaves(lift, BEHAVIOUR_REMOVES_REPEATS) ||
+            (ARG(earlier, 1)->op == OP_CONST && ARG(store, 1)->op == OP_CONST));
+}
+
 /* A read of what is known already, a store of what is there, or a store over one that nothing has read. */
 static bool is_redundant(const Lift *lift, const Value *access) {
     bool is_thorough = behaves(lift, BEHAVIOUR_REMOVES_REPEATS);
@@ -106,7 +113,7 @@ static bool is_redundant(const Lift *lift, const Value *access) {
     for (int distance = 0; earlier && distance < LOOK_BACK; earlier = before(earlier), distance++) {
         if (is_access(earlier) && ir_same_place(earlier, access))
             return access->op == OP_LOAD     ? is_needless_read(lift, earlier, access)
-                   : earlier->op == OP_STORE ? earlier->block == access->block
+                   : earlier->op == OP_STORE ? is_needless_store(lift, earlier, access)
                                              : ARG(access, 1) == earlier && is_thorough;
         bool matters =
             access->op == OP_STORE ? op_is(earlier->op, READS | WRITES) : op_is(earlier->op, WRITES);
@@ -122,6 +129,8 @@ static bool is_kept_in_loop(const Lift *lift, const Value *access) {
     const Loop *loop = access->block->loop;
     const Value *base = ir_place(access).base;
     if (!loop || (!op_is(base->op, LEAF) && ir_loop_contains(loop, base->block)))
+        return false;
+    if (!behaves(lift, BEHAVIOUR_REMOVES_REPEATS) && (base->op != OP_SYMBOL || loop->blocks.count > 1))
         return false;
     EACH (i, loop->header->preds)
         if (ir_loop_contains(loop, loop->header->preds.items[i]) &&
