@@ -22,7 +22,6 @@ builtins: [volatile]
 hint: install gcc-mips-linux-gnu, or run `make deps`
 behaviours:
   builtin-va-list: true
-  removes-repeated-accesses: true
   anonymous-members: true
   merges-ranges: true
   late-floats-in-words: true

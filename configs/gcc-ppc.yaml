@@ -19,7 +19,6 @@ tools: [powerpc-linux-gnu-gcc, powerpc-linux-gnu-as, $(powerpc-linux-gnu-gcc -pr
 hint: install gcc-powerpc-linux-gnu, or run `make deps`
 behaviours:
   builtin-va-list: true
-  removes-repeated-accesses: true
   anonymous-members: true
   merges-ranges: true
   no-remainder: true

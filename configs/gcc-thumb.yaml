@@ -20,7 +20,6 @@ hint: install gcc-arm-linux-gnueabi, or run `make deps`
 behaviours:
   builtin-va-list: true
   wraps-va-list: true
-  removes-repeated-accesses: true
   anonymous-members: true
   merges-ranges: true
   epilogue-shows-void: true

@@ -231,9 +231,6 @@ BEHAVIOUR(REUSES_MEMORY, "reuses-memory",
 BEHAVIOUR(BUILTIN_VA_LIST, "builtin-va-list", "va_list and va_start are built in")
 /* `va_list list = 0;` does not compile. */
 BEHAVIOUR(WRAPS_VA_LIST, "wraps-va-list", "a va_list is a struct that holds the pointer")
-/* `*p = 1; q[1] = p[2]; *p = 2;` stores to *p once, if q cannot point there. */
-BEHAVIOUR(REMOVES_REPEATS, "removes-repeated-accesses",
-          "a read of what is known, a store that is overwritten and an access that a loop repeats all go")
 
 /* In `int f(struct S s) { return s.a; }` the first register holds &s. */
 BEHAVIOUR(STRUCTS_BY_ADDRESS, "structs-by-address", "a struct argument travels as the address of a copy")

@@ -173,7 +173,7 @@ static bool is_untouched(const Planner *planner, int32_t offset) {
 static bool is_volatile(const Planner *planner, int32_t offset) {
     const Flow *flow = planner->flow;
     const StackWord *word = flow_word(flow, offset);
-    bool is_modern = behaves(planner->lift, BEHAVIOUR_REMOVES_REPEATS);
+    bool is_modern = behaves(planner->lift, BEHAVIOUR_REUSES_MEMORY);
     if (is_taken(planner, offset) || !word->stored || word->is_ragged || word->is_mixed ||
         !word->is_assigned || !word->is_shared || word->is_double ||
         (word->loaded && word->loaded != word->stored) || flow->may_keep)

@@ -92,7 +92,7 @@ static const Value *before(const Value *value) {
 
 /* An older compiler reads a place again for many reasons, but not twice alike for one expression. */
 static bool is_needless_read(const Lift *lift, const Value *earlier, const Value *load) {
-    if (behaves(lift, BEHAVIOUR_REMOVES_REPEATS))
+    if (behaves(lift, BEHAVIOUR_REUSES_MEMORY))
         return true;
     return earlier->op == OP_LOAD && earlier->is_signed == load->is_signed && earlier->use_count == 1 &&
            load->use_count == 1 && earlier->uses->user == load->uses->user && !load->uses->param &&
@@ -102,13 +102,13 @@ static bool is_needless_read(const Lift *lift, const Value *earlier, const Value
 /* It also leaves many a store that another overwrites, but not one constant after another. */
 static bool is_needless_store(const Lift *lift, const Value *earlier, const Value *store) {
     return earlier->block == store->block &&
-           (behaves(lift, BEHAVIOUR_REMOVES_REPEATS) ||
+           (behaves(lift, BEHAVIOUR_REUSES_MEMORY) ||
             (ARG(earlier, 1)->op == OP_CONST && ARG(store, 1)->op == OP_CONST));
 }
 
 /* A read of what is known already, a store of what is there, or a store over one that nothing has read. */
 static bool is_redundant(const Lift *lift, const Value *access) {
-    bool is_thorough = behaves(lift, BEHAVIOUR_REMOVES_REPEATS);
+    bool is_thorough = behaves(lift, BEHAVIOUR_REUSES_MEMORY);
     const Value *earlier = before(access);
     for (int distance = 0; earlier && distance < LOOK_BACK; earlier = before(earlier), distance++) {
         if (is_access(earlier) && ir_same_place(earlier, access))
@@ -130,7 +130,7 @@ static bool is_kept_in_loop(const Lift *lift, const Value *access) {
     const Value *base = ir_place(access).base;
     if (!loop || (!op_is(base->op, LEAF) && ir_loop_contains(loop, base->block)))
         return false;
-    if (!behaves(lift, BEHAVIOUR_REMOVES_REPEATS) && (base->op != OP_SYMBOL || loop->blocks.count > 1))
+    if (!behaves(lift, BEHAVIOUR_REUSES_MEMORY) && (base->op != OP_SYMBOL || loop->blocks.count > 1))
         return false;
     EACH (i, loop->header->preds)
         if (ir_loop_contains(loop, loop->header->preds.items[i]) &&
