@@ -28,7 +28,7 @@ subtest 'the whole path' => sub {
     my $result  = liftbench('patch', $run, '--root', 'my game');
     is(contents('my game'), $before, 'patch edits nothing');
     is($result->{status},   0,       'and exits 0');
-    like($result->{err}, qr/moves 9 functions \(\d+ bytes\) to C; 1 not placed/, 'it counts what it did');
+    like($result->{err}, qr/moves 10 functions \(\d+ bytes\) to C; 1 not placed/, 'it counts what it did');
     is(refusal_of($result, 'Negate'), '1 function of asm/middle.s lies between it and src/actor.c. It belongs after Sleep',
         'a match inside an assembly file stays there');
 
@@ -40,15 +40,15 @@ subtest 'the whole path' => sub {
         'a function keeps its comment, uses the types of the project, and follows .clang-format');
     like($actor, qr/"actor\.h"\n#include "world\.h"\n.*\n\ns32 WorldWidth\(void\) \{\n  return gWorld\.width;\n\}\n\z/s,
         'the first function of an assembly file goes to the end of the C before it, with the header that it needs');
-    like($world, qr{World gWorld;\n\n\w+ Sum\(.*\n\nu32 WorldFrame\(.*\}\n\n/\* Once a frame}s,
-        'the last ones go to the start of the C after it, in order');
+    like($world, qr{World gWorld;\n\n\w+ Sum\([^;]*\{.*\n\n\w+ Double\(.*\n\nu32 WorldFrame\(.*\}\n\n/\* Once a frame}s,
+        'the last ones go to the start of the C after it, in order and with no prototype to spare');
     like(read_file('my game/src/timer.c'), qr/\n\n\w+ TimerRead\(void\) \{\n  return sTicks;/, 'a static is not declared again');
     is(join(' ', read_file('my game/asm/middle.s') =~ /^(\w+):/mg), 'Sleep Negate Wake', 'the rest is still assembly');
     is_deeply([ glob "'my game/asm/stubs/*'" ], [], 'files that nothing includes now are removed');
 
     my $again = liftbench('patch', $run, '--root', 'my game');
     is_deeply([ @$again{qw(status out)} ], [ 1, '' ], 'a second patch is empty');
-    like($again->{err}, qr/1 not placed, 9 C already/, 'and says so');
+    like($again->{err}, qr/1 not placed, 10 C already/, 'and says so');
 };
 
 subtest 'from assembly alone, with no context and no log' => sub {
@@ -78,7 +78,7 @@ subtest 'what must not be placed' => sub {
     copy_project('odd');
     edit('odd/include/actor.h', sub { s/s32 ActorHealth/u8 ActorHealth/ });
     edit('odd/src/actor.c', sub { s/(ASM_FUNC.*)/#if MAX_ACTORS > 99\n$1\n#else\nvoid ActorSetState(Actor *a, s32 s) { a->state = s; }\n#endif/ });
-    edit('odd/asm/middle.s', sub { s/(_08000038: .*)/$1\n_0800003A: .4byte 7/ && s/svc #2/ldr r0, _08000054/ });
+    edit('odd/asm/middle.s', sub { s/(_08000038: .*)/$1\n_0800003A: .4byte 7/ && s/svc #2/ldr r0, _08000064/ });
     my $program = build_project('odd');
     my $run     = measure('odd', [qw(odd/build --target gcc-thumb)]);
     edit('odd/src/timer.c', sub { s/= 0/= 1/ });

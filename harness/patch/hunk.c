@@ -13,6 +13,7 @@ typedef struct {
     const Match *match;
     Hunk hunk;
     const char *original; /* the C file's text */
+    TextSpan guess;       /* a prototype that an earlier hunk made up for the function, to be put right */
     LaidImage before;
     Bytes remainder;     /* the assembly's new object */
     const char *refusal; /* of the first try */
@@ -33,9 +34,23 @@ static bool refuse(Trial *trial, const char *reason) {
     return false;
 }
 
+/* What takes the guess's place: the code's own prototype, if anything above the site needs one. */
+static const char *prototype_of(const Trial *trial, const char *code) {
+    Arena *arena = trial->patcher->arena;
+    const char *name = trial->match->routine->c_name;
+    Outline outline = outline_read(arena, code ? code : "");
+    if (!outline.parts.count || LAST(outline.parts).kind != PART_FUNCTION ||
+        !memmem(trial->original + trial->guess.end, trial->hunk.site.start - trial->guess.end, name,
+                strlen(name)))
+        return "";
+    return text_replace(arena, part_text(arena, &outline, &LAST(outline.parts)), "(?s)\\s*\\{.*", ";\n");
+}
+
 static void write_c_file(const Trial *trial, const char *code, Names includes) {
     Arena *arena = trial->patcher->arena;
     const char *text = code ? site_fill(arena, trial->original, trial->hunk.site, code) : trial->original;
+    if (trial->guess.end)
+        text = site_replace(arena, text, trial->guess, prototype_of(trial, code));
     sandbox_write(trial->patcher->sandbox, trial->hunk.c_file->source,
                   text_with_includes(arena, text, includes));
 }
@@ -122,6 +137,16 @@ static bool try_all(Trial *trial) {
     return (plain && try_code(trial, plain, (Names){0})) || try_code(trial, trial->match->text, (Names){0});
 }
 
+static bool try_with_each_prototype(Trial *trial) {
+    const char *projects_own = tree_text(trial->patcher->sandbox->original, trial->hunk.c_file->source);
+    trial->guess = site_of_added_prototype(trial->patcher->arena, trial->original, projects_own,
+                                           trial->match->routine->c_name);
+    if (trial->guess.end && trial->guess.end <= trial->hunk.site.start && try_all(trial))
+        return true;
+    trial->guess = (TextSpan){0};
+    return try_all(trial);
+}
+
 bool object_holds(Arena *arena, Bytes object, const Routine *routine) {
     const char *error;
     const LbFunction *reference = routine_load(arena, routine, &error);
@@ -148,7 +173,7 @@ const char *hunk_apply(Patcher *patcher, const Match *match, Hunk hunk) {
     if (!object_holds(patcher->arena, (hunk.assembly ? hunk.assembly : hunk.c_file)->object, match->routine))
         return "the project does not build to the code that the run matched; import it again";
     const char *assembly = hunk.assembly ? tree_text(&sandbox->copy, hunk.assembly->source) : NULL;
-    if ((!hunk.assembly || cut_assembly(&trial)) && try_all(&trial)) {
+    if ((!hunk.assembly || cut_assembly(&trial)) && try_with_each_prototype(&trial)) {
         if (hunk.assembly)
             hunk.assembly->object = trial.remainder;
         return NULL;

@@ -1,6 +1,8 @@
 /* Finding sites in an outline. */
 #include "patch/site.h"
 
+#include "util/files.h"
+
 static const char draft_condition[] = "(?i)non_?(match|equiv)|mips_?to_?c|m2c|^#\\s*if\\s+[01]\\s*($|/)";
 
 static size_t line_start(const char *text, size_t offset) {
@@ -92,36 +94,68 @@ TextSpan site_at_start(const Outline *outline) {
     return (TextSpan){offset, offset};
 }
 
-static const char *with_line_ends_of(Arena *arena, const char *text, const char *lines) {
-    return strstr(text, "\r\n") ? text_replace(arena, lines, "\\r?\\n", "\r\n") : lines;
+TextSpan site_of_added_prototype(Arena *arena, const char *text, const char *original, const char *function) {
+    Outline outline = outline_read(arena, strcmp(text, original) ? text : "");
+    EACH (index, outline.parts) {
+        const Part *part = &outline.parts.items[index];
+        if (part->kind == PART_DECLARATION && part->names.count == 1 &&
+            !strcmp(part->names.items[0], function) && !strstr(original, part_text(arena, &outline, part)))
+            return (TextSpan){part->span.start, past_line(arena, text, part->span.end)};
+    }
+    return (TextSpan){0};
+}
+
+const char *site_replace(Arena *arena, const char *text, TextSpan site, const char *lines) {
+    const char *before = arena_format(arena, "%.*s", (int)site.start, text), *after = text + site.end;
+    if (!*lines && text_matches(before, "\\n\\r?\\n\\z")) /* or two blank lines would meet */
+        after += starts_with(after, "\r\n") ? 2 : *after == '\n';
+    return arena_format(arena, "%s%s%s", before,
+                        strstr(text, "\r\n") ? text_replace(arena, lines, "\\r?\\n", "\r\n") : lines, after);
+}
+
+static bool starts_with_prototype(const char *lines) {
+    return text_matches(lines, "^\\w[^\\n=]*\\);\\r?\\n");
 }
 
 const char *site_fill(Arena *arena, const char *text, TextSpan site, const char *lines) {
-    const char *before = arena_format(arena, "%.*s", (int)site.start, text), *after = text + site.end;
-    const char *last_line = before + line_start(before, site.start - (site.start > 0));
-    bool is_mid_line = site.start && before[site.start - 1] != '\n';
-    /* A comment right above a stub is about its function. */
-    bool adjoins = site.end > site.start && text_matches(last_line, "^\\s*(//|#)|\\*/\\s*$");
+    size_t above = line_start(text, site.start - (site.start > 0));
+    const char *last_line = arena_format(arena, "%.*s", (int)(site.start - above), text + above);
+    bool is_mid_line = site.start && text[site.start - 1] != '\n';
+    /* A comment right above a stub is about its function, and prototypes make one block. */
+    bool adjoins = (site.end > site.start && text_matches(last_line, "^\\s*(//|#)|\\*/\\s*$")) ||
+                   (starts_with_prototype(last_line) && starts_with_prototype(lines));
     bool is_parted = adjoins || text_matches(last_line, "^\\s*$");
-    const char *filling =
-        arena_format(arena, "%s%s%s%s", is_mid_line ? "\n" : "", is_parted ? "" : "\n", lines,
-                     text_matches(after, "^([ \\t]*\\r?\\n|#\\s*e[nl]|\\z)") ? "" : "\n");
-    return arena_format(arena, "%s%s%s", before, with_line_ends_of(arena, text, filling), after);
+    bool is_followed = text_matches(text + site.end, "^([ \\t]*\\r?\\n|#\\s*e[nl]|\\z)");
+    return site_replace(arena, text, site,
+                        arena_format(arena, "%s%s%s%s", is_mid_line ? "\n" : "", is_parted ? "" : "\n", lines,
+                                     is_followed ? "" : "\n"));
+}
+
+/* Below the last of the file's first includes that is in the same folder, or else below all of them. */
+static size_t include_site(Arena *arena, const Outline *outline, const char *spelling) {
+    const char *folder = path_parent(arena, spelling + 1);
+    size_t last = outline->parts.count ? outline->parts.items[0].span.start : 0, sibling = 0;
+    for (int index = 0; index < outline->parts.count && outline->parts.items[index].kind == PART_DIRECTIVE;
+         index++) {
+        const Part *part = &outline->parts.items[index];
+        Names included =
+            text_find_all(arena, part_text(arena, outline, part), "^#\\s*include\\s*[\"<]\\K[^\">]+");
+        if (part->nesting || !included.count)
+            continue;
+        last = past_line(arena, outline->text, part->span.end);
+        sibling = strcmp(path_parent(arena, included.items[0]), folder) ? sibling : last;
+    }
+    return sibling ? sibling : last;
 }
 
 const char *text_with_includes(Arena *arena, const char *text, Names spellings) {
-    Outline outline = outline_read(arena, text);
-    size_t offset = outline.parts.count ? outline.parts.items[0].span.start : 0;
-    for (int index = 0; index < outline.parts.count && outline.parts.items[index].kind == PART_DIRECTIVE;
-         index++)
-        if (!outline.parts.items[index].nesting && is_directive(&outline, index, "include"))
-            offset = past_line(arena, text, outline.parts.items[index].span.end);
-    const char *head = arena_format(arena, "%.*s", (int)offset, text);
-    Text lines = {.arena = arena};
-    EACH (index, spellings)
-        if (!strstr(head, spellings.items[index]))
-            text_format(&lines, "#include %s\n", spellings.items[index]);
-    bool is_mid_line = lines.length && offset && !text[offset] && text[offset - 1] != '\n';
-    return arena_format(arena, "%s%s%s%s", head, is_mid_line ? "\n" : "",
-                        with_line_ends_of(arena, text, text_string(&lines)), text + offset);
+    EACH (index, spellings) {
+        Outline outline = outline_read(arena, text);
+        size_t offset = include_site(arena, &outline, spellings.items[index]);
+        bool is_mid_line = offset && !text[offset] && text[offset - 1] != '\n';
+        text = site_replace(
+            arena, text, (TextSpan){offset, offset},
+            arena_format(arena, "%s#include %s\n", is_mid_line ? "\n" : "", spellings.items[index]));
+    }
+    return text;
 }

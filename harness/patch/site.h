@@ -10,9 +10,13 @@ TextSpan site_of_stub(Arena *arena, const Outline *outline, int stub, const char
 TextSpan site_at_start(const Outline *outline);
 TextSpan site_at_end(const Outline *outline);
 
-/* The text with whole lines in the site's place, set off by blank lines and ended as its own lines are. */
+/* The lines of a prototype that the text has and the original lacks. Empty if there is none. */
+TextSpan site_of_added_prototype(Arena *arena, const char *text, const char *original, const char *function);
+
+/* The text with whole lines in the site's place, ended as its own lines are. */
+const char *site_replace(Arena *arena, const char *text, TextSpan site, const char *lines);
+/* The same, and set off by blank lines. */
 const char *site_fill(Arena *arena, const char *text, TextSpan site, const char *lines);
-/* The text with these added to its first includes, unless they are among them. */
 const char *text_with_includes(Arena *arena, const char *text, Names spellings);
 
 #endif

@@ -30,10 +30,19 @@ Sum: @ 0x08000048
 	adds r0, r0, r1
 	bx lr
 
+	thumb_func_start Double
+Double: @ 0x0800004C
+	push {r4, lr}
+	movs r1, r0
+	bl Sum
+	pop {r4}
+	pop {r1}
+	bx r1
+
 	thumb_func_start WorldFrame
-WorldFrame: @ 0x0800004C
-	ldr r3, _08000054
+WorldFrame: @ 0x0800005C
+	ldr r3, _08000064
 	ldr r0, [r3, #8]
 	bx lr
 	.align 2
-_08000054: .4byte gWorld
+_08000064: .4byte gWorld
