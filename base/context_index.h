@@ -25,7 +25,7 @@
 #include "base/arena.h"
 
 #define ASSUMPTIONS_PRAGMA "#pragma liftbench assumptions"
-/* `--type NAME=TYPE` is a typedef of TYPE, named NAME after this prefix. */
+/* `--type NAME=TYPE` is a typedef of TYPE, named NAME after this prefix. The prefix alone is declared too. */
 #define HINT_PREFIX "__liftbench_type_"
 
 typedef struct {

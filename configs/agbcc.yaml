@@ -25,7 +25,7 @@ assembler: arm-none-eabi-as -mcpu=arm7tdmi -mthumb-interwork -mthumb {{inputPath
 context-preprocessor: >-
   home=$(dirname {{program}}); exec cpp -undef -nostdinc -D__arm__
   -idirafter "$home/../include" -idirafter "$home/ginclude" -idirafter "$home/libc/include"
-layout-flags: -mabi=apcs-gnu
+layout-flags: -mabi=apcs-gnu --ignores-pragma-pack --ignores-anonymous-members
 strict-flags: -Wimplicit -Wparentheses -Werror
 tools: [arm-none-eabi-as]
 hint: build pret's agbcc, set AGBCC to the agbcc program, and install binutils-arm-none-eabi

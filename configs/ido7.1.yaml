@@ -7,7 +7,7 @@ program: $IDO71
 flags: -O2 -mips2 -G0 -non_shared -Wab,-r4300_mul -Xcpluscomm -w
 assembler: mips-linux-gnu-as -march=mips2 -mabi=32 -EB {{inputPath}} -o {{outputPath}}
 context-preprocessor: cpp -undef -nostdinc -D__sgi -Dmips -D_LANGUAGE_C -D_MIPS_SZINT=32 -D_MIPS_SZLONG=32
-layout-flags: -funsigned-char
+layout-flags: -funsigned-char --ignores-anonymous-members
 hint: build IDO 7.1 with decompals' ido-static-recomp, and set IDO71 to its cc program
 behaviours:
   homes-parameters: true

@@ -364,6 +364,9 @@ void lb_search_accept(LbSearch *search, const LbScore *scores);
 /* Why the request's choices cannot all be taken, such as a site that is gone; else NULL. The first
  * candidate takes the rest. */
 const char *lb_search_lost_choices(const LbSearch *search);
+/* Once the search is over: if only C that goes against the context matches, the declarations that are in the
+ * way, such as "Draw (draw.h:12) would have to be `void Draw(s32, u8)`". Else NULL. */
+const char *lb_search_obstacles(const LbSearch *search);
 /* How many candidates broke an invariant of the lifter and were left out, and the first one's reason. */
 size_t lb_search_bugs(const LbSearch *search, const char **first);
 

@@ -20,7 +20,7 @@ typedef struct {
     Arena *arena;
     CXIndex clang;
     VEC(const char *) options;
-    bool pads_structs;
+    bool pads_structs, ignores_pragma_pack, ignores_anonymous_members; /* as the target's compiler does */
     const char *main_file; /* as the line markers name it */
     VEC(Macro) macros;
     VEC(const char *) lines; /* of the index */
@@ -34,6 +34,9 @@ typedef struct {
 /* What for_clang says in place of struct and union, where the target rounds them up to a word. */
 #define PADDED_STRUCT "__pads"
 #define PADDED_UNION "__pad"
+/* These give an anonymous member a tag, so that it declares no member. */
+#define IGNORED_STRUCT "__tags"
+#define IGNORED_UNION "__tag"
 
 /* directives.c: takes the macros out, and leaves their lines empty. */
 const char *take_directives(Frontend *frontend, const char *text);

@@ -1,6 +1,7 @@
-/* liftbench-frontend INPUT OUTPUT [--pads-structs] CLANG-OPTION...
+/* liftbench-frontend INPUT OUTPUT OPTION...
  *
  * INPUT comes from `cpp -dD`; a line `#pragma liftbench assumptions` starts the user's own declarations.
+ * An OPTION is one of Clang's, or one of three that read_options knows.
  * OUTPUT is the index, an empty line, and the declarations as C. Clang's first error goes to stdout. */
 #include "base/context_index.h"
 #include "frontend.h"
@@ -43,15 +44,24 @@ static void write_context(Frontend *frontend, const char *declarations, const ch
 }
 
 static void read_options(Frontend *frontend, int count, char **words) {
-    static const char *const fixed[] = {"-std=gnu89", "-undef", "-nostdinc", "-fno-builtin", "-w", "-ferror-limit=0",
-                                        "-fno-spell-checking",
-                                        ("-D" PADDED_STRUCT "=struct __attribute__((aligned(4)))"),
-                                        ("-D" PADDED_UNION "=union __attribute__((aligned(4)))")};
+    static const char *const fixed[] = {
+        "-std=gnu89", "-undef", "-nostdinc", "-fno-builtin", "-w", "-ferror-limit=0", "-fno-spell-checking",
+        ("-D" PADDED_STRUCT "=struct __attribute__((aligned(4)))"),
+        ("-D" PADDED_UNION "=union __attribute__((aligned(4)))"),
+        "-D__tag_joined(number)=__ignored##number",
+        "-D__tag_numbered(number)=__tag_joined(number)",
+        ("-D" IGNORED_STRUCT "=struct __tag_numbered(__COUNTER__)"),
+        ("-D" IGNORED_UNION "=union __tag_numbered(__COUNTER__)"),
+    };
     for (int index = 0; index < COUNT(fixed); index++)
         PUSH(frontend->arena, frontend->options, fixed[index]);
     for (int index = 0; index < count; index++)
         if (!strcmp(words[index], "--pads-structs"))
             frontend->pads_structs = true;
+        else if (!strcmp(words[index], "--ignores-pragma-pack"))
+            frontend->ignores_pragma_pack = true;
+        else if (!strcmp(words[index], "--ignores-anonymous-members"))
+            frontend->ignores_anonymous_members = true;
         else
             PUSH(frontend->arena, frontend->options, words[index]);
 }

@@ -12,7 +12,7 @@ CXTranslationUnit parse(Frontend *frontend, const char *text) {
         frontend->clang, FILE_NAME, frontend->options.items, frontend->options.count, &file, 1,
         CXTranslationUnit_SkipFunctionBodies | CXTranslationUnit_KeepGoing);
     if (!unit) {
-        (void)fputs("error: libclang cannot parse it; check the target's front-end-flags\n", stderr);
+        (void)fputs("error: libclang cannot parse it; check the target's layout-flags\n", stderr);
         exit(EXIT_FAILURE);
     }
     return unit;

@@ -127,11 +127,14 @@ static void drop_assembly(Reducer *reducer, const char *start, const char *end) 
     }
 }
 
-static void drop_assembly_pragmas(Reducer *reducer) {
+static void reduce_pragmas(Reducer *reducer) {
     for (const char *at = strstr(reducer->text, "\n#pragma"); at; at = strstr(at + 1, "\n#pragma")) {
         const char *end = token_end(at + 1);
         if (memmem(at, (size_t)(end - at), ".s\"", strlen(".s\"")))
             drop_assembly(reducer, at + 1, end);
+        const char *pack = skip_blanks(at + strlen("\n#pragma"));
+        if (reducer->frontend->ignores_pragma_pack && is_word(pack, "pack"))
+            replace(reducer, pack, token_end(pack), "pack")->for_clang = "none";
     }
 }
 
@@ -141,20 +144,27 @@ static enum CXChildVisitResult find_packing(CXCursor cursor, CXCursor parent, CX
     return CXChildVisit_Continue;
 }
 
-/* Clang has no option that rounds every struct up to a word, so each gets an attribute. */
-static enum CXChildVisitResult pad_record(CXCursor cursor, CXCursor parent, CXClientData data) {
+static const char *keyword_for_clang(const Frontend *frontend, CXCursor record, bool is_struct) {
+    bool is_packed = false;
+    clang_visitChildren(record, find_packing, &is_packed);
+    if (frontend->ignores_anonymous_members && clang_Cursor_isAnonymousRecordDecl(record))
+        return is_struct ? IGNORED_STRUCT : IGNORED_UNION;
+    return !frontend->pads_structs || is_packed ? NULL : is_struct ? PADDED_STRUCT : PADDED_UNION;
+}
+
+/* Clang has no option for these habits of old compilers, so the keyword becomes a macro. */
+static enum CXChildVisitResult adapt_record(CXCursor cursor, CXCursor parent, CXClientData data) {
     (void)parent;
     Reducer *reducer = data;
     enum CXCursorKind kind = clang_getCursorKind(cursor);
     if ((kind != CXCursor_StructDecl && kind != CXCursor_UnionDecl) || !clang_isCursorDefinition(cursor))
         return CXChildVisit_Continue;
-    bool is_packed = false, is_struct = kind == CXCursor_StructDecl;
-    clang_visitChildren(cursor, find_packing, &is_packed);
-    const char *keyword = reducer->text + start_of(cursor);
-    if (!is_packed && is_word(keyword, is_struct ? "struct" : "union"))
-        replace(reducer, keyword, token_end(keyword), is_struct ? "struct" : "union")->for_clang =
-            is_struct ? PADDED_STRUCT : PADDED_UNION;
-    clang_visitChildren(cursor, pad_record, reducer);
+    bool is_struct = kind == CXCursor_StructDecl;
+    const char *start = reducer->text + start_of(cursor), *keyword = is_struct ? "struct" : "union";
+    const char *macro = keyword_for_clang(reducer->frontend, cursor, is_struct);
+    if (macro && is_word(start, keyword))
+        replace(reducer, start, token_end(start), keyword)->for_clang = macro;
+    clang_visitChildren(cursor, adapt_record, reducer);
     return CXChildVisit_Continue;
 }
 
@@ -169,8 +179,8 @@ static enum CXChildVisitResult reduce_declaration(CXCursor cursor, CXCursor pare
     } else if (is_assembly(start)) {
         const char *end = find_outside_brackets(start, ";");
         drop_assembly(reducer, start, end + (*end == ';'));
-    } else if (reducer->frontend->pads_structs) {
-        pad_record(cursor, parent, reducer);
+    } else {
+        adapt_record(cursor, parent, reducer);
     }
     return CXChildVisit_Continue;
 }
@@ -236,7 +246,7 @@ Reduced reduce(Frontend *frontend, const char *text) {
     CXTranslationUnit unit = parse(frontend, text);
     clang_visitChildren(clang_getTranslationUnitCursor(unit), reduce_declaration, &reducer);
     clang_disposeTranslationUnit(unit);
-    drop_assembly_pragmas(&reducer);
+    reduce_pragmas(&reducer);
     if (reducer.edits.count)
         qsort(reducer.edits.items, (size_t)reducer.edits.count, sizeof(Edit), compare_edits);
     return apply_edits(&reducer);

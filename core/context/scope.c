@@ -9,11 +9,12 @@ struct Scope {
     TypeReader reader;
     bool replaces_stub;
     int64_t site_end;
-    NameTable declarations;
+    NameTable declarations, answers;
+    VEC(LocalHint) local_hints;
     const Type *scalars[2][3][4]; /* by volatile, by unsigned, signed or float, and by size; type_void() if
                                      there is none */
     Types structs;
-    bool has_read_structs;
+    bool has_read_structs, has_hints, has_typeof;
 };
 
 /* `int a[]` and `int f()` give way to a declaration that says more. */
@@ -70,13 +71,27 @@ static Declaration *read_declaration(Scope *scope, const char *name) {
     return declaration;
 }
 
+/* `static struct { ... } *sState;` leaves __typeof__(*sState) as the only name of its struct. */
+static void name_through(Scope *scope, const char *name, const Declaration *declaration) {
+    const Type *type = declaration && declaration->is_visible && scope->has_typeof ? declaration->type : NULL;
+    for (; type && (type->kind == TYPE_POINTER || type->kind == TYPE_ARRAY); type = type->target)
+        name = arena_format(scope->reader.arena, "*%s", name);
+    if (type && type->record && !type->record->written && !type->is_volatile && !type->is_const)
+        type->record->written = arena_format(scope->reader.arena, "__typeof__(%s)", name);
+}
+
+void scope_allow_typeof(Scope *scope) {
+    scope->has_typeof = true;
+}
+
 const Declaration *scope_find(Scope *scope, const char *name) {
     const Named *known = name_table_find(&scope->declarations, name);
     if (known)
         return known->value;
     Arena *arena = scope->reader.arena;
-    return names_enter(arena, &scope->declarations, arena_string(arena, name))->value =
-               read_declaration(scope, name);
+    Declaration *declaration = read_declaration(scope, name);
+    name_through(scope, name, declaration);
+    return names_enter(arena, &scope->declarations, arena_string(arena, name))->value = declaration;
 }
 
 const char *scope_macro(Scope *scope, const char *name) {
@@ -125,7 +140,22 @@ const Type *scope_scalar(Scope *scope, const Type *scalar) {
 }
 
 const Type *scope_hint(Scope *scope, const char *name) {
-    return typedef_named(scope, arena_format(scope->reader.arena, HINT_PREFIX "%s", name));
+    return scope->has_hints ? typedef_named(scope, arena_format(scope->reader.arena, HINT_PREFIX "%s", name))
+                            : NULL;
+}
+
+void scope_add_local_hint(Scope *scope, LocalHint hint) {
+    PUSH(scope->reader.arena, scope->local_hints, hint);
+    LAST(scope->local_hints).name = arena_string(scope->reader.arena, hint.name);
+}
+
+const LocalHint *scope_local_hint(const Scope *scope, int parameter, uint32_t at) {
+    EACH (i, scope->local_hints) {
+        const LocalHint *hint = &scope->local_hints.items[i];
+        if (hint->parameter == parameter && (parameter >= 0 || hint->at == at))
+            return hint;
+    }
+    return NULL;
 }
 
 AddressMacros scope_macros_at(Scope *scope, uint32_t address) {
@@ -151,15 +181,30 @@ Types scope_structs(Scope *scope) {
     Fields fields;
     for (index_next(&lines, &fields); fields_left(&fields);) {
         const Type *type = reader_type(&scope->reader, field_number(&fields));
-        if (type && type->record && type->size && type->record->written)
+        if (type && type->record && type->size && type->record->written &&
+            strncmp(type->record->written, "__typeof__", strlen("__typeof__")) != 0)
             PUSH(scope->reader.arena, scope->structs, type);
     }
     return scope->structs;
 }
 
-static const Type *find_type(void *scope, const char *name) {
+bool scope_is_own_unit(const Scope *scope) {
+    return scope->site_end > scope->reader.site;
+}
+
+const Type **scope_answer(Scope *scope, const char *question) {
+    Arena *arena = scope->reader.arena;
+    Named *known = name_table_find(&scope->answers, question);
+    known = known ? known : names_enter(arena, &scope->answers, arena_string(arena, question));
+    known->value = known->value ? known->value : NEW(arena, const Type *);
+    return known->value;
+}
+
+static const Type *find_type(void *source, const char *name) {
+    Scope *scope = source;
+    const Type *hint = scope_hint(scope, name);
     const Declaration *declaration = scope_find(scope, name);
-    return declaration ? declaration->type : NULL;
+    return hint ? hint : declaration ? declaration->type : NULL;
 }
 
 static bool has_tag(void *scope, const char *tag) {
@@ -167,7 +212,7 @@ static bool has_tag(void *scope, const char *tag) {
 }
 
 Scope *scope_of(const LbMap *map) {
-    return map_source(map);
+    return map_scope(map);
 }
 
 const LbMap *lb_map_of_context(LbArena *arena, const void *index, size_t size, const LbFunction *function) {
@@ -176,6 +221,7 @@ const LbMap *lb_map_of_context(LbArena *arena, const void *index, size_t size, c
     Scope *scope = NEW(arena, Scope);
     *scope = (Scope){.reader = {arena, lines, site.start, function->big_endian},
                      .replaces_stub = site.is_stub,
-                     .site_end = site.end};
-    return map_with_source(arena, (MapSource){scope, find_type, has_tag});
+                     .site_end = site.end,
+                     .has_hints = index_has(lines, "name", HINT_PREFIX)};
+    return map_with_source(arena, (MapSource){scope, find_type, has_tag, scope});
 }

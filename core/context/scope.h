@@ -25,12 +25,22 @@ typedef struct {
     bool is_pointer;
 } AddressMacro;
 
+/* The user's type for a local or a parameter. */
+typedef struct {
+    const char *name;
+    const Type *type;
+    int parameter; /* or -1 */
+    uint32_t at;   /* where a local is first written */
+} LocalHint;
+
 typedef VEC(AddressMacro) AddressMacros;
 typedef VEC(const Type *) Types;
 
 /* NULL unless the map, which may be NULL, is a context's. */
 Scope *scope_of(const LbMap *map);
 
+/* Before any name is looked up, for a compiler that has __typeof__. */
+void scope_allow_typeof(Scope *scope);
 const Declaration *scope_find(Scope *scope, const char *name); /* NULL if there is none */
 /* Whether a local of this name would hide something, or be replaced by a macro. */
 bool scope_has_name(Scope *scope, const char *name);
@@ -40,8 +50,14 @@ const char *scope_macro(Scope *scope, const char *name);
 const Type *scope_scalar(Scope *scope, const Type *scalar);
 /* The type that the user gave a name with --type, or NULL. */
 const Type *scope_hint(Scope *scope, const char *name);
+void scope_add_local_hint(Scope *scope, LocalHint hint);
+const LocalHint *scope_local_hint(const Scope *scope, int parameter, uint32_t at); /* or NULL */
 AddressMacros scope_macros_at(Scope *scope, uint32_t address);
 /* The structs that are complete here and can be named. */
 Types scope_structs(Scope *scope);
+/* Whether the context is the file that the function belongs in. */
+bool scope_is_own_unit(const Scope *scope);
+/* Room for the answer to a question, which lasts from one candidate to the next. NULL at first. */
+const Type **scope_answer(Scope *scope, const char *question);
 
 #endif

@@ -3,6 +3,7 @@
 #include "ir/pointees.h"
 
 #include "ir/bits.h"
+#include "ir/struct_choice.h"
 
 Pointee pointee_of(const Pointees *pointees, const Value *value) {
     return value->id < pointees->count ? pointees->values[value->id] : (Pointee){0};
@@ -183,6 +184,8 @@ Pointees pointees_of(const Lift *lift, const Function *function) {
                          function->value_count};
     const Type **guesses = NEW_ARRAY(lift->arena, const Type *, function->value_count);
     flow_forwards(&pointees, guesses);
+    if (choose_structs(&pointees, guesses))
+        flow_forwards(&pointees, guesses);
     bool has_guessed = false;
     EACH_BLOCK (block, function)
         EACH_OP (value, block)

@@ -62,18 +62,18 @@ const LbMap *map_with_source(Arena *arena, MapSource source) {
     return map;
 }
 
-void *map_source(const LbMap *map) {
-    return map ? map->outer.source : NULL;
+struct Scope *map_scope(const LbMap *map) {
+    return map ? map->outer.scope : NULL;
 }
 
 bool map_has_tag(const LbMap *map, const char *tag) {
-    if (map_source(map))
+    if (map && map->outer.source)
         return map->outer.has_tag(map->outer.source, tag);
     return map && name_table_find(&map->tags, tag);
 }
 
 const Type *map_find(const LbMap *map, const char *name) {
-    if (map_source(map))
+    if (map && map->outer.source)
         return map->outer.find(map->outer.source, name);
     const Named *entry = map ? name_table_find(&map->globals, name) : NULL;
     return entry ? entry->value : NULL;

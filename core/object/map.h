@@ -20,10 +20,11 @@ typedef struct {
     void *source;
     const Type *(*find)(void *source, const char *name);
     bool (*has_tag)(void *source, const char *tag);
+    struct Scope *scope; /* if it is the whole of a context */
 } MapSource;
 
 const LbMap *map_with_source(Arena *arena, MapSource source);
-void *map_source(const LbMap *map); /* NULL if it has none, or the map is NULL */
+struct Scope *map_scope(const LbMap *map); /* the map may be NULL */
 
 /* Each keeps nothing that it is given. A NULL type is one that Type cannot express. */
 void map_declare(LbMap *map, Arena *scratch, const char *name, const Type *type);

@@ -1,5 +1,6 @@
 #include "rank/course.h"
 
+#include "conform/conform.h"
 #include "object/function.h"
 #include "rank/choices.h"
 #include "rank/registry.h"
@@ -50,11 +51,34 @@ static void enter_without_map(Course *course, const Sites *chosen) {
     enter_if_new(course, copy);
 }
 
+static void enter_in_defiance(Course *course, const Sites *chosen) {
+    Arena *keep = course->field->row.keep;
+    Sites copy = sites_taken(keep, chosen);
+    choices_set(keep, &copy, (Site){.variation = &ignore_map, .option = 1});
+    /* A lift that the function's own prototype cuts short has not met all the names. */
+    for (int pass = 0; pass < 2; pass++) {
+        arena_reset(course->field->scratch);
+        Sites asked = row_attempt(&course->field->row, course->field->scratch, copy, NULL)->lift.asked;
+        EACH (i, asked)
+            if (asked.items[i].variation == &defy_declaration)
+                choices_set(keep, &copy,
+                            (Site){.variation = &defy_declaration, .at = asked.items[i].at, .option = 1});
+    }
+    enter_if_new(course, copy);
+}
+
 static int nearest(const Field *field, bool has_map) {
     int best = -1;
     EACH (i, field->entries)
         if (field->entries.items[i].has_map == has_map && (best < 0 || field_is_nearer(field, i, best)))
             best = i;
+    return best;
+}
+
+static int nearest_of_all(const Field *field) {
+    int best = 0;
+    EACH (i, field->entries)
+        best = field_is_nearer(field, i, best) ? i : best;
     return best;
 }
 
@@ -79,9 +103,7 @@ static bool climb_on(Course *course) {
 /* Only a match proves a guess, so the nearest candidate's other choices get a chance to win alone. */
 static void drop_guesses(Course *course) {
     Field *field = course->field;
-    int best = 0;
-    EACH (i, field->entries)
-        best = field_is_nearer(field, i, best) ? i : best;
+    int best = nearest_of_all(field);
     Sites sure = {0};
     EACH (i, field->entries.items[best].chosen)
         if (!is_guess(field->entries.items[best].chosen.items[i].variation))
@@ -109,11 +131,13 @@ static void start_polish(Course *course) {
 static void take_step(Course *course) {
     Field *field = course->field;
     bool has_map = field->row.request.map != NULL;
+    bool has_context = scope_of(field->row.request.map) != NULL;
     switch (course->stage) {
     case COURSE_OPENING:
         if (field->row.request.choices)
             enter_if_new(course, (Sites){0});
-        if (has_map)
+        /* A match without a context's types would end the search before one with them was looked for. */
+        if (has_map && !has_context)
             enter_without_map(course, &(Sites){0});
         break;
     case COURSE_CLIMBING:
@@ -123,6 +147,8 @@ static void take_step(Course *course) {
             return;
         break;
     case COURSE_LEAVING_MAP:
+        if (has_context)
+            enter_without_map(course, &(Sites){0});
         if (has_map)
             enter_without_map(course, &field->entries.items[climb_best(LAST(course->climbs))].chosen);
         break;
@@ -130,6 +156,18 @@ static void take_step(Course *course) {
         if (has_map && course->climbs.count == 1)
             start_climb(course, nearest(field, nearest(field, false) < 0), 1);
         if (has_map && climb_on(course))
+            return;
+        break;
+    case COURSE_DEFYING:
+        if (has_context) {
+            enter_in_defiance(course, &(Sites){0});
+            enter_in_defiance(course, &field->entries.items[climb_best(LAST(course->climbs))].chosen);
+        }
+        break;
+    case COURSE_CLIMBING_IN_DEFIANCE:
+        if (course->climbs.count == 2 && field->entries.items[nearest_of_all(field)].obstacles)
+            start_climb(course, nearest_of_all(field), 1);
+        if (course->climbs.count == 3 && climb_on(course))
             return;
         break;
     case COURSE_DROPPING_GUESSES:

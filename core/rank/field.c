@@ -20,7 +20,7 @@ const Attempt *field_relift(Field *field, int index) {
 }
 
 static uint64_t text_hash(const Attempt *attempt) {
-    const char *text = attempt->pipeline.printed.text;
+    const char *text = attempt->pipeline.printed.whole;
     return XXH3_64bits(text, strlen(text));
 }
 
@@ -31,7 +31,8 @@ Entry entry_of(Arena *arena, const Attempt *attempt) {
                    .gotos = printed->gotos,
                    .casts = printed->casts,
                    .lines = printed->lines,
-                   .has_map = attempt->lift.map != NULL};
+                   .has_map = attempt->lift.map && attempt->lift.map == attempt->lift.request->map,
+                   .obstacles = printed->obstacles ? arena_string(arena, printed->obstacles) : NULL};
     EACH (i, entry.chosen)
         entry.guesses += is_guess(entry.chosen.items[i].variation);
     return entry;
@@ -64,7 +65,13 @@ int field_enter(Field *field, const Attempt *attempt) {
     return field->candidates.count - 1;
 }
 
+static size_t defiance_of(const Entry *entry) {
+    return entry->obstacles ? strlen(entry->obstacles) : 0;
+}
+
 bool is_more_readable(const Entry *a, const Entry *b) {
+    if (defiance_of(a) != defiance_of(b))
+        return defiance_of(a) < defiance_of(b);
     if (a->gotos != b->gotos)
         return a->gotos < b->gotos;
     if (a->has_map != b->has_map)
@@ -126,4 +133,13 @@ void field_refuse_winner(Field *field) {
     elect(field, 0);
     if (field->winner >= 0 && !field->candidates.items[field->winner].score.compiled)
         field->winner = -1;
+}
+
+const char *field_bar_defiant(Field *field) {
+    const char *obstacles = field->entries.items[field->winner].obstacles;
+    EACH (i, field->entries)
+        field->entries.items[i].is_refused |= field->entries.items[i].obstacles != NULL;
+    if (obstacles)
+        field_refuse_winner(field);
+    return obstacles;
 }

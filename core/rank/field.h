@@ -10,6 +10,7 @@ typedef struct {
     uint64_t text_hash;
     int gotos, guesses, casts, lines;
     bool has_map, is_refused;
+    const char *obstacles; /* as in Printed */
 } Entry;
 
 typedef struct {
@@ -36,6 +37,8 @@ int field_enter(Field *field, const Attempt *attempt);
 void field_rename(Field *field, int index, const Attempt *attempt);
 void field_score(Field *field, const LbScore *scores);
 void field_refuse_winner(Field *field);
+/* At the end, rules out all that goes against the context. Returns the obstacles if such a one had won. */
+const char *field_bar_defiant(Field *field);
 
 bool is_more_readable(const Entry *a, const Entry *b);
 /* By distance, which guides the search, and not by score. */

@@ -1,5 +1,6 @@
 #include "rank/moves.h"
 
+#include "conform/conform.h"
 #include "rank/choices.h"
 #include "rank/row.h"
 
@@ -25,7 +26,7 @@ Moves moves_from(Arena *arena, const Sites *sites, uint32_t code_size) {
     Tallies tallies = {0};
     EACH (i, *sites) {
         Move move = {sites->items[i], false};
-        if (move.site.variation == &ignore_map)
+        if (move.site.variation == &ignore_map || move.site.variation == &defy_declaration)
             continue;
         for (move.site.option = 0; move.site.option < move.site.options; move.site.option++)
             if (move.site.option != sites->items[i].option)

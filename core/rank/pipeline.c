@@ -1,5 +1,6 @@
 #include "rank/pipeline.h"
 
+#include "conform/conform.h"
 #include "rank/registry.h"
 
 static bool wants(const Pipeline *pipeline, const char *stage) {
@@ -84,6 +85,8 @@ void pipeline_spell(Lift *lift, Pipeline *pipeline, const Function *function) {
         if (wants(pipeline, (*pass)->name))
             pipeline->dump = print_unit(lift, unit).text;
     }
+    conform(lift, unit);
+    pipeline->unit = unit;
     pipeline->printed = print_unit(lift, unit);
     if (wants(pipeline, "why"))
         pipeline->dump = pipeline->printed.why;

@@ -10,6 +10,7 @@ typedef struct {
     const char *stage; /* to dump, or NULL */
     const char *dump;
     VEC(LbCall) calls; /* the function's own signature comes last */
+    const Unit *unit;
     Printed printed;
 } Pipeline;
 

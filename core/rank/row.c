@@ -1,5 +1,6 @@
 #include "rank/row.h"
 
+#include "conform/conform.h"
 #include "object/function.h"
 #include "rank/registry.h"
 #include "ssa/lifter.h"
@@ -7,8 +8,10 @@
 const Variation ignore_map = {"ignore-map", "types come from use alone, as if there were no symbol map", 60};
 
 void row_choose_map(Lift *lift, uint32_t code_size) {
+    if (scope_of(lift->map) && !behaves(lift, BEHAVIOUR_LACKS_GNU_EXTENSIONS))
+        scope_allow_typeof(scope_of(lift->map));
     if (lift->map && choose(lift, (Site){.variation = &ignore_map, .options = 2, .to = code_size}))
-        lift->map = NULL;
+        lift->map = map_of_prototypes(lift);
 }
 
 static void lift_to_text(Row *row, Lift *lift, Pipeline *pipeline) {

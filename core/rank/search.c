@@ -1,6 +1,7 @@
 /* The search as its caller sees it: a state machine that proposes candidates and takes their scores. */
 #include "rank/choices.h"
 #include "rank/course.h"
+#include "rank/hints.h"
 #include "rank/result.h"
 
 struct LbSearch {
@@ -8,7 +9,7 @@ struct LbSearch {
     Course course;
     const LbResult *census;
     LbStatus status;
-    const char *reason, *lost_choices;
+    const char *reason, *lost_choices, *obstacles;
 };
 
 static const char *first_lost(Arena *arena, const Sites *wanted, const Sites *taken) {
@@ -36,6 +37,8 @@ LbSearch *lb_search_start(const LbRequest *request) {
     search->field = (Field){.row = {.request = *request, .keep = keep}, .scratch = lb_arena_new()};
     search->course = (Course){.field = &search->field, .stand_arena = lb_arena_new()};
     search->field.primary = row_attempt(&search->field.row, keep, (Sites){0}, "");
+    if (bind_hints(search->field.primary))
+        search->field.primary = row_attempt(&search->field.row, keep, (Sites){0}, "");
     search->status = search->field.primary->lift.status;
     search->reason = search->field.primary->lift.reason;
     search->census = result_of(keep, search->field.primary);
@@ -56,6 +59,12 @@ size_t lb_search_propose(LbSearch *search, const LbCandidate **candidates) {
         return 0;
     if (field->scored == field->candidates.count)
         course_advance(&search->course);
+    if (field->scored == field->candidates.count && !search->obstacles)
+        search->obstacles = field_bar_defiant(field);
+    if (field->winner < 0) {
+        search->status = LB_DECLINED;
+        search->reason = "declarations: only C that goes against the context compiles";
+    }
     *candidates = field->candidates.items + field->scored;
     return (size_t)(field->candidates.count - field->scored);
 }
@@ -72,6 +81,10 @@ LbStatus lb_search_status(const LbSearch *search, const char **reason) {
 
 const char *lb_search_lost_choices(const LbSearch *search) {
     return search->lost_choices;
+}
+
+const char *lb_search_obstacles(const LbSearch *search) {
+    return search->obstacles;
 }
 
 size_t lb_search_bugs(const LbSearch *search, const char **first) {

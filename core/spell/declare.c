@@ -46,14 +46,14 @@ int record_use(Printer *printer, const Type *type) {
     return printer->record_uses.count - 1;
 }
 
-void require_complete(Printer *printer, const Type *type, const char *user) {
-    while (type->kind == TYPE_ARRAY)
-        type = type->target;
-    if (!type->record)
-        return;
+static bool is_unmet(Printer *printer, const Type *type) {
     int use = record_use(printer, type);
-    if (printer->record_uses.items[use].state == RECORD_DEFINED ||
-        (is_in_context(printer, type) && type->size))
+    return printer->record_uses.items[use].state == RECORD_NAMED;
+}
+
+static void define_record(Printer *printer, const Type *type, const char *user) {
+    int use = record_use(printer, type);
+    if (printer->record_uses.items[use].state == RECORD_DEFINED)
         return;
     if (!type->record->is_complete || printer->record_uses.items[use].state == RECORD_OPEN)
         decline(printer->lift, "declarations: a struct that the code looks into is incomplete");
@@ -64,6 +64,13 @@ void require_complete(Printer *printer, const Type *type, const char *user) {
     text_format(&printer->why, "%s: needed by %s; its layout comes from %s\n", name, user,
                 type->record->is_from_map ? "the symbol map" : "its uses");
     printer->record_uses.items[use].state = RECORD_DEFINED;
+}
+
+void require_complete(Printer *printer, const Type *type, const char *user) {
+    while (type->kind == TYPE_ARRAY)
+        type = type->target;
+    if (type->record && !(printer->scope && type->record->is_from_map && type->size))
+        define_record(printer, type, user);
 }
 
 /* A struct first named in a parameter list would be local to it. */
@@ -115,7 +122,12 @@ const char *declare(Printer *printer, const Type *type, const char *declarator, 
         return declare(printer, type->target,
                        arena_format(arena, "%s(%s)", declarator, parameter_list(printer, type, user)), user);
     case TYPE_STRUCT:
-    case TYPE_UNION: base = record_name(printer, type); break;
+    case TYPE_UNION:
+        /* The context has no name for this struct, so the text declares a copy. */
+        if (printer->scope && type->record->is_from_map && type->size && is_unmet(printer, type))
+            define_record(printer, type, user);
+        base = record_name(printer, type);
+        break;
     case TYPE_INT:
     case TYPE_FLOAT: base = type->keywords ? type->keywords : scalar_name(printer, type, user); break;
     case TYPE_VOID: base = "void"; break;
@@ -128,6 +140,14 @@ bool is_static(const Printer *printer, const char *name) {
     return declaration && declaration->is_static;
 }
 
+void note_obstacle(Printer *printer, const char *name, const char *needed) {
+    const Declaration *declared = printer->scope ? scope_find(printer->scope, name) : NULL;
+    if (declared)
+        text_format(&printer->obstacles, "%s%s (%s) would have to be `%s`",
+                    printer->obstacles.length ? ", and " : "", name,
+                    declared->place ? declared->place : "in the context", needed);
+}
+
 const char *require_name(Printer *printer, const Name *name) {
     const char **spelling = &printer->spellings[name->id];
     declare_if_open(printer, name);
@@ -136,6 +156,8 @@ const char *require_name(Printer *printer, const Name *name) {
     if (name->kind == NAME_STRING)
         return *spelling = string_literal(printer->lift->arena, name->text);
     *spelling = name->text;
+    if (name->is_defiant)
+        note_obstacle(printer, name->text, declare(printer, name->type, name->text, name->text));
     bool is_shared = printer->scope && name->kind != NAME_LOCAL_STATIC;
     const Declaration *declared = is_shared ? scope_find(printer->scope, name->text) : NULL;
     if (strcmp(name->text, printer->unit->name) == 0 || strncmp(name->text, "__builtin_", 10) == 0 ||

@@ -113,38 +113,12 @@ static void number_labels(Printer *printer, const Stmt *list) {
     }
 }
 
-typedef struct {
-    bool *is_used; /* by Name.id */
-    Names globals;
-    Arena *arena;
-} Mentions;
-
-static Expr *note_mention(Expr *expr, void *context) {
-    Mentions *mentions = context;
-    if (expr->kind != EXPR_NAME || mentions->is_used[expr->name->id])
-        return expr;
-    mentions->is_used[expr->name->id] = true;
-    if (expr->name->kind > NAME_PARAM && expr->name->kind != NAME_STRING)
-        PUSH(mentions->arena, mentions->globals, expr->name);
-    return expr;
-}
-
-/* A local must not hide a global of the same name. */
-static const char *name_local(Printer *printer, const Mentions *mentions, const Name *name,
-                              const char *spelling) {
-    EACH (i, mentions->globals)
-        if (strcmp(mentions->globals.items[i]->text, spelling) == 0)
-            return name_local(printer, mentions, name, arena_format(mentions->arena, "%s_", spelling));
-    printer->spellings[name->id] = spelling;
-    return spelling;
-}
-
 /* As the compiler's own stdarg.h would have it. Returns the statement that starts it. */
-static const char *declare_va_list(Printer *printer, const Mentions *mentions, Text *locals) {
+static const char *declare_va_list(Printer *printer, Text *locals) {
     const Unit *unit = printer->unit;
-    Arena *arena = mentions->arena;
+    Arena *arena = printer->lift->arena;
     bool is_builtin = behaves(printer->lift, BEHAVIOUR_BUILTIN_VA_LIST);
-    const char *name = name_local(printer, mentions, unit->va_list, "args");
+    const char *name = printer->spellings[unit->va_list->id];
     const char *last = printer->spellings[LAST(unit->params)->id];
     if (!printer->scope || !scope_has_name(printer->scope, "va_list")) {
         text_format(&printer->typedefs, "typedef %sva_list;\n", is_builtin ? "__builtin_va_list " : "void *");
@@ -160,22 +134,15 @@ static const char *declare_va_list(Printer *printer, const Mentions *mentions, T
     return arena_format(arena, "    %s = (va_list)__builtin_next_arg(%s);\n", name, last);
 }
 
-static const char *print_locals(Printer *printer, const Mentions *mentions) {
-    Text locals = {.arena = mentions->arena};
+static const char *print_locals(Printer *printer) {
+    Text locals = {.arena = printer->lift->arena};
     const Name *list = printer->unit->va_list;
-    const char *start = list ? declare_va_list(printer, mentions, &locals) : "";
-    int counts[4] = {0};
+    const char *start = list ? declare_va_list(printer, &locals) : "";
     EACH (i, printer->unit->locals) {
         const Name *local = printer->unit->locals.items[i];
-        if ((!mentions->is_used[local->id] && !local->has_slot) || local == list)
+        const char *name = printer->spellings[local->id];
+        if (!name || local == list)
             continue;
-        static const char *const stems[] = {"var", "ptr", "buffer", "unused"};
-        int sort = !mentions->is_used[local->id]       ? 3
-                   : local->type->kind == TYPE_POINTER ? 1
-                   : local->type->kind >= TYPE_ARRAY   ? 2
-                                                       : 0;
-        const char *name = name_local(printer, mentions, local,
-                                      arena_format(locals.arena, "%s%d", stems[sort], counts[sort]++));
         require_complete(printer, local->type, name);
         bool is_register = !local->has_slot && behaves(printer->lift, BEHAVIOUR_LOCALS_IN_FRAME);
         text_format(&locals, "    %s%s;\n", is_register ? "register " : "",
@@ -185,9 +152,9 @@ static const char *print_locals(Printer *printer, const Mentions *mentions) {
     return text_string(&locals);
 }
 
-static const char *print_signature(Printer *printer, const Mentions *mentions) {
+static const char *print_signature(Printer *printer) {
     const Unit *unit = printer->unit;
-    Text head = {.arena = mentions->arena};
+    Text head = {.arena = printer->lift->arena};
     text_format(&head, "%s(%s", unit->name, unit->params.count ? "" : "void");
     EACH (i, unit->params) {
         const Name *param = unit->params.items[i];
@@ -203,7 +170,7 @@ static const char *print_signature(Printer *printer, const Mentions *mentions) {
         text_format(&head, "%s%s", i ? ", " : "", declare(printer, param->type, name, unit->name));
     }
     text_add(&head, unit->is_variadic ? ", ...)" : ")");
-    return arena_format(mentions->arena, "%s%s", is_static(printer, unit->name) ? "static " : "",
+    return arena_format(printer->lift->arena, "%s%s", is_static(printer, unit->name) ? "static " : "",
                         declare(printer, unit->result, text_string(&head), unit->name));
 }
 
@@ -243,28 +210,28 @@ static void place_origins(Origins *origins, const Text *file, size_t body_start)
     }
 }
 
-static Printed print_in(Lift *lift, const Unit *unit, Scope *scope) {
+static Printed print_in(Lift *lift, const Unit *unit, const char **spellings, Scope *scope) {
     Arena *arena = lift->arena;
     Text empty = {.arena = arena}, file = empty;
     Printer printer = {.lift = lift,
                        .unit = unit,
                        .scope = scope,
-                       .spellings = NEW_ARRAY(arena, const char *, unit->name_count),
+                       .spellings =
+                           arena_copy(arena, spellings, sizeof *spellings * (size_t)unit->name_count),
                        .typedefs = empty,
                        .forwards = empty,
                        .records = empty,
                        .globals = empty,
                        .statics = empty,
                        .body = empty,
-                       .why = empty};
-    Mentions mentions = {.is_used = NEW_ARRAY(arena, bool, unit->name_count), .arena = arena};
-    stmts_rewrite(arena, unit->body, note_mention, &mentions);
-    EACH (i, unit->params)
-        name_local(&printer, &mentions, unit->params.items[i], arena_format(arena, "arg%d", i));
-    const char *locals = print_locals(&printer, &mentions);
+                       .why = empty,
+                       .obstacles = empty};
+    const char *locals = print_locals(&printer);
     number_labels(&printer, unit->body);
     print_list(&printer, unit->body, 1);
-    const char *signature = print_signature(&printer, &mentions);
+    const char *signature = print_signature(&printer);
+    if (unit->is_defiant)
+        note_obstacle(&printer, unit->name, signature);
     const Text *sections[] = {&printer.typedefs, &printer.forwards, &printer.records, &printer.globals};
     for (int i = 0; i < COUNT(sections); i++) {
         text_add(&file, text_string(sections[i]));
@@ -285,15 +252,18 @@ static Printed print_in(Lift *lift, const Unit *unit, Scope *scope) {
                      printer.gotos,
                      printer.casts,
                      count_lines(text_string(&printer.body)) + 2 * count_nested(unit->body),
-                     printer.origins};
+                     printer.origins,
+                     spellings,
+                     printer.obstacles.chars};
 }
 
 Printed print_unit(Lift *lift, const Unit *unit) {
-    Printed alone = print_in(lift, unit, NULL);
+    const char **spellings = name_locals(lift, unit);
+    Printed alone = print_in(lift, unit, spellings, NULL);
     Scope *scope = scope_of(lift->request->map);
     if (!scope)
         return alone;
-    Printed pasted = print_in(lift, unit, scope);
+    Printed pasted = print_in(lift, unit, spellings, scope);
     pasted.whole = alone.whole;
     return pasted;
 }

@@ -145,7 +145,7 @@ static void print_member(Printer *printer, const Expr *expr) {
     const Expr *holder = expr->a;
     while (is_anonymous(printer, holder))
         holder = holder->a;
-    bool through_pointer = holder->kind == EXPR_DEREF;
+    bool through_pointer = holder->kind == EXPR_DEREF && !holder->written;
     require_complete(printer, holder->type, printer->unit->name);
     print_at(printer, through_pointer ? holder->a : holder, LEVEL_POSTFIX, false);
     text_add(&printer->body, through_pointer ? "->" : ".");
@@ -222,11 +222,14 @@ void note_origin(Printer *printer, size_t begin, uint32_t at, bool is_statement)
 }
 
 static void print_at(Printer *printer, const Expr *expr, Level least, bool as_mask) {
-    bool brackets = level_of(expr) < least;
+    bool is_named = printer->scope && expr->written, brackets = !is_named && level_of(expr) < least;
     if (brackets)
         text_add(&printer->body, "(");
     size_t begin = printer->body.length;
-    print_node(printer, expr, as_mask);
+    if (is_named)
+        text_add(&printer->body, expr->written);
+    else
+        print_node(printer, expr, as_mask);
     if (expr->at)
         note_origin(printer, begin, expr->at, false);
     if (brackets)

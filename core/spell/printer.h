@@ -17,13 +17,18 @@ typedef struct {
     const Unit *unit;
     Scope *scope;           /* NULL for a file that stands alone; else only what this lacks is declared */
     const char **spellings; /* by Name.id; NULL until the name is declared */
-    Text typedefs, forwards, records, globals, statics, body, why;
+    Text typedefs, forwards, records, globals, statics, body, why, obstacles;
     VEC(const Name *) open_statics; /* those at file scope whose initialisers are being printed */
     unsigned scalars;               /* those with a typedef */
     VEC(RecordUse) record_uses;
     int labels, gotos, casts;
     Origins origins; /* counted from the start of the body */
 } Printer;
+
+/* By Name.id; NULL for a local that need not be declared. */
+const char **name_locals(const Lift *lift, const Unit *unit);
+/* Records what the name's declaration would have to be. */
+void note_obstacle(Printer *printer, const char *name, const char *needed);
 
 /* "type declarator", after declaring all that the type needs. `user` is the reason. */
 const char *declare(Printer *printer, const Type *type, const char *declarator, const char *user);

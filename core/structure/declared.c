@@ -31,34 +31,40 @@ static bool steps_whole(const Shape *shape, const Type *type) {
     return !shape->step || (type->size && shape->step % type->size == 0);
 }
 
-static void offer(const Facts *facts, Shape *shape, const Type *type) {
+/* A struct's names are worth a cast at an odd access. */
+static int misfits_tolerated(const Shape *shape, const Type *type) {
+    return type->record ? (shape->slots.count + 1) / 2 : 0;
+}
+
+static void offer(const Facts *facts, Shape *shape, const Type *type, bool is_certain) {
     shape = shape_root(shape);
     bool is_code = type->kind == TYPE_FUNCTION;
     if (shape->pointee || type->kind == TYPE_VOID || type->kind == TYPE_ARRAY ||
-        (shape->is_code && !is_code) || !steps_whole(shape, type) || count_misfits(facts, shape, type, false))
+        (shape->is_code && !is_code) || !steps_whole(shape, type) ||
+        count_misfits(facts, shape, type, false) > (is_certain ? misfits_tolerated(shape, type) : 0))
         return;
     shape->pointee = type;
     shape->is_declared = shape->is_pointer = true;
     shape->is_code = is_code;
 }
 
-static void offer_to_value(Facts *facts, const Value *value, const Type *type) {
+static void offer_to_value(Facts *facts, const Value *value, const Type *type, bool is_certain) {
     if (is_named(facts, value))
         value = FACTS(facts, value)->variable->values.items[0];
     else if (op_is(value->op, LEAF))
         return;
     Shape **shape = &FACTS(facts, value)->shape;
     *shape = *shape ? *shape : NEW(facts->arena, Shape);
-    offer(facts, *shape, type);
+    offer(facts, *shape, type, is_certain);
 }
 
 /* A pointer, and whatever was assigned to it, points at what its receiver expects. */
 static void offer_to_sources(Facts *facts, const Value *value, const Type *type, int merges) {
-    offer_to_value(facts, value, type);
+    offer_to_value(facts, value, type, false);
     if (value->op == OP_SYMBOL && !value->imm)
-        offer(facts, facts->symbol_shapes[value->symbol->id], type);
+        offer(facts, facts->symbol_shapes[value->symbol->id], type, false);
     if (value->op == OP_FRAME && !value->imm)
-        offer(facts, facts->object_shapes[value->object->id], type);
+        offer(facts, facts->object_shapes[value->object->id], type, false);
     if (value->op == OP_COPY)
         offer_to_sources(facts, ARG(value, 0), type, merges);
     if (value->op != OP_PARAM || !merges)
@@ -92,7 +98,7 @@ static const Type *element_of(const Type *type) {
 static void offer_own(Facts *facts, const Value *value) {
     Pointee pointee = pointee_of(&facts->pointees, value);
     if (pointee.type && !pointee.offset)
-        offer_to_value(facts, value, element_of(pointee.type));
+        offer_to_value(facts, value, element_of(pointee.type), true);
 }
 
 void declare_shapes(Facts *facts) {
@@ -138,9 +144,7 @@ const Type *lent_type(const Facts *facts, const Variable *variable, const Shape 
     if (!is_declared || !first || !expr_is_pointer(first) || first->type->kind == TYPE_FUNCTION)
         return NULL;
     const Type *type = first->type->target;
-    /* A struct's names are worth a cast at an odd access. */
-    int tolerated = type->record ? shape->slots.count / 2 : 0;
     bool fits = type->kind != TYPE_VOID && steps_whole(shape, type) &&
-                count_misfits(facts, shape, type, true) <= tolerated;
+                count_misfits(facts, shape, type, true) <= misfits_tolerated(shape, type);
     return fits ? type_pointer(facts->arena, type) : NULL;
 }

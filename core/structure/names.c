@@ -1,4 +1,5 @@
 /* Declares the function's signature, its locals and the globals that it names. */
+#include "context/scope.h"
 #include "ir/slots.h"
 #include "structure/declared.h"
 #include "structure/speller.h"
@@ -48,7 +49,9 @@ Name *symbol_name(Speller *speller, const Symbol *symbol) {
     Name *name = speller->symbols.items[symbol->id].name = unit_name(speller->unit, NAME_GLOBAL, NULL);
     name->text = symbol->name;
     const Type *described = symbol->name ? map_find(speller->lift->map, symbol->name) : NULL;
-    if (!symbol->name || (symbol->datum && symbol->datum->scope != SCOPE_LINKED && !described))
+    Scope *scope = scope_of(speller->lift->request->map);
+    bool is_declared = described || (scope && symbol->name && scope_find(scope, symbol->name));
+    if (!symbol->name || (symbol->datum && symbol->datum->scope != SCOPE_LINKED && !is_declared))
         define_static(speller, name, symbol, symbol_shape(speller, symbol));
     else if (strcmp(symbol->name, speller->unit->name) == 0 || symbol->calls.count)
         name->type = callee_type(speller, symbol);
@@ -175,6 +178,12 @@ static void name_after_object(Speller *speller, const Value *param, Name *name) 
     speller->object_names[param->object->id] = name;
 }
 
+/* With a context, a `void *` parameter whose struct is known is copied to a local later on. */
+static bool knows_more(const Speller *speller, const Type *found, const Type *described) {
+    return described->kind == TYPE_POINTER && described->target->kind == TYPE_VOID &&
+           found->kind == TYPE_POINTER && scope_of(speller->lift->request->map);
+}
+
 void declare_signature(Speller *speller) {
     const Function *function = speller->facts->function;
     const Values *params = &function->blocks.items[0]->params;
@@ -189,7 +198,7 @@ void declare_signature(Speller *speller) {
         const Type *described = prototype && i < prototype->params.count ? prototype->params.items[i] : NULL;
         if (params->items[i]->object)
             name_after_object(speller, params->items[i], name);
-        else if (described && !described->is_const &&
+        else if (described && !described->is_const && !knows_more(speller, name->type, described) &&
                  described->size == (has_slot          ? name->type->size
                                      : variable->width ? (uint32_t)variable->width
                                                        : class_size(params->items[i]->cls)))

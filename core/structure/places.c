@@ -4,6 +4,9 @@
 
 const Variation no_ptr_elem = {
     "no-ptr-elem", "an access through a pointer that the map types is byte arithmetic, not an element", 10};
+const Variation member_view = {
+    "member-view", "an access that fits no member of a declared struct is a member of a view, not a cast",
+    20};
 const Variation flat_rank = {"flat-rank", "an array of several ranks is indexed as one", 14};
 
 typedef struct {
@@ -302,14 +305,42 @@ static bool adds_to_member(const Speller *speller, const Value *access, const Ad
            behaves(speller->lift, BEHAVIOUR_KEEPS_ADDRESS_SUMS);
 }
 
+/* As `*(u16 *)&sprite->filler[2]`, or in bytes where no member starts. */
+static Expr *cast_member(Speller *speller, Expr *base, Rest rest, const Slot *slot) {
+    bool is_inside = rest.term_count || (uint32_t)rest.offset < base->type->target->size;
+    Expr *member =
+        is_inside ? from_pointer(&(Path){.speller = speller, .slot = &(Slot){0}}, base, rest) : NULL;
+    return at_pointer(speller, member ? address_of(speller->arena, member) : in_bytes(speller, base, rest),
+                      slot);
+}
+
+/* Bytes may alias anything, and past the struct's end there is no member to alias. */
+static bool overlaps_wider(const Path *path, const Type *type, Rest rest) {
+    if (rest.term_count || !type->record)
+        return true;
+    Leaves leaves = (uint32_t)rest.offset < type->size
+                        ? leaves_at(path->speller->arena, type, rest.offset, path->slot->width,
+                                    path->speller->layout.big_endian)
+                        : (Leaves){0};
+    EACH (i, leaves)
+        if (leaves.items[i].is_bitfield || leaves.items[i].size > 8)
+            return path->slot->width > 1;
+    return false;
+}
+
 static Expr *viewed_place(Path path, const Value *access, Expr *base, Rest rest) {
     Speller *speller = path.speller;
-    bool is_punned = FACTS(speller->facts, access)->is_punned ||
-                     (path.declared && behaves(speller->lift, BEHAVIOUR_ALIASES_BY_TYPE));
-    path.declared = NULL;
-    Expr *place = through_view(&path, base, rest, path.slot);
-    place = place ? place : at_pointer(speller, in_bytes(speller, base, rest), path.slot);
     bool has_target = expr_is_pointer(base) && base->type->kind != TYPE_FUNCTION;
+    bool is_punned = FACTS(speller->facts, access)->is_punned ||
+                     (path.declared && has_target && behaves(speller->lift, BEHAVIOUR_ALIASES_BY_TYPE) &&
+                      overlaps_wider(&path, base->type->target, rest));
+    const Record *record = has_target ? base->type->target->record : NULL;
+    bool is_cast = has_target && (record ? record->is_from_map : path.declared && base->type->target->size) &&
+                   !path.slot->bit_size && !varies(speller->lift, &member_view, access->at);
+    path.declared = NULL;
+    Expr *place =
+        is_cast ? cast_member(speller, base, rest, path.slot) : through_view(&path, base, rest, path.slot);
+    place = place ? place : at_pointer(speller, in_bytes(speller, base, rest), path.slot);
     return is_punned && has_target ? through_union(speller, place, base->type->target) : place;
 }
 

@@ -20,6 +20,7 @@ typedef struct {
     bool has_slot; /* it takes up room in the frame, so it is declared even if nothing names it */
     bool is_from_map;
     bool is_intrinsic; /* a function that the compiler turns into an instruction */
+    bool is_defiant;   /* its type is not the one that the context declares */
 } Name;
 
 typedef VEC(Name *) Names;
@@ -61,6 +62,7 @@ struct Expr {
     int64_t value; /* of an EXPR_FLOAT, the bit pattern */
     Name *name;
     const Member *member;
+    const char *written; /* the context's name for it, such as NULL or sizeof(Sprite) */
     const Value *access; /* the one load or store that this place stands for, or NULL */
     uint32_t at;
     bool is_no_step; /* an assignment that the code shows not to be ++ or -- */
@@ -111,6 +113,7 @@ typedef struct {
     Name *va_list; /* a local that va_start sets on entry, or NULL */
     int name_count;
     bool big_endian;
+    bool is_defiant; /* its signature is not the one that the context declares */
     Stmt *body;
 } Unit;
 

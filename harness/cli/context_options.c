@@ -27,6 +27,8 @@ Context *context_option_read(const Arguments *arguments, Target *target, const c
     if (!source.file && source.options.count)
         fail("-I and -D are for reading a context; name its file with --context");
     source.assumptions = assumptions;
+    if (!source.file && assumptions)
+        source.file = "/dev/null";
     return source.file
                ? context_require(arguments->arena, target, source, default_cache_folder(arguments->arena))
                : NULL;

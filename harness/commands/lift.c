@@ -1,5 +1,6 @@
 /* liftbench lift */
 #include "analysis/difference.h"
+#include "cli/assumptions.h"
 #include "cli/context_options.h"
 #include "cli/input_options.h"
 #include "corpus/input.h"
@@ -52,9 +53,9 @@ static const Routine *find_routine(const Arguments *arguments, Unit *unit) {
     size_t wanted = object_require_function(arena, arguments->operands.items[0], unit->object,
                                             option_text(arguments, "name", NULL));
     const LbMap *map = map_read_files(arena, option_values(arguments, "map"));
-    if (map && option_given(arguments, "context"))
-        fail("--map and --context cannot be given together");
-    unit->context = context_option_read(arguments, unit->target, NULL);
+    if (map && (option_given(arguments, "context") || assumptions_read(arguments)))
+        fail("--map cannot be given with --context, --type or --proto");
+    unit->context = context_option_read(arguments, unit->target, assumptions_read(arguments));
     const Routine *routine = project_new(arena, "lift", (Units){unit, 1, 1}, map)->routines.items;
     while (routine->index != wanted)
         routine++;
@@ -105,6 +106,8 @@ static void print_attempt(const Arguments *arguments, const Attempt *attempt) {
         note("%s: %s", outcome_names[row->outcome], row->reason ? row->reason : "nothing was compiled");
     if (row_was_refused(row))
         note("the best one differs: %s", row->verify_reason);
+    if (row_is_scored(row) && row->reason)
+        note("%s", row->reason);
     if (row->verified != VERIFIED_NOT_ASKED)
         note("verified: %s%s%s", verified_names[row->verified], row->verify_reason[0] ? ": " : "",
              row->verify_reason);
@@ -142,6 +145,7 @@ static int run_lift(const Arguments *arguments) {
                           difference_of(arguments->arena, &attempt->result));
     else
         print_attempt(arguments, attempt);
+    assumptions_check_used(arguments, attempt->result.source);
     Outcome outcome = attempt->result.row.outcome;
     attempt_free(attempt);
     workshop_close(&workshop);
@@ -153,6 +157,7 @@ static const Option options[] = {
     {.name = "name", "SYMBOL", "the function", .required = true},
     TARGET_OPTIONS,
     CONTEXT_OPTIONS,
+    ASSUMPTION_OPTIONS,
     {.name = "map",
      "ELF",
      "a file whose DWARF declares the project's globals and functions",

@@ -180,6 +180,8 @@ Context *context_read(Arena *arena, Target *target, ContextSource source, const 
 Context *context_require(Arena *arena, Target *target, ContextSource source, const char *cache_folder) {
     const char *error = NULL;
     Context *context = context_read(arena, target, source, cache_folder, &error);
+    if (!context && starts_with(error, "--"))
+        fail("%s", error);
     if (!context)
         fail("cannot read the context %s: %s", source.file, error);
     return context;

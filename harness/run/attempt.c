@@ -191,6 +191,11 @@ static bool is_known_wrong(const Attempt *attempt, LbScore score) {
     return false;
 }
 
+static const char *obstacles_of(const Attempt *attempt) {
+    const char *obstacles = attempt->search ? lb_search_obstacles(attempt->search) : NULL;
+    return obstacles ? arena_format(attempt->arena, "a declaration is in the way: %s", obstacles) : NULL;
+}
+
 /* Makes the next best the result, or declines the row if none is left. */
 static void refuse_winner(Attempt *attempt) {
     Result *result = &attempt->result;
@@ -212,7 +217,11 @@ static void refuse_winner(Attempt *attempt) {
         return;
     result->row.verified = VERIFIED_NOT_ASKED;
     result->row.verify_reason = attempt->wrong_reason;
-    conclude(attempt, OUTCOME_DECLINED, "every candidate does something else than the reference");
+    /* Then there is right C, but the context forbids it. */
+    if (obstacles_of(attempt))
+        conclude(attempt, OUTCOME_NONMATCH, obstacles_of(attempt));
+    else
+        conclude(attempt, OUTCOME_DECLINED, "every candidate does something else than the reference");
 }
 
 /* ---- Searching ---- */
@@ -392,6 +401,8 @@ static void judge(Workshop *workshop, Attempt *attempt) {
     LbScore score = score_build(attempt, &build);
     check_batching(workshop, attempt, score);
     if (workshop->verifier && !verify_winner(workshop, attempt, build.function, score)) {
+        result->row.score = obstacles_of(attempt) ? score.score : 0;
+        result->row.max_score = obstacles_of(attempt) ? score.max : 0;
         refuse_winner(attempt);
         return;
     }
@@ -407,7 +418,8 @@ static void judge(Workshop *workshop, Attempt *attempt) {
                        sizeof(LbCandidate));
         result->tried_count = 1;
     }
-    conclude(attempt, score.score ? OUTCOME_NONMATCH : OUTCOME_MATCH, NULL);
+    conclude(attempt, score.score ? OUTCOME_NONMATCH : OUTCOME_MATCH,
+             score.score ? obstacles_of(attempt) : NULL);
 }
 
 void attempt_advance(Workshop *workshop, Attempt *attempt) {

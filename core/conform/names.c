@@ -1,0 +1,112 @@
+/* Gives each global and each callee the type that the context declares, and each local the user's. */
+#include "conform/conform.h"
+
+static bool is_scalar(const Type *type) {
+    return type->kind == TYPE_INT || type->kind == TYPE_POINTER || type->kind == TYPE_FLOAT;
+}
+
+static bool travel_alike(const Type *a, const Type *b) {
+    return is_scalar(a) && is_scalar(b) && (a->kind == TYPE_FLOAT) == (b->kind == TYPE_FLOAT) &&
+           MAX(a->size, 4) == MAX(b->size, 4);
+}
+
+static bool takes_call(const Type *declared, const Type *assumed, const Expr *call) {
+    bool is_open = declared->is_variadic || !declared->is_prototyped;
+    if (call->args.count < declared->params.count || (call->args.count > declared->params.count && !is_open))
+        return false;
+    EACH (i, declared->params) {
+        const Expr *argument = call->args.items[i];
+        const Type *passed = i < assumed->params.count   ? assumed->params.items[i]
+                             : expr_is_pointer(argument) ? type_int(4, false)
+                                                         : argument->type;
+        if (!travel_alike(declared->params.items[i], passed))
+            return false;
+    }
+    return call->type->kind == TYPE_VOID ? !declared->target->record
+                                         : travel_alike(declared->target, call->type);
+}
+
+/* A call goes through a cast only where no conversion can do, as when a struct is passed by value. */
+static Expr *as_declared_call(Arena *arena, Expr *call) {
+    const Expr *cast = call->a;
+    if (cast->kind != EXPR_CAST || cast->a->kind != EXPR_NAME || cast->a->type->kind != TYPE_FUNCTION ||
+        !takes_call(cast->a->type, cast->type->target, call))
+        return call;
+    const Type *declared = cast->a->type;
+    Expr *direct = expr_new(arena, EXPR_CALL, declared->target, cast->a, NULL);
+    direct->at = call->at;
+    EACH (i, call->args)
+        PUSH(arena, direct->args,
+             i < declared->params.count ? expr_convert(arena, declared->params.items[i], call->args.items[i])
+                                        : call->args.items[i]);
+    return call->type->kind == TYPE_VOID ? direct : expr_cast(arena, call->type, direct);
+}
+
+static const Type *own_type(const Conformer *conformer) {
+    Type *type = NEW(conformer->arena, Type);
+    *type = (Type){.kind = TYPE_FUNCTION,
+                   .target = conformer->unit->result,
+                   .is_prototyped = true,
+                   .is_variadic = conformer->unit->is_variadic};
+    EACH (i, conformer->unit->params)
+        PUSH(conformer->arena, type->params, conformer->unit->params.items[i]->type);
+    return type;
+}
+
+static void settle_global(const Conformer *conformer, Name *name) {
+    const Declaration *declared = scope_find(conformer->scope, name->text);
+    if (strcmp(name->text, conformer->unit->name) == 0) {
+        name->type = own_type(conformer);
+    } else if (declared && defies(conformer->lift, name->text)) {
+        name->is_defiant = !declared->type || !type_equal(declared->type, name->type);
+    } else if (declared && (declared->type || declared->is_visible)) {
+        /* Of a type that cannot be expressed, only the address is any use. */
+        name->type = declared->type ? declared->type : type_array(conformer->arena, type_void(), 0);
+        name->is_from_map = true;
+    }
+}
+
+typedef struct {
+    const Conformer *conformer;
+    bool *is_settled; /* by Name.id */
+} Settling;
+
+static Expr *with_declared_type(Expr *expr, void *context) {
+    const Settling *settling = context;
+    Arena *arena = settling->conformer->arena;
+    if (expr->kind == EXPR_CALL)
+        return as_declared_call(arena, expr);
+    if (expr->kind != EXPR_NAME)
+        return expr;
+    Name *name = expr->name;
+    if (name->kind == NAME_GLOBAL && !settling->is_settled[name->id])
+        settle_global(settling->conformer, name);
+    settling->is_settled[name->id] = true;
+    if (name->type == expr->type)
+        return expr;
+    Expr *mention = expr_name(arena, name);
+    mention->at = expr->at;
+    bool is_register = name->kind <= NAME_PARAM && !name->is_addressed;
+    return is_register ? expr_cast(arena, expr->type, mention) : viewed_as(arena, expr->type, mention);
+}
+
+static void apply_hints(const Conformer *conformer) {
+    EACH (i, conformer->unit->locals) {
+        Name *local = conformer->unit->locals.items[i];
+        const LocalHint *hint =
+            local->is_addressed ? NULL : scope_local_hint(conformer->scope, -1, local->at);
+        bool is_integer = hint && hint->type->kind == TYPE_INT && local->type->kind == TYPE_INT;
+        if (!hint ||
+            !(is_integer ? hint->type->size >= local->type->size : travel_alike(hint->type, local->type)))
+            continue;
+        local->text = hint->name;
+        if (is_integer || hint->type->size == local->type->size)
+            local->type = hint->type;
+    }
+}
+
+void conform_names(const Conformer *conformer) {
+    apply_hints(conformer);
+    bool *is_settled = NEW_ARRAY(conformer->arena, bool, conformer->unit->name_count);
+    rewrite_with_views(conformer, with_declared_type, &(Settling){conformer, is_settled});
+}

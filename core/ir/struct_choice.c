@@ -1,0 +1,257 @@
+/* A pointer takes a struct only if every use fits it, no other struct fits as well, and the uses are too
+ * many to fit by chance. It takes fewer where there are few structs to choose from: those of the size that
+ * was allocated, or those that the function's own file defines. */
+#include "ir/struct_choice.h"
+
+#include "context/scope.h"
+#include "ir/bits.h"
+
+enum { FARTHEST_MEMBER = 0x100000, DEEPEST = 5, EVIDENCE_AMONG_ALL = 4, MISFIT = -1 };
+
+typedef struct {
+    int32_t offset;
+    uint32_t width;       /* 0 where the address is handed on */
+    const Type *expected; /* what its receiver says lies there */
+    bool is_indexed, is_pointer, is_float;
+} Touch;
+
+typedef VEC(Touch) Touches;
+
+typedef struct {
+    const Pointees *pointees;
+    Arena *arena;
+    Touches touches;
+} Gathering;
+
+static bool is_member_offset(const Value *value, int32_t *step) {
+    return ir_is_op_const(value, OP_ADD, step) && *step > -FARTHEST_MEMBER && *step < FARTHEST_MEMBER;
+}
+
+static bool is_access_through(const Use *use) {
+    return !use->param && (use->user->op == OP_LOAD || use->user->op == OP_STORE) &&
+           use->slot == &ARG(use->user, 0);
+}
+
+static bool moves_pointer(const Pointees *pointees, const Value *access) {
+    if (access->op == OP_STORE)
+        return ir_source(ARG(access, 1))->op == OP_SYMBOL;
+    EACH_USE (use, access)
+        if (is_access_through(use) ||
+            (!use->param && use->user->op == OP_CALL &&
+             expected_pointee(pointees, use->user, (int)(use->slot - use->user->args.items))))
+            return true;
+    return false;
+}
+
+static void note(Gathering *gathering, Touch touch) {
+    EACH (i, gathering->touches) {
+        Touch *known = &gathering->touches.items[i];
+        if (known->offset == touch.offset && known->width == touch.width &&
+            known->is_indexed == touch.is_indexed) {
+            known->is_pointer |= touch.is_pointer;
+            return;
+        }
+    }
+    PUSH(gathering->arena, gathering->touches, touch);
+}
+
+static void gather(Gathering *gathering, const Value *pointer, Touch at, int depth) {
+    EACH_USE (use, pointer) {
+        const Value *user = use->user;
+        Touch touch = at;
+        int32_t step = 0;
+        if (use->param || depth > DEEPEST)
+            continue;
+        if (is_access_through(use)) {
+            touch.offset += (int32_t)(user->imm % FARTHEST_MEMBER);
+            touch.width = user->width;
+            touch.is_pointer = user->width == 4 && moves_pointer(gathering->pointees, user);
+            touch.is_float = class_is_float(user->op == OP_LOAD ? user->cls : ARG(user, 1)->cls);
+            note(gathering, touch);
+        } else if (user->op == OP_COPY || is_member_offset(user, &step)) {
+            touch.offset += step;
+            gather(gathering, user, touch, depth + 1);
+        } else if (user->op == OP_ADD) {
+            const Value *other = ARG(user, ARG(user, 0) == pointer);
+            touch.is_indexed = true;
+            if (other->op == OP_SHL || other->op == OP_MUL)
+                gather(gathering, user, touch, depth + 1);
+        } else {
+            touch.expected = expected_pointee(gathering->pointees, user, (int)(use->slot - user->args.items));
+            if (touch.expected && touch.expected->record && touch.expected->size)
+                note(gathering, touch);
+        }
+    }
+}
+
+/* ---- Fitting ---- */
+
+static bool holds_record(const Type *type, uint32_t offset, const Record *record) {
+    if (type->kind == TYPE_ARRAY)
+        return type->target->size && holds_record(type->target, offset % type->target->size, record);
+    for (int i = 0; type->record && i < type->record->members.count; i++) {
+        const Member *member = &type->record->members.items[i];
+        if (offset - member->offset < member->type->size &&
+            holds_record(member->type, offset - member->offset, record))
+            return true;
+    }
+    return type->record == record && !offset;
+}
+
+/* An element of a byte array is what padding looks like, so it proves nothing. */
+static int evidence_of(const Pointees *pointees, const Touch *touch, const Type *type) {
+    if (touch->offset < 0 || (uint32_t)touch->offset + touch->width > type->size)
+        return MISFIT;
+    if (!touch->width)
+        return holds_record(type, (uint32_t)touch->offset, touch->expected->record) ? 2 : MISFIT;
+    Leaves leaves =
+        leaves_at(pointees->lift->arena, type, touch->offset, touch->width, pointees->function->big_endian);
+    int best = MISFIT;
+    EACH (i, leaves) {
+        const Leaf *leaf = &leaves.items[i];
+        bool is_same = leaf->size == 8 * (int)touch->width &&
+                       (leaf->type->kind == TYPE_FLOAT) == touch->is_float &&
+                       (!touch->is_pointer || leaf->type->kind == TYPE_POINTER);
+        if (!leaf->low && is_same && !leaf->is_bitfield)
+            best = MAX(best, leaf->is_member || leaf->size > 8 || touch->is_indexed);
+        else if (leaf->is_bitfield ||
+                 (!leaf->low && leaf->size > 8 * (int)touch->width && leaf->type->kind == TYPE_INT))
+            best = MAX(best, 0);
+    }
+    return best;
+}
+
+typedef struct {
+    const Type *type;
+    int evidence;
+    bool is_tied;
+} Best;
+
+static void compare(Best *best, const Type *type, int evidence) {
+    if (evidence > best->evidence)
+        *best = (Best){type, evidence, false};
+    else
+        best->is_tied |= evidence == best->evidence;
+}
+
+static const Type *best_fit(const Pointees *pointees, Touches touches, const Value *allocation) {
+    Scope *scope = scope_of(pointees->lift->map);
+    Types structs = scope_structs(scope);
+    Best of_size = {0}, of_file = {0}, of_all = {0};
+    EACH (s, structs) {
+        const Type *type = structs.items[s];
+        int total = 0;
+        for (int i = 0; i < touches.count && total != MISFIT; i++) {
+            int evidence = evidence_of(pointees, &touches.items[i], type);
+            total = evidence == MISFIT ? MISFIT : total + evidence;
+        }
+        compare(&of_all, type, total);
+        if (type->record->is_in_main_file && scope_is_own_unit(scope))
+            compare(&of_file, type, total);
+        for (int i = 0; allocation && i < allocation->args.count; i++)
+            if (ir_is_const(ir_source(ARG(allocation, i)), (int32_t)type->size) && total > 0) {
+                compare(&of_size, type,
+                        2 * total + (type->record->is_in_main_file && scope_is_own_unit(scope)));
+                break;
+            }
+    }
+    const Best *best = of_size.type                                          ? &of_size
+                       : of_file.type && of_file.evidence == of_all.evidence ? &of_file
+                                                                             : &of_all;
+    return best->is_tied || (best == &of_all && best->evidence < EVIDENCE_AMONG_ALL) ? NULL : best->type;
+}
+
+/* The call whose result the pointer is, or was read from. */
+static const Value *allocation_of(const Value *pointer) {
+    for (int depth = 0; depth < DEEPEST && pointer->op != OP_CALL; depth++) {
+        if (pointer->op != OP_LOAD && pointer->op != OP_COPY &&
+            !(pointer->op == OP_ADD && ARG(pointer, 1)->op == OP_CONST))
+            return NULL;
+        pointer = ARG(pointer, 0);
+    }
+    return pointer->op == OP_CALL ? pointer : NULL;
+}
+
+/* Every candidate of a row asks the same few questions, of hundreds of structs. */
+static const Type *remembered_fit(const Pointees *pointees, Touches touches, const Value *allocation) {
+    Scope *scope = scope_of(pointees->lift->map);
+    Text key = {.arena = pointees->lift->arena};
+    text_format(&key, "%x", allocation ? allocation->at + 1 : 0);
+    EACH (i, touches) {
+        const Touch *touch = &touches.items[i];
+        text_format(&key, " %x.%x.%d%d%d%s", (unsigned)touch->offset, touch->width, touch->is_indexed,
+                    touch->is_pointer, touch->is_float, touch->expected ? touch->expected->record->tag : "");
+    }
+    const Type **known = scope_answer(scope, text_string(&key));
+    if (!*known) {
+        const Type *fit = best_fit(pointees, touches, allocation);
+        *known = fit ? fit : type_void();
+    }
+    return *known == type_void() ? NULL : *known;
+}
+
+/* ---- The pointers ---- */
+
+static bool is_untyped_root(const Pointees *pointees, const Value *value) {
+    const Type *known = pointee_of(pointees, value).type;
+    int32_t step = 0;
+    bool makes_pointer = value->op == OP_LOAD ? value->width == 4
+                         : value->op == OP_ADD
+                             ? ARG(value, 1)->op == OP_CONST && !is_member_offset(value, &step)
+                             : value->op == OP_CALL || value->op == OP_PARAM;
+    return value->cls == CLASS_I32 && makes_pointer && (!known || known->kind == TYPE_VOID);
+}
+
+/* As when the source reads one pointer from memory again for each use. */
+static bool is_same_expression(const Value *a, const Value *b, int depth) {
+    if (a == b || a->op != b->op || depth > DEEPEST || a->op == OP_CALL || a->op == OP_PARAM)
+        return a == b;
+    bool is_same =
+        a->imm == b->imm && a->symbol == b->symbol && a->width == b->width && a->args.count == b->args.count;
+    EACH (i, a->args)
+        is_same = is_same && is_same_expression(ir_source(ARG(a, i)), ir_source(ARG(b, i)), depth + 1);
+    return is_same;
+}
+
+static const Type *hinted(Scope *scope, const Value *root) {
+    bool is_parameter = root->op == OP_PARAM && root->block->index == 0;
+    const LocalHint *hint = scope_local_hint(scope, is_parameter ? ir_param_index(root) : -1, root->at);
+    return hint && hint->type->kind == TYPE_POINTER ? hint->type->target : NULL;
+}
+
+static Values untyped_roots(const Pointees *pointees) {
+    Values roots = {0};
+    EACH_BLOCK (block, pointees->function) {
+        EACH (i, block->params)
+            if (is_untyped_root(pointees, block->params.items[i]))
+                PUSH(pointees->lift->arena, roots, block->params.items[i]);
+        EACH_OP (value, block)
+            if (is_untyped_root(pointees, value))
+                PUSH(pointees->lift->arena, roots, value);
+    }
+    return roots;
+}
+
+bool choose_structs(const Pointees *pointees, const Type **guesses) {
+    Scope *scope = scope_of(pointees->lift->map);
+    Values roots = scope ? untyped_roots(pointees) : (Values){0};
+    Touches *own = NEW_ARRAY(pointees->lift->arena, Touches, roots.count);
+    EACH (i, roots) {
+        Gathering gathering = {pointees, pointees->lift->arena, {0}};
+        gather(&gathering, roots.items[i], (Touch){0}, 0);
+        own[i] = gathering.touches;
+    }
+    bool has_chosen = false;
+    EACH (i, roots) {
+        const Value *root = roots.items[i];
+        const Type *type = hinted(scope, root);
+        Gathering all = {pointees, pointees->lift->arena, {0}};
+        for (int j = 0; own[i].count && j < roots.count; j++)
+            for (int t = 0; t < own[j].count && is_same_expression(root, roots.items[j], 0); t++)
+                note(&all, own[j].items[t]);
+        type = type || !all.touches.count ? type : remembered_fit(pointees, all.touches, allocation_of(root));
+        has_chosen |= type && !guesses[root->id];
+        guesses[root->id] = guesses[root->id] ? guesses[root->id] : type;
+    }
+    return has_chosen;
+}
