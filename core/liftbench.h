@@ -60,7 +60,14 @@ const char *lb_function_assembly(LbArena *arena, const LbFunction *function);
 /* ---- A function's code, as a linker or an emulator needs it ---- */
 
 /* Which part of an address an instruction or a word holds. */
-typedef enum { LB_PART_WORD, LB_PART_CALL, LB_PART_HIGH, LB_PART_LOW, LB_PART_SMALL_DATA } LbPart;
+typedef enum {
+    LB_PART_WORD,
+    LB_PART_CALL,
+    LB_PART_HIGH,
+    LB_PART_LOW,
+    LB_PART_SMALL_DATA,
+    LB_PART_UPPER
+} LbPart;
 
 typedef struct LbDatum LbDatum;
 

@@ -269,7 +269,7 @@ static void ppc_corpus_is_all_modelled(void **state) {
 
 static void paired_singles_are_named(void **state) {
     const uint32_t words[] = {0x1021102a /* ps_add */, 0xe0230000 /* psq_l */, 0xe4230008 /* psq_lu */,
-                              0xf3e10018 /* psq_st */, 0xf4230008 /* psq_stu */};
+                              0xf3e30018 /* psq_st */, 0xf4230008 /* psq_stu */};
     const PpcInsn *insns = ppc_decode(*state, words, COUNT(words));
     for (int i = 0; i < COUNT(words); i++) {
         assert_int_equal(insns[i].kind, PPC_UNMODELLED);

@@ -120,8 +120,17 @@ static bool is_indexed(const Section *section, Extent extent) {
     return false;
 }
 
-static DatumScope scope_of(const ElfSymbol *symbol) {
-    if (!symbol)
+/* A disassembler puts a function's literals in its file, under labels with no size, or in .late_rodata. They
+ * go when C takes that file's place. */
+static bool goes_with_function(const LbObject *object, const ElfSymbol *symbol) {
+    const Section *section = symbol->section;
+    return !section->is_writable && !section->is_code &&
+           (strstr(section->name, "late_rodata") ||
+            (!symbol->size && !symbol->is_in_function && object->functions.count == 1));
+}
+
+static DatumScope scope_of(const LbObject *object, const ElfSymbol *symbol) {
+    if (!symbol || goes_with_function(object, symbol))
         return SCOPE_LITERAL;
     return symbol->is_in_function ? SCOPE_FUNCTION : symbol->is_hidden ? SCOPE_FILE : SCOPE_LINKED;
 }
@@ -129,7 +138,7 @@ static DatumScope scope_of(const ElfSymbol *symbol) {
 Datum read_datum(const Loader *loader, const Section *section, Extent extent, const ElfSymbol *symbol) {
     Datum datum = {
         .name = symbol ? without_prefix(loader, symbol->c_name) : NULL,
-        .scope = scope_of(symbol),
+        .scope = scope_of(loader->object, symbol),
         .is_anonymous = !symbol || symbol->is_anonymous,
         .bytes = section->bytes ? section->bytes + extent.start : NULL,
         .size = extent.end - extent.start,

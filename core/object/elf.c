@@ -149,6 +149,8 @@ static ElfSymbol make_symbol(const LbObject *object, const GElf_Sym *entry) {
         .is_section = type == STT_SECTION || type == STT_FILE,
         .is_untyped = type == STT_NOTYPE,
     };
+    /* One macro labels both code and data. */
+    symbol.is_function &= !symbol.section || symbol.section->is_code;
     if (symbol.is_function) {
         symbol.is_foreign = (symbol.offset & mode_bit) != mode_bit;
         symbol.offset &= ~mode_bit;

@@ -103,6 +103,11 @@ void measure_hidden_statics(Section *section);
 /* The hidden static just after an indexed address, if no second element would fit before it. */
 const ElfSymbol *static_indexed_from_below(const Section *section, int64_t offset, Access access);
 bool starts_function(const Section *section, int64_t offset);
+/* A function's size, with the pieces after it that its control reaches and that cannot stand alone. */
+uint32_t reached_size(const LbObject *object, const ElfSymbol *symbol, uint32_t size);
+/* Takes such pieces off the list of functions. */
+void demote_labels(const LbObject *object, Section *section);
+bool closes_anothers_frame(const LbObject *object, const Section *section, int64_t offset);
 /* Such as bss_1c. It depends on the place alone, so every function of the object agrees on it. */
 const char *name_place(Arena *arena, const Section *section, uint32_t offset);
 

@@ -11,12 +11,25 @@ struct RelocationType {
     bool is_relative; /* a word that holds its distance from the target */
 };
 
+/* What an instruction does to the frame or to the flow of control. A conditional branch does nothing. */
+typedef enum {
+    EFFECT_NONE,
+    EFFECT_OPENS,
+    EFFECT_CLOSES,
+    EFFECT_CALLS,
+    EFFECT_JUMPS,
+    EFFECT_SWITCHES, /* through a register */
+    EFFECT_LEAVES,
+    EFFECT_RETURNS_BY_POP
+} Effect;
+
 /* How the ISA is written as GNU assembly: object/listing.h. */
 typedef struct Syntax Syntax;
 
 typedef struct Format {
     uint16_t machine;  /* e_machine */
     uint8_t unit;      /* the size of the shortest instruction */
+    bool delay;        /* the instruction after a jump runs too */
     uint32_t mode_bit; /* set in the address of a function in the lifter's encoding */
     /* The letters after `$` in the mapping symbols of native and foreign code, where there are any. */
     char native_mark, foreign_mark;
@@ -29,6 +42,8 @@ typedef struct Format {
     void (*read_addends)(const LbObject *object, Section *section);
     /* Fills in a row from its offset and is_foreign. At least `unit` bytes are left. */
     void (*describe)(const LbFunction *function, Insn *insn);
+    /* From the first unit of a native instruction. */
+    Effect (*effect_of)(uint32_t unit);
     /* Whether the last row only pads the function. There is a row before it. */
     bool (*is_padding)(const LbFunction *function, const Insn *last);
 } Format;

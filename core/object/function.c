@@ -28,8 +28,9 @@ void describe_encoding(const Encoding *table, Insn *insn) {
 typedef struct {
     const Loader *loader;
     Mode unmarked;
-    uint32_t end;    /* grows to take in pool words past the symbol's size */
-    uint8_t *loaded; /* by offset: a pool word starts here. Only where no symbol marks data */
+    uint32_t end; /* grows to take in pool words past the symbol's size */
+    uint8_t
+        *loaded; /* by offset: a pool word starts here, however it was written. Only where code has pools */
 } Walk;
 
 static const Relocation *relocation_at(const Loader *loader, uint32_t offset) {
@@ -51,7 +52,7 @@ static Insn data_row(const Walk *walk, uint32_t offset) {
     uint8_t size = room >= 4 && place % 4 == 0 ? 4 : room >= 2 && place % 2 == 0 ? 2 : 1;
     if (size == 4 && section_mode_at(walk->loader->section, place + 2, MODE_DATA) != MODE_DATA)
         size = 2;
-    if (room >= 4 && holds_address(walk->loader, offset))
+    if (room >= 4 && (holds_address(walk->loader, offset) || (walk->loaded && walk->loaded[offset])))
         size = 4;
     uint32_t bits = function_read(function, offset, size);
     return (Insn){.offset = offset, .size = size, .is_data = true, .bits = bits, .immediate_bits = ~0U};
@@ -63,7 +64,8 @@ static Insn read_row(const Walk *walk, uint32_t offset) {
     Mode mode = section_mode_at(walk->loader->section, function->address + offset, walk->unmarked);
     uint32_t unit = mode == MODE_FOREIGN ? 4 : format->unit;
     if (mode == MODE_DATA || function->size - offset < unit ||
-        (walk->loaded && (walk->loaded[offset] || holds_address(walk->loader, offset))))
+        (walk->loaded && mode != MODE_FOREIGN &&
+         (walk->loaded[offset] || holds_address(walk->loader, offset))))
         return data_row(walk, offset);
     Insn insn = {.offset = offset, .is_foreign = mode == MODE_FOREIGN};
     format->describe(function, &insn);
@@ -84,7 +86,7 @@ static void read_rows(const Loader *loader, const ElfSymbol *symbol, uint32_t si
     LbFunction *function = loader->function;
     const Format *format = function->isa->format;
     Walk walk = {loader, symbol->is_foreign ? MODE_FOREIGN : MODE_NATIVE, size, NULL};
-    if (format->native_mark && !loader->section->marks.count)
+    if (format->native_mark)
         walk.loaded = NEW_ARRAY(loader->arena, uint8_t, function->size);
     function->insns.capacity = (int)(size / format->unit) + 1;
     function->insns.items = NEW_ARRAY(loader->arena, Insn, function->insns.capacity);
@@ -104,6 +106,30 @@ static bool needs_reference(const LbFunction *function, const Insn *insn) {
            (insn->reach == REACH_BRANCH && (uint32_t)insn->target > function->size);
 }
 
+static void write_row(const LbFunction *function, uint8_t *bytes, const Insn *insn, uint32_t word) {
+    for (int i = 0; i < insn->size; i++)
+        bytes[insn->offset + (uint32_t)(function->big_endian ? insn->size - 1 - i : i)] =
+            (uint8_t)(word >> 8 * i);
+}
+
+/* A branch to a global label is left to the linker, so its work is done here, in a copy of the bytes. What
+ * the field's lowest bit is worth is asked of the format. */
+static void link_branch(const Loader *loader, Insn *insn, uint32_t field, int32_t target) {
+    LbFunction *function = loader->function;
+    uint8_t *bytes = arena_copy(loader->arena, function->bytes, function->size);
+    function->bytes = bytes;
+    uint32_t rest = function_read(function, insn->offset, insn->size) & ~field, lowest = field & -field;
+    int32_t reached[2];
+    for (uint32_t step = 0; step < 2; step++) {
+        write_row(function, bytes, insn, rest | step * lowest);
+        function->isa->format->describe(function, insn);
+        reached[step] = insn->target;
+    }
+    write_row(function, bytes, insn,
+              rest | ((uint32_t)((target - reached[0]) / MAX(reached[1] - reached[0], 1)) * lowest & field));
+    function->isa->format->describe(function, insn);
+}
+
 static const char *add_relocated(const Loader *loader, const Relocation *relocation, Insn *insn) {
     if (!relocation->type || relocation->type->is_relative)
         return arena_format(loader->arena, "unsupported relocation type %u", relocation->number);
@@ -112,6 +138,10 @@ static const char *add_relocated(const Loader *loader, const Relocation *relocat
         return "a relocation in the middle of an instruction";
     Ref ref = {.offset = insn->offset, .part = relocation->type->part};
     resolve_relocation(loader, relocation, &ref);
+    if (ref.kind == REF_LABEL && ref.part == PART_CALL && insn->reach == REACH_BRANCH) {
+        link_branch(loader, insn, relocation->type->field, ref.addend);
+        return NULL;
+    }
     insn->bits &= ~relocation->type->field;
     PUSH(loader->arena, loader->function->refs, ref);
     return NULL;
@@ -179,6 +209,7 @@ const LbFunction *lb_function_load(LbArena *arena, const LbObject *object, size_
         return NULL;
     }
     const ElfSymbol *symbol = object->functions.items[index];
+    uint32_t size = reached_size(object, symbol, object->listed[index].size);
     Loader *loader = NEW(arena, Loader);
     *loader = (Loader){arena, object, symbol->section, NEW(arena, LbFunction),
                        name_prefix ? arena_string(arena, name_prefix) : NULL};
@@ -187,11 +218,11 @@ const LbFunction *lb_function_load(LbArena *arena, const LbObject *object, size_
         .name = without_prefix(loader, symbol->name),
         .c_name = without_prefix(loader, symbol->c_name),
         .bytes = symbol->section->bytes + symbol->offset,
-        .size = room_for(symbol, object->listed[index].size),
+        .size = room_for(symbol, size),
         .address = symbol->offset,
         .big_endian = object->big_endian,
     };
-    read_rows(loader, symbol, object->listed[index].size);
+    read_rows(loader, symbol, size);
     problem = read_references(loader);
     if (problem)
         *error = problem;

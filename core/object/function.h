@@ -17,8 +17,9 @@ typedef enum {
     REF_TABLE   /* a jump table outside the function */
 } RefKind;
 
-/* Which part of the address the instruction or word holds. */
-typedef enum { PART_WORD, PART_CALL, PART_HIGH, PART_LOW, PART_SMALL_DATA } RefPart;
+/* Which part of the address the instruction or word holds. A high half is rounded for a signed low one; an
+ * upper half is not. */
+typedef enum { PART_WORD, PART_CALL, PART_HIGH, PART_LOW, PART_SMALL_DATA, PART_UPPER } RefPart;
 
 /* Another way to write the same address: the end of one table is the start of the next. */
 typedef struct {

@@ -38,7 +38,10 @@ static void name_symbol(const Loader *loader, const ElfSymbol *symbol, int64_t a
     ref->name = without_prefix(loader, symbol->c_name);
     ref->addend = (int32_t)addend;
     ref->is_code = symbol->is_function || ref->part == PART_CALL;
-    ref->is_anonymous = symbol->is_anonymous;
+    /* A jump into another function's epilogue is no call, whatever its label says. */
+    ref->is_anonymous = symbol->is_anonymous ||
+                        (ref->part == PART_CALL && section && section->is_code && !symbol->is_foreign &&
+                         closes_anothers_frame(loader->object, section, symbol->offset));
     if (section && !ref->is_code && symbol->offset < section->size)
         set_datum(loader, read_datum(loader, section, (Extent){symbol->offset, joined_end(symbol)}, symbol),
                   ref);
@@ -151,8 +154,10 @@ static void resolve_data(const Loader *loader, const Section *section, int64_t o
 
 static bool is_inside(const Loader *loader, const Section *section, int64_t offset) {
     const LbFunction *function = loader->function;
+    /* A real function may lie between the pieces of another. */
     return section == loader->section && offset > function->address &&
-           offset < (int64_t)function->address + function->size;
+           offset < (int64_t)function->address + function->size &&
+           (!starts_function(section, offset) || closes_anothers_frame(loader->object, section, offset));
 }
 
 static void resolve_uncovered(const Loader *loader, const Section *section, int64_t offset, Ref *ref) {
@@ -194,7 +199,7 @@ void resolve_relocation(const Loader *loader, const Relocation *relocation, Ref 
     const Section *section = symbol->section;
     int64_t offset = (int64_t)symbol->offset + relocation->addend;
     bool in_data = section && !section->is_code && symbol->offset < section->size;
-    if (symbol->c_name && (symbol->is_function || !is_inside(loader, section, offset))) {
+    if (symbol->c_name && !is_inside(loader, section, offset)) {
         /* Disassemblers give jump tables names. */
         if (in_data && !relocation->addend && read_jump_table(loader, section, symbol->offset, ref))
             return;

@@ -95,11 +95,13 @@ static void sort_section(Section *section) {
     SORT_BY(section->functions, compare_placed);
 }
 
-/* Hand-written assembly may give no symbol a type. Its global labels are then its functions. */
-static void promote_labels(Arena *arena, Section *section) {
+/* Hand-written assembly may give no symbol a type. Its labels are then its functions, until they turn out
+ * to be inside one. Where pools have labels too, only the global ones are. */
+static void promote_labels(Arena *arena, const Format *format, Section *section) {
     EACH (i, section->symbols) {
         ElfSymbol *symbol = section->symbols.items[i].symbol;
-        if (!symbol->is_untyped || symbol->is_local || symbol->offset >= section->size ||
+        if (!symbol->is_untyped || (symbol->is_local && format->native_mark) ||
+            symbol->offset >= section->size ||
             section_mode_at(section, symbol->offset, MODE_NATIVE) == MODE_DATA)
             continue;
         symbol->is_function = true;
@@ -142,7 +144,8 @@ static void gather_anchors(Arena *arena, const Section *from) {
         const Relocation *relocation = &from->relocations.items[i];
         Section *to = relocation->symbol->section;
         if (!to || relocation->symbol->c_name || !relocation->type || relocation->is_interior ||
-            relocation->type->is_relative || relocation->type->part == PART_HIGH)
+            relocation->type->is_relative || relocation->type->part == PART_HIGH ||
+            relocation->type->part == PART_UPPER)
             continue;
         int64_t offset = relocation->symbol->offset;
         if (relocation->symbol->is_section)
@@ -194,7 +197,8 @@ void object_index(Arena *arena, LbObject *object) {
     EACH (i, object->sections) {
         Section *section = &object->sections.items[i];
         if (section->is_code && !section->functions.count)
-            promote_labels(arena, section);
+            promote_labels(arena, object->isa->format, section);
+        demote_labels(object, section);
         gather_anchors(arena, section);
     }
     EACH (i, object->sections)

@@ -245,6 +245,8 @@ void build_call(Builder *builder) {
     const Ref *callee = builder->step->ref;
     if (callee && (callee->kind != REF_SYMBOL || callee->addend))
         decline(builder->lift, "call into the middle of a function");
+    if (callee && callee->is_anonymous)
+        decline(builder->lift, "call of a place that C cannot name");
     const char *name = callee ? callee->name : NULL;
     const Division *division = find_division(name);
     if (!division)

@@ -162,7 +162,10 @@ static bool is_literal(const Datum *datum) {
 static void make_literal(Arena *arena, Name *name, const Datum *datum) {
     name->kind = NAME_STRING;
     name->text = (const char *)datum->bytes;
-    name->type = type_array(arena, type_int(1, false), (uint32_t)strlen(name->text) + 1);
+    Type *letter = arena_copy(arena, type_int(1, false), sizeof *letter);
+    letter->is_plain_char = true;
+    letter->keywords = "char";
+    name->type = type_array(arena, letter, (uint32_t)strlen(name->text) + 1);
 }
 
 static bool try_type(Speller *speller, Name *name, const Datum *datum, const Type *type) {

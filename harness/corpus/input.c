@@ -1,8 +1,8 @@
 /* One file that a user names. */
 #include "corpus/input.h"
 
+#include "assemble/assembly.h"
 #include "compile/compile.h"
-#include "corpus/assembly.h"
 #include "util/message.h"
 
 #include <elf.h>

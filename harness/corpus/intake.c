@@ -1,8 +1,8 @@
 /* Objects go first, so that assembly which they were built from is not taken twice. */
 #include "corpus/intake.h"
 
+#include "assemble/assembly.h"
 #include "compile/compile.h"
-#include "corpus/assembly.h"
 #include "project/listing.h"
 #include "util/message.h"
 

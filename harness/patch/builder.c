@@ -2,8 +2,8 @@
  * program that is not on the PATH, so the target's command has the second try. */
 #include "patch/builder.h"
 
+#include "assemble/assembly.h"
 #include "compile/source.h"
-#include "corpus/assembly.h"
 #include "process/scratch.h"
 #include "process/template.h"
 #include "project/image.h"

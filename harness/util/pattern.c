@@ -88,3 +88,21 @@ const char *text_replace(Arena *arena, const char *text, const char *source, con
     pattern_free(pattern);
     return text_string(&result);
 }
+
+const char *text_substitute(Arena *arena, const char *text, const char *source, const char *replacement) {
+    Pattern *pattern = pattern_compile("liftbench", source);
+    uint32_t options = PCRE2_SUBSTITUTE_GLOBAL | PCRE2_SUBSTITUTE_EXTENDED | PCRE2_SUBSTITUTE_OVERFLOW_LENGTH;
+    PCRE2_SIZE size = strlen(text) + 1;
+    char *result = NULL;
+    int count = pattern_matches(pattern, text) ? PCRE2_ERROR_NOMEMORY : 0;
+    while (count == PCRE2_ERROR_NOMEMORY) {
+        result = arena_alloc(arena, size);
+        count =
+            pcre2_substitute(pattern->code, (PCRE2_SPTR)text, PCRE2_ZERO_TERMINATED, 0, options, NULL, NULL,
+                             (PCRE2_SPTR)replacement, PCRE2_ZERO_TERMINATED, (PCRE2_UCHAR *)result, &size);
+    }
+    if (count < 0)
+        fail("the pattern cannot be tried on '%.200s': %s", text, describe(count).text);
+    pattern_free(pattern);
+    return result ? result : text;
+}

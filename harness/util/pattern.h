@@ -25,5 +25,7 @@ bool text_matches(const char *text, const char *source);
 Names text_find_all(Arena *arena, const char *text, const char *source);
 /* Replaces each match by the same plain text. */
 const char *text_replace(Arena *arena, const char *text, const char *source, const char *replacement);
+/* The same, where $1 stands for a group, $$ for a dollar sign, and \L turns the rest to lower case. */
+const char *text_substitute(Arena *arena, const char *text, const char *source, const char *replacement);
 
 #endif

@@ -250,6 +250,12 @@ static MipsInsn interpret(Arena *arena, const cs_insn *decoded, uint32_t word, u
     return insn;
 }
 
+/* MIPS III's, by major opcode and by function: ld, sd, daddu, dsll and their kin. */
+static bool is_doubleword(uint32_t word) {
+    uint64_t majors = UINT64_C(0x909030800f000000), functions = UINT64_C(0xdd00f000f0d00000);
+    return (word >> 26 ? majors >> (word >> 26) : functions >> (word & 63)) & 1;
+}
+
 MipsInsn *mips_decode(Arena *arena, const uint32_t *words, int count) {
     csh capstone;
     if (cs_open(CS_ARCH_MIPS, (cs_mode)(CS_MODE_MIPS32 | CS_MODE_BIG_ENDIAN), &capstone) != CS_ERR_OK)
@@ -261,6 +267,8 @@ MipsInsn *mips_decode(Arena *arena, const uint32_t *words, int count) {
         const uint8_t *bytes = (const uint8_t *)&word;
         if (cs_disasm_iter(capstone, &bytes, &(size_t){4}, &(uint64_t){0}, decoded))
             insns[i] = interpret(arena, decoded, words[i], (uint32_t)i * 4);
+        else if (is_doubleword(words[i]))
+            insns[i].name = "a 64-bit one";
     }
     cs_free(decoded, 1);
     cs_close(&capstone);

@@ -188,15 +188,37 @@ static bool is_padding(const LbFunction *function, const Insn *last) {
     return function_read(function, last->offset, last->size) == 0 && !has_delay_slot(before->bits);
 }
 
+static Effect effect_of(uint32_t word) {
+    enum {
+        ADDIU_SP = 0x27bd,
+        LOAD_RA = 0x8fbf,
+        B = 0x1000,
+        BAL = 0x0411,
+        JR_RA = 0x03e00008,
+        JR = 8,
+        JALR = 9
+    };
+    uint32_t top = word >> 16, through = word & (MAJOR | FUNCTION);
+    if (top == ADDIU_SP || top == LOAD_RA)
+        return top == ADDIU_SP && word & 0x8000 ? EFFECT_OPENS : EFFECT_CLOSES;
+    if (word >> 26 == 3 || through == JALR || top == BAL)
+        return EFFECT_CALLS;
+    if (through == JR)
+        return word == JR_RA ? EFFECT_LEAVES : EFFECT_SWITCHES;
+    return word >> 26 == 2 || top == B ? EFFECT_JUMPS : EFFECT_NONE;
+}
+
 extern const Syntax mips_syntax;
 
 const Format mips_format = {
     .machine = EM_MIPS,
     .unit = 4,
+    .delay = true,
     .relocation_types = relocation_types,
     .relocation_type_count = COUNT(relocation_types),
     .syntax = &mips_syntax,
     .read_addends = read_addends,
     .describe = describe,
+    .effect_of = effect_of,
     .is_padding = is_padding,
 };

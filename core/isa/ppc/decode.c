@@ -34,7 +34,7 @@ typedef struct {
     PpcInsn insn;
 } Form;
 
-enum { SHIFTED = 16, OPCODE_ADDIC_RECORD = 13, SPR_LR = 8, SPR_CTR = 9 };
+enum { SHIFTED = 16, OPCODE_ADDIC_RECORD = 13, SPR_LR = 8, SPR_CTR = 9, FIRST_PRESERVED = 14 };
 
 #define FORM(id, text, layout, ...) [PPC_INS_##id] = {layout, {.name = text, .kind = __VA_ARGS__}}
 #define COMPUTE(id, text, layout, ...) FORM(id, text, layout, PPC_COMPUTE, .op = __VA_ARGS__)
@@ -286,12 +286,23 @@ static bool is_paired_single(uint32_t word) {
     return primary == 4 || primary == 56 || primary == 57 || primary == 60 || primary == 61;
 }
 
+/* psq_st and psq_l of a preserved register in the frame, unscaled, and their indexed forms. The same
+ * register is saved as a double too. */
+static bool saves_pair(uint32_t word) {
+    bool is_indexed = (word & 0xfc0007fd) == 0x1000000c;
+    bool is_displaced = (word & 0xec00f000) == 0xe0000000;
+    return (is_indexed || is_displaced) && field(word, 21) >= FIRST_PRESERVED && field(word, 16) == PPC_SP;
+}
+
 static PpcInsn decode_word(Arena *arena, csh capstone, cs_insn *decoded, uint32_t word, uint32_t offset) {
     PpcInsn insn = {0};
     uint32_t stored = htobe32(word);
     const uint8_t *bytes = (const uint8_t *)&stored;
     if (decode_branch(&insn, word, offset))
         return insn;
+    if (saves_pair(word))
+        return (PpcInsn){PPC_SAVE_PAIR, "paired single", .d = PPC_NONE,
+                         .a = PPC_NONE, .b = PPC_NONE,   .c = PPC_NONE};
     if (is_paired_single(word))
         return (PpcInsn){.name = "paired single"};
     if ((word & 0xfc6007ff) == 0xfc000040) {

@@ -9,6 +9,7 @@ enum { D = 0x03e00000, A = 0x001f0000, B = 0x0000f800, C = 0x000007c0, EXTENDED 
 
 static const RelocationType relocation_types[] = {
     {R_PPC_ADDR16_HA, PART_HIGH, 0xffff, false},
+    {R_PPC_ADDR16_HI, PART_UPPER, 0xffff, false},
     {R_PPC_ADDR16_LO, PART_LOW, 0xffff, false},
     {R_PPC_REL24, PART_CALL, LONG_FIELD, false},
     {R_PPC_LOCAL24PC, PART_CALL, LONG_FIELD, false},
@@ -58,6 +59,26 @@ static bool is_padding(const LbFunction *function, const Insn *last) {
     return word == 0 || word == 0x60000000;
 }
 
+static Effect effect_of(uint32_t word) {
+    enum {
+        STWU_SP = 0x9421,
+        ADDI_SP = 0x3821,
+        MFLR = 0x7c0802a6,
+        RFI = 0x4c000064,
+        BLR = 0x4e800020,
+        BCTR = 0x4e800420
+    };
+    if (word >> 16 == STWU_SP || (word & ~(uint32_t)D) == MFLR)
+        return EFFECT_OPENS;
+    if (word >> 15 == ADDI_SP << 1)
+        return EFFECT_CLOSES;
+    if (word >> 26 == 18)
+        return word & 1 ? EFFECT_CALLS : EFFECT_JUMPS;
+    if (word == (BLR | 1) || word == (BCTR | 1))
+        return EFFECT_CALLS;
+    return word == BLR || word == RFI ? EFFECT_LEAVES : word == BCTR ? EFFECT_SWITCHES : EFFECT_NONE;
+}
+
 extern const Syntax ppc_syntax;
 
 const Format ppc_format = {
@@ -67,5 +88,6 @@ const Format ppc_format = {
     .relocation_type_count = COUNT(relocation_types),
     .syntax = &ppc_syntax,
     .describe = describe,
+    .effect_of = effect_of,
     .is_padding = is_padding,
 };

@@ -154,6 +154,20 @@ static bool is_padding(const LbFunction *function, const Insn *last) {
     return last->size <= 2 && (last->bits == 0 || last->bits == THUMB_NOP);
 }
 
+static Effect effect_of(uint32_t half) {
+    if ((half & 0xfe00) == 0xb400 || (half & 0xff80) == 0xb080) /* push, sub sp */
+        return EFFECT_OPENS;
+    if ((half & 0xff00) == 0xbc00 || (half & 0xff80) == 0xb000) /* pop, add sp */
+        return EFFECT_CLOSES;
+    if ((half & 0xff00) == 0xbd00)
+        return EFFECT_RETURNS_BY_POP;
+    if ((half & 0xff80) == 0x4700 || half == 0x46f7) /* bx, mov pc, lr */
+        return EFFECT_LEAVES;
+    if ((half & 0xff87) == 0x4687)
+        return EFFECT_SWITCHES;
+    return (half & 0xf800) == 0xf000 ? EFFECT_CALLS : (half & 0xf800) == 0xe000 ? EFFECT_JUMPS : EFFECT_NONE;
+}
+
 extern const Syntax thumb_syntax;
 
 const Format thumb_format = {
@@ -168,5 +182,6 @@ const Format thumb_format = {
     .syntax = &thumb_syntax,
     .read_addends = read_addends,
     .describe = describe,
+    .effect_of = effect_of,
     .is_padding = is_padding,
 };

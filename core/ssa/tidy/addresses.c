@@ -82,11 +82,17 @@ static bool has_literal(Class cls, uint64_t bits) {
     return !class_is_float(cls) || (bits & exponent) != exponent;
 }
 
+/* A disassembler gives every float literal a label. */
+static bool is_labelled_literal(const Tidy *tidy, const Symbol *symbol, const Value *load) {
+    return class_is_float(load->cls) && symbol->datum && symbol->datum->least_size <= load->width &&
+           !map_find(tidy->lift->map, symbol->name);
+}
+
 /* Longer data read as integers is an initialiser, which is better copied whole. */
 void read_literal(const Tidy *tidy, Value *value) {
-    (void)tidy;
     const Value *base = value->op == OP_LOAD ? ir_source(ARG(value, 0)) : NULL;
-    if (!base || base->op != OP_SYMBOL || base->symbol->name || !base->symbol->data || value->width < 4)
+    if (!base || base->op != OP_SYMBOL || !base->symbol->data || value->width < 4 ||
+        (base->symbol->name && !is_labelled_literal(tidy, base->symbol, value)))
         return;
     int64_t offset = base->imm + value->imm;
     if (offset < 0 || offset + value->width > base->symbol->size ||

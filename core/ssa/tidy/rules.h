@@ -22,6 +22,9 @@ bool is_truth(const Value *value);
 void risc_narrow_parameter(Value *param);
 void narrow_stack_parameters(const Tidy *tidy);
 
+/* Runs before the halves of addresses are joined. */
+void split_lone_halves(const Tidy *tidy);
+
 TidyRule join_address, join_constant, read_literal, find_switch_index, plain_truth, plain_float;
 TidyRule mips_plain_unaligned, mips_float_zero, ppc_plain_rotate, ppc_plain_precision;
 

@@ -46,6 +46,7 @@ static void refuse_stand_ins(const Tidy *tidy) {
 static void apply_rules(Lift *lift, const Machine *machine, Function *function, TidyRule *own_rule) {
     Tidy tidy = {lift, machine->risc, function};
     ir_analyse(tidy.function);
+    split_lone_halves(&tidy);
     tidy_apply(&tidy, shared_rules);
     tidy_apply(&tidy, own_rule);
     tidy_apply(&tidy, last_rules);

@@ -41,6 +41,11 @@ static uint32_t bits_taken(const PpcInsn *insn) {
     return insn->imm ? insn->mask >> insn->imm | insn->mask << (32 - insn->imm) : insn->mask;
 }
 
+/* The stand-in for a count of leading zeros is the complement of what was counted. */
+static Operand counted(Machine *machine, int count) {
+    return machine_compute(machine, OP_NOT, REG(count), NO_OPERAND);
+}
+
 /* One bit of a count of leading zeros, or of the condition register, is a truth value. */
 static Operand extracted(Ppc *ppc, int index) {
     const PpcInsn *insn = &ppc->insns[index];
@@ -50,7 +55,8 @@ static Operand extracted(Ppc *ppc, int index) {
     int lowest = __builtin_ctz(taken), bit = PPC_CR + 31 - lowest, place = (lowest + insn->imm) % 32;
     PpcKind source = ppc_writer_kind(ppc, index, insn->a);
     if (source == PPC_COUNT_ZEROS && lowest == ZERO_COUNT_BIT)
-        return shifted_left(machine, machine_compute(machine, OP_NOT, REG(insn->a), NO_OPERAND), place);
+        return shifted_left(machine, machine_compute(machine, OP_EQ, counted(machine, insn->a), IMM(0)),
+                            place);
     if (source == PPC_READ_CONDITIONS && taken == 1U << lowest &&
         graph_writer(graph, index, bit) != NO_NODE &&
         graph_writer(graph, index, bit) == graph_writer(graph, graph_writer(graph, index, insn->a), bit))
@@ -58,9 +64,24 @@ static Operand extracted(Ppc *ppc, int index) {
     return rotated(machine, REG(insn->a), insn->imm, insn->mask);
 }
 
+/* A 1 that is rotated by a count of leading zeros comes back to its place if the count is 0 or 32: if what
+ * was counted is not positive. */
+static bool tests_not_positive(Ppc *ppc, int index) {
+    const PpcInsn *insn = &ppc->insns[index];
+    int one = graph_writer(ppc->risc->graph, index, insn->a);
+    const PpcInsn *load = one == NO_NODE ? NULL : &ppc->insns[one];
+    return insn->b != PPC_NONE && insn->mask == 1 &&
+           ppc_writer_kind(ppc, index, insn->b) == PPC_COUNT_ZEROS && load && load->kind == PPC_COMPUTE &&
+           load->op == OP_ADD && load->a == PPC_NONE && load->imm == 1 && !risc_ref(ppc->risc, one);
+}
+
 void ppc_emit_rotate(Ppc *ppc, int index) {
     const PpcInsn *insn = &ppc->insns[index];
     Machine *machine = ppc->risc->machine;
+    if (tests_not_positive(ppc, index)) {
+        machine_op(machine, OP_LE, insn->d, counted(machine, insn->b), IMM(0));
+        return;
+    }
     Operand kept = insn->kind == PPC_INSERT ? machine_compute(machine, OP_AND, REG(insn->d), IMM(~insn->mask))
                                             : NO_OPERAND;
     Operand bits = insn->b == PPC_NONE ? extracted(ppc, index) : rotated_by_register(machine, insn);

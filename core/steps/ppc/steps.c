@@ -115,15 +115,19 @@ static void emit_count_zeros(Ppc *ppc, int index) {
     const PpcInsn *insn = &ppc->insns[index];
     Machine *machine = ppc->risc->machine;
     ppc->risc->meanings[index] = MEANS_OPAQUE;
-    machine_op(machine, OP_NOT, insn->d, machine_compute(machine, OP_EQ, REG(insn->a), IMM(0)), NO_OPERAND);
+    machine_op(machine, OP_NOT, insn->d, REG(insn->a), NO_OPERAND);
 }
 
 static void emit_relocated(Ppc *ppc, int index) {
     const PpcInsn *insn = &ppc->insns[index];
     Operand base = insn->a == PPC_NONE ? NO_OPERAND : REG(insn->a);
-    if (insn->kind != PPC_COMPUTE || insn->op != OP_ADD || insn->b != PPC_NONE)
+    RefPart part = risc_ref(ppc->risc, index)->part;
+    bool is_ored = insn->op == OP_OR && part == PART_LOW;
+    if (is_ored)
+        ppc->risc->meanings[index] = MEANS_ORED;
+    if (insn->kind != PPC_COMPUTE || (insn->op != OP_ADD && !is_ored) || insn->b != PPC_NONE)
         machine_decline(ppc->risc->machine, "relocation on %s", insn->name);
-    else if (risc_ref(ppc->risc, index)->part == PART_HIGH)
+    else if (part == PART_HIGH || part == PART_UPPER)
         risc_high(ppc->risc, index, insn->d, base);
     else
         risc_low(ppc->risc, index, insn->d, base);
@@ -134,6 +138,7 @@ static void emit_by_kind(Ppc *ppc, int index) {
     Machine *machine = ppc->risc->machine;
     switch (insn->kind) {
     case PPC_UNMODELLED: risc_decline_word(ppc->risc, index); break;
+    case PPC_SAVE_PAIR: break;
     case PPC_COMPUTE: emit_compute(ppc, index); break;
     case PPC_COMPLEMENT: emit_complement(machine, insn); break;
     case PPC_WITH_INVERSE:

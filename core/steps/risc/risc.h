@@ -13,6 +13,7 @@ typedef enum {
     MEANS_PLAIN,
     MEANS_HIGH,      /* the constant 0: the low half's instruction adds the whole address */
     MEANS_TABLE,     /* likewise, of a jump table, whose low half adds nothing */
+    MEANS_ORED,      /* the low half of an address, which has no sign */
     MEANS_UPPER,     /* its immediate is the upper half of a constant */
     MEANS_TRANSFER,  /* a copy between register files, which marks no assignment */
     MEANS_UNALIGNED, /* a word access at any address */

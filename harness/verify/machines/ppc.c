@@ -73,6 +73,7 @@ static uint32_t relocate(uint32_t word, const LbLink *link, uint32_t place, uint
     case LB_PART_CALL: return (word & ~reach) | ((value - place) & reach);
     case LB_PART_HIGH: return (word & 0xffff0000) | high_half(value);
     case LB_PART_LOW: return (word & 0xffff0000) | (value & 0xffff);
+    case LB_PART_UPPER: return (word & 0xffff0000) | value >> 16;
     default: return (word & 0xffe00000) | 13U << 16 | (value & 0xffff);
     }
 }

@@ -1,6 +1,6 @@
 /* GNU assembly as decompilation projects keep it, through the target's real assembler. */
-#ifndef CORPUS_ASSEMBLY_H
-#define CORPUS_ASSEMBLY_H
+#ifndef ASSEMBLE_ASSEMBLY_H
+#define ASSEMBLE_ASSEMBLY_H
 
 #include "target/target.h"
 
