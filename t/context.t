@@ -39,8 +39,8 @@ my $game      = compiled('game', $reference);
 subtest 'a run speaks as the project does' => sub {
     succeeds(qw(import game), $game, qw(--target gcc-thumb --out corpus));
     succeeds(qw(run --corpus corpus --out run), @context);
-    my %source  = map { $_->{row}    => $_->{source} } @{ read_table('run', 'sources') };
-    my %outcome = map { $_->{symbol} => $_->{outcome} } @{ read_table('run', 'rows') };
+    my %source  = map { $_->{row}    => $_->{source} } read_table('run', 'sources');
+    my %outcome = map { $_->{symbol} => $_->{outcome} } read_table('run', 'rows');
     my $pasted  = qq{#include "game.h"\n};
     while ($reference =~ m{((?:^/\* .* \*/\n)+)(?:.*;\n)*\w[^(\n#]*?(\w+)\(.*\{$}mg) {
         my ($comments, $name) = ($1, $2);
@@ -152,8 +152,8 @@ subtest 'files as users have them' => sub {
 
 subtest 'run --map' => sub {
     capture(@gcc, @cpp, qw(-g game.c -o map.o));
-    succeeds(qw(run --corpus corpus --map map.o --mode lift --only Heal --out mapped));
-    like(read_table('mapped', 'sources')->[0]{source}, qr/->health = 99/, 'names the members');
+    succeeds(qw(run --corpus corpus --map map.o --mode lift --only :Heal: --out mapped));
+    like(+(read_table('mapped', 'sources'))[0]{source}, qr/->health = 99/, 'names the members');
     refuses([ qw(run --corpus corpus --map map.o), @context ], qr/cannot be given together/);
 };
 

@@ -84,6 +84,8 @@ static bool read_setting(Setup *setup, const char *line) {
     }
     if (strncmp(line, "map ", 4) == 0)
         return (setup->map = map_of_source(arena, name)) != NULL;
+    if (strncmp(line, "context ", 8) == 0)
+        return (setup->map = map_of_context(arena, name)) != NULL;
     if (strncmp(line, "signature ", 10) == 0)
         return strchr(setup->signature = name, ' ') != NULL;
     setup->emits_c = true;
@@ -181,6 +183,7 @@ static bool has_refused(const Lift *lift, const char *name) {
 
 static const char *run_with_choices(const Setup *setup, LbStatus *status) {
     LbRequest request = {.behaviours = setup->behaviours,
+                         .map = setup->map,
                          .disabled = setup->disabled.items,
                          .disabled_count = (size_t)setup->disabled.count};
     if (setup->test->is_thumb)

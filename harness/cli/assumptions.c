@@ -36,8 +36,11 @@ const char *assumptions_read(const Arguments *arguments) {
         text_format(&text, "# %d \"--proto\"\n%s;\n", index + 1, on_one_line(arena, prototypes.items[index]));
     EACH (index, types) {
         const char *name = name_in(arena, types.items[index]);
-        text_format(&text, "# %d \"--type\"\ntypedef __typeof__(%s) " HINT_PREFIX "%s;\n", index + 1,
-                    on_one_line(arena, strchr(types.items[index], '=') + 1), name);
+        const char *type = on_one_line(arena, strchr(types.items[index], '=') + 1);
+        /* A name cannot simply follow `u8[4]`. libclang forgets typedefs inside __typeof__, so it is kept for
+         * that. */
+        type = strpbrk(type, "([") ? arena_format(arena, "__typeof__(%s)", type) : type;
+        text_format(&text, "# %d \"--type\"\ntypedef %s " HINT_PREFIX "%s;\n", index + 1, type, name);
     }
     return text_string(&text);
 }

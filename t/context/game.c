@@ -51,7 +51,7 @@ void Fade(uint16_t amount) {
     REG_FADE = amount;
 }
 
-/* *(volatile uint16_t *)0x4000120 = word; */
+/* *(volatile uint16_t *)0x4000120U = word; */
 void Send(uint16_t half) {
     REG_SERIAL_DATA = half;
 }

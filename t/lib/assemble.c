@@ -1,5 +1,7 @@
 #include "assemble.h"
 
+#include "object/function.h"
+
 FILE *run_on_bytes(Arena *arena, const char *command, const void *bytes, size_t size) {
     FILE *file = tmpfile();
     fwrite(bytes, 1, size, file);
@@ -40,4 +42,16 @@ const LbMap *map_of_source(Arena *arena, const char *source) {
     LbMap *map = lb_map_new(arena);
     Text bytes = compile(arena, "-g -x c", source);
     return lb_map_read_dwarf(map, bytes.chars, bytes.length, &error) ? map : NULL;
+}
+
+const LbMap *map_of_context(Arena *arena, const char *source) {
+    static const char command[] = "run() { \"${LIFTBENCH:-build/liftbench}-frontend\" \"$1\" /dev/stdout "
+                                  "--target=arm-none-eabi; }; run";
+    FILE *output = run_on_bytes(arena, command, source, strlen(source));
+    Text index = {.arena = arena};
+    for (char line[BUFSIZ]; fgets(line, sizeof line, output) && *line != '\n';)
+        text_add(&index, line);
+    pclose(output);
+    return index.length ? lb_map_of_context(arena, index.chars, index.length, &(LbFunction){.c_name = "f"})
+                        : NULL;
 }

@@ -12,5 +12,7 @@ FILE *run_on_bytes(Arena *arena, const char *command, const void *bytes, size_t 
 const LbFunction *assemble_thumb(Arena *arena, const char *body);
 /* The functions that a piece of C defines, as a symbol map; NULL if it does not compile. */
 const LbMap *map_of_source(Arena *arena, const char *source);
+/* Of preprocessed C, as a function named f sees it. */
+const LbMap *map_of_context(Arena *arena, const char *source);
 
 #endif
