@@ -8,7 +8,6 @@ behaviours:
   keeps-jumps: true
   never-guards-loops: true
   masks-member-stores: true
-  moves-constant-terms: true
   steps-take-address: true
   masks-become-shifts: true
   copies-to-convert: true

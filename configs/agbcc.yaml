@@ -73,6 +73,8 @@ behaviours:
   hoists-single-set-arm: true
   shortens-operations: true
   swaps-final-returns: true
+  moves-constant-terms: true
+  shares-across-joins: true
   soft-float: true
   double-high-word-first: true
   word-sized-structs: true

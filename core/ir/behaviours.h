@@ -196,6 +196,9 @@ BEHAVIOUR(JUMPS_TO_EPILOGUE, "jumps-to-epilogue", "a function's closing brace is
 BEHAVIOUR(NEVER_GUARDS_LOOPS, "never-guards-loops", "a loop's test is never repeated ahead of the loop")
 BEHAVIOUR(MASKS_MEMBER_STORES, "masks-member-stores",
           "a store to a narrow member or array element reads it first, and masks all of it away")
+/* `if (c) f(g); else h(g); return g;` loads g's address in each arm, and not again after them. */
+BEHAVIOUR(SHARES_ACROSS_JOINS, "shares-across-joins",
+          "a value that the arms of a branch compute is kept for use after they join")
 
 /* `void *memcpy(void *, const void *, unsigned);` conflicts with the built-in function. */
 BEHAVIOUR(LONG_SIZES, "long-sizes", "size_t is unsigned long")

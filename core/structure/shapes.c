@@ -1,10 +1,7 @@
 /* Gathers the shapes: unifies values that flow into each other, and records each access and each
  * signed or unsigned use. */
 #include "ir/library.h"
-#include "structure/facts.h"
-
-const Variation field_type = {"field-type",
-                              "a bitfield within one byte is declared as a byte, or as a halfword", 30};
+#include "structure/slot_choices.h"
 
 Shape *shape_root(Shape *shape) {
     for (; shape->parent; shape = shape->parent)
@@ -146,13 +143,6 @@ static int sign_vote(const Facts *facts, const Value *access) {
     return votes;
 }
 
-/* A value is converted to the field's declared type, which decides when it is fetched. */
-static bool stores_halfword_field(const Facts *facts, const Value *access) {
-    return access->op == OP_STORE && access->bit_size && access->width == 1 &&
-           ARG(access, 1)->op != OP_CONST && behaves(facts->lift, BEHAVIOUR_CONVERTS_TO_FIELD_TYPE) &&
-           varies(facts->lift, &field_type, access->at);
-}
-
 /* A bitfield that is read is extended from its declared type, unless that is a word or is all that matters.
  */
 static uint8_t size_of_read_field(const Facts *facts, const Value *load) {
@@ -177,7 +167,8 @@ static Slot *new_slot(Facts *facts, const Value *value) {
         slot->is_volatile = value->is_volatile;
         slot->forms = value->form & FORMS_OF_PLACE;
         slot->signed_votes = sign_vote(facts, value);
-        slot->field_size = stores_halfword_field(facts, value) ? 2 : size_of_read_field(facts, value);
+        slot->field_size = size_of_read_field(facts, value);
+        vary_slot(facts, value, slot);
     }
     if (!address)
         return slot;

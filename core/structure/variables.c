@@ -13,7 +13,11 @@ const Variation copy_defpos = {
 const Variation fresh_merge = {
     "fresh-merge", "a join of a parameter with other values has a local of its own, or does not", 26};
 const Variation merge_names = {"merge-names", "two values in one register were one local", 40};
+const Variation reuse_source = {"reuse-source", "a value went back into the local that it was computed from",
+                                24};
 const Variation inplace = {"inplace", "a local was updated in place: v = a; v += b", 24};
+
+enum { SOURCE_DEPTH = 5 };
 
 typedef struct {
     Facts *facts;
@@ -216,6 +220,29 @@ static bool merge_with_earlier(Facts *facts, const Values *starts, const Value *
     return option;
 }
 
+/* The nearest variable down the first operands that the value could be put back into. */
+static Variable *source_variable(Facts *facts, const Value *start) {
+    const Variable *own = FACTS(facts, start)->variable;
+    const Value *source = start;
+    for (int depth = 0; depth < SOURCE_DEPTH && source->args.count && !op_is(source->op, READS); depth++) {
+        source = ARG(source, 0);
+        Variable *variable = FACTS(facts, source)->variable;
+        /* A conversion that is kept for several uses stands for the narrow variable behind it. */
+        if (variable && source->op != OP_SEXT)
+            return source->home != start->home && can_merge(facts, variable, own) ? variable : NULL;
+    }
+    return NULL;
+}
+
+/* A compiler may fold a local's first assignment away, so the registers need not agree. */
+static bool merge_with_source(Facts *facts, const Value *start) {
+    Variable *source = source_variable(facts, start);
+    if (!source || !choose_for(facts->lift, &reuse_source, start, 2))
+        return false;
+    unite(facts, source, FACTS(facts, start)->variable);
+    return true;
+}
+
 static bool merge_with_operand(Facts *facts, Value *value) {
     Value *operand = value->args.count ? ARG(value, 0) : NULL;
     if (value->args.count == 2 && operand->home != value->home && op_is(value->op, COMMUTES))
@@ -248,7 +275,7 @@ bool merge_variables(Facts *facts) {
             const Variable *variable = FACTS(facts, value)->variable;
             if (!variable || value->home == HOME_NONE || first_value(variable) != value)
                 continue;
-            merged |= merge_with_earlier(facts, &starts, value);
+            merged |= merge_with_earlier(facts, &starts, value) || merge_with_source(facts, value);
             PUSH(facts->arena, starts, value);
         }
     return merged;

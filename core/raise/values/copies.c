@@ -21,7 +21,8 @@ static bool saves_old_value(const Value *copy) {
 /* Moves that say nothing about the source. */
 GATES(register_copy_table, "register-copy", Value, copy) {
     GATE("not-of-a-leaf", "a constant or an address is only moved into place", op_is(ARG(copy, 0)->op, LEAF));
-    GATE("source-lives-on", "the value is only moved", ARG(copy, 0)->use_count < 2);
+    GATE("source-lives-on", "the value is only moved",
+         ARG(copy, 0)->use_count < 2 && ARG(copy, 0)->op != OP_COPY);
     GATE("serves-more-than-one", "it brings a value to where one instruction needs it",
          copy->use_count == 1 && copy->uses->user->block == copy->block);
 }

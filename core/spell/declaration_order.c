@@ -1,0 +1,50 @@
+/* Locals that a compiler values alike get their registers in the order of their declarations. */
+#include "structure/tree.h"
+
+const Variation declaration_order = {"declaration-order", "a local is declared first, or last", 12};
+
+typedef struct {
+    uint32_t *last_uses; /* by Name.id; 0 for one that is never named */
+    uint32_t at;
+} Reach;
+
+static bool note_use(const Expr *expr, const void *context) {
+    const Reach *reach = context;
+    if (expr->kind == EXPR_NAME)
+        reach->last_uses[expr->name->id] = MAX(reach->last_uses[expr->name->id], MAX(reach->at, 1));
+    return false;
+}
+
+static void note_uses(Stmt **link, void *context) {
+    Reach *reach = context;
+    const Stmt *stmt = *link;
+    reach->at = stmt->at;
+    expr_count(stmt->expr, note_use, reach);
+    expr_count(stmt->init, note_use, reach);
+    expr_count(stmt->step, note_use, reach);
+}
+
+static void order_declarations(Lift *lift, Unit *unit) {
+    enum { IN_PLACE, FIRST, LAST_OF_ALL, PLACES };
+    static const int sequence[] = {FIRST, IN_PLACE, LAST_OF_ALL};
+    Reach reach = {NEW_ARRAY(lift->arena, uint32_t, unit->name_count), 0};
+    int *places = NEW_ARRAY(lift->arena, int, unit->locals.count), used = 0;
+    stmts_visit(&unit->body, note_uses, &reach);
+    EACH (i, unit->locals)
+        used += reach.last_uses[unit->locals.items[i]->id] > 0;
+    EACH (i, unit->locals) {
+        const Name *local = unit->locals.items[i];
+        if (used > 1 && reach.last_uses[local->id] && !local->is_addressed && !local->has_slot)
+            places[i] = choose(lift, (Site){&declaration_order, local->at, (uint32_t)local->home, PLACES, 0,
+                                            local->at, reach.last_uses[local->id]});
+    }
+    Names ordered = {0};
+    for (int turn = 0; turn < COUNT(sequence); turn++)
+        EACH (i, unit->locals)
+            if (places[i] == sequence[turn])
+                PUSH(lift->arena, ordered, unit->locals.items[i]);
+    unit->locals = ordered;
+}
+
+const Respelling declarations_respelling = {"declarations", "changes the order in which locals are declared",
+                                            order_declarations};
