@@ -2,8 +2,6 @@
 
 #include "rank/choices.h"
 
-/* A move that adds less than this share of the likeliest one's chance is not worth the clutter. */
-static const double least_gain = 0.12;
 /* What a detour to a candidate as near as the best is expected to bring, until it has been looked at. */
 static const double detour_promise = 0.03;
 
@@ -183,6 +181,12 @@ static int most_promising(const Climb *climb) {
     return top;
 }
 
+/* A move that adds less than this share of the likeliest one's chance is not worth the clutter. A climb that
+ * has stalled minds clutter less. */
+static double least_gain(const Climb *climb) {
+    return 0.15 / (1 + climb->steps.count - MAX(climb->last_gain, 1));
+}
+
 static int noise(const Climb *climb) {
     int stalled = climb->steps.count - climb->last_gain;
     return MIN(stalled / 16 + (climb->field->row.request.seed ? MOST_NOISE / 2 : 0), MOST_NOISE);
@@ -214,13 +218,13 @@ void climb_propose(Climb *climb, int count, uint32_t lift_limit) {
         climb->standing = step;
         release_suspects(stand);
         stand_weigh(stand, noise(climb));
-        Group group = stand_group(stand, least_gain);
+        Group group = stand_group(stand, least_gain(climb));
         double first_worth = group.worth;
         uint32_t lifts = field->lifts;
         while (group.count && climb->steps.count - climb->judged < count && field->lifts < lift_limit &&
                group.worth >= first_worth / 4) {
             try_group(climb, &group);
-            group = stand_group(stand, least_gain);
+            group = stand_group(stand, least_gain(climb));
         }
         climb->steps.items[step].promise = field->lifts == lifts ? 0 : MAX(group.worth, first_worth / 8);
     }

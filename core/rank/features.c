@@ -2,6 +2,8 @@
 
 #include "object/format.h"
 
+#include <stdlib.h>
+
 /* In instructions. */
 enum { CLOSE = 3, MOST_NEAR = 4, MOST_AT_END = 2 };
 
@@ -9,13 +11,25 @@ bool is_shape_difference(const LbDifference *difference) {
     return difference->kind >= LB_DIFFERENT_REFERENT;
 }
 
-Scene scene_of(const Lift *lift, const LbScore *score) {
+static int by_offset(const void *left, const void *right) {
+    uint32_t a = *(const uint32_t *)left, b = *(const uint32_t *)right;
+    return (a > b) - (a < b);
+}
+
+Scene scene_of(Arena *arena, const Attempt *attempt, const LbScore *score) {
+    const Lift *lift = &attempt->lift;
+    const Origins *origins = &attempt->pipeline.printed.origins;
     const LbFunction *reference = lift->request->function;
     Scene scene = {.reference = reference, .score = score, .unit = reference->isa->format->unit};
     scene.compiler = scene.unit << 4 | (uint32_t)behaves(lift, BEHAVIOUR_KEEPS_EXPRESSIONS) << 1 |
                      behaves(lift, BEHAVIOUR_EXPRESSION_REGISTERS);
     for (uint32_t i = 0; i < score->difference_count; i++)
         scene.shape_count += is_shape_difference(&score->differences[i]);
+    EACH (i, *origins)
+        if (origins->items[i].is_statement)
+            PUSH(arena, scene.statement_ends, origins->items[i].offset);
+    PUSH(arena, scene.statement_ends, reference->size);
+    qsort(scene.statement_ends.items, (size_t)scene.statement_ends.count, sizeof(uint32_t), by_offset);
     return scene;
 }
 
@@ -145,6 +159,20 @@ static uint32_t kinds_within(Range range) {
     return forms[0] & forms[1] ? kinds | 32 : kinds;
 }
 
+/* A statement's code runs from the end of the one before. */
+static Range differences_in_statement(const Scene *scene, uint32_t at) {
+    const uint32_t *ends = scene->statement_ends.items;
+    int low = 0;
+    for (int high = scene->statement_ends.count - 1; low < high;) {
+        int middle = (low + high) / 2;
+        if (ends[middle] < at)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return differences_in(scene, low ? ends[low - 1] + 1 : 0, ends[low], 0);
+}
+
 Features move_features(const Scene *scene, const Move *move) {
     const Site *site = &move->site;
     Features features = {0};
@@ -160,6 +188,7 @@ Features move_features(const Scene *scene, const Move *move) {
     if (move->all_sites)
         return features;
     add(&features, FEATURE(WITHIN, kinds_within(within)));
+    add(&features, FEATURE(STATEMENT, kinds_within(differences_in_statement(scene, site->at))));
     add_instructions(&features, scene, site);
     add_differences(&features, scene, site);
     return features;

@@ -4,6 +4,7 @@
 #define RANK_FEATURES_H
 
 #include "rank/moves.h"
+#include "rank/row.h"
 
 #define FEATURE_KINDS(X)                                                                                     \
     X(OPTION)       /* which option, and whether at all sites */                                             \
@@ -19,9 +20,11 @@
     X(NEAR)         /* each difference within three instructions */                                          \
     X(END)          /* each difference at the far end of that code */                                        \
     X(WITHIN)       /* the kinds of difference in that code */                                               \
+    X(STATEMENT)    /* the kinds of difference in the statement that the site is part of */                  \
     X(STATE)        /* how much is wrong, and whether the first difference is here */                        \
     X(TRIED)        /* how this move fared, and whether its surroundings have changed since */               \
     X(KIN)          /* how moves like it fared elsewhere in the row */                                       \
+    X(FATIGUE)      /* how often its variation has failed since it last helped */                            \
     X(DETOUR)       /* how much worse than the best the candidate is, and whether its own changes are here */
 
 typedef enum {
@@ -35,7 +38,7 @@ typedef enum {
 typedef uint32_t Feature;
 #define FEATURE(kind, value) ((Feature)FEATURE_##kind << 24 | ((uint32_t)(value)&0xffffff))
 
-enum { MAX_FEATURES = 24 };
+enum { MAX_FEATURES = 26 };
 
 typedef struct {
     Feature items[MAX_FEATURES];
@@ -49,12 +52,13 @@ typedef struct {
     uint32_t unit; /* bytes in an instruction */
     uint32_t compiler;
     int shape_count;
+    VEC(uint32_t) statement_ends; /* the offset of each statement's last instruction, in order */
 } Scene;
 
-Scene scene_of(const Lift *lift, const LbScore *score);
+Scene scene_of(Arena *arena, const Attempt *attempt, const LbScore *score);
 /* Whether its cause is close by. */
 bool is_shape_difference(const LbDifference *difference);
-/* All but TRIED, KIN and DETOUR, which the climb adds. */
+/* All but TRIED, KIN, FATIGUE and DETOUR, which the climb adds. */
 Features move_features(const Scene *scene, const Move *move);
 /* A hash of the differences around a site; 0 if there are none. */
 uint32_t differences_around(const Scene *scene, const Site *site);

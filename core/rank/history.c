@@ -54,6 +54,7 @@ MoveRecord *history_find(History *history, const Move *move, const Features *fea
         if (features->items[i] >> 24 == FEATURE_HERE)
             kin.site.at = features->items[i];
     record->kin = record_of(history, move_key(&kin));
+    record->family = record_of(history, move_key(&(Move){.site = {.variation = move->site.variation}, true}));
     return record;
 }
 
@@ -74,6 +75,7 @@ void history_note(MoveRecord *record, Verdict verdict, Surroundings surroundings
     record->verdict = verdict;
     record->surroundings = surroundings;
     record->trials++;
+    record->family->trials = verdict == VERDICT_BETTER ? 0 : record->family->trials + 1;
     record->kin->trials++;
     record->kin->cures += verdict == VERDICT_BETTER;
     record->kin->idles += verdict == VERDICT_IDLE;

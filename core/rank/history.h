@@ -16,6 +16,7 @@ typedef struct {
 typedef struct MoveRecord {
     uint64_t key;
     struct MoveRecord *kin; /* sums up the moves of its variation that stand at instructions like its own */
+    struct MoveRecord *family; /* and of all its variation's, since one last helped */
     Verdict verdict;
     Surroundings surroundings;
     uint32_t trials, cures, idles;

@@ -75,6 +75,8 @@ static Odds feature_prior(Feature feature) {
     case FEATURE_SHAPE_GAP: return (Odds){by_gap[value & 7], 0};
     case FEATURE_REGISTER_GAP: return (Odds){by_gap[value & 7] * (value & 32 ? 1 : 2) / 3, 0};
     case FEATURE_WITHIN: return (Odds){value > 1 ? 6 : value ? 0 : -10, 0};
+    case FEATURE_STATEMENT: return (Odds){value > 1 ? 4 : value ? 0 : -3, 0};
+    case FEATURE_FATIGUE: return (Odds){-2 * value, 0};
     case FEATURE_TRIED: return tried_prior((uint32_t)value);
     case FEATURE_DETOUR: return (Odds){(value & 1 ? -4 : -16) - value, 0};
     default: return (Odds){0};

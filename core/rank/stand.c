@@ -28,7 +28,7 @@ static void add_unshared(Arena *arena, Moves *moves, const Sites *own, const Sit
 static void add_prospect(Stand *stand, const Move *move, const Moves *detour) {
     Prospect prospect = {.move = *move, .fixed_odds = odds_prior(move->site.variation)};
     EACH (i, *detour) {
-        if (!site_compare(&detour->items[i].site, &move->site))
+        if (detour->count == 1 && !site_compare(&detour->items[i].site, &move->site))
             return;
         prospect.is_near_detour |=
             !site_gap(&move->site, MIN(detour->items[i].site.from, detour->items[i].site.at),
@@ -51,7 +51,7 @@ void stand_on(Stand *stand, Field *field, int index, int best) {
     uint32_t least = field->candidates.items[best].score.distance;
     stand->index = index;
     stand->score = field->candidates.items[index].score;
-    stand->scene = scene_of(&attempt->lift, &stand->score);
+    stand->scene = scene_of(arena, attempt, &stand->score);
     stand->sites = sites_sorted(arena, &attempt->lift.asked);
     stand->chosen = field->entries.items[index].chosen;
     stand->detour = index == best ? 0
@@ -80,6 +80,8 @@ static void weigh(Stand *stand, Prospect *prospect, int noise) {
         features->items[features->count++] = tried_feature(record, prospect->surroundings);
     else if (record->kin->trials)
         features->items[features->count++] = kin_feature(record);
+    if (record->family->trials)
+        features->items[features->count++] = FEATURE(FATIGUE, magnitude(record->family->trials, 7));
     if (stand->detour)
         features->items[features->count++] = FEATURE(DETOUR, stand->detour << 1 | prospect->is_near_detour);
     Odds odds = prospect->fixed_odds;
