@@ -123,6 +123,7 @@ run: $(PROGRAM)
 check: $(PROGRAM)
 	$(PROGRAM) run -j $(JOBS) --out reports/check --force $(BASELINE_TARGETS)
 	$(PROGRAM) check reports/baseline reports/check
+	scripts/prove-matches reports/check
 
 baseline: $(PROGRAM)
 	$(PROGRAM) run -j $(JOBS) --out reports/baseline --force $(BASELINE_TARGETS)

@@ -45,14 +45,6 @@ static void find_fate(const Tidy *tidy, const Value *half, const Ref *ref, bool 
         }
 }
 
-static bool has_low_half(const Tidy *tidy, const Symbol *symbol) {
-    EACH (i, tidy->risc->function->refs)
-        if (tidy->risc->function->refs.items[i].part == PART_LOW &&
-            is_symbol_of(symbol, &tidy->risc->function->refs.items[i]))
-            return true;
-    return false;
-}
-
 static Value *emit_high(const Tidy *tidy, Value *place, const Ref *ref, bool rounds) {
     Function *function = tidy->function;
     Value *address = ir_insert_before(place, ir_value(function, OP_SYMBOL, CLASS_I32, NULL, NULL));
@@ -92,11 +84,8 @@ static const Symbol *find_split_symbol(const Tidy *tidy) {
             const Ref *ref = ref_of(tidy, value);
             Fate fate = {0};
             find_fate(tidy, value, ref, is_seen, &fate);
-            const Symbol *symbol = fate.is_computed_with || fate.is_handed_on
-                                       ? ir_referent(tidy->lift, tidy->function, ref)
-                                       : NULL;
-            if (symbol && (fate.is_computed_with || !has_low_half(tidy, symbol)))
-                return symbol;
+            if (fate.is_computed_with || (fate.is_handed_on && !has_low_half(tidy->risc->function, ref)))
+                return ir_referent(tidy->lift, tidy->function, ref);
         }
     return NULL;
 }

@@ -42,6 +42,8 @@ int risc_target(const Risc *risc, int index, uint32_t encoded_target);
 bool risc_find_table(Risc *risc, int jump, int node, int number);
 void risc_call(Risc *risc, int index);
 void risc_switch(Risc *risc, int index, Operand address);
+/* Whether anything in the function completes the address. */
+bool has_low_half(const LbFunction *function, const Ref *high);
 /* to = base + the upper half of the instruction's symbol. The base may be absent. */
 void risc_high(Risc *risc, int index, int to, Operand base);
 /* to = base + the rest of it. */

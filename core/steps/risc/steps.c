@@ -52,13 +52,22 @@ void risc_switch(Risc *risc, int index, Operand address) {
     machine_switch(risc->machine, address, table->targets, (int)(table->size / 4));
 }
 
+bool has_low_half(const LbFunction *function, const Ref *high) {
+    EACH (i, function->refs) {
+        const Ref *low = &function->refs.items[i];
+        if (low->part == PART_LOW && (!high->name || (low->name && strcmp(low->name, high->name) == 0)))
+            return true;
+    }
+    return false;
+}
+
 void risc_high(Risc *risc, int index, int to, Operand base) {
     risc->meanings[index] = risc_ref(risc, index)->kind == REF_TABLE ? MEANS_TABLE : MEANS_HIGH;
     if (base.kind == OPERAND_NONE)
         machine_const(risc->machine, to, 0);
     else
         machine_op(risc->machine, OP_ADD, to, IMM(0), base);
-    LAST(risc->machine->steps).is_by_product = true;
+    LAST(risc->machine->steps).is_by_product = has_low_half(risc->function, risc_ref(risc, index));
 }
 
 static Operand plus_symbol(Risc *risc, const Ref *ref, int to, Operand base, int32_t addend) {
