@@ -66,6 +66,14 @@ cmp_ok(rows_of('out')->{Add}{insns}, '>', 2, 'extends keeps the command and take
     isnt(settings_on($clean =~ s/-c /\$EXTRA -c /r)->[0], $first->[0], 'flags in a variable are part of the identity');
 }
 
+{
+    local $ENV{HERE} = $SCRATCH;
+    my $logging = $clean =~ s/-c /-include "\$HERE\/first.h" -c /r =~ s/(outputPath\}\})/$1 2>> log/r;
+    my @identities = map { write_file('first.h', $_); write_file('log', rand); settings_on($logging)->[0] } '', '', "int x;\n";
+    is($identities[0], $identities[1], 'a log that the command writes is no part of the identity');
+    isnt($identities[1], $identities[2], 'a file that it names through a variable is');
+}
+
 delete $ENV{AGBCC};
 like(liftbench(qw(run --corpus toy --out all --mode lift))->{err}, qr/^liftbench: skipping the target agbcc: AGBCC is not set; .*set AGBCC/m,
     'a target with no compiler is skipped');

@@ -5,12 +5,14 @@
 #include "store/csv_reader.h"
 #include "util/escape.h"
 #include "util/message.h"
+#include "util/pattern.h"
 
 #include <stdlib.h>
 
-enum { LIST_LIMIT = 64 << 20, HEADER_SEARCH_LINES = 100, UNKNOWN_SHOWN = 10 };
+enum { LIST_LIMIT = 64 << 20, UNKNOWN_SHOWN = 10 };
 
-#define SEPARATORS ",;\t|"
+#define SEPARATOR "[,;\t|]"
+#define HEADER_CELL "[ \"]*(row|symbol)[ \"]*"
 
 typedef struct {
     const char *name;
@@ -31,26 +33,19 @@ typedef struct {
     int row, symbol, project, target, change;
 } Columns;
 
-/* Spreadsheets and web pages pad with no-break spaces as well. */
-static const char *trimmed(Arena *arena, const char *cell, const char *padding) {
-    static const char no_break_space[] = "\xc2\xa0";
-    while (starts_with(cell, no_break_space) || (*cell && strchr(padding, *cell)))
-        cell += *cell == *no_break_space ? 2 : 1;
-    char *copy = arena_string(arena, cell);
-    for (char *end = copy + strlen(copy); end > copy; *end = '\0') {
-        if (strchr(padding, end[-1]))
-            end--;
-        else if (end - copy >= 2 && !strcmp(end - 2, no_break_space))
-            end -= 2;
-        else
-            break;
-    }
-    return copy;
+/* libcsv trims only outside quotes. */
+static const char *cell_at(Arena *arena, Names cells, int column) {
+    const char *cell = column >= 0 && column < cells.count ? cells.items[column] : "";
+    cell += strspn(cell, " \t\r\n");
+    int length = (int)strlen(cell);
+    while (length && strchr(" \t\r\n", cell[length - 1]))
+        length--;
+    return arena_format(arena, "%.*s", length, cell);
 }
 
 static int column_named(Arena *arena, Names cells, const char *name) {
     EACH (index, cells)
-        if (!strcasecmp(trimmed(arena, cells.items[index], " \t\""), name))
+        if (!strcasecmp(cell_at(arena, cells, index), name))
             return index;
     return -1;
 }
@@ -61,37 +56,25 @@ static Columns find_columns(Arena *arena, Names cells) {
                      column_named(arena, cells, "change")};
 }
 
-/* The separator that stands next to a `row` or `symbol` cell in this line, or 0. */
-static char header_separator(Arena *arena, const char *line) {
-    for (const char *separator = SEPARATORS; *separator; separator++) {
-        Names cells = names_split(arena, line, (char[]){*separator, '\0'});
-        Columns columns = find_columns(arena, cells);
-        bool is_header = columns.row >= 0 || columns.symbol >= 0;
-        if (is_header && (strchr(line, *separator) || !strpbrk(line, SEPARATORS)))
-            return *separator;
-    }
-    return 0;
-}
-
 static CsvReader *open_at_header(Arena *arena, const char *path) {
     Bytes file = file_read(arena, path, LIST_LIMIT);
     if (strlen(file.data) != file.size)
         fail("%s is not UTF-8 text (it may be UTF-16 or a workbook); save it as CSV UTF-8", path);
-    const char *text = file.data + (starts_with(file.data, "\xef\xbb\xbf") ? 3 : 0);
-    for (long line = 1; *text && line <= HEADER_SEARCH_LINES; line++) {
-        size_t length = strcspn(text, "\r\n");
-        char separator = header_separator(arena, arena_format(arena, "%.*s", (int)MIN(length, 65536U), text));
-        if (separator)
-            return csv_open_bytes(path, (Bytes){text, strlen(text)}, separator, line);
-        text += length + (starts_with(text + length, "\r\n") ? 2 : text[length] != '\0');
-    }
-    fail("%s has no header line with a 'row' or a 'symbol' column; separate columns with commas, "
-         "semicolons or tabs",
-         path);
-}
-
-static const char *cell_at(Arena *arena, Names cells, int column) {
-    return column >= 0 && column < cells.count ? trimmed(arena, cells.items[column], " \t\r\n") : "";
+    /* Spreadsheets and web pages add a byte order mark, and pad with no-break spaces. */
+    const char *text = text_replace(arena, file.data, "\\A\xef\xbb\xbf|\xc2\xa0", " ");
+    Names header = text_find_all(
+        arena, text, "(*ANYCRLF)(?im)^(.*" SEPARATOR ")?" HEADER_CELL "(" SEPARATOR "|$)[\\s\\S]*");
+    if (!header.count)
+        fail("%s has no header line with a 'row' or a 'symbol' column; separate columns with commas, "
+             "semicolons or tabs",
+             path);
+    Bytes table = {header.items[0], strlen(header.items[0])};
+    Names beside =
+        text_find_all(arena, arena_format(arena, "%.*s", (int)strcspn(table.data, "\r\n"), table.data),
+                      "(?i)" SEPARATOR "(?=" HEADER_CELL "($|" SEPARATOR "))|^" HEADER_CELL "\\K" SEPARATOR);
+    const char *title = arena_format(arena, "%.*s", (int)(strlen(text) - table.size), text);
+    return csv_open_bytes(path, table, *(beside.count ? beside.items[0] : ","),
+                          1 + text_find_all(arena, title, "\r\n?|\n").count);
 }
 
 static void add_entry(RowList *list, Columns columns, Names cells, long line) {
@@ -156,16 +139,8 @@ bool row_list_selects(RowList *list, const char *id, const char *symbol) {
     Arena *arena = list->arena;
     PUSH(arena, list->ids, arena_string(arena, id));
     PUSH(arena, list->symbols, arena_string(arena, symbol));
-    bool selected = settle(list, id, true, id);
-    selected |= settle(list, symbol, false, id);
-    /* A symbol defined twice answers to `symbol@unit`, and both of them to the bare symbol. */
-    const char *first = strchr(id, ':'), *last = strrchr(id, ':');
-    if (first != last && strchr(first, '@')) {
-        selected |= settle(list, arena_format(arena, "%.*s", (int)(last - first - 1), first + 1), false, id);
-        selected |=
-            settle(list, arena_format(arena, "%.*s", (int)strcspn(first + 1, "@"), first + 1), false, id);
-    }
-    return selected;
+    bool is_named = settle(list, id, true, id);
+    return settle(list, symbol, false, id) || is_named;
 }
 
 static void report_unknown(const RowList *list, const Entry *entry) {
