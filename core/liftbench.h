@@ -336,6 +336,21 @@ typedef struct {
     uint32_t shadowed; /* that it would have refused, had no earlier gate done so */
 } LbGateCount;
 
+/* What a gate table said of one site. */
+typedef struct {
+    const char *table;
+    const char *gate; /* the first to refuse it; NULL if none did */
+    uint32_t offset;  /* in the reference */
+} LbRuling;
+
+/* One step on the way to a candidate: "ssa", a pass, "structure", a respelling or "print". */
+typedef struct {
+    const char *name;
+    uint64_t fingerprint; /* of the function after it, or of the reason if it ended the candidate */
+    const LbRuling *rulings;
+    size_t ruling_count;
+} LbStage;
+
 /* One value that crosses a call, as a candidate declares it. */
 typedef struct {
     uint8_t size; /* bytes: 0 for void, 1, 2, 4 or 8 */
@@ -385,6 +400,10 @@ size_t lb_search_tried(const LbSearch *search, const LbCandidate **candidates);
 /* A line for each move that was tried, with its outcome and its features. The move weights are fitted to
  * these. */
 const char *lb_search_move_log(LbSearch *search);
+/* The primary's stages, as far as it got. */
+size_t lb_search_stages(const LbSearch *search, const LbStage **stages);
+/* A count that grows with the time spent lifting: the values in each candidate, at each pass. */
+uint64_t lb_search_work(const LbSearch *search);
 /* The primary's census; only gates that were true somewhere appear. */
 size_t lb_search_gates(const LbSearch *search, const LbGateCount **counts);
 

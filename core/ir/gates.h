@@ -1,6 +1,7 @@
 /* A gate table is one decision: named clauses, each with the condition under which it refuses a site.
  *
  *     GATES(tail_table, "unmerge", Tail, tail) {
+ *         SITE_AT(tail->join->at);
  *         GATE("few-arms", "so many copies would not have been written out", tail->join->preds.count > 8);
  *     }
  *
@@ -40,6 +41,8 @@ struct Ruling {
     Gate *counted; /* NULL outside the census */
     int asked;
     bool is_refused;
+    const char *refused_by; /* the first */
+    uint32_t at;
     Arena *list_in; /* set when the clauses are only listed */
     Gates listed;
 };
@@ -53,6 +56,8 @@ struct Ruling {
     const GateTable table = {name, table##_ask};                                                             \
     static void table##_clauses(Ruling *ruling, __attribute__((unused)) Lift *lift, const Type *site)
 
+/* The site's offset in the reference, by which two runs are compared. */
+#define SITE_AT(offset) (ruling->at = ruling->counted ? (offset) : 0)
 #define CLAUSE(id, why, sound, ...)                                                                          \
     if (gate_is_asked(ruling, id, why, sound) && (__VA_ARGS__) && gate_refuses(ruling, id))                  \
     return

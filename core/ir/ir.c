@@ -68,8 +68,6 @@ Edge *ir_edge(Function *function, Block *from, Block *to) {
 }
 
 static void set_operands(Function *function, Value *value, Value *a, Value *b) {
-    if (function)
-        function->is_unchanged = false;
     value->args = (Values){0};
     if (!a)
         return;
@@ -91,8 +89,6 @@ Value *ir_value(Function *function, Opcode op, Class cls, Value *a, Value *b) {
 Value *ir_clone(Function *function, const Value *value) {
     Value *clone = arena_copy(function->arena, value, sizeof *value);
     clone->id = function->value_count++;
-    function->is_unchanged = false;
-    function->is_unchanged = false;
     clone->args.items =
         arena_copy(function->arena, value->args.items, sizeof(Value *) * (size_t)value->args.count);
     clone->args.capacity = value->args.count;

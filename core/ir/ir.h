@@ -158,10 +158,8 @@ typedef struct {
     int held_registers;           /* that it saves, or that hold values across statements of a leaf */
     VEC(WrittenJump) jumps;       /* in order */
     int value_count, block_count; /* bounds on the ids */
-    /* A pass whose every rewrite makes or clones a value or calls ir_become may set this first. Those
-     * clear it, and while it stays set the pass needs no ir_analyse. */
-    bool is_unchanged;
     /* Derived */
+    uint64_t analysed; /* how it stood after the last ir_analyse_if_changed */
     Blocks rpo;
     VEC(Loop *) loops; /* outer before inner */
 } Function;
@@ -229,12 +227,20 @@ bool ir_is_const(const Value *value, int64_t imm);
 /* Applies replacements; drops unreachable blocks, dead operations, and parameters that are dead or
  * always get one value; then renews every derived field. It runs after every pass. */
 void ir_analyse(Function *function);
+void ir_analyse_if_changed(Function *function);
 /* The part of that which concerns blocks alone. */
 void ir_analyse_flow(Function *function);
 bool ir_dominates(const Block *a, const Block *b);
 bool ir_loop_contains(const Loop *loop, const Block *block);
 int ir_param_index(const Value *param);
 Edge *ir_edge_to(const Block *from, const Block *to); /* the first, or NULL */
+
+/* ---- Fingerprints (fingerprint.c) ---- */
+
+/* Equal for two analysed functions that print alike, and almost never otherwise. */
+uint64_t ir_fingerprint(const Function *function);
+uint64_t fingerprint_add(uint64_t print, uint64_t number);
+uint64_t fingerprint_text(uint64_t print, const char *text);
 
 /* ---- Text (print.c, parse.c, verify.c) ---- */
 

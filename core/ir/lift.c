@@ -45,6 +45,8 @@ bool gate_refuses(Ruling *ruling, const char *id) {
     Gate *gate = ruling->counted ? &ruling->counted[ruling->asked - 1] : NULL;
     if (gate)
         *(ruling->is_refused ? &gate->shadowed : &gate->sites) += 1;
+    if (!ruling->is_refused)
+        ruling->refused_by = id;
     ruling->is_refused = true;
     return !gate;
 }
@@ -68,8 +70,10 @@ bool refuses(Lift *lift, const GateTable *table, const void *site) {
     Ruling ruling = {
         .lift = lift, .table = table, .counted = index < 0 ? NULL : lift->census.items[index].gates.items};
     table->ask(&ruling, site);
-    if (index >= 0)
+    if (index >= 0) {
         lift->census.items[index].admitted += !ruling.is_refused;
+        PUSH(lift->arena, lift->rulings, (LbRuling){table->name, ruling.refused_by, ruling.at});
+    }
     return ruling.is_refused;
 }
 

@@ -57,6 +57,7 @@ struct Lift {
     Sites asked;  /* every site met so far */
     bool counts_gates;
     VEC(TableCount) census;
+    VEC(LbRuling) rulings; /* those counted, in order */
     jmp_buf escape;
     LbStatus status;
     const char *reason;

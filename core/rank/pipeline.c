@@ -7,25 +7,37 @@ static bool wants(const Pipeline *pipeline, const char *stage) {
     return pipeline->stage && strcmp(pipeline->stage, stage) == 0;
 }
 
-static void settle(Lift *lift, Pipeline *pipeline, Function *function, const char *stage) {
-    bool is_changed = !function->is_unchanged;
-    function->is_unchanged = false;
-    if (is_changed)
-        ir_analyse(function);
-    if (wants(pipeline, stage))
+void pipeline_record(Lift *lift, Pipeline *pipeline, uint64_t fingerprint) {
+    PUSH(lift->arena, pipeline->stages,
+         (LbStage){pipeline->running, fingerprint, lift->rulings.items, (size_t)lift->rulings.count});
+    memset(&lift->rulings, 0, sizeof lift->rulings);
+}
+
+static void settle(Lift *lift, Pipeline *pipeline, Function *function, uint64_t before) {
+    ir_analyse_if_changed(function);
+    bool is_changed = function->analysed != before;
+    pipeline->work += (uint64_t)function->value_count;
+    if (wants(pipeline, pipeline->running))
         pipeline->dump = ir_print(function);
     const char *fault = pipeline->verifies && is_changed ? ir_verify(function) : NULL;
     if (fault)
-        broken(lift, "invalid IR after %s: %s", stage, fault);
+        broken(lift, "invalid IR after %s: %s", pipeline->running, fault);
+    if (lift->counts_gates)
+        pipeline_record(lift, pipeline,
+                        is_changed || !pipeline->stages.count ? ir_fingerprint(function)
+                                                              : LAST(pipeline->stages).fingerprint);
 }
 
 void pipeline_pass(Lift *lift, Pipeline *pipeline, const Pass *pass, Function *function) {
+    uint64_t before = function->analysed;
+    pipeline->running = pass->name;
     pass->run(lift, function);
-    settle(lift, pipeline, function, pass->name);
+    settle(lift, pipeline, function, before);
 }
 
 void pipeline_raise(Lift *lift, Pipeline *pipeline, Function *function) {
-    settle(lift, pipeline, function, "ssa");
+    pipeline->running = "ssa";
+    settle(lift, pipeline, function, 0);
     for (const Pass *const *pass = registered_passes; *pass; pass++)
         if (!is_disabled(lift, (*pass)->name))
             pipeline_pass(lift, pipeline, *pass, function);
@@ -72,22 +84,32 @@ static void list_calls(Pipeline *pipeline, const Unit *unit) {
          (LbCall){0, unit->name, slot_of(unit->result), (size_t)unit->params.count, params});
 }
 
+static void settle_tree(Lift *lift, Pipeline *pipeline, const Unit *unit, const char *dump_name) {
+    if (wants(pipeline, dump_name))
+        pipeline->dump = print_unit(lift, unit).text;
+    if (lift->counts_gates)
+        pipeline_record(lift, pipeline, unit_fingerprint(unit));
+}
+
 void pipeline_spell(Lift *lift, Pipeline *pipeline, const Function *function) {
+    pipeline->running = "structure";
     Unit *unit = structure(lift, function);
     if (lift->counts_gates)
         list_calls(pipeline, unit);
-    if (wants(pipeline, "tree"))
-        pipeline->dump = print_unit(lift, unit).text;
+    settle_tree(lift, pipeline, unit, "tree");
     for (const Respelling *const *pass = registered_respellings; *pass; pass++) {
         if (is_disabled(lift, (*pass)->name))
             continue;
+        pipeline->running = (*pass)->name;
         (*pass)->run(lift, unit);
-        if (wants(pipeline, (*pass)->name))
-            pipeline->dump = print_unit(lift, unit).text;
+        settle_tree(lift, pipeline, unit, (*pass)->name);
     }
+    pipeline->running = "print";
     conform(lift, unit);
     pipeline->unit = unit;
     pipeline->printed = print_unit(lift, unit);
+    if (lift->counts_gates)
+        pipeline_record(lift, pipeline, fingerprint_text(0, pipeline->printed.text));
     if (wants(pipeline, "why"))
         pipeline->dump = pipeline->printed.why;
 }

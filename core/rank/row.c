@@ -27,6 +27,8 @@ static void lift_to_text(Row *row, Lift *lift, Pipeline *pipeline) {
 static void run_guarded(Row *row, Attempt *attempt) {
     if (!setjmp(attempt->lift.escape))
         lift_to_text(row, &attempt->lift, &attempt->pipeline);
+    else if (attempt->lift.counts_gates)
+        pipeline_record(&attempt->lift, &attempt->pipeline, fingerprint_text(0, attempt->lift.reason));
 }
 
 Attempt *row_attempt(Row *row, Arena *arena, Sites chosen, const char *stage) {
@@ -40,6 +42,9 @@ Attempt *row_attempt(Row *row, Arena *arena, Sites chosen, const char *stage) {
     lift->counts_gates = stage != NULL;
     attempt->pipeline.verifies = lift->counts_gates || row->request.check_ir;
     attempt->pipeline.stage = stage;
+    attempt->pipeline.running = "ssa";
     run_guarded(row, attempt);
+    if (!stage || !row->work)
+        row->work += attempt->pipeline.work;
     return attempt;
 }

@@ -8,6 +8,7 @@ typedef struct {
     LbRequest request;
     Arena *keep;
     const struct Decoded *decoded;
+    uint64_t work; /* of the primary and the search, not of explaining a candidate afterwards */
 } Row;
 
 typedef struct {

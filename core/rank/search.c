@@ -117,6 +117,15 @@ const char *lb_search_move_log(LbSearch *search) {
     return text_string(&log);
 }
 
+size_t lb_search_stages(const LbSearch *search, const LbStage **stages) {
+    *stages = search->field.primary->pipeline.stages.items;
+    return (size_t)search->field.primary->pipeline.stages.count;
+}
+
+uint64_t lb_search_work(const LbSearch *search) {
+    return search->field.row.work;
+}
+
 size_t lb_search_gates(const LbSearch *search, const LbGateCount **counts) {
     *counts = search->census->gates;
     return search->census->gate_count;

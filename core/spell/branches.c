@@ -92,6 +92,7 @@ static Expr *lone_assignment(const Stmt *list) {
 }
 
 GATES(else_arm_table, "else-arm", Stmt, first) {
+    SITE_AT(first->at);
     SOUND_GATE("no-effect", "a call or a volatile read would run on one path only",
                expr_count(first->expr->b, is_effect, NULL));
     SOUND_GATE("test-is-independent", "the test reads the local, or changes its value",
@@ -141,6 +142,7 @@ static bool same_class(const Type *destination, const Expr *a, const Expr *b) {
 }
 
 GATES(ternary_table, "ternary", Choice, choice) {
+    SITE_AT(choice->test->at);
     SOUND_GATE("one-class", "converting the arms to one type would change a value",
                !same_class(choice->type, choice->yes, choice->no));
     SOUND_GATE("place-is-stable", "the place could be worked out before the test changes it",

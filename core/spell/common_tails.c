@@ -56,6 +56,7 @@ static bool shares_only_the_jump(const Stmt *test) {
 }
 
 GATES(common_tail_table, "common-tail", Stmt, test) {
+    SITE_AT(test->at);
     GATE("rest-has-no-entry", "a label or a case would end up inside an else", has_entry(test->next));
     GATE("shares-some-work", "the two only leave alike", shares_only_the_jump(test));
 }

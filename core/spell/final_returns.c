@@ -54,6 +54,7 @@ static bool labels_its_return(const Stmt *list) {
 }
 
 GATES(guard_return_table, "guard-return", Stmt, test) {
+    SITE_AT(test->at);
     GATE("return-has-no-label", "a goto still needs the return", test->next && labels_its_return(test->body));
     GATE("arm-runs-off-its-end", "the arm leaves by itself", !test->next && stmts_leave(test->body));
 }

@@ -48,6 +48,7 @@ typedef struct {
 } Steps;
 
 GATES(for_table, "for-step", Steps, steps) {
+    SITE_AT(steps->loop->at);
     SOUND_GATE("no-continue", "a continue that skipped the step would now take it",
                stmts_hold(steps->loop->body, STMT_CONTINUE));
     GATE("one-statement", "the test loads the local again, which it would not in a for",

@@ -38,6 +38,7 @@ static void join_returns(Lift *lift, Stmt *test) {
 }
 
 GATES(logic_table, "logic", Stmt, first) {
+    SITE_AT(first->at);
     SOUND_GATE("truth-values", "&& and || would turn another number into 1",
                !is_truth(first->expr->b) || !is_truth(first->next->body->expr->b));
     SOUND_GATE("second-ignores-first", "the second value reads the local, which would not be set yet",

@@ -44,6 +44,7 @@ static void expose_bottom_exit(Arena *arena, Stmt *loop) {
 }
 
 GATES(do_while_table, "do-while", Stmt, loop) {
+    SITE_AT(loop->at);
     SOUND_GATE("no-continue", "a continue that skipped the test would now take it",
                stmts_hold(loop->body, STMT_CONTINUE));
 }
@@ -237,6 +238,7 @@ static bool opening_cannot_move(const Fusion *fusion) {
 }
 
 GATES(fusion_table, "guard-fusion", Fusion, fusion) {
+    SITE_AT(fusion->loop->at);
     SOUND_GATE("first-test-proved",
                "nothing shows that the loop's test, asked on entry, answers as the guard does",
                first_test_unproved(fusion));
@@ -269,6 +271,7 @@ static void nest_early_exit(Arena *arena, Stmt *guard) {
 }
 
 GATES(initfirst_table, "initfirst", Fusion, fusion) {
+    SITE_AT(fusion->loop->at);
     SOUND_GATE("can-move", "the assignment would show, or could trap, when the guard fails",
                shows_outside(fusion->unit, fusion->guard, fusion->guard->body) ||
                    !can_run_unguarded(fusion->guard, fusion->guard->body));

@@ -27,6 +27,7 @@ static bool is_reversed(const Lift *lift, const Expr *assignment) {
 }
 
 GATES(compound_table, "compound", Expr, assignment) {
+    SITE_AT(assignment->at);
     GATE("in-update-order", "the operands were not evaluated in the order that a += b gives",
          expr_equal(assignment->a, operation_of(assignment)->a) == is_reversed(lift, assignment));
 }
@@ -81,6 +82,7 @@ static void make_step(Stmt **link, void *lift) {
 }
 
 GATES(open_bound_table, "open-bound", Expr, test) {
+    SITE_AT(test->at);
     GATE("not-round", "a multiple of 8 or 10 was written as it is",
          test->b->value % 10 == 0 || test->b->value % 8 == 0);
     GATE("odd-lower-bound", "an even lower bound was written as it is",

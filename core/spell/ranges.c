@@ -49,6 +49,7 @@ static bool is_range_test(const Expr *test, Range *range) {
 }
 
 GATES(range_table, "range", Range, range) {
+    SITE_AT(range->x->at);
     GATE("plain-place", "an expression would be written twice",
          !is_plain_place(range->x) || range->x->type->size != range->width);
     SOUND_GATE("no-effect", "a volatile place would be read twice", expr_count(range->x, is_effect, NULL));

@@ -16,6 +16,7 @@ typedef struct {
 } Neighbours;
 
 GATES(statement_order_table, "statement-order", Neighbours, pair) {
+    SITE_AT(pair->first->at);
     SOUND_GATE("independent", "one statement changes what the other uses",
                !exprs_commute(pair->first->expr, pair->second->expr));
 }
@@ -102,6 +103,7 @@ typedef struct {
 } Embedding;
 
 GATES(embed_table, "embed", Embedding, site) {
+    SITE_AT(site->value->at);
     SOUND_GATE("read-once", "the statement reads the local twice, or not on every path",
                !reads_once(site->user, site->local));
     SOUND_GATE("can-wait", "the rest of the statement depends on what the value does",

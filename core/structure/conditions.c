@@ -17,6 +17,7 @@ static bool does_work(const Tests *tests) {
 }
 
 GATES(condition_table, "short-circuit", Tests, tests) {
+    SITE_AT(tests->second->exit_at);
     SOUND_GATE("only-reached-from-the-first", "another path would have to jump into the condition",
                tests->second->pred_count > 1);
     GATE("only-tests", "a store or a call between the tests reads better as a nested if", does_work(tests));

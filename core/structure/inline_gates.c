@@ -101,6 +101,7 @@ static bool operand_changes(const Inlining *inlining) {
 }
 
 GATES(inline_table, "inline", Inlining, inlining) {
+    SITE_AT(inlining->value->at);
     SOUND_GATE("effect-runs-once", "a call or a volatile read would run twice, or on fewer paths",
                effect_repeats(inlining));
     SOUND_GATE("effect-keeps-its-place", "a call or a volatile read would pass another access",
@@ -124,6 +125,7 @@ static bool is_store(const Value *value, const void *context) {
 }
 
 GATES(call_first_table, "call-first", Inlining, inlining) {
+    SITE_AT(inlining->value->at);
     GATE("runs-once", "the call would run twice, or on fewer paths", effect_repeats(inlining));
     GATE("arguments-keep-their-values", "a variable that it reads is assigned before the use",
          operand_changes(inlining));

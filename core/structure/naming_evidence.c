@@ -300,6 +300,7 @@ static bool belongs_to_access(const Inlining *inlining) {
 
 /* Values that the compiler makes on its own account. */
 GATES(local_table, "local", Inlining, inlining) {
+    SITE_AT(inlining->value->at);
     const Value *value = inlining->value;
     GATE("not-a-narrow-read", "a signed narrow variable is extended at each read",
          reads_narrow_variable(inlining->facts, value));
@@ -316,6 +317,7 @@ GATES(local_table, "local", Inlining, inlining) {
 
 /* Signs that a value was not written at its uses, where the order of the instructions is the source's. */
 GATES(in_order_table, "in-place", Inlining, inlining) {
+    SITE_AT(inlining->value->at);
     const Facts *facts = inlining->facts;
     const Value *value = inlining->value;
     GATE("within-its-statement", "another statement stands between it and its use",
@@ -336,6 +338,7 @@ GATES(in_order_table, "in-place", Inlining, inlining) {
 
 /* The same where a scheduler has hidden that order. */
 GATES(scheduled_table, "in-place-scheduled", Inlining, inlining) {
+    SITE_AT(inlining->value->at);
     const Value *value = inlining->value;
     GATE("not-in-a-variable-register", "it is read from a register that holds only variables",
          register_use(lift, value->home) == HOLDS_VARIABLES && value->use_count == 1 &&
@@ -380,6 +383,7 @@ static bool is_early_argument(const Value *leaf) {
 }
 
 GATES(leaf_table, "leaf-in-place", Inlining, inlining) {
+    SITE_AT(inlining->value->at);
     const Value *leaf = inlining->value;
     bool is_displaced = false;
     GATE("addresses-folded", "constant addresses would each be folded, unless a pointer held the first",

@@ -48,6 +48,7 @@ static bool is_whole_statement(const Facts *facts, const Value *value) {
 
 /* Where a local would change nothing, the search is not asked. */
 GATES(temporary_table, "temporary", Inlining, inlining) {
+    SITE_AT(inlining->value->at);
     const Value *value = inlining->value;
     GATE("not-a-whole-statement", "it is all that an assignment or a test computes",
          !op_is(value->op, LEAF) && is_whole_statement(inlining->facts, value));

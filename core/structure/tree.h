@@ -167,6 +167,8 @@ Expr *expr_rewrite(Arena *arena, Expr *expr, ExprRewrite *rewrite, void *context
 void stmts_rewrite(Arena *arena, Stmt *list, ExprRewrite *rewrite, void *context);
 void stmts_visit(Stmt **list, StmtVisit *visit, void *context);
 
+/* Changes when the body, a type in it or the order of the locals does. */
+uint64_t unit_fingerprint(const Unit *unit);
 /* How often the body names each Name, by its id. */
 int *count_mentions(const Unit *unit);
 

@@ -40,6 +40,7 @@ static bool would_truncate(const Union *pair) {
 }
 
 GATES(coalesce_table, "coalesce", Union, pair) {
+    SITE_AT(pair->b->values.items[0]->at);
     SOUND_GATE("one-class", "an assignment would convert between integer and float, or 32 and 64 bits",
                pair->a->values.items[0]->cls != pair->b->values.items[0]->cls);
     GATE("one-parameter", "each parameter is a variable of its own",
@@ -93,6 +94,7 @@ typedef struct {
 } Arrival;
 
 GATES(set_in_place_table, "set-in-place", Arrival, arrival) {
+    SITE_AT(arrival->constant->at);
     const Value *constant = arrival->constant;
     GATE("compiler-keeps-its-place", "this compiler sets a register wherever it likes",
          !behaves(lift, BEHAVIOUR_COPIES_IN_WRITE_ORDER));
@@ -147,6 +149,7 @@ static bool is_not_parameter(const Carrier *offer) {
 }
 
 GATES(fresh_merge_table, "fresh-merge", Carrier, offer) {
+    SITE_AT(offer->carrier->at);
     GATE("redundant-phi", "a join that only ever gets the carrier is the carrier", is_redundant_phi(offer));
     GATE("param-rooted", "only a parameter ties a join to the register that it arrived in",
          is_not_parameter(offer));

@@ -194,7 +194,6 @@ static void raise_inverted_flag(Function *function, Value *value) {
 }
 
 static void raise_comparisons(Lift *lift, Function *function) {
-    function->is_unchanged = true;
     (void)lift;
     EACH (i, function->rpo)
         EACH_OP (value, function->rpo.items[i]) {

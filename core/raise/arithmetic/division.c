@@ -63,7 +63,6 @@ static void raise_negative_divisor(Function *function, Value *negation) {
 }
 
 static void raise_divisions(Lift *lift, Function *function) {
-    function->is_unchanged = true;
     bool multiplies_high = false, divides = false;
     raise_branching_divisions(lift, function);
     EACH (i, function->rpo)

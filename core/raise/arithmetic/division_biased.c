@@ -33,6 +33,7 @@ static bool drops_low_bits(const Value *value, int bits) {
 }
 
 GATES(biased_division_table, "biased-division", Bias, bias) {
+    SITE_AT(bias->x->at);
     SOUND_GATE("sign-of-the-dividend", "the bias depends on the sign of the value that gets it",
                !bias->tests_x);
     SOUND_GATE("shift-of-its-own", "no other path brings a value to the shift", bias->is_shared);

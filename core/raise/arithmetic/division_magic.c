@@ -88,6 +88,7 @@ static bool is_inexact(const Scaled *scaled) {
 }
 
 GATES(magic_division_table, "magic-division", Scaled, scaled) {
+    SITE_AT(scaled->x->at);
     SOUND_GATE("divisor-fits", "the divisor is at least 2 and fits a word",
                divisor_of(scaled) < 2 || divisor_of(scaled) > (scaled->is_signed ? INT32_MAX : UINT32_MAX));
     SOUND_GATE("exact-for-every-dividend", "the reciprocal's error never reaches the quotient",

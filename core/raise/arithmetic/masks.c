@@ -78,7 +78,6 @@ static void raise_scaled_field(Function *function, Value *value) {
 }
 
 static void raise_masks(Lift *lift, Function *function) {
-    function->is_unchanged = true;
     if (!behaves(lift, BEHAVIOUR_MASKS_BECOME_SHIFTS))
         return;
     EACH_BLOCK (block, function)

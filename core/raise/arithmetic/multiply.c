@@ -49,7 +49,6 @@ static bool scales_product(const Lift *lift, const Multiple *known, const Value 
 }
 
 static void raise_multiplications(Lift *lift, Function *function) {
-    function->is_unchanged = true;
     Multiple *known = NEW_ARRAY(lift->arena, Multiple, function->value_count);
     EACH (i, function->rpo)
         EACH_OP (value, function->rpo.items[i])

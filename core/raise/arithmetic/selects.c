@@ -39,6 +39,7 @@ static bool is_a_plain_bit(const Select *select) {
 }
 
 GATES(select_table, "select", Select, select) {
+    SITE_AT(select->value->at);
     GATE("outermost", "a larger expression depends on the same test alone", is_part_of_another(select));
     GATE("more-than-a-bit", "a flag that is only shifted or negated reads well as it is",
          is_a_plain_bit(select));
@@ -155,7 +156,6 @@ static bool can_start_a_mask(const Value *value) {
 }
 
 static void raise_selects(Lift *lift, Function *function) {
-    function->is_unchanged = true;
     bool has_masks = false;
     Values jumps = {0};
     EACH_BLOCK (block, function)

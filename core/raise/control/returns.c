@@ -39,6 +39,7 @@ static bool returns_from_variable(const Merge *merge) {
 }
 
 GATES(return_short_circuit_table, "return-short-circuit", Merge, merge) {
+    SITE_AT(merge->join->at);
     GATE("an-arm-is-shared", "no arm is reached from two tests, as the early exit of && or || is",
          no_shared_arm(merge));
     GATE("in-the-result-register", "a result that is moved into place at the end was in a variable",
@@ -60,6 +61,7 @@ static bool no_owning_dispatch(const Merge *merge) {
 }
 
 GATES(return_fall_in_table, "return-fall-in", Merge, merge) {
+    SITE_AT(merge->join->at);
     GATE("one-dispatch-owning-the-merge", "no switch whose arms fall into each other owns this return",
          no_owning_dispatch(merge));
 }
@@ -104,6 +106,7 @@ static bool an_arm_does_more(const Merge *merge) {
 /* Such a compiler turns `if (c) v = a; else v = b;` into `v = b; if (c) v = a;`, so a diamond that
  * survived had no variable. */
 GATES(return_one_set_table, "return-one-set", Merge, merge) {
+    SITE_AT(merge->join->at);
     GATE("two-arms-one-head", "no branch chooses between two arms that both go to the return",
          is_no_diamond(merge));
     GATE("pre-diamond", "an earlier pass made the diamond; the machine code did not have it",
@@ -127,6 +130,7 @@ static bool a_test_carries_the_result(const Merge *merge) {
 }
 
 GATES(return_own_result_table, "return-own-result", Merge, merge) {
+    SITE_AT(merge->join->at);
     GATE("in-the-result-register", "a result that is moved into place at the end was in a variable",
          returns_from_variable(merge));
     GATE("an-arm-jumps-to-the-end", "results that are only set ahead of tests were in a variable",
@@ -152,7 +156,6 @@ static bool only_returns(const Block *block) {
 }
 
 static void sink_returns(Lift *lift, Function *function) {
-    function->is_unchanged = true;
     EACH_BLOCK (join, function) {
         if (!only_returns(join) || behaves(lift, BEHAVIOUR_KEEPS_JUMPS))
             continue;

@@ -204,6 +204,7 @@ static bool has_bound_case(const Dispatch *dispatch) {
 }
 
 GATES(switch_table, "switch", Dispatch, dispatch) {
+    SITE_AT(dispatch->root->last->at);
     GATE("two-tests", "one comparison is an if", dispatch->tests.count < 2);
     GATE("cases-can-be-listed", "two ways each take too many values to list", has_open_range(dispatch));
     GATE("no-bound-case", "this compiler reaches a case only by testing for it", has_bound_case(dispatch));
@@ -229,6 +230,7 @@ static bool shows_operand(const Lift *lift, const Dispatch *dispatch) {
 }
 
 GATES(switch_default_table, "likely-switch", Dispatch, dispatch) {
+    SITE_AT(dispatch->root->last->at);
     GATE("operand-is-kept", "a switch keeps its operand in a register for variables",
          behaves(lift, BEHAVIOUR_LOCALS_IN_FRAME) && has_one_arm(dispatch) &&
              register_use(lift, dispatch->operand->home) == HOLDS_EXPRESSIONS);
@@ -329,11 +331,9 @@ static void index_by_checked_value(Function *function, Block *table) {
             if (table->edges.items[e].cases.items[c] >> 8 * tested->width)
                 return;
     ir_become(function, table->last, OP_SWITCH, tested, NULL);
-    function->is_unchanged = false;
 }
 
 static void recover_switches(Lift *lift, Function *function) {
-    function->is_unchanged = true;
     EACH (i, function->rpo)
         index_by_checked_value(function, function->rpo.items[i]);
     bool *is_taken = NEW_ARRAY(lift->arena, bool, function->blocks.count);

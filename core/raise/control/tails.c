@@ -100,6 +100,7 @@ static bool heads_loop(const Tail *tail) {
 }
 
 GATES(tail_table, "unmerge", Tail, tail) {
+    SITE_AT(tail->join->at);
     GATE("not-a-loop-header", "copying a loop's first statements would rotate it", heads_loop(tail));
     GATE("opens-with-a-statement", "no statement ends near the start", tail->count == 0);
 }
@@ -188,7 +189,6 @@ static bool unmerge_join(Lift *lift, Function *function, Block *join) {
 }
 
 static void unmerge_tails(Lift *lift, Function *function) {
-    function->is_unchanged = true;
     Blocks joins = {0};
     if (behaves(lift, BEHAVIOUR_KEEPS_JUMPS))
         return;

@@ -75,7 +75,6 @@ static void raise_countdown(Function *function, const Loop *loop) {
 }
 
 static void raise_countdowns(Lift *lift, Function *function) {
-    function->is_unchanged = true;
     for (int i = 0; i < function->loops.count && !behaves(lift, BEHAVIOUR_NEVER_GUARDS_LOOPS); i++)
         raise_countdown(function, function->loops.items[i]);
 }

@@ -203,6 +203,7 @@ typedef struct {
 } Plan;
 
 GATES(indexed_table, "indexed", Plan, plan) {
+    SITE_AT(plan->counted->loop->header->at);
     GATE("has-a-count", "the loop has no counter, and its number of trips does not show",
          !plan->counter && !plan->trips && !plan->count);
 }
@@ -254,6 +255,7 @@ static bool is_step_only(const Counted *counted, const Induction *induction) {
 }
 
 GATES(likely_indexed_table, "likely-indexed", Counted, counted) {
+    SITE_AT(counted->loop->header->at);
     const Induction *only = counted->inductions.items;
     GATE("not-its-own-sequence", "the loop's only variable is a number that the body reads",
          behaves(lift, BEHAVIOUR_KEEPS_LOOP_TESTS) && counted->inductions.count == 1 &&
@@ -348,7 +350,6 @@ static bool index_loop(Lift *lift, Function *function, const Loop *loop) {
 
 /* Inner loops first: their pointers start from the outer loop's. */
 static void index_loops(Lift *lift, Function *function) {
-    function->is_unchanged = true;
     for (int i = function->loops.count - 1; i >= 0; i--)
         if (index_loop(lift, function, function->loops.items[i]))
             ir_analyse(function);

@@ -246,7 +246,6 @@ static void reroll_loops(Lift *lift, Function *function) {
     }
     if (is_changed)
         jumps_pass.run(lift, function);
-    function->is_unchanged = !is_changed;
 }
 
 const Pass reroll_pass = {"reroll", "rolls up the loops that the compiler unrolled", reroll_loops};

@@ -124,6 +124,7 @@ static bool is_hardware(const Value *access) {
 }
 
 GATES(bitfield_table, "bitfield-store", Update, update) {
+    SITE_AT(update->store->at);
     SOUND_GATE("plain-memory", "a device would notice a narrower access", is_hardware(update->store));
     SOUND_GATE("unit-is-unchanged",
                "the store would also undo a write made since the load, which a bitfield store does not",
@@ -210,6 +211,7 @@ typedef struct {
 } Extraction;
 
 GATES(bitfield_read_table, "bitfield-read", Extraction, bits) {
+    SITE_AT(bits->load->at);
     SOUND_GATE("plain-memory", "a device would notice a narrower access", is_hardware(bits->load));
     GATE("not-a-conversion", "the shifts are those of a cast",
          bits->shifts_whole_bytes && (bits->low + bits->size == bits->load->width * 8 || !bits->low));
@@ -250,7 +252,6 @@ static void raise_read(Lift *lift, Function *function, const Pointees *pointees,
 }
 
 static void raise_bitfields(Lift *lift, Function *function) {
-    function->is_unchanged = true;
     Pointees pointees = pointees_of(lift, function);
     EACH_BLOCK (block, function) {
         Values stores = {0};
@@ -262,8 +263,7 @@ static void raise_bitfields(Lift *lift, Function *function) {
             raise_store(lift, function, &pointees, stores.items[i]);
     }
     /* A unit that was loaded to read a field and to store one now serves the read alone. */
-    if (!function->is_unchanged)
-        ir_analyse(function);
+    ir_analyse_if_changed(function);
     EACH_BLOCK (block, function)
         EACH_OP (value, block)
             raise_read(lift, function, &pointees, value);

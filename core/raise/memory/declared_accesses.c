@@ -22,7 +22,6 @@ Value *read_made_by_store(const Lift *lift, const Value *store) {
 }
 
 static void mark_declared(Lift *lift, Function *function) {
-    function->is_unchanged = !lift->map;
     Pointees pointees = pointees_of(lift, function);
     EACH_BLOCK (block, function)
         EACH_OP (access, block) {
@@ -200,7 +199,6 @@ static void raise_piece(const Reader *reader, Value *value) {
 }
 
 static void raise_declared_reads(Lift *lift, Function *function) {
-    function->is_unchanged = !lift->map;
     if (!lift->map)
         return;
     Reader reader = {lift, function, pointees_of(lift, function)};

@@ -63,8 +63,7 @@ static bool is_extended_again(const Value *load) {
 }
 
 static void drop_idle_reads(Lift *lift, Function *function) {
-    function->is_unchanged = !behaves(lift, BEHAVIOUR_REPEATS_READS);
-    if (function->is_unchanged)
+    if (!behaves(lift, BEHAVIOUR_REPEATS_READS))
         return;
     EACH_BLOCK (block, function)
         EACH_OP (value, block) {

@@ -279,8 +279,7 @@ static void check_parameter(const Cutter *cutter, Piece piece) {
 }
 
 static void cut_frame(Lift *lift, Function *function) {
-    function->is_unchanged = !behaves(lift, BEHAVIOUR_LOCALS_IN_FRAME) || function->objects.count != 2;
-    if (function->is_unchanged)
+    if (!behaves(lift, BEHAVIOUR_LOCALS_IN_FRAME) || function->objects.count != 2)
         return;
     Cutter cutter = {lift, function, *function->objects.items[0], *function->objects.items[1], {0}};
     EACH_BLOCK (block, function)

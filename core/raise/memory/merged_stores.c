@@ -11,6 +11,7 @@ static Value *without_extension(Value *value, int width) {
 }
 
 GATES(merged_store_table, "merged-store", Value, store) {
+    SITE_AT(store->at);
     SOUND_GATE("plain-memory", "a device would notice two stores in place of one",
                store->is_volatile || operand(store, 0)->op == OP_CONST);
 }
@@ -33,7 +34,6 @@ static void split_store(Lift *lift, Function *function, Value *store) {
 }
 
 static void split_stores(Lift *lift, Function *function) {
-    function->is_unchanged = true;
     if (!behaves(lift, BEHAVIOUR_MERGES_STORES))
         return;
     EACH_BLOCK (block, function)

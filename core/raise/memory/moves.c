@@ -191,6 +191,7 @@ static bool has_narrow_pieces(const Run *run) {
 }
 
 GATES(move_table, "struct-copy", Run, run) {
+    SITE_AT(run->pieces[0].write->at);
     SOUND_GATE("nothing-in-between", "no other access meets the memory while it is copied",
                crosses_an_access(run));
     SOUND_GATE("sides-apart", "the two sides are not known to overlap", is_known_to_overlap(run));
@@ -243,6 +244,7 @@ static Value *raise_run(Lift *lift, Function *function, Value *first) {
 }
 
 GATES(memcpy_table, "memcpy", Value, size) {
+    SITE_AT(size->at);
     GATE("too-large-to-inline", "a struct this small is copied in line", size->imm <= LARGEST_INLINE_COPY);
     GATE("whole-words", "no struct of words has this size", size->imm % 4);
 }
@@ -263,7 +265,6 @@ static void raise_memcpy(Lift *lift, Function *function, Value *call) {
 }
 
 static void raise_moves(Lift *lift, Function *function) {
-    function->is_unchanged = true;
     if (behaves(lift, BEHAVIOUR_COPIES_BY_LOOP))
         raise_copy_loops(lift, function);
     EACH_BLOCK (block, function)

@@ -38,6 +38,7 @@ static bool early_use_is_fixed(const Forwarding *site) {
 }
 
 GATES(read_back_table, "read-back", Forwarding, site) {
+    SITE_AT(site->store->at);
     SOUND_GATE("plain-memory", "a device may not give back what was stored",
                site->store->is_volatile || ARG(site->store, 0)->op == OP_CONST);
     SOUND_GATE("load-gives-the-value", "the store drops bits that later uses read",
@@ -109,7 +110,6 @@ static bool undo_forwarding(Lift *lift, Function *function, Value *store) {
 }
 
 static void read_stores_back(Lift *lift, Function *function) {
-    function->is_unchanged = true;
     Values stores = {0};
     if (behaves(lift, BEHAVIOUR_DESTINATION_FIRST) && !behaves(lift, BEHAVIOUR_LOCALS_IN_FRAME))
         return;

@@ -32,7 +32,6 @@ static Value *region_base(Function *function, Value *value, int32_t start, Value
 }
 
 static void rebase_sums(Lift *lift, Function *function) {
-    function->is_unchanged = true;
     Values sums = {0}, made = {0};
     int32_t address = 0;
     EACH_BLOCK (block, function)

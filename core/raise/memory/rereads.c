@@ -42,6 +42,7 @@ static bool place_may_change(const Forwarding *forwarding) {
 }
 
 GATES(reread_table, "reread", Forwarding, forwarding) {
+    SITE_AT(forwarding->store->at);
     SOUND_GATE("plain-memory", "a device may not give back what was stored", forwarding->store->is_volatile);
     GATE("not-a-variable", "the value goes on into a variable anyway",
          ir_feeds_param(ARG(forwarding->store, 1)));
@@ -76,7 +77,6 @@ static bool destination_comes_first(const Value *store) {
 }
 
 static void reread_stores(Lift *lift, Function *function) {
-    function->is_unchanged = true;
     EACH_BLOCK (block, function)
         for (const Value *store = block->first; store; store = store->next) {
             const Value *value = store->op == OP_STORE ? ARG(store, 1) : NULL;

@@ -193,18 +193,15 @@ static void mark_group(Lift *lift, const Group *group) {
         group->accesses.items[i]->is_volatile = is_volatile;
 }
 
-static void drop_member_reads(Lift *lift, Function *function, const Group *group) {
+static void drop_member_reads(Lift *lift, const Group *group) {
     EACH (i, group->accesses) {
         Value *read = read_made_by_store(lift, group->accesses.items[i]);
-        if (read && varies(lift, &member_read, read->at)) {
+        if (read && varies(lift, &member_read, read->at))
             ir_remove(read);
-            function->is_unchanged = false;
-        }
     }
 }
 
 static void mark_volatiles(Lift *lift, Function *function) {
-    function->is_unchanged = true;
     Groups groups = {0};
     HashTable by_place = {0};
     EACH_BLOCK (block, function)
@@ -221,7 +218,7 @@ static void mark_volatiles(Lift *lift, Function *function) {
     EACH (i, groups)
         mark_group(lift, groups.items[i]);
     EACH (i, groups)
-        drop_member_reads(lift, function, groups.items[i]);
+        drop_member_reads(lift, groups.items[i]);
 }
 
 const Pass volatiles_pass = {"volatiles", "marks hardware registers and polled flags", mark_volatiles};

@@ -49,7 +49,6 @@ static void narrow(Lift *lift, Value *param) {
 }
 
 static void narrow_arguments(Lift *lift, Function *function) {
-    function->is_unchanged = true; /* only widths change, and nothing is derived from them */
     const Values *params = &function->blocks.items[0]->params;
     if (behaves(lift, BEHAVIOUR_EXTENDS_PARAMETERS) || map_find(lift->map, function->name))
         return;

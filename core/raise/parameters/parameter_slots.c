@@ -124,8 +124,7 @@ static void read_whole(Lift *lift, Function *function, const FrameObject *object
 
 static void settle_parameters(Lift *lift, Function *function) {
     Values stores = {0};
-    function->is_unchanged = !behaves(lift, BEHAVIOUR_LOCALS_IN_FRAME);
-    if (function->is_unchanged)
+    if (!behaves(lift, BEHAVIOUR_LOCALS_IN_FRAME))
         return;
     EACH_OP (store, function->blocks.items[0]) {
         /* A prototype's float was turned into the word that it travels in. */

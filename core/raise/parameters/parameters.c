@@ -28,6 +28,7 @@ static bool upper_bits_matter(const Narrowing *narrowing) {
 }
 
 GATES(narrow_parameter_table, "narrow-parameter", Narrowing, narrowing) {
+    SITE_AT(narrowing->param->at);
     SOUND_GATE("only-low-bytes-read", "a use reads the bits that a narrow parameter would lose",
                upper_bits_matter(narrowing));
 }

@@ -162,7 +162,6 @@ static int count_held_registers(const Lift *lift, const Function *function) {
 }
 
 static void give_slots(Lift *lift, Function *function) {
-    function->is_unchanged = true;
     if (!behaves(lift, BEHAVIOUR_LEAVES_KEEP_PARAMETERS) || function->objects.count != 2 ||
         makes_calls(function))
         return;

@@ -20,6 +20,7 @@ static bool saves_old_value(const Value *copy) {
 
 /* Moves that say nothing about the source. */
 GATES(register_copy_table, "register-copy", Value, copy) {
+    SITE_AT(copy->at);
     GATE("not-of-a-leaf", "a constant or an address is only moved into place", op_is(ARG(copy, 0)->op, LEAF));
     GATE("source-lives-on", "the value is only moved",
          ARG(copy, 0)->use_count < 2 && ARG(copy, 0)->op != OP_COPY);

@@ -17,6 +17,7 @@ static const Block *equal_side(const Block *block) {
 }
 
 GATES(known_value_table, "known-value", Use, use) {
+    SITE_AT(use->user->at);
     const Value *user = use->user;
     GATE("only-hands-on", "a compiler reuses a register for a constant only to move, store or pass it",
          use->param || !(user->op == OP_COPY || (user->op == OP_STORE && use->slot == &ARG(user, 1)) ||
@@ -38,7 +39,6 @@ static void restore_constant(Lift *lift, Function *function, const Block *block)
         if (is_likely == choose(lift, (Site){&known_value, user->at, 0, 2, 0, test->at, user->at}))
             continue;
         restored++;
-        function->is_unchanged = false;
         if (user->op == OP_COPY)
             ir_become_const(user, constant);
         else
@@ -51,7 +51,6 @@ static void restore_constant(Lift *lift, Function *function, const Block *block)
 }
 
 static void restore_constants(Lift *lift, Function *function) {
-    function->is_unchanged = true;
     EACH_BLOCK (block, function)
         restore_constant(lift, function, block);
 }

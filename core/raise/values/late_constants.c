@@ -14,7 +14,6 @@ static bool is_loaded_last(const Value *constant) {
 }
 
 static void raise_late_constants(Lift *lift, Function *function) {
-    function->is_unchanged = true;
     if (!behaves(lift, BEHAVIOUR_DEAR_ARGUMENTS_FIRST))
         return;
     Block *entry = function->blocks.items[0];

@@ -99,6 +99,7 @@ static bool passes_an_access(const Overtaking *site) {
 }
 
 GATES(early_store_table, "early-store", Overtaking, site) {
+    SITE_AT(site->store->at);
     SOUND_GATE("passes-no-access", "the store would pass a call, or an access that it can reach",
                passes_an_access(site));
 }
@@ -129,8 +130,7 @@ static void for_each_operation(Lift *lift, Function *function, Opcode op, void (
 }
 
 static void unschedule(Lift *lift, Function *function) {
-    function->is_unchanged = behaves(lift, BEHAVIOUR_NEVER_SCHEDULES);
-    if (function->is_unchanged)
+    if (behaves(lift, BEHAVIOUR_NEVER_SCHEDULES))
         return;
     for_each_operation(lift, function, OP_ADD, step_late);
     for_each_operation(lift, function, OP_STORE, store_early);

@@ -121,7 +121,6 @@ static void read_form(const Lift *lift, Function *function, Value *value) {
         value->at = value->previous->at;
     if (value->op == OP_STORE && ARG(value, 1)->op == OP_BITCAST && ARG(ARG(value, 1), 0)->op == OP_CONVERT) {
         ARG(value, 1) = ARG(ARG(value, 1), 0);
-        function->is_unchanged = false;
     }
     if (value->op == OP_EQ || value->op == OP_NE)
         compare_with_negative(function, value);
@@ -132,7 +131,6 @@ static void read_form(const Lift *lift, Function *function, Value *value) {
 }
 
 static void read_forms(Lift *lift, Function *function) {
-    function->is_unchanged = true;
     if (!behaves(lift, BEHAVIOUR_LOCALS_IN_FRAME))
         return;
     EACH_BLOCK (block, function)

@@ -193,14 +193,12 @@ static void retype_block(Retyping *retyping, Block *block) {
 }
 
 static void raise_floats(Lift *lift, Function *function) {
-    function->is_unchanged = true;
     bool has_floats = false;
     EACH_BLOCK (block, function)
         EACH_OP (value, block)
             has_floats |= class_is_float(value->cls) || value->op == OP_BITCAST || value->op == OP_CONVERT;
     if (!has_floats)
         return;
-    function->is_unchanged = false;
     Retyping retyping = {lift, function, true};
     while (retyping.changed) {
         retyping.changed = false;

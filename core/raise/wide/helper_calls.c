@@ -49,6 +49,7 @@ static bool reads_more_than_the_answer(const HelperCall *use) {
 }
 
 GATES(helper_table, "helper-call", HelperCall, use) {
+    SITE_AT(use->call->at);
     SOUND_GATE("tested-as-documented", "a comparison helper's result means only what its own test reads",
                reads_more_than_the_answer(use));
 }
@@ -112,7 +113,6 @@ static void raise_call(Function *function, const Helper *helper, Value *call) {
 }
 
 static void raise_helper_calls(Lift *lift, Function *function) {
-    function->is_unchanged = true;
     EACH_BLOCK (block, function)
         EACH_OP (value, block) {
             HelperCall site = {value->op == OP_CALL ? helper_find(callee_name(value)) : NULL, value};

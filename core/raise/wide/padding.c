@@ -24,22 +24,18 @@ static void unpad_call(Lift *lift, Function *function, Value *call) {
                      .part = (uint32_t)i,
                      .options = 2,
                      .to = call->at};
-        if (is_idle || choose(lift, site)) {
+        if (is_idle || choose(lift, site))
             REMOVE_AT(call->args, i);
-            function->is_unchanged = false;
-        }
     }
 }
 
 static void unpad(Lift *lift, Function *function) {
     Values *params = &function->blocks.items[0]->params;
-    function->is_unchanged = true;
     EACH_BLOCK (block, function)
         EACH_OP (value, block)
             if (value->op == OP_CALL)
                 unpad_call(lift, function, value);
-    if (!function->is_unchanged)
-        ir_analyse(function);
+    ir_analyse_if_changed(function);
     for (int i = params->count - 2; i > 0; i--)
         if (!params->items[i]->use_count && is_padding(lift, params, i) &&
             is_open_parameter(lift, function, i) &&

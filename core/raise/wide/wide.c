@@ -33,6 +33,7 @@ static bool has_unread_low_word(const Seed *seed) {
 }
 
 GATES(wide_seed_table, "wide-seed", Seed, seed) {
+    SITE_AT(seed->words.low->at);
     GATE("distinct-words", "a carry that cancels against its own operands makes a flag", feeds_itself(seed));
     GATE("low-word-is-read", "a sum made only for its carry is a comparison", has_unread_low_word(seed));
     GATE("operands-pair-up", "something suggests that an operand's words are one value",
@@ -304,7 +305,6 @@ static bool widen_once(Lift *lift, Function *function, bool has_wide) {
 }
 
 static void widen(Lift *lift, Function *function) {
-    function->is_unchanged = true;
     bool counts_gates = lift->counts_gates;
     int round = 0;
     while (round < MAX_ROUNDS + function->block_count && widen_once(lift, function, round > 0))
