@@ -96,7 +96,9 @@ static bool read_section(Reader *reader, const GElf_Shdr *header, size_t names, 
     const char *name = read_name(reader, names, header->sh_name);
     if (!name)
         return damaged(reader, "section name");
-    bool is_loaded = header->sh_flags & SHF_ALLOC || has_no_flags(header, name);
+    /* KMC's assembler marks constants as writable and not loaded. */
+    bool is_kmc_rodata = header->sh_flags == SHF_WRITE && strcmp(name, ".rodata") == 0;
+    bool is_loaded = header->sh_flags & SHF_ALLOC || has_no_flags(header, name) || is_kmc_rodata;
     /* MIPS keeps float literals among the small data, which is writable. */
     bool holds_literals = strcmp(name, ".lit4") == 0 || strcmp(name, ".lit8") == 0;
     *section = (Section){
@@ -107,7 +109,7 @@ static bool read_section(Reader *reader, const GElf_Shdr *header, size_t names, 
         .entry_size = header->sh_flags & SHF_MERGE ? (uint32_t)header->sh_entsize : 0,
         .is_loaded = is_loaded,
         .is_code = in_file && is_loaded && header->sh_flags & SHF_EXECINSTR,
-        .is_writable = !in_file || (header->sh_flags & SHF_WRITE && !holds_literals),
+        .is_writable = !in_file || (header->sh_flags & SHF_WRITE && !holds_literals && !is_kmc_rodata),
         .holds_strings = header->sh_flags & SHF_STRINGS,
     };
     return true;
