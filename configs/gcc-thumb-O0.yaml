@@ -16,6 +16,8 @@ behaviours:
   blocks-in-source-order: true
   switch-arms-in-layout-order: true
   keeps-tails: true
+  dispatch-rereads: true
+  keeps-if-chains: true
   # What only GCC's optimiser does.
   trusts-array-bounds: false
   duplicates-tails: false

@@ -37,3 +37,7 @@ behaviours:
   extends-results: true
   extends-parameters: true
   swaps-final-returns: true
+  checks-roots: true
+  keeps-unused-arrays: true
+  tests-zero-for-below-one: true
+  reuses-memory: true

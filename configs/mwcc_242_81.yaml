@@ -7,7 +7,7 @@ default: false
 compiler: >-
   wibo {{program}} {{flags}} -c {{inputPath}} -o {{outputPath}}
 program: $MWCC_242_81
-flags: -O4,p -proc gekko -fp hard -enum int -inline off -Cpp_exceptions off -nostdinc -lang c
+flags: -O4,p -proc gekko -fp hard -fp_contract on -enum int -inline off -Cpp_exceptions off -nostdinc -lang c
 assembler: powerpc-linux-gnu-as -mregnames -mgekko {{inputPath}} -o {{outputPath}}
 tools: [wibo]
 hint: set MWCC_242_81 to mwcceppc.exe of CodeWarrior 2.4.2 build 81, and put wibo on the PATH

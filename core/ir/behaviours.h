@@ -186,14 +186,21 @@ BEHAVIOUR(KEEPS_TAILS, "keeps-tails", "arms that end in the same statements are 
 BEHAVIOUR(MERGES_RANGES, "merges-ranges", "x >= a && x <= b becomes one unsigned comparison of x - a")
 /* `if (c) f(); else g(); *p = 1;` may store in each arm. */
 BEHAVIOUR(DUPLICATES_TAILS, "duplicates-tails", "a short join is copied into each arm that leads to it")
+/* `int f(int a) { return a; }` is `str r0, [r7]; ldr r0, [r7]`. */
 BEHAVIOUR(LOCALS_IN_FRAME, "locals-in-frame",
           "each local and parameter has a stack slot, unless it is declared register")
+/* `void f(void) { int a; g(&a); }` has ra at 20(sp) and a at 28(sp). */
 BEHAVIOUR(SAVES_UNDER_LOCALS, "saves-under-locals", "the saved registers lie below the locals")
+/* `a = g; b = g;` loads g twice. */
 BEHAVIOUR(REPEATS_READS, "repeats-reads", "each statement reads from memory all that it names")
+/* `if (c) return 1; else g();` has two jumps in a row. */
 BEHAVIOUR(KEEPS_JUMPS, "keeps-jumps",
           "each jump that a statement implies is there, even if it is dead or goes to another jump")
+/* `void f(void) { g(); }` has `b` to the instruction after it. */
 BEHAVIOUR(JUMPS_TO_EPILOGUE, "jumps-to-epilogue", "a function's closing brace is compiled as a return")
+/* `while (g) f();` has one test. */
 BEHAVIOUR(NEVER_GUARDS_LOOPS, "never-guards-loops", "a loop's test is never repeated ahead of the loop")
+/* `p->byte = x` is `ldrb; movs r3, #0; ands; orrs; strb`. */
 BEHAVIOUR(MASKS_MEMBER_STORES, "masks-member-stores",
           "a store to a narrow member or array element reads it first, and masks all of it away")
 /* `if (c) f(g); else h(g); return g;` loads g's address in each arm, and not again after them. */
@@ -205,25 +212,36 @@ BEHAVIOUR(LONG_SIZES, "long-sizes", "size_t is unsigned long")
 /* `void f(int unused) {}` is `sw a0, 0(sp)`. */
 BEHAVIOUR(HOMES_PARAMETERS, "homes-parameters",
           "an unused parameter, and every one of a variadic function, is stored in the caller's frame")
+/* `x * 4` is `adds r2, r1, #0; lsls r1, r2, #2`. */
 BEHAVIOUR(COPIES_BEFORE_SCALING, "copies-before-scaling",
           "x * 4 copies x before it shifts, and x << 2 does not")
+/* `p[1]` is `adds r0, r1, #2; ldrh r1, [r0]`, and `p->second` is `ldrh r1, [r0, #2]`. */
 BEHAVIOUR(ADDS_POINTER_STEPS, "adds-pointer-steps",
           "p[1] adds to the pointer, where a member at that offset is a displacement")
+/* `g[1]` is `lui; addiu; lw 4(t6)`, and `g.second` is `lui; lw %lo(g+4)`. */
 BEHAVIOUR(LOADS_ARRAY_ADDRESS, "loads-array-address",
           "a constant subscript is reached from the object's address in a register, and a member is not")
+/* `int f(int a) { a++; return a; }` is `addiu a0, a0, 1; move v0, a0`. */
 BEHAVIOUR(LEAVES_KEEP_PARAMETERS, "leaves-keep-parameters",
           "a function that makes no call leaves its parameters in their registers")
+/* `g += f();` saves s0, and its frame has 8 bytes that nothing touches. */
 BEHAVIOUR(TEMPORARIES_TAKE_SLOTS, "temporaries-take-slots",
           "a value that waits in a saved register has an unused slot under the locals")
+/* `f(p, 0)` has `or a1, zero, zero`, and `f(p, 0.0f)` has `addiu a1, zero, 0`. */
 BEHAVIOUR(MOVES_INTEGER_ZERO, "moves-integer-zero",
           "an integer 0 is a move from the zero register, and 0.0f in a word is an addition to it")
+/* `(u8)f()` is `adds r1, r0, #0; lsls r0, r1, #24`; a u8 result has no move. */
 BEHAVIOUR(COPIES_TO_CONVERT, "copies-to-convert", "a conversion to a narrow type starts with a move")
+/* `if (p->a && p->b)` loads p once, and nested ifs load it twice. */
 BEHAVIOUR(REUSES_WITHIN_STATEMENT, "reuses-within-statement",
           "what a statement has read or stored is not read again before the next statement")
+/* `if (c) g = 1; else ...` has `b end; sw t6, g`. */
 BEHAVIOUR(FILLS_FROM_STATEMENT, "fills-from-statement",
           "the jump over an else takes the last instruction of the statement before it into its delay slot")
+/* `a + 3 + b` adds 3 to b first. */
 BEHAVIOUR(MOVES_CONSTANT_TERMS, "moves-constant-terms",
           "(a + 3) + b is compiled as a + (b + 3), and the reverse")
+/* `g++` loads the address of g three times, and `g += 1` twice. */
 BEHAVIOUR(STEPS_TAKE_ADDRESS, "steps-take-address",
           "x++ works out the address of x once more than x += 1 does")
 /* `g = a; return g;` has no load. */
@@ -237,3 +255,13 @@ BEHAVIOUR(WRAPS_VA_LIST, "wraps-va-list", "a va_list is a struct that holds the 
 
 /* In `int f(struct S s) { return s.a; }` the first register holds &s. */
 BEHAVIOUR(STRUCTS_BY_ADDRESS, "structs-by-address", "a struct argument travels as the address of a copy")
+/* `sqrtf(x)` is `sqrt.s f0, f12; c.eq.s f0, f0`, and a call of sqrtf if that fails. */
+BEHAVIOUR(CHECKS_ROOTS, "checks-roots", "a square root is an instruction, with a call for what is no number")
+/* `void f(void) { int unused[4]; }` is `addiu sp, sp, -16; addiu sp, sp, 16`. */
+BEHAVIOUR(KEEPS_UNUSED_ARRAYS, "keeps-unused-arrays",
+          "an array that nothing uses still has room under the saved registers")
+/* In `switch (n) { case 0: ... case 1: ... case 2: ... }`, an unsigned `n < 1` is `beqz`. */
+BEHAVIOUR(TESTS_ZERO_FOR_BELOW_ONE, "tests-zero-for-below-one",
+          "an unsigned comparison with 1 becomes a test for 0")
+/* `switch (n)` is `ldr r3, [r7]; cmp r3, #5; beq ...; ldr r3, [r7]; cmp r3, #2`. */
+BEHAVIOUR(DISPATCH_REREADS, "dispatch-rereads", "each test of a switch reads its variable again")

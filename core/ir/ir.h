@@ -156,6 +156,7 @@ typedef struct {
     HashTable symbols_by_name;
     VEC(FrameObject *) objects;
     int held_registers;           /* that it saves, or that hold values across statements of a leaf */
+    uint32_t idle_bytes;          /* of the frame, under the saved registers, that nothing uses */
     VEC(WrittenJump) jumps;       /* in order */
     int value_count, block_count; /* bounds on the ids */
     /* Derived */

@@ -79,12 +79,26 @@ static void take_step(Lift *lift, Stmt *loop) {
     *run = NULL;
 }
 
+/* At the end of a loop's body, `if (c) {} else B` jumps as `if (c) continue; B` does. */
+static void continue_from_empty_arms(Arena *arena, Stmt **list) {
+    Stmt *test = *stmts_last(list);
+    if (!test || test->kind != STMT_IF || test->body || !test->otherwise ||
+        test->otherwise->kind == STMT_LABEL)
+        return;
+    test->body = stmt_new(arena, STMT_CONTINUE, NULL, test->at);
+    test->next = test->otherwise;
+    test->otherwise = NULL;
+    continue_from_empty_arms(arena, &test->next);
+}
+
 static void make_step(Stmt **link, void *lift) {
     Stmt *loop = *link;
     if (loop->kind == STMT_WHILE && loop->expr)
         take_step(lift, loop);
     if (loop->kind == STMT_WHILE || loop->kind == STMT_DO)
         drop_end_label(loop);
+    if (loop->kind == STMT_WHILE && behaves(lift, BEHAVIOUR_KEEPS_JUMPS))
+        continue_from_empty_arms(((Lift *)lift)->arena, &loop->body);
 }
 
 static void take_init(Stmt **link, void *context) {

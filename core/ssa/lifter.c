@@ -103,6 +103,18 @@ static LayoutChoice choose_layout(Lift *lift, const Draft *draft) {
     return choice;
 }
 
+/* Stack objects take in all that lies above them, so only a frame with none has room left over. */
+static uint32_t count_idle_bytes(const Draft *draft) {
+    const Flow *flow = draft->flow;
+    int32_t offset = flow->lowest_save, floor = flow->bottom;
+    EACH (i, flow->machine->steps)
+        if (flow->machine->steps.items[i].kind == STEP_CALL)
+            floor = flow->bottom + flow->convention->stack_arguments;
+    while (offset > floor && !(flow_word(flow, offset - 4)->stored | flow_word(flow, offset - 4)->loaded))
+        offset -= 4;
+    return draft->layout->objects.count ? 0 : (uint32_t)(flow->lowest_save - offset) & ~7U;
+}
+
 Function *ssa_lift(Lift *lift, const Decoded *decoded) {
     const Draft *draft = decoded->draft;
     LayoutChoice choice = choose_layout(lift, draft);
@@ -112,6 +124,7 @@ Function *ssa_lift(Lift *lift, const Decoded *decoded) {
                             decoded->escapes ? frame_lay_out(lift, lift->arena, decoded->escapes, choice)
                                              : draft->layout);
     Function *function = draft_instantiate(lift, draft);
+    function->idle_bytes = count_idle_bytes(draft);
     function->held_registers = draft->flow->saved_registers;
     if (behaves(lift, BEHAVIOUR_KEEPS_JUMPS))
         list_written_jumps(draft->flow, function);

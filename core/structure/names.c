@@ -4,6 +4,9 @@
 #include "structure/declared.h"
 #include "structure/speller.h"
 
+const Variation unused_array = {"unused-array",
+                                "room in the frame that nothing uses was an array, or is the compiler's", 80};
+
 static const Type *variable_type(Speller *speller, const Variable *variable, const Expr *first) {
     const Value *value = variable->values.items[0];
     if (variable->width)
@@ -209,6 +212,19 @@ void declare_signature(Speller *speller) {
     speller->unit->result = prototype ? prototype->target : result_type(speller);
 }
 
+/* The compiler may have left 8 bytes or all of it by itself, for values that it optimised away. */
+static void declare_idle_room(Speller *speller) {
+    uint32_t bytes = speller->facts->function->idle_bytes;
+    if (!bytes || !behaves(speller->lift, BEHAVIOUR_KEEPS_UNUSED_ARRAYS))
+        return;
+    int option =
+        choose(speller->lift, (Site){.variation = &unused_array, .options = bytes > 8 ? 3 : 2, .to = 16});
+    bytes = option == 0 ? bytes : option == 1 ? 0 : bytes - 8;
+    if (bytes)
+        unit_name(speller->unit, NAME_LOCAL, type_array(speller->arena, type_int(1, false), bytes))
+            ->has_slot = true;
+}
+
 static int64_t declaration_rank(const Speller *speller, const Name *local) {
     int64_t slot = local->home - HOME_STACK;
     if (local->is_addressed || local->has_slot)
@@ -225,6 +241,7 @@ void order_locals(Speller *speller) {
         if (behaves(speller->lift, BEHAVIOUR_LOCALS_IN_FRAME) &&
             speller->facts->function->objects.items[i]->size)
             object_name(speller, speller->facts->function->objects.items[i]);
+    declare_idle_room(speller);
     int64_t *ranks = NEW_ARRAY(speller->arena, int64_t, locals->count);
     EACH (i, *locals) {
         Name *local = locals->items[i];

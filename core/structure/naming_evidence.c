@@ -336,6 +336,13 @@ GATES(in_order_table, "in-place", Inlining, inlining) {
          value->use_count > 1 && !repeats_well(inlining) && !is_mid_statement(inlining));
 }
 
+/* Such a compiler shares an address that is written twice, and adds its parts in another order for a local.
+ */
+static bool is_repeated_address(const Inlining *inlining) {
+    return behaves(inlining->facts->lift, BEHAVIOUR_KEEPS_EXPRESSIONS) && inlining->value->op == OP_ADD &&
+           only_addresses(inlining->value, &(bool){false}) && repeats_are_shared(inlining);
+}
+
 /* The same where a scheduler has hidden that order. */
 GATES(scheduled_table, "in-place-scheduled", Inlining, inlining) {
     SITE_AT(inlining->value->at);
@@ -343,7 +350,7 @@ GATES(scheduled_table, "in-place-scheduled", Inlining, inlining) {
     GATE("not-in-a-variable-register", "it is read from a register that holds only variables",
          register_use(lift, value->home) == HOLDS_VARIABLES && value->use_count == 1 &&
              is_read_into_expression(inlining->facts, value));
-    GATE("used-once", "it has several uses", value->use_count > 1);
+    GATE("used-once", "it has several uses", value->use_count > 1 && !is_repeated_address(inlining));
     GATE("used-in-its-block", "it is carried into another block",
          inlining->points->items[0]->block != value->block &&
              (value->op == OP_LOAD || (!is_hoisted(value) && behaves(lift, BEHAVIOUR_LIVE_ACROSS_LOOP))));

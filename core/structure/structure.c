@@ -20,7 +20,9 @@ static void drop_unreached_return(Stmt **link, void *context) {
     if (!next || next->kind != STMT_RETURN || is_entry(stmt))
         return;
     stmt->next = NULL;
-    stmt->next = stmts_leave(stmt) ? next->next : next;
+    for (bool leaves = stmts_leave(stmt); leaves && next && next->kind == STMT_RETURN;)
+        next = next->next;
+    stmt->next = next;
 }
 
 static Facts *facts_of(Lift *lift, const Function *function) {

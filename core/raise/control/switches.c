@@ -226,7 +226,8 @@ static bool has_one_arm(const Dispatch *dispatch) {
 /* Comparisons that could be a switch, but were more likely ifs. */
 /* Unoptimised ifs would read the operand again, or keep it in a register for expressions. */
 static bool shows_operand(const Lift *lift, const Dispatch *dispatch) {
-    return behaves(lift, BEHAVIOUR_LOCALS_IN_FRAME) && dispatch->operand->at;
+    return behaves(lift, BEHAVIOUR_LOCALS_IN_FRAME) && !behaves(lift, BEHAVIOUR_DISPATCH_REREADS) &&
+           dispatch->operand->at;
 }
 
 GATES(switch_default_table, "likely-switch", Dispatch, dispatch) {
@@ -293,6 +294,10 @@ static void become_switch(Dispatch *dispatch) {
     hoist_tests(dispatch);
     root->edges = built.edges;
     ir_become(function, root->last, OP_SWITCH, dispatch->operand, NULL);
+    /* A signed tree of three cases has a test of order. */
+    if (!dispatch->order && dispatch->equalities > 2 &&
+        behaves(dispatch->lift, BEHAVIOUR_TESTS_ZERO_FOR_BELOW_ONE))
+        dispatch->order = UNSIGNED;
     /* A table's range test is unsigned whatever the operand's type. */
     if (!dispatch->tables && (dispatch->order == SIGNED || dispatch->order == UNSIGNED)) {
         root->last->width = 4;

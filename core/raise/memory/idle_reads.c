@@ -5,6 +5,7 @@
 #include "ir/alias.h"
 #include "ir/bits.h"
 #include "ir/lift.h"
+#include "ir/liveness.h"
 #include "ir/slots.h"
 
 static bool is_cleared_read(const Value *value, const Value *store) {
@@ -62,6 +63,27 @@ static bool is_extended_again(const Value *load) {
            ir_is_const(ARG(shift->uses->user, 1), up);
 }
 
+/* The slot that a block reads only to compare it with a constant and branch, or NULL. */
+static Value *tested_slot(const Block *block) {
+    const Value *test = block->last->op == OP_BRANCH ? ARG(block->last, 0) : NULL;
+    Value *load =
+        test && op_is(test->op, COMPARES) && ARG(test, 1)->op == OP_CONST ? ir_resolve(ARG(test, 0)) : NULL;
+    return load && load->op == OP_LOAD && is_private_access(load) ? load : NULL;
+}
+
+static bool writes(const Value *value, const void *context) {
+    (void)context;
+    return op_is(value->op, WRITES);
+}
+
+/* Gives the tests of one switch one operand again. */
+static void share_operand(const Function *function, const Block *block) {
+    Value *load = tested_slot(block), *first = block->preds.count == 1 ? tested_slot(block->idom) : NULL;
+    if (load && first && load->block == block && same_value(load, first, 2) &&
+        load->is_signed == first->is_signed && !ir_any_between(function, first, load, writes, NULL))
+        ir_replace(load, first);
+}
+
 static void drop_idle_reads(Lift *lift, Function *function) {
     if (!behaves(lift, BEHAVIOUR_REPEATS_READS))
         return;
@@ -75,6 +97,8 @@ static void drop_idle_reads(Lift *lift, Function *function) {
             if (value->op == OP_LOAD && behaves(lift, BEHAVIOUR_MASKS_MEMBER_STORES))
                 value->is_volatile |= is_extended_again(value);
         }
+    for (int i = 1; i < function->rpo.count && behaves(lift, BEHAVIOUR_DISPATCH_REREADS); i++)
+        share_operand(function, function->rpo.items[i]);
 }
 
 const Pass idle_reads_pass = {"idle-reads", "drops the reads that a compiler makes for nothing",
