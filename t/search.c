@@ -302,8 +302,9 @@ static void a_refused_winner_gives_way_until_none_is_left(void **state) {
     Trial *trial = *state;
     uint32_t score = play(trial, two_choices, 8, is_erratic)->score.score;
     for (const LbCandidate *winner; (winner = lb_search_winner(trial->search));) {
-        assert_true(winner->score.score >= score && !winner->is_guess);
-        score = winner->score.score;
+        bool is_cautious = strstr(winner->variations, "cautious");
+        assert_true((is_cautious || winner->score.score >= score) && !winner->is_guess);
+        score = is_cautious ? score : winner->score.score;
         lb_search_refuse_winner(trial->search);
         assert_ptr_not_equal(lb_search_winner(trial->search), winner);
     }

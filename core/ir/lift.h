@@ -23,7 +23,7 @@ _Static_assert(BEHAVIOUR_COUNT <= sizeof(LbBehaviours), "LbBehaviours needs a lo
 typedef struct {
     const char *name;
     const char *why;
-    int promise; /* 1 to 100: how early the search tries it */
+    int promise; /* 0 if the search never tries it; else 1 to 100: how early the search tries it */
 } Variation;
 
 /* One open choice. `part` tells apart the sites of one instruction. */

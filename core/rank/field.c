@@ -1,5 +1,6 @@
 #include "rank/field.h"
 
+#include "ir/caution.h"
 #include "rank/choices.h"
 #include "rank/registry.h"
 
@@ -127,9 +128,24 @@ void field_score(Field *field, const LbScore *scores) {
     elect(field, first);
 }
 
+/* The next cautious form of the first winner, which has no score yet; or -1. */
+static int enter_cautious(Field *field) {
+    while (field->caution + 1 < CAUTION_COUNT) {
+        Sites chosen = sites_taken(field->row.keep, &field->entries.items[field->first_refused].chosen);
+        choices_set(field->row.keep, &chosen, (Site){.variation = &cautious, .option = ++field->caution});
+        const Attempt *attempt = field_lift(field, chosen);
+        if (attempt && field_find(field, attempt) < 0)
+            return field_enter(field, attempt);
+    }
+    return -1;
+}
+
 void field_refuse_winner(Field *field) {
     field->entries.items[field->winner].is_refused = true;
-    field->winner = -1;
+    field->first_refused = field->caution ? field->first_refused : field->winner;
+    field->winner = enter_cautious(field);
+    if (field->winner >= 0)
+        return;
     elect(field, 0);
     if (field->winner >= 0 && !field->candidates.items[field->winner].score.compiled)
         field->winner = -1;

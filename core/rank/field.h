@@ -19,8 +19,9 @@ typedef struct {
     const Attempt *primary;
     VEC(LbCandidate) candidates;
     VEC(Entry) entries;
-    int scored; /* candidates before this one have their scores */
-    int winner; /* -1 once all are refused */
+    int scored;                 /* candidates before this one have their scores */
+    int winner;                 /* -1 once all are refused */
+    int first_refused, caution; /* the latter is the last Caution with which that was tried again */
     uint32_t lifts, bugs;
     const char *first_bug;
 } Field;

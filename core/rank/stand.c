@@ -53,6 +53,9 @@ void stand_on(Stand *stand, Field *field, int index, int best) {
     stand->score = field->candidates.items[index].score;
     stand->scene = scene_of(arena, attempt, &stand->score);
     stand->sites = sites_sorted(arena, &attempt->lift.asked);
+    for (int i = stand->sites.count - 1; i >= 0; i--)
+        if (!stand->sites.items[i].variation->promise && !stand->sites.items[i].option)
+            REMOVE_AT(stand->sites, i);
     stand->chosen = field->entries.items[index].chosen;
     stand->detour = index == best ? 0
                     : stand->score.code_hash == field->candidates.items[best].score.code_hash

@@ -1,6 +1,7 @@
 /* Making one candidate from the draft: choosing what each open call and return passes, copying what that
  * keeps alive, and putting the parameters in C order. */
 #include "ir/bits.h"
+#include "ir/caution.h"
 #include "ssa/draft.h"
 #include "ssa/variations.h"
 
@@ -65,8 +66,22 @@ static void keep_formatted(Copier *copier, const OpenCall *open) {
     }
 }
 
+static Gives choose_result(const Copier *copier, Caution caution) {
+    const Draft *draft = copier->draft;
+    Site site = {.variation = &returns_value_variation,
+                 .options = draft->gives_count,
+                 .to = draft->flow->machine->function->size - 1};
+    Gives gives = draft->gives[choose(copier->lift, site)];
+    for (int i = 0; caution && i < draft->gives_count; i++)
+        if (caution == CAUTION_FLOATS ? draft->gives[i] == GIVES_FLOAT
+                                      : draft->gives[i] != GIVES_FLOAT && draft->gives[i] > gives)
+            gives = draft->gives[i];
+    return gives;
+}
+
 static void choose_operands(Copier *copier) {
     const Draft *draft = copier->draft;
+    Caution caution = choose_caution(copier->lift);
     int(*counts)[2] = arena_alloc(copier->lift->arena, sizeof *counts * (size_t)draft->calls.count);
     EACH_BLOCK (block, draft->function)
         EACH_OP (value, block)
@@ -74,8 +89,10 @@ static void choose_operands(Copier *copier) {
     EACH (i, draft->calls) {
         const OpenCall *open = &draft->calls.items[i];
         if (open->leader == i) {
-            counts[i][0] = choose_count(copier->lift, open, open->words, 0);
-            counts[i][1] = choose_count(copier->lift, open, open->floats, 1);
+            counts[i][0] = caution && !open->format ? open->words.most
+                                                    : choose_count(copier->lift, open, open->words, 0);
+            counts[i][1] = caution == CAUTION_FLOATS ? open->floats.most
+                                                     : choose_count(copier->lift, open, open->floats, 1);
         }
         copier->operands[open->call->id] = (Values){0};
         copier->formats[i] = open->format && counts[i][0] == open->format->words ? open->format : NULL;
@@ -84,10 +101,7 @@ static void choose_operands(Copier *copier) {
         else
             keep_arguments(copier, open, counts[open->leader][0], counts[open->leader][1]);
     }
-    Site site = {.variation = &returns_value_variation,
-                 .options = draft->gives_count,
-                 .to = draft->flow->machine->function->size - 1};
-    copier->gives = draft->gives[choose(copier->lift, site)];
+    copier->gives = choose_result(copier, caution);
     EACH (i, draft->open_returns) {
         const Value *exit = draft->open_returns.items[i];
         bool is_float = copier->gives == GIVES_FLOAT;
@@ -264,10 +278,19 @@ static void settle_variadic(const Copier *copier, const OpenCall *open, Value *c
                                          has_float_registers ? CLASS_F64 : CLASS_I32);
 }
 
+/* Listed among the words, a float on the stack would take a float register of its own. */
+static void keep_stack_words(const Copier *copier, const OpenCall *open, Value *call) {
+    for (int i = open->certain; i < call->args.count; i++)
+        if (ARG(call, i)->home >= HOME_STACK && ARG(call, i)->cls == CLASS_F32)
+            ARG(call, i) = coerce(copier->lift, copier->function, call, ARG(call, i), CLASS_I32);
+}
+
 static void settle_open_calls(const Copier *copier) {
     EACH (i, copier->draft->calls) {
         const OpenCall *open = &copier->draft->calls.items[i];
         Value *call = copier->calls[open->call->id];
+        if (!copier->convention->floats_take_words)
+            keep_stack_words(copier, open, call);
         if (copier->formats[i])
             settle_formatted(copier, call, copier->formats[i]);
         if (open->named >= 0)

@@ -95,14 +95,26 @@ static bool would_lead(const Incoming *incoming) {
            class_is_float(params->items[0]->cls);
 }
 
-static void add_words(Incoming *incoming, int first, Value *start) {
-    for (int word = first; word < incoming->word_count;) {
+static void add_words(Incoming *incoming, int first, int end, Value *start) {
+    for (int word = first; word < end;) {
         Value *read = incoming->words[word];
         Class cls = read && !(read->cls == CLASS_F32 && would_lead(incoming)) ? read->cls : CLASS_I32;
         supply(incoming, read, add_parameter(incoming, read, cls, home_of_word(incoming->flow, word)), start);
         incoming->words[word] = NULL;
         word += (int)class_size(cls) / 4;
     }
+}
+
+/* Where floats have registers of their own, one is on the stack only once all those are taken. */
+static void add_apart(Incoming *incoming, const Prototype *prototype, Value *start) {
+    int first = prototype ? prototype->words : 0, end = first;
+    while (end < incoming->word_count && !(incoming->words[end] && class_is_float(incoming->words[end]->cls)))
+        end++;
+    if (end < incoming->word_count)
+        incoming->float_count = incoming->flow->convention->float_arguments.count;
+    add_words(incoming, first, end, start);
+    add_floats(incoming, prototype ? prototype->floats : 0);
+    add_words(incoming, end, incoming->word_count, start);
 }
 
 /* A register that no parameter arrives in is read only as an uninitialised variable. */
@@ -146,10 +158,9 @@ void order_parameters(Lift *lift, const Draft *draft, Function *function) {
         leave_undefined(&incoming, incoming.floats, incoming.float_count, start);
     } else if (draft->flow->convention->floats_take_words) {
         int covered = add_floats(&incoming, prototype ? prototype->floats : 0);
-        add_words(&incoming, MAX(covered, prototype ? prototype->words : 0), start);
+        add_words(&incoming, MAX(covered, prototype ? prototype->words : 0), incoming.word_count, start);
     } else {
-        add_words(&incoming, prototype ? prototype->words : 0, start);
-        add_floats(&incoming, prototype ? prototype->floats : 0);
+        add_apart(&incoming, prototype, start);
     }
     leave_undefined(&incoming, incoming.words, incoming.word_count, start);
 }

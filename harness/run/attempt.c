@@ -368,7 +368,7 @@ static void check_batching(Workshop *workshop, const Attempt *attempt, LbScore a
         attempt->job->routine->unit->context)
         return;
     LbScore searched = lb_search_winner(attempt->search)->score;
-    if (searched.score == alone.score && searched.distance == alone.distance)
+    if (!searched.compiled || (searched.score == alone.score && searched.distance == alone.distance))
         return;
     workshop->has_warned_of_batches = true;
     warn_user(

@@ -1,7 +1,7 @@
 /* Marks the accesses that must have been volatile, so that none of them is moved, merged or repeated. */
 #include "ir/alias.h"
 #include "ir/bits.h"
-#include "ir/lift.h"
+#include "ir/caution.h"
 #include "ir/slots.h"
 #include "raise/memory/declared_accesses.h"
 
@@ -130,7 +130,7 @@ static bool is_kept_in_loop(const Lift *lift, const Value *access) {
     const Value *base = ir_place(access).base;
     if (!loop || (!op_is(base->op, LEAF) && ir_loop_contains(loop, base->block)))
         return false;
-    if (!behaves(lift, BEHAVIOUR_REUSES_MEMORY) && (base->op != OP_SYMBOL || loop->blocks.count > 1))
+    if (!behaves(lift, BEHAVIOUR_REUSES_MEMORY) && loop->blocks.count > 1)
         return false;
     EACH (i, loop->header->preds)
         if (ir_loop_contains(loop, loop->header->preds.items[i]) &&
@@ -189,6 +189,8 @@ static void mark_group(Lift *lift, const Group *group) {
                  .from = first->at,
                  .to = LAST(group->accesses)->at};
     bool is_volatile = group->is_volatile != choose(lift, site);
+    if ((group->accesses.count > 1 || first->block->loop) && (!base || base->op != OP_FRAME))
+        is_volatile |= choose_caution(lift) == CAUTION_VOLATILE;
     EACH (i, group->accesses)
         group->accesses.items[i]->is_volatile = is_volatile;
 }

@@ -1,0 +1,20 @@
+/* A candidate that was seen to behave otherwise than its reference has most often left out something that the
+ * code only hinted at. To pass, return or read more than is needed does no harm, so it is tried again so. */
+#ifndef IR_CAUTION_H
+#define IR_CAUTION_H
+
+#include "ir/lift.h"
+
+typedef enum {
+    CAUTION_NONE,
+    CAUTION_WORDS,    /* calls pass every word that they might, and one that might be a result is returned */
+    CAUTION_FLOATS,   /* likewise with floats */
+    CAUTION_VOLATILE, /* as for words, and a place that is accessed more than once is volatile */
+    CAUTION_COUNT
+} Caution;
+
+extern const Variation cautious;
+
+Caution choose_caution(Lift *lift);
+
+#endif
