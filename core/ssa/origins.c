@@ -164,6 +164,11 @@ static uint16_t origin_of_result(const Value *value, const Value *call) {
     return call->imm & RETURNS_VALUE ? FROM_KNOWN_RESULT : FROM_RESULT;
 }
 
+/* Where a float and a double meet in one register, a conversion is put on the edge. The code has none. */
+static bool is_made_for_join(const Value *value) {
+    return value->op == OP_CONVERT && value->home == HOME_NONE && value->use_count == 1 && value->uses->param;
+}
+
 static uint16_t origin_of(const Judge *judge, const Value *value) {
     const Value *call = call_behind(value);
     if (value->op == OP_UNDEF)
@@ -172,6 +177,8 @@ static uint16_t origin_of(const Judge *judge, const Value *value) {
         return is_accumulator(judge, value) ? FROM_ACCUMULATOR : FROM_SCRATCH;
     if (call)
         return origin_of_result(value, call);
+    if (is_made_for_join(value))
+        return FROM_SCRATCH;
     if (is_idle_read(value))
         return FROM_IDLE_READ;
     EACH_USE (use, value)
