@@ -107,7 +107,6 @@ static bool recompute_at_uses(Lift *lift, Function *function, const Value *param
 }
 
 static void recompute_shared(Lift *lift, Function *function) {
-    function->is_unchanged = true;
     for (int b = 1; b < function->rpo.count && behaves(lift, BEHAVIOUR_SHARES_ACROSS_JOINS); b++) {
         const Block *block = function->rpo.items[b];
         for (int i = block->params.count - 1; i >= 0; i--)

@@ -42,7 +42,7 @@ static bool is_used_before_test(const Value *root) {
 }
 
 static void fold_checks(Lift *lift, Function *function) {
-    function->is_unchanged = true;
+    bool is_folded = false;
     EACH_BLOCK (block, function) {
         int failing = 0;
         Value *root = behaves(lift, BEHAVIOUR_CHECKS_ROOTS) ? tested_root(block, &failing) : NULL;
@@ -57,9 +57,9 @@ static void fold_checks(Lift *lift, Function *function) {
         }
         ir_become(function, block->last, OP_JUMP, NULL, NULL);
         REMOVE_AT(block->edges, failing);
-        function->is_unchanged = false;
+        is_folded = true;
     }
-    if (function->is_unchanged)
+    if (!is_folded)
         return;
     ir_analyse(function);
     ir_merge_straight_blocks(function, false);
