@@ -3,6 +3,9 @@ extends: agbcc
 default: false
 flags: -mthumb-interwork -O0 -fhex-asm
 behaviours:
+  shares-across-joins: false
+  narrow-sums-backwards: false
+  copies-stored-halfwords: false
   locals-in-frame: true
   repeats-reads: true
   keeps-jumps: true

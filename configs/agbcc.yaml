@@ -75,6 +75,8 @@ behaviours:
   swaps-final-returns: true
   moves-constant-terms: true
   shares-across-joins: true
+  narrow-sums-backwards: true
+  copies-stored-halfwords: true
   soft-float: true
   double-high-word-first: true
   word-sized-structs: true

@@ -128,6 +128,13 @@ BEHAVIOUR(LIVE_ACROSS_LOOP, "values-live-across-loop",
 /* With `short *p`, `p[1] * p[0]` loads p[1] first. */
 BEHAVIOUR(LOAD_PAIRS_IN_ORDER, "load-pairs-in-evaluation-order",
           "the operands of a commutative operation were written in the order in which they are computed")
+/* With three shorts, `p->c = p->a + p->b;` loads b first. */
+BEHAVIOUR(NARROW_SUMS_BACKWARDS, "narrow-sums-backwards",
+          "a narrow sum of two narrow reads makes the second read first")
+/* With `short *p`, `p[2] = 0x100;` builds the constant and copies it to another register; `q->x = 0x100;`
+ * does not. */
+BEHAVIOUR(COPIES_STORED_HALFWORDS, "copies-stored-halfwords",
+          "a large constant is copied before it is stored through a bare pointer to a halfword")
 /* `case 2: g(); break; case 1: f(); break;` puts the call of g first. */
 BEHAVIOUR(SWITCH_ARMS_IN_LAYOUT_ORDER, "switch-arms-in-layout-order",
           "the arms of a switch stand in source order")

@@ -327,9 +327,13 @@ static bool merge_unindexed(const Layout *layout, Slots slots, Slot *merged) {
 /* A compiler treats an element and a member apart, in what may alias them and in how it stores a constant. */
 static bool is_array_after_all(const Layout *layout, const Shape *shape, const Slots *slots) {
     Site site = {.variation = &scalar_array, .at = shape->at, .options = 2, .from = shape->at};
-    EACH (i, *slots)
+    bool is_evident = false;
+    EACH (i, *slots) {
         site.to = MAX(site.to, slots->items[i].content->at);
-    return behaves(layout->lift, BEHAVIOUR_MEMBERS_DIFFER) && choose(layout->lift, site);
+        is_evident |= (slots->items[i].forms & FORM_POINTER_STEP) &&
+                      behaves(layout->lift, BEHAVIOUR_COPIES_STORED_HALFWORDS);
+    }
+    return behaves(layout->lift, BEHAVIOUR_MEMBERS_DIFFER) && is_evident != choose(layout->lift, site);
 }
 
 static const Type *build_pointee(Layout *layout, Shape *shape) {

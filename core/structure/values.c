@@ -1,5 +1,6 @@
 /* Spells values as expressions. C takes the signedness of an operation from its operands' types, so
  * this is where the casts that keep the machine's meaning are put in. */
+#include "ir/alias.h"
 #include "ssa/lifter.h"
 #include "structure/speller.h"
 
@@ -109,6 +110,23 @@ static bool was_written_swapped(const Speller *speller, const Value *value) {
            is_allocated_before(speller->lift, right->home, left->home);
 }
 
+/* The respelling of updates knows their order. */
+static bool is_update(const Value *value) {
+    const Value *store = value->uses->user;
+    return store->op == OP_STORE &&
+           (ir_same_place(store, ARG(value, 0)) || ir_same_place(store, ARG(value, 1)));
+}
+
+/* Whether it adds two narrow reads, and no more of the sum is needed than they hold. */
+static bool is_narrow_sum(const Speller *speller, const Value *value) {
+    EACH (i, value->args)
+        if (ARG(value, i)->op != OP_LOAD || ARG(value, i)->bit_size || ARG(value, i)->use_count > 1 ||
+            is_named(speller->facts, ARG(value, i)) || ARG(value, i)->width > 2 ||
+            ARG(value, i)->width != FACTS(speller->facts, value)->demand)
+            return false;
+    return value->op == OP_ADD;
+}
+
 static bool swaps_operands(Speller *speller, const Value *value) {
     if (!op_is(value->op, COMMUTES | COMPARES))
         return false;
@@ -126,6 +144,9 @@ static bool swaps_operands(Speller *speller, const Value *value) {
         /* A word in memory is loaded only when the operation needs it, wherever it was written. */
         swaps |= first >= 0 && second >= 0 && second < first &&
                  !(left->op == OP_LOAD && left->width == 4 && right->op != OP_LOAD);
+    if (behaves(speller->lift, BEHAVIOUR_NARROW_SUMS_BACKWARDS) && is_narrow_sum(speller, value) &&
+        !is_update(value))
+        swaps = !swaps;
     return swaps != choose(speller->lift, (Site){&operand_order, value->at, site_part(value), 2, 0,
                                                  value->at - MIN(value->at, 8), value->at});
 }

@@ -64,6 +64,36 @@ static bool can_merge(Facts *facts, const Variable *a, const Variable *b) {
     return a != b && !takes_slot && !refuses(facts->lift, &coalesce_table, &(Union){facts, a, b});
 }
 
+static bool holds_address(const Facts *facts, const Variable *variable) {
+    EACH (i, variable->values)
+        if (FACTS(facts, variable->values.items[i])->is_address ||
+            variable->values.items[i]->op == OP_SYMBOL || variable->values.items[i]->op == OP_FRAME)
+            return true;
+    return false;
+}
+
+static bool holds_number(const Variable *variable) {
+    EACH (i, variable->values) {
+        const Value *value = variable->values.items[i];
+        bool may_point = op_is(value->op, LEAF | READS) || value->op == OP_PARAM || value->op == OP_ADD ||
+                         value->op == OP_COPY;
+        if (!may_point || (value->width && value->width < 4))
+            return true;
+    }
+    return false;
+}
+
+/* Two variables that the code does not force together. */
+GATES(reuse_table, "reuse", Union, pair) {
+    GATE("one-kind", "nobody keeps a pointer and a number in one local",
+         (holds_address(pair->facts, pair->a) && holds_number(pair->b)) ||
+             (holds_address(pair->facts, pair->b) && holds_number(pair->a)));
+}
+
+static bool may_reuse(Facts *facts, const Variable *a, const Variable *b) {
+    return a != b && !refuses(facts->lift, &reuse_table, &(Union){facts, a, b}) && can_merge(facts, a, b);
+}
+
 static bool coalesce(Facts *facts, Variable *into, const Variable *from) {
     if (!can_merge(facts, into, from))
         return false;
@@ -214,7 +244,7 @@ static bool merge_with_earlier(Facts *facts, const Values *starts, const Value *
     for (int i = starts->count - 1; i >= 0 && count < COUNT(offers); i--) {
         Variable *earlier = FACTS(facts, starts->items[i])->variable;
         if (starts->items[i]->home == start->home && !(count && offers[0] == earlier) &&
-            can_merge(facts, earlier, own))
+            may_reuse(facts, earlier, own))
             offers[count++] = earlier;
     }
     int option = choose_for(facts->lift, &merge_names, start, count + 1);
@@ -232,7 +262,7 @@ static Variable *source_variable(Facts *facts, const Value *start) {
         Variable *variable = FACTS(facts, source)->variable;
         /* A conversion that is kept for several uses stands for the narrow variable behind it. */
         if (variable && source->op != OP_SEXT)
-            return source->home != start->home && can_merge(facts, variable, own) ? variable : NULL;
+            return source->home != start->home && may_reuse(facts, variable, own) ? variable : NULL;
     }
     return NULL;
 }
