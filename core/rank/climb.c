@@ -197,8 +197,7 @@ static void release_suspects(Stand *stand) {
     EACH (i, stand->prospects) {
         Prospect *prospect = &stand->prospects.items[i];
         const MoveRecord *record = prospect->record;
-        bool is_open = record->verdict == VERDICT_MASKED || record->verdict == VERDICT_WORSE_SHARED;
-        bool is_settled = record->trials && !is_open &&
+        bool is_settled = record->trials && !is_unproven(record) &&
                           !memcmp(&record->surroundings, &prospect->surroundings, sizeof(Surroundings));
         prospect->is_spent = is_settled || record->trials >= MOST_TRIALS;
     }
@@ -239,7 +238,7 @@ void climb_add_cures(const Climb *climb, Sites *cures) {
                 choices_set(climb->field->row.keep, cures, probe->move.site);
 }
 
-/* A cure counts in full only if the row's match keeps it. */
+/* A cure counts in full only if the row's match keeps it. It is -1 where other moves may have hidden it. */
 static void log_step(const Climb *climb, const Try *step, Text *log) {
     const Field *field = climb->field;
     const Sites *kept = field->winner >= 0 && field_matches(field, field->winner)
@@ -251,7 +250,9 @@ static void log_step(const Climb *climb, const Try *step, Text *log) {
         bool is_cure = probe->verdict == VERDICT_BETTER && (!step->is_detour || step->is_gain);
         bool is_harm = probe->verdict == VERDICT_WORSE || probe->verdict == VERDICT_WORSE_SHARED;
         double cure = is_kept ? (is_cure ? 1 : 0.4) : is_cure ? probe->share * (kept->count ? 0.25 : 0.5) : 0;
-        text_format(log, "%d %d ", (int)(100 * cure), is_harm ? (int)(100 * probe->share) : 0);
+        bool is_hidden = !is_kept && (probe->verdict == VERDICT_MASKED || (is_harm && probe->share < 0.7));
+        text_format(log, "%d %d ", is_hidden ? -1 : (int)(100 * cure),
+                    is_harm ? (int)(100 * probe->share) : 0);
         odds_describe(log, probe->move.site.variation, &probe->features);
         text_add(log, "\n");
     }

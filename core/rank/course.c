@@ -13,6 +13,8 @@ enum {
     INSNS_PER_CANDIDATE = 2,
     PATIENCE = 32,
     POLISH_BUDGET = 12,
+    MISS_POLISH_BUDGET = 4,
+    POLISH_SHARE = 24,
     /* Small rounds waste the fewest candidates. Those of a long search grow, to fill several cores. */
     LEAST_ROUND = 2,
     MOST_ROUND = 32,
@@ -85,6 +87,10 @@ static int nearest_of_all(const Field *field) {
 static void start_climb(Course *course, int start, uint32_t parts) {
     uint32_t insns = lb_function_insns(course->field->row.request.function);
     allot(course, MIN(LEAST_BUDGET + insns / INSNS_PER_CANDIDATE, MOST_BUDGET), parts);
+    /* An explicit budget keeps a little back for polishing. */
+    if (budget_of(course) != LB_DEFAULT_BUDGET)
+        course->candidate_limit -=
+            MIN((course->candidate_limit - spent(course)) / POLISH_SHARE, POLISH_BUDGET);
     PUSH(course->field->row.keep, course->climbs, climb_new(course->field, start, course->stand_arena));
 }
 
@@ -114,9 +120,9 @@ static void drop_guesses(Course *course) {
 
 static void start_polish(Course *course) {
     Field *field = course->field;
-    const Entry *match = &field->entries.items[field->winner];
+    const Entry *winner = &field->entries.items[field->winner];
     bool is_replay = field->row.request.choices && field->scored == 1;
-    course->stage = is_replay || (!match->chosen.count && !match->gotos) || !has_budget(course)
+    course->stage = is_replay || (!winner->chosen.count && !winner->gotos) || !has_budget(course)
                         ? COURSE_OVER
                         : COURSE_POLISHING;
     if (course->stage == COURSE_OVER)
@@ -124,7 +130,10 @@ static void start_polish(Course *course) {
     Sites cures = {0};
     EACH (i, course->climbs)
         climb_add_cures(course->climbs.items[i], &cures);
-    allot(course, POLISH_BUDGET + (uint32_t)match->chosen.count, 1);
+    allot(course,
+          field_matches(field, field->winner) ? POLISH_BUDGET + (uint32_t)winner->chosen.count
+                                              : MISS_POLISH_BUDGET,
+          1);
     course->polish = polish_new(field, &cures);
 }
 
@@ -170,10 +179,8 @@ static void take_step(Course *course) {
         if (course->climbs.count == 3 && climb_on(course))
             return;
         break;
-    case COURSE_DROPPING_GUESSES:
-        drop_guesses(course);
-        course->stage = COURSE_OVER;
-        return;
+    case COURSE_DROPPING_GUESSES: drop_guesses(course); break;
+    case COURSE_CHOOSING: start_polish(course); return;
     default:
         if (spent(course) < course->candidate_limit)
             polish_propose(course->polish, course->lift_limit);

@@ -13,6 +13,7 @@ typedef enum {
     COURSE_DEFYING, /* the nearest candidates, freed from the context, to learn what is in the way */
     COURSE_CLIMBING_IN_DEFIANCE,
     COURSE_DROPPING_GUESSES,
+    COURSE_CHOOSING,
     COURSE_POLISHING,
     COURSE_OVER
 } CourseStage;

@@ -53,16 +53,21 @@ static uint32_t remoteness(const Scene *scene, const Site *site, const Patch *pa
     return MIN(own, site_gap(site, patch->from, patch->to) + scene->unit * 2);
 }
 
+/* At least one of the owners made the change, so each one's chance is its own over that of any. */
 static void blame(Probe *probes, int count, const bool *owns, int change) {
-    double total = 0;
-    for (int i = 0; i < count; i++)
-        total += owns[i] ? (change < 0 ? probes[i].cure : probes[i].harm) : 0;
+    double none = 1;
+    int owners = 0;
+    for (int i = 0; i < count; i++) {
+        none *= owns[i] ? 1 - (change < 0 ? probes[i].cure : probes[i].harm) : 1;
+        owners += owns[i];
+    }
     for (Probe *probe = probes; probe < probes + count; probe++) {
         if (!owns[probe - probes])
             continue;
+        double own = change < 0 ? probe->cure : probe->harm;
         probe->verdict = VERDICT_LEVEL;
         probe->change += change;
-        probe->share = MAX(probe->share, (change < 0 ? probe->cure : probe->harm) / total);
+        probe->share = MAX(probe->share, owners > 1 ? MIN(own / (1 - none), 0.99) : 1);
     }
 }
 

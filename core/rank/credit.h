@@ -21,7 +21,7 @@ typedef struct {
     double cure, harm; /* the chances that it was given */
     Verdict verdict;
     int change;   /* in the distance, of the code that it answers for */
-    double share; /* of that change, if other moves answer for it too */
+    double share; /* the chance that it had a part in that change; 1 if it alone answers for it */
 } Probe;
 
 void credit_probes(Arena *arena, const Scene *before, const LbScore *after, Probe *probes, int count);

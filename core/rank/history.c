@@ -81,6 +81,10 @@ void history_note(MoveRecord *record, Verdict verdict, Surroundings surroundings
     record->kin->idles += verdict == VERDICT_IDLE;
 }
 
+bool is_unproven(const MoveRecord *record) {
+    return record->verdict == VERDICT_MASKED || record->verdict == VERDICT_WORSE_SHARED;
+}
+
 Feature tried_feature(const MoveRecord *record, Surroundings now) {
     const Surroundings *then = &record->surroundings;
     uint32_t changed = (uint32_t)(then->choices != now.choices) |

@@ -26,6 +26,8 @@ History *history_new(Arena *arena);
 MoveRecord *history_find(History *history, const Move *move, const Features *features);
 Surroundings surroundings_of(const Scene *scene, const Sites *chosen, const Site *site);
 void history_note(MoveRecord *record, Verdict verdict, Surroundings surroundings);
+/* Whether its last trial was spoilt by other moves. */
+bool is_unproven(const MoveRecord *record);
 Feature tried_feature(const MoveRecord *record, Surroundings now);
 Feature kin_feature(const MoveRecord *record);
 

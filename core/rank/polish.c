@@ -27,7 +27,8 @@ Polish *polish_new(Field *field, const Sites *needed) {
     Moves passengers = {0};
     polish->field = field;
     stand_on_winner(polish);
-    if (entry->gotos)
+    bool is_match = field_matches(field, field->winner);
+    if (is_match && entry->gotos)
         offer(polish, shapes_control);
     EACH (i, entry->chosen) {
         Move undo = {.site = entry->chosen.items[i]};
@@ -36,27 +37,38 @@ Polish *polish_new(Field *field, const Sites *needed) {
     }
     if (passengers.count)
         PUSH(keep, polish->queue, passengers);
-    if (entry->chosen.count)
+    if (is_match && entry->chosen.count)
         offer(polish, adds_clutter);
     return polish;
 }
 
-static uint32_t gap_to_differences(const LbScore *score, const Site *site) {
+static bool has_difference(const LbScore *score, const LbDifference *difference) {
+    for (uint32_t i = 0; i < score->difference_count; i++)
+        if (memcmp(&score->differences[i], difference, sizeof *difference) == 0)
+            return true;
+    return false;
+}
+
+/* To the nearest difference that the base lacks. */
+static uint32_t gap_to_differences(const Polish *polish, const LbScore *score, const Site *site) {
+    const LbScore *base = &polish->field->candidates.items[polish->base].score;
     uint32_t least = UINT32_MAX;
     for (uint32_t i = 0; i < score->difference_count; i++)
-        least = MIN(least, site_gap(site, score->differences[i].offset, score->differences[i].offset));
+        if (!has_difference(base, &score->differences[i]))
+            least = MIN(least, site_gap(site, score->differences[i].offset, score->differences[i].offset));
     return least;
 }
 
-/* Some of the moves lost the match. Those beside the new differences are tried apart from the rest. */
+/* Some of the moves made the code worse. Those beside the new differences are tried apart from the rest. */
 static void split(Polish *polish, Moves moves, const LbScore *score) {
     Arena *keep = polish->field->row.keep;
     Moves far = {0}, near = {0};
     uint32_t least = UINT32_MAX;
     EACH (i, moves)
-        least = MIN(least, gap_to_differences(score, &moves.items[i].site));
+        least = MIN(least, gap_to_differences(polish, score, &moves.items[i].site));
     EACH (i, moves)
-        PUSH(keep, *(gap_to_differences(score, &moves.items[i].site) > least ? &far : &near), moves.items[i]);
+        PUSH(keep, *(gap_to_differences(polish, score, &moves.items[i].site) > least ? &far : &near),
+             moves.items[i]);
     if (!far.count) {
         far = (Moves){near.items + near.count / 2, near.count - near.count / 2, 0};
         near.count /= 2;

@@ -1,4 +1,4 @@
-/* After a match: moves that make its text simpler, kept while it still matches. */
+/* The end of a search: moves that make the winner's text simpler, kept while its score holds. */
 #ifndef RANK_POLISH_H
 #define RANK_POLISH_H
 
@@ -9,7 +9,7 @@ typedef VEC(Moves) Bundles;
 
 typedef struct {
     Field *field;
-    int base; /* the match that `sites` belong to */
+    int base; /* the winner that `sites` belong to */
     Sites sites;
     Bundles queue; /* sets of moves to try, in order */
     int next;

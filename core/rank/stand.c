@@ -10,8 +10,10 @@ enum { MEETING_GAP = 7, LIKELIEST = 96 };
 /* How much of a distant move's harm hides a cure: little of one that shows in the instructions, most of
  * one that shows only in the registers. */
 static const double hides_local = 0.04, hides_global = 0.75;
+/* The weights are too sure of the moves that they have seldom seen do harm. */
+static const double least_harm = 0.15;
 
-bool moves_meet(const Scene *scene, const Move *a, const Move *b) {
+static bool moves_meet(const Scene *scene, const Move *a, const Move *b) {
     return site_gap(&a->site, MIN(b->site.from, b->site.at), MAX(b->site.to, b->site.at)) <=
            MEETING_GAP * scene->unit;
 }
@@ -121,9 +123,9 @@ void stand_weigh(Stand *stand, int noise) {
 static double hiding(const Stand *stand, const Prospect *cure, const Prospect *other) {
     if (!site_compare(&cure->move.site, &other->move.site) || cure->move.all_sites || other->move.all_sites)
         return 1;
-    return other->harm * (moves_meet(&stand->scene, &cure->move, &other->move) ? 1
-                          : cure->is_local                                     ? hides_local
-                                                                               : hides_global);
+    if (moves_meet(&stand->scene, &cure->move, &other->move))
+        return is_unproven(cure->record) ? 1 : MAX(other->harm, least_harm);
+    return MAX(other->harm, least_harm) * (cure->is_local ? hides_local : hides_global);
 }
 
 /* A move joins if the cure that it may bring outweighs those that it may hide. */

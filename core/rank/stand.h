@@ -47,7 +47,5 @@ void stand_on(Stand *stand, Field *field, int index, int best);
 void stand_weigh(Stand *stand, int noise);
 /* The unspent moves that promise most when tried together. None if all are spent. */
 Group stand_group(const Stand *stand, double least_gain);
-/* Whether one move could hide what the other does. */
-bool moves_meet(const Scene *scene, const Move *a, const Move *b);
 
 #endif
