@@ -37,6 +37,39 @@ void ir_merge_straight_blocks(Function *function, bool only_adjacent) {
         }
 }
 
+/* A parameter that is used beyond its block needs that block. */
+static bool only_jumps(const Block *block) {
+    if (!block->index || block->first->op != OP_JUMP || block->edges.items[0].to == block)
+        return false;
+    EACH (i, block->params)
+        EACH_USE (use, block->params.items[i])
+            if (use->user != block->last)
+                return false;
+    return true;
+}
+
+static void skip_block(Function *function, Edge *edge) {
+    const Block *skipped = edge->to;
+    Values args = ir_copy_values(function, &skipped->edges.items[0].args);
+    EACH (i, args)
+        if (args.items[i]->block == skipped)
+            args.items[i] = edge->args.items[ir_param_index(args.items[i])];
+    edge->args = args;
+    edge->to = skipped->edges.items[0].to;
+}
+
+bool ir_thread_jumps(Function *function) {
+    bool is_changed = false;
+    EACH_BLOCK (block, function)
+        EACH (e, block->edges)
+            for (int hops = 0; only_jumps(block->edges.items[e].to) && hops < function->blocks.count;
+                 hops++) {
+                skip_block(function, &block->edges.items[e]);
+                is_changed = true;
+            }
+    return is_changed;
+}
+
 Block *ir_edge_block(Function *function, Block *from, int edge) {
     if (from->last->op == OP_JUMP)
         return from;

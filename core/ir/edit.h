@@ -10,6 +10,8 @@ bool ir_same_values(const Values *a, const Values *b);
 void ir_absorb(Block *block, Block *next);
 /* Joins each block to the one that only it jumps to; if asked, only where that one comes next. */
 void ir_merge_straight_blocks(Function *function, bool only_adjacent);
+/* Leads each edge past the blocks that only jump on. True if there were any. */
+bool ir_thread_jumps(Function *function);
 /* The block at whose end something can be put on this edge alone. It may be new. */
 Block *ir_edge_block(Function *function, Block *from, int edge);
 

@@ -1,5 +1,5 @@
 /* Joins a test and the test that it falls into, when they share a target, into && or ||. */
-#include "structure/flow.h"
+#include "structure/regions.h"
 
 const Variation split_condition = {"split-condition", "two tests with one target were separate ifs", 4};
 const Variation comma_condition = {"comma-condition",
@@ -9,8 +9,8 @@ typedef struct {
     const Node *first, *second;
 } Tests;
 
-static bool does_work(const Tests *tests) {
-    EACH_STMT (stmt, tests->second->stmts)
+static bool does_work(const Node *node) {
+    EACH_STMT (stmt, node->stmts)
         if (!stmt_assigned_local(stmt))
             return true;
     return false;
@@ -20,7 +20,8 @@ GATES(condition_table, "short-circuit", Tests, tests) {
     SITE_AT(tests->second->exit_at);
     SOUND_GATE("only-reached-from-the-first", "another path would have to jump into the condition",
                tests->second->pred_count > 1);
-    GATE("only-tests", "a store or a call between the tests reads better as a nested if", does_work(tests));
+    GATE("only-tests", "a store or a call between the tests reads better as a nested if",
+         does_work(tests->second) && !tests->second->tests_its_step);
 }
 
 static Expr *condition_for(Flow *flow, const Node *node, const Node *target) {
@@ -38,6 +39,13 @@ static Node *other_target(const Node *node, const Node *target) {
     return node->targets.items[node->targets.items[0] == target];
 }
 
+/* Whether a jump to the target passes over the arm, and is no return, break or continue. */
+static bool skips(const Node *target, const Node *arm) {
+    const Loop *loop = arm->block ? arm->block->loop : NULL;
+    return target->index > arm->index && !is_lone_return(target) && !is_lone_return(arm) &&
+           (!loop || !target->block || ir_loop_contains(loop, target->block));
+}
+
 /* Nested ifs can hold the assignments, unless the shared target is an arm with code of its own. */
 static bool needs_comma(const Flow *flow, const Node *second, const Node *shared) {
     if (shared->index == second->index + 1)
@@ -45,29 +53,37 @@ static bool needs_comma(const Flow *flow, const Node *second, const Node *shared
     if (shared->index <= second->index)
         return false;
     const Node *before = flow->nodes.items[shared->index - 1];
-    EACH (i, before->targets)
-        if (before->targets.items[i] == shared)
-            return false;
-    return before->exit == OP_JUMP;
+    for (int i = second->index + 1; i < shared->index; i++)
+        EACH (t, flow->nodes.items[i]->targets)
+            if (skips(flow->nodes.items[i]->targets.items[t], shared))
+                return true;
+    return before->exit == OP_JUMP && before->targets.items[0] != shared;
 }
 
+/* A place under a variable subscript is too hard for a compiler to merge. */
 static bool is_masked(const Expr *expr) {
-    return expr->kind == EXPR_BINARY && expr->op == OP_AND && expr->b->kind == EXPR_INT;
+    if (expr->kind != EXPR_BINARY || expr->op != OP_AND || expr->b->kind != EXPR_INT)
+        return false;
+    for (expr = expr->a; expr->kind == EXPR_MEMBER;)
+        expr = expr->a;
+    return expr->kind != EXPR_INDEX || expr->b->kind == EXPR_INT;
 }
 
 /* A compiler makes one test of two masks on a value, or of two bounds, if && or || joins them. */
 bool would_be_folded(const Expr *first, const Expr *second) {
+    bool is_lone_test = first->kind == EXPR_BINARY;
     while (first->kind == EXPR_AND || first->kind == EXPR_OR)
         first = first->b;
     if (first->kind != EXPR_BINARY || second->kind != EXPR_BINARY || first->b->kind != EXPR_INT ||
-        second->b->kind != EXPR_INT)
+        second->b->kind != EXPR_INT || expr_count(first, is_effect, NULL))
         return false;
     if (is_masked(first->a) && is_masked(second->a))
         return expr_equal(first->a->a, second->a->a) &&
                (first->op == OP_NE || !(first->a->b->value & (first->a->b->value - 1))) &&
                (second->op == OP_NE || !(second->a->b->value & (second->a->b->value - 1)));
     int64_t gap = first->b->value - second->b->value;
-    if (!expr_equal(first->a, second->a) || op_is(first->op, COMMUTES) != op_is(second->op, COMMUTES))
+    if (!is_lone_test || !expr_equal(first->a, second->a) ||
+        op_is(first->op, COMMUTES) != op_is(second->op, COMMUTES))
         return false;
     return !op_is(first->op, COMMUTES) ||
            (first->op == OP_EQ && second->op == OP_EQ && (gap == 1 || gap == -1));
@@ -94,6 +110,10 @@ static bool join_pair(Flow *flow, Node *first, Node *second, bool *is_refused) {
     first->targets.items[1] = other_target(second, shared);
     first->targets.items[0] = shared;
     first->exit_at = second->exit_at;
+    first->size += second->size;
+    while (first->joined)
+        first = first->joined;
+    first->joined = second;
     shared->pred_count--;
     return true;
 }

@@ -1,7 +1,10 @@
 /* Makes each block's statements, and the copies that its edges still need. */
 #include "structure/flow.h"
 
+#include "ir/alias.h"
 #include "ir/slots.h"
+
+#include <stdlib.h>
 
 static Stmt **append(Speller *speller, Stmt **end, Expr *expr, uint32_t at) {
     *end = stmt_new(speller->arena, STMT_EXPR, expr, at);
@@ -53,10 +56,37 @@ static Expr *spell_statement(Speller *speller, const Value *value) {
     return assignment;
 }
 
+/* As in `--p->timer == 0`. */
+static bool tests_its_step(const Block *block) {
+    const Value *store = NULL, *tested = block->last->op == OP_BRANCH ? ARG(block->last, 0) : NULL;
+    EACH_OP (value, block) {
+        if (op_is(value->op, WRITES) && (store || value->op != OP_STORE))
+            return false;
+        store = value->op == OP_STORE ? value : store;
+    }
+    while (store && tested && tested != ARG(store, 1) && tested->op != OP_LOAD && tested->op != OP_CALL &&
+           tested->args.count)
+        tested = ARG(tested, 0);
+    return store && tested && (ARG(store, 1)->op == OP_ADD || ARG(store, 1)->op == OP_SUB) &&
+           ARG(ARG(store, 1), 1)->op == OP_CONST && llabs(ARG(ARG(store, 1), 1)->imm) == 1 &&
+           (tested == ARG(store, 1) || (tested->op == OP_LOAD && ir_same_place(tested, store)));
+}
+
+Node node_of(const Block *block) {
+    Node node = {
+        .exit = block->last->op, .block = block, .at = block->at, .exit_at = block->last->at, .size = 1};
+    node.tests_its_step = tests_its_step(block);
+    EACH_OP (value, block) {
+        node.size += value->op == OP_CALL ? 3 : value->home != HOME_NONE || op_is(value->op, WRITES);
+        node.makes_call |= value->op == OP_CALL;
+    }
+    return node;
+}
+
 static Node *spell_block(Speller *speller, const Block *block) {
     Node *node = NEW(speller->arena, Node);
     const Value *exit = block->last;
-    *node = (Node){.exit = exit->op, .block = block, .at = block->at, .exit_at = exit->at};
+    *node = node_of(block);
     Stmt **end = &node->stmts;
     EACH_OP (value, block) {
         Expr *expr =
@@ -118,7 +148,7 @@ static Stmt *edge_copies(Speller *speller, const Edge *edge, uint32_t at) {
 
 static Node *copy_node(Speller *speller, Stmt *copies, Node *target) {
     Node *node = NEW(speller->arena, Node);
-    *node = (Node){.stmts = copies, .exit = OP_JUMP, .at = copies->at, .exit_at = copies->at};
+    *node = (Node){.stmts = copies, .exit = OP_JUMP, .at = copies->at, .exit_at = copies->at, .size = 2};
     PUSH(speller->arena, node->targets, target);
     return node;
 }
@@ -127,15 +157,28 @@ void flow_renumber(Flow *flow) {
     EACH (i, flow->nodes) {
         flow->nodes.items[i]->index = i;
         flow->nodes.items[i]->pred_count = 0;
+        flow->nodes.items[i]->last_pred = -1;
     }
     EACH (i, flow->nodes)
-        EACH (t, flow->nodes.items[i]->targets)
+        EACH (t, flow->nodes.items[i]->targets) {
             flow->nodes.items[i]->targets.items[t]->pred_count++;
+            flow->nodes.items[i]->targets.items[t]->last_pred = i;
+        }
 }
 
-/* The copies on an edge of a branch get a node of their own: just ahead of a later target, as an else
- * would stand, or else just after the branch. `ahead` is by block index. */
-static void link_block(Speller *speller, Flow *flow, Node **nodes, Nodes *ahead, const Block *block) {
+/* Where the else of a branch would stand: after all that only the branch leads to, or else at the target. */
+static const Block *else_place(const Blocks *order, int index, const Block *target) {
+    const Block *branch = order->items[index];
+    while (order->items[index] != target && ir_dominates(branch, order->items[index]))
+        index++;
+    return order->items[index];
+}
+
+/* The copies on an edge of a branch get a node of their own: as an else if the target comes later in the same
+ * loop, and otherwise just after the branch. `ahead` is by block index. */
+static void link_block(Speller *speller, Flow *flow, Node **nodes, Nodes *ahead, const Blocks *order,
+                       int index) {
+    const Block *block = order->items[index];
     Node *node = nodes[block->index];
     for (int i = ahead[block->index].count - 1; i >= 0; i--)
         PUSH(flow->arena, flow->nodes, ahead[block->index].items[i]);
@@ -148,7 +191,9 @@ static void link_block(Speller *speller, Flow *flow, Node **nodes, Nodes *ahead,
         if (copies && node->exit == OP_JUMP) {
             *stmts_end(&node->stmts) = copies;
         } else if (copies) {
-            Nodes *list = target->index ? &flow->nodes : &ahead[edge->to->index];
+            bool leaves_loop = block->loop && !ir_loop_contains(block->loop, edge->to);
+            Nodes *list = target->index || leaves_loop ? &flow->nodes
+                                                       : &ahead[else_place(order, index, edge->to)->index];
             target = copy_node(speller, copies, target);
             PUSH(flow->arena, *list, target);
         }
@@ -158,14 +203,14 @@ static void link_block(Speller *speller, Flow *flow, Node **nodes, Nodes *ahead,
 
 Flow flow_of(Speller *speller, const Blocks *order) {
     const Function *function = speller->facts->function;
-    Flow flow = {speller->lift, speller->arena, {0}};
+    Flow flow = {.lift = speller->lift, .arena = speller->arena};
     Node **nodes = NEW_ARRAY(flow.arena, Node *, function->blocks.count);
     /* Definitions are spelled before their uses, since a variable may take its type from the first. */
     EACH (i, function->rpo)
         nodes[function->rpo.items[i]->index] = spell_block(speller, function->rpo.items[i]);
     Nodes *ahead = NEW_ARRAY(flow.arena, Nodes, function->blocks.count);
     EACH (i, *order)
-        link_block(speller, &flow, nodes, ahead, order->items[i]);
+        link_block(speller, &flow, nodes, ahead, order, i);
     flow_renumber(&flow);
     return flow;
 }

@@ -40,6 +40,21 @@ static bool is_only_return(const Block *block) {
     return block->last->op == OP_RETURN && block->first == block->last;
 }
 
+/* Whether the block after the loop is what one early exit does before it breaks: another exit goes
+ * where it goes, and it does not hang from the loop's own test. */
+static bool is_last_break(const Loop *loop, const Block *arm) {
+    const Block *from = arm->preds.items[0], *after = arm->edges.count ? arm->edges.items[0].to : NULL;
+    if (!after || from == loop->header || is_only_return(after))
+        return false;
+    EACH (i, after->preds) {
+        const Block *other = after->preds.items[i];
+        if (other != arm && (ir_loop_contains(loop, other) ||
+                             (other->preds.count == 1 && ir_loop_contains(loop, other->idom))))
+            return true;
+    }
+    return false;
+}
+
 /* Moves each exit that only one block of the loop reaches to just after that block. */
 static void gather_exit_arms(Lift *lift, Blocks *order, const Loop *loop) {
     EACH (i, loop->blocks) {
@@ -51,7 +66,8 @@ static void gather_exit_arms(Lift *lift, Blocks *order, const Loop *loop) {
                 continue;
             int first = 0, last = 0, place = index_in(order, arm);
             span_of(order, loop, &first, &last);
-            if ((place > first && place <= last + 1) || varies(lift, &exit_arm, arm->at))
+            if ((place > first && place <= last) || (place == last + 1 && !is_last_break(loop, arm)) ||
+                varies(lift, &exit_arm, arm->at))
                 continue;
             int after = index_in(order, block);
             move_to(order, place, place < after ? after : after + 1);
@@ -74,6 +90,7 @@ static Blocks address_order(Lift *lift, const Function *function) {
     EACH (i, function->loops) {
         gather_exit_arms(lift, &order, function->loops.items[i]);
         rotate_to_header(lift, &order, function->loops.items[i]);
+        gather_exit_arms(lift, &order, function->loops.items[i]);
     }
     return order;
 }

@@ -152,17 +152,24 @@ static Induction add_counter(const Counted *counted) {
                          ir_emit_const(function, counted->entry->last, 0), NULL, 1};
     counter.next =
         ir_emit(function, counted->test, OP_ADD, counter.param, ir_emit_const(function, counted->test, 1));
+    counter.next->position = counted->test->position;
     counter.param->home = counter.next->home = counter.start->home = counted->tested->param->home;
     PUSH(function->arena, ir_edge_to(counted->entry, header)->args, counter.start);
     PUSH(function->arena, ir_edge_to(counted->latch, header)->args, counter.next);
     return counter;
 }
 
+static bool comes_before(const Value *a, const Value *b) {
+    return a->block == b->block ? a->position <= b->position : ir_dominates(a->block, b->block);
+}
+
 /* The induction's value plus `ahead` steps, computed from the counter just before a use. */
 static Value *from_counter(Function *function, Value *place, const Induction *induction,
                            const Induction *counter, int ahead) {
-    int64_t offset = (int64_t)induction->step * (ahead - ir_source(counter->start)->imm);
-    Value *base = split_offset(induction->start, &offset), *sum = counter->param;
+    /* Past the counter's step, its old value would need a variable of its own. */
+    bool is_stepped = counter->next != place && comes_before(counter->next, place);
+    int64_t offset = (int64_t)induction->step * (ahead - is_stepped - ir_source(counter->start)->imm);
+    Value *base = split_offset(induction->start, &offset), *sum = is_stepped ? counter->next : counter->param;
     if (induction->step != 1)
         sum = ir_emit(function, place, OP_MUL, sum, ir_emit_const(function, place, induction->step));
     if (base && op_is(base->op, LEAF)) {
@@ -211,10 +218,6 @@ GATES(indexed_table, "indexed", Plan, plan) {
 static void set_test(const Counted *counted, Opcode goes_on, Value *next, Value *bound) {
     bool holds_inside = ir_loop_contains(counted->loop, counted->test->uses->user->block->edges.items[0].to);
     ir_become(counted->function, counted->test, holds_inside ? goes_on : op_negated(goes_on), next, bound);
-}
-
-static bool comes_before(const Value *a, const Value *b) {
-    return a->block == b->block ? a->position <= b->position : ir_dominates(a->block, b->block);
 }
 
 static void count_up(const Plan *plan, const Induction *counter) {

@@ -1,0 +1,221 @@
+/* Undoes jump threading. Where one test settles a later one, a compiler jumps straight past the later:
+ *
+ *     if (a && !b) b++;          if (a) { if (b) goto known; b++; }
+ *     if (b) Draw();             if (b) known: Draw();
+ *
+ * Such a jump can go to the later test again, which is proved to send it to the same place. */
+#include "raise/control/threaded_jumps.h"
+
+#include "ir/alias.h"
+#include "ir/bits.h"
+#include "ir/edit.h"
+
+const Variation threaded_jump = {"threaded-jump",
+                                 "a jump past a test that it settles went to that test, or did not", 24};
+
+enum { DEEPEST = 6 };
+
+typedef struct {
+    Block *from, *test;
+    Value **given;           /* for each of the test's parameters, or NULL */
+    uint64_t repeated_loads; /* by place in the test: those that repeat one from before the jump */
+    bool tests_flag;
+    Value *invented; /* a constant of another block, to be set on this way too */
+} Detour;
+
+static bool is_overwritten(const Value *load) {
+    for (const Value *later = load->next; later; later = later->next)
+        if (op_is(later->op, WRITES))
+            return true;
+    return false;
+}
+
+/* Whether the block's last write puts the value where the load reads, and the load would give it back. */
+static bool is_just_stored(const Block *block, const Value *known, const Value *load) {
+    const Value *store = block->last;
+    while (store && !op_is(store->op, WRITES))
+        store = store->previous;
+    if (!store || store->op != OP_STORE || store->is_volatile || load->bit_size ||
+        !ir_same_place(store, load) || load->cls != known->cls)
+        return false;
+    return load->width == 4 ? ARG(store, 1) == known
+                            : known->op == (load->is_signed ? OP_SEXT : OP_ZEXT) &&
+                                  known->width == load->width && ARG(known, 0) == ARG(store, 1);
+}
+
+static bool note_load(Detour *detour, const Value *value) {
+    if (value->op == OP_LOAD)
+        detour->repeated_loads |= UINT64_C(1) << (value->position - detour->test->first->position);
+    return true;
+}
+
+/* Whether the test's value, worked out just after the jump, would be this one from before it. */
+static bool would_be(Detour *detour, const Value *value, Value *known, int depth) {
+    if (value->block == detour->test && value->op == OP_PARAM) {
+        Value **given = &detour->given[ir_param_index(value)];
+        *given = *given ? *given : known;
+        return *given == known && known->cls == value->cls;
+    }
+    if (value == known)
+        return value->block != detour->test;
+    if (value->op == OP_LOAD && value->block == detour->test && is_just_stored(detour->from, known, value))
+        return note_load(detour, value);
+    if (value->op == OP_COPY || known->op == OP_COPY)
+        return depth && (value->op == OP_COPY ? would_be(detour, ARG(value, 0), known, depth - 1)
+                                              : would_be(detour, value, ARG(known, 0), depth - 1));
+    if (!depth || value->op != known->op || value->op == OP_PARAM || value->op == OP_UNDEF ||
+        value->cls != known->cls || value->imm != known->imm || value->width != known->width ||
+        value->is_signed != known->is_signed || value->symbol != known->symbol ||
+        value->object != known->object || value->bit_size != known->bit_size ||
+        value->bit_offset != known->bit_offset || ir_has_effect(known))
+        return false;
+    if (value->op == OP_LOAD &&
+        (value->block != detour->test || known->block != detour->from || is_overwritten(known)))
+        return false;
+    EACH (i, value->args)
+        if (!would_be(detour, ARG(value, i), ARG(known, i), depth - 1))
+            return false;
+    return note_load(detour, value);
+}
+
+static bool only_tests(const Block *block) {
+    for (const Value *value = block->first; value != block->last; value = value->next)
+        if (ir_has_effect(value) || op_is(value->op, TRAPS))
+            return false;
+    return block->last->position - block->first->position < 64 && block->last->op == OP_BRANCH &&
+           op_is(ARG(block->last, 0)->op, COMPARES);
+}
+
+static Opcode relation_for(const Block *block, const Edge *edge) {
+    Opcode op = ARG(block->last, 0)->op;
+    return edge == block->edges.items ? op : op_negated(op);
+}
+
+static bool asks_the_same(Detour *detour, const Edge *edge, const Edge *onward) {
+    const Block *from = detour->from, *test = detour->test;
+    const Value *settled = from->last->op == OP_BRANCH ? ARG(from->last, 0) : NULL,
+                *asked = ARG(test->last, 0);
+    return settled && op_is(settled->op, COMPARES) && !class_is_float(ARG(settled, 0)->cls) &&
+           relation_for(from, edge) == relation_for(test, onward) &&
+           would_be(detour, ARG(asked, 0), ARG(settled, 0), DEEPEST) &&
+           would_be(detour, ARG(asked, 1), ARG(settled, 1), DEEPEST);
+}
+
+static bool goes_onward_with(const Block *test, const Edge *onward, const Value *flag) {
+    int32_t holds = 0;
+    return flag->op == OP_CONST &&
+           ir_fold(relation_for(test, onward), (int32_t)flag->imm, (int32_t)ARG(ARG(test->last, 0), 1)->imm,
+                   &holds) &&
+           holds;
+}
+
+/* The test is of a flag, and the jump gives it a constant. If nothing else reads the flag, the compiler
+ * dropped that assignment, so any that sends the test the right way will do. */
+static bool sets_the_flag(Detour *detour, const Edge *onward, bool may_invent) {
+    const Block *test = detour->test;
+    const Value *asked = ARG(test->last, 0), *flag = ARG(asked, 0);
+    if (flag->op != OP_PARAM || flag->block != test || flag->cls != CLASS_I32 ||
+        ARG(asked, 1)->op != OP_CONST)
+        return false;
+    Value **given = &detour->given[ir_param_index(flag)];
+    for (int i = 0; may_invent && !*given && i < test->preds.count; i++) {
+        Value *other = ir_edge_to(test->preds.items[i], test)->args.items[ir_param_index(flag)];
+        if (goes_onward_with(test, onward, other))
+            *given = detour->invented = other;
+    }
+    return *given && goes_onward_with(test, onward, *given);
+}
+
+static bool leads_the_same_way(Detour *detour, const Edge *edge, bool may_invent) {
+    const Block *test = detour->test;
+    const Edge *onward = ir_edge_to(test, edge->to);
+    if (!asks_the_same(detour, edge, onward)) {
+        memset(detour->given, 0, sizeof(Value *) * (size_t)test->params.count);
+        detour->tests_flag = true;
+        detour->repeated_loads = 0;
+    }
+    EACH (i, edge->args)
+        if (!would_be(detour, onward->args.items[i], edge->args.items[i], DEEPEST))
+            return false;
+    if (detour->tests_flag && !sets_the_flag(detour, onward, may_invent))
+        return false;
+    EACH_OP (value, test)
+        if (value->op == OP_LOAD &&
+            !(detour->repeated_loads >> (value->position - test->first->position) & 1))
+            return false;
+    return true;
+}
+
+/* What the test needs to go its other way: a value that all its other ways in agree on, or else nothing. */
+static Value *idle_argument(Function *function, const Detour *detour, int index) {
+    const Value *param = detour->test->params.items[index];
+    EACH (i, detour->test->preds) {
+        Value *value = ir_edge_to(detour->test->preds.items[i], detour->test)->args.items[index];
+        if (ir_dominates(value->block, detour->from) && value->home == param->home)
+            return value;
+    }
+    return ir_insert_before(detour->from->last, ir_value(function, OP_UNDEF, param->cls, NULL, NULL));
+}
+
+static void lead_to_test(Function *function, const Detour *detour, Block *from, int index) {
+    Values args = {0};
+    EACH (i, detour->test->params)
+        PUSH(function->arena, args, detour->given[i] ? detour->given[i] : idle_argument(function, detour, i));
+    from->edges.items[index] = (Edge){.to = detour->test, .args = args};
+    EACH (i, args)
+        if (args.items[i] == detour->invented &&
+            ARG(ARG(detour->test->last, 0), 0) == detour->test->params.items[i])
+            args.items[i] = ir_insert_before(ir_edge_block(function, from, index)->last,
+                                             ir_clone(function, detour->invented));
+}
+
+static bool is_goto(const Gotos *gotos, const Block *from, const Block *to) {
+    EACH (i, *gotos)
+        for (const Node *node = gotos->items[i].from; node && gotos->items[i].to->block == to;
+             node = node->joined)
+            if (node->block == from)
+                return true;
+    return false;
+}
+
+static bool causes_goto(const Gotos *gotos, const Block *test) {
+    EACH (i, *gotos)
+        if (gotos->items[i].to->block == test || ir_edge_to(test, gotos->items[i].to->block))
+            return true;
+    return false;
+}
+
+static bool unthread_edge(Lift *lift, Function *function, const Gotos *gotos, Block *from, int index) {
+    Edge *edge = &from->edges.items[index];
+    EACH (p, edge->to->preds) {
+        Block *test = edge->to->preds.items[p];
+        if (test->rpo <= from->rpo || test->preds.count < 2 || !only_tests(test) ||
+            !ir_dominates(test->idom, from) || (test->loop && !ir_loop_contains(test->loop, from)))
+            continue;
+        Detour detour = {from, test, NEW_ARRAY(lift->arena, Value *, test->params.count), .invented = NULL};
+        if (!leads_the_same_way(&detour, edge, is_goto(gotos, from, edge->to)))
+            continue;
+        Site site = {&threaded_jump,
+                     from->last->at,
+                     (uint32_t)index,
+                     2,
+                     0,
+                     MIN(from->at, test->at),
+                     MAX(from->last->at, test->last->at)};
+        if (causes_goto(gotos, test) == choose(lift, site))
+            return false;
+        lead_to_test(function, &detour, from, index);
+        return true;
+    }
+    return false;
+}
+
+bool unthread_jump(Lift *lift, Function *function, const Gotos *gotos) {
+    EACH_BLOCK (block, function)
+        for (int e = 0; e < block->edges.count && block->last->op != OP_SWITCH; e++)
+            if (unthread_edge(lift, function, gotos, block, e)) {
+                ir_analyse(function);
+                return true;
+            }
+    return false;
+}
