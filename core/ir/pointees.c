@@ -3,7 +3,6 @@
 #include "ir/pointees.h"
 
 #include "ir/bits.h"
-#include "ir/struct_choice.h"
 
 Pointee pointee_of(const Pointees *pointees, const Value *value) {
     return value->id < pointees->count ? pointees->values[value->id] : (Pointee){0};
@@ -123,7 +122,7 @@ static void settle(Pointees *pointees, const Value *value, const Type *const *gu
         guesses[value->id] ? (Pointee){guesses[value->id], 0} : of_value(pointees, value);
 }
 
-static void flow_forwards(Pointees *pointees, const Type *const *guesses) {
+void pointees_flow(Pointees *pointees, const Type *const *guesses) {
     EACH (b, pointees->function->rpo) {
         const Block *block = pointees->function->rpo.items[b];
         EACH (i, block->params)
@@ -177,20 +176,10 @@ static bool guess_operands(const Pointees *pointees, const Value *user, const Ty
     return has_guessed;
 }
 
-Pointees pointees_of(const Lift *lift, const Function *function) {
-    if (!lift->map)
-        return (Pointees){lift, function, NULL, 0};
-    Pointees pointees = {lift, function, NEW_ARRAY(lift->arena, Pointee, function->value_count),
-                         function->value_count};
-    const Type **guesses = NEW_ARRAY(lift->arena, const Type *, function->value_count);
-    flow_forwards(&pointees, guesses);
-    if (choose_structs(&pointees, guesses))
-        flow_forwards(&pointees, guesses);
+bool pointees_guess(const Pointees *pointees, const Type **guesses) {
     bool has_guessed = false;
-    EACH_BLOCK (block, function)
+    EACH_BLOCK (block, pointees->function)
         EACH_OP (value, block)
-            has_guessed |= guess_operands(&pointees, value, guesses);
-    if (has_guessed)
-        flow_forwards(&pointees, guesses);
-    return pointees;
+            has_guessed |= guess_operands(pointees, value, guesses);
+    return has_guessed;
 }

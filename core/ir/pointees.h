@@ -26,4 +26,9 @@ Leaves accessed_leaves(const Pointees *pointees, const Value *access);
  */
 const Type *expected_pointee(const Pointees *pointees, const Value *user, int index);
 
+/* The steps of pointees_of, which is in struct_choice.c. Guesses are by value id. */
+void pointees_flow(Pointees *pointees, const Type *const *guesses);
+bool pointees_guess(const Pointees *pointees,
+                    const Type **guesses); /* from what is passed or stored; true if any */
+
 #endif

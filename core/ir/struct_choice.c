@@ -1,10 +1,9 @@
 /* A pointer takes a struct only if every use fits it, no other struct fits as well, and the uses are too
  * many to fit by chance. It takes fewer where there are few structs to choose from: those of the size that
  * was allocated, or those that the function's own file defines. */
-#include "ir/struct_choice.h"
-
 #include "context/scope.h"
 #include "ir/bits.h"
+#include "ir/pointees.h"
 
 enum { FARTHEST_MEMBER = 0x100000, DEEPEST = 5, EVIDENCE_AMONG_ALL = 4, MISFIT = -1 };
 
@@ -232,7 +231,8 @@ static Values untyped_roots(const Pointees *pointees) {
     return roots;
 }
 
-bool choose_structs(const Pointees *pointees, const Type **guesses) {
+/* Sets the guesses of the pointers that have no type yet. True if it set any. */
+static bool choose_structs(const Pointees *pointees, const Type **guesses) {
     Scope *scope = scope_of(pointees->lift->map);
     Values roots = scope ? untyped_roots(pointees) : (Values){0};
     Touches *own = NEW_ARRAY(pointees->lift->arena, Touches, roots.count);
@@ -254,4 +254,18 @@ bool choose_structs(const Pointees *pointees, const Type **guesses) {
         guesses[root->id] = guesses[root->id] ? guesses[root->id] : type;
     }
     return has_chosen;
+}
+
+Pointees pointees_of(const Lift *lift, const Function *function) {
+    if (!lift->map)
+        return (Pointees){lift, function, NULL, 0};
+    Pointees pointees = {lift, function, NEW_ARRAY(lift->arena, Pointee, function->value_count),
+                         function->value_count};
+    const Type **guesses = NEW_ARRAY(lift->arena, const Type *, function->value_count);
+    pointees_flow(&pointees, guesses);
+    if (choose_structs(&pointees, guesses))
+        pointees_flow(&pointees, guesses);
+    if (pointees_guess(&pointees, guesses))
+        pointees_flow(&pointees, guesses);
+    return pointees;
 }

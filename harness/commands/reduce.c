@@ -1,5 +1,6 @@
 /* liftbench reduce */
 #include "analysis/triage.h"
+#include "compile/source.h"
 #include "corpus/manifest.h"
 #include "corpus/references.h"
 #include "process/scratch.h"

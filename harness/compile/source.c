@@ -1,10 +1,21 @@
 /* With options, the file is preprocessed first, since a target's command has no place for them. */
 #include "compile/source.h"
 
-#include "context/context.h"
 #include "process/scratch.h"
+#include "process/template.h"
 #include "util/escape.h"
 #include "util/pattern.h"
+
+enum { PREPROCESSOR_SECONDS = 600 };
+
+Script context_preprocessing(Arena *arena, const Target *target, Names options, const char *input,
+                             const char *output) {
+    Script script =
+        target_script(arena, target, target->context_preprocessor, "", "", "", PREPROCESSOR_SECONDS);
+    script.text = arena_format(arena, "%s%s -x c %s -o %s", script.text, shell_arguments(arena, options),
+                               shell_word(arena, input), shell_word(arena, output));
+    return script;
+}
 
 const char *compiler_complaint(Arena *arena, const Ending *ending) {
     Names errors = text_find_all(arena, ending->errors, "(?im)^.*\\berror\\b:.*");

@@ -15,4 +15,8 @@ void compile_source(const Compiler *compiler, SourceFile file, Build *build);
 /* The line that says why a compiler failed, which under -Werror is a warning. */
 const char *compiler_complaint(Arena *arena, const Ending *ending);
 
+/* The command that preprocesses a file as the target's headers need, leaving line markers. */
+Script context_preprocessing(Arena *arena, const Target *target, Names options, const char *input,
+                             const char *output);
+
 #endif

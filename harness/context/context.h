@@ -6,6 +6,8 @@
 #include "base/context_index.h"
 #include "target/target.h"
 
+#define CONTEXT_MAGIC "liftbench context 1 "
+
 typedef struct {
     const char *file;        /* NULL for none */
     Names options;           /* words for the preprocessor, such as "-I", "include", "-DDEBUG=0" */
@@ -29,9 +31,5 @@ Context *context_open(Arena *arena, Bytes stored, const char **error);
 /* As context_read, but fails. */
 Context *context_require(Arena *arena, Target *target, ContextSource source, const char *cache_folder);
 const LbMap *context_map(Arena *arena, const Context *context, const LbFunction *function);
-
-/* The command that preprocesses a file as the target's headers need, leaving line markers. */
-Script context_preprocessing(Arena *arena, const Target *target, Names options, const char *input,
-                             const char *output);
 
 #endif

@@ -1,6 +1,7 @@
 /* The context is preprocessed already, so the text is preprocessed apart, with the macros that it reaches. */
 #include "context/paste.h"
 
+#include "compile/source.h"
 #include "process/scratch.h"
 
 #include <ctype.h>

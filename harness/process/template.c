@@ -57,3 +57,10 @@ Names template_names(Arena *arena, const char *template) {
     }
     return names;
 }
+
+const char *shell_arguments(Arena *arena, Names words) {
+    Text text = {.arena = arena};
+    EACH (index, words)
+        text_format(&text, " %s", shell_word(arena, words.items[index]));
+    return text_string(&text);
+}

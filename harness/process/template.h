@@ -16,5 +16,6 @@ const char *template_splice(Arena *arena, const char *template, const char *name
 /* A command that runs the second if the first succeeds. Each may `exec` or `cd` as if it stood alone. */
 const char *commands_in_turn(Arena *arena, const char *first, const char *second);
 Names template_names(Arena *arena, const char *template);
+const char *shell_arguments(Arena *arena, Names words); /* each after a blank */
 
 #endif

@@ -2,7 +2,7 @@
 #ifndef RUN_VERDICT_H
 #define RUN_VERDICT_H
 
-#include "run/attempt.h"
+#include "run/state.h"
 
 /* The reason lasts as long as the attempt. */
 Verdict verdict_on(Workshop *workshop, Attempt *attempt, const LbFunction *candidate);

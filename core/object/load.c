@@ -1,29 +1,6 @@
 /* Loads one function: splits its bytes into rows, settles where it ends, and attaches references. */
 #include "object/resolve.h"
 
-uint32_t function_read(const LbFunction *function, uint32_t offset, int size) {
-    return read_unsigned(function->bytes + offset, size, function->big_endian);
-}
-
-const Ref *function_ref_at(const LbFunction *function, uint32_t offset) {
-    int index = FIRST_FROM(function->refs, offset);
-    const Ref *ref = index < function->refs.count ? &function->refs.items[index] : NULL;
-    return ref && ref->offset == offset ? ref : NULL;
-}
-
-int function_row_at(const LbFunction *function, uint32_t offset) {
-    return offset < function->size ? FIRST_AFTER(function->insns, offset) - 1 : -1;
-}
-
-void describe_encoding(const Encoding *table, Insn *insn) {
-    const Encoding *line = table;
-    while ((insn->bits & line->mask) != line->value)
-        line++;
-    insn->opcode = (line->opcode | (insn->bits & line->opcode_bits)) + 1;
-    insn->register_bits = line->register_bits;
-    insn->immediate_bits = line->immediate_bits;
-}
-
 /* A walk over the rows. The function's size is, for now, all that it could own. */
 typedef struct {
     const Loader *loader;
@@ -227,28 +204,4 @@ const LbFunction *lb_function_load(LbArena *arena, const LbObject *object, size_
     if (problem)
         *error = problem;
     return problem ? NULL : loader->function;
-}
-
-size_t lb_function_callees(LbArena *arena, const LbFunction *function, const char *const **names) {
-    VEC(const char *) callees = {0};
-    EACH (i, function->refs)
-        if (function->refs.items[i].kind == REF_SYMBOL && function->refs.items[i].part == PART_CALL)
-            PUSH(arena, callees, function->refs.items[i].name);
-    *names = callees.items;
-    return (size_t)callees.count;
-}
-
-uint32_t lb_function_bytes(const LbFunction *function) {
-    return function->size;
-}
-
-uint32_t lb_function_insns(const LbFunction *function) {
-    uint32_t count = 0;
-    EACH (i, function->insns)
-        count += !function->insns.items[i].is_data;
-    return count;
-}
-
-const char *lb_function_c_name(const LbFunction *function) {
-    return function->c_name;
 }
