@@ -45,8 +45,8 @@ static const char *reading(void **state, const LbObject *object, const char *nam
     "func " name "; lui $1, %hi(" place "); jr $ra; " how ", %lo(" place ")($1); end " name ";"
 #define TWO_TABLES(last_weight, last_day)                                                                    \
     INDEXES("weight", "1f")                                                                                  \
-    INDEXES("days_in", "2f - 4") ".section .rodata; 1: .word 11, 22, 33, " last_weight                       \
-                                 "; 2: .word 31, 28, 31, " last_day
+    INDEXES("days_in", "2f - 4")                                                                             \
+    ".section .rodata; 1: .word 11, 22, 33, " last_weight "; 2: .word 31, 28, 31, " last_day
 
 static const Static two_tables[] = {{"weights", RODATA, 0}, {"days", RODATA, 16}, {0}};
 
@@ -79,6 +79,9 @@ static void statics_that_cannot_be_told_apart_are_one(void **state) {
         state, INDEXES("a", "1f") INDEXES("b", "2f - 8") ".data; 1: .fill 8, 4, 1; 2: .fill 4, 4, 2",
         (Static[]){{"first", DATA, 0}, {"second", DATA, 32}, {0}});
     assert_string_equal(reading(state, object, "b"), "first+24/48");
+    object = object_with(state, INDEXES("a", "1f") ".data; 1: .word 1; 2: .word 2, 3, 4",
+                         (Static[]){{"single", DATA, 0}, {"second", DATA, 4}, {0}});
+    assert_string_equal(reading(state, object, "a"), "single+0/16");
 }
 
 static void literals_are_no_part_of_the_static_before_them(void **state) {
@@ -91,6 +94,34 @@ static void literals_are_no_part_of_the_static_before_them(void **state) {
     assert_string_equal(reading(state, object, "table"), "pair+0/8");
     assert_string_equal(reading(state, object, "text"), "+0/8");
     assert_string_equal(reading(state, object, "number"), "+0/16");
+}
+
+static void floats_that_read_as_text_are_not(void **state) {
+    const LbObject *object =
+        assemble_object(*state, "mips",
+                        READS("a", "lwc1 $f0", "1f")
+                            READS("b", "lwc1 $f0", "2f") ".section .rodata; 1: .float 0.7; 2: .float 3.0");
+    assert_string_equal(reading(state, object, "a"), "+0/4");
+}
+
+static void an_initialiser_is_no_part_of_the_variable_before_it(void **state) {
+    const LbObject *object =
+        object_with(state,
+                    INDEXES("table", "1f")
+                        TAKES("element", "1f + 4") "func local; lui $14, %hi(2f); addiu $14, $14, %lo(2f); "
+                                                   "lw $1, 0($14); jr $ra; sw $1, 0($sp); end local;"
+                                                   ".data; 1: .word 1, 2; 2: .word 7, 8",
+                    (Static[]){{"pair", DATA, 0}, {0}});
+    assert_string_equal(reading(state, object, "element"), "pair+4/8");
+    assert_string_equal(reading(state, object, "local"), "data_8+0/8");
+}
+
+static void an_unsized_static_local_ends_where_another_functions_data_starts(void **state) {
+    const LbObject *object = assemble_object(
+        *state, "mips",
+        TAKES("own", "dot.4") TAKES("other", "1f") ".section .rodata; dot.4: .word 1; 1: .word 2, 3, 4");
+    assert_string_equal(reading(state, object, "own"), "dot+0/4");
+    assert_string_equal(reading(state, object, "other"), "+0/12");
 }
 
 static void zeros_that_an_index_reaches_are_compared(void **state) {
@@ -124,6 +155,9 @@ int main(void) {
         cmocka_unit_test(one_address_can_mean_two_statics),
         cmocka_unit_test(statics_that_cannot_be_told_apart_are_one),
         cmocka_unit_test(literals_are_no_part_of_the_static_before_them),
+        cmocka_unit_test(floats_that_read_as_text_are_not),
+        cmocka_unit_test(an_initialiser_is_no_part_of_the_variable_before_it),
+        cmocka_unit_test(an_unsized_static_local_ends_where_another_functions_data_starts),
         cmocka_unit_test(zeros_that_an_index_reaches_are_compared),
         cmocka_unit_test(functions_keep_their_rows_and_get_their_names),
         cmocka_unit_test(with_the_table_stripped_all_are_one),

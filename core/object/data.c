@@ -35,6 +35,18 @@ static Extent merged_extent(const Section *section, uint32_t offset) {
     return (Extent){start, end};
 }
 
+bool holds_pointer(const Section *section, uint32_t from, uint32_t to) {
+    return FIRST_FROM(section->relocations, from) < FIRST_FROM(section->relocations, to);
+}
+
+/* Many floats read as text: 0.7 is "?333". */
+static bool may_be_text(const Section *section, uint32_t from, uint32_t to) {
+    for (int i = FIRST_FROM(section->anchors, from); i < FIRST_FROM(section->anchors, to); i++)
+        if (section->anchors.items[i].access.is_float)
+            return false;
+    return !holds_pointer(section, from, to);
+}
+
 /* It runs to the next symbol or to the next place that anything refers to. */
 Extent unnamed_extent(const Section *section, uint32_t offset) {
     if (section->entry_size && section->bytes)
@@ -46,7 +58,8 @@ Extent unnamed_extent(const Section *section, uint32_t offset) {
     if (section->bytes) {
         /* A pointer into a string does not end it. */
         uint32_t text_end = offset + text_length(section->bytes + offset, limit - offset);
-        if (text_end >= end && text_end < limit && !section->bytes[text_end])
+        if (text_end >= end && text_end < limit && !section->bytes[text_end] &&
+            may_be_text(section, offset, text_end + 1))
             end = text_end + 1;
     }
     return (Extent){offset, end};
@@ -144,14 +157,14 @@ Datum read_datum(const Loader *loader, const Section *section, Extent extent, co
         .size = extent.end - extent.start,
         .is_writable = section->is_writable,
         .is_indexed = is_indexed(section, extent),
-        .has_pointers =
-            FIRST_FROM(section->relocations, extent.start) < FIRST_FROM(section->relocations, extent.end),
+        .has_pointers = holds_pointer(section, extent.start, extent.end),
         .section = section,
         .start = extent.start,
         .loader = loader,
     };
-    datum.is_string = datum.bytes && !datum.has_pointers && is_padded_string(datum.bytes, datum.size);
-    bool is_exact = symbol ? symbol->size && !symbol->is_hidden : section->entry_size;
+    datum.is_string = datum.bytes && is_padded_string(datum.bytes, datum.size) &&
+                      may_be_text(section, extent.start, extent.end);
+    bool is_exact = symbol ? symbol->size && !symbol->is_measured : section->entry_size;
     datum.least_size = is_exact ? datum.size : size_without_padding(&datum);
     return datum;
 }

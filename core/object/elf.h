@@ -26,13 +26,14 @@ typedef struct ElfSymbol {
     bool is_foreign;                   /* a function without the format's mode bit */
     bool is_anonymous;                 /* its C name does not lead to it from another function */
     bool is_in_function;               /* a static local */
-    bool is_hidden;                    /* a static that the ELF symbol table lacks; its size is a guess */
+    bool is_hidden;                    /* a static that the ELF symbol table lacks */
+    bool is_measured;                  /* its size was worked out, and takes in any padding */
     const struct ElfSymbol *joined_to; /* the static before it, where no boundary can be trusted */
 } ElfSymbol;
 
 /* What an instruction does with an address. */
 typedef struct {
-    enum { ACCESS_UNKNOWN, ACCESS_DIRECT, ACCESS_INDEXED } form;
+    enum { ACCESS_UNKNOWN, ACCESS_DIRECT, ACCESS_COPIED, ACCESS_INDEXED } form;
     uint8_t width;
     bool is_float;
 } Access;
@@ -41,6 +42,7 @@ typedef struct {
 typedef struct {
     uint32_t offset;
     Access access;
+    const ElfSymbol *user; /* the function that refers to it, or NULL */
 } Anchor;
 
 typedef struct {
@@ -99,9 +101,13 @@ void add_unnamed_functions(Arena *arena, LbObject *object, Section *code);
 bool read_hidden_symbols(Arena *arena, LbObject *object);
 /* With that table gone, all the statics between two symbols count as one. Leaves the symbols unsorted. */
 void cover_stripped_statics(Arena *arena, LbObject *object, Section *section);
-void measure_hidden_statics(Section *section);
+/* Gives a size to the hidden statics, and to static locals that have none. */
+void measure_statics(Section *section);
 /* The hidden static just after an indexed address, if no second element would fit before it. */
+const ElfSymbol *static_just_above(const Section *section, int64_t offset, Access access);
+/* The same, unless the address may be that of an array of one element. Needs the anchors. */
 const ElfSymbol *static_indexed_from_below(const Section *section, int64_t offset, Access access);
+bool starts_symbol(const Section *section, int64_t offset);
 bool starts_function(const Section *section, int64_t offset);
 /* A function's size, with the pieces after it that its control reaches and that cannot stand alone. */
 uint32_t reached_size(const LbObject *object, const ElfSymbol *symbol, uint32_t size);
@@ -115,6 +121,7 @@ static inline bool is_float_literal(Access access) {
     return access.form == ACCESS_DIRECT && access.is_float;
 }
 
+bool holds_pointer(const Section *section, uint32_t from, uint32_t to);
 uint32_t text_length(const uint8_t *bytes, uint32_t size);
 bool is_padded_string(const uint8_t *bytes, uint32_t size);
 

@@ -20,18 +20,25 @@ static void set_datum(const Loader *loader, Datum datum, Ref *ref) {
     ref->size = datum.size;
 }
 
-static uint32_t joined_end(const ElfSymbol *symbol) {
+/* Statics of two candidates in one batch are never one. */
+static bool is_joined(const Loader *loader, const ElfSymbol *symbol) {
+    const ElfSymbol *before = symbol->joined_to;
+    return before && (without_prefix(loader, before->c_name) == before->c_name) ==
+                         (without_prefix(loader, symbol->c_name) == symbol->c_name);
+}
+
+static uint32_t joined_end(const Loader *loader, const ElfSymbol *symbol) {
     const Section *section = symbol->section;
     for (;;) {
         const ElfSymbol *next = symbol_at(section, FIRST_AFTER(section->symbols, symbol->offset));
-        if (!next || next->joined_to != symbol)
+        if (!next || !is_joined(loader, next))
             return symbol_end(symbol);
         symbol = next;
     }
 }
 
 static void name_symbol(const Loader *loader, const ElfSymbol *symbol, int64_t addend, Ref *ref) {
-    for (; symbol->joined_to; symbol = symbol->joined_to)
+    for (; is_joined(loader, symbol); symbol = symbol->joined_to)
         addend += symbol->offset - symbol->joined_to->offset;
     const Section *section = symbol->section;
     ref->kind = REF_SYMBOL;
@@ -43,7 +50,8 @@ static void name_symbol(const Loader *loader, const ElfSymbol *symbol, int64_t a
                         (ref->part == PART_CALL && section && section->is_code && !symbol->is_foreign &&
                          closes_anothers_frame(loader->object, section, symbol->offset));
     if (section && !ref->is_code && symbol->offset < section->size)
-        set_datum(loader, read_datum(loader, section, (Extent){symbol->offset, joined_end(symbol)}, symbol),
+        set_datum(loader,
+                  read_datum(loader, section, (Extent){symbol->offset, joined_end(loader, symbol)}, symbol),
                   ref);
     if (!ref->data)
         ref->size = symbol->size;
@@ -133,6 +141,12 @@ static const ElfSymbol *table_after_literal(const Section *section, int64_t offs
     return starts_text ? NULL : next;
 }
 
+/* In a batch, an index less a constant may land in another candidate's data, and so may a literal. */
+static const ElfSymbol *own_symbol_after(const Loader *loader, const Section *section, int64_t offset) {
+    const ElfSymbol *next = symbol_at(section, offset < 0 ? 0 : FIRST_AFTER(section->symbols, offset));
+    return next && without_prefix(loader, next->c_name) != next->c_name ? next : NULL;
+}
+
 static void resolve_data(const Loader *loader, const Section *section, int64_t offset, Access access,
                          Ref *ref) {
     uint32_t inside = anchor_before(section, offset);
@@ -145,6 +159,8 @@ static void resolve_data(const Loader *loader, const Section *section, int64_t o
     if (symbol && symbol->is_hidden && !section->is_writable && is_float_literal(access) &&
         offset == inside && (offset > symbol->offset || symbol->is_anonymous))
         symbol = NULL;
+    if (symbol && loader->prefix && without_prefix(loader, symbol->c_name) == symbol->c_name)
+        symbol = own_symbol_after(loader, section, offset);
     if (symbol)
         name_symbol(loader, symbol, offset - symbol->offset, ref);
     else

@@ -1,4 +1,4 @@
-/* Where hidden statics end. IDO gives them no sizes, puts literals between them, and writes every
+/* Where statics with no size end. IDO gives none, puts literals between them, and writes every
  * address as section + offset, so `days[month - 1]` points into whatever comes before `days`. When in
  * doubt a static is made longer, which costs neatness; one that is too short would be wrong C. */
 #include "object/elf.h"
@@ -12,9 +12,21 @@ static ElfSymbol *symbol_after(const Section *section, int64_t offset) {
     return index < section->symbols.count ? section->symbols.items[index].symbol : NULL;
 }
 
-const ElfSymbol *static_indexed_from_below(const Section *section, int64_t offset, Access access) {
+const ElfSymbol *static_just_above(const Section *section, int64_t offset, Access access) {
     const ElfSymbol *next = access.form == ACCESS_INDEXED ? symbol_after(section, offset) : NULL;
     return next && next->is_hidden && next->offset - offset <= access.width ? next : NULL;
+}
+
+/* Anchors at one offset are sorted by form, with the indexed ones after the others. */
+static bool is_only_indexed(const Section *section, int64_t offset) {
+    int first = FIRST_FROM(section->anchors, (uint64_t)offset);
+    return first < section->anchors.count && section->anchors.items[first].access.form == ACCESS_INDEXED;
+}
+
+const ElfSymbol *static_indexed_from_below(const Section *section, int64_t offset, Access access) {
+    return starts_symbol(section, offset) && is_only_indexed(section, offset)
+               ? NULL
+               : static_just_above(section, offset, access);
 }
 
 static bool starts_jump_table(const Section *section, uint32_t offset) {
@@ -24,10 +36,6 @@ static bool starts_jump_table(const Section *section, uint32_t offset) {
     const Relocation *entry = &section->relocations.items[index];
     const Section *code = entry->symbol->section;
     return code && code->is_code && entry->symbol->is_section && !starts_function(code, entry->addend);
-}
-
-static bool holds_pointer(const Section *section, uint32_t from, uint32_t to) {
-    return FIRST_FROM(section->relocations, from) != FIRST_FROM(section->relocations, to);
 }
 
 /* Whether the bytes from an anchor up to `end` are one string literal. */
@@ -80,6 +88,10 @@ static bool may_reach(const ElfSymbol *symbol, const ElfSymbol *next) {
     const Section *section = symbol->section;
     int after = FIRST_FROM(section->anchors, next->offset);
     bool is_unreached = after == FIRST_FROM(section->anchors, (uint64_t)next->offset + next->size);
+    int first = FIRST_FROM(section->anchors, symbol->offset);
+    if (first < after && is_only_indexed(section, symbol->offset) &&
+        static_just_above(section, symbol->offset, section->anchors.items[first].access))
+        return true;
     for (int i = FIRST_AFTER(section->anchors, symbol->offset); i < after; i++) {
         const Anchor *anchor = &section->anchors.items[i];
         uint32_t ahead = next->offset - anchor->offset, behind = anchor->offset - symbol->offset;
@@ -91,14 +103,41 @@ static bool may_reach(const ElfSymbol *symbol, const ElfSymbol *next) {
     return false;
 }
 
-void measure_hidden_statics(Section *section) {
+/* IDO keeps the initialisers of automatic arrays and structs among the variables. */
+static uint32_t end_before_initialisers(const Section *section, uint32_t start, uint32_t end) {
+    for (int i = FIRST_FROM(section->anchors, end) - 1; i > 0 && section->bytes; i--) {
+        const Anchor *anchor = &section->anchors.items[i];
+        if (anchor->offset <= start || anchor->access.form != ACCESS_COPIED ||
+            anchor[-1].offset == anchor->offset)
+            break;
+        end = anchor->offset;
+    }
+    return end;
+}
+
+/* What another function refers to is no part of a static local. */
+static uint32_t end_before_others(const Section *section, uint32_t start, uint32_t end) {
+    int first = FIRST_FROM(section->anchors, start), last = FIRST_FROM(section->anchors, end);
+    const Anchor *anchors = section->anchors.items;
+    for (int i = first + 1; i < last && anchors[first].offset == start && anchors[first].user; i++)
+        if (anchors[i].user && anchors[i].user != anchors[first].user)
+            return anchors[i].offset == start || anchors[i].access.form == ACCESS_INDEXED ? end
+                                                                                          : anchors[i].offset;
+    return end;
+}
+
+void measure_statics(Section *section) {
     for (int i = section->symbols.count - 1; i >= 0 && !section->is_code; i--) {
         ElfSymbol *symbol = section->symbols.items[i].symbol, *next = symbol_after(section, symbol->offset);
-        if (!symbol->is_hidden)
+        if (symbol->size || (!symbol->is_hidden && !symbol->is_in_function))
             continue;
         uint32_t end = next ? next->offset : section->size;
-        if (!section->is_writable)
-            end = end_before_literals(section, symbol->offset, end, false);
+        if (symbol->is_in_function)
+            end = end_before_others(section, symbol->offset, end);
+        if (symbol->is_hidden)
+            end = section->is_writable ? end_before_initialisers(section, symbol->offset, end)
+                                       : end_before_literals(section, symbol->offset, end, false);
+        symbol->is_measured = true;
         symbol->size = end - symbol->offset;
         if (next && next->is_hidden && may_reach(symbol, next))
             next->joined_to = symbol;

@@ -53,7 +53,10 @@ static int claim_order(const ElfSymbol *symbol) {
 }
 
 static void name_symbol(Arena *arena, LbObject *object, ElfSymbol *symbol) {
-    symbol->c_name = names_claim(arena, &object->c_names, wanted_name(arena, symbol));
+    /* IDO also lists a static that was declared ahead of its definition as undefined. */
+    bool keeps_name = symbol->is_hidden && !symbol->is_in_function;
+    symbol->c_name = keeps_name ? names_enter(arena, &object->c_names, symbol->name)->name
+                                : names_claim(arena, &object->c_names, wanted_name(arena, symbol));
     symbol->is_in_function |= length_before_serial(symbol) > 0;
     /* A function of the object is a row too, whose C defines it under the respelled name. */
     bool is_own_function = symbol->section && symbol->section->is_code;
@@ -119,14 +122,18 @@ bool starts_function(const Section *section, int64_t offset) {
     return index < section->functions.count && section->functions.items[index].offset == offset;
 }
 
+bool starts_symbol(const Section *section, int64_t offset) {
+    return offset >= 0 &&
+           FIRST_FROM(section->symbols, (uint64_t)offset) < FIRST_AFTER(section->symbols, offset);
+}
+
 /* Those that the ELF table has too are left out. A function is listed by its place, as it is once the
  * object is stripped. */
 static void add_hidden_symbols(Arena *arena, LbObject *object) {
     int kept = 0;
     EACH (i, object->hidden) {
         ElfSymbol symbol = object->hidden.items[i];
-        if (FIRST_FROM(symbol.section->symbols, symbol.offset) ==
-            FIRST_AFTER(symbol.section->symbols, symbol.offset))
+        if (!starts_symbol(symbol.section, symbol.offset))
             object->hidden.items[kept++] = symbol;
     }
     object->hidden.count = kept;
@@ -150,8 +157,12 @@ static void gather_anchors(Arena *arena, const Section *from) {
         int64_t offset = relocation->symbol->offset;
         if (relocation->symbol->is_section)
             offset += relocation->addend;
-        const ElfSymbol *table = static_indexed_from_below(to, offset, relocation->access);
-        PUSH(arena, to->anchors, (Anchor){table ? table->offset : (uint32_t)offset, relocation->access});
+        const ElfSymbol *table =
+            starts_symbol(to, offset) ? NULL : static_just_above(to, offset, relocation->access);
+        int user = FIRST_AFTER(from->functions, relocation->offset);
+        PUSH(arena, to->anchors,
+             (Anchor){table ? table->offset : (uint32_t)offset, relocation->access,
+                      user ? from->functions.items[user - 1].symbol : NULL});
     }
 }
 
@@ -206,7 +217,7 @@ void object_index(Arena *arena, LbObject *object) {
     if (!lists_statics)
         cover_if_stripped(arena, object);
     EACH (i, object->sections)
-        measure_hidden_statics(&object->sections.items[i]);
+        measure_statics(&object->sections.items[i]);
     /* Where code holds data too, what no symbol covers may be a pool. */
     for (int i = 0; i < object->sections.count && !object->isa->format->native_mark; i++) {
         Section *section = &object->sections.items[i];

@@ -31,10 +31,10 @@ static int32_t joined(uint32_t high_word, uint32_t low_word) {
     return (int32_t)((high_word << 16) + (uint32_t)sign_extend_field(low_word, 16));
 }
 
-enum { OP_LUI = 0x0f, OP_LB = 0x20, ADDU = 0x21 };
+enum { OP_ADDIU = 0x09, OP_LUI = 0x0f, OP_LB = 0x20, OP_SB = 0x28, ADDU = 0x21 };
 
-/* How far back the instruction that set a base register is looked for. */
-enum { BASE_WINDOW = 256 };
+/* How far back the instruction that set a base register is looked for, and how far on its use. */
+enum { BASE_WINDOW = 256, COPY_WINDOW = 24 };
 
 static Access memory_access(uint32_t word) {
     uint32_t major = word >> 26;
@@ -42,6 +42,27 @@ static Access memory_access(uint32_t word) {
     uint8_t width = is_float ? (major & 4 ? 8 : 4) : (major & 3) == 3 ? 4 : (major & 3) + 1;
     bool is_whole = is_float || (major >> 4 == OP_LB >> 4 && (major & 3) != 2);
     return is_whole ? (Access){ACCESS_DIRECT, width, is_float} : (Access){0};
+}
+
+static bool is_temporary(uint32_t number) {
+    return (number >= 8 && number <= 15) || number == 24 || number == 25;
+}
+
+/* IDO copies a struct from an address in a temporary register: it loads the first piece and stores it. */
+static bool is_copied_from(const LbObject *object, const Section *section, const Relocation *low) {
+    uint32_t word = word_of(object, section, low), base = word >> 16 & 31, loaded = 0;
+    uint32_t end = MIN(section->size - 4, low->offset + 4 * COPY_WINDOW);
+    for (uint32_t at = low->offset + 4; word >> 26 == OP_ADDIU && is_temporary(base) && at <= end; at += 4) {
+        uint32_t later = read_unsigned(section->bytes + at, 4, object->big_endian);
+        if (!loaded && later >> 29 == OP_LB >> 3 && (later & (RS | 0xffff)) == base << 21)
+            loaded = later & RT;
+        else if (loaded && later >> 29 == OP_SB >> 3 && (later & RT) == loaded)
+            return true;
+        else if ((later & (MAJOR | FUNCTION)) == ADDU &&
+                 ((later >> 21 & 31) == base || (later >> 16 & 31) == base))
+            break;
+    }
+    return false;
 }
 
 /* A load or store is indexed if something was added to its base register after the `lui`. */
@@ -55,7 +76,7 @@ static Access access_of(const LbObject *object, const Section *section, const Re
         if (earlier >> 26 == OP_LUI && (earlier >> 16 & 31) == base)
             return access;
     }
-    return (Access){0};
+    return (Access){.form = is_copied_from(object, section, low) ? ACCESS_COPIED : ACCESS_UNKNOWN};
 }
 
 /* The ABI puts a HI16 before its LO16 in the table, wherever the two are in the code. */

@@ -34,7 +34,7 @@ static void find_fate(const Tidy *tidy, const Value *half, const Ref *ref, bool 
             Value *user = use->param ? use->param : use->user;
             if (adds_low(tidy, user)) {
                 fate->is_computed_with |= !completes(tidy, user, ref);
-            } else if (user->op == OP_CALL || user->op == OP_RETURN) {
+            } else if (user->op == OP_CALL || user->op == OP_RETURN || user->op == OP_PAIR) {
                 fate->is_handed_on = true;
             } else if (user->op != OP_PARAM && user->op != OP_COPY && user->op != OP_ADD) {
                 fate->is_computed_with = true;
