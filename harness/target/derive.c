@@ -71,7 +71,7 @@ static const char *last_level(Names flags) {
     const char *level = "-O0";
     EACH (index, flags)
         level = starts_with(flags.items[index], "-O") ? flags.items[index] : level;
-    return level;
+    return strcmp(level, "-O") == 0 ? "-O1" : level;
 }
 
 /* Without warnings, and with the one -O that counts. */
