@@ -28,7 +28,7 @@ subtest 'the whole path' => sub {
     my $result  = liftbench('patch', $run, '--root', 'my game');
     is(contents('my game'), $before, 'patch edits nothing');
     is($result->{status},   0,       'and exits 0');
-    like($result->{err}, qr/moves 10 functions \(\d+ bytes\) to C; 1 not placed/, 'it counts what it did');
+    like($result->{err}, qr/moves 11 functions \(\d+ bytes\) to C; 1 not placed/, 'it counts what it did');
     is(refusal_of($result, 'Negate'), '1 function of asm/middle.s lies between it and src/actor.c. It belongs after Sleep',
         'a match inside an assembly file stays there');
 
@@ -43,19 +43,20 @@ subtest 'the whole path' => sub {
     like($world, qr{World gWorld;\n\n\w+ Sum\([^;]*\{.*\n\n\w+ Double\(.*\n\nu32 WorldFrame\(.*\}\n\n/\* Once a frame}s,
         'the last ones go to the start of the C after it, in order and with no prototype to spare');
     like(read_file('my game/src/timer.c'), qr/\n\n\w+ TimerRead\(void\) \{\n  return sTicks;/, 'a static is not declared again');
+    like(read_file('my game/src/timer.c'), qr{\}\n\nextern \w+ gLimit;\n\n/\* In frames\. \*/\n\w+ TimerLimit}, 'what no header has goes above the comment');
     is(join(' ', read_file('my game/asm/middle.s') =~ /^(\w+):/mg), 'Sleep Negate Wake', 'the rest is still assembly');
     is_deeply([ glob "'my game/asm/stubs/*'" ], [], 'files that nothing includes now are removed');
 
     my $again = liftbench('patch', $run, '--root', 'my game');
     is_deeply([ @$again{qw(status out)} ], [ 1, '' ], 'a second patch is empty');
-    like($again->{err}, qr/1 not placed, 10 C already/, 'and says so');
+    like($again->{err}, qr/1 not placed, 11 C already/, 'and says so');
 };
 
 subtest 'from assembly alone, with no context and no log' => sub {
     copy_project('bare');
     edit("bare/$_", sub { s/\n/\r\n/g; s/\r\n\z// }) for qw(src/actor.c src/world.c asm/middle.s);
     unlink 'bare/.clang-format', 'bare/link.ld';
-    edit('bare/Makefile', sub { s/ link\.ld\n(.*)-T link\.ld/\n$1-e 0 \$(OBJECTS)/ });
+    edit('bare/Makefile', sub { s/ link\.ld\n(.*)-T link\.ld/\n$1-e 0 --defsym gLimit=4 \$(OBJECTS)/ });
     edit('bare/src/world.c', sub { s/\) \{\r\n  /)\r\n{\r\n\t/ });
     my $program = build_project('bare');
     my $patch   = succeeds('patch', measure('bare', [qw(bare/asm --target gcc-thumb)], '--only', ':(ActorHeal|World)'), qw(--root bare));

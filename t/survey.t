@@ -12,7 +12,7 @@ use Test::More;
 use JSON::PP;
 
 my $stubs = 'ActorDistance ActorHeal ActorHealth ActorLift ActorSetState';
-my $todo  = "$stubs Double Halt Negate Sleep Sum TimerRead Twice Wake WorldFrame WorldWidth";
+my $todo  = "$stubs Double Halt Negate Sleep Sum TimerLimit TimerRead Twice Wake WorldFrame WorldWidth";
 build_project(copy_project('game'));
 
 sub lifted {
@@ -39,7 +39,7 @@ is(todo_of($run), $todo, 'stubs and assembly files are to do, and C is not');
 is(rows_of($run)->{Sum}{unit}, 'asm/middle', 'a row has its unit');
 is(todo_of(lifted(qw(listings game/asm --target gcc-thumb))), $todo =~ s/ActorLift //r, 'a folder of assembly gives the same functions');
 like(succeeds(qw(import both game/build game/asm/middle.s game/asm/stubs --target gcc-thumb)),
-    qr{heal\.inc\s+its functions are in src/actor.*^gcc-thumb\s+5\s+0\s+18\s+15$}ms, 'assembly that is built is not taken twice');
+    qr{heal\.inc\s+its functions are in src/actor.*^gcc-thumb\s+5\s+0\s+19\s+16$}ms, 'assembly that is built is not taken twice');
 write_file('loose/good.s', "thumb_func_start Good\nGood:\n\tbx lr\n");
 write_file('loose/bad.s',  "thumb_func_start Bad\nBad:\n\tfrob\n");
 like(succeeds(qw(import loose loose --target gcc-thumb)), qr/bad\.s:3: .*frob.*^gcc-thumb\s+1\s/ms, 'a bad file is left, with its line');

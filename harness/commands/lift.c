@@ -14,7 +14,6 @@
 
 /* Where the platform has several compilers, the file's own functions choose among them. */
 static void choose_among(Arena *arena, Unit *unit, Targets targets, RunOptions options) {
-    options.mode = MODE_RANKED;
     const Evidence *evidence = detect_targets(arena, (Units){unit, 1, 1}, targets, false, options);
     note("using the target %s, which matches %d of %d function%s tried", unit->target->name,
          evidence->matched, evidence->tried, plural(evidence->tried));

@@ -46,9 +46,23 @@ static const char *prototype_of(const Trial *trial, const char *code) {
     return text_replace(arena, part_text(arena, &outline, &LAST(outline.parts)), "(?s)\\s*\\{.*", ";\n");
 }
 
+/* The code's declarations go above the function's comment. */
+static const char *filled(const Trial *trial, const char *code) {
+    Arena *arena = trial->patcher->arena;
+    TextSpan site = trial->hunk.site, comment = trial->hunk.comment;
+    Outline outline = outline_read(arena, code);
+    if (comment.end > comment.start && outline.parts.count) {
+        int head = (int)LAST(outline.parts).span.start;
+        code = arena_format(arena, "%.*s%.*s%s", head, code, (int)(comment.end - comment.start),
+                            trial->original + comment.start, code + head);
+        site.start = comment.start;
+    }
+    return site_fill(arena, trial->original, site, code);
+}
+
 static void write_c_file(const Trial *trial, const char *code, Names includes) {
     Arena *arena = trial->patcher->arena;
-    const char *text = code ? site_fill(arena, trial->original, trial->hunk.site, code) : trial->original;
+    const char *text = code ? filled(trial, code) : trial->original;
     if (trial->guess.end)
         text = site_replace(arena, text, trial->guess, prototype_of(trial, code));
     sandbox_write(trial->patcher->sandbox, trial->hunk.c_file->source,

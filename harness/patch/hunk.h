@@ -27,6 +27,7 @@ typedef struct {
 typedef struct {
     Baseline *c_file;
     TextSpan site;
+    TextSpan comment; /* right above the site, and about the function */
     /* The file that the function leaves, and its text without it. NULL for a stub. */
     Baseline *assembly;
     const char *remainder;

@@ -80,9 +80,9 @@ static const char *replace_stub(Patcher *patcher, const Match *match, const Stub
     if ((part->nesting || strchr(part_text(arena, outline, part), '{')) &&
         !is_built_from(patcher, c_file, stub, outline))
         return "its stub is switched off in this build";
-    const char *refusal = hunk_apply(
-        patcher, match,
-        (Hunk){.c_file = c_file, .site = site_of_stub(arena, outline, stub->part, match->routine->c_name)});
+    Hunk hunk = {.c_file = c_file, .site = site_of_stub(arena, outline, stub->part, match->routine->c_name)};
+    hunk.comment = site_comment(arena, outline, hunk.site);
+    const char *refusal = hunk_apply(patcher, match, hunk);
     for (int index = 0; !refusal && index < stub->files.count; index++)
         if (is_needless(patcher, stub, stub->files.items[index]))
             sandbox_write(patcher->sandbox, stub->files.items[index], NULL);

@@ -71,6 +71,18 @@ TextSpan site_of_stub(Arena *arena, const Outline *outline, int stub, const char
     return site;
 }
 
+TextSpan site_comment(Arena *arena, const Outline *outline, TextSpan site) {
+    size_t start = 0;
+    for (int index = 0; index < outline->parts.count && outline->parts.items[index].span.end <= site.start;
+         index++)
+        start = past_line(arena, outline->text, outline->parts.items[index].span.end);
+    const char *between =
+        arena_format(arena, "%.*s", (int)(site.start - MIN(start, site.start)), outline->text + start);
+    Names comment = text_find_all(arena, between,
+                                  "(?m)^(?:[ \\t]*(?://.*|/\\*(?:[^*]|\\*(?!/))*+\\*/[ \\t\\r]*)\\n)++\\z");
+    return (TextSpan){site.start - (comment.count ? strlen(comment.items[0]) : 0), site.start};
+}
+
 TextSpan site_at_end(const Outline *outline) {
     return (TextSpan){strlen(outline->text), strlen(outline->text)};
 }
@@ -121,9 +133,9 @@ const char *site_fill(Arena *arena, const char *text, TextSpan site, const char 
     size_t above = line_start(text, site.start - (site.start > 0));
     const char *last_line = arena_format(arena, "%.*s", (int)(site.start - above), text + above);
     bool is_mid_line = site.start && text[site.start - 1] != '\n';
-    /* A comment right above a stub is about its function, and prototypes make one block. */
-    bool adjoins = (site.end > site.start && text_matches(last_line, "^\\s*(//|#)|\\*/\\s*$")) ||
-                   (starts_with_prototype(last_line) && starts_with_prototype(lines));
+    bool adjoins = starts_with_prototype(last_line)
+                       ? starts_with_prototype(lines)
+                       : site.end > site.start && text_matches(last_line, "^\\s*#");
     bool is_parted = adjoins || text_matches(last_line, "^\\s*$");
     bool is_followed = text_matches(text + site.end, "^([ \\t]*\\r?\\n|#\\s*e[nl]|\\z)");
     return site_replace(arena, text, site,

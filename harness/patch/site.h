@@ -6,6 +6,8 @@
 
 /* What the function replaces: its stub, with the draft that was kept beside it. */
 TextSpan site_of_stub(Arena *arena, const Outline *outline, int stub, const char *function);
+/* The comment lines right above a site. Empty if there are none. */
+TextSpan site_comment(Arena *arena, const Outline *outline, TextSpan site);
 /* Empty spans: before every function of the file, and after all of it. */
 TextSpan site_at_start(const Outline *outline);
 TextSpan site_at_end(const Outline *outline);

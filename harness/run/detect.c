@@ -1,5 +1,6 @@
-/* A unit's own target goes first. Only what it misses is offered to the others, and only those that match
- * some of that are compared with it, on a larger sample. */
+/* A search can often bend C until the wrong compiler matches, so the primaries are the better witness. A
+ * unit's own target goes first, and what it misses is offered to the others. Only one whose primaries come
+ * nearer over the whole sample goes on to a search against it. */
 #include "run/detect.h"
 
 #include "process/scratch.h"
@@ -10,17 +11,27 @@
 #include <stdlib.h>
 
 enum {
-    FIRST_SAMPLE = 8,
-    FULL_SAMPLE = 32,
-    MISSES_OFFERED = 3,
+    FIRST_SAMPLE = 10,
+    FULL_SAMPLE = 20,
+    MISSES_OFFERED = 4,
     SCOUT_UNITS = 6,
-    RIVAL_BUDGET = 16,
+    FARTHEST = 1000,
     /* Every compiler agrees on a shorter function, and a longer one is often missed whatever the compiler. */
     TELLING_BYTES = 40,
     LARGE_BYTES = 256
 };
 
-typedef enum { UNTRIED, WANTED, MISSED, MATCHED } Trial;
+typedef struct {
+    bool is_wanted, is_done;
+    int distance; /* the share of instructions that differ, up to FARTHEST */
+    int candidates;
+} Trial;
+
+/* Over the functions that a target has been tried on. */
+typedef struct {
+    int tried, matched, distance, candidates;
+} Tally;
+
 typedef VEC(int) Indices;
 
 typedef struct {
@@ -82,22 +93,33 @@ static void open_projects(Detector *detector) {
     take_samples(detector, copy.items);
 }
 
-static void want(Detector *detector, int target, int unit, int position) {
-    Target *chosen = detector->targets.items[target];
-    Trial *trial = &detector->trials[target][detector->samples[unit].items[position]];
-    if (*trial == UNTRIED && chosen->isa == lb_object_isa(detector->units.items[unit].object) &&
-        !target_missing(detector->arena, chosen))
-        *trial = WANTED;
+static Trial *trial_at(const Detector *detector, int target, int unit, int position) {
+    return &detector->trials[target][detector->samples[unit].items[position]];
 }
 
-static void run_wanted(Detector *detector, uint32_t budget) {
+static void want(Detector *detector, int target, int unit, int position) {
+    Target *chosen = detector->targets.items[target];
+    Trial *trial = trial_at(detector, target, unit, position);
+    trial->is_wanted = !trial->is_done && chosen->isa == lb_object_isa(detector->units.items[unit].object) &&
+                       !target_missing(detector->arena, chosen);
+}
+
+static Trial trial_of(const Row *row) {
+    int distance = row_is_scored(row)
+                       ? (int)((row->score * FARTHEST + row->max_score - 1) / MAX(row->max_score, 1))
+                       : FARTHEST;
+    return (Trial){.is_done = true, .distance = distance, .candidates = (int)row->candidates};
+}
+
+static void run_wanted(Detector *detector, Mode mode) {
     Arena *arena = detector->arena;
     Plan plan = {.options = detector->options};
     VEC(Trial *) wanted = {0};
-    plan.options.budget = budget;
+    plan.options.mode = mode;
+    plan.options.verification = VERIFY_NONE;
     EACH (target, detector->targets)
         EACH (index, detector->projects[target]->routines)
-            if (detector->trials[target][index] == WANTED) {
+            if (detector->trials[target][index].is_wanted) {
                 PUSH(arena, plan.jobs, job_new(arena, &detector->projects[target]->routines.items[index]));
                 PUSH(arena, wanted, &detector->trials[target][index]);
             }
@@ -112,74 +134,99 @@ static void run_wanted(Detector *detector, uint32_t budget) {
     writer_finish(writer);
     const Run *run = run_open(arena, folder);
     EACH (index, wanted)
-        *wanted.items[index] =
-            run_find(run, plan.jobs.items[index].id)->outcome == OUTCOME_MATCH ? MATCHED : MISSED;
+        *wanted.items[index] = trial_of(run_find(run, plan.jobs.items[index].id));
 }
 
-static int count_trials(const Detector *detector, int target, int unit, Trial kind) {
-    int count = 0;
-    EACH (position, detector->samples[unit])
-        count += detector->trials[target][detector->samples[unit].items[position]] == kind;
-    return count;
+/* Of the first target, over what the second has been tried on. */
+static Tally tally(const Detector *detector, int target, int over, int unit) {
+    Tally sum = {0};
+    EACH (position, detector->samples[unit]) {
+        const Trial *trial = trial_at(detector, target, unit, position);
+        if (!trial_at(detector, over, unit, position)->is_done)
+            continue;
+        sum.tried++;
+        sum.matched += trial->is_done && !trial->distance;
+        sum.distance += trial->is_done ? trial->distance : FARTHEST;
+        sum.candidates += trial->distance ? 0 : trial->candidates;
+    }
+    return sum;
 }
 
 static int own_target(Detector *detector, int unit) {
     return target_index(detector, detector->units.items[unit].target);
 }
 
+static bool comes_nearer(Detector *detector, int target, int unit) {
+    Tally rival = tally(detector, target, target, unit),
+          own = tally(detector, own_target(detector, unit), target, unit);
+    return rival.distance < own.distance && rival.matched >= own.matched;
+}
+
 static void want_first_sample(Detector *detector, int unit) {
-    for (int position = 0; position < MIN(FIRST_SAMPLE, detector->samples[unit].count); position++)
-        want(detector, own_target(detector, unit), unit, position);
+    EACH (target, detector->targets)
+        if (target == own_target(detector, unit) || comes_nearer(detector, target, unit))
+            for (int position = 0; position < MIN(FIRST_SAMPLE, detector->samples[unit].count); position++)
+                want(detector, target, unit, position);
 }
 
 static void offer_misses(Detector *detector, int unit) {
-    const Trial *own = detector->trials[own_target(detector, unit)];
     for (int position = 0, offered = 0; position < MIN(FIRST_SAMPLE, detector->samples[unit].count);
-         position++)
-        if (own[detector->samples[unit].items[position]] != MATCHED && offered++ < MISSES_OFFERED)
+         position++) {
+        const Trial *own = trial_at(detector, own_target(detector, unit), unit, position);
+        if ((own->distance || !own->is_done) && offered++ < MISSES_OFFERED)
             EACH (target, detector->targets)
                 want(detector, target, unit, position);
+    }
 }
 
-static void want_full_sample(Detector *detector, int unit) {
-    int own = own_target(detector, unit);
+/* The primaries have had their say, so all that is kept of them is their matches. */
+static void want_contest(Detector *detector, int unit) {
+    bool *contends = NEW_ARRAY(detector->arena, bool, detector->targets.count);
     EACH (target, detector->targets)
-        if (target != own && count_trials(detector, target, unit, MATCHED))
-            EACH (position, detector->samples[unit]) {
+        if (comes_nearer(detector, target, unit))
+            contends[target] = contends[own_target(detector, unit)] = true;
+    EACH (target, detector->targets)
+        EACH (position, detector->samples[unit]) {
+            Trial *trial = trial_at(detector, target, unit, position);
+            if (contends[target] ? trial->distance > 0 : target != own_target(detector, unit))
+                *trial = (Trial){0};
+            if (contends[target])
                 want(detector, target, unit, position);
-                want(detector, own, unit, position);
-            }
+        }
+}
+
+/* More matches win, and then matches that took less search. */
+static bool beats(Tally one, Tally other) {
+    return one.matched != other.matched ? one.matched > other.matched : one.candidates < other.candidates;
 }
 
 static Evidence decide(Detector *detector, int unit) {
-    int best = own_target(detector, unit), second = -1;
+    int own = own_target(detector, unit), best = own, second = -1;
     EACH (target, detector->targets) {
-        int matched = count_trials(detector, target, unit, MATCHED);
-        if (matched > count_trials(detector, best, unit, MATCHED)) {
+        Tally rival = tally(detector, target, target, unit);
+        if (target == own || !rival.tried)
+            continue;
+        if (beats(rival, tally(detector, best, best, unit))) {
             second = best;
             best = target;
-        } else if (target != best &&
-                   matched > (second < 0 ? 0 : count_trials(detector, second, unit, MATCHED))) {
+        } else if (second < 0 || beats(rival, tally(detector, second, second, unit))) {
             second = target;
         }
     }
     detector->units.items[unit].target = detector->targets.items[best];
-    Evidence evidence = {.matched = count_trials(detector, best, unit, MATCHED)};
-    evidence.tried = evidence.matched + count_trials(detector, best, unit, MISSED);
-    if (second >= 0) {
-        evidence.rival = detector->targets.items[second];
-        evidence.rival_matched = count_trials(detector, second, unit, MATCHED);
-    }
-    return evidence;
+    Tally winner = tally(detector, best, best, unit);
+    return (Evidence){winner.tried, winner.matched, second < 0 ? NULL : detector->targets.items[second],
+                      second < 0 ? 0 : tally(detector, second, second, unit).matched};
 }
 
-/* Of every so many units. */
+/* Of every so many units, from the first on. */
 static void hold_trials(Detector *detector, int step) {
-    void (*const rounds[])(Detector *, int) = {want_first_sample, offer_misses, want_full_sample};
+    void (*const rounds[])(Detector *, int) = {want_first_sample, offer_misses, want_first_sample,
+                                               want_contest};
     for (int round = 0; round < COUNT(rounds); round++) {
         for (int unit = 0; unit < detector->units.count; unit += step)
             rounds[round](detector, unit);
-        run_wanted(detector, rounds[round] == offer_misses ? RIVAL_BUDGET : detector->options.budget);
+        run_wanted(detector, rounds[round] == want_contest ? MODE_RANKED : MODE_PRIMARY);
     }
 }
 
@@ -191,8 +238,11 @@ static void start_from_scouts(Detector *detector) {
         int matched = decide(detector, unit).matched;
         votes[own_target(detector, unit)] += matched;
     }
-    EACH (target, detector->targets)
+    EACH (target, detector->targets) {
         best = votes[target] > votes[best] ? target : best;
+        memset(detector->trials[target], 0,
+               sizeof(Trial) * (size_t)detector->projects[target]->routines.count);
+    }
     EACH (unit, detector->units)
         if (votes[best] &&
             detector->targets.items[best]->isa == lb_object_isa(detector->units.items[unit].object))

@@ -7,7 +7,7 @@
 /* Of one unit's sample. */
 typedef struct {
     int tried, matched;
-    const Target *rival; /* the next best, or NULL if no other target did better on any function */
+    const Target *rival; /* the next best, or NULL if no other target came nearer */
     int rival_matched;
 } Evidence;
 

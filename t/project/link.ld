@@ -6,6 +6,7 @@ SECTIONS {
         build/asm/last.o(.text);
         build/src/timer.o(.text);
     }
+    gLimit = 0x03000000;
     .rodata : { *(.rodata*) }
     .data 0x02000000 (NOLOAD) : { *(.data .bss) }
     /DISCARD/ : { *(*) }

@@ -7,3 +7,6 @@ void TimerReset(void) {
 }
 
 INCLUDE_ASM("asm/stubs", TimerRead);
+
+/* In frames. */
+INCLUDE_ASM("asm/stubs", TimerLimit);
