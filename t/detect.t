@@ -28,7 +28,8 @@ unlike(succeeds(qw(import game game --detect --force --unit-target slow=gcc-thum
 
 write_file('n64/next.s', "glabel next\n    jr \$ra\n    addiu \$v0, \$a0, 1\n");
 my $mips = 'mips-linux-gnu-gcc -O2 -march=mips2 -mabi=32 -mno-abicalls -fno-pic';
-chmod 0755, write_file('n64/tools/kmc/gcc', qq{#!/bin/sh\nfor word; do case \$word in *.c) input=\$word; esac; done\nexec $mips -c "\$input" -o "\$word"\n});
+chmod 0755, write_file('n64/tools/kmc/gcc', qq{#!/bin/sh\nfor word; do case \$word in *.c) input=\$word; esac; done\nexec env -u COMPILER_PATH $mips -c "\$input" -o "\$word"\n});
+write_file("n64/tools/kmc/$_", '') for qw(cpp cc1 as);
 
 sub target_under {
     my ($tools) = @_;

@@ -61,4 +61,8 @@ isnt(capture("a 'folder'/compile.sh", 'broken.c', '-o', 'broken.o')->{status}, 0
 write_file("a 'folder'/base.c", 'my work');
 refuses([ qw(repro run Step --out), "a 'folder'" ], qr/base\.c exists.*--force/, 'edits are kept');
 
+write_file('other.s', read_file('other.s') =~ s/#3/#2/r);
+succeeds(qw(import pair other.s --force), @thumb);
+refuses([qw(repro run Step --out later)], qr/no longer holds the code of pair:Step/, 'a row whose corpus has changed');
+
 done_testing;

@@ -47,7 +47,10 @@ static bool is_code_of(const Routine *routine, const Row *row) {
 const Routine *recalled_routine(const Run *run, const Plan *plan, const Row *row) {
     const Job *job =
         bsearch(&(Job){.id = row->id}, plan->jobs.items, (size_t)plan->jobs.count, sizeof(Job), compare_jobs);
-    if (!job || !is_code_of(job->routine, row))
+    /* A function's digest can change with the scorer, and that of its corpus cannot. */
+    const char *corpus = arena_format(run->arena, "corpus.%s", row->project);
+    bool is_same_corpus = !strcmp(settings_get(plan->settings, corpus), settings_get(run->settings, corpus));
+    if (!job || (!is_same_corpus && !is_code_of(job->routine, row)))
         fail("the corpus no longer holds the code of %s as %s knew it; run it again", row->id, run->folder);
     return job->routine;
 }

@@ -128,9 +128,11 @@ Target *target_with_flags(Arena *arena, Targets known, Target *kin, Names flags,
         return base;
     return target_derive(
         arena, base,
-        (TargetKey[]){{"flags", has_flags ? shell_join(arena, flags_where(arena, flags, false)) : NULL},
-                      {"batch-flags", has_flags ? batch_flags_for(arena, base, flags) : NULL},
-                      {"strict-flags", is_stricter ? shell_join(arena, warnings) : NULL},
-                      {"program", has_program ? text_replace(arena, program, "(?=[\"\\\\$`])", "\\") : NULL},
-                      {0}});
+        (TargetKey[]){
+            {"flags", has_flags ? shell_join(arena, flags_where(arena, flags, false)) : NULL},
+            {"batch-flags", has_flags ? batch_flags_for(arena, base, flags) : NULL},
+            {"strict-flags", is_stricter ? shell_join(arena, warnings) : NULL},
+            {"program", has_program ? text_replace(arena, program, "(?=[\"\\\\$`])", "\\") : NULL},
+            {"tools", has_program ? "" : NULL}, /* they may be found by the variable that is unset */
+            {0}});
 }
