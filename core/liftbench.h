@@ -395,7 +395,7 @@ size_t lb_search_bugs(const LbSearch *search, const char **first);
 /* The first candidate, until something has beaten it. */
 const LbCandidate *lb_search_winner(const LbSearch *search);
 /* Rules the winner out. Next come up to three cautious forms of the first winner, which have no score, and
- * then the next best. When none is left, the status is LB_DECLINED. */
+ * then the next best, with guesses last. When none is left, the status is LB_DECLINED. */
 void lb_search_refuse_winner(LbSearch *search);
 size_t lb_search_tried(const LbSearch *search, const LbCandidate **candidates);
 /* A line for each move that was tried, with its outcome and its features. The move weights are fitted to

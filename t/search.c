@@ -298,13 +298,16 @@ static void a_replayed_guess_that_fails_does_not_win(void **state) {
     assert_string_equal(play(trial, two_choices, 1, favours_guess)->variations, "");
 }
 
-static void a_refused_winner_gives_way_until_none_is_left(void **state) {
+static void a_refused_winner_gives_way_with_guesses_last(void **state) {
     Trial *trial = *state;
     uint32_t score = play(trial, two_choices, 8, is_erratic)->score.score;
+    bool is_guess = false;
     for (const LbCandidate *winner; (winner = lb_search_winner(trial->search));) {
-        bool is_cautious = strstr(winner->variations, "cautious");
-        assert_true((is_cautious || winner->score.score >= score) && !winner->is_guess);
-        score = is_cautious ? score : winner->score.score;
+        if (!strstr(winner->variations, "cautious")) {
+            assert_true(winner->is_guess == is_guess ? winner->score.score >= score : winner->is_guess);
+            score = winner->score.score;
+            is_guess = winner->is_guess;
+        }
         lb_search_refuse_winner(trial->search);
         assert_ptr_not_equal(lb_search_winner(trial->search), winner);
     }
@@ -468,7 +471,7 @@ int main(void) {
         TRIAL(a_replayed_match_costs_one_candidate),
         TRIAL(a_choice_with_no_site_is_reported_and_not_moved),
         TRIAL(a_replayed_guess_that_fails_does_not_win),
-        TRIAL(a_refused_winner_gives_way_until_none_is_left),
+        TRIAL(a_refused_winner_gives_way_with_guesses_last),
         TRIAL(each_call_is_traced_to_its_instruction),
         TRIAL(distant_differences_are_cured_together),
         TRIAL(a_disabled_variation_is_never_tried),

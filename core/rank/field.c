@@ -102,7 +102,7 @@ bool field_matches(const Field *field, int index) {
 
 static bool may_win(const Field *field, int index) {
     return !field->entries.items[index].is_refused &&
-           (!field->candidates.items[index].is_guess || field_matches(field, index));
+           (!field->candidates.items[index].is_guess || field->admits_guesses || field_matches(field, index));
 }
 
 static bool beats(const Field *field, int a, int b) {
@@ -147,6 +147,10 @@ void field_refuse_winner(Field *field) {
     if (field->winner >= 0)
         return;
     elect(field, 0);
+    if (field->winner < 0 || !field->candidates.items[field->winner].score.compiled) {
+        field->admits_guesses = true;
+        elect(field, 0);
+    }
     if (field->winner >= 0 && !field->candidates.items[field->winner].score.compiled)
         field->winner = -1;
 }

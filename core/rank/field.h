@@ -22,6 +22,7 @@ typedef struct {
     int scored;                 /* candidates before this one have their scores */
     int winner;                 /* -1 once all are refused */
     int first_refused, caution; /* the latter is the last Caution with which that was tried again */
+    bool admits_guesses;        /* all the others have been refused */
     uint32_t lifts, bugs;
     const char *first_bug;
 } Field;

@@ -170,10 +170,14 @@ static void verify_loser(Workshop *workshop, Attempt *attempt, const LbFunction 
     }
 }
 
-/* False if it behaves differently, and so cannot win. */
+/* False if it behaves differently, and so cannot win. A guess that stands in for such must be shown not to.
+ */
 static bool verify_winner(Workshop *workshop, Attempt *attempt, const LbFunction *candidate, LbScore score) {
     Row *row = &attempt->result.row;
     Verdict verdict = verify(workshop, attempt, candidate, score);
+    if (verdict.kind == VERDICT_UNKNOWN && attempt->wrong_reason && attempt->search &&
+        lb_search_winner(attempt->search)->is_guess)
+        return false;
     if (verdict.kind == VERDICT_DIFFERS) {
         attempt->wrong_reason = attempt->wrong_reason ? attempt->wrong_reason : verdict.reason;
         PUSH(attempt->arena, attempt->wrong_codes, score.code_hash);

@@ -288,12 +288,9 @@ static void return_from_stub(Execution *run, const Layout *layout) {
     }
 }
 
-static void stand_in(Execution *run, Callee *callee) {
+static void stand_in(Execution *run, Callee *callee, uint32_t target) {
     Bench *bench = run->bench;
     int first_escape = run->escapes.count;
-    uint32_t target = callee->through ? emulator_get(bench->emulator, callee->through)
-                      : callee->name  ? callee->address
-                                      : run->indirect_target;
     const Layout *layout = layout_for(run, callee, target);
     memory_settle(run, true);
     execution_record(run, (Event){.kind = EVENT_CALL, .value = target, .mask = UINT32_MAX});
@@ -308,13 +305,20 @@ static void stand_in(Execution *run, Callee *callee) {
 
 void calls_stub(Execution *run) {
     Callee *callee = current_callee(run);
+    uint32_t target = callee->through ? emulator_get(run->bench->emulator, callee->through)
+                      : callee->name  ? callee->address
+                                      : run->indirect_target;
+    const Global *global = callee->name ? NULL : program_global_near(&run->bench->program, target);
+    const Helper *helper = global && global->name && global->address == target
+                               ? helper_named(&run->bench->abi, global->name)
+                               : callee->helper;
     run->stretch++;
-    if (callee->helper) {
-        compute(run, callee->helper);
+    if (helper) {
+        compute(run, helper);
     } else if (callee->quirk != QUIRK_NONE) {
         run->bench->program.emulation->run_helper(&run->cpu, callee->name);
         execution_note_table_jump(run);
     } else {
-        stand_in(run, callee);
+        stand_in(run, callee, target);
     }
 }

@@ -127,6 +127,7 @@ static Event pointee_at(const Execution *run, uint32_t start, uint32_t offset, u
          * itself is taken for a spill, and what it only writes must be meant for the callee. */
         bool is_spill = run->side == REFERENCE && offset + i >= unit &&
                         ((!unit && !offset) || frame_holds(run, word->value) ||
+                         is_within(word->value, run->image->start, run->image->size) ||
                          bench->frame_facts[position].reloaded >> from & 1);
         event.value |= (word->value >> from & 255) << to;
         event.mask |= is_spill ? 0 : (word->written >> from & 255) << to;

@@ -102,7 +102,7 @@ static Global *global_for(Program *program, Side side, const LbDatum *target, in
         global = new_global(program, datum.name);
         global->is_private = datum.is_private;
     }
-    global->alias = side == CANDIDATE ? datum.name : NULL;
+    global->alias = side == CANDIDATE ? datum.name : global->alias;
     global->is_constant |= target->size && !datum.is_writable;
     global->is_opaque |= !datum.size || datum.is_writable;
     global->is_code |= datum.is_code;

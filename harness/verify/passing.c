@@ -235,7 +235,8 @@ static Passing passing_with_callee(const Subject *subject, int node, int depth) 
     Registers open = passing.demand.maybe & ~passing.demand.byte;
     add_sure(&passing, own.demand.byte & open);
     passing.doubtful = own.doubtful & open;
-    if (open & place_of_argument(abi->emulation, argument_register_count(abi->emulation) - 1).bit)
+    if (passing.demand.maybe &
+        place_of_argument(abi->emulation, argument_register_count(abi->emulation) - 1).bit)
         for (int i = 0; i < STACK_WORDS; i++)
             passing.stack[i] = passing.stack[i] ? passing.stack[i] : own.stack[i];
     return passing;

@@ -153,7 +153,7 @@ static uint32_t outgoing_words(const Usage *usage, const Node *node, int32_t loc
         (uint32_t)(access.offset - node->depth - (int32_t)usage->abi->emulation->stack_arguments) / 4;
     if (!is_on_stack(node, ACCESS_STORE) || access.offset >= locals || word >= STACK_WORDS)
         return 0;
-    return (access.size == 8 ? 3U : 1U) << word;
+    return ((1U << (access.size + 3) / 4) - 1) << word;
 }
 
 static Facts facts_after(const Usage *usage, int index, int32_t locals) {

@@ -64,14 +64,14 @@ static void note_wide(u64 value) {
     note((u32)value), note((u32)(value >> 32));
 }
 
-/* As a float, since a compiler may fuse a product with a sum, and every NaN alike. */
+/* Every NaN counts alike. */
 static void note_real(f64 value) {
     union {
-        f32 real;
-        u32 bits;
+        f64 real;
+        u64 bits;
     } both;
-    both.real = (f32)value;
-    note(value == value ? both.bits : 1);
+    both.real = value;
+    note_wide(value == value ? both.bits : 1);
 }
 
 static void note_Point(struct Point point) {

@@ -11,6 +11,7 @@ our @EXPORT = qw(available_isas cross_compile verify_objects);
 
 my %COMPILERS = (
     thumb => [qw(arm-linux-gnueabi-gcc -mthumb -mcpu=arm7tdmi -mfloat-abi=soft)],
+    arm   => [qw(arm-linux-gnueabi-gcc -marm -mcpu=arm7tdmi -mfloat-abi=soft)],
     mips  => [qw(mips-linux-gnu-gcc -march=mips2 -mabi=32 -mfp32 -mno-abicalls -G0 -EB -mno-check-zero-division)],
     ppc   => [qw(powerpc-linux-gnu-gcc -mcpu=750 -msdata=none -G0)],
 );

@@ -1,0 +1,72 @@
+# What the behaviour check works out with no prototypes, and what declarations add.
+use strict;
+use warnings;
+
+use FindBin;
+use lib "$FindBin::Bin/lib";
+use CrossCompile;
+use Liftbench;
+use Test::More;
+
+my $declarations = <<'END';
+struct Box { int left, top, width, colour; };
+extern int g, h, table[];
+extern volatile int ticks;
+void outside(), real(float), wide(int, long long);
+int print(const char *, ...);
+struct Box grow(struct Box, int);
+int reads_two(int a, int b) { return a - b; }
+void ignores(int a) { g = 9; }
+END
+
+# The name, the verdict without a map and with one, and then the reference and the candidate.
+my @cases = (
+    [ dropped_argument => 'differs', 'differs', 'void (int a) { outside(a + 1, 5); h = 1; }', 'void (int a) { outside(a + 1); h = 1; }' ],
+    [ stack_argument => 'differs', 'differs', map {"void (int a) { outside(1, 2, 3, 4, 5, 6, 7, 8, 9, $_); h = 1; }"} qw(a -a) ],
+    [ dropped_float => 'differs', 'differs', 'void (float a) { real(a * 3); h = 1; }', 'void (float a) { outside(); h = 1; }' ],
+    [ high_argument => 'differs', 'differs', map {"void (long long a) { wide(1, $_); h = 1; }"} 'a + 1', '(int)a + 1' ],
+    [ dropped_result => 'differs', 'differs', 'int (int a) { g = a; return a + 1; }', 'void (int a) { g = a; }' ],
+    [ high_result => 'differs', 'differs', 'long long (long long a) { return ~a; }', 'int (int a) { return ~a; }' ],
+    [ float_result => 'differs', 'differs', 'float (float a) { return a * 3; }', 'int (float a) { return a * 3; }' ],
+    [ variadic_double => 'differs', 'differs', 'void (double x) { print("%f", x); h = 1; }', 'void (double x) { print("%f"); h = 1; }' ],
+    [ variadic_shape => 'differs', 'differs', map {"void (int a) { print(\"%d\", $_); h = 1; }"} 'a + 1', '(double)(a + 1)' ],
+    [ read_by_callee => 'differs', 'differs', map {"void (int a, int b) { g = reads_two(a, $_); }"} 'b', '0' ],
+    [ used_by_caller => 'differs', 'differs', 'int (int *p) { return ++*p; }', 'int (int *p) { ++*p; return 0; }' ],
+    [ polled => 'differs', 'differs', 'void (void) { while (ticks > 3); }', 'void (void) { while (*(int *)&ticks > 3); }' ],
+    [ counted => 'differs', 'differs', 'void (unsigned char n) { while (n--) ticks++; }', 'void (unsigned char n) { if (n) ticks += n; }' ],
+    [ repeated_read => 'differs', 'differs', 'void (void) { g = ticks + ticks; }', 'void (void) { g = 2 * ticks; }' ],
+    [ dropped_read => 'differs', 'differs', 'void (int a) { ticks; g = a; }', 'void (int a) { g = a; }' ],
+    [ by_value => 'differs', 'differs', map {"int (struct Box b) { b.colour += $_; return grow(b, 1).top; }"} 1, 2 ],
+    [ returned_struct => 'differs', 'differs', map {"int (struct Box b) { return grow(b, 1).$_; }"} qw(top width) ],
+    [ static_start => 'differs', 'differs', map {"int (int a) { static int level = $_; return level += a; }"} 3, 4 ],
+    [ pointer_table => 'differs', 'differs',
+        map {"void (int a) { static const char *const names[] = {\"x\", \"$_\"}; outside(names[a & 1]); h = 1; }"} qw(y z) ],
+
+    [ ignored_by_callee => 'same', 'differs', map {"void (void) { ignores($_); h = 1; }"} 1, 2 ],
+    [ left_over => 'same', 'same', 'void (int a) { table[a] = g + a; outside(7); h = 1; }',
+        'void (int a) { volatile int b = a; table[b] = g + b; outside(7); h = 1; }' ],
+    [ same_static => 'same', 'same', map {"int (int a) { static int $_ = 3; return $_ += a; }"} qw(level other) ],
+    [ equal_by_chance => 'same', 'same', 'int (int *p, int *q) { return *p + *q; }', 'int (int *p, int *q) { return p == q ? 2 * *p : *p + *q; }' ],
+);
+
+sub source {
+    my ($path, $side) = @_;
+    my @functions = map { $_->[$side] =~ s/ \(/ $_->[0](/r } @cases;
+    return write_file($path, join "\n", $declarations, @functions, 'void caller(void) { g = used_by_caller(&h) + 1; }');
+}
+
+sub verdicts {
+    my $result = liftbench('verify', @_);
+    return { $result->{out} =~ /^(\w+): (.*)$/mg };
+}
+
+my @isas = available_isas() or plan skip_all => 'no cross compiler';
+for my $isa (@isas, grep { $_ eq 'arm' } map { s/thumb/arm/r } @isas) {
+    my @flags = qw(-O2 -g -fno-optimize-sibling-calls);
+    my @objects = (cross_compile($isa, source('reference.c', 3), 'reference.o', @flags), cross_compile($isa, source('candidate.c', 4), 'candidate.o', @flags));
+    my ($alone, $mapped) = map { verdicts(@objects, '--target', "gcc-$isa", @$_) } [], [ '--map', $objects[0] ];
+    like($alone->{ $_->[0] },  qr/^$_->[1]/, "$isa: $_->[0]")             for @cases;
+    like($mapped->{ $_->[0] }, qr/^$_->[2]/, "$isa: $_->[0], with a map") for @cases;
+}
+
+done_testing;
