@@ -1,4 +1,4 @@
-# What the MIPS and PowerPC lifters make of each sequence in t/lifts. A case is a title, assembly with
+# What the ARM-mode, MIPS and PowerPC lifters make of each sequence in t/lifts. A case is a title, assembly with
 # semicolons between instructions, and then the SSA without offsets and homes, or the reason for declining.
 use strict;
 use warnings;
@@ -8,6 +8,7 @@ use Liftbench;
 use Test::More;
 
 my %ASSEMBLERS = (
+    arm => ['.syntax unified; .arm', qw(arm-none-eabi-as -mcpu=arm7tdmi)],
     mips => ['.set noreorder; .set noat', qw(mips-linux-gnu-as -march=mips4 -mabi=32 -EB)],
     ppc => ['', qw(powerpc-linux-gnu-as -mregnames -m750cl -memb)],
 );
@@ -16,7 +17,7 @@ sub lifted {
     my ($isa, $code) = @_;
     my ($preamble, @assembler) = @{ $ASSEMBLERS{$isa} };
     my ($text, $data) = split /^(?=\.section)/m, $code;
-    write_file('f.s', "$preamble\n.text\n.globl f\n.type f, \@function\nf:\n$text\n.size f, .-f\n" . ($data // ''));
+    write_file('f.s', "$preamble\n.text\n.globl f\n.type f, %function\nf:\n$text\n.size f, .-f\n" . ($data // ''));
     my $assembled = capture(@assembler, 'f.s', '-o', 'f.o');
     return $assembled->{err} if $assembled->{status};
     my $result = liftbench(qw(lift f.o --name f --budget 1 --dump ssa --target), "gcc-$isa");

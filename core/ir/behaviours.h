@@ -272,3 +272,5 @@ BEHAVIOUR(TESTS_ZERO_FOR_BELOW_ONE, "tests-zero-for-below-one",
           "an unsigned comparison with 1 becomes a test for 0")
 /* `switch (n)` is `ldr r3, [r7]; cmp r3, #5; beq ...; ldr r3, [r7]; cmp r3, #2`. */
 BEHAVIOUR(DISPATCH_REREADS, "dispatch-rereads", "each test of a switch reads its variable again")
+/* `int f(int a, int b) { return a + b * 4; }` is `add r0, r0, r1, lsl #2`. */
+BEHAVIOUR(ARM_MODE, "arm-mode", "the code is in ARM mode, not Thumb")

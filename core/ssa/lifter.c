@@ -22,7 +22,7 @@ typedef struct {
 } Lifter;
 
 static const Lifter lifters[] = {
-    {.isa = "thumb", .steps = thumb_steps},
+    {.isa = "thumb", .steps = thumb_steps, .tidy = arm_tidy},
     {.isa = "mips",
      .steps = mips_steps,
      .tidy = mips_tidy,

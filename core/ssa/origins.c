@@ -169,12 +169,58 @@ static bool is_made_for_join(const Value *value) {
     return value->op == OP_CONVERT && value->home == HOME_NONE && value->use_count == 1 && value->uses->param;
 }
 
+/* The offset of its last certain read. */
+static uint32_t life_end(const Judge *judge, const Value *value) {
+    uint32_t end = value->at;
+    EACH_USE (use, value)
+        if (use->param ? judge->is_read[use->param->id] : !is_open_use(judge, use))
+            end = MAX(end, use->user->at + (use->param != NULL));
+    return end;
+}
+
+static bool is_taken_during(const Judge *judge, int home, uint32_t from, uint32_t to) {
+    EACH_BLOCK (block, judge->draft->function) {
+        EACH (i, block->params) {
+            const Value *param = block->params.items[i];
+            if (param->home == home && judge->is_read[param->id] && block->at <= to &&
+                life_end(judge, param) > from)
+                return true;
+        }
+        EACH_OP (other, block)
+            if (other->home == home && other->op != OP_UNDEF && !call_behind(other) && other->at < to &&
+                life_end(judge, other) > from)
+                return true;
+    }
+    return false;
+}
+
+/* Where scratch registers are handed out from the last down, a value that was put in an earlier one while a
+ * later one was free is wanted there. One that replaces a parameter or a result shows nothing. */
+static bool was_placed(const Judge *judge, const Value *value) {
+    const Convention *convention = judge->draft->flow->convention;
+    int index = registers_find(&convention->arguments, value->home), free_count = 0;
+    if (!convention->scratch_descends || index < 0 || !judge->open_user[value->id] || call_behind(value))
+        return false;
+    EACH (i, value->args)
+        if (value->args.items[i]->home == value->home && value->op != OP_LOAD)
+            if (value->args.items[i]->op == OP_PARAM || call_behind(value->args.items[i]))
+                return false;
+    uint32_t end = life_end(judge, value);
+    EACH_USE (use, value)
+        end = use->param ? MAX(end, life_end(judge, use->param)) : end;
+    for (int later = index + 1; later < convention->arguments.count; later++)
+        free_count += !is_taken_during(judge, convention->arguments.items[later], value->at, end);
+    return free_count > 0;
+}
+
 static uint16_t origin_of(const Judge *judge, const Value *value) {
     const Value *call = call_behind(value);
     if (value->op == OP_UNDEF)
         return FROM_NOWHERE;
     if (judge->is_read[value->id])
-        return is_accumulator(judge, value) ? FROM_ACCUMULATOR : FROM_SCRATCH;
+        return is_accumulator(judge, value) ? FROM_ACCUMULATOR
+               : was_placed(judge, value)   ? FROM_SHARED
+                                            : FROM_SCRATCH;
     if (call)
         return origin_of_result(value, call);
     if (is_made_for_join(value))

@@ -44,6 +44,8 @@ typedef struct {
     bool aligns_pairs;       /* a 64-bit argument starts at an even word */
     /* o32: only leading floats travel in float registers, and they use up argument words as well */
     bool floats_take_words;
+    bool scratch_descends; /* a value goes to the last free argument register, unless a call wants it
+                              elsewhere */
 } Convention;
 
 /* What a flag says of the operands a and b that set it. */

@@ -17,6 +17,14 @@ static void note_dropped_reads(Bench *bench) {
         }
 }
 
+/* IDO leaves a dead instruction behind each that it copies into a delay slot. */
+static void forget_dead_blocks(Bench *bench) {
+    const Graph *graph = &bench->subject.usage.graph;
+    for (size_t i = 0; i < graph->code->instruction_count; i++)
+        bench->program.images[REFERENCE].instructions[graph->nodes.items[i].offset / 2].starts_block &=
+            graph->nodes.items[i].is_reached;
+}
+
 void bench_open(Bench *bench) {
     Arena *arena = bench->program.arena;
     input_open(&bench->input, &bench->program);
@@ -26,6 +34,7 @@ void bench_open(Bench *bench) {
     bench->repetitions = arena_alloc(arena, bench->program.images[REFERENCE].code->size / 2 + 1);
     bench->watched.arena = arena;
     note_dropped_reads(bench);
+    forget_dead_blocks(bench);
     for (Side side = REFERENCE; side < SIDES; side++) {
         const Image *image = &bench->program.images[side];
         bench->callees[side] = NEW_ARRAY(arena, Callee *, image->code->size / 2 + 1);
@@ -178,6 +187,8 @@ static void step_inside(Execution *run, uint32_t offset) {
         run->call_at = offset;
     if (probe->kind == PROBE_INDIRECT)
         steer_indirect(run, probe);
+    if (probe->kind == PROBE_TABLE)
+        execution_note_table_jump(run);
     if (!run->leader && instruction->is_join)
         volatile_note_join(run);
     if (!run->leader) {

@@ -29,7 +29,7 @@ static const Mnemonic mnemonics[] = {
     {ARM_INS_ADC, THUMB_ADC, 0, false},    {ARM_INS_SBC, THUMB_SBC, 0, false},
     {ARM_INS_CMN, THUMB_CMN, 0, false},    {ARM_INS_TST, THUMB_TST, 0, false},
     {ARM_INS_LDM, THUMB_LDM, 0, false},    {ARM_INS_STM, THUMB_STM, 0, false},
-    {ARM_INS_ADR, THUMB_ADR, 0, false},    {ARM_INS_SVC, THUMB_SWI, 0, false},
+    {ARM_INS_ADR, THUMB_ADR, 0, false},    {ARM_INS_SVC, THUMB_UNMODELLED, 0, false},
 #if CS_API_MAJOR >= 5
     {ARM_INS_MOVS, THUMB_MOV, 0, false},
 #endif
@@ -67,7 +67,7 @@ static void read_arithmetic(ThumbInsn *insn, const cs_arm *detail) {
     insn->to = operand_of(&detail->operands[0]).value;
     insn->a = operand_of(&detail->operands[detail->op_count - 2]);
     insn->b = operand_of(&detail->operands[detail->op_count - 1]);
-    insn->sets_flags = detail->update_flags;
+    insn->sets_flags = detail->update_flags || insn->op == THUMB_ADC || insn->op == THUMB_SBC;
     bool lists_destination_last =
         insn->op == THUMB_MUL || (insn->op == THUMB_ADD && detail->op_count == 3 &&
                                   insn->b.kind == OPERAND_REGISTER && insn->a.value == SP);
@@ -130,6 +130,7 @@ static void decode_row(csh handle, cs_insn *scratch, const LbFunction *function,
     for (const Mnemonic *mnemonic = mnemonics; mnemonic < mnemonics + COUNT(mnemonics); mnemonic++)
         if (mnemonic->id == scratch->id) {
             insn->op = mnemonic->op;
+            insn->name = "swi";
             insn->width = mnemonic->width;
             insn->is_signed = mnemonic->is_signed;
             read_operands(insn, &scratch->detail->arm);
@@ -152,7 +153,9 @@ ThumbInsn *thumb_decode(Arena *arena, const LbFunction *function) {
                                .condition = COND_ALWAYS,
                                .target = (uint32_t)row->target,
                                .ref = row->ref};
-        if (!row->is_data)
+        if (row->is_foreign)
+            arm_decode_row(function, row, &insns[i]);
+        else if (!row->is_data)
             decode_row(handle, scratch, function, row, &insns[i]);
     }
     cs_free(scratch, 1);

@@ -1,11 +1,11 @@
-/* ARMv4T Thumb instructions, in one regular form whatever their encoding. */
+/* ARMv4T instructions, in one regular form whatever their mode and encoding. */
 #ifndef ISA_THUMB_DECODE_H
 #define ISA_THUMB_DECODE_H
 
 #include "isa/operand.h"
 #include "object/function.h"
 
-enum { SP = 13, LR = 14, PC = 15 };
+enum { FP = 11, IP = 12, SP = 13, LR = 14, PC = 15 };
 
 typedef enum {
     THUMB_DATA,
@@ -27,9 +27,12 @@ typedef enum {
     THUMB_LSR,
     THUMB_ASR,
     THUMB_ROR,
+    THUMB_RRX,  /* of a alone, through the carry */
+    THUMB_MULL, /* the high word goes to `high` */
     /* a against b */
     THUMB_CMP,
     THUMB_CMN,
+    THUMB_TEQ,
     THUMB_TST,
     /* `to` from or into a + b */
     THUMB_LOAD,
@@ -45,8 +48,10 @@ typedef enum {
     THUMB_B,
     THUMB_BL,
     THUMB_BX,
-    THUMB_SWI
+    THUMB_UNMODELLED
 } ThumbOp;
+
+#define NO_SHIFT THUMB_DATA
 
 /* As encoded. */
 typedef enum {
@@ -79,9 +84,25 @@ typedef struct {
     ThumbCondition condition;
     uint32_t target; /* an offset in the function */
     const Ref *ref;
+    const char *name; /* THUMB_UNMODELLED */
+
+    /* ARM mode only */
+    ThumbOp shift; /* of b, by the count */
+    Operand count;
+    Operand addend; /* of a product; a long one adds `high` too */
+    int high;
+    bool is_reversed;                        /* b op a */
+    bool descends, steps_after, writes_back; /* how an access moves from its base */
 } ThumbInsn;
 
 /* One for each row of the function. NULL if Capstone lacks ARM. */
 ThumbInsn *thumb_decode(Arena *arena, const LbFunction *function);
+void arm_decode_row(const LbFunction *function, const Insn *row, ThumbInsn *insn);
+
+/* The operand of arithmetic: eight bits, rotated. */
+static inline uint32_t arm_immediate(uint32_t word) {
+    uint32_t turn = word >> 7 & 30;
+    return (word & 255) >> turn | (word & 255) << (-turn & 31);
+}
 
 #endif

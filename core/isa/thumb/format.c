@@ -1,6 +1,7 @@
 /* ARM objects: their relocations, and the shape of each ARMv4T instruction as the scorer sees it.
  * A `bl` is one row, with its first halfword on top. */
 #include "object/format.h"
+#include "isa/thumb/decode.h"
 
 #include <elf.h>
 
@@ -90,12 +91,23 @@ static const Encoding thumb_encodings[] = {
     {0, 0, 0, 0xf800, 0, 0},
 };
 
+/* The condition is no part of a mnemonic, so that `movne` is aligned with `moveq`. */
 static const Encoding arm_encodings[] = {
     {0x0e000000, 0x0a000000, 0x0a000000, 0x01000000, 0, 0},                   /* b, bl */
+    {0x0ffffff0, 0x012fff10, 0x012fff10, 0, 0x0000000f, 0},                   /* bx */
+    {0x0e0000f0, 0x00000090, 0x00000090, 0x01e00000, 0x000fff0f, 0},          /* products */
+    {0x0e400090, 0x00400090, 0x04000090, 0x00100060, 0x000ff000, 0x00800f0f}, /* halfwords and signed bytes */
+    {0x0e400090, 0x00000090, 0x04000090, 0x00100060, 0x000ff00f, 0},          /* with an index */
     {0x0e000000, 0x02000000, 0, 0x01e00000, 0x000ff000, 0x00000fff},          /* arithmetic: an immediate */
-    {0x0e000000, 0x04000000, 0x04000000, 0x00500000, 0x000ff000, 0x00800fff}, /* loads and stores */
+    {0x0fe00ff0, 0x01a00000, 0x01a00000, 0, 0x0000f00f, 0},                   /* a copy */
+    {0x0fe00010, 0x01a00000, 0x01a00001, 0x00000060, 0x0000f00f, 0x00000f80}, /* a shift */
+    {0x0fe00010, 0x01a00010, 0x01a00001, 0x00000060, 0x0000ff0f, 0},          /* by a register */
+    {0x0e000010, 0x00000000, 0, 0x01e00000, 0x000ff00f, 0x00000f80}, /* arithmetic: a shifted register */
+    {0x0e000010, 0x00000010, 0, 0x01e00000, 0x000fff0f, 0},
+    {0x0e000000, 0x04000000, 0x04000000, 0x00500000, 0x000ff000, 0x00800fff}, /* words and bytes */
+    {0x0e000000, 0x06000000, 0x04000000, 0x00500000, 0x000ff00f, 0x00000f80}, /* with an index */
     {0x0e000000, 0x08000000, 0x08000000, 0x00100000, 0x000fffff, 0},          /* ldm, stm */
-    {0, 0, 0, 0x0fe00000, 0x000ff00f, 0x00000f80},
+    {0, 0, 0, 0x0f000000, 0, 0x00ffffff},
 };
 
 static void reach(Insn *insn, Reach kind, int32_t target, uint32_t field) {
@@ -115,6 +127,8 @@ static void describe_arm(const LbFunction *function, Insn *insn) {
               ARM_BRANCH_FIELD);
     else if ((word & 0x0f7f0000) == 0x051f0000)
         reach(insn, REACH_POOL, here + 8 + (word & 0x00800000 ? distance : -distance), 0x00800fff);
+    else if ((word & 0x0fff0000) == 0x028f0000) /* adr */
+        reach(insn, REACH_POOL, here + 8 + (int32_t)arm_immediate(word), 0x00000fff);
 }
 
 static bool describe_bl(const LbFunction *function, Insn *insn) {

@@ -54,7 +54,8 @@ static void spell_arm(Text *text, const Spelling *spelling) {
     if (!spelling->mnemonic || (!spelling->address && (word >> 28 == 0xf || moves_one_register)))
         text_format(text, ".inst 0x%08x", word);
     else if (spelling->insn->reach == REACH_POOL && spelling->address)
-        text_format(text, "%s %s, %s", spelling->mnemonic, registers[word >> 12 & 15], spelling->address);
+        text_format(text, "%s%s %s, %s", word & 0x04000000 ? "ldr" : "adr", spelling->mnemonic + 3,
+                    registers[word >> 12 & 15], spelling->address);
     else if (spelling->address)
         spell_with_last_operand(text, spelling, spelling->address);
     else

@@ -1,4 +1,4 @@
-/* The rules that join in SSA what took MIPS or PowerPC several instructions. */
+/* The rules that join in SSA what took MIPS, PowerPC or ARM mode several instructions. */
 #ifndef SSA_TIDY_RULES_H
 #define SSA_TIDY_RULES_H
 
@@ -27,6 +27,7 @@ void split_lone_halves(const Tidy *tidy);
 
 TidyRule join_address, join_constant, read_literal, find_switch_index, plain_truth, plain_float;
 TidyRule mips_plain_unaligned, mips_float_zero, ppc_plain_rotate, ppc_plain_precision;
+TidyRule arm_join_immediates, arm_join_shifts;
 
 void mips_apply_idle_homes(Lift *lift, Function *function, unsigned homes);
 void mips_rejoin_returns(Lift *lift, Function *function);

@@ -70,3 +70,14 @@ static void ppc_rules(const Tidy *tidy, Value *value) {
 void ppc_tidy(Lift *lift, const Machine *machine, Function *function) {
     apply_rules(lift, machine, function, ppc_rules);
 }
+
+void arm_tidy(Lift *lift, const Machine *machine, Function *function) {
+    Tidy tidy = {lift, NULL, function};
+    if (!machine->function->foreign_mode)
+        return;
+    ir_analyse(function);
+    tidy_apply(&tidy, arm_join_shifts);
+    tidy_apply(&tidy, arm_join_immediates);
+    if (!map_find(lift->map, function->name))
+        narrow_stack_parameters(&tidy);
+}

@@ -5,6 +5,7 @@
 #include "steps/machine.h"
 
 void mips_tidy(Lift *lift, const Machine *machine, Function *function);
+void arm_tidy(Lift *lift, const Machine *machine, Function *function);
 void ppc_tidy(Lift *lift, const Machine *machine, Function *function);
 
 #endif

@@ -17,22 +17,27 @@ static Label label_of(const ThumbInsn *insn) {
     return insn->ref ? (Label)insn->ref->addend & ~1U : insn->target;
 }
 
+Operand thumb_condition(Machine *machine, ThumbCondition condition) {
+    if (condition == COND_VS || condition == COND_VC)
+        machine_decline(machine, "unmodelled instruction: branch on overflow");
+    return machine_condition(machine, tests[condition].flag, tests[condition].comparison);
+}
+
+/* In ARM mode, the condition has been tested by now. */
 void thumb_branch(const Thumb *thumb, int index) {
     Machine *machine = thumb->machine;
     const ThumbInsn *insn = &thumb->insns[index];
     bool leaves = insn->ref && insn->ref->kind != REF_LABEL;
-    if (leaves && insn->condition == COND_ALWAYS) {
+    bool is_taken = insn->condition == COND_ALWAYS || thumb->function->foreign_mode;
+    if (leaves && is_taken) {
         machine_call(machine, insn->ref, NO_OPERAND);
         machine_return(machine);
     } else if (leaves) {
         machine_decline(machine, "conditional branch out of the function");
-    } else if (insn->condition == COND_ALWAYS) {
+    } else if (is_taken) {
         machine_jump(machine, label_of(insn));
-    } else if (insn->condition == COND_VS || insn->condition == COND_VC) {
-        machine_decline(machine, "unmodelled instruction: branch on overflow");
     } else {
-        Test test = tests[insn->condition];
-        machine_branch(machine, machine_condition(machine, test.flag, test.comparison), label_of(insn));
+        machine_branch(machine, thumb_condition(machine, insn->condition), label_of(insn));
     }
 }
 

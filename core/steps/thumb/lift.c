@@ -37,7 +37,7 @@ static void forget_flags(Machine *machine, unsigned mask) {
     machine_flags(machine, mask, FLAGS_UNKNOWN, NO_OPERAND, NO_OPERAND);
 }
 
-static void compare(Machine *machine, const ThumbInsn *insn) {
+void thumb_compare(Machine *machine, const ThumbInsn *insn) {
     if (insn->op == THUMB_TST) {
         machine_flags(machine, SETS_ZERO | SETS_SIGN, FLAGS_MASK, insn->a, insn->b);
         forget_flags(machine, SETS_ORDER);
@@ -79,7 +79,7 @@ static void rotate(Machine *machine, const ThumbInsn *insn) {
 static void with_carry(Machine *machine, const ThumbInsn *insn) {
     Opcode op = insn->op == THUMB_ADC ? OP_ADD : OP_SUB;
     Operand carry = machine_condition(machine, FLAG_CARRY, op == OP_ADD ? OP_GEU : OP_LTU);
-    if (op == OP_SUB && insn->a.value == insn->b.value)
+    if (op == OP_SUB && insn->a.kind == insn->b.kind && insn->a.value == insn->b.value)
         machine_op(machine, OP_NEG, insn->to, carry, NO_OPERAND);
     else
         machine_op(machine, op, insn->to, machine_compute(machine, op, insn->a, insn->b), carry);
@@ -116,18 +116,18 @@ static void calculate(Machine *machine, const ThumbInsn *insn, const Note *note)
     LAST(machine->steps).is_by_product = note->part == PART_BY_PRODUCT || note->part == PART_SCALES_INDEX;
 }
 
-static void arithmetic(Machine *machine, const ThumbInsn *insn, const Note *note) {
+void thumb_arithmetic(Machine *machine, const ThumbInsn *insn, const Note *note) {
     bool reads_flags = insn->op == THUMB_ADC || insn->op == THUMB_SBC;
-    if (insn->op == THUMB_MOV && !insn->sets_flags && insn->a.value == insn->to)
+    if (insn->op == THUMB_MOV && !insn->sets_flags && !is_immediate(insn->a) && insn->a.value == insn->to)
         return;
     if (note->part == PART_SCALES_INDEX)
         machine_step(machine, STEP_BIND, SWITCH_INDEX, insn->a, NO_OPERAND);
     if (insn->sets_flags && !reads_flags)
         set_operand_flags(machine, insn);
     calculate(machine, insn, note);
-    if (reads_flags)
+    if (insn->sets_flags && reads_flags)
         forget_flags(machine, SETS_CARRY | SETS_ORDER);
-    if (insn->sets_flags || reads_flags)
+    if (insn->sets_flags)
         machine_flags(machine, SETS_ZERO | SETS_SIGN, FLAGS_COMPARE, REG(insn->to), IMM(0));
 }
 
@@ -140,7 +140,7 @@ static void access(Machine *machine, const ThumbInsn *insn) {
         machine_store(machine, REG(insn->to), base, displacement, insn->width);
 }
 
-static void load_literal(const Thumb *thumb, int to, uint32_t offset) {
+void thumb_load_literal(const Thumb *thumb, int to, uint32_t offset) {
     const Ref *ref = function_ref_at(thumb->function, offset);
     if (offset >= thumb->function->size || thumb->function->size - offset < 4)
         machine_decline(thumb->machine, "literal pool outside the function");
@@ -170,7 +170,7 @@ static void transfer_many(const Thumb *thumb, int index) {
     for (unsigned list = insn->list; list; list &= list - 1, offset += 4) {
         int number = __builtin_ctz(list);
         if (is_literal)
-            load_literal(thumb, number, insn[-1].target + (uint32_t)offset);
+            thumb_load_literal(thumb, number, insn[-1].target + (uint32_t)offset);
         else if (loads)
             machine_load(machine, number, base, offset, 4, false);
         else
@@ -207,19 +207,19 @@ static bool misuses_pc(const ThumbInsn *insn) {
     return reads || (insn->to == PC && insn->op != THUMB_MOV);
 }
 
-static void emit(const Thumb *thumb, int index) {
+void thumb_emit(const Thumb *thumb, int index) {
     Machine *machine = thumb->machine;
     const ThumbInsn *insn = &thumb->insns[index];
-    switch (insn->to == PC ? THUMB_BX : insn->op) {
+    switch (insn->to == PC && insn->op == THUMB_MOV ? THUMB_BX : insn->op) {
     case THUMB_DATA: data(thumb, index); break;
     case THUMB_UNDEFINED: machine_decline(machine, "undefined instruction"); break;
-    case THUMB_SWI: machine_decline(machine, "unmodelled instruction: swi"); break;
+    case THUMB_UNMODELLED: machine_decline(machine, "unmodelled instruction: %s", insn->name); break;
     case THUMB_CMP:
     case THUMB_CMN:
-    case THUMB_TST: compare(machine, insn); break;
+    case THUMB_TST: thumb_compare(machine, insn); break;
     case THUMB_LOAD:
     case THUMB_STORE: access(machine, insn); break;
-    case THUMB_LITERAL: load_literal(thumb, insn->to, insn->target); break;
+    case THUMB_LITERAL: thumb_load_literal(thumb, insn->to, insn->target); break;
     case THUMB_ADR:
         if (!loads_literals(thumb, index + 1))
             machine_decline(machine, "unmodelled instruction: adr");
@@ -231,29 +231,41 @@ static void emit(const Thumb *thumb, int index) {
     case THUMB_B: thumb_branch(thumb, index); break;
     case THUMB_BL: thumb_call(thumb, index); break;
     case THUMB_BX: thumb_jump_through(thumb, index); break;
-    default: arithmetic(machine, insn, &thumb->notes[index]); break;
+    default: thumb_arithmetic(machine, insn, &thumb->notes[index]); break;
+    }
+}
+
+static void emit_all(Thumb *thumb) {
+    thumb_find_sequences(thumb);
+    for (int i = 0; i < thumb->count; i++) {
+        const ThumbInsn *insn = &thumb->insns[i];
+        const Note *note = &thumb->notes[i];
+        machine_begin(thumb->machine, insn->at);
+        if (misuses_pc(insn))
+            machine_decline(thumb->machine, "unmodelled instruction: arithmetic on pc");
+        else if (note->part == PART_TABLE_ADDRESS || note->part == PART_READS_ENTRY)
+            skip_table_address(thumb->machine, insn, note);
+        else
+            thumb_emit(thumb, i);
     }
 }
 
 const Machine *thumb_steps(Lift *lift, const LbFunction *function, Arena *keep) {
-    if (function->foreign_mode)
-        decline(lift, "unsupported encoding: %s", function->foreign_mode);
+    EACH (i, function->insns)
+        if (function->foreign_mode && !function->insns.items[i].is_foreign &&
+            !function->insns.items[i].is_data)
+            decline(lift, "written in assembly: both Thumb and ARM mode in one function");
+    if ((function->foreign_mode != NULL) != behaves(lift, BEHAVIOUR_ARM_MODE))
+        decline(lift, function->foreign_mode
+                          ? "ARM mode, which the target does not compile to: use agbcc_arm or gcc-arm"
+                          : "Thumb, which the target does not compile to");
     Thumb thumb = {machine_new(lift, function, &aapcs, keep), function, thumb_decode(lift->arena, function),
                    NEW_ARRAY(lift->arena, Note, function->insns.count), function->insns.count};
     if (!thumb.insns)
         broken(lift, "Capstone was built without ARM");
     thumb.machine->convention.aligns_pairs = !behaves(lift, BEHAVIOUR_PACKS_PAIRS);
-    thumb_find_sequences(&thumb);
-    for (int i = 0; i < thumb.count; i++) {
-        const ThumbInsn *insn = &thumb.insns[i];
-        const Note *note = &thumb.notes[i];
-        machine_begin(thumb.machine, insn->at);
-        if (misuses_pc(insn))
-            machine_decline(thumb.machine, "unmodelled instruction: arithmetic on pc");
-        else if (note->part == PART_TABLE_ADDRESS || note->part == PART_READS_ENTRY)
-            skip_table_address(thumb.machine, insn, note);
-        else
-            emit(&thumb, i);
-    }
+    thumb.machine->convention.scratch_descends = function->foreign_mode != NULL;
+    thumb_mark_places(&thumb);
+    (function->foreign_mode ? arm_steps : emit_all)(&thumb);
     return thumb.machine;
 }

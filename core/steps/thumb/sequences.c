@@ -269,9 +269,12 @@ static void mark_pools(Thumb *thumb) {
     }
 }
 
-void thumb_find_sequences(Thumb *thumb) {
+void thumb_mark_places(Thumb *thumb) {
     mark_targets(thumb);
     mark_pools(thumb);
+}
+
+void thumb_find_sequences(Thumb *thumb) {
     for (int i = 0; i < thumb->count; i++)
         if (thumb->insns[i].op == THUMB_BL && thumb_is_case_helper(thumb->insns[i].ref))
             find_helper_table(thumb, i, find_case_helper(thumb->insns[i].ref));

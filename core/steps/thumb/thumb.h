@@ -1,4 +1,4 @@
-/* The Thumb lifter's state while it turns instructions into steps. */
+/* The state while ARMv4T instructions are turned into steps. ARM mode builds on what Thumb has. */
 #ifndef STEPS_THUMB_THUMB_H
 #define STEPS_THUMB_THUMB_H
 
@@ -39,13 +39,28 @@ typedef struct {
 /* The hidden register that carries a switch's index to its jump. */
 enum { SWITCH_INDEX = FIRST_HIDDEN };
 
+/* lift.c */
+void thumb_emit(const Thumb *thumb, int index);
+void thumb_arithmetic(Machine *machine, const ThumbInsn *insn, const Note *note);
+void thumb_compare(Machine *machine, const ThumbInsn *insn);
+void thumb_load_literal(const Thumb *thumb, int to, uint32_t offset);
+
+/* predicates.c: the steps of a whole function in ARM mode. A mask has a bit for each register. */
+void arm_steps(Thumb *thumb);
+unsigned arm_reads(const ThumbInsn *insn);
+unsigned arm_writes(const ThumbInsn *insn);
+/* arm.c: those of one instruction, as if its condition held. */
+void arm_emit(const Thumb *thumb, int index);
+
 /* sequences.c: fills in the notes. */
+void thumb_mark_places(Thumb *thumb);
 void thumb_find_sequences(Thumb *thumb);
 /* Whether a call is of one of GCC's helpers that jump through the table after the call. */
 bool thumb_is_case_helper(const Ref *callee);
 bool thumb_leaves_idle_high_word(const Thumb *thumb, int exit);
 
 /* control.c */
+Operand thumb_condition(Machine *machine, ThumbCondition condition);
 void thumb_branch(const Thumb *thumb, int index);
 void thumb_call(const Thumb *thumb, int index);
 void thumb_jump_through(const Thumb *thumb, int index);

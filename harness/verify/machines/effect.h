@@ -80,6 +80,7 @@ static inline Effect effect_of_access(Access access, Registers value, Registers 
 }
 
 Effect thumb_effect(const LbCode *code, uint32_t offset);
+Effect arm_effect(const LbCode *code, uint32_t offset);
 Effect mips_effect(const LbCode *code, uint32_t offset);
 Effect ppc_effect(const LbCode *code, uint32_t offset);
 

@@ -18,6 +18,7 @@ typedef enum {
     PROBE_FUSED,       /* a multiplication and an addition with one rounding */
     PROBE_RELOAD,      /* of the word `constant` bytes above the stack pointer */
     PROBE_RESERVE,     /* its first `constant` stores only make room on the stack */
+    PROBE_TABLE,       /* a jump through a table, in one instruction */
     PROBE_INDIRECT     /* a jump or call to first */
 } ProbeKind;
 
@@ -106,8 +107,9 @@ typedef struct {
     void (*run_helper)(Cpu *cpu, const char *name);
 } Emulation;
 
-enum { EMULATION_COUNT = 3 };
-extern const Emulation thumb_emulation, mips_emulation, ppc_emulation, *const emulations[EMULATION_COUNT];
+enum { EMULATION_COUNT = 4 };
+extern const Emulation thumb_emulation, arm_emulation, mips_emulation,
+    ppc_emulation, *const emulations[EMULATION_COUNT];
 
 /* NULL if there is none. */
 const Emulation *emulation_for(const LbCode *code);
