@@ -254,17 +254,18 @@ static bool merge_uniform(const Slots *slots, Slot *merged) {
 
 /* Whether the slots are best seen as one scalar or a row of them, rather than as members. */
 static bool wants_scalars(const Layout *layout, const Slots *slots, const Slot *merged, uint32_t size) {
-    bool at_start = true, as_rows = true, is_subscripted = true;
+    bool at_start = true, as_rows = true, is_subscripted = true, has_subscript = false;
     EACH (i, *slots) {
         const Slot *slot = &slots->items[i];
         is_subscripted &= !slot->width || slot->forms & (FORM_ELEMENT | FORM_POINTER_STEP) ||
                           (!slot->offset && !slot->forms && !slot->rank);
+        has_subscript |= (slot->forms & (FORM_ELEMENT | FORM_POINTER_STEP)) != 0;
         at_start &= !slot->offset && !slot->rank && !(slot->forms & FORM_MEMBER);
         as_rows &= !slot->width || (slot->prefers_rows && !slot->rank) ||
                    (slot->rank && slot->offset < (int32_t)slot->width) || slot->is_volatile || !slot->offset;
     }
     if (size == 0)
-        return at_start || is_subscripted ||
+        return at_start || (is_subscripted && has_subscript) ||
                (merged->is_volatile && as_rows && !merged->rank &&
                 behaves(layout->lift, BEHAVIOUR_MEMBERS_DIFFER));
     return size % merged->width == 0 && (size == merged->width || size % 4 || (as_rows && !at_start));

@@ -35,6 +35,22 @@ static bool finishes_assignment(const Value *copy) {
            (source->op == OP_CALL || source->op == OP_SHR || copy->home >= HOME_STACK);
 }
 
+static bool is_built_constant(const Value *value) {
+    EACH (i, value->args)
+        if (ARG(value, i)->op != OP_CONST)
+            return false;
+    return value->op == OP_CONST || value->op == OP_SHL || value->op == OP_NEG || value->op == OP_SUB;
+}
+
+static void note_copied_constant(const Lift *lift, const Value *copy) {
+    Value *store = copy->uses->user;
+    const Value *source = ARG(copy, 0);
+    if (store->op == OP_STORE && store->width == 2 && ARG(store, 1) == copy && source->use_count == 1 &&
+        copy->previous == source && is_built_constant(source) &&
+        behaves(lift, BEHAVIOUR_COPIES_STORED_HALFWORDS))
+        store->form |= FORM_POINTER_STEP;
+}
+
 static void propagate_copies(Lift *lift, Function *function) {
     EACH_BLOCK (block, function)
         EACH_OP (value, block) {
@@ -49,6 +65,7 @@ static void propagate_copies(Lift *lift, Function *function) {
                 continue;
             if (!refuses(lift, &register_copy_table, value) && choose_for(lift, &register_copy, value, 2))
                 continue;
+            note_copied_constant(lift, value);
             Value *source = ARG(value, 0);
             /* A value that is only moved lives where it was moved to. */
             if (source->use_count == 1 && (value->use_count > 1 || value->home >= HOME_STACK))

@@ -90,14 +90,6 @@ static bool works_on_variable(const Lift *lift, const Value *value) {
     return false;
 }
 
-static void note_copied_constant(const Lift *lift, const Value *copy) {
-    Value *store = copy->uses ? copy->uses->user : NULL;
-    if (store && store->op == OP_STORE && store->width == 2 && ARG(store, 1) == copy &&
-        ARG(copy, 0)->use_count == 1 && copy->previous == ARG(copy, 0) &&
-        behaves(lift, BEHAVIOUR_COPIES_STORED_HALFWORDS))
-        store->form |= FORM_POINTER_STEP;
-}
-
 static void simplify_value(Lift *lift, Function *function, Value *value) {
     int32_t constant = 0;
     EACH (i, value->args)
@@ -105,7 +97,6 @@ static void simplify_value(Lift *lift, Function *function, Value *value) {
     if (value->op == OP_LOAD || value->op == OP_STORE)
         fold_displacement(value);
     if (value->op == OP_COPY && ir_source(value)->op == OP_CONST && value->cls == CLASS_I32) {
-        note_copied_constant(lift, value);
         ir_become_const(value, ir_source(value)->imm);
         return;
     }
