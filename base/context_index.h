@@ -6,7 +6,7 @@
  *   name NAME       OFFSET, object|typedef|enumerator, then TYPE, file:line, the parameters' names
  *   static NAME
  *   site NAME       the OFFSETs at which its definition starts and ends, 1 if that is a stub
- *   tag TAG
+ *   tag TAG         OFFSET
  *   macro NAME      OFFSET, then what follows the name in its #define; nothing for an #undef
  *   address HEX     a macro, the TYPE of the pointer, 1 if the macro is what lies there and 0 if the pointer
  *   type TYPE       c and v for its qualifiers, then one of
@@ -18,6 +18,7 @@
  *                   bits, or for each enumerator its name and value
  *   alias RECORD    its typedef, OFFSET
  *   structs         0, then the TYPE of each
+ *   starts          the OFFSETs at which the declarations start, each after the semicolon of the last
  *   size            of the context's C. The user's assumptions lie past it */
 #ifndef BASE_CONTEXT_INDEX_H
 #define BASE_CONTEXT_INDEX_H

@@ -92,7 +92,7 @@ static enum CXChildVisitResult list_tag(CXCursor cursor, CXCursor parent, CXClie
         return CXChildVisit_Continue;
     const char *tag = name_of(lister->frontend->arena, cursor);
     if (*tag)
-        add_line(lister->frontend, "tag %s\t", tag);
+        add_line(lister->frontend, "tag %s\t%u", tag, name_offset(cursor));
     if (kind == CXCursor_StructDecl && clang_isCursorDefinition(cursor))
         text_format(&lister->structs, "\t%d", type_number(&lister->types, clang_getCursorType(cursor)));
     clang_visitChildren(cursor, list_tag, lister);

@@ -241,6 +241,13 @@ static Reduced apply_edits(Reducer *reducer) {
     return (Reduced){text_string(&out), for_clang};
 }
 
+static void list_starts(Frontend *frontend, const char *text) {
+    Text starts = {.arena = frontend->arena};
+    for (const char *at = text; *(at = find_outside_brackets(at, ";"));)
+        text_format(&starts, "\t%td", ++at - text);
+    add_line(frontend, "starts\t0%s", text_string(&starts));
+}
+
 Reduced reduce(Frontend *frontend, const char *text) {
     Reducer reducer = {.frontend = frontend, .text = text};
     CXTranslationUnit unit = parse(frontend, text);
@@ -249,5 +256,7 @@ Reduced reduce(Frontend *frontend, const char *text) {
     reduce_pragmas(&reducer);
     if (reducer.edits.count)
         qsort(reducer.edits.items, (size_t)reducer.edits.count, sizeof(Edit), compare_edits);
-    return apply_edits(&reducer);
+    Reduced reduced = apply_edits(&reducer);
+    list_starts(frontend, reduced.for_compiler);
+    return reduced;
 }

@@ -56,6 +56,18 @@ subtest 'a run speaks as the project does' => sub {
     like(succeeds(qw(show run game:Wake:gcc-thumb)), qr/MOOD_ANGRY/, 'the run can be shown');
 };
 
+subtest 'a run compiles what it reaches of a large context' => sub {
+    my $unreached = join '', map {"struct Far$_ { int a; }; void Far$_(struct Far$_ *far);\n"} 1 .. 900;
+    write_file('large.h', qq{$unreached#include "game.h"\nvoid Say(const char *) __attribute__((deprecated));\n});
+    write_file('logged.yaml', "name: gcc-thumb\nextends: gcc-thumb\ncompiler: >-\n"
+          . "  cat {{inputPath}} >> $SCRATCH/inputs && arm-linux-gnueabi-gcc {{flags}} -c {{inputPath}} -o {{outputPath}}\n");
+    succeeds(qw(run --corpus corpus --target logged.yaml --only Wake|Fade|Greet --out large --context large.h), @cpp);
+    my %rows = map { $_->{symbol} => $_ } read_table('large', 'rows');
+    is("$rows{Wake}{outcome} $rows{Fade}{outcome}", 'match match', 'with the same matches');
+    like("$rows{Greet}{outcome} $rows{Greet}{reason}", qr/^noncompile .*Say.* is deprecated/, 'and the same warnings as errors');
+    is(scalar(() = read_file('inputs') =~ /void Far900/g), 3, 'all of it is compiled once to check it, and twice for the refusal');
+};
+
 subtest '--type and --proto' => sub {
     holds(lift($game, 'Bump', @context, '--type', 'data=struct Timer *')->{out},
         [ 'void Bump(void *data)', 'timer = data;', 'timer->total' ], 'a parameter keeps its prototype');

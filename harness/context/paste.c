@@ -2,20 +2,14 @@
 #include "context/paste.h"
 
 #include "compile/source.h"
+#include "context/reach.h"
 #include "process/scratch.h"
 
 #include <ctype.h>
 
 #define MARKER "# 1 \"" PASTED_NAME "\"\n"
 
-enum { MAX_TEXT_BYTES = 64 << 20 };
-
-static size_t word_length(const char *start) {
-    size_t length = 0;
-    while (isalnum((unsigned char)start[length]) || start[length] == '_' || start[length] == '$')
-        length++;
-    return length;
-}
+enum { MAX_TEXT_BYTES = 64 << 20, LARGE_CONTEXT_BYTES = 32 << 10 };
 
 typedef struct {
     Index index;
@@ -96,19 +90,31 @@ static const char *without_static_functions(Arena *arena, const char *text) {
     return copy;
 }
 
-const char *context_paste(const Compiler *compiler, const Context *context, Build *build) {
+static void append_kept(Text *file, const char *at, const char *end) {
+    for (size_t length = 0; at < end; at += MAX(length, 1)) {
+        length = *at ? strnlen(at, (size_t)(end - at)) : 0;
+        if (length)
+            text_append(file, at, length);
+    }
+}
+
+static const char *paste(const Compiler *compiler, const Context *context, Build *build, bool is_whole) {
     Arena *arena = compiler->arena;
-    Bytes whole = context->declarations;
     PasteSite site = index_site(context->index, build->c_name);
     const char *text = expand(compiler, context, site.start, build);
     if (!text)
         return NULL;
+    Bytes whole = is_whole ? context->declarations : context_reached(arena, context, text);
     size_t start = MIN((size_t)site.start, whole.size), end = MIN((size_t)site.end, whole.size);
     Text file = {.arena = arena};
-    text_append(&file, whole.data, start);
+    append_kept(&file, whole.data, whole.data + start);
     text_format(&file, "\n%s\n# 1 \"the context below the text\"\n", without_static_functions(arena, text));
-    text_append(&file, whole.data + end, whole.size - end);
+    append_kept(&file, whole.data + end, whole.data + whole.size);
     return text_string(&file);
+}
+
+const char *context_paste(const Compiler *compiler, const Context *context, Build *build) {
+    return paste(compiler, context, build, true);
 }
 
 static Ending run_compiler(const Compiler *compiler, const char *file, bool is_strict, const char *function,
@@ -155,4 +161,20 @@ void compile_in_context(const Compiler *compiler, Context *context, Build *build
     }
     if (compile_collect(compiler, &ending, output, build))
         build_load(compiler->arena, build);
+}
+
+void compile_in_reached_context(const Compiler *compiler, Context *context, Build *build) {
+    Build trial = *build;
+    const char *file =
+        context->declarations.size > LARGE_CONTEXT_BYTES ? paste(compiler, context, &trial, false) : NULL;
+    if (file) {
+        const char *output = scratch_path(compiler->arena, "pasted.o");
+        Ending ending = run_compiler(compiler, file, true, build->c_name, output);
+        if (compile_collect(compiler, &ending, output, &trial))
+            build_load(compiler->arena, &trial);
+    }
+    if (trial.function || trial.status == BUILD_FAULT)
+        *build = trial;
+    else
+        compile_in_context(compiler, context, build);
 }

@@ -13,6 +13,9 @@
 const char *context_paste(const Compiler *compiler, const Context *context, Build *build);
 /* As compile_alone, with warnings as errors unless the context has warnings of its own. */
 void compile_in_context(const Compiler *compiler, Context *context, Build *build);
+/* The same result sooner: of a large context it leaves out what the text does not reach. Only the whole
+ * context can refuse a text. */
+void compile_in_reached_context(const Compiler *compiler, Context *context, Build *build);
 /* Why the target's compiler refuses the context alone, or NULL. */
 const char *context_refusal(const Compiler *compiler, const Context *context);
 

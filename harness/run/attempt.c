@@ -337,7 +337,9 @@ static Build build_alone(Workshop *workshop, Attempt *attempt, const char *text)
         build_load(workshop->round, &build);
     } else {
         Compiler compiler = {workshop->round, target_of(attempt), workshop->plan->options.timeout};
-        if (context)
+        if (context && workshop->plan->jobs.count > 1)
+            compile_in_reached_context(&compiler, context, &build);
+        else if (context)
             compile_in_context(&compiler, context, &build);
         else
             compile_alone(&compiler, &build);

@@ -1,0 +1,15 @@
+/* The part of a context that a text reaches. A game's headers take ten times as long to compile as a
+ * function does, and a declaration that shares no name with the text, even through others, cannot affect it.
+ */
+#ifndef CONTEXT_REACH_H
+#define CONTEXT_REACH_H
+
+#include "context/context.h"
+
+/* The context's declarations, with zero bytes in place of those that the preprocessed text does not reach. */
+Bytes context_reached(Arena *arena, const Context *context, const char *text);
+
+/* Of the identifier or the number that starts there; 0 if none does. */
+size_t word_length(const char *start);
+
+#endif
