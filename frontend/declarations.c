@@ -1,6 +1,7 @@
 /* The index's lines for names, tags, and the macros that stand for a fixed address. */
 #include "frontend.h"
 
+#include <ctype.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -15,18 +16,35 @@ typedef struct {
     NameTable named_records;
 } Lister;
 
+/* Whether it has a cast to a pointer, or uses a macro that does. */
+static bool casts_to_pointer(Arena *arena, const NameTable *pointers, const char *body) {
+    for (const char *at = body; *at; at = token_end(at))
+        if (*at == '*' ? at[1 + strspn(at + 1, " ")] == ')'
+                       : isalpha((unsigned char)*at) && name_table_find(pointers, arena_format(arena, "%.*s", (int)(token_end(at) - at), at)))
+            return true;
+    return false;
+}
+
+/* Only such a macro can stand wherever a name can. */
+static bool is_enclosed(const char *definition) {
+    return definition[0] == ' ' && definition[1] == '(' && !*past_brackets(definition + 1);
+}
+
 /* Clang works out the address and the type of a macro such as (*(vu16 *)0x4000000), or of a pointer such
- * as ((vu16 *)0x4000000). Whichever probe does not apply is an error, and gives no address. */
+ * as (REG_BASE + 8). Whichever probe does not apply is an error, and gives no address. */
 static void add_probes(const Frontend *frontend, Text *text) {
     EACH (index, frontend->macros) {
         const Macro *macro = &frontend->macros.items[index];
         text_format(text, "#%s %s%s\n", macro->definition ? "define" : "undef", macro->name,
                     macro->definition ? macro->definition : "");
     }
+    NameTable pointers = {0};
     EACH (index, frontend->macros) {
         const Macro *macro = &frontend->macros.items[index];
-        const char *body = macro->definition;
-        for (int is_place = 0; is_place < 2 && body && body[0] == ' ' && body[1] == '(' && strchr(body, '*'); is_place++) {
+        if (!macro->definition || !casts_to_pointer(frontend->arena, &pointers, macro->definition))
+            continue;
+        names_enter(frontend->arena, &pointers, macro->name);
+        for (int is_place = 0; is_place < 2 && is_enclosed(macro->definition); is_place++) {
             const char *sign = is_place ? "&" : "";
             text_format(text, "enum { " PROBE "%d_%d = (unsigned long)%s%s };\n", index, is_place, sign, macro->name);
             text_format(text, "typedef __typeof__(%s%s) " PROBE "_%d;\n", sign, macro->name, 2 * index + is_place);

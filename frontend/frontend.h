@@ -47,6 +47,7 @@ bool is_word(const char *start, const char *word);
 
 /* reduce.c */
 Reduced reduce(Frontend *frontend, const char *text);
+const char *past_brackets(const char *opening);
 
 /* declarations.c: returns the first error in the assumptions, or NULL. */
 const char *list_declarations(Frontend *frontend, const char *text, const char *assumptions);

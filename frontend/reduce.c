@@ -39,7 +39,7 @@ static const char *find_outside_brackets(const char *at, const char *stops) {
     return at;
 }
 
-static const char *past_brackets(const char *opening) {
+const char *past_brackets(const char *opening) {
     const char *closing = *opening ? find_outside_brackets(opening + 1, ")]}") : opening;
     return closing + (*closing != '\0');
 }

@@ -6,6 +6,7 @@ void conform(Lift *lift, Unit *unit) {
         return;
     conform_signature(&conformer);
     conform_names(&conformer);
+    split_member_tests(&conformer);
     use_address_macros(&conformer);
     /* The steps above leave casts where a conversion would do. */
     convert_strictly(&conformer);

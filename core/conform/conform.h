@@ -30,6 +30,7 @@ typedef struct {
 
 void conform_signature(const Conformer *conformer);
 void conform_names(const Conformer *conformer);
+void split_member_tests(const Conformer *conformer);
 void use_address_macros(const Conformer *conformer);
 void convert_strictly(const Conformer *conformer);
 void name_constants(const Conformer *conformer);

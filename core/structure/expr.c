@@ -187,6 +187,9 @@ Expr *expr_convert(Arena *arena, const Type *type, Expr *value) {
         return value;
     if (expr_is_pointer(value))
         return expr_cast(arena, type_int(4, type->is_signed), value);
+    /* So far below zero it is a pattern of bits: 0x80000040, not -0x7FFFFFC0. */
+    if (value->kind == EXPR_INT && type->size == 4 && (int32_t)value->value < -0x10000000)
+        return expr_int(arena, value->value, type_int(4, false));
     if (value->kind == EXPR_INT && type->size <= 4)
         return expr_int(arena, extend_bits(value->value, (int)type->size, type->is_signed),
                         type->size < 4 || (int32_t)value->value >= 0 ? type_int(4, true) : type);

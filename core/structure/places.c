@@ -267,7 +267,10 @@ static Expr *arithmetic_place(Speller *speller, const Value *access) {
     const Value *address = ARG(access, 0);
     const Slot *slot = FACTS(speller->facts, access)->slot;
     if (address->op == OP_CONST && !is_named(speller->facts, address))
-        return at_pointer(speller, expr_int(arena, address->imm + access->imm, type_int(4, false)), slot);
+        return at_pointer(speller,
+                          expr_int(arena, address->imm + access->imm,
+                                   type_int(4, (int32_t)(address->imm + access->imm) >= 0)),
+                          slot);
     Expr *sum = access->imm ? plus_constant(arena, spell_integer(speller, address, 4), (int32_t)access->imm)
                             : spell_use(speller, address, 4);
     return at_pointer(speller, sum, slot);

@@ -51,9 +51,14 @@ void Fade(uint16_t amount) {
     REG_FADE = amount;
 }
 
-/* *(volatile uint16_t *)0x4000120U = word; */
+/* *(volatile uint16_t *)0x4000120 = word; */
 void Send(uint16_t half) {
     REG_SERIAL_DATA = half;
+}
+
+/* *(volatile int32_t *)REG_WAIT = 0x80000040; */
+void Hurry(void) {
+    *(volatile uint32_t *)REG_WAIT = 0x80000040;
 }
 
 /* actor->health = 99; */

@@ -17,6 +17,8 @@ typedef uint8_t bool8;
 #define REG_FADE (*(volatile uint16_t *)(REG_BASE + 0x54))
 #define REG_SERIAL_DATA (*(volatile uint16_t *)(REG_BASE + 0x120))
 #define REG_SERIAL_PLAYER0 (*(volatile uint16_t *)(REG_BASE + 0x120))
+#define IO_PAGE (void *)0x4000200
+#define REG_WAIT (IO_PAGE + 4)
 #define MAX_HEALTH 99
 
 #endif
