@@ -20,7 +20,8 @@ static bool is_domain(const Type *type) {
 
 /* The type that says what the expression's values mean. */
 static const Type *domain_of(const Namer *namer, const Expr *expr) {
-    while (expr->kind == EXPR_CAST && expr->type->kind == TYPE_INT && expr->type->size >= expr->a->type->size)
+    while (expr->kind == EXPR_CAST && expr->type->kind == TYPE_INT && expr->a->type->kind == TYPE_INT &&
+           expr->type->size >= expr->a->type->size)
         expr = expr->a;
     if (expr->kind == EXPR_ASSIGN || expr->kind == EXPR_COMMA)
         return domain_of(namer, expr->kind == EXPR_ASSIGN ? expr->a : expr->b);

@@ -12,6 +12,7 @@ enum {
     MOST_BUDGET = 512,
     INSNS_PER_CANDIDATE = 2,
     PATIENCE = 32,
+    PATIENCE_WITH_MAP = 10, /* the whole search without it comes next */
     POLISH_BUDGET = 12,
     MISS_POLISH_BUDGET = 4,
     POLISH_SHARE = 24,
@@ -47,16 +48,19 @@ static void enter_if_new(Course *course, Sites chosen) {
         field_enter(course->field, attempt);
 }
 
-static void enter_without_map(Course *course, const Sites *chosen) {
+static Sites with_map(Course *course, const Sites *chosen, bool uses_map) {
     Sites copy = sites_taken(course->field->row.keep, chosen);
-    choices_set(course->field->row.keep, &copy, (Site){.variation = &ignore_map, .option = 1});
-    enter_if_new(course, copy);
+    choices_set(course->field->row.keep, &copy, (Site){.variation = &ignore_map, .option = !uses_map});
+    return copy;
+}
+
+static const Sites *best_choices(const Course *course) {
+    return &course->field->entries.items[climb_best(LAST(course->climbs))].chosen;
 }
 
 static void enter_in_defiance(Course *course, const Sites *chosen) {
     Arena *keep = course->field->row.keep;
-    Sites copy = sites_taken(keep, chosen);
-    choices_set(keep, &copy, (Site){.variation = &ignore_map, .option = 1});
+    Sites copy = with_map(course, chosen, false);
     /* A lift that the function's own prototype cuts short has not met all the names. */
     for (int pass = 0; pass < 2; pass++) {
         arena_reset(course->field->scratch);
@@ -84,6 +88,19 @@ static int nearest_of_all(const Field *field) {
     return best;
 }
 
+/* A climb from here is the search that there would be with no map, so a map loses none of its matches. */
+static int primary_without_map(Course *course) {
+    const Attempt *attempt = field_lift(course->field, with_map(course, &(Sites){0}, false));
+    int found = attempt ? field_find(course->field, attempt) : -1;
+    return found >= 0 ? found : nearest_of_all(course->field);
+}
+
+static bool defiance_pays(const Field *field) {
+    const LbScore *best = &field->candidates.items[nearest_of_all(field)].score;
+    return field->entries.items[nearest_of_all(field)].obstacles &&
+           4 * (uint64_t)best->distance < 3 * (uint64_t)field->candidates.items[field->winner].score.distance;
+}
+
 static void start_climb(Course *course, int start, uint32_t parts) {
     uint32_t insns = lb_function_insns(course->field->row.request.function);
     allot(course, MIN(LEAST_BUDGET + insns / INSNS_PER_CANDIDATE, MOST_BUDGET), parts);
@@ -98,8 +115,9 @@ static void start_climb(Course *course, int start, uint32_t parts) {
 static bool climb_on(Course *course) {
     Climb *climb = LAST(course->climbs);
     uint32_t stalled = (uint32_t)(climb->steps.count - climb->last_gain);
+    bool is_with_map = course->field->row.request.map && course->stage == COURSE_CLIMBING;
     if (spent(course) >= course->candidate_limit ||
-        (budget_of(course) == LB_DEFAULT_BUDGET && stalled > PATIENCE))
+        (budget_of(course) == LB_DEFAULT_BUDGET && stalled > (is_with_map ? PATIENCE_WITH_MAP : PATIENCE)))
         return false;
     uint32_t round = MIN(LEAST_ROUND + stalled / ROUND_GROWTH, MOST_ROUND);
     climb_propose(climb, (int)MIN(round, course->candidate_limit - spent(course)), course->lift_limit);
@@ -137,6 +155,17 @@ static void start_polish(Course *course) {
     course->polish = polish_new(field, &cures);
 }
 
+/* The choices of a match without the map may well match with it, which reads far better. */
+static void return_to_map_or_polish(Course *course) {
+    Field *field = course->field;
+    const Entry *match = &field->entries.items[field->winner];
+    bool is_replay = field->row.request.choices && field->scored == 1;
+    if (field->row.request.map && !match->has_map && !is_replay)
+        enter_if_new(course, with_map(course, &match->chosen, true));
+    if (field->scored == field->candidates.count)
+        start_polish(course);
+}
+
 static void take_step(Course *course) {
     Field *field = course->field;
     bool has_map = field->row.request.map != NULL;
@@ -147,7 +176,7 @@ static void take_step(Course *course) {
             enter_if_new(course, (Sites){0});
         /* A match without a context's types would end the search before one with them was looked for. */
         if (has_map && !has_context)
-            enter_without_map(course, &(Sites){0});
+            enter_if_new(course, with_map(course, &(Sites){0}, false));
         break;
     case COURSE_CLIMBING:
         if (!course->climbs.count)
@@ -156,25 +185,27 @@ static void take_step(Course *course) {
             return;
         break;
     case COURSE_LEAVING_MAP:
-        if (has_context)
-            enter_without_map(course, &(Sites){0});
-        if (has_map)
-            enter_without_map(course, &field->entries.items[climb_best(LAST(course->climbs))].chosen);
+        if (has_map) {
+            enter_if_new(course, with_map(course, &(Sites){0}, false));
+            enter_if_new(course, with_map(course, best_choices(course), false));
+        }
         break;
     case COURSE_CLIMBING_WITHOUT_MAP:
         if (has_map && course->climbs.count == 1)
-            start_climb(course, nearest(field, nearest(field, false) < 0), 1);
+            start_climb(course, primary_without_map(course), 1);
         if (has_map && climb_on(course))
             return;
         break;
-    case COURSE_DEFYING:
+    case COURSE_RETURNING_TO_MAP:
+        if (has_map)
+            enter_if_new(course, with_map(course, best_choices(course), true));
         if (has_context) {
             enter_in_defiance(course, &(Sites){0});
-            enter_in_defiance(course, &field->entries.items[climb_best(LAST(course->climbs))].chosen);
+            enter_in_defiance(course, best_choices(course));
         }
         break;
     case COURSE_CLIMBING_IN_DEFIANCE:
-        if (course->climbs.count == 2 && field->entries.items[nearest_of_all(field)].obstacles)
+        if (course->climbs.count == 2 && defiance_pays(field))
             start_climb(course, nearest_of_all(field), 1);
         if (course->climbs.count == 3 && climb_on(course))
             return;
@@ -195,7 +226,7 @@ void course_advance(Course *course) {
     if (course->climbs.count && LAST(course->climbs)->judged < LAST(course->climbs)->steps.count)
         climb_judge(LAST(course->climbs));
     if (course->stage < COURSE_POLISHING && field_matches(field, field->winner))
-        start_polish(course);
+        return_to_map_or_polish(course);
     /* Whatever the budget, a replayed guess that no longer matches must not be left as the winner. */
     else if (field->scored == 1 && field->candidates.items[0].is_guess)
         field_enter(field, field->primary);

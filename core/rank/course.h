@@ -10,7 +10,8 @@ typedef enum {
     COURSE_CLIMBING,
     COURSE_LEAVING_MAP, /* the choices so far, without the map */
     COURSE_CLIMBING_WITHOUT_MAP,
-    COURSE_DEFYING, /* the nearest candidates, freed from the context, to learn what is in the way */
+    COURSE_RETURNING_TO_MAP, /* the choices so far, with the map; and against a context, to learn what is in
+                                the way */
     COURSE_CLIMBING_IN_DEFIANCE,
     COURSE_DROPPING_GUESSES,
     COURSE_CHOOSING,
