@@ -99,4 +99,17 @@ subtest history => sub {
     refuses([qw(history run)],         qr/holds no finished run/);
 };
 
+subtest 'the share of code' => sub {
+    my @rows = (matched('small', bytes => 100, unit => 'a'), declined('few1', 'swi', bytes => 10, unit => 'a'),
+        declined('few2', 'swi', bytes => 10, unit => 'b'));
+    write_run('sized/1', [ @rows, declined('large', 'float', bytes => 280, unit => 'b') ]);
+    write_run('sized/2', [ @rows, matched('large', bytes => 280, unit => 'b') ]);
+    is_deeply([ map {"@$_{qw(unit rate bytes code)}"} parse_csv(succeeds(qw(summary sized/1 --by unit --format csv))) ],
+        [ 'a 50.0% 110 90.9%', 'b 0.0% 290 0.0%', 'total 25.0% 400 25.0%' ], 'summary');
+    is_deeply([ map { $_->{code} } parse_csv(succeeds(qw(history sized --format csv))) ], [qw(25.0% 95.0%)], 'history');
+    like(liftbench(qw(diff sized/1 sized/2))->{out}, qr/rows match: 25\.0% -> 95\.0% of their code \(\+280 bytes\)/, 'diff');
+    like(succeeds(qw(triage sized/1)),           qr/ 2 +5\.0% +swi .* 1 +70\.0% +float /s, 'triage ranks by rows');
+    like(succeeds(qw(triage sized/1 --by code)), qr/ 1 +70\.0% +float .* 2 +5\.0% +swi /s, 'or by code');
+};
+
 done_testing;

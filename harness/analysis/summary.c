@@ -3,7 +3,7 @@
 
 #include <stdlib.h>
 
-const char *const group_key_names[BY_COUNT] = {"project", "target", "size", "loops"};
+const char *const group_key_names[BY_COUNT] = {"project", "target", "size", "loops", "unit"};
 
 static const struct {
     uint32_t largest;
@@ -21,6 +21,7 @@ static const char *label_of(const Row *row, GroupKey key) {
     switch (key) {
     case BY_PROJECT: return row->project;
     case BY_TARGET: return row->target;
+    case BY_UNIT: return row->unit;
     case BY_SIZE: return size_bands[size_band(row)].label;
     default: return row_loops_word(row);
     }
@@ -43,11 +44,13 @@ static void count_row(Tally *tally, const Row *row) {
     tally->outcomes[row->outcome]++;
     tally->verified[row->verified]++;
     tally->bugs += row->bugs;
+    tally->bytes += row->bytes;
+    tally->good_bytes += row->outcome == OUTCOME_MATCH || row->outcome == OUTCOME_LIFTED ? row->bytes : 0;
     tally->matches_with_goto += row->outcome == OUTCOME_MATCH && row->gotos;
 }
 
 Tally tally_of(Rows rows) {
-    Tally tally = {.labels = {"total", "", "", ""}};
+    Tally tally = {.labels = {"total", "", "", "", ""}};
     EACH (index, rows)
         count_row(&tally, rows.items[index]);
     return tally;
@@ -71,7 +74,7 @@ Tallies tallies_by(Arena *arena, Rows rows, Grouping grouping) {
 /* Columns that the run's mode leaves empty are left out. */
 typedef struct {
     int labels;
-    bool scored, verified, bugs;
+    bool scored, verified, bugs, code;
 } Columns;
 
 static void add_count(Grid *grid, long count, Colour if_any) {
@@ -86,6 +89,10 @@ static void add_tally(Grid *grid, Columns columns, const Tally *tally) {
     long best = tally->outcomes[columns.scored ? OUTCOME_MATCH : OUTCOME_LIFTED];
     add_count(grid, best, GREEN);
     grid_percent(grid, best, tally->rows);
+    if (columns.code) {
+        grid_number(grid, tally->bytes);
+        grid_percent(grid, tally->good_bytes, tally->bytes);
+    }
     if (columns.scored)
         add_count(grid, tally->outcomes[OUTCOME_NONMATCH], PLAIN);
     add_count(grid, tally->outcomes[OUTCOME_DECLINED], YELLOW);
@@ -102,13 +109,16 @@ static void add_tally(Grid *grid, Columns columns, const Tally *tally) {
 
 Grid summary_grid(Arena *arena, Rows rows, Grouping grouping) {
     Tally total = tally_of(rows);
-    Columns columns = {grouping.count, !total.outcomes[OUTCOME_LIFTED],
-                       total.verified[VERIFIED_NOT_ASKED]<total.rows, total.bugs> 0};
+    Columns columns = {.labels = grouping.count,
+                       .scored = !total.outcomes[OUTCOME_LIFTED],
+                       .verified = total.verified[VERIFIED_NOT_ASKED]<total.rows, .bugs = total.bugs> 0,
+                       .code = total.bytes > 0};
     Text headings = {.arena = arena};
     for (int index = 0; index < grouping.count; index++)
         text_format(&headings, "%s,", group_key_names[grouping.keys[index]]);
-    text_add(&headings, columns.scored ? ">rows,>match,>rate,>nonmatch,>declined,>noncompile,>failed"
-                                       : ">rows,>lifted,>rate,>declined,>failed");
+    text_format(&headings, ">rows,>%s,>rate%s", columns.scored ? "match" : "lifted",
+                columns.code ? ",>bytes,>code" : "");
+    text_add(&headings, columns.scored ? ",>nonmatch,>declined,>noncompile,>failed" : ",>declined,>failed");
     text_add(&headings, columns.bugs ? ",>bugs" : "");
     text_add(&headings, columns.verified ? ",>same,>differs,>unknown" : "");
     text_add(&headings, columns.scored ? ",>goto" : "");

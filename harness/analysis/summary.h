@@ -5,7 +5,7 @@
 #include "analysis/filter.h"
 #include "util/grid.h"
 
-typedef enum { BY_PROJECT, BY_TARGET, BY_SIZE, BY_LOOPS, BY_COUNT } GroupKey;
+typedef enum { BY_PROJECT, BY_TARGET, BY_SIZE, BY_LOOPS, BY_UNIT, BY_COUNT } GroupKey;
 extern const char *const group_key_names[BY_COUNT];
 
 typedef struct {
@@ -17,6 +17,7 @@ typedef struct {
     const char *labels[BY_COUNT]; /* one for each of the grouping's keys */
     long rows, outcomes[OUTCOME_COUNT], verified[VERIFIED_COUNT];
     long matches_with_goto, bugs;
+    long bytes, good_bytes; /* of all the rows, and of those that match or, in lift mode, are lifted */
 } Tally;
 
 typedef VEC(Tally) Tallies;

@@ -62,6 +62,18 @@ static int compare_classes(const void *left_item, const void *right_item) {
                                                  : strcmp(left->name, right->name);
 }
 
+static int compare_by_code(const void *left_item, const void *right_item) {
+    const TriageClass *left = left_item, *right = right_item;
+    if (left->trouble != right->trouble || left->bytes == right->bytes)
+        return compare_classes(left, right);
+    return left->bytes < right->bytes ? 1 : -1;
+}
+
+void triage_rank_by_code(Triage triage) {
+    if (triage.count)
+        qsort(triage.items, (size_t)triage.count, sizeof(TriageClass), compare_by_code);
+}
+
 Triage triage_take(const Run *run, Rows rows) {
     Arena *arena = run->arena;
     Finding *findings = NEW_ARRAY(arena, Finding, 2 * rows.count);
@@ -81,6 +93,7 @@ Triage triage_take(const Run *run, Rows rows) {
             PUSH(arena, triage,
                  (TriageClass){.trouble = findings[index].trouble, .name = findings[index].name});
         PUSH(arena, LAST(triage).rows, findings[index].row);
+        LAST(triage).bytes += findings[index].row->bytes;
     }
     if (triage.count)
         qsort(triage.items, (size_t)triage.count, sizeof(TriageClass), compare_classes);

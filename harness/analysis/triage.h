@@ -12,11 +12,14 @@ typedef struct {
     Trouble trouble;
     const char *name; /* the kind of difference, or the reason */
     Rows rows;
+    long bytes; /* of those rows */
 } TriageClass;
 
 /* A row with a bug is in that class besides any other. By trouble, then by rows, most first. */
 typedef VEC(TriageClass) Triage;
 
 Triage triage_take(const Run *run, Rows rows);
+/* Within each trouble, puts the classes that hold the most code first. */
+void triage_rank_by_code(Triage triage);
 
 #endif

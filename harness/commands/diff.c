@@ -60,13 +60,29 @@ static const char *verdict(const Comparison *comparison) {
     return comparison->moved ? "No match lost or gained" : "No change";
 }
 
+/* Both sides are weighed by one size, so a run that records none can still be compared. */
+static const char *code_totals(const Comparison *comparison) {
+    long all = 0, before = 0, after = 0;
+    EACH (index, comparison->common_after) {
+        const Row *was = comparison->common_before.items[index], *now = comparison->common_after.items[index];
+        long bytes = now->bytes ? now->bytes : was->bytes;
+        all += bytes;
+        before += was->outcome == OUTCOME_MATCH ? bytes : 0;
+        after += now->outcome == OUTCOME_MATCH ? bytes : 0;
+    }
+    return all ? arena_format(comparison->run->arena, ": %.1f%% -> %.1f%% of their code (%+ld bytes)",
+                              100.0 * (double)before / (double)all, 100.0 * (double)after / (double)all,
+                              after - before)
+               : "";
+}
+
 static void print_totals(const Page *page) {
     const Comparison *comparison = &page->comparison;
     long before = tally_of(comparison->common_before).outcomes[OUTCOME_MATCH];
     long after = tally_of(comparison->common_after).outcomes[OUTCOME_MATCH];
-    const char *matches =
-        arena_format(page->arena, "%ld -> %ld (%+ld) of %d common row%s match", before, after, after - before,
-                     comparison->common_after.count, plural(comparison->common_after.count));
+    const char *matches = arena_format(page->arena, "%ld -> %ld (%+ld) of %d common row%s match%s", before,
+                                       after, after - before, comparison->common_after.count,
+                                       plural(comparison->common_after.count), code_totals(comparison));
     if (page->format == FORMAT_TEXT) {
         printf("%s\n%s\n", coloured(page->arena, BOLD, comparison_totals(comparison)), matches);
         return;

@@ -53,12 +53,14 @@ static void add_identity(Grid *grid, const Listed *listed) {
 }
 
 static void add_totals(Grid *grid, Rows rows, const Run *previous) {
-    long matches = tally_of(rows).outcomes[OUTCOME_MATCH], changes[CHANGE_COUNT] = {0};
+    Tally tally = tally_of(rows);
+    long matches = tally.outcomes[OUTCOME_MATCH], changes[CHANGE_COUNT] = {0};
     for (int index = 0; previous && index < rows.count; index++)
         changes[change_between(run_find(previous, rows.items[index]->id), rows.items[index])]++;
     grid_number(grid, rows.count);
     grid_number(grid, matches);
     grid_percent(grid, matches, rows.count);
+    grid_percent(grid, tally.outcomes[OUTCOME_LIFTED] ? 0 : tally.good_bytes, tally.bytes);
     grid_number_if(grid, previous, changes[GAINED]);
     grid_colour(grid, changes[GAINED] ? GREEN : PLAIN);
     grid_number_if(grid, previous, changes[LOST]);
@@ -96,7 +98,7 @@ static int run_history(const Arguments *arguments) {
     Listing listing = list_runs(arena, operands.count ? operands.items[0] : "reports");
     const char *id = operands.count > 1 ? resolve_row(arena, listing, operands.items[1]) : NULL;
     Grid grid = grid_new(arena, id ? "run,started,commit,outcome,>score,change,note"
-                                   : "run,started,commit,>rows,>match,>rate,>gained,>lost,trend");
+                                   : "run,started,commit,>rows,>match,>rate,>code,>gained,>lost,trend");
     const Run *previous = NULL;
     long counted = 0;
     EACH (index, listing) {

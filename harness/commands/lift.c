@@ -6,11 +6,13 @@
 #include "corpus/input.h"
 #include "corpus/maps.h"
 #include "corpus/references.h"
-#include "run/alone.h"
+#include "run/crew.h"
 #include "run/detect.h"
 #include "util/message.h"
 #include "view/alignment.h"
 #include "view/result_json.h"
+
+#include <signal.h>
 
 /* Where the platform has several compilers, the file's own functions choose among them. */
 static void choose_among(Arena *arena, Unit *unit, Targets targets, RunOptions options) {
@@ -118,6 +120,7 @@ static RunOptions read_options(const Arguments *arguments) {
     RunOptions options = run_options_default(arguments->arena);
     options.mode = (Mode)option_choice(arguments, "mode", MODE_RANKED);
     options.budget = (uint32_t)option_number(arguments, "budget", options.budget, 1, MAX_BUDGET);
+    options.jobs = (int)option_number(arguments, "jobs", options.jobs, 1, MAX_JOBS);
     options.timeout = (int)option_number(arguments, "timeout", options.timeout, 1, MAX_TIMEOUT);
     if (option_given(arguments, "verify") && option_given(arguments, "no-verify"))
         fail("--no-verify and --verify cannot be given together");
@@ -138,7 +141,7 @@ static int run_lift(const Arguments *arguments) {
     Attempt *attempt = attempt_start(&workshop, &job);
     if (attempt->search && lb_search_lost_choices(attempt->search))
         fail("--choices: %s", lb_search_lost_choices(attempt->search));
-    attempt_finish(&workshop, attempt);
+    int signal = crew_finish(&workshop, attempt, plan.options.jobs);
     if (json_is_chosen(arguments))
         result_print_json(arguments->arena, &attempt->result,
                           difference_of(arguments->arena, &attempt->result));
@@ -148,6 +151,10 @@ static int run_lift(const Arguments *arguments) {
     Outcome outcome = attempt->result.row.outcome;
     attempt_free(attempt);
     workshop_close(&workshop);
+    if (signal) {
+        note("stopped early; that is the best so far");
+        (void)raise(signal);
+    }
     stop_if_asked();
     return outcome == OUTCOME_MATCH ? EXIT_FINE : outcome == OUTCOME_FAILED ? EXIT_TROUBLE : EXIT_NO;
 }
@@ -163,6 +170,7 @@ static const Option options[] = {
      .repeats = true},
     {.name = "mode", MODE_CHOICES, "compile nothing, score the primary, or search (the default)"},
     {.name = "budget", "N", "the most candidates to try (default: by the size and the progress)"},
+    {.name = "jobs", "N", "compilers to run at once (default: one a processor)", .letter = 'j'},
     {.name = "choices", "TEXT", "rebuild the candidate with these variations, and search no further"},
     {.name = "disable", "NAME", "switch off a pass, gate, variation or behaviour", .repeats = true},
     {.name = "timeout", "N", "seconds for one compiler run (default: 60)"},

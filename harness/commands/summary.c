@@ -31,7 +31,7 @@ static int run_summary(const Arguments *arguments) {
 static const Option options[] = {
     {.name = "by",
      .value = "KEYS",
-     .help = "any of project, target, size and loops, joined by commas (default: project,target)"},
+     .help = "any of project, target, size, loops and unit, joined by commas (default: project,target)"},
     FORMAT_OPTION,
     FILTER_OPTIONS,
     {0},
@@ -41,7 +41,8 @@ const Command summary_command = {
     .name = "summary",
     .operands = "RUN",
     .summary = "count a run's outcomes by project, target, size or loops",
-    .details = "The goto column is the share of matches whose C has a goto.",
+    .details = "The rate is the share of functions that match, and code is their share of the bytes. The "
+               "goto column is the share of matches whose C has a goto.",
     .example = "liftbench summary reports/latest --by project,size",
     .options = options,
     .run = run_summary,

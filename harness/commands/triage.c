@@ -1,5 +1,6 @@
 /* liftbench triage */
 #include "analysis/triage.h"
+#include "analysis/summary.h"
 #include "util/message.h"
 #include "view/format.h"
 
@@ -37,7 +38,7 @@ static Triage classes_named(Arena *arena, Triage all, const char *part) {
 }
 
 static void print_csv(Arena *arena, Triage triage) {
-    Grid grid = grid_new(arena, "row,trouble,class,class_rows,insns,score,max_score");
+    Grid grid = grid_new(arena, "row,trouble,class,class_rows,insns,score,max_score,bytes,class_bytes");
     EACH (index, triage) {
         const TriageClass *class = &triage.items[index];
         Rows rows = smallest_rows(arena, class->rows, INT_MAX);
@@ -50,16 +51,20 @@ static void print_csv(Arena *arena, Triage triage) {
             grid_number(&grid, row->insns);
             grid_number_if(&grid, row_is_scored(row), row->score);
             grid_number_if(&grid, row_is_scored(row), row->max_score);
+            grid_number_if(&grid, row->bytes, row->bytes);
+            grid_number_if(&grid, class->bytes, class->bytes);
         }
     }
     grid_print(&grid, FORMAT_CSV);
 }
 
-static void add_class(Grid *grid, const TriageClass *class, int example_count) {
+static void add_class(Grid *grid, const TriageClass *class, int example_count, long all_bytes) {
     Rows examples = smallest_rows(grid->arena, class->rows, example_count);
     EACH (index, examples) {
         const Row *row = examples.items[index];
         grid_number_if(grid, index == 0, class->rows.count);
+        if (all_bytes)
+            grid_percent(grid, class->bytes, index ? 0 : all_bytes);
         grid_text(grid, index ? "" : shortened(grid->arena, class->name, NAME_WIDTH));
         grid_text(grid, row->id);
         grid_number(grid, row->insns);
@@ -67,17 +72,18 @@ static void add_class(Grid *grid, const TriageClass *class, int example_count) {
     }
 }
 
-static void print_trouble(const Arguments *arguments, Triage triage, Trouble trouble) {
+static void print_trouble(const Arguments *arguments, Triage triage, Trouble trouble, long all_bytes) {
     Arena *arena = arguments->arena;
     long limit = option_number(arguments, "limit", DEFAULT_CLASSES, 1, INT_MAX), classes = 0, rows = 0;
     int examples = (int)option_number(arguments, "examples", DEFAULT_EXAMPLES, 1, INT_MAX);
-    Grid grid = grid_new(arena, ">rows,class,smallest examples,>insns,>score");
+    Grid grid = grid_new(arena, arena_format(arena, ">rows,%sclass,smallest examples,>insns,>score",
+                                             all_bytes ? ">code," : ""));
     EACH (index, triage) {
         if (triage.items[index].trouble != trouble)
             continue;
         rows += triage.items[index].rows.count;
         if (classes++ < limit)
-            add_class(&grid, &triage.items[index], examples);
+            add_class(&grid, &triage.items[index], examples, all_bytes);
     }
     if (!classes)
         return;
@@ -94,6 +100,12 @@ static int run_triage(const Arguments *arguments) {
     Rows rows = rows_selected(arguments, run);
     Rows near = within_score(arena, rows, option_number(arguments, "within", INT_MAX, 0, INT_MAX));
     Triage triage = classes_named(arena, triage_take(run, near), option_text(arguments, "class", ""));
+    long all_bytes = tally_of(rows).bytes;
+    if (option_choice(arguments, "by", 0)) {
+        if (!all_bytes)
+            fail("triage: %s records no sizes, so it cannot be ranked by code; run it again", run->folder);
+        triage_rank_by_code(triage);
+    }
     if (format_chosen(arguments) == FORMAT_CSV) {
         print_csv(arena, triage);
         return EXIT_FINE;
@@ -109,11 +121,12 @@ static int run_triage(const Arguments *arguments) {
     printf("%ld of %d row%s to work on, in %d class%s\n", listed, rows.count, plural(rows.count),
            triage.count, triage.count == 1 ? "" : "es");
     for (int trouble = 0; trouble < TROUBLE_COUNT; trouble++)
-        print_trouble(arguments, triage, (Trouble)trouble);
+        print_trouble(arguments, triage, (Trouble)trouble, all_bytes);
     return EXIT_FINE;
 }
 
 static const Option options[] = {
+    {.name = "by", .value = "rows|code", .help = "what ranks the classes (default: rows)"},
     {.name = "examples", .value = "N", .help = "examples of each class (default: 3)"},
     {.name = "limit", .value = "N", .help = "classes in each section (default: 25)"},
     {.name = "class", .value = "TEXT", .help = "only the classes with this in their name"},

@@ -18,7 +18,8 @@ typedef struct {
     BuildStatus status;
     const char *reason; /* unless it is done */
     const LbFunction *function;
-    Bytes object; /* if it was compiled alone */
+    const LbScore *score; /* in place of the function, if another process compiled it */
+    Bytes object;         /* if it was compiled alone */
 } Build;
 
 typedef struct {

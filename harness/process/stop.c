@@ -34,6 +34,13 @@ bool stop_is_asked(void) {
     return received != 0;
 }
 
+int stop_put_off(void) {
+    int number = received;
+    received = 0;
+    alarm(0);
+    return number;
+}
+
 int stop_signal(void) {
     return received;
 }

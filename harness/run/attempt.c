@@ -245,7 +245,7 @@ static void log_moves(const char *path, LbSearch *search) {
         warn_user("cannot write to %s: %s", path, strerror(errno));
 }
 
-static void end_search(const Workshop *workshop, Attempt *attempt) {
+void attempt_end_search(const Workshop *workshop, Attempt *attempt) {
     if (workshop->plan->options.move_log)
         log_moves(workshop->plan->options.move_log, attempt->search);
     const LbCandidate *winner = lb_search_winner(attempt->search);
@@ -264,7 +264,7 @@ static void propose(Workshop *workshop, Attempt *attempt) {
     int count = (int)lb_search_propose(attempt->search, &attempt->proposed);
     charge(attempt, STAGE_LIFT, start);
     if (!count) {
-        end_search(workshop, attempt);
+        attempt_end_search(workshop, attempt);
         return;
     }
     attempt->scores = NEW_ARRAY(attempt->arena, LbScore, count);
@@ -285,6 +285,7 @@ static void propose(Workshop *workshop, Attempt *attempt) {
 void attempt_list_builds(const Attempt *attempt, Build *builds) {
     for (int index = 0; index < attempt->wanted_count; index++)
         builds[index] = (Build){.text = attempt->proposed[attempt->wanted[index]].whole,
+                                .stands_alone = attempt->shuns_batches,
                                 .c_name = lb_function_c_name(attempt->request.function)};
 }
 
@@ -296,8 +297,16 @@ static LbScore score_build(Attempt *attempt, const Build *build) {
     return score;
 }
 
+static bool mostly_stand_alone(const Build *builds, int count) {
+    int alone = 0;
+    for (int index = 0; index < count; index++)
+        alone += builds[index].stands_alone;
+    return 2 * alone > count;
+}
+
 /* A refusal is not cached: its cause may be the machine's, and pass. */
 void attempt_take_builds(Workshop *workshop, Attempt *attempt, const Build *builds) {
+    attempt->shuns_batches = mostly_stand_alone(builds, attempt->wanted_count);
     for (int index = 0; index < attempt->wanted_count; index++) {
         const Build *build = &builds[index];
         if (build->status == BUILD_FAULT) {
@@ -305,10 +314,10 @@ void attempt_take_builds(Workshop *workshop, Attempt *attempt, const Build *buil
             conclude(attempt, OUTCOME_FAILED, build->reason);
             return;
         }
-        if (!build->function)
+        if (!build->function && !build->score)
             continue;
         LbScore *score = &attempt->scores[attempt->wanted[index]];
-        *score = score_build(attempt, build);
+        *score = build->score ? *build->score : score_build(attempt, build);
         size_t size = offsetof(LbScore, differences) + score->difference_count * sizeof(LbDifference);
         remember(workshop, attempt, build->text, score_kind(workshop),
                  (Bytes){arena_copy(workshop->round, score, size), size});
@@ -428,9 +437,13 @@ static void judge(Workshop *workshop, Attempt *attempt) {
              score.score ? obstacles_of(attempt) : NULL);
 }
 
-void attempt_advance(Workshop *workshop, Attempt *attempt) {
+void attempt_search(Workshop *workshop, Attempt *attempt) {
     while (attempt->stage == ATTEMPT_SEARCHING && !attempt->wanted_count)
         propose(workshop, attempt);
+}
+
+void attempt_advance(Workshop *workshop, Attempt *attempt) {
+    attempt_search(workshop, attempt);
     while (attempt->stage == ATTEMPT_JUDGING)
         judge(workshop, attempt);
 }

@@ -239,6 +239,14 @@ static bool has_free_job(const Pool *pool) {
     return false;
 }
 
+static long cost_in_hand(const Pool *pool) {
+    long cost = 0;
+    EACH (job, pool->plan->jobs)
+        if (pool->queue->claims[job].holder > CLAIM_FREE)
+            cost += expected_time(&pool->plan->jobs.items[job]);
+    return cost;
+}
+
 static void tend_workers(Pool *pool) {
     struct pollfd pipes[MAX_JOBS];
     for (int index = 0; index < pool->seat_count; index++) {
@@ -259,7 +267,8 @@ static void tend_workers(Pool *pool) {
         else if (seat->id && is_check_due && seat->kill == NOT_KILLED)
             check_limits(pool, seat);
     }
-    progress_tick(&pool->progress);
+    if (progress_is_due(&pool->progress))
+        progress_show(&pool->progress, cost_in_hand(pool));
 }
 
 static bool has_workers(const Pool *pool) {

@@ -1,18 +1,16 @@
 /* Progress. */
 #include "run/progress.h"
 
-#include "process/process.h"
 #include "util/message.h"
 
 #include <stdio.h>
 #include <unistd.h>
 
-enum { BAR_WIDTH = 24, BAR_INTERVAL = 100 * 1000, LINE_INTERVAL = 10 * 1000 * 1000 };
+enum { BAR_WIDTH = 24, LINE_SECONDS = 10 };
+static const double bar_seconds = 0.1, least_share = 0.05;
 
 Progress progress_start(long rows, long cost, bool is_quiet) {
-    uint64_t now = clock_microseconds();
-    return (Progress){
-        rows, cost, .started = now, .shown = now, .is_quiet = is_quiet, .is_terminal = isatty(STDERR_FILENO)};
+    return (Progress){rows, cost, .is_quiet = is_quiet, .is_terminal = isatty(STDERR_FILENO)};
 }
 
 void progress_add(Progress *progress, long cost, Outcome outcome) {
@@ -21,30 +19,62 @@ void progress_add(Progress *progress, long cost, Outcome outcome) {
     progress->matches += outcome == OUTCOME_MATCH;
 }
 
-void progress_tick(Progress *progress) {
-    uint64_t now = clock_microseconds();
-    if (progress->is_quiet || now - progress->shown < (progress->is_terminal ? BAR_INTERVAL : LINE_INTERVAL))
-        return;
+static double seconds_run(Progress *progress) {
+    return (double)stopwatch_read(&progress->running) / 1e6;
+}
+
+bool progress_is_due(Progress *progress) {
+    return !progress->is_quiet &&
+           seconds_run(progress) - progress->shown >= (progress->is_terminal ? bar_seconds : LINE_SECONDS);
+}
+
+/* Rows finish in bursts, a batch at a time and the lucky ones first. So those in hand count as half done,
+ * and the expected end follows the measured one with a lag of a quarter of the time run. */
+double progress_estimate(Progress *progress, double now, long cost_in_hand) {
+    double cost = (double)MAX(progress->cost, 1);
+    if ((double)progress->cost_done / cost < least_share || now < 1)
+        return -1;
+    double end = now * cost / ((double)progress->cost_done + (double)cost_in_hand / 2);
+    double pull = progress->end > 0 ? MIN(1, 4 * (now - progress->shown) / now) : 1;
+    progress->end += (end - progress->end) * pull;
+    return MAX(progress->end - now, 0);
+}
+
+void progress_show(Progress *progress, long cost_in_hand) {
+    double now = seconds_run(progress), left = progress_estimate(progress, now, cost_in_hand);
     progress->shown = now;
-    double done = (double)progress->cost_done / (double)MAX(progress->cost, 1);
-    char estimate[64] = "", line[192];
-    if (done > 0) {
-        long left = (long)((double)(now - progress->started) / 1e6 * (1 - done) / done) + 1;
-        (void)snprintf(estimate, sizeof estimate, ", about %ld:%02ld left", left / 60, left % 60);
-    }
+    char estimate[64] = "", line[192], bar[BAR_WIDTH + 1] = "";
+    long seconds = (long)left + 1;
+    if (left >= 0)
+        (void)snprintf(estimate, sizeof estimate,
+                       seconds < 100 ? ", about %ld s left" : ", about %ld min left",
+                       seconds < 100 ? seconds : (seconds + 30) / 60);
     (void)snprintf(line, sizeof line, "%ld/%ld rows, %ld matched%s", progress->rows_done, progress->rows,
                    progress->matches, estimate);
-    if (!progress->is_terminal) {
-        note("%s", line);
-        return;
-    }
-    char bar[BAR_WIDTH + 1] = "";
     for (int column = 0; column < BAR_WIDTH; column++)
-        bar[column] = column + 1 <= done * BAR_WIDTH ? '#' : '-';
-    fprintf(stderr, "\r[%s] %s\033[K", bar, line);
+        bar[column] = (column + 1) * progress->cost <= progress->cost_done * BAR_WIDTH ? '#' : '-';
+    if (progress->is_terminal)
+        status_show("[%s] %s", bar, line);
+    else
+        note("%s", line);
 }
 
 void progress_clear(const Progress *progress) {
-    if (progress->is_terminal && !progress->is_quiet)
-        fputs("\r\033[K", stderr);
+    if (!progress->is_quiet)
+        status_clear();
+}
+
+void status_show(const char *format, ...) {
+    if (!isatty(STDERR_FILENO))
+        return;
+    va_list arguments;
+    va_start(arguments, format);
+    fputc('\r', stderr);
+    vfprintf(stderr, format, arguments);
+    fputs("\033[K", stderr);
+    va_end(arguments);
+}
+
+void status_clear(void) {
+    status_show("%s", "");
 }

@@ -31,20 +31,13 @@ static size_t text_bytes(const Build *builds, int count) {
     return bytes;
 }
 
-static void compile_builds(Workshop *workshop, const Target *target, Build *builds, int count) {
+void workshop_build(Workshop *workshop, const Target *target, Build *builds, int count) {
     Compiler compiler = {workshop->round, target, workshop->plan->options.timeout};
     watch_begin(WATCH_BATCH, NULL);
     if (workshop->plan->options.batches)
         compile_together(&compiler, builds, count);
     else
         compile_each(&compiler, builds, count);
-}
-
-static bool mostly_stand_alone(const Build *builds, int count) {
-    int alone = 0;
-    for (int index = 0; index < count; index++)
-        alone += builds[index].stands_alone;
-    return 2 * alone > count;
 }
 
 /* Each row is charged for the batch by its share of the text. */
@@ -57,18 +50,16 @@ static void compile_for_target(Workshop *workshop, const Target *target, Attempt
     for (int index = 0; index < count; index++)
         if (waits_for(attempts[index], target)) {
             attempt_list_builds(attempts[index], next);
-            for (int listed = 0; listed < attempts[index]->wanted_count; listed++)
-                (next++)->stands_alone = attempts[index]->shuns_batches;
+            next += attempts[index]->wanted_count;
         }
     uint64_t start = clock_microseconds();
-    compile_builds(workshop, target, builds, total);
+    workshop_build(workshop, target, builds, total);
     uint64_t elapsed = clock_microseconds() - start, all_bytes = MAX(text_bytes(builds, total), 1);
     for (int index = 0; index < count; index++)
         if (waits_for(attempts[index], target)) {
             int own = attempts[index]->wanted_count;
             attempts[index]->result.microseconds[STAGE_COMPILE] +=
                 elapsed * text_bytes(builds, own) / all_bytes;
-            attempts[index]->shuns_batches = mostly_stand_alone(builds, own);
             attempt_take_builds(workshop, attempts[index], builds);
             builds += own;
         }
