@@ -57,12 +57,22 @@ gives(ppc => 'global labels with no types', '.global f | f: | cmpwi r3, 0 | blt 
 gives(ppc => '@h and ori', 'f: | lis r3, g@h | ori r3, r3, g@l | blr', 'return g;');
 gives(ppc => 'a paired-single save', '.fn f | stwu r1, -0x20(r1) | mflr r0 | stw r0, 0x24(r1) | stfd f31, 0x10(r1) | psq_st f31, 0x18(r1), 0, qr0 | fmr f31, f1 | bl g | '
       . 'fmuls f1, f31, f1 | psq_l f31, 0x18(r1), 0, qr0 | lwz r0, 0x24(r1) | lfd f31, 0x10(r1) | mtlr r0 | addi r1, r1, 0x20 | blr | .endfn f', qr/return arg0 \* g\(/);
+like(liftbench(qw(lift plain/f.s --name f --target gcc-ppc --mode primary))->{err}, qr/verified: same/, 'which the emulator can run');
 gives(ppc => 'not positive', 'f: | li r0, 1 | cntlzw r3, r3 | rlwnm r3, r0, r3, 31, 31 | blr', 'return arg0 <= 0;');
 gives(ppc => 'unsigned less', 'f: | xor r0, r4, r3 | cntlzw r0, r0 | slw r0, r4, r0 | srwi r3, r0, 31 | blr', qr/f\(u32 arg0, u32 arg1\).*return arg0 < arg1;/);
 my $convert = 'f: | stwu r1, -16(r1) | xoris r3, r3, 0x8000 | lis r0, 0x4330 | stw r3, 12(r1) | lfd f1, k@sda21(r2) | stw r0, 8(r1) | lfd f0, 8(r1) | '
   . 'fsubs f1, f0, f1 | addi r1, r1, 16 | blr';
 gives(ppc => 'int to float', "$convert | .section .sdata2 | .global k | k: | .word 0x43300000 | .word 0x80000000", 'return (f32)arg0;');
 gives(ppc => 'the same with its constant elsewhere', $convert, qr/extern f64 k;.*return (\(f32\)\()?[^;]* - k\)?;/);
+my $saves = join ' | ', 'bne cr1, 1f', (map { "stfd f$_, " . (32 + 8 * $_) . '(r1)' } 1 .. 8), '1:', map { "stw r$_, " . (4 * $_ - 4) . '(r1)' } 3 .. 10;
+gives(ppc => 'a variadic function that saves its named registers too',
+    "f: | mflr r0 | stw r0, 4(r1) | stwu r1, -0x78(r1) | $saves | lis r0, 0x200 | stw r0, 0x68(r1) | addi r0, r1, 0x80 | stw r0, 0x6c(r1) | "
+      . 'addi r0, r1, 8 | stw r0, 0x70(r1) | addi r5, r1, 0x68 | bl g | lwz r0, 0x7c(r1) | addi r1, r1, 0x78 | mtlr r0 | blr',
+    qr/ f\(\w+ arg0, \w+ arg1, \.\.\.\).*va_start\(\w+, arg1\).* g\(arg0, arg1, /);
+gives(ppc => 'one slot for conversions both ways',
+    'f: | stwu r1, -16(r1) | lis r0, 0x4330 | stw r3, 12(r1) | stw r0, 8(r1) | lfd f0, 8(r1) | lfd f2, k@sda21(r2) | fsubs f0, f0, f2 | fmuls f0, f0, f1 | '
+      . 'fctiwz f0, f0 | stfd f0, 8(r1) | lwz r3, 12(r1) | addi r1, r1, 16 | blr | .section .sdata2 | k: | .4byte 0x43300000, 0',
+    qr/return \(s32\)\(\(f32\)\(u32\)arg0 \* arg1\);/);
 
 gives(thumb => 'a bare body with a named label', 'movs r1, #0 | _08045E1E_loop: | adds r1, r1, r0 | subs r0, #1 | bne _08045E1E_loop | adds r0, r1, #0 | bx lr', qr/ f\(.*do \{/);
 gives(thumb => 'a bare body that starts at its loop', 'again: | subs r0, #3 | cmp r0, #0 | bgt again | bx lr', qr/ f\(.*do \{/);

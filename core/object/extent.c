@@ -110,6 +110,7 @@ static void note_table(Growth *growth, const Relocation *address) {
     uint32_t at = address->symbol->offset + (uint32_t)address->addend;
     int64_t last =
         data == growth->code.section && !address->symbol->is_function ? place_in(&growth->code, address) : -1;
+    int64_t lowest = last < 0 ? INT64_MAX : last;
     int label = data ? FIRST_AFTER(data->symbols, at) : 0;
     for (; data && (label == data->symbols.count || at < data->symbols.items[label].offset); at += 4) {
         const Relocation *entry = relocation_at(data, at);
@@ -117,8 +118,11 @@ static void note_table(Growth *growth, const Relocation *address) {
         if (place <= growth->symbol->offset || first_stack_effect(&growth->code, place) == EFFECT_OPENS)
             break;
         last = MAX(last, place);
+        lowest = MIN(lowest, place);
     }
-    growth->last_case = MAX(growth->last_case, last);
+    /* A table of functions does not start with what comes next. */
+    if (lowest <= growth->end)
+        growth->last_case = MAX(growth->last_case, last);
 }
 
 /* A size is believed, unless the piece could not be a function at all. */

@@ -118,6 +118,8 @@ static const char *declare_va_list(Printer *printer, Text *locals) {
     const Unit *unit = printer->unit;
     Arena *arena = printer->lift->arena;
     bool is_builtin = behaves(printer->lift, BEHAVIOUR_BUILTIN_VA_LIST);
+    if (!unit->params.count)
+        decline(printer->lift, "variadic function with no named parameter");
     const char *name = printer->spellings[unit->va_list->id];
     const char *last = printer->spellings[LAST(unit->params)->id];
     if (!printer->scope || !scope_has_name(printer->scope, "va_list")) {

@@ -215,6 +215,20 @@ static void add_structs(Finder *finder) {
         add(finder, home_of(finder, first), home_of(finder, end), HOLDS_PARAMETER);
 }
 
+/* CodeWarrior saves the named registers too. Its va_list starts with a word that counts them. */
+static uint32_t first_word_of_va_list(const Flow *flow, int32_t va_list) {
+    EACH (i, flow->machine->steps) {
+        const Step *store = stack_store(flow, i), *writer = store;
+        if (!store || store->width != 4 || flow->facts[i].offset != va_list)
+            continue;
+        while (writer > flow->machine->steps.items && writer->to != store->args[1].value)
+            writer--;
+        if (writer->op == OP_CONST)
+            return (uint32_t)writer->imm;
+    }
+    return 0;
+}
+
 static void find_saved_arguments(Finder *finder, const Escape *stack) {
     const Flow *flow = finder->flow;
     Arrivals *arrivals = &finder->arrivals;
@@ -247,6 +261,11 @@ static void find_saved_arguments(Finder *finder, const Escape *stack) {
         arrivals->named_words = (from - arrivals->saved) / 4;
     else if (stack->offset == flow->convention->stack_arguments)
         arrivals->named_words = 0;
+    if (from == arrivals->saved) {
+        uint32_t counts = first_word_of_va_list(flow, arrivals->va_list);
+        arrivals->named_words = MIN((int)(counts >> 24), flow->convention->arguments.count);
+        arrivals->named_floats = MIN((int)(counts >> 16 & 0xff), flow->convention->float_arguments.count);
+    }
 }
 
 Arrivals frame_find_arrivals(const Lift *lift, Arena *arena, const Escapes *escapes, bool takes_other) {

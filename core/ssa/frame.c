@@ -178,6 +178,9 @@ static bool is_volatile(const Planner *planner, int32_t offset) {
         !word->is_assigned || !word->is_shared || word->is_double ||
         (word->loaded && word->loaded != word->stored) || flow->may_keep)
         return false;
+    /* The second word of a double is no variable. */
+    if (flow_word(flow, offset - 4) && flow_word(flow, offset - 4)->is_double)
+        return false;
     if (!is_modern && (!is_untouched(planner, offset - 4) || !is_untouched(planner, offset + 4) ||
                        (planner->makes_calls && !planner->is_orderly)))
         return false;

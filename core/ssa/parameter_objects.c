@@ -146,7 +146,15 @@ static void bind_saved(const Binder *binder, FrameObject *object) {
         int index = registers_find(&convention->float_arguments, params->items[i]->home);
         places[i] = binder->arrivals->saved - offset_of(binder, object) +
                     (index >= 0 ? SAVED_WORDS_SIZE + 8 * index : 4 * word);
-        if ((word >= 0 || index >= 0) && places[i] >= 0 && first_store(binder, object, places[i]))
+        Value *store =
+            (word >= 0 || index >= 0) && places[i] >= 0 ? first_store(binder, object, places[i]) : NULL;
+        bool is_named =
+            word >= 0 ? word < binder->arrivals->named_words : index < binder->arrivals->named_floats;
+        if (store && is_named && flow_word(binder->flow, offset_of(binder, object) + places[i])->loaded)
+            decline(binder->lift, "a named parameter read from among the saved ones");
+        if (store && is_named)
+            ir_remove(store);
+        else if (store)
             move_into(binder, object, i, i + 1, places);
     }
 }

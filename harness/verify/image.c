@@ -205,6 +205,9 @@ static void add_instruction(Program *program, Side side, const LbInstruction *ro
         .is_code = true,
     };
     image->instruction_count++;
+    if (instruction->probe.kind == PROBE_REPLACED)
+        put_word(program, image->bytes + (image->start - image->slot) + row->offset,
+                 instruction->probe.constant);
     program->fuses |= instruction->probe.kind == PROBE_FUSED;
     program->uses_floats |= (effect.writes & ~register_bit(FLAGS_NUMBER)) >> FIRST_FLOAT != 0;
 }

@@ -9,6 +9,7 @@
 typedef enum {
     PROBE_NONE,
     PROBE_PADDING,
+    PROBE_REPLACED,    /* the emulator lacks it, and runs the word `constant` instead */
     PROBE_COMPARE,     /* first against second, or against the constant */
     PROBE_SHIFT,       /* by first */
     PROBE_DIVIDE,      /* first by second */

@@ -36,10 +36,21 @@ static Probe probe_indirect(uint32_t word, bool always) {
     return (Probe){.kind = PROBE_INDIRECT, .first = target, .flow = flow};
 }
 
+enum { NOP = 0x60000000 };
+
+/* An unscaled psq_st or psq_l, plain or indexed, of f14 to f31 in the frame. Nothing that the emulator can
+ * run sees the second single, and the first is saved as a double too. */
+static bool saves_paired_single(uint32_t word) {
+    bool is_access = (word & 0xec00f000) == 0xe0000000 || (word & 0xfc0007fd) == 0x1000000c;
+    return is_access && (word >> 21 & 31) >= 14 && reg(word >> 16) == UC_PPC_REG_1;
+}
+
 static Probe probe(const LbCode *code, uint32_t offset) {
     uint32_t word = code_read(code, offset, 4);
     bool always = (word >> 21 & 0x14) == 0x14, links = word & 1;
     int ra = reg(word >> 16);
+    if (saves_paired_single(word))
+        return (Probe){.kind = PROBE_REPLACED, .constant = NOP};
     switch (word >> 26) {
     case 8: /* subfic and xori begin the comparisons that need no branch */
     case 11: return (Probe){.kind = PROBE_COMPARE, .first = ra, .constant = sign_extended(word, 16)};
@@ -62,7 +73,7 @@ static Probe probe(const LbCode *code, uint32_t offset) {
         return (Probe){.kind = (word >> 1 & 31) >= 28   ? PROBE_FUSED
                                : (word >> 2 & 511) == 7 ? PROBE_TRUNCATE
                                                         : PROBE_NONE};
-    default: return (Probe){.kind = word == 0x60000000 ? PROBE_PADDING : PROBE_NONE};
+    default: return (Probe){.kind = word == NOP ? PROBE_PADDING : PROBE_NONE};
     }
 }
 
