@@ -78,6 +78,8 @@ my @cases = (
         'volatile int pad[9]; struct Pair p = {a, 2}; pad[0] = pad[8] = 5; look(&p); return p.y;' ],
     [ parameter_home => qr/^same$/, 'int (int a, int b, int c, int d, int e, int f)', 'fill(&a); return e;',
         'volatile int pad[9]; int copy = a; pad[0] = pad[8] = 5; fill(&copy); return e;' ],
+    [ stack_parameter => qr/^same$/, 'int (int a, int b, int c, int d, int e, int f)', 'fill(&e); return a;',
+        'int copy = e; fill(&copy); return a;' ],
     [ named_string     => qr/^same$/, 'void (void)', 'say("left");', 'static const char s[] = "left"; say(s);' ],
     [ narrow_parameter => qr/^same$/, 'int (unsigned char a)', 'return a;', 'volatile unsigned char b = a; return b;' ],
     [ zero_divisor     => qr/^same$/, 'int (int a, int b)', 'return a / b;', 'return b ? a / b : 77;' ],
@@ -92,8 +94,8 @@ my @cases = (
 
     [ endless => qr/^unknown: the reference does not return/, 'void (void)', ('for (;;) tick();') x 2 ],
     [ stuck   => qr/^unknown: the candidate runs on/, 'int (int a)', 'return 1;', 'while (a & 1); return 1;' ],
-    [ out_of_reach => qr/^unknown: too few blocks were reached: \d+ of \d+/, 'void (unsigned a, unsigned b)',
-        ('if ((a * a * 0x9e3779b9 ^ b * b * 0x85ebca6b) == 0x13572469) { if (next()) tick(); else if (next()) tock(); g = 1; }') x 2 ],
+    [ out_of_reach => qr/^unknown: too few instructions were reached: \d+ of \d+/, 'void (unsigned a, unsigned b)',
+        ('if ((a * a * 0x9e3779b9 ^ b * b * 0x85ebca6b) == 0x13572469) { if (next()) tick(); else if (next()) tock(); g = next(); h = next(); many(1, 2, 3, 4, 5, 6, 7, 8, 9, g); }') x 2 ],
 );
 
 sub source {

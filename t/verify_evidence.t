@@ -12,6 +12,7 @@ my $declarations = <<'END';
 struct Box { int left, top, width, colour; };
 extern int g, h, table[];
 extern volatile int ticks;
+const int eight = 8;
 void outside(), real(float), wide(int, long long);
 int print(const char *, ...);
 struct Box grow(struct Box, int);
@@ -42,6 +43,7 @@ my @cases = (
     [ pointer_table => 'differs', 'differs',
         map {"void (int a) { static const char *const names[] = {\"x\", \"$_\"}; outside(names[a & 1]); h = 1; }"} qw(y z) ],
 
+    [ known_constant => 'same', 'same', 'int (int a) { return a * *(volatile const int *)&eight; }', 'int (int a) { return a * 8; }' ],
     [ ignored_by_callee => 'same', 'differs', map {"void (void) { ignores($_); h = 1; }"} 1, 2 ],
     [ left_over => 'same', 'same', 'void (int a) { table[a] = g + a; outside(7); h = 1; }',
         'void (int a) { volatile int b = a; table[b] = g + b; outside(7); h = 1; }' ],

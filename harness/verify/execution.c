@@ -18,11 +18,14 @@ static void note_dropped_reads(Bench *bench) {
 }
 
 /* IDO leaves a dead instruction behind each that it copies into a delay slot. */
-static void forget_dead_blocks(Bench *bench) {
+static void note_live_instructions(Bench *bench) {
     const Graph *graph = &bench->subject.usage.graph;
-    for (size_t i = 0; i < graph->code->instruction_count; i++)
-        bench->program.images[REFERENCE].instructions[graph->nodes.items[i].offset / 2].starts_block &=
-            graph->nodes.items[i].is_reached;
+    EACH (i, graph->nodes) {
+        Instruction *instruction =
+            &bench->program.images[REFERENCE].instructions[graph->nodes.items[i].offset / 2];
+        instruction->is_live |= graph->nodes.items[i].is_reached && instruction->is_code &&
+                                instruction->probe.kind != PROBE_PADDING;
+    }
 }
 
 void bench_open(Bench *bench) {
@@ -34,7 +37,7 @@ void bench_open(Bench *bench) {
     bench->repetitions = arena_alloc(arena, bench->program.images[REFERENCE].code->size / 2 + 1);
     bench->watched.arena = arena;
     note_dropped_reads(bench);
-    forget_dead_blocks(bench);
+    note_live_instructions(bench);
     for (Side side = REFERENCE; side < SIDES; side++) {
         const Image *image = &bench->program.images[side];
         bench->callees[side] = NEW_ARRAY(arena, Callee *, image->code->size / 2 + 1);

@@ -138,6 +138,8 @@ uint32_t frame_load(Execution *run, uint32_t address, int size);
 void frame_store(Execution *run, uint32_t address, int size, uint32_t value);
 /* Records the event. If its value points into the frame, what it points at is recorded in its place. */
 void frame_record(Execution *run, Event event, bool is_read);
+/* The caller wrote it, so it is not meant for a callee that is handed its neighbour. */
+void frame_store_argument(Execution *run, uint32_t address, uint32_t value);
 /* An object starts at this address, if that is in the frame. */
 void frame_note_object(Execution *run, uint32_t start);
 /* The callee writes to the objects of this escape and all later ones. */

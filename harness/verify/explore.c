@@ -35,7 +35,7 @@ void explorer_open(Explorer *explorer, Bench *bench) {
                            .was_run = NEW_ARRAY(arena, bool, size / 2 + 1),
                            .goal_at = NEW_ARRAY(arena, int, size / 2 + 1)};
     for (uint32_t offset = 0; offset < size; offset += 2)
-        explorer->blocks += instruction_at(explorer, offset)->starts_block;
+        explorer->live += instruction_at(explorer, offset)->is_live;
 }
 
 Cells cells_copy(Arena *arena, const Cells *cells) {
@@ -56,12 +56,11 @@ static bool cover(Explorer *explorer, const Execution *run) {
     EACH (i, run->visited) {
         uint32_t offset = run->visited.items[i];
         uint8_t *seen = &explorer->seen[offset / 2];
-        explorer->run_blocks +=
-            !explorer->was_run[offset / 2] && instruction_at(explorer, offset)->starts_block;
+        explorer->visited += !explorer->was_run[offset / 2] && instruction_at(explorer, offset)->is_live;
         explorer->was_run[offset / 2] = true;
         if (run->is_undefined)
             continue;
-        explorer->covered_blocks += !*seen && instruction_at(explorer, offset)->starts_block;
+        explorer->covered += !*seen && instruction_at(explorer, offset)->is_live;
         is_new |= (run->seen[offset / 2] & ~*seen) != 0;
         *seen |= run->seen[offset / 2];
     }
@@ -139,7 +138,7 @@ static int tries_allowed(const Explorer *explorer, const Goal *goal) {
         return BRANCH_TRIES;
     if (probe->kind != PROBE_COMPARE)
         return 0;
-    if (explorer->covered_blocks < explorer->blocks && goal->decision.guards_table)
+    if (explorer->covered < explorer->live && goal->decision.guards_table)
         return 3 * (int)MIN(probe->constant, 256) + BOUND_TRIES;
     return (seen & SAW_BOUND) == SAW_BOUND ? 0 : BOUND_TRIES;
 }

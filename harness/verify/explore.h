@@ -20,8 +20,8 @@ typedef struct {
     VEC(Cells) samples;
     VEC(Goal) goals;
     Cells next;
-    int blocks, covered_blocks, run_blocks; /* in all, in `seen` and in `was_run` */
-    int repairs;                            /* in a row; `next` holds one if this is not 0 */
+    int live, covered, visited; /* instructions: in all, in `seen` and in `was_run` */
+    int repairs;                /* in a row; `next` holds one if this is not 0 */
     int plans, remixes;
 } Explorer;
 

@@ -172,6 +172,13 @@ static void keep_callees_member(Execution *run, uint32_t start, int size) {
         frame_store(run, start, size, read_callees_bytes(run, escape, start, size));
 }
 
+void frame_store_argument(Execution *run, uint32_t address, uint32_t value) {
+    if (!frame_holds(run, address))
+        return;
+    frame_store(run, address, 4, value);
+    run->bench->frame_facts[position_of(run, address)].reloaded = UINT32_MAX;
+}
+
 void frame_note_object(Execution *run, uint32_t start) {
     if (run->side == REFERENCE && frame_holds(run, start))
         run->bench->frame_facts[position_of(run, start)].escapes |= lane_mask(run, start, 1);

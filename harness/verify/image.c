@@ -98,13 +98,19 @@ static Global *global_for(Program *program, Side side, const LbDatum *target, in
     program->followed = depth ? program->followed : 0;
     LbDatum datum = linked(program, side, target, depth);
     Global *global = best_fit(program, side, &datum);
+    /* Compilers differ on whether a table that nothing writes is writable. The reference's word holds. */
+    if (!global && side == CANDIDATE && datum.is_private) {
+        datum.is_writable = !datum.is_writable;
+        global = best_fit(program, side, &datum);
+        datum.is_writable ^= !global;
+    }
     if (!global) {
         global = new_global(program, datum.name);
         global->is_private = datum.is_private;
     }
     global->alias = side == CANDIDATE ? datum.name : global->alias;
     global->is_constant |= target->size && !datum.is_writable;
-    global->is_opaque |= !datum.size || datum.is_writable;
+    global->is_opaque |= datum.is_writable || (side == REFERENCE && !datum.size);
     global->is_code |= datum.is_code;
     global->is_relative = datum.is_relative;
     if (datum.size > global->size[side]) {
@@ -151,31 +157,17 @@ static void relocate(Program *program, Side side, const LbInstruction *instructi
              program->emulation->relocate(word, link, place, value));
 }
 
-static void start_block(Image *image, uint32_t offset, bool is_join) {
-    if (offset >= image->code->size)
-        return;
-    image->instructions[offset / 2].starts_block = true;
-    image->instructions[offset / 2].is_join |= is_join;
-}
-
-/* A block starts at its first instruction that is not padding; one of padding alone is no block. */
-static void find_blocks(const Program *program, Image *image) {
-    const LbInstruction *first = image->code->instructions, *end = first + image->code->instruction_count;
-    start_block(image, 0, false);
-    for (const LbInstruction *row = first; row < end; row++) {
+/* What follows a jump or data is reached by a branch or a table, if at all. */
+static void find_joins(const Program *program, Image *image) {
+    const LbCode *code = image->code;
+    for (const LbInstruction *row = code->instructions; row < code->instructions + code->instruction_count;
+         row++) {
         Flow flow = image->instructions[row->offset / 2].probe.flow;
-        if (row->is_data || flow != FLOW_ONWARD)
-            start_block(image, row->offset + row->size + (row->is_data ? 0 : program->emulation->delay),
-                        flow != FLOW_BRANCH);
-        if (row->target >= 0 && flow != FLOW_ONWARD)
-            start_block(image, (uint32_t)row->target, true);
-    }
-    for (const LbInstruction *row = first; row < end; row++) {
-        Instruction *instruction = &image->instructions[row->offset / 2];
-        if (instruction->starts_block && (row->is_data || instruction->probe.kind == PROBE_PADDING)) {
-            instruction->starts_block = false;
-            start_block(image, row->offset + row->size, instruction->is_join);
-        }
+        uint32_t after = row->offset + row->size + (row->is_data ? 0 : program->emulation->delay);
+        if ((row->is_data || flow == FLOW_AWAY) && after < code->size)
+            image->instructions[after / 2].is_join = true;
+        if (flow != FLOW_ONWARD && (uint32_t)row->target < code->size)
+            image->instructions[row->target / 2].is_join = true;
     }
 }
 
@@ -227,7 +219,7 @@ static void build_image(Program *program, Side side) {
     memcpy(image->bytes + offset, code->bytes, code->size);
     for (size_t i = 0; i < code->instruction_count; i++)
         add_instruction(program, side, &code->instructions[i]);
-    find_blocks(program, image);
+    find_joins(program, image);
 }
 
 const char *program_link(Program *program, const LbCode *reference, const LbCode *candidate) {

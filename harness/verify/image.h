@@ -15,7 +15,7 @@ typedef struct {
     bool is_code;
     bool is_private;
     bool is_relative; /* a table whose entries read as distances from it */
-    bool is_opaque; /* it may change, or one side names it without knowing its bytes, so neither sees them */
+    bool is_opaque;   /* it may change, or the reference lacks its bytes, so both sides read drawn values */
     const uint8_t *data[SIDES]; /* or NULL */
     uint32_t size[SIDES];
     const char *alias; /* the candidate's name for it */
@@ -26,7 +26,7 @@ typedef struct {
     Access access;
     const char *callee; /* of a call or tail call by name */
     bool is_code;
-    bool starts_block;
+    bool is_live;    /* some path leads here, and it is no padding */
     bool is_join;    /* a branch leads here */
     bool drops_read; /* a load whose value nothing uses */
 } Instruction;

@@ -67,15 +67,17 @@ static bool load_constant(Execution *run, uint32_t address, int size, uint32_t *
         return true;
     }
     const Global *global = program_global_near(&run->bench->program, address);
-    if (!global || !global->data[run->side] || global->is_opaque)
+    if (!global || global->is_opaque)
         return false;
-    uint32_t offset = address - global->address, end = global->size[run->side];
+    /* A candidate that only declares a constant would be linked with the reference's. */
+    Side owner = global->data[run->side] ? run->side : REFERENCE;
+    uint32_t offset = address - global->address, end = global->size[owner];
     if (offset >= end || end - offset < (uint32_t)size) {
-        run->is_undefined = true;
+        run->is_undefined |= global->is_private;
         return false;
     }
     *value =
-        read_bytes(run, global->data[run->side] + offset, size) - (global->is_relative ? global->address : 0);
+        read_bytes(run, global->data[owner] + offset, size) - (global->is_relative ? global->address : 0);
     return true;
 }
 

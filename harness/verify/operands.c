@@ -39,7 +39,7 @@ static void place_set(Execution *run, Place place, uint32_t value) {
     if (place.kind == IN_REGISTER)
         emulator_set(run->bench->emulator, place.at, value);
     else if (place.kind == IN_STACK)
-        memory_store(run, stack_address(run, place), 4, value);
+        frame_store_argument(run, stack_address(run, place), value);
 }
 
 uint64_t operand_get(Execution *run, const Operand *operand) {

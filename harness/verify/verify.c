@@ -10,6 +10,8 @@ enum {
     SHORT_EFFORT = 60000, /* steps of all runs, beyond EFFORT_AN_INSTRUCTION for each */
     EFFORT_AN_INSTRUCTION = 1500,
     LONG_EFFORT = 2400000,
+    ENOUGH_PERCENT = 75, /* of the instructions, for a verdict */
+    AMPLE_PERCENT = 90,  /* for not trying harder */
     SUSPECT_LIMIT = 64
 };
 
@@ -173,12 +175,12 @@ static bool retry_suspects(Trial *trial) {
 }
 
 /* A run with undefined behaviour shows something only as long as none has had to be excused. */
-static int blocks_shown(const Trial *trial) {
-    return trial->counts[EXCUSED] ? trial->explorer.covered_blocks : trial->explorer.run_blocks;
+static int instructions_shown(const Trial *trial) {
+    return trial->counts[EXCUSED] ? trial->explorer.covered : trial->explorer.visited;
 }
 
-static bool covers_most(const Trial *trial) {
-    return blocks_shown(trial) && 4 * blocks_shown(trial) >= 3 * trial->explorer.blocks;
+static bool covers(const Trial *trial, int percent) {
+    return instructions_shown(trial) && 100 * instructions_shown(trial) >= percent * trial->explorer.live;
 }
 
 static bool search_for_difference(Trial *trial) {
@@ -188,7 +190,9 @@ static bool search_for_difference(Trial *trial) {
     if (explore(trial, effort))
         return true;
     /* Loops of a fixed, large count need longer runs; other code only more tries. */
-    for (int round = 0; round < 2 && !covers_most(trial) && !trial->suspects.count; round++) {
+    for (int round = 0;
+         round < 2 && !covers(trial, round ? ENOUGH_PERCENT : AMPLE_PERCENT) && !trial->suspects.count;
+         round++) {
         if (trial->counts[REFERENCE_UNFINISHED])
             trial->step_limit = round ? LONG_RUN : 16 * trial->step_limit;
         explorer_retry(&trial->explorer);
@@ -226,9 +230,9 @@ static Verdict judge(Trial *trial) {
         return unknown("the reference does not return");
     if (!counts[AGREED] || counts[EXCUSED] > 8 * counts[AGREED])
         return unknown("the reference's behaviour is undefined on nearly all inputs");
-    if (!covers_most(trial))
-        return unknown(arena_format(trial->bench.program.arena, "too few blocks were reached: %d of %d",
-                                    blocks_shown(trial), trial->explorer.blocks));
+    if (!covers(trial, ENOUGH_PERCENT))
+        return unknown(arena_format(trial->bench.program.arena, "too few instructions were reached: %d of %d",
+                                    instructions_shown(trial), trial->explorer.live));
     return (Verdict){VERDICT_SAME, ""};
 }
 
