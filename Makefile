@@ -39,6 +39,8 @@ TESTS ?= $(wildcard t/*.t) $(TEST_PROGRAMS)
 .PHONY: all deps run test test-plain test-sanitized check baseline compare bisect move-weights bench lint lint-page lint-scripts format clean FORCE
 .SECONDARY:
 .DELETE_ON_ERROR:
+# `make V=1` shows the commands.
+$(V).SILENT:
 
 all: $(PROGRAM) $(BUILD)/libliftbench.a
 
@@ -67,6 +69,7 @@ $(BUILD)/libliftbench.a: $(CORE_OBJECTS)
 $(BUILD)/harness/%.o $(BUILD)/t/%.o: LAYER_FLAGS = -Iharness
 $(BUILD)/%.o: %.c | $(GENERATED)
 	@mkdir -p $(@D)
+	@[ ! -t 2 ] || printf '\033[Kcompiling %s\r' $< >&2
 	$(CC) $(SOURCE_FLAGS) $(LAYER_FLAGS) $(CFLAGS) -MMD -MP -c $< -o $@
 
 # A test takes from the archive only what it calls, so it may bring its own main.
@@ -115,23 +118,22 @@ clean:
 
 # ---- Measuring ----
 
-BASELINE_TARGETS = --target gcc-thumb --target gcc-mips --target gcc-ppc
-
 run: $(PROGRAM)
 	$(PROGRAM) run -j $(JOBS) --out reports/latest --force $(RUN_FLAGS)
 
 check: $(PROGRAM)
-	$(PROGRAM) run -j $(JOBS) --out reports/check --force $(BASELINE_TARGETS)
-	$(PROGRAM) check reports/baseline reports/check
-	scripts/prove-matches reports/check
+	$(PROGRAM) run -j $(JOBS) --out reports/check --force --all-targets
+	$(PROGRAM) replay -j $(JOBS) reports/check reports/baseline
+	$(PROGRAM) check reports/baseline reports/check $(addprefix --allow ,$(wildcard reports/allow.csv)) $(CHECK_FLAGS)
 
+# A target whose compiler is not here keeps the rows that it has.
 baseline: $(PROGRAM)
-	$(PROGRAM) run -j $(JOBS) --out reports/baseline --force $(BASELINE_TARGETS)
-	rm $(patsubst %,reports/baseline/%.csv.zst,aligned candidates timings)
+	$(PROGRAM) run -j $(JOBS) --out reports/renewed --force --all-targets --keep-skipped reports/baseline
+	cp $(patsubst %,reports/renewed/%.csv.zst,rows sources gates stages) reports/renewed/run.csv reports/baseline
 
 compare: $(PROGRAM)
-	@test -n '$(BASE)' || { echo 'usage: make compare BASE=<git revision> [RUN_FLAGS=...] [DIFF_FLAGS=...]' >&2; exit 2; }
-	+@DIFF_FLAGS='$(DIFF_FLAGS)' scripts/compare $(PROGRAM) '$(BASE)' -j $(JOBS) $(RUN_FLAGS)
+	@test -n '$(BASE)' || { echo 'usage: make compare BASE=<git revision> [RUN_FLAGS=...] [DIFF_FLAGS=...] [SEARCH=all|changed]' >&2; exit 2; }
+	+@DIFF_FLAGS='$(DIFF_FLAGS)' SEARCH='$(SEARCH)' scripts/compare $(PROGRAM) '$(BASE)' -j $(JOBS) $(RUN_FLAGS)
 
 bisect: $(PROGRAM)
 	@test -n '$(ROW)' -a -n '$(GOOD)' || { echo 'usage: make bisect ROW=<row> GOOD=<git revision> [BAD=HEAD] [RUN_FLAGS=...]' >&2; exit 2; }

@@ -141,4 +141,38 @@ subtest check => sub {
     like($tap, qr{^#   game:loser:cc: 0/10 -> 12/87$}m, 'names the row');
 };
 
+subtest cost => sub {
+    write_run('cheap', [ matched('a', candidates => 10, work => 1000), matched('b', candidates => 10, work => 1000) ]);
+    write_run('dear',  [ matched('a', candidates => 9,  work => 1000), matched('b', candidates => 13, work => 1040) ]);
+    like(succeeds(qw(diff cheap dear)), qr/^candidates: 20 -> 22 \(\+10\.0%\), moved in 2 rows\n.*\n  game:b:cc +10 +10 +13\n\nlifting work: 2000 -> 2040/m,
+        'diff gives the counts, and the rows that grew');
+    is(liftbench(qw(check cheap dear --max-cost), $_->[0])->{status}, $_->[1], "--max-cost $_->[0]") for [ 10, 0 ], [ '9.9%', 1 ], [ 'x', 2 ];
+    like(liftbench(qw(check cheap dear --max-cost 1))->{out}, qr/^not ok \d+ - lifting work grew.*\n.*\n#   game:b:cc: 1000 -> 1040/m, 'names the row');
+};
+
+subtest 'accepted losses' => sub {
+    write_run('whole',  [ map { matched($_) } qw(a b c d) ]);
+    write_run('losing', [ missed('a', 1), matched('b'), missed('c', 1), missed('d', 0, outcome => 'failed', source => '') ]);
+    my $check = sub { liftbench(qw(check whole losing --allow), write_file('allow.csv', shift), @_) };
+    my $result = $check->("Accepted\r\n\r\nRow;Reason\r\ngame:a:cc;was false\r\ngame:b:cc;old\r\n", '--only', ':[ab]:');
+    is($result->{status}, 0, 'do not fail');
+    like($result->{out}, qr/^not ok 8 - game:a:cc is not lost # TODO was false$/m, 'are TODO');
+    like($result->{out}, qr/^ok 9 - game:b:cc .* TODO old\n#   allow.csv:5: this line is no longer needed$/m, 'and say when they are stale');
+    like($check->("symbol,reason\na,x\nd,y\n")->{out}, qr/^not ok 1 .*\n#   game:c:cc.*\nok 2 .*\nnot ok 3 /m, 'excuse no other row, and no fault');
+    like($check->("row,reason\ngame:a:cc,\n")->{err}, qr/allow.csv:2: game:a:cc has no reason/, 'need a reason');
+    is($check->("row,reason\n", '--only', ':b:')->{status}, 0, 'and may be none');
+};
+
+subtest 'a Markdown diff fits a comment' => sub {
+    my $long = sub { my $word = shift; join '', map {"int $word$_;\n"} 1 .. 900 };
+    for my $word (qw(old new)) {
+        write_run("long-$word", [ map { matched("f$_", source => $long->($word)) } 1 .. 80 ]);
+    }
+    for my $limit (10, 1000) {
+        my $comment = liftbench(qw(diff long-old long-new --unified --format markdown --limit), $limit)->{out};
+        ok(length($comment) <= 65536 && length($comment) > 25000, "with --limit $limit");
+        like($comment, qr/^\(the rest is cut\)\n```\n/m, 'and says what it cut');
+    }
+};
+
 done_testing;

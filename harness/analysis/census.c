@@ -66,6 +66,26 @@ Census census_take(const Run *run, Rows rows) {
     return census;
 }
 
+static const GateTotal *total_or_blank(Arena *arena, Census census, const GateTotal *like) {
+    const GateTotal *total = census_find(census, like->table, like->gate);
+    return total ? total
+                 : arena_copy(arena, &(GateTotal){.table = like->table, .gate = like->gate}, sizeof *total);
+}
+
+GateChanges census_changes(Arena *arena, Census before, Census after) {
+    GateChanges changes = {0};
+    for (int index = 0; index < after.count + before.count; index++) {
+        const GateTotal *total =
+            index < after.count ? &after.items[index] : &before.items[index - after.count];
+        GateChange change = {total_or_blank(arena, before, total), total_or_blank(arena, after, total)};
+        bool is_repeat = index >= after.count && census_find(after, total->table, total->gate);
+        if (!is_repeat && (change.before->sites != change.after->sites ||
+                           change.before->rows.count != change.after->rows.count))
+            PUSH(arena, changes, change);
+    }
+    return changes;
+}
+
 const char *census_idleness(Census census, const GateTotal *total) {
     if (total->sites || !strcmp(total->gate, ADMIT))
         return "";

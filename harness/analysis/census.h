@@ -19,6 +19,14 @@ typedef VEC(GateTotal) Census;
 
 Census census_take(const Run *run, Rows rows);
 const GateTotal *census_find(Census census, const char *table, const char *gate); /* NULL if absent */
+typedef struct {
+    const GateTotal *before, *after; /* either may be a blank one */
+} GateChange;
+
+typedef VEC(GateChange) GateChanges;
+
+/* The gates whose sites or rows are not as many in the two. */
+GateChanges census_changes(Arena *arena, Census before, Census after);
 /* Why a gate refused nothing: "shadowed", "never true" or "never asked". Otherwise empty. */
 const char *census_idleness(Census census, const GateTotal *total);
 

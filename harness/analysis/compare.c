@@ -6,8 +6,8 @@
 #include "util/line_diff.h"
 #include "util/message.h"
 
-const char *const change_names[CHANGE_COUNT] = {"lost",    "gained", "worse",   "better",
-                                                "changed", "added",  "removed", "unmoved"};
+const char *const change_names[CHANGE_COUNT] = {"lost",   "gained", "worse", "better",  "changed",
+                                                "missed", "found",  "added", "removed", "unmoved"};
 
 /* A refusal is better than C that does not compile, and either is better than a crash. */
 static const int outcome_ranks[OUTCOME_COUNT] = {
@@ -26,13 +26,44 @@ Change change_between(const Row *before, const Row *after) {
     return strcmp(before->source_hash, after->source_hash) != 0 ? CHANGED : UNMOVED;
 }
 
+const char *replay_name(const Run *run, const Run *other) {
+    return arena_format(run->arena, "%s in %s", settings_get(other->settings, "id"),
+                        settings_get(run->settings, "id"));
+}
+
+/* A replay is left behind when either run is replaced, and is then of no account. */
+static const Run *replay_in(const Run *run, const Run *other) {
+    const char *folder = path_join(run->arena, run->folder, REPLAY_FOLDER);
+    Settings settings =
+        settings_are_in(run->arena, folder) ? settings_read(run->arena, folder) : (Settings){0};
+    return settings_say_complete(settings) &&
+                   !strcmp(settings_get(settings, REPLAY_KEY), replay_name(run, other))
+               ? run_open(run->arena, folder)
+               : NULL;
+}
+
+static bool matches_in(const Run *replay, const char *id) {
+    const Row *row = replay ? run_find(replay, id) : NULL;
+    return row && row->outcome == OUTCOME_MATCH;
+}
+
+static Comparison comparison_new(const Run *base, const Run *run) {
+    return (Comparison){
+        .base = base, .run = run, .base_replay = replay_in(base, run), .replay = replay_in(run, base)};
+}
+
 static void add_pair(Comparison *comparison, const char *id) {
     Arena *arena = comparison->run->arena;
     Pair pair = {.before = run_find(comparison->base, id),
                  .after = run_find(comparison->run, id),
                  .id = id,
-                 .source_diff = ""};
+                 .source_diff = "",
+                 .cause.name = ""};
     pair.change = change_between(pair.before, pair.after);
+    if (pair.change == LOST && matches_in(comparison->replay, id))
+        pair.change = MISSED;
+    if (pair.change == GAINED && matches_in(comparison->base_replay, id))
+        pair.change = FOUND;
     PUSH(arena, comparison->pairs, pair);
     comparison->counts[pair.change]++;
     comparison->moved += pair.change != UNMOVED;
@@ -96,7 +127,7 @@ static bool is_same_run(const Run *base, const Run *run) {
 static Comparison compare_runs(const Run *base, Rows base_rows, const Run *run, Rows rows) {
     if (is_same_run(base, run))
         fail("%s and %s are the same run, so nothing was compared", base->folder, run->folder);
-    Comparison comparison = {.base = base, .run = run};
+    Comparison comparison = comparison_new(base, run);
     for (int left = 0, right = 0; left < base_rows.count || right < rows.count;) {
         int order = left == base_rows.count ? 1
                     : right == rows.count   ? -1
@@ -119,6 +150,30 @@ Comparison compare_filtered(const Arguments *arguments, const Run *base, const R
     EACH (index, comparison.warnings)
         warn_user("%s", comparison.warnings.items[index]);
     return comparison;
+}
+
+Comparison compare_row(const Run *base, const Run *run, const char *id) {
+    Comparison comparison = comparison_new(base, run);
+    add_pair(&comparison, id);
+    return comparison;
+}
+
+void comparison_find_causes(Comparison *comparison) {
+    if (!comparison->moved)
+        return;
+    RunCursor *before = cursor_open(comparison->base, WITH_STEPS),
+              *after = cursor_open(comparison->run, WITH_STEPS);
+    EACH (index, comparison->pairs) {
+        Pair *pair = &comparison->pairs.items[index];
+        if (!pair->before || !pair->after)
+            pair->cause.name = "corpus";
+        else if (pair->change != UNMOVED)
+            pair->cause =
+                cause_between(comparison->run->arena, comparison->base, cursor_read(before, pair->before),
+                              comparison->run, cursor_read(after, pair->after));
+    }
+    cursor_close(before);
+    cursor_close(after);
 }
 
 void comparison_diff_sources(Comparison *comparison) {

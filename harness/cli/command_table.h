@@ -2,6 +2,7 @@
 COMMAND(run)
 COMMAND(diff)
 COMMAND(check)
+COMMAND(replay)
 COMMAND(census)
 COMMAND(show)
 COMMAND(summary)

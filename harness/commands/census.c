@@ -1,6 +1,7 @@
 /* liftbench census */
 #include "analysis/census.h"
 #include "analysis/ablation.h"
+#include "analysis/compare.h"
 #include "analysis/suspects.h"
 #include "run/options.h"
 #include "util/message.h"
@@ -138,19 +139,120 @@ static void add_line(Grid *grid, const Sheet *sheet, const Line *line, int examp
     grid_text(grid, example_ids(sheet->arena, telling_rows(line), examples));
 }
 
+/* How many sites of each row the gate was first to refuse. */
+static uint32_t *sites_by_row(const Run *run, Rows rows, const GateTotal *gate) {
+    uint32_t *sites = NEW_ARRAY(run->arena, uint32_t, rows.count);
+    RunCursor *cursor = cursor_open(run, WITH_GATES);
+    EACH (index, rows) {
+        const Result *result = cursor_read(cursor, rows.items[index]);
+        for (const LbGateCount *count = result->gates; count < result->gates + result->gate_count; count++)
+            if (!strcmp(count->table, gate->table) && !strcmp(count->gate, gate->gate))
+                sites[index] = count->sites;
+    }
+    cursor_close(cursor);
+    return sites;
+}
+
+static const GateTotal *gate_named(Arena *arena, const char *name, Census census, Census base) {
+    Names known = {0};
+    for (int index = 0; index < census.count + base.count; index++) {
+        const GateTotal *total =
+            index < census.count ? &census.items[index] : &base.items[index - census.count];
+        PUSH(arena, known, arena_format(arena, "%s/%s", total->table, total->gate));
+        if (!strcmp(LAST(known), name))
+            return total;
+    }
+    fail("census: unknown --rows-of '%s'%s", name, suggestion(arena, name, known));
+}
+
+/* With a base, the rows in which the count changed. */
+static int print_rows_of(const Sheet *sheet, const Comparison *comparison, Census base) {
+    const GateTotal *gate =
+        gate_named(sheet->arena, option_text(sheet->arguments, "rows-of", NULL), sheet->census, base);
+    const uint32_t *now = sites_by_row(sheet->run, sheet->rows, gate);
+    const uint32_t *before =
+        comparison ? sites_by_row(comparison->base, comparison->common_before, gate) : NULL;
+    Grid grid = grid_new(sheet->arena,
+                         before ? "row,outcome,>insns,>count,>base_count" : "row,outcome,>insns,>count");
+    EACH (index, sheet->rows) {
+        if (now[index] == (before ? before[index] : 0))
+            continue;
+        grid_text(&grid, sheet->rows.items[index]->id);
+        grid_text(&grid, outcome_names[sheet->rows.items[index]->outcome]);
+        grid_number(&grid, sheet->rows.items[index]->insns);
+        grid_number(&grid, now[index]);
+        if (before)
+            grid_number(&grid, before[index]);
+    }
+    grid_print(&grid, (Format)option_choice(sheet->arguments, "format", FORMAT_CSV));
+    return grid.cells.count > grid.headings.count ? EXIT_FINE : EXIT_NO;
+}
+
+static bool is_asked_for(const Sheet *sheet, const char *option, const char *name) {
+    Names asked = option_values(sheet->arguments, option);
+    return !asked.count || names_find(asked, name) >= 0;
+}
+
+/* The rows that are in just one of two lists, each of which is by id. */
+static Rows rows_in_one(Arena *arena, Rows left, Rows right) {
+    Rows single = {0};
+    for (int one = 0, other = 0; one < left.count || other < right.count;) {
+        int order = one == left.count      ? 1
+                    : other == right.count ? -1
+                                           : strcmp(left.items[one]->id, right.items[other]->id);
+        if (order)
+            PUSH(arena, single, order < 0 ? left.items[one] : right.items[other]);
+        one += order <= 0;
+        other += order >= 0;
+    }
+    return single;
+}
+
+static int print_changes(const Sheet *sheet, Census base, int examples) {
+    Arena *arena = sheet->arena;
+    GateChanges changes = census_changes(arena, base, sheet->census);
+    Grid grid = grid_new(arena, "table,gate,>base_sites,>sites,>change,>base_rows,>rows,examples");
+    EACH (index, changes) {
+        const GateTotal *before = changes.items[index].before, *after = changes.items[index].after;
+        if (!is_asked_for(sheet, "table", after->table) ||
+            !is_asked_for(sheet, "name", arena_format(arena, "%s/%s", after->table, after->gate)))
+            continue;
+        grid_text(&grid, after->table);
+        grid_text(&grid, after->gate);
+        grid_number(&grid, before->sites);
+        grid_number(&grid, after->sites);
+        grid_number(&grid, after->sites - before->sites);
+        grid_number(&grid, before->rows.count);
+        grid_number(&grid, after->rows.count);
+        grid_text(&grid, example_ids(arena, rows_in_one(arena, before->rows, after->rows), examples));
+    }
+    grid_print(&grid, format_chosen(sheet->arguments));
+    return EXIT_FINE;
+}
+
 static int run_census(const Arguments *arguments) {
     Sheet sheet = {
         .arguments = arguments, .arena = arguments->arena, .ablates = option_given(arguments, "ablate")};
     int examples = (int)option_number(arguments, "examples", 1, 0, INT_MAX);
     sheet.run = run_open(sheet.arena, arguments->operands.items[0]);
-    sheet.rows = rows_selected(arguments, sheet.run);
+    const char *base = option_text(arguments, "base", NULL);
+    if (sheet.ablates && (base || option_given(arguments, "rows-of")))
+        fail("census: --ablate cannot go with --base or --rows-of");
+    Comparison comparison =
+        base ? compare_filtered(arguments, run_open(sheet.arena, base), sheet.run) : (Comparison){0};
+    sheet.rows = base ? comparison.common_after : rows_selected(arguments, sheet.run);
     sheet.census = census_take(sheet.run, sheet.rows);
+    Census before = base ? census_take(comparison.base, comparison.common_before) : (Census){0};
+    if (option_given(arguments, "rows-of"))
+        return print_rows_of(&sheet, base ? &comparison : NULL, before);
     add_gate_lines(&sheet);
     for (int catalogue = 0; sheet.ablates && catalogue < COUNT(catalogue_tables); catalogue++)
         if (catalogue_tables[catalogue])
             add_catalogue_lines(&sheet, (LbCatalogue)catalogue);
     keep_named(&sheet, "table", table_of);
     keep_named(&sheet, "name", name_of);
+    if (base)
+        return print_changes(&sheet, before, examples);
     if (sheet.ablates)
         ablate_lines(&sheet);
     Grid grid = grid_new(sheet.arena,
@@ -171,6 +273,10 @@ static const Option options[] = {
      .value = "NAME",
      .help = "only this gate; with --ablate also a pass, variation or behaviour",
      .repeats = true},
+    {.name = "rows-of",
+     .value = "TABLE/GATE",
+     .help = "list that gate's rows, as a CSV file that 'run --rows' takes"},
+    {.name = "base", .value = "RUN", .help = "show only what changed since that run, over the common rows"},
     {.name = "ablate",
      .help = "switch each off in turn, and count the rows moved and the matches lost and gained"},
     {.name = "thorough",

@@ -1,6 +1,6 @@
 /* liftbench diff */
 #include "analysis/census.h"
-#include "analysis/compare.h"
+#include "analysis/cost.h"
 #include "analysis/summary.h"
 #include "util/escape.h"
 #include "util/message.h"
@@ -8,17 +8,31 @@
 
 #include <limits.h>
 #include <stdio.h>
+#include <stdlib.h>
 
-enum { MARKDOWN_LIMIT = 10, NOTE_WIDTH = 100 };
+enum {
+    MARKDOWN_LIMIT = 10,
+    NOTE_WIDTH = 100,
+    GROWERS_SHOWN = 5,
+    COMMENT_BYTES = 65536,
+    LEAST_DIFF_BYTES = 1024
+};
 
 typedef struct {
     Arena *arena;
     Comparison comparison;
     Format format;
-    long limit; /* of lines in each section */
+    long limit;        /* of lines in each section */
+    size_t diff_bytes; /* of each row's diff */
+    GateChanges census_changes;
 } Page;
 
-static const Colour change_colours[CHANGE_COUNT] = {RED, GREEN, RED, GREEN, YELLOW, CYAN, CYAN, PLAIN};
+static const Colour change_colours[CHANGE_COUNT] = {RED,    GREEN,  RED,  GREEN, YELLOW,
+                                                    YELLOW, YELLOW, CYAN, CYAN,  PLAIN};
+static const char *const change_headings[CHANGE_COUNT] = {
+    [CHANGED] = "changed text, same score",
+    [MISSED] = "missed by the search, but can still be spelt",
+    [FOUND] = "found by the search, but the base can spell it too"};
 
 static void add_csv_side(Grid *grid, const Row *row) {
     grid_text(grid, row ? outcome_names[row->outcome] : "");
@@ -31,7 +45,7 @@ static void print_csv(const Page *page, bool with_sources) {
     Grid grid = grid_new(
         page->arena, arena_format(page->arena,
                                   "row,change,base_outcome,base_score,base_max_score,new_outcome,new_score,"
-                                  "new_max_score,insns,variations,reason%s",
+                                  "new_max_score,insns,variations,reason,cause%s",
                                   with_sources ? ",diff" : ""));
     EACH (index, page->comparison.pairs) {
         const Pair *pair = &page->comparison.pairs.items[index];
@@ -45,6 +59,7 @@ static void print_csv(const Page *page, bool with_sources) {
         grid_number(&grid, latest->insns);
         grid_text(&grid, latest->variations);
         grid_text(&grid, latest->reason);
+        grid_text(&grid, pair->cause.name);
         if (with_sources)
             grid_text(&grid, pair->source_diff);
     }
@@ -109,7 +124,12 @@ static int longest_backtick_run(const char *text) {
 static void print_source_diff(const Page *page, const Pair *pair) {
     Arena *scratch = lb_arena_new();
     const char *id = terminal_text(scratch, pair->id);
-    const char *diff = arena_format(scratch, "--- base/%s\n+++ new/%s\n%s", id, id, pair->source_diff);
+    const char *hunks = pair->source_diff;
+    if (strlen(hunks) > page->diff_bytes) {
+        const char *end = memrchr(hunks, '\n', page->diff_bytes);
+        hunks = arena_format(scratch, "%.*s(the rest is cut)\n", end ? (int)(end + 1 - hunks) : 0, hunks);
+    }
+    const char *diff = arena_format(scratch, "--- base/%s\n+++ new/%s\n%s", id, id, hunks);
     size_t fence_length = (size_t)MAX(3, longest_backtick_run(diff) + 1);
     const char *fence = memset(arena_alloc(scratch, fence_length + 1), '`', fence_length);
     putchar('\n');
@@ -121,16 +141,90 @@ static void print_source_diff(const Page *page, const Pair *pair) {
     lb_arena_free(scratch);
 }
 
+/* Runs that predate the table of stages can tell little, so they get no column of guesses. */
+static bool knows_causes(const Comparison *comparison) {
+    return *settings_get(comparison->base->settings, STAGES_KEY) &&
+           *settings_get(comparison->run->settings, STAGES_KEY);
+}
+
+typedef struct {
+    const char *name;
+    Rows rows;
+    long changes[CHANGE_COUNT];
+} CauseGroup;
+
+static int compare_groups(const void *left_item, const void *right_item) {
+    const CauseGroup *left = left_item, *right = right_item;
+    return left->rows.count != right->rows.count ? right->rows.count - left->rows.count
+                                                 : strcmp(left->name, right->name);
+}
+
+static void print_causes(const Page *page) {
+    Arena *arena = page->arena;
+    Names names = {0};
+    VEC(CauseGroup) groups = {0};
+    EACH (index, page->comparison.pairs) {
+        const Pair *pair = &page->comparison.pairs.items[index];
+        if (pair->change == UNMOVED)
+            continue;
+        int group = names_intern(arena, &names, pair->cause.name);
+        if (group == groups.count)
+            PUSH(arena, groups, (CauseGroup){.name = pair->cause.name});
+        PUSH(arena, groups.items[group].rows, pair->after ? pair->after : pair->before);
+        groups.items[group].changes[pair->change]++;
+    }
+    if (!groups.count || !page->limit)
+        return;
+    qsort(groups.items, (size_t)groups.count, sizeof(CauseGroup), compare_groups);
+    Grid grid = grid_new(arena, "cause,>rows,>lost,>gained,smallest example");
+    grid.indent = 2;
+    for (int index = 0; index < MIN(groups.count, page->limit); index++) {
+        const CauseGroup *group = &groups.items[index];
+        grid_text(&grid, group->name);
+        grid_number(&grid, group->rows.count);
+        grid_number(&grid, group->changes[LOST]);
+        grid_number(&grid, group->changes[GAINED]);
+        grid_text(&grid, example_ids(arena, group->rows, 1));
+    }
+    heading_print(arena, page->format, BOLD, arena_format(arena, "causes (%d)", groups.count));
+    grid_print(&grid, page->format);
+    rest_print(page->format, groups.count - page->limit);
+}
+
+static void print_cost(const Page *page, CostKind kind) {
+    Arena *arena = page->arena;
+    Cost cost = cost_total(&page->comparison, kind);
+    if (!cost.rows_moved || !page->limit)
+        return;
+    heading_print(arena, page->format, BOLD,
+                  arena_format(arena, "%s: %s, moved in %ld row%s", cost_names[kind],
+                               cost_text(arena, cost.before, cost.after), cost.rows_moved,
+                               plural(cost.rows_moved)));
+    Pairs growers = cost_growers(&page->comparison, kind, MIN(page->limit, GROWERS_SHOWN));
+    Grid grid = grid_new(arena, "grew most,>insns,>base,>new");
+    grid.indent = 2;
+    EACH (index, growers) {
+        grid_text(&grid, growers.items[index]->id);
+        grid_number(&grid, growers.items[index]->after->insns);
+        grid_number(&grid, row_cost(growers.items[index]->before, kind));
+        grid_number(&grid, row_cost(growers.items[index]->after, kind));
+    }
+    if (growers.count)
+        grid_print(&grid, page->format);
+}
+
 static void print_section(const Page *page, Change change) {
     Arena *arena = page->arena;
     long count = page->comparison.counts[change];
-    VEC(const Pair *) shown = {0};
+    Pairs shown = {0};
     EACH (index, page->comparison.pairs)
         if (page->comparison.pairs.items[index].change == change && shown.count < page->limit)
             PUSH(arena, shown, &page->comparison.pairs.items[index]);
     if (!shown.count)
         return;
-    Grid grid = grid_new(arena, "row,>insns,>base,>new,variations or reason");
+    bool has_causes = knows_causes(&page->comparison);
+    Grid grid = grid_new(arena, arena_format(arena, "row,>insns,>base,>new,%svariations or reason",
+                                             has_causes ? "cause," : ""));
     grid.indent = 2;
     EACH (index, shown) {
         const Pair *pair = shown.items[index];
@@ -139,11 +233,14 @@ static void print_section(const Page *page, Change change) {
         grid_number(&grid, latest->insns);
         grid_text(&grid, pair->before ? row_standing(arena, pair->before) : "");
         grid_text(&grid, pair->after ? row_standing(arena, pair->after) : "");
+        if (has_causes)
+            grid_text(&grid, pair->cause.name);
         grid_text(&grid, note_on(arena, latest));
     }
     heading_print(arena, page->format, change_colours[change],
                   arena_format(arena, "%s (%ld)",
-                               change == CHANGED ? "changed text, same score" : change_names[change], count));
+                               change_headings[change] ? change_headings[change] : change_names[change],
+                               count));
     grid_print(&grid, page->format);
     rest_print(page->format, count - page->limit);
     EACH (index, shown)
@@ -158,26 +255,13 @@ static void add_census_change(Grid *grid, const GateTotal *before, const GateTot
     grid_cell(grid, "%d -> %d", before->rows.count, after->rows.count);
 }
 
-/* Over the common rows only, so that a change is the lifter's and not the corpus's. */
 static void print_census_changes(const Page *page) {
-    static const GateTotal none;
-    const Comparison *comparison = &page->comparison;
-    Census before = census_take(comparison->base, comparison->common_before);
-    Census after = census_take(comparison->run, comparison->common_after);
-    Census all = after;
-    EACH (index, before)
-        if (!census_find(after, before.items[index].table, before.items[index].gate))
-            PUSH(page->arena, all,
-                 (GateTotal){.table = before.items[index].table, .gate = before.items[index].gate});
     Grid grid = grid_new(page->arena, "gate,>sites,>change,>rows");
     grid.indent = 2;
-    long count = 0;
-    EACH (index, all) {
-        const GateTotal *now = &all.items[index], *was = census_find(before, now->table, now->gate);
-        was = was ? was : &none;
-        if ((was->sites != now->sites || was->rows.count != now->rows.count) && count++ < page->limit)
-            add_census_change(&grid, was, now);
-    }
+    long count = page->census_changes.count;
+    for (int index = 0; index < MIN(count, page->limit); index++)
+        add_census_change(&grid, page->census_changes.items[index].before,
+                          page->census_changes.items[index].after);
     if (!count || !page->limit)
         return;
     heading_print(page->arena, page->format, BOLD, arena_format(page->arena, "census changes (%ld)", count));
@@ -185,21 +269,58 @@ static void print_census_changes(const Page *page) {
     rest_print(page->format, count - page->limit);
 }
 
+static void print_page(const Page *page) {
+    print_totals(page);
+    if (knows_causes(&page->comparison))
+        print_causes(page);
+    for (int change = 0; change < UNMOVED; change++)
+        print_section(page, (Change)change);
+    for (int kind = 0; kind < COST_COUNT; kind++)
+        print_cost(page, (CostKind)kind);
+    print_census_changes(page);
+}
+
+static size_t page_bytes(const Page *page) {
+    FILE *real = stdout;
+    char *text = NULL;
+    size_t size = 0;
+    stdout = open_memstream(&text, &size);
+    if (!stdout)
+        abort();
+    print_page(page);
+    (void)fclose(stdout);
+    stdout = real;
+    free(text);
+    return size;
+}
+
+/* Long diffs are cut first, and then the lists. */
+static void fit_a_comment(Page *page) {
+    for (page->diff_bytes = COMMENT_BYTES; page->limit && page_bytes(page) > COMMENT_BYTES;)
+        if (page->diff_bytes > LEAST_DIFF_BYTES)
+            page->diff_bytes /= 2;
+        else
+            page->limit = MIN(page->limit, page->comparison.moved) * 3 / 4;
+}
+
 static int run_diff(const Arguments *arguments) {
-    Page page = {.arena = arguments->arena, .format = format_chosen(arguments)};
+    Page page = {.arena = arguments->arena, .format = format_chosen(arguments), .diff_bytes = SIZE_MAX};
     page.limit = option_number(arguments, "limit", page.format == FORMAT_MARKDOWN ? MARKDOWN_LIMIT : INT_MAX,
                                0, INT_MAX);
     const Run *base = run_open(page.arena, arguments->operands.items[0]);
     page.comparison = compare_filtered(arguments, base, run_open(page.arena, arguments->operands.items[1]));
+    comparison_find_causes(&page.comparison);
     if (option_given(arguments, "unified"))
         comparison_diff_sources(&page.comparison);
     if (page.format == FORMAT_CSV) {
         print_csv(&page, option_given(arguments, "unified"));
     } else {
-        print_totals(&page);
-        for (int change = 0; change < UNMOVED; change++)
-            print_section(&page, (Change)change);
-        print_census_changes(&page);
+        /* Over the common rows only, so that a change is the lifter's and not the corpus's. */
+        page.census_changes = census_changes(page.arena, census_take(base, page.comparison.common_before),
+                                             census_take(page.comparison.run, page.comparison.common_after));
+        if (page.format == FORMAT_MARKDOWN && option_given(arguments, "unified"))
+            fit_a_comment(&page);
+        print_page(&page);
     }
     return page.comparison.moved ? EXIT_NO : EXIT_FINE;
 }
@@ -219,9 +340,10 @@ const Command diff_command = {
     .operands = "BASE NEW",
     .summary = "show which rows moved between two runs",
     .details =
-        "Totals come first, then the rows lost, gained, worse, better, changed in text alone, added and "
-        "removed, then the gates whose census changed. Exits 1 if any row moved. The Markdown is a "
-        "pull-request comment, and the CSV can be given to 'run --rows'.",
+        "Totals come first, then the causes, the moved rows by their change, the cost, and the gates whose "
+        "census changed. Exits 1 if any row moved. The Markdown is a pull-request comment, and the CSV can "
+        "be "
+        "given to 'run --rows'.",
     .example = "liftbench diff reports/baseline reports/latest --unified",
     .options = options,
     .run = run_diff,

@@ -79,7 +79,7 @@ static int run_merge(const Arguments *arguments) {
     RunWriter *writer = writer_open(arena, out, whole_settings(arena, shards.items[0].run->settings),
                                     option_given(arguments, "force") ? WRITE_REPLACE : WRITE_NEW);
     EACH (index, shards)
-        writer_add_run(writer, shards.items[index].run);
+        writer_add_run(writer, shards.items[index].run, NULL);
     writer_finish(writer);
     summary_print(run_open(arena, out));
     return EXIT_FINE;

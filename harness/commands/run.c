@@ -89,6 +89,11 @@ static int run_run(const Arguments *arguments) {
     RunOptions options = run_options_default(arguments->arena);
     options.corpora = option_values(arguments, "corpus");
     options.targets = option_values(arguments, "target");
+    options.all_targets = option_given(arguments, "all-targets");
+    options.keep_skipped = option_text(arguments, "keep-skipped", NULL);
+    options.reuse = option_text(arguments, "reuse", NULL);
+    refuse_together(arguments, "all-targets", "target");
+    refuse_together(arguments, "reuse", "lifter");
     options.only = option_text(arguments, "only", NULL);
     options.rows_file = option_text(arguments, "rows", NULL);
     options.only_todo = option_given(arguments, "todo");
@@ -106,6 +111,9 @@ static int run_run(const Arguments *arguments) {
 static const Option options[] = {
     {.name = "corpus", "DIR", "a corpus (default: the bundled one)", .repeats = true},
     {.name = "target", "NAME|FILE", "a target (default: all that are available)", .repeats = true},
+    {.name = "all-targets", NULL, "every bundled target that is available, not only the default ones"},
+    {.name = "keep-skipped", "RUN", "copy that run's rows for the targets that are not available"},
+    {.name = "reuse", "RUN", "copy that run's result where the primary and the winner are still the same"},
     {.name = "only", "REGEX", "only the rows whose project:symbol:target matches"},
     {.name = "rows", "CSV", "only the rows in the file's row or symbol column"},
     {.name = "todo", NULL, "only the functions that are still assembly"},

@@ -6,28 +6,24 @@
 #include "view/alignment.h"
 #include "view/format.h"
 #include "view/result_json.h"
+#include "view/story.h"
 
 #include <stdio.h>
 
-static void print_fact(Arena *arena, const char *label, const char *value) {
-    if (*value)
-        printf("%-12s%s\n", label, terminal_text(arena, value));
-}
-
 static void print_facts(Arena *arena, const Result *result) {
     const Row *row = &result->row;
-    print_fact(arena, "row", row->id);
-    print_fact(arena, "outcome",
+    fact_print(arena, "row", row->id);
+    fact_print(arena, "outcome",
                row_is_scored(row)
                    ? arena_format(arena, "%s %s", outcome_names[row->outcome], row_standing(arena, row))
                    : outcome_names[row->outcome]);
-    print_fact(arena, "reason", row->reason);
-    print_fact(arena, "bugs",
+    fact_print(arena, "reason", row->reason);
+    fact_print(arena, "bugs",
                row->bugs ? arena_format(arena, "%u, the first: %s", row->bugs, row->bug_reason) : "");
-    print_fact(arena, "insns", arena_format(arena, "%u", row->insns));
-    print_fact(arena, "candidates", arena_format(arena, "%u", row->candidates));
-    print_fact(arena, "variations", row->variations);
-    print_fact(arena, row_was_refused(row) ? "differs" : "verified",
+    fact_print(arena, "insns", arena_format(arena, "%u", row->insns));
+    fact_print(arena, "candidates", arena_format(arena, "%u", row->candidates));
+    fact_print(arena, "variations", row->variations);
+    fact_print(arena, row_was_refused(row) ? "differs" : "verified",
                arena_format(arena, "%s%s%s", verified_names[row->verified],
                             row->verified && *row->verify_reason ? ": " : "", row->verify_reason));
 }
@@ -83,7 +79,14 @@ static void print_result(Arena *arena, const Result *result) {
 static int run_show(const Arguments *arguments) {
     Arena *arena = arguments->arena;
     const Run *run = run_open(arena, arguments->operands.items[0]);
-    const Row *row = row_named(run, arguments->operands.items[1]);
+    const char *name = arguments->operands.items[1];
+    if (option_given(arguments, "base")) {
+        const Run *base = run_open(arena, option_text(arguments, "base", NULL));
+        story_print(base, run, run_find(base, name) ? name : row_named(run, name)->id,
+                    json_is_chosen(arguments));
+        return EXIT_FINE;
+    }
+    const Row *row = row_named(run, name);
     bool with_candidates = option_given(arguments, "candidates");
     RunCursor *cursor =
         cursor_open(run, WITH_SOURCE | WITH_ALIGNED | WITH_GATES | (with_candidates ? WITH_TRIED : 0));
@@ -99,6 +102,7 @@ static int run_show(const Arguments *arguments) {
 }
 
 static const Option options[] = {
+    {.name = "base", .value = "RUN", .help = "tell how and why the row moved since that run"},
     {.name = "candidates", .help = "also list every candidate tried, with its score"},
     JSON_OPTION,
     {0},

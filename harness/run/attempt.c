@@ -5,6 +5,7 @@
 #include "corpus/callers.h"
 #include "process/watch.h"
 #include "run/verdict.h"
+#include "store/steps.h"
 #include "util/message.h"
 
 #include <errno.h>
@@ -23,6 +24,7 @@ static void conclude(Attempt *attempt, Outcome outcome, const char *reason) {
     attempt->stage = ATTEMPT_OVER;
     attempt->wanted_count = 0;
     attempt->result.row.outcome = outcome;
+    attempt->result.row.work = attempt->search ? lb_search_work(attempt->search) : 0;
     attempt->result.row.reason = reason ? arena_string(attempt->arena, reason) : NULL;
 }
 
@@ -61,6 +63,7 @@ static void lift_here(Attempt *attempt) {
     const char *reason = NULL;
     LbStatus status = lb_search_status(attempt->search, &reason);
     attempt->result.gate_count = lb_search_gates(attempt->search, &attempt->result.gates);
+    attempt->result.step_count = steps_of_search(attempt->arena, attempt->search, &attempt->result.steps);
     if (status != LB_LIFTED) {
         conclude(attempt, status == LB_DECLINED ? OUTCOME_DECLINED : OUTCOME_FAILED, reason);
         return;

@@ -2,20 +2,47 @@
 #include "run/execute.h"
 
 #include "process/scratch.h"
+#include "run/carry.h"
 #include "run/pool.h"
 #include "util/escape.h"
 #include "util/message.h"
 
 #include <stdlib.h>
 
-static void execute(Arena *arena, Plan plan) {
+/* Into a scratch folder, which the next such run replaces. */
+static const Run *run_aside(Arena *arena, Plan plan) {
+    plan.options.out = scratch_path(arena, "aside");
+    plan.options.write_mode = WRITE_REPLACE;
+    plan.options.reuse = plan.options.keep_skipped = NULL;
+    plan.options.is_quiet = true;
+    plan_execute(arena, plan);
+    return run_open(arena, plan.options.out);
+}
+
+static const Run *open_earlier(Arena *arena, const char *folder, const char *out) {
+    const Run *run = folder ? run_open(arena, folder) : NULL;
+    if (run && path_exists(out) && !strcmp(path_absolute(arena, out), path_absolute(arena, folder)))
+        fail("--out %s is the run that rows are to be copied from", out);
+    return run;
+}
+
+void plan_execute(Arena *arena, Plan plan) {
     RunOptions options = plan.options;
+    const Run *kept = open_earlier(arena, options.keep_skipped, options.out);
+    const Run *reused = open_earlier(arena, options.reuse, options.out);
+    Plan probe = reused ? carry_probe(arena, &plan, reused) : plan;
+    if (kept)
+        carry_note_skipped(arena, &plan, kept);
     stop_if_asked();
     RunWriter *writer = writer_open(arena, options.out, plan.settings, options.write_mode);
     if (!writer) {
         note("%s is complete already", options.out);
         return;
     }
+    if (kept)
+        carry_skipped(arena, &plan, kept, writer);
+    if (reused)
+        carry_unchanged(arena, &plan, reused, run_aside(arena, probe), writer);
     if (pool_run(arena, &plan, writer)) {
         writer_finish(writer);
         stop_if_asked();
@@ -30,7 +57,7 @@ static void execute(Arena *arena, Plan plan) {
 }
 
 void run_execute(Arena *arena, RunOptions options) {
-    execute(arena, plan_make(arena, options));
+    plan_execute(arena, plan_make(arena, options));
 }
 
 Plan rerun_plan(Arena *arena, const Run *base, Names row_ids, int jobs) {
@@ -54,9 +81,5 @@ const Run *rerun(Arena *arena, const Plan *plan, Names row_ids, const char *disa
     part.options.disabled = names_split(arena, names_join(arena, plan->options.disabled, " "), " ");
     if (disable)
         PUSH(arena, part.options.disabled, disable);
-    part.options.out = scratch_path(arena, "rerun");
-    execute(arena, part);
-    const Run *run = run_open(arena, part.options.out);
-    folder_remove(part.options.out);
-    return run;
+    return run_aside(arena, part);
 }

@@ -8,11 +8,13 @@
 /* Returns only if the run in options.out is complete. */
 void run_execute(Arena *arena, RunOptions options);
 
+void plan_execute(Arena *arena, Plan plan);
+
 /* Plans to run rows of a stored run again, quietly, with its corpora, targets and options. However
  * often the plan is then used, the corpora are mapped and their signatures inferred just once. */
 Plan rerun_plan(Arena *arena, const Run *base, Names row_ids, int jobs);
 /* Runs some of the plan's rows, which are sorted. `disable`, if not NULL, is one more pass, gate,
- * variation or behaviour to switch off. The run has no folder, so only its rows can be read. */
+ * variation or behaviour to switch off. The run can be read until the next such call. */
 const Run *rerun(Arena *arena, const Plan *plan, Names row_ids, const char *disable);
 
 #endif

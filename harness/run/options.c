@@ -101,6 +101,8 @@ void run_options_record(Arena *arena, const RunOptions *options, Settings *setti
     if (options->shard_count > 1)
         settings_set(arena, settings, "shard",
                      arena_format(arena, "%d/%d", options->shard, options->shard_count));
+    if (options->all_targets)
+        settings_set(arena, settings, "local.all-targets", "yes");
     record_number(arena, settings, "local.jobs", options->jobs);
     record_number(arena, settings, "local.timeout", options->timeout);
     record_number(arena, settings, "local.memory", options->memory_megabytes);
@@ -136,6 +138,7 @@ RunOptions run_options_recall(Arena *arena, Settings settings) {
     options.verification =
         strcmp(settings_get(settings, "option.verify"), "no") != 0 ? VERIFY_WINNERS : VERIFY_NONE;
     options.batches = strcmp(settings_get(settings, "local.batch"), "no") != 0;
+    options.all_targets = *settings_get(settings, "local.all-targets");
     options.corpora = recall_list(arena, settings, "local.corpus.");
     options.targets = recall_list(arena, settings, "local.target.");
     options.maps = recall_list(arena, settings, "local.map.");

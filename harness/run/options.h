@@ -15,6 +15,9 @@ enum { MAX_JOBS = 512, MAX_BUDGET = 1000000, MAX_TIMEOUT = 86400 };
 typedef struct {
     /* Which rows. */
     Names corpora, targets;
+    bool all_targets;             /* C files are built for every bundled target, not only the default ones */
+    const char *keep_skipped;     /* a run that gives the rows of targets that are not available, or NULL */
+    const char *reuse;            /* a run that gives the rows that show no change, or NULL */
     const char *only, *rows_file; /* may be NULL */
     const Names *row_ids;         /* sorted; may be NULL */
     bool only_todo;

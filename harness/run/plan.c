@@ -6,6 +6,7 @@
 #include "run/declarations.h"
 #include "run/start_from.h"
 #include "store/row_list.h"
+#include "store/steps.h"
 #include "util/build_info.h"
 #include "util/message.h"
 #include "util/pattern.h"
@@ -186,7 +187,7 @@ static Targets targets_for_sources(Planner *planner) {
         return planner->named;
     Targets targets = {0}, bundled = targets_bundled(planner->arena);
     EACH (index, bundled)
-        if (bundled.items[index]->is_default)
+        if (bundled.items[index]->is_default || planner->plan->options.all_targets)
             PUSH(planner->arena, targets, remember_target(planner, bundled.items[index]));
     return targets;
 }
@@ -303,6 +304,7 @@ static void record_program(Arena *arena, Plan *plan) {
     settings_set(arena, &plan->settings, "commit", build_commit());
     settings_set(arena, &plan->settings, "dirty", build_is_dirty() ? "yes" : "no");
     settings_set(arena, &plan->settings, "build", digest_hex(arena, build));
+    settings_set(arena, &plan->settings, STAGES_KEY, stage_order(arena));
     run_options_record(arena, &plan->options, &plan->settings);
     if (!plan->outside)
         return;

@@ -16,6 +16,7 @@ struct RunCursor {
     VEC(LbGateCount) gates;
     VEC(LbAlignedRow) aligned;
     VEC(LbCandidate) tried;
+    VEC(Step) steps;
 };
 
 static void advance(const Run *run, Stream *stream) {
@@ -95,14 +96,23 @@ static void read_timings(RunCursor *cursor, Table *table) {
         cursor->result.microseconds[stage] = table_number(table, UINT64_MAX / STAGE_COUNT);
 }
 
+static void read_step(RunCursor *cursor, Table *table) {
+    Step step;
+    step.stage = keep_text(cursor, table);
+    step.fingerprint = keep_text(cursor, table);
+    step.rulings = keep_text(cursor, table);
+    PUSH(cursor->result_arena, cursor->steps, step);
+}
+
 const Result *cursor_read(RunCursor *cursor, const Row *row) {
     static void (*const readers[TABLE_COUNT])(RunCursor *, Table *) = {
-        NULL, read_source, read_gate, read_aligned, read_candidate, read_timings};
+        NULL, read_source, read_gate, read_aligned, read_candidate, read_timings, read_step};
     arena_reset(cursor->result_arena);
     cursor->result = (Result){.row = *row, .source = ""};
     memset(&cursor->gates, 0, sizeof cursor->gates);
     memset(&cursor->aligned, 0, sizeof cursor->aligned);
     memset(&cursor->tried, 0, sizeof cursor->tried);
+    memset(&cursor->steps, 0, sizeof cursor->steps);
     for (int table = TABLE_SOURCES; table < TABLE_COUNT; table++)
         for (Stream *stream = &cursor->streams[table]; stream->row && stream->row <= row;
              advance(cursor->run, stream))
@@ -114,6 +124,8 @@ const Result *cursor_read(RunCursor *cursor, const Row *row) {
     cursor->result.aligned_count = (size_t)cursor->aligned.count;
     cursor->result.tried = cursor->tried.items;
     cursor->result.tried_count = (size_t)cursor->tried.count;
+    cursor->result.steps = cursor->steps.items;
+    cursor->result.step_count = (size_t)cursor->steps.count;
     return &cursor->result;
 }
 

@@ -53,6 +53,7 @@ static void add_row(Text *text, const Result *result) {
     add_text(text, row->is_todo ? "yes" : "");
     add_number(text, row->bugs, row->bugs);
     add_reason(text, row->bug_reason);
+    add_number(text, row->work, row->work);
     text_add(text, "\n");
 }
 
@@ -109,6 +110,16 @@ static void add_timings(Text *text, const Result *result) {
     text_add(text, "\n");
 }
 
+static void add_steps(Text *text, const Result *result) {
+    for (size_t index = 0; index < result->step_count; index++) {
+        csv_add_field(text, result->row.id);
+        add_text(text, result->steps[index].stage);
+        add_text(text, result->steps[index].fingerprint);
+        add_text(text, result->steps[index].rulings);
+        text_add(text, "\n");
+    }
+}
+
 static Result too_large(const Result *result) {
     Result failed = {.row = result->row};
     failed.row.outcome = OUTCOME_FAILED;
@@ -118,7 +129,7 @@ static Result too_large(const Result *result) {
 
 static Bytes pack(Arena *arena, const Result *result) {
     static void (*const adders[TABLE_COUNT])(Text *, const Result *) = {
-        add_row, add_source, add_gates, add_aligned, add_candidates, add_timings};
+        add_row, add_source, add_gates, add_aligned, add_candidates, add_timings, add_steps};
     Text text = {.arena = arena};
     const char head[] = {(char)result->row.outcome, (char)row_timed_out(&result->row)};
     text_append(&text, head, sizeof head);

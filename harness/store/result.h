@@ -50,7 +50,15 @@ typedef struct {
     bool is_todo;           /* the project still has it as assembly */
     uint32_t bugs;          /* candidates that broke an invariant of the lifter, and were left out */
     const char *bug_reason; /* the first one's */
+    uint64_t work;          /* of the lifter, over the whole search: see lb_search_work */
 } Row;
+
+/* One line of stages.csv.zst. */
+typedef struct {
+    const char *stage;
+    const char *fingerprint; /* of the primary after it; empty if it changed nothing */
+    const char *rulings;
+} Step;
 
 typedef struct {
     Row row;
@@ -61,6 +69,8 @@ typedef struct {
     size_t aligned_count;
     const LbCandidate *tried; /* their variations and scores are stored, their text is not */
     size_t tried_count;
+    const Step *steps;
+    size_t step_count;
     uint64_t microseconds[STAGE_COUNT];
 } Result;
 

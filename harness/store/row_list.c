@@ -14,23 +14,15 @@ enum { LIST_LIMIT = 64 << 20, UNKNOWN_SHOWN = 10 };
 #define SEPARATOR "[,;\t|]"
 #define HEADER_CELL "[ \"]*(row|symbol)[ \"]*"
 
-typedef struct {
-    const char *name;
-    const char *project, *target; /* narrow a symbol, unless empty */
-    long line;
-    bool is_id;
-    bool settled; /* it named a row, or a diff says that its row was removed */
-} Entry;
-
 struct RowList {
     Arena *arena;
     const char *path;
-    VEC(Entry) entries; /* by name */
-    Names ids, symbols; /* on offer */
+    VEC(ListedRow) entries; /* by name */
+    Names ids, symbols;     /* on offer */
 };
 
 typedef struct {
-    int row, symbol, project, target, change;
+    int row, symbol, project, target, change, reason;
 } Columns;
 
 /* libcsv trims only outside quotes. */
@@ -51,9 +43,9 @@ static int column_named(Arena *arena, Names cells, const char *name) {
 }
 
 static Columns find_columns(Arena *arena, Names cells) {
-    return (Columns){column_named(arena, cells, "row"), column_named(arena, cells, "symbol"),
+    return (Columns){column_named(arena, cells, "row"),     column_named(arena, cells, "symbol"),
                      column_named(arena, cells, "project"), column_named(arena, cells, "target"),
-                     column_named(arena, cells, "change")};
+                     column_named(arena, cells, "change"),  column_named(arena, cells, "reason")};
 }
 
 static CsvReader *open_at_header(Arena *arena, const char *path) {
@@ -80,12 +72,13 @@ static CsvReader *open_at_header(Arena *arena, const char *path) {
 static void add_entry(RowList *list, Columns columns, Names cells, long line) {
     Arena *arena = list->arena;
     const char *id = cell_at(arena, cells, columns.row);
-    Entry entry = {.name = *id ? id : cell_at(arena, cells, columns.symbol),
-                   .project = cell_at(arena, cells, columns.project),
-                   .target = cell_at(arena, cells, columns.target),
-                   .line = line,
-                   .is_id = *id != '\0',
-                   .settled = !strcasecmp(cell_at(arena, cells, columns.change), "removed")};
+    ListedRow entry = {.name = *id ? id : cell_at(arena, cells, columns.symbol),
+                       .project = cell_at(arena, cells, columns.project),
+                       .target = cell_at(arena, cells, columns.target),
+                       .reason = cell_at(arena, cells, columns.reason),
+                       .line = line,
+                       .is_id = *id != '\0',
+                       .settled = !strcasecmp(cell_at(arena, cells, columns.change), "removed")};
     /* A repeated header names a row only if one has that name. */
     entry.settled |= !strcasecmp(entry.name, entry.is_id ? "row" : "symbol");
     if (*entry.name)
@@ -93,11 +86,11 @@ static void add_entry(RowList *list, Columns columns, Names cells, long line) {
 }
 
 static int compare_by_name(const void *left, const void *right) {
-    return strcmp(((const Entry *)left)->name, ((const Entry *)right)->name);
+    return strcmp(((const ListedRow *)left)->name, ((const ListedRow *)right)->name);
 }
 
 static int compare_by_line(const void *left, const void *right) {
-    return (int)(((const Entry *)left)->line - ((const Entry *)right)->line);
+    return (int)(((const ListedRow *)left)->line - ((const ListedRow *)right)->line);
 }
 
 RowList *row_list_read(Arena *arena, const char *path) {
@@ -110,9 +103,8 @@ RowList *row_list_read(Arena *arena, const char *path) {
     while (csv_next(csv, &cells))
         add_entry(list, columns, cells, csv_line(csv));
     csv_close(csv);
-    if (!list->entries.count)
-        fail("%s names no rows", path);
-    qsort(list->entries.items, (size_t)list->entries.count, sizeof(Entry), compare_by_name);
+    if (list->entries.count)
+        qsort(list->entries.items, (size_t)list->entries.count, sizeof(ListedRow), compare_by_name);
     return list;
 }
 
@@ -123,9 +115,18 @@ static bool is_part_of(const char *id, const char *project, const char *target) 
             (length > target_length && ends_with(id, target) && id[length - target_length - 1] == ':'));
 }
 
+const ListedRow *row_list_at(const RowList *list, int index) {
+    return index < list->entries.count ? &list->entries.items[index] : NULL;
+}
+
+bool listed_row_names(const ListedRow *entry, const char *id, const char *symbol) {
+    return entry->is_id ? !strcmp(entry->name, id)
+                        : !strcmp(entry->name, symbol) && is_part_of(id, entry->project, entry->target);
+}
+
 static bool settle(RowList *list, const char *name, bool is_id, const char *id) {
-    Entry key = {.name = name}, *first = list->entries.items, *end = first + list->entries.count;
-    Entry *entry = bsearch(&key, first, (size_t)list->entries.count, sizeof key, compare_by_name);
+    ListedRow key = {.name = name}, *first = list->entries.items, *end = first + list->entries.count;
+    ListedRow *entry = bsearch(&key, first, (size_t)list->entries.count, sizeof key, compare_by_name);
     while (entry && entry > first && !compare_by_name(entry - 1, &key))
         entry--;
     bool found = false;
@@ -137,13 +138,15 @@ static bool settle(RowList *list, const char *name, bool is_id, const char *id) 
 
 bool row_list_selects(RowList *list, const char *id, const char *symbol) {
     Arena *arena = list->arena;
+    if (!list->entries.count)
+        return false;
     PUSH(arena, list->ids, arena_string(arena, id));
     PUSH(arena, list->symbols, arena_string(arena, symbol));
     bool is_named = settle(list, id, true, id);
     return settle(list, symbol, false, id) || is_named;
 }
 
-static void report_unknown(const RowList *list, const Entry *entry) {
+static void report_unknown(const RowList *list, const ListedRow *entry) {
     Arena *arena = list->arena;
     const char *hint = suggestion(arena, entry->name, entry->is_id ? list->ids : list->symbols);
     if (!entry->is_id && names_find(list->symbols, entry->name) >= 0)
@@ -154,13 +157,15 @@ static void report_unknown(const RowList *list, const Entry *entry) {
 }
 
 void row_list_check(const RowList *list) {
-    VEC(Entry) unknown = {0};
+    if (!list->entries.count)
+        fail("%s names no rows", list->path);
+    VEC(ListedRow) unknown = {0};
     EACH (index, list->entries)
         if (!list->entries.items[index].settled)
             PUSH(list->arena, unknown, list->entries.items[index]);
     if (!unknown.count)
         return;
-    qsort(unknown.items, (size_t)unknown.count, sizeof(Entry), compare_by_line);
+    qsort(unknown.items, (size_t)unknown.count, sizeof(ListedRow), compare_by_line);
     for (int index = 0; index < MIN(unknown.count, UNKNOWN_SHOWN); index++)
         report_unknown(list, &unknown.items[index]);
     fail("%s: %d of %d entries name no row of the selected corpora and targets", list->path, unknown.count,

@@ -6,10 +6,21 @@
 
 typedef struct RowList RowList;
 
+typedef struct {
+    const char *name;
+    const char *project, *target; /* narrow a symbol, unless empty */
+    const char *reason;           /* from the column of that name */
+    long line;
+    bool is_id;
+    bool settled; /* it named a row, or a diff says that its row was removed */
+} ListedRow;
+
 RowList *row_list_read(Arena *arena, const char *path);
+const ListedRow *row_list_at(const RowList *list, int index); /* by name; NULL past the last */
+bool listed_row_names(const ListedRow *entry, const char *id, const char *symbol);
 /* Ask about every row on offer, whatever other filters say, and then call row_list_check. */
 bool row_list_selects(RowList *list, const char *id, const char *symbol);
-/* Fails on entries that named no row, each with its line and the nearest valid name. */
+/* Fails on an empty list, and on entries that named no row, each with its line and the nearest valid name. */
 void row_list_check(const RowList *list);
 
 #endif

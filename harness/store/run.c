@@ -41,6 +41,7 @@ static Row read_row(Arena *arena, Table *table) {
     row.is_todo = !strcmp(table_text(table), "yes");
     row.bugs = table_count(table);
     row.bug_reason = keep_text(arena, table);
+    row.work = table_number(table, (uint64_t)1 << 42);
     return row;
 }
 

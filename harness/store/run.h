@@ -22,8 +22,9 @@ enum {
     WITH_ALIGNED = 4,
     WITH_TRIED = 8,
     WITH_TIMINGS = 16,
-    WITH_WRONG_C = 32 /* else such a source reads as empty */,
-    WITH_ALL = 63
+    WITH_STEPS = 32,
+    WITH_WRONG_C = 64 /* else such a source reads as empty */,
+    WITH_ALL = 127
 };
 
 typedef struct RunCursor RunCursor;

@@ -11,7 +11,7 @@ const TableSpec table_specs[TABLE_COUNT] = {
     [TABLE_ROWS] = {"rows.csv.zst",
                     "row,project,symbol,target,outcome,score,max_score,insns,candidates,variations,"
                     "source_hash,verified,reason,verify_reason,reference_hash,loops,gotos,bytes,unit,todo,"
-                    "bugs,bug_reason",
+                    "bugs,bug_reason,work",
                     13, false},
     [TABLE_SOURCES] = {"sources.csv.zst", "row,source", 2, false},
     [TABLE_GATES] = {"gates.csv.zst", "row,table,gate,sites,shadowed", 4, false},
@@ -19,6 +19,7 @@ const TableSpec table_specs[TABLE_COUNT] = {
                        "row,kind,reference_offset,reference,candidate_offset,candidate,line", 6, true},
     [TABLE_CANDIDATES] = {"candidates.csv.zst", "row,variations,score,max_score,distance", 4, true},
     [TABLE_TIMINGS] = {"timings.csv.zst", "row,lift_us,compile_us,score_us,verify_us", 1, true},
+    [TABLE_STAGES] = {"stages.csv.zst", "row,stage,fingerprint,rulings", 4, true},
 };
 
 Table table_open(Arena *arena, const char *folder, TableId id) {

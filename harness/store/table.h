@@ -12,6 +12,7 @@ typedef enum {
     TABLE_ALIGNED,
     TABLE_CANDIDATES,
     TABLE_TIMINGS,
+    TABLE_STAGES,
     TABLE_COUNT
 } TableId;
 

@@ -123,7 +123,7 @@ static bool reopen(RunWriter *writer) {
     if (!has_timeouts(run))
         return false;
     journal_truncate(&writer->journal, 0);
-    writer_add_run(writer, run);
+    writer_add_run(writer, run, NULL);
     writer->entries.count = 0;
     settings_set(writer->arena, &writer->settings, "complete", "no");
     settings_write(writer->arena, writer->folder, writer->settings);
@@ -188,11 +188,12 @@ Outcome writer_add(RunWriter *writer, Bytes packed) {
     return (Outcome)packed.data[0];
 }
 
-void writer_add_run(RunWriter *writer, const Run *run) {
+void writer_add_run(RunWriter *writer, const Run *run, const bool *wanted) {
     Arena *scratch = lb_arena_new();
     RunCursor *cursor = cursor_open(run, WITH_ALL);
     EACH (index, run->rows) {
-        writer_add(writer, result_pack(scratch, cursor_read(cursor, &run->rows.items[index])));
+        if ((!wanted || wanted[index]) && !writer_has(writer, run->rows.items[index].id))
+            writer_add(writer, result_pack(scratch, cursor_read(cursor, &run->rows.items[index])));
         arena_reset(scratch);
     }
     cursor_close(cursor);

@@ -24,7 +24,8 @@ bool writer_has(const RunWriter *writer, const char *id);
 Bytes result_pack(Arena *arena, const Result *result);
 /* Returns the row's outcome. */
 Outcome writer_add(RunWriter *writer, Bytes packed);
-void writer_add_run(RunWriter *writer, const Run *run);
+/* Those of a run's rows that are wanted and that the writer lacks. NULL wants all. */
+void writer_add_run(RunWriter *writer, const Run *run, const bool *wanted);
 
 /* Writes the tables and marks the run complete. */
 void writer_finish(RunWriter *writer);

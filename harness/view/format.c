@@ -16,6 +16,11 @@ void heading_print(Arena *arena, Format format, Colour colour, const char *headi
         printf("\n%s\n", coloured(arena, colour, terminal_text(arena, heading)));
 }
 
+void fact_print(Arena *arena, const char *label, const char *value) {
+    if (*value)
+        printf("%-12s%s\n", label, terminal_text(arena, value));
+}
+
 void rest_print(Format format, long left_out) {
     if (left_out > 0)
         printf("%sand %ld more\n", format == FORMAT_TEXT ? "  " : "\n", left_out);

@@ -63,7 +63,7 @@ static void add_tried(Arena *arena, cJSON *array, const LbCandidate *candidate) 
     add_number_if(object, "max_score", candidate->score.compiled, candidate->score.max);
 }
 
-void result_print_json(Arena *arena, const Result *result, const char *difference) {
+cJSON *result_json(Arena *arena, const Result *result, const char *difference) {
     cJSON *top = cJSON_CreateObject();
     add_row(arena, top, &result->row);
     json_add_text(arena, top, "difference", difference);
@@ -76,5 +76,9 @@ void result_print_json(Arena *arena, const Result *result, const char *differenc
         add_gate(arena, gates, &result->gates[index]);
     for (size_t index = 0; index < result->tried_count; index++)
         add_tried(arena, tried, &result->tried[index]);
-    json_print(top);
+    return top;
+}
+
+void result_print_json(Arena *arena, const Result *result, const char *difference) {
+    json_print(result_json(arena, result, difference));
 }

@@ -11,6 +11,7 @@
 
 bool json_is_chosen(const Arguments *arguments);
 /* What the result lacks is null or empty. The difference, as `triage` names it, may be NULL. */
+struct cJSON *result_json(Arena *arena, const Result *result, const char *difference);
 void result_print_json(Arena *arena, const Result *result, const char *difference);
 
 #endif

@@ -34,7 +34,10 @@ static void misbehave(const LbFunction *function) {
 
 LbSearch *__wrap_lb_search_start(const LbRequest *request) {
     misbehave(request->function);
-    return __real_lb_search_start(request);
+    LbRequest shuffled = *request;
+    const char *seed = getenv("SHUFFLE"); /* the same moves in another order */
+    shuffled.seed += seed ? (uint32_t)strtoul(seed, NULL, 10) : 0;
+    return __real_lb_search_start(&shuffled);
 }
 
 bool __wrap_lb_infer_signature(const LbRequest *request, LbSignature *signature) {

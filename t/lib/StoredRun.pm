@@ -10,7 +10,7 @@ use Liftbench;
 our @EXPORT = qw(write_run write_table csv_line matched missed declined);
 
 my @ROW_COLUMNS = qw(row project symbol target outcome score max_score insns candidates variations
-  source_hash verified reason verify_reason reference_hash loops gotos bytes unit todo bugs bug_reason);
+  source_hash verified reason verify_reason reference_hash loops gotos bytes unit todo bugs bug_reason work);
 my $runs_written = 0;
 
 sub csv_line {

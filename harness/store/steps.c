@@ -1,0 +1,61 @@
+/* A ruling is written "table@offset" if it admits the site, and "table/gate@offset" if it refuses it. */
+#include "store/steps.h"
+
+#include <stdlib.h>
+
+const char *stage_order(Arena *arena) {
+    const LbEntry *passes;
+    Text order = {.arena = arena};
+    text_add(&order, "ssa");
+    for (size_t index = 0, count = lb_catalogue(arena, LB_PASSES, &passes); index < count; index++)
+        text_format(&order, " %s", passes[index].name);
+    text_add(&order, " print");
+    return text_string(&order);
+}
+
+static const char *rulings_text(Arena *arena, const LbStage *stage) {
+    Text text = {.arena = arena};
+    for (size_t index = 0; index < stage->ruling_count; index++) {
+        LbRuling ruling = stage->rulings[index];
+        text_format(&text, "%s%s%s%s@%x", index ? " " : "", ruling.table, ruling.gate ? "/" : "",
+                    ruling.gate ? ruling.gate : "", ruling.offset);
+    }
+    return text_string(&text);
+}
+
+size_t steps_of_search(Arena *arena, const LbSearch *search, const Step **steps) {
+    const LbStage *stages;
+    VEC(Step) kept = {0};
+    for (size_t index = 0, count = lb_search_stages(search, &stages); index < count; index++) {
+        const LbStage *stage = &stages[index];
+        bool changes = !index || stage->fingerprint != stage[-1].fingerprint;
+        const char *print =
+            changes ? arena_format(arena, "%08x", (uint32_t)(stage->fingerprint ^ stage->fingerprint >> 32))
+                    : "";
+        if (changes || stage->ruling_count)
+            PUSH(arena, kept, (Step){stage->name, print, rulings_text(arena, stage)});
+    }
+    *steps = kept.items;
+    return (size_t)kept.count;
+}
+
+bool steps_are_equal(const Result *left, const Result *right) {
+    bool are_equal = left->step_count == right->step_count;
+    for (size_t index = 0; are_equal && index < left->step_count; index++)
+        are_equal = !strcmp(left->steps[index].fingerprint, right->steps[index].fingerprint) &&
+                    !strcmp(left->steps[index].rulings, right->steps[index].rulings);
+    return are_equal;
+}
+
+bool decision_next(Arena *arena, const char **rulings, Decision *decision) {
+    const char *start = *rulings + strspn(*rulings, " "), *sign = strchr(start, '@');
+    if (!sign)
+        return false;
+    int length = (int)(sign - start), table = (int)strcspn(start, "/@");
+    char *end;
+    *decision = (Decision){arena_format(arena, "%.*s", table, start),
+                           table < length ? arena_format(arena, "%.*s", length, start) : NULL,
+                           (uint32_t)strtoul(sign + 1, &end, 16)};
+    *rulings = end;
+    return true;
+}
