@@ -21,7 +21,7 @@ static const char *const names[] = {
     [THUMB_CMP] = "cmp",   [THUMB_CMN] = "cmn",     [THUMB_TST] = "tst",   [THUMB_LOAD] = "ldr",
     [THUMB_STORE] = "str", [THUMB_LITERAL] = "ldr", [THUMB_ADR] = "add",   [THUMB_LDM] = "ldmia",
     [THUMB_STM] = "stmia", [THUMB_POP] = "pop",     [THUMB_PUSH] = "push", [THUMB_B] = "b",
-    [THUMB_BL] = "bl",     [THUMB_BX] = "bx",       [THUMB_SWI] = "svc"};
+    [THUMB_BL] = "bl",     [THUMB_BX] = "bx",       [THUMB_UNMODELLED] = "svc"};
 
 static void add_operand(Text *text, Operand operand) {
     if (operand.kind != OPERAND_NONE)
