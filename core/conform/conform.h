@@ -29,6 +29,8 @@ typedef struct {
 } Conformer;
 
 void conform_signature(const Conformer *conformer);
+/* Part of that. `result` is the local whose address comes before the parameters, or NULL. */
+void conform_parameters(const Conformer *conformer, const Type *prototype, Name *result);
 void conform_names(const Conformer *conformer);
 void split_member_tests(const Conformer *conformer);
 void use_address_macros(const Conformer *conformer);
@@ -36,7 +38,16 @@ void convert_strictly(const Conformer *conformer);
 void name_constants(const Conformer *conformer);
 void name_sizes(const Conformer *conformer);
 
+/* ---- calls.c ---- */
+
+/* Whether both are scalars that are passed in the same registers. */
+bool travel_alike(const Type *a, const Type *b);
+Expr *as_declared_call(const Conformer *conformer, Expr *call);
+
 /* ---- views.c ---- */
+
+/* A member if one is just that word, else `((u32 *)&whole)[word]`. */
+Expr *word_place(Arena *arena, Name *whole, uint32_t word);
 
 /* A place as the rest of the tree still sees it, with its old type. It may be a cast where C wants a place.
  */

@@ -1,47 +1,6 @@
 /* Gives each global and each callee the type that the context declares, and each local the user's. */
 #include "conform/conform.h"
 
-static bool is_scalar(const Type *type) {
-    return type->kind == TYPE_INT || type->kind == TYPE_POINTER || type->kind == TYPE_FLOAT;
-}
-
-static bool travel_alike(const Type *a, const Type *b) {
-    return is_scalar(a) && is_scalar(b) && (a->kind == TYPE_FLOAT) == (b->kind == TYPE_FLOAT) &&
-           MAX(a->size, 4) == MAX(b->size, 4);
-}
-
-static bool takes_call(const Type *declared, const Type *assumed, const Expr *call) {
-    bool is_open = declared->is_variadic || !declared->is_prototyped;
-    if (call->args.count < declared->params.count || (call->args.count > declared->params.count && !is_open))
-        return false;
-    EACH (i, declared->params) {
-        const Expr *argument = call->args.items[i];
-        const Type *passed = i < assumed->params.count   ? assumed->params.items[i]
-                             : expr_is_pointer(argument) ? type_int(4, false)
-                                                         : argument->type;
-        if (!travel_alike(declared->params.items[i], passed))
-            return false;
-    }
-    return call->type->kind == TYPE_VOID ? !declared->target->record
-                                         : travel_alike(declared->target, call->type);
-}
-
-/* A call goes through a cast only where no conversion can do, as when a struct is passed by value. */
-static Expr *as_declared_call(Arena *arena, Expr *call) {
-    const Expr *cast = call->a;
-    if (cast->kind != EXPR_CAST || cast->a->kind != EXPR_NAME || cast->a->type->kind != TYPE_FUNCTION ||
-        !takes_call(cast->a->type, cast->type->target, call))
-        return call;
-    const Type *declared = cast->a->type;
-    Expr *direct = expr_new(arena, EXPR_CALL, declared->target, cast->a, NULL);
-    direct->at = call->at;
-    EACH (i, call->args)
-        PUSH(arena, direct->args,
-             i < declared->params.count ? expr_convert(arena, declared->params.items[i], call->args.items[i])
-                                        : call->args.items[i]);
-    return call->type->kind == TYPE_VOID ? direct : expr_cast(arena, call->type, direct);
-}
-
 static const Type *own_type(const Conformer *conformer) {
     Type *type = NEW(conformer->arena, Type);
     *type = (Type){.kind = TYPE_FUNCTION,
@@ -75,7 +34,7 @@ static Expr *with_declared_type(Expr *expr, void *context) {
     const Settling *settling = context;
     Arena *arena = settling->conformer->arena;
     if (expr->kind == EXPR_CALL)
-        return as_declared_call(arena, expr);
+        return as_declared_call(settling->conformer, expr);
     if (expr->kind != EXPR_NAME)
         return expr;
     Name *name = expr->name;

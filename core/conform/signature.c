@@ -1,113 +1,63 @@
 /* Gives the function the signature that the context declares for it. */
 #include "conform/conform.h"
 
-static uint32_t words_of(const Type *type) {
-    return (type->size + 3) / 4;
-}
+typedef struct {
+    const Conformer *conformer;
+    const Type *type;
+    Name *record;      /* the local that holds the result, if that is a struct */
+    bool is_in_memory; /* the code wrote it through a pointer that came before the parameters */
+} Returning;
 
-/* Such as `Sprite *sprite = data;`, ahead of the body. The old parameter has become the local. */
-static void start_with(const Conformer *conformer, Name *local, Expr *value) {
-    Unit *unit = conformer->unit;
-    local->kind = NAME_LOCAL;
-    local->text = NULL;
-    PUSH(conformer->arena, unit->locals, local);
-    memmove(unit->locals.items + 1, unit->locals.items, sizeof(Name *) * (size_t)(unit->locals.count - 1));
-    unit->locals.items[0] = local;
-    Stmt *copy = stmt_new(conformer->arena, STMT_EXPR,
-                          expr_assign(conformer->arena, expr_name(conformer->arena, local), value), 0);
-    copy->next = unit->body;
-    unit->body = copy;
-}
-
-/* conform_names casts each mention of a parameter whose type has changed. */
-static Name *retyped(const Conformer *conformer, Name *param, const Type *type) {
-    const Stmt *body = conformer->unit->body;
-    bool points_at_struct = param->type->kind == TYPE_POINTER && param->type->target->record;
-    bool needs_local = !type_equal(param->type, type) && !param->is_addressed &&
-                       (stmts_count(body, is_write, param) ||
-                        (points_at_struct &&
-                         stmts_count(body, is_mention, param) > !param->type->target->record->is_from_map));
-    if (!needs_local) {
-        param->type = type;
-        return param;
-    }
-    Name *declared = unit_name(conformer->unit, NAME_PARAM, type);
-    declared->text = param->text;
-    start_with(conformer, param, expr_name(conformer->arena, declared));
-    return declared;
-}
-
-static Expr *word_of(Arena *arena, Name *record, uint32_t offset, const Type *type) {
-    const Record *body = record->type->record;
-    EACH (i, body->members) {
-        const Member *member = &body->members.items[i];
-        if (member->name && member->offset == offset && !member->bit_size &&
-            member->type->size == type->size && member->type->kind == type->kind)
-            return expr_member(arena, expr_name(arena, record), member);
-    }
-    Expr *words = expr_cast(arena, type_pointer(arena, type_int(4, false)),
-                            expr_address(arena, expr_name(arena, record)));
-    Expr *word = expr_index(arena, words, expr_int(arena, offset / 4, type_int(4, true)));
-    return type->kind == TYPE_FLOAT || type->size > 4 ? viewed_as(arena, type, word) : word;
-}
-
-/* The lifter saw a struct that is passed by value as one parameter for each word. */
-static Name *gathered(const Conformer *conformer, const Type *type, Names *loose, int *next) {
-    Name *record = unit_name(conformer->unit, NAME_PARAM, type);
-    record->is_addressed = true;
-    for (uint32_t word = 0; word < words_of(type) && *next < loose->count;) {
-        Name *param = loose->items[(*next)++];
-        if (stmts_count(conformer->unit->body, is_mention, param))
-            start_with(conformer, param, word_of(conformer->arena, record, 4 * word, param->type));
-        word += words_of(param->type);
-    }
-    return record;
-}
-
-static _Noreturn void refuse_prototype(const Conformer *conformer, const char *cause) {
-    decline(conformer->lift, "declarations: the function's own prototype %s", cause);
-}
-
-static void conform_parameters(const Conformer *conformer, const Type *prototype) {
-    Unit *unit = conformer->unit;
-    Names loose = unit->params;
-    int next = 0;
-    unit->params = (Names){0};
-    EACH (i, prototype->params) {
-        const Type *type = prototype->params.items[i];
-        Name *param = NULL;
-        if (type->record)
-            param = gathered(conformer, type, &loose, &next);
-        else if (next == loose.count)
-            param = unit_name(unit, NAME_PARAM, type);
-        else if (words_of(type) == words_of(loose.items[next]->type) &&
-                 (type->kind == TYPE_FLOAT) == (loose.items[next]->type->kind == TYPE_FLOAT))
-            param = retyped(conformer, loose.items[next++], type);
-        else
-            refuse_prototype(conformer, "passes another kind of value than the code takes");
-        PUSH(conformer->arena, unit->params, param);
-    }
-    for (; next < loose.count; next++)
-        if (stmts_count(unit->body, is_mention, loose.items[next]))
-            refuse_prototype(conformer, "has fewer parameters than the code reads");
-}
-
-static void convert_result(Stmt **link, void *context) {
-    const Conformer *conformer = context;
+static void convert_return(Stmt **link, void *context) {
+    const Returning *returning = context;
+    Arena *arena = returning->conformer->arena;
     Stmt *stmt = *link;
-    if (stmt->kind != STMT_RETURN || !stmt->expr)
+    Expr *value = stmt->expr, *record = returning->record ? expr_name(arena, returning->record) : NULL;
+    if (stmt->kind != STMT_RETURN || (value && returning->record && is_mention(value, returning->record)))
         return;
-    if (conformer->unit->result->record)
-        refuse_prototype(conformer, "returns a struct");
-    if (conformer->unit->result->kind != TYPE_VOID) {
-        stmt->expr = expr_convert(conformer->arena, conformer->unit->result, stmt->expr);
+    if (!record && returning->type->kind != TYPE_VOID) {
+        stmt->expr = value ? expr_convert(arena, returning->type, value) : NULL;
         return;
     }
-    if (expr_count(stmt->expr, is_effect, NULL)) {
-        *link = stmt_new(conformer->arena, STMT_EXPR, stmt->expr, stmt->at);
+    if (value && record && !returning->is_in_memory) {
+        const Type *bits = expr_is_pointer(value) ? type_pointer(arena, type_void()) : expr_promoted(value);
+        bits = returning->type->size <= 2 ? type_int(returning->type->size, false) : bits;
+        value = expr_assign(arena, viewed_as(arena, bits, record), value);
+    }
+    if (expr_count(value, is_effect, NULL)) {
+        *link = stmt_new(arena, STMT_EXPR, value, stmt->at);
         (*link)->next = stmt;
     }
-    stmt->expr = NULL;
+    stmt->expr = record;
+}
+
+static int count_other_results(const Stmt *list, const Name *name) {
+    int count = 0;
+    for (; list; list = list->next)
+        count += (list->kind == STMT_RETURN && list->expr && !expr_count(list->expr, is_mention, name)) +
+                 count_other_results(list->body, name) + count_other_results(list->otherwise, name);
+    return count;
+}
+
+/* Compilers differ on small structs, so the code has to show it: it stores through its first parameter, and
+ * returns that or nothing. */
+static bool returns_in_memory(const Unit *unit, const Type *type) {
+    const Name *first = unit->params.count ? unit->params.items[0] : NULL;
+    return type->size > 8 ||
+           (first && first->type->kind == TYPE_POINTER && !count_other_results(unit->body, first) &&
+            (unit->result->kind == TYPE_VOID || unit->result->kind == TYPE_POINTER));
+}
+
+static Returning plan_return(const Conformer *conformer, const Type *type) {
+    Unit *unit = conformer->unit;
+    if (!type->record)
+        return (Returning){.conformer = conformer, .type = type};
+    Name *record = unit_name(unit, NAME_LOCAL, type);
+    record->is_addressed = true;
+    record->text = "result";
+    if (!stmts_leave(unit->body))
+        *stmts_end(&unit->body) = stmt_new(conformer->arena, STMT_RETURN, NULL, 0);
+    return (Returning){conformer, type, record, returns_in_memory(unit, type)};
 }
 
 static bool has_signature(const Unit *unit, const Type *prototype) {
@@ -137,8 +87,9 @@ static void apply_hints(const Conformer *conformer) {
         Name *param = conformer->unit->params.items[i];
         const LocalHint *hint = scope_local_hint(conformer->scope, i, 0);
         bool is_word = hint && (hint->type->kind == TYPE_INT || hint->type->kind == TYPE_POINTER) &&
-                       words_of(hint->type) == 1;
-        if (!is_word || param->is_addressed || param->type->kind == TYPE_FLOAT || words_of(param->type) != 1)
+                       hint->type->size <= 4;
+        if (!is_word || param->is_addressed || param->type->kind == TYPE_FLOAT || param->type->size > 4 ||
+            param->type->record)
             continue;
         param->type = hint->type;
         param->text = hint->name;
@@ -159,15 +110,15 @@ void conform_signature(const Conformer *conformer) {
         return;
     }
     if (unit->va_list && !prototype->is_variadic)
-        refuse_prototype(conformer, "is not variadic, and the code is");
-    conform_parameters(conformer, prototype);
+        decline(conformer->lift,
+                "declarations: the function's own prototype is not variadic, and the code is");
+    Returning returning = plan_return(conformer, prototype->target);
+    conform_parameters(conformer, prototype, returning.is_in_memory ? returning.record : NULL);
     for (int i = 0; i < MIN(unit->params.count, declared->params.count); i++)
         if (*declared->params.items[i])
             unit->params.items[i]->text = declared->params.items[i];
-    bool converts = !type_equal(unit->result, prototype->target);
+    if (!type_equal(unit->result, prototype->target))
+        stmts_visit(&unit->body, convert_return, &returning);
     unit->result = prototype->target;
     unit->is_variadic = prototype->is_variadic;
-    if (converts)
-        stmts_visit(&unit->body, convert_result,
-                    &(Conformer){conformer->lift, conformer->arena, unit, conformer->scope});
 }

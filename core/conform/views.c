@@ -24,6 +24,22 @@ Expr *viewed_as(Arena *arena, const Type *type, Expr *place) {
     return through_pointer(arena, type, place);
 }
 
+Expr *word_place(Arena *arena, Name *whole, uint32_t word) {
+    const Type *type = whole->type;
+    Expr *name = expr_name(arena, whole);
+    if (type->size <= 4 && (type->kind == TYPE_INT || type->kind == TYPE_POINTER))
+        return name;
+    for (int i = 0; type->record && i < type->record->members.count; i++) {
+        const Member *member = &type->record->members.items[i];
+        if (member->name && member->offset == 4 * word && !member->bit_size && member->type->size == 4 &&
+            (member->type->kind == TYPE_INT || member->type->kind == TYPE_POINTER))
+            return expr_member(arena, name, member);
+    }
+    whole->is_addressed = true;
+    Expr *words = expr_cast(arena, type_pointer(arena, type_int(4, false)), expr_address(arena, name));
+    return expr_index(arena, words, expr_int(arena, word, type_int(4, true)));
+}
+
 typedef struct {
     const Conformer *conformer;
     ExprRewrite *rewrite;

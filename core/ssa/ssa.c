@@ -177,12 +177,24 @@ static void build_block(Builder *builder, int index) {
     build_edges(builder, &steps->next);
 }
 
+/* A pair that lies half in the last register and half on the stack is put together in memory by the code. */
+static const Prototype *unless_split(const Convention *convention, const Prototype *prototype) {
+    for (int i = 0; prototype && i < prototype->places.count; i++) {
+        const Place *place = &prototype->places.items[i];
+        if (place->float_index < 0 && class_size(place->cls) == 8 &&
+            place->word == convention->arguments.count - 1)
+            return NULL;
+    }
+    return prototype;
+}
+
 Draft *draft_build(Lift *lift, Arena *arena, const Flow *flow, const Layout *layout) {
     const LbFunction *source = flow->machine->function;
     Draft *draft = NEW(arena, Draft);
     *draft = (Draft){
         .flow = flow, .map = lift->map, .layout = layout, .function = ir_function(arena, source->c_name)};
-    draft->prototype = prototype_of_type(arena, flow->convention, map_find(lift->map, source->c_name));
+    draft->prototype = unless_split(
+        flow->convention, prototype_of_type(arena, flow->convention, map_find(lift->map, source->c_name)));
     const LbSignatures *known = &lift->request->signatures;
     if (!known->find_callers || !known->find_callers(known->context, &draft->callers))
         draft->callers = (LbSignature){0};
