@@ -54,6 +54,7 @@ like(source_of($run, 'ActorHealth'), qr/\As32 ActorHealth\(Actor \*/, 'a C file 
 like(source_of($run, 'WorldFrame'),  qr/\Au32 WorldFrame\(void\)/,    'and the headers that declare its names are that of assembly');
 write_file('game/typed.LOG', "\xef\xbb\xbfBuilding...\r\n" . read_file('game/build.log') =~ s/ -c / \\\n\t-c /gr =~ s/\n/\r\n\r\n/gr =~ s/\\\r\n\r/\\\r/gr);
 is_deeply(tables(lifted(qw(logged game/typed.LOG))), tables(lifted(qw(logged game/build.log))), 'a log as Windows saves it');
+refuses([ 'import', 'x', write_file('game/wide.log', "\xff\xfem\0a\0") ], qr/not text in UTF-8/);
 refuses([ 'import', 'x', write_file('game/empty.log', "make: Nothing to be done for 'all'.\n") ], qr/no command.*make -nB/);
 
 my @commands = map { +{ directory => '/where/it/was', file => "/where/it/was/" . (/ -c (\S+)/)[0], command => s{-Iinclude}{-I/where/it/was/include}r } }

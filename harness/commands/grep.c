@@ -48,7 +48,8 @@ static const char *instructions(Arena *arena, const Routine *routine) {
     const LbFunction *function = routine_load(arena, routine, &error);
     const LbAlignedRow *rows;
     Text text = {.arena = arena};
-    for (size_t index = 0, count = lb_align(arena, function, function, &rows); index < count; index++)
+    for (size_t index = 0, count = function ? lb_align(arena, function, function, &rows) : 0; index < count;
+         index++)
         text_format(&text, "%s\n", rows[index].reference);
     return text_string(&text);
 }

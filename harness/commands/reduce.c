@@ -10,7 +10,7 @@
 #include "util/message.h"
 #include "util/places.h"
 
-enum { DEFAULT_SECONDS = 1800, STEP_SECONDS = 600, MAX_SOURCE_BYTES = 64 << 20 };
+enum { DEFAULT_SECONDS = 1800, STEP_SECONDS = 600, BEHAVIOURS_PER_LINE = 4, MAX_SOURCE_BYTES = 64 << 20 };
 
 #define CASE_NAME "case.c"
 
@@ -127,8 +127,10 @@ static void print_settings(const Reduction *reduction, const Target *target) {
         if (target->behaviours.holds[index] &&
             names_find(reduction->options.disabled, entries[index].name) < 0)
             PUSH(reduction->arena, holding, entries[index].name);
-    if (holding.count)
-        printf("behaviour %s\n", names_join(reduction->arena, holding, " "));
+    for (int first = 0; first < holding.count; first += BEHAVIOURS_PER_LINE) {
+        Names line = {holding.items + first, MIN(BEHAVIOURS_PER_LINE, holding.count - first), 0};
+        printf("behaviour %s\n", names_join(reduction->arena, line, " "));
+    }
     EACH (index, reduction->options.disabled)
         if (!lb_behaviour_holds(&target->behaviours, reduction->options.disabled.items[index]))
             printf("disable %s\n", reduction->options.disabled.items[index]);

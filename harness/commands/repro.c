@@ -156,6 +156,8 @@ static int run_repro(const Arguments *arguments) {
         fail("the target %s is not available: %s", row->target, routine->unit->target->toolchain.missing);
     repro.unit = routine->unit;
     repro.function = routine_load(arena, routine, &error);
+    if (!repro.function)
+        fail("%s: %s", row->id, error);
     repro.name = routine->c_name;
     add_target(&repro);
     add_sources(&repro);

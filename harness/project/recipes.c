@@ -165,8 +165,10 @@ static void read_log_line(Log *log, const char *line, Recipes *recipes) {
 }
 
 const char *log_read(Arena *arena, const char *path) {
-    return text_replace(arena, file_read(arena, path, MAX_LOG_BYTES).data, "^\\xef\\xbb\\xbf|\\\\\\r?\\n",
-                        "");
+    Bytes bytes = file_read(arena, path, MAX_LOG_BYTES);
+    if (strlen(bytes.data) != bytes.size)
+        fail("%s is not text in UTF-8; PowerShell's > writes UTF-16", path);
+    return text_replace(arena, bytes.data, "^\\xef\\xbb\\xbf|\\\\\\r?\\n", "");
 }
 
 void recipes_read_log(const Tree *tree, const char *text, Recipes *recipes) {
