@@ -22,8 +22,8 @@ typedef struct {
     bool is_scattered; /* an object has several sections of code, whose order is the linker's choice */
 } LaidImage;
 
-/* The object must be one that lb_object_open takes. */
-void image_add(LaidImage *image, Bytes object);
+/* The bytes must be an object that lb_object_open takes. */
+void image_add(LaidImage *image, Bytes bytes);
 const LaidFunction *image_find(const LaidImage *image, const char *function); /* NULL if absent */
 /* The first way in which linking the second would give other code or data than the first, or NULL. */
 const char *image_difference(const LaidImage *before, const LaidImage *after);

@@ -49,7 +49,9 @@ static void read_tokens(Reader *reader) {
 }
 
 static char first_of(const Reader *reader, int index) {
-    return index >= 0 && index < reader->tokens.count ? reader->tokens.items[index].first : '\0';
+    if (index < 0 || index >= reader->tokens.count)
+        return '\0';
+    return reader->tokens.items[index].first;
 }
 
 static bool is_word(const Reader *reader, int index) {

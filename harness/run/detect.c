@@ -182,13 +182,15 @@ static void offer_misses(Detector *detector, int unit) {
 /* The primaries have had their say, so all that is kept of them is their matches. */
 static void want_contest(Detector *detector, int unit) {
     bool *contends = NEW_ARRAY(detector->arena, bool, detector->targets.count);
+    int own = own_target(detector, unit);
+    contends[own] = !tally(detector, own, own, unit).matched; /* or it would look like a wrong target */
     EACH (target, detector->targets)
         if (comes_nearer(detector, target, unit))
-            contends[target] = contends[own_target(detector, unit)] = true;
+            contends[target] = contends[own] = true;
     EACH (target, detector->targets)
         EACH (position, detector->samples[unit]) {
             Trial *trial = trial_at(detector, target, unit, position);
-            if (contends[target] ? trial->distance > 0 : target != own_target(detector, unit))
+            if (contends[target] ? trial->distance > 0 : target != own)
                 *trial = (Trial){0};
             if (contends[target])
                 want(detector, target, unit, position);

@@ -3,15 +3,19 @@
 
 #include "util/escape.h"
 
+static bool is_escape(const char *at, char quote) {
+    return *at == '\\' && at[1] && quote != '\'' && (!quote || strchr("\"\\$`\n", at[1]));
+}
+
 static const char *read_word(Arena *arena, const char **cursor) {
     Text word = {.arena = arena};
     const char *at = *cursor;
     for (char quote = 0; *at && (quote || !strchr(" \t\r\n;&|()<>", *at)); at++) {
-        if (quote ? *at == quote : *at == '"' || *at == '\'')
-            quote = quote ? '\0' : *at;
-        else if (*at != '\\' || !at[1] || quote == '\'' || (quote && !strchr("\"\\$`\n", at[1])))
-            text_append(&word, at, 1);
-        else if (*++at != '\n')
+        if (*at == quote)
+            quote = 0;
+        else if (!quote && strchr("\"'", *at))
+            quote = *at;
+        else if (!is_escape(at, quote) || *++at != '\n')
             text_append(&word, at, 1);
     }
     *cursor = at;
