@@ -73,6 +73,9 @@ gives(ppc => 'one slot for conversions both ways',
     'f: | stwu r1, -16(r1) | lis r0, 0x4330 | stw r3, 12(r1) | stw r0, 8(r1) | lfd f0, 8(r1) | lfd f2, k@sda21(r2) | fsubs f0, f0, f2 | fmuls f0, f0, f1 | '
       . 'fctiwz f0, f0 | stfd f0, 8(r1) | lwz r3, 12(r1) | addi r1, r1, 16 | blr | .section .sdata2 | k: | .4byte 0x43300000, 0',
     qr/return \(s32\)\(\(f32\)\(u32\)arg0 \* arg1\);/);
+gives(ppc => 'a float result that one path leaves unset',
+    'f: | mflr r0 | stw r0, 4(r1) | stwu r1, -8(r1) | bl g | cmpwi r3, 0 | beq 1f | lfs f1, k@sda21(r2) | 1: lwz r0, 12(r1) | addi r1, r1, 8 | mtlr r0 | blr',
+    qr/32 g\(.*\(g\(\) [!=]= 0\)/);
 
 gives(thumb => 'a bare body with a named label', 'movs r1, #0 | _08045E1E_loop: | adds r1, r1, r0 | subs r0, #1 | bne _08045E1E_loop | adds r0, r1, #0 | bx lr', qr/ f\(.*do \{/);
 gives(thumb => 'a bare body that starts at its loop', 'again: | subs r0, #3 | cmp r0, #0 | bgt again | bx lr', qr/ f\(.*do \{/);

@@ -188,12 +188,21 @@ static Value *append_at(Block *block, Value *value, const Value *original) {
     return ir_append(block, value);
 }
 
+/* A call whose word is computed with gave no float, whatever lies in that register. */
+static bool computes_with_word(const Copier *copier, const Value *call) {
+    EACH_USE (use, call)
+        if (!use->param && copier->is_live[use->user->id] && !is_other_result(use->user) &&
+            use->user->op != OP_CALL && use->user->op != OP_RETURN)
+            return true;
+    return false;
+}
+
 /* A call whose second or float result register is read takes that class. Its other results come next. */
 static void copy_other_result(Copier *copier, Block *block, const Value *value) {
     Function *function = copier->function;
     const Value *original = value->args.items[0];
     Value *call = copier->copies[original->id];
-    if (call->op != OP_CALL) {
+    if (call->op != OP_CALL || (value->op == OP_BITCAST && computes_with_word(copier, original))) {
         copier->copies[value->id] =
             append_at(block, ir_value(function, OP_UNDEF, value->cls, NULL, NULL), value);
         return;
