@@ -1,9 +1,8 @@
 /* Moves a while loop's counter into a for, and turns the jumps to its step into continue. */
 #include "structure/tree.h"
 
-static bool steps_local(const Stmt *stmt, const Name **local) {
-    if (!stmt || stmt->kind != STMT_EXPR || !is_write(stmt->expr, NULL) || stmt->expr->a->kind != EXPR_NAME ||
-        stmt->expr->a->name->kind > NAME_PARAM)
+static bool steps_variable(const Stmt *stmt, const Name **local) {
+    if (!stmt || stmt->kind != STMT_EXPR || !is_write(stmt->expr, NULL) || stmt->expr->a->kind != EXPR_NAME)
         return false;
     *local = stmt->expr->a->name;
     return stmt->expr->kind != EXPR_ASSIGN || expr_count(stmt->expr->b, is_mention, *local);
@@ -63,7 +62,7 @@ static void take_step(Lift *lift, Stmt *loop) {
     const Name *local = NULL;
     Steps steps = {.loop = loop};
     for (Stmt **link = &loop->body, *previous = NULL; *link; previous = *link, link = &(*link)->next) {
-        if (!steps_local(*link, &local)) {
+        if (!steps_variable(*link, &local)) {
             run = NULL;
         } else if (!run || (!steps.is_jumped_to && !steps.counts)) {
             run = link;
@@ -102,7 +101,9 @@ static void make_step(Stmt **link, void *lift) {
 }
 
 static void take_init(Stmt **link, void *context) {
-    const Name *local = stmt_assigned_local(*link);
+    const Expr *start =
+        (*link)->kind == STMT_EXPR && (*link)->expr->kind == EXPR_ASSIGN ? (*link)->expr : NULL;
+    const Name *local = start && start->a->kind == EXPR_NAME ? start->a->name : NULL;
     Stmt *loop = (*link)->next;
     if (!local || !loop || loop->kind != STMT_WHILE || loop->init ||
         !expr_count(loop->step, is_write, local) || stood_apart(context, *link, loop->guard))

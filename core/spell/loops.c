@@ -1,17 +1,16 @@
 /* Gives each endless loop the form that its exits suggest, and undoes the compiler's rotation: a test
  * ahead of a do-while that repeats the loop's own test is a while or a for. */
-#include "ir/bits.h"
+#include "spell/entry.h"
 #include "spell/final_returns.h"
 
 const Variation loop_form = {"loop-form", "a loop is a for or while, or is a do-while behind its guard", 26};
 const Variation initfirst = {"initfirst",
                              "the assignments that open a guarded arm were written ahead of its test", 10};
 
-typedef VEC(Stmt *) Stmts;
-
 typedef struct {
     Lift *lift;
     Unit *unit;
+    bool has_fused;
     Stmts idle; /* assignments of a local to itself */
 } Context;
 
@@ -67,139 +66,32 @@ static void shape_loop(Stmt **link, void *context) {
     }
 }
 
-/* ---- What is known on entry ---- */
-
-static Expr *fold(Expr *expr, void *arena) {
-    int32_t result = 0;
-    if (expr->kind == EXPR_CAST && expr->type->kind == TYPE_INT && expr->type->size <= 4 &&
-        expr->a->kind == EXPR_INT && expr->a->type->size == 4)
-        return expr_int(arena, extend_bits(expr->a->value, (int)expr->type->size, expr->type->is_signed),
-                        expr_promoted(expr));
-    if (expr->kind == EXPR_CAST && expr->type->size < 4 && expr_fits(expr->a, expr->type))
-        return expr->a;
-    if (expr->kind != EXPR_BINARY || expr->b->kind != EXPR_INT || expr->type->size != 4)
-        return expr;
-    if (expr->a->kind == EXPR_INT && expr->a->type->size == 4 &&
-        ir_fold(expr->op, (int32_t)expr->a->value, (int32_t)expr->b->value, &result))
-        return expr_int(arena, result, expr->type);
-    return expr->b->value == 0 && (expr->op == OP_ADD || expr->op == OP_SUB) ? expr->a : expr;
-}
-
-/* Each substitution can double a condition. */
-enum { LARGEST_CONDITION = 200 };
-
-static bool is_node(const Expr *expr, const void *context) {
-    (void)expr;
-    (void)context;
-    return true;
-}
-
-/* The condition in terms of what held before these statements, or NULL if one of them hides that. */
-static Expr *before(Arena *arena, Expr *condition, const Stmts *stmts) {
-    for (int i = stmts->count - 1; i >= 0 && condition; i--) {
-        const Stmt *stmt = stmts->items[i];
-        const Name *local = stmt_assigned_local(stmt);
-        Expr *value = local ? stmt->expr->b : NULL;
-        if (local && !expr_count(value, is_effect, NULL))
-            condition = expr_substitute(arena, condition, local,
-                                        local->type->size < 4 ? expr_cast(arena, local->type, value) : value);
-        else if (!exprs_commute(stmt->expr, condition))
-            return NULL;
-        if (expr_count(condition, is_node, NULL) > LARGEST_CONDITION)
-            return NULL;
-    }
-    return expr_rewrite(arena, condition, fold, arena);
-}
-
-static const Expr *without_word_casts(const Expr *expr) {
-    while (expr->kind == EXPR_CAST && expr->type->size == 4 && expr->type->kind != TYPE_FLOAT &&
-           expr->a->type->size <= 4 && expr->a->type->kind != TYPE_FLOAT)
-        expr = expr->a;
-    return expr;
-}
-
-/* A comparison in one form: a constant second, and < or >= in place of <= or >. */
-typedef struct {
-    Opcode op;
-    const Expr *left, *right;
-    int64_t constant;
-} Relation;
-
-static Relation relation_of(const Expr *test) {
-    Relation relation = {test->op, without_word_casts(test->a), without_word_casts(test->b), 0};
-    if (relation.left->kind == EXPR_INT)
-        relation = (Relation){op_swapped(test->op), relation.right, relation.left, 0};
-    if (relation.right->kind != EXPR_INT)
-        return relation;
-    relation.constant = relation.right->value;
-    relation.right = NULL;
-    bool is_natural =
-        expr_fits(relation.left, type_int(4, true)) && expr_fits(relation.left, type_int(4, false));
-    if (is_natural && relation.constant >= 0 && relation.op >= OP_LTU)
-        relation.op = (Opcode)(relation.op - (OP_LTU - OP_LT));
-    if (relation.constant == 0 && (relation.op == OP_GTU || (relation.op == OP_GT && is_natural)))
-        relation.op = OP_NE;
-    if (relation.op == OP_GT || relation.op == OP_GTU || relation.op == OP_LE || relation.op == OP_LEU) {
-        relation.op = op_negated((Opcode)(relation.op - 2));
-        relation.constant++;
-    }
-    return relation;
-}
-
-static bool same_condition(const Expr *a, const Expr *b) {
-    if (a->kind == b->kind && (a->kind == EXPR_AND || a->kind == EXPR_OR))
-        return same_condition(a->a, b->a) && same_condition(a->b, b->b);
-    if (a->kind == EXPR_AND && expr_is_int(a->a, 1))
-        return same_condition(a->b, b);
-    if (a->kind == EXPR_AND && expr_is_int(a->b, 1))
-        return same_condition(a->a, b);
-    if (a->kind != EXPR_BINARY || b->kind != EXPR_BINARY || !op_is(a->op, COMPARES) ||
-        !op_is(b->op, COMPARES))
-        return expr_equal(a, b);
-    Relation x = relation_of(a), y = relation_of(b);
-    if (x.op == y.op && x.constant == y.constant && expr_equal(x.left, y.left) &&
-        expr_equal(x.right, y.right))
-        return true;
-    return x.right && x.op == op_swapped(y.op) && expr_equal(x.left, y.right) && expr_equal(x.right, y.left);
-}
-
 typedef struct {
     Unit *unit;
     const Stmt *guard; /* NULL for a loop that has none */
     const Stmt *loop;
-    Stmts leading; /* the expression statements that run straight before the guard or the loop */
-    Stmts opening; /* those between the guard and the loop */
+    Stmts leading;   /* the expression statements that run straight before the guard or the loop */
+    Stmts constants; /* the assignments of constants that still hold there */
+    Stmts opening;   /* those between the guard and the loop */
 } Fusion;
-
-/* The condition with the constants that these statements leave in locals. */
-static Expr *with_constants(Arena *arena, Expr *condition, const Stmts *stmts) {
-    EACH (i, *stmts) {
-        const Name *local = stmt_assigned_local(stmts->items[i]);
-        bool lasts = local && stmts->items[i]->expr->b->kind == EXPR_INT && local->type->kind == TYPE_INT;
-        for (int later = i + 1; later < stmts->count && lasts; later++)
-            lasts = !expr_count(stmts->items[later]->expr, is_write, local);
-        if (lasts && !expr_count(condition, is_write, local))
-            condition = expr_substitute(arena, condition, local, stmts->items[i]->expr->b);
-    }
-    return expr_rewrite(arena, condition, fold, arena);
-}
 
 static bool first_test_unproved(const Fusion *fusion) {
     Arena *arena = fusion->unit->arena;
-    Expr *first = before(arena, fusion->loop->expr, &fusion->opening);
+    Expr *first = condition_before(arena, fusion->loop->expr, &fusion->opening);
     if (expr_count(fusion->loop->expr, is_effect, NULL) && (!fusion->guard || fusion->opening.count))
         return true;
     if (first && fusion->guard && same_condition(first, fusion->guard->expr))
         return false;
-    if (first && fusion->guard ? same_condition(with_constants(arena, first, &fusion->leading),
-                                                with_constants(arena, fusion->guard->expr, &fusion->leading))
-                               : first && expr_is_int(with_constants(arena, first, &fusion->leading), 1))
+    if (first && fusion->guard
+            ? same_condition(condition_with(arena, first, &fusion->constants),
+                             condition_with(arena, fusion->guard->expr, &fusion->constants))
+            : first && expr_is_int(condition_with(arena, first, &fusion->constants), 1))
         return false;
     /* The nearest statements are tried first, since a farther one may hide what they show. */
     for (int count = 1; count <= fusion->leading.count && first; count++) {
         Stmts nearest = {fusion->leading.items + fusion->leading.count - count, count, count};
-        const Expr *test = before(arena, first, &nearest),
-                   *guard = fusion->guard ? before(arena, fusion->guard->expr, &nearest) : NULL;
+        const Expr *test = condition_before(arena, first, &nearest),
+                   *guard = fusion->guard ? condition_before(arena, fusion->guard->expr, &nearest) : NULL;
         if (!test)
             break;
         if (fusion->guard ? guard && same_condition(test, guard) : expr_is_int(test, 1))
@@ -253,7 +145,9 @@ static bool fuses(Context *context, const Fusion *fusion) {
                  .options = 2,
                  .from = fusion->guard ? fusion->guard->at : fusion->loop->at,
                  .to = fusion->loop->end};
-    return !refuses(context->lift, &fusion_table, fusion) && !choose(context->lift, site);
+    bool is_fused = !refuses(context->lift, &fusion_table, fusion) && !choose(context->lift, site);
+    context->has_fused |= is_fused && fusion->guard;
+    return is_fused;
 }
 
 /* `if (c) leave; opening; loop; leave;` is a guard too. */
@@ -363,13 +257,35 @@ static bool fuse_countdown(Context *context, Stmt **link, const Fusion *fusion) 
     return true;
 }
 
+/* `if (a) { opening; if (b) { opening; loop } }` has the one guard `a && b`. */
+static void fuse_both_guards(Context *context, Stmt **link, Fusion fusion, Stmt *inner) {
+    Arena *arena = context->unit->arena;
+    Stmt *outer = *link, both = *outer, *loop = inner->body;
+    Expr *second = condition_before(arena, inner->expr, &fusion.opening);
+    for (; loop && loop->kind == STMT_EXPR; loop = loop->next)
+        PUSH(arena, fusion.opening, loop);
+    if (!second || !is_lone(loop, STMT_DO))
+        return;
+    both.expr = expr_new(arena, EXPR_AND, second->type, outer->expr, second);
+    fusion.guard = &both;
+    fusion.loop = loop;
+    if (!fuses(context, &fusion))
+        return;
+    *stmts_last(&outer->body) = inner->body;
+    loop->kind = STMT_WHILE;
+    loop->next = outer->next;
+    *link = outer->body;
+}
+
 static void fuse_guard(Context *context, Stmt **link, Fusion fusion) {
     Stmt *guard = *link;
     nest_early_exit(context->unit->arena, guard);
     Stmt *loop = guard->body;
     for (; loop && loop->kind == STMT_EXPR; loop = loop->next)
         PUSH(context->unit->arena, fusion.opening, loop);
-    if (!loop || loop->kind != STMT_DO || loop->next)
+    if (is_plain_if(loop) && !loop->next)
+        fuse_both_guards(context, link, fusion, loop);
+    if (!is_lone(loop, STMT_DO))
         return;
     fusion.guard = guard;
     fusion.loop = loop;
@@ -385,8 +301,9 @@ static void fuse_guard(Context *context, Stmt **link, Fusion fusion) {
     *link = guard->body;
 }
 
-static void fuse_list(Context *context, Stmt **list) {
-    Fusion fusion = {.unit = context->unit};
+static void fuse_list(Context *context, Stmt **list, Stmts constants) {
+    Arena *arena = context->unit->arena;
+    Fusion fusion = {.unit = context->unit, .constants = constants};
     for (Stmt **link = list; *link; link = &(*link)->next) {
         Stmt *stmt = *link;
         if (stmt->kind == STMT_IF && !stmt->otherwise)
@@ -395,8 +312,16 @@ static void fuse_list(Context *context, Stmt **list) {
         fusion.loop = stmt;
         if (stmt->kind == STMT_DO && fuses(context, &fusion))
             stmt->kind = STMT_WHILE;
-        fuse_list(context, &stmt->body);
-        fuse_list(context, &stmt->otherwise);
+        Stmts past_test = stmt->kind == STMT_IF
+                              ? constants_through(arena, &fusion.constants, &(Stmt){.expr = stmt->expr})
+                              : constants;
+        fusion.constants = constants_through(arena, &fusion.constants, stmt);
+        fuse_list(context, &stmt->body, stmt->kind == STMT_IF ? past_test : fusion.constants);
+        fuse_list(context, &stmt->otherwise, past_test);
+        const Name *local = stmt_assigned_local(stmt);
+        if (local && local->type->kind == TYPE_INT && stmt->expr->b->kind == EXPR_INT &&
+            expr_fits(stmt->expr->b, local->type))
+            PUSH(arena, fusion.constants, stmt);
         if (stmt->kind == STMT_EXPR)
             PUSH(context->unit->arena, fusion.leading, stmt);
         else
@@ -404,18 +329,28 @@ static void fuse_list(Context *context, Stmt **list) {
     }
 }
 
+/* A local that only a guard read has no use once the guard is gone. */
+static void drop_idle_locals(Stmt **link, void *mentions) {
+    for (const Name *local; (local = stmt_assigned_local(*link)) && local->kind == NAME_LOCAL &&
+                            !local->has_slot && ((int *)mentions)[local->id] == 1 &&
+                            !expr_count((*link)->expr->b, is_effect, NULL) && (*link)->next;)
+        *link = (*link)->next;
+}
+
 static void shape_loops(Lift *lift, Unit *unit) {
     Context context = {.lift = lift, .unit = unit};
     stmts_visit(&unit->body, shape_loop, &context);
     drop_final_returns(lift, &unit->body);
     if (!behaves(lift, BEHAVIOUR_NEVER_GUARDS_LOOPS))
-        fuse_list(&context, &unit->body);
+        fuse_list(&context, &unit->body, (Stmts){0});
     EACH (i, context.idle) {
         Stmt **link = &unit->body;
         while (*link != context.idle.items[i])
             link = &(*link)->next;
         *link = (*link)->next;
     }
+    if (context.has_fused)
+        stmts_visit(&unit->body, drop_idle_locals, count_mentions(unit));
 }
 
 const Respelling loops_respelling = {"loops", "turns endless loops and their guards into while and do",

@@ -48,6 +48,8 @@ static bool skips(const Node *target, const Node *arm) {
 
 /* Nested ifs can hold the assignments, unless the shared target is an arm with code of its own. */
 static bool needs_comma(const Flow *flow, const Node *second, const Node *shared) {
+    if (other_target(second, shared)->index <= second->index)
+        return false; /* they are a loop's step, after a break */
     if (shared->index == second->index + 1)
         return shared->pred_count == 2 || shared->stmts;
     if (shared->index <= second->index)

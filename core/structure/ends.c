@@ -44,7 +44,7 @@ static int size_from(Flow *flow, const Region *region, Node *node, int size) {
         return size + 1;
     node->visit = flow->visit;
     size += node->size;
-    if (node->exit == OP_SWITCH || node->last_pred >= node->index)
+    if (node->exit == OP_SWITCH || node->is_reentered)
         return GOTO_COST;
     for (int i = 0; i < node->targets.count && size <= LONGEST_COPY; i++)
         size = size_from(flow, region, node->targets.items[i], size);
@@ -84,7 +84,8 @@ static int arm_cost(const Choice *choice, const Region *arm, int end) {
     int cost = 0;
     for (int i = arm->from; i < arm->to; i++) {
         const Node *node = choice->flow->nodes.items[i];
-        cost += node->last_pred >= arm->to && node->last_pred < choice->region->to ? GOTO_COST : 0;
+        if (node->is_reentered && node->last_pred >= arm->to && node->last_pred < choice->region->to)
+            cost += GOTO_COST; /* the arm would end inside a loop */
         EACH (t, node->targets) {
             Node *target = node->targets.items[t];
             int place = place_in(choice->region, target, choice->head->index);

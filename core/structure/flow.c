@@ -75,6 +75,8 @@ static bool tests_its_step(const Block *block) {
 Node node_of(const Block *block) {
     Node node = {
         .exit = block->last->op, .block = block, .at = block->at, .exit_at = block->last->at, .size = 1};
+    EACH (i, block->preds)
+        node.is_reentered |= block->preds.items[i]->rpo >= block->rpo;
     node.tests_its_step = tests_its_step(block);
     EACH_OP (value, block) {
         node.size += value->op == OP_CALL ? 3 : value->home != HOME_NONE || op_is(value->op, WRITES);
@@ -164,6 +166,24 @@ void flow_renumber(Flow *flow) {
             flow->nodes.items[i]->targets.items[t]->pred_count++;
             flow->nodes.items[i]->targets.items[t]->last_pred = i;
         }
+}
+
+static bool only_jumps(const Node *node) {
+    return node->index && node->exit == OP_JUMP && !node->stmts && node->last_pred < node->index &&
+           node->targets.items[0]->index > node->index;
+}
+
+void flow_skip_empty(Flow *flow) {
+    int kept = 0;
+    EACH (i, flow->nodes)
+        EACH (t, flow->nodes.items[i]->targets)
+            for (Node **target = &flow->nodes.items[i]->targets.items[t]; only_jumps(*target);)
+                *target = (*target)->targets.items[0];
+    EACH (i, flow->nodes)
+        if (!only_jumps(flow->nodes.items[i]))
+            flow->nodes.items[kept++] = flow->nodes.items[i];
+    flow->nodes.count = kept;
+    flow_renumber(flow);
 }
 
 /* Where the else of a branch would stand: after all that only the branch leads to, or else at the target. */

@@ -18,6 +18,7 @@ struct Node {
     int pred_count, last_pred; /* the latter is an index, or -1 */
     int size;                  /* about as many instructions */
     bool makes_call, tests_its_step;
+    bool is_reentered;   /* it is on a cycle that comes back to it */
     Node *joined;        /* the next test of its condition */
     const Node *case_of; /* the switch being nested, if it leads here */
     int visit;
@@ -49,6 +50,7 @@ Blocks source_order(Lift *lift, const Function *function);
 Node node_of(const Block *block); /* with no statements or targets yet */
 Flow flow_of(Speller *speller, const Blocks *order);
 void flow_renumber(Flow *flow);
+void flow_skip_empty(Flow *flow); /* drops the nodes that came to no statement and only jump ahead */
 /* Whether a compiler would make one test of two that || joins. */
 bool would_be_folded(const Expr *first, const Expr *second);
 /* Joins tests into && and ||. */

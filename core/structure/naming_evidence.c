@@ -47,6 +47,12 @@ static bool is_scaled_index(const Value *value) {
     return false;
 }
 
+/* What a loop does before a break or a return. Code that the loop runs off into is laid out just after it. */
+static bool is_exit_arm(const Loop *loop, const Block *block) {
+    return block->preds.count == 1 && ir_loop_contains(loop, block->idom) &&
+           !ir_edge_to(block->idom, loop->header) && block->idom != loop->header;
+}
+
 /* Whether every use is in the loop. The paths through shared values are too many to follow them all. */
 static bool only_serves_loop(const Value *value, const Loop *loop, int *visits_left) {
     if (--*visits_left < 0)
@@ -55,7 +61,7 @@ static bool only_serves_loop(const Value *value, const Loop *loop, int *visits_l
         if (use->user->block == value->block
                 ? use->param || !use->user->use_count || ir_feeds_param(use->user) ||
                       !only_serves_loop(use->user, loop, visits_left)
-                : !ir_loop_contains(loop, use->user->block))
+                : !ir_loop_contains(loop, use->user->block) && !is_exit_arm(loop, use->user->block))
             return false;
     return true;
 }
@@ -103,7 +109,9 @@ static int work_start(const Facts *facts, const Value *value, int depth) {
     if (op_is(value->op, LEAF) || is_named(facts, value) || (value->use_count > 1 && depth < LOOK_DEPTH))
         return INT32_MAX;
     int start =
-        is_member_offset(value) || value->op == OP_SEXT || value->op == OP_ZEXT ? INT32_MAX : value->position;
+        is_member_offset(value) || value->home == HOME_NONE || value->op == OP_SEXT || value->op == OP_ZEXT
+            ? INT32_MAX
+            : value->position;
     for (int i = 0; i < value->args.count && depth; i++)
         start = MIN(start, work_start(facts, ARG(value, i), depth - 1));
     return start;
@@ -275,8 +283,8 @@ static bool waits_for_its_user(const Facts *facts, const Value *value) {
         const Value *above = other;
         while (above->uses && above->block == user->block && above->position < user->position)
             above = above->uses->user;
-        if (above != user && !op_is(other->op, LEAF) && !is_member_offset(other) &&
-            !is_statement(facts, other) && other->at != user->at)
+        if (above != user && !op_is(other->op, LEAF) && other->home != HOME_NONE &&
+            !is_member_offset(other) && !is_statement(facts, other) && other->at != user->at)
             return true;
     }
     return false;
@@ -298,6 +306,30 @@ static bool belongs_to_access(const Inlining *inlining) {
              precedes_statement(inlining, false));
 }
 
+static bool feeds_own_test(const Value *value, int depth) {
+    EACH_USE (use, value)
+        if (!use->param && use->user->block == value->block &&
+            (use->user->op == OP_BRANCH || (depth && feeds_own_test(use->user, depth - 1))))
+            return true;
+    return false;
+}
+
+/* In `for (i = 0; i < p->count; i++)`, all between the counter's start and the guard is the loop's test. The
+ * compiler may keep a part of it for the later trips. */
+static bool is_in_guard(const Value *value) {
+    const Value *start = value;
+    while (start && !op_is(start->op, WRITES) && !ir_feeds_param(start) && feeds_own_test(start, LOOK_DEPTH))
+        start = start->previous;
+    if (!start || start == value || start->op != OP_CONST)
+        return false;
+    EACH_USE (use, start) {
+        const Loop *loop = use->param ? use->param->block->loop : NULL;
+        if (loop && loop->header == use->param->block && !ir_loop_contains(loop, value->block))
+            return !runs_once(value);
+    }
+    return false;
+}
+
 /* Values that the compiler makes on its own account. */
 GATES(local_table, "local", Inlining, inlining) {
     SITE_AT(inlining->value->at);
@@ -307,10 +339,13 @@ GATES(local_table, "local", Inlining, inlining) {
     GATE("not-a-scaled-index", "an index is scaled by its subscript", is_scaled_index(value));
     GATE("not-hoisted", "the compiler moved it out of its loop",
          behaves(lift, BEHAVIOUR_NEVER_SCHEDULES) && is_hoisted(value) && !runs_once(value));
+    GATE("not-in-a-guard", "it is part of a loop's first test",
+         behaves(lift, BEHAVIOUR_NEVER_SCHEDULES) && is_in_guard(value));
     GATE("not-a-member-offset", "the offset was too large for the access itself",
          belongs_to_access(inlining));
-    GATE("not-a-comparison", "a scheduler parts a comparison from its branch",
-         !behaves(lift, BEHAVIOUR_NEVER_SCHEDULES) && op_is(value->op, COMPARES));
+    GATE("not-a-comparison", "a comparison belongs to its branch, wherever it stands",
+         op_is(value->op, COMPARES) && (!behaves(lift, BEHAVIOUR_NEVER_SCHEDULES) ||
+                                        (value->use_count == 1 && value->uses->user == value->block->last)));
     GATE("not-in-a-scratch-register", "its register never holds a variable",
          register_use(lift, value->home) == HOLDS_EXPRESSIONS);
 }

@@ -40,37 +40,72 @@ static bool is_only_return(const Block *block) {
     return block->last->op == OP_RETURN && block->first == block->last;
 }
 
-/* Whether the block after the loop is what one early exit does before it breaks: another exit goes
- * where it goes, and it does not hang from the loop's own test. */
-static bool is_last_break(const Loop *loop, const Block *arm) {
-    const Block *from = arm->preds.items[0], *after = arm->edges.count ? arm->edges.items[0].to : NULL;
-    if (!after || from == loop->header || is_only_return(after))
-        return false;
-    EACH (i, after->preds) {
-        const Block *other = after->preds.items[i];
-        if (other != arm && (ir_loop_contains(loop, other) ||
-                             (other->preds.count == 1 && ir_loop_contains(loop, other->idom))))
-            return true;
+/* Whether an arm ends as a break does: it goes where another way out of the loop goes. The loop's own
+ * test is no break. */
+static bool ends_in_break(const Function *function, const Loop *loop, const Block *arm) {
+    EACH_BLOCK (after, function) {
+        bool from_arm = false, from_loop = false;
+        EACH (i, after->preds) {
+            const Block *other = after->preds.items[i];
+            from_arm |= ir_dominates(arm, other);
+            from_loop |= !ir_dominates(arm, other) &&
+                         (ir_loop_contains(loop, other) ||
+                          (other->preds.count == 1 && ir_loop_contains(loop, other->idom)));
+        }
+        if (from_arm && from_loop && after != arm && !is_only_return(after))
+            return arm->idom != loop->header;
     }
     return false;
 }
 
-/* Moves each exit that only one block of the loop reaches to just after that block. */
-static void gather_exit_arms(Lift *lift, Blocks *order, const Loop *loop) {
+static bool starts_before(const Blocks *order, const Block *arm, int first) {
+    for (int i = 0; i < first; i++)
+        if (ir_dominates(arm, order->items[i]))
+            return true;
+    return false;
+}
+
+/* The blocks that only one way out of a loop leads to. */
+typedef struct {
+    const Function *function;
+    const Blocks *order;
+    const Loop *loop;
+    const Block *arm;
+    int first, last, place; /* of the loop and of the arm, in the order */
+} ExitArm;
+
+GATES(exit_arm_table, "exit-arm", ExitArm, site) {
+    SITE_AT(site->arm->at);
+    GATE("not-the-sequel", "it follows the loop or goes on to branch, and no other way out skips it",
+         (site->place == site->last + 1 || site->arm->edges.count > 1) &&
+             !ends_in_break(site->function, site->loop, site->arm) &&
+             !starts_before(site->order, site->arm, site->first));
+}
+
+static void move_arm(const Function *function, Blocks *order, const Block *arm, const Block *after) {
+    for (int i = arm->rpo; i < function->rpo.count; i++) {
+        const Block *block = function->rpo.items[i];
+        if (!ir_dominates(arm, block))
+            continue;
+        int from = index_in(order, block), to = index_in(order, after);
+        move_to(order, from, from < to ? to : to + 1);
+        after = block;
+    }
+}
+
+/* Moves each way out that only one block of the loop reaches to just after that block. */
+static void gather_exit_arms(Lift *lift, const Function *function, Blocks *order, const Loop *loop) {
     EACH (i, loop->blocks) {
         const Block *block = loop->blocks.items[i];
         for (int e = 0; e < block->edges.count && block->loop == loop; e++) {
             const Block *arm = block->edges.items[e].to;
-            if (ir_loop_contains(loop, arm) || arm->preds.count > 1 || arm->edges.count > 1 ||
-                is_only_return(arm))
+            if (ir_loop_contains(loop, arm) || arm->preds.count > 1 || is_only_return(arm))
                 continue;
-            int first = 0, last = 0, place = index_in(order, arm);
-            span_of(order, loop, &first, &last);
-            if ((place > first && place <= last) || (place == last + 1 && !is_last_break(loop, arm)) ||
-                varies(lift, &exit_arm, arm->at))
-                continue;
-            int after = index_in(order, block);
-            move_to(order, place, place < after ? after : after + 1);
+            ExitArm site = {function, order, loop, arm, .place = index_in(order, arm)};
+            span_of(order, loop, &site.first, &site.last);
+            if ((site.place < site.first || site.place > site.last) &&
+                !refuses(lift, &exit_arm_table, &site) && !varies(lift, &exit_arm, arm->at))
+                move_arm(function, order, arm, block);
         }
     }
 }
@@ -88,9 +123,9 @@ static Blocks address_order(Lift *lift, const Function *function) {
     Blocks order = function->blocks;
     order.items = arena_copy(lift->arena, order.items, sizeof(Block *) * (size_t)order.count);
     EACH (i, function->loops) {
-        gather_exit_arms(lift, &order, function->loops.items[i]);
+        gather_exit_arms(lift, function, &order, function->loops.items[i]);
         rotate_to_header(lift, &order, function->loops.items[i]);
-        gather_exit_arms(lift, &order, function->loops.items[i]);
+        gather_exit_arms(lift, function, &order, function->loops.items[i]);
     }
     return order;
 }

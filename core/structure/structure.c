@@ -69,6 +69,7 @@ Unit *structure(Lift *lift, const Function *function) {
         stmts_visit(&unit->body, drop_unused_labels, NULL);
         return unit;
     }
+    flow_skip_empty(&flow);
     join_conditions(&flow);
     unit->body = nest_regions(&flow);
     stmts_visit(&unit->body, drop_unused_labels, NULL);

@@ -28,11 +28,23 @@ static bool holds_loop(const End *end) {
     return false;
 }
 
+static bool tests_a_flag(const Block *join) {
+    const Value *test = join->last->op == OP_BRANCH ? ARG(join->last, 0) : NULL;
+    if (!test || !op_is(test->op, COMPARES) || ARG(test, 0)->op != OP_PARAM || ARG(test, 0)->block != join ||
+        ARG(test, 1)->op != OP_CONST)
+        return false;
+    EACH (i, join->preds)
+        if (ir_edge_to(join->preds.items[i], join)->args.items[ir_param_index(ARG(test, 0))]->op == OP_CONST)
+            return true;
+    return false;
+}
+
 GATES(shared_end_table, "shared-end", End, end) {
     SITE_AT(end->join->at);
     GATE("short", "so much code was not written twice", end->cost >= GOTO_COST || end->size > LONGEST_COPY);
     GATE("plain-exit", "a way out of a loop that goes on to much else is a break or a goto",
          end->leaves_loop && (end->cost > LONGEST_EXIT || end->blocks.count > 2));
+    GATE("no-flag-test", "a copy would compare two constants", tests_a_flag(end->join));
     GATE("no-loop", "a compiler does not merge loops", holds_loop(end));
     GATE("not-a-continue", "the jump goes to a loop's step, or to a return", end->cost <= 1);
 }

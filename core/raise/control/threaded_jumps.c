@@ -169,13 +169,24 @@ static void lead_to_test(Function *function, const Detour *detour, Block *from, 
                                              ir_clone(function, detour->invented));
 }
 
-static bool is_goto(const Gotos *gotos, const Block *from, const Block *to) {
-    EACH (i, *gotos)
-        for (const Node *node = gotos->items[i].from; node && gotos->items[i].to->block == to;
-             node = node->joined)
-            if (node->block == from)
-                return true;
+static bool is_used_from(const Value *value, const Block *test) {
+    EACH_USE (use, value)
+        if (use->user->block->rpo >= test->rpo)
+            return true;
     return false;
+}
+
+/* Whether the new way passes each block that makes a value for the test, or for what follows it. */
+static bool has_its_values(const Block *test, const Block *from) {
+    for (const Block *passed = test->idom; !ir_dominates(passed, from); passed = passed->idom) {
+        EACH (i, passed->params)
+            if (is_used_from(passed->params.items[i], test))
+                return false;
+        EACH_OP (value, passed)
+            if (is_used_from(value, test))
+                return false;
+    }
+    return true;
 }
 
 static bool causes_goto(const Gotos *gotos, const Block *test) {
@@ -190,10 +201,10 @@ static bool unthread_edge(Lift *lift, Function *function, const Gotos *gotos, Bl
     EACH (p, edge->to->preds) {
         Block *test = edge->to->preds.items[p];
         if (test->rpo <= from->rpo || test->preds.count < 2 || !only_tests(test) ||
-            !ir_dominates(test->idom, from) || (test->loop && !ir_loop_contains(test->loop, from)))
+            !has_its_values(test, from) || (test->loop && !ir_loop_contains(test->loop, from)))
             continue;
         Detour detour = {from, test, NEW_ARRAY(lift->arena, Value *, test->params.count), .invented = NULL};
-        if (!leads_the_same_way(&detour, edge, is_goto(gotos, from, edge->to)))
+        if (!leads_the_same_way(&detour, edge, causes_goto(gotos, test)))
             continue;
         Site site = {&threaded_jump,
                      from->last->at,

@@ -268,6 +268,35 @@ GATES(likely_indexed_table, "likely-indexed", Counted, counted) {
              ir_is_const(ir_source(counted->bound), -1) && ir_source(counted->tested->start)->op != OP_CONST);
 }
 
+/* One induction of a loop that has a counter. */
+typedef struct {
+    const Counted *counted;
+    const Induction *induction, *counter;
+} Pointer;
+
+static bool is_parameter(const Value *value) {
+    return value->op == OP_PARAM && !value->block->index;
+}
+
+/* A compiler starts its own pointers last of all on the way into the loop. */
+static bool starts_early(const Pointer *pointer) {
+    const Value *start = pointer->induction->start, *first = pointer->counter->start;
+    if (is_parameter(ir_source(pointer->induction->start)) || start->use_count > 1)
+        return false;
+    return start->block != pointer->counted->entry ||
+           (first->uses && first->block == start->block && start->position < first->position);
+}
+
+/* Signs that the source stepped it, where the order of the instructions is the source's. */
+GATES(indexed_pointer_table, "indexed-pointer", Pointer, pointer) {
+    SITE_AT(pointer->induction->next->at);
+    GATE("starts-last", "it is set ahead of the loop's guard, or of its counter", starts_early(pointer));
+    GATE("worth-reducing", "beside a counter, stepping a parameter by 1 for one access saves nothing",
+         pointer->counter->start->uses && pointer->induction->step == 1 &&
+             is_parameter(ir_source(pointer->induction->start)) &&
+             pointer->induction->param->use_count + pointer->induction->next->use_count <= 3);
+}
+
 /* The loop's one store, if it has no other effect and stores the same value on each trip. */
 static Value *lone_fill(const Counted *counted) {
     const Block *block = counted->loop->header;
@@ -341,7 +370,11 @@ static bool index_loop(Lift *lift, Function *function, const Loop *loop) {
         site = (Site){
             &stepped, induction->next->at, 0,      is_turned || is_step_only(&counted, induction) ? 1 : 2,
             0,        site.from,           site.to};
-        if (induction->param == counter.param || choose(lift, site))
+        if (induction->param == counter.param)
+            continue;
+        bool is_evident = site.options > 1 && behaves(lift, BEHAVIOUR_NEVER_SCHEDULES) &&
+                          refuses(lift, &indexed_pointer_table, &(Pointer){&counted, induction, &counter});
+        if (is_evident != choose(lift, site))
             continue;
         replace_uses(function, induction->param, induction, &counter, 0);
         replace_uses(function, induction->next, induction, &counter, 1);
