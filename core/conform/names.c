@@ -16,8 +16,9 @@ static void settle_global(const Conformer *conformer, Name *name) {
     const Declaration *declared = scope_find(conformer->scope, name->text);
     if (strcmp(name->text, conformer->unit->name) == 0) {
         name->type = own_type(conformer);
-    } else if (declared && defies(conformer->lift, name->text)) {
-        name->is_defiant = !declared->type || !type_equal(declared->type, name->type);
+    } else if (declared && defies(conformer->lift, name->text) &&
+               !(declared->type && type_equal(declared->type, name->type))) {
+        name->is_defiant = true;
     } else if (declared && (declared->type || declared->is_visible)) {
         /* Of a type that cannot be expressed, only the address is any use. */
         name->type = declared->type ? declared->type : type_array(conformer->arena, type_void(), 0);

@@ -105,8 +105,8 @@ void conform_signature(const Conformer *conformer) {
         (declared->is_draft && conformer->lift->map != conformer->lift->request->map))
         return;
     prototype = prototype->is_prototyped ? prototype : promoted_prototype(conformer, prototype);
-    if (defies(conformer->lift, unit->name)) {
-        unit->is_defiant = !has_signature(unit, prototype);
+    if (defies(conformer->lift, unit->name) && !has_signature(unit, prototype)) {
+        unit->is_defiant = true;
         return;
     }
     if (unit->va_list && !prototype->is_variadic)

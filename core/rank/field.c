@@ -159,7 +159,9 @@ const char *field_bar_defiant(Field *field) {
     const char *obstacles = field->entries.items[field->winner].obstacles;
     EACH (i, field->entries)
         field->entries.items[i].is_refused |= field->entries.items[i].obstacles != NULL;
-    if (obstacles)
-        field_refuse_winner(field);
+    if (obstacles) {
+        field->winner = -1;
+        elect(field, 0);
+    }
     return obstacles;
 }
