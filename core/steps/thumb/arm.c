@@ -289,6 +289,13 @@ static bool is_jump(const ThumbInsn *insn) {
            (insn->to == PC && insn->op != THUMB_STORE && insn->op != THUMB_UNMODELLED);
 }
 
+/* The list of a push may hold pc. */
+static bool misuses_pc(const ThumbInsn *insn) {
+    if (insn->op == THUMB_STM)
+        return insn->a.value == PC;
+    return insn->op != THUMB_UNMODELLED && (arm_reads(insn) >> PC & 1 || insn->high == PC);
+}
+
 void arm_emit(const Thumb *thumb, int index) {
     Machine *machine = thumb->machine;
     const ThumbInsn *insn = &thumb->insns[index];
@@ -296,7 +303,7 @@ void arm_emit(const Thumb *thumb, int index) {
         return;
     if (is_jump(insn)) {
         jump(thumb, index);
-    } else if (insn->op != THUMB_STM && insn->op != THUMB_UNMODELLED && arm_reads(insn) >> PC & 1) {
+    } else if (misuses_pc(insn)) {
         machine_decline(machine, "unmodelled instruction: arithmetic on pc");
     } else if (insn->op == THUMB_ADR) {
         if (loader_of_literals(thumb, index) < 0)
