@@ -28,15 +28,19 @@ static void fill_with_junk(Execution *run, const RegisterRange *ranges, int coun
             emulator_set(run->bench->emulator, reg, execution_junk(run, (uint32_t)reg, when));
 }
 
+static void fill_floats_with_junk(Execution *run, RegisterRange range, uint32_t when) {
+    for (int reg = range.first; reg && reg <= range.last; reg++)
+        emulator_set_wide(run->bench->emulator, reg,
+                          (uint64_t)execution_junk(run, (uint32_t)reg, when) << 32);
+}
+
 static void clobber(Execution *run) {
     const Emulation *emulation = run->bench->program.emulation;
     uint32_t when = 2 + (uint32_t)run->call_layouts.count;
     fill_with_junk(run, emulation->scratch, COUNT(emulation->scratch), when);
     if (emulation->float_flag)
         emulator_set(run->bench->emulator, emulation->float_flag, execution_junk(run, 0, when) & 15);
-    for (int reg = emulation->float_scratch.first; reg && reg <= emulation->float_scratch.last; reg++)
-        emulator_set_wide(run->bench->emulator, reg,
-                          (uint64_t)execution_junk(run, (uint32_t)reg, when) << 32);
+    fill_floats_with_junk(run, emulation->float_scratch, when);
 }
 
 /* Gives the float registers values that are the input's and not junk, so that a lifter that
@@ -90,6 +94,7 @@ void calls_enter(Execution *run) {
     const Emulation *emulation = bench->program.emulation;
     clobber(run);
     fill_with_junk(run, emulation->saved, COUNT(emulation->saved), 1);
+    fill_floats_with_junk(run, emulation->float_saved, 1);
     emulator_set(bench->emulator, emulation->sp, run->stack_top);
     emulator_set(bench->emulator, emulation->link, run->exit | emulation->code_bit);
     if (emulation->small_data)

@@ -17,6 +17,22 @@ static void note_dropped_reads(Bench *bench) {
         }
 }
 
+/* The C has no say in such a read, so neither side's counts. */
+static void note_idle_reads(const Usage *usage, Instruction *instructions) {
+    const Node *load = NULL;
+    for (size_t i = 0; i < usage->graph.code->instruction_count; i++) {
+        const Node *node = &usage->graph.nodes.items[i];
+        Access access = node->effect.access;
+        if (load && access.kind == ACCESS_STORE && access.size == load->effect.access.size &&
+            node->effect.reads == load->effect.reads)
+            instructions[load->offset / 2].is_idle_read = true;
+        if (access.kind == ACCESS_LOAD && access.size < 4 && usage->facts[i].is_unread)
+            load = node;
+        else if (access.kind == ACCESS_STORE || instructions[node->offset / 2].probe.flow != FLOW_ONWARD)
+            load = NULL;
+    }
+}
+
 /* IDO leaves a dead instruction behind each that it copies into a delay slot. */
 static void note_live_instructions(Bench *bench) {
     const Graph *graph = &bench->subject.usage.graph;
@@ -37,6 +53,11 @@ void bench_open(Bench *bench) {
     bench->repetitions = arena_alloc(arena, bench->program.images[REFERENCE].code->size / 2 + 1);
     bench->watched.arena = arena;
     note_dropped_reads(bench);
+    if (bench->abi.reads_before_storing) {
+        Usage theirs = usage_of(&bench->abi, bench->program.images[CANDIDATE].code);
+        note_idle_reads(&bench->subject.usage, bench->program.images[REFERENCE].instructions);
+        note_idle_reads(&theirs, bench->program.images[CANDIDATE].instructions);
+    }
     note_live_instructions(bench);
     for (Side side = REFERENCE; side < SIDES; side++) {
         const Image *image = &bench->program.images[side];

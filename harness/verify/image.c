@@ -33,7 +33,7 @@ static bool has_name(const Global *global, const LbDatum *datum) {
 /* Where unnamed data ends is a guess, so a prefix will do. */
 static bool holds_bytes(const Global *global, Side side, const LbDatum *datum) {
     side = global->data[side] ? side : REFERENCE;
-    return global->data[side] && datum->size && global->is_constant != datum->is_writable &&
+    return global->data[side] && datum->size && global->is_writable == datum->is_writable &&
            memcmp(global->data[side], datum->bytes, MIN(global->size[side], datum->size)) == 0;
 }
 
@@ -107,6 +107,7 @@ static Global *global_for(Program *program, Side side, const LbDatum *target, in
     if (!global) {
         global = new_global(program, datum.name);
         global->is_private = datum.is_private;
+        global->is_writable = datum.is_writable;
     }
     global->alias = side == CANDIDATE ? datum.name : global->alias;
     global->is_constant |= target->size && !datum.is_writable;

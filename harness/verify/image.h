@@ -13,7 +13,7 @@ typedef struct {
     bool has_volatile;
     bool is_constant; /* no call changes it */
     bool is_code;
-    bool is_private;
+    bool is_private, is_writable;
     bool is_relative; /* a table whose entries read as distances from it */
     bool is_opaque;   /* it may change, or the reference lacks its bytes, so both sides read drawn values */
     const uint8_t *data[SIDES]; /* or NULL */
@@ -26,9 +26,10 @@ typedef struct {
     Access access;
     const char *callee; /* of a call or tail call by name */
     bool is_code;
-    bool is_live;    /* some path leads here, and it is no padding */
-    bool is_join;    /* a branch leads here */
-    bool drops_read; /* a load whose value nothing uses */
+    bool is_live;      /* some path leads here, and it is no padding */
+    bool is_join;      /* a branch leads here */
+    bool drops_read;   /* a load whose value nothing uses */
+    bool is_idle_read; /* one that the compiler adds to a store of a volatile member */
 } Instruction;
 
 typedef struct {

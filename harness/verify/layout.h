@@ -8,9 +8,10 @@ typedef struct {
     Arena *arena;
     const Emulation *emulation;
     bool big_endian;
-    bool aligns_pairs;   /* all but the old ARM convention, which has other habits too */
-    bool callees_extend; /* their narrow parameters, so the rest of the register does not count */
-    bool reuses_memory;  /* the compiler never repeats an access that is not volatile */
+    bool aligns_pairs;         /* all but the old ARM convention, which has other habits too */
+    bool callees_extend;       /* their narrow parameters, so the rest of the register does not count */
+    bool reuses_memory;        /* the compiler never repeats an access that is not volatile */
+    bool reads_before_storing; /* to a narrow volatile member, for nothing */
     Registers argument_registers, result_registers;
 } Abi;
 

@@ -4,7 +4,7 @@
 #include "corpus/signatures.h"
 #include "verify/address_space.h"
 
-enum { DEEPEST_CALLEE = 3, MOST_CALLERS = 8 };
+enum { DEEPEST_CALLEE = 3, MOST_CALLERS = 8, FIRST_OPTIONAL_WORD = 2 };
 
 typedef struct Needs {
     bool is_known;
@@ -222,6 +222,17 @@ static const Needs *needs_of(Survey *survey, const Routine *routine, int depth) 
     return LAST(survey->needs);
 }
 
+/* A caller may leave out a late argument that the callee reads only for other callers. */
+static void doubt_left_out(const Abi *abi, const Facts *facts, Registers sure, Passing *passing) {
+    for (int word = argument_register_count(abi->emulation) - 1; word >= FIRST_OPTIONAL_WORD; word--) {
+        Registers bit = place_of_argument(abi->emulation, word).bit & passing->demand.byte;
+        if (bit & sure || bit & facts->defined & ~facts->spent)
+            return;
+        passing->doubtful |= bit;
+        passing->demand.whole &= ~bit, passing->demand.half &= ~bit, passing->demand.byte &= ~bit;
+    }
+}
+
 /* What the callee reads is sure, and what it never looks at is nothing. Where it hands a register on or only
  * saves it, as a variadic function does, the caller's code decides. */
 static Passing passing_with_callee(const Subject *subject, int node, int depth) {
@@ -235,6 +246,7 @@ static Passing passing_with_callee(const Subject *subject, int node, int depth) 
     Registers open = passing.demand.maybe & ~passing.demand.byte;
     add_sure(&passing, own.demand.byte & open);
     passing.doubtful = own.doubtful & open;
+    doubt_left_out(abi, &subject->usage.facts[node], own.demand.byte, &passing);
     if (passing.demand.maybe &
         place_of_argument(abi->emulation, argument_register_count(abi->emulation) - 1).bit)
         for (int i = 0; i < STACK_WORDS; i++)

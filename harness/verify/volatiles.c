@@ -77,6 +77,8 @@ static Touch *note_access(Execution *run, uint32_t address, bool is_store) {
 }
 
 uint32_t volatile_note_load(Execution *run, uint32_t address) {
+    if (run->image->instructions[run->offset / 2].is_idle_read)
+        return 0;
     const Touch *touch = note_access(run, address, false);
     uint32_t count = touch->reads + touch->writes, from = count > 1 ? watched_from(run, address) : 0;
     return from && count >= from ? count : 0;

@@ -90,7 +90,7 @@ typedef struct {
     bool floats_take_words; /* they use up integer registers too, and only leading ones get their own */
     int results[2];         /* a pair lies as it would in memory */
     FloatRegister float_result;
-    RegisterRange scratch[3], float_scratch, saved[2];
+    RegisterRange scratch[3], float_scratch, saved[2], float_saved;
 
     Snippet entry; /* runs into the function */
     Snippet gate;  /* stands for every callee, and returns */

@@ -154,6 +154,7 @@ const Emulation ppc_emulation = {
                 {UC_PPC_REG_3, UC_PPC_REG_12},
                 {UC_PPC_REG_CTR, UC_PPC_REG_CTR}},
     .float_scratch = {UC_PPC_REG_FPR0, UC_PPC_REG_FPR13},
+    .float_saved = {UC_PPC_REG_FPR14, UC_PPC_REG_FPR31},
     .saved = {{UC_PPC_REG_14, UC_PPC_REG_31}},
     .gate = SNIPPET(blr, 0),
     .exit = SNIPPET(blr, 0),
