@@ -12,7 +12,7 @@ use Test::More;
 my @layers = (
     'core', 'base', (map { "core/$_" } qw(object context ir isa steps ssa structure raise conform spell score rank)),
     (map { "harness/$_" } qw(util process target assemble compile context store project corpus generate verify run patch)),
-    (map { "harness/$_" } qw(cli view analysis report commands)), 'harness');
+    (map { "harness/$_" } qw(cli analysis view report commands)), 'harness');
 my %level = map { $layers[$_] => $_ } 0 .. $#layers;
 
 sub layer_of {
