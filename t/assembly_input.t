@@ -52,6 +52,7 @@ gives(mips => 'a missing include', '.include "absent.inc" | glabel f | jr $ra | 
 
 gives(ppc => "decomp-toolkit's macros", '.include "macros.inc" | .data | .obj n, global | .4byte 3 | .endobj n | .text | .fn f, weak | lwz r3, n@sda21(r0) | blr | .endfn f', 'return n;');
 gives(ppc => 'a quoted local label', '.section .sdata2, "a" | .obj "@12", local | .float 2.5 | .endobj "@12" | .text | .fn f, local | lfs f1, "@12"@sda21(r0) | blr | .endfn f', 'return 2.5f;');
+gives(ppc => 'a literal that was made global', 'f: | li r3, $$2@sda21 | blr | .global g | g: | blr | .section .sdata2 | .global $$2 | $$2: | .asciz "hi"', '"hi";');
 gives(ppc => 'a symbol with the name of a register', 'f: | lwz r3, f1@sda21(r13) | blr', 'return f1;');
 gives(ppc => 'global labels with no types', '.global f | f: | cmpwi r3, 0 | blt lbl_1 | blr | .global lbl_1 | lbl_1: | li r3, 0 | b g | .global g | g: | blr', qr/arg0 (<|>=) 0.* g\(0\)/);
 gives(ppc => '@h and ori', 'f: | lis r3, g@h | ori r3, r3, g@l | blr', 'return g;');

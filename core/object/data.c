@@ -145,7 +145,10 @@ static bool goes_with_function(const LbObject *object, const ElfSymbol *symbol) 
 static DatumScope scope_of(const LbObject *object, const ElfSymbol *symbol) {
     if (!symbol || goes_with_function(object, symbol))
         return SCOPE_LITERAL;
-    return symbol->is_in_function ? SCOPE_FUNCTION : symbol->is_hidden ? SCOPE_FILE : SCOPE_LINKED;
+    if (symbol->is_in_function || symbol->is_hidden)
+        return symbol->is_in_function ? SCOPE_FUNCTION : SCOPE_FILE;
+    /* Such as CodeWarrior's @12, where a disassembler made it global. */
+    return symbol->is_anonymous ? SCOPE_LITERAL : SCOPE_LINKED;
 }
 
 Datum read_datum(const Loader *loader, const Section *section, Extent extent, const ElfSymbol *symbol) {
