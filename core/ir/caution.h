@@ -8,8 +8,8 @@
 typedef enum {
     CAUTION_NONE,
     CAUTION_WORDS,    /* calls pass every word that they might, and one that might be a result is returned */
-    CAUTION_FLOATS,   /* likewise with floats */
-    CAUTION_VOLATILE, /* as for words, and a place that is accessed more than once is volatile */
+    CAUTION_FLOATS,   /* likewise with floats, and a result may be 64 bits wide */
+    CAUTION_VOLATILE, /* as for words, and every place is volatile, and the stack is one object */
     CAUTION_COUNT
 } Caution;
 

@@ -151,6 +151,7 @@ typedef struct {
     Values may_go_unread; /* by-products, and what was read by steps that left no operation */
     Gives gives[4];       /* the likeliest first */
     int gives_count;
+    bool may_give_pair; /* both result registers hold something */
 } Draft;
 
 Draft *draft_build(Lift *lift, Arena *arena, const Flow *flow, const Layout *layout);

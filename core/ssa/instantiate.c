@@ -76,7 +76,7 @@ static Gives choose_result(const Copier *copier, Caution caution) {
         if (caution == CAUTION_FLOATS ? draft->gives[i] == GIVES_FLOAT
                                       : draft->gives[i] != GIVES_FLOAT && draft->gives[i] > gives)
             gives = draft->gives[i];
-    return gives;
+    return caution == CAUTION_FLOATS && gives != GIVES_FLOAT && draft->may_give_pair ? GIVES_PAIR : gives;
 }
 
 static void choose_operands(Copier *copier) {

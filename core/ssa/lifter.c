@@ -2,6 +2,7 @@
  * out differently or does without the map. */
 #include "ssa/lifter.h"
 
+#include "ir/caution.h"
 #include "ssa/draft.h"
 #include "ssa/tidy/tidy.h"
 #include "ssa/variations.h"
@@ -93,6 +94,10 @@ static LayoutChoice choose_layout(Lift *lift, const Draft *draft) {
     site.part = 1;
     site.options = MIN(draft->layout->spills, MOST_SPILLS_ABSORBED) + 1;
     choice.spills_absorbed = choose(lift, site);
+    if (choose_caution(lift) == CAUTION_VOLATILE) {
+        choice.merges = draft->layout->can_merge;
+        choice.spills_absorbed = draft->layout->spills;
+    }
     site.part = 2;
     site.options = 1 + draft->layout->has_volatile;
     choice.no_volatile = choose(lift, site);

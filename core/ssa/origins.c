@@ -17,9 +17,12 @@ static bool note_open_user(Judge *judge, const Value *value, const Value *user, 
     return changed;
 }
 
-/* Whether the use compares a sum with something to get its carry, for the high word of a 64-bit sum. */
-static bool takes_carry(const Value *value, const Use *use) {
+/* Whether the use only takes the carry of a sum, or spreads a sign into the register beside it. */
+static bool makes_high_word(const Judge *judge, const Value *value, const Use *use) {
     const Value *test = use->user;
+    if (!use->param && test->op == OP_SAR && ir_is_const(test->args.items[1], 31))
+        return value->op != OP_PARAM && test->home == value->home - 1 && value->home % 2 == judge->draft->flow->convention->results.items[1] % 2 &&
+               judge->draft->function->big_endian;
     if (use->param || (value->op != OP_ADD && value->op != OP_SUB) ||
         !(op_is(test->op, COMPARES) && (op_is(test->op, UNSIGNED) || test->op == OP_EQ)))
         return false;
@@ -48,7 +51,7 @@ static bool note_uses(Judge *judge, const Value *value) {
         } else if (is_open_use(judge, use)) {
             changed |= note_open_user(judge, value, use->user, false);
         } else {
-            is_read |= !is_other_result(use->user) && !takes_carry(value, use) &&
+            is_read |= !is_other_result(use->user) && !makes_high_word(judge, value, use) &&
                        !(value->op == OP_PARAM && saves_unnamed(judge, use));
         }
     }
@@ -228,7 +231,7 @@ static uint16_t origin_of(const Judge *judge, const Value *value) {
     if (is_idle_read(value))
         return FROM_IDLE_READ;
     EACH_USE (use, value)
-        if (takes_carry(value, use))
+        if (makes_high_word(judge, value, use))
             return FROM_HELPER;
     return judge->is_shared[value->id] ? FROM_SHARED : FROM_WRITE;
 }

@@ -90,6 +90,7 @@ void judge_returns(const Judge *judge) {
                                                                    : NO,
                           [GIVES_FLOAT] = real};
     Verdict least = is_pair || word == YES || real == YES ? YES : UNLIKELY;
+    draft->may_give_pair = word != NO && real != YES && judge_result(judge, RESULT_SECOND) != NO;
     Gives taken = taken_by_callers(judge);
     if (taken && !(taken == GIVES_WORD && is_pair)) {
         draft->gives[draft->gives_count++] = taken;

@@ -189,7 +189,7 @@ static void mark_group(Lift *lift, const Group *group) {
                  .from = first->at,
                  .to = LAST(group->accesses)->at};
     bool is_volatile = group->is_volatile != choose(lift, site);
-    if ((group->accesses.count > 1 || first->block->loop) && (!base || base->op != OP_FRAME))
+    if (!base || (base->op != OP_FRAME && !(base->op == OP_SYMBOL && base->symbol->data)))
         is_volatile |= choose_caution(lift) == CAUTION_VOLATILE;
     EACH (i, group->accesses)
         group->accesses.items[i]->is_volatile = is_volatile;

@@ -53,7 +53,17 @@ static void become_move(Function *function, Value *store) {
     store->width = 1;
 }
 
+static void copy_tail(const Tidy *tidy, Value *value) {
+    Value *store = value->op == OP_LOAD ? copying_store(value) : NULL;
+    if (!store || tidy_meaning(tidy, store) != MEANS_TAIL)
+        decline(tidy->lift, "unmodelled instruction: %s", tidy->risc->names[value->at / 4]);
+    become_move(tidy->function, store);
+    store->imm = 3;
+}
+
 void mips_plain_unaligned(const Tidy *tidy, Value *value) {
+    if ((value->op == OP_LOAD || value->op == OP_STORE) && tidy_meaning(tidy, value) == MEANS_TAIL)
+        copy_tail(tidy, value);
     if ((value->op != OP_LOAD && value->op != OP_STORE) || tidy_meaning(tidy, value) != MEANS_UNALIGNED)
         return;
     if (value->op == OP_STORE && copying_store(ARG(value, 1)))

@@ -132,6 +132,7 @@ const Machine *mips_steps(Lift *lift, const LbFunction *function, Arena *keep) {
     mips_build_graph(&mips);
     mips_read_conversions(&mips);
     mips_pair_unaligned(&mips);
+    mips_find_tails(&mips);
     mips_build_graph(&mips);
     mips_place_slots(&mips);
     risc->idle_homes = behaves(lift, BEHAVIOUR_LOCALS_IN_FRAME) ? 0 : mips_find_idle_homes(&mips);

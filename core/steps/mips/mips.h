@@ -60,5 +60,6 @@ unsigned mips_find_idle_homes(Mips *mips);
 
 /* unaligned.c */
 void mips_pair_unaligned(Mips *mips);
+void mips_find_tails(Mips *mips);
 
 #endif

@@ -17,6 +17,7 @@ typedef enum {
     MEANS_UPPER,     /* its immediate is the upper half of a constant */
     MEANS_TRANSFER,  /* a copy between register files, which marks no assignment */
     MEANS_UNALIGNED, /* a word access at any address */
+    MEANS_TAIL,      /* a word access that stands for its first three bytes */
     MEANS_INSERT,    /* bits put into a register, whose masks may be idle */
     MEANS_OPAQUE     /* a stand-in that must be gone at the end */
 } Meaning;
