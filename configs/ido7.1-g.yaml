@@ -15,3 +15,7 @@ behaviours:
   temporaries-take-slots: true
   # What only IDO's optimiser does.
   extends-parameters: false
+  reserves-slots: false
+  schedules-by-line: false
+  shares-reads: false
+  shares-across-joins: false

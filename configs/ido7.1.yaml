@@ -10,6 +10,10 @@ context-preprocessor: cpp -undef -nostdinc -D__sgi -Dmips -D_LANGUAGE_C -D_MIPS_
 layout-flags: -funsigned-char --ignores-anonymous-members
 hint: build IDO 7.1 with decompals' ido-static-recomp, and set IDO71 to its cc program
 behaviours:
+  reserves-slots: true
+  schedules-by-line: true
+  shares-reads: true
+  shares-across-joins: true
   homes-parameters: true
   lacks-gnu-extensions: true
   extends-parameters: true

@@ -168,6 +168,7 @@ typedef struct {
     uint8_t returns;              /* an LbReturns */
     uint8_t width[LB_MAX_PARAMS]; /* 1, 2 or 4 bytes */
     uint8_t floats, doubles;      /* float registers, and a bit for each that holds a double */
+    uint32_t float_words;         /* a bit for each argument word that is read as a float */
     bool is_variadic;
     bool may_hand_on; /* a further argument would reach a callee that may read it */
 } LbSignature;

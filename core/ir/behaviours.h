@@ -274,3 +274,13 @@ BEHAVIOUR(TESTS_ZERO_FOR_BELOW_ONE, "tests-zero-for-below-one",
 BEHAVIOUR(DISPATCH_REREADS, "dispatch-rereads", "each test of a switch reads its variable again")
 /* `int f(int a, int b) { return a + b * 4; }` is `add r0, r0, r1, lsl #2`. */
 BEHAVIOUR(ARM_MODE, "arm-mode", "the code is in ARM mode, not Thumb")
+
+/* `int a, b, c; g(&c);` passes an address 12 bytes under the top of the frame. */
+BEHAVIOUR(RESERVES_SLOTS, "reserves-slots",
+          "every local has a place in the frame, in order, even if it stays in a register")
+/* `p[0] = 1; p[1] = 2;` stores to p[1] first if the two share a line. */
+BEHAVIOUR(SCHEDULES_BY_LINE, "schedules-by-line",
+          "instructions keep their order only if they come from different lines")
+/* `g->a + g->b` loads g once, into a register that a local could have had. */
+BEHAVIOUR(SHARES_READS, "shares-reads",
+          "a read or an integer expression that is written several times is kept as a variable would be")

@@ -100,6 +100,8 @@ struct Value {
     int id;
     uint32_t at; /* offset of the instruction that it came from */
     int home;
+    int spill; /* HOME_STACK plus the frame offset at which it was ever kept, or 0 */
+    uint8_t spill_width;
     Values args;
     int64_t imm;
     uint8_t width; /* also of a function's parameter or a call's result known to be narrow; else 0 */
@@ -155,10 +157,11 @@ typedef struct {
     VEC(Symbol *) symbols;
     HashTable symbols_by_name;
     VEC(FrameObject *) objects;
-    int held_registers;           /* that it saves, or that hold values across statements of a leaf */
-    uint32_t idle_bytes;          /* of the frame, under the saved registers, that nothing uses */
-    VEC(WrittenJump) jumps;       /* in order */
-    int value_count, block_count; /* bounds on the ids */
+    int32_t frame_size, saves_end; /* the latter from the lowest address of the frame */
+    int held_registers;            /* that it saves, or that hold values across statements of a leaf */
+    uint32_t idle_bytes;           /* of the frame, under the saved registers, that nothing uses */
+    VEC(WrittenJump) jumps;        /* in order */
+    int value_count, block_count;  /* bounds on the ids */
     /* Derived */
     uint64_t analysed; /* how it stood after the last ir_analyse_if_changed */
     Blocks rpo;

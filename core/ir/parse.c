@@ -310,12 +310,20 @@ static void parse_object(Parser *parser) {
     parser->function->is_variadic |= object->is_va_list;
 }
 
+static void parse_frame(Parser *parser) {
+    parser->function->frame_size = (int32_t)number_in(parser, 0, 0, INT16_MAX);
+    expect(parser, "saves");
+    parser->function->saves_end = (int32_t)number_in(parser, 0, 0, parser->function->frame_size);
+}
+
 static void parse_line(Parser *parser) {
     const Block *block = parser->order.count ? LAST(parser->order) : NULL;
     if (!block && accept(parser, "declare"))
         parse_declaration(parser);
     else if (!block && accept(parser, "object"))
         parse_object(parser);
+    else if (!block && accept(parser, "frame"))
+        parse_frame(parser);
     else if (!block || (block->last && op_is(block->last->op, ENDS)))
         parse_block_header(parser);
     else

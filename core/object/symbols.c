@@ -195,8 +195,7 @@ static void list_functions(Arena *arena, LbObject *object) {
         uint32_t end =
             next < section->functions.count ? section->functions.items[next].offset : section->size;
         uint32_t size = symbol->size ? symbol->size : end - symbol->offset;
-        object->listed[i] =
-            (LbFunctionSymbol){symbol->name, size, symbol->is_local, c_identifier(arena, symbol->name)};
+        object->listed[i] = (LbFunctionSymbol){symbol->name, size, symbol->is_local, symbol->c_name};
     }
 }
 

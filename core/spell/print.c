@@ -93,14 +93,14 @@ static void print_stmt(Printer *printer, const Stmt *stmt, int depth) {
 }
 
 static void print_list(Printer *printer, const Stmt *list, int depth) {
-    for (; list; list = list->next) {
+    for (bool starts_line = true; list; starts_line = !list->shares_line, list = list->next) {
         bool is_label = list->kind == STMT_CASE || list->kind == STMT_DEFAULT || list->kind == STMT_LABEL;
-        indent(printer, depth - is_label);
+        indent(printer, starts_line ? depth - is_label : 0);
         size_t begin = printer->body.length;
         print_stmt(printer, list, depth);
         if (!is_label)
             note_origin(printer, begin, list->at, true);
-        text_add(&printer->body, "\n");
+        text_add(&printer->body, list->shares_line ? " " : "\n");
     }
 }
 

@@ -67,7 +67,8 @@ static void follow_index(Escapes *escapes, const Value *sum, const Value *index,
 static bool is_passed(const Escapes *escapes, const Use *use) {
     const Draft *draft = escapes->draft;
     if (use->user->op == OP_RETURN)
-        return !draft->open_returns.count || (draft->gives[0] == GIVES_WORD && use->slot == use->user->args.items);
+        return !draft->open_returns.count ||
+               (draft->gives[0] == GIVES_WORD && use->slot == use->user->args.items);
     EACH (i, draft->calls) {
         const OpenCall *open = &draft->calls.items[i];
         if (open->call == use->user)

@@ -42,6 +42,7 @@ typedef struct {
     bool is_save;
     bool is_ragged;   /* its accesses do not fit one variable */
     bool is_parted;   /* some load reads bytes that are not its lowest */
+    bool is_signed;   /* some load extends its sign */
     bool is_mixed;    /* accessed both as an integer and as a float */
     bool is_reloaded; /* loaded with no call since it was last stored or loaded */
     bool is_double;   /* the first word of an 8-byte access */
@@ -63,6 +64,7 @@ typedef struct {
     int32_t bottom, top; /* the stack offsets that `words` covers */
     StackWord *words;
     int32_t lowest_save; /* or 0 */
+    int32_t saves_end;   /* from `bottom` */
     int saved_registers; /* the return address aside */
     bool takes_addresses;
     bool may_keep, may_spill; /* see Convention.keeps_only_after */

@@ -163,6 +163,8 @@ static Value *copy_operation(Copier *copier, Block *block, const Value *value) {
     const Values *operands = &copier->operands[value->id];
     copy->at = value->at;
     copy->home = value->home;
+    copy->spill = value->spill;
+    copy->spill_width = value->spill_width;
     copy->imm = value->op == OP_CALL || value->op == OP_UNDEF ? 0 : value->imm;
     copy->width = value->width;
     copy->is_signed = value->is_signed;
@@ -244,6 +246,8 @@ static void copy_outline(Copier *copier) {
     Arena *arena = function->arena;
     function->big_endian = original->big_endian;
     function->returns = original->returns;
+    function->frame_size = -copier->draft->flow->bottom;
+    function->saves_end = copier->draft->flow->saves_end;
     EACH (i, original->symbols)
         PUSH(arena, function->symbols, arena_copy(arena, original->symbols.items[i], sizeof(Symbol)));
     EACH (i, original->objects)
@@ -294,12 +298,28 @@ static void keep_stack_words(const Copier *copier, const OpenCall *open, Value *
             ARG(call, i) = coerce(copier->lift, copier->function, call, ARG(call, i), CLASS_I32);
 }
 
+/* Under o32 a float goes in a word unless it leads. The bits are the same, but IDO moves them another way. */
+static void pass_float_words(const Copier *copier, const OpenCall *open, Value *call) {
+    int word = 0;
+    for (int i = 0; i < call->args.count && (open->named < 0 || i < open->named); i++) {
+        Value **argument = &ARG(call, i);
+        bool would_lead = i == 0 || (i == 1 && class_is_float(ARG(call, 0)->cls));
+        word += class_size((*argument)->cls) == 8 ? word % 2 : 0;
+        if ((*argument)->cls == CLASS_I32 && !would_lead && word < LB_MAX_PARAMS &&
+            open->callee->float_words >> word & 1)
+            *argument = coerce(copier->lift, copier->function, call, *argument, CLASS_F32);
+        word += (int)class_size((*argument)->cls) / 4;
+    }
+}
+
 static void settle_open_calls(const Copier *copier) {
     EACH (i, copier->draft->calls) {
         const OpenCall *open = &copier->draft->calls.items[i];
         Value *call = copier->calls[open->call->id];
         if (!copier->convention->floats_take_words)
             keep_stack_words(copier, open, call);
+        else if (open->callee && !copier->formats[i])
+            pass_float_words(copier, open, call);
         if (copier->formats[i])
             settle_formatted(copier, call, copier->formats[i]);
         if (open->named >= 0)

@@ -21,7 +21,8 @@ static bool note_open_user(Judge *judge, const Value *value, const Value *user, 
 static bool makes_high_word(const Judge *judge, const Value *value, const Use *use) {
     const Value *test = use->user;
     if (!use->param && test->op == OP_SAR && ir_is_const(test->args.items[1], 31))
-        return value->op != OP_PARAM && test->home == value->home - 1 && value->home % 2 == judge->draft->flow->convention->results.items[1] % 2 &&
+        return value->op != OP_PARAM && test->home == value->home - 1 &&
+               value->home % 2 == judge->draft->flow->convention->results.items[1] % 2 &&
                judge->draft->function->big_endian;
     if (use->param || (value->op != OP_ADD && value->op != OP_SUB) ||
         !(op_is(test->op, COMPARES) && (op_is(test->op, UNSIGNED) || test->op == OP_EQ)))
@@ -279,7 +280,8 @@ static void drop_stray_results(const Judge *judge) {
         }
 }
 
-Judge judge_origins(Arena *arena, Draft *draft) {
+Judge judge_origins(const Lift *lift, Draft *draft) {
+    Arena *arena = lift->arena;
     int count = draft->function->value_count;
     Judge judge = {draft,
                    arena,
@@ -290,7 +292,8 @@ Judge judge_origins(Arena *arena, Draft *draft) {
                    NEW_ARRAY(arena, bool, count),
                    NEW_ARRAY(arena, bool, count),
                    NEW_ARRAY(arena, bool, count),
-                   NEW_ARRAY(arena, uint16_t, count)};
+                   NEW_ARRAY(arena, uint16_t, count),
+                   behaves(lift, BEHAVIOUR_SHARES_READS)};
     EACH (i, draft->calls)
         judge.certain[draft->calls.items[i].call->id] = draft->calls.items[i].certain + 1;
     EACH (i, draft->open_returns)

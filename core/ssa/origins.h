@@ -31,6 +31,7 @@ typedef struct {
     bool *makes_word;        /* by value: the first result word depends on it, and not as on its other half */
     bool *makes_float;       /* likewise the float result */
     uint16_t *origins;       /* by value */
+    bool shares_reads;       /* the behaviour */
 } Judge;
 
 typedef enum { NO, UNLIKELY, LIKELY, YES } Verdict;
@@ -39,7 +40,7 @@ typedef enum { NO, UNLIKELY, LIKELY, YES } Verdict;
 void judge_calls(const Judge *judge);
 void judge_returns(const Judge *judge);
 
-Judge judge_origins(Arena *arena, Draft *draft);
+Judge judge_origins(const Lift *lift, Draft *draft);
 bool is_open_use(const Judge *judge, const Use *use);
 
 #endif

@@ -25,11 +25,28 @@ static unsigned origins_of_result(const Judge *judge, int operand) {
     return origins;
 }
 
+/* Whether nothing is put in the first result register for no other reader, but by a load. */
+static bool only_loads_write(const Judge *judge) {
+    int home = judge->draft->flow->convention->results.items[0];
+    EACH_BLOCK (block, judge->draft->function)
+        EACH_OP (value, block)
+            if (value->home == home &&
+                judge->origins[value->id] & (FROM_WRITE | FROM_ACCUMULATOR | FROM_SHARED) &&
+                value->op != OP_LOAD)
+                return false;
+    return origins_of_result(judge, RESULT_FIRST) & (FROM_WRITE | FROM_SHARED | FROM_KNOWN_RESULT);
+}
+
 static Verdict judge_result(const Judge *judge, int operand) {
     const Convention *convention = judge->draft->flow->convention;
     unsigned origins = origins_of_result(judge, operand);
     int home =
         operand == RESULT_FLOAT ? convention->float_results.items[0] : convention->results.items[operand];
+    /* IDO keeps variables and shared reads in the result registers, and renews some that nothing reads again.
+     */
+    bool is_everywhere = !(origins & (FROM_NOWHERE | FROM_SCRATCH | FROM_RESULT));
+    if (judge->shares_reads && operand == RESULT_FIRST && !is_everywhere && only_loads_write(judge))
+        return UNLIKELY;
     if (origins & (FROM_WRITE | FROM_ACCUMULATOR))
         return origins & FROM_NOWHERE ? LIKELY : YES;
     if (origins & (FROM_NOWHERE | FROM_OTHER_RESULT) ||

@@ -32,6 +32,14 @@ static int width_read(const Value *value, int depth) {
     return width ? width : 4;
 }
 
+static bool is_read_as_float(const Value *value, int depth) {
+    EACH_USE (use, value)
+        if (use->user->op == OP_BITCAST ||
+            (use->user->op == OP_COPY && depth < DEEPEST_COPY && is_read_as_float(use->user, depth + 1)))
+            return true;
+    return value->cls == CLASS_F32;
+}
+
 static void describe_parameters(const Draft *draft, const Function *function, LbSignature *signature) {
     const Values *params = &function->blocks.items[0]->params;
     memset(signature->width, 4, sizeof signature->width);
@@ -44,6 +52,7 @@ static void describe_parameters(const Draft *draft, const Function *function, Lb
             signature->doubles |= (uint8_t)((param->cls == CLASS_F64) << index);
         } else if (end <= LB_MAX_PARAMS) {
             signature->arity = (uint8_t)end;
+            signature->float_words |= (uint32_t)(end == word + 1 && is_read_as_float(param, 0)) << word;
             signature->width[word] =
                 (uint8_t)(param->object ? (int)MIN(param->object->size, 4) : width_read(param, 0));
         }

@@ -113,6 +113,10 @@ static void store_slot(Builder *builder, int32_t offset, Value *value) {
     }
     Value *copy = build(builder, OP_COPY, step->operand_cls, value, NULL);
     demand(builder, copy, 0, step->operand_cls);
+    copy->spill_width = step->width;
+    copy->spill = offset < 0 && flow_word(builder->flow, offset)->loaded
+                      ? HOME_STACK + offset - builder->flow->bottom
+                      : 0;
     write_location(builder, slot_at(builder, offset), copy);
 }
 
@@ -142,6 +146,18 @@ static Value *load_slot(Builder *builder, int32_t offset) {
     return copy;
 }
 
+/* Where a variable is kept in its own slot, a narrow store of a call's result is the conversion to its type.
+ */
+static Value *as_kept(Builder *builder, int32_t offset, Value *value) {
+    const StackWord *word = flow_word(builder->flow, offset);
+    if (builder->step->width >= 4 || value->op != OP_CALL ||
+        !behaves(builder->lift, BEHAVIOUR_RESERVES_SLOTS))
+        return value;
+    value = build_on(builder, word->is_signed ? OP_SEXT : OP_ZEXT, CLASS_I32, value, NULL);
+    value->width = builder->step->width;
+    return value;
+}
+
 void build_stack_access(Builder *builder) {
     const Step *step = builder->step;
     int32_t offset = builder->facts->offset;
@@ -166,7 +182,7 @@ void build_stack_access(Builder *builder) {
             offset < builder->convention->stack_arguments)
             PUSH(builder->function->arena, builder->draft->homed, value);
         if (is_variable)
-            store_slot(builder, offset, value);
+            store_slot(builder, offset, as_kept(builder, offset, value));
         else
             demand(builder, access_memory(builder, offset, CLASS_NONE, step->width, value), 1,
                    step->operand_cls);

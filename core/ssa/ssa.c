@@ -216,7 +216,7 @@ Draft *draft_build(Lift *lift, Arena *arena, const Flow *flow, const Layout *lay
     ir_analyse(draft->function);
     if (layout)
         draft_settle_classes(lift, draft);
-    Judge judge = judge_origins(lift->arena, draft);
+    Judge judge = judge_origins(lift, draft);
     judge_calls(&judge);
     judge_returns(&judge);
     return draft;

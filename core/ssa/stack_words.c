@@ -51,8 +51,17 @@ static void record_manner(const Flow *flow, StackWord *word, const Step *step, i
     word->is_parted |= step->op == OP_LOAD && step->width < 4 && (offset & 3) != lowest;
     word->is_reloaded = word->is_reloaded ||
                         (step->op == OP_LOAD && word->last_step && !calls_since(flow, word->last_step, step));
+    word->is_signed |= step->op == OP_LOAD && step->is_signed;
     word->cls = cls;
     word->last_step = (int)(step - flow->machine->steps.items) + 1;
+}
+
+/* A narrow parameter is stored whole on entry and narrow from then on, and is still one variable. */
+static void record_store(const Flow *flow, StackWord *word, uint8_t mask) {
+    unsigned both = word->stored & mask, lowest = flow->machine->function->big_endian ? 8 : 1;
+    bool narrows = both & lowest && (both == mask || both == word->stored) && (word->stored | mask) == 15;
+    word->is_ragged |= word->stored && word->stored != mask && !narrows;
+    word->stored = (uint8_t)(narrows ? both : word->stored | mask);
 }
 
 static void record_access(Flow *flow, const Step *step, const StepFacts *facts) {
@@ -72,8 +81,10 @@ static void record_access(Flow *flow, const Step *step, const StepFacts *facts) 
         word->is_save |= facts->role == ROLE_SAVE;
         word->is_shared |= step->width != 8;
         word->is_ragged |= facts->offset % MIN(step->width, 4) != 0;
-        word->is_ragged |= step->op == OP_STORE && word->stored && word->stored != mask;
-        *(step->op == OP_STORE ? &word->stored : &word->loaded) |= mask;
+        if (step->op == OP_STORE)
+            record_store(flow, word, mask);
+        else
+            word->loaded |= mask;
     }
 }
 
@@ -91,8 +102,10 @@ void flow_record_words(Flow *flow) {
     each_step(flow, record_access);
     for (int i = 0, used = 0; i < count; i++) {
         StackWord *word = &flow->words[i];
-        if (word->is_save)
+        if (word->is_save) {
             flow->lowest_save = MIN(flow->lowest_save, flow->bottom + 4 * i);
+            flow->saves_end = 4 * i + 4;
+        }
         if ((word->stored | word->loaded) && ++used > USED_WORD_LIMIT)
             decline(flow->machine->lift, "more than %d stack words accessed directly", USED_WORD_LIMIT);
         word->is_ragged |= word->stored && (word->loaded & ~word->stored);

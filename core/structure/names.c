@@ -7,10 +7,26 @@
 const Variation unused_array = {"unused-array",
                                 "room in the frame that nothing uses was an array, or is the compiler's", 80};
 
+/* A variable that is kept in a narrow slot is narrow, if that loses nothing. Else NULL. */
+static const Type *type_of_slot(const Speller *speller, const Variable *variable) {
+    if (!behaves(speller->lift, BEHAVIOUR_RESERVES_SLOTS) || variable->parameter)
+        return NULL;
+    EACH (i, variable->values) {
+        const Value *value = variable->values.items[i];
+        for (int is_signed = 1; value->spill && value->spill_width < 4 && is_signed >= 0; is_signed--)
+            if (all_narrow(speller->facts, variable, value->spill_width, is_signed))
+                return type_int(value->spill_width, is_signed);
+    }
+    return NULL;
+}
+
 static const Type *variable_type(Speller *speller, const Variable *variable, const Expr *first) {
     const Value *value = variable->values.items[0];
     if (variable->width)
         return type_int((uint32_t)variable->width, variable->is_signed);
+    const Type *kept = type_of_slot(speller, variable);
+    if (kept)
+        return kept;
     Shape *shape = FACTS(speller->facts, value)->shape;
     shape = shape ? shape_root(shape) : NEW(speller->arena, Shape);
     const Type *lent = lent_type(speller->facts, variable, shape, first);
@@ -31,6 +47,7 @@ Name *variable_name(Speller *speller, Variable *variable, const Expr *first) {
     EACH (i, variable->values) {
         name->at = MIN(name->at, variable->values.items[i]->at);
         name->home = MAX(name->home, variable->values.items[i]->home);
+        name->spill = MAX(name->spill, variable->values.items[i]->spill);
     }
     variable->name = name;
     return name;
@@ -84,7 +101,7 @@ Name *object_name(Speller *speller, const FrameObject *object) {
             shape_object(&speller->layout, speller->facts->object_shapes[object->id], MAX(object->size, 1)));
         (*known)->is_addressed = !object->is_private;
         (*known)->has_slot = behaves(speller->lift, BEHAVIOUR_LOCALS_IN_FRAME);
-        (*known)->home = HOME_STACK + object->offset;
+        (*known)->home = (*known)->spill = HOME_STACK + object->offset;
     }
     return *known;
 }
@@ -234,6 +251,18 @@ static int64_t declaration_rank(const Speller *speller, const Name *local) {
     return local->at;
 }
 
+static void describe_frame(Speller *speller) {
+    const Function *function = speller->facts->function;
+    Unit *unit = speller->unit;
+    unit->frame_size = function->frame_size;
+    unit->saves_end = function->saves_end;
+    EACH_BLOCK (block, function)
+        EACH_OP (value, block)
+            if (value->spill && !is_named(speller->facts, value))
+                unit->temporaries_end = MAX(unit->temporaries_end, ((value->spill - HOME_STACK) & ~3) +
+                                                                       (int32_t)class_size(value->cls));
+}
+
 /* Stack objects by address, then spills by slot, then the rest as they are first written. */
 void order_locals(Speller *speller) {
     Names *locals = &speller->unit->locals;
@@ -242,6 +271,7 @@ void order_locals(Speller *speller) {
             speller->facts->function->objects.items[i]->size)
             object_name(speller, speller->facts->function->objects.items[i]);
     declare_idle_room(speller);
+    describe_frame(speller);
     int64_t *ranks = NEW_ARRAY(speller->arena, int64_t, locals->count);
     EACH (i, *locals) {
         Name *local = locals->items[i];

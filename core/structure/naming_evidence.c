@@ -346,6 +346,11 @@ GATES(local_table, "local", Inlining, inlining) {
     GATE("not-a-comparison", "a comparison belongs to its branch, wherever it stands",
          op_is(value->op, COMPARES) && (!behaves(lift, BEHAVIOUR_NEVER_SCHEDULES) ||
                                         (value->use_count == 1 && value->uses->user == value->block->last)));
+    GATE("not-a-shared-read",
+         "the compiler keeps a value that is repeated, and a local would take up the frame",
+         behaves(lift, BEHAVIOUR_SHARES_READS) && value->use_count > 1 &&
+             (value->op == OP_LOAD ||
+              (value->op != OP_CALL && value->op != OP_COPY && !class_is_float(value->cls))));
     GATE("not-in-a-scratch-register", "its register never holds a variable",
          register_use(lift, value->home) == HOLDS_EXPRESSIONS);
 }

@@ -17,6 +17,7 @@ typedef struct {
     int home;                       /* a local's register or stack slot */
     uint32_t at;                    /* where a local is first written */
     bool is_addressed;              /* it lives in the frame, so memory accesses may reach it */
+    int spill;                      /* as in a Value */
     bool has_slot; /* it takes up room in the frame, so it is declared even if nothing names it */
     bool is_from_map;
     bool is_intrinsic; /* a function that the compiler turns into an instruction */
@@ -97,6 +98,7 @@ struct Stmt {
     Stmt *body, *otherwise;
     Label *label;
     const Expr *guard;     /* of a loop: the test that the machine made ahead of it */
+    bool shares_line;      /* with the next */
     bool is_mid_statement; /* an assignment that the machine made inside the next statement */
     uint32_t at, end;      /* the code that it came from */
     Stmt *next;
@@ -109,6 +111,8 @@ typedef struct {
     const char *name;
     const Type *result;
     Names params, locals; /* locals in declaration order; those that the body never names are left out */
+    int32_t frame_size, saves_end;
+    int32_t temporaries_end; /* of the highest slot in which the compiler kept a value with no name, or 0 */
     bool is_variadic;
     Name *va_list; /* a local that va_start sets on entry, or NULL */
     int name_count;

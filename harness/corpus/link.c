@@ -5,14 +5,22 @@
 
 #include <stdlib.h>
 
-static int compare_routines(const void *left_pointer, const void *right_pointer) {
+static int by_symbol(const void *left_pointer, const void *right_pointer) {
     const Routine *left = left_pointer, *right = right_pointer;
-    int order = strcmp(left->c_name, right->c_name);
-    if (!order)
-        order = strcmp(left->symbol.name, right->symbol.name);
+    int order = strcmp(left->symbol.name, right->symbol.name);
     if (!order)
         order = strcmp(left->unit->name, right->unit->name);
     return order ? order : (left->index > right->index) - (left->index < right->index);
+}
+
+static int by_c_name(const void *left, const void *right) {
+    int order = strcmp(((const Routine *)left)->c_name, ((const Routine *)right)->c_name);
+    return order ? order : by_symbol(left, right);
+}
+
+static void sort_routines(Project *project, int (*compare)(const void *, const void *)) {
+    if (project->routines.count)
+        qsort(project->routines.items, (size_t)project->routines.count, sizeof(Routine), compare);
 }
 
 static bool is_namesake(const Project *project, int index, const Routine *routine) {
@@ -44,9 +52,9 @@ const Project *project_new(Arena *arena, const char *name, Units units, const Lb
             PUSH(arena, project->routines,
                  (Routine){project, unit, index, symbols[index], symbols[index].c_name, NULL});
     }
-    if (project->routines.count)
-        qsort(project->routines.items, (size_t)project->routines.count, sizeof(Routine), compare_routines);
+    sort_routines(project, by_symbol);
     label_routines(arena, project);
+    sort_routines(project, by_c_name);
     project->graph = call_graph_new(arena);
     project->inferred = signatures_table_new(project->routines.count);
     return project;

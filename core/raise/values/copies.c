@@ -57,6 +57,10 @@ static void propagate_copies(Lift *lift, Function *function) {
             /* A return remembers the register that it reads. */
             if (value->op == OP_RETURN && value->args.count)
                 value->home = ARG(value, 0)->home;
+            if (value->op == OP_COPY && value->spill) {
+                ir_source(value)->spill = value->spill;
+                ir_source(value)->spill_width = value->spill_width;
+            }
             if (value->op == OP_COPY && ir_feeds_param(value) && finishes_assignment(value)) {
                 ARG(value, 0)->home = value->home;
                 ir_replace(value, ARG(value, 0));

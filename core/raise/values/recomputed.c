@@ -106,6 +106,8 @@ static bool recompute_at_uses(Lift *lift, Function *function, const Value *param
     return true;
 }
 
+extern const Pass jumps_pass;
+
 static void recompute_shared(Lift *lift, Function *function) {
     for (int b = 1; b < function->rpo.count && behaves(lift, BEHAVIOUR_SHARES_ACROSS_JOINS); b++) {
         const Block *block = function->rpo.items[b];
@@ -113,6 +115,9 @@ static void recompute_shared(Lift *lift, Function *function) {
             if (i < block->params.count && recompute_at_uses(lift, function, block->params.items[i]))
                 ir_analyse(function);
     }
+    /* A block that only renewed such a value is empty now. */
+    if (behaves(lift, BEHAVIOUR_SHARES_READS))
+        jumps_pass.run(lift, function);
 }
 
 const Pass recomputed_pass = {"recomputed", "writes a value again where the compiler kept it across a join",

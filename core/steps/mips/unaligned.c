@@ -65,7 +65,8 @@ void mips_pair_unaligned(Mips *mips) {
 void mips_find_tails(Mips *mips) {
     for (int i = 0; i < mips->risc->count; i++) {
         MipsInsn *insn = &mips->insns[i];
-        if ((insn->kind != MIPS_LOAD_RIGHT && insn->kind != MIPS_STORE_RIGHT) || (insn->imm & 3) != 2 || risc_ref(mips->risc, i))
+        if ((insn->kind != MIPS_LOAD_RIGHT && insn->kind != MIPS_STORE_RIGHT) || (insn->imm & 3) != 2 ||
+            risc_ref(mips->risc, i))
             continue;
         insn->kind = insn->kind == MIPS_LOAD_RIGHT ? MIPS_LOAD : MIPS_STORE;
         insn->imm -= 2;

@@ -1,0 +1,49 @@
+/* IDO's scheduler keeps the instructions of different lines in order, and is free within one. A macro is one
+ * line, so the two words of a display list command, written in order, are stored the other way round. */
+#include "ir/bits.h"
+#include "structure/tree.h"
+
+const Variation same_line = {"same-line",
+                             "two stores to neighbouring words were written on one line, in order", 45};
+
+static const Value *word_stored(const Stmt *stmt) {
+    const Value *store =
+        stmt && stmt->kind == STMT_EXPR && stmt->expr->kind == EXPR_ASSIGN ? stmt->expr->a->access : NULL;
+    return store && store->op == OP_STORE && store->width == 4 ? store : NULL;
+}
+
+static bool are_neighbours(const Value *lower, const Value *upper) {
+    return ARG(lower, 0) == ARG(upper, 0) && upper->imm == lower->imm + 4 && lower->imm % 8 == 0;
+}
+
+static void share_line(Stmt **link, void *lift) {
+    Stmt *first = *link, *second = first->next;
+    const Value *a = word_stored(first), *b = a ? word_stored(second) : NULL;
+    if (!b || first->shares_line || second->shares_line)
+        return;
+    bool is_turned = are_neighbours(b, a) && ARG(b, 1)->op != OP_PARAM && ARG(b, 1)->at <= ARG(a, 1)->at &&
+                     exprs_commute(first->expr, second->expr);
+    if (!is_turned && !are_neighbours(a, b))
+        return;
+    Site site = {.variation = &same_line,
+                 .at = a->at,
+                 .options = 2,
+                 .from = MIN(a->at, b->at),
+                 .to = MAX(a->at, b->at)};
+    if (is_turned == choose(lift, site))
+        return;
+    if (is_turned) {
+        first->next = second->next;
+        second->next = first;
+        *link = second;
+    }
+    (*link)->shares_line = true;
+}
+
+static void share_lines(Lift *lift, Unit *unit) {
+    if (behaves(lift, BEHAVIOUR_SCHEDULES_BY_LINE))
+        stmts_visit(&unit->body, share_line, lift);
+}
+
+const Respelling lines_respelling = {"lines", "puts statements on one line where that changes their code",
+                                     share_lines};
