@@ -1,4 +1,4 @@
-/* A run as the JSON that page.js reads. Lists of rows are arrays of arrays, to keep the page small. */
+/* A run as the JSON that the page reads. Lists of rows are arrays of arrays, to keep the page small. */
 #include "report/report.h"
 
 #include "analysis/census.h"
@@ -6,7 +6,7 @@
 #include "analysis/triage.h"
 #include "util/files.h"
 
-enum { EXAMPLES = 3 };
+#include <stdlib.h>
 
 static cJSON *add_array(cJSON *list) {
     cJSON *array = cJSON_CreateArray();
@@ -32,11 +32,46 @@ static void set_number(cJSON *object, const char *key, long number) {
     cJSON_AddNumberToObject(object, key, (double)number);
 }
 
-static void set_examples(Arena *arena, cJSON *object, Rows rows) {
-    cJSON *list = cJSON_AddArrayToObject(object, "examples");
-    Rows smallest = smallest_rows(arena, rows, EXAMPLES);
-    EACH (index, smallest)
-        add_text(list, smallest.items[index]->id);
+static int by_id(const void *id, const void *row) {
+    return strcmp(id, (*(const Row *const *)row)->id);
+}
+
+/* Hexadecimal digits with a bit for each of the page's rows, lowest first. */
+static const char *member_digits(Arena *arena, Rows all, Rows members) {
+    int count = (all.count + 3) / 4;
+    char *digits = NEW_ARRAY(arena, char, count + 1);
+    EACH (index, members) {
+        const Row **found =
+            bsearch(members.items[index]->id, all.items, (size_t)all.count, sizeof *all.items, by_id);
+        ptrdiff_t position = found - all.items;
+        digits[position / 4] = (char)(digits[position / 4] | 1 << position % 4);
+    }
+    for (int index = 0; index < count; index++)
+        digits[index] = "0123456789abcdef"[(int)digits[index]];
+    return digits;
+}
+
+/* The rows that belong to a gate or a class, which the page names as `table/name`. */
+typedef struct {
+    Arena *arena;
+    Rows all;
+    cJSON *members;
+} Groups;
+
+static void set_group(const Groups *groups, cJSON *object, const char *table, const char *name, Rows rows) {
+    long insns = 0, bytes = 0;
+    EACH (index, rows) {
+        insns += rows.items[index]->insns;
+        bytes += rows.items[index]->bytes;
+    }
+    set_number(object, "rows", rows.count);
+    set_number(object, "insns", insns);
+    set_number(object, "bytes", bytes);
+    if (!rows.count)
+        return;
+    cJSON_AddStringToObject(object, "example", smallest_rows(groups->arena, rows, 1).items[0]->id);
+    cJSON_AddStringToObject(groups->members, arena_format(groups->arena, "%s/%s", table, name),
+                            member_digits(groups->arena, groups->all, rows));
 }
 
 static void set_run(cJSON *parent, const char *key, const Run *run) {
@@ -49,39 +84,28 @@ static void set_run(cJSON *parent, const char *key, const Run *run) {
                                     run->settings.items[index].value);
 }
 
-static void fill_tally(cJSON *object, const Tally *tally) {
-    cJSON_AddStringToObject(object, "label", tally->labels[0]);
-    set_number(object, "rows", tally->rows);
-    set_number(object, "differs", tally->verified[VERIFIED_DIFFERS]);
-    for (int outcome = 0; outcome < OUTCOME_COUNT; outcome++)
-        set_number(object, outcome_names[outcome], tally->outcomes[outcome]);
+static void set_sizes(Arena *arena, cJSON *overview, Rows rows) {
+    cJSON *list = cJSON_AddArrayToObject(overview, "sizes");
+    Tallies tallies = tallies_by(arena, rows, (Grouping){{BY_SIZE}, 1});
+    EACH (index, tallies)
+        add_text(list, tallies.items[index].labels[0]);
 }
 
-static void set_tallies(Arena *arena, cJSON *overview, Rows rows) {
-    Tally total = tally_of(rows);
-    fill_tally(cJSON_AddObjectToObject(overview, "total"), &total);
-    cJSON *groups = cJSON_AddObjectToObject(overview, "groups");
-    for (int key = 0; key < BY_COUNT; key++) {
-        cJSON *list = cJSON_AddArrayToObject(groups, group_key_names[key]);
-        Tallies tallies = tallies_by(arena, rows, (Grouping){{(GroupKey)key}, 1});
-        EACH (index, tallies)
-            fill_tally(add_object(list), &tallies.items[index]);
-    }
-}
-
-static void set_triage(cJSON *overview, const Run *run, Rows rows) {
+static void set_triage(cJSON *overview, cJSON *members, const Run *run, Rows rows) {
+    Groups groups = {run->arena, rows, cJSON_AddObjectToObject(members, "class")};
     cJSON *list = cJSON_AddArrayToObject(overview, "triage");
     Triage triage = triage_take(run, rows);
     EACH (index, triage) {
         cJSON *object = add_object(list);
         cJSON_AddStringToObject(object, "trouble", trouble_names[triage.items[index].trouble]);
         cJSON_AddStringToObject(object, "name", triage.items[index].name);
-        set_number(object, "rows", triage.items[index].rows.count);
-        set_examples(run->arena, object, triage.items[index].rows);
+        set_group(&groups, object, trouble_names[triage.items[index].trouble], triage.items[index].name,
+                  triage.items[index].rows);
     }
 }
 
-static void set_census(cJSON *overview, const Run *run, Rows rows) {
+static void set_census(cJSON *overview, cJSON *members, const Run *run, Rows rows) {
+    Groups groups = {run->arena, rows, cJSON_AddObjectToObject(members, "gate")};
     cJSON *list = cJSON_AddArrayToObject(overview, "census");
     Census census = census_take(run, rows);
     EACH (index, census) {
@@ -93,12 +117,11 @@ static void set_census(cJSON *overview, const Run *run, Rows rows) {
         cJSON_AddStringToObject(object, "sound", total->soundness);
         cJSON_AddStringToObject(object, "idle", census_idleness(census, total));
         set_number(object, "sites", total->sites);
-        set_number(object, "rows", total->rows.count);
-        set_examples(run->arena, object, total->rows);
+        set_group(&groups, object, total->table, total->gate, total->rows);
     }
 }
 
-/* In the order of ROW_FIELDS in page.js. */
+/* In the order of ROW_FIELDS in page.data.js. */
 static void add_row(cJSON *list, const Result *result) {
     const Row *row = &result->row;
     uint64_t microseconds = 0;
@@ -106,15 +129,21 @@ static void add_row(cJSON *list, const Result *result) {
         microseconds += result->microseconds[stage];
     cJSON *fields = add_array(list);
     add_text(fields, row->id);
+    add_text(fields, row->project);
+    add_text(fields, row->target);
+    add_text(fields, row->unit);
     add_text(fields, outcome_names[row->outcome]);
     add_number(fields, row->score);
     add_number(fields, row->max_score);
     add_number(fields, row->insns);
+    add_number(fields, row->bytes);
     add_number(fields, row->candidates);
     add_number(fields, microseconds);
     add_text(fields, row->variations);
     add_text(fields, row->reason);
-    add_text(fields, verified_names[row->verified]);
+    add_text(fields, verified_names[row_differs(row) ? VERIFIED_DIFFERS : row->verified]);
+    add_text(fields, row_loops_word(row));
+    add_text(fields, row->is_todo ? "yes" : "no");
 }
 
 static void set_rows(cJSON *overview, const Run *run, Rows rows) {
@@ -129,7 +158,7 @@ static void set_comparison(cJSON *overview, const Comparison *comparison) {
     Arena *arena = comparison->run->arena;
     cJSON *object = cJSON_AddObjectToObject(overview, "comparison");
     set_run(object, "base", comparison->base);
-    cJSON_AddStringToObject(object, "totals", comparison_totals(comparison));
+
     cJSON *warnings = cJSON_AddArrayToObject(object, "warnings"),
           *moved = cJSON_AddArrayToObject(object, "moved");
     EACH (index, comparison->warnings)
@@ -139,21 +168,23 @@ static void set_comparison(cJSON *overview, const Comparison *comparison) {
             const Pair *pair = &comparison->pairs.items[index];
             if ((int)pair->change != change)
                 continue;
-            cJSON *fields = add_array(moved);
-            add_text(fields, pair->id);
-            add_text(fields, change_names[change]);
-            add_text(fields, pair->before ? row_standing(arena, pair->before) : "");
-            add_text(fields, pair->after ? row_standing(arena, pair->after) : "");
+            cJSON *move = add_object(moved);
+            cJSON_AddStringToObject(move, "id", pair->id);
+            cJSON_AddStringToObject(move, "change", change_names[change]);
+            cJSON_AddStringToObject(move, "before", pair->before ? row_standing(arena, pair->before) : "");
+            cJSON_AddStringToObject(move, "after", pair->after ? row_standing(arena, pair->after) : "");
+            cJSON_AddStringToObject(move, "cause", pair->cause.name);
+            set_number(move, "insns", (pair->after ? pair->after : pair->before)->insns);
         }
     }
 }
 
-cJSON *report_overview(const Run *run, Rows rows, const Comparison *comparison) {
+cJSON *report_overview(const Run *run, Rows rows, const Comparison *comparison, cJSON *members) {
     cJSON *overview = cJSON_CreateObject();
     set_run(overview, "run", run);
-    set_tallies(run->arena, overview, rows);
-    set_triage(overview, run, rows);
-    set_census(overview, run, rows);
+    set_sizes(run->arena, overview, rows);
+    set_triage(overview, members, run, rows);
+    set_census(overview, members, run, rows);
     set_rows(overview, run, rows);
     if (comparison)
         set_comparison(overview, comparison);
@@ -174,6 +205,7 @@ cJSON *report_detail(const Result *result, const Pair *pair) {
         add_text(fields, line->reference);
         add_number(fields, line->candidate_offset);
         add_text(fields, line->candidate);
+        add_number(fields, line->line);
     }
     for (const LbGateCount *count = result->gates; count < result->gates + result->gate_count; count++) {
         cJSON *fields = add_array(gates);

@@ -1,234 +1,64 @@
-// Draws the report from the JSON in the page. Every name goes in as a text node, never as markup.
+// The page's sections.
 
-const ROW_FIELDS = [
-  "id",
-  "outcome",
-  "score",
-  "max",
-  "insns",
-  "candidates",
-  "microseconds",
-  "variations",
-  "reason",
-  "verified",
-];
-const OUTCOMES = ["match", "lifted", "nonmatch", "declined", "noncompile", "failed"];
-const MARKS = {
-  same: "",
-  register: "r",
-  immediate: "i",
-  reference: "s",
-  branch: "b",
-  replaced: "|",
-  inserted: ">",
-  deleted: "<",
-};
+import { go, readAddress, setting, showSection, watchAddress } from "./page.address.js";
+import {
+  best,
+  codeUnit,
+  FILTER_KEYS,
+  moves,
+  OUTCOMES,
+  overview,
+  rows,
+  rowsById,
+  selectedRows,
+  talliesBy,
+  tally,
+} from "./page.data.js";
+import {
+  breakable,
+  card,
+  count,
+  countColumn,
+  element,
+  find,
+  link,
+  numberColumn,
+  onlyRows,
+  PagedTable,
+  percent,
+  plainColumn,
+  rowLink,
+  rowsLink,
+  table,
+  textColumn,
+  word,
+} from "./page.parts.js";
+import { watchOpenRow } from "./page.row.js";
+import { drawTreemap } from "./page.treemap.js";
+
 const LONG_PAGE = 50;
-const SHORT_PAGE = 10;
+const total = tally(rows);
+const codeTitle = codeUnit === "bytes" ? "code" : "instructions";
 
-const find = (selector) => document.querySelector(selector);
-const overview = JSON.parse(find("#overview").textContent);
-const rows = overview.rows.map(readRow);
-const rowsById = new Map(rows.map((row) => [row.id, row]));
-const best = overview.total.lifted ? "lifted" : "match";
-
-function readRow(fields, index) {
-  const row = Object.fromEntries(ROW_FIELDS.map((name, position) => [name, fields[position]]));
-  row.index = index;
-  row.isScored = row.outcome === "match" || row.outcome === "nonmatch";
-  row.standing = row.isScored ? `${row.score}/${row.max}` : "";
-  row.note = row.reason || row.variations;
-  row.haystack = `${row.id} ${row.note} ${row.verified}`.toLowerCase();
-  return row;
-}
-
-// ---- Building blocks ----
-
-function element(tag, properties = {}, ...children) {
-  const node = Object.assign(document.createElement(tag), properties);
-  node.append(...children);
-  return node;
-}
-
-const count = (number) => number.toLocaleString("en");
-const percent = (part, whole) => (whole ? `${((100 * part) / whole).toFixed(1)}%` : "");
-const milliseconds = (row) => (row.microseconds / 1000).toFixed(1);
-const word = (text) => element("span", { className: text }, text);
-const button = (label, onclick, className = "") =>
-  element("button", { type: "button", onclick, className }, label);
-const card = (title, ...children) =>
-  element("div", { className: "card" }, title ? element("h3", {}, title) : "", ...children);
-const rowLink = (id) => (rowsById.has(id) ? button(id, () => openRow(rowsById.get(id)), "row") : id);
-const rowLinks = (ids) => element("div", {}, ...ids.map(rowLink));
-
-// A column has a title, cell(item), and perhaps key(item) to sort by.
-const textColumn = (title, key, cell = key) => ({ title, key, cell, className: "wrap" });
-const wordColumn = (title, key) => ({ title, key, cell: (item) => word(key(item)), className: "" });
-const numberColumn = (title, key, cell = (item) => count(key(item))) => ({
-  title,
-  key,
-  cell,
-  className: "number",
-});
-const plainColumn = (title, cell) => ({ title, cell, className: "" });
-
-// A sortable table that keeps only one page of its items in the document.
-class PagedTable {
-  constructor(columns, items, pageSize) {
-    this.columns = columns;
-    this.pageSize = pageSize;
-    this.headings = columns.map((column) => this.heading(column));
-    this.body = element("tbody");
-    this.position = element("span", { className: "quiet", role: "status" });
-    this.previous = button("Previous", () => this.turn(-1));
-    this.next = button("Next", () => this.turn(1));
-    this.pager = element("div", { className: "controls" }, this.previous, this.next, this.position);
-    this.pager.style.display = items.length > pageSize ? "" : "none";
-    const head = element("thead", {}, element("tr", {}, ...this.headings));
-    this.node = element("div", {}, element("table", {}, head, this.body), this.pager);
-    this.show(items);
-  }
-
-  heading(column) {
-    const label = column.key ? button(column.title, () => this.sortBy(column)) : column.title;
-    return element("th", { scope: "col", className: column.className }, label);
-  }
-
-  sortBy(column) {
-    this.direction = column === this.sorted ? -this.direction : 1;
-    this.sorted = column;
-    const order = this.direction > 0 ? "ascending" : "descending";
-    for (const [index, heading] of this.headings.entries())
-      heading.ariaSort = this.columns[index] === column ? order : null;
-    this.show(this.items);
-  }
-
-  show(items) {
-    const key = this.sorted?.key;
-    this.items = key
-      ? items.toSorted((a, b) => this.direction * ((key(a) > key(b)) - (key(a) < key(b))))
-      : items;
-    this.first = 0;
-    this.draw();
-  }
-
-  turn(pages) {
-    const first = this.first + pages * this.pageSize;
-    if (first >= 0 && first < this.items.length) this.first = first;
-    this.draw();
-  }
-
-  draw() {
-    const shown = this.items.slice(this.first, this.first + this.pageSize);
-    const last = this.first + shown.length;
-    this.body.replaceChildren(...shown.map((item) => this.line(item)));
-    if (!shown.length)
-      this.body.append(
-        element("tr", {}, element("td", { colSpan: this.columns.length, className: "quiet" }, "None.")),
-      );
-    this.position.textContent = `${count(Math.min(this.first + 1, last))} to ${count(last)} of ${count(this.items.length)}`;
-    this.previous.ariaDisabled = this.first === 0;
-    this.next.ariaDisabled = last === this.items.length;
-  }
-
-  line(item) {
-    return element(
-      "tr",
-      {},
-      ...this.columns.map(({ cell, className }) => element("td", { className }, cell(item))),
-    );
-  }
-}
-
-const table = (columns, items, pageSize = SHORT_PAGE) => new PagedTable(columns, items, pageSize).node;
 const idColumn = textColumn(
   "row",
   (row) => row.id,
   (row) => rowLink(row.id),
 );
-const examplesColumn = plainColumn("smallest example", (item) => rowLinks(item.examples.slice(0, 1)));
+const insnsColumn = numberColumn("insns", (row) => row.insns);
+const triedColumn = numberColumn("tried", (row) => row.candidates);
+const timeColumn = numberColumn(
+  "ms",
+  (row) => row.microseconds,
+  (row) => (row.microseconds / 1000).toFixed(1),
+);
+const exampleOf = (item) => (item.example ? rowLink(item.example) : "");
+const nameOf = (text) => element("span", {}, ...breakable(text));
 
-// ---- One row ----
-
-async function readDetail(row) {
-  const block = document.querySelectorAll("script.block")[Math.floor(row.index / overview.rowsPerBlock)];
-  const bytes = Uint8Array.from(atob(block.textContent), (character) => character.charCodeAt(0));
-  const details = await new Response(
-    new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate")),
-  ).json();
-  return details[row.index % overview.rowsPerBlock];
+function tile(changes, label, value, className = "") {
+  const parts = [element("span", { className: "quiet" }, label), element("strong", { className }, value)];
+  return link(changes, { className: "tile" }, ...parts);
 }
-
-function diffBlock(diff) {
-  const classes = { "+": "inserted", "-": "deleted", "@": "hunk" };
-  const lines = diff.trimEnd().split("\n");
-  return element(
-    "pre",
-    {},
-    ...lines.map((line) => element("span", { className: `line ${classes[line[0]] ?? ""}` }, `${line}\n`)),
-  );
-}
-
-function alignedLine([kind, referenceOffset, reference, candidateOffset, candidate]) {
-  const side = (offset, text) => [
-    element("td", { className: "number quiet" }, text === null ? "" : offset.toString(16)),
-    element("td", {}, text ?? ""),
-  ];
-  const className = /^[a-z]$/.test(MARKS[kind]) ? "operands" : kind;
-  const mark = element("td", { title: kind }, MARKS[kind]);
-  return element(
-    "tr",
-    { className },
-    ...side(referenceOffset, reference),
-    mark,
-    ...side(candidateOffset, candidate),
-  );
-}
-
-function alignedTable(aligned) {
-  const headings = ["", "reference", "", "", "candidate"].map((title) =>
-    element("th", { scope: "col" }, title),
-  );
-  return element(
-    "table",
-    { className: "aligned" },
-    element("tr", {}, ...headings),
-    ...aligned.map(alignedLine),
-  );
-}
-
-function factsLine(row, detail) {
-  const verified = [row.verified && `verified ${row.verified}`, detail.verifyReason].join(" ").trim();
-  const facts = [
-    `${count(row.insns)} instructions`,
-    `${count(row.candidates)} tried`,
-    row.variations,
-    row.reason,
-    verified,
-  ];
-  return element("p", {}, word(row.outcome), ` ${row.standing} · ${facts.filter(Boolean).join(" · ")}`);
-}
-
-async function openRow(row) {
-  const detail = await readDetail(row);
-  const cards = (...children) => element("div", { className: "cards" }, ...children);
-  const gates = detail.gates
-    .filter(([, , sites]) => sites)
-    .map(([name, gate, sites]) => `${name}/${gate} ×${sites}`);
-  find("#detail-title").textContent = row.id;
-  find("#detail-body").replaceChildren(
-    factsLine(row, detail),
-    detail.diff ? cards(card("Change in the C", diffBlock(detail.diff))) : "",
-    cards(
-      detail.source ? card("C", element("pre", {}, detail.source)) : "",
-      detail.aligned.length ? card("Instructions", alignedTable(detail.aligned)) : "",
-    ),
-    gates.length ? card("Gates", element("span", { className: "quiet" }, gates.join(", "))) : "",
-  );
-  find("#detail").showModal();
-}
-
-// ---- Sections ----
 
 function provenance({ name, settings }) {
   const commit =
@@ -237,66 +67,133 @@ function provenance({ name, settings }) {
   return [name, settings.id, commit].filter(Boolean).join(" · ");
 }
 
-function drawMoved({ base, totals, warnings, moved }) {
+// ---- What moved ----
+
+function drawMoved({ base, warnings, moved }) {
   const columns = [
-    textColumn(
-      "row",
-      ([id]) => id,
-      ([id]) => rowLink(id),
-    ),
-    wordColumn("change", ([, change]) => change),
-    numberColumn("base", null, ([, , before]) => before),
-    numberColumn("new", null, ([, , , after]) => after),
-    textColumn("variations or reason", ([id]) => rowsById.get(id)?.note ?? ""),
+    idColumn,
+    plainColumn("change", null, (move) => word(move.change)),
+    numberColumn("base", null, (move) => move.before),
+    numberColumn("new", null, (move) => move.after),
+    numberColumn("insns", (move) => move.insns),
+    textColumn("cause", (move) => move.cause),
+    textColumn("variations or reason", (move) => rowsById.get(move.id)?.note ?? ""),
   ];
+  const byChange = Map.groupBy(moved, (move) => move.change);
+  const only = (change) => ({ change, "moved-page": "", "rows-page": "" });
+  const tiles = [...byChange].map(([change, group]) =>
+    tile(only(change), change, count(group.length), change),
+  );
+  watchAddress(() => {
+    paged.items = byChange.get(setting("change")) ?? moved;
+    for (const [index, change] of [...byChange.keys()].entries())
+      tiles[index].ariaCurrent = change === setting("change");
+  });
+  const paged = new PagedTable("moved", columns, moved);
   find("#moved").hidden = false;
   find("#moved").append(
-    element(
-      "p",
-      {},
-      element("strong", {}, totals),
-      ` since ${provenance(base)}. Open a row for the diff of its C.`,
-    ),
+    element("p", {}, `${moved.length ? "Since" : "No row moved since"} ${provenance(base)}.`),
     ...warnings.map((warning) => element("p", { className: "warning" }, `Warning: ${warning}`)),
-    moved.length ? card("", table(columns, moved)) : "",
   );
+  if (moved.length)
+    find("#moved").append(
+      element("div", { className: "tiles" }, tile(only(""), "moved", count(moved.length)), ...tiles),
+      card("", paged.node),
+    );
+  return paged;
 }
 
-function outcomeBar(tally) {
-  const present = OUTCOMES.filter((outcome) => tally[outcome]);
-  const label = present.map((outcome) => `${count(tally[outcome])} ${outcome}`).join(", ");
-  const parts = present.map((outcome) =>
-    element("span", { className: outcome, style: `flex: ${tally[outcome]}` }),
+// ---- Rates ----
+
+function outcomeBar(group) {
+  const parts = OUTCOMES.filter((outcome) => group.rowsBy[outcome]).map((outcome) => {
+    const title = `${count(group.rowsBy[outcome])} ${outcome}`;
+    const style = `flex: ${group.codeBy[outcome]}; background: var(--fill-${outcome})`;
+    return link(onlyRows({ ...group.filter, outcome }), { title, ariaLabel: title, style });
+  });
+  return element("div", { className: "bar" }, ...parts);
+}
+
+function ratesTable(key, title, groups) {
+  const good = (group) => ({ ...group.filter, outcome: best });
+  const share = (name, part, whole) =>
+    countColumn(
+      name,
+      (group) => part(group) / whole(group) || 0,
+      good,
+      (group) => percent(part(group), whole(group)),
+    );
+  const columns = [
+    textColumn(title, null, (group) =>
+      rowsLink(group.filter, nameOf(group.filter[key] || group.filter.project)),
+    ),
+    countColumn(
+      "rows",
+      (group) => group.rows,
+      (group) => group.filter,
+    ),
+    countColumn(best, (group) => group.rowsBy[best], good),
+    share(
+      "of rows",
+      (group) => group.rowsBy[best],
+      (group) => group.rows,
+    ),
+    share(
+      `of ${codeTitle}`,
+      (group) => group.codeBy[best],
+      (group) => group.code,
+    ),
+    { title: `${codeTitle} by outcome`, cell: outcomeBar, className: "outcomes" },
+  ];
+  return table(`by-${key}`, columns, groups);
+}
+
+function drawTotals() {
+  const counted = (key, value) => {
+    const number = rows.filter((row) => row[key] === value).length;
+    const label = key === "verified" ? `behaviour ${value}` : value;
+    return number || value === best ? [tile(onlyRows({ [key]: value }), label, count(number), value)] : [];
+  };
+  const done = best === "match" ? "matched" : best;
+  find("#totals").append(
+    tile(onlyRows({ outcome: best }), `${codeTitle} ${done}`, percent(total.codeBy[best], total.code)),
+    tile(onlyRows({ outcome: best }), `functions ${done}`, percent(total.rowsBy[best], total.rows)),
+    tile(onlyRows({}), "rows", count(total.rows)),
+    ...OUTCOMES.flatMap((outcome) => counted("outcome", outcome)),
+    ...["differs", "unknown"].flatMap((verdict) => counted("verified", verdict)),
   );
-  return element("div", { className: "bar", role: "img", ariaLabel: label, title: label }, ...parts);
 }
 
 function drawRates() {
-  const { total, groups } = overview;
-  const tile = (label, value, className = "") =>
-    element("div", {}, element("dt", {}, label), element("dd", { className }, value));
-  const shown = [...OUTCOMES, "differs"].filter((outcome) => total[outcome] || outcome === best);
-  find("#totals").append(
-    tile(`${best} rate`, percent(total[best], total.rows)),
-    tile("rows", count(total.rows)),
-    ...shown.map((outcome) => tile(outcome, count(total[outcome]), outcome)),
-  );
   const titles = { project: "project", target: "target", size: "instructions", loops: "has a loop" };
+  if (rows.some((row) => row.todo === "yes")) titles.todo = "still assembly";
   for (const [key, title] of Object.entries(titles)) {
-    const columns = [
-      textColumn(title, null, (tally) => tally.label),
-      numberColumn("rows", (tally) => tally.rows),
-      numberColumn(best, (tally) => tally[best]),
-      numberColumn(
-        "rate",
-        (tally) => tally[best] / tally.rows,
-        (tally) => percent(tally[best], tally.rows),
-      ),
-      plainColumn("outcomes", outcomeBar),
-    ];
-    find("#rates .cards").append(card(`By ${key}`, table(columns, groups[key])));
+    const groups = talliesBy(key).sort((a, b) =>
+      a.filter[key].localeCompare(b.filter[key], "en", { numeric: true }),
+    );
+    find("#rates .cards").append(card(`By ${key}`, ratesTable(key, title, groups)));
   }
 }
+
+function drawUnits() {
+  const left = (unit) => unit.code - unit.codeBy[best];
+  const units = talliesBy("project", "unit").sort((a, b) => left(b) - left(a));
+  const key = OUTCOMES.filter((outcome) => total.rowsBy[outcome]).map((outcome) =>
+    rowsLink(
+      { outcome },
+      element("span", { className: "swatch", style: `background: var(--fill-${outcome})` }),
+      outcome,
+    ),
+  );
+  const holder = card("", element("div", { className: "controls" }, ...key));
+  find("#units").append(
+    holder,
+    card("Units, with the most code left first", ratesTable("unit", "unit", units)),
+  );
+  drawTreemap(holder, units);
+}
+
+// ---- What is left, and how the search went ----
 
 function drawTriage() {
   const titles = {
@@ -307,52 +204,100 @@ function drawTriage() {
     nonmatch: "Nonmatches by kind of difference",
     declined: "Declines by reason",
   };
+  const filter = (item) => ({ class: `${item.trouble}/${item.name}` });
   const columns = [
-    numberColumn("rows", (item) => item.rows),
-    textColumn("class", (item) => item.name),
-    examplesColumn,
+    countColumn("rows", (item) => item.rows, filter),
+    countColumn(
+      `of ${codeTitle}`,
+      (item) => item[codeUnit],
+      filter,
+      (item) => percent(item[codeUnit], total.code),
+    ),
+    textColumn(
+      "class",
+      (item) => item.name,
+      (item) => rowsLink(filter(item), item.name),
+    ),
+    textColumn("smallest example", null, exampleOf),
   ];
   for (const [trouble, title] of Object.entries(titles)) {
     const classes = overview.triage.filter((item) => item.trouble === trouble);
     if (classes.length || trouble === "declined")
-      find("#next .cards").append(card(title, table(columns, classes)));
+      find("#next .cards").append(card(title, table(trouble, columns, classes)));
   }
 }
 
 function winningVariations() {
   const wins = new Map();
-  for (const row of rows) {
-    const choices = row.variations.split(" ").filter(Boolean);
-    for (const name of new Set(choices.map((choice) => choice.split("@")[0]))) {
-      if (!wins.has(name)) wins.set(name, { name, matches: 0, rows: 0 });
-      wins.get(name).rows++;
-      wins.get(name).matches += row.outcome === "match";
+  for (const row of rows)
+    for (const variation of row.choices) {
+      if (!wins.has(variation)) wins.set(variation, { variation, matches: 0, rows: 0 });
+      wins.get(variation).rows++;
+      wins.get(variation).matches += row.outcome === "match";
     }
-  }
   return [...wins.values()].sort((a, b) => b.matches - a.matches || b.rows - a.rows);
 }
 
-const insnsColumn = numberColumn("insns", (row) => row.insns);
-const triedColumn = numberColumn("tried", (row) => row.candidates);
-const timeColumn = numberColumn("ms", (row) => row.microseconds, milliseconds);
-
 function drawSearch() {
-  const winColumns = [
-    textColumn("variation", (win) => win.name),
-    numberColumn("in matches", (win) => win.matches),
-    numberColumn("in all winners", (win) => win.rows),
+  const all = ({ variation }) => ({ variation });
+  const columns = [
+    textColumn(
+      "variation",
+      (win) => win.variation,
+      (win) => rowsLink(all(win), win.variation),
+    ),
+    countColumn(
+      "in matches",
+      (win) => win.matches,
+      (win) => ({ ...all(win), outcome: "match" }),
+    ),
+    countColumn("in all winners", (win) => win.rows, all),
   ];
   const slowest = rows.toSorted((a, b) => b.microseconds - a.microseconds).slice(0, LONG_PAGE);
   find("#search .cards").append(
-    card("Variations that win", table(winColumns, winningVariations())),
-    card("Slowest rows", table([idColumn, insnsColumn, triedColumn, timeColumn], slowest)),
+    card("Variations that win", table("wins", columns, winningVariations())),
+    card("Slowest rows", table("slowest", [idColumn, insnsColumn, triedColumn, timeColumn], slowest)),
   );
 }
 
+// ---- Rows ----
+
+function drawControls() {
+  const controls = { q: find("#query"), outcome: find("#outcome"), verified: find("#verified") };
+  controls.outcome.append(...OUTCOMES.map((outcome) => element("option", {}, outcome)));
+  for (const [key, control] of Object.entries(controls))
+    control.oninput = () =>
+      go(
+        { [key]: control.value, "rows-page": "", at: "rows" },
+        { replaces: key === "q" && setting("q") !== "" },
+      );
+  watchAddress(() => {
+    for (const [key, control] of Object.entries(controls))
+      if (control.value !== setting(key)) control.value = setting(key);
+    const others = FILTER_KEYS.filter((key) => setting(key) && !controls[key]);
+    find("#filters").replaceChildren(
+      ...others.map((key) =>
+        link(
+          { [key]: "", "rows-page": "" },
+          { className: "button", title: "Remove this filter" },
+          `${key}: ${setting(key)} ×`,
+        ),
+      ),
+      FILTER_KEYS.some(setting) ? rowsLink({}, "Show all") : "",
+    );
+  });
+}
+
 function drawRows() {
+  const changeOf = (row) => moves.get(row.id)?.change ?? "";
   const columns = [
     idColumn,
-    wordColumn("outcome", (row) => row.outcome),
+    plainColumn(
+      "outcome",
+      (row) => row.outcome,
+      (row) => word(row.outcome),
+    ),
+    ...(moves.size ? [plainColumn("change", changeOf, (row) => word(changeOf(row)))] : []),
     numberColumn(
       "score",
       (row) => (row.isScored ? row.score : Infinity),
@@ -361,41 +306,66 @@ function drawRows() {
     insnsColumn,
     triedColumn,
     timeColumn,
+    ...(rows.some((row) => row.verified)
+      ? [
+          plainColumn(
+            "behaviour",
+            (row) => row.verified,
+            (row) => word(row.verified),
+          ),
+        ]
+      : []),
     textColumn("variations or reason", (row) => row.note),
   ];
-  const paged = new PagedTable(columns, rows, LONG_PAGE);
-  const [query, outcome] = [find("#query"), find("#outcome")];
-  outcome.append(
-    ...OUTCOMES.filter((name) => overview.total[name]).map((name) => element("option", {}, name)),
-  );
-  query.oninput = outcome.onchange = () => {
-    const terms = query.value.toLowerCase().split(/\s+/);
-    const wanted = (row) =>
-      (!outcome.value || row.outcome === outcome.value) && terms.every((term) => row.haystack.includes(term));
-    paged.show(rows.filter(wanted));
-  };
+  let filter = null;
+  watchAddress(async () => {
+    const wanted = JSON.stringify(FILTER_KEYS.map(setting));
+    if (wanted === filter) return;
+    paged.items = await selectedRows();
+    filter = wanted;
+    const { code } = tally(paged.items);
+    find("#selected").textContent =
+      `${count(paged.items.length)} of ${count(rows.length)} rows, ${percent(code, total.code)} of the ${codeTitle}`;
+  });
+  const paged = new PagedTable("rows", columns, rows, LONG_PAGE);
   find("#rows").append(card("", paged.node));
+  return paged;
 }
 
+// ---- The rest ----
+
 function drawCensus() {
+  const filter = (gate) => ({ gate: `${gate.table}/${gate.gate}` });
+  const name = (gate) => element("span", { title: gate.why }, gate.gate);
   const columns = [
     plainColumn("table", (gate) => gate.table),
     textColumn(
       "gate",
       (gate) => gate.gate,
-      (gate) => element("span", { title: gate.why }, gate.gate),
+      (gate) => (gate.rows ? rowsLink(filter(gate), name(gate)) : name(gate)),
     ),
     plainColumn("sound", (gate) => gate.sound),
-    numberColumn("sites", (gate) => gate.sites),
-    numberColumn("rows", (gate) => gate.rows),
-    plainColumn("smallest example", (gate) => gate.idle || examplesColumn.cell(gate)),
+    countColumn("sites", (gate) => gate.sites, filter),
+    countColumn("rows", (gate) => gate.rows, filter),
+    textColumn("smallest example", null, (gate) => gate.idle || exampleOf(gate)),
   ];
-  find("#census").append(card("", table(columns, overview.census, LONG_PAGE)));
+  const busiestFirst = overview.census.toSorted((a, b) => b.sites - a.sites);
+  find("#census").append(card("", table("census", columns, busiestFirst, LONG_PAGE)));
 }
 
 function drawSettings() {
   const columns = [plainColumn("key", ([key]) => key), textColumn("value", null, ([, value]) => value)];
-  find("#settings").append(card("", table(columns, Object.entries(overview.run.settings), LONG_PAGE)));
+  find("#settings").append(
+    card("", table("settings", columns, Object.entries(overview.run.settings), LONG_PAGE)),
+  );
+}
+
+function switchTheme() {
+  const { style } = document.documentElement;
+  const isDark = style.colorScheme
+    ? style.colorScheme === "dark"
+    : matchMedia("(prefers-color-scheme: dark)").matches;
+  style.colorScheme = isDark ? "light" : "dark";
 }
 
 function drawHeader() {
@@ -403,29 +373,34 @@ function drawHeader() {
   find("#run-name").textContent = overview.run.name;
   find("#provenance").textContent = provenance(overview.run);
   for (const section of document.querySelectorAll("section:not([hidden])"))
-    find("#contents").append(
-      element("a", { href: `#${section.id}` }, section.querySelector("h2").textContent),
-    );
-  find("#close").onclick = () => find("#detail").close();
-  find("#theme").onclick = () => {
-    const { style } = document.documentElement;
-    const isDark = style.colorScheme
-      ? style.colorScheme === "dark"
-      : matchMedia("(prefers-color-scheme: dark)").matches;
-    style.colorScheme = isDark ? "light" : "dark";
-  };
+    find("#contents").append(link({ at: section.id }, {}, section.querySelector("h2").textContent));
+  find("#theme").onclick = switchTheme;
+  // The header may wrap, and what is scrolled to has to stop below it.
+  new ResizeObserver(([{ target }]) => {
+    const covered = getComputedStyle(target).position === "sticky" ? target.offsetHeight : 0;
+    document.documentElement.style.scrollPaddingTop = `${covered + 8}px`;
+  }).observe(find("header"));
   document.addEventListener("keydown", (event) => {
     if (event.key !== "/" || event.target === find("#query") || find("#detail").open) return;
     event.preventDefault();
+    find("#rows").scrollIntoView();
     find("#query").focus();
   });
 }
 
-if (overview.comparison) drawMoved(overview.comparison);
+const movedTable = overview.comparison && drawMoved(overview.comparison);
+drawTotals();
 drawRates();
+drawUnits();
 drawTriage();
 drawSearch();
-drawRows();
+drawControls();
+const rowsTable = drawRows();
 drawCensus();
 drawSettings();
 drawHeader();
+watchOpenRow(() =>
+  (setting("at") === "rows" ? [rowsTable] : [movedTable, rowsTable]).map((paged) => paged?.sorted ?? []),
+);
+await readAddress();
+showSection();

@@ -15,9 +15,17 @@ static const unsigned char page_html[] = {
 static const unsigned char page_css[] = {
 #include "page.css.inc"
     0};
+/* The modules, each after those that it imports. They go into the page as one. */
+/* clang-format off */
 static const unsigned char page_js[] = {
+#include "page.address.js.inc"
+#include "page.data.js.inc"
+#include "page.parts.js.inc"
+#include "page.treemap.js.inc"
+#include "page.row.js.inc"
 #include "page.js.inc"
     0};
+/* clang-format on */
 
 static char *printed(cJSON *json) {
     char *text = cJSON_PrintUnformatted(json);
@@ -53,13 +61,13 @@ static void write_base64(FILE *out, const unsigned char *bytes, size_t size) {
     }
 }
 
-static void write_block(FILE *out, cJSON *block) {
+static void write_packed(FILE *out, const char *attribute, cJSON *block) {
     char *json = printed(block);
     uLongf size = compressBound(strlen(json));
     unsigned char *packed = malloc(size);
     if (!packed || compress(packed, &size, (const Bytef *)json, strlen(json)) != Z_OK)
         abort();
-    fputs("<script type=\"application/octet-stream\" class=\"block\">", out);
+    fprintf(out, "<script type=\"application/octet-stream\" %s>", attribute);
     write_base64(out, packed, size);
     fputs("</script>\n", out);
     free(packed);
@@ -76,7 +84,7 @@ static void write_blocks(FILE *out, const Run *run, Rows rows, const Comparison 
                 pair++;
             cJSON_AddItemToArray(block, report_detail(cursor_read(cursor, rows.items[index]), pair));
         }
-        write_block(out, block);
+        write_packed(out, "class=\"block\"", block);
     }
     cursor_close(cursor);
 }
@@ -88,8 +96,16 @@ static const char *write_until(FILE *out, const char *template, const char *mark
     return found + strlen(mark);
 }
 
+static void write_script(FILE *out) {
+    const char *rest = (const char *)page_js;
+    fputs("<script type=\"module\">\n", out);
+    while (strstr(rest, "\nimport "))
+        rest = strchr(write_until(out, rest, "\nimport "), ';') + 1;
+    fprintf(out, "%s</script>", rest);
+}
+
 void report_write(const char *path, const Run *run, Rows rows, const Comparison *comparison) {
-    cJSON *overview = report_overview(run, rows, comparison);
+    cJSON *members = cJSON_CreateObject(), *overview = report_overview(run, rows, comparison, members);
     Draft draft = draft_open(path);
     FILE *out = draft.stream;
     const char *rest =
@@ -97,7 +113,9 @@ void report_write(const char *path, const Run *run, Rows rows, const Comparison 
     fprintf(out, "<style>\n%s</style>", page_css);
     rest = write_until(out, rest, "<script type=\"module\" src=\"page.js\"></script>");
     write_overview(out, overview);
+    write_packed(out, "id=\"members\"", members);
     write_blocks(out, run, rows, comparison);
-    fprintf(out, "<script type=\"module\">\n%s</script>%s", page_js, rest);
+    write_script(out);
+    fputs(rest, out);
     draft_commit(&draft);
 }

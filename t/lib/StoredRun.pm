@@ -54,13 +54,14 @@ sub write_run {
     for (
         [ sources    => sources => 'source' ],
         [ gates      => gates   => 'table,gate,sites,shadowed' ],
-        [ aligned    => aligned => 'kind,reference_offset,reference,candidate_offset,candidate' ],
+        [ aligned    => aligned => 'kind,reference_offset,reference,candidate_offset,candidate,line' ],
         [ candidates => tried   => 'variations,score,max_score,distance' ],
         [ timings    => timings => 'lift_us' ],
       )
     {
         my ($table, $key, $header) = @$_;
-        my @lines = map { my $id = $_->{row}; map { csv_line($id, @$_) } @{ $_->{$key} // [] } } @rows;
+        my $final = $header =~ tr/,//;
+        my @lines = map { my $id = $_->{row}; map { csv_line($id, @$_[ 0 .. $final ]) } @{ $_->{$key} // [] } } @rows;
         write_table($run, $table, join '', "row,$header\n", @lines);
     }
     return $run;
