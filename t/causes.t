@@ -102,6 +102,7 @@ subtest '--reuse' => sub {
 subtest 'a target whose compiler is absent' => sub {
     write_file('toy/add.c', 'int Add(int a, int b) { return a + b; }');
     my @all = qw(run --corpus toy --all-targets --mode primary --out);
+    delete local @ENV{qw(AGBCC IDO53 IDO71 GCC272KMC)};
     local $ENV{GCC272} = write_file('old/gcc', qq{#!/bin/sh\nunset COMPILER_PATH\nexec mips-linux-gnu-gcc -fno-pic -mno-abicalls "\$@" -mfp32\n});
     chmod 0755, $ENV{GCC272};
     succeeds(@all, 'with');

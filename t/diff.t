@@ -141,6 +141,28 @@ subtest check => sub {
     like($tap, qr{^#   game:loser:cc: 0/10 -> 12/87$}m, 'names the row');
 };
 
+subtest causes => sub {
+    my $way = 'ssa,1, fold,2,t@4 structure,3,u/g@8 print,4,';
+    my %cases = (
+        skipped  => [ 'pass:fold',      'ssa,1, structure,5,u/g@8 print,6,' ],
+        inserted => [ 'pass:early',     'ssa,1, early,7, fold,8,t/g@4 structure,5, print,6,' ],
+        refused  => [ 'gate:t/g',       'ssa,1, fold,,t/g@4 structure,5,u/g@8 print,6,' ],
+        elsewhere => [ 'pass:structure', 'ssa,1, fold,2,t@4 structure,5,u@c print,6,' ],
+        regated  => [ 'pass:structure', 'ssa,1, fold,2,t@4 structure,5,u/h@8 print,6,' ],
+        offered  => [ 'gate:u/g',       'ssa,1, fold,2,t@4 structure,3,u@8 print,4,' ],
+        lucky    => [ 'search',         $way ],
+        untold   => [ 'unknown',        '' ],
+    );
+    my @names = sort keys %cases;
+    for my $side (0, 1) {
+        write_run("way$side", [ map { missed($_, 1 + $side, source => "int f$side;\n") } @names ], stages => 'ssa early fold print');
+        my @lines = map { my $name = $_; map {"game:$name:cc,$_\n"} split ' ', $side ? $cases{$name}[1] : $way } @names;
+        write_table("way$side", 'stages', join '', "row,stage,fingerprint,rulings\n", @lines);
+    }
+    my %causes = map { $_->{row} => $_->{cause} } parse_csv(liftbench(qw(diff way0 way1 --format csv))->{out});
+    is($causes{"game:$_:cc"}, $cases{$_}[0], $_) for @names;
+};
+
 subtest cost => sub {
     write_run('cheap', [ matched('a', candidates => 10, work => 1000), matched('b', candidates => 10, work => 1000) ]);
     write_run('dear',  [ matched('a', candidates => 9,  work => 1000), matched('b', candidates => 13, work => 1040) ]);

@@ -60,8 +60,9 @@ static Cause cause_in_stage(Arena *arena, const char *stage, const Result *befor
     return (Cause){.name = arena_format(arena, "pass:%s", stage), .stage = stage};
 }
 
+/* What explains a move that the lifter did not make, or NULL. */
 static const char *cause_past_primary(Arena *arena, const Run *base, const Row *before, const Run *run,
-                                      const Row *after, bool knows_primaries) {
+                                      const Row *after) {
     const char *compiler = arena_format(arena, "compiler.%s", after->target);
     if (before->outcome == OUTCOME_FAILED || after->outcome == OUTCOME_FAILED)
         return "fault";
@@ -71,15 +72,28 @@ static const char *cause_past_primary(Arena *arena, const Run *base, const Row *
         return "verifier";
     if (*after->source_hash && !strcmp(before->source_hash, after->source_hash))
         return "scorer";
-    return knows_primaries ? "search" : "unknown";
+    return NULL;
+}
+
+/* A gate may leave the primary as it is, and still open or close a choice to the search. */
+static Cause cause_of_search(Arena *arena, const Result *before, const Result *after) {
+    for (size_t index = 0; index < after->step_count; index++) {
+        Cause cause = cause_in_stage(arena, after->steps[index].stage, before, after);
+        if (cause.gate)
+            return cause;
+    }
+    return (Cause){.name = "search"};
 }
 
 Cause cause_between(Arena *arena, const Run *base, const Result *before, const Run *run,
                     const Result *after) {
     bool knows_primaries = before->step_count && after->step_count;
-    if (!knows_primaries || !strcmp(last_fingerprint(before), last_fingerprint(after)))
-        return (Cause){.name =
-                           cause_past_primary(arena, base, &before->row, run, &after->row, knows_primaries)};
+    if (!knows_primaries || !strcmp(last_fingerprint(before), last_fingerprint(after))) {
+        const char *other = cause_past_primary(arena, base, &before->row, run, &after->row);
+        if (other || !knows_primaries)
+            return (Cause){.name = other ? other : "unknown"};
+        return cause_of_search(arena, before, after);
+    }
     const char *stage = parting_stage(arena, base, before, run, after);
     if (!strcmp(stage, "ssa") && strcmp(before->row.reference_hash, after->row.reference_hash) != 0)
         return (Cause){.name = "reference"};

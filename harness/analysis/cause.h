@@ -7,7 +7,7 @@
 
 typedef struct {
     const char *name;  /* such as "pass:loops", "gate:inline/one-use" or "search" */
-    const char *stage; /* the first after which the primaries differ, or NULL */
+    const char *stage; /* in which the primaries or their rulings part, or NULL */
     const char *gate;  /* table/id, if it decided a site in that stage the other way; else NULL */
     uint32_t offset;   /* of that site */
     bool now_refuses;

@@ -15,12 +15,12 @@ enum { MAX_JOBS = 512, MAX_BUDGET = 1000000, MAX_TIMEOUT = 86400 };
 typedef struct {
     /* Which rows. */
     Names corpora, targets;
-    bool all_targets;             /* C files are built for every bundled target, not only the default ones */
     const char *keep_skipped;     /* a run that gives the rows of targets that are not available, or NULL */
     const char *reuse;            /* a run that gives the rows that show no change, or NULL */
     const char *only, *rows_file; /* may be NULL */
     const Names *row_ids;         /* sorted; may be NULL */
     bool only_todo;
+    bool all_targets; /* C files are built for every bundled target, not only the default ones */
     int shard, shard_count;
 
     /* What is done with each. */
@@ -28,9 +28,9 @@ typedef struct {
     uint32_t budget;
     const char *start_from; /* a run whose winners are replayed first, or NULL */
     Names disabled;
-    bool uses_map;
     Names maps; /* these or the context take the place of what the corpora hold */
     ContextSource context;
+    bool uses_map;
     Verification verification;
     const char *lifter; /* another decompiler's name or file, or NULL */
 
