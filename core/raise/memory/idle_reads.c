@@ -14,21 +14,24 @@ static bool is_cleared_read(const Value *value, const Value *store) {
            ARG(value, 0)->width == store->width && ir_same_place(ARG(value, 0), store);
 }
 
+static bool is_filled_read(Value *value, const Value *store) {
+    int32_t bits = 0;
+    return ir_is_op_const(value, OP_OR, &bits) && !(low_mask(8 * store->width) & ~(uint32_t)bits) &&
+           ARG(value, 0)->op == OP_LOAD && ir_same_place(ARG(value, 0), store);
+}
+
 /* The value is `old & 0` for a 0, and `old | -1` for all ones. */
 static void unmask_store(Function *function, Value *store) {
     Value *value = ARG(store, 1);
-    int32_t bits = 0;
     if (store->width >= 4)
         return;
     if (is_cleared_read(value, store)) {
         ARG(store, 1) = ir_emit_const(function, store, 0);
-    } else if (value->op == OP_OR && is_cleared_read(ARG(value, 0), store)) {
+    } else if (value->op == OP_OR &&
+               (is_cleared_read(ARG(value, 0), store) || is_filled_read(value, store))) {
         ARG(store, 1) = ARG(value, 1);
     } else if (value->op == OP_OR && is_cleared_read(ARG(value, 1), store)) {
         ARG(store, 1) = ARG(value, 0);
-    } else if (ir_is_op_const(value, OP_OR, &bits) && !(low_mask(8 * store->width) & ~(uint32_t)bits) &&
-               ARG(value, 0)->op == OP_LOAD && ir_same_place(ARG(value, 0), store)) {
-        ARG(store, 1) = ARG(value, 1);
     }
     store->form |= ARG(store, 1) != value ? FORM_MEMBER : 0;
 }
