@@ -14,13 +14,14 @@ my %ASSEMBLERS = (
 );
 
 sub lifted {
-    my ($isa, $code) = @_;
+    my ($isa, $code, $behaviour) = @_;
     my ($preamble, @assembler) = @{ $ASSEMBLERS{$isa} };
     my ($text, $data) = split /^(?=\.section)/m, $code;
     write_file('f.s', "$preamble\n.text\n.globl f\n.type f, %function\nf:\n$text\n.size f, .-f\n" . ($data // ''));
     my $assembled = capture(@assembler, 'f.s', '-o', 'f.o');
     return $assembled->{err} if $assembled->{status};
-    my $result = liftbench(qw(lift f.o --name f --budget 1 --dump ssa --target), "gcc-$isa");
+    write_file('other.yaml', "name: other\nextends: gcc-$isa\nbehaviours:\n  $behaviour: true\n") if $behaviour;
+    my $result = liftbench(qw(lift f.o --name f --budget 1 --dump ssa --target), $behaviour ? 'other.yaml' : "gcc-$isa");
     return $result->{err} =~ s/.*declined: /declined: /sr if $result->{out} eq '';
     return $result->{out} =~ s/ (\@[0-9a-f]+|r\d+|stack\d+|big_endian)\b//gr =~ s/^(b\d+) \(/$1(/gmr;
 }
@@ -28,7 +29,7 @@ sub lifted {
 for my $isa (sort keys %ASSEMBLERS) {
     for my $case (grep {length} split /^=== /m, read_file("$FindBin::Bin/lifts/$isa.txt")) {
         my ($title, $code, $expected) = $case =~ /\A(.*?)\n(.*?)^---\n(.*?)\s*\z/ms;
-        is(lifted($isa, $code) =~ s/\s+\z//r, $expected, "$isa: $title");
+        is(lifted($isa, $code, $title =~ /^with ([a-z-]+),/) =~ s/\s+\z//r, $expected, "$isa: $title");
     }
 }
 

@@ -45,7 +45,7 @@ static void store_reversed(Machine *machine, const PpcInsn *insn, Address addres
                       address.base, i, 1);
 }
 
-/* What fctiwz leaves is an integer in the low word, however it is stored. */
+/* What fctiwz leaves is an integer in the low word, however it is stored, and no variable. */
 static void emit_store(Ppc *ppc, int index, Operand value, Address address) {
     const PpcInsn *insn = &ppc->insns[index];
     Machine *machine = ppc->risc->machine;
@@ -53,7 +53,8 @@ static void emit_store(Ppc *ppc, int index, Operand value, Address address) {
         machine_store(machine, value, address.base, address.displacement, insn->width)->operand_cls =
             insn->cls;
     else
-        machine_store(machine, value, address.base, address.displacement + insn->width - 4, 4);
+        machine_store(machine, value, address.base, address.displacement + insn->width - 4, 4)
+            ->is_by_product = true;
 }
 
 static void emit_multiple(Machine *machine, const PpcInsn *insn, Address address) {
