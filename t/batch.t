@@ -65,7 +65,7 @@ END
 write_file('guesses.yaml', "command: |\n  : {{inputPath}}; printf 'int a;\\fint b;\\fint c;'\n");
 write_file('sub/sub.c', 'int Add(int a, int b) { return a - b; }');
 succeeds(qw(import sub), build_object('sub.o', read_file('sub/sub.c')), qw(--target steps/wrapped.yaml --out sub-corpus));
-succeeds(qw(run --corpus sub-corpus --lifter guesses.yaml --no-cache --out stepped));
+succeeds(qw(run --corpus sub-corpus --lifter guesses.yaml --no-cache --no-verify --out stepped));
 is_deeply([ @{ rows_of('stepped')->{Add} }{qw(outcome score candidates)}, -s 'assemblies' ], [ 'nonmatch', 1, 3, 1 ],
     'assembly that was seen before is not assembled again');
 is(liftbench(qw(lift sub/sub.c --name Add --target steps/wrapped.yaml --mode primary))->{status}, 0, 'the steps also run as one');

@@ -65,7 +65,7 @@ import_source('buggy', 'int Buggy(int a) { return a + 1; } int Sound(int a) { re
 succeeds(@run, qw(--corpus buggy --out sound));
 like(capture("$PROGRAM-faulty", @run, qw(--corpus buggy --out bugs))->{out}, qr/ failed +bugs .*\n.* 0 +2 /, 'a run counts broken candidates');
 is_deeply([ @{ rows_of('bugs')->{Buggy} }{qw(outcome bugs bug_reason)} ], [ 'match', 2, 'invalid IR after a pass' ], 'even in a match');
-like(succeeds(qw(triage bugs)), qr/^Bugs that spoiled a candidate \(1\)\n.*\n +1 +invalid IR after a pass +buggy:Buggy/m, 'triage shows them');
+like(succeeds(qw(triage bugs)), qr/^Bugs that spoiled a candidate \(1\)\n.*\n +1 +50\.0% +invalid IR after a pass +buggy:Buggy/m, 'triage shows them');
 my $check = liftbench(qw(check sound bugs));
 like("$check->{status} $check->{out}", qr/\A1 .*^not ok \d+ - no row newly meets a bug.*Buggy.*invalid IR/ms, 'check fails on a new one');
 capture("$PROGRAM-faulty", @run, qw(--corpus buggy --out bugs-again));
