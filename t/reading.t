@@ -43,9 +43,7 @@ candidates  3
 variations  defsite@4
 verified    differs: r0 = 5 gives 1, not 2
 
-void near(void)
-{
-}
+The C is not shown, since it behaves differently from the reference.
 
     reference          candidate
  0  push {lr}       0  push {lr}

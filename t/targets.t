@@ -83,7 +83,8 @@ refuses([ run_on('agbc') ],  qr/did you mean 'agbcc'/);
 
 my %lifters = (
     q{grep -q 'bx.*lr' {{inputPath}} && echo 'int {{functionName}}(int x, int y) { return x + y; }'} => 'match ',
-    q{echo 'int Add(int x, int y) { return x - y; }'} => 'nonmatch ',
+    q{echo 'int Add(int x, int y) { return x - y; }'} => 'declined every candidate does something else than the reference',
+    q{echo 'int Add(int x, int y) { volatile int sum = x + y; return sum; }'} => 'nonmatch ',
     q{echo 'int Other(void) { return 0; }'}           => 'noncompile the function is not in the object',
     q{printf 'int Add(\fint Add(void) { return 1; }\fint Add(int x, int y) { return x + y; }'} => 'match ',
     q{echo too hard >&2; exit 1}                      => 'declined too hard',

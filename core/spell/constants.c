@@ -49,6 +49,7 @@ static bool is_narrowed(const Context *context, const Expr *expr) {
 }
 
 GATES(constant_place_table, "constant-place", Expr, operation) {
+    SITE_AT(operation->at);
     GATE(
         "one-constant", "the compiler would have folded two into one",
         operation->a->kind == EXPR_INT || operation->b->kind == EXPR_INT ||

@@ -85,6 +85,7 @@ static bool holds_number(const Variable *variable) {
 
 /* Two variables that the code does not force together. */
 GATES(reuse_table, "reuse", Union, pair) {
+    SITE_AT(pair->b->values.items[0]->at);
     GATE("one-kind", "nobody keeps a pointer and a number in one local",
          (holds_address(pair->facts, pair->a) && holds_number(pair->b)) ||
              (holds_address(pair->facts, pair->b) && holds_number(pair->a)));

@@ -24,7 +24,8 @@ static const char *numbered_line(Arena *arena, const char *source, uint32_t numb
 }
 
 void alignment_print(Arena *arena, const LbAlignedRow *rows, size_t count, const char *source) {
-    Grid grid = grid_new(arena, ">,reference,>,>,candidate, ");
+    bool has_lines = source && count && rows[0].line;
+    Grid grid = grid_new(arena, has_lines ? ">,reference,>,>,candidate,C" : ">,reference,>,>,candidate");
     uint32_t shown = 0;
     for (const LbAlignedRow *row = rows; row < rows + count; row++) {
         Cell mark = marks[row->kind];
@@ -34,7 +35,8 @@ void alignment_print(Arena *arena, const LbAlignedRow *rows, size_t count, const
         add_side(&grid, row->candidate, row->candidate_offset, mark.colour);
         uint32_t line = row->kind == LB_ROW_SAME ? 0 : row->line;
         const char *text = line && line != shown ? numbered_line(arena, source, line) : NULL;
-        grid_text(&grid, text ? text : "");
+        if (has_lines)
+            grid_text(&grid, text ? text : "");
         shown = line;
     }
     grid_print(&grid, FORMAT_TEXT);

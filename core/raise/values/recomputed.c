@@ -80,6 +80,7 @@ static bool is_overwritten(const Join *join) {
 }
 
 GATES(recompute_table, "recompute", Join, join) {
+    SITE_AT(join->param->block->at);
     SOUND_GATE("memory-is-unchanged", "something may write what it reads, before the join or before a use",
                join->is_stale || is_overwritten(join));
     GATE("not-a-number", "each arm sets a variable to the same number",
