@@ -33,7 +33,7 @@ is(completions('s'),                         'show summary score', 'completes a 
 is(completions(qw(diff a b --l)),            '--limit --loops',    'an option');
 is(completions(qw(diff --format m)),         'markdown',           'a choice');
 is(completions(qw(list va)),                 'variations',         'an operand');
-is(completions(qw(run --target gcc-th)),     'gcc-thumb',          'a target');
+is(completions(qw(run --target gcc-mi)),     'gcc-mips',           'a target');
 is(completions(qw(run --disable ignore-ma)), 'ignore-map',         'a name to disable');
 
 refuses([],                                         qr/usage: liftbench COMMAND/, 'no command');
