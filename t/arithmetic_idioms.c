@@ -140,7 +140,8 @@ static void raise_all(Arena *arena, Function *function) {
 }
 
 static bool is_word_operation(Opcode op, int operands) {
-    return op >= OP_ADD && op <= OP_LEU && op_info[op].operands == operands && op != OP_ZEXT && op != OP_SEXT;
+    return op >= OP_ADD && op <= OP_LEU && op_info[op].operands == operands && op != OP_ZEXT &&
+           op != OP_SEXT && op != OP_SQRT && op != OP_ABS;
 }
 
 /* Changes one constant, opcode or operand. */

@@ -28,7 +28,7 @@ int High(void) { return gSave->high; }
 /* gFlags.visible = 1; */
 void Show(void) { gFlags.visible = 1; }
 
-/* gFlags.layer = arg0; */
+/* gFlags.layer = layer; */
 void SetLayer(int layer) { gFlags.layer = layer; }
 
 /* gFlags.visible */
@@ -38,8 +38,8 @@ void WaitIfShown(void) { if (gFlags.visible) Wait(); }
 /* return gFlags.tilt; */
 int Tilt(void) { return gFlags.tilt; }
 
-/* IsVisible(const struct Sprite *arg0) */
-/* arg0->flags.visible */
+/* IsVisible(const struct Sprite *sprite) */
+/* sprite->flags.visible */
 int IsVisible(const struct Sprite *sprite) { return sprite->flags.visible; }
 
 /* gSprites[arg0].flags.layer */
@@ -65,15 +65,15 @@ void PrintName(void) { Print(gSave->name, 3); }
 /* Hidden(gText); */
 void Tell(void) { Hidden(gText); }
 
-/* Reset(struct Sprite *arg0) */
-/* arg0->data[2] = 7; */
+/* Reset(struct Sprite *sprite) */
+/* sprite->data[2] = 7; */
 void Reset(struct Sprite *sprite) { sprite->data[2] = 7; Draw(sprite); }
 
 /* void Blink(struct Sprite *); */
 /* gSprites[3].callback = Blink; */
 void StartBlink(void) { gSprites[3].callback = Blink; }
 
-/* arg0->items[arg1] */
+/* list->items[arg1] */
 int Item(const struct List *list, int i) { return list->items[i]; }
 
 /* V = gPort->status; */
