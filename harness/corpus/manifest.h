@@ -1,4 +1,4 @@
-/* manifest.csv, which lists what an imported corpus holds. docs/importing.md gives the format. */
+/* manifest.csv, which lists what an imported corpus holds. docs/run-format.md gives the format. */
 #ifndef CORPUS_MANIFEST_H
 #define CORPUS_MANIFEST_H
 
