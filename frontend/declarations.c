@@ -19,8 +19,10 @@ typedef struct {
 /* Whether it has a cast to a pointer, or uses a macro that does. */
 static bool casts_to_pointer(Arena *arena, const NameTable *pointers, const char *body) {
     for (const char *at = body; *at; at = token_end(at))
-        if (*at == '*' ? at[1 + strspn(at + 1, " ")] == ')'
-                       : isalpha((unsigned char)*at) && name_table_find(pointers, arena_format(arena, "%.*s", (int)(token_end(at) - at), at)))
+        if (*at == '*'
+                ? at[1 + strspn(at + 1, " ")] == ')'
+                : isalpha((unsigned char)*at) &&
+                      name_table_find(pointers, arena_format(arena, "%.*s", (int)(token_end(at) - at), at)))
             return true;
     return false;
 }
@@ -46,8 +48,10 @@ static void add_probes(const Frontend *frontend, Text *text) {
         names_enter(frontend->arena, &pointers, macro->name);
         for (int is_place = 0; is_place < 2 && is_enclosed(macro->definition); is_place++) {
             const char *sign = is_place ? "&" : "";
-            text_format(text, "enum { " PROBE "%d_%d = (unsigned long)%s%s };\n", index, is_place, sign, macro->name);
-            text_format(text, "typedef __typeof__(%s%s) " PROBE "_%d;\n", sign, macro->name, 2 * index + is_place);
+            text_format(text, "enum { " PROBE "%d_%d = (unsigned long)%s%s };\n", index, is_place, sign,
+                        macro->name);
+            text_format(text, "typedef __typeof__(%s%s) " PROBE "_%d;\n", sign, macro->name,
+                        2 * index + is_place);
         }
     }
 }
@@ -67,14 +71,16 @@ static enum CXChildVisitResult read_probe(CXCursor cursor, CXCursor parent, CXCl
     long number = strtol(name + strlen(PROBE "_"), NULL, 10);
     if (lister->address && type.kind == CXType_Pointer && number / 2 < lister->frontend->macros.count)
         add_line(lister->frontend, "address %llx\t%s\t%d\t%ld", lister->address,
-                 lister->frontend->macros.items[number / 2].name, type_number(&lister->types, type), number % 2);
+                 lister->frontend->macros.items[number / 2].name, type_number(&lister->types, type),
+                 number % 2);
     lister->address = 0;
     return CXChildVisit_Continue;
 }
 
 static void list_name(Lister *lister, CXCursor cursor, const char *kind) {
     Arena *arena = lister->frontend->arena;
-    bool has_type = !clang_isInvalidDeclaration(cursor) && clang_getCursorKind(cursor) != CXCursor_EnumConstantDecl;
+    bool has_type =
+        !clang_isInvalidDeclaration(cursor) && clang_getCursorKind(cursor) != CXCursor_EnumConstantDecl;
     Text line = {.arena = arena};
     text_format(&line, "name %s\t%u\t%s", name_of(arena, cursor), name_offset(cursor), kind);
     if (has_type)
@@ -90,8 +96,8 @@ static void list_typedef(Lister *lister, CXCursor cursor) {
     Arena *arena = lister->frontend->arena;
     list_name(lister, cursor, "typedef");
     CXType type = clang_getCanonicalType(clang_getCursorType(cursor));
-    if (type.kind != CXType_Record || clang_isConstQualifiedType(type) || clang_isVolatileQualifiedType(type) ||
-        name_offset(cursor) >= lister->context_end)
+    if (type.kind != CXType_Record || clang_isConstQualifiedType(type) ||
+        clang_isVolatileQualifiedType(type) || name_offset(cursor) >= lister->context_end)
         return;
     int number = record_number(&lister->types, clang_getTypeDeclaration(type));
     Named *known = names_enter(arena, &lister->named_records, arena_format(arena, "%d", number));

@@ -51,7 +51,8 @@ const char *take_directives(Frontend *frontend, const char *text) {
         const char *end = strchrnul(text, '\n');
         if (text[0] == '#' && text[1] == ' ')
             file = copy_marker(&out, text);
-        else if (strncmp(text, "#define ", strlen("#define ")) != 0 && strncmp(text, "#undef ", strlen("#undef ")) != 0)
+        else if (strncmp(text, "#define ", strlen("#define ")) != 0 &&
+                 strncmp(text, "#undef ", strlen("#undef ")) != 0)
             text_append(&out, text, (size_t)(end - text));
         else if (strcmp(file, "<built-in>") != 0)
             take_macro(frontend, text, number);

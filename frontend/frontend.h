@@ -21,7 +21,7 @@ typedef struct {
     CXIndex clang;
     VEC(const char *) options;
     bool pads_structs, ignores_pragma_pack, ignores_anonymous_members; /* as the target's compiler does */
-    const char *main_file; /* as the line markers name it */
+    const char *main_file;                                             /* as the line markers name it */
     VEC(Macro) macros;
     VEC(const char *) lines; /* of the index */
 } Frontend;

@@ -45,7 +45,13 @@ static void write_context(Frontend *frontend, const char *declarations, const ch
 
 static void read_options(Frontend *frontend, int count, char **words) {
     static const char *const fixed[] = {
-        "-std=gnu89", "-undef", "-nostdinc", "-fno-builtin", "-w", "-ferror-limit=0", "-fno-spell-checking",
+        "-std=gnu89",
+        "-undef",
+        "-nostdinc",
+        "-fno-builtin",
+        "-w",
+        "-ferror-limit=0",
+        "-fno-spell-checking",
         ("-D" PADDED_STRUCT "=struct __attribute__((aligned(4)))"),
         ("-D" PADDED_UNION "=union __attribute__((aligned(4)))"),
         "-D__tag_joined(number)=__ignored##number",
@@ -71,14 +77,15 @@ int main(int count, char **words) {
         stop("liftbench-frontend", "liftbench runs this program to read a --context");
     Frontend frontend = {.arena = lb_arena_new(), .clang = clang_createIndex(0, 0)};
     read_options(&frontend, count - 3, words + 3);
-    char *text = arena_string(frontend.arena, take_directives(&frontend, read_text(frontend.arena, words[1])));
+    char *text =
+        arena_string(frontend.arena, take_directives(&frontend, read_text(frontend.arena, words[1])));
     char *assumptions = strstr(text, ASSUMPTIONS_PRAGMA);
     if (assumptions)
         *assumptions = '\0';
     Reduced reduced = reduce(&frontend, text);
     list_macros(&frontend, reduced.for_compiler);
-    const char *error =
-        list_declarations(&frontend, reduced.for_clang, assumptions ? assumptions + strlen(ASSUMPTIONS_PRAGMA) : "");
+    const char *error = list_declarations(&frontend, reduced.for_clang,
+                                          assumptions ? assumptions + strlen(ASSUMPTIONS_PRAGMA) : "");
     if (error)
         stop("", error);
     write_context(&frontend, reduced.for_compiler, words[2]);

@@ -83,7 +83,8 @@ static void reduce_variable(Reducer *reducer, CXCursor cursor) {
         return;
     const char *bracket = skip_blanks(token_end(name));
     long long length = clang_getArraySize(clang_getCursorType(cursor));
-    if (*bracket == '[' && *skip_blanks(bracket + 1) == ']' && length > 0 && !clang_isInvalidDeclaration(cursor))
+    if (*bracket == '[' && *skip_blanks(bracket + 1) == ']' && length > 0 &&
+        !clang_isInvalidDeclaration(cursor))
         replace(reducer, bracket + 1, bracket + 1, arena_format(reducer->frontend->arena, "%lld", length));
     replace(reducer, sign, find_outside_brackets(sign, ",;"), "");
 }

@@ -53,9 +53,12 @@ int record_number(TypeList *list, CXCursor record) {
     enum CXCursorKind kind = clang_getCursorKind(record);
     Body body = {list, {.arena = list->frontend->arena}};
     text_format(&body.line, "record %d\t%s\t%s\t%lld\t%u\t%u\t%d", number,
-                kind == CXCursor_EnumDecl ? "enum" : kind == CXCursor_UnionDecl ? "union" : "struct",
+                kind == CXCursor_EnumDecl    ? "enum"
+                : kind == CXCursor_UnionDecl ? "union"
+                                             : "struct",
                 name_of(body.line.arena, record), clang_Type_getSizeOf(type),
-                name_offset(clang_getCanonicalCursor(record)), end_of(record), is_in_main_file(list->frontend, record));
+                name_offset(clang_getCanonicalCursor(record)), end_of(record),
+                is_in_main_file(list->frontend, record));
     if (kind == CXCursor_EnumDecl)
         clang_visitChildren(record, add_enumerator, &body);
     else
@@ -97,12 +100,14 @@ static const char *describe(TypeList *list, CXType type) {
     Arena *arena = list->frontend->arena;
     CXCursor declaration = clang_getTypeDeclaration(type);
     if (integer_keywords(type.kind))
-        return arena_format(arena, "integer\t%lld\t%s", clang_Type_getSizeOf(type), integer_keywords(type.kind));
+        return arena_format(arena, "integer\t%lld\t%s", clang_Type_getSizeOf(type),
+                            integer_keywords(type.kind));
     switch (type.kind) {
     case CXType_Void: return "void";
     case CXType_Float:
     case CXType_Double: return arena_format(arena, "float\t%lld", clang_Type_getSizeOf(type));
-    case CXType_Pointer: return arena_format(arena, "pointer\t%d", type_number(list, clang_getPointeeType(type)));
+    case CXType_Pointer:
+        return arena_format(arena, "pointer\t%d", type_number(list, clang_getPointeeType(type)));
     case CXType_ConstantArray:
     case CXType_IncompleteArray:
         return arena_format(arena, "array\t%d\t%lld", type_number(list, clang_getArrayElementType(type)),
@@ -111,7 +116,8 @@ static const char *describe(TypeList *list, CXType type) {
     case CXType_FunctionNoProto: return describe_function(list, type);
     case CXType_Record: return arena_format(arena, "record\t%d", record_number(list, declaration));
     case CXType_Enum:
-        return arena_format(arena, "enum\t%d\t%d", type_number(list, clang_getEnumDeclIntegerType(declaration)),
+        return arena_format(arena, "enum\t%d\t%d",
+                            type_number(list, clang_getEnumDeclIntegerType(declaration)),
                             record_number(list, declaration));
     case CXType_Typedef:
         return arena_format(arena, "typedef\t%d\t%s\t%u",

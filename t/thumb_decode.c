@@ -14,13 +14,13 @@
 enum { HALFWORDS = 65536, SPACING = 10, NOP = 0x46c0, ARMV4T_HALFWORDS = 56062 };
 
 static const char *const names[] = {
-    [THUMB_MOV] = "mov",   [THUMB_MVN] = "mvn",     [THUMB_NEG] = "neg",   [THUMB_ADD] = "add",
-    [THUMB_SUB] = "sub",   [THUMB_ADC] = "adc",     [THUMB_SBC] = "sbc",   [THUMB_MUL] = "mul",
-    [THUMB_AND] = "and",   [THUMB_ORR] = "orr",     [THUMB_EOR] = "eor",   [THUMB_BIC] = "bic",
-    [THUMB_LSL] = "lsl",   [THUMB_LSR] = "lsr",     [THUMB_ASR] = "asr",   [THUMB_ROR] = "ror",
-    [THUMB_CMP] = "cmp",   [THUMB_CMN] = "cmn",     [THUMB_TST] = "tst",   [THUMB_LOAD] = "ldr",
-    [THUMB_STORE] = "str", [THUMB_LITERAL] = "ldr", [THUMB_ADR] = "add",   [THUMB_LDM] = "ldmia",
-    [THUMB_STM] = "stmia", [THUMB_POP] = "pop",     [THUMB_PUSH] = "push", [THUMB_B] = "b",
+    [THUMB_MOV] = "mov",   [THUMB_MVN] = "mvn",     [THUMB_NEG] = "neg",       [THUMB_ADD] = "add",
+    [THUMB_SUB] = "sub",   [THUMB_ADC] = "adc",     [THUMB_SBC] = "sbc",       [THUMB_MUL] = "mul",
+    [THUMB_AND] = "and",   [THUMB_ORR] = "orr",     [THUMB_EOR] = "eor",       [THUMB_BIC] = "bic",
+    [THUMB_LSL] = "lsl",   [THUMB_LSR] = "lsr",     [THUMB_ASR] = "asr",       [THUMB_ROR] = "ror",
+    [THUMB_CMP] = "cmp",   [THUMB_CMN] = "cmn",     [THUMB_TST] = "tst",       [THUMB_LOAD] = "ldr",
+    [THUMB_STORE] = "str", [THUMB_LITERAL] = "ldr", [THUMB_ADR] = "add",       [THUMB_LDM] = "ldmia",
+    [THUMB_STM] = "stmia", [THUMB_POP] = "pop",     [THUMB_PUSH] = "push",     [THUMB_B] = "b",
     [THUMB_BL] = "bl",     [THUMB_BX] = "bx",       [THUMB_UNMODELLED] = "svc"};
 
 static void add_operand(Text *text, Operand operand) {
