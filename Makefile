@@ -170,6 +170,7 @@ SCRIPTS = .ci/run fuzz/seed $(filter-out %.txt,$(wildcard scripts/*)) $(wildcard
 lint-scripts:
 	shellcheck $$(grep -l '^#!/bin/sh' $(SCRIPTS))
 	perlcritic --quiet $$(grep -l '^#!.*perl' $(SCRIPTS)) t/*.t t/lib/*.pm
+	flake8 --max-line-length 110 $$(grep -l '^#!.*python' $(SCRIPTS)) t/browser/*.py
 
 # The files in t/maps are data: input for the cross compilers, like the corpus.
 LINTED = $(sort $(SOURCES) $(wildcard fuzz/*.c))

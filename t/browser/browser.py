@@ -32,7 +32,8 @@ class Phrases:
     def node(self, selector, text=None):
         matching = "[...document.querySelectorAll(arguments[0])]"
         script = f"return {matching}.find((node) => [null, node.textContent].includes(arguments[1]))"
-        return self.execute_script(script, selector, text) or self.find_element(By.ID, f"no {selector} {text}")
+        found = self.execute_script(script, selector, text)
+        return found or self.find_element(By.ID, f"no {selector} {text}")
 
     def click(self, selector, text=None):
         node = self.node(selector, text)
@@ -57,7 +58,8 @@ class Chromium(Phrases, webdriver.Chrome):
         if os.geteuid() == 0:
             options.add_argument("--no-sandbox")
         options.set_capability("goog:loggingPrefs", {"browser": "ALL"})
-        super().__init__(options=options, service=webdriver.chrome.service.Service(shutil.which("chromedriver")))
+        service = webdriver.chrome.service.Service(shutil.which("chromedriver"))
+        super().__init__(options=options, service=service)
         self.resize(1360, 900)
 
     def resize(self, width, height):

@@ -101,7 +101,8 @@ class Report:
             if self.page.value("document.activeElement.textContent") == NEAR:
                 break
         self.page.press(Keys.ENTER)
-        self.assertEqual(self.page.texts("dialog pre")[0], "@@ -1,4 +1,4 @@\n int a;\n-int b;\n+int c;\n int d;\n int e;\n")
+        hunk = "@@ -1,4 +1,4 @@\n int a;\n-int b;\n+int c;\n int d;\n int e;\n"
+        self.assertEqual(self.page.texts("dialog pre")[0], hunk)
         self.page.press(Keys.ESCAPE)
         self.page.wait_for('!location.hash.includes("row=")')
         self.assertEqual(self.page.value("document.activeElement.textContent"), NEAR)
@@ -129,7 +130,10 @@ class Report:
     def test_rows_without_c(self):
         for row, facts in [
             ("other:swi:cc", "added: none → declined · declined · 10 instructions · 1 tried · bios · swi"),
-            ("game:broke:cc", "lost: 0/10 → failed · failed · 10 instructions · 1 tried · src/main · the lifter crashed"),
+            (
+                "game:broke:cc",
+                "lost: 0/10 → failed · failed · 10 instructions · 1 tried · src/main · the lifter crashed",
+            ),
             ("game:gone:cc", "removed: 0/10 → none"),
         ]:
             self.load(f"row={row}")
