@@ -123,6 +123,7 @@ run: $(PROGRAM)
 
 check: $(PROGRAM)
 	$(PROGRAM) run -j $(JOBS) --out reports/check --force --all-targets
+	scripts/prove-matches reports/check
 	$(PROGRAM) replay -j $(JOBS) reports/check reports/baseline
 	$(PROGRAM) check reports/baseline reports/check $(addprefix --allow ,$(wildcard reports/allow.csv)) $(CHECK_FLAGS)
 

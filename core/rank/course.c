@@ -13,6 +13,9 @@ enum {
     INSNS_PER_CANDIDATE = 2,
     PATIENCE = 32,
     PATIENCE_WITH_MAP = 10, /* the whole search without it comes next */
+    /* A climb that is still far off after many candidates hardly ever arrives. */
+    FAIR_TRIAL = 20,
+    MOST_DISTANCE_TIMES_CANDIDATES = 32000,
     POLISH_BUDGET = 12,
     MISS_POLISH_BUDGET = 4,
     POLISH_SHARE = 24,
@@ -111,13 +114,20 @@ static void start_climb(Course *course, int start, uint32_t parts) {
     PUSH(course->field->row.keep, course->climbs, climb_new(course->field, start, course->stand_arena));
 }
 
+static bool is_hopeless(const Course *course, const Climb *climb) {
+    bool is_with_map = course->field->row.request.map && course->stage == COURSE_CLIMBING;
+    uint64_t distance = course->field->candidates.items[climb_best(climb)].score.distance;
+    int count = climb->steps.count;
+    return count - climb->last_gain > (is_with_map ? PATIENCE_WITH_MAP : PATIENCE) ||
+           (count >= FAIR_TRIAL && distance * (uint64_t)count > MOST_DISTANCE_TIMES_CANDIDATES);
+}
+
 /* False when the climb is over. */
 static bool climb_on(Course *course) {
     Climb *climb = LAST(course->climbs);
     uint32_t stalled = (uint32_t)(climb->steps.count - climb->last_gain);
-    bool is_with_map = course->field->row.request.map && course->stage == COURSE_CLIMBING;
     if (spent(course) >= course->candidate_limit ||
-        (budget_of(course) == LB_DEFAULT_BUDGET && stalled > (is_with_map ? PATIENCE_WITH_MAP : PATIENCE)))
+        (budget_of(course) == LB_DEFAULT_BUDGET && is_hopeless(course, climb)))
         return false;
     uint32_t round = MIN(LEAST_ROUND + stalled / ROUND_GROWTH, MOST_ROUND);
     climb_propose(climb, (int)MIN(round, course->candidate_limit - spent(course)), course->lift_limit);
