@@ -82,6 +82,13 @@ static bool find_callee(const void *context, const char *c_name, LbSignature *si
     return false;
 }
 
+static bool same_signature(const LbSignature *left, const LbSignature *right) {
+    return left->arity == right->arity && left->returns == right->returns &&
+           memcmp(left->width, right->width, sizeof left->width) == 0 && left->floats == right->floats &&
+           left->doubles == right->doubles && left->float_words == right->float_words &&
+           left->is_variadic == right->is_variadic && left->may_hand_on == right->may_hand_on;
+}
+
 static bool infer_changes(Node *node) {
     Answer answer = {0};
     watch_begin(WATCH_SIGNATURE, node->routine);
@@ -90,7 +97,8 @@ static bool infer_changes(Node *node) {
                          .signatures = {.find = find_callee, .context = node}};
     if (node->function)
         answer.is_known = lb_infer_signature(&request, &answer.signature);
-    bool changed = memcmp(&answer, &node->answer, sizeof answer) != 0;
+    bool changed = answer.is_known != node->answer.is_known ||
+                   !same_signature(&answer.signature, &node->answer.signature);
     node->answer = answer;
     return changed;
 }
