@@ -32,7 +32,8 @@ static int compare_lines(const void *left, const void *right) {
 }
 
 static void write_context(Frontend *frontend, const char *declarations, const char *path) {
-    qsort(frontend->lines.items, (size_t)frontend->lines.count, sizeof(char *), compare_lines);
+    if (frontend->lines.count)
+        qsort(frontend->lines.items, (size_t)frontend->lines.count, sizeof(char *), compare_lines);
     FILE *file = fopen(path, "wb");
     if (!file)
         stop(path, strerror(errno));

@@ -37,7 +37,8 @@ static Matches read_matches(const Run *run, Rows rows, const Plan *plan) {
                      .text = arena_string(run->arena, cursor_read(cursor, row)->source)});
     }
     cursor_close(cursor);
-    qsort(matches.items, (size_t)matches.count, sizeof(Match), compare_matches);
+    if (matches.count)
+        qsort(matches.items, (size_t)matches.count, sizeof(Match), compare_matches);
     return matches;
 }
 
