@@ -36,7 +36,7 @@ void compile_source(const Compiler *compiler, SourceFile file, Build *build) {
     const char *output = scratch_path(arena, "source.o");
     const char *input =
         path_absolute(arena, file.folder ? path_join(arena, file.folder, file.path) : file.path);
-    Ending ending = {0};
+    Ending ending = {.output = "", .errors = ""};
     /* A command with a folder is the project's own, which knows its includes. */
     if (!target->toolchain.folder && (file.options.count || target->preprocessor)) {
         const char *expanded = scratch_path(arena, "source.c");
