@@ -245,7 +245,7 @@ static void declare_idle_room(Speller *speller) {
 static int64_t declaration_rank(const Speller *speller, const Name *local) {
     int64_t slot = local->home - HOME_STACK;
     if (local->is_addressed || local->has_slot)
-        return INT64_MIN + (behaves(speller->lift, BEHAVIOUR_OBJECTS_DESCEND) ? INT32_MAX - slot : slot);
+        return INT64_MIN / 2 + (behaves(speller->lift, BEHAVIOUR_OBJECTS_DESCEND) ? -slot : slot);
     if (slot >= 0 && behaves(speller->lift, BEHAVIOUR_SPILL_SLOTS_ASCEND))
         return INT32_MIN + slot;
     return local->at;
