@@ -59,7 +59,8 @@ static Flow outline_of(Lift *lift, const Function *function) {
     return flow;
 }
 
-/* The sites and gates that this meets are met again when the function is spelled, and count then. */
+/* The sites and gates that this meets are met again when the function is spelled, and count then. A choice
+ * that was taken stays on record, since it may change the C through this answer alone. */
 Gotos outline_gotos(Lift *lift, const Function *function) {
     int asked = lift->asked.count;
     bool counts_gates = lift->counts_gates;
@@ -67,6 +68,9 @@ Gotos outline_gotos(Lift *lift, const Function *function) {
     Flow flow = outline_of(lift, function);
     join_conditions(&flow);
     nest_regions(&flow);
+    for (int i = asked; i < lift->asked.count; i++)
+        if (lift->asked.items[i].option)
+            lift->asked.items[asked++] = lift->asked.items[i];
     lift->asked.count = asked;
     lift->counts_gates = counts_gates;
     return flow.gotos;
