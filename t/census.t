@@ -75,10 +75,10 @@ subtest 'ablating all, in one command' => sub {
 };
 
 subtest 'matches lost' => sub {
-    succeeds(@RUN, qw(--mode primary --out scored));
+    succeeds(@RUN, qw(--mode primary --no-verify --out scored));
     my ($line) = census(qw(scored --ablate -j 1 --name inline/no-write-before-the-use));
     is_deeply(cells('lost examples', $line), ['1|tiny:ordered:gcc-thumb'], 'the load would move past the call');
-    is(cells('moved lost gained', $line)->[0], by_diff('scored', $line, qw(--mode primary)));
+    is(cells('moved lost gained', $line)->[0], by_diff('scored', $line, qw(--mode primary --no-verify)));
 };
 
 subtest 'a variation' => sub {
