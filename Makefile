@@ -49,16 +49,8 @@ all: $(PROGRAM) $(BUILD)/libliftbench.a
 $(PROGRAM): $(HARNESS_OBJECTS) $(CORE_OBJECTS) | $(BUILD)/share/liftbench $(PROGRAM)-frontend
 	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LDLIBS)
 
-# It runs as a child under a memory limit, which leaves AddressSanitizer no room for its shadow.
-$(BUILD)/frontend/%.o $(PROGRAM)-frontend: override CFLAGS += -fno-sanitize=address
 $(BUILD)/frontend/%.o: LAYER_FLAGS = -isystem $(LLVM_PREFIX)/include
-$(BUILD)/frontend/shared/%.o: %.c
-	@mkdir -p $(@D)
-	$(CC) $(SOURCE_FLAGS) $(CFLAGS) -MMD -MP -c $< -o $@
-
-FRONTEND_SHARED = $(BUILD)/frontend/shared/base/arena.o $(BUILD)/frontend/shared/core/object/names.o
--include $(FRONTEND_SHARED:.o=.d)
-$(PROGRAM)-frontend: $(call objects,$(FRONTEND_SOURCES)) $(FRONTEND_SHARED)
+$(PROGRAM)-frontend: $(call objects,$(FRONTEND_SOURCES) base/arena.c core/object/names.c)
 	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ -L$(LLVM_PREFIX)/lib -Wl,-rpath,$(LLVM_PREFIX)/lib -lclang -lxxhash
 
 # The program looks for its targets and the bundled corpus here, or in ../share/liftbench once installed.

@@ -45,14 +45,15 @@ Value *ir_param(Function *function, Block *block, Class cls) {
 Symbol *ir_add_symbol(Function *function, Symbol symbol) {
     symbol.id = function->symbols.count;
     PUSH(function->arena, function->symbols, arena_copy(function->arena, &symbol, sizeof symbol));
+    if (symbol.name)
+        *hash_slot(function->arena, &function->symbols_by_name, symbol.name, strlen(symbol.name)) =
+            LAST(function->symbols);
     return LAST(function->symbols);
 }
 
 Symbol *ir_symbol(Function *function, const char *name) {
-    void **known = hash_slot(function->arena, &function->symbols_by_name, name, strlen(name));
-    if (!*known)
-        *known = ir_add_symbol(function, (Symbol){.name = name});
-    return *known;
+    Symbol *known = *hash_slot(function->arena, &function->symbols_by_name, name, strlen(name));
+    return known ? known : ir_add_symbol(function, (Symbol){.name = name});
 }
 
 FrameObject *ir_object(Function *function, int32_t offset, uint32_t size) {

@@ -27,7 +27,14 @@ enum {
 static const struct {
     unsigned resource;
     rlim_t most;
-} limits[] = {{RLIMIT_CORE, 0}, {RLIMIT_FSIZE, (rlim_t)256 << 20}, {RLIMIT_DATA, (rlim_t)4 << 30}};
+} limits[] = {
+    {RLIMIT_CORE, 0},
+    {RLIMIT_FSIZE, (rlim_t)256 << 20},
+/* Some children are our own programs, and a sanitized one reserves terabytes of address space. */
+#ifndef __SANITIZE_ADDRESS__
+    {RLIMIT_DATA, (rlim_t)4 << 30},
+#endif
+};
 
 /* All that a child needs between vfork and exec, where it may allocate nothing. */
 typedef struct {

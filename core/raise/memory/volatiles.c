@@ -141,7 +141,9 @@ static bool is_kept_in_loop(const Lift *lift, const Value *access) {
         EACH_OP (value, loop->blocks.items[i]) {
             if (is_access(value) && ir_same_place(value, access))
                 is_written |= value->op == OP_STORE;
-            else if (may_overlap(lift, value, access) && op_is(value->op, WRITES))
+            /* In a loop, an older compiler takes any store for one that may reach the place. */
+            else if (op_is(value->op, WRITES) &&
+                     (may_overlap(lift, value, access) || behaves(lift, BEHAVIOUR_ALIASES_BY_WIDTH)))
                 return false;
             else
                 is_seen |= may_overlap(lift, value, access);
