@@ -5,7 +5,7 @@
 /* What a detour to a candidate as near as the best is expected to bring, until it has been looked at. */
 static const double detour_promise = 0.03;
 
-enum { DETOUR_HALF = 40, MOST_NOISE = 24, MOST_TRIALS = 40 };
+enum { DETOUR_HALF = 40, LONG_STALL = 40, SEED_NOISE = 12, MOST_NOISE = 56, MOST_TRIALS = 40 };
 
 static const LbScore *score_of(const Climb *climb, int step) {
     return &climb->field->candidates.items[climb->steps.items[step].index].score;
@@ -187,9 +187,11 @@ static double least_gain(const Climb *climb) {
     return 0.15 / (1 + climb->steps.count - MAX(climb->last_gain, 1));
 }
 
+/* A long stall shows that the odds are wrong for this row, so they count for less and less. */
 static int noise(const Climb *climb) {
     int stalled = climb->steps.count - climb->last_gain;
-    return MIN(stalled / 16 + (climb->field->row.request.seed ? MOST_NOISE / 2 : 0), MOST_NOISE);
+    int doubt = stalled / 16 + MAX(stalled - LONG_STALL, 0);
+    return MIN(doubt + (climb->field->row.request.seed ? SEED_NOISE : 0), MOST_NOISE);
 }
 
 /* A move that shared the blame with another may be tried again once the history knows of it. */

@@ -5,7 +5,7 @@
 
 #include <stdlib.h>
 
-enum { MEETING_GAP = 7, LIKELIEST = 96 };
+enum { MEETING_GAP = 7, LIKELIEST = 96, ORDINARY_ODDS = -48, UNDOUBTED_NOISE = 16, FULL_DOUBT = 80 };
 
 /* How much of a distant move's harm hides a cure: little of one that shows in the instructions, most of
  * one that shows only in the registers. */
@@ -93,6 +93,8 @@ static void weigh(Stand *stand, Prospect *prospect, int noise) {
     if (features->count > prospect->fixed_count)
         odds_add(&odds, stand->weights, prospect->move.site.variation,
                  features->items + prospect->fixed_count, features->count - prospect->fixed_count);
+    /* Noise that stands for doubt also draws the odds toward those of an ordinary move. */
+    odds.cure -= (odds.cure - ORDINARY_ODDS) * MAX(noise - UNDOUBTED_NOISE, 0) / FULL_DOUBT;
     prospect->cure = chance(odds.cure + (noise ? random_below(stand, noise) - noise / 2 : 0));
     prospect->harm = chance(odds.harm) * (1 - prospect->cure);
 }
