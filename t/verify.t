@@ -20,6 +20,13 @@ void *memcpy(void *, const void *, unsigned);
 #define PORT (*(volatile unsigned *)0x040000d4)
 END
 
+# Most of this is behind a condition that no input will meet.
+sub rare {
+    return 'if ((a * a * 0x9e3779b9 ^ b * b * 0x85ebca6b) == 0x13572469) { if (next()) tick(); else if (next()) tock();'
+      . ' g = next(); h = next(); many(1, 2, 3, 4, 5, 6, 7, 8, 9, g); }';
+}
+my $UNREACHED = qr/^unknown: too few instructions were reached: \d+ of \d+/;
+
 # The name, the expected verdict, the head, the reference's body and the candidate's.
 my @cases = (
     [ constant => qr/^differs: the reference returns/, 'int (int a)', 'return a + 3;', 'return a + 4;' ],
@@ -80,6 +87,7 @@ my @cases = (
         'volatile int pad[9]; int copy = a; pad[0] = pad[8] = 5; fill(&copy); return e;' ],
     [ stack_parameter => qr/^same$/, 'int (int a, int b, int c, int d, int e, int f)', 'fill(&e); return a;',
         'int copy = e; fill(&copy); return a;' ],
+    [ nan_payload => qr/^same$/, 'double (double a)', 'volatile double one = 1; return a * one;', 'return a;' ],
     [ named_string     => qr/^same$/, 'void (void)', 'say("left");', 'static const char s[] = "left"; say(s);' ],
     [ narrow_parameter => qr/^same$/, 'int (unsigned char a)', 'return a;', 'volatile unsigned char b = a; return b;' ],
     [ zero_divisor     => qr/^same$/, 'int (int a, int b)', 'return a / b;', 'return b ? a / b : 77;' ],
@@ -94,8 +102,13 @@ my @cases = (
 
     [ endless => qr/^unknown: the reference does not return/, 'void (void)', ('for (;;) tick();') x 2 ],
     [ stuck   => qr/^unknown: the candidate runs on/, 'int (int a)', 'return 1;', 'while (a & 1); return 1;' ],
-    [ out_of_reach => qr/^unknown: too few instructions were reached: \d+ of \d+/, 'void (unsigned a, unsigned b)',
-        ('if ((a * a * 0x9e3779b9 ^ b * b * 0x85ebca6b) == 0x13572469) { if (next()) tick(); else if (next()) tock(); g = next(); h = next(); many(1, 2, 3, 4, 5, 6, 7, 8, 9, g); }') x 2 ],
+    [ forced        => qr/^same$/,  'void (unsigned a, unsigned b)', (rare()) x 2 ],
+    [ forced_twice  => qr/^same$/,  'void (unsigned a, unsigned b)', ('if (a * a * 0x2545f491 == 0x7531) { tock(); ' . rare() . ' }') x 2 ],
+    [ out_of_reach  => $UNREACHED, 'void (unsigned a, unsigned b)', rare(), rare() =~ s/9, g/9, h/r ],
+    [ forced_branch => $UNREACHED, 'void (unsigned a, unsigned b)', rare(), rare() =~ s/else if \(next\(\)\)/else if (next() > 0)/r ],
+    [ forced_value  => $UNREACHED, 'void (unsigned a, unsigned b)', rare(), rare() =~ s/0x13572469/0x1357246a/r ],
+    [ forced_other  => $UNREACHED, 'void (unsigned a, unsigned b)', rare(), rare() =~ s/0x85ebca6b/0x85ebca6d/r ],
+    [ forced_bound  => $UNREACHED, 'void (unsigned a, unsigned b)', map { rare() =~ s/\(\(a .*?69\)/(a * 0x9e3779b9 + 0x2545f491 < $_)/r } 5, 6 ],
 );
 
 sub source {

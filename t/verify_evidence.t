@@ -47,6 +47,8 @@ my @cases = (
     [ ignored_by_callee => 'same', 'differs', map {"void (void) { ignores($_); h = 1; }"} 1, 2 ],
     [ left_over => 'same', 'same', 'void (int a) { table[a] = g + a; outside(7); h = 1; }',
         'void (int a) { volatile int b = a; table[b] = g + b; outside(7); h = 1; }' ],
+    [ written_local => 'same|differs', 'same', 'void (int a, short *p) { volatile int b = 2; *(volatile short *)p = g; print("%d", -a); h = 1; }',
+        'void (int a, short *p) { *p = g; print("%d", -a); h = 1; }' ],
     [ same_static => 'same', 'same', map {"int (int a) { static int $_ = 3; return $_ += a; }"} qw(level other) ],
     [ equal_by_chance => 'same', 'same', 'int (int *p, int *q) { return *p + *q; }', 'int (int *p, int *q) { return p == q ? 2 * *p : *p + *q; }' ],
 );
@@ -67,8 +69,39 @@ for my $isa (@isas, grep { $_ eq 'arm' } map { s/thumb/arm/r } @isas) {
     my @flags = qw(-O2 -g -fno-optimize-sibling-calls);
     my @objects = (cross_compile($isa, source('reference.c', 3), 'reference.o', @flags), cross_compile($isa, source('candidate.c', 4), 'candidate.o', @flags));
     my ($alone, $mapped) = map { verdicts(@objects, '--target', "gcc-$isa", @$_) } [], [ '--map', $objects[0] ];
-    like($alone->{ $_->[0] },  qr/^$_->[1]/, "$isa: $_->[0]")             for @cases;
+    like($alone->{ $_->[0] },  qr/^(?:$_->[1])/, "$isa: $_->[0]")             for @cases;
     like($mapped->{ $_->[0] }, qr/^$_->[2]/, "$isa: $_->[0], with a map") for @cases;
+}
+
+# Code that only looks like evidence. Each is the instruction set, the reference, the candidate and the verdict.
+my %in_assembly = (
+    'a word past the return address is no part of a stack object' => [ 'thumb',
+        'sub sp, #4; push {r4, lr}; sub sp, #4; str r2, [sp]; str r3, [sp, #12]; mov r0, sp; bl outside; add sp, #4; pop {r4}; pop {r3}; add sp, #4; bx r3',
+        'push {r4, lr}; sub sp, #8; str r2, [sp]; mov r0, sp; bl outside; add sp, #8; pop {r4}; pop {r0}; bx r0', 'same' ],
+    'a struct copy is no volatile read' => [ 'thumb',
+        'movs r3, r0; ldmia r3!, {r1, r2}; ldr r0, [r0]; adds r0, r1; adds r0, r2; bx lr',
+        'ldr r1, [r0]; ldr r0, [r0, #4]; adds r0, r1; adds r0, r1; bx lr', 'same' ],
+    'an argument that another call leaves out may be left over' => [ 'thumb',
+        map( { "push {r4, lr}; bl outside; movs r1, #0; bl optional; movs r4, #7; $_; movs r0, r4; movs r1, #0; bl optional; pop {r4}; pop {r0}; bx r0" }
+            'movs r2, #5; movs r4, r2', 'movs r4, #5' ), 'unknown: the reference may pass' ],
+    'a load in a delay slot is no volatile read' => [ 'mips',
+        'bnez $a1, 1f; lw $v0, 0($a0); lw $v0, 0($a0); addiu $v0, 1; 1: jr $ra; addiu $v0, 2',
+        'lw $v0, 0($a0); sltiu $a1, 1; addu $v0, $a1; jr $ra; addiu $v0, 2', 'same' ],
+    'a callee with an integer result leaves no float' => [ 'ppc',
+        map( { "stwu 1, -16(1); mflr 0; stw 0, 20(1); bl outside; $_ cmpwi 3, 0; beq 1f; lfs 1, 0(3); 1: lwz 0, 20(1); mtlr 0; addi 1, 1, 16; blr" }
+            '', 'fmr 1, 2;' ), 'same' ],
+);
+my %OPENING = (thumb => '.syntax unified; .thumb; .thumb_func', mips => '.set noreorder', ppc => '');
+my $OPTIONAL = '.globl optional; .thumb_func; .type optional, %function; optional: cmp r1, #0; beq 1f; ldr r0, [r2]; 1: bx lr; .size optional, .-optional';
+for my $name (sort keys %in_assembly) {
+    my ($isa, $reference, $candidate, $verdict) = @{ $in_assembly{$name} };
+    next unless grep { $_ eq $isa } @isas;
+    my $count = 0;
+    my @objects = map {
+        my $text = "$OPENING{$isa}; .globl f; .type f, %function; f: $_; .size f, .-f" . ($isa eq 'thumb' ? "; $OPTIONAL" : '');
+        cross_compile($isa, write_file('pair.s', "$text\n"), 'pair' . ++$count . '.o');
+    } $reference, $candidate;
+    like(verdicts(@objects, 'f', '--target', "gcc-$isa")->{f}, qr/^$verdict/, $name);
 }
 
 done_testing;

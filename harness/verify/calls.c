@@ -280,7 +280,8 @@ static void return_from_stub(Execution *run, const Layout *layout) {
     for (uint32_t word = 0; !layout->gives_no_more && word < 2; word++)
         emulator_set(bench->emulator, emulation->results[word],
                      hash_words(word, cell.when, bench->input.seed));
-    if (!layout->gives_no_more)
+    /* A callee whose integer result is read returns no float. */
+    if (!layout->gives_no_more && !layout->results.count)
         seed_unclaimed_float(run, emulation->float_result, cell.when);
     if (layout->result_bytes) {
         return_struct(run, destination, layout->result_bytes, cell);

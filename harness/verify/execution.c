@@ -28,7 +28,9 @@ static void note_idle_reads(const Usage *usage, Instruction *instructions) {
             instructions[load->offset / 2].is_idle_read = true;
         if (access.kind == ACCESS_LOAD && access.size < 4 && usage->facts[i].is_unread)
             load = node;
-        else if (access.kind == ACCESS_STORE || instructions[node->offset / 2].probe.flow != FLOW_ONWARD)
+        else if (access.kind == ACCESS_STORE ||
+                 (load && access.kind == ACCESS_LOAD && node->effect.reads == load->effect.reads) ||
+                 instructions[node->offset / 2].probe.flow != FLOW_ONWARD)
             load = NULL;
     }
 }
@@ -213,6 +215,8 @@ static void step_inside(Execution *run, uint32_t offset) {
         steer_indirect(run, probe);
     if (probe->kind == PROBE_TABLE)
         execution_note_table_jump(run);
+    if (run->bench->force_count)
+        forces_apply(run);
     if (!run->leader && instruction->is_join)
         volatile_note_join(run);
     if (!run->leader) {
@@ -243,6 +247,8 @@ static void on_step(void *context, uint32_t address) {
     uint32_t offset = address - run->image->start;
     if (run->borrowed)
         give_back(run);
+    if (run->owed.reg)
+        forces_undo(run);
     if (run->open_branch)
         close_branch(run, offset);
     if (run->ending == STILL_RUNNING) {
@@ -279,7 +285,8 @@ static void forget_last_run(Execution *run) {
     run->escapes.count = run->call_layouts.count = 0;
     run->steps = run->offset = run->call_at = run->open_branch = run->stores_to_skip = 0;
     run->frame_read_step = run->compared[0] = run->compared[1] = 0;
-    run->borrowed = run->stray.cells_read = 0;
+    run->borrowed = run->owed.reg = run->stray.cells_read = 0;
+    memset(run->forcings, 0, sizeof run->forcings);
     run->ending = STILL_RUNNING;
     run->is_undefined = run->has_truncated = run->mixes_widths = false;
     words_clear(&run->written);

@@ -51,6 +51,23 @@ typedef struct {
     uint32_t offset, stretch; /* of the last access */
 } Touch;
 
+/* A comparison on each side, whose operand is replaced by a value of the input the first time that it is
+ * made. */
+typedef struct {
+    uint32_t offsets[SIDES]; /* past the end if the candidate has none */
+    int operand;             /* the reference's register */
+    bool lasts;              /* the register keeps the value, as the index of a jump table must */
+} Force;
+
+enum { MOST_FORCES = 3 };
+
+/* What a run did with a force. */
+typedef struct {
+    bool is_met;
+    int operand;           /* the register that was replaced, or 0 */
+    uint32_t truth, other; /* what it held, and what it was compared with */
+} Forcing;
+
 typedef struct Execution Execution;
 typedef struct Callee Callee;
 
@@ -71,6 +88,8 @@ typedef struct {
     FrameWord *frame;
     uint32_t frame_used; /* words to clear before the next run */
     uint64_t steps;      /* of all runs */
+    Force forces[MOST_FORCES];
+    int force_count;
 } Bench;
 
 struct Execution {
@@ -100,6 +119,11 @@ struct Execution {
     bool has_truncated, mixes_widths;
     uint32_t open_branch; /* its offset plus one, until its direction is known */
     uint32_t compared[2];
+    Forcing forcings[MOST_FORCES];
+    struct {
+        int reg; /* or 0 */
+        uint32_t value;
+    } owed; /* a forced register, which gets its value back after one instruction */
 
     Words written; /* since the last call; a word's marks say how each byte was accessed */
     Words touched; /* likewise, by address: a position in `touches`, plus one */
@@ -153,6 +177,12 @@ void volatile_note_join(Execution *run);
 /* Records the accesses since the last call, and forgets them. */
 void volatile_settle(Execution *run);
 void volatile_forget(Execution *run);
+
+/* forced_operand.c. These come before and after each instruction. */
+void forces_apply(Execution *run);
+void forces_undo(Execution *run);
+/* Whether the instruction at the offset reads the register. */
+bool instruction_reads(const Execution *run, uint32_t offset, int reg);
 
 /* calls.c */
 void calls_enter(Execution *run);

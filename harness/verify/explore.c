@@ -51,6 +51,33 @@ static void take_cells(Explorer *explorer, const Cells *cells) {
         PUSH(explorer->bench->program.arena, explorer->next, cells->items[i]);
 }
 
+Explorer explorer_fork(const Explorer *explorer, const Cells *first) {
+    Explorer fork;
+    explorer_open(&fork, explorer->bench);
+    size_t count = explorer->bench->program.images[REFERENCE].code->size / 2;
+    memcpy(fork.seen, explorer->seen, count);
+    memcpy(fork.was_run, explorer->was_run, count * sizeof(bool));
+    fork.covered = explorer->covered;
+    fork.visited = explorer->visited;
+    fork.plans = FRESH_INPUTS;
+    fork.has_first = true;
+    take_cells(&fork, first);
+    return fork;
+}
+
+/* Only what the fork's well-defined runs covered, since those with undefined behaviour may have been excused.
+ */
+void explorer_join(Explorer *explorer, const Explorer *fork) {
+    for (uint32_t offset = 0; offset < explorer->bench->program.images[REFERENCE].code->size; offset += 2) {
+        if (!fork->seen[offset / 2] || explorer->seen[offset / 2])
+            continue;
+        explorer->covered += instruction_at(explorer, offset)->is_live;
+        explorer->visited += !explorer->was_run[offset / 2] && instruction_at(explorer, offset)->is_live;
+        explorer->seen[offset / 2] = SAW_RUN;
+        explorer->was_run[offset / 2] = true;
+    }
+}
+
 static bool cover(Explorer *explorer, const Execution *run) {
     bool is_new = false;
     EACH (i, run->visited) {
@@ -222,7 +249,7 @@ static void nudge(Explorer *explorer, const Goal *goal, Cell *cell) {
     case 0: cell->value += gap; break;
     case 1: cell->value ^= decision->first ^ decision->second; break;
     case 2: cell->value -= gap; break;
-    case 3: cell->value += gap << (roll(explorer, 2) ? 8 : roll(explorer, 17)); break;
+    case 3: cell->value += gap << (roll(explorer, 2) ? 8 : roll(explorer, 8 * cell->size)); break;
     case 4: cell->value = 0; break;
     case 5: cell->value = ~cell->value; break;
     case 6: cell->value ^= 1U << roll(explorer, 8 * cell->size); break;
@@ -297,8 +324,9 @@ static bool plan_input(Explorer *explorer) {
 }
 
 bool explorer_next(Explorer *explorer) {
-    if (!explorer->repairs && !plan_input(explorer))
+    if (!explorer->has_first && !explorer->repairs && !plan_input(explorer))
         return false;
+    explorer->has_first = false;
     input_begin(&explorer->bench->input, explorer->next.items, explorer->next.count);
     return true;
 }

@@ -23,6 +23,7 @@ typedef struct {
     int live, covered, visited; /* instructions: in all, in `seen` and in `was_run` */
     int repairs;                /* in a row; `next` holds one if this is not 0 */
     int plans, remixes;
+    bool has_first; /* `next` holds the input to start from */
 } Explorer;
 
 void explorer_open(Explorer *explorer, Bench *bench);
@@ -30,6 +31,10 @@ void explorer_open(Explorer *explorer, Bench *bench);
 bool explorer_next(Explorer *explorer);
 /* Only a run that the candidate agreed with covers anything. */
 void explorer_learn(Explorer *explorer, const Execution *reference, bool agreed);
+/* An explorer that knows what this one has covered, and starts from the given input. */
+Explorer explorer_fork(const Explorer *explorer, const Cells *first);
+/* Takes over the instructions that the fork covered. */
+void explorer_join(Explorer *explorer, const Explorer *fork);
 /* Gives every goal its tries back. */
 void explorer_retry(Explorer *explorer);
 

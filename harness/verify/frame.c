@@ -137,7 +137,7 @@ static Event pointee_at(const Execution *run, uint32_t start, uint32_t offset, u
     return event;
 }
 
-/* Any other object that the reference has ever handed out bounds this one. */
+/* The saved return address bounds an object, and so does any other that the reference has ever handed out. */
 static uint32_t object_end(const Execution *run, uint32_t start) {
     /* A parameter's home does not run on into the arguments that the caller wrote. */
     uint32_t homes_end = run->stack_top + run->bench->program.emulation->stack_arguments;
@@ -146,7 +146,7 @@ static uint32_t object_end(const Execution *run, uint32_t start) {
                                           : run->stack_top + STACK_ABOVE;
     uint32_t end = MIN(start + OBJECT_REACH, top);
     for (uint32_t address = start + 1; run->side == REFERENCE && address < end; address++)
-        if (starts_object(run, address))
+        if (starts_object(run, address) || holds_return_address(run, address))
             return address;
     return end;
 }

@@ -14,7 +14,8 @@ typedef enum {
     FROM_MEMORY,         /* when: the calls made so far, since each may change all memory */
     FROM_VOLATILE,       /* when: counts reads, since each may give another value */
     FROM_RESULT,         /* when: the call's number; at: 4 for a second word, and so on */
-    FROM_CALLEE          /* put in a stack object; when: the number of its escape; at: the offset */
+    FROM_CALLEE,         /* put in a stack object; when: the number of its escape; at: the offset */
+    FROM_FORCE           /* put in place of a comparison's operand; when: the number of the force */
 } Source;
 
 typedef enum { ROLE_NUMBER, ROLE_POINTER, ROLE_FLOAT, ROLE_DOUBLE_HIGH, ROLE_DOUBLE_LOW } Role;

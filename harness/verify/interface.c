@@ -80,7 +80,7 @@ static int call_node_at(const Usage *usage, uint32_t offset) {
 
 /* The text is taken for a format only if that explains all that is surely passed, and asks for nothing that
  * cannot be there. */
-static bool add_formatted(const Abi *abi, Layout *layout, const Passing *passing, Registers defined,
+static bool add_formatted(const Abi *abi, Layout *layout, const Passing *passing, const Facts *facts,
                           FormatText format) {
     Layout longer = *layout;
     for (int word = longer.words; word <= format.word; word++)
@@ -91,8 +91,10 @@ static bool add_formatted(const Abi *abi, Layout *layout, const Passing *passing
     Registers passed = 0;
     EACH (i, longer.params)
         passed |= operand_registers(&longer.params.items[i]);
-    if (passing->demand.byte & ~passed & ~register_bit(FLAGS_NUMBER) ||
-        passed & ~(passing->demand.maybe & defined))
+    /* A volatile local that is only written looks like a stack argument, which vouches for every register. */
+    bool is_likely = format.word < layout->words && longer.params.count > layout->params.count;
+    Registers sure = passing->demand.byte & (is_likely ? facts->set_for : ~(Registers)0);
+    if (sure & ~passed & ~register_bit(FLAGS_NUMBER) || passed & ~(passing->demand.maybe & facts->defined))
         return false;
     *layout = longer;
     return true;
@@ -107,7 +109,7 @@ Layout interface_of_call(const Subject *subject, uint32_t offset, const LbType *
     if (node < 0)
         return layout;
     Passing passing = passing_at_call(subject, node);
-    if (!add_formatted(abi, &layout, &passing, subject->usage.facts[node].defined, format))
+    if (!add_formatted(abi, &layout, &passing, &subject->usage.facts[node], format))
         add_inferred_arguments(abi, &layout, &passing);
     add_float_flag(abi, &layout, &passing);
     if (!is_declared) {

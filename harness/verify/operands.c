@@ -1,6 +1,9 @@
 /* Reads, writes, seeds and records the values that cross a call. */
 #include "verify/execution.h"
 
+/* C does not say which NaN an operation gives, so all count as one. */
+static const uint64_t DOUBLE_INFINITY = 0x7ff0ULL << 48, DOUBLE_NAN = 0x7ff8ULL << 48;
+
 static uint32_t narrowed_to_float(uint64_t bits) {
     double real;
     memcpy(&real, &bits, sizeof real);
@@ -84,9 +87,12 @@ static bool is_left_over(const Execution *run, uint32_t value) {
 void operand_record(Execution *run, const Operand *operand, EventKind kind) {
     Event event = {
         .kind = kind, .mask = operand->mask, .label = operand->label, .is_doubtful = operand->is_doubtful};
+    uint64_t value = operand_get(run, operand);
+    if (operand->slot.is_float && value << 1 > DOUBLE_INFINITY << 1)
+        value = DOUBLE_NAN;
     for (int half = 0; half < (operand->high.kind == IN_NOTHING ? 1 : 2); half++) {
         event.where = (uint32_t)half;
-        event.value = place_get(run, half ? operand->high : operand->low);
+        event.value = (uint32_t)(value >> 32 * half);
         event.is_unstable = !operand->slot.is_float && is_left_over(run, event.value);
         frame_record(run, event, kind == EVENT_ARGUMENT);
     }

@@ -222,11 +222,25 @@ static const Needs *needs_of(Survey *survey, const Routine *routine, int depth) 
     return LAST(survey->needs);
 }
 
+/* The registers that hold no value at some call of this function's to the same callee. */
+static Registers ever_left_out(const Usage *usage, const char *callee) {
+    Registers left_out = 0;
+    EACH (i, usage->graph.nodes) {
+        const Node *node = &usage->graph.nodes.items[i];
+        if (node->is_reached && node->callee && strcmp(node->callee, callee) == 0)
+            left_out |= ~usage->facts[i].defined;
+    }
+    return left_out;
+}
+
 /* A caller may leave out a late argument that the callee reads only for other callers. */
-static void doubt_left_out(const Abi *abi, const Facts *facts, Registers sure, Passing *passing) {
+static void doubt_left_out(const Usage *usage, int node, Registers sure, Passing *passing) {
+    const Abi *abi = usage->abi;
+    const Facts *facts = &usage->facts[node];
+    Registers optional = ever_left_out(usage, usage->graph.nodes.items[node].callee);
     for (int word = argument_register_count(abi->emulation) - 1; word >= FIRST_OPTIONAL_WORD; word--) {
         Registers bit = place_of_argument(abi->emulation, word).bit & passing->demand.byte;
-        if (bit & sure || bit & facts->defined & ~facts->spent)
+        if (bit & sure || bit & ~optional & ~facts->spent)
             return;
         passing->doubtful |= bit;
         passing->demand.whole &= ~bit, passing->demand.half &= ~bit, passing->demand.byte &= ~bit;
@@ -246,7 +260,7 @@ static Passing passing_with_callee(const Subject *subject, int node, int depth) 
     Registers open = passing.demand.maybe & ~passing.demand.byte;
     add_sure(&passing, own.demand.byte & open);
     passing.doubtful = own.doubtful & open;
-    doubt_left_out(abi, &subject->usage.facts[node], own.demand.byte, &passing);
+    doubt_left_out(&subject->usage, node, own.demand.byte, &passing);
     if (passing.demand.maybe &
         place_of_argument(abi->emulation, argument_register_count(abi->emulation) - 1).bit)
         for (int i = 0; i < STACK_WORDS; i++)

@@ -1,17 +1,14 @@
 /* Tries inputs until one shows a difference or there is no more to learn, and gives the verdict. */
 #include "verify/verify.h"
 
-#include "verify/explore.h"
+#include "verify/force.h"
 
 enum {
-    JUNK_KINDS = 12,
-    SHORT_RUN = 1200, /* steps, beyond four for each instruction */
     LONG_RUN = 400000,
     SHORT_EFFORT = 60000, /* steps of all runs, beyond EFFORT_AN_INSTRUCTION for each */
     EFFORT_AN_INSTRUCTION = 1500,
     LONG_EFFORT = 2400000,
-    ENOUGH_PERCENT = 75, /* of the instructions, for a verdict */
-    AMPLE_PERCENT = 90,  /* for not trying harder */
+    AMPLE_PERCENT = 90, /* for not trying harder */
     SUSPECT_LIMIT = 64
 };
 
@@ -22,32 +19,6 @@ struct Verifier {
     Emulator *emulators[EMULATION_COUNT];
     Survey survey;
 };
-
-typedef enum {
-    AGREED,
-    DIFFERED,
-    EXCUSED, /* they differed, but the reference's behaviour was undefined */
-    REFERENCE_FAULTED,
-    REFERENCE_UNFINISHED,
-    CANDIDATE_UNFINISHED,
-    OUTCOMES
-} Outcome;
-
-typedef struct {
-    Cells cells;
-    uint32_t seed;
-} Suspect;
-
-typedef struct {
-    Bench bench;
-    Explorer explorer;
-    Execution reference, candidate, again;
-    uint32_t step_limit;
-    int counts[OUTCOMES];
-    Difference difference;
-    const char *doubt;     /* the first */
-    VEC(Suspect) suspects; /* inputs to judge again once more is known of the frame */
-} Trial;
 
 Verifier *verifier_new(void) {
     Arena *own = lb_arena_new();
@@ -79,64 +50,6 @@ static Emulator *emulator_for(Verifier *verifier, const Emulation *emulation) {
     return *emulator;
 }
 
-static bool find_difference(Trial *trial) {
-    trial->difference = trace_compare(&trial->reference.trace, &trial->candidate.trace);
-    return trial->difference.events[REFERENCE] || trial->difference.events[CANDIDATE];
-}
-
-static bool candidate_agrees(Trial *trial) {
-    return !find_difference(trial) &&
-           (trial->candidate.ending == ENDED_NORMALLY || trial->difference.is_moot);
-}
-
-/* A candidate that was cut short has differed only if it did so before the cut. */
-static bool is_only_cut_short(const Trial *trial) {
-    const Event *theirs = trial->difference.events[CANDIDATE];
-    return trial->candidate.ending == ENDED_AT_LIMIT && (!theirs || theirs->kind == EVENT_END);
-}
-
-static bool has_reread_volatile(const Trial *trial) {
-    const Event *ours = trial->difference.events[REFERENCE];
-    EACH (i, trial->reference.trace) {
-        const Event *event = &trial->reference.trace.items[i];
-        if (ours && event >= ours && event->kind == EVENT_ACCESSES && event->before >> 16 > 1)
-            return true;
-    }
-    return false;
-}
-
-/* Runs the reference again with other junk in its uninitialised storage and its stack elsewhere.
- * What changes then is nothing that a candidate has to reproduce. */
-static Outcome examine(Trial *trial) {
-    for (uint32_t junk = 1; junk < JUNK_KINDS; junk++) {
-        execution_run(&trial->again, junk, trial->step_limit);
-        if (trial->again.ending != ENDED_NORMALLY ||
-            !trace_mark_unstable(&trial->reference.trace, &trial->again.trace))
-            return EXCUSED;
-        if (candidate_agrees(trial) && !trial->difference.doubt)
-            return AGREED;
-    }
-    if (candidate_agrees(trial)) {
-        trial->doubt = doubt_describe(&trial->bench.program, trial->difference.doubt);
-        return AGREED;
-    }
-    /* A loop that waits for a volatile place to change never ends if it reads the place once. */
-    return is_only_cut_short(trial) && !has_reread_volatile(trial) ? CANDIDATE_UNFINISHED : DIFFERED;
-}
-
-static Outcome try_input(Trial *trial) {
-    Execution *reference = &trial->reference;
-    execution_run(reference, 0, trial->step_limit);
-    if (reference->ending != ENDED_NORMALLY)
-        return reference->ending == ENDED_AT_LIMIT ? REFERENCE_UNFINISHED : REFERENCE_FAULTED;
-    trial->bench.input.is_settled = true;
-    execution_run(&trial->candidate, 0, 16 * reference->steps + 4 * SHORT_RUN);
-    bool agrees = candidate_agrees(trial);
-    if (agrees && (!trial->difference.doubt || trial->doubt || reference->is_undefined))
-        return AGREED;
-    return reference->is_undefined ? EXCUSED : examine(trial);
-}
-
 /* Where a stack object ends and what is volatile are learnt run by run, so a difference that may rest on them
  * waits. */
 static bool must_wait(const Trial *trial) {
@@ -149,7 +62,7 @@ static bool explore(Trial *trial, uint64_t effort) {
     Bench *bench = &trial->bench;
     uint64_t end = bench->steps + effort;
     while (bench->steps < end && explorer_next(&trial->explorer)) {
-        Outcome outcome = try_input(trial);
+        Outcome outcome = trial_run(trial);
         if (outcome == DIFFERED && !must_wait(trial))
             return true;
         if (outcome == DIFFERED && trial->suspects.count < SUSPECT_LIMIT)
@@ -166,21 +79,12 @@ static bool retry_suspects(Trial *trial) {
         const Suspect *suspect = &trial->suspects.items[i];
         input_begin(&trial->bench.input, suspect->cells.items, suspect->cells.count);
         trial->bench.input.seed = suspect->seed;
-        Outcome outcome = try_input(trial);
+        Outcome outcome = trial_run(trial);
         if (outcome == DIFFERED)
             return true;
         trial->counts[outcome]++;
     }
     return false;
-}
-
-/* A run with undefined behaviour shows something only as long as none has had to be excused. */
-static int instructions_shown(const Trial *trial) {
-    return trial->counts[EXCUSED] ? trial->explorer.covered : trial->explorer.visited;
-}
-
-static bool covers(const Trial *trial, int percent) {
-    return instructions_shown(trial) && 100 * instructions_shown(trial) >= percent * trial->explorer.live;
 }
 
 static bool search_for_difference(Trial *trial) {
@@ -191,7 +95,8 @@ static bool search_for_difference(Trial *trial) {
         return true;
     /* Loops of a fixed, large count need longer runs; other code only more tries. */
     for (int round = 0;
-         round < 2 && !covers(trial, round ? ENOUGH_PERCENT : AMPLE_PERCENT) && !trial->suspects.count;
+         round < 2 && !trial_covers(trial, &trial->explorer, round ? ENOUGH_PERCENT : AMPLE_PERCENT) &&
+         !trial->suspects.count;
          round++) {
         if (trial->counts[REFERENCE_UNFINISHED])
             trial->step_limit = round ? LONG_RUN : 16 * trial->step_limit;
@@ -210,7 +115,7 @@ static Verdict differs(const Trial *trial) {
     const Program *program = &trial->bench.program;
     const Input *input = &trial->bench.input;
     const char *what = trial->candidate.ending == ENDED_IN_FAULT ? "the candidate faults"
-                       : is_only_cut_short(trial)
+                       : trial_was_cut_short(trial)
                            ? "the candidate runs on where the reference waits for a volatile place to change"
                            : difference_describe(program, &trial->reference.trace, trial->difference);
     return (Verdict){VERDICT_DIFFERS, arena_format(program->arena, "%s; input%s: %s", what,
@@ -230,9 +135,10 @@ static Verdict judge(Trial *trial) {
         return unknown("the reference does not return");
     if (!counts[AGREED] || counts[EXCUSED] > 8 * counts[AGREED])
         return unknown("the reference's behaviour is undefined on nearly all inputs");
-    if (!covers(trial, ENOUGH_PERCENT))
+    force_unreached_code(trial, LONG_EFFORT);
+    if (!trial_covers(trial, &trial->explorer, ENOUGH_PERCENT))
         return unknown(arena_format(trial->bench.program.arena, "too few instructions were reached: %d of %d",
-                                    instructions_shown(trial), trial->explorer.live));
+                                    trial_shown(trial, &trial->explorer), trial->explorer.live));
     return (Verdict){VERDICT_SAME, ""};
 }
 

@@ -26,12 +26,24 @@ static bool is_declared_volatile(const Execution *run, uint32_t address) {
     return is_volatile;
 }
 
+/* A compiler fills a delay slot with a copy of the branch's target, and moves the label past the original. */
+static bool may_fill_slot(const Execution *run, uint32_t offset) {
+    const Instruction *instructions = run->image->instructions;
+    uint32_t delay = run->bench->program.emulation->delay;
+    return delay && ((offset && instructions[(offset - delay) / 2].probe.flow != FLOW_ONWARD) ||
+                     instructions[(offset + delay) / 2].is_join);
+}
+
 /* A narrow value is often read again only to extend it otherwise, and a float to have it in an integer
  * register. */
 static bool repeats(const Execution *run, const Touch *touch, Access access) {
     Access last = touch->last;
     if (touch->stretch != run->stretch || last.kind == ACCESS_NONE || access.is_multiple ||
-        last.size != access.size || last.is_float != access.is_float || last.is_signed != access.is_signed)
+        last.is_multiple || last.size != access.size || last.is_float != access.is_float ||
+        last.is_signed != access.is_signed)
+        return false;
+    if (touch->offset != run->offset &&
+        (may_fill_slot(run, touch->offset) || may_fill_slot(run, run->offset)))
         return false;
     if (!run->bench->abi.reuses_memory)
         return run->lap && last.kind == ACCESS_LOAD && access.kind == ACCESS_LOAD &&
