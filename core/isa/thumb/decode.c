@@ -1,150 +1,112 @@
-/* Thumb through Capstone. All that it gets wrong or leaves out for ARMv4T is put right here. */
+/* ARMv4T's Thumb instructions, by their fields. t/thumb_decode.c holds every halfword to objdump. */
 #include "isa/thumb/decode.h"
 
-#include <capstone.h>
-
-typedef struct {
-    unsigned id;
-    ThumbOp op;
-    uint8_t width;
-    bool is_signed;
-} Mnemonic;
-
-/* clang-format off */
-static const Mnemonic mnemonics[] = {
-    {ARM_INS_MOV, THUMB_MOV, 0, false},    {ARM_INS_ADD, THUMB_ADD, 0, false},
-    {ARM_INS_LDR, THUMB_LOAD, 4, false},   {ARM_INS_LSL, THUMB_LSL, 0, false},
-    {ARM_INS_B, THUMB_B, 0, false},        {ARM_INS_BL, THUMB_BL, 0, false},
-    {ARM_INS_CMP, THUMB_CMP, 0, false},    {ARM_INS_LSR, THUMB_LSR, 0, false},
-    {ARM_INS_LDRB, THUMB_LOAD, 1, false},  {ARM_INS_LDRH, THUMB_LOAD, 2, false},
-    {ARM_INS_LDRSB, THUMB_LOAD, 1, true},  {ARM_INS_LDRSH, THUMB_LOAD, 2, true},
-    {ARM_INS_STR, THUMB_STORE, 4, false},  {ARM_INS_STRB, THUMB_STORE, 1, false},
-    {ARM_INS_STRH, THUMB_STORE, 2, false}, {ARM_INS_POP, THUMB_POP, 0, false},
-    {ARM_INS_PUSH, THUMB_PUSH, 0, false},  {ARM_INS_BX, THUMB_BX, 0, false},
-    {ARM_INS_SUB, THUMB_SUB, 0, false},    {ARM_INS_ASR, THUMB_ASR, 0, false},
-    {ARM_INS_AND, THUMB_AND, 0, false},    {ARM_INS_ORR, THUMB_ORR, 0, false},
-    {ARM_INS_EOR, THUMB_EOR, 0, false},    {ARM_INS_BIC, THUMB_BIC, 0, false},
-    {ARM_INS_RSB, THUMB_NEG, 0, false},    {ARM_INS_MVN, THUMB_MVN, 0, false},
-    {ARM_INS_MUL, THUMB_MUL, 0, false},    {ARM_INS_ROR, THUMB_ROR, 0, false},
-    {ARM_INS_ADC, THUMB_ADC, 0, false},    {ARM_INS_SBC, THUMB_SBC, 0, false},
-    {ARM_INS_CMN, THUMB_CMN, 0, false},    {ARM_INS_TST, THUMB_TST, 0, false},
-    {ARM_INS_LDM, THUMB_LDM, 0, false},    {ARM_INS_STM, THUMB_STM, 0, false},
-    {ARM_INS_ADR, THUMB_ADR, 0, false},    {ARM_INS_SVC, THUMB_UNMODELLED, 0, false},
-#if CS_API_MAJOR >= 5
-    {ARM_INS_MOVS, THUMB_MOV, 0, false},
-#endif
-};
-/* clang-format on */
-
-/* Capstone accepts later architectures, and after `it` would read the next instructions differently. */
-static bool is_in_armv4t(uint32_t half, uint8_t size) {
-    if (half >= 0xe800)
-        return size == 4;
-    if ((half & 0xf000) == 0xb000)
-        return (half & 0xff00) == 0xb000 || ((half & 0x0600) == 0x0400 && (half & 0x01ff));
-    if ((half & 0xff00) == 0x4700)
-        return (half & 0x0087) == 0;
-    if ((half & 0xf000) == 0xc000)
-        return (half & 0x00ff) != 0;
-    return (half & 0xff00) != 0xde00;
+static int field(uint32_t half, int low, int size) {
+    return (int)(half >> low & ((1U << size) - 1));
 }
 
-static int number_of(int capstone_register) {
-    switch (capstone_register) {
-    case ARM_REG_SP: return SP;
-    case ARM_REG_LR: return LR;
-    case ARM_REG_PC: return PC;
-    default: return capstone_register - ARM_REG_R0;
+/* As `to = a op b`, which leaves out what the operation lacks. */
+static void compute(ThumbInsn *insn, ThumbOp op, int to, Operand a, Operand b, bool sets_flags) {
+    bool is_unary = op <= THUMB_NEG;
+    insn->op = op;
+    insn->to = op >= THUMB_CMP ? NO_REGISTER : to;
+    insn->a = is_unary ? b : a;
+    insn->b = is_unary ? NO_OPERAND : b;
+    insn->sets_flags = sets_flags;
+}
+
+static void decode_shift_or_sum(ThumbInsn *insn, uint32_t half) {
+    int to = field(half, 0, 3), count = field(half, 6, 5), third = field(half, 6, 3);
+    Operand from = REG(field(half, 3, 3));
+    if (half >= 0x1800)
+        compute(insn, half & 0x0200 ? THUMB_SUB : THUMB_ADD, to, from,
+                half & 0x0400 ? IMM(third) : REG(third), true);
+    else if (half < 0x0040)
+        compute(insn, THUMB_MOV, to, NO_OPERAND, from, true);
+    else
+        compute(insn, (ThumbOp)(THUMB_LSL + field(half, 11, 2)), to, from, IMM(count ? count : 32), true);
+}
+
+static void decode_arithmetic(ThumbInsn *insn, uint32_t half) {
+    static const ThumbOp on_bytes[] = {THUMB_MOV, THUMB_CMP, THUMB_ADD, THUMB_SUB};
+    static const ThumbOp on_low[] = {THUMB_AND, THUMB_EOR, THUMB_LSL, THUMB_LSR, THUMB_ASR, THUMB_ADC,
+                                     THUMB_SBC, THUMB_ROR, THUMB_TST, THUMB_NEG, THUMB_CMP, THUMB_CMN,
+                                     THUMB_ORR, THUMB_MUL, THUMB_BIC, THUMB_MVN};
+    static const ThumbOp on_high[] = {THUMB_ADD, THUMB_CMP, THUMB_MOV};
+    int upper = field(half, 8, 3), low = field(half, 0, 3), high = low + 8 * field(half, 7, 1);
+    if (half < 0x4000)
+        compute(insn, on_bytes[field(half, 11, 2)], upper, REG(upper), IMM(half & 0xff), true);
+    else if (half < 0x4400)
+        compute(insn, on_low[field(half, 6, 4)], low, REG(low), REG(field(half, 3, 3)), true);
+    else
+        compute(insn, on_high[upper & 3], high, REG(high), REG(field(half, 3, 4)),
+                on_high[upper & 3] == THUMB_CMP);
+}
+
+static void decode_access(ThumbInsn *insn, uint32_t half) {
+    static const uint8_t indexed_widths[] = {4, 2, 1, 1, 4, 2, 1, 2}, widths[] = {[6] = 4, 1, 2, 4};
+    bool is_indexed = half < 0x6000, is_on_stack = half >= 0x9000;
+    int form = field(half, 9, 3);
+    insn->is_signed = is_indexed && form % 4 == 3;
+    insn->op = half & 0x0800 || insn->is_signed ? THUMB_LOAD : THUMB_STORE;
+    insn->width = is_indexed ? indexed_widths[form] : widths[half >> 12];
+    insn->to = field(half, is_on_stack ? 8 : 0, 3);
+    insn->a = REG(is_on_stack ? SP : field(half, 3, 3));
+    insn->b = is_indexed ? REG(field(half, 6, 3))
+                         : IMM(insn->width * (is_on_stack ? field(half, 0, 8) : field(half, 6, 5)));
+}
+
+static void transfer(ThumbInsn *insn, ThumbOp op, int base, int list) {
+    insn->op = list ? op : THUMB_UNDEFINED;
+    insn->a = REG(base);
+    insn->list = (uint16_t)list;
+}
+
+static void decode_control(ThumbInsn *insn, uint32_t half, uint8_t size) {
+    if (half < 0xde00)
+        insn->condition = (ThumbCondition)field(half, 8, 4);
+    if (half < 0xde00 || half >> 11 == 0x1c) {
+        insn->op = THUMB_B;
+    } else if (size == 4) {
+        insn->op = THUMB_BL;
+    } else if (half >> 8 == 0xdf) {
+        insn->op = THUMB_UNMODELLED;
+        insn->name = "swi";
+        insn->a = IMM(half & 0xff);
     }
 }
 
-static Operand operand_of(const cs_arm_op *operand) {
-    return operand->type == ARM_OP_REG ? REG(number_of((int)operand->reg)) : IMM(operand->imm);
-}
-
-/* The last two operands are the sources, whether or not the destination is listed apart. */
-static void read_arithmetic(ThumbInsn *insn, const cs_arm *detail) {
-    insn->to = operand_of(&detail->operands[0]).value;
-    insn->a = operand_of(&detail->operands[detail->op_count - 2]);
-    insn->b = operand_of(&detail->operands[detail->op_count - 1]);
-    insn->sets_flags = detail->update_flags || insn->op == THUMB_ADC || insn->op == THUMB_SBC;
-    bool lists_destination_last =
-        insn->op == THUMB_MUL || (insn->op == THUMB_ADD && detail->op_count == 3 &&
-                                  insn->b.kind == OPERAND_REGISTER && insn->a.value == SP);
-    if (insn->op == THUMB_MOV || insn->op == THUMB_MVN) {
-        insn->a = insn->b;
-        insn->b = NO_OPERAND;
-    } else if (insn->op == THUMB_NEG) {
-        insn->b = NO_OPERAND;
-    } else if (lists_destination_last) {
-        insn->b = insn->a;
-        insn->a = REG(insn->to);
-    } else if (insn->op >= THUMB_CMP) {
-        insn->to = NO_REGISTER;
-    }
-}
-
-static void read_access(ThumbInsn *insn, const cs_arm *detail) {
-    const arm_op_mem *address = &detail->operands[1].mem;
-    insn->to = operand_of(&detail->operands[0]).value;
-    if (address->base == ARM_REG_PC) {
-        insn->op = THUMB_LITERAL;
-        return;
-    }
-    insn->a = REG(number_of((int)address->base));
-    insn->b = address->index ? REG(number_of((int)address->index)) : IMM(address->disp);
-}
-
-static void read_list(ThumbInsn *insn, const cs_arm *detail) {
-    bool names_base = insn->op == THUMB_LDM || insn->op == THUMB_STM;
-    insn->a = names_base ? operand_of(&detail->operands[0]) : REG(SP);
-    for (int i = names_base; i < detail->op_count; i++)
-        insn->list |= (uint16_t)(1U << operand_of(&detail->operands[i]).value);
-}
-
-/* Targets come from the row, since Capstone leaves `adr` and the pool unresolved. */
-static void read_operands(ThumbInsn *insn, const cs_arm *detail) {
-    if (insn->op <= THUMB_TST)
-        read_arithmetic(insn, detail);
-    else if (insn->op == THUMB_LOAD || insn->op == THUMB_STORE)
-        read_access(insn, detail);
-    else if (insn->op == THUMB_ADR)
-        insn->to = operand_of(&detail->operands[0]).value;
-    else if (insn->op >= THUMB_LDM && insn->op <= THUMB_PUSH)
-        read_list(insn, detail);
-    else if (insn->op == THUMB_B)
-        insn->condition = (ThumbCondition)(detail->cc - ARM_CC_EQ);
-    else if (insn->op != THUMB_BL)
-        insn->a = operand_of(&detail->operands[0]);
-}
-
-static void decode_row(csh handle, cs_insn *scratch, const LbFunction *function, const Insn *row,
-                       ThumbInsn *insn) {
-    const uint8_t *bytes = function->bytes + row->offset;
-    size_t size = row->size;
-    uint64_t address = row->offset;
+static void decode_row(ThumbInsn *insn, uint32_t half, uint8_t size) {
+    int upper = field(half, 8, 3), byte = field(half, 0, 8);
+    bool loads = half & 0x0800;
     insn->op = THUMB_UNDEFINED;
-    if (!is_in_armv4t(function_read(function, row->offset, 2), row->size) ||
-        !cs_disasm_iter(handle, &bytes, &size, &address, scratch))
-        return;
-    for (const Mnemonic *mnemonic = mnemonics; mnemonic < mnemonics + COUNT(mnemonics); mnemonic++)
-        if (mnemonic->id == scratch->id) {
-            insn->op = mnemonic->op;
-            insn->name = "swi";
-            insn->width = mnemonic->width;
-            insn->is_signed = mnemonic->is_signed;
-            read_operands(insn, &scratch->detail->arm);
-            return;
-        }
+    if (half < 0x2000) {
+        decode_shift_or_sum(insn, half);
+    } else if (half < 0x4700) {
+        decode_arithmetic(insn, half);
+    } else if ((half & 0xff87) == 0x4700) {
+        insn->op = THUMB_BX;
+        insn->a = REG(field(half, 3, 4));
+    } else if (half >> 11 == 0x09 || half >> 11 == 0x14) {
+        insn->op = loads ? THUMB_LITERAL : THUMB_ADR;
+        insn->width = loads ? 4 : 0;
+        insn->to = upper;
+    } else if (half >= 0x5000 && half < 0xa000) {
+        decode_access(insn, half);
+    } else if (half >> 11 == 0x15) {
+        compute(insn, THUMB_ADD, upper, REG(SP), IMM(4 * byte), false);
+    } else if (half >> 8 == 0xb0) {
+        compute(insn, half & 0x80 ? THUMB_SUB : THUMB_ADD, SP, REG(SP), IMM(4 * field(half, 0, 7)), false);
+    } else if ((half & 0xf600) == 0xb400) {
+        transfer(insn, loads ? THUMB_POP : THUMB_PUSH, SP, byte | field(half, 8, 1) << (loads ? PC : LR));
+    } else if (half >> 12 == 0xc) {
+        transfer(insn, loads ? THUMB_LDM : THUMB_STM, upper, byte);
+    } else if (half >= 0xd000) {
+        decode_control(insn, half, size);
+    }
 }
 
 ThumbInsn *thumb_decode(Arena *arena, const LbFunction *function) {
-    csh handle;
-    if (cs_open(CS_ARCH_ARM, function->big_endian ? CS_MODE_THUMB | CS_MODE_BIG_ENDIAN : CS_MODE_THUMB,
-                &handle))
-        return NULL;
-    cs_option(handle, CS_OPT_DETAIL, CS_OPT_ON);
-    cs_insn *scratch = cs_malloc(handle);
     ThumbInsn *insns = NEW_ARRAY(arena, ThumbInsn, function->insns.count);
     EACH (i, function->insns) {
         const Insn *row = &function->insns.items[i];
@@ -156,9 +118,7 @@ ThumbInsn *thumb_decode(Arena *arena, const LbFunction *function) {
         if (row->is_foreign)
             arm_decode_row(function, row, &insns[i]);
         else if (!row->is_data)
-            decode_row(handle, scratch, function, row, &insns[i]);
+            decode_row(&insns[i], function_read(function, row->offset, 2), row->size);
     }
-    cs_free(scratch, 1);
-    cs_close(&handle);
     return insns;
 }

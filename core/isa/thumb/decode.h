@@ -95,7 +95,7 @@ typedef struct {
     bool descends, steps_after, writes_back; /* how an access moves from its base */
 } ThumbInsn;
 
-/* One for each row of the function. NULL if Capstone lacks ARM. */
+/* One for each row of the function. */
 ThumbInsn *thumb_decode(Arena *arena, const LbFunction *function);
 void arm_decode_row(const LbFunction *function, const Insn *row, ThumbInsn *insn);
 

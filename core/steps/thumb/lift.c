@@ -261,8 +261,6 @@ const Machine *thumb_steps(Lift *lift, const LbFunction *function, Arena *keep) 
                           : "Thumb, which the target does not compile to");
     Thumb thumb = {machine_new(lift, function, &aapcs, keep), function, thumb_decode(lift->arena, function),
                    NEW_ARRAY(lift->arena, Note, function->insns.count), function->insns.count};
-    if (!thumb.insns)
-        broken(lift, "Capstone was built without ARM");
     thumb.machine->convention.aligns_pairs = !behaves(lift, BEHAVIOUR_PACKS_PAIRS);
     thumb.machine->convention.scratch_descends = function->foreign_mode != NULL;
     thumb_mark_places(&thumb);
