@@ -40,10 +40,11 @@ static bool is_known_pointer(const Value *call, const Value *value) {
 /* Whether it is a parameter, still where it arrived, that a caller is seen to pass and nothing reads. */
 static bool is_handed_on(const Judge *judge, const Value *value, const Registers *bank) {
     const Draft *draft = judge->draft;
-    int count = bank == &draft->flow->convention->arguments ? draft->callers.arity : draft->callers.floats;
     int index = registers_find(bank, value->home);
-    return judge->origins[value->id] == FROM_PARAMETER && !judge->is_read[value->id] && index >= 0 &&
-           index < count;
+    if (judge->origins[value->id] != FROM_PARAMETER || judge->is_read[value->id] || index < 0)
+        return false;
+    LbSignature callers = draft_callers(draft);
+    return index < (bank == &draft->flow->convention->arguments ? callers.arity : callers.floats);
 }
 
 /* A parameter that the function is known to have, still where it arrived. */

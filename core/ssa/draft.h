@@ -142,9 +142,9 @@ typedef struct {
     const Layout *layout;       /* NULL in the first draft, whose stack is all memory with no objects */
     const Prototype *prototype; /* the function's own */
     Function *function;         /* every load is marked volatile, to keep those that nothing uses */
-    LbSignature callers;        /* what they show; all 0 if none is known */
-    bool may_hand_on;           /* see LbSignature */
-    Values homed;               /* the parameters that it stores in its caller's frame */
+    const LbSignatures *signatures;
+    bool may_hand_on; /* see LbSignature */
+    Values homed;     /* the parameters that it stores in its caller's frame */
     VEC(OpenCall) calls;
     Values open_returns;
     VEC(Demand) demands;
@@ -153,6 +153,9 @@ typedef struct {
     int gives_count;
     bool may_give_pair; /* both result registers hold something */
 } Draft;
+
+/* What its callers show; all 0 if none is known. They have to be lifted for that, so ask last. */
+LbSignature draft_callers(const Draft *draft);
 
 Draft *draft_build(Lift *lift, Arena *arena, const Flow *flow, const Layout *layout);
 void draft_settle_classes(Lift *lift, Draft *draft);

@@ -248,8 +248,10 @@ static void copy_outline(Copier *copier) {
     function->returns = original->returns;
     function->frame_size = -copier->draft->flow->bottom;
     function->saves_end = copier->draft->flow->saves_end;
-    EACH (i, original->symbols)
+    EACH (i, original->symbols) {
         PUSH(arena, function->symbols, arena_copy(arena, original->symbols.items[i], sizeof(Symbol)));
+        memset(&LAST(function->symbols)->calls, 0, sizeof LAST(function->symbols)->calls);
+    }
     EACH (i, original->objects)
         PUSH(arena, function->objects, arena_copy(arena, original->objects.items[i], sizeof(FrameObject)));
     EACH_BLOCK (from, original) {

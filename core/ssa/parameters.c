@@ -137,9 +137,10 @@ static void count_unread(Incoming *incoming, const Draft *draft) {
     incoming->word_count = MAX(incoming->word_count, arrivals->named_words);
     incoming->float_count = MAX(incoming->float_count, arrivals->named_floats);
     if (!draft->prototype && !arrivals->is_variadic && !behaves(incoming->lift, BEHAVIOUR_HOMES_PARAMETERS)) {
-        incoming->word_count = MAX(incoming->word_count, draft->callers.arity);
-        incoming->float_count = MAX(incoming->float_count, draft->callers.floats);
-        incoming->doubles = draft->callers.doubles;
+        LbSignature callers = draft_callers(draft);
+        incoming->word_count = MAX(incoming->word_count, callers.arity);
+        incoming->float_count = MAX(incoming->float_count, callers.floats);
+        incoming->doubles = callers.doubles;
     }
     if (incoming->word_count > MAX_ARGUMENT_WORDS)
         decline(incoming->lift, "more than %d parameters", MAX_ARGUMENT_WORDS);

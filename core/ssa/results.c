@@ -81,7 +81,7 @@ static bool may_return_a_sum(const Judge *judge) {
 
 /* What a caller reads is returned, if the function leaves anything there. */
 static Gives taken_by_callers(const Judge *judge) {
-    LbReturns taken = judge->draft->callers.returns;
+    LbReturns taken = draft_callers(judge->draft).returns;
     /* What a function puts in the word register outweighs what its callees may have left in the float one. */
     if (taken >= LB_RETURNS_FLOAT && origins_of_result(judge, RESULT_FLOAT) == FROM_OTHER_RESULT &&
         judge_result(judge, RESULT_FIRST) == YES)

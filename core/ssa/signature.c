@@ -83,18 +83,22 @@ static LbSignature shown_by_call(const Draft *draft, const Value *call) {
 }
 
 typedef struct {
+    LbRequest request;
     Lift lift;
     const Draft *draft;
     Function *function; /* NULL if the code cannot be read */
 } Reading;
 
-static Reading *read_function(Arena *arena, const LbRequest *request) {
+static Reading *read_function(Arena *arena, const LbRequest *request, bool needs_parameters) {
     Reading *reading = NEW(arena, Reading);
-    reading->lift = (Lift){.arena = arena, .request = request, .behaviours = request->behaviours};
+    reading->request = *request;
+    reading->lift = (Lift){.arena = arena, .request = &reading->request, .behaviours = request->behaviours};
     if (setjmp(reading->lift.escape))
         return reading;
     const Decoded *decoded = ssa_decode(&reading->lift, request->function, arena);
     reading->draft = decoded->draft;
+    if (!needs_parameters)
+        reading->request.signatures.find_callers = NULL;
     reading->function = ssa_lift(&reading->lift, decoded);
     ir_analyse(reading->function);
     return reading;
@@ -102,7 +106,7 @@ static Reading *read_function(Arena *arena, const LbRequest *request) {
 
 bool lb_infer_signature(const LbRequest *request, LbSignature *signature) {
     Arena *arena = lb_arena_new();
-    const Reading *reading = read_function(arena, request);
+    const Reading *reading = read_function(arena, request, true);
     const Function *function = reading->function;
     *signature = (LbSignature){0};
     if (function) {
@@ -118,7 +122,7 @@ bool lb_infer_signature(const LbRequest *request, LbSignature *signature) {
 
 size_t lb_infer_callees(LbArena *arena, const LbRequest *request, const LbCallee **callees) {
     Arena *scratch = lb_arena_new();
-    const Reading *reading = read_function(scratch, request);
+    const Reading *reading = read_function(scratch, request, false);
     VEC(LbCallee) found = {0};
     for (int i = 0; reading->function && i < reading->function->blocks.count; i++)
         EACH_OP (call, reading->function->blocks.items[i])

@@ -188,6 +188,12 @@ static const Prototype *unless_split(const Convention *convention, const Prototy
     return prototype;
 }
 
+LbSignature draft_callers(const Draft *draft) {
+    const LbSignatures *known = draft->signatures;
+    LbSignature shown;
+    return known->find_callers && known->find_callers(known->context, &shown) ? shown : (LbSignature){0};
+}
+
 Draft *draft_build(Lift *lift, Arena *arena, const Flow *flow, const Layout *layout) {
     const LbFunction *source = flow->machine->function;
     Draft *draft = NEW(arena, Draft);
@@ -195,9 +201,7 @@ Draft *draft_build(Lift *lift, Arena *arena, const Flow *flow, const Layout *lay
         .flow = flow, .map = lift->map, .layout = layout, .function = ir_function(arena, source->c_name)};
     draft->prototype = unless_split(
         flow->convention, prototype_of_type(arena, flow->convention, map_find(lift->map, source->c_name)));
-    const LbSignatures *known = &lift->request->signatures;
-    if (!known->find_callers || !known->find_callers(known->context, &draft->callers))
-        draft->callers = (LbSignature){0};
+    draft->signatures = &lift->request->signatures;
     draft->function->big_endian = source->big_endian;
     Builder builder = {.lift = lift,
                        .draft = draft,

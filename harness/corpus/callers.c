@@ -14,6 +14,11 @@ typedef struct {
 } Calls;
 
 typedef struct {
+    const Routine *routine;
+    bool asks_callers, *has_asked;
+} Reading;
+
+typedef struct {
     VEC(const Routine *) callers;
     Calls calls[2]; /* that it makes: judged without its callers, and with them */
 } Vertex;
@@ -69,19 +74,33 @@ static bool find_signature(const void *routine, const char *c_name, LbSignature 
     return signatures_find(routine, c_name, signature);
 }
 
-static bool find_near_callers(const void *routine, LbSignature *signature);
+static bool merge_callers(const Routine *routine, bool asks_theirs, LbSignature *signature);
+
+static bool find_read_callee(const void *context, const char *c_name, LbSignature *signature) {
+    return signatures_find(((const Reading *)context)->routine, c_name, signature);
+}
+
+static bool find_near_callers(const void *context, LbSignature *signature) {
+    const Reading *reading = context;
+    *reading->has_asked = true;
+    return reading->asks_callers && merge_callers(reading->routine, false, signature);
+}
 
 static const Calls *calls_made_by(const Routine *caller, bool asks_callers) {
     Calls *calls = &vertex_of(caller)->calls[asks_callers];
     if (calls->is_known)
         return calls;
     Arena *scratch = lb_arena_new();
+    bool has_asked = false;
+    Reading reading = {caller, asks_callers, &has_asked};
     LbRequest request = {.function = load(scratch, caller),
                          .behaviours = caller->unit->target->behaviours,
-                         .signatures = {find_signature, caller, asks_callers ? find_near_callers : NULL}};
+                         .signatures = {find_read_callee, &reading, find_near_callers}};
     if (request.function)
         calls->count = lb_infer_callees(caller->project->graph->arena, &request, &calls->items);
     calls->is_known = true;
+    if (!has_asked)
+        vertex_of(caller)->calls[!asks_callers] = *calls;
     lb_arena_free(scratch);
     return calls;
 }
@@ -98,10 +117,6 @@ static bool merge_callers(const Routine *routine, bool asks_theirs, LbSignature 
     }
     watch_resume(interrupted);
     return vertex->callers.count > 0;
-}
-
-static bool find_near_callers(const void *routine, LbSignature *signature) {
-    return merge_callers(routine, false, signature);
 }
 
 static bool find_callers(const void *routine, LbSignature *signature) {
