@@ -5,7 +5,10 @@
 #include "util/message.h"
 
 #include <errno.h>
+#include <malloc.h>
 #include <stdio.h>
+
+enum { KEPT_MEMORY = 32 << 20 };
 
 static int dispatch(Arena *arena, int count, char **words) {
     if (count == 0) {
@@ -27,6 +30,10 @@ static int dispatch(Arena *arena, int count, char **words) {
 }
 
 int main(int argc, char **argv) {
+    /* Each candidate frees an arena. Memory that went back to the kernel would fault in again for the next.
+     */
+    mallopt(M_MMAP_THRESHOLD, KEPT_MEMORY);
+    mallopt(M_TRIM_THRESHOLD, KEPT_MEMORY);
     Arena *arena = lb_arena_new();
     int status = dispatch(arena, argc - 1, argv + 1);
     if (fflush(stdout) != 0 || ferror(stdout))

@@ -151,9 +151,55 @@ static void link_uses(Function *function, Use *pool) {
     }
 }
 
+static uint64_t add_word(uint64_t state, uint64_t word) {
+    return (state << 5 | state >> 59) * 0x9e3779b97f4a7c15 + word;
+}
+
+static uint64_t add_operands(uint64_t state, const Values *values) {
+    EACH (i, *values)
+        state = add_word(state, (uintptr_t)values->items[i]);
+    return state;
+}
+
+static uint64_t state_of_value(const Value *value) {
+    uint64_t form = (uint64_t)value->width | (uint64_t)value->is_signed << 8 |
+                    (uint64_t)value->is_volatile << 16 | (uint64_t)value->form << 24 |
+                    (uint64_t)value->bit_offset << 32 | (uint64_t)value->bit_size << 40 |
+                    (uint64_t)value->op << 48 | (uint64_t)value->cls << 56;
+    uint64_t links = (uintptr_t)value + 3 * (uintptr_t)value->symbol + 5 * (uintptr_t)value->object +
+                     7 * (uintptr_t)value->replacement + ((uint64_t)value->position << 44);
+    uint64_t place = (uint64_t)value->at << 32 | (uint32_t)value->home;
+    return add_operands(add_word(add_word(form, links), add_word(place, (uint64_t)value->imm)), &value->args);
+}
+
+/* Tells whether a pass changed anything, without the pass having to say. It is asked after every pass of
+ * every candidate, so it takes addresses for values, which ir_fingerprint cannot. */
+static uint64_t state_of(const Function *function) {
+    uint64_t state = function->returns;
+    EACH_BLOCK (block, function) {
+        EACH (i, block->params)
+            state = add_word(state, state_of_value(block->params.items[i]));
+        EACH_OP (value, block)
+            state = add_word(state, state_of_value(value));
+        EACH (i, block->edges) {
+            const Edge *edge = &block->edges.items[i];
+            state = add_operands(add_word(state, (uintptr_t)edge->to + edge->is_default), &edge->args);
+            EACH (j, edge->cases)
+                state = add_word(state, (uint64_t)edge->cases.items[j]);
+        }
+    }
+    return add_word(state, (uint64_t)function->block_count << 32 | (uint32_t)function->value_count);
+}
+
 void ir_analyse(Function *function) {
     ir_analyse_flow(function);
     replace_trivial_params(function);
     sweep(function, find_live(function));
     link_uses(function, NEW_ARRAY(function->arena, Use, number_values(function)));
+    function->analysed = state_of(function);
+}
+
+void ir_analyse_if_changed(Function *function) {
+    if (function->analysed != state_of(function))
+        ir_analyse(function);
 }

@@ -107,9 +107,6 @@ static void find_loop(Function *function, Block *header) {
         EACH (i, block->preds)
             PUSH(function->arena, work, block->preds.items[i]);
     }
-    EACH_BLOCK (block, function)
-        if (block->loop == loop)
-            PUSH(function->arena, loop->blocks, block);
     PUSH(function->arena, function->loops, loop);
 }
 
@@ -121,6 +118,9 @@ void ir_analyse_flow(Function *function) {
     function->loops.count = 0;
     EACH (i, function->rpo)
         find_loop(function, function->rpo.items[i]);
+    EACH_BLOCK (block, function)
+        for (Loop *loop = block->loop; loop; loop = loop->parent)
+            PUSH(function->arena, loop->blocks, block);
 }
 
 bool ir_dominates(const Block *a, const Block *b) {

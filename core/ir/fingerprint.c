@@ -1,4 +1,4 @@
-/* Telling whether a pass changed anything, without the pass having to say. */
+/* Numbers by which two runs tell the stage at which they part. */
 #include "ir/ir.h"
 
 uint64_t fingerprint_add(uint64_t print, uint64_t number) {
@@ -50,17 +50,4 @@ uint64_t ir_fingerprint(const Function *function) {
         }
     }
     return print;
-}
-
-/* The counts tell a value from a new one just like it, which has no uses linked yet. */
-static uint64_t state_of(const Function *function) {
-    return fingerprint_add(ir_fingerprint(function),
-                           (uint64_t)function->block_count << 32 | (uint32_t)function->value_count);
-}
-
-void ir_analyse_if_changed(Function *function) {
-    if (function->analysed == state_of(function))
-        return;
-    ir_analyse(function);
-    function->analysed = state_of(function);
 }

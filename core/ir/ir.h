@@ -163,7 +163,7 @@ typedef struct {
     VEC(WrittenJump) jumps;        /* in order */
     int value_count, block_count;  /* bounds on the ids */
     /* Derived */
-    uint64_t analysed; /* how it stood after the last ir_analyse_if_changed */
+    uint64_t analysed; /* how it stood after the last ir_analyse */
     Blocks rpo;
     VEC(Loop *) loops; /* outer before inner */
 } Function;

@@ -53,8 +53,9 @@ struct Lift {
     const LbRequest *request;
     const LbMap *map; /* NULL if there is none, or if this candidate ignores it */
     LbBehaviours behaviours;
-    Sites chosen; /* the options that this candidate takes, sorted */
-    Sites asked;  /* every site met so far */
+    Sites chosen;  /* the options that this candidate takes, sorted */
+    Sites asked;   /* every site met so far */
+    Sites glanced; /* met only on a trial, and left at their defaults */
     bool counts_gates;
     VEC(TableCount) census;
     VEC(LbRuling) rulings; /* those counted, in order */

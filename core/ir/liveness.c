@@ -1,7 +1,13 @@
 #include "ir/liveness.h"
 
+struct LiveRange {
+    bool *live_in;   /* by block index; NULL until it is asked about */
+    int first, last; /* bounds on the indices of the blocks in which it is set or needed */
+};
+
 Liveness liveness_new(const Function *function, bool holds_leaves) {
-    return (Liveness){function, NEW_ARRAY(function->arena, bool *, function->value_count), holds_leaves};
+    return (Liveness){function, NEW_ARRAY(function->arena, struct LiveRange, function->value_count),
+                      holds_leaves};
 }
 
 static bool needs(const Liveness *liveness, const Value *value, const Use *use) {
@@ -22,20 +28,21 @@ static void mark_upward(const Function *function, bool *marks, Block *block, con
     }
 }
 
-static const bool *live_in(Liveness *liveness, const Value *value) {
-    bool **marks = &liveness->live_in[value->id];
-    if (*marks)
-        return *marks;
-    *marks = NEW_ARRAY(liveness->function->arena, bool, liveness->function->blocks.count);
+static void find_range(const Liveness *liveness, const Value *value, struct LiveRange *range) {
+    const Function *function = liveness->function;
+    int count = function->blocks.count, own = value->block->index;
+    bool *marks = NEW_ARRAY(function->arena, bool, count);
     EACH_USE (use, value)
         if (needs(liveness, value, use))
-            mark_upward(liveness->function, *marks, use->user->block, value->block);
-    return *marks;
+            mark_upward(function, marks, use->user->block, value->block);
+    const bool *first = memchr(marks, true, (size_t)count), *last = memrchr(marks, true, (size_t)count);
+    *range = (struct LiveRange){marks, first ? MIN((int)(first - marks), own) : own,
+                                last ? MAX((int)(last - marks), own) : own};
 }
 
-static bool is_live_after(Liveness *liveness, const Value *value, const Value *point) {
+static bool is_live_after(const Liveness *liveness, const Value *value, const Value *point) {
     const Block *block = point->block;
-    const bool *marks = live_in(liveness, value);
+    const bool *marks = liveness->ranges[value->id].live_in;
     if (value->block == block ? value->position > point->position : !marks[block->index])
         return false;
     if (value->op == OP_PARAM && point->op == OP_PARAM && value->block == block)
@@ -50,7 +57,13 @@ static bool is_live_after(Liveness *liveness, const Value *value, const Value *p
 }
 
 bool values_interfere(Liveness *liveness, const Value *a, const Value *b) {
-    return is_live_after(liveness, a, b) || is_live_after(liveness, b, a);
+    struct LiveRange *ours = &liveness->ranges[a->id], *theirs = &liveness->ranges[b->id];
+    if (!ours->live_in)
+        find_range(liveness, a, ours);
+    if (!theirs->live_in)
+        find_range(liveness, b, theirs);
+    return ours->first <= theirs->last && theirs->first <= ours->last &&
+           (is_live_after(liveness, a, b) || is_live_after(liveness, b, a));
 }
 
 static bool any_from(const Value *first, const Value *stop, ValueTest *test, const void *context) {

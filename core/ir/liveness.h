@@ -6,8 +6,8 @@
 
 typedef struct {
     const Function *function;
-    bool **live_in;    /* by value id, then by block index */
-    bool holds_leaves; /* leaves may be in locals, so all their uses count */
+    struct LiveRange *ranges; /* by value id */
+    bool holds_leaves;        /* leaves may be in locals, so all their uses count */
 } Liveness;
 
 Liveness liveness_new(const Function *function, bool holds_leaves);

@@ -50,7 +50,7 @@ LbSearch *lb_search_start(const LbRequest *request) {
 void lb_search_free(LbSearch *search) {
     lb_arena_free(search->field.scratch);
     lb_arena_free(search->course.stand_arena);
-    lb_arena_free(search->field.row.keep);
+    row_free(&search->field.row);
 }
 
 size_t lb_search_propose(LbSearch *search, const LbCandidate **candidates) {

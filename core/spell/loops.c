@@ -11,6 +11,8 @@ typedef struct {
     Lift *lift;
     Unit *unit;
     bool has_fused;
+    int *mentions; /* by Name.id */
+
     Stmts idle; /* assignments of a local to itself */
 } Context;
 
@@ -67,7 +69,7 @@ static void shape_loop(Stmt **link, void *context) {
 }
 
 typedef struct {
-    Unit *unit;
+    const Context *context;
     const Stmt *guard; /* NULL for a loop that has none */
     const Stmt *loop;
     Stmts leading;   /* the expression statements that run straight before the guard or the loop */
@@ -76,7 +78,7 @@ typedef struct {
 } Fusion;
 
 static bool first_test_unproved(const Fusion *fusion) {
-    Arena *arena = fusion->unit->arena;
+    Arena *arena = fusion->context->unit->arena;
     Expr *first = condition_before(arena, fusion->loop->expr, &fusion->opening);
     if (expr_count(fusion->loop->expr, is_effect, NULL) && (!fusion->guard || fusion->opening.count))
         return true;
@@ -101,12 +103,12 @@ static bool first_test_unproved(const Fusion *fusion) {
 }
 
 /* Whether an assignment could be seen if it ran although the guard fails. */
-static bool shows_outside(Unit *unit, const Stmt *guard, const Stmt *stmt) {
+static bool shows_outside(const Context *context, const Stmt *guard, const Stmt *stmt) {
     const Name *local = stmt_assigned_local(stmt);
     if (!local || expr_count(stmt->expr->b, is_effect, NULL) || !exprs_commute(stmt->expr, guard->expr))
         return true;
     return local->kind == NAME_PARAM ||
-           stmts_count(unit->body, is_mention, local) != stmts_count(guard->body, is_mention, local);
+           context->mentions[local->id] != stmts_count(guard->body, is_mention, local);
 }
 
 static bool reads_memory(const Expr *expr, const void *context) {
@@ -123,7 +125,7 @@ static bool can_run_unguarded(const Stmt *guard, const Stmt *stmt) {
 
 static bool opening_cannot_move(const Fusion *fusion) {
     EACH (i, fusion->opening)
-        if (shows_outside(fusion->unit, fusion->guard, fusion->opening.items[i]) ||
+        if (shows_outside(fusion->context, fusion->guard, fusion->opening.items[i]) ||
             !can_run_unguarded(fusion->guard, fusion->opening.items[i]))
             return true;
     return false;
@@ -151,14 +153,15 @@ static bool fuses(Context *context, const Fusion *fusion) {
 }
 
 /* `if (c) leave; opening; loop; leave;` is a guard too. */
-static void nest_early_exit(Arena *arena, Stmt *guard) {
+static void nest_early_exit(const Context *context, Stmt *guard) {
     Stmt *loop = guard->next, *exit = guard->body;
     while (loop && loop->kind == STMT_EXPR)
         loop = loop->next;
     if (!loop || loop->kind != STMT_DO || !loop->next || !is_lone(exit, loop->next->kind) ||
         exit->kind != STMT_RETURN || !expr_equal(exit->expr, loop->next->expr))
         return;
-    guard->expr = expr_negated(arena, guard->expr);
+    forget_mentions(context->mentions, exit->expr);
+    guard->expr = expr_negated(context->unit->arena, guard->expr);
     guard->body = guard->next;
     guard->next = loop->next;
     loop->next = NULL;
@@ -167,7 +170,7 @@ static void nest_early_exit(Arena *arena, Stmt *guard) {
 GATES(initfirst_table, "initfirst", Fusion, fusion) {
     SITE_AT(fusion->loop->at);
     SOUND_GATE("can-move", "the assignment would show, or could trap, when the guard fails",
-               shows_outside(fusion->unit, fusion->guard, fusion->guard->body) ||
+               shows_outside(fusion->context, fusion->guard, fusion->guard->body) ||
                    !can_run_unguarded(fusion->guard, fusion->guard->body));
 }
 
@@ -254,6 +257,7 @@ static bool fuse_countdown(Context *context, Stmt **link, const Fusion *fusion) 
         stmts_rewrite(unit->arena, unit->body, rename_counter, (Expr *[]){counter, count});
         PUSH(unit->arena, context->idle, start);
     }
+    context->mentions = count_mentions(unit);
     return true;
 }
 
@@ -271,6 +275,8 @@ static void fuse_both_guards(Context *context, Stmt **link, Fusion fusion, Stmt 
     fusion.loop = loop;
     if (!fuses(context, &fusion))
         return;
+    forget_mentions(context->mentions, outer->expr);
+    forget_mentions(context->mentions, inner->expr);
     *stmts_last(&outer->body) = inner->body;
     loop->kind = STMT_WHILE;
     loop->next = outer->next;
@@ -279,7 +285,7 @@ static void fuse_both_guards(Context *context, Stmt **link, Fusion fusion, Stmt 
 
 static void fuse_guard(Context *context, Stmt **link, Fusion fusion) {
     Stmt *guard = *link;
-    nest_early_exit(context->unit->arena, guard);
+    nest_early_exit(context, guard);
     Stmt *loop = guard->body;
     for (; loop && loop->kind == STMT_EXPR; loop = loop->next)
         PUSH(context->unit->arena, fusion.opening, loop);
@@ -295,6 +301,7 @@ static void fuse_guard(Context *context, Stmt **link, Fusion fusion) {
         hoist_opening(context, link, &fusion);
         return;
     }
+    forget_mentions(context->mentions, guard->expr);
     loop->kind = STMT_WHILE;
     loop->guard = guard->expr;
     loop->next = guard->next;
@@ -303,7 +310,7 @@ static void fuse_guard(Context *context, Stmt **link, Fusion fusion) {
 
 static void fuse_list(Context *context, Stmt **list, Stmts constants) {
     Arena *arena = context->unit->arena;
-    Fusion fusion = {.unit = context->unit, .constants = constants};
+    Fusion fusion = {.context = context, .constants = constants};
     for (Stmt **link = list; *link; link = &(*link)->next) {
         Stmt *stmt = *link;
         if (stmt->kind == STMT_IF && !stmt->otherwise)
@@ -338,7 +345,7 @@ static void drop_idle_locals(Stmt **link, void *mentions) {
 }
 
 static void shape_loops(Lift *lift, Unit *unit) {
-    Context context = {.lift = lift, .unit = unit};
+    Context context = {.lift = lift, .unit = unit, .mentions = count_mentions(unit)};
     stmts_visit(&unit->body, shape_loop, &context);
     drop_final_returns(lift, &unit->body);
     if (!behaves(lift, BEHAVIOUR_NEVER_GUARDS_LOOPS))

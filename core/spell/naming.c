@@ -231,6 +231,7 @@ typedef struct {
     Arena *arena;
     Scope *scope;
     NameTable taken;
+    HashTable numbers;
     int counters;
 } Chooser;
 
@@ -242,9 +243,15 @@ static bool take(Chooser *chooser, const char *name) {
 }
 
 static const char *numbered(Chooser *chooser, const char *stem) {
-    const char *name = stem, *joint = isdigit((unsigned char)stem[strlen(stem) - 1]) ? "_" : "";
-    for (int number = 2; !take(chooser, name); number++)
-        name = arena_format(chooser->arena, "%s%s%d", stem, joint, number);
+    if (take(chooser, stem))
+        return stem;
+    /* The last number tried is kept, so that many locals with one stem stay linear. */
+    void **kept = hash_slot(chooser->arena, &chooser->numbers, stem, strlen(stem));
+    int *number = *kept = *kept ? *kept : NEW(chooser->arena, int);
+    const char *name, *joint = isdigit((unsigned char)stem[strlen(stem) - 1]) ? "_" : "";
+    do
+        name = arena_format(chooser->arena, "%s%s%d", stem, joint, ++*number + 1);
+    while (!take(chooser, name));
     return name;
 }
 

@@ -81,16 +81,8 @@ static bool has_members_accessed(const Facts *facts, const Value *value) {
 }
 
 static bool is_dereferenced(const Facts *facts, const Value *value) {
-    const Variable *variable = FACTS(facts, value)->variable;
-    if (!variable)
-        return FACTS(facts, value)->is_address || FACTS(facts, value)->is_known_pointer;
-    EACH (i, variable->values) {
-        const Value *member = variable->values.items[i];
-        if (FACTS(facts, member)->is_address || FACTS(facts, member)->is_known_pointer ||
-            member->op == OP_SYMBOL || member->op == OP_FRAME)
-            return true;
-    }
-    return false;
+    const ValueFacts *known = FACTS(facts, value);
+    return known->variable ? known->variable->is_pointer : known->is_address || known->is_known_pointer;
 }
 
 /* How likely a value is to be the pointer of a sum: 0 if it cannot be. */
@@ -275,6 +267,14 @@ static void find_assigned_pointers(Facts *facts, Values *pointers) {
         }
 }
 
+static void note_pointer(Facts *facts, const Values *pointers, const Value *value) {
+    ValueFacts *known = FACTS(facts, value);
+    known->is_known_pointer |= loads_global(value) && has_place(pointers, value);
+    if (known->variable)
+        known->variable->is_pointer |=
+            known->is_address || known->is_known_pointer || value->op == OP_SYMBOL || value->op == OP_FRAME;
+}
+
 /* A global or a slot that is dereferenced anywhere is a pointer wherever it is read. */
 static void find_known_pointers(Facts *facts) {
     Values pointers = {0};
@@ -283,9 +283,12 @@ static void find_known_pointers(Facts *facts) {
             if (loads_global(value) && has_members_accessed(facts, value) && !has_place(&pointers, value))
                 PUSH(facts->arena, pointers, value);
     find_assigned_pointers(facts, &pointers);
-    EACH_BLOCK (block, facts->function)
+    EACH_BLOCK (block, facts->function) {
+        EACH (i, block->params)
+            note_pointer(facts, &pointers, block->params.items[i]);
         EACH_OP (value, block)
-            FACTS(facts, value)->is_known_pointer |= loads_global(value) && has_place(&pointers, value);
+            note_pointer(facts, &pointers, value);
+    }
 }
 
 void find_addresses(Facts *facts) {

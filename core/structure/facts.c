@@ -5,6 +5,7 @@ Variable *give_variable(Facts *facts, Value *value) {
     if (!*variable) {
         *variable = NEW(facts->arena, Variable);
         PUSH(facts->arena, (*variable)->values, value);
+        (*variable)->first = value;
         if (value->op == OP_PARAM && value->block->index == 0)
             (*variable)->parameter = value;
     }

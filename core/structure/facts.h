@@ -12,8 +12,10 @@
 /* The values that share one C variable. */
 typedef struct {
     Values values;
+    const Value *first;     /* by position */
     const Value *parameter; /* the function's, if it is one of them */
     int width;              /* 1 or 2 if every value is the extension of so many bytes; else 0 */
+    bool is_pointer;        /* some value is an address, or is the base of an access */
     bool holds_signed;      /* which extension that is; the declared type may have the other */
     bool is_signed;         /* the declared type, if narrow */
     Name *name;
@@ -94,7 +96,6 @@ void shapes_unify(Facts *facts, Shape *a, Shape *b);
 
 Variable *give_variable(Facts *facts, Value *value);
 bool is_named(const Facts *facts, const Value *value); /* its uses read a variable */
-const Value *first_value(const Variable *variable);
 /* Whether each of its values is this extension of its low bytes. */
 bool all_narrow(const Facts *facts, const Variable *variable, int width, bool is_signed);
 bool is_statement(const Facts *facts, const Value *value);

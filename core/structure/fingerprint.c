@@ -3,20 +3,19 @@
 
 static uint64_t add_type(uint64_t print, const Type *type) {
     for (; type; type = type->kind == TYPE_POINTER ? type->target : NULL)
-        print =
-            fingerprint_add(print, (uint64_t)type->size << 8 | (uint64_t)type->kind << 1 | type->is_signed);
+        print = print * 1000003 + ((uint64_t)type->size << 8 | (uint64_t)type->kind << 1 | type->is_signed);
     return print;
 }
 
 static uint64_t add_expr(uint64_t print, const Expr *expr) {
     if (!expr)
         return print * 31;
-    print =
-        fingerprint_text(fingerprint_add(add_type(print, expr->type), expr->kind), op_info[expr->op].text);
-    print = fingerprint_add(print, expr->name ? (uint64_t)expr->name->id : (uint64_t)expr->value);
+    uint64_t own =
+        add_type(expr->op ? fingerprint_text(expr->kind, op_info[expr->op].text) : expr->kind, expr->type);
+    print = fingerprint_add(print + own, expr->name ? (uint64_t)expr->name->id : (uint64_t)expr->value);
     EACH (i, expr->args)
         print = add_expr(print, expr->args.items[i]);
-    return add_expr(add_expr(add_expr(print, expr->a), expr->b), expr->c);
+    return expr->a ? add_expr(add_expr(add_expr(print, expr->a), expr->b), expr->c) : print;
 }
 
 static uint64_t add_stmts(uint64_t print, const Stmt *list) {

@@ -71,6 +71,8 @@ Gotos outline_gotos(Lift *lift, const Function *function) {
     for (int i = asked; i < lift->asked.count; i++)
         if (lift->asked.items[i].option)
             lift->asked.items[asked++] = lift->asked.items[i];
+        else
+            PUSH(lift->arena, lift->glanced, lift->asked.items[i]);
     lift->asked.count = asked;
     lift->counts_gates = counts_gates;
     return flow.gotos;

@@ -175,6 +175,7 @@ void stmts_visit(Stmt **list, StmtVisit *visit, void *context);
 uint64_t unit_fingerprint(const Unit *unit);
 /* How often the body names each Name, by its id. */
 int *count_mentions(const Unit *unit);
+void forget_mentions(int *counts, const Expr *dropped);
 
 ExprTest is_mention;    /* of the Name that is the context */
 ExprTest is_write;      /* to the Name that is the context, or to anything if that is NULL */

@@ -51,12 +51,21 @@ GATES(coalesce_table, "coalesce", Union, pair) {
                would_truncate(pair));
 }
 
-static void unite(Facts *facts, Variable *into, const Variable *from) {
-    into->parameter = into->parameter ? into->parameter : from->parameter;
-    EACH (i, from->values) {
-        PUSH(facts->arena, into->values, from->values.items[i]);
-        FACTS(facts, from->values.items[i])->variable = into;
+/* The larger takes in the smaller. The first value of `into` stays first, since it names the variable's
+ * sites. */
+static void unite(Facts *facts, Variable *into, Variable *from) {
+    Variable *kept = from->values.count > into->values.count ? from : into,
+             *other = kept == from ? into : from;
+    Value *leader = into->values.items[0];
+    int head = kept == into ? 0 : kept->values.count;
+    kept->parameter = into->parameter ? into->parameter : from->parameter;
+    kept->first = from->first->position < into->first->position ? from->first : into->first;
+    EACH (i, other->values) {
+        PUSH(facts->arena, kept->values, other->values.items[i]);
+        FACTS(facts, other->values.items[i])->variable = kept;
     }
+    kept->values.items[head] = kept->values.items[0];
+    kept->values.items[0] = leader;
 }
 
 static bool can_merge(Facts *facts, const Variable *a, const Variable *b) {
@@ -95,7 +104,7 @@ static bool may_reuse(Facts *facts, const Variable *a, const Variable *b) {
     return a != b && !refuses(facts->lift, &reuse_table, &(Union){facts, a, b}) && can_merge(facts, a, b);
 }
 
-static bool coalesce(Facts *facts, Variable *into, const Variable *from) {
+static bool coalesce(Facts *facts, Variable *into, Variable *from) {
     if (!can_merge(facts, into, from))
         return false;
     unite(facts, into, from);
@@ -230,14 +239,6 @@ void find_variables(Facts *facts) {
                 join_carrier(facts, block->params.items[i], use);
 }
 
-const Value *first_value(const Variable *variable) {
-    const Value *first = variable->values.items[0];
-    EACH (i, variable->values)
-        if (variable->values.items[i]->position < first->position)
-            first = variable->values.items[i];
-    return first;
-}
-
 /* Offers the two nearest earlier variables in the same register. */
 static bool merge_with_earlier(Facts *facts, const Values *starts, const Value *start) {
     Variable *own = FACTS(facts, start)->variable, *offers[2];
@@ -307,7 +308,7 @@ bool merge_variables(Facts *facts) {
     EACH_BLOCK (block, facts->function)
         EACH_OP (value, block) {
             const Variable *variable = FACTS(facts, value)->variable;
-            if (!variable || value->home == HOME_NONE || first_value(variable) != value)
+            if (!variable || value->home == HOME_NONE || variable->first != value)
                 continue;
             merged |= merge_with_earlier(facts, &starts, value) || merge_with_source(facts, value);
             PUSH(facts->arena, starts, value);

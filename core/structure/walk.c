@@ -74,16 +74,25 @@ bool is_mention(const Expr *expr, const void *context) {
     return expr->kind == EXPR_NAME && expr->name == context;
 }
 
-static bool tally(const Expr *expr, const void *counts) {
+typedef struct {
+    int *counts, step;
+} Tally;
+
+static bool tally(const Expr *expr, const void *context) {
+    const Tally *mentions = context;
     if (expr->kind == EXPR_NAME)
-        (*(int *const *)counts)[expr->name->id]++;
+        mentions->counts[expr->name->id] += mentions->step;
     return false;
 }
 
 int *count_mentions(const Unit *unit) {
-    int *counts = NEW_ARRAY(unit->arena, int, unit->name_count);
-    stmts_count(unit->body, tally, &counts);
-    return counts;
+    Tally mentions = {NEW_ARRAY(unit->arena, int, unit->name_count), 1};
+    stmts_count(unit->body, tally, &mentions);
+    return mentions.counts;
+}
+
+void forget_mentions(int *counts, const Expr *dropped) {
+    expr_count(dropped, tally, &(Tally){counts, -1});
 }
 
 bool is_write(const Expr *expr, const void *context) {

@@ -147,7 +147,7 @@ static void find_width(Facts *facts, Variable *variable, const Value *first) {
 
 static void find_width_once(Facts *facts, const Value *value) {
     Variable *variable = FACTS(facts, value)->variable;
-    if (variable && value->cls == CLASS_I32 && first_value(variable) == value)
+    if (variable && value->cls == CLASS_I32 && variable->first == value)
         find_width(facts, variable, value);
 }
 

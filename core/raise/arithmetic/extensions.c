@@ -194,7 +194,7 @@ static void raise_extensions(Lift *lift, Function *function) {
         }
     if (!behaves(lift, BEHAVIOUR_NARROW_LOCALS_UNSIGNED))
         return;
-    ir_analyse(function);
+    ir_analyse_if_changed(function);
     EACH_BLOCK (block, function)
         EACH_OP (value, block)
             if ((value->op == OP_SEXT || value->op == OP_ZEXT) && value->cls == CLASS_I32)

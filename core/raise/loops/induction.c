@@ -336,6 +336,19 @@ static void turn_fill_around(Counted *counted, int64_t trips) {
     }
 }
 
+/* Whether indexing the loop gives another one's values new uses. */
+static bool draws_on_others(const Counted *counted) {
+    for (int i = 0; i < counted->inductions.count + (counted->bound != NULL); i++) {
+        const Value *base =
+            split_offset(i < counted->inductions.count ? counted->inductions.items[i].start : counted->bound,
+                         &(int64_t){0});
+        if (base && !is_parameter(base) && !op_is(base->op, LEAF))
+            return true;
+    }
+    return counted->loop->parent;
+}
+
+/* True if the derived fields must be renewed before the next loop is looked at. */
 static bool index_loop(Lift *lift, Function *function, const Loop *loop) {
     Counted counted = {.function = function, .loop = loop};
     if (!find_ends(&counted))
@@ -381,7 +394,7 @@ static bool index_loop(Lift *lift, Function *function, const Loop *loop) {
     }
     if (plan.trips || plan.count)
         count_up(&plan, &counter);
-    return true;
+    return draws_on_others(&counted);
 }
 
 /* Inner loops first: their pointers start from the outer loop's. */
