@@ -1,4 +1,6 @@
 BUILD ?= build
+# What `make deps` installs that Debian lacks.
+export TEST_TOOLS ?= $(abspath $(BUILD))/tools
 CFLAGS ?= -O2 -g
 OBJCOPY ?= objcopy
 JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
@@ -112,6 +114,7 @@ $(BUILD)/generated/page.%.inc: harness/report/page.%
 
 deps:
 	@scripts/install-packages scripts/packages.txt
+	@scripts/install-geckodriver $(TEST_TOOLS)
 
 clean:
 	rm -rf $(BUILD)
@@ -156,7 +159,7 @@ test: test-plain
 	$(MAKE) test-sanitized
 
 test-plain: all $(BUILD)/liftbench-faulty $(filter %.test,$(TESTS))
-	LIFTBENCH=$(abspath $(PROGRAM)) CMOCKA_MESSAGE_OUTPUT=TAP prove -j $(JOBS) -It/lib $(TESTS)
+	PATH="$$PATH:$(TEST_TOOLS)/bin" LIFTBENCH=$(abspath $(PROGRAM)) CMOCKA_MESSAGE_OUTPUT=TAP prove -j $(JOBS) -It/lib $(TESTS)
 
 test-sanitized:
 	LIFTBENCH_SANITIZED=1 $(MAKE) BUILD=$(BUILD)/sanitized CFLAGS='$(SANITIZERS)' test-plain

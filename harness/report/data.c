@@ -24,8 +24,11 @@ static void add_text(cJSON *list, const char *text) {
     cJSON_AddItemToArray(list, text ? cJSON_CreateString(text) : cJSON_CreateNull());
 }
 
+/* cJSON would print it as a float and read that back, which is slow for a run's millions. */
 static void add_number(cJSON *list, uint64_t number) {
-    cJSON_AddItemToArray(list, cJSON_CreateNumber((double)number));
+    char digits[24];
+    (void)snprintf(digits, sizeof digits, "%llu", (unsigned long long)number);
+    cJSON_AddItemToArray(list, cJSON_CreateRaw(digits));
 }
 
 static void set_number(cJSON *object, const char *key, long number) {

@@ -18,19 +18,26 @@ function addressWith(changes) {
   return `#${next.toString().replaceAll("%3A", ":").replaceAll("%2F", "/")}`;
 }
 
-// Points a link at the present address with some changes, and keeps it so.
+// Points a link at the present address with some changes.
 export function aim(anchor, changes) {
   changesOfLink.set(anchor, changes);
   anchor.href = addressWith(changes);
   return anchor;
 }
 
+// A page has thousands of links, so one follows the address only when the pointer or the focus is on it.
+function renew(node) {
+  const anchor = node.closest?.("a");
+  if (changesOfLink.has(anchor)) aim(anchor, changesOfLink.get(anchor));
+}
+for (const type of ["pointerover", "focusin"]) addEventListener(type, (event) => renew(event.target));
+
 // The body is busy until the page agrees with the address.
 export async function readAddress() {
   const reading = ++readings;
   document.body.ariaBusy = true;
   current = new URLSearchParams(location.hash.slice(1));
-  for (const anchor of document.links) if (changesOfLink.has(anchor)) aim(anchor, changesOfLink.get(anchor));
+  for (const anchor of document.querySelectorAll("a:hover, a:focus")) renew(anchor);
   for (const watcher of watchers) await watcher();
   if (reading === readings) document.body.ariaBusy = false;
 }

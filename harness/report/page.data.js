@@ -23,6 +23,8 @@ const ROW_FIELDS = [
 export const OUTCOMES = ["match", "lifted", "nonmatch", "declined", "noncompile", "failed"];
 
 export const overview = JSON.parse(document.querySelector("#overview").textContent);
+const largestSizes = overview.sizes.map((band) => Number(band.split("-")[1]) || Infinity);
+const NO_CHOICES = new Set();
 export const rows = overview.rows.map(readRow);
 export const rowsById = new Map(rows.map((row) => [row.id, row]));
 export const best = rows.some((row) => row.outcome === "lifted") ? "lifted" : "match";
@@ -33,12 +35,12 @@ export const codeUnit = rows.some((row) => row.bytes) ? "bytes" : "insns";
 
 function readRow(fields, index) {
   const row = { index };
-  for (const [position, name] of ROW_FIELDS.entries()) row[name] = fields[position];
+  for (let position = 0; position < ROW_FIELDS.length; position++) row[ROW_FIELDS[position]] = fields[position];
   row.isScored = row.outcome === "match" || row.outcome === "nonmatch";
   row.standing = row.isScored ? `${row.score}/${row.max}` : "";
   row.note = row.reason || row.variations;
-  row.choices = new Set(row.variations.match(/[^\s@]+(?=@)/g));
-  row.size = overview.sizes.find((band) => row.insns <= (Number(band.split("-")[1]) || Infinity));
+  row.choices = row.variations ? new Set(row.variations.match(/(?<!\S)[^\s@]+(?=@)/g)) : NO_CHOICES;
+  row.size = overview.sizes[largestSizes.findIndex((largest) => row.insns <= largest)];
   row.haystack = `${row.id} ${row.unit} ${row.note} ${row.verified}`.toLowerCase();
   return row;
 }

@@ -52,6 +52,9 @@ const timeColumn = numberColumn(
   (row) => row.microseconds,
   (row) => (row.microseconds / 1000).toFixed(1),
 );
+// The open row shows all of it.
+const noteColumn = (key) =>
+  textColumn("variations or reason", key, (item) => element("div", { className: "note" }, key(item)));
 const exampleOf = (item) => (item.example ? rowLink(item.example) : "");
 const nameOf = (text) => element("span", {}, ...breakable(text));
 
@@ -77,7 +80,7 @@ function drawMoved({ base, warnings, moved }) {
     numberColumn("new", null, (move) => move.after),
     numberColumn("insns", (move) => move.insns),
     textColumn("cause", (move) => move.cause),
-    textColumn("variations or reason", (move) => rowsById.get(move.id)?.note ?? ""),
+    noteColumn((move) => rowsById.get(move.id)?.note ?? ""),
   ];
   const byChange = Map.groupBy(moved, (move) => move.change);
   const only = (change) => ({ change, "moved-page": "", "rows-page": "" });
@@ -315,7 +318,7 @@ function drawRows() {
           ),
         ]
       : []),
-    textColumn("variations or reason", (row) => row.note),
+    noteColumn((row) => row.note),
   ];
   let filter = null;
   watchAddress(async () => {

@@ -71,6 +71,8 @@ class Firefox(Phrases, webdriver.Firefox):
     def __init__(self):
         options = webdriver.FirefoxOptions()
         options.add_argument("--headless")
+        options.set_preference("network.proxy.type", 0)
+        options.set_preference("network.dns.disabled", True)
         service = webdriver.firefox.service.Service(shutil.which("geckodriver"), log_path=os.devnull)
         super().__init__(options=options, service=service)
         self.resize(1360, 900)

@@ -87,6 +87,12 @@ class Report:
         self.assertEqual(self.column("#rows", 1)[0], "game:f150:cc")
         self.assertEqual(self.page.value('document.querySelector("#query").value'), "filler")
 
+    def test_a_link_to_copy_holds_the_filter(self):
+        self.load()
+        self.page.press("/", "near")
+        self.page.hover("#rows th a", "insns")
+        self.assertRegex(self.page.node("#rows th a", "insns").get_attribute("href"), "q=near.*rows-sort=insns")
+
     def test_an_address_that_names_nothing(self):
         self.load("row=x&gate=constructor&rows-page=9&rows-sort=x")
         self.assert_shows("#facts", ["This run has no such row."])
