@@ -88,6 +88,10 @@ subtest 'a variation' => sub {
     my %tried  = map { $_->{row} => 1 } grep { $_->{variations} =~ /(^| )\Q$name\E@/ } read_table('searched', 'candidates');
     like(liftbench(@ablate)->{err}, qr/ablating $name \(1 of 1\) on ${\ scalar keys %tried} row/, 'only the rows that tried it are rerun');
     my ($line) = parse_csv(liftbench(@ablate, '--thorough')->{out});
+    for my $off ($name, 'inline/no-write-before-the-use') {
+        my ($quick) = census(qw(searched --ablate -j 1 --name), $off);
+        is($quick->{lost}, (split /\|/, by_diff('searched', $quick, qw(--budget 8)))[1], "$off loses as much without --thorough");
+    }
     is(cells('moved lost gained', $line)->[0], by_diff('searched', $line, qw(--budget 8)));
 };
 

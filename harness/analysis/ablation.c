@@ -38,9 +38,12 @@ static void warn_of_drift(const Run *run, const Run *control, Rows rows) {
 
 static void measure(const Run *run, const Plan *plan, const Run *control, Ablation *ablation) {
     Arena *scratch = lb_arena_new();
-    const Run *ablated = rerun(scratch, plan, ids_of(scratch, ablation->suspects), ablation->name);
-    EACH (index, ablation->suspects) {
-        const Row *row = ablation->suspects.items[index];
+    Names ids = ids_of(scratch, ablation->suspects);
+    if (plan->options.mode == MODE_RANKED && !ablation->is_thorough)
+        ids = rerun_disturbed(scratch, plan, control, ids, ablation->name);
+    const Run *ablated = ids.count ? rerun(scratch, plan, ids, ablation->name) : NULL;
+    EACH (index, ids) {
+        const Row *row = run_find(run, ids.items[index]);
         const Row *before = run_find(control, row->id), *after = run_find(ablated, row->id);
         Change change = change_between(before, after);
         if (change != UNMOVED)

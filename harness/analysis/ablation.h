@@ -7,6 +7,7 @@
 typedef struct {
     const char *name; /* as `list` prints it */
     Rows suspects;    /* the rows that it could move, by id */
+    bool is_thorough; /* all are searched, even if their primary and winner stay the same */
     Rows moved, lost, gained;
 } Ablation;
 

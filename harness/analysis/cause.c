@@ -10,10 +10,6 @@ static const Step *next_change(const Result *result, size_t *index) {
     return NULL;
 }
 
-static const char *last_fingerprint(const Result *result) {
-    return result->steps[result->step_count - 1].fingerprint;
-}
-
 /* "structure" lies between the passes and the respellings, and changes every function. So when the other
  * run changed something else instead, that came first. */
 static const char *earlier_stage(Arena *arena, const Run *base, const char *old, const Run *run,
@@ -88,7 +84,7 @@ static Cause cause_of_search(Arena *arena, const Result *before, const Result *a
 Cause cause_between(Arena *arena, const Run *base, const Result *before, const Run *run,
                     const Result *after) {
     bool knows_primaries = before->step_count && after->step_count;
-    if (!knows_primaries || !strcmp(last_fingerprint(before), last_fingerprint(after))) {
+    if (!knows_primaries || steps_end_alike(before, after)) {
         const char *other = cause_past_primary(arena, base, &before->row, run, &after->row);
         if (other || !knows_primaries)
             return (Cause){.name = other ? other : "unknown"};

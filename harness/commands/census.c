@@ -98,9 +98,12 @@ static void ablate_lines(Sheet *sheet) {
     if (*settings_get(sheet->run->settings, "option.lifter"))
         fail("census: %s measured another decompiler, which has nothing to ablate", sheet->run->folder);
     VEC(Ablation *) ablations = {0};
-    EACH (index, sheet->lines)
-        if (sheet->lines.items[index].ablation.name)
-            PUSH(sheet->arena, ablations, &sheet->lines.items[index].ablation);
+    EACH (index, sheet->lines) {
+        Ablation *ablation = &sheet->lines.items[index].ablation;
+        ablation->is_thorough = option_given(sheet->arguments, "thorough");
+        if (ablation->name)
+            PUSH(sheet->arena, ablations, ablation);
+    }
     long jobs = option_number(sheet->arguments, "jobs", run_options_default(sheet->arena).jobs, 1, MAX_JOBS);
     ablate(sheet->run, ablations.items, ablations.count, (int)jobs);
 }
@@ -280,8 +283,7 @@ static const Option options[] = {
     {.name = "ablate",
      .help = "switch each off in turn, and count the rows moved and the matches lost and gained"},
     {.name = "thorough",
-     .help = "ablate on every searched row, not only where the gate fired in the primary or the variation "
-             "was tried"},
+     .help = "with --ablate, search every row again, not only those whose primary or winner changes"},
     {.name = "jobs", .letter = 'j', .value = "N", .help = "workers for --ablate (default: one a processor)"},
     {.name = "examples", .value = "N", .help = "example rows on each line, smallest first (default: 1)"},
     FORMAT_OPTION,

@@ -28,13 +28,16 @@ void carry_skipped(Arena *arena, const Plan *plan, const Run *earlier, RunWriter
     writer_add_run(writer, earlier, wanted);
 }
 
-Plan carry_probe(Arena *arena, Plan *plan, const Run *earlier) {
+void carry_note_reused(Arena *arena, Plan *plan, const Run *earlier) {
     Settings differing = settings_differing(arena, earlier->settings, plan->settings);
     EACH (index, differing)
         if (text_matches(differing.items[index].key, "^(option|compiler|corpus)\\.(?!disable$)"))
             fail("--reuse: %s is of other options, compilers or corpora: %s", earlier->folder,
                  settings_contrast(arena, earlier->settings, plan->settings, differing.items[index].key));
     settings_set(arena, &plan->settings, "reused", settings_get(earlier->settings, "id"));
+}
+
+Plan carry_probe(Arena *arena, const Plan *plan, const Run *earlier) {
     Plan probe = *plan;
     probe.options.mode = MODE_LIFT;
     probe.options.verification = VERIFY_NONE;
@@ -47,10 +50,30 @@ Plan carry_probe(Arena *arena, Plan *plan, const Run *earlier) {
     return probe;
 }
 
+static bool gives_same(const Result *before, const Result *probed) {
+    return before->step_count &&
+           (row_is_scored(&before->row) ? !strcmp(before->row.source_hash, probed->row.source_hash)
+                                        : before->row.outcome == OUTCOME_DECLINED);
+}
+
 static bool is_unchanged(const Result *before, const Result *probed) {
-    bool gives_same = row_is_scored(&before->row) ? !strcmp(before->row.source_hash, probed->row.source_hash)
-                                                  : before->row.outcome == OUTCOME_DECLINED;
-    return gives_same && before->step_count && steps_are_equal(before, probed);
+    return gives_same(before, probed) && steps_are_equal(before, probed);
+}
+
+/* Another way to the same primary may open choices to the search, but a match has no use for them. */
+Names carry_disturbed(Arena *arena, const Run *earlier, const Run *probed) {
+    Names ids = {0};
+    RunCursor *old = cursor_open(earlier, WITH_STEPS), *new = cursor_open(probed, WITH_STEPS);
+    EACH (index, probed->rows) {
+        const Row *again = &probed->rows.items[index], *row = run_find(earlier, again->id);
+        const Result *before = cursor_read(old, row), *after = cursor_read(new, again);
+        if (row->outcome == OUTCOME_MATCH ? !gives_same(before, after) || !steps_end_alike(before, after)
+                                          : !is_unchanged(before, after))
+            PUSH(arena, ids, again->id);
+    }
+    cursor_close(old);
+    cursor_close(new);
+    return ids;
 }
 
 void carry_unchanged(Arena *arena, Plan *plan, const Run *earlier, const Run *probed, RunWriter *writer) {

@@ -9,9 +9,9 @@
 
 #include <stdlib.h>
 
-/* Into a scratch folder, which the next such run replaces. */
-static const Run *run_aside(Arena *arena, Plan plan) {
-    plan.options.out = scratch_path(arena, "aside");
+/* Into a scratch folder, which the next run of that name replaces. */
+static const Run *run_aside(Arena *arena, Plan plan, const char *name) {
+    plan.options.out = scratch_path(arena, name);
     plan.options.write_mode = WRITE_REPLACE;
     plan.options.reuse = plan.options.keep_skipped = NULL;
     plan.options.is_quiet = true;
@@ -30,6 +30,8 @@ void plan_execute(Arena *arena, Plan plan) {
     RunOptions options = plan.options;
     const Run *kept = open_earlier(arena, options.keep_skipped, options.out);
     const Run *reused = open_earlier(arena, options.reuse, options.out);
+    if (reused)
+        carry_note_reused(arena, &plan, reused);
     Plan probe = reused ? carry_probe(arena, &plan, reused) : plan;
     if (kept)
         carry_note_skipped(arena, &plan, kept);
@@ -42,7 +44,7 @@ void plan_execute(Arena *arena, Plan plan) {
     if (kept)
         carry_skipped(arena, &plan, kept, writer);
     if (reused)
-        carry_unchanged(arena, &plan, reused, run_aside(arena, probe), writer);
+        carry_unchanged(arena, &plan, reused, run_aside(arena, probe, "probe"), writer);
     if (pool_run(arena, &plan, writer)) {
         writer_finish(writer);
         stop_if_asked();
@@ -72,7 +74,7 @@ Plan rerun_plan(Arena *arena, const Run *base, Names row_ids, int jobs) {
     return plan_make(arena, options);
 }
 
-const Run *rerun(Arena *arena, const Plan *plan, Names row_ids, const char *disable) {
+static Plan part_of(Arena *arena, const Plan *plan, Names row_ids, const char *disable) {
     Plan part = *plan;
     part.jobs = (Jobs){0};
     EACH (index, plan->jobs)
@@ -81,5 +83,15 @@ const Run *rerun(Arena *arena, const Plan *plan, Names row_ids, const char *disa
     part.options.disabled = names_split(arena, names_join(arena, plan->options.disabled, " "), " ");
     if (disable)
         PUSH(arena, part.options.disabled, disable);
-    return run_aside(arena, part);
+    return part;
+}
+
+const Run *rerun(Arena *arena, const Plan *plan, Names row_ids, const char *disable) {
+    return run_aside(arena, part_of(arena, plan, row_ids, disable), disable ? "ablated" : "control");
+}
+
+Names rerun_disturbed(Arena *arena, const Plan *plan, const Run *control, Names row_ids,
+                      const char *disable) {
+    Plan part = part_of(arena, plan, row_ids, disable);
+    return carry_disturbed(arena, control, run_aside(arena, carry_probe(arena, &part, control), "probe"));
 }

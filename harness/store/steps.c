@@ -47,6 +47,12 @@ bool steps_are_equal(const Result *left, const Result *right) {
     return are_equal;
 }
 
+bool steps_end_alike(const Result *left, const Result *right) {
+    return left->step_count && right->step_count &&
+           !strcmp(left->steps[left->step_count - 1].fingerprint,
+                   right->steps[right->step_count - 1].fingerprint);
+}
+
 bool decision_next(Arena *arena, const char **rulings, Decision *decision) {
     const char *start = *rulings + strspn(*rulings, " "), *sign = strchr(start, '@');
     if (!sign)

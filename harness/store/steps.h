@@ -11,6 +11,8 @@ const char *stage_order(Arena *arena);
 /* The stages that changed the function or asked a gate. */
 size_t steps_of_search(Arena *arena, const LbSearch *search, const Step **steps);
 bool steps_are_equal(const Result *left, const Result *right);
+/* Whether both have a primary on record, and it is the same. */
+bool steps_end_alike(const Result *left, const Result *right);
 
 typedef struct {
     const char *table;
