@@ -352,20 +352,6 @@ typedef struct {
     size_t ruling_count;
 } LbStage;
 
-/* One value that crosses a call, as a candidate declares it. */
-typedef struct {
-    uint8_t size; /* bytes: 0 for void, 1, 2, 4 or 8 */
-    bool is_signed, is_float, is_pointer;
-} LbSlot;
-
-typedef struct {
-    uint32_t offset;  /* of the call instruction in the reference */
-    const char *name; /* NULL for an indirect call */
-    LbSlot result;
-    size_t arity;
-    const LbSlot *params;
-} LbCall;
-
 typedef enum {
     LB_LIFTED,
     LB_DECLINED, /* the input needs something that the lifter lacks */
@@ -415,6 +401,7 @@ typedef struct {
     uint32_t offset; /* in the reference */
     uint32_t line;   /* of `begin`, from 1 */
     bool is_statement;
+    bool is_loop; /* then `offset` is only where it starts */
 } LbOrigin;
 
 /* All that is known about one candidate. */
@@ -424,8 +411,6 @@ typedef struct {
     size_t origin_count;
     const LbGateCount *gates;
     size_t gate_count;
-    const LbCall *calls; /* the function's own signature comes last */
-    size_t call_count;
 } LbResult;
 
 /* The candidate is the winner or one of those tried. The result lasts as long as the search. */

@@ -41,6 +41,9 @@ refuses([ qw(score broken.c step.s Step), @thumb ], qr/cannot compile broken\.c/
 my $lifted = json_of(qw(lift step.s --name Step), @thumb);
 is_deeply([ @$lifted{qw(status outcome score max_score variations source)} ],
     [ 0, 'match', 0, 3, '', succeeds(qw(lift step.s --name Step), @thumb) ], 'lift as JSON');
+my $apart = json_of('lift', write_file('apart.s', "Apart:\n\tmovs r2, #1\n\tldr r3, [r1]\n\tstr r3, [r0]\n\tnegs r2, r2\n\tstr r2, [r1]\n\tbx lr\n"),
+    qw(--name Apart --mode primary), @thumb);
+like((split /\n/, $apart->{source})[ $apart->{aligned}[0]{line} - 1 ], qr/= -1;/, 'the start of a constant goes with the line that uses it');
 my $declined = json_of('lift', write_file('halt.s', "Halt:\n\tsvc #1\n\tbx lr\n"), qw(--name Halt), @thumb);
 is_deeply([ @$declined{qw(status outcome score source)} ], [ 1, 'declined', undef, undef ], 'a decline has no score and no C');
 

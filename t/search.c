@@ -314,18 +314,33 @@ static void a_refused_winner_gives_way_with_guesses_last(void **state) {
     assert_int_equal(lb_search_status(trial->search, NULL), LB_DECLINED);
 }
 
+static void assert_line(const LbResult *result, uint32_t offset, const char *start) {
+    const char *line = result->candidate.text;
+    for (uint32_t number = lb_result_line(result, offset); number > 1; number--)
+        line = strchr(line, '\n') + 1;
+    assert_memory_equal(line + strspn(line, " "), start, strlen(start));
+}
+
 static void each_call_is_traced_to_its_instruction(void **state) {
     Trial *trial = *state;
     start(trial, two_choices, 1);
     const LbResult *result = lb_search_result(trial->search, lb_search_winner(trial->search));
-    const char *line = result->candidate.text;
-    for (uint32_t number = lb_result_line(result, 0xe); number > 1; number--)
-        line = strchr(line, '\n') + 1;
-    assert_memory_equal(line + strspn(line, " "), "Idle(", 5);
+    assert_line(result, 0xe, "Idle(");
     size_t found = 0;
     for (const LbOrigin *origin = result->origins; origin < result->origins + result->origin_count; origin++)
         found += origin->offset == 0xe && !strncmp(result->candidate.text + origin->begin, "Idle(", 5);
     assert_int_equal(found, 2);
+}
+
+static void a_constant_is_traced_to_the_line_that_holds_it(void **state) {
+    Trial *trial = *state;
+    start(trial,
+          "push {r4, lr}; movs r4, #0; 1: movs r0, #7; movs r1, r4; bl Step;"
+          "adds r4, #1; cmp r4, #4; ble 1b; pop {r4}; pop {r0}; bx r0",
+          1);
+    const LbResult *result = lb_search_result(trial->search, lb_search_winner(trial->search));
+    assert_line(result, 2, "for (");
+    assert_line(result, 4, "Step(7, ");
 }
 
 /* Each arm's pair of calls is a difference of its own, as a real scorer would report it. */
@@ -473,6 +488,7 @@ int main(void) {
         TRIAL(a_replayed_guess_that_fails_does_not_win),
         TRIAL(a_refused_winner_gives_way_with_guesses_last),
         TRIAL(each_call_is_traced_to_its_instruction),
+        TRIAL(a_constant_is_traced_to_the_line_that_holds_it),
         TRIAL(distant_differences_are_cured_together),
         TRIAL(a_disabled_variation_is_never_tried),
         TRIAL(a_declined_primary_has_no_candidates),

@@ -12,7 +12,6 @@ typedef struct {
     const char *running; /* the stage under way */
     VEC(LbStage) stages; /* those that are over, where gates are counted */
     uint64_t work;
-    VEC(LbCall) calls; /* the function's own signature comes last */
     const Unit *unit;
     Printed printed;
 } Pipeline;

@@ -24,9 +24,7 @@ LbResult *result_of(Arena *arena, const Attempt *attempt) {
     *result = (LbResult){.origins = pipeline->printed.origins.items,
                          .origin_count = (size_t)pipeline->printed.origins.count,
                          .gates = gates.items,
-                         .gate_count = (size_t)gates.count,
-                         .calls = pipeline->calls.items,
-                         .call_count = (size_t)pipeline->calls.count};
+                         .gate_count = (size_t)gates.count};
     return result;
 }
 
@@ -35,7 +33,7 @@ uint32_t lb_result_line(const LbResult *result, uint32_t offset) {
     const LbOrigin *next = NULL, *last = NULL;
     for (size_t i = 0; i < result->origin_count; i++) {
         const LbOrigin *origin = &result->origins[i];
-        if (origin->offset >= offset && (!next || origin->offset < next->offset))
+        if (!origin->is_loop && origin->offset >= offset && (!next || origin->offset < next->offset))
             next = origin;
         if (!last || origin->offset > last->offset)
             last = origin;

@@ -109,6 +109,7 @@ static void take_init(Stmt **link, void *context) {
         !expr_count(loop->step, is_write, local) || stood_apart(context, *link, loop->guard))
         return;
     loop->init = (*link)->expr;
+    loop->init->at = loop->init->at ? loop->init->at : (*link)->at;
     *link = loop;
 }
 

@@ -100,6 +100,8 @@ static void print_list(Printer *printer, const Stmt *list, int depth) {
         print_stmt(printer, list, depth);
         if (!is_label)
             note_origin(printer, begin, list->at, true);
+        if (list->kind == STMT_WHILE || list->kind == STMT_DO)
+            LAST(printer->origins).is_loop = true;
         text_add(&printer->body, list->shares_line ? " " : "\n");
     }
 }

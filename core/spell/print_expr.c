@@ -218,7 +218,7 @@ static void print_node(Printer *printer, const Expr *expr, bool as_mask) {
 void note_origin(Printer *printer, size_t begin, uint32_t at, bool is_statement) {
     if (is_statement || printer->lift->counts_gates)
         PUSH(printer->body.arena, printer->origins,
-             (LbOrigin){(uint32_t)begin, (uint32_t)printer->body.length, at, 0, is_statement});
+             (LbOrigin){(uint32_t)begin, (uint32_t)printer->body.length, at, 0, is_statement, false});
 }
 
 static void print_at(Printer *printer, const Expr *expr, Level least, bool as_mask) {

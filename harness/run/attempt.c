@@ -4,6 +4,7 @@
 #include "context/paste.h"
 #include "corpus/callers.h"
 #include "process/watch.h"
+#include "run/source_lines.h"
 #include "run/verdict.h"
 #include "store/steps.h"
 #include "util/message.h"
@@ -394,19 +395,6 @@ static void check_batching(Workshop *workshop, const Attempt *attempt, LbScore a
         attempt->job->id);
 }
 
-static const LbAlignedRow *with_lines(Attempt *attempt) {
-    size_t count = attempt->result.aligned_count;
-    LbAlignedRow *rows = arena_copy(attempt->arena, attempt->result.aligned, count * sizeof *rows);
-    const LbResult *winner = lb_search_result(attempt->search, lb_search_winner(attempt->search));
-    /* An instruction that the reference lacks goes with the next one. */
-    uint32_t offset = UINT32_MAX;
-    for (size_t index = count; index--;) {
-        offset = rows[index].reference ? rows[index].reference_offset : offset;
-        rows[index].line = lb_result_line(winner, offset);
-    }
-    return rows;
-}
-
 static void judge(Workshop *workshop, Attempt *attempt) {
     watch_begin(WATCH_ROW, attempt->job);
     Build build = attempt->guesses.count ? best_guess(workshop, attempt)
@@ -429,7 +417,10 @@ static void judge(Workshop *workshop, Attempt *attempt) {
     result->aligned_count =
         lb_align(attempt->arena, attempt->request.function, build.function, &result->aligned);
     if (attempt->search)
-        result->aligned = with_lines(attempt);
+        result->aligned =
+            with_source_lines(attempt->arena, attempt->request.function,
+                              lb_search_result(attempt->search, lb_search_winner(attempt->search)),
+                              result->aligned, result->aligned_count);
     if (!result->tried_count) {
         result->tried =
             arena_copy(attempt->arena, &(LbCandidate){.text = build.text, .variations = "", .score = score},
