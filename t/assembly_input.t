@@ -33,6 +33,9 @@ gives(mips => 'float names', 'glabel f | jr $ra | sub.s $fv0, $fa1, $fa0', 'retu
 gives(mips => 'div with two operands', 'glabel f | div $a0, $a1 | mfhi $v0 | jr $ra | nop', 'return arg0 % arg1;');
 gives(mips => 'a later instruction', 'glabel f | move $v0, $a1 | jr $ra | movz $v0, $a2, $a0', 'arg0 == 0 ? arg2 : arg1');
 gives(mips => "$_ is not expanded", ".set mips2 | glabel f | $_ \$a2, 0(\$a0) | jr \$ra | nop", 'declined: unmodelled instruction: a 64-bit') for qw(ld sd);
+gives(mips => 'moves and saves of 64-bit registers', '.set mips3 | glabel f | addiu $sp, $sp, -32 | sd $ra, 24($sp) | jal g | daddu $a0, $a1, $zero | ld $ra, 24($sp) | jr $ra | addiu $sp, $sp, 32', qr/g\(arg1\)/);
+gives(mips => 'seh', '.set mips32r2 | glabel f | addiu $v0, $a0, 1 | jr $ra | seh $v0, $v0', qr/s16 f\(.*arg0 \+ 1/s);
+gives(mips => 'a return address that is never saved', 'glabel f | jal g | nop | jr $ra | li $v0, 7', 'return 7;');
 gives(mips => 'a macro in a delay slot', 'glabel f | jr $ra | li $v0, 0x12345678', qr/f\.s:3: .*delay slot/);
 gives(mips => 'a late float', '.late_rodata | .late_rodata_alignment 4 | glabel D_1 | .float 1.1 | .text | glabel f | lui $at, %hi(D_1) | jr $ra | lwc1 $f0, %lo(D_1)($at)', 'return 1.1f;');
 gives(mips => "the function's own string", '.rdata | dlabel D_2 | .asciz "hi" | .text | glabel f | lui $v0, %hi(D_2) | jr $ra | addiu $v0, $v0, %lo(D_2)', '"hi";');

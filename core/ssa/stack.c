@@ -106,6 +106,20 @@ static Held follow_operation(Follower *follower, State *state, const Step *step,
     return result;
 }
 
+/* Code that forgets to save its return address around a call still means to return. */
+static bool is_unsaved_return(const Flow *flow, const Step *step) {
+    int link = flow->convention->return_address;
+    bool is_link = false;
+    for (int i = 0; step->kind == STEP_LEAVE && i < flow->machine->steps.count; i++) {
+        const Step *other = &flow->machine->steps.items[i];
+        if (other->to == link)
+            return false;
+        is_link |=
+            other->at == step->at && other->args[0].kind == OPERAND_REGISTER && other->args[0].value == link;
+    }
+    return is_link;
+}
+
 static void follow_step(Follower *follower, State *state, int index) {
     const Flow *flow = follower->flow;
     const Step *step = &flow->machine->steps.items[index];
@@ -113,7 +127,8 @@ static void follow_step(Follower *follower, State *state, int index) {
     Held result = anything, target = held_by(state, step->args[0]);
     facts->role = ROLE_PLAIN;
     facts->depth = state->registers[flow->convention->stack_pointer].value;
-    facts->returns = target.kind == HOLDS_CALLERS && target.value == flow->convention->return_address;
+    facts->returns = (target.kind == HOLDS_CALLERS && target.value == flow->convention->return_address) ||
+                     is_unsaved_return(flow, step);
     if (step->kind == STEP_OP || step->kind == STEP_BIND)
         result = follow_operation(follower, state, step, facts);
     for (int i = 0; step->kind == STEP_CALL && i < FIRST_HIDDEN; i++)

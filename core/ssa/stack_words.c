@@ -1,7 +1,7 @@
 /* Recording how a function uses each word of its stack. */
 #include "ssa/flow.h"
 
-enum { STACK_LIMIT = 1 << 20, USED_WORD_LIMIT = 1024 };
+enum { STACK_LIMIT = 1 << 22, USED_WORD_LIMIT = 1024 };
 enum { SURE_REACH = 1024 }; /* of a word access from the stack pointer, on every ISA */
 
 const StackWord *flow_word(const Flow *flow, int32_t offset) {
@@ -15,7 +15,7 @@ static bool touches_stack(const Step *step, const StepFacts *facts) {
 static void measure_step(Flow *flow, const Step *step, const StepFacts *facts) {
     Lift *lift = flow->machine->lift;
     if (MIN(facts->depth, facts->offset) < -STACK_LIMIT || MAX(facts->depth, facts->offset) > STACK_LIMIT)
-        decline(lift, "stack frame over 1 MiB");
+        decline(lift, "stack frame over 4 MiB");
     if (facts->depth % 4 || facts->depth > 0 ||
         (facts->depth && (step->kind == STEP_RETURN || step->kind == STEP_LEAVE)))
         decline(lift, "unbalanced stack");

@@ -234,6 +234,27 @@ static Expr *unnamed(Arena *arena, Expr *argument, Class cls) {
     return is_resized ? expr_cast(arena, class_type(cls), argument) : argument;
 }
 
+static const char *const intrinsic_names[] = {"fabs", "fabsf", "sqrt", "sqrtf"};
+
+static int intrinsic_index(const Value *value) {
+    return 2 * (value->op == OP_SQRT) + (value->cls == CLASS_F32);
+}
+
+/* The pragma that makes a function an instruction would do so to this call too. */
+static bool is_also_intrinsic(const Speller *speller, const Value *call) {
+    if (!call->symbol || !behaves(speller->lift, BEHAVIOUR_LACKS_GNU_EXTENSIONS))
+        return false;
+    for (int i = 0; i < COUNT(intrinsic_names); i++) {
+        if (strcmp(call->symbol->name, intrinsic_names[i]) != 0)
+            continue;
+        EACH_BLOCK (block, speller->facts->function)
+            EACH_OP (value, block)
+                if ((value->op == OP_SQRT || value->op == OP_ABS) && intrinsic_index(value) == i)
+                    return true;
+    }
+    return false;
+}
+
 Expr *spell_call(Speller *speller, const Value *call) {
     Arena *arena = speller->arena;
     Expr *callee = call->symbol ? expr_name(arena, symbol_name(speller, call->symbol))
@@ -245,6 +266,9 @@ Expr *spell_call(Speller *speller, const Value *call) {
         type = inferred_type(speller, &(Values){&alone, 1, 1});
         callee = expr_cast(arena, type_pointer(arena, type), callee);
     }
+    if (is_also_intrinsic(speller, call))
+        callee = expr_new(arena, EXPR_CAST, type_pointer(arena, type),
+                          expr_cast(arena, type_pointer(arena, type_void()), callee), NULL);
     Expr *expr = expr_new(arena, EXPR_CALL, type->target, callee, NULL);
     for (int i = !call->symbol; i < call->args.count; i++) {
         const Type *wanted =
@@ -258,9 +282,8 @@ Expr *spell_call(Speller *speller, const Value *call) {
 
 /* GCC has these built in under names of their own, and other compilers expand them after a pragma. */
 Expr *spell_intrinsic(Speller *speller, const Value *value) {
-    static const char *const names[] = {"fabs", "fabsf", "sqrt", "sqrtf"};
     Arena *arena = speller->arena;
-    int index = 2 * (value->op == OP_SQRT) + (value->cls == CLASS_F32);
+    int index = intrinsic_index(value);
     Name **name = &speller->intrinsics[index];
     if (!*name) {
         Type *type = NEW(arena, Type);
@@ -269,8 +292,8 @@ Expr *spell_intrinsic(Speller *speller, const Value *value) {
         *name = unit_name(speller->unit, NAME_GLOBAL, type);
         (*name)->is_intrinsic = true;
         (*name)->text = behaves(speller->lift, BEHAVIOUR_LACKS_GNU_EXTENSIONS)
-                            ? names[index]
-                            : arena_format(arena, "__builtin_%s", names[index]);
+                            ? intrinsic_names[index]
+                            : arena_format(arena, "__builtin_%s", intrinsic_names[index]);
     }
     Expr *call = expr_new(arena, EXPR_CALL, class_type(value->cls), expr_name(arena, *name), NULL);
     PUSH(arena, call->args, spell_use(speller, ARG(value, 0), 8));

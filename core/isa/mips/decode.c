@@ -12,6 +12,7 @@ typedef enum {
     SIGNED_IMMEDIATE,
     UNSIGNED_IMMEDIATE,
     UPPER_IMMEDIATE,
+    ONE_SOURCE,
     SHIFT_BY_CONSTANT,
     SHIFT_BY_REGISTER,
     TWO_SOURCES,
@@ -69,6 +70,8 @@ static const Form forms[MIPS_INS_ENDING] = {
     FORM(SLLV, "sllv", COMPUTE, SHIFT_BY_REGISTER, OP_SHL),
     FORM(SRLV, "srlv", COMPUTE, SHIFT_BY_REGISTER, OP_SHR),
     FORM(SRAV, "srav", COMPUTE, SHIFT_BY_REGISTER, OP_SAR),
+    FORM(SEB, "seb", EXTEND, ONE_SOURCE, .width = 1),
+    FORM(SEH, "seh", EXTEND, ONE_SOURCE, .width = 2),
     FORM(MULT, "mult", MULTIPLY, TWO_SOURCES, .is_signed = true),
     FORM(MULTU, "multu", MULTIPLY, TWO_SOURCES),
     FORM(DIV, "div", DIVIDE, TWO_SOURCES, .is_signed = true),
@@ -176,6 +179,7 @@ static void read_operands(MipsInsn *insn, Layout layout, uint32_t word) {
     case SIGNED_IMMEDIATE: set(insn, rt, rs, none, offset); break;
     case UNSIGNED_IMMEDIATE: set(insn, rt, rs, none, (uint16_t)word); break;
     case UPPER_IMMEDIATE: set(insn, rt, none, none, (int32_t)(word << 16)); break;
+    case ONE_SOURCE: set(insn, rd, rt, none, 0); break;
     case SHIFT_BY_CONSTANT: set(insn, rd, rt, none, sa); break;
     case SHIFT_BY_REGISTER: set(insn, rd, rt, rs, 0); break;
     case TWO_SOURCES: set(insn, none, rs, rt, 0); break;
@@ -256,6 +260,28 @@ static bool is_doubleword(uint32_t word) {
     return (word >> 26 ? majors >> (word >> 26) : functions >> (word & 63)) & 1;
 }
 
+enum { OP_LW = 0x23, OP_SW = 0x2b, OP_LD = 0x37, OP_SD = 0x3f, FUNCTION_ADDU = 0x21, FUNCTION_DADDU = 0x2d };
+
+/* Whether an sd or an ld saves or restores a register that the function must keep. */
+static bool is_wide_save(const uint32_t *words, int count, uint32_t word) {
+    uint32_t kept = 0xd0ff0000, other = word ^ (uint32_t)(OP_LD ^ OP_SD) << 26;
+    if ((word >> 26 != OP_LD && word >> 26 != OP_SD) || field(word, 21) != MIPS_SP ||
+        !(kept >> field(word, 16) & 1))
+        return false;
+    for (int i = 0; i < count; i++)
+        if (words[i] == other)
+            return true;
+    return false;
+}
+
+/* A compiler for 64-bit registers moves and saves them whole, even where it computes in words. */
+static uint32_t as_word_instruction(const uint32_t *words, int count, uint32_t word) {
+    if (is_wide_save(words, count, word))
+        return (uint32_t)(word >> 26 == OP_LD ? OP_LW : OP_SW) << 26 | ((word & 0x03ffffff) + 4);
+    bool is_move = (word & 0xfc0007ff) == FUNCTION_DADDU && (!field(word, 21) || !field(word, 16));
+    return is_move ? word - FUNCTION_DADDU + FUNCTION_ADDU : word;
+}
+
 MipsInsn *mips_decode(Arena *arena, const uint32_t *words, int count) {
     csh capstone;
     if (cs_open(CS_ARCH_MIPS, (cs_mode)(CS_MODE_MIPS32 | CS_MODE_BIG_ENDIAN), &capstone) != CS_ERR_OK)
@@ -263,10 +289,10 @@ MipsInsn *mips_decode(Arena *arena, const uint32_t *words, int count) {
     MipsInsn *insns = NEW_ARRAY(arena, MipsInsn, count);
     cs_insn *decoded = cs_malloc(capstone);
     for (int i = 0; i < count; i++) {
-        uint32_t word = htobe32(words[i]);
+        uint32_t plain = as_word_instruction(words, count, words[i]), word = htobe32(plain);
         const uint8_t *bytes = (const uint8_t *)&word;
         if (cs_disasm_iter(capstone, &bytes, &(size_t){4}, &(uint64_t){0}, decoded))
-            insns[i] = interpret(arena, decoded, words[i], (uint32_t)i * 4);
+            insns[i] = interpret(arena, decoded, plain, (uint32_t)i * 4);
         else if (is_doubleword(words[i]))
             insns[i].name = "a 64-bit one";
     }

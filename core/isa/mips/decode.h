@@ -29,6 +29,7 @@ typedef enum {
     MIPS_NOP,
     MIPS_COMPUTE, /* d = a op b */
     MIPS_NOR,
+    MIPS_EXTEND,   /* d = the low `width` bytes of a, signed */
     MIPS_UPPER,    /* d = imm */
     MIPS_MOVE,     /* d = a, between any two registers */
     MIPS_MOVE_IF,  /* d = a if b op 0 */

@@ -144,6 +144,9 @@ void mips_emit(Mips *mips, int index) {
     switch (insn->kind) {
     case MIPS_COMPUTE: emit_compute(machine, insn); break;
     case MIPS_NOR: emit_nor(machine, insn); break;
+    case MIPS_EXTEND:
+        machine_op(machine, OP_SEXT, insn->d, mips_operand(insn->a), NO_OPERAND)->width = insn->width;
+        break;
     case MIPS_UPPER: emit_upper(mips, index); break;
     case MIPS_MOVE: emit_transfer(mips, index); break;
     case MIPS_MOVE_IF: emit_move_if(machine, insn); break;
