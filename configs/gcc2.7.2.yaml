@@ -38,6 +38,8 @@ behaviours:
   extends-parameters: true
   swaps-final-returns: true
   checks-roots: true
+  masks-unsigned: true
+  homes-last-named: true
   keeps-unused-arrays: true
   tests-zero-for-below-one: true
-  reuses-memory: true
+  shares-across-joins: true

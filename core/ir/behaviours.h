@@ -267,6 +267,11 @@ BEHAVIOUR(CHECKS_ROOTS, "checks-roots", "a square root is an instruction, with a
 /* `void f(void) { int unused[4]; }` is `addiu sp, sp, -16; addiu sp, sp, 16`. */
 BEHAVIOUR(KEEPS_UNUSED_ARRAYS, "keeps-unused-arrays",
           "an array that nothing uses still has room under the saved registers")
+/* With `u8 f(void)`, `if (f())` is `andi v0, 0xff; beqz`. With `s8 f(void)` it is `sll v0, 24; beqz`. */
+BEHAVIOUR(MASKS_UNSIGNED, "masks-unsigned", "only a signed narrow value is shifted up to be tested")
+/* `void f(int n, ...) {}` stores a0 as well as a1 to a3. */
+BEHAVIOUR(HOMES_LAST_NAMED, "homes-last-named",
+          "a variadic function stores its last named parameter with the others")
 /* In `switch (n) { case 0: ... case 1: ... case 2: ... }`, an unsigned `n < 1` is `beqz`. */
 BEHAVIOUR(TESTS_ZERO_FOR_BELOW_ONE, "tests-zero-for-below-one",
           "an unsigned comparison with 1 becomes a test for 0")

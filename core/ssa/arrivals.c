@@ -138,6 +138,7 @@ static bool reads_from(const Finder *finder, int first) {
 static int count_named(Finder *finder, const Escape *escape) {
     int count = finder->flow->convention->arguments.count, first = first_of_last_run(finder);
     bool homes_all = behaves(finder->lift, BEHAVIOUR_HOMES_PARAMETERS), is_thumb = finder->arrivals.start < 0;
+    homes_all |= escape && behaves(finder->lift, BEHAVIOUR_HOMES_LAST_NAMED);
     if (finder->is_pushed && first < count)
         return first + 1;
     if (!escape) {

@@ -120,7 +120,7 @@ static void raise_shift(Function *function, Value *value, Value **known) {
     ir_replace(value, result);
 }
 
-static void raise_comparison(Function *function, Value *value, Value **known) {
+static void raise_comparison(const Lift *lift, Function *function, Value *value, Value **known) {
     Value *left = ARG(value, 0), *right = ARG(value, 1);
     int shift = narrow_shift(left, 0);
     if (shift == 24 && !is_raised(right, 24, DEPTH))
@@ -130,8 +130,9 @@ static void raise_comparison(Function *function, Value *value, Value **known) {
     /* A mask of high bits is no narrow value. */
     if (left->op == OP_AND && ARG(left, 0)->op != OP_SHL)
         return;
-    bool is_signed =
-        op_is(value->op, SIGNED) || (!op_is(value->op, UNSIGNED) && right->op == OP_CONST && right->imm < 0);
+    bool is_signed = op_is(value->op, SIGNED) ||
+                     (!op_is(value->op, UNSIGNED) &&
+                      ((right->op == OP_CONST && right->imm < 0) || behaves(lift, BEHAVIOUR_MASKS_UNSIGNED)));
     left = brought_down(function, value, left, shift, is_signed, known);
     right = brought_down(function, value, right, shift, is_signed, known);
     ir_become(function, value, value->op, left, right);
@@ -186,7 +187,7 @@ static void raise_extensions(Lift *lift, Function *function) {
             if (value->id >= lifted_count)
                 continue;
             if (op_is(value->op, COMPARES))
-                raise_comparison(function, value, known);
+                raise_comparison(lift, function, value, known);
             else if (value->op == OP_AND)
                 raise_mask(lift, function, value);
             else
