@@ -18,4 +18,5 @@ behaviours:
   reserves-slots: false
   schedules-by-line: false
   shares-reads: false
+  unrolls-loops: false
   shares-across-joins: false

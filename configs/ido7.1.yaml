@@ -13,6 +13,8 @@ behaviours:
   reserves-slots: true
   schedules-by-line: true
   shares-reads: true
+  unrolls-loops: true
+  unrolls-to-bound: true
   shares-across-joins: true
   homes-parameters: true
   lacks-gnu-extensions: true

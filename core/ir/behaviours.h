@@ -182,6 +182,10 @@ BEHAVIOUR(TRUSTS_NO_OVERFLOW, "trusts-no-overflow",
           "the optimiser assumes that signed arithmetic never overflows")
 /* `for (i = 0; i < n; i++) p[i] = 0;` has several stores in its loop. */
 BEHAVIOUR(UNROLLS_LOOPS, "unrolls-loops", "the body of a small loop is repeated, and the odd trips go first")
+/* `for (i = 0; i < n; i++) p[i] = 0;` has a loop for n & 3 trips, and then one that tests p + i against p +
+ * n. */
+BEHAVIOUR(UNROLLS_TO_BOUND, "unrolls-to-bound",
+          "an unrolled loop keeps its own bound, and the odd trips of an unknown count are a loop too")
 /* `void f(); ... f(1);` has `crclr` before the call. */
 BEHAVIOUR(MARKS_OPEN_CALLS, "marks-open-calls", "a call with no prototype takes an instruction more")
 /* `int a; f(&a);` takes 16 bytes for a. */

@@ -6,6 +6,10 @@
 const Variation same_line = {"same-line",
                              "two stores to neighbouring words were written on one line, in order", 45};
 
+const Variation loop_line = {"loop-line", "a short loop was written on one line", 25};
+
+enum { MOST_ON_A_LINE = 3 };
+
 static const Value *word_stored(const Stmt *stmt) {
     const Value *store =
         stmt && stmt->kind == STMT_EXPR && stmt->expr->kind == EXPR_ASSIGN ? stmt->expr->a->access : NULL;
@@ -40,9 +44,21 @@ static void share_line(Stmt **link, void *lift) {
     (*link)->shares_line = true;
 }
 
+static void put_on_one_line(Stmt **link, void *lift) {
+    Stmt *loop = *link;
+    int count = 0;
+    if (loop->kind != STMT_WHILE && loop->kind != STMT_DO)
+        return;
+    EACH_STMT (stmt, loop->body)
+        count += stmt->kind == STMT_EXPR && !stmt->fills ? 1 : MOST_ON_A_LINE + 1;
+    loop->is_one_line = count && count <= MOST_ON_A_LINE && varies_over(lift, &loop_line, loop);
+}
+
 static void share_lines(Lift *lift, Unit *unit) {
-    if (behaves(lift, BEHAVIOUR_SCHEDULES_BY_LINE))
-        stmts_visit(&unit->body, share_line, lift);
+    if (!behaves(lift, BEHAVIOUR_SCHEDULES_BY_LINE))
+        return;
+    stmts_visit(&unit->body, share_line, lift);
+    stmts_visit(&unit->body, put_on_one_line, lift);
 }
 
 const Respelling lines_respelling = {"lines", "puts statements on one line where that changes their code",

@@ -21,6 +21,22 @@ static void print_block(Printer *printer, const Stmt *list, int depth) {
     text_add(&printer->body, "}");
 }
 
+static void print_loop_body(Printer *printer, const Stmt *loop, int depth) {
+    if (!loop->is_one_line) {
+        print_block(printer, loop->body, depth);
+        return;
+    }
+    text_add(&printer->body, " { ");
+    EACH_STMT (stmt, loop->body) {
+        size_t begin = printer->body.length;
+        print_expression(printer, stmt->expr);
+        text_add(&printer->body, ";");
+        note_origin(printer, begin, stmt->at, true);
+        text_add(&printer->body, " ");
+    }
+    text_add(&printer->body, "}");
+}
+
 static void print_if(Printer *printer, const Stmt *stmt, int depth) {
     print_head(printer, "if", stmt->expr);
     print_block(printer, stmt->body, depth);
@@ -67,11 +83,11 @@ static void print_stmt(Printer *printer, const Stmt *stmt, int depth) {
     case STMT_IF: print_if(printer, stmt, depth); break;
     case STMT_WHILE:
         print_loop_head(printer, stmt);
-        print_block(printer, stmt->body, depth);
+        print_loop_body(printer, stmt, depth);
         break;
     case STMT_DO:
         text_add(out, "do");
-        print_block(printer, stmt->body, depth);
+        print_loop_body(printer, stmt, depth);
         print_head(printer, " while", stmt->expr);
         text_add(out, ";");
         break;

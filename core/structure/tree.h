@@ -99,6 +99,7 @@ struct Stmt {
     Label *label;
     const Expr *guard;     /* of a loop: the test that the machine made ahead of it */
     bool shares_line;      /* with the next */
+    bool is_one_line;      /* a loop, with its body */
     bool is_mid_statement; /* an assignment that the machine made inside the next statement */
     uint32_t at, end;      /* the code that it came from */
     Stmt *next;

@@ -1,7 +1,7 @@
 /* Undoes what a compiler does to a counted loop: it turns each indexed address into a pointer of its
  * own, and then counts down to zero or compares a pointer with its end. */
-#include "ir/bits.h"
 #include "ir/lift.h"
+#include "raise/common/pattern.h"
 
 const Variation indexed = {"indexed", "a loop indexes with one counter, or steps each pointer", 70};
 const Variation stepped = {"stepped", "one pointer of an indexed loop was stepped in the source", 30};
@@ -81,12 +81,24 @@ static bool same_base(const Value *a, const Value *b) {
                       a->symbol == b->symbol && a->object == b->object);
 }
 
+/* IDO writes the end of one static as the start of the next. */
+static bool lies_at_end(const Value *base, const Value *end, int64_t *offset) {
+    const Datum *first = base && base->op == OP_SYMBOL ? base->symbol->datum : NULL,
+                *next = end && end->op == OP_SYMBOL ? end->symbol->datum : NULL;
+    if (!first || !next || first->scope == SCOPE_LINKED || first->section != next->section ||
+        next->start != first->start + first->size)
+        return false;
+    *offset += first->size;
+    return true;
+}
+
 /* How many trips the loop makes, if its start and its bound are a constant apart; else 0. Objects do
  * not wrap around the address space, so this holds for pointers too. */
 static int64_t constant_trips(const Counted *counted) {
     int64_t from = 0, to = 0, step = counted->tested->step;
     const Value *base = split_offset(counted->tested->start, &from);
-    if (!same_base(base, split_offset(counted->bound, &to)))
+    const Value *end = split_offset(counted->bound, &to);
+    if (!same_base(base, end) && !lies_at_end(base, end, &to))
         return 0;
     Opcode op = step > 0 ? counted->goes_on : op_swapped(counted->goes_on);
     int64_t distance = step > 0 ? to - from : from - to, size = step > 0 ? step : -step;
@@ -336,6 +348,39 @@ static void turn_fill_around(Counted *counted, int64_t trips) {
     }
 }
 
+/* What an induction would hold where the counter is 0, if the counter's start is all that it adds to one
+ * value. */
+static Value *start_at_zero(const Counted *counted, const Induction *induction) {
+    Sum sum = sum_of(induction->start);
+    sum_add(&sum, counted->tested->start, -induction->step);
+    while (sum.count > 1 || (sum.count && sum.terms[0].times != 1))
+        if (!sum_expand(&sum))
+            return NULL;
+    Value *place = counted->entry->last, *offset = ir_emit_const(counted->function, place, sum.constant);
+    return sum.count ? ir_emit(counted->function, place, OP_ADD, sum.terms[0].value, offset) : offset;
+}
+
+/* As in `for (i = first; i < last; i++) p[i] = 0;`. */
+static bool index_from_variable(Lift *lift, const Counted *counted) {
+    const Induction *tested = counted->tested;
+    bool is_changed = false;
+    if (!counted->test || tested->step != 1 || behaves(lift, BEHAVIOUR_NEVER_SCHEDULES))
+        return false;
+    Induction counter = *tested;
+    counter.start = ir_emit_const(counted->function, counted->entry->last, 0);
+    EACH (i, counted->inductions) {
+        Induction other = counted->inductions.items[i];
+        other.start = other.param == tested->param ? NULL : start_at_zero(counted, &other);
+        if (!other.start || choose(lift, (Site){&stepped, other.next->at, 0, 2, 0, counted->entry->at,
+                                                LAST(counted->loop->blocks)->last->at}))
+            continue;
+        replace_uses(counted->function, other.param, &other, &counter, 0);
+        replace_uses(counted->function, other.next, &other, &counter, 1);
+        is_changed = true;
+    }
+    return is_changed;
+}
+
 /* Whether indexing the loop gives another one's values new uses. */
 static bool draws_on_others(const Counted *counted) {
     for (int i = 0; i < counted->inductions.count + (counted->bound != NULL); i++) {
@@ -366,7 +411,7 @@ static bool index_loop(Lift *lift, Function *function, const Loop *loop) {
         plan.count = plan.trips ? NULL : variable_trips(&counted);
     }
     if (refuses(lift, &indexed_table, &plan))
-        return false;
+        return index_from_variable(lift, &counted);
     Site site = {.variation = &indexed,
                  .at = loop->header->at,
                  .options = 2,

@@ -3,6 +3,7 @@
 #include "ir/bits.h"
 #include "ir/edit.h"
 #include "ir/lift.h"
+#include "raise/loops/remainder.h"
 #include "raise/loops/unrolled.h"
 
 const Variation reroll = {"reroll", "a loop's body is several copies of the one in the source", 95};
@@ -15,6 +16,8 @@ static Value **start_of(const Unrolled *unrolled, const Value *param) {
 
 /* Whether the counter starts as it would for so many copies. */
 static bool count_fits(const Unrolled *unrolled, int copies) {
+    if (unrolled->has_bound)
+        return unrolled->counter && (copies == 2 || copies == 4);
     if (!unrolled->counter)
         return copies == 2;
     const Value *start = ir_source(*start_of(unrolled, unrolled->counter));
@@ -128,7 +131,7 @@ static void restore_constant_count(const Unrolled *unrolled, int64_t count) {
         peeled++;
     EACH (i, *params) {
         const Value *param = params->items[i];
-        if (param == unrolled->counter)
+        if (unrolled_counts_trips(unrolled, param))
             move_start(unrolled, param, count * (unrolled->copies - 1) + peeled);
         else if (peeled)
             move_start(unrolled, param, -peeled * unrolled_stride(unrolled, param) / unrolled->copies);
@@ -158,7 +161,7 @@ static void skip_odd_trips(const Unrolled *unrolled) {
 
 static void restore_count(const Unrolled *unrolled) {
     Value **slot = start_of(unrolled, unrolled->counter), *start = ir_source(*slot);
-    if (start->op == OP_CONST) {
+    if (start->op == OP_CONST || unrolled->has_bound) {
         restore_constant_count(unrolled, start->imm);
     } else {
         *slot = ARG(start, 0);
@@ -189,7 +192,10 @@ static void close_counted(const Unrolled *unrolled, Edge back) {
     Edge exit = edge_of_first_copy(unrolled, &count_by->edges.items[ARG(count_by->last, 0)->op == OP_NE]);
     redirect_later_uses(unrolled, exit.to);
     Value *left = back.args.items[ir_param_index(unrolled->counter)];
-    Value *test = ir_emit(function, cut->last, OP_NE, left, ir_emit_const(function, cut->last, 0));
+    Value *bound = unrolled->bound;
+    if (bound->op == OP_CONST || ir_loop_contains(unrolled->loop, bound->block))
+        bound = ir_insert_before(cut->last, ir_clone(function, bound));
+    Value *test = ir_emit(function, cut->last, OP_NE, left, bound);
     drop_later_stores(unrolled);
     restore_count(unrolled);
     address_from_params(unrolled);
@@ -213,7 +219,8 @@ static void roll_up(Unrolled *unrolled) {
 }
 
 static bool reroll_loop(Lift *lift, Function *function, const Loop *loop) {
-    Unrolled unrolled = {.function = function, .loop = loop};
+    Unrolled unrolled = {
+        .function = function, .loop = loop, .has_bound = behaves(lift, BEHAVIOUR_UNROLLS_TO_BOUND)};
     int options[MOST_COPIES] = {1}, count = 1;
     if (!unrolled_survey(&unrolled) || unrolled.body.count > MOST_OPERATIONS)
         return false;
@@ -231,12 +238,23 @@ static bool reroll_loop(Lift *lift, Function *function, const Loop *loop) {
     return unrolled.copies > 1;
 }
 
-extern const Pass jumps_pass;
+static bool absorb_unrolled(Lift *lift, Function *function, const Loop *loop) {
+    Remainder remainder = {.function = function, .loop = loop};
+    if (!behaves(lift, BEHAVIOUR_UNROLLS_TO_BOUND) || !remainder_find(&remainder))
+        return false;
+    Site site = {.variation = &reroll, .at = loop->header->at, .options = 2, .from = remainder.guard->at};
+    EACH_BLOCK (block, function)
+        site.to = ir_dominates(remainder.rest, block) ? MAX(site.to, block->last->at) : site.to;
+    if (!choose(lift, site))
+        return false;
+    remainder_roll_up(&remainder);
+    return true;
+}
 
-static void reroll_loops(Lift *lift, Function *function) {
+static bool change_loops(Lift *lift, Function *function, bool (*change)(Lift *, Function *, const Loop *)) {
     bool is_changed = false;
-    for (int i = function->loops.count - 1; i >= 0 && behaves(lift, BEHAVIOUR_UNROLLS_LOOPS); i--) {
-        if (i >= function->loops.count || !reroll_loop(lift, function, function->loops.items[i]))
+    for (int i = function->loops.count - 1; i >= 0; i--) {
+        if (i >= function->loops.count || !change(lift, function, function->loops.items[i]))
             continue;
         is_changed = true;
         ir_analyse(function);
@@ -244,6 +262,16 @@ static void reroll_loops(Lift *lift, Function *function) {
         if (fault)
             broken(lift, "invalid IR after reroll: %s", fault);
     }
+    return is_changed;
+}
+
+extern const Pass jumps_pass;
+
+static void reroll_loops(Lift *lift, Function *function) {
+    if (!behaves(lift, BEHAVIOUR_UNROLLS_LOOPS))
+        return;
+    bool is_changed = change_loops(lift, function, absorb_unrolled);
+    is_changed |= change_loops(lift, function, reroll_loop);
     if (is_changed)
         jumps_pass.run(lift, function);
 }

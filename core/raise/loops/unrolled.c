@@ -26,16 +26,29 @@ int64_t unrolled_stride(const Unrolled *unrolled, const Value *value) {
                : 0;
 }
 
-/* The parameter that a block counts down and leaves the loop on, if that is all it is for. */
-static Value *tested_counter(const Unrolled *unrolled, const Block *block) {
+/* The parameter that a block steps and leaves the loop on. Unless it has a bound, it counts down to zero. */
+static Value *tested_counter(Unrolled *unrolled, const Block *block) {
     const Value *test = ARG(block->last, 0);
-    int64_t offset = 0;
-    if ((test->op != OP_EQ && test->op != OP_NE) || !ir_is_const(ARG(test, 1), 0) ||
+    if ((test->op != OP_EQ && test->op != OP_NE) ||
         block->edges.items[test->op == OP_EQ].to != unrolled->loop->header ||
         ir_loop_contains(unrolled->loop, block->edges.items[test->op == OP_NE].to))
         return NULL;
-    Value *counter = unrolled_base(ARG(test, 0), &offset);
-    return offset == -1 && unrolled_stride(unrolled, counter) == -1 ? counter : NULL;
+    for (int side = 0; side < 2; side++) {
+        int64_t offset = 0;
+        Value *counter = unrolled_base(ARG(test, side), &offset), *bound = ARG(test, !side);
+        bool fits = unrolled->has_bound
+                        ? op_is(bound->op, LEAF) || !ir_loop_contains(unrolled->loop, bound->block)
+                        : offset == -1 && ir_is_const(bound, 0);
+        if (fits && offset && unrolled_stride(unrolled, counter) == offset) {
+            unrolled->bound = bound;
+            return counter;
+        }
+    }
+    return NULL;
+}
+
+bool unrolled_counts_trips(const Unrolled *unrolled, const Value *param) {
+    return param == unrolled->counter && !unrolled->has_bound;
 }
 
 static bool is_on_every_trip(const Unrolled *unrolled, const Block *block) {
@@ -116,7 +129,8 @@ bool unrolled_divides(const Unrolled *unrolled, int copies) {
         if (!test_alike(tests->items[i], tests->items[i - each]))
             return false;
     EACH (i, *params)
-        if (params->items[i] != unrolled->counter && unrolled_stride(unrolled, params->items[i]) % copies)
+        if (!unrolled_counts_trips(unrolled, params->items[i]) &&
+            unrolled_stride(unrolled, params->items[i]) % copies)
             return false;
     EACH (i, unrolled->body) {
         const Value *value = unrolled->body.items[i];
@@ -199,8 +213,9 @@ Value *unrolled_first(const Unrolled *unrolled, Value *last) {
     Value *base = unrolled_base(last, &offset);
     int64_t stride = unrolled_stride(unrolled, base);
     if (stride)
-        return param_plus(unrolled, base,
-                          base == unrolled->counter ? offset : offset - stride + stride / unrolled->copies);
+        return param_plus(
+            unrolled, base,
+            unrolled_counts_trips(unrolled, base) ? offset : offset - stride + stride / unrolled->copies);
     /* The shifts of all the copies fold into one. */
     if ((last->op == OP_SHL || last->op == OP_SHR || last->op == OP_SAR) &&
         ir_is_op_const(last, last->op, &shift) && is_carried(unrolled, ARG(last, 0)))

@@ -8,9 +8,11 @@ typedef struct {
     Function *function;
     const Loop *loop;
     Block *entry, *latch;
-    Values body;     /* every value but the header's parameters, in the order of execution */
-    Blocks tests;    /* the blocks that branch on every trip, apart from the counter's */
-    Value *counter;  /* the parameter that runs down to zero, or NULL */
+    Values body;    /* every value but the header's parameters, in the order of execution */
+    Blocks tests;   /* the blocks that branch on every trip, apart from the counter's */
+    bool has_bound; /* the compiler steps the source's counter to its bound, and counts no trips of its own */
+    Value *counter; /* the parameter that runs down to zero, or up to the bound; or NULL */
+    Value *bound;
     Block *count_by; /* the block that tests it */
     int copies;
     Block *cut; /* the first copy ends somewhere in this block */
@@ -22,6 +24,8 @@ Value *unrolled_base(Value *value, int64_t *offset);
 Value *unrolled_next(const Unrolled *unrolled, const Value *param);
 /* What all the copies together add to a parameter of the header; 0 for any other value. */
 int64_t unrolled_stride(const Unrolled *unrolled, const Value *value);
+/* Whether the parameter steps once for all the copies. */
+bool unrolled_counts_trips(const Unrolled *unrolled, const Value *param);
 /* False if no compiler would have unrolled a loop of this shape. */
 bool unrolled_survey(Unrolled *unrolled);
 /* Whether the body could be so many copies. */

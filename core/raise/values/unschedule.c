@@ -134,7 +134,7 @@ static void unschedule(Lift *lift, Function *function) {
         return;
     for_each_operation(lift, function, OP_ADD, step_late);
     for_each_operation(lift, function, OP_STORE, store_early);
-    if (behaves(lift, BEHAVIOUR_EXPRESSION_REGISTERS) && function->loops.count) {
+    if (behaves(lift, BEHAVIOUR_BLOCKS_IN_ORDER) && function->loops.count) {
         ir_analyse(function);
         for_each_operation(lift, function, OP_ADD, sink_step);
     }
