@@ -181,6 +181,11 @@ uint32_t ir_passed_size(const Value *value) {
     return value->op == OP_PARAM && value->object ? (value->object->size + 3) & ~3U : class_size(value->cls);
 }
 
+bool ir_is_memcpy(const Value *value) {
+    return value->op == OP_CALL && value->args.count == 3 && value->symbol && value->symbol->name &&
+           strcmp(value->symbol->name, "memcpy") == 0;
+}
+
 bool ir_is_const(const Value *value, int64_t imm) {
     return value->op == OP_CONST && value->imm == imm;
 }

@@ -71,7 +71,8 @@ typedef struct {
     uint32_t size;
     bool is_private; /* a local with a slot whose address is never taken after all */
     bool is_volatile;
-    bool is_va_list; /* va_start has set it on entry */
+    bool is_va_list;       /* va_start has set it on entry */
+    const Symbol *initial; /* the data of its initialiser, or NULL */
 } FrameObject;
 
 /* A jump of a compiler that keeps them all, by its offset and that of its target. */
@@ -224,6 +225,7 @@ bool class_is_float(Class cls);
 uint32_t class_size(Class cls);
 /* The bytes that an argument or a parameter takes up. */
 uint32_t ir_passed_size(const Value *value);
+bool ir_is_memcpy(const Value *value);
 bool ir_is_const(const Value *value, int64_t imm);
 
 /* ---- Analysis (analyse.c, cfg.c) ---- */

@@ -308,6 +308,10 @@ static void parse_object(Parser *parser) {
     object->is_private = accept(parser, "private");
     object->is_va_list = accept(parser, "va_list");
     parser->function->is_variadic |= object->is_va_list;
+    if (accept(parser, "initial")) {
+        expect(parser, "$");
+        object->initial = parse_symbol(parser);
+    }
 }
 
 static void parse_frame(Parser *parser) {

@@ -172,11 +172,15 @@ static const char *print_function(const Function *function, bool with_places) {
         declare_symbol(&printer, function->symbols.items[i]);
     EACH (i, function->objects) {
         const FrameObject *object = function->objects.items[i];
-        text_format(&printer.text, "object #%d offset %d size %u%s\n", object->id, object->offset,
-                    object->size,
+        text_format(&printer.text, "object #%d offset %d size %u%s", object->id, object->offset, object->size,
                     object->is_private   ? " private"
                     : object->is_va_list ? " va_list"
                                          : "");
+        if (object->initial) {
+            text_add(&printer.text, " initial");
+            print_symbol(&printer, object->initial);
+        }
+        text_add(&printer.text, "\n");
     }
     EACH_BLOCK (block, function)
         print_block(&printer, block);

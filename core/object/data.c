@@ -110,6 +110,14 @@ bool datum_ends_section(const Datum *datum) {
     return datum->start + datum->size == datum->section->size;
 }
 
+bool datum_may_change(const Datum *datum) {
+    const Section *section = datum->section;
+    int first = FIRST_FROM(section->anchors, datum->start);
+    bool is_read_once = FIRST_FROM(section->anchors, datum->start + datum->size) == first + 1 &&
+                        anchor_only_reads(&section->anchors.items[first]);
+    return datum->is_writable && !(datum->scope == SCOPE_LITERAL && datum->bytes && is_read_once);
+}
+
 static uint32_t size_without_padding(const Datum *datum) {
     const Section *section = datum->section;
     uint32_t end = datum->start + datum->size, least = 1;

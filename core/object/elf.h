@@ -35,7 +35,7 @@ typedef struct ElfSymbol {
 typedef struct {
     enum { ACCESS_UNKNOWN, ACCESS_DIRECT, ACCESS_COPIED, ACCESS_INDEXED } form;
     uint8_t width;
-    bool is_float;
+    bool is_float, is_store;
 } Access;
 
 /* An offset that something refers to, where unnamed data may start. */
@@ -44,6 +44,11 @@ typedef struct {
     Access access;
     const ElfSymbol *user; /* the function that refers to it, or NULL */
 } Anchor;
+
+static inline bool anchor_only_reads(const Anchor *anchor) {
+    return anchor->access.form == ACCESS_COPIED ||
+           (anchor->access.form == ACCESS_DIRECT && !anchor->access.is_store);
+}
 
 typedef struct {
     uint32_t offset; /* of the instruction or word */

@@ -95,6 +95,8 @@ Refs datum_pointers(Arena *arena, const Datum *datum);
 bool find_datum_before(const Ref *ref, int32_t addend, Datum *datum);
 /* Whether the rest could be something else, which only the lack of a size has added to it. */
 bool datum_may_end_at(const Datum *datum, uint32_t size);
+/* Whether it is writable, and is more than an initialiser that one instruction reads. */
+bool datum_may_change(const Datum *datum);
 bool datum_ends_section(const Datum *datum);
 
 #endif

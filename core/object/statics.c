@@ -103,14 +103,15 @@ static bool may_reach(const ElfSymbol *symbol, const ElfSymbol *next) {
     return false;
 }
 
-/* IDO keeps the initialisers of automatic arrays and structs among the variables. */
+/* IDO keeps the initialisers of automatic arrays and structs among the variables. A short one is only loaded,
+ * as a member might be, so it counts where a longer one lies before it. */
 static uint32_t end_before_initialisers(const Section *section, uint32_t start, uint32_t end) {
     for (int i = FIRST_FROM(section->anchors, end) - 1; i > 0 && section->bytes; i--) {
         const Anchor *anchor = &section->anchors.items[i];
-        if (anchor->offset <= start || anchor->access.form != ACCESS_COPIED ||
-            anchor[-1].offset == anchor->offset)
+        if (anchor->offset <= start || !anchor_only_reads(anchor) || anchor[-1].offset == anchor->offset ||
+            (anchor->access.form == ACCESS_DIRECT && anchor->offset % WORD))
             break;
-        end = anchor->offset;
+        end = anchor->access.form == ACCESS_COPIED ? anchor->offset : end;
     }
     return end;
 }

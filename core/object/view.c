@@ -17,7 +17,7 @@ static const LbDatum *view_target(Arena *arena, const Ref *ref) {
     view->datum = (LbDatum){.name = ref->kind == REF_SYMBOL ? ref->name : NULL,
                             .is_private = ref->kind != REF_SYMBOL || (datum && datum->scope != SCOPE_LINKED),
                             .is_code = ref->is_code,
-                            .is_writable = datum && datum->is_writable,
+                            .is_writable = datum && datum_may_change(datum),
                             .is_jump_table = is_table,
                             .has_links = is_table || (datum && datum->has_pointers),
                             .is_relative = is_table && ref->is_relative,

@@ -75,11 +75,35 @@ static void print_simple(Printer *printer, const char *keyword, const Expr *expr
     text_add(&printer->body, end);
 }
 
+static const char *local_declarator(Printer *printer, const Name *local) {
+    const char *name = printer->spellings[local->id];
+    bool is_register = !local->has_slot && behaves(printer->lift, BEHAVIOUR_LOCALS_IN_FRAME);
+    require_complete(printer, local->type, name);
+    return arena_format(printer->lift->arena, "%s%s", is_register ? "register " : "",
+                        declare(printer, local->type, name, name));
+}
+
+static void print_declarations(Printer *printer, const Stmt *stmt, int depth) {
+    Text first = {.arena = printer->lift->arena};
+    text_format(&first, "%s = ", local_declarator(printer, stmt->declares.items[0]));
+    add_initialiser(printer, &first, stmt->expr->b, 4 * depth);
+    text_format(&printer->body, "%s;", text_string(&first));
+    for (int i = 1; i < stmt->declares.count; i++)
+        text_format(&printer->body, "\n%*s%s;", 4 * depth, "",
+                    local_declarator(printer, stmt->declares.items[i]));
+    text_add(&printer->body, stmt->next && !stmt->next->declares.count ? "\n" : "");
+}
+
 static void print_stmt(Printer *printer, const Stmt *stmt, int depth) {
     Text *out = &printer->body;
     const char *label_end = stmt->next ? ":" : ":;";
     switch (stmt->kind) {
-    case STMT_EXPR: print_simple(printer, "", stmt->expr, ";"); break;
+    case STMT_EXPR:
+        if (stmt->declares.count)
+            print_declarations(printer, stmt, depth);
+        else
+            print_simple(printer, "", stmt->expr, ";");
+        break;
     case STMT_IF: print_if(printer, stmt, depth); break;
     case STMT_WHILE:
         print_loop_head(printer, stmt);
@@ -108,18 +132,38 @@ static void print_stmt(Printer *printer, const Stmt *stmt, int depth) {
     }
 }
 
-static void print_list(Printer *printer, const Stmt *list, int depth) {
-    for (bool starts_line = true; list; starts_line = !list->shares_line, list = list->next) {
-        bool is_label = list->kind == STMT_CASE || list->kind == STMT_DEFAULT || list->kind == STMT_LABEL;
-        indent(printer, starts_line ? depth - is_label : 0);
+static const Stmt *print_run(Printer *printer, const Stmt *list, int depth, bool ends_at_case);
+
+/* A declaration after a statement starts a block. Returns the statement that follows the block. */
+static const Stmt *print_scope(Printer *printer, const Stmt *list, int depth) {
+    indent(printer, depth);
+    text_add(&printer->body, "{\n");
+    list = print_run(printer, list, depth + 1, true);
+    indent(printer, depth);
+    text_add(&printer->body, "}\n");
+    return list;
+}
+
+static const Stmt *print_run(Printer *printer, const Stmt *list, int depth, bool ends_at_case) {
+    for (const Stmt *previous = NULL; list; previous = list, list = list->next) {
+        if (previous && list->declares.count && !previous->declares.count)
+            list = print_scope(printer, list, depth);
+        if (!list || (ends_at_case && (list->kind == STMT_CASE || list->kind == STMT_DEFAULT)))
+            break;
+        indent(printer, previous && previous->shares_line ? 0 : depth - stmt_is_entry(list));
         size_t begin = printer->body.length;
         print_stmt(printer, list, depth);
-        if (!is_label)
+        if (!stmt_is_entry(list))
             note_origin(printer, begin, list->at, true);
         if (list->kind == STMT_WHILE || list->kind == STMT_DO)
             LAST(printer->origins).is_loop = true;
         text_add(&printer->body, list->shares_line ? " " : "\n");
     }
+    return list;
+}
+
+static void print_list(Printer *printer, const Stmt *list, int depth) {
+    print_run(printer, list, depth, false);
 }
 
 static void number_labels(Printer *printer, const Stmt *list) {
@@ -160,15 +204,11 @@ static const char *print_locals(Printer *printer) {
     const char *start = list ? declare_va_list(printer, &locals) : "";
     EACH (i, printer->unit->locals) {
         const Name *local = printer->unit->locals.items[i];
-        const char *name = printer->spellings[local->id];
-        if (!name || local == list)
-            continue;
-        require_complete(printer, local->type, name);
-        bool is_register = !local->has_slot && behaves(printer->lift, BEHAVIOUR_LOCALS_IN_FRAME);
-        text_format(&locals, "    %s%s;\n", is_register ? "register " : "",
-                    declare(printer, local->type, name, name));
+        if (printer->spellings[local->id] && local != list && !local->is_declared_late)
+            text_format(&locals, "    %s;\n", local_declarator(printer, local));
     }
-    text_format(&locals, "%s%s", locals.length ? "\n" : "", start);
+    bool is_continued = printer->unit->body && printer->unit->body->declares.count;
+    text_format(&locals, "%s%s", locals.length && !is_continued ? "\n" : "", start);
     return text_string(&locals);
 }
 

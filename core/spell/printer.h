@@ -45,6 +45,8 @@ const char *member_spelling(const Printer *printer, const Record *record, const 
 bool is_static(const Printer *printer, const char *name);
 
 const char *string_literal(Arena *arena, const char *string);
+/* Adds it to the text of a declarator whose line is indented so far. */
+void add_initialiser(Printer *printer, Text *out, const Expr *expr, int indent);
 void print_static(Printer *printer, const Name *name);
 /* Declares what an initialiser at file scope names ahead of its definition: the function, or a static
  * that points back at this one. */

@@ -39,7 +39,7 @@ static const char *on_one_line(Printer *printer, const Expr *expr) {
 }
 
 /* A list that does not fit after its declarator fills lines, or has one line for each inner list. */
-static void add_initialiser(Printer *printer, Text *out, const Expr *expr, int indent) {
+void add_initialiser(Printer *printer, Text *out, const Expr *expr, int indent) {
     const char *whole = on_one_line(printer, expr);
     if (expr->kind != EXPR_LIST || out->length + strlen(whole) < LINE_WIDTH) {
         text_add(out, whole);

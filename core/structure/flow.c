@@ -85,6 +85,14 @@ Node node_of(const Block *block) {
     return node;
 }
 
+static Name *filled_local(Speller *speller, const Value *copy) {
+    if ((copy->op != OP_MOVE && !ir_is_memcpy(copy)) || ARG(copy, 0)->op != OP_FRAME ||
+        ARG(copy, 1)->op != OP_SYMBOL || ARG(copy, 0)->object->initial != ARG(copy, 1)->symbol)
+        return NULL;
+    Name *local = object_name(speller, ARG(copy, 0)->object);
+    return local->initialiser ? local : NULL;
+}
+
 static Node *spell_block(Speller *speller, const Block *block) {
     Node *node = NEW(speller->arena, Node);
     const Value *exit = block->last;
@@ -98,6 +106,7 @@ static Node *spell_block(Speller *speller, const Block *block) {
         Stmt **link = end;
         end = append(speller, end, expr, value->at);
         (*link)->is_mid_statement = FACTS(speller->facts, value)->is_mid_statement;
+        (*link)->fills = filled_local(speller, value);
     }
     const Type *result = speller->unit->result;
     if (exit->op == OP_BRANCH)

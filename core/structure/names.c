@@ -102,6 +102,8 @@ Name *object_name(Speller *speller, const FrameObject *object) {
         (*known)->is_addressed = !object->is_private;
         (*known)->has_slot = behaves(speller->lift, BEHAVIOUR_LOCALS_IN_FRAME);
         (*known)->home = (*known)->spill = HOME_STACK + object->offset;
+        if (object->initial)
+            initialise_local(speller, *known, object);
     }
     return *known;
 }

@@ -34,6 +34,8 @@ void order_locals(Speller *speller);
 
 /* Makes the name that of a static or a string. The shape is that of its address. */
 void define_static(Speller *speller, Name *name, const Symbol *symbol, Shape *shape);
+/* Gives the name of a stack object its initialiser, if its type can spell that. */
+void initialise_local(Speller *speller, Name *local, const FrameObject *object);
 
 /* ---- values.c ---- */
 

@@ -6,7 +6,7 @@
 #include "ir/symbols.h"
 #include "structure/speller.h"
 
-enum { WORD = 4, SHORTEST_TEXT = 4, MAX_DEPTH = 200, MAX_BYTES = 1 << 20 };
+enum { WORD = 4, SHORTEST_TEXT = 4, SHORTEST_LOCAL_TEXT = 2, MAX_DEPTH = 200, MAX_BYTES = 1 << 20 };
 
 typedef struct {
     Speller *speller;
@@ -19,10 +19,6 @@ typedef struct {
 typedef struct {
     bool escapes, is_copied;
 } Usage;
-
-static bool is_memcpy(const Value *call) {
-    return call->op == OP_CALL && call->symbol && call->symbol->name && !strcmp(call->symbol->name, "memcpy");
-}
 
 static bool stays_inside(const Value *access, const Symbol *symbol) {
     Place place = ir_place(access);
@@ -41,7 +37,7 @@ static Usage usage_of(const Speller *speller, const Symbol *symbol) {
             EACH_USE (use, value) {
                 bool is_access = use->user->op == OP_LOAD || use->user->op == OP_STORE;
                 usage.escapes |= !is_access || use->slot != &ARG(use->user, 0);
-                usage.is_copied |= use->user->op == OP_MOVE || is_memcpy(use->user);
+                usage.is_copied |= use->user->op == OP_MOVE || ir_is_memcpy(use->user);
             }
         }
     return usage;
@@ -168,24 +164,25 @@ static void make_literal(Arena *arena, Name *name, const Datum *datum) {
     name->type = type_array(arena, letter, (uint32_t)strlen(name->text) + 1);
 }
 
-static bool try_type(Speller *speller, Name *name, const Datum *datum, const Type *type) {
+static Expr *initialiser_of(Speller *speller, const Datum *datum, const Type *type, size_t shortest_text) {
     Arena *arena = speller->arena;
-    if (!type || type->size < datum->least_size || type->size >= datum->size + WORD)
-        return false;
-    name->type = datum->is_writable ? type : type_const(arena, type);
-    if (!datum->bytes)
-        return true;
     if (datum->is_string && type->kind == TYPE_ARRAY && type->target->size == 1 &&
-        type->target->kind == TYPE_INT && strlen((const char *)datum->bytes) >= SHORTEST_TEXT &&
+        type->target->kind == TYPE_INT && strlen((const char *)datum->bytes) >= shortest_text &&
         strlen((const char *)datum->bytes) < type->size) {
         Name *text = unit_name(speller->unit, NAME_STRING, NULL);
         make_literal(arena, text, datum);
-        name->initialiser = expr_name(arena, text);
-        return true;
+        return expr_name(arena, text);
     }
     Filler filler = {speller, datum, datum_pointers(arena, datum), 0};
-    name->initialiser = value_at(&filler, type, 0);
-    return name->initialiser != NULL;
+    return value_at(&filler, type, 0);
+}
+
+static bool try_type(Speller *speller, Name *name, const Datum *datum, const Type *type) {
+    if (!type || type->size < datum->least_size || type->size >= datum->size + WORD)
+        return false;
+    name->type = datum->is_writable ? type : type_const(speller->arena, type);
+    name->initialiser = datum->bytes ? initialiser_of(speller, datum, type, SHORTEST_TEXT) : NULL;
+    return !datum->bytes || name->initialiser;
 }
 
 /* ---- Names ---- */
@@ -232,4 +229,22 @@ void define_static(Speller *speller, Name *name, const Symbol *symbol, Shape *sh
             decline(speller->lift, "static data that holds an unaligned address");
     }
     speller->static_depth--;
+}
+
+void initialise_local(Speller *speller, Name *local, const FrameObject *object) {
+    Arena *arena = speller->arena;
+    const Datum *datum = datum_of(arena, object->initial);
+    const Shape *shape = shape_root(speller->facts->object_shapes[object->id]);
+    bool is_accessed = false;
+    EACH (i, shape->slots)
+        is_accessed |= shape->slots.items[i]->width > 0;
+    if (!is_accessed && !(local->type->record && local->type->record->is_from_map))
+        local->type = plain_array(arena, &(Datum){.size = object->size,
+                                                  .is_string = datum->is_string,
+                                                  .has_pointers = datum->has_pointers});
+    /* A scalar would be set by an instruction. */
+    if (local->type->kind != TYPE_ARRAY && !local->type->record)
+        local->type = type_array(arena, local->type, 1);
+    if (local->type->size == object->size)
+        local->initialiser = initialiser_of(speller, datum, local->type, SHORTEST_LOCAL_TEXT);
 }

@@ -3,10 +3,6 @@
 #include "structure/declared.h"
 #include "structure/flow.h"
 
-static bool is_entry(const Stmt *stmt) {
-    return stmt->kind == STMT_LABEL || stmt->kind == STMT_CASE || stmt->kind == STMT_DEFAULT;
-}
-
 static void drop_unused_labels(Stmt **link, void *context) {
     (void)context;
     while (*link && (*link)->kind == STMT_LABEL && !(*link)->label->uses)
@@ -17,7 +13,7 @@ static void drop_unused_labels(Stmt **link, void *context) {
 static void drop_unreached_return(Stmt **link, void *context) {
     (void)context;
     Stmt *stmt = *link, *next = stmt->next;
-    if (!next || next->kind != STMT_RETURN || is_entry(stmt))
+    if (!next || next->kind != STMT_RETURN || stmt_is_entry(stmt))
         return;
     stmt->next = NULL;
     for (bool leaves = stmts_leave(stmt); leaves && next && next->kind == STMT_RETURN;)

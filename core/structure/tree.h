@@ -13,12 +13,13 @@ typedef struct {
     int id;
     const char *text; /* of a NAME_STRING, what it holds */
     const Type *type;
-    const struct Expr *initialiser; /* of a static, unless it is zeroed */
+    const struct Expr *initialiser; /* of a static, unless it is zeroed; or of a stack object */
     int home;                       /* a local's register or stack slot */
     uint32_t at;                    /* where a local is first written */
     bool is_addressed;              /* it lives in the frame, so memory accesses may reach it */
     int spill;                      /* as in a Value */
-    bool has_slot; /* it takes up room in the frame, so it is declared even if nothing names it */
+    bool has_slot;         /* it takes up room in the frame, so it is declared even if nothing names it */
+    bool is_declared_late; /* by a statement */
     bool is_from_map;
     bool is_intrinsic; /* a function that the compiler turns into an instruction */
     bool is_defiant;   /* its type is not the one that the context declares */
@@ -98,6 +99,8 @@ struct Stmt {
     Stmt *body, *otherwise;
     Label *label;
     const Expr *guard;     /* of a loop: the test that the machine made ahead of it */
+    Name *fills;           /* the local whose initialiser this statement copies into it */
+    Names declares;        /* the local that it assigns, and any that are declared just after that */
     bool shares_line;      /* with the next */
     bool is_one_line;      /* a loop, with its body */
     bool is_mid_statement; /* an assignment that the machine made inside the next statement */
@@ -197,7 +200,8 @@ Stmt *stmt_new(Arena *arena, StmtKind kind, Expr *expr, uint32_t at);
 Stmt **stmts_end(Stmt **list);
 Stmt **stmts_last(Stmt **list); /* the link to the last; the list's own if it is empty */
 bool is_lone(const Stmt *list, StmtKind kind);
-bool is_plain_if(const Stmt *stmt); /* with no else; false for NULL */
+bool stmt_is_entry(const Stmt *stmt); /* a label, a case or a default */
+bool is_plain_if(const Stmt *stmt);   /* with no else; false for NULL */
 /* A two-way choice about all the code that a statement came from. */
 bool varies_over(Lift *lift, const Variation *variation, const Stmt *stmt);
 /* Whether control cannot run off the end. */

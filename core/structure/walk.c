@@ -219,6 +219,10 @@ bool is_lone(const Stmt *list, StmtKind kind) {
     return list && list->kind == kind && !list->next;
 }
 
+bool stmt_is_entry(const Stmt *stmt) {
+    return stmt->kind == STMT_LABEL || stmt->kind == STMT_CASE || stmt->kind == STMT_DEFAULT;
+}
+
 bool is_plain_if(const Stmt *stmt) {
     return stmt && stmt->kind == STMT_IF && !stmt->otherwise;
 }

@@ -31,7 +31,7 @@ static int32_t joined(uint32_t high_word, uint32_t low_word) {
     return (int32_t)((high_word << 16) + (uint32_t)sign_extend_field(low_word, 16));
 }
 
-enum { OP_ADDIU = 0x09, OP_LUI = 0x0f, OP_LB = 0x20, OP_SB = 0x28, ADDU = 0x21 };
+enum { OP_ADDIU = 0x09, OP_LUI = 0x0f, OP_LB = 0x20, OP_LWR = 0x26, OP_SB = 0x28, ADDU = 0x21 };
 
 /* How far back the instruction that set a base register is looked for, and how far on its use. */
 enum { BASE_WINDOW = 256, COPY_WINDOW = 24 };
@@ -41,7 +41,7 @@ static Access memory_access(uint32_t word) {
     bool is_float = (major & 0x33) == 0x31;
     uint8_t width = is_float ? (major & 4 ? 8 : 4) : (major & 3) == 3 ? 4 : (major & 3) + 1;
     bool is_whole = is_float || (major >> 4 == OP_LB >> 4 && (major & 3) != 2);
-    return is_whole ? (Access){ACCESS_DIRECT, width, is_float} : (Access){0};
+    return is_whole ? (Access){ACCESS_DIRECT, width, is_float, major >> 3 & 1} : (Access){0};
 }
 
 static bool is_temporary(uint32_t number) {
@@ -54,7 +54,8 @@ static bool is_copied_from(const LbObject *object, const Section *section, const
     uint32_t end = MIN(section->size - 4, low->offset + 4 * COPY_WINDOW);
     for (uint32_t at = low->offset + 4; word >> 26 == OP_ADDIU && is_temporary(base) && at <= end; at += 4) {
         uint32_t later = read_unsigned(section->bytes + at, 4, object->big_endian);
-        if (!loaded && later >> 29 == OP_LB >> 3 && (later & (RS | 0xffff)) == base << 21)
+        uint32_t start = later >> 26 == OP_LWR ? 2 : 0;
+        if (!loaded && later >> 29 == OP_LB >> 3 && (later & (RS | 0xffff)) == (base << 21 | start))
             loaded = later & RT;
         else if (loaded && later >> 29 == OP_SB >> 3 && (later & RT) == loaded)
             return true;
@@ -72,7 +73,7 @@ static Access access_of(const LbObject *object, const Section *section, const Re
     for (uint32_t back = 4; access.form && back <= MIN(low->offset, 4 * BASE_WINDOW); back += 4) {
         uint32_t earlier = read_unsigned(section->bytes + low->offset - back, 4, object->big_endian);
         if ((earlier & (MAJOR | FUNCTION)) == ADDU && (earlier >> 11 & 31) == base)
-            return (Access){ACCESS_INDEXED, access.width, access.is_float};
+            return (Access){ACCESS_INDEXED, access.width, access.is_float, access.is_store};
         if (earlier >> 26 == OP_LUI && (earlier >> 16 & 31) == base)
             return access;
     }

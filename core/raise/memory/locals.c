@@ -92,6 +92,7 @@ static void add_mentions(Cutter *cutter, const Value *address) {
             mention.offset += take_displacement(address, user);
             mention.reach =
                 ir_is_op_const(user, OP_ADD, &step) && step > 0 ? (uint32_t)step + reach_of(user) : 0;
+            mention.reach = user->op == OP_MOVE ? (uint32_t)user->imm : mention.reach;
         }
         PUSH(cutter->lift->arena, cutter->mentions, mention);
     }

@@ -205,7 +205,7 @@ GATES(move_table, "struct-copy", Run, run) {
 
 static bool looks_like_one_copy(const Run *run) {
     const Value *first = run->pieces[0].read, *second = run->pieces[1].read;
-    if (is_compilers_copy(run))
+    if (is_compilers_copy(run) || (run->to.address->op == OP_FRAME && is_initial_data(run->from)))
         return true;
     /* Two assignments would each have fetched their addresses. */
     if (behaves(run->lift, BEHAVIOUR_LOCALS_IN_FRAME) && first->args.items[0] == second->args.items[0] &&
@@ -250,8 +250,7 @@ GATES(memcpy_table, "memcpy", Value, size) {
 }
 
 static void raise_memcpy(Lift *lift, Function *function, Value *call) {
-    if (!call->symbol || !call->symbol->name || strcmp(call->symbol->name, "memcpy") != 0 ||
-        call->args.count != 3)
+    if (!ir_is_memcpy(call))
         return;
     const Value *size = operand(call, 2);
     if (size->op != OP_CONST || !behaves(lift, BEHAVIOUR_COPIES_BY_CALL) ||

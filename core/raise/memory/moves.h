@@ -12,6 +12,8 @@ extern const Variation struct_copy;
 Value *copied_load(const Value *store);
 /* Turns an operation into a move where it stands. */
 void become_move(Function *function, Value *value, Span to, Span from, int alignment);
+/* Whether the span starts data that may be a local's initialiser. */
+bool is_initial_data(Span span);
 /* Turns loops that only copy into one move each. */
 void raise_copy_loops(Lift *lift, Function *function);
 

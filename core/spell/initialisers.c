@@ -1,0 +1,116 @@
+/* Turns the copy that fills a local into its declaration. C89 allows one only at the start of a block, so the
+ * assignments ahead of it become declarations too if they can. If not, the printer opens a block. */
+#include "structure/tree.h"
+
+typedef struct {
+    Unit *unit;
+    const int *mentions;
+    bool order_matters; /* the order of the declarations lays out the frame */
+} Context;
+
+/* Whether the local is named only from the statement to the end of its block, which no jump enters. */
+static bool stays_in_scope(const Context *context, const Stmt *first, const Name *local) {
+    int mentions = 0;
+    for (const Stmt *stmt = first; stmt && !stmt_is_entry(stmt); stmt = stmt->next) {
+        Stmt alone = *stmt;
+        alone.next = NULL;
+        if (stmts_hold(&alone, STMT_LABEL))
+            break;
+        mentions += stmt_count(stmt, is_mention, local);
+    }
+    return mentions == context->mentions[local->id];
+}
+
+static void declare_in(const Context *context, Stmt *stmt, Name *local) {
+    PUSH(context->unit->arena, stmt->declares, local);
+    local->is_declared_late = true;
+}
+
+static bool is_at_top(const Unit *unit, const Stmt *wanted) {
+    const Stmt *stmt = unit->body;
+    while (stmt && stmt != wanted && !stmt_is_entry(stmt))
+        stmt = stmt->next;
+    return stmt == wanted;
+}
+
+/* A block that starts at the top of the function runs to its end, whatever labels it holds. */
+static bool can_declare(const Context *context, const Stmt *stmt, const Name *local) {
+    if (!is_at_top(context->unit, stmt))
+        return stays_in_scope(context, stmt, local);
+    return stmts_count(stmt, is_mention, local) == context->mentions[local->id];
+}
+
+static void declare_filled(Stmt **link, void *data) {
+    const Context *context = data;
+    Arena *arena = context->unit->arena;
+    Stmt *stmt = *link;
+    Name *local = stmt->kind == STMT_EXPR ? stmt->fills : NULL;
+    if (!local || local->is_declared_late || !can_declare(context, stmt, local))
+        return;
+    stmt->expr = expr_new(arena, EXPR_ASSIGN, local->type, expr_name(arena, local),
+                          expr_copy(arena, local->initialiser));
+    declare_in(context, stmt, local);
+}
+
+static int place_of(const Unit *unit, const Name *local) {
+    int place = 0;
+    while (place < unit->locals.count && unit->locals.items[place] != local)
+        place++;
+    return place;
+}
+
+static Name *assigned_local(const Stmt *stmt) {
+    const Expr *place = stmt->kind == STMT_EXPR && stmt->expr->kind == EXPR_ASSIGN ? stmt->expr->a : NULL;
+    return place && place->kind == EXPR_NAME && place->name->kind == NAME_LOCAL ? place->name : NULL;
+}
+
+static void declare_leading(const Context *context) {
+    const Unit *unit = context->unit;
+    const Stmt *last = NULL;
+    int place = -1;
+    EACH_STMT (stmt, unit->body) {
+        const Name *local = assigned_local(stmt);
+        if (!local || !can_declare(context, stmt, local) || expr_count(stmt->expr->b, is_mention, local) ||
+            (context->order_matters && place_of(unit, local) <= place))
+            break;
+        place = place_of(unit, local);
+        last = stmt->declares.count ? stmt : last;
+    }
+    for (Stmt *stmt = unit->body; last && stmt != last; stmt = stmt->next)
+        if (!stmt->declares.count)
+            declare_in(context, stmt, assigned_local(stmt));
+}
+
+/* The locals that follow an initialised one keep their places behind it. */
+static void declare_followers(Stmt **link, void *data) {
+    const Context *context = data;
+    const Names *locals = &context->unit->locals;
+    Stmt *stmt = *link;
+    if (!stmt->declares.count)
+        return;
+    for (int i = place_of(context->unit, stmt->declares.items[0]) + 1;
+         i < locals->count && !locals->items[i]->is_declared_late; i++) {
+        Name *local = locals->items[i];
+        if ((context->mentions[local->id] || local->has_slot) && !stmt_count(stmt, is_mention, local) &&
+            can_declare(context, stmt, local))
+            declare_in(context, stmt, local);
+    }
+}
+
+static void declare_initialised(Lift *lift, Unit *unit) {
+    bool has_any = false;
+    EACH (i, unit->locals)
+        has_any |= unit->locals.items[i]->initialiser != NULL;
+    if (!has_any || unit->va_list)
+        return;
+    Context context = {unit, count_mentions(unit),
+                       behaves(lift, BEHAVIOUR_LOCALS_IN_FRAME) || behaves(lift, BEHAVIOUR_RESERVES_SLOTS) ||
+                           behaves(lift, BEHAVIOUR_ORDERLY_FRAME)};
+    stmts_visit(&unit->body, declare_filled, &context);
+    declare_leading(&context);
+    if (context.order_matters)
+        stmts_visit(&unit->body, declare_followers, &context);
+}
+
+const Respelling initialisers_respelling = {
+    "initialised-locals", "declares a local where it gets its initialiser", declare_initialised};
