@@ -2,12 +2,13 @@
  * raised to something that computes another value. */
 #include "lib/interpret.h"
 #include "raise/arithmetic/division.h"
-#include "raise/common/flags.h"
 #include "raise/wide/wide.h"
 
 #include <stdlib.h>
 
 #include <cmocka.h>
+
+extern const Pass comparisons_pass, selects_pass, masks_pass;
 
 enum { MUTANTS = 400, INPUTS = 200, WORDS = 4 };
 

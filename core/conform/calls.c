@@ -80,13 +80,22 @@ static bool is_work(const Expr *expr, const void *context) {
     return is_effect(expr, context) || is_memory_use(expr, context);
 }
 
-/* What happens to be in the next registers looks like arguments to a callee that is not known. */
-static bool drops_surplus(const Passing *passing, const Expr *callee) {
+static bool surplus_does_work(const Passing *passing) {
     for (int i = passing->next; i < passing->call->args.count; i++)
         if (expr_count(passing->call->args.items[i], is_work, NULL))
-            return false;
-    return callee->type->kind == TYPE_POINTER &&
-           !varies(passing->conformer->lift, &surplus_arguments, passing->call->at);
+            return true;
+    return false;
+}
+
+/* What happens to be in the next registers looks like arguments to a callee that is not known. */
+GATES(surplus_table, "surplus-arguments", Passing, passing) {
+    SITE_AT(passing->call->at);
+    GATE("left-over", "an argument that is read or called for was meant", surplus_does_work(passing));
+}
+
+static bool drops_surplus(const Passing *passing, const Expr *callee) {
+    return callee->type->kind == TYPE_POINTER && admits(passing->conformer->lift, &surplus_table, passing,
+                                                        site_at(&surplus_arguments, passing->call->at));
 }
 
 static Expr *direct_call(Passing *passing, Expr *callee, const Type *declared) {

@@ -38,19 +38,16 @@ static void note_domain(const Namer *namer, const Expr *local, const Type *type)
     *known = is_domain(type) && agrees ? type : type_void();
 }
 
-static const Type *callee_of(const Expr *call) {
-    return call->a->type->kind == TYPE_POINTER ? call->a->type->target : call->a->type;
-}
-
 static bool note_flow(const Expr *expr, const void *context) {
     const Namer *namer = context;
     if (is_write(expr, NULL) && !(expr->kind == EXPR_ASSIGN && expr->b->kind == EXPR_INT))
         note_domain(namer, expr->a, expr->kind == EXPR_ASSIGN ? domain_of(namer, expr->b) : type_void());
     if (expr->kind == EXPR_ASSIGN && is_domain(expr->a->type))
         note_domain(namer, expr->b, expr->a->type);
-    for (int i = 0; expr->kind == EXPR_CALL && i < MIN(expr->args.count, callee_of(expr)->params.count); i++)
-        if (is_domain(callee_of(expr)->params.items[i]))
-            note_domain(namer, expr->args.items[i], callee_of(expr)->params.items[i]);
+    for (int i = 0; expr->kind == EXPR_CALL && i < MIN(expr->args.count, expr_pointee(expr->a)->params.count);
+         i++)
+        if (is_domain(expr_pointee(expr->a)->params.items[i]))
+            note_domain(namer, expr->args.items[i], expr_pointee(expr->a)->params.items[i]);
     return false;
 }
 
@@ -132,8 +129,8 @@ static Expr *name_operands(Expr *expr, void *context) {
         expr->b = named(namer, domain_of(namer, expr->a), expr->b);
     } else if (expr->args.count) {
         expr->args.items = arena_copy(arena, expr->args.items, sizeof(Expr *) * (size_t)expr->args.count);
-        for (int i = 0; i < MIN(expr->args.count, callee_of(expr)->params.count); i++)
-            expr->args.items[i] = named(namer, callee_of(expr)->params.items[i], expr->args.items[i]);
+        for (int i = 0; i < MIN(expr->args.count, expr_pointee(expr->a)->params.count); i++)
+            expr->args.items[i] = named(namer, expr_pointee(expr->a)->params.items[i], expr->args.items[i]);
     }
     return expr;
 }

@@ -25,11 +25,9 @@ static const Type *find_prototype(void *source, const char *name) {
     if (!declared || !declared->type || declared->type->kind != TYPE_FUNCTION || declared->is_draft ||
         defies(lift, name))
         return NULL;
-    Type *type = NEW(lift->arena, Type);
-    *type = (Type){.kind = TYPE_FUNCTION,
-                   .target = erased(lift->arena, declared->type->target),
-                   .is_prototyped = declared->type->is_prototyped,
-                   .is_variadic = declared->type->is_variadic};
+    Type *type = type_function(lift->arena, erased(lift->arena, declared->type->target));
+    type->is_prototyped = declared->type->is_prototyped;
+    type->is_variadic = declared->type->is_variadic;
     EACH (i, declared->type->params)
         PUSH(lift->arena, type->params, erased(lift->arena, declared->type->params.items[i]));
     return type;

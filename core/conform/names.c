@@ -1,21 +1,10 @@
 /* Gives each global and each callee the type that the context declares, and each local the user's. */
 #include "conform/conform.h"
 
-static const Type *own_type(const Conformer *conformer) {
-    Type *type = NEW(conformer->arena, Type);
-    *type = (Type){.kind = TYPE_FUNCTION,
-                   .target = conformer->unit->result,
-                   .is_prototyped = true,
-                   .is_variadic = conformer->unit->is_variadic};
-    EACH (i, conformer->unit->params)
-        PUSH(conformer->arena, type->params, conformer->unit->params.items[i]->type);
-    return type;
-}
-
 static void settle_global(const Conformer *conformer, Name *name) {
     const Declaration *declared = scope_find(conformer->scope, name->text);
     if (strcmp(name->text, conformer->unit->name) == 0) {
-        name->type = own_type(conformer);
+        name->type = unit_type(conformer->unit);
     } else if (declared && defies(conformer->lift, name->text) &&
                !(declared->type && type_equal(declared->type, name->type))) {
         name->is_defiant = true;

@@ -46,8 +46,7 @@ static Expr *split_test(Expr *test, void *context) {
         untested &= ~mask;
         Expr *part =
             expr_binary(arena, test->op, expr_member(arena, holder, member),
-                        expr_int(arena, extend_bits(value >> shift, (int)width, member->type->is_signed),
-                                 type_int(4, true)));
+                        expr_word(arena, extend_bits(value >> shift, (int)width, member->type->is_signed)));
         part->at = test->at;
         all = all ? expr_new(arena, test->op == OP_EQ ? EXPR_AND : EXPR_OR, part->type, all, part) : part;
     }

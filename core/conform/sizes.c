@@ -8,10 +8,6 @@ static const Expr *uncast(const Expr *expr) {
     return expr;
 }
 
-static const Type *callee_of(const Expr *call) {
-    return call->a->type->kind == TYPE_POINTER ? call->a->type->target : call->a->type;
-}
-
 static bool is_untyped_pointer(const Type *type) {
     return type->kind == TYPE_POINTER && type->target->kind == TYPE_VOID;
 }
@@ -25,16 +21,28 @@ static const char *parameter_name(const Conformer *conformer, const Expr *call, 
 
 static bool is_called_size(const Conformer *conformer, const Expr *call, int index) {
     const char *name = parameter_name(conformer, call, index);
-    const Type *type = callee_of(call)->params.items[index];
+    const Type *type = expr_pointee(call->a)->params.items[index];
     return strcasestr(name, "size") || strcasestr(name, "bytes") ||
            (type->alias && strcmp(type->alias->name, "size_t") == 0);
 }
 
-/* Otherwise, as with memset(p, 0, 16) and Alloc(16), it is the last parameter. */
-static bool may_be_size(const Conformer *conformer, const Expr *call, int index) {
-    const char *name = parameter_name(conformer, call, index);
-    bool could_be = !*name || strcmp(name, "n") == 0 || strcasestr(name, "len");
-    return is_called_size(conformer, call, index) || (could_be && index == callee_of(call)->params.count - 1);
+typedef struct {
+    const Conformer *conformer;
+    const Expr *call;
+    int index;
+} Argument;
+
+static bool could_be_length(const char *name) {
+    return !*name || strcmp(name, "n") == 0 || strcasestr(name, "len");
+}
+
+/* A constant argument that equals the size of something at hand. */
+GATES(sizeof_table, "sizeof", Argument, site) {
+    SITE_AT(site->call->at);
+    GATE("is-a-size", "the parameter is not called a size, nor is it a last one that could be",
+         !is_called_size(site->conformer, site->call, site->index) &&
+             !(could_be_length(parameter_name(site->conformer, site->call, site->index)) &&
+               site->index == expr_pointee(site->call->a)->params.count - 1));
 }
 
 static const char *size_of_type(const Conformer *conformer, const Type *type, int64_t size) {
@@ -70,7 +78,7 @@ static const char *size_of_some_local(const Conformer *conformer, int64_t size) 
 
 static const char *size_text(const Conformer *conformer, const Expr *call, int index, const Type *receiver,
                              int64_t size) {
-    const Type *callee = callee_of(call);
+    const Type *callee = expr_pointee(call->a);
     const char *text = NULL;
     if (receiver && receiver->kind == TYPE_POINTER && is_untyped_pointer(callee->target))
         text = size_of_type(conformer, receiver->target, size);
@@ -83,17 +91,16 @@ static const char *size_text(const Conformer *conformer, const Expr *call, int i
 
 static Expr *with_sizes(const Conformer *conformer, Expr *call, const Type *receiver) {
     Arena *arena = conformer->arena;
-    const Type *callee = callee_of(call);
+    const Type *callee = expr_pointee(call->a);
     for (int i = 0; i < callee->params.count && call->args.count >= callee->params.count; i++) {
         const Expr *argument = call->args.items[i];
         bool is_product = argument->kind == EXPR_BINARY && argument->op == OP_MUL;
         const Expr *constant = is_product ? argument->b : argument;
-        const char *text = constant->kind == EXPR_INT && !constant->written &&
-                                   callee->params.items[i]->kind == TYPE_INT &&
-                                   may_be_size(conformer, call, i)
-                               ? size_text(conformer, call, i, receiver, constant->value)
-                               : NULL;
-        if (!text)
+        const char *text =
+            constant->kind == EXPR_INT && !constant->written && callee->params.items[i]->kind == TYPE_INT
+                ? size_text(conformer, call, i, receiver, constant->value)
+                : NULL;
+        if (!text || refuses(conformer->lift, &sizeof_table, &(Argument){conformer, call, i}))
             continue;
         Expr *size = expr_int(arena, constant->value, is_product ? type_int(4, false) : constant->type);
         size->written = text;

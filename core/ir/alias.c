@@ -4,22 +4,15 @@
 #include "ir/slots.h"
 
 Place ir_place(const Value *access) {
-    uint32_t offset = (uint32_t)access->imm;
-    int32_t step = 0;
-    Value *base = ir_source(ARG(access, 0));
-    for (; ir_is_op_const(base, OP_ADD, &step); base = ir_source(ARG(base, 0)))
-        offset += (uint32_t)step;
+    int64_t offset = access->imm;
+    const Value *base = ir_base_of(ARG(access, 0), &offset);
     if (op_is(base->op, LEAF))
-        offset += (uint32_t)base->imm;
+        offset += base->imm;
     return (Place){base->op == OP_CONST ? NULL : base, (int32_t)offset};
 }
 
-static bool is_object(const Value *base) {
-    return base && (base->op == OP_SYMBOL || base->op == OP_FRAME);
-}
-
 const void *place_identity(Place place) {
-    if (!is_object(place.base))
+    if (!place.base || !ir_is_object(place.base))
         return place.base;
     return place.base->op == OP_SYMBOL ? (const void *)place.base->symbol : place.base->object;
 }
@@ -35,7 +28,7 @@ bool ir_same_place(const Value *a, const Value *b) {
 }
 
 static const Value *object_of(const Value *address, int depth) {
-    if (!address || is_object(address))
+    if (!address || ir_is_object(address))
         return address;
     if (address->op != OP_ADD || depth == 0)
         return NULL;

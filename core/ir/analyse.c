@@ -1,5 +1,6 @@
 /* The clean-up and the derived facts that follow every pass. */
 #include "ir/ir.h"
+#include "ir/query.h"
 
 /* The one value that a parameter ever receives apart from itself, or NULL. */
 static Value *only_incoming(const Block *block, int index) {
@@ -67,12 +68,11 @@ static bool *find_live(Function *function) {
     Values *params = &function->blocks.items[0]->params;
     EACH (i, *params)
         marker.live[params->items[i]->id] = true;
-    EACH_BLOCK (block, function)
-        EACH_OP (value, block) {
-            Value *root = value;
-            if (ir_has_effect(value) && !value->replacement)
-                mark(&marker, &root);
-        }
+    EACH_OPERATION (value, function) {
+        Value *root = value;
+        if (ir_has_effect(value) && !value->replacement)
+            mark(&marker, &root);
+    }
     while (marker.pending) {
         Value *value = marker.work[--marker.pending];
         if (value->op == OP_PARAM)

@@ -11,28 +11,6 @@ int32_t extend_bits(int64_t value, int width, bool is_signed) {
     return (int32_t)(is_signed && low > mask / 2 ? low | ~mask : low);
 }
 
-Value *ir_source(Value *value) {
-    value = ir_resolve(value);
-    while (value->op == OP_COPY)
-        value = ir_resolve(ARG(value, 0));
-    return value;
-}
-
-bool ir_is_op_const(const Value *value, Opcode op, int32_t *constant) {
-    if (value->op != op || ARG(value, 0)->cls != CLASS_I32)
-        return false;
-    const Value *operand = ir_source(ARG(value, 1));
-    *constant = (int32_t)operand->imm;
-    return operand->op == OP_CONST;
-}
-
-bool ir_feeds_param(const Value *value) {
-    EACH_USE (use, value)
-        if (use->param)
-            return true;
-    return false;
-}
-
 /* Every bit up to the highest one set. */
 static uint32_t smeared(uint64_t bits) {
     return bits ? low_mask(64 - __builtin_clzll(bits)) : 0;
@@ -112,7 +90,7 @@ static bool holds(Opcode comparison, int32_t a, int32_t b) {
 
 bool ir_fold(Opcode op, int32_t a, int32_t b, int32_t *result) {
     uint32_t x = (uint32_t)a, y = (uint32_t)b;
-    if ((op == OP_SHL || op == OP_SHR || op == OP_SAR) && y >= 32)
+    if (op_is_shift(op) && y >= 32)
         return false;
     switch (op) {
     case OP_ADD: x += y; break;

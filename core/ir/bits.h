@@ -2,7 +2,7 @@
 #ifndef IR_BITS_H
 #define IR_BITS_H
 
-#include "ir/ir.h"
+#include "ir/query.h"
 
 /* The bits that may be set. */
 uint32_t ir_possible_bits(const Value *value);
@@ -12,13 +12,5 @@ bool ir_is_extended(const Value *value, int width, bool is_signed);
 bool ir_fold(Opcode op, int32_t a, int32_t b, int32_t *result);
 int32_t extend_bits(int64_t value, int width, bool is_signed);
 uint32_t low_mask(int bits);
-
-/* The value behind any copies. */
-Value *ir_source(Value *value);
-/* Whether it is `op` with a constant second operand, which goes to *constant. */
-bool ir_is_op_const(const Value *value, Opcode op, int32_t *constant);
-bool ir_feeds_param(const Value *value);
-
-#define ARG(value, index) ((value)->args.items[index])
 
 #endif

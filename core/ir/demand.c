@@ -2,6 +2,7 @@
 #include "ir/demand.h"
 
 #include "ir/bits.h"
+#include "ir/query.h"
 
 enum { DEPTH = 6, MOST_USES = 8 };
 
@@ -20,7 +21,7 @@ static uint32_t demanded_by(const Use *use, int depth) {
     if (use->param || !depth)
         return UINT32_MAX;
     bool is_first = use->slot == user->args.items;
-    if (user->op == OP_ZEXT || user->op == OP_SEXT || (user->op == OP_STORE && !is_first))
+    if (ir_is_extension(user) || (user->op == OP_STORE && !is_first))
         return low_mask(user->width * 8);
     if (user->cls != CLASS_I32 || op_is(user->op, READS | COMPARES | TRAPS))
         return UINT32_MAX;

@@ -34,14 +34,13 @@ void pass_as_float(Lift *lift, Function *function, const Value *call, int index)
     if (!call->symbol || map_find(lift->map, call->symbol->name) || !travels_in_word(call, index) ||
         !behaves(lift, BEHAVIOUR_LATE_FLOATS_IN_WORDS))
         return;
-    EACH_BLOCK (block, function)
-        EACH_OP (other, block) {
-            if (other->op != OP_CALL || other->symbol != call->symbol)
-                continue;
-            if (other->args.count != call->args.count || !can_be_float(ARG(other, index)))
-                return;
-            PUSH(lift->arena, calls, other);
-        }
+    EACH_OPERATION (other, function) {
+        if (other->op != OP_CALL || other->symbol != call->symbol)
+            continue;
+        if (other->args.count != call->args.count || !can_be_float(ARG(other, index)))
+            return;
+        PUSH(lift->arena, calls, other);
+    }
     EACH (i, calls)
         if (ARG(calls.items[i], index)->cls == CLASS_I32)
             ARG(calls.items[i], index) = as_float(function, calls.items[i], ARG(calls.items[i], index));

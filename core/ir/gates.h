@@ -41,6 +41,8 @@ struct Ruling {
     Gate *counted; /* NULL outside the census */
     int asked;
     bool is_refused;
+    bool only_doubts;       /* the clauses that refuse outright are past */
+    bool is_barred;         /* by one of those */
     const char *refused_by; /* the first */
     uint32_t at;
     Arena *list_in; /* set when the clauses are only listed */
@@ -64,6 +66,10 @@ struct Ruling {
 #define GATE(id, why, ...) CLAUSE(id, why, false, __VA_ARGS__)
 /* Dropping it can give wrong C. */
 #define SOUND_GATE(id, why, ...) CLAUSE(id, why, true, __VA_ARGS__)
+/* It only sets the default, which the site's variation can overrule: see `admits`. These come last. */
+#define DOUBT(id, why, ...)                                                                                  \
+    ruling->only_doubts = true;                                                                              \
+    GATE(id, why, __VA_ARGS__)
 
 static inline bool gate_is_asked(Ruling *ruling, const char *id, const char *why, bool sound) {
     if (ruling->list_in)

@@ -86,7 +86,3 @@ const Helper *helper_find(const char *name) {
             return &helpers[i];
     return NULL;
 }
-
-int helper_argument_words(const Helper *helper) {
-    return (int)(class_size(helper->first) + class_size(helper->second)) / 4;
-}

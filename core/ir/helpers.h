@@ -20,6 +20,5 @@ typedef struct {
 
 /* NULL for any other name, and for NULL. */
 const Helper *helper_find(const char *name);
-int helper_argument_words(const Helper *helper);
 
 #endif

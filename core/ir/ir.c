@@ -126,6 +126,12 @@ void ir_remove(Value *value) {
     value->block = NULL;
 }
 
+void ir_move_before(Value *place, Value *value) {
+    uint32_t at = value->at;
+    ir_remove(value);
+    ir_insert_before(place, value)->at = at;
+}
+
 Value *ir_emit(Function *function, Value *place, Opcode op, Value *a, Value *b) {
     return ir_insert_before(place, ir_value(function, op, op_is(op, COMPARES) ? CLASS_I32 : a->cls, a, b));
 }

@@ -196,6 +196,7 @@ Value *ir_clone(Function *function, const Value *value);
 Value *ir_append(Block *block, Value *value);
 Value *ir_insert_before(Value *place, Value *value); /* which takes the place's offset */
 void ir_remove(Value *value);
+void ir_move_before(Value *place, Value *value); /* it keeps its offset, which names its sites */
 /* A new operation before a place, in the class of its first operand unless it compares. */
 Value *ir_emit(Function *function, Value *place, Opcode op, Value *a, Value *b);
 Value *ir_emit_const(Function *function, Value *place, int64_t imm);

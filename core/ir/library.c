@@ -34,8 +34,7 @@ static const Type *type_of(const Lift *lift, char letter) {
 }
 
 static const Type *function_of(const Lift *lift, const char *types) {
-    Type *function = NEW(lift->arena, Type);
-    *function = (Type){.kind = TYPE_FUNCTION, .target = type_of(lift, *types), .is_prototyped = true};
+    Type *function = type_function(lift->arena, type_of(lift, *types));
     for (types++; *types && *types != '.'; types++)
         PUSH(lift->arena, function->params, type_of(lift, *types));
     function->is_variadic = *types == '.';

@@ -48,6 +48,7 @@ bool gate_refuses(Ruling *ruling, const char *id) {
     if (!ruling->is_refused)
         ruling->refused_by = id;
     ruling->is_refused = true;
+    ruling->is_barred |= !ruling->only_doubts;
     return !gate;
 }
 
@@ -65,7 +66,7 @@ static int census_index(Lift *lift, const GateTable *table) {
     return lift->census.count - 1;
 }
 
-bool refuses(Lift *lift, const GateTable *table, const void *site) {
+static Ruling rule(Lift *lift, const GateTable *table, const void *site) {
     int index = lift->counts_gates ? census_index(lift, table) : -1;
     Ruling ruling = {
         .lift = lift, .table = table, .counted = index < 0 ? NULL : lift->census.items[index].gates.items};
@@ -74,7 +75,16 @@ bool refuses(Lift *lift, const GateTable *table, const void *site) {
         lift->census.items[index].admitted += !ruling.is_refused;
         PUSH(lift->arena, lift->rulings, (LbRuling){table->name, ruling.refused_by, ruling.at});
     }
-    return ruling.is_refused;
+    return ruling;
+}
+
+bool refuses(Lift *lift, const GateTable *table, const void *site) {
+    return rule(lift, table, site).is_refused;
+}
+
+bool admits(Lift *lift, const GateTable *table, const void *site, Site choice) {
+    Ruling ruling = rule(lift, table, site);
+    return !ruling.is_barred && ruling.is_refused == choose(lift, choice);
 }
 
 int site_compare(const void *left, const void *right) {
@@ -105,17 +115,28 @@ int choose(Lift *lift, Site site) {
     return site.option;
 }
 
-bool varies(Lift *lift, const Variation *variation, uint32_t at) {
-    return choose(lift, (Site){.variation = variation, .at = at, .options = 2, .from = at, .to = at});
+Site site_over(const Variation *variation, uint32_t at, int options, uint32_t from, uint32_t to) {
+    return (Site){variation, at, 0, options, 0, from, to};
 }
 
-int choose_for(Lift *lift, const Variation *variation, const Value *value, int options) {
-    Site site = {
-        .variation = variation, .at = value->at, .options = options, .from = value->at, .to = value->at};
+Site site_at(const Variation *variation, uint32_t at) {
+    return site_over(variation, at, 2, at, at);
+}
+
+bool varies(Lift *lift, const Variation *variation, uint32_t at) {
+    return choose(lift, site_at(variation, at));
+}
+
+Site site_for(const Variation *variation, const Value *value, int options) {
+    Site site = site_over(variation, value->at, options, value->at, value->at);
     site.part = site_part(value);
     EACH_USE (use, value) {
         site.from = MIN(site.from, use->user->at);
         site.to = MAX(site.to, use->user->at);
     }
-    return choose(lift, site);
+    return site;
+}
+
+int choose_for(Lift *lift, const Variation *variation, const Value *value, int options) {
+    return choose(lift, site_for(variation, value, options));
 }

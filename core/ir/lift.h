@@ -83,9 +83,16 @@ bool refuses(Lift *lift, const GateTable *table, const void *site);
 
 /* The option that this candidate takes, from 0 to site.options - 1. Asking twice is harmless. */
 int choose(Lift *lift, Site site);
+/* For a table with doubts. A gate refuses the site outright; else option 1 of the choice turns the answer
+ * round. */
+bool admits(Lift *lift, const GateTable *table, const void *site, Site choice);
+/* A choice at one offset that can change the code in a range. */
+Site site_over(const Variation *variation, uint32_t at, int options, uint32_t from, uint32_t to);
 /* A two-way choice about the code at one offset. */
+Site site_at(const Variation *variation, uint32_t at);
 bool varies(Lift *lift, const Variation *variation, uint32_t at);
 /* A choice about one value, which reaches from its definition to its last use. */
+Site site_for(const Variation *variation, const Value *value, int options);
 int choose_for(Lift *lift, const Variation *variation, const Value *value, int options);
 
 #endif

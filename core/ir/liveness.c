@@ -1,4 +1,5 @@
 #include "ir/liveness.h"
+#include "ir/alias.h"
 
 struct LiveRange {
     bool *live_in;   /* by block index; NULL until it is asked about */
@@ -94,4 +95,22 @@ bool ir_any_between(const Function *function, const Value *definition, const Val
         if (between[block->index] && any_in(block, NULL, test, context))
             return true;
     return false;
+}
+
+static bool is_flagged(const Value *value, const void *flags) {
+    return op_is(value->op, *(const unsigned *)flags);
+}
+
+bool ir_flagged_between(const Function *function, const Value *definition, const Value *point,
+                        unsigned flags) {
+    return ir_any_between(function, definition, point, is_flagged, &flags);
+}
+
+static bool clobbers(const Value *operation, const void *access) {
+    return ir_may_clobber(operation, access);
+}
+
+bool ir_clobbered_between(const Function *function, const Value *definition, const Value *point,
+                          const Value *access) {
+    return ir_any_between(function, definition, point, clobbers, access);
 }

@@ -21,5 +21,10 @@ typedef bool ValueTest(const Value *value, const void *context);
  * definition to a point that it dominates, both excluded. */
 bool ir_any_between(const Function *function, const Value *definition, const Value *point, ValueTest *test,
                     const void *context);
+/* The same for an operation with any of these flags, and for one that can change what an access reaches. */
+bool ir_flagged_between(const Function *function, const Value *definition, const Value *point,
+                        unsigned flags);
+bool ir_clobbered_between(const Function *function, const Value *definition, const Value *point,
+                          const Value *access);
 
 #endif

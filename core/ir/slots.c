@@ -3,8 +3,7 @@
 #include "ir/bits.h"
 
 FrameObject *slot_accessed(const Value *value) {
-    bool is_access = value->op == OP_LOAD || value->op == OP_STORE;
-    return is_access && ARG(value, 0)->op == OP_FRAME ? ARG(value, 0)->object : NULL;
+    return ir_is_access(value) && ARG(value, 0)->op == OP_FRAME ? ARG(value, 0)->object : NULL;
 }
 
 bool is_private_access(const Value *value) {

@@ -32,6 +32,21 @@ const Type *type_array(Arena *arena, const Type *element, uint32_t length) {
     return array;
 }
 
+Type *type_record(Arena *arena, TypeKind kind, const char *tag, uint32_t size) {
+    Record record = {.tag = tag, .is_complete = true};
+    Type type = {.kind = kind, .size = size, .record = arena_copy(arena, &record, sizeof record)};
+    return arena_copy(arena, &type, sizeof type);
+}
+
+Type *type_function(Arena *arena, const Type *result) {
+    return arena_copy(arena, &(Type){.kind = TYPE_FUNCTION, .target = result, .is_prototyped = true},
+                      sizeof(Type));
+}
+
+const Type *type_element(const Type *type) {
+    return type && type->kind == TYPE_ARRAY ? type_element(type->target) : type;
+}
+
 const Type *type_volatile(Arena *arena, const Type *type) {
     if (type->kind == TYPE_ARRAY)
         return type_array(arena, type_volatile(arena, type->target), type->length);

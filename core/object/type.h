@@ -76,6 +76,10 @@ const Type *type_int(uint32_t size, bool is_signed);
 const Type *type_float(uint32_t size);
 const Type *type_pointer(Arena *arena, const Type *target);
 const Type *type_array(Arena *arena, const Type *element, uint32_t length);
+/* With no members or parameters yet. */
+Type *type_record(Arena *arena, TypeKind kind, const char *tag, uint32_t size);
+Type *type_function(Arena *arena, const Type *result); /* prototyped */
+const Type *type_element(const Type *type);            /* of an array of any rank; else the type itself */
 const Type *type_volatile(Arena *arena, const Type *type);
 const Type *type_const(Arena *arena, const Type *type); /* of an array, its elements are */
 const Type *type_unqualified(Arena *arena, const Type *type);

@@ -17,7 +17,7 @@ static bool is_short_return(const Stmt *list) {
 
 static bool branches(const Expr *expr, const void *context) {
     (void)context;
-    return expr->kind == EXPR_AND || expr->kind == EXPR_OR || expr->kind == EXPR_CHOICE;
+    return expr_branches(expr);
 }
 
 static bool is_straight_return(const Stmt *list) {
@@ -25,6 +25,23 @@ static bool is_straight_return(const Stmt *list) {
         if (expr_count(list->expr, branches, NULL))
             return false;
     return is_short_return(list) && !list->next;
+}
+
+/* An if whose arm leaves, and the rest of its list, which leaves too. */
+typedef struct {
+    const Stmt *test;
+    bool ends_function, returns_early;
+} Exits;
+
+GATES(exit_order_table, "exit-order", Exits, site) {
+    SITE_AT(site->test->at);
+    const Stmt *test = site->test;
+    DOUBT("not-swapped", "of two returns that end a function, the compiler puts the second first",
+          behaves(lift, BEHAVIOUR_SWAPS_FINAL_RETURNS) && site->ends_function &&
+              !expr_count(test->expr, branches, NULL) && is_straight_return(test->body) &&
+              is_straight_return(test->next));
+    DOUBT("early-return-last", "the compiler lays an early return out last, and this arm comes first",
+          site->returns_early && test->body->at < test->next->at);
 }
 
 /* `if (c) A; B`, where both leave, becomes `if (!c) B; A`. */
@@ -38,18 +55,14 @@ static void flip_exit(Lift *lift, Stmt *stmt, bool ends_function) {
     if (stmts_leave(rest)) {
         last = *stmts_last(&rest);
         stmt->end = MAX(stmt->end, last->at);
-        /* Of two returns that end a function, the compiler puts the second first. */
-        bool was_swapped = behaves(lift, BEHAVIOUR_SWAPS_FINAL_RETURNS) && ends_function && !after &&
-                           !expr_count(stmt->expr, branches, NULL) && is_straight_return(stmt->body) &&
-                           is_straight_return(rest);
         /* With an else, neither return is early, and the condition alone decides the layout. */
         bool predicts =
             behaves(lift, BEHAVIOUR_EARLY_RETURNS_UNLIKELY) && last->kind == STMT_RETURN && !after;
-        was_swapped |= predicts && stmt->body->at < rest->at;
         if (predicts && varies_over(lift, &else_return, stmt)) {
             stmt->otherwise = rest;
             stmt->next = NULL;
-        } else if (was_swapped != varies_over(lift, &flip_branch, stmt)) {
+        } else if (!admits(lift, &exit_order_table, &(Exits){stmt, ends_function && !after, predicts},
+                           site_over(&flip_branch, stmt->at, 2, stmt->at, stmt->end))) {
             stmt->expr = expr_negated(lift->arena, stmt->expr);
             stmt->next = stmt->body;
             stmt->body = rest;

@@ -26,20 +26,12 @@ static bool end_alike(Stmt **first, Stmt **second) {
     return a && b && same_stmt(a, b);
 }
 
-static bool is_plain_return(const Stmt *stmt) {
-    return stmt && stmt->kind == STMT_RETURN && !stmt->expr;
-}
-
-static bool has_entry(const Stmt *list) {
-    return stmts_hold(list, STMT_LABEL) || stmts_hold(list, STMT_CASE) || stmts_hold(list, STMT_DEFAULT);
-}
-
 /* `if (c) { A; leave; } B; leave;`, where the second leave may be the function's end. */
 static bool leaves_as_rest_does(Stmt *test, bool ends_function) {
     const Stmt *first = *stmts_last(&test->body), *second = *stmts_last(&test->next);
     return first && first->kind >= STMT_GOTO && second &&
            (same_stmt(first, second) ||
-            (ends_function && is_plain_return(first) && second->kind < STMT_GOTO));
+            (ends_function && stmt_is_bare_return(first) && second->kind < STMT_GOTO));
 }
 
 static const Stmt *last_before_jump(const Stmt *list) {
@@ -57,7 +49,7 @@ static bool shares_only_the_jump(const Stmt *test) {
 
 GATES(common_tail_table, "common-tail", Stmt, test) {
     SITE_AT(test->at);
-    GATE("rest-has-no-entry", "a label or a case would end up inside an else", has_entry(test->next));
+    GATE("rest-has-no-entry", "a label or a case would end up inside an else", stmts_hold_entry(test->next));
     GATE("shares-some-work", "the two only leave alike", shares_only_the_jump(test));
 }
 

@@ -67,8 +67,7 @@ static void define_record(Printer *printer, const Type *type, const char *user) 
 }
 
 void require_complete(Printer *printer, const Type *type, const char *user) {
-    while (type->kind == TYPE_ARRAY)
-        type = type->target;
+    type = type_element(type);
     if (type->record && !(printer->scope && type->record->is_from_map && type->size))
         define_record(printer, type, user);
 }

@@ -134,8 +134,7 @@ bool same_condition(const Expr *a, const Expr *b) {
         return same_condition(a->b, b);
     if (a->kind == EXPR_AND && expr_is_int(a->b, 1))
         return same_condition(a->a, b);
-    if (a->kind != EXPR_BINARY || b->kind != EXPR_BINARY || !op_is(a->op, COMPARES) ||
-        !op_is(b->op, COMPARES))
+    if (!expr_compares(a) || !expr_compares(b))
         return same_value(a, b);
     Relation x = relation_of(a), y = relation_of(b);
     if (x.op == y.op && x.constant == y.constant && same_value(x.left, y.left) &&
@@ -157,8 +156,7 @@ Stmts constants_through(Arena *arena, const Stmts *constants, const Stmt *stmt) 
     Stmts kept = {0};
     Stmt alone = *stmt;
     alone.next = NULL;
-    if (!constants->count || stmts_hold(&alone, STMT_LABEL) || stmts_hold(&alone, STMT_CASE) ||
-        stmts_hold(&alone, STMT_DEFAULT))
+    if (!constants->count || stmts_hold_entry(&alone))
         return kept;
     for (int i = MAX(0, constants->count - MOST_CONSTANTS); i < constants->count; i++)
         if (!stmt_count(stmt, is_write, constants->items[i]->expr->a->name))

@@ -31,11 +31,6 @@ static bool may_wait(const Context *context, const Stmt *user, const Name *tempo
     return can_wait(user->expr, temporary, value) || in_one_expression(context);
 }
 
-static bool is_truth(const Expr *expr) {
-    return expr->kind == EXPR_AND || expr->kind == EXPR_OR || expr->kind == EXPR_LOGICAL_NOT ||
-           (expr->kind == EXPR_BINARY && op_is(expr->op, COMPARES));
-}
-
 static Expr *value_in(const Stmt *arm, const Name *temporary) {
     return arm && !arm->next && assigned_temporary(arm) == temporary ? arm->expr->b : NULL;
 }
@@ -84,9 +79,7 @@ static bool form_truth(const Context *context, Stmt **link) {
     const Stmt *first = *link;
     Stmt *test = first->next;
     Name *temporary = assigned_temporary(first);
-    const Expr *set = temporary && test && test->kind == STMT_IF && !test->otherwise
-                          ? value_in(test->body, temporary)
-                          : NULL;
+    const Expr *set = temporary && is_plain_if(test) ? value_in(test->body, temporary) : NULL;
     if (!set || !expr_is_int(first->expr->b, 0) || !expr_is_int(set, 1) ||
         expr_count(test->expr, is_mention, temporary))
         return false;
@@ -99,10 +92,8 @@ static bool form_truth(const Context *context, Stmt **link) {
 static bool form_logic(const Context *context, Stmt *first) {
     const Name *temporary = assigned_temporary(first);
     const Stmt *test = first->next;
-    Expr *second = temporary && test && test->kind == STMT_IF && !test->otherwise
-                       ? value_in(test->body, temporary)
-                       : NULL;
-    if (!second || !is_truth(first->expr->b) || !is_truth(second) ||
+    Expr *second = temporary && is_plain_if(test) ? value_in(test->body, temporary) : NULL;
+    if (!second || !expr_is_truth(first->expr->b) || !expr_is_truth(second) ||
         expr_count(second, is_mention, temporary) || test->expr->kind != EXPR_BINARY ||
         (test->expr->op != OP_NE && test->expr->op != OP_EQ) || !is_mention(test->expr->a, temporary) ||
         !expr_is_int(test->expr->b, 0))
@@ -133,13 +124,6 @@ static bool is_step(const Stmt *stmt, const Expr *from) {
            (place->type->kind == TYPE_INT ? sum->type->kind == TYPE_INT : type_equal(place->type, sum->type));
 }
 
-static Expr *step_of(const Context *context, ExprKind kind, const Stmt *step) {
-    Expr *expr = expr_new(context->arena, kind, step->expr->a->type, step->expr->a, NULL);
-    expr->op = step->expr->b->op;
-    expr->at = step->at;
-    return expr;
-}
-
 static bool names_place(const Expr *expr, const void *place) {
     return expr_equal(expr, place);
 }
@@ -159,7 +143,8 @@ static bool absorb_step(const Context *context, Stmt *first) {
             expr_equal(step->expr->a, place)) {
             if (!is_slot && link != &first->next && !in_one_expression(context))
                 return false;
-            Expr *postfix = step_of(context, EXPR_POSTFIX, step);
+            Expr *postfix =
+                expr_step(context->arena, EXPR_POSTFIX, step->expr->b->op, step->expr->a, step->at);
             first->expr =
                 expr_assign(context->arena, first->expr->a, expr_cast(context->arena, value->type, postfix));
             *link = step->next;
@@ -218,10 +203,11 @@ static bool embed_store(const Context *context, const Stmt *store, Stmt *user) {
                                       user->kind != STMT_DO && expr_count(user->expr, starts_before, store)});
     if (!reads_once(marked, &name) || !(can_wait(marked, &name, store->expr) || in_one_expression(context)))
         return false;
-    user->expr = expr_substitute(context->arena, marked, &name,
-                                 is_step(store, store->expr->a) && !store->expr->is_no_step
-                                     ? step_of(context, EXPR_PREFIX, store)
-                                     : store->expr);
+    user->expr = expr_substitute(
+        context->arena, marked, &name,
+        is_step(store, store->expr->a) && !store->expr->is_no_step
+            ? expr_step(context->arena, EXPR_PREFIX, store->expr->b->op, store->expr->a, store->at)
+            : store->expr);
     return true;
 }
 
@@ -260,19 +246,11 @@ static bool embed_temporary(const Context *context, Stmt **link) {
 }
 
 /* Last first, so that each value meets the whole statement that uses it. */
-static void join_in(const Context *context, Stmt **list) {
-    VEC(Stmt **) links = {0};
-    for (Stmt **link = list; *link; link = &(*link)->next) {
-        join_in(context, &(*link)->body);
-        join_in(context, &(*link)->otherwise);
-        PUSH(context->arena, links, link);
-    }
-    for (int i = links.count - 1; i >= 0; i--) {
-        Stmt **link = links.items[i];
-        while (form_choice(context, *link) || form_truth(context, link) || form_logic(context, *link) ||
-               absorb_step(context, *link) || absorb_store(context, *link) ||
-               form_stored_choice(context, *link) || embed_temporary(context, link)) {
-        }
+static void join_at(Stmt **link, void *data) {
+    const Context *context = data;
+    while (form_choice(context, *link) || form_truth(context, link) || form_logic(context, *link) ||
+           absorb_step(context, *link) || absorb_store(context, *link) ||
+           form_stored_choice(context, *link) || embed_temporary(context, link)) {
     }
 }
 
@@ -283,7 +261,7 @@ static Context context_of(Lift *lift, Unit *unit) {
 static void join_expressions(Lift *lift, Unit *unit) {
     Context context = context_of(lift, unit);
     if (behaves(lift, BEHAVIOUR_LOCALS_IN_FRAME))
-        join_in(&context, &unit->body);
+        stmts_visit_backwards(unit->arena, &unit->body, join_at, &context);
 }
 
 static void embed_stores(Lift *lift, Unit *unit) {
@@ -292,7 +270,7 @@ static void embed_stores(Lift *lift, Unit *unit) {
         return;
     embed_stores_in(&context, &unit->body);
     /* A pointer that both the store and the use went through is now used once. */
-    join_in(&context, &unit->body);
+    stmts_visit_backwards(unit->arena, &unit->body, join_at, &context);
 }
 
 const Respelling stored_values_respelling = {

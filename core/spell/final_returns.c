@@ -5,14 +5,10 @@
 const Variation guard_return = {"guard-return",
                                 "in a function with no result, an if returns early or encloses the rest", 45};
 
-static bool is_bare_return(const Stmt *stmt) {
-    return stmt && stmt->kind == STMT_RETURN && !stmt->expr;
-}
-
 /* A label needs a statement after it, and an arm needs one in it. */
 static bool drop_last_return(Stmt *list) {
     EACH_STMT (stmt, list)
-        if (stmt->kind != STMT_LABEL && is_bare_return(stmt->next) && !stmt->next->next) {
+        if (stmt->kind != STMT_LABEL && stmt_is_bare_return(stmt->next) && !stmt->next->next) {
             stmt->next = NULL;
             return true;
         }
@@ -63,7 +59,7 @@ static void respell_ending(Lift *lift, Stmt *list) {
     drop_last_return(list);
     EACH_STMT (stmt, list) {
         bool is_guard =
-            is_plain_if(stmt) && stmt->body && (!stmt->next || is_bare_return(*stmts_last(&stmt->body)));
+            is_plain_if(stmt) && stmt->body && (!stmt->next || stmt_is_bare_return(*stmts_last(&stmt->body)));
         if (is_guard && !refuses(lift, &guard_return_table, stmt) && varies_over(lift, &guard_return, stmt))
             (stmt->next ? enclose_rest : return_early)(lift, stmt);
         if (stmt->kind == STMT_IF && !stmt->next) {

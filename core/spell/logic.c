@@ -3,11 +3,6 @@
 
 const Variation logic_value = {"logic-value", "a choice between truth values was && or ||, or was not", 50};
 
-static bool is_truth(const Expr *expr) {
-    return expr->kind == EXPR_AND || expr->kind == EXPR_OR || expr->kind == EXPR_LOGICAL_NOT ||
-           (expr->kind == EXPR_BINARY && op_is(expr->op, COMPARES));
-}
-
 static Expr *joined(Arena *arena, ExprKind kind, Expr *a, Expr *b) {
     if (b->kind == kind)
         return joined(arena, kind, joined(arena, kind, a, b->a), b->b);
@@ -16,10 +11,10 @@ static Expr *joined(Arena *arena, ExprKind kind, Expr *a, Expr *b) {
 
 /* condition ? yes : no, or NULL. */
 static Expr *logic_of(Arena *arena, Expr *condition, Expr *yes, Expr *no) {
-    if (is_truth(yes) && (expr_is_int(no, 0) || expr_is_int(no, 1)))
+    if (expr_is_truth(yes) && (expr_is_int(no, 0) || expr_is_int(no, 1)))
         return expr_is_int(no, 0) ? joined(arena, EXPR_AND, condition, yes)
                                   : joined(arena, EXPR_OR, expr_negated(arena, condition), yes);
-    if (is_truth(no) && (expr_is_int(yes, 0) || expr_is_int(yes, 1)))
+    if (expr_is_truth(no) && (expr_is_int(yes, 0) || expr_is_int(yes, 1)))
         return logic_of(arena, expr_negated(arena, condition), no, yes);
     return NULL;
 }
@@ -40,7 +35,7 @@ static void join_returns(Lift *lift, Stmt *test) {
 GATES(logic_table, "logic", Stmt, first) {
     SITE_AT(first->at);
     SOUND_GATE("truth-values", "&& and || would turn another number into 1",
-               !is_truth(first->expr->b) || !is_truth(first->next->body->expr->b));
+               !expr_is_truth(first->expr->b) || !expr_is_truth(first->next->body->expr->b));
     SOUND_GATE("second-ignores-first", "the second value reads the local, which would not be set yet",
                expr_count(first->next->body->expr->b, is_mention, first->expr->a->name));
 }
@@ -62,25 +57,16 @@ static void join_assignments(Lift *lift, Stmt *first, const Stmt *test) {
 }
 
 /* Last first, so that a chain gathers from its end. */
-static void join_in(Lift *lift, Stmt *list) {
-    VEC(Stmt *) stmts = {0};
-    EACH_STMT (stmt, list) {
-        join_in(lift, stmt->body);
-        join_in(lift, stmt->otherwise);
-        PUSH(lift->arena, stmts, stmt);
-    }
-    for (int i = stmts.count - 1; i >= 0; i--) {
-        Stmt *stmt = stmts.items[i];
-        if (is_plain_if(stmt))
-            join_returns(lift, stmt);
-        else if (is_plain_if(stmt->next))
-            join_assignments(lift, stmt, stmt->next);
-    }
+static void join_at(Stmt **link, void *lift) {
+    if (is_plain_if(*link))
+        join_returns(lift, *link);
+    else if (is_plain_if((*link)->next))
+        join_assignments(lift, *link, (*link)->next);
 }
 
 /* Compilers make a number of a comparison that is compared with 0. */
 static Expr *without_zero_test(Expr *expr, void *arena) {
-    if (expr->kind != EXPR_BINARY || (expr->op != OP_EQ && expr->op != OP_NE) || !is_truth(expr->a) ||
+    if (expr->kind != EXPR_BINARY || (expr->op != OP_EQ && expr->op != OP_NE) || !expr_is_truth(expr->a) ||
         !expr_is_int(expr->b, 0) || expr->a->kind != EXPR_BINARY || expr->a->a->type->kind != TYPE_FLOAT)
         return expr;
     return expr->op == OP_NE ? expr->a : expr_negated(arena, expr->a);
@@ -89,7 +75,7 @@ static Expr *without_zero_test(Expr *expr, void *arena) {
 static void respell_logic(Lift *lift, Unit *unit) {
     stmts_rewrite(lift->arena, unit->body, without_zero_test, lift->arena);
     if (!behaves(lift, BEHAVIOUR_KEEPS_JUMPS))
-        join_in(lift, unit->body);
+        stmts_visit_backwards(lift->arena, &unit->body, join_at, lift);
 }
 
 const Respelling logic_respelling = {"logic", "forms && and || whose result is a value", respell_logic};

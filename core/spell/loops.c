@@ -20,7 +20,7 @@ static bool is_exit_test(const Stmt *stmt) {
     return is_plain_if(stmt) && is_lone(stmt->body, STMT_BREAK);
 }
 
-/* `if (c) { ...} else { break; }` and `if (c) continue; leave;` at the end of a body, as an exit test. */
+/* `if (c) leave;` and `if (c) continue; leave;` at the end of a body, as an exit test. */
 static void expose_bottom_exit(Arena *arena, Stmt *loop) {
     for (Stmt **link = &loop->body; *link; link = &(*link)->next) {
         Stmt *test = *link, *exit = test->next;
@@ -142,11 +142,8 @@ GATES(fusion_table, "guard-fusion", Fusion, fusion) {
 }
 
 static bool fuses(Context *context, const Fusion *fusion) {
-    Site site = {.variation = &loop_form,
-                 .at = fusion->loop->at,
-                 .options = 2,
-                 .from = fusion->guard ? fusion->guard->at : fusion->loop->at,
-                 .to = fusion->loop->end};
+    Site site = site_over(&loop_form, fusion->loop->at, 2,
+                          fusion->guard ? fusion->guard->at : fusion->loop->at, fusion->loop->end);
     bool is_fused = !refuses(context->lift, &fusion_table, fusion) && !choose(context->lift, site);
     context->has_fused |= is_fused && fusion->guard;
     return is_fused;
@@ -243,8 +240,7 @@ static bool fuse_countdown(Context *context, Stmt **link, const Fusion *fusion) 
     if (!start || opening_cannot_move(fusion) || varies_over(context->lift, &loop_form, guard))
         return false;
     Expr *counter = start->expr->a, *count = guard->expr->a;
-    Expr *step = expr_new(unit->arena, EXPR_POSTFIX, counter->type, counter, NULL);
-    step->op = OP_SUB;
+    Expr *step = expr_step(unit->arena, EXPR_POSTFIX, OP_SUB, counter, counter->at);
     start->expr = expr_assign(unit->arena, counter, count);
     *stmts_last(&loop->body) = NULL;
     loop->kind = STMT_WHILE;

@@ -148,8 +148,7 @@ static void note_write(const Naming *naming, const Expr *write) {
     use->counts_down |= is_step && value->op == OP_SUB;
     use->other_updates += is_update && !is_step && value->op == OP_ADD;
     use->starts_constant |= value->kind == EXPR_INT;
-    use->holds_more_than_truth |= !expr_is_int(value, 0) && !expr_is_int(value, 1) &&
-                                  !(value->kind == EXPR_BINARY && op_is(value->op, COMPARES));
+    use->holds_more_than_truth |= !expr_is_int(value, 0) && !expr_is_int(value, 1) && !expr_compares(value);
     if (!is_update)
         suggest(use, FROM_SOURCE, stem_of(naming->arena, value));
 }

@@ -68,12 +68,9 @@ static Expr *as_step(Lift *lift, Expr *expr) {
                  .options = expr->type->size < 4 || behaves(lift, BEHAVIOUR_REPEATS_READS) ? 2 : 1,
                  .from = expr->at,
                  .to = expr->at};
-    if (choose(lift, site) != expr->is_no_step)
-        return expr;
-    Expr *step = expr_new(lift->arena, EXPR_POSTFIX, expr->type, expr->a, NULL);
-    step->op = expr->op;
-    step->at = expr->at;
-    return step;
+    return choose(lift, site) != expr->is_no_step
+               ? expr
+               : expr_step(lift->arena, EXPR_POSTFIX, expr->op, expr->a, expr->at);
 }
 
 static void make_step(Stmt **link, void *lift) {

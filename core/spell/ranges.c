@@ -29,8 +29,8 @@ static bool find_bounds(Range *range, int width, int64_t start, int64_t span) {
 }
 
 static bool is_range_test(const Expr *test, Range *range) {
-    if (test->kind != EXPR_BINARY || !op_is(test->op, COMPARES) || op_is(test->op, COMMUTES) ||
-        test->b->kind != EXPR_INT || test->b->value < 1 || test->b->value > INT32_MAX)
+    if (!expr_compares(test) || op_is(test->op, COMMUTES) || test->b->kind != EXPR_INT ||
+        test->b->value < 1 || test->b->value > INT32_MAX)
         return false;
     const Type *type = test->a->type;
     const Expr *sum = test->a->kind == EXPR_CAST ? test->a->a : test->a;

@@ -30,8 +30,7 @@ static bool lacks_extensions(const Printer *printer) {
 static Packing packing_of(Printer *printer, const Type *type);
 
 static uint32_t alignment_of(Printer *printer, const Type *type) {
-    while (type->kind == TYPE_ARRAY)
-        type = type->target;
+    type = type_element(type);
     if (type->record)
         return packing_of(printer, type).alignment;
     return behaves(printer->lift, BEHAVIOUR_ALIGNS_TO_WORDS) ? MIN(type->size, 4) : type->size;
@@ -57,9 +56,7 @@ static bool is_left_out(const Printer *printer, const Type *holder, const Member
 
 /* The source packed the whole struct, which may then lie at any address. */
 static bool is_unaligned_scalar(const Member *member) {
-    const Type *type = member->type;
-    while (type->kind == TYPE_ARRAY)
-        type = type->target;
+    const Type *type = type_element(member->type);
     return !type->record && !member->bit_size && member->offset % MIN(type->size, 4);
 }
 

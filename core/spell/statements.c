@@ -27,37 +27,26 @@ static bool can_swap(Lift *lift, const Stmt *a, const Stmt *b) {
 }
 
 /* A statement sinks past as many neighbours as the option says. */
-static void reorder(Lift *lift, Stmt **list) {
-    if (!*list)
+static void reorder(Stmt **link, void *lift) {
+    Stmt *stmt = *link, *past = stmt;
+    int farthest = behaves(lift, BEHAVIOUR_NEVER_SCHEDULES) ? 2 : 4, reach = 0;
+    for (; reach < farthest && can_swap(lift, stmt, past->next); reach++)
+        past = past->next;
+    int distance = choose(lift, site_over(&statement_order, stmt->at, reach + 1, MIN(stmt->at, past->at),
+                                          MAX(stmt->at, past->at)));
+    if (!distance)
         return;
-    VEC(Stmt **) links = {0};
-    for (Stmt **link = list; *link; link = &(*link)->next) {
-        reorder(lift, &(*link)->body);
-        reorder(lift, &(*link)->otherwise);
-        PUSH(lift->arena, links, link);
-    }
-    int farthest = behaves(lift, BEHAVIOUR_NEVER_SCHEDULES) ? 2 : 4;
-    for (int i = links.count - 1; i >= 0; i--) {
-        Stmt *stmt = *links.items[i], *past = stmt;
-        int reach = 0;
-        for (; reach < farthest && can_swap(lift, stmt, past->next); reach++)
-            past = past->next;
-        int distance = choose(lift, (Site){&statement_order, stmt->at, 0, reach + 1, 0,
-                                           MIN(stmt->at, past->at), MAX(stmt->at, past->at)});
-        if (!distance)
-            continue;
-        for (past = stmt; distance; distance--)
-            past = past->next;
-        *links.items[i] = stmt->next;
-        stmt->next = past->next;
-        past->next = stmt;
-    }
+    for (past = stmt; distance; distance--)
+        past = past->next;
+    *link = stmt->next;
+    stmt->next = past->next;
+    past->next = stmt;
 }
 
 bool reads_once(const Expr *expr, const Name *name) {
     if (!expr || expr_count(expr, is_mention, name) != 1 || expr_count(expr, is_write, name))
         return false;
-    if (expr->kind == EXPR_AND || expr->kind == EXPR_OR || expr->kind == EXPR_CHOICE)
+    if (expr_branches(expr))
         return reads_once(expr->a, name);
     EACH (i, expr->args)
         if (reads_once(expr->args.items[i], name))
@@ -74,8 +63,7 @@ bool evaluates_once(const Stmt *stmt) {
 bool can_wait(const Expr *user, const Name *name, const Expr *value) {
     if (is_mention(user, name))
         return true;
-    bool is_sequenced = user->kind == EXPR_AND || user->kind == EXPR_OR || user->kind == EXPR_CHOICE;
-    const Expr *operands[] = {user->a, is_sequenced ? NULL : user->b};
+    const Expr *operands[] = {user->a, expr_branches(user) ? NULL : user->b};
     for (int i = 0; i < COUNT(operands) + user->args.count; i++) {
         const Expr *operand = i < COUNT(operands) ? operands[i] : user->args.items[i - COUNT(operands)];
         if (!operand)
@@ -100,6 +88,8 @@ typedef struct {
     const Expr *value, *user;
     bool is_temporary; /* whether it has a local is decided among the temporaries */
     bool drops_other_use;
+    bool is_doubtful; /* the local stays, and nothing shows where it was assigned */
+
 } Embedding;
 
 GATES(embed_table, "embed", Embedding, site) {
@@ -110,6 +100,7 @@ GATES(embed_table, "embed", Embedding, site) {
                !can_wait(site->user, site->local, site->value));
     SOUND_GATE("no-other-use", "the local that a++ replaces is read again", site->drops_other_use);
     GATE("not-a-temporary", "the naming variations already offer this", site->is_temporary);
+    DOUBT("shows", "an assignment that is needed anyway reads better on its own", site->is_doubtful);
 }
 
 static bool is_read_by(const Stmt *user, const Name *local) {
@@ -125,12 +116,10 @@ static void embed_assignment(Stmt **link, void *data) {
         return;
     Expr *value = stmt->expr->b;
     bool is_only_use = context->mentions[local->id] == 2 && local->kind == NAME_LOCAL;
-    bool is_condition = value->kind == EXPR_CHOICE || value->kind == EXPR_AND || value->kind == EXPR_OR;
     Embedding site = {local, stmt->expr, user->expr,
-                      .is_temporary = is_only_use && !is_condition && !stmt->is_mid_statement};
-    if (refuses(context->lift, &embed_table, &site) ||
-        (is_only_use || stmt->is_mid_statement) ==
-            choose(context->lift, (Site){&embed, stmt->at, 0, 2, 0, stmt->at, user->at}))
+                      .is_temporary = is_only_use && !expr_branches(value) && !stmt->is_mid_statement,
+                      .is_doubtful = !is_only_use && !stmt->is_mid_statement};
+    if (!admits(context->lift, &embed_table, &site, site_over(&embed, stmt->at, 2, stmt->at, user->at)))
         return;
     context->mentions[local->id]--;
     user->expr =
@@ -161,8 +150,7 @@ static void embed_step(Stmt **link, void *data) {
         return;
     Stmt *user = step->next;
     Expr *sum = step->expr->b, *saved = save->expr->b;
-    Expr *postfix = expr_new(arena, EXPR_POSTFIX, step->expr->a->type, step->expr->a, NULL);
-    postfix->op = sum->op;
+    Expr *postfix = expr_step(arena, EXPR_POSTFIX, sum->op, step->expr->a, step->expr->a->at);
     Embedding site = {local, postfix, user->expr,
                       .drops_other_use = context->mentions[local->id] != 2 + is_mention(sum->a, local)};
     if (refuses(context->lift, &embed_table, &site) ||
@@ -178,7 +166,7 @@ static void move_statements(Lift *lift, Unit *unit) {
     if (behaves(lift, BEHAVIOUR_LOCALS_IN_FRAME))
         return;
     stmts_visit(&unit->body, embed_step, &(Context){lift, unit, count_mentions(unit)});
-    reorder(lift, &unit->body);
+    stmts_visit_backwards(unit->arena, &unit->body, reorder, lift);
     stmts_visit(&unit->body, embed_assignment, &(Context){lift, unit, count_mentions(unit)});
 }
 

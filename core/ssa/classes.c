@@ -1,5 +1,6 @@
 /* Giving a class to the values that only pass through a register, and converting operands that are read in
  * another class than they were written in. */
+#include "ir/query.h"
 #include "ssa/draft.h"
 
 static bool keeps_class(const Value *value) {
@@ -90,10 +91,9 @@ static void keep_floats(const Draft *draft) {
     EACH (i, *params)
         if (registers_find(&draft->flow->convention->float_arguments, params->items[i]->home) >= 0)
             params->items[i]->cls = class_size(params->items[i]->cls) == 8 ? CLASS_F64 : CLASS_F32;
-    EACH_BLOCK (block, draft->function)
-        EACH_OP (value, block)
-            if (value->op == OP_BITCAST && is_other_result(value))
-                value->cls = class_size(value->cls) == 8 ? CLASS_F64 : CLASS_F32;
+    EACH_OPERATION (value, draft->function)
+        if (value->op == OP_BITCAST && is_other_result(value))
+            value->cls = class_size(value->cls) == 8 ? CLASS_F64 : CLASS_F32;
 }
 
 /* A parameter in a word register stays a word wherever a float would have come in a float register. */

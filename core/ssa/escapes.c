@@ -1,4 +1,5 @@
 /* Finding the stack addresses that escape, from a first draft in which the whole stack is memory. */
+#include "ir/query.h"
 #include "ssa/draft.h"
 
 enum { DEEPEST_CHAIN = 16 };
@@ -46,8 +47,7 @@ static const Value *scaled_root(const Value *value, uint32_t *scale, int depth) 
 }
 
 static bool is_address_of(const Use *use) {
-    return !use->param && (use->user->op == OP_LOAD || use->user->op == OP_STORE) &&
-           use->slot == use->user->args.items;
+    return !use->param && ir_is_access(use->user) && use->slot == use->user->args.items;
 }
 
 static void follow_index(Escapes *escapes, const Value *sum, const Value *index, int64_t offset) {
@@ -167,10 +167,9 @@ static void follow_address(Escapes *escapes, const Value *address, int64_t offse
 
 static void follow_addresses(Escapes *escapes) {
     escapes->found.count = escapes->wholes.count = 0;
-    EACH_BLOCK (block, escapes->draft->function)
-        EACH_OP (value, block)
-            if (value->op == OP_FRAME)
-                follow_address(escapes, value, value->imm + escapes->flow->bottom, 0);
+    EACH_OPERATION (value, escapes->draft->function)
+        if (value->op == OP_FRAME)
+            follow_address(escapes, value, value->imm + escapes->flow->bottom, 0);
 }
 
 static bool is_base_again(const Flow *flow, int update) {

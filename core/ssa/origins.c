@@ -2,6 +2,7 @@
 #include "ssa/origins.h"
 
 #include "ir/helpers.h"
+#include "ir/query.h"
 
 bool is_open_use(const Judge *judge, const Use *use) {
     int certain = judge->certain[use->user->id];
@@ -71,9 +72,8 @@ static void find_readers(Judge *judge) {
             EACH (j, function->rpo.items[i]->params)
                 changed |= note_uses(judge, function->rpo.items[i]->params.items[j]);
     }
-    EACH_BLOCK (block, function)
-        EACH_OP (value, block)
-            note_uses(judge, value);
+    EACH_OPERATION (value, function)
+        note_uses(judge, value);
 }
 
 typedef bool Need(const Judge *judge, const bool *is_needed, const Value *value, const Use *use);
@@ -255,9 +255,8 @@ static void find_origins(Judge *judge) {
     const Values *params = &function->blocks.items[0]->params;
     EACH (i, *params)
         judge->origins[params->items[i]->id] = FROM_PARAMETER;
-    EACH_BLOCK (block, function)
-        EACH_OP (value, block)
-            judge->origins[value->id] = origin_of(judge, value);
+    EACH_OPERATION (value, function)
+        judge->origins[value->id] = origin_of(judge, value);
     for (bool changed = true; changed;) {
         changed = false;
         EACH (i, function->rpo)
@@ -267,17 +266,16 @@ static void find_origins(Judge *judge) {
 
 /* Unread, a second result counts only where it is handed on beside the first. */
 static void drop_stray_results(const Judge *judge) {
-    EACH_BLOCK (block, judge->draft->function)
-        EACH_OP (value, block) {
-            if (!is_other_result(value) || value->op == OP_BITCAST || judge->is_read[value->id])
-                continue;
-            bool is_paired = false;
-            EACH_USE (use, value)
-                is_paired |=
-                    !use->param && use->slot > use->user->args.items && use->slot[-1] == value->args.items[0];
-            if (!is_paired)
-                ir_become(judge->draft->function, value, OP_UNDEF, NULL, NULL);
-        }
+    EACH_OPERATION (value, judge->draft->function) {
+        if (!is_other_result(value) || value->op == OP_BITCAST || judge->is_read[value->id])
+            continue;
+        bool is_paired = false;
+        EACH_USE (use, value)
+            is_paired |=
+                !use->param && use->slot > use->user->args.items && use->slot[-1] == value->args.items[0];
+        if (!is_paired)
+            ir_become(judge->draft->function, value, OP_UNDEF, NULL, NULL);
+    }
 }
 
 Judge judge_origins(const Lift *lift, Draft *draft) {

@@ -1,4 +1,5 @@
 /* Judging from the code, and from its callers, what a function returns. */
+#include "ir/query.h"
 #include "ssa/origins.h"
 
 enum { CARRY_DEPTH = 3 };
@@ -28,12 +29,10 @@ static unsigned origins_of_result(const Judge *judge, int operand) {
 /* Whether nothing is put in the first result register for no other reader, but by a load. */
 static bool only_loads_write(const Judge *judge) {
     int home = judge->draft->flow->convention->results.items[0];
-    EACH_BLOCK (block, judge->draft->function)
-        EACH_OP (value, block)
-            if (value->home == home &&
-                judge->origins[value->id] & (FROM_WRITE | FROM_ACCUMULATOR | FROM_SHARED) &&
-                value->op != OP_LOAD)
-                return false;
+    EACH_OPERATION (value, judge->draft->function)
+        if (value->home == home &&
+            judge->origins[value->id] & (FROM_WRITE | FROM_ACCUMULATOR | FROM_SHARED) && value->op != OP_LOAD)
+            return false;
     return origins_of_result(judge, RESULT_FIRST) & (FROM_WRITE | FROM_SHARED | FROM_KNOWN_RESULT);
 }
 

@@ -1,10 +1,11 @@
 /* Steps to SSA, block by block. */
+#include "ir/query.h"
 #include "ir/symbols.h"
 #include "ssa/builder.h"
 #include "ssa/origins.h"
 
 static Class operand_class(const Step *step, int index) {
-    bool is_shift = step->op == OP_SHL || step->op == OP_SHR || step->op == OP_SAR;
+    bool is_shift = op_is_shift(step->op);
     bool is_word = index == 0 ? op_is(step->op, READS | WRITES) || step->op == OP_SELECT : is_shift;
     return is_word ? CLASS_I32 : step->operand_cls;
 }

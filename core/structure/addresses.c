@@ -87,7 +87,7 @@ static bool is_dereferenced(const Facts *facts, const Value *value) {
 
 /* How likely a value is to be the pointer of a sum: 0 if it cannot be. */
 static int base_rank(const Facts *facts, const Value *value, int depth) {
-    if (value->op == OP_SYMBOL || value->op == OP_FRAME)
+    if (ir_is_object(value))
         return 5;
     if (value->op == OP_CONST)
         return is_named(facts, value) ? 3 : 0;
@@ -140,17 +140,43 @@ static void read_form(const Facts *facts, Address *address, const Sum *sum, int 
     }
 }
 
-/* As an array's index it would be out of bounds, though the sum is not. */
-static bool counts_backwards(const Facts *facts, const Sum *sum) {
+static bool counts_backwards(const Sum *sum) {
     int32_t scale = 0;
     for (int i = 0; sum->count > 2 && i < sum->count; i++)
         if (ir_is_op_const(sum->parts[i].index, OP_MUL, &scale) && scale < 0)
-            return behaves(facts->lift, BEHAVIOUR_TRUSTS_ARRAY_BOUNDS);
+            return true;
     return false;
 }
 
-static Address *address_of(Facts *facts, const Sum *sum, int least_rank, bool is_access) {
-    int base = -1, best = least_rank - 1;
+static bool stores_whole_constant(const Value *access) {
+    return access->op == OP_STORE && access->width == 1 && !access->bit_size &&
+           ARG(access, 1)->op == OP_CONST && ARG(access, 1)->imm < -1 && ARG(access, 0)->op != OP_SYMBOL;
+}
+
+/* An access or a sum, and the likeliest way to take its address apart. */
+typedef struct {
+    const Value *user;
+    const Sum *sum;
+    const Address *address;
+    int rank, least_rank;
+} Reading;
+
+GATES(address_table, "address", Reading, reading) {
+    SITE_AT(reading->user->at);
+    const Address *address = reading->address;
+    GATE("plain-base", "no part is plainly a pointer", reading->rank < reading->least_rank);
+    GATE("near-its-base", "no member or element lies so far from its base",
+         llabs((int32_t)reading->sum->offset) > FARTHEST_MEMBER ||
+             (address->has_addend && llabs((int32_t)address->base->imm) > FARTHEST_ADDEND));
+    SOUND_GATE("counts-forwards", "as an array's index a term would be out of bounds, though the sum is not",
+               behaves(lift, BEHAVIOUR_TRUSTS_ARRAY_BOUNDS) && counts_backwards(reading->sum));
+    GATE("constant-is-cut", "a constant that is stored to a member is cut down to its width first",
+         !address->offset && reading->sum->count == 1 && stores_whole_constant(reading->user) &&
+             behaves(lift, BEHAVIOUR_MEMBERS_DIFFER));
+}
+
+static Address *address_of(Facts *facts, const Sum *sum, int least_rank, const Value *user) {
+    int base = -1, best = -1;
     for (int i = 0; i < sum->count; i++) {
         int rank = sum->parts[i].stride == 1 ? base_rank(facts, sum->parts[i].index, 3) : -1;
         if (rank > best) {
@@ -158,23 +184,19 @@ static Address *address_of(Facts *facts, const Sum *sum, int least_rank, bool is
             base = i;
         }
     }
-    int32_t offset = (int32_t)sum->offset;
-    if (base < 0 || sum->overflows || offset > FARTHEST_MEMBER || offset < -FARTHEST_MEMBER ||
-        counts_backwards(facts, sum))
+    if (base < 0 || sum->overflows)
         return NULL;
     Address *address = NEW(facts->arena, Address);
     address->base = sum->parts[base].index;
-    address->offset = offset;
     /* An addend in the pool was folded there, which for an access takes a pointer of its own. */
-    bool keeps_addend = address->base->op == OP_SYMBOL && is_access && !sum->is_offset[base] &&
+    bool keeps_addend = address->base->op == OP_SYMBOL && ir_is_access(user) && !sum->is_offset[base] &&
                         !pointee_of(&facts->pointees, address->base).type &&
                         behaves(facts->lift, BEHAVIOUR_KEEPS_ADDRESS_SUMS);
     address->has_addend = op_is(address->base->op, LEAF) && !is_named(facts, address->base) &&
                           !(keeps_addend && address->base->imm);
-    if (address->has_addend && llabs((int32_t)address->base->imm) > FARTHEST_ADDEND)
+    address->offset = (int32_t)(sum->offset + (address->has_addend ? (uint32_t)address->base->imm : 0));
+    if (refuses(facts->lift, &address_table, &(Reading){user, sum, address, best, least_rank}))
         return NULL;
-    if (address->has_addend)
-        address->offset += (int32_t)address->base->imm;
     for (int i = 0; i < sum->count; i++)
         if (i != base)
             add_term(address, sum->parts[i]);
@@ -199,20 +221,11 @@ static Address *vary_form(Facts *facts, Address *address, const Value *top) {
     return address;
 }
 
-/* A constant stored to a member is cut down to its width first; one stored through a pointer is not. */
-static bool stores_whole_constant(const Facts *facts, const Value *access) {
-    return access->op == OP_STORE && access->width == 1 && !access->bit_size &&
-           ARG(access, 1)->op == OP_CONST && ARG(access, 1)->imm < -1 && ARG(access, 0)->op != OP_SYMBOL &&
-           behaves(facts->lift, BEHAVIOUR_MEMBERS_DIFFER);
-}
-
 static void find_access(Facts *facts, const Value *access) {
     Sum sum = {.offset = (uint32_t)access->imm};
     const Value *top = ARG(access, 0);
     add_value(facts, &sum, top, false);
-    Address *address = address_of(facts, &sum, sum.count == 1 ? 0 : 1, true);
-    if (address && !address->offset && !address->term_count && stores_whole_constant(facts, access))
-        return;
+    Address *address = address_of(facts, &sum, sum.count == 1 ? 0 : 1, access);
     FACTS(facts, access)->address = vary_form(facts, address, top->op == OP_ADD ? top : access);
 }
 
@@ -239,7 +252,7 @@ static void find_pointer(Facts *facts, const Value *addition) {
                                   is_dereferenced(facts, addition)      ? 2
                                   : is_element_argument(addition, &sum) ? 3
                                                                         : 4,
-                                  false);
+                                  addition);
     FACTS(facts, addition)->address = vary_form(facts, address, addition);
 }
 
@@ -271,17 +284,15 @@ static void note_pointer(Facts *facts, const Values *pointers, const Value *valu
     ValueFacts *known = FACTS(facts, value);
     known->is_known_pointer |= loads_global(value) && has_place(pointers, value);
     if (known->variable)
-        known->variable->is_pointer |=
-            known->is_address || known->is_known_pointer || value->op == OP_SYMBOL || value->op == OP_FRAME;
+        known->variable->is_pointer |= known->is_address || known->is_known_pointer || ir_is_object(value);
 }
 
 /* A global or a slot that is dereferenced anywhere is a pointer wherever it is read. */
 static void find_known_pointers(Facts *facts) {
     Values pointers = {0};
-    EACH_BLOCK (block, facts->function)
-        EACH_OP (value, block)
-            if (loads_global(value) && has_members_accessed(facts, value) && !has_place(&pointers, value))
-                PUSH(facts->arena, pointers, value);
+    EACH_OPERATION (value, facts->function)
+        if (loads_global(value) && has_members_accessed(facts, value) && !has_place(&pointers, value))
+            PUSH(facts->arena, pointers, value);
     find_assigned_pointers(facts, &pointers);
     EACH_BLOCK (block, facts->function) {
         EACH (i, block->params)
@@ -293,11 +304,10 @@ static void find_known_pointers(Facts *facts) {
 
 void find_addresses(Facts *facts) {
     find_known_pointers(facts);
-    EACH_BLOCK (block, facts->function)
-        EACH_OP (value, block) {
-            if (value->op == OP_LOAD || value->op == OP_STORE)
-                find_access(facts, value);
-            else if (value->op == OP_ADD && value->cls == CLASS_I32)
-                find_pointer(facts, value);
-        }
+    EACH_OPERATION (value, facts->function) {
+        if (ir_is_access(value))
+            find_access(facts, value);
+        else if (value->op == OP_ADD && value->cls == CLASS_I32)
+            find_pointer(facts, value);
+    }
 }

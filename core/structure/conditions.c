@@ -6,7 +6,8 @@ const Variation comma_condition = {"comma-condition",
                                    "an assignment between two tests stood inside the condition", 8};
 
 typedef struct {
-    const Node *first, *second;
+    Flow *flow;
+    const Node *first, *second, *shared;
 } Tests;
 
 static bool does_work(const Node *node) {
@@ -14,14 +15,6 @@ static bool does_work(const Node *node) {
         if (!stmt_assigned_local(stmt))
             return true;
     return false;
-}
-
-GATES(condition_table, "short-circuit", Tests, tests) {
-    SITE_AT(tests->second->exit_at);
-    SOUND_GATE("only-reached-from-the-first", "another path would have to jump into the condition",
-               tests->second->pred_count > 1);
-    GATE("only-tests", "a store or a call between the tests reads better as a nested if",
-         does_work(tests->second) && !tests->second->tests_its_step);
 }
 
 static Expr *condition_for(Flow *flow, const Node *node, const Node *target) {
@@ -91,6 +84,20 @@ bool would_be_folded(const Expr *first, const Expr *second) {
            (first->op == OP_EQ && second->op == OP_EQ && (gap == 1 || gap == -1));
 }
 
+GATES(condition_table, "short-circuit", Tests, tests) {
+    SITE_AT(tests->second->exit_at);
+    SOUND_GATE("only-reached-from-the-first", "another path would have to jump into the condition",
+               tests->second->pred_count > 1);
+    GATE("only-tests", "a store or a call between the tests reads better as a nested if",
+         does_work(tests->second) && !tests->second->tests_its_step);
+    DOUBT("needs-the-comma", "nested ifs can hold the assignments between the tests",
+          tests->second->stmts && !needs_comma(tests->flow, tests->second, tests->shared));
+    DOUBT("not-folded", "the compiler would have made one test of the two",
+          !tests->second->stmts && behaves(lift, BEHAVIOUR_FOLDS_PAIRED_TESTS) &&
+              would_be_folded(condition_for(tests->flow, tests->first, tests->shared),
+                              condition_for(tests->flow, tests->second, tests->shared)));
+}
+
 static bool join_pair(Flow *flow, Node *first, Node *second, bool *is_refused) {
     if (first->exit != OP_BRANCH || second->exit != OP_BRANCH || *is_refused ||
         (first->targets.items[0] == second) == (first->targets.items[1] == second))
@@ -98,13 +105,8 @@ static bool join_pair(Flow *flow, Node *first, Node *second, bool *is_refused) {
     Node *shared = other_target(first, second);
     if ((second->targets.items[0] == shared) == (second->targets.items[1] == shared))
         return false;
-    *is_refused =
-        refuses(flow->lift, &condition_table, &(Tests){first, second}) ||
-        (second->stmts
-             ? needs_comma(flow, second, shared) == varies(flow->lift, &comma_condition, first->exit_at)
-             : (behaves(flow->lift, BEHAVIOUR_FOLDS_PAIRED_TESTS) &&
-                would_be_folded(condition_for(flow, first, shared), condition_for(flow, second, shared))) !=
-                   varies(flow->lift, &split_condition, first->exit_at));
+    *is_refused = !admits(flow->lift, &condition_table, &(Tests){flow, first, second, shared},
+                          site_at(second->stmts ? &comma_condition : &split_condition, first->exit_at));
     if (*is_refused)
         return false;
     Expr *later = after_statements(flow, second->stmts, condition_for(flow, second, shared));

@@ -76,7 +76,7 @@ static void offer_to_sources(Facts *facts, const Value *value, const Type *type,
     }
 }
 
-bool is_passed_as_declared(const Facts *facts, const Variable *variable) {
+bool is_passed_as_declared(const Facts *facts, const Variable *variable, int width) {
     EACH (i, variable->values)
         EACH_USE (use, variable->values.items[i]) {
             const Value *call = use->user;
@@ -84,8 +84,7 @@ bool is_passed_as_declared(const Facts *facts, const Variable *variable) {
                                      ? map_find(facts->lift->map, call->symbol->name)
                                      : NULL;
             int index = callee ? (int)(use->slot - call->args.items) : 0;
-            if (callee && index < callee->params.count &&
-                (int)callee->params.items[index]->size == variable->width)
+            if (callee && index < callee->params.count && (int)callee->params.items[index]->size == width)
                 return true;
         }
     return false;

@@ -9,7 +9,7 @@ void find_declared_pointers(Facts *facts);
 void declare_shapes(Facts *facts);
 
 /* Whether it goes to a parameter that the map declares just as narrow. */
-bool is_passed_as_declared(const Facts *facts, const Variable *variable);
+bool is_passed_as_declared(const Facts *facts, const Variable *variable, int width);
 /* The type that a variable of this shape takes from the first pointer assigned to it, or NULL. */
 const Type *lent_type(const Facts *facts, const Variable *variable, const Shape *shape, const Expr *first);
 /* The type for a parameter of an undeclared callee, if the map types what the calls pass; else NULL. */

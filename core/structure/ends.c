@@ -24,7 +24,7 @@ bool is_lone_return(const Node *node) {
 }
 
 bool heads_loop(const Node *node) {
-    return node->block && node->block->loop && node->block->loop->header == node->block;
+    return node->block && ir_heads_loop(node->block);
 }
 
 int place_in(const Region *region, const Node *node, int after) {

@@ -1,5 +1,6 @@
 /* Makes expressions, with the types that C gives them. */
 #include "ir/bits.h"
+#include "ir/query.h"
 #include "structure/tree.h"
 
 Name *unit_name(Unit *unit, NameKind kind, const Type *type) {
@@ -8,6 +9,14 @@ Name *unit_name(Unit *unit, NameKind kind, const Type *type) {
     if (kind == NAME_LOCAL)
         PUSH(unit->arena, unit->locals, name);
     return name;
+}
+
+const Type *unit_type(const Unit *unit) {
+    Type *type = type_function(unit->arena, unit->result);
+    type->is_variadic = unit->is_variadic;
+    EACH (i, unit->params)
+        PUSH(unit->arena, type->params, unit->params.items[i]->type);
+    return type;
 }
 
 Expr *expr_new(Arena *arena, ExprKind kind, const Type *type, Expr *a, Expr *b) {
@@ -32,6 +41,10 @@ Expr *expr_int(Arena *arena, int64_t value, const Type *type) {
     return expr;
 }
 
+Expr *expr_word(Arena *arena, int64_t value) {
+    return expr_int(arena, value, type_int(4, true));
+}
+
 Expr *expr_name(Arena *arena, Name *name) {
     Expr *expr = expr_new(arena, EXPR_NAME, name->type, NULL, NULL);
     expr->name = name;
@@ -47,13 +60,26 @@ bool expr_is_int(const Expr *expr, int64_t value) {
     return expr->kind == EXPR_INT && expr->value == value;
 }
 
-static const Type *pointee(const Expr *pointer) {
+bool expr_compares(const Expr *expr) {
+    return expr->kind == EXPR_BINARY && op_is(expr->op, COMPARES);
+}
+
+bool expr_is_truth(const Expr *expr) {
+    return expr->kind == EXPR_AND || expr->kind == EXPR_OR || expr->kind == EXPR_LOGICAL_NOT ||
+           expr_compares(expr);
+}
+
+bool expr_branches(const Expr *expr) {
+    return expr->kind == EXPR_AND || expr->kind == EXPR_OR || expr->kind == EXPR_CHOICE;
+}
+
+const Type *expr_pointee(const Expr *pointer) {
     return pointer->type->kind == TYPE_FUNCTION ? pointer->type : pointer->type->target;
 }
 
 static bool has_type(const Expr *expr, const Type *type) {
     if (type->kind == TYPE_POINTER)
-        return expr_is_pointer(expr) && type_equal(pointee(expr), type->target);
+        return expr_is_pointer(expr) && type_equal(expr_pointee(expr), type->target);
     return type->kind == expr->type->kind && type->size == expr->type->size &&
            type->is_signed == expr->type->is_signed && type->record == expr->type->record &&
            !(expr->kind == EXPR_MEMBER && expr->member->bit_size);
@@ -99,9 +125,9 @@ Expr *expr_binary(Arena *arena, Opcode op, Expr *left, Expr *right) {
     if (op_is(op, COMPARES) || (expr_is_pointer(left) && expr_is_pointer(right)))
         type = type_int(4, true);
     else if (expr_is_pointer(left) || expr_is_pointer(right))
-        type = type_pointer(arena, pointee(expr_is_pointer(left) ? left : right));
+        type = type_pointer(arena, expr_pointee(expr_is_pointer(left) ? left : right));
     else
-        type = op == OP_SHL || op == OP_SHR || op == OP_SAR ? expr_promoted(left) : common_type(left, right);
+        type = op_is_shift(op) ? expr_promoted(left) : common_type(left, right);
     Expr *expr = expr_new(arena, EXPR_BINARY, type, left, right);
     expr->op = op;
     return expr;
@@ -110,7 +136,7 @@ Expr *expr_binary(Arena *arena, Opcode op, Expr *left, Expr *right) {
 Expr *expr_choice(Arena *arena, Expr *condition, Expr *yes, Expr *no) {
     const Type *type = common_type(yes, no);
     if (expr_is_pointer(yes) || expr_is_pointer(no)) {
-        type = type_pointer(arena, pointee(expr_is_pointer(yes) ? yes : no));
+        type = type_pointer(arena, expr_pointee(expr_is_pointer(yes) ? yes : no));
         yes = expr_is_int(yes, 0) ? yes : expr_cast(arena, type, yes);
         no = expr_is_int(no, 0) ? no : expr_cast(arena, type, no);
     }
@@ -147,10 +173,15 @@ Expr *expr_address(Arena *arena, Expr *place) {
     return expr_new(arena, EXPR_ADDRESS, type_pointer(arena, place->type), place, NULL);
 }
 
+Expr *expr_decayed(Arena *arena, Expr *place) {
+    return place->type->kind == TYPE_ARRAY || place->type->kind == TYPE_FUNCTION ? place
+                                                                                 : expr_address(arena, place);
+}
+
 Expr *expr_deref(Arena *arena, Expr *pointer) {
     if (pointer->kind == EXPR_ADDRESS)
         return pointer->a;
-    return expr_new(arena, EXPR_DEREF, pointee(pointer), pointer, NULL);
+    return expr_new(arena, EXPR_DEREF, expr_pointee(pointer), pointer, NULL);
 }
 
 Expr *expr_member(Arena *arena, Expr *record, const Member *member) {
@@ -169,7 +200,7 @@ Expr *expr_convert(Arena *arena, const Type *type, Expr *value) {
     if (type->kind == TYPE_POINTER) {
         if (expr_is_int(value, 0))
             return value;
-        const Type *from = expr_is_pointer(value) ? pointee(value) : NULL, *to = type->target;
+        const Type *from = expr_is_pointer(value) ? expr_pointee(value) : NULL, *to = type->target;
         if (!from || (from->is_const && !to->is_const) || (from->is_volatile && !to->is_volatile))
             return expr_cast(arena, type, value);
         Type qualified = *from;
@@ -202,6 +233,13 @@ Expr *expr_convert(Arena *arena, const Type *type, Expr *value) {
 
 Expr *expr_assign(Arena *arena, Expr *place, Expr *value) {
     return expr_new(arena, EXPR_ASSIGN, place->type, place, expr_convert(arena, place->type, value));
+}
+
+Expr *expr_step(Arena *arena, ExprKind kind, Opcode op, Expr *place, uint32_t at) {
+    Expr *step = expr_new(arena, kind, place->type, place, NULL);
+    step->op = op;
+    step->at = at;
+    return step;
 }
 
 /* How many bits hold every value that the expression can have, and whether the top one is a sign. */

@@ -51,16 +51,12 @@ static bool effect_passes_memory(const Inlining *inlining) {
                                               value->op == OP_CALL ? touches_memory : is_ordered, NULL);
 }
 
-static bool clobbers(const Value *operation, const void *load) {
-    return ir_may_clobber(operation, load);
-}
-
 static bool load_passes_write(const Inlining *inlining) {
     if (inlining->value->op != OP_LOAD)
         return false;
     EACH (i, *inlining->points)
-        if (ir_any_between(inlining->facts->function, inlining->value, inlining->points->items[i], clobbers,
-                           inlining->value))
+        if (ir_clobbered_between(inlining->facts->function, inlining->value, inlining->points->items[i],
+                                 inlining->value))
             return true;
     return false;
 }
@@ -96,10 +92,6 @@ static bool reads_changed_variable(const Inlining *inlining, const Value *reader
     return false;
 }
 
-static bool operand_changes(const Inlining *inlining) {
-    return reads_changed_variable(inlining, inlining->value, LOOK_DEPTH);
-}
-
 GATES(inline_table, "inline", Inlining, inlining) {
     SITE_AT(inlining->value->at);
     SOUND_GATE("effect-runs-once", "a call or a volatile read would run twice, or on fewer paths",
@@ -109,7 +101,7 @@ GATES(inline_table, "inline", Inlining, inlining) {
     SOUND_GATE("no-write-before-the-use", "a load would pass a write that can reach it",
                load_passes_write(inlining));
     SOUND_GATE("operands-keep-their-values", "a variable that it reads is assigned before the use",
-               operand_changes(inlining));
+               reads_changed_variable(inlining, inlining->value, LOOK_DEPTH));
     SOUND_GATE("shift-stays-logical",
                "the compiler would shorten the shift of a signed narrow operand, and bring its sign down",
                behaves(lift, BEHAVIOUR_SHORTENS_OPERATIONS) && is_shifted_as_word(inlining->value));
@@ -128,7 +120,7 @@ GATES(call_first_table, "call-first", Inlining, inlining) {
     SITE_AT(inlining->value->at);
     GATE("runs-once", "the call would run twice, or on fewer paths", effect_repeats(inlining));
     GATE("arguments-keep-their-values", "a variable that it reads is assigned before the use",
-         operand_changes(inlining));
+         reads_changed_variable(inlining, inlining->value, LOOK_DEPTH));
     GATE("passes-no-store", "a store stands between the call and its use",
          ir_any_between(inlining->facts->function, inlining->value, inlining->points->items[0], is_store,
                         NULL));
@@ -148,8 +140,7 @@ bool is_called_first(const Inlining *inlining) {
 /* If a call needs a name, the conversion of its result takes it. */
 bool converts_pinned_call(const Inlining *inlining) {
     const Value *value = inlining->value;
-    if ((value->op != OP_ZEXT && value->op != OP_SEXT) || ARG(value, 0)->op != OP_CALL ||
-        ARG(value, 0)->use_count > 1)
+    if (!ir_is_extension(value) || ARG(value, 0)->op != OP_CALL || ARG(value, 0)->use_count > 1)
         return false;
     Inlining call = {inlining->facts, ARG(value, 0), inlining->points};
     return effect_repeats(&call) || (effect_passes_memory(&call) && !is_called_first(&call));

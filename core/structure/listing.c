@@ -37,8 +37,7 @@ static void add_dead_jumps(Writer *writer, uint32_t before) {
         if (!jump->is_dead || !is_cut_off)
             continue;
         if (jump->has_result && writer->function->returns == CLASS_I32) {
-            add(writer, ITEM_RETURN, jump->at, expr_int(writer->arena, jump->result, type_int(4, true)),
-                NOWHERE);
+            add(writer, ITEM_RETURN, jump->at, expr_word(writer->arena, jump->result), NOWHERE);
             continue;
         }
         add(writer, ITEM_JUMP, jump->at, NULL, NOWHERE)->is_dead = true;

@@ -62,7 +62,7 @@ static int end_of_else(const Listing *listing, const Span *span, int body, int s
 }
 
 static Expr *nothing(Arena *arena) {
-    return expr_cast(arena, type_void(), expr_int(arena, 0, type_int(4, true)));
+    return expr_cast(arena, type_void(), expr_word(arena, 0));
 }
 
 /* An empty statement, as a macro leaves one, keeps a store out of the delay slot of the jump after it. */
@@ -192,7 +192,7 @@ static int emit_loop(Output *out, const Span *span, int index) {
         stmt->expr = condition.expr;
         body.continues_to = body.to = condition.start;
     } else if (tests_truth(listing, &body)) {
-        stmt->expr = expr_int(out->arena, 1, type_int(4, true));
+        stmt->expr = expr_word(out->arena, 1);
         body.from += 2;
     }
     stmt->body = parse(listing, body);

@@ -172,9 +172,8 @@ static bool goes_first(const Lift *lift, const Block *from, const Block *a, cons
     if (from->last->op == OP_SWITCH && !behaves(lift, BEHAVIOUR_SWITCH_ARMS_IN_LAYOUT_ORDER))
         return ir_edge_to(from, b)->is_default ||
                (!ir_edge_to(from, a)->is_default && ir_edge_to(from, a) < ir_edge_to(from, b));
-    if ((a->preds.count > 1 && !(a->loop && a->loop->header == a)) !=
-        (b->preds.count > 1 && !(b->loop && b->loop->header == b)))
-        return a->preds.count == 1 || (a->loop && a->loop->header == a);
+    if ((a->preds.count > 1 && !ir_heads_loop(a)) != (b->preds.count > 1 && !ir_heads_loop(b)))
+        return a->preds.count == 1 || ir_heads_loop(a);
     if (from->loop && ir_loop_contains(from->loop, a) != ir_loop_contains(from->loop, b))
         return !ir_loop_contains(from->loop, a);
     return a->index < b->index;
@@ -217,10 +216,8 @@ static Blocks nested_order(Lift *lift, const Function *function) {
 }
 
 Blocks source_order(Lift *lift, const Function *function) {
-    Site site = {.variation = &block_order,
-                 .options = function->blocks.count > 3 ? 2 : 1,
-                 .at = LAST(function->blocks)->at,
-                 .to = LAST(function->blocks)->at};
+    Site site = site_over(&block_order, LAST(function->blocks)->at, function->blocks.count > 3 ? 2 : 1, 0,
+                          LAST(function->blocks)->at);
     bool keeps_order = behaves(lift, BEHAVIOUR_BLOCKS_IN_ORDER);
     EACH_BLOCK (block, function)
         keeps_order &= block->last->op != OP_SWITCH || behaves(lift, BEHAVIOUR_SWITCH_ARMS_IN_LAYOUT_ORDER);

@@ -2,6 +2,7 @@
  * So shapes that may well be one struct become one, and an access that really overlaps one of
  * another type is marked, to be spelled through a union. */
 #include "ir/alias.h"
+#include "ir/query.h"
 #include "structure/facts.h"
 
 enum { LOOK_BACK = 48 };
@@ -49,7 +50,7 @@ static bool are_compatible(const Shape *a, const Shape *b) {
 
 static bool is_through_pointer(const Facts *facts, const Value *access) {
     const Address *address = FACTS(facts, access)->address;
-    return address && address->base->op != OP_SYMBOL && address->base->op != OP_FRAME;
+    return address && !ir_is_object(address->base);
 }
 
 /* A store of what was loaded cannot pass that load. */
@@ -157,7 +158,7 @@ static void each_near_pair(Facts *facts, void (*visit)(Facts *, const Value *, c
             if (value->op == OP_CALL && value->block == (recent.count ? recent.items[0]->block : NULL) &&
                 !block->loop)
                 recent.count = 0;
-            if ((value->op != OP_LOAD && value->op != OP_STORE) || !FACTS(facts, value)->address)
+            if (!ir_is_access(value) || !FACTS(facts, value)->address)
                 continue;
             for (int i = MAX(0, recent.count - LOOK_BACK); i < recent.count; i++)
                 visit(facts, recent.items[i], value);
@@ -196,10 +197,9 @@ static void mark_frame_access(Facts *facts, const Value *access) {
 }
 
 void find_overlaps(Facts *facts) {
-    EACH_BLOCK (block, facts->function)
-        EACH_OP (value, block)
-            if (value->op == OP_LOAD || value->op == OP_STORE)
-                mark_frame_access(facts, value);
+    EACH_OPERATION (value, facts->function)
+        if (ir_is_access(value))
+            mark_frame_access(facts, value);
     if (behaves(facts->lift, BEHAVIOUR_ALIASES_BY_TYPE)) {
         each_near_pair(facts, unify_pair);
         each_near_pair(facts, mark_pair);

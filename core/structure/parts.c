@@ -16,8 +16,7 @@ static Expr *first_part(Arena *arena, Expr *place, bool (*is_sought)(const Type 
     if (is_sought(place->type, sought))
         return place;
     if (place->type->kind == TYPE_ARRAY)
-        return first_part(arena, expr_index(arena, place, expr_int(arena, 0, type_int(4, true))), is_sought,
-                          sought);
+        return first_part(arena, expr_index(arena, place, expr_word(arena, 0)), is_sought, sought);
     const Record *record = place->type->record;
     for (int i = 0; record && record->is_from_map && i < record->members.count; i++) {
         const Member *member = &record->members.items[i];
@@ -32,9 +31,8 @@ static Expr *first_part(Arena *arena, Expr *place, bool (*is_sought)(const Type 
 }
 
 static Expr *first_object(Arena *arena, Expr *pointer) {
-    return pointer->type->kind == TYPE_ARRAY
-               ? expr_index(arena, pointer, expr_int(arena, 0, type_int(4, true)))
-               : expr_deref(arena, pointer);
+    return pointer->type->kind == TYPE_ARRAY ? expr_index(arena, pointer, expr_word(arena, 0))
+                                             : expr_deref(arena, pointer);
 }
 
 Expr *expr_pointer_to_part(Arena *arena, Expr *pointer, const Type *wanted) {

@@ -42,15 +42,25 @@ static Region part(const Flow *flow, const Region *whole, int from, int to, Node
                     whole->depth + 1};
 }
 
-/* A compiler moves a loop's opening statements to its bottom, up to the last early break. So an early
- * exit of a loop that was not rotated was a return. */
+/* A way out of a loop that is neither its first test nor its last. */
+typedef struct {
+    const Node *header, *latch, *from, *exit;
+} Exit;
+
+GATES(loop_exit_table, "loop-exit", Exit, site) {
+    SITE_AT(site->from->exit_at);
+    DOUBT("rotated",
+          "a break would have moved the loop's opening statements to its bottom, so it was a return",
+          is_lone_return(site->exit) && site->latch->at >= site->header->at);
+}
+
 static bool leaves_otherwise(Flow *flow, const Region *region, const Node *from) {
     const Node *header = region->continues_to, *exit = region->breaks_to;
     if (!header || exit != region->loop_exit || from == header || from->index + 1 == region->loop_end ||
         !behaves(flow->lift, BEHAVIOUR_ROTATES_TO_LAST_BREAK))
         return false;
-    bool is_rotated = flow->nodes.items[region->loop_end - 1]->at < header->at;
-    return (is_lone_return(exit) && !is_rotated) != varies(flow->lift, &loop_exit, from->exit_at);
+    Exit site = {header, flow->nodes.items[region->loop_end - 1], from, exit};
+    return !admits(flow->lift, &loop_exit_table, &site, site_at(&loop_exit, from->exit_at));
 }
 
 static Stmt *jump(Flow *flow, const Region *region, const Node *from, Node *target, const Node *next) {

@@ -7,7 +7,7 @@ const Variation result_width = {"result-width",
                                 "a result of which only the low bytes are used is narrow, or is a word", 45};
 
 static bool is_extension(const Value *value) {
-    return (value->op == OP_ZEXT || value->op == OP_SEXT) && value->cls == CLASS_I32;
+    return ir_is_extension(value) && value->cls == CLASS_I32;
 }
 
 static bool is_stored_by(const Value *call, const Value *user) {

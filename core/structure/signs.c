@@ -21,8 +21,7 @@ static void relate(Facts *facts, const Value *store, bool breaks_ties) {
 
 void find_copied_signs(Facts *facts) {
     for (int round = 0; round < ROUNDS && behaves(facts->lift, BEHAVIOUR_COPIES_TO_CONVERT); round++)
-        EACH_BLOCK (block, facts->function)
-            EACH_OP (value, block)
-                if (value->op == OP_STORE)
-                    relate(facts, value, round == ROUNDS - 1);
+        EACH_OPERATION (value, facts->function)
+            if (value->op == OP_STORE)
+                relate(facts, value, round == ROUNDS - 1);
 }

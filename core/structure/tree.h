@@ -128,27 +128,35 @@ typedef struct {
 /* ---- Expressions (expr.c) ---- */
 
 Name *unit_name(Unit *unit, NameKind kind, const Type *type);
+const Type *unit_type(const Unit *unit);
 
 Expr *expr_new(Arena *arena, ExprKind kind, const Type *type, Expr *a, Expr *b);
 Expr *expr_copy(Arena *arena, const Expr *expr);
 Expr *expr_int(Arena *arena, int64_t value, const Type *type);
+Expr *expr_word(Arena *arena, int64_t value); /* an int */
 Expr *expr_name(Arena *arena, Name *name);
 Expr *expr_cast(Arena *arena, const Type *type, Expr *operand); /* none if it has that type */
 Expr *expr_binary(Arena *arena, Opcode op, Expr *left, Expr *right);
 Expr *expr_choice(Arena *arena, Expr *condition, Expr *yes, Expr *no);
 Expr *expr_negated(Arena *arena, Expr *condition);
 Expr *expr_address(Arena *arena, Expr *place);
+Expr *expr_decayed(Arena *arena, Expr *place); /* its address, which an array or a function is by itself */
 Expr *expr_deref(Arena *arena, Expr *pointer);
 Expr *expr_member(Arena *arena, Expr *record, const Member *member);
 Expr *expr_index(Arena *arena, Expr *array, Expr *index);
 Expr *expr_assign(Arena *arena, Expr *place, Expr *value);
+Expr *expr_step(Arena *arena, ExprKind kind, Opcode op, Expr *place, uint32_t at); /* ++ or -- */
 /* The value as an assignment to this type needs it: with a cast only if C would not convert it. */
 Expr *expr_convert(Arena *arena, const Type *type, Expr *value);
 
 /* The type that an operand has after C's promotions. */
 const Type *expr_promoted(const Expr *expr);
 bool expr_is_pointer(const Expr *expr); /* arrays and functions too */
+const Type *expr_pointee(const Expr *pointer);
 bool expr_is_int(const Expr *expr, int64_t value);
+bool expr_compares(const Expr *expr);
+bool expr_is_truth(const Expr *expr); /* a comparison, &&, || or ! */
+bool expr_branches(const Expr *expr); /* &&, || or ?: */
 /* Whether every value that it can have is one of the integer type's. */
 bool expr_fits(const Expr *expr, const Type *type);
 bool expr_equal(const Expr *a, const Expr *b);
@@ -174,6 +182,7 @@ int stmt_count(const Stmt *stmt, ExprTest *test, const void *context);
 Expr *expr_rewrite(Arena *arena, Expr *expr, ExprRewrite *rewrite, void *context);
 void stmts_rewrite(Arena *arena, Stmt *list, ExprRewrite *rewrite, void *context);
 void stmts_visit(Stmt **list, StmtVisit *visit, void *context);
+void stmts_visit_backwards(Arena *arena, Stmt **list, StmtVisit *visit, void *context);
 
 /* Changes when the body, a type in it or the order of the locals does. */
 uint64_t unit_fingerprint(const Unit *unit);
@@ -200,8 +209,9 @@ Stmt *stmt_new(Arena *arena, StmtKind kind, Expr *expr, uint32_t at);
 Stmt **stmts_end(Stmt **list);
 Stmt **stmts_last(Stmt **list); /* the link to the last; the list's own if it is empty */
 bool is_lone(const Stmt *list, StmtKind kind);
-bool stmt_is_entry(const Stmt *stmt); /* a label, a case or a default */
-bool is_plain_if(const Stmt *stmt);   /* with no else; false for NULL */
+bool stmt_is_entry(const Stmt *stmt);       /* a label, a case or a default */
+bool stmt_is_bare_return(const Stmt *stmt); /* false for NULL */
+bool is_plain_if(const Stmt *stmt);         /* with no else; false for NULL */
 /* A two-way choice about all the code that a statement came from. */
 bool varies_over(Lift *lift, const Variation *variation, const Stmt *stmt);
 /* Whether control cannot run off the end. */
@@ -209,6 +219,7 @@ bool stmts_leave(const Stmt *list);
 /* Whether the list holds such a statement; for break, continue and case, one that is not some inner
  * statement's own. */
 bool stmts_hold(const Stmt *list, StmtKind kind);
+bool stmts_hold_entry(const Stmt *list); /* a label, a case or a default */
 
 /* A respelling of the tree. It keeps what the C does. */
 typedef struct {

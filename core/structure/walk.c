@@ -70,6 +70,17 @@ void stmts_visit(Stmt **list, StmtVisit *visit, void *context) {
     }
 }
 
+void stmts_visit_backwards(Arena *arena, Stmt **list, StmtVisit *visit, void *context) {
+    VEC(Stmt **) links = {0};
+    for (Stmt **link = list; *link; link = &(*link)->next) {
+        stmts_visit_backwards(arena, &(*link)->body, visit, context);
+        stmts_visit_backwards(arena, &(*link)->otherwise, visit, context);
+        PUSH(arena, links, link);
+    }
+    while (links.count)
+        visit(links.items[--links.count], context);
+}
+
 bool is_mention(const Expr *expr, const void *context) {
     return expr->kind == EXPR_NAME && expr->name == context;
 }
@@ -223,6 +234,10 @@ bool stmt_is_entry(const Stmt *stmt) {
     return stmt->kind == STMT_LABEL || stmt->kind == STMT_CASE || stmt->kind == STMT_DEFAULT;
 }
 
+bool stmt_is_bare_return(const Stmt *stmt) {
+    return stmt && stmt->kind == STMT_RETURN && !stmt->expr;
+}
+
 bool is_plain_if(const Stmt *stmt) {
     return stmt && stmt->kind == STMT_IF && !stmt->otherwise;
 }
@@ -254,4 +269,8 @@ bool stmts_hold(const Stmt *list, StmtKind kind) {
             return true;
     }
     return false;
+}
+
+bool stmts_hold_entry(const Stmt *list) {
+    return stmts_hold(list, STMT_LABEL) || stmts_hold(list, STMT_CASE) || stmts_hold(list, STMT_DEFAULT);
 }

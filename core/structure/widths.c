@@ -39,7 +39,7 @@ bool all_narrow(const Facts *facts, const Variable *variable, int width, bool is
 static bool converts_to(const Facts *facts, const Value *value, int width) {
     if (value->op == OP_COPY && !is_named(facts, ARG(value, 0)))
         return converts_to(facts, ARG(value, 0), width);
-    return (value->op == OP_ZEXT || value->op == OP_SEXT) && value->width == width;
+    return ir_is_extension(value) && value->width == width;
 }
 
 /* How many more of the uses read the variable as signed than need it unsigned. */
@@ -61,7 +61,6 @@ static int signed_readings(const Facts *facts, const Variable *variable, int wid
     return balance;
 }
 
-/* A narrow unsigned variable would be compared unsigned. */
 static bool is_compared_as_int(const Variable *variable) {
     EACH (i, variable->values)
         EACH_USE (use, variable->values.items[i])
@@ -79,9 +78,52 @@ static bool is_compared_unsigned(const Variable *variable) {
     return false;
 }
 
-/* A variable whose upper bytes are never read may be narrow too. The compiler then merged the
- * assignment's conversion into the reading's. */
-static void find_truncated_width(Facts *facts, Variable *variable, const Value *first) {
+static bool is_converted_to(const Facts *facts, const Variable *variable, int width) {
+    EACH (i, variable->values)
+        if (converts_to(facts, variable->values.items[i], width))
+            return true;
+    return false;
+}
+
+static bool is_ever_shifted_as_word(const Variable *variable) {
+    EACH (i, variable->values)
+        if (is_shifted_as_word(variable->values.items[i]))
+            return true;
+    return false;
+}
+
+/* A local that could have this narrow type. */
+typedef struct {
+    const Facts *facts;
+    const Variable *variable;
+    int width;
+    bool is_truncated; /* its values are no extensions, but their upper bytes are never read */
+    bool holds_signed, is_signed, is_only_read_signed;
+} Narrowing;
+
+GATES(narrow_local_table, "narrow-local", Narrowing, site) {
+    SITE_AT(site->variable->first->at);
+    const Variable *variable = site->variable;
+    SOUND_GATE("shift-stays-logical",
+               "the compiler would shorten the shift of a signed narrow local, and bring its sign down",
+               behaves(lift, BEHAVIOUR_SHORTENS_OPERATIONS) && is_ever_shifted_as_word(variable));
+    GATE("not-a-constant", "a lone constant is the same in any type",
+         site->is_truncated && variable->first->op == OP_CONST && variable->values.count == 1);
+    DOUBT("conversion-merged", "only a signed reading hides the conversion that an assignment makes",
+          site->is_truncated &&
+              !(site->is_only_read_signed && behaves(lift, BEHAVIOUR_NARROW_LOCALS_UNSIGNED)));
+    DOUBT("shows-its-width", "it is never converted, read as signed, compared unsigned or passed as narrow",
+          !site->is_truncated && !is_converted_to(site->facts, variable, site->width) &&
+              signed_readings(site->facts, variable, site->width) <= 0 &&
+              !is_passed_as_declared(site->facts, variable, site->width) && !is_compared_unsigned(variable));
+    DOUBT("compared-as-narrow", "a narrow unsigned local would be compared unsigned",
+          !site->is_truncated && !site->holds_signed && behaves(lift, BEHAVIOUR_SHORTENS_OPERATIONS) &&
+              is_compared_as_int(variable));
+    DOUBT("held-unsigned", "a narrow local is held zero-extended, so this is a word",
+          !site->is_truncated && site->holds_signed && behaves(lift, BEHAVIOUR_NARROW_LOCALS_UNSIGNED));
+}
+
+static Narrowing by_uses(const Facts *facts, const Variable *variable) {
     const Value *reading = NULL;
     int demand = 0;
     bool only_signed = true;
@@ -94,61 +136,43 @@ static void find_truncated_width(Facts *facts, Variable *variable, const Value *
                                             : operand_demand(user, (int)(use->slot - user->args.items),
                                                              FACTS(facts, user)->demand));
             only_signed &= user->op == OP_SEXT;
-            reading = user->op == OP_SEXT || user->op == OP_ZEXT ? user : reading;
+            reading = ir_is_extension(user) ? user : reading;
         }
-    if (variable->parameter || demand == 0 || demand > 2 ||
-        (first->op == OP_CONST && variable->values.count == 1))
-        return;
-    bool is_evident = only_signed && behaves(facts->lift, BEHAVIOUR_NARROW_LOCALS_UNSIGNED);
-    if (is_evident != choose_for(facts->lift, &local_width, first, 2)) {
-        variable->width = demand;
-        variable->is_signed = variable->holds_signed = reading && reading->op == OP_SEXT;
-    }
+    bool is_signed = reading && reading->op == OP_SEXT;
+    return (Narrowing){facts, variable, demand > 2 ? 0 : demand, true, is_signed, is_signed, only_signed};
 }
 
-static void find_width(Facts *facts, Variable *variable, const Value *first) {
-    bool is_evident = variable->parameter;
-    EACH (i, variable->values)
-        if (!variable->parameter && is_shifted_as_word(variable->values.items[i]) &&
-            behaves(facts->lift, BEHAVIOUR_SHORTENS_OPERATIONS))
-            return;
-    if (variable->parameter) {
-        variable->width = variable->parameter->width;
-        variable->holds_signed = variable->parameter->is_signed;
-    }
-    for (int width = 1; width <= 2 && !variable->width && !variable->parameter; width++)
-        for (int sign = 0; sign < 2 && !variable->width; sign++)
-            if (all_narrow(facts, variable, width, sign)) {
-                variable->width = width;
-                variable->holds_signed = sign;
-            }
-    if (!variable->width) {
-        find_truncated_width(facts, variable, first);
+static Narrowing narrowing_of(const Facts *facts, const Variable *variable) {
+    for (int width = 1; width <= 2; width++)
+        for (int sign = 0; sign < 2; sign++) {
+            if (!all_narrow(facts, variable, width, sign))
+                continue;
+            /* A value that fits a byte may still have been converted to a halfword. */
+            width = is_converted_to(facts, variable, 2) ? 2 : width;
+            return (Narrowing){facts, variable, width,
+                               false, sign,     sign || signed_readings(facts, variable, width) > 0,
+                               false};
+        }
+    return by_uses(facts, variable);
+}
+
+static void find_width(Facts *facts, Variable *variable) {
+    const Value *parameter = variable->parameter;
+    Narrowing site = parameter ? (Narrowing){.width = parameter->width, .holds_signed = parameter->is_signed}
+                               : narrowing_of(facts, variable);
+    if (!site.width || !(parameter || admits(facts->lift, &narrow_local_table, &site,
+                                             site_for(&local_width, variable->first, 2))))
         return;
-    }
-    /* A value that fits a byte may still have been converted to a halfword. */
-    EACH (i, variable->values)
-        if (!variable->parameter && converts_to(facts, variable->values.items[i], 2))
-            variable->width = 2;
-    EACH (i, variable->values)
-        is_evident |= converts_to(facts, variable->values.items[i], variable->width);
-    int readings = signed_readings(facts, variable, variable->width);
-    is_evident |= readings > 0 || is_passed_as_declared(facts, variable) || is_compared_unsigned(variable);
-    if (!variable->holds_signed && behaves(facts->lift, BEHAVIOUR_SHORTENS_OPERATIONS) &&
-        is_compared_as_int(variable))
-        is_evident = false;
-    /* A compiler that holds narrow locals unsigned has put a sign-extended value in a word. */
-    if (variable->holds_signed && behaves(facts->lift, BEHAVIOUR_NARROW_LOCALS_UNSIGNED))
-        is_evident = variable->parameter;
-    variable->is_signed = variable->holds_signed || readings > 0;
-    if (!variable->parameter && is_evident == choose_for(facts->lift, &local_width, first, 2))
-        variable->width = 0;
+    variable->width = site.width;
+    variable->holds_signed = site.holds_signed;
+    variable->is_signed =
+        parameter ? site.holds_signed || signed_readings(facts, variable, site.width) > 0 : site.is_signed;
 }
 
 static void find_width_once(Facts *facts, const Value *value) {
     Variable *variable = FACTS(facts, value)->variable;
     if (variable && value->cls == CLASS_I32 && variable->first == value)
-        find_width(facts, variable, value);
+        find_width(facts, variable);
 }
 
 void find_widths(Facts *facts) {

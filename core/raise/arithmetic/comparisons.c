@@ -1,6 +1,6 @@
 /* Comparisons that were computed without a branch: from a carry, from the sign of an expression,
  * or from a difference. Operands are rewritten before their users, so each rule sees plain ones. */
-#include "raise/common/flags.h"
+#include "ir/lift.h"
 #include "raise/common/two_valued.h"
 
 static bool is_only_branched_on(const Value *value) {

@@ -42,14 +42,17 @@ static Value *quotient_in_sum(Value *value) {
     return NULL;
 }
 
+GATES(remainder_table, "remainder", Value, quotient) {
+    SITE_AT(quotient->at);
+    DOUBT("is-expanded", "the machine has a remainder of its own, which % would have used",
+          exact_log2((uint64_t)operand(quotient, 1)->imm) <= 0 && !behaves(lift, BEHAVIOUR_NO_REMAINDER));
+}
+
 static void raise_remainder(Lift *lift, Function *function, Value *value) {
     Value *quotient = quotient_of_product(value);
     if (!quotient && !(quotient = quotient_in_sum(value)))
         return;
-    /* Where the machine has a remainder of its own, % would have used it. */
-    bool is_expanded =
-        exact_log2((uint64_t)operand(quotient, 1)->imm) > 0 || behaves(lift, BEHAVIOUR_NO_REMAINDER);
-    if (is_expanded != varies(lift, &keep_quotient, value->at))
+    if (admits(lift, &remainder_table, quotient, site_at(&keep_quotient, value->at)))
         ir_become(function, value, quotient->op == OP_DIV ? OP_REM : OP_REMU, operand(quotient, 0),
                   operand(quotient, 1));
 }

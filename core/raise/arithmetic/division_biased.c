@@ -24,7 +24,7 @@ static bool drops_low_bits(const Value *value, int bits) {
             drops = !(number & low_mask(bits));
         else if (with_constant(user, OP_SHL, &other, &number))
             drops = bits + number < 32 && drops_low_bits(user, bits + (int)number);
-        else if (user->op == OP_COPY || user->op == OP_SEXT || user->op == OP_ZEXT)
+        else if (user->op == OP_COPY || ir_is_extension(user))
             drops = (user->op == OP_COPY || bits < 8 * user->width) && drops_low_bits(user, bits);
         if (!drops)
             return false;

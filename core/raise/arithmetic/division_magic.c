@@ -18,7 +18,7 @@ static bool of_wide_product(Value *product, Scaled *scaled, int64_t *multiplier)
     while (sum_expand(&sum))
         continue;
     const Value *extended = sum.terms[0].value;
-    if (sum.count != 1 || sum.constant || (extended->op != OP_ZEXT && extended->op != OP_SEXT))
+    if (sum.count != 1 || sum.constant || !ir_is_extension(extended))
         return false;
     *scaled = (Scaled){operand(extended, 0), 0, 32, extended->op == OP_SEXT};
     *multiplier = sum.terms[0].times;

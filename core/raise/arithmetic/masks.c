@@ -1,6 +1,6 @@
 /* Masks and bit tests that an optimiser respelled: as shifts, to save loading a constant, or by
  * merging the shifts on the two sides of a mask. */
-#include "raise/common/flags.h"
+#include "ir/lift.h"
 #include "raise/common/two_valued.h"
 
 /* The sign of x << n is one bit of x, and x << n is 0 where the low bits are. */
@@ -14,11 +14,6 @@ static void raise_shifted_test(Function *function, Value *test) {
     uint32_t mask = is_sign ? 1U << (31 - count) : low_mask(32 - (int)count);
     Opcode op = !is_sign ? test->op : test->op == OP_LT ? OP_NE : OP_EQ;
     become_with_constant(function, test, op, emit_with_constant(function, test, OP_AND, x, mask), 0);
-}
-
-static Value *emit_shifted(Function *function, Value *place, Value *x, int64_t left) {
-    return left ? emit_with_constant(function, place, left > 0 ? OP_SHL : OP_SHR, x, left > 0 ? left : -left)
-                : x;
 }
 
 /* A shift one way and then the other clears the bits that fell off. */
@@ -37,13 +32,9 @@ static bool raise_bit_value(Function *function, Value *value) {
     TwoValued flag;
     if (!is_two_valued(value, &flag) || !is_flag(&flag) || op_is(flag.test.word->op, COMPARES))
         return false;
-    Value *flipped;
+    Value *flipped = flag.test.word->op == OP_NOT ? operand(flag.test.word, 0) : NULL;
     int64_t bits = -1;
-    if (with_constant(flag.test.word, OP_XOR, &flipped, &bits) || flag.test.word->op == OP_NOT)
-        flipped = flag.test.word->op == OP_NOT ? operand(flag.test.word, 0) : flipped;
-    else
-        flipped = NULL;
-    if (flipped) {
+    if (flipped || with_constant(flag.test.word, OP_XOR, &flipped, &bits)) {
         flag.test.word = flipped;
         flag.if_set ^= (int32_t)((bits >> flag.test.bit) & 1);
     }
@@ -73,7 +64,8 @@ static void raise_scaled_field(Function *function, Value *value) {
     if (exact_log2((uint64_t)(mask >> scale) + 1) < 0 || left > 0 || left < -31 || !is_index(value))
         return;
     Value *field =
-        emit_with_constant(function, value, OP_AND, emit_shifted(function, value, x, left), mask >> scale);
+        emit_with_constant(function, value, OP_AND,
+                           left ? emit_with_constant(function, value, OP_SHR, x, -left) : x, mask >> scale);
     become_with_constant(function, value, OP_SHL, field, scale);
 }
 

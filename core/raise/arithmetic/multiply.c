@@ -40,31 +40,32 @@ static Multiple find_multiple(const Multiple *known, Value *value) {
     return inner;
 }
 
-/* IDO builds a product in one register, so unoptimised, a shift into another is an index being scaled. */
-static bool scales_product(const Lift *lift, const Multiple *known, const Value *value) {
-    return behaves(lift, BEHAVIOUR_LOCALS_IN_FRAME) && value->op == OP_SHL && known[ARG(value, 0)->id].sums &&
-           value->home != ARG(value, 0)->home &&
-           register_use(lift, ARG(value, 0)->home) == HOLDS_EXPRESSIONS &&
-           register_use(lift, value->home) == HOLDS_EXPRESSIONS;
+GATES(product_table, "product", Value, shift) {
+    SITE_AT(shift->at);
+    GATE("in-one-register",
+         "unoptimised, a product is built in one register, so a shift into another scales an index",
+         behaves(lift, BEHAVIOUR_LOCALS_IN_FRAME) && shift->home != ARG(shift, 0)->home &&
+             register_use(lift, ARG(shift, 0)->home) == HOLDS_EXPRESSIONS &&
+             register_use(lift, shift->home) == HOLDS_EXPRESSIONS);
 }
 
 static void raise_multiplications(Lift *lift, Function *function) {
     Multiple *known = NEW_ARRAY(lift->arena, Multiple, function->value_count);
     EACH (i, function->rpo)
         EACH_OP (value, function->rpo.items[i])
-            known[value->id] =
-                scales_product(lift, known, value) ? (Multiple){0} : find_multiple(known, value);
-    EACH_BLOCK (block, function)
-        EACH_OP (value, block) {
-            Multiple multiple = known[value->id];
-            if (!multiple.sums || multiple.factor == 0)
-                continue;
-            const Value *user = value->uses->user;
-            bool is_inner = value->use_count == 1 && known[user->id].base == multiple.base;
-            if (!is_inner && !choose_for(lift, &shift_sum, value, 2))
-                ir_become(function, value, OP_MUL, multiple.base,
-                          ir_emit_const(function, value, multiple.factor));
-        }
+            if (value->op != OP_SHL || !known[ARG(value, 0)->id].sums ||
+                !refuses(lift, &product_table, value))
+                known[value->id] = find_multiple(known, value);
+    EACH_OPERATION (value, function) {
+        Multiple multiple = known[value->id];
+        if (!multiple.sums || multiple.factor == 0)
+            continue;
+        const Value *user = value->uses->user;
+        bool is_inner = value->use_count == 1 && known[user->id].base == multiple.base;
+        if (!is_inner && !choose_for(lift, &shift_sum, value, 2))
+            ir_become(function, value, OP_MUL, multiple.base,
+                      ir_emit_const(function, value, multiple.factor));
+    }
 }
 
 const Pass multiply_pass = {"multiply", "turns shift-and-add chains into multiplications",

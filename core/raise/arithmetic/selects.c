@@ -1,6 +1,6 @@
 /* Conditional expressions that were compiled to masks, and absolute values in either form. */
+#include "ir/lift.h"
 #include "raise/common/diamond.h"
-#include "raise/common/flags.h"
 #include "raise/common/two_valued.h"
 
 const Variation select_form = {"select-form", "a masked value is c ? a : b, !c ? b : a, or the mask itself",
@@ -128,6 +128,12 @@ static bool chooses_an_operand(const Value *test, const Diamond *diamond) {
     return false;
 }
 
+GATES(min_max_table, "min-max", Value, test) {
+    SITE_AT(test->at);
+    DOUBT("clamps", "only a constant bound gets code that an if would not",
+          !behaves(lift, BEHAVIOUR_HAS_MIN_MAX) || operand(test, 1)->op != OP_CONST);
+}
+
 static void raise_min_max(Lift *lift, Function *function, Block *head, Values *jumps) {
     Diamond diamond;
     Value *place = head->last, *test = operand(place, 0), *arms[2];
@@ -137,8 +143,7 @@ static void raise_min_max(Lift *lift, Function *function, Block *head, Values *j
     for (int way = 0; way < 2; way++)
         if (!(arms[way] = value_at(function, place, diamond_value(&diamond, way))))
             return;
-    bool clamps = behaves(lift, BEHAVIOUR_HAS_MIN_MAX) && operand(test, 1)->op == OP_CONST;
-    if (clamps == varies(lift, &min_max, place->at))
+    if (!admits(lift, &min_max_table, test, site_at(&min_max, place->at)))
         return;
     Value *result = emit_constant_as(function, place, arms[0]->cls, 0);
     become_select(function, result, test, arms[0], arms[1]);
@@ -158,9 +163,8 @@ static bool can_start_a_mask(const Value *value) {
 static void raise_selects(Lift *lift, Function *function) {
     bool has_masks = false;
     Values jumps = {0};
-    EACH_BLOCK (block, function)
-        EACH_OP (value, block)
-            has_masks = has_masks || can_start_a_mask(value);
+    EACH_OPERATION (value, function)
+        has_masks = has_masks || can_start_a_mask(value);
     /* Users first, while their operands still show the mask. */
     for (int i = function->rpo.count - 1; has_masks && i >= 0; i--)
         EACH_OP_BACKWARDS (value, function->rpo.items[i])

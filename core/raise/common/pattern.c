@@ -8,11 +8,7 @@ static bool same_within(Value *a, Value *b, int depth) {
     b = ir_source(b);
     if (a == b)
         return true;
-    if (!depth || a->op != b->op || a->cls != b->cls || a->op == OP_PARAM || a->op == OP_UNDEF ||
-        op_is(a->op, READS | WRITES | ENDS))
-        return false;
-    if (a->imm != b->imm || a->width != b->width || a->is_signed != b->is_signed || a->symbol != b->symbol ||
-        a->object != b->object)
+    if (!depth || !ir_same_operation(a, b) || op_is(a->op, READS | WRITES | ENDS))
         return false;
     EACH (i, a->args)
         if (!same_within(a->args.items[i], b->args.items[i], depth - 1))
@@ -50,16 +46,14 @@ Value *emit_constant_as(Function *function, Value *place, Class cls, int64_t imm
     return constant;
 }
 
-static Class second_class(Opcode op, const Value *first) {
-    return op == OP_SHL || op == OP_SHR || op == OP_SAR ? CLASS_I32 : first->cls;
-}
-
 Value *emit_with_constant(Function *function, Value *place, Opcode op, Value *a, int64_t imm) {
-    return ir_emit(function, place, op, a, emit_constant_as(function, place, second_class(op, a), imm));
+    return ir_emit(function, place, op, a,
+                   emit_constant_as(function, place, op_is_shift(op) ? CLASS_I32 : a->cls, imm));
 }
 
 void become_with_constant(Function *function, Value *value, Opcode op, Value *a, int64_t imm) {
-    ir_become(function, value, op, a, emit_constant_as(function, value, second_class(op, a), imm));
+    ir_become(function, value, op, a,
+              emit_constant_as(function, value, op_is_shift(op) ? CLASS_I32 : a->cls, imm));
 }
 
 void become_select(Function *function, Value *value, Value *test, Value *if_true, Value *if_false) {
@@ -73,12 +67,8 @@ static int64_t multiply_add(const Sum *sum, int64_t a, int64_t b, int64_t c) {
     return sum->cls == CLASS_I32 ? (int32_t)result : (int64_t)result;
 }
 
-static bool is_address(const Value *value) {
-    return value->op == OP_SYMBOL || value->op == OP_FRAME;
-}
-
 static bool is_same_base(const Value *a, const Value *b) {
-    return is_address(a) && a->op == b->op && a->symbol == b->symbol && a->object == b->object;
+    return ir_is_object(a) && a->op == b->op && a->symbol == b->symbol && a->object == b->object;
 }
 
 static void remove_term(Sum *sum, int index) {
@@ -99,7 +89,7 @@ void sum_add(Sum *sum, Value *value, int64_t times) {
     if (index == sum->count)
         sum->terms[sum->count++] = (Term){value, 0};
     Term *term = &sum->terms[index];
-    if (is_address(value))
+    if (ir_is_object(value))
         sum->constant = multiply_add(sum, sum->constant, times, value->imm - term->value->imm);
     term->times = multiply_add(sum, term->times, times, 1);
     if (!term->times)

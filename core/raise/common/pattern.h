@@ -11,8 +11,7 @@ static inline Value *operand(const Value *value, int index) {
 
 /* No idiom shifts by its width or more, so a matcher may do arithmetic on any count that it is given. */
 static inline bool is_overlong_shift(const Value *value, int64_t count) {
-    return (value->op == OP_SHL || value->op == OP_SHR || value->op == OP_SAR) &&
-           (uint64_t)count >= (value->cls == CLASS_I64 ? 64U : 32U);
+    return op_is_shift(value->op) && (uint64_t)count >= (value->cls == CLASS_I64 ? 64U : 32U);
 }
 
 /* Whether the value is `op` of something and a constant. */

@@ -41,7 +41,7 @@ static TwoValued of_comparison(Value *test) {
 }
 
 static bool evaluate(const Value *value, int32_t a, int32_t b, int32_t *result) {
-    if (value->op != OP_ZEXT && value->op != OP_SEXT)
+    if (!ir_is_extension(value))
         return ir_fold(value->op, a, b, result);
     *result = extend_bits(a, value->width, value->op == OP_SEXT);
     return true;

@@ -3,22 +3,17 @@
  * of separate returns; where none holds, the variable stays. */
 #include "ir/bits.h"
 #include "ir/edit.h"
+#include "ir/query.h"
 #include "raise/control/tails.h"
 
 const Variation result_variable = {
     "result-variable", "the results go through a variable, or are each returned where they are made", 40};
 
-typedef struct {
-    Lift *lift;
-    const Block *join;
-} Merge;
-
 static bool is_arm(const Block *block) {
     return block->last->op == OP_JUMP;
 }
 
-static bool no_shared_arm(const Merge *merge) {
-    const Block *join = merge->join;
+static bool no_shared_arm(const Block *join) {
     EACH (i, join->preds) {
         const Block *arm = join->preds.items[i];
         int tests = 0;
@@ -30,25 +25,23 @@ static bool no_shared_arm(const Merge *merge) {
     return true;
 }
 
-static bool returns_from_variable(const Merge *merge) {
-    const Block *join = merge->join;
+static bool returns_from_variable(const Lift *lift, const Block *join) {
     return join->params.count == 1 && join->last->args.count &&
            join->params.items[0]->home != join->last->home &&
-           (behaves(merge->lift, BEHAVIOUR_COPIES_RESULT_VARIABLE) ||
-            behaves(merge->lift, BEHAVIOUR_EXPRESSION_REGISTERS));
+           (behaves(lift, BEHAVIOUR_COPIES_RESULT_VARIABLE) || behaves(lift, BEHAVIOUR_EXPRESSION_REGISTERS));
 }
 
-GATES(return_short_circuit_table, "return-short-circuit", Merge, merge) {
-    SITE_AT(merge->join->at);
+GATES(return_short_circuit_table, "return-short-circuit", Block, join) {
+    SITE_AT(join->at);
     GATE("an-arm-is-shared", "no arm is reached from two tests, as the early exit of && or || is",
-         no_shared_arm(merge));
+         no_shared_arm(join));
     GATE("in-the-result-register", "a result that is moved into place at the end was in a variable",
-         returns_from_variable(merge));
+         returns_from_variable(lift, join));
 }
 
 /* Arms of a switch that run on into each other build up one result. */
-static bool no_owning_dispatch(const Merge *merge) {
-    const Block *join = merge->join, *dispatch = join->idom;
+static bool no_owning_dispatch(const Block *join) {
+    const Block *dispatch = join->idom;
     if (dispatch->last->op != OP_SWITCH)
         return true;
     EACH (e, dispatch->edges) {
@@ -60,14 +53,13 @@ static bool no_owning_dispatch(const Merge *merge) {
     return true;
 }
 
-GATES(return_fall_in_table, "return-fall-in", Merge, merge) {
-    SITE_AT(merge->join->at);
+GATES(return_fall_in_table, "return-fall-in", Block, join) {
+    SITE_AT(join->at);
     GATE("one-dispatch-owning-the-merge", "no switch whose arms fall into each other owns this return",
-         no_owning_dispatch(merge));
+         no_owning_dispatch(join));
 }
 
-static bool is_no_diamond(const Merge *merge) {
-    const Block *join = merge->join;
+static bool is_no_diamond(const Block *join) {
     EACH (i, join->preds) {
         const Block *head = join->preds.items[i]->idom;
         if (head && head->last->op == OP_BRANCH && is_arm(head->edges.items[0].to) &&
@@ -80,8 +72,7 @@ static bool is_no_diamond(const Merge *merge) {
 }
 
 /* A block that a pass put on an edge stands at its branch's own offset. */
-static bool is_made_diamond(const Merge *merge) {
-    const Block *join = merge->join;
+static bool is_made_diamond(const Block *join) {
     EACH (i, join->preds) {
         const Block *arm = join->preds.items[i];
         if (is_arm(arm) && arm->idom && arm->at == arm->idom->last->at)
@@ -90,8 +81,7 @@ static bool is_made_diamond(const Merge *merge) {
     return false;
 }
 
-static bool an_arm_does_more(const Merge *merge) {
-    const Block *join = merge->join;
+static bool an_arm_does_more(const Block *join) {
     EACH (i, join->preds) {
         int sets = 0;
         EACH_OP (value, join->preds.items[i])
@@ -105,45 +95,41 @@ static bool an_arm_does_more(const Merge *merge) {
 
 /* Such a compiler turns `if (c) v = a; else v = b;` into `v = b; if (c) v = a;`, so a diamond that
  * survived had no variable. */
-GATES(return_one_set_table, "return-one-set", Merge, merge) {
-    SITE_AT(merge->join->at);
+GATES(return_one_set_table, "return-one-set", Block, join) {
+    SITE_AT(join->at);
     GATE("two-arms-one-head", "no branch chooses between two arms that both go to the return",
-         is_no_diamond(merge));
+         is_no_diamond(join));
     GATE("pre-diamond", "an earlier pass made the diamond; the machine code did not have it",
-         is_made_diamond(merge));
+         is_made_diamond(join));
     GATE("no-arrival-but-the-arms", "a third way in carries a value that the arms say nothing about",
-         merge->join->preds.count > 2);
-    GATE("a-value-is-returned", "with no result there is no variable to hoist",
-         !merge->join->last->args.count);
+         join->preds.count > 2);
+    GATE("a-value-is-returned", "with no result there is no variable to hoist", !join->last->args.count);
     GATE("arms-are-one-set", "an arm that does more than set the result is never hoisted",
-         an_arm_does_more(merge));
+         an_arm_does_more(join));
     GATE("compiler-hoists-single-set-arm", "this compiler keeps the diamond either way",
          !behaves(lift, BEHAVIOUR_HOISTS_SINGLE_SET_ARM));
 }
 
-static bool a_test_carries_the_result(const Merge *merge) {
-    const Block *join = merge->join;
+static bool a_test_carries_the_result(const Lift *lift, const Block *join) {
     EACH (i, join->preds)
         if (is_arm(join->preds.items[i]) && join->preds.items[i]->index + 1 != join->index)
             return false;
-    return behaves(merge->lift, BEHAVIOUR_BLOCKS_IN_ORDER);
+    return behaves(lift, BEHAVIOUR_BLOCKS_IN_ORDER);
 }
 
-GATES(return_own_result_table, "return-own-result", Merge, merge) {
-    SITE_AT(merge->join->at);
+GATES(return_own_result_table, "return-own-result", Block, join) {
+    SITE_AT(join->at);
     GATE("in-the-result-register", "a result that is moved into place at the end was in a variable",
-         returns_from_variable(merge));
+         returns_from_variable(lift, join));
     GATE("an-arm-jumps-to-the-end", "results that are only set ahead of tests were in a variable",
-         a_test_carries_the_result(merge));
+         a_test_carries_the_result(lift, join));
 }
 
-static bool had_separate_returns(const Merge *merge) {
-    Lift *lift = merge->lift;
-    if (!refuses(lift, &return_fall_in_table, merge))
+static bool had_separate_returns(Lift *lift, const Block *join) {
+    if (!refuses(lift, &return_fall_in_table, join))
         return false;
-    return !refuses(lift, &return_one_set_table, merge) ||
-           !refuses(lift, &return_short_circuit_table, merge) ||
-           !refuses(lift, &return_own_result_table, merge);
+    return !refuses(lift, &return_one_set_table, join) || !refuses(lift, &return_short_circuit_table, join) ||
+           !refuses(lift, &return_own_result_table, join);
 }
 
 /* A narrow result is converted at each return, and the conversions are then merged. */
@@ -151,20 +137,15 @@ static bool only_returns(const Block *block) {
     const Value *first = block->first;
     if (block->last->op != OP_RETURN || block->preds.count < 2)
         return false;
-    return first == block->last ||
-           (first->next == block->last && (first->op == OP_ZEXT || first->op == OP_SEXT));
+    return first == block->last || (first->next == block->last && ir_is_extension(first));
 }
 
 static void sink_returns(Lift *lift, Function *function) {
     EACH_BLOCK (join, function) {
         if (!only_returns(join) || behaves(lift, BEHAVIOUR_KEEPS_JUMPS))
             continue;
-        bool had = had_separate_returns(&(Merge){lift, join});
-        Site site = {.variation = &result_variable,
-                     .at = join->at,
-                     .options = 2,
-                     .from = join->idom->last->at,
-                     .to = join->last->at};
+        bool had = had_separate_returns(lift, join);
+        Site site = site_over(&result_variable, join->at, 2, join->idom->last->at, join->last->at);
         if (join->params.count && had != choose(lift, site))
             sink_return(function, join);
     }

@@ -23,18 +23,17 @@ typedef struct {
 
 static bool holds_loop(const End *end) {
     EACH (i, end->blocks)
-        if (end->blocks.items[i]->loop && end->blocks.items[i]->loop->header == end->blocks.items[i])
+        if (ir_heads_loop(end->blocks.items[i]))
             return true;
     return false;
 }
 
 static bool tests_a_flag(const Block *join) {
-    const Value *test = join->last->op == OP_BRANCH ? ARG(join->last, 0) : NULL;
-    if (!test || !op_is(test->op, COMPARES) || ARG(test, 0)->op != OP_PARAM || ARG(test, 0)->block != join ||
-        ARG(test, 1)->op != OP_CONST)
+    const Value *test = ir_test_of(join);
+    if (!test || ARG(test, 0)->op != OP_PARAM || ARG(test, 0)->block != join || ARG(test, 1)->op != OP_CONST)
         return false;
     EACH (i, join->preds)
-        if (ir_edge_to(join->preds.items[i], join)->args.items[ir_param_index(ARG(test, 0))]->op == OP_CONST)
+        if (ir_incoming(ARG(test, 0), join->preds.items[i])->op == OP_CONST)
             return true;
     return false;
 }

@@ -42,28 +42,16 @@ static Value *unbiased(Value *value, int32_t *bias) {
 }
 
 static Value *tested_value(const Block *block) {
-    const Value *exit = block->last;
-    if (exit->op == OP_SWITCH)
-        return ARG(exit, 0);
-    if (exit->op != OP_BRANCH)
-        return NULL;
-    const Value *test = ARG(exit, 0);
-    return op_is(test->op, COMPARES) && ARG(test, 1)->op == OP_CONST && ARG(test, 1)->cls == CLASS_I32
-               ? ARG(test, 0)
-               : NULL;
+    const Value *test = ir_test_of(block);
+    if (block->last->op == OP_SWITCH)
+        return ARG(block->last, 0);
+    return test && ARG(test, 1)->op == OP_CONST && ARG(test, 1)->cls == CLASS_I32 ? ARG(test, 0) : NULL;
 }
 
 static bool tests_operand(const Dispatch *dispatch, const Block *block, int32_t *bias) {
     Value *tested = tested_value(block);
     *bias = 0;
     return tested && (tested == dispatch->operand || unbiased(tested, bias) == dispatch->operand);
-}
-
-static bool can_hoist(const Dispatch *dispatch, const Value *value) {
-    return !op_is(value->op, READS | WRITES | TRAPS) &&
-           (value->op == OP_CONST && !ir_feeds_param(value)
-                ? true
-                : behaves(dispatch->lift, BEHAVIOUR_SWITCH_DISPATCH_HOIST));
 }
 
 static bool is_inner_test(const Dispatch *dispatch, const Block *from, const Block *block) {
@@ -76,7 +64,8 @@ static bool is_inner_test(const Dispatch *dispatch, const Block *from, const Blo
     EACH_OP (value, block) {
         bool is_own = value == block->last || value == ARG(block->last, 0) || value == tested_value(block) ||
                       (value->op == OP_CONST && !ir_feeds_param(value));
-        if (!is_own && (in_order || !can_hoist(dispatch, value)))
+        if (!is_own && (in_order || op_is(value->op, READS | WRITES | TRAPS) ||
+                        !behaves(dispatch->lift, BEHAVIOUR_SWITCH_DISPATCH_HOIST)))
             return false;
     }
     /* A dispatch comes before all its arms. */
@@ -223,13 +212,13 @@ static bool has_one_arm(const Dispatch *dispatch) {
     return true;
 }
 
-/* Comparisons that could be a switch, but were more likely ifs. */
 /* Unoptimised ifs would read the operand again, or keep it in a register for expressions. */
 static bool shows_operand(const Lift *lift, const Dispatch *dispatch) {
     return behaves(lift, BEHAVIOUR_LOCALS_IN_FRAME) && !behaves(lift, BEHAVIOUR_DISPATCH_REREADS) &&
            dispatch->operand->at;
 }
 
+/* Comparisons that could be a switch, but were more likely ifs. */
 GATES(switch_default_table, "likely-switch", Dispatch, dispatch) {
     SITE_AT(dispatch->root->last->at);
     GATE("operand-is-kept", "a switch keeps its operand in a register for variables",
@@ -256,29 +245,17 @@ static int by_value(const void *left, const void *right) {
     return (a->low > b->low) - (a->low < b->low);
 }
 
-static void hoist_tests(const Dispatch *dispatch) {
-    for (int i = 1; i < dispatch->tests.count; i++) {
-        Block *test = dispatch->tests.items[i];
-        EACH_OP (value, test)
-            if (value != test->last) {
-                uint32_t at = value->at;
-                ir_remove(value);
-                ir_insert_before(dispatch->root->last, value)->at = at;
-            }
-    }
-}
-
 static void become_switch(Dispatch *dispatch) {
     Function *function = dispatch->function;
     Block *root = dispatch->root, built = {0};
     const Edge *fallback = default_way(dispatch);
-    int idle = 0;
+    bool has_idle = false;
     qsort(dispatch->runs.items, (size_t)dispatch->runs.count, sizeof(Run), by_value);
     EACH (i, dispatch->runs) {
         const Run *run = &dispatch->runs.items[i];
-        idle += !is_case(dispatch, run) && run->high - run->low < LONGEST_RANGE;
+        has_idle |= !is_case(dispatch, run) && run->high - run->low < LONGEST_RANGE;
     }
-    int option = idle ? choose_for(dispatch->lift, &idle_cases, root->last, 3) : 0;
+    int option = has_idle ? choose_for(dispatch->lift, &idle_cases, root->last, 3) : 0;
     EACH (i, dispatch->runs) {
         const Run *run = &dispatch->runs.items[i];
         bool is_listed = option == 0 ? run->is_named : option == 1 && run->high - run->low < LONGEST_RANGE;
@@ -291,7 +268,10 @@ static void become_switch(Dispatch *dispatch) {
             PUSH(function->arena, edge->cases, (int32_t)value);
     }
     edge_like(function, &built, fallback)->is_default = true;
-    hoist_tests(dispatch);
+    for (int i = 1; i < dispatch->tests.count; i++)
+        EACH_OP (value, dispatch->tests.items[i])
+            if (value->next)
+                ir_move_before(root->last, value);
     root->edges = built.edges;
     ir_become(function, root->last, OP_SWITCH, dispatch->operand, NULL);
     /* A signed tree of three cases has a test of order. */
@@ -311,11 +291,8 @@ static bool try_operand(Lift *lift, Function *function, Block *root, Value *oper
     add_run(&dispatch, &all, INT32_MIN, INT32_MAX, false);
     if (!follow(&dispatch, root, &all, 0) || refuses(lift, &switch_table, &dispatch))
         return false;
-    Site site = {.variation = &switch_tree,
-                 .at = root->last->at,
-                 .options = dispatch.tables ? 1 : 2,
-                 .from = root->last->at,
-                 .to = LAST(dispatch.tests)->last->at};
+    Site site = site_over(&switch_tree, root->last->at, dispatch.tables ? 1 : 2, root->last->at,
+                          LAST(dispatch.tests)->last->at);
     bool is_switch =
         (dispatch.tables || !refuses(lift, &switch_default_table, &dispatch)) != choose(lift, site);
     EACH (i, dispatch.tests)

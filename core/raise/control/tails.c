@@ -91,17 +91,9 @@ typedef struct {
     int count;
 } Tail;
 
-static bool heads_loop(const Tail *tail) {
-    const Block *join = tail->join;
-    EACH (i, join->preds)
-        if (ir_dominates(join, join->preds.items[i]))
-            return true;
-    return false;
-}
-
 GATES(tail_table, "unmerge", Tail, tail) {
     SITE_AT(tail->join->at);
-    GATE("not-a-loop-header", "copying a loop's first statements would rotate it", heads_loop(tail));
+    GATE("not-a-loop-header", "copying a loop's first statements would rotate it", ir_heads_loop(tail->join));
     GATE("opens-with-a-statement", "no statement ends near the start", tail->count == 0);
 }
 
@@ -110,8 +102,7 @@ static bool ends_statement(const Value *value) {
     if (!value->use_count)
         return true;
     const Value *user = value->uses->user;
-    if (op_is(value->op, LEAF | COMPARES) ||
-        (value->op == OP_ADD && (user->op == OP_LOAD || user->op == OP_STORE)))
+    if (op_is(value->op, LEAF | COMPARES) || (value->op == OP_ADD && ir_is_access(user)))
         return false;
     return value->use_count > 1 || user->block != value->block || user == value->block->last;
 }
@@ -127,28 +118,33 @@ static Tail tail_of(Block *join) {
     return tail;
 }
 
-/* A parameter that is an address, an argument or a half-built expression was no variable. */
-static bool is_fragment(const Value *param) {
-    if (param->use_count > 2)
-        return false;
-    const Value *user = param->uses->user;
-    if ((user->op == OP_CALL && param->use_count == 1) ||
-        ((user->op == OP_STORE || user->op == OP_LOAD) && ARG(user, 0) == param))
-        return true;
-    if (user->op == OP_SEXT || user->op == OP_ZEXT || op_is(user->op, COMPARES) || param->use_count > 1)
-        return false;
-    int index = ir_param_index(param);
+static bool is_made_in_its_arms(const Value *param) {
     EACH (i, param->block->preds) {
-        const Block *pred = param->block->preds.items[i];
-        const Value *incoming = ir_edge_to(pred, param->block)->args.items[index];
-        if (incoming->block != pred || incoming->use_count > 1)
+        const Value *incoming = ir_incoming(param, param->block->preds.items[i]);
+        if (incoming->block != param->block->preds.items[i] || incoming->use_count > 1)
             return false;
     }
     return true;
 }
 
+static bool is_address_or_argument(const Value *param) {
+    const Value *user = param->uses->user;
+    return (user->op == OP_CALL && param->use_count == 1) || (ir_is_access(user) && ARG(user, 0) == param);
+}
+
+/* A parameter that is an address, an argument or a half-built expression was no variable. */
+GATES(fragment_table, "fragment", Value, param) {
+    SITE_AT(param->at);
+    GATE("few-uses", "it is read as often as a variable",
+         param->use_count > (is_address_or_argument(param) ? 2 : 1));
+    GATE("half-built", "it is converted or compared, or something else made or reads it",
+         !is_address_or_argument(param) &&
+             (ir_is_extension(param->uses->user) || op_is(param->uses->user->op, COMPARES) ||
+              !is_made_in_its_arms(param)));
+}
+
 /* How many statements it takes to use up the parameters that are fragments. */
-static int merged_statements(const Tail *tail) {
+static int merged_statements(Lift *lift, const Tail *tail) {
     const Block *join = tail->join;
     int statements = 0;
     EACH (i, join->preds)
@@ -159,8 +155,8 @@ static int merged_statements(const Tail *tail) {
         int needed = 0;
         while (needed < tail->count && is_used_from(param, tail->stops[needed]))
             needed++;
-        if (needed < tail->count && is_fragment(param) &&
-            param->uses->user->position < tail->stops[0]->position)
+        if (needed < tail->count && param->uses->user->position < tail->stops[0]->position &&
+            !refuses(lift, &fragment_table, param))
             statements = MAX(statements, needed + 1);
     }
     return statements;
@@ -174,12 +170,9 @@ static bool unmerge_join(Lift *lift, Function *function, Block *join) {
         sink_return(function, join);
         return true;
     }
-    int evident = behaves(lift, BEHAVIOUR_KEEPS_TAILS) ? 0 : merged_statements(&tail);
-    Site site = {.variation = &unmerge,
-                 .at = join->at,
-                 .options = join->params.count ? tail.count + 1 : 2,
-                 .from = join->idom->last->at,
-                 .to = join->at};
+    int evident = behaves(lift, BEHAVIOUR_KEEPS_TAILS) ? 0 : merged_statements(lift, &tail);
+    Site site = site_over(&unmerge, join->at, join->params.count ? tail.count + 1 : 2, join->idom->last->at,
+                          join->at);
     int option = choose(lift, site), statements = option == 0         ? evident
                                                   : option <= evident ? option - 1
                                                                       : option;

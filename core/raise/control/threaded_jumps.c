@@ -19,7 +19,7 @@ typedef struct {
     Block *from, *test;
     Value **given;           /* for each of the test's parameters, or NULL */
     uint64_t repeated_loads; /* by place in the test: those that repeat one from before the jump */
-    bool tests_flag;
+    bool tests_flag, causes_goto;
     Value *invented; /* a constant of another block, to be set on this way too */
 } Detour;
 
@@ -63,11 +63,7 @@ static bool would_be(Detour *detour, const Value *value, Value *known, int depth
     if (value->op == OP_COPY || known->op == OP_COPY)
         return depth && (value->op == OP_COPY ? would_be(detour, ARG(value, 0), known, depth - 1)
                                               : would_be(detour, value, ARG(known, 0), depth - 1));
-    if (!depth || value->op != known->op || value->op == OP_PARAM || value->op == OP_UNDEF ||
-        value->cls != known->cls || value->imm != known->imm || value->width != known->width ||
-        value->is_signed != known->is_signed || value->symbol != known->symbol ||
-        value->object != known->object || value->bit_size != known->bit_size ||
-        value->bit_offset != known->bit_offset || ir_has_effect(known))
+    if (!depth || !ir_same_operation(value, known) || ir_has_effect(known))
         return false;
     if (value->op == OP_LOAD &&
         (value->block != detour->test || known->block != detour->from || is_overwritten(known)))
@@ -82,8 +78,7 @@ static bool only_tests(const Block *block) {
     for (const Value *value = block->first; value != block->last; value = value->next)
         if (ir_has_effect(value) || op_is(value->op, TRAPS))
             return false;
-    return block->last->position - block->first->position < 64 && block->last->op == OP_BRANCH &&
-           op_is(ARG(block->last, 0)->op, COMPARES);
+    return block->last->position - block->first->position < 64 && ir_test_of(block);
 }
 
 static Opcode relation_for(const Block *block, const Edge *edge) {
@@ -93,9 +88,8 @@ static Opcode relation_for(const Block *block, const Edge *edge) {
 
 static bool asks_the_same(Detour *detour, const Edge *edge, const Edge *onward) {
     const Block *from = detour->from, *test = detour->test;
-    const Value *settled = from->last->op == OP_BRANCH ? ARG(from->last, 0) : NULL,
-                *asked = ARG(test->last, 0);
-    return settled && op_is(settled->op, COMPARES) && !class_is_float(ARG(settled, 0)->cls) &&
+    const Value *settled = ir_test_of(from), *asked = ARG(test->last, 0);
+    return settled && !class_is_float(ARG(settled, 0)->cls) &&
            relation_for(from, edge) == relation_for(test, onward) &&
            would_be(detour, ARG(asked, 0), ARG(settled, 0), DEEPEST) &&
            would_be(detour, ARG(asked, 1), ARG(settled, 1), DEEPEST);
@@ -111,22 +105,22 @@ static bool goes_onward_with(const Block *test, const Edge *onward, const Value 
 
 /* The test is of a flag, and the jump gives it a constant. If nothing else reads the flag, the compiler
  * dropped that assignment, so any that sends the test the right way will do. */
-static bool sets_the_flag(Detour *detour, const Edge *onward, bool may_invent) {
+static bool sets_the_flag(Detour *detour, const Edge *onward) {
     const Block *test = detour->test;
     const Value *asked = ARG(test->last, 0), *flag = ARG(asked, 0);
     if (flag->op != OP_PARAM || flag->block != test || flag->cls != CLASS_I32 ||
         ARG(asked, 1)->op != OP_CONST)
         return false;
     Value **given = &detour->given[ir_param_index(flag)];
-    for (int i = 0; may_invent && !*given && i < test->preds.count; i++) {
-        Value *other = ir_edge_to(test->preds.items[i], test)->args.items[ir_param_index(flag)];
+    for (int i = 0; detour->causes_goto && !*given && i < test->preds.count; i++) {
+        Value *other = ir_incoming(flag, test->preds.items[i]);
         if (goes_onward_with(test, onward, other))
             *given = detour->invented = other;
     }
     return *given && goes_onward_with(test, onward, *given);
 }
 
-static bool leads_the_same_way(Detour *detour, const Edge *edge, bool may_invent) {
+static bool leads_the_same_way(Detour *detour, const Edge *edge) {
     const Block *test = detour->test;
     const Edge *onward = ir_edge_to(test, edge->to);
     if (!asks_the_same(detour, edge, onward)) {
@@ -137,7 +131,7 @@ static bool leads_the_same_way(Detour *detour, const Edge *edge, bool may_invent
     EACH (i, edge->args)
         if (!would_be(detour, onward->args.items[i], edge->args.items[i], DEEPEST))
             return false;
-    if (detour->tests_flag && !sets_the_flag(detour, onward, may_invent))
+    if (detour->tests_flag && !sets_the_flag(detour, onward))
         return false;
     EACH_OP (value, test)
         if (value->op == OP_LOAD &&
@@ -150,7 +144,7 @@ static bool leads_the_same_way(Detour *detour, const Edge *edge, bool may_invent
 static Value *idle_argument(Function *function, const Detour *detour, int index) {
     const Value *param = detour->test->params.items[index];
     EACH (i, detour->test->preds) {
-        Value *value = ir_edge_to(detour->test->preds.items[i], detour->test)->args.items[index];
+        Value *value = ir_incoming(param, detour->test->preds.items[i]);
         if (ir_dominates(value->block, detour->from) && value->home == param->home)
             return value;
     }
@@ -196,6 +190,11 @@ static bool causes_goto(const Gotos *gotos, const Block *test) {
     return false;
 }
 
+GATES(threaded_jump_table, "threaded-jump", Detour, detour) {
+    SITE_AT(detour->from->last->at);
+    DOUBT("causes-a-goto", "the jump nests well as it is", !detour->causes_goto);
+}
+
 static bool unthread_edge(Lift *lift, Function *function, const Gotos *gotos, Block *from, int index) {
     Edge *edge = &from->edges.items[index];
     EACH (p, edge->to->preds) {
@@ -203,8 +202,9 @@ static bool unthread_edge(Lift *lift, Function *function, const Gotos *gotos, Bl
         if (test->rpo <= from->rpo || test->preds.count < 2 || !only_tests(test) ||
             !has_its_values(test, from) || (test->loop && !ir_loop_contains(test->loop, from)))
             continue;
-        Detour detour = {from, test, NEW_ARRAY(lift->arena, Value *, test->params.count), .invented = NULL};
-        if (!leads_the_same_way(&detour, edge, causes_goto(gotos, test)))
+        Detour detour = {from, test, NEW_ARRAY(lift->arena, Value *, test->params.count),
+                         .causes_goto = causes_goto(gotos, test)};
+        if (!leads_the_same_way(&detour, edge))
             continue;
         Site site = {&threaded_jump,
                      from->last->at,
@@ -213,7 +213,7 @@ static bool unthread_edge(Lift *lift, Function *function, const Gotos *gotos, Bl
                      0,
                      MIN(from->at, test->at),
                      MAX(from->last->at, test->last->at)};
-        if (causes_goto(gotos, test) == choose(lift, site))
+        if (!admits(lift, &threaded_jump_table, &detour, site))
             return false;
         lead_to_test(function, &detour, from, index);
         return true;

@@ -17,8 +17,7 @@ static bool ends_in_written_jump(const Function *function, const Block *block) {
 }
 
 static const Value *tested_by(const Block *block) {
-    const Value *test = block->last->op == OP_BRANCH ? ARG(block->last, 0) : NULL;
-    return test && op_is(test->op, COMPARES) ? ARG(test, 0) : NULL;
+    return ir_test_of(block) ? ARG(ir_test_of(block), 0) : NULL;
 }
 
 /* An `if` would read its operand afresh. */
@@ -64,7 +63,7 @@ static void sink_results(Lift *lift, Function *function, Block *epilogue) {
     bool is_join = result->op == OP_PARAM && result->block == epilogue, is_fallen_into = false;
     EACH (i, epilogue->preds) {
         Block *from = epilogue->preds.items[i];
-        Value *own = is_join ? ir_edge_to(from, epilogue)->args.items[ir_param_index(result)] : result;
+        Value *own = is_join ? ir_incoming(result, from) : result;
         if (!ends_in_written_jump(function, from) || !(is_made_for(own, from) || from->params.count)) {
             is_fallen_into |= own->op != OP_UNDEF;
             continue;

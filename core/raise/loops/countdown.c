@@ -59,16 +59,14 @@ static void test_after_step(Function *function, Block *latch, const Block *heade
 
 static void raise_countdown(Function *function, const Loop *loop) {
     const Block *header = loop->header;
-    if (header->preds.count != 2)
+    Block *entry, *latch;
+    if (!ir_loop_ends(loop, &entry, &latch))
         return;
-    bool is_second = ir_loop_contains(loop, header->preds.items[1]);
-    Block *latch = header->preds.items[is_second], *entry = header->preds.items[!is_second];
     EACH (i, header->params) {
         const Value *counter = header->params.items[i];
         Value *next = ir_source(ir_edge_to(latch, header)->args.items[i]);
         Opcode op = ends_past_zero(latch, header, next) ? OP_NE : relation_to_zero(latch, header, counter);
-        if (counter->cls == CLASS_I32 && !ir_loop_contains(loop, entry) &&
-            before_decrement(next) == counter &&
+        if (counter->cls == CLASS_I32 && before_decrement(next) == counter &&
             (op == OP_NE || (op == OP_GT && starts_positive(entry, header, i))))
             test_after_step(function, latch, header, i);
     }

@@ -22,15 +22,14 @@ static bool precedes_inner_loop(const Step *step) {
 
 GATES(hoisted_step_table, "hoisted-step", Step, step) {
     SITE_AT(step->sum->at);
-    GATE("shows", "the variable itself is stepped, and not just ahead of an inner loop",
-         !step->is_moved && !precedes_inner_loop(step));
+    DOUBT("shows", "the variable itself is stepped, and not just ahead of an inner loop",
+          !step->is_moved && !precedes_inner_loop(step));
 }
 
 /* The sum stays for its other uses, as when the body also says a[i + 1]. */
 static void sink_step(Lift *lift, Function *function, const Loop *loop, Block *latch, int index) {
     Value **slot = &ir_edge_to(latch, loop->header)->args.items[index], *place = latch->last;
-    while ((*slot)->block == latch &&
-           ((*slot)->op == OP_COPY || (*slot)->op == OP_ZEXT || (*slot)->op == OP_SEXT)) {
+    while ((*slot)->block == latch && ((*slot)->op == OP_COPY || ir_is_extension((*slot)))) {
         place = *slot;
         slot = &ARG(place, 0);
     }
@@ -40,7 +39,7 @@ static void sink_step(Lift *lift, Function *function, const Loop *loop, Block *l
         return;
     Step step = {loop, sum, place != latch->last};
     Site site = {&hoisted_step, sum->at, 0, 2, 0, MIN(sum->at, latch->at), MAX(sum->at, latch->last->at)};
-    if (refuses(lift, &hoisted_step_table, &step) != choose(lift, site))
+    if (!admits(lift, &hoisted_step_table, &step, site))
         return;
     Value *old = *slot;
     if (!step.is_moved && latch->last->op == OP_BRANCH)
@@ -58,9 +57,9 @@ static void sink_step(Lift *lift, Function *function, const Loop *loop, Block *l
 static void sink_steps(Lift *lift, Function *function) {
     for (int l = 0; behaves(lift, BEHAVIOUR_SHARES_ACROSS_JOINS) && l < function->loops.count; l++) {
         const Loop *loop = function->loops.items[l];
-        const Blocks *preds = &loop->header->preds;
-        for (int i = 0; preds->count == 2 && i < loop->header->params.count; i++)
-            sink_step(lift, function, loop, preds->items[ir_loop_contains(loop, preds->items[1])], i);
+        Block *entry, *latch;
+        for (int i = 0; ir_loop_ends(loop, &entry, &latch) && i < loop->header->params.count; i++)
+            sink_step(lift, function, loop, latch, i);
     }
 }
 

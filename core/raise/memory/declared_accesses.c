@@ -8,10 +8,6 @@
 const Variation no_bitfield = {"no-bitfield",
                                "a bitfield that the map declares is reached by masks and shifts", 12};
 
-static bool is_access(const Value *value) {
-    return value->op == OP_LOAD || value->op == OP_STORE;
-}
-
 Value *read_made_by_store(const Lift *lift, const Value *store) {
     if (store->op != OP_STORE || store->width >= 4 || !behaves(lift, BEHAVIOUR_READS_VOLATILE_MEMBERS))
         return NULL;
@@ -23,15 +19,14 @@ Value *read_made_by_store(const Lift *lift, const Value *store) {
 
 static void mark_declared(Lift *lift, Function *function) {
     Pointees pointees = pointees_of(lift, function);
-    EACH_BLOCK (block, function)
-        EACH_OP (access, block) {
-            Leaves leaves = is_access(access) ? accessed_leaves(&pointees, access) : (Leaves){0};
-            EACH (i, leaves)
-                access->is_volatile |= leaves.items[i].is_volatile;
-            Value *read = read_made_by_store(lift, access);
-            if (read && leaves.count == 1 && leaves.items->is_volatile && leaves.items->is_member)
-                ir_remove(read);
-        }
+    EACH_OPERATION (access, function) {
+        Leaves leaves = ir_is_access(access) ? accessed_leaves(&pointees, access) : (Leaves){0};
+        EACH (i, leaves)
+            access->is_volatile |= leaves.items[i].is_volatile;
+        Value *read = read_made_by_store(lift, access);
+        if (read && leaves.count == 1 && leaves.items->is_volatile && leaves.items->is_member)
+            ir_remove(read);
+    }
 }
 
 const Pass declared_volatiles_pass = {"declared-volatiles", "marks the accesses that the map calls volatile",
@@ -80,14 +75,14 @@ static bool read_piece(Value *value, Piece *piece) {
         *piece = (Piece){value, 0, 8 * value->width, 0, value->is_signed && value->width < 4};
         return !value->bit_size && !value->is_volatile;
     }
-    if (value->op == OP_ZEXT || value->op == OP_SEXT) {
+    if (ir_is_extension(value)) {
         int count = 32 - 8 * value->width;
         return read_piece(ARG(value, 0), piece) && shift_left(piece, count) &&
                shift_right(piece, count, value->op == OP_SEXT);
     }
     if (ir_is_op_const(value, OP_AND, &constant))
         return read_piece(ARG(value, 0), piece) && keep_bits(piece, (uint32_t)constant);
-    bool is_shift = value->op == OP_SHL || value->op == OP_SHR || value->op == OP_SAR;
+    bool is_shift = op_is_shift(value->op);
     if (!is_shift || !ir_is_op_const(value, value->op, &constant) || constant < 1 || constant > 31 ||
         !read_piece(ARG(value, 0), piece))
         return false;
@@ -115,13 +110,9 @@ typedef struct {
     Pointees pointees;
 } Reader;
 
-static bool clobbers(const Value *operation, const void *load) {
-    return ir_may_clobber(operation, load);
-}
-
 /* A compiler reuses a unit that it has loaded, so a use in a later block is a read of its own there. */
 static Value *place_of_read(const Reader *reader, Value *load, Value *user) {
-    bool moves = user->block != load->block && !ir_any_between(reader->function, load, user, clobbers, load);
+    bool moves = user->block != load->block && !ir_clobbered_between(reader->function, load, user, load);
     return moves ? user : load;
 }
 

@@ -68,38 +68,30 @@ static bool is_extended_again(const Value *load) {
 
 /* The slot that a block reads only to compare it with a constant and branch, or NULL. */
 static Value *tested_slot(const Block *block) {
-    const Value *test = block->last->op == OP_BRANCH ? ARG(block->last, 0) : NULL;
-    Value *load =
-        test && op_is(test->op, COMPARES) && ARG(test, 1)->op == OP_CONST ? ir_resolve(ARG(test, 0)) : NULL;
+    const Value *test = ir_test_of(block);
+    Value *load = test && ARG(test, 1)->op == OP_CONST ? ir_resolve(ARG(test, 0)) : NULL;
     return load && load->op == OP_LOAD && is_private_access(load) ? load : NULL;
-}
-
-static bool writes(const Value *value, const void *context) {
-    (void)context;
-    return op_is(value->op, WRITES);
 }
 
 /* Gives the tests of one switch one operand again. */
 static void share_operand(const Function *function, const Block *block) {
     Value *load = tested_slot(block), *first = block->preds.count == 1 ? tested_slot(block->idom) : NULL;
     if (load && first && load->block == block && same_value(load, first, 2) &&
-        load->is_signed == first->is_signed && !ir_any_between(function, first, load, writes, NULL))
+        load->is_signed == first->is_signed && !ir_flagged_between(function, first, load, WRITES))
         ir_replace(load, first);
 }
 
 static void drop_idle_reads(Lift *lift, Function *function) {
     if (!behaves(lift, BEHAVIOUR_REPEATS_READS))
         return;
-    EACH_BLOCK (block, function)
-        EACH_OP (value, block) {
-            if (value->op == OP_STORE && behaves(lift, BEHAVIOUR_MASKS_MEMBER_STORES))
-                unmask_store(function, value);
-            if (value->op == OP_LOAD && value->is_volatile &&
-                (is_private_access(value) || is_repeated(value)))
-                value->is_volatile = false;
-            if (value->op == OP_LOAD && behaves(lift, BEHAVIOUR_MASKS_MEMBER_STORES))
-                value->is_volatile |= is_extended_again(value);
-        }
+    EACH_OPERATION (value, function) {
+        if (value->op == OP_STORE && behaves(lift, BEHAVIOUR_MASKS_MEMBER_STORES))
+            unmask_store(function, value);
+        if (value->op == OP_LOAD && value->is_volatile && (is_private_access(value) || is_repeated(value)))
+            value->is_volatile = false;
+        if (value->op == OP_LOAD && behaves(lift, BEHAVIOUR_MASKS_MEMBER_STORES))
+            value->is_volatile |= is_extended_again(value);
+    }
     for (int i = 1; i < function->rpo.count && behaves(lift, BEHAVIOUR_DISPATCH_REREADS); i++)
         share_operand(function, function->rpo.items[i]);
 }

@@ -6,8 +6,7 @@ const Variation merged_store = {"merged-store", "a store of two packed halves wa
 
 /* What a store of `width` bytes needs of the value. */
 static Value *without_extension(Value *value, int width) {
-    bool extends = (value->op == OP_ZEXT || value->op == OP_SEXT) && value->width >= width;
-    return extends ? operand(value, 0) : value;
+    return ir_is_extension(value) && value->width >= width ? operand(value, 0) : value;
 }
 
 GATES(merged_store_table, "merged-store", Value, store) {
@@ -36,10 +35,9 @@ static void split_store(Lift *lift, Function *function, Value *store) {
 static void split_stores(Lift *lift, Function *function) {
     if (!behaves(lift, BEHAVIOUR_MERGES_STORES))
         return;
-    EACH_BLOCK (block, function)
-        EACH_OP (value, block)
-            if (value->op == OP_STORE && (value->width == 2 || value->width == 4) && !value->bit_size)
-                split_store(lift, function, value);
+    EACH_OPERATION (value, function)
+        if (value->op == OP_STORE && (value->width == 2 || value->width == 4) && !value->bit_size)
+            split_store(lift, function, value);
 }
 
 const Pass merged_stores_pass = {"merged-stores", "splits a store of two packed fields", split_stores};

@@ -37,6 +37,14 @@ static bool early_use_is_fixed(const Forwarding *site) {
     return false;
 }
 
+/* As q is in `p = q++`. */
+static bool is_stepped(const Value *load) {
+    EACH_USE (use, load)
+        if (use->user->op == OP_ADD && use->user->uses->user->op == OP_STORE)
+            return true;
+    return false;
+}
+
 GATES(read_back_table, "read-back", Forwarding, site) {
     SITE_AT(site->store->at);
     SOUND_GATE("plain-memory", "a device may not give back what was stored",
@@ -46,12 +54,18 @@ GATES(read_back_table, "read-back", Forwarding, site) {
                    !ir_is_extended(site->value, site->store->width, site->load->is_signed));
     SOUND_GATE("early-uses-can-wait", "an access ahead of the store depends on the value",
                early_use_is_fixed(site));
+    DOUBT("no-other-name", "a local could hold the value",
+          !behaves(lift, BEHAVIOUR_LOCALS_IN_FRAME) &&
+              register_use(lift, ARG(site->store, 1)->home) != HOLDS_EXPRESSIONS);
+    DOUBT("not-an-old-value", "it is what a slot held before its step, or what a register holds",
+          behaves(lift, BEHAVIOUR_LOCALS_IN_FRAME) && site->value->op == OP_LOAD &&
+              (!site->value->at || is_stepped(site->value)));
 }
 
 static Value *extension_of(const Value *store) {
     Value *stored = ARG(store, 1);
     EACH_USE (use, stored)
-        if (!use->param && (use->user->op == OP_ZEXT || use->user->op == OP_SEXT) && store->width < 4 &&
+        if (!use->param && ir_is_extension(use->user) && store->width < 4 &&
             use->user->width == store->width && use->user->block == store->block)
             return use->user;
     return stored;
@@ -60,11 +74,8 @@ static Value *extension_of(const Value *store) {
 static void apply(Forwarding *site) {
     Value *after = site->store->next;
     ir_insert_before(after, site->load)->at = site->store->at;
-    EACH (i, site->early) {
-        uint32_t at = site->early.items[i]->at;
-        ir_remove(site->early.items[i]);
-        ir_insert_before(after, site->early.items[i])->at = at;
-    }
+    EACH (i, site->early)
+        ir_move_before(after, site->early.items[i]);
     EACH_USE (use, site->value)
         if (use->user != site->store)
             *use->slot = site->load;
@@ -74,14 +85,6 @@ static bool follows_store_everywhere(const Forwarding *site) {
     const Value *value = site->value;
     return value->block == site->store->block && !op_is(value->op, LEAF | WRITES) && value->op != OP_PARAM &&
            value->use_count > (value == ARG(site->store, 1));
-}
-
-/* As q is in `p = q++`. */
-static bool is_stepped(const Value *load) {
-    EACH_USE (use, load)
-        if (use->user->op == OP_ADD && use->user->uses->user->op == OP_STORE)
-            return true;
-    return false;
 }
 
 /* True if the derived fields must be renewed before the next store is looked at. */
@@ -96,11 +99,7 @@ static bool undo_forwarding(Lift *lift, Function *function, Value *store) {
     site.load->home = site.value->home;
     site.load->form = store->form & FORMS_OF_PLACE;
     find_early(&site);
-    /* With every local in a slot, no other name can hold the value. */
-    bool is_evident = behaves(lift, BEHAVIOUR_LOCALS_IN_FRAME)
-                          ? site.value->op != OP_LOAD || (site.value->at && !is_stepped(site.value))
-                          : register_use(lift, ARG(store, 1)->home) == HOLDS_EXPRESSIONS;
-    if (refuses(lift, &read_back_table, &site) || is_evident == varies(lift, &read_back, store->at))
+    if (!admits(lift, &read_back_table, &site, site_at(&read_back, store->at)))
         return false;
     apply(&site);
     bool is_stored_again = false;
@@ -110,13 +109,9 @@ static bool undo_forwarding(Lift *lift, Function *function, Value *store) {
 }
 
 static void read_stores_back(Lift *lift, Function *function) {
-    Values stores = {0};
     if (behaves(lift, BEHAVIOUR_DESTINATION_FIRST) && !behaves(lift, BEHAVIOUR_LOCALS_IN_FRAME))
         return;
-    EACH_BLOCK (block, function)
-        EACH_OP (value, block)
-            if (value->op == OP_STORE)
-                PUSH(lift->arena, stores, value);
+    Values stores = ir_operations(function, OP_STORE);
     EACH (i, stores)
         if (undo_forwarding(lift, function, stores.items[i]))
             ir_analyse(function);

@@ -34,16 +34,14 @@ static Value *region_base(Function *function, Value *value, int32_t start, Value
 static void rebase_sums(Lift *lift, Function *function) {
     Values sums = {0}, made = {0};
     int32_t address = 0;
-    EACH_BLOCK (block, function)
-        EACH_OP (value, block)
-            if (is_region_sum(value, &address) && address % REGION && ARG(value, 0)->op == OP_LOAD)
-                PUSH(lift->arena, sums, value);
+    EACH_OPERATION (value, function)
+        if (is_region_sum(value, &address) && address % REGION && ARG(value, 0)->op == OP_LOAD)
+            PUSH(lift->arena, sums, value);
     EACH (i, sums) {
         Value *sum = sums.items[i];
         is_region_sum(sum, &address);
         Value *base = region_base(function, sum, address - address % REGION, &made);
-        if (base)
-            ir_become(function, sum, OP_ADD, base, ir_emit_const(function, sum, address % REGION));
+        ir_become(function, sum, OP_ADD, base, ir_emit_const(function, sum, address % REGION));
     }
 }
 

@@ -12,16 +12,12 @@ const Variation member_read = {
 
 enum { LOOK_BACK = 40 };
 
-static bool is_access(const Value *value) {
-    return value->op == OP_LOAD || value->op == OP_STORE;
-}
-
 /* A compiler would have reused the first read, or the value just stored. */
 static bool repeats_access(const Value *load) {
     int distance = 0;
     for (const Value *earlier = load->previous; earlier && distance < LOOK_BACK;
          earlier = earlier->previous, distance++) {
-        if (is_access(earlier) && ir_same_place(earlier, load))
+        if (ir_is_access(earlier) && ir_same_place(earlier, load))
             return load->width == 4 || (earlier->op == OP_LOAD && earlier->is_signed == load->is_signed &&
                                         earlier->use_count && ARG(load, 0)->op == OP_CONST);
         if (op_is(earlier->op, WRITES))
@@ -49,11 +45,10 @@ static bool feeds_device(const Function *function, const Value *access) {
     const Value *object = ir_object_of(ARG(access, 0));
     if (access->op != OP_STORE || !object || object->op != OP_FRAME)
         return false;
-    EACH_BLOCK (block, function)
-        EACH_OP (store, block)
-            if (store->op == OP_STORE && ARG(store, 1)->op == OP_FRAME &&
-                ARG(store, 1)->object == object->object && !ir_place(store).base)
-                return true;
+    EACH_OPERATION (store, function)
+        if (store->op == OP_STORE && ARG(store, 1)->op == OP_FRAME &&
+            ARG(store, 1)->object == object->object && !ir_place(store).base)
+            return true;
     return false;
 }
 
@@ -61,10 +56,8 @@ static bool feeds_device(const Function *function, const Value *access) {
 static bool is_absolute(const Value *base) {
     if (!base || base->op != OP_PARAM || base->block->index == 0)
         return !base;
-    int index = ir_param_index(base);
     EACH (i, base->block->preds)
-        if (ir_source(ir_edge_to(base->block->preds.items[i], base->block)->args.items[index])->op !=
-            OP_CONST)
+        if (ir_source(ir_incoming(base, base->block->preds.items[i]))->op != OP_CONST)
             return false;
     return true;
 }
@@ -73,7 +66,7 @@ static bool is_absolute(const Value *base) {
 static bool may_overlap(const Lift *lift, const Value *a, const Value *b) {
     if (!op_is(a->op, READS | WRITES))
         return false;
-    if (!is_access(a))
+    if (!ir_is_access(a))
         return true;
     bool is_typed = behaves(lift, BEHAVIOUR_ALIASES_BY_TYPE) || behaves(lift, BEHAVIOUR_ALIASES_BY_WIDTH);
     if (is_typed && a->width != b->width && a->width > 1 && b->width > 1 &&
@@ -111,7 +104,7 @@ static bool is_redundant(const Lift *lift, const Value *access) {
     bool is_thorough = behaves(lift, BEHAVIOUR_REUSES_MEMORY);
     const Value *earlier = before(access);
     for (int distance = 0; earlier && distance < LOOK_BACK; earlier = before(earlier), distance++) {
-        if (is_access(earlier) && ir_same_place(earlier, access))
+        if (ir_is_access(earlier) && ir_same_place(earlier, access))
             return access->op == OP_LOAD     ? is_needless_read(lift, earlier, access)
                    : earlier->op == OP_STORE ? is_needless_store(lift, earlier, access)
                                              : ARG(access, 1) == earlier && is_thorough;
@@ -139,7 +132,7 @@ static bool is_kept_in_loop(const Lift *lift, const Value *access) {
     bool is_written = false, is_seen = false;
     EACH (i, loop->blocks)
         EACH_OP (value, loop->blocks.items[i]) {
-            if (is_access(value) && ir_same_place(value, access))
+            if (ir_is_access(value) && ir_same_place(value, access))
                 is_written |= value->op == OP_STORE;
             /* In a loop, an older compiler takes any store for one that may reach the place. */
             else if (op_is(value->op, WRITES) &&
@@ -151,17 +144,20 @@ static bool is_kept_in_loop(const Lift *lift, const Value *access) {
     return !is_written || !is_seen;
 }
 
-/* An optimiser that is sure to take such an access out was told not to. */
-static bool survived(const Lift *lift, const Value *access) {
-    return ir_place(access).base && !access->bit_size && !behaves(lift, BEHAVIOUR_REPEATS_READS) &&
-           (is_redundant(lift, access) || is_kept_in_loop(lift, access));
-}
-
-static bool shows_volatile(const Lift *lift, const Value *access) {
-    if (access->is_volatile || is_absolute(ir_place(access).base))
-        return true;
-    return access->op == OP_LOAD && !behaves(lift, BEHAVIOUR_REPEATS_READS) &&
-           (is_polled(access) || (ir_place(access).base->op == OP_SYMBOL && repeats_access(access)));
+/* An optimiser that is sure to take an access out, and has not, was told not to. */
+GATES(plain_access_table, "plain-access", Value, access) {
+    SITE_AT(access->at);
+    const Value *base = lift ? ir_place(access).base : NULL;
+    bool is_optimised = base && !behaves(lift, BEHAVIOUR_REPEATS_READS);
+    GATE("in-an-object", "an absolute address is a device's", is_absolute(base));
+    GATE("not-polled", "a loop waits for something else to change it",
+         is_optimised && access->op == OP_LOAD && is_polled(access));
+    GATE("not-read-again", "a global is read although its value is at hand",
+         is_optimised && access->op == OP_LOAD && base->op == OP_SYMBOL && repeats_access(access));
+    GATE("not-redundant", "the optimiser would have dropped it",
+         is_optimised && !access->bit_size && is_redundant(lift, access));
+    GATE("not-kept-in-a-loop", "the optimiser would have moved it out of its loop",
+         is_optimised && !access->bit_size && is_kept_in_loop(lift, access));
 }
 
 typedef struct {
@@ -182,14 +178,9 @@ static Group *group_of(Arena *arena, Groups *groups, HashTable *by_place, Place 
 static void mark_group(Lift *lift, const Group *group) {
     const Value *first = group->accesses.items[0], *base = ir_place(first).base;
     bool is_open = !group->is_required && !behaves(lift, BEHAVIOUR_REPEATS_READS) &&
-                   (!base || base->op == OP_SYMBOL || base->op == OP_FRAME || group->accesses.count > 1 ||
-                    group->is_volatile);
+                   (!base || ir_is_object(base) || group->accesses.count > 1 || group->is_volatile);
 
-    Site site = {.variation = &volatile_access,
-                 .at = first->at,
-                 .options = is_open ? 2 : 1,
-                 .from = first->at,
-                 .to = LAST(group->accesses)->at};
+    Site site = site_over(&volatile_access, first->at, is_open ? 2 : 1, first->at, LAST(group->accesses)->at);
     bool is_volatile = group->is_volatile != choose(lift, site);
     if (!base || (base->op != OP_FRAME && !(base->op == OP_SYMBOL && base->symbol->data)))
         is_volatile |= choose_caution(lift) == CAUTION_VOLATILE;
@@ -208,17 +199,15 @@ static void drop_member_reads(Lift *lift, const Group *group) {
 static void mark_volatiles(Lift *lift, Function *function) {
     Groups groups = {0};
     HashTable by_place = {0};
-    EACH_BLOCK (block, function)
-        EACH_OP (access, block) {
-            if (!is_access(access) || is_private_access(access))
-                continue;
-            Group *group = group_of(lift->arena, &groups, &by_place, ir_place(access));
-            PUSH(lift->arena, group->accesses, access);
-            access->is_volatile |= feeds_device(function, access);
-            group->is_volatile |= shows_volatile(lift, access);
-            group->is_volatile |= survived(lift, access);
-            group->is_required |= access->is_volatile || (access->op == OP_LOAD && is_polled(access));
-        }
+    EACH_OPERATION (access, function) {
+        if (!ir_is_access(access) || is_private_access(access))
+            continue;
+        Group *group = group_of(lift->arena, &groups, &by_place, ir_place(access));
+        PUSH(lift->arena, group->accesses, access);
+        access->is_volatile |= feeds_device(function, access);
+        group->is_volatile |= access->is_volatile || refuses(lift, &plain_access_table, access);
+        group->is_required |= access->is_volatile || (access->op == OP_LOAD && is_polled(access));
+    }
     EACH (i, groups)
         mark_group(lift, groups.items[i]);
     EACH (i, groups)

@@ -13,7 +13,7 @@ static bool only_indexes(const Use *use, bool has_base, int depth) {
     const Value *user = use->user;
     if (use->param || !depth)
         return false;
-    if (user->op == OP_LOAD || user->op == OP_STORE || user->op == OP_CALL)
+    if (ir_is_access(user) || user->op == OP_CALL)
         return has_base;
     if (user->op != OP_ADD && user->op != OP_MUL && !ir_is_op_const(user, OP_SHL, &(int32_t){0}))
         return false;
@@ -24,26 +24,33 @@ static bool only_indexes(const Use *use, bool has_base, int depth) {
     return true;
 }
 
-/* The caller's extension would have made this one needless. */
-static bool extends(const Use *use) {
-    return !use->param && (use->user->op == OP_ZEXT || use->user->op == OP_SEXT);
+typedef struct {
+    const Value *param;
+    uint32_t bits; /* that its uses read, indices apart */
+    bool is_index, is_extended;
+} Reading;
+
+GATES(narrow_argument_table, "narrow-argument", Reading, reading) {
+    SITE_AT(reading->param->at);
+    GATE("not-extended-again", "the caller's extension would have made the function's own needless",
+         reading->is_extended);
+    GATE("low-bits-only", "a use reads its upper half", reading->bits > UINT16_MAX);
 }
 
 static void narrow(Lift *lift, Value *param) {
-    uint32_t bits = 0;
-    bool is_index = false;
+    Reading reading = {.param = param};
     EACH_USE (use, param) {
-        if (extends(use))
-            return;
+        reading.is_extended |= !use->param && ir_is_extension(use->user);
         if (only_indexes(use, false, INDEX_DEPTH))
-            is_index = true;
+            reading.is_index = true;
         else
-            bits |= ir_bits_demanded_by(use);
+            reading.bits |= ir_bits_demanded_by(use);
     }
-    if (!param->uses || bits > UINT16_MAX)
+    if (!param->uses || refuses(lift, &narrow_argument_table, &reading))
         return;
     /* Tables often have more than 256 elements, so an index keeps two bytes. */
-    int option = choose_for(lift, &narrow_argument, param, bits > UINT8_MAX || is_index ? 3 : 4);
+    int option =
+        choose_for(lift, &narrow_argument, param, reading.bits > UINT8_MAX || reading.is_index ? 3 : 4);
     param->width = option == 3 ? 1 : option ? 2 : 0;
     param->is_signed = option == 2;
 }

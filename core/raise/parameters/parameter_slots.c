@@ -6,10 +6,9 @@
 
 static Values accesses_of(Function *function, const FrameObject *object) {
     Values accesses = {0};
-    EACH_BLOCK (block, function)
-        EACH_OP (value, block)
-            if (slot_accessed(value) == object)
-                PUSH(function->arena, accesses, value);
+    EACH_OPERATION (value, function)
+        if (slot_accessed(value) == object)
+            PUSH(function->arena, accesses, value);
     return accesses;
 }
 
@@ -25,14 +24,12 @@ static void narrow_slot(Function *function, Value *store, const Values *accesses
     for (int i = 1; i < accesses->count; i++)
         if (accesses->items[i]->width != width || accesses->items[i]->imm != offset)
             return;
-    EACH_BLOCK (block, function)
-        EACH_OP (value, block)
-            if (value->op == OP_FRAME && value->object == object && value->imm && value->imm != offset)
-                return;
-    EACH_BLOCK (block, function)
-        EACH_OP (value, block)
-            if (value->op == OP_FRAME && value->object == object)
-                value->imm = 0;
+    EACH_OPERATION (value, function)
+        if (value->op == OP_FRAME && value->object == object && value->imm && value->imm != offset)
+            return;
+    EACH_OPERATION (value, function)
+        if (value->op == OP_FRAME && value->object == object)
+            value->imm = 0;
     EACH (i, *accesses)
         accesses->items[i]->imm = 0;
     store->width = width;

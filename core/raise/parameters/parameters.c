@@ -10,10 +10,11 @@ typedef struct {
     const Value *param;
     const Value *extension; /* the first, or NULL */
     int width;
+    bool is_declared;
 } Narrowing;
 
 static bool is_extension(const Value *value) {
-    return (value->op == OP_ZEXT || value->op == OP_SEXT) && value->width < 4;
+    return ir_is_extension(value) && value->width < 4;
 }
 
 static bool upper_bits_matter(const Narrowing *narrowing) {
@@ -27,12 +28,6 @@ static bool upper_bits_matter(const Narrowing *narrowing) {
     return false;
 }
 
-GATES(narrow_parameter_table, "narrow-parameter", Narrowing, narrowing) {
-    SITE_AT(narrowing->param->at);
-    SOUND_GATE("only-low-bytes-read", "a use reads the bits that a narrow parameter would lose",
-               upper_bits_matter(narrowing));
-}
-
 static bool is_on_entry(const Value *extension) {
     if (extension->block->index > 0)
         return false;
@@ -41,6 +36,15 @@ static bool is_on_entry(const Value *extension) {
                                      : earlier->op == OP_CALL)
             return false;
     return true;
+}
+
+GATES(narrow_parameter_table, "narrow-parameter", Narrowing, narrowing) {
+    SITE_AT(narrowing->param->at);
+    SOUND_GATE("only-low-bytes-read", "a use reads the bits that a narrow parameter would lose",
+               upper_bits_matter(narrowing));
+    DOUBT("undeclared", "the map gives it another type", narrowing->is_declared);
+    DOUBT("extended-on-entry", "the body does something else first",
+          !narrowing->extension || !is_on_entry(narrowing->extension));
 }
 
 static void drop_own_extensions(Function *function, Value *param) {
@@ -77,7 +81,7 @@ static void narrow_by_extension(Lift *lift, Function *function, Value *param) {
             narrow_to(lift, function, param, (int)declared->size, declared->is_signed);
         return;
     }
-    Narrowing narrowing = {param, NULL, 0};
+    Narrowing narrowing = {param, NULL, 0, declared != NULL};
     EACH_USE (use, param) {
         bool stores = use->user->op == OP_STORE && use->user->width < 4;
         if (use->param || (!is_extension(use->user) && !stores))
@@ -85,11 +89,9 @@ static void narrow_by_extension(Lift *lift, Function *function, Value *param) {
         narrowing.width = MAX(narrowing.width, use->user->width);
         narrowing.extension = narrowing.extension || stores ? narrowing.extension : use->user;
     }
-    if (!narrowing.width || refuses(lift, &narrow_parameter_table, &narrowing))
-        return;
     const Value *extension = narrowing.extension;
-    bool is_evident = !declared && extension && is_on_entry(extension);
-    if (is_evident != choose_for(lift, &parameter_width, param, 2))
+    if (narrowing.width &&
+        admits(lift, &narrow_parameter_table, &narrowing, site_for(&parameter_width, param, 2)))
         narrow_to(lift, function, param, narrowing.width, extension && extension->op == OP_SEXT);
 }
 

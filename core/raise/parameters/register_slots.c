@@ -138,22 +138,13 @@ static bool is_stored_in_its_place(const Function *function, const Value *param)
     return store && store->op == OP_STORE && ARG(store, 0)->object == function->objects.items[1];
 }
 
-static bool makes_calls(const Function *function) {
-    EACH_BLOCK (block, function)
-        EACH_OP (value, block)
-            if (value->op == OP_CALL)
-                return true;
-    return false;
-}
-
 /* With no call to outlast, a value waits in an argument register that no parameter took. */
 static int count_held_registers(const Lift *lift, const Function *function) {
     uint64_t held = 0;
-    EACH_BLOCK (block, function)
-        EACH_OP (value, block)
-            if (value->use_count && value->uses->user->op != OP_RETURN && !value->uses->param &&
-                value->uses->user->home != value->home && register_use(lift, value->home) == HOLDS_VARIABLES)
-                held |= UINT64_C(1) << value->home;
+    EACH_OPERATION (value, function)
+        if (value->use_count && value->uses->user->op != OP_RETURN && !value->uses->param &&
+            value->uses->user->home != value->home && register_use(lift, value->home) == HOLDS_VARIABLES)
+            held |= UINT64_C(1) << value->home;
     const Values *params = &function->blocks.items[0]->params;
     EACH (i, *params)
         if (params->items[i]->home >= 0 && params->items[i]->home < 64)
@@ -163,7 +154,7 @@ static int count_held_registers(const Lift *lift, const Function *function) {
 
 static void give_slots(Lift *lift, Function *function) {
     if (!behaves(lift, BEHAVIOUR_LEAVES_KEEP_PARAMETERS) || function->objects.count != 2 ||
-        makes_calls(function))
+        ir_operations(function, OP_CALL).count)
         return;
     const Values *params = &function->blocks.items[0]->params;
     FrameObject *incoming = function->objects.items[1];

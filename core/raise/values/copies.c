@@ -52,30 +52,29 @@ static void note_copied_constant(const Lift *lift, const Value *copy) {
 }
 
 static void propagate_copies(Lift *lift, Function *function) {
-    EACH_BLOCK (block, function)
-        EACH_OP (value, block) {
-            /* A return remembers the register that it reads. */
-            if (value->op == OP_RETURN && value->args.count)
-                value->home = ARG(value, 0)->home;
-            if (value->op == OP_COPY && value->spill) {
-                ir_source(value)->spill = value->spill;
-                ir_source(value)->spill_width = value->spill_width;
-            }
-            if (value->op == OP_COPY && ir_feeds_param(value) && finishes_assignment(value)) {
-                ARG(value, 0)->home = value->home;
-                ir_replace(value, ARG(value, 0));
-            }
-            if (value->op != OP_COPY || ir_feeds_param(value) || saves_old_value(value))
-                continue;
-            if (!refuses(lift, &register_copy_table, value) && choose_for(lift, &register_copy, value, 2))
-                continue;
-            note_copied_constant(lift, value);
-            Value *source = ARG(value, 0);
-            /* A value that is only moved lives where it was moved to. */
-            if (source->use_count == 1 && (value->use_count > 1 || value->home >= HOME_STACK))
-                ir_resolve(source)->home = value->home;
-            ir_replace(value, source);
+    EACH_OPERATION (value, function) {
+        /* A return remembers the register that it reads. */
+        if (value->op == OP_RETURN && value->args.count)
+            value->home = ARG(value, 0)->home;
+        if (value->op == OP_COPY && value->spill) {
+            ir_source(value)->spill = value->spill;
+            ir_source(value)->spill_width = value->spill_width;
         }
+        if (value->op == OP_COPY && ir_feeds_param(value) && finishes_assignment(value)) {
+            ARG(value, 0)->home = value->home;
+            ir_replace(value, ARG(value, 0));
+        }
+        if (value->op != OP_COPY || ir_feeds_param(value) || saves_old_value(value))
+            continue;
+        if (!refuses(lift, &register_copy_table, value) && choose_for(lift, &register_copy, value, 2))
+            continue;
+        note_copied_constant(lift, value);
+        Value *source = ARG(value, 0);
+        /* A value that is only moved lives where it was moved to. */
+        if (source->use_count == 1 && (value->use_count > 1 || value->home >= HOME_STACK))
+            ir_resolve(source)->home = value->home;
+        ir_replace(value, source);
+    }
 }
 
 const Pass copies_pass = {"copies", "drops the moves that are not assignments", propagate_copies};

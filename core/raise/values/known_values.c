@@ -8,7 +8,7 @@ const Variation known_value = {
 
 /* The block that is only reached when the branch's two operands are equal, or NULL. */
 static const Block *equal_side(const Block *block) {
-    const Value *test = block->last->op == OP_BRANCH ? ARG(block->last, 0) : NULL;
+    const Value *test = ir_test_of(block);
     if (!test || (test->op != OP_EQ && test->op != OP_NE) || ARG(test, 1)->op != OP_CONST ||
         ARG(test, 1)->cls != CLASS_I32 || op_is(ARG(test, 0)->op, LEAF))
         return NULL;
@@ -22,6 +22,8 @@ GATES(known_value_table, "known-value", Use, use) {
     GATE("only-hands-on", "a compiler reuses a register for a constant only to move, store or pass it",
          use->param || !(user->op == OP_COPY || (user->op == OP_STORE && use->slot == &ARG(user, 1)) ||
                          (user->op == OP_CALL && user->symbol)));
+    DOUBT("not-a-passed-variable", "a variable that is passed on is most likely named",
+          user->op == OP_CALL && (*use->slot)->op == OP_PARAM);
 }
 
 static void restore_constant(Lift *lift, Function *function, const Block *block) {
@@ -33,10 +35,8 @@ static void restore_constant(Lift *lift, Function *function, const Block *block)
     int restored = 0;
     EACH_USE (use, value) {
         Value *user = use->user;
-        if (!ir_dominates(side, user->block) || *use->slot != value || refuses(lift, &known_value_table, use))
-            continue;
-        bool is_likely = user->op != OP_CALL || value->op != OP_PARAM;
-        if (is_likely == choose(lift, (Site){&known_value, user->at, 0, 2, 0, test->at, user->at}))
+        if (!ir_dominates(side, user->block) || *use->slot != value ||
+            !admits(lift, &known_value_table, use, site_over(&known_value, user->at, 2, test->at, user->at)))
             continue;
         restored++;
         if (user->op == OP_COPY)

@@ -12,7 +12,7 @@ static bool fold_constants(Value *value) {
             return false;
         operands[i] = (int32_t)operand->imm;
     }
-    if (value->op == OP_ZEXT || value->op == OP_SEXT)
+    if (ir_is_extension(value))
         result = extend_bits(operands[0], value->width, value->op == OP_SEXT);
     else if (!ir_fold(value->op, operands[0], operands[1], &result))
         return false;
@@ -42,15 +42,6 @@ static void become_operand(Function *function, Value *value) {
         ir_become(function, value, OP_COPY, ARG(value, 0), NULL);
     else
         ir_replace(value, ARG(value, 0));
-}
-
-static bool is_identity(const Value *value) {
-    static const Opcode by_zero[] = {OP_ADD, OP_OR, OP_XOR, OP_SHL, OP_SHR, OP_SAR};
-    int32_t constant = 0;
-    for (int i = 0; i < COUNT(by_zero); i++)
-        if (ir_is_op_const(value, by_zero[i], &constant))
-            return constant == 0;
-    return false;
 }
 
 /* A test of a comparison's result against zero is that comparison, or its opposite. */
@@ -94,7 +85,7 @@ static void simplify_value(Lift *lift, Function *function, Value *value) {
     int32_t constant = 0;
     EACH (i, value->args)
         ARG(value, i) = ir_resolve(ARG(value, i));
-    if (value->op == OP_LOAD || value->op == OP_STORE)
+    if (ir_is_access(value))
         fold_displacement(value);
     if (value->op == OP_COPY && ir_source(value)->op == OP_CONST && value->cls == CLASS_I32) {
         ir_become_const(value, ir_source(value)->imm);
@@ -110,7 +101,8 @@ static void simplify_value(Lift *lift, Function *function, Value *value) {
         ir_become(function, value, OP_ADD, ARG(value, 0), ir_emit_const(function, value, -(int64_t)constant));
     else if (value->op == OP_SUB && value->cls == CLASS_I32 && ir_is_const(ARG(value, 0), 0))
         ir_become(function, value, OP_NEG, ARG(value, 1), NULL);
-    if (is_identity(value))
+    if ((value->op == OP_ADD || value->op == OP_OR || value->op == OP_XOR || op_is_shift(value->op)) &&
+        ir_is_op_const(value, value->op, &constant) && !constant)
         become_operand(function, value);
     else if (!behaves(lift, BEHAVIOUR_KEEPS_EXPRESSIONS))
         unwrap_truth_test(function, value);

@@ -5,14 +5,13 @@
 #include "ir/lift.h"
 
 static bool calls_root_of(const Value *call, Value *operand) {
-    const char *name = call->op == OP_CALL && call->symbol ? call->symbol->name : NULL;
-    return name && call->args.count == 1 && ir_source(ARG(call, 0)) == ir_source(operand) &&
-           strcmp(name, operand->cls == CLASS_F32 ? "sqrtf" : "sqrt") == 0;
+    return ir_calls(call, operand->cls == CLASS_F32 ? "sqrtf" : "sqrt") && call->args.count == 1 &&
+           ir_source(ARG(call, 0)) == ir_source(operand);
 }
 
 /* The root that a branch tests against itself, or NULL. Sets the edge that is taken if it is no number. */
 static Value *tested_root(const Block *block, int *failing) {
-    const Value *test = block->last->op == OP_BRANCH ? ARG(block->last, 0) : NULL;
+    const Value *test = ir_test_of(block);
     bool is_negated = test && test->op == OP_EQ && ir_is_const(ARG(test, 1), 0);
     test = is_negated ? ARG(test, 0) : test;
     if (!test || (test->op != OP_EQ && test->op != OP_NE) || ARG(test, 0) != ARG(test, 1) ||

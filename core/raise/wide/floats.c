@@ -3,6 +3,7 @@
  * only ever change from integer to float, so this ends. */
 #include "raise/wide/floats.h"
 
+#include "ir/query.h"
 #include "raise/common/pattern.h"
 #include "raise/wide/signatures.h"
 
@@ -194,9 +195,8 @@ static void retype_block(Retyping *retyping, Block *block) {
 
 static void raise_floats(Lift *lift, Function *function) {
     bool has_floats = false;
-    EACH_BLOCK (block, function)
-        EACH_OP (value, block)
-            has_floats |= class_is_float(value->cls) || value->op == OP_BITCAST || value->op == OP_CONVERT;
+    EACH_OPERATION (value, function)
+        has_floats |= class_is_float(value->cls) || value->op == OP_BITCAST || value->op == OP_CONVERT;
     if (!has_floats)
         return;
     Retyping retyping = {lift, function, true};

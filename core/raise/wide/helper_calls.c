@@ -1,6 +1,6 @@
 /* 64-bit and float helper calls become operations, between pairs and bitcasts that later passes
  * remove. A call that is refused stays a call, which is still correct C. */
-#include "raise/wide/helper_calls.h"
+#include "ir/lift.h"
 
 #include "ir/helpers.h"
 #include "raise/common/pattern.h"
@@ -67,7 +67,7 @@ static Value *take_operand(Function *function, Value *call, int *index, Class cl
 static Value *emit_operation(Function *function, const Helper *helper, Value *call) {
     int index = 0;
     Value *a = take_operand(function, call, &index, helper->first), *b = NULL;
-    if (helper->second == CLASS_I64 && (helper->op == OP_SHL || helper->op == OP_SHR || helper->op == OP_SAR))
+    if (helper->second == CLASS_I64 && op_is_shift(helper->op))
         b = emit_as(function, call, OP_LOW, CLASS_I32, take_operand(function, call, &index, CLASS_I64), NULL);
     else if (helper->second)
         b = take_operand(function, call, &index, helper->second);
@@ -113,12 +113,11 @@ static void raise_call(Function *function, const Helper *helper, Value *call) {
 }
 
 static void raise_helper_calls(Lift *lift, Function *function) {
-    EACH_BLOCK (block, function)
-        EACH_OP (value, block) {
-            HelperCall site = {value->op == OP_CALL ? helper_find(callee_name(value)) : NULL, value};
-            if (site.helper && fits_helper(&site) && !refuses(lift, &helper_table, &site))
-                raise_call(function, site.helper, value);
-        }
+    EACH_OPERATION (value, function) {
+        HelperCall site = {value->op == OP_CALL ? helper_find(callee_name(value)) : NULL, value};
+        if (site.helper && fits_helper(&site) && !refuses(lift, &helper_table, &site))
+            raise_call(function, site.helper, value);
+    }
 }
 
 const Pass helper_calls_pass = {"helper-calls", "turns calls of 64-bit and float helpers into operations",

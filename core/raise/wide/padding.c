@@ -31,10 +31,9 @@ static void unpad_call(Lift *lift, Function *function, Value *call) {
 
 static void unpad(Lift *lift, Function *function) {
     Values *params = &function->blocks.items[0]->params;
-    EACH_BLOCK (block, function)
-        EACH_OP (value, block)
-            if (value->op == OP_CALL)
-                unpad_call(lift, function, value);
+    EACH_OPERATION (value, function)
+        if (value->op == OP_CALL)
+            unpad_call(lift, function, value);
     ir_analyse_if_changed(function);
     for (int i = params->count - 2; i > 0; i--)
         if (!params->items[i]->use_count && is_padding(lift, params, i) &&

@@ -141,7 +141,7 @@ static void join_pair(Widening *widening, Value *pair) {
 
 static void take_half_of_pair(Widening *widening, Value *half) {
     const Value *whole = operand(half, 0);
-    if (whole->op == OP_PAIR || (half->op == OP_LOW && (whole->op == OP_SEXT || whole->op == OP_ZEXT)))
+    if (whole->op == OP_PAIR || (half->op == OP_LOW && ir_is_extension(whole)))
         ir_replace(half, operand(whole, half->op == OP_HIGH));
     else if (whole->op == OP_CONST)
         ir_replace(half, ir_emit_const(widening->function, half,

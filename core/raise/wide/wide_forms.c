@@ -242,15 +242,11 @@ static bool is_shift(const Widening *widening, Words words, Form *form) {
     return true;
 }
 
-static bool is_bitwise(Opcode op) {
-    return op == OP_AND || op == OP_OR || op == OP_XOR;
-}
-
 /* An operation on one word only, of a pair that belongs together. */
 static bool is_one_sided(const Widening *widening, Words words, bool on_high, Form *form) {
     Value *word = on_high ? words.high : words.low;
     Opcode op = applied_to(word, OP_ADD, INT32_MIN) ? OP_XOR : word->op;
-    for (int side = 0; side < 2 && is_bitwise(op); side++) {
+    for (int side = 0; side < 2 && op_is_bitwise(op); side++) {
         Value *neutral = wide_constant(widening, op == OP_AND ? -1 : 0);
         Value *a = operand(word, side), *b = operand(word, !side);
         *form =
@@ -263,7 +259,7 @@ static bool is_one_sided(const Widening *widening, Words words, bool on_high, Fo
 
 static bool is_logic(const Widening *widening, Words words, Form *form) {
     Opcode op = words.low->op;
-    if (op != words.high->op || (op != OP_NOT && !is_bitwise(op)))
+    if (op != words.high->op || (op != OP_NOT && !op_is_bitwise(op)))
         return is_one_sided(widening, words, true, form) || is_one_sided(widening, words, false, form);
     *form = (Form){op, {operand(words.low, 0), operand(words.high, 0)}, {0}};
     if (op != OP_NOT) {

@@ -56,20 +56,19 @@ static Value *emit_high(const Tidy *tidy, Value *place, const Ref *ref, bool rou
 }
 
 static void split_symbol(const Tidy *tidy, const Symbol *symbol) {
-    EACH_BLOCK (block, tidy->function)
-        EACH_OP (value, block) {
-            const Ref *ref = ref_of(tidy, value);
-            if (!ref || !is_symbol_of(symbol, ref))
-                continue;
-            if (is_high(tidy, value)) {
-                ir_replace(value, emit_high(tidy, value, ref, ref->part == PART_HIGH));
-            } else if (adds_low(tidy, value)) {
-                bool is_ored = tidy_meaning(tidy, value) == MEANS_ORED;
-                Value *low = ir_emit(tidy->function, value, OP_SUB, ARG(value, 0),
-                                     emit_high(tidy, value, ref, !is_ored));
-                ir_become(tidy->function, value, is_ored ? OP_OR : OP_ADD, low, ARG(value, 1));
-            }
+    EACH_OPERATION (value, tidy->function) {
+        const Ref *ref = ref_of(tidy, value);
+        if (!ref || !is_symbol_of(symbol, ref))
+            continue;
+        if (is_high(tidy, value)) {
+            ir_replace(value, emit_high(tidy, value, ref, ref->part == PART_HIGH));
+        } else if (adds_low(tidy, value)) {
+            bool is_ored = tidy_meaning(tidy, value) == MEANS_ORED;
+            Value *low =
+                ir_emit(tidy->function, value, OP_SUB, ARG(value, 0), emit_high(tidy, value, ref, !is_ored));
+            ir_become(tidy->function, value, is_ored ? OP_OR : OP_ADD, low, ARG(value, 1));
         }
+    }
     ir_analyse(tidy->function);
 }
 
@@ -77,16 +76,15 @@ static void split_symbol(const Tidy *tidy, const Symbol *symbol) {
  * nothing in the function completes the address. */
 static const Symbol *find_split_symbol(const Tidy *tidy) {
     bool *is_seen = NEW_ARRAY(tidy->function->arena, bool, tidy->function->value_count);
-    EACH_BLOCK (block, tidy->function)
-        EACH_OP (value, block) {
-            if (!is_high(tidy, value))
-                continue;
-            const Ref *ref = ref_of(tidy, value);
-            Fate fate = {0};
-            find_fate(tidy, value, ref, is_seen, &fate);
-            if (fate.is_computed_with || (fate.is_handed_on && !has_low_half(tidy->risc->function, ref)))
-                return ir_referent(tidy->lift, tidy->function, ref);
-        }
+    EACH_OPERATION (value, tidy->function) {
+        if (!is_high(tidy, value))
+            continue;
+        const Ref *ref = ref_of(tidy, value);
+        Fate fate = {0};
+        find_fate(tidy, value, ref, is_seen, &fate);
+        if (fate.is_computed_with || (fate.is_handed_on && !has_low_half(tidy->risc->function, ref)))
+            return ir_referent(tidy->lift, tidy->function, ref);
+    }
     return NULL;
 }
 

@@ -1,5 +1,6 @@
 /* The narrow parameters that loads and stores give away. */
 #include "ir/demand.h"
+#include "ir/query.h"
 #include "isa/mips/decode.h"
 #include "ssa/tidy/rules.h"
 
@@ -29,7 +30,7 @@ void risc_narrow_parameter(Value *param) {
 
 static bool is_only_loaded_narrow(const Value *param) {
     EACH_USE (use, param)
-        if (use->param || (use->user->op != OP_ZEXT && use->user->op != OP_SEXT))
+        if (use->param || !ir_is_extension(use->user))
             return false;
     return param->home >= HOME_STACK;
 }

@@ -62,9 +62,9 @@ static void copy_tail(const Tidy *tidy, Value *value) {
 }
 
 void mips_plain_unaligned(const Tidy *tidy, Value *value) {
-    if ((value->op == OP_LOAD || value->op == OP_STORE) && tidy_meaning(tidy, value) == MEANS_TAIL)
+    if (ir_is_access(value) && tidy_meaning(tidy, value) == MEANS_TAIL)
         copy_tail(tidy, value);
-    if ((value->op != OP_LOAD && value->op != OP_STORE) || tidy_meaning(tidy, value) != MEANS_UNALIGNED)
+    if (!ir_is_access(value) || tidy_meaning(tidy, value) != MEANS_UNALIGNED)
         return;
     if (value->op == OP_STORE && copying_store(ARG(value, 1)))
         become_move(tidy->function, value);

@@ -1,0 +1,65 @@
+/* Small questions about values and blocks that many passes ask. */
+#ifndef IR_QUERY_H
+#define IR_QUERY_H
+
+#include "ir/ir.h"
+
+#define ARG(value, index) ((value)->args.items[index])
+
+/* Every operation, in order. A `break` only goes on to the next block. */
+#define EACH_OPERATION(v, function)                                                                          \
+    EACH_BLOCK (v##_block, function)                                                                         \
+        EACH_OP (v, v##_block)
+
+static inline bool ir_is_access(const Value *value) {
+    return value->op == OP_LOAD || value->op == OP_STORE;
+}
+
+static inline bool ir_is_extension(const Value *value) {
+    return value->op == OP_ZEXT || value->op == OP_SEXT;
+}
+
+/* The address of a symbol or a stack object. */
+static inline bool ir_is_object(const Value *value) {
+    return value->op == OP_SYMBOL || value->op == OP_FRAME;
+}
+
+/* Of the function. */
+static inline bool ir_is_parameter(const Value *value) {
+    return value->op == OP_PARAM && !value->block->index;
+}
+
+static inline bool ir_heads_loop(const Block *block) {
+    return block->loop && block->loop->header == block;
+}
+
+static inline bool op_is_shift(Opcode op) {
+    return op == OP_SHL || op == OP_SHR || op == OP_SAR;
+}
+
+static inline bool op_is_bitwise(Opcode op) {
+    return op == OP_AND || op == OP_OR || op == OP_XOR;
+}
+
+/* The value behind any copies. */
+Value *ir_source(Value *value);
+/* Whether it is `op` with a constant second operand, which goes to *constant. */
+bool ir_is_op_const(const Value *value, Opcode op, int32_t *constant);
+/* The value as another plus a constant, which is added to *offset. */
+Value *ir_base_of(Value *value, int64_t *offset);
+/* Whether the two differ in nothing but their operands and their places. */
+bool ir_same_operation(const Value *a, const Value *b);
+bool ir_feeds_param(const Value *value);
+/* Whether it is the address of a load or a store. */
+bool ir_is_access_through(const Use *use);
+bool ir_calls(const Value *value, const char *name);
+/* What a block's parameter receives from one of the block's predecessors. */
+Value *ir_incoming(const Value *param, const Block *from);
+/* The comparison that a block branches on, or NULL. */
+Value *ir_test_of(const Block *block);
+/* False unless the loop has one way in and one way back. */
+bool ir_loop_ends(const Loop *loop, Block **entry, Block **latch);
+/* All the operations of one kind, for a pass that moves them about. */
+Values ir_operations(const Function *function, Opcode op);
+
+#endif
