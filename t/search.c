@@ -436,31 +436,41 @@ static const LbCandidate *play_with_map(Trial *trial, Referee *referee) {
     return play(trial, two_choices, AMPLE, referee);
 }
 
-static void the_map_is_ignored_early_but_wins_a_tie(void **state) {
-    Trial *trial = *state;
-    assert_true(has_map(play_with_map(trial, is_indifferent)));
-    assert_string_equal(trial->tried[1].variations, "ignore-map@0");
+static void the_map_wins_a_tie(void **state) {
+    assert_true(has_map(play_with_map(*state, is_indifferent)));
 }
 
 static void a_match_without_the_map_is_reached_from_a_worse_start(void **state) {
     assert_int_equal(play_with_map(*state, prefers_map_at_first)->score.score, 0);
 }
 
-static int climbs_best_with_map(const LbCandidate *candidate) {
-    return wants_both_flipped(candidate) + (has_map(candidate) ? 1 : 9);
+static int matches_plain_c_by_chance(const LbCandidate *candidate) {
+    return has_map(candidate) ? 1 : is_erratic(candidate) < 8 ? 0 : is_erratic(candidate);
 }
 
-static void the_choices_made_with_the_map_outlive_it(void **state) {
+static void a_map_loses_no_match_under_any_budget(void **state) {
     Trial *trial = *state;
-    trial->request.map = map_of_source(trial->arena, "void Walk(short steps) {}");
-    play(trial, two_choices, 16, climbs_best_with_map);
-    size_t next = 2;
-    while (next < trial->count && has_map(&trial->tried[next]))
-        next++;
-    assert_true(next < trial->count);
-    assert_true(wants_both_flipped(&trial->tried[next]) < wants_both_flipped(&trial->tried[0]));
-    for (size_t i = 0; i < next; i++)
-        assert_true(wants_both_flipped(&trial->tried[next]) <= wants_both_flipped(&trial->tried[i]));
+    const LbMap *map = map_of_source(trial->arena, "void Walk(short steps) {}");
+    int matches = 0;
+    for (uint32_t budget = 0; budget < 24; budget++) {
+        trial->request.map = NULL;
+        uint32_t without = play(trial, two_choices, budget, matches_plain_c_by_chance)->score.score;
+        trial->request.map = map;
+        uint32_t with = play(trial, two_choices, budget, matches_plain_c_by_chance)->score.score;
+        assert_true(without || !with);
+        matches += !without;
+    }
+    assert_in_range(matches, 1, 23);
+}
+
+static int shows_the_way_only_without_map(const LbCandidate *candidate) {
+    int wrong = wants_both_flipped(candidate) + !is_unsigned(candidate);
+    return has_map(candidate) && wrong ? DOES_NOT_COMPILE : wrong;
+}
+
+static void the_choices_of_a_match_without_the_map_are_tried_with_it(void **state) {
+    const LbCandidate *winner = play_with_map(*state, shows_the_way_only_without_map);
+    assert_true(has_map(winner) && winner->score.compiled && !winner->score.score);
 }
 
 int main(void) {
@@ -479,9 +489,10 @@ int main(void) {
         TRIAL(what_compiles_beats_what_does_not),
         TRIAL(a_better_score_is_worth_a_goto),
         TRIAL(a_tie_goes_to_the_first_of_the_most_readable),
-        TRIAL(the_map_is_ignored_early_but_wins_a_tie),
+        TRIAL(the_map_wins_a_tie),
         TRIAL(a_match_without_the_map_is_reached_from_a_worse_start),
-        TRIAL(the_choices_made_with_the_map_outlive_it),
+        TRIAL(a_map_loses_no_match_under_any_budget),
+        TRIAL(the_choices_of_a_match_without_the_map_are_tried_with_it),
         TRIAL(every_name_rebuilds_its_candidate),
         TRIAL(a_replayed_match_costs_one_candidate),
         TRIAL(a_choice_with_no_site_is_reported_and_not_moved),

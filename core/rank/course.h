@@ -1,4 +1,4 @@
-/* The stages of one search, and how the budget is shared among them. */
+/* The stages of one search, and the budget of each. */
 #ifndef RANK_COURSE_H
 #define RANK_COURSE_H
 
@@ -6,13 +6,8 @@
 #include "rank/polish.h"
 
 typedef enum {
-    COURSE_OPENING, /* the primary, and the primary without the map */
+    COURSE_OPENING, /* the primary, where other choices were replayed in its place */
     COURSE_CLIMBING,
-    COURSE_LEAVING_MAP, /* the choices so far, without the map */
-    COURSE_CLIMBING_WITHOUT_MAP,
-    COURSE_RETURNING_TO_MAP, /* the choices so far, with the map; and against a context, to learn what is in
-                                the way */
-    COURSE_CLIMBING_IN_DEFIANCE,
     COURSE_DROPPING_GUESSES,
     COURSE_CHOOSING,
     COURSE_POLISHING,
@@ -26,9 +21,18 @@ typedef struct {
     VEC(Climb *) climbs; /* the last is under way */
     Polish *polish;
     uint32_t candidate_limit, lift_limit; /* of the stage */
+    struct Legs *legs;                    /* with a map or a context, the parts of COURSE_CLIMBING */
 } Course;
 
 /* Every candidate so far has its score. Enters the next round; none when the search is over. */
 void course_advance(Course *course);
+void course_free(Course *course);
+
+/* ---- For the legs ---- */
+
+/* Under an explicit budget the climb gets one of `parts` shares of what is left. */
+void course_start_climb(Course *course, int start, uint32_t parts);
+/* False when the climb is over. Under the default budget, `patience` candidates with no gain end it. */
+bool course_climb_on(Course *course, int patience);
 
 #endif

@@ -49,7 +49,7 @@ LbSearch *lb_search_start(const LbRequest *request) {
 
 void lb_search_free(LbSearch *search) {
     lb_arena_free(search->field.scratch);
-    lb_arena_free(search->course.stand_arena);
+    course_free(&search->course);
     row_free(&search->field.row);
 }
 
