@@ -9,7 +9,8 @@ typedef struct {
     uint32_t offset;
 } Static;
 
-/* A header, one file, its symbols and their names. What follows a function is local to it. */
+/* A header, one file, its symbols and their names. What follows a function is local to it. The section lies
+ * 64 bytes into its file, and one table is empty. */
 static const char *mdebug(Arena *arena, const Static *statics) {
     Text symbols = {.arena = arena}, names = {.arena = arena};
     int count = 0;
@@ -19,11 +20,12 @@ static const char *mdebug(Arena *arena, const Static *statics) {
                     one->section == TEXT ? 14 : 2, one->section);
         text_format(&names, "8%d: .asciz \"%s\"\n", count, one->name);
     }
-    return arena_format(arena,
-                        ".section .mdebug; 90: .half 0x7009, 0; .space 28; .word %d, 92f - 90b; .space 16\n"
-                        ".word 94f - 93f, 93f - 90b, 0, 0, 1, 91f - 90b; .space 16\n"
-                        "91: .space 20; .word %d; .space 48\n92: %s\n93: %s\n94:\n",
-                        count, count, text_string(&symbols), text_string(&names));
+    return arena_format(
+        arena,
+        ".section .mdebug; 90: .half 0x7009, 0; .space 28; .word %d, 92f - 90b + 64; .space 16\n"
+        ".word 94f - 93f, 93f - 90b + 64, 0, 64, 1, 91f - 90b + 64; .space 16\n"
+        "91: .space 20; .word %d; .space 48\n92: %s\n93: %s\n94:\n",
+        count, count, text_string(&symbols), text_string(&names));
 }
 
 static const LbObject *object_with(void **state, const char *text, const Static *statics) {

@@ -31,12 +31,13 @@ static uint32_t word_at(const Reader *reader, const uint8_t *record, uint32_t of
 }
 
 /* Offsets count from the start of the file as it was written, and objcopy moves the section without
- * mending them. The first table follows the header, which tells where that was. */
+ * mending them. The first table follows the header, which tells where that was. IDO 5.3 gives
+ * an empty table the header's own offset. */
 static Table read_table(const Reader *reader, uint32_t field, uint32_t record_size) {
     const uint8_t *header = reader->mdebug->bytes;
     uint32_t first = UINT32_MAX;
     for (uint32_t at = FIRST_TABLE; at < HEADER_SIZE; at += 8)
-        if (word_at(reader, header, at))
+        if (word_at(reader, header, at - 4) && word_at(reader, header, at))
             first = MIN(first, word_at(reader, header, at));
     uint64_t start = (uint64_t)(word_at(reader, header, field + 4) - first) + HEADER_SIZE;
     uint32_t count = word_at(reader, header, field);
