@@ -1,5 +1,5 @@
 name: ido5.3
-known-as: {program: '5\.3.*/cc$', decomp.me: ido5.3}
+known-as: {program: '5\.3.*/cc$', contents: IDO 5.3, decomp.me: ido5.3}
 extends: ido7.1
 default: false
 program: $IDO53

@@ -1,5 +1,5 @@
 name: ido7.1
-known-as: {program: '7\.1.*/cc$', m2c: mips-ido-c, permuter: ido, decomp.me: ido7.1}
+known-as: {program: '7\.1.*/cc$', contents: IDO 7.1, m2c: mips-ido-c, permuter: ido, decomp.me: ido7.1}
 isa: mips
 compiler: >-
   {{program}} {{flags}} -c {{inputPath}} -o {{outputPath}}

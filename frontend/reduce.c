@@ -114,7 +114,7 @@ static void reduce_function(Reducer *reducer, CXCursor cursor) {
     edit->is_stub = is_assembly(skip_blanks(body + 1));
 }
 
-/* A stub is named after its file, as in asm(".include \"asm/Move.s\""). */
+/* A stub is named after its file, as in asm(".include \"asm/Move.s\""), or by a `glabel Move` in it. */
 static void drop_assembly(Reducer *reducer, const char *start, const char *end) {
     static const char letters[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_";
     Edit *edit = replace(reducer, start, end, "");
@@ -122,10 +122,26 @@ static void drop_assembly(Reducer *reducer, const char *start, const char *end) 
     edit->is_stub = true;
     const char *word = start;
     for (const char *at = start; at < end && !edit->defines; at += MAX(strspn(at, letters), 1)) {
-        if (*at == '.' && (is_word(at + 1, "s") || is_word(at + 1, "inc")))
+        bool is_labelled = is_word(word, "glabel") && at > word && strchr(letters, *at);
+        word = is_labelled ? at : word;
+        if (is_labelled || (*at == '.' && (is_word(at + 1, "s") || is_word(at + 1, "inc"))))
             edit->defines = arena_format(reducer->frontend->arena, "%.*s", (int)strspn(word, letters), word);
         word = strchr(letters, *at) ? at : word;
     }
+}
+
+/* asm-processor's GLOBAL_ASM(...) is no C. Returns the text with blanks in its place, for Clang to read. */
+static const char *drop_bare_stubs(Reducer *reducer) {
+    static const char start[] = "\nGLOBAL_ASM(";
+    char *blanked = arena_string(reducer->frontend->arena, reducer->text);
+    for (const char *at = strstr(reducer->text, start); at; at = strstr(at + 1, start)) {
+        const char *end = past_brackets(strchr(at, '('));
+        end += *end == ';';
+        drop_assembly(reducer, at + 1, end);
+        for (const char *letter = at; letter < end; letter++)
+            blanked[letter - reducer->text] = *letter == '\n' ? '\n' : ' ';
+    }
+    return blanked;
 }
 
 static void reduce_pragmas(Reducer *reducer) {
@@ -251,7 +267,7 @@ static void list_starts(Frontend *frontend, const char *text) {
 
 Reduced reduce(Frontend *frontend, const char *text) {
     Reducer reducer = {.frontend = frontend, .text = text};
-    CXTranslationUnit unit = parse(frontend, text);
+    CXTranslationUnit unit = parse(frontend, drop_bare_stubs(&reducer));
     clang_visitChildren(clang_getTranslationUnitCursor(unit), reduce_declaration, &reducer);
     clang_disposeTranslationUnit(unit);
     reduce_pragmas(&reducer);

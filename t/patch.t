@@ -123,6 +123,24 @@ END
     like(refusal_of($result, 'Name'), qr/read-only data changes/, 'a function cannot leave its string behind');
 };
 
+subtest 'includes, and a file that loses its last stub' => sub {
+    copy_project('regs');
+    write_file('regs/include/sys/io.h',  "#define REG_FADE (*(volatile u32 *)0x4000054)\n");
+    write_file('regs/include/sys/own.h', "void TimerLimit(u32 level);\n");
+    edit('regs/src/world.c', sub { s{"world.h"}{"world.h"\n#include "sys/io.h"\n#include "sys/own.h"} });
+    edit('regs/src/timer.c', sub { s{"global.h"}{"global.h"\n#include "own.h"} && s/^void TimerReset/__attribute__((used)) static $&/m });
+    edit('regs/asm/stubs/TimerLimit.s', sub { s/(TimerLimit:.*?\n).*/$1\tldr r3, 1f\n\tstr r0, [r3]\n\tbx lr\n\t.align 2\n1: .4byte 0x4000054\n/s });
+    # As with asm-processor and IDO, statics have symbols only while the file has a stub.
+    edit('regs/Makefile', sub { s/^(.*gcc .*)-Iinclude (.*)/$1-Iinclude -Iinclude\/sys $2 && (grep -q INCLUDE_ASM \$< || \$(CROSS)strip -N TimerReset \$@)/m });
+    my $program = build_project('regs');
+    my $result  = liftbench('patch', measure('regs', ['regs/build.log'], '--only', ':Timer'), qw(--root regs));
+    like($result->{err}, qr/moves 2 functions/, 'a static may lose its symbol');
+    apply('regs', $result->{out});
+    is(build_project('regs'), $program, 'the program is the same');
+    like(read_file('regs/src/timer.c'), qr{\A#include "global.h"\n#include "own.h"\n#include "sys/io.h"\n\n.*REG_FADE = level;}s,
+        'a register gets its header, and a header that is there under another name is not added');
+};
+
 refuses([qw(patch whole-run --root nowhere)], qr/nowhere is no folder/);
 mkdir 'empty';
 like(liftbench(qw(patch whole-run --root empty))->{err}, qr/Sum is not placed: no source of asm\/middle is under the root/, 'another folder');

@@ -54,6 +54,15 @@ like(source_of($run, 'ActorHealth'), qr/\As32 ActorHealth\(Actor \*/, 'a C file 
 like(source_of($run, 'WorldFrame'),  qr/\Au32 WorldFrame\(void\)/,    'and the headers that declare its names are that of assembly');
 write_file('game/typed.LOG', "\xef\xbb\xbfBuilding...\r\n" . read_file('game/build.log') =~ s/ -c / \\\n\t-c /gr =~ s/\n/\r\n\r\n/gr =~ s/\\\r\n\r/\\\r/gr);
 is_deeply(tables(lifted(qw(logged game/typed.LOG))), tables(lifted(qw(logged game/build.log))), 'a log as Windows saves it');
+chmod 0755, write_file('game/tools/ido/cc', "#!/bin/sh\n# IDO 5.3\n");
+write_file('ido/src/a.c', "int Zero(void) { return 0; }\n");
+write_file('ido/build.log', "gcc -fsyntax-only -MMD -MT build/a.o src/a.c\n"
+      . "python3 tools/build.py ../game/tools/ido/cc -- as -- -c -g -mips2 -signed -o build/a.o src/a.c\n");
+SKIP: {
+    skip 'needs mips-linux-gnu-gcc', 1 unless have_tool('mips-linux-gnu-gcc');
+    in_folder('ido', 'mkdir build && mips-linux-gnu-gcc -mno-abicalls -fno-pic -c src/a.c -o build/a.o');
+    like(succeeds(qw(import ido ido/build.log)), qr/\Atarget.*\nido5\.3-g-\w+ +1 /, 'an IDO is known by what it holds, past a check of the syntax');
+}
 refuses([ 'import', 'x', write_file('game/wide.log', "\xff\xfem\0a\0") ], qr/not text in UTF-8/);
 refuses([ 'import', 'x', write_file('game/empty.log', "make: Nothing to be done for 'all'.\n") ], qr/no command.*make -nB/);
 

@@ -6,6 +6,7 @@
 #include "process/template.h"
 #include "util/escape.h"
 #include "util/message.h"
+#include "util/pattern.h"
 #include "util/places.h"
 
 #define FRONTEND "liftbench-frontend"
@@ -54,6 +55,8 @@ static Names layout_options(Arena *arena, const Target *target) {
     EACH (index, flags)
         if (names_find(shared, flags.items[index]) >= 0 || !strcmp(flags.items[index], "-mabi=apcs-gnu"))
             PUSH(arena, options, flags.items[index]);
+    if (text_matches(target->flags, "(^| )(-signed|-char signed)( |$)")) /* IDO's and CodeWarrior's */
+        PUSH(arena, options, "-fsigned-char");
     return options;
 }
 

@@ -50,12 +50,13 @@ static Target *target_of_recipe(Survey *survey, const Recipe *recipe) {
     Arena *arena = survey->arena;
     Names words = {0};
     Commands commands = is_c_file(recipe->source) ? recipe_commands(survey->tree, recipe) : (Commands){0};
-    Target *kin = target_run_by(survey->known, commands, &words);
+    const char *folder = path_join(arena, survey->tree->root, recipe->folder);
+    Target *kin = target_run_by(arena, survey->known, commands, folder, &words);
     if (!kin)
         return NULL;
     const char *program = words.items[0];
     if (program[0] != '/' && strchr(program, '/'))
-        program = arena_format(arena, "%s/%s/%s", survey->tree->root, recipe->folder, program);
+        program = path_join(arena, folder, program);
     return target_flagged(survey, kin, code_flags(arena, words), program);
 }
 

@@ -14,6 +14,7 @@ typedef struct {
     Hunk hunk;
     const char *original; /* the C file's text */
     TextSpan guess;       /* a prototype that an earlier hunk made up for the function, to be put right */
+    const char *markers;  /* the #line directives of the C file as a context */
     LaidImage before;
     Bytes remainder;     /* the assembly's new object */
     const char *refusal; /* of the first try */
@@ -115,6 +116,13 @@ static const char *lift_for_site(Trial *trial, Names includes, const char **best
         refuse(trial, arena_format(arena, "%s cannot be read as a context: %s", c_file->source, error));
         return NULL;
     }
+    if (!includes.count)
+        trial->markers = names_join(arena,
+                                    text_find_all(arena,
+                                                  arena_format(arena, "%.*s", (int)context->declarations.size,
+                                                               context->declarations.data),
+                                                  "(?m)^#line 1 .*"),
+                                    "\n");
     Lifted lifted = lift_again(arena, patcher->options, trial->match->routine, c_file->target, context,
                                trial->match->row->variations);
     *best = lifted.source ? lifted.source : *best;
@@ -123,6 +131,17 @@ static const char *lift_for_site(Trial *trial, Names includes, const char **best
     refuse(trial, arena_format(arena, "it does not match under the declarations of %s%s%s", c_file->source,
                                lifted.reason ? ": " : "", lifted.reason ? lifted.reason : ""));
     return NULL;
+}
+
+/* The context's line markers name every file that it includes, however deep. */
+static bool is_included(const Trial *trial, const char *spelling) {
+    const char *path =
+        arena_format(trial->patcher->arena, "[\"/]\\Q%.*s\\E\"", (int)strlen(spelling) - 2, spelling + 1);
+    return strstr(trial->original, spelling) || text_matches(trial->markers, path);
+}
+
+static int count_raw_registers(Arena *arena, const char *code) {
+    return text_find_all(arena, code, "\\((volatile [^()*]+|v[us]\\d+) \\*\\)0x").count;
 }
 
 /* The headers that would make the code's own declarations needless. */
@@ -135,15 +154,32 @@ static Names headers_for(const Trial *trial, const char *code) {
             PUSH(arena, names, outline.parts.items[position].names.items[index]);
     Names spellings = headers_declaring(trial->patcher->headers, names), lacking = {0};
     EACH (index, spellings)
-        if (!strstr(trial->original, spellings.items[index]))
+        if (!is_included(trial, spellings.items[index]))
             PUSH(arena, lacking, spellings.items[index]);
     return lacking;
+}
+
+/* With the header that names the device registers too, if that names one of the code's. */
+static bool try_with_registers(Trial *trial, const char *code, Names includes) {
+    Patcher *patcher = trial->patcher;
+    int raw = count_raw_registers(patcher->arena, code);
+    const char *header = raw ? headers_of_registers(patcher->headers, patcher->sandbox->original) : NULL;
+    if (!header || is_included(trial, header) || names_find(includes, header) >= 0)
+        return false;
+    Names more = {0};
+    PUSH(patcher->arena, more, header);
+    EACH (index, includes)
+        PUSH(patcher->arena, more, includes.items[index]);
+    const char *named = lift_for_site(trial, more, &code);
+    return named && count_raw_registers(patcher->arena, named) < raw && try_code(trial, named, more);
 }
 
 static bool try_all(Trial *trial) {
     const char *best = trial->match->text, *plain = lift_for_site(trial, (Names){0}, &best);
     const char *plain_refusal = trial->refusal;
     Names includes = headers_for(trial, best);
+    if (try_with_registers(trial, best, includes))
+        return true;
     const char *included = includes.count ? lift_for_site(trial, includes, &best) : NULL;
     if (included && try_code(trial, included, includes))
         return true;
@@ -181,7 +217,7 @@ static bool cut_assembly(Trial *trial) {
 
 const char *hunk_apply(Patcher *patcher, const Match *match, Hunk hunk) {
     Sandbox *sandbox = patcher->sandbox;
-    Trial trial = {.patcher = patcher, .match = match, .hunk = hunk};
+    Trial trial = {.patcher = patcher, .match = match, .hunk = hunk, .markers = ""};
     trial.original = tree_text(&sandbox->copy, hunk.c_file->source);
     trial.before = image_of(&trial, hunk.c_file->object, hunk.assembly ? hunk.assembly->object : (Bytes){0});
     if (!object_holds(patcher->arena, (hunk.assembly ? hunk.assembly : hunk.c_file)->object, match->routine))

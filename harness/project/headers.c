@@ -5,6 +5,8 @@
 
 #include <stdlib.h>
 
+enum { USUAL_HEADERS = 32 };
+
 typedef struct {
     const char *spelling;
     int uses, first_uses;
@@ -21,9 +23,12 @@ struct Headers {
     VEC(Declaration) declarations; /* by name, and then in that order */
 };
 
+static Names includes_in(Arena *arena, const char *text) {
+    return text_find_all(arena, text, "(?m)^[ \\t]*#[ \\t]*include[ \\t]*\\K[\"<][^.\">][^\">]*\\.h[\">]");
+}
+
 static void count_includes(Headers *headers, Names *spellings, const char *text) {
-    Names found = text_find_all(headers->arena, text,
-                                "(?m)^[ \\t]*#[ \\t]*include[ \\t]*\\K[\"<][^.\">][^\">]*\\.h[\">]");
+    Names found = includes_in(headers->arena, text);
     EACH (index, found) {
         int position = names_intern(headers->arena, spellings, found.items[index]);
         if (position == headers->headers.count)
@@ -102,6 +107,26 @@ Names headers_declaring(const Headers *headers, Names names) {
         if (is_wanted[index])
             PUSH(headers->arena, spellings, headers->headers.items[index].spelling);
     return spellings;
+}
+
+/* Those of a header that it includes count half, so that it beats the headers which only include it. */
+static int count_registers(const Tree *tree, const char *spelling, int depth) {
+    const char *file = file_spelled(tree, spelling), *text = file ? tree_text(tree, file) : "";
+    int count = 2 * text_find_all(tree->arena, text, "(?m)^#\\s*define\\s+(REG_\\w+|\\w+_REG)\\s").count;
+    Names included = depth ? includes_in(tree->arena, text) : (Names){0};
+    EACH (index, included)
+        count += count_registers(tree, included.items[index], depth - 1) / 2;
+    return count;
+}
+
+const char *headers_of_registers(const Headers *headers, const Tree *tree) {
+    const char *best = NULL;
+    for (int index = 0, most = 0; index < MIN(headers->headers.count, USUAL_HEADERS); index++) {
+        int count = count_registers(tree, headers->headers.items[index].spelling, 1);
+        best = count > most ? headers->headers.items[index].spelling : best;
+        most = MAX(most, count);
+    }
+    return best;
 }
 
 const char *headers_usual_first(const Headers *headers) {

@@ -57,18 +57,14 @@ static size_t *lay_sections(LaidImage *image, Elf *elf, size_t count) {
     return starts;
 }
 
-/* Blanks the function's bytes, so that what is left of the code is what no function covers. */
 static void lay_function(LaidImage *image, const LbObject *object, const char *name, size_t offset,
                          bool is_local) {
     const char *error;
     int index = object_find_function(object, name);
     const LbFunction *function =
         index < 0 ? NULL : lb_function_load(image->arena, object, (size_t)index, NULL, &error);
-    Text *code = &image->areas[AREA_CODE];
-    if (!function || offset + lb_function_bytes(function) > code->length)
-        return;
-    memset(code->chars + offset, 0, lb_function_bytes(function));
-    PUSH(image->arena, image->functions, (LaidFunction){name, function, offset, is_local});
+    if (function && offset + lb_function_bytes(function) <= image->areas[AREA_CODE].length)
+        PUSH(image->arena, image->functions, (LaidFunction){name, function, offset, is_local});
 }
 
 static void lay_symbols(LaidImage *image, const LbObject *object, Elf *elf, Elf_Scn *table,
@@ -126,8 +122,10 @@ const LaidFunction *image_find(const LaidImage *image, const char *function) {
 static const char *function_difference(Arena *arena, const LaidFunction *before, const LaidImage *after,
                                        bool has_order) {
     const LaidFunction *same = image_find(after, before->name);
+    /* asm-processor gives IDO's statics their symbols, and a file with no stub left no longer goes through
+     * it. */
     if (!same)
-        return arena_format(arena, "%s is gone", before->name);
+        return before->is_local && has_order ? NULL : arena_format(arena, "%s is gone", before->name);
     if (lb_score(before->function, same->function).score)
         return arena_format(arena, "%s compiles to other code", before->name);
     if (same->is_local && !before->is_local)
@@ -148,6 +146,20 @@ static bool same_area(Text left, Text right) {
     return true;
 }
 
+/* Of the code, what is left without the functions that both images name. */
+static Text area_apart(const LaidImage *image, Area area, const LaidImage *other) {
+    Text rest = image->areas[area];
+    if (area != AREA_CODE || !rest.length)
+        return rest;
+    rest.chars = arena_copy(image->arena, rest.chars, rest.length);
+    EACH (index, image->functions) {
+        const LaidFunction *laid = &image->functions.items[index];
+        if (image_find(other, laid->name))
+            memset(rest.chars + laid->offset, 0, lb_function_bytes(laid->function));
+    }
+    return rest;
+}
+
 const char *image_difference(const LaidImage *before, const LaidImage *after) {
     Arena *arena = after->arena;
     bool has_order = !before->is_scattered && !after->is_scattered;
@@ -157,8 +169,8 @@ const char *image_difference(const LaidImage *before, const LaidImage *after) {
         if (difference)
             return difference;
     }
-    for (int area = has_order ? AREA_CODE : AREA_CONSTANTS; area < AREA_COUNT; area++)
-        if (!same_area(before->areas[area], after->areas[area]))
+    for (Area area = has_order ? AREA_CODE : AREA_CONSTANTS; area < AREA_COUNT; area++)
+        if (!same_area(area_apart(before, area, after), area_apart(after, area, before)))
             return arena_format(arena, "the %s changes", area_names[area]);
     EACH (index, after->undefined) {
         const char *name = after->undefined.items[index];

@@ -112,7 +112,9 @@ static Names files_in_line(const Log *log, const char *line) {
             continue;
         EACH (index, words) {
             const char *extension = path_extension(words.items[index]);
-            bool is_wanted = strlen(extension) == 2 && strchr("csSio", extension[1]);
+            /* What follows -MT is only a name in a rule for make. */
+            bool is_wanted = strlen(extension) == 2 && strchr("csSio", extension[1]) &&
+                             !(index && text_matches(words.items[index - 1], "^-M[TQ]$"));
             const char *file =
                 is_wanted ? file_named(log->tree, LAST(log->folders), words.items[index]) : NULL;
             if (file)

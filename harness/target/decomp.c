@@ -65,7 +65,7 @@ static Target *named_target(Arena *arena, const Config *top, Targets bundled) {
 
 static Target *target_of_command(Arena *arena, const char *command, Targets bundled) {
     Names words = {0};
-    Target *kin = target_run_by(bundled, shell_split(arena, command), &words);
+    Target *kin = target_run_by(arena, bundled, shell_split(arena, command), NULL, &words);
     return kin ? target_nearest(arena, bundled, kin, code_flags(arena, words)) : NULL;
 }
 

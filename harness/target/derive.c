@@ -5,6 +5,8 @@
 #include "util/json.h"
 #include "util/pattern.h"
 
+#include <unistd.h>
+
 enum { NAME_DIGITS = 6, OPTIMISATION_WEIGHT = 100 };
 
 static void add_key(Text *file, const char *key, const char *value) {
@@ -29,7 +31,17 @@ static bool names_compiler(const Target *target, const char *word) {
     return (pattern && text_matches(word, pattern)) || (program && !strcmp(word, program));
 }
 
-Target *target_run_by(Targets known, Commands commands, Names *from) {
+/* Every version of IDO is called cc, but a recompiled one says inside which it is. */
+static bool holds_compiler(Arena *arena, const Target *target, const char *folder, const char *word) {
+    const char *mark = target_known_as(target, "contents");
+    if (!mark || !folder || !ends_with(word, "/cc"))
+        return false;
+    const char *path = word[0] == '/' ? word : path_join(arena, folder, word);
+    Bytes program = access(path, X_OK) == 0 && !is_folder(path) ? file_map(path) : (Bytes){0};
+    return program.data && memmem(program.data, program.size, mark, strlen(mark));
+}
+
+Target *target_run_by(Arena *arena, Targets known, Commands commands, const char *folder, Names *from) {
     EACH (position, commands) {
         Names words = commands.items[position];
         if (names_find(words, "-E") >= 0 || names_find(words, "-fsyntax-only") >= 0)
@@ -37,7 +49,8 @@ Target *target_run_by(Targets known, Commands commands, Names *from) {
         /* Before the first flag, since wibo, ccache and asm-processor all come before the compiler. */
         for (int index = 0; index < words.count && words.items[index][0] != '-'; index++)
             EACH (each, known)
-                if (names_compiler(known.items[each], words.items[index])) {
+                if (names_compiler(known.items[each], words.items[index]) ||
+                    holds_compiler(arena, known.items[each], folder, words.items[index])) {
                     *from = (Names){words.items + index, words.count - index, 0};
                     return known.items[each];
                 }

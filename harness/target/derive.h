@@ -14,8 +14,8 @@ typedef struct {
 Target *target_derive(Arena *arena, const Target *base, const TargetKey *keys);
 
 /* The first of the known targets whose compiler the commands run, or NULL. Sets *from to the words from
- * the compiler's name on. */
-Target *target_run_by(Targets known, Commands commands, Names *from);
+ * the compiler's name on. The folder that they run in may be NULL. */
+Target *target_run_by(Arena *arena, Targets known, Commands commands, const char *folder, Names *from);
 /* The known target with the same compiler whose flags are nearest. */
 Target *target_nearest(Arena *arena, Targets known, Target *kin, Names flags);
 /* That one if the flags are its own, and else one derived from it. If its compiler is not available, the
