@@ -58,7 +58,7 @@ is(capture("a 'folder'/compile.sh", "a 'folder'/base.c", '-o', 'my base.o')->{st
 like(succeeds('score', "a 'folder'/target.o", 'my base.o', 'Step'), qr{\A0/3}, 'to the code of target.o');
 refuses([ 'score', "a 'folder'/target.o", 'my base.o', 'Other' ], qr/target\.o has no function/, 'which holds no other function');
 is(read_file("a 'folder'/settings.toml"), qq{func_name = "Step"\ncompiler_type = "gcc"\n}, 'settings.toml');
-like(read_file("a 'folder'/context.c"), qr/\} Pair;/,         'a scratch gets the context');
+like(read_file("a 'folder'/context.c"), qr/\} Pair;.*^#define STEP 3$/ms, 'a scratch gets the context, with its macros');
 like(read_file("a 'folder'/source.c"),  qr/\A\s*\w+ Step\(Pair/, 'apart from the source');
 isnt(capture("a 'folder'/compile.sh", 'broken.c', '-o', 'broken.o')->{status}, 0, 'compile.sh fails on bad C');
 write_file("a 'folder'/base.c", 'my work');

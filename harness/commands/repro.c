@@ -49,8 +49,8 @@ static void add_target(Repro *repro) {
 
 /* Line markers would name files that are not there. */
 static const char *without_markers(Arena *arena, const char *text) {
-    return text_replace(arena, text_replace(arena, text, "(?m)^# \\d+ .*\\n", ""), "\\n\\n\\K(?:[ \\t]*\\n)+",
-                        "");
+    return text_replace(arena, text_replace(arena, text, "(?m)^#(line)? \\d+ .*\\n", ""),
+                        "\\n\\n\\K(?:[ \\t]*\\n)+", "");
 }
 
 static void add_sources(Repro *repro) {
@@ -68,13 +68,10 @@ static void add_sources(Repro *repro) {
     add_text(repro, "base.c", without_markers(arena, whole));
     /* decomp.me puts its context above the source, and never reads on below it. */
     const char *start = strstr(whole, "# 1 \"" PASTED_NAME "\"");
-    const char *end = start ? strstr(start + 1, "\n# 1 \"the context below") : NULL;
-    if (!end)
-        return;
+    const char *above = without_markers(arena, arena_format(arena, "%.*s", (int)(start - whole), whole));
     add_text(repro, "context.c",
-             without_markers(arena, arena_format(arena, "%.*s", (int)(start - whole), whole)));
-    add_text(repro, "source.c",
-             without_markers(arena, arena_format(arena, "%.*s", (int)(end - start), start)));
+             arena_format(arena, "%s\n%s", above, context_macros(arena, context, repro->name, NULL)));
+    add_text(repro, "source.c", repro->source);
 }
 
 static void add_script(Repro *repro) {

@@ -54,16 +54,21 @@ static const char *all_definitions(Arena *arena, Index index, int64_t site) {
     return text_string(&definitions);
 }
 
-static const char *expand(const Compiler *compiler, const Context *context, int64_t site, Build *build) {
-    Arena *arena = compiler->arena;
+const char *context_macros(Arena *arena, const Context *context, const char *function, const char *text) {
+    int64_t site = index_site(context->index, function).start;
     Macros macros = {.index = context->index, .site = site, .definitions = {.arena = arena}};
-    define_reached(&macros, build->text);
-    if (!macros.defined.count && !strpbrk(build->text, "#\\\r\xef") && !strstr(build->text, "/*") &&
+    if (text)
+        define_reached(&macros, text);
+    return !text || macros.joins_words || strchr(text, '#') ? all_definitions(arena, context->index, site)
+                                                            : text_string(&macros.definitions);
+}
+
+static const char *expand(const Compiler *compiler, const Context *context, Build *build) {
+    Arena *arena = compiler->arena;
+    const char *definitions = context_macros(arena, context, build->c_name, build->text);
+    if (!*definitions && !strpbrk(build->text, "#\\\r\xef") && !strstr(build->text, "/*") &&
         !strstr(build->text, "//"))
         return arena_format(arena, MARKER "%s", build->text);
-    const char *definitions = macros.joins_words || strchr(build->text, '#')
-                                  ? all_definitions(arena, context->index, site)
-                                  : text_string(&macros.definitions);
     const char *text = build->text + (starts_with(build->text, "\xef\xbb\xbf") ? 3 : 0);
     const char *input =
         scratch_write(arena, "pasted.c", arena_format(arena, "%s" MARKER "%s", definitions, text));
@@ -101,7 +106,7 @@ static void append_kept(Text *file, const char *at, const char *end) {
 static const char *paste(const Compiler *compiler, const Context *context, Build *build, bool is_whole) {
     Arena *arena = compiler->arena;
     PasteSite site = index_site(context->index, build->c_name);
-    const char *text = expand(compiler, context, site.start, build);
+    const char *text = expand(compiler, context, build);
     if (!text)
         return NULL;
     Bytes whole = is_whole ? context->declarations : context_reached(arena, context, text);

@@ -9,6 +9,8 @@
 /* The name that the text's lines have in the compiler's messages and line tables. */
 #define PASTED_NAME "candidate.c"
 
+/* The #define lines that a text needs in a function's place; with no text, all that hold there. */
+const char *context_macros(Arena *arena, const Context *context, const char *function, const char *text);
 /* The whole file, preprocessed. NULL if the preprocessor refuses the text, and the build says why. */
 const char *context_paste(const Compiler *compiler, const Context *context, Build *build);
 /* As compile_alone, with warnings as errors unless the context has warnings of its own. */
