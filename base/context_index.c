@@ -27,9 +27,8 @@ Index index_find(Index index, const char *kind, const char *name) {
         return (Index){index.end, index.end};
     const char *low = index.start, *high = index.end;
     while (low < high) {
-        const char *middle = low + (high - low) / 2;
-        while (middle > low && middle[-1] != '\n')
-            middle--;
+        const char *line_break = memrchr(low, '\n', (size_t)(high - low) / 2);
+        const char *middle = line_break ? line_break + 1 : low;
         if (compare_start(middle, index.end, key) < 0)
             low = next_line(middle, index.end);
         else

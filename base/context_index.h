@@ -9,9 +9,9 @@
  *   tag TAG         OFFSET
  *   macro NAME      OFFSET, then what follows the name in its #define; nothing for an #undef
  *   address HEX     a macro, the TYPE of the pointer, 1 if the macro is what lies there and 0 if the pointer
- *   type TYPE       c and v for its qualifiers, then one of
- *                       void | other | same TYPE | integer size signed keywords | float size
- *                       pointer TYPE | array TYPE length | function TYPE prototyped variadic TYPE...
+ *   handle HEX      a macro that adds this address to a member of its argument, the TYPE of the sum, the
+ * member type TYPE       c and v for its qualifiers, then one of void | other | same TYPE | integer size
+ * signed keywords | float size pointer TYPE | array TYPE length | function TYPE prototyped variadic TYPE...
  *                       record RECORD | enum TYPE RECORD | typedef TYPE name OFFSET
  *   record RECORD   struct|union|enum, tag, size, the OFFSETs at which it is first named and complete,
  *                   1 if it is in the main file, then for each member its name, TYPE, first bit and

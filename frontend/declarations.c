@@ -7,6 +7,10 @@
 
 #define PROBE "__liftbench_probe"
 
+/* Where a probe has a handle's member lie. A macro that masks or scales it gives an address that no code has.
+ */
+enum { HANDLE_PLACE = 0x12344 };
+
 typedef struct {
     Frontend *frontend;
     TypeList types;
@@ -32,9 +36,27 @@ static bool is_enclosed(const char *definition) {
     return definition[0] == ' ' && definition[1] == '(' && !*past_brackets(definition + 1);
 }
 
+/* The `data` of a macro such as DATA(task) ((void *)(RAM + (task)->data)), or NULL. */
+static const char *handle_member(Arena *arena, const Macro *macro) {
+    const char *arrow = strstr(macro->definition, "->");
+    bool has_one_parameter =
+        macro->definition[0] == '(' && macro->definition[strcspn(macro->definition, ",)")] == ')';
+    if (!has_one_parameter || !arrow || !isalpha((unsigned char)arrow[2]) ||
+        strpbrk(macro->definition, "{};#"))
+        return NULL;
+    return arena_format(arena, "%.*s", (int)(token_end(arrow + 2) - (arrow + 2)), arrow + 2);
+}
+
+static void add_probe(Text *text, int number, const char *pointer) {
+    text_format(text, "enum { " PROBE "%d = (unsigned long)%s };\n", number, pointer);
+    text_format(text, "typedef __typeof__(%s) " PROBE "_%d;\n", pointer, number);
+}
+
 /* Clang works out the address and the type of a macro such as (*(vu16 *)0x4000000), or of a pointer such
- * as (REG_BASE + 8). Whichever probe does not apply is an error, and gives no address. */
+ * as (REG_BASE + 8). Whichever probe does not apply is an error, and gives no address. A handle's member is
+ * given as an array, whose value is its address and so a constant. */
 static void add_probes(const Frontend *frontend, Text *text) {
+    Arena *arena = frontend->arena;
     EACH (index, frontend->macros) {
         const Macro *macro = &frontend->macros.items[index];
         text_format(text, "#%s %s%s\n", macro->definition ? "define" : "undef", macro->name,
@@ -43,17 +65,28 @@ static void add_probes(const Frontend *frontend, Text *text) {
     NameTable pointers = {0};
     EACH (index, frontend->macros) {
         const Macro *macro = &frontend->macros.items[index];
-        if (!macro->definition || !casts_to_pointer(frontend->arena, &pointers, macro->definition))
+        if (!macro->definition || !casts_to_pointer(arena, &pointers, macro->definition))
             continue;
-        names_enter(frontend->arena, &pointers, macro->name);
-        for (int is_place = 0; is_place < 2 && is_enclosed(macro->definition); is_place++) {
-            const char *sign = is_place ? "&" : "";
-            text_format(text, "enum { " PROBE "%d_%d = (unsigned long)%s%s };\n", index, is_place, sign,
-                        macro->name);
-            text_format(text, "typedef __typeof__(%s%s) " PROBE "_%d;\n", sign, macro->name,
-                        2 * index + is_place);
-        }
+        names_enter(arena, &pointers, macro->name);
+        for (int is_place = 0; is_place < 2 && is_enclosed(macro->definition); is_place++)
+            add_probe(text, 2 * index + is_place,
+                      arena_format(arena, "%s%s", is_place ? "&" : "", macro->name));
+        const char *member = handle_member(arena, macro);
+        if (member)
+            add_probe(
+                text, 2 * index,
+                arena_format(arena, "%s((struct { char %s[1]; } *)%d)", macro->name, member, HANDLE_PLACE));
     }
+}
+
+static void list_address(Lister *lister, long number, CXType pointer) {
+    const Macro *macro = &lister->frontend->macros.items[number / 2];
+    const char *member = handle_member(lister->frontend->arena, macro);
+    add_line(lister->frontend, "%s %llx\t%s\t%d\t%s", member ? "handle" : "address",
+             lister->address - (member ? HANDLE_PLACE : 0), macro->name, type_number(&lister->types, pointer),
+             member       ? member
+             : number % 2 ? "1"
+                          : "0");
 }
 
 static enum CXChildVisitResult read_probe(CXCursor cursor, CXCursor parent, CXClientData data) {
@@ -70,9 +103,7 @@ static enum CXChildVisitResult read_probe(CXCursor cursor, CXCursor parent, CXCl
     CXType type = clang_getCanonicalType(clang_getTypedefDeclUnderlyingType(cursor));
     long number = strtol(name + strlen(PROBE "_"), NULL, 10);
     if (lister->address && type.kind == CXType_Pointer && number / 2 < lister->frontend->macros.count)
-        add_line(lister->frontend, "address %llx\t%s\t%d\t%ld", lister->address,
-                 lister->frontend->macros.items[number / 2].name, type_number(&lister->types, type),
-                 number % 2);
+        list_address(lister, number, type);
     lister->address = 0;
     return CXChildVisit_Continue;
 }

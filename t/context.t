@@ -100,6 +100,9 @@ subtest 'a declaration in the way' => sub {
     my $own = lift($object, 'Greet', @context);
     is($own->{status}, 1, "nor is a function against its own prototype");
     like($own->{err}, qr/nonmatch.*in the way: Greet \(\S*game\.h:\d+\) would have to be `int32_t Greet\(int32_t arg0\)`/s, 'which is named');
+    my $wide = lift(compiled('wide', 'extern int gFrames; int IsLast(int *p) { return p[1] + gFrames; }'), 'IsLast', @context, '--no-verify');
+    like($wide->{err}, qr/nonmatch.*in the way: IsLast/s, 'a result that is wider than declared');
+    like($wide->{out}, qr/^bool8 IsLast\(Sprite/m, 'gives C that obeys, and no cautious form of the C that does not');
     my $cast = lift(compiled('cast', 'extern short gFrames; int Low(void) { return gFrames; }'), 'Low', @context);
     is($cast->{status}, 0, 'a global of another type is no obstacle');
 };
@@ -122,6 +125,8 @@ subtest 'a unit as the context' => sub {
         definition => 'static void Race(void *data) { ((Kart *)data)->laps = secret; }',
         naked      => '__attribute__((naked)) void Race(void) { asm(".include \"asm/Race.inc\""); if (0) { secret(); } }',
         included   => '__asm__(".include \"" "asm/kart" "/" "Race" ".s\"");',
+        bare       => 'GLOBAL_ASM("asm/kart/Race.s")',
+        inline     => "GLOBAL_ASM(\nglabel Race\n  lw \$v0, 4(\$a0)\n)",
         pragma     => '#pragma GLOBAL_ASM("asm/kart/Race.s")',
     );
     for my $kind (sort keys %stubs) {

@@ -12,4 +12,5 @@ void conform(Lift *lift, Unit *unit) {
     convert_strictly(&conformer);
     name_constants(&conformer);
     name_sizes(&conformer);
+    use_subscripts(&conformer);
 }

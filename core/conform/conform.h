@@ -37,6 +37,7 @@ void use_address_macros(const Conformer *conformer);
 void convert_strictly(const Conformer *conformer);
 void name_constants(const Conformer *conformer);
 void name_sizes(const Conformer *conformer);
+void use_subscripts(const Conformer *conformer);
 
 /* ---- calls.c ---- */
 

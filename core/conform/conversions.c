@@ -41,7 +41,7 @@ static Expr *converted(const Conformer *conformer, const Type *type, Expr *value
         bare = bare->a;
     if (converts_quietly(conformer, bare, type->target))
         return bare;
-    if (bare->kind == EXPR_CAST && bare->type->kind == TYPE_POINTER)
+    if (bare->kind == EXPR_CAST && bare->type->kind == TYPE_POINTER && !bare->written)
         bare = bare->a;
     const Type *cast = has_no_name(type) ? type_pointer(arena, type_void()) : type_unqualified(arena, type);
     return expr_new(arena, EXPR_CAST, cast, bare, NULL);
@@ -59,9 +59,20 @@ static void convert_arguments(const Conformer *conformer, Expr *call) {
         call->args.items[i] = converted(conformer, callee->params.items[i], call->args.items[i]);
 }
 
+static bool is_pointer_as_word(const Expr *expr) {
+    return expr->kind == EXPR_CAST && expr->type->kind == TYPE_INT && expr->type->size == 4 &&
+           expr_is_pointer(expr->a);
+}
+
 static Expr *convert_operands(Expr *expr, void *context) {
     const Conformer *conformer = context;
     Arena *arena = conformer->arena;
+    if (expr->kind == EXPR_BINARY && (expr->op == OP_EQ || expr->op == OP_NE) &&
+        is_pointer_as_word(expr->a) && is_pointer_as_word(expr->b)) {
+        expr = expr_copy(arena, expr);
+        expr->a = expr->a->a;
+        expr->b = expr->b->a;
+    }
     bool compares =
         expr->kind == EXPR_BINARY && op_is(expr->op, COMPARES) && !needs_no_conversion(expr->a, expr->b);
     bool chooses = expr->kind == EXPR_CHOICE && !needs_no_conversion(expr->b, expr->c);

@@ -102,7 +102,8 @@ static Expr *rewrite_and_repair(Expr *expr, void *context) {
                         (expr->kind == EXPR_ADDRESS ? expr->a->kind == EXPR_DEREF && !expr->a->written
                                                     : expr->a->type->is_const)))
         return with_place(arena, expr);
-    if (expr->kind == EXPR_CAST && expr->a->kind == EXPR_CAST && expr->a->type->kind == TYPE_POINTER)
+    if (expr->kind == EXPR_CAST && expr->a->kind == EXPR_CAST && expr->a->type->kind == TYPE_POINTER &&
+        !expr->a->written)
         return expr_cast(arena, expr->type, expr->a);
     return rewriting->rewrite(expr, rewriting->context);
 }

@@ -164,6 +164,13 @@ static const Type *read_unqualified(TypeReader *reader, Fields *fields, int dept
                                            : NULL;
 }
 
+/* An array is made anew, and so would lose its typedef. */
+static const Type *as_const(TypeReader *reader, const Type *type) {
+    Type *qualified = copy_of(reader, type_const(reader->arena, type));
+    qualified->alias = type->alias;
+    return qualified;
+}
+
 static const Type *read_type(TypeReader *reader, int64_t number, int depth) {
     const char *key = key_of(reader, number);
     const Named *known = name_table_find(&reader->types, key);
@@ -173,7 +180,7 @@ static const Type *read_type(TypeReader *reader, int64_t number, int depth) {
     const char *qualifiers = field_text(reader->arena, &fields);
     const Type *type = read_unqualified(reader, &fields, depth);
     if (type && type->kind != TYPE_FUNCTION) {
-        type = strchr(qualifiers, 'c') ? type_const(reader->arena, type) : type;
+        type = strchr(qualifiers, 'c') ? as_const(reader, type) : type;
         type = strchr(qualifiers, 'v') ? type_volatile(reader->arena, type) : type;
     }
     names_enter(reader->arena, &reader->types, key)->value =
@@ -201,4 +208,15 @@ const Type *reader_type(TypeReader *reader, int64_t number) {
             read_member(reader, body.type, &body.members);
     }
     return type;
+}
+
+const Type *reader_parameter(TypeReader *reader, int64_t function, int index) {
+    enum { FIELDS_BEFORE_PARAMETERS = 3 };
+    Fields fields = line_of(reader, "type", key_of(reader, function));
+    field_text(reader->arena, &fields);
+    if (strcmp(field_text(reader->arena, &fields), "function") != 0)
+        return NULL;
+    for (int i = 0; i < FIELDS_BEFORE_PARAMETERS + index; i++)
+        field_number(&fields);
+    return fields_left(&fields) ? reader_type(reader, field_number(&fields)) : NULL;
 }

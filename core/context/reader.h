@@ -20,5 +20,7 @@ typedef struct {
 
 /* NULL if Type cannot express it. */
 const Type *reader_type(TypeReader *reader, int64_t number);
+/* A function's parameter as it is written, where an array has not yet become a pointer; or NULL. */
+const Type *reader_parameter(TypeReader *reader, int64_t function, int index);
 
 #endif

@@ -25,10 +25,12 @@ static bool says_more(const Type *type, const Type *known) {
 
 static void merge_line(Scope *scope, Declaration *declaration, Fields *fields) {
     Arena *arena = scope->reader.arena;
-    const Type *type = fields_left(fields) ? reader_type(&scope->reader, field_number(fields)) : NULL;
+    int64_t number = fields_left(fields) ? field_number(fields) : -1;
+    const Type *type = number >= 0 ? reader_type(&scope->reader, number) : NULL;
     const char *place = field_text(arena, fields);
     if (type && says_more(type, declaration->type)) {
         declaration->type = type;
+        declaration->type_number = number;
         declaration->place = place;
     }
     for (int i = 0; fields_left(fields); i++) {
@@ -92,6 +94,13 @@ const Declaration *scope_find(Scope *scope, const char *name) {
     Declaration *declaration = read_declaration(scope, name);
     name_through(scope, name, declaration);
     return names_enter(arena, &scope->declarations, arena_string(arena, name))->value = declaration;
+}
+
+const Type *scope_written_parameter(Scope *scope, const char *function, int index, const Type *type) {
+    const Declaration *declared = type->kind == TYPE_POINTER ? scope_find(scope, function) : NULL;
+    const Type *array =
+        declared && declared->type ? reader_parameter(&scope->reader, declared->type_number, index) : NULL;
+    return array && array->kind == TYPE_ARRAY && type_equal(array->target, type->target) ? array : type;
 }
 
 const char *scope_macro(Scope *scope, const char *name) {
@@ -158,19 +167,34 @@ const LocalHint *scope_local_hint(const Scope *scope, int parameter, uint32_t at
     return NULL;
 }
 
-AddressMacros scope_macros_at(Scope *scope, uint32_t address) {
+static AddressMacros read_macros(Scope *scope, uint32_t address, bool are_handles) {
     Arena *arena = scope->reader.arena;
     AddressMacros macros = {0};
-    Index lines = index_find(scope->reader.index, "address", arena_format(arena, "%x", address));
+    Index lines = index_find(scope->reader.index, are_handles ? "handle" : "address",
+                             arena_format(arena, "%x", address));
     for (Fields fields; index_next(&lines, &fields);) {
         const char *name = field_text(arena, &fields), *here = scope_macro(scope, name);
         const Type *pointer = reader_type(&scope->reader, field_number(&fields));
         /* The address was worked out at the end of the context. */
         const char *last = index_macro(arena, scope->reader.index, name, INT64_MAX);
+        const char *rest = field_text(arena, &fields);
         if (pointer && pointer->kind == TYPE_POINTER && here && last && strcmp(here, last) == 0)
-            PUSH(arena, macros, (AddressMacro){name, pointer->target, !field_number(&fields)});
+            PUSH(arena, macros,
+                 (AddressMacro){name, pointer->target, *rest != '1', are_handles ? rest : NULL});
     }
     return macros;
+}
+
+AddressMacros scope_macros_at(Scope *scope, uint32_t address) {
+    return read_macros(scope, address, false);
+}
+
+const AddressMacro *scope_handle_macro(Scope *scope, uint32_t address, const char *member) {
+    AddressMacros macros = read_macros(scope, address, true);
+    for (int i = macros.count - 1; i >= 0; i--)
+        if (strcmp(macros.items[i].member, member) != 0)
+            REMOVE_AT(macros, i);
+    return macros.count == 1 ? macros.items : NULL;
 }
 
 Types scope_structs(Scope *scope) {

@@ -13,6 +13,7 @@ typedef struct Scope Scope;
 typedef struct {
     const Type *type;         /* NULL if Type cannot express it */
     VEC(const char *) params; /* empty for one with no name */
+    int64_t type_number;      /* in the index */
     const char *place;        /* "file:12" */
     bool is_visible, is_static;
     bool is_draft; /* only a stub declares it, which the text will replace */
@@ -23,6 +24,7 @@ typedef struct {
     const char *name;
     const Type *type; /* of the object */
     bool is_pointer;
+    const char *member; /* of its one argument, which it adds to the address; or NULL */
 } AddressMacro;
 
 /* The user's type for a local or a parameter. */
@@ -42,6 +44,9 @@ Scope *scope_of(const LbMap *map);
 /* Before any name is looked up, for a compiler that has __typeof__. */
 void scope_allow_typeof(Scope *scope);
 const Declaration *scope_find(Scope *scope, const char *name); /* NULL if there is none */
+/* The array that the function's prototype writes for a parameter of this type, such as Vec3f; else the type.
+ */
+const Type *scope_written_parameter(Scope *scope, const char *function, int index, const Type *type);
 /* Whether a local of this name would hide something, or be replaced by a macro. */
 bool scope_has_name(Scope *scope, const char *name);
 /* What follows the name in its #define, or NULL. */
@@ -53,6 +58,8 @@ const Type *scope_hint(Scope *scope, const char *name);
 void scope_add_local_hint(Scope *scope, LocalHint hint);
 const LocalHint *scope_local_hint(const Scope *scope, int parameter, uint32_t at); /* or NULL */
 AddressMacros scope_macros_at(Scope *scope, uint32_t address);
+/* The only macro that adds a member of this name to the address, or NULL. */
+const AddressMacro *scope_handle_macro(Scope *scope, uint32_t address, const char *member);
 /* The structs that are complete here and can be named. */
 Types scope_structs(Scope *scope);
 /* Whether the context is the file that the function belongs in. */

@@ -40,6 +40,9 @@ const char *written_specifier(Arena *arena, Scope *scope, const Type *type) {
     for (const Typedef *alias = as_named(scope, type)->alias; alias; alias = alias->meaning->alias)
         if (can_stand_for(alias->meaning, type))
             return qualified_name(arena, type, alias->meaning, alias->name);
+    /* The const of `const Vec3f` belongs to the elements. */
+    if (type->kind == TYPE_ARRAY && type->alias && type_equal(type_const(arena, type->alias->meaning), type))
+        return arena_format(arena, "const %s", type->alias->name);
     const char *name = NULL;
     if (type->enumeration && type->enumeration->tag)
         name = arena_format(arena, "enum %s", type->enumeration->tag);

@@ -3,6 +3,7 @@
 #include "ir/pointees.h"
 
 #include "ir/bits.h"
+#include "ir/slots.h"
 
 Pointee pointee_of(const Pointees *pointees, const Value *value) {
     return value->id < pointees->count ? pointees->values[value->id] : (Pointee){0};
@@ -117,18 +118,26 @@ static Pointee of_value(const Pointees *pointees, const Value *value) {
     }
 }
 
-static void settle(Pointees *pointees, const Value *value, const Type *const *guesses) {
-    pointees->values[value->id] =
-        guesses[value->id] ? (Pointee){guesses[value->id], 0} : of_value(pointees, value);
+/* A local that lives in a slot, as all do in unoptimised code, points where its first pointer did. */
+static void settle(Pointees *pointees, const Value *value, const Type *const *guesses, Pointee *slots) {
+    Pointee *held =
+        is_private_access(value) && slot_accessed(value)->size == 4 ? &slots[slot_accessed(value)->id] : NULL;
+    if (held && value->op == OP_STORE && pointee_of(pointees, ARG(value, 1)).type)
+        *held = either(*held, pointee_of(pointees, ARG(value, 1)));
+    pointees->values[value->id] = guesses[value->id] ? (Pointee){guesses[value->id], 0}
+                                  : held && value->op == OP_LOAD && value->cls == CLASS_I32
+                                      ? *held
+                                      : of_value(pointees, value);
 }
 
 void pointees_flow(Pointees *pointees, const Type *const *guesses) {
+    Pointee *slots = NEW_ARRAY(pointees->lift->arena, Pointee, pointees->function->objects.count);
     EACH (b, pointees->function->rpo) {
         const Block *block = pointees->function->rpo.items[b];
         EACH (i, block->params)
-            settle(pointees, block->params.items[i], guesses);
+            settle(pointees, block->params.items[i], guesses, slots);
         EACH_OP (value, block)
-            settle(pointees, value, guesses);
+            settle(pointees, value, guesses, slots);
     }
 }
 

@@ -11,6 +11,7 @@ typedef struct {
     int32_t offset;
     uint32_t width;       /* 0 where the address is handed on */
     const Type *expected; /* what its receiver says lies there */
+    uint32_t base;        /* the address to which what is read there is added, or 0 */
     bool is_indexed, is_pointer, is_float;
 } Touch;
 
@@ -42,6 +43,14 @@ static bool moves_pointer(const Pointees *pointees, const Value *access) {
     return false;
 }
 
+static uint32_t base_added(const Value *access) {
+    int32_t base = 0;
+    EACH_USE (use, access)
+        if (!use->param && ir_is_op_const(use->user, OP_ADD, &base) && base >= FARTHEST_MEMBER)
+            return (uint32_t)base;
+    return 0;
+}
+
 static void note(Gathering *gathering, Touch touch) {
     EACH (i, gathering->touches) {
         Touch *known = &gathering->touches.items[i];
@@ -66,6 +75,7 @@ static void gather(Gathering *gathering, const Value *pointer, Touch at, int dep
             touch.width = user->width;
             touch.is_pointer = user->width == 4 && moves_pointer(gathering->pointees, user);
             touch.is_float = class_is_float(user->op == OP_LOAD ? user->cls : ARG(user, 1)->cls);
+            touch.base = base_added(user);
             note(gathering, touch);
         } else if (user->op == OP_COPY || is_member_offset(user, &step)) {
             touch.offset += step;
@@ -97,12 +107,24 @@ static bool holds_record(const Type *type, uint32_t offset, const Record *record
     return type->record == record && !offset;
 }
 
+/* The project's macro that makes a pointer of that very member, or NULL. */
+static const AddressMacro *handle_macro(const Pointees *pointees, const Touch *touch, const Type *type) {
+    for (int i = 0; touch->base && type && type->record && i < type->record->members.count; i++) {
+        const Member *member = &type->record->members.items[i];
+        if (member->name && member->offset == (uint32_t)touch->offset && member->type->size == touch->width)
+            return scope_handle_macro(scope_of(pointees->lift->map), touch->base, member->name);
+    }
+    return NULL;
+}
+
 /* An element of a byte array is what padding looks like, so it proves nothing. */
 static int evidence_of(const Pointees *pointees, const Touch *touch, const Type *type) {
     if (touch->offset < 0 || (uint32_t)touch->offset + touch->width > type->size)
         return MISFIT;
     if (!touch->width)
         return holds_record(type, (uint32_t)touch->offset, touch->expected->record) ? 2 : MISFIT;
+    if (handle_macro(pointees, touch, type))
+        return EVIDENCE_AMONG_ALL;
     Leaves leaves =
         leaves_at(pointees->lift->arena, type, touch->offset, touch->width, pointees->function->big_endian);
     int best = MISFIT;
@@ -178,8 +200,9 @@ static const Type *remembered_fit(const Pointees *pointees, Touches touches, con
     text_format(&key, "%x", allocation ? allocation->at + 1 : 0);
     EACH (i, touches) {
         const Touch *touch = &touches.items[i];
-        text_format(&key, " %x.%x.%d%d%d%s", (unsigned)touch->offset, touch->width, touch->is_indexed,
-                    touch->is_pointer, touch->is_float, touch->expected ? touch->expected->record->tag : "");
+        text_format(&key, " %x.%x.%x.%d%d%d%s", (unsigned)touch->offset, touch->width, touch->base,
+                    touch->is_indexed, touch->is_pointer, touch->is_float,
+                    touch->expected ? touch->expected->record->tag : "");
     }
     const Type **known = scope_answer(scope, text_string(&key));
     if (!*known) {
@@ -205,8 +228,8 @@ static bool is_untyped_root(const Pointees *pointees, const Value *value) {
 static bool is_same_expression(const Value *a, const Value *b, int depth) {
     if (a == b || a->op != b->op || depth > DEEPEST || a->op == OP_CALL || a->op == OP_PARAM)
         return a == b;
-    bool is_same =
-        a->imm == b->imm && a->symbol == b->symbol && a->width == b->width && a->args.count == b->args.count;
+    bool is_same = a->imm == b->imm && a->symbol == b->symbol && a->object == b->object &&
+                   a->width == b->width && a->args.count == b->args.count;
     EACH (i, a->args)
         is_same = is_same && is_same_expression(ir_source(ARG(a, i)), ir_source(ARG(b, i)), depth + 1);
     return is_same;
@@ -216,6 +239,19 @@ static const Type *hinted(Scope *scope, const Value *root) {
     bool is_parameter = root->op == OP_PARAM && root->block->index == 0;
     const LocalHint *hint = scope_local_hint(scope, is_parameter ? ir_param_index(root) : -1, root->at);
     return hint && hint->type->kind == TYPE_POINTER ? hint->type->target : NULL;
+}
+
+/* The struct that the macro for such a sum casts it to, or NULL. */
+static const Type *handled(const Pointees *pointees, const Value *root) {
+    if (root->op != OP_ADD || ARG(root, 0)->op != OP_LOAD)
+        return NULL;
+    const Value *load = ARG(root, 0);
+    Pointee holder = pointee_of(pointees, ARG(load, 0));
+    Touch touch = {.offset = (int32_t)((uint32_t)holder.offset + (uint32_t)load->imm),
+                   .width = load->width,
+                   .base = (uint32_t)ARG(root, 1)->imm};
+    const AddressMacro *macro = handle_macro(pointees, &touch, holder.type);
+    return macro && macro->type->record ? macro->type : NULL;
 }
 
 static Values untyped_roots(const Pointees *pointees) {
@@ -245,6 +281,7 @@ static bool choose_structs(const Pointees *pointees, const Type **guesses) {
     EACH (i, roots) {
         const Value *root = roots.items[i];
         const Type *type = hinted(scope, root);
+        type = type ? type : handled(pointees, root);
         Gathering all = {pointees, pointees->lift->arena, {0}};
         for (int j = 0; own[i].count && j < roots.count; j++)
             for (int t = 0; t < own[j].count && is_same_expression(root, roots.items[j], 0); t++)

@@ -227,7 +227,9 @@ static const char *print_signature(Printer *printer) {
         if (type->record)
             declare(printer, &(Type){.kind = TYPE_FUNCTION, .target = type_void(), .params = {&type, 1, 1}},
                     "", unit->name);
-        text_format(&head, "%s%s", i ? ", " : "", declare(printer, param->type, name, unit->name));
+        type = printer->scope ? scope_written_parameter(printer->scope, unit->name, i, param->type)
+                              : param->type;
+        text_format(&head, "%s%s", i ? ", " : "", declare(printer, type, name, unit->name));
     }
     text_add(&head, unit->is_variadic ? ", ...)" : ")");
     return arena_format(printer->lift->arena, "%s%s", is_static(printer, unit->name) ? "static " : "",

@@ -137,6 +137,18 @@ static void print_prefix(Printer *printer, const char *text, const Expr *operand
     print_at(printer, operand, doubles_sign ? LEVEL_POSTFIX : LEVEL_PREFIX, false);
 }
 
+/* An address has no sign, and so needs no suffix. */
+static void print_cast(Printer *printer, const Expr *expr) {
+    const Expr *operand = expr->a;
+    printer->casts++;
+    text_format(&printer->body, "(%s)", declare(printer, expr->type, "", printer->unit->name));
+    if (expr->type->kind == TYPE_POINTER && operand->kind == EXPR_INT && operand->type->size == 4 &&
+        llabs((int32_t)operand->value) > UINT16_MAX)
+        text_format(&printer->body, "0x%" PRIX32, (uint32_t)operand->value);
+    else
+        print_at(printer, operand, LEVEL_PREFIX, false);
+}
+
 static bool is_anonymous(const Printer *printer, const Expr *expr) {
     return expr->kind == EXPR_MEMBER && !*member_spelling(printer, expr->a->type->record, expr->member);
 }
@@ -152,8 +164,7 @@ static void print_member(Printer *printer, const Expr *expr) {
     text_add(&printer->body, member_spelling(printer, expr->a->type->record, expr->member));
 }
 
-static void print_call(Printer *printer, const Expr *expr) {
-    print_at(printer, expr->a, LEVEL_POSTFIX, false);
+static void print_arguments(Printer *printer, const Expr *expr) {
     text_add(&printer->body, "(");
     EACH (i, expr->args) {
         text_add(&printer->body, i ? ", " : "");
@@ -188,12 +199,7 @@ static void print_node(Printer *printer, const Expr *expr, bool as_mask) {
         text_add(out, " : ");
         print_at(printer, expr->c, LEVEL_CHOICE, false);
         break;
-    case EXPR_CAST:
-        printer->casts++;
-        print_prefix(printer,
-                     arena_format(out->arena, "(%s)", declare(printer, expr->type, "", printer->unit->name)),
-                     expr->a);
-        break;
+    case EXPR_CAST: print_cast(printer, expr); break;
     case EXPR_ADDRESS: print_prefix(printer, "&", expr->a); break;
     case EXPR_DEREF: print_prefix(printer, "*", expr->a); break;
     case EXPR_MEMBER: print_member(printer, expr); break;
@@ -201,7 +207,10 @@ static void print_node(Printer *printer, const Expr *expr, bool as_mask) {
         print_infix(printer, expr, LEVEL_POSTFIX, "[", LEVEL_ASSIGN);
         text_add(out, "]");
         break;
-    case EXPR_CALL: print_call(printer, expr); break;
+    case EXPR_CALL:
+        print_at(printer, expr->a, LEVEL_POSTFIX, false);
+        print_arguments(printer, expr);
+        break;
     case EXPR_ASSIGN: print_infix(printer, expr, LEVEL_PREFIX, " = ", LEVEL_ASSIGN); break;
     case EXPR_UPDATE:
         print_infix(printer, expr, LEVEL_PREFIX,
@@ -222,7 +231,9 @@ void note_origin(Printer *printer, size_t begin, uint32_t at, bool is_statement)
 }
 
 static void print_at(Printer *printer, const Expr *expr, Level least, bool as_mask) {
-    bool is_named = printer->scope && expr->written, brackets = !is_named && level_of(expr) < least;
+    bool is_named = printer->scope && expr->written;
+    bool is_enclosed = is_named && *expr->written != '&' && !expr->args.count;
+    bool brackets = !is_enclosed && level_of(expr) < least;
     if (brackets)
         text_add(&printer->body, "(");
     size_t begin = printer->body.length;
@@ -230,6 +241,8 @@ static void print_at(Printer *printer, const Expr *expr, Level least, bool as_ma
         text_add(&printer->body, expr->written);
     else
         print_node(printer, expr, as_mask);
+    if (is_named && expr->args.count)
+        print_arguments(printer, expr);
     if (expr->at)
         note_origin(printer, begin, expr->at, false);
     if (brackets)

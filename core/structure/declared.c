@@ -48,14 +48,16 @@ static void offer(const Facts *facts, Shape *shape, const Type *type, bool is_ce
     shape->is_code = is_code;
 }
 
-static void offer_to_value(Facts *facts, const Value *value, const Type *type, bool is_certain) {
-    if (is_named(facts, value))
-        value = FACTS(facts, value)->variable->values.items[0];
-    else if (op_is(value->op, LEAF))
-        return;
-    Shape **shape = &FACTS(facts, value)->shape;
+static Shape *own_shape(Facts *facts, const Value *value) {
+    Shape **shape =
+        &FACTS(facts, is_named(facts, value) ? FACTS(facts, value)->variable->values.items[0] : value)->shape;
     *shape = *shape ? *shape : NEW(facts->arena, Shape);
-    offer(facts, *shape, type, is_certain);
+    return shape_root(*shape);
+}
+
+static void offer_to_value(Facts *facts, const Value *value, const Type *type, bool is_certain) {
+    if (is_named(facts, value) || !op_is(value->op, LEAF))
+        offer(facts, own_shape(facts, value), type, is_certain);
 }
 
 /* A pointer, and whatever was assigned to it, points at what its receiver expects. */
@@ -94,8 +96,18 @@ static const Type *element_of(const Type *type) {
     return type && type->kind == TYPE_ARRAY ? element_of(type->target) : type;
 }
 
+static bool is_only_handed_on(const Value *value) {
+    EACH_USE (use, value)
+        if (!use->param && use->user->op != OP_EQ && use->user->op != OP_NE && use->user->op != OP_CALL &&
+            use->user->op != OP_STORE && use->user->op != OP_RETURN)
+            return false;
+    return true;
+}
+
 static void offer_own(Facts *facts, const Value *value) {
     Pointee pointee = pointee_of(&facts->pointees, value);
+    if (pointee.type && value->op == OP_CALL && is_only_handed_on(value))
+        own_shape(facts, value)->is_pointer = true;
     if (pointee.type && !pointee.offset)
         offer_to_value(facts, value, element_of(pointee.type), true);
 }
@@ -136,14 +148,23 @@ const Type *argument_pointer(const Facts *facts, const Values *calls, int index)
     return shared ? type_pointer(facts->arena, shared) : NULL;
 }
 
+/* A pointer to a table of records may well step through the records. */
+static const Type *first_part_type(const Type *type) {
+    if (type->kind == TYPE_ARRAY)
+        return type->target;
+    return type->record && type->record->members.count ? type->record->members.items[0].type : NULL;
+}
+
 const Type *lent_type(const Facts *facts, const Variable *variable, const Shape *shape, const Expr *first) {
     bool is_declared = false;
     EACH (i, variable->values)
         is_declared |= pointee_of(&facts->pointees, variable->values.items[i]).type != NULL;
     if (!is_declared || !first || !expr_is_pointer(first) || first->type->kind == TYPE_FUNCTION)
         return NULL;
-    const Type *type = first->type->target;
-    bool fits = type->kind != TYPE_VOID && steps_whole(shape, type) &&
-                count_misfits(facts, shape, type, true) <= misfits_tolerated(shape, type);
-    return fits ? type_pointer(facts->arena, type) : NULL;
+    for (const Type *type = first->type->target; type; type = first_part_type(type))
+        if (type->kind != TYPE_VOID && (type->record || type == first->type->target) &&
+            steps_whole(shape, type) &&
+            count_misfits(facts, shape, type, true) <= misfits_tolerated(shape, type))
+            return type_pointer(facts->arena, type);
+    return NULL;
 }

@@ -244,7 +244,7 @@ static bool merge_uniform(const Slots *slots, Slot *merged) {
             if (slot->strides[r] % slot->width)
                 return false;
         int votes = (found ? merged->signed_votes : 0) + slot->signed_votes;
-        if (!found || shape_root(slot->content)->is_pointer)
+        if (!found || shape_root(slot->content)->is_pointer != slot->is_volatile)
             *merged = *slot;
         merged->signed_votes = votes;
         found = true;
@@ -337,6 +337,16 @@ static bool is_array_after_all(const Layout *layout, const Shape *shape, const S
     return behaves(layout->lift, BEHAVIOUR_MEMBERS_DIFFER) && is_evident != choose(layout->lift, site);
 }
 
+/* A device register holds bits, so it is unsigned unless its uses say otherwise. */
+static const Type *pointed_scalar(Layout *layout, const Slot *slot) {
+    const Type *type = slot_type(layout, slot);
+    bool is_open_word =
+        type->kind == TYPE_INT && type->size == 4 && !shape_root(slot->content)->unsigned_votes;
+    return slot->is_volatile && is_open_word
+               ? type_volatile(layout->lift->arena, type_int(4, !type->is_signed))
+               : type;
+}
+
 static const Type *build_pointee(Layout *layout, Shape *shape) {
     uint32_t size = element_size(shape);
     Slots slots = slots_of(layout->lift->arena, shape, size);
@@ -358,7 +368,7 @@ static const Type *build_pointee(Layout *layout, Shape *shape) {
             merge_unindexed(layout, slots, &merged))
             return slot_type(layout, &merged);
     } else if (is_scalar) {
-        return slot_type(layout, &merged);
+        return pointed_scalar(layout, &merged);
     }
     /* Known before its members are, since one may point back at it. */
     Type *record = new_record(layout);

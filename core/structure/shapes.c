@@ -281,6 +281,11 @@ static void note_library_call(Facts *facts, const Value *call) {
             shape_of(facts, ARG(call, i))->is_pointer = true;
 }
 
+/* Its results need no common type then: two calls of an allocator give two things. */
+static bool is_declared(const Facts *facts, const Symbol *callee) {
+    return callee->name && map_find(facts->lift->map, callee->name);
+}
+
 static void note_value(Facts *facts, const Value *value) {
     const Variable *variable = FACTS(facts, value)->variable;
     if (value->op == OP_LOAD || value->op == OP_STORE)
@@ -299,7 +304,7 @@ static void note_value(Facts *facts, const Value *value) {
         flow(facts, facts->return_shape, ARG(value, 0), false);
     else if (value->op == OP_CALL && !value->symbol)
         shape_of(facts, ARG(value, 0))->is_code = true;
-    else if (value->op == OP_CALL)
+    else if (value->op == OP_CALL && !is_declared(facts, value->symbol))
         shapes_unify(facts, shape_in(facts, &facts->result_shapes[value->symbol->id], value->at),
                      shape_of(facts, value));
     if (value->op == OP_CALL && value->symbol)

@@ -56,7 +56,7 @@ void Send(uint16_t half) {
     REG_SERIAL_DATA = half;
 }
 
-/* *(volatile int32_t *)REG_WAIT = 0x80000040; */
+/* *(volatile uint32_t *)REG_WAIT = 0x80000040; */
 void Hurry(void) {
     *(volatile uint32_t *)REG_WAIT = 0x80000040;
 }
@@ -109,4 +109,61 @@ void Unlisted(void) {
 /* gScratch */
 void Rewind(void) {
     ((struct Timer *)gScratch)->ticks = 0;
+}
+
+/* void Retire(struct Job *job) */
+/* Draw(JOB_STATE(job)); */
+void Retire(struct Job *j) {
+    Draw(JOB_STATE(j));
+}
+
+/* = JOB_NEXT(job); */
+/* ->state; */
+int Follow(struct Job *j) {
+    return JOB_NEXT(j)->state;
+}
+
+/* REG_COPY_FROM = (uint32_t)gActors; */
+/* *(volatile uint32_t *)0x40000DC = 0x80000040; */
+void StartCopy(void) {
+    volatile uint32_t *channel = &REG_COPY_FROM;
+    channel[0] = (uint32_t)gActors;
+    channel[1] = 0x6000000;
+    channel[2] = 0x80000040;
+    channel[2];
+}
+
+/* void Lift(Vector place, const Vector by) */
+/* place[0] += by[0]; */
+void Lift(Vector place, const Vector by) {
+    place[0] += by[0];
+}
+
+/* Lap *lap; */
+/* lap->time = 90; */
+void ClearLaps(void) {
+    Lap *lap = gRecords->table.laps[0];
+    for (; lap->rank; lap++) {
+        lap->time = 90;
+        Say(0);
+    }
+}
+
+/* void *ptr; */
+/* (gFirstSprite == ptr) */
+int IsFirst(void) {
+    if (Alloc(1) == gFirstSprite)
+        Say(0);
+    return gFrames;
+}
+
+/* sprite = Alloc(sizeof(Sprite)); */
+/* actor = Alloc(sizeof(Actor)); */
+void SpawnBoth(void) {
+    Sprite *s = Alloc(sizeof(Sprite));
+    Actor *a = Alloc(sizeof(Actor));
+    s->frame = 1;
+    a->health = 2;
+    Draw(s);
+    SetMood(a, MOOD_CALM);
 }

@@ -24,6 +24,24 @@ struct Timer {
     int32_t total;
 };
 
+struct Job {
+    uint16_t next, state;
+};
+
+typedef int32_t Vector[3];
+
+typedef struct {
+    uint8_t rank, stars;
+    uint16_t time;
+} Lap;
+
+extern struct Records {
+    int32_t count;
+    struct {
+        Lap laps[4][8];
+    } table;
+} *gRecords;
+
 extern Actor gActors[ACTOR_COUNT];
 extern Sprite *gFirstSprite;
 extern void *gScratch;
@@ -52,3 +70,7 @@ void Greet(void);
 void Bump(void *data);
 void Rewind(void);
 void Unlisted(void);
+void Lift(Vector place, const Vector by);
+void ClearLaps(void);
+int IsFirst(void);
+int Follow(struct Job *job);

@@ -19,6 +19,11 @@ typedef uint8_t bool8;
 #define REG_SERIAL_PLAYER0 (*(volatile uint16_t *)(REG_BASE + 0x120))
 #define IO_PAGE (void *)0x4000200
 #define REG_WAIT (IO_PAGE + 4)
+#define REG_COPY_FROM (*(volatile uint32_t *)(REG_BASE + 0xD4))
+#define WORK_RAM 0x3000000
+#define IN_WORK_RAM(offset) (WORK_RAM + (offset))
+#define JOB_STATE(job) (void *)IN_WORK_RAM((job)->state)
+#define JOB_NEXT(job) ((struct Job *)IN_WORK_RAM((job)->next))
 #define MAX_HEALTH 99
 
 #endif
