@@ -35,6 +35,7 @@ is(selected("symbol,target\nfirst,gcc-thumb\nthird,\n"), 'first:thumb third:mips
 is(selected("row,change\ntiny:second:gcc-mips,lost\ntiny:old:gcc-mips,removed\n"), 'second:mips', 'a diff feeds a rerun');
 
 like(selected("Title\r\n\r\nsymbol,note\r\nfirst,\"a\r\nb\"\r\nsecnod,\r\n"), qr/list.csv:6: unknown symbol 'secnod'; did you mean 'second'/, 'an unknown symbol');
+is(selected("row\nthird\n"), selected("symbol\nthird\n"), 'a bare symbol under row');
 like(selected("row\ntiny:third:gcc-thmub\n"), qr/list.csv:2: unknown row .*did you mean 'tiny:third:gcc-thumb'/, 'an unknown row');
 like(selected("name\nfirst\n"),                 qr/no header line with a 'row' or a 'symbol' column/, 'no such column');
 like(selected("row,change\n"),                  qr/names no rows/,                     'an empty list');

@@ -1,5 +1,7 @@
 /* The search as a state machine, refereed by made-up scorers. */
 #include "lib/assemble.h"
+#include "rank/choices.h"
+#include "rank/registry.h"
 
 #include <setjmp.h>
 #include <stdlib.h>
@@ -343,6 +345,19 @@ static void a_constant_is_traced_to_the_line_that_holds_it(void **state) {
     assert_line(result, 4, "Step(7, ");
 }
 
+static void every_part_of_a_site_reads_back(void **state) {
+    static const uint32_t parts[] = {0, 7, SITE_OF_OPERATION + OP_ADD, SITE_OF_PARAMETER, UINT32_MAX};
+    Arena *arena = ((Trial *)*state)->arena;
+    for (int i = 0; i < COUNT(parts); i++) {
+        Sites written = {0}, read = {0};
+        choices_set(
+            arena, &written,
+            (Site){.variation = variation_named("flip-join"), .at = 0x1c, .part = parts[i], .option = 1});
+        assert_null(choices_read(arena, choices_name(arena, &written), &read));
+        assert_int_equal(read.items[0].part, parts[i]);
+    }
+}
+
 /* Each arm's pair of calls is a difference of its own, as a real scorer would report it. */
 static LbScore score_by_region(const LbCandidate *candidate, int ifs, uint32_t stride) {
     LbScore score = {.compiled = true, .max = 100};
@@ -499,6 +514,7 @@ int main(void) {
         TRIAL(a_replayed_guess_that_fails_does_not_win),
         TRIAL(a_refused_winner_gives_way_with_guesses_last),
         TRIAL(each_call_is_traced_to_its_instruction),
+        TRIAL(every_part_of_a_site_reads_back),
         TRIAL(a_constant_is_traced_to_the_line_that_holds_it),
         TRIAL(distant_differences_are_cured_together),
         TRIAL(a_disabled_variation_is_never_tried),

@@ -37,6 +37,7 @@ is("$row->{outcome}: $row->{reason}", 'declined: every candidate does something 
 is_deeply([ read_table('none', 'sources') ], [], 'and has no C');
 like(succeeds(qw(show none step)), qr/^differs +the reference returns .*argument 1 = /m, 'show gives the input');
 like(liftbench(qw(check both none))->{out}, qr/^not ok .* newly behaves differently/m, 'check fails');
+is(liftbench(qw(reduce none step --check small/step.c))->{status}, 0, 'reduce keeps to the difference');
 is_deeply(run_with('none', [$wrong]), $row, 'a cached verdict gives the same row');
 
 # Both sources give the same code, so only the prototype tells, and a cached verdict must not outlive it.

@@ -85,7 +85,9 @@ static bool read_part(const char *word, uint32_t *part) {
             return true;
         }
     bool is_parameter = strncmp(word, "in", 2) == 0;
-    bool is_read = read_number(word + (is_parameter ? 2 : 0), 10, SITE_OF_OPERATION, part);
+    /* A local with no home has the largest part of all. */
+    uint32_t limit = is_parameter ? UINT32_MAX - SITE_OF_PARAMETER + 1 : SITE_OF_OPERATION;
+    bool is_read = read_number(word + (is_parameter ? 2 : 0), 10, limit, part);
     *part += is_parameter ? SITE_OF_PARAMETER : 0;
     return is_read;
 }

@@ -40,7 +40,6 @@ static Reduction reduction_open(const Arguments *arguments) {
     PUSH(arena, options->targets, *target ? target : row->target);
     PUSH(arena, options->corpora, scratch_path(arena, "case"));
     options->only = arena_format(arena, ":\\Q%s\\E:", reduction.function);
-    options->verification = row->verified == VERIFIED_DIFFERS ? VERIFY_WINNERS : VERIFY_NONE;
     options->out = scratch_path(arena, "case-run");
     options->write_mode = WRITE_REPLACE;
     options->cache_folder = NULL;

@@ -77,10 +77,10 @@ static void add_entry(RowList *list, Columns columns, Names cells, long line) {
                        .target = cell_at(arena, cells, columns.target),
                        .reason = cell_at(arena, cells, columns.reason),
                        .line = line,
-                       .is_id = *id != '\0',
+                       .is_id = strchr(id, ':') != NULL,
                        .settled = !strcasecmp(cell_at(arena, cells, columns.change), "removed")};
     /* A repeated header names a row only if one has that name. */
-    entry.settled |= !strcasecmp(entry.name, entry.is_id ? "row" : "symbol");
+    entry.settled |= !strcasecmp(entry.name, *id ? "row" : "symbol");
     if (*entry.name)
         PUSH(arena, list->entries, entry);
 }
