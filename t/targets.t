@@ -72,6 +72,10 @@ cmp_ok(rows_of('out')->{Add}{insns}, '>', 2, 'extends keeps the command and take
     my @identities = map { write_file('first.h', $_); write_file('log', rand); settings_on($logging)->[0] } '', '', "int x;\n";
     is($identities[0], $identities[1], 'a log that the command writes is no part of the identity');
     isnt($identities[1], $identities[2], 'a file that it names through a variable is');
+
+    my $quoted = $clean =~ s/-c /-include "\$HERE"'\/two (odd) words.h' -c /r =~ s/(outputPath\}\})/$1 | cat # it's done/r;
+    @identities = map { write_file('two (odd) words.h', $_); settings_on($quoted)->[0] } '', "int x;\n";
+    isnt($identities[0], $identities[1], 'and one that it quotes, with a pipe and a comment after');
 }
 
 delete $ENV{AGBCC};

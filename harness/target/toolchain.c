@@ -4,13 +4,15 @@
 
 #include "process/template.h"
 #include "util/pattern.h"
-#include "util/shell.h"
 
 #include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
+#include <wordexp.h>
 
 enum { EXPANSION_SECONDS = 30 };
+
+#define QUOTED "\\\\[\\s\\S]|'[^']*'|\"(?:\\\\[\\s\\S]|[^\"\\\\])*+\"|\\$\\{[^}]*}"
 
 static bool is_plain_file(const char *path) {
     struct stat status;
@@ -87,13 +89,17 @@ void toolchain_add_command(Arena *arena, Toolchain *toolchain, const char *comma
         if (value && !path_exists(value))
             digest_add_text(&toolchain->identity, value);
     }
-    /* A file that the command writes to is its log, and no part of it. */
-    Commands commands =
-        shell_split(arena, text_replace(arena, command, ">+\\s*[^\\s;&|)]+|[=`]|\\$\\(", " "));
-    EACH (position, commands)
-        EACH (index, commands.items[position])
-            add_if_file(arena, toolchain,
-                        expand(arena, toolchain, commands.items[position].items[index]).output);
+    /* What wordexp would refuse or run gives way to a blank. A file that the command writes to is its log. */
+    command = text_replace(arena, command, "(?<!:)=|`|\\$\\(|\\{\\{\\w+}}", " ");
+    command = text_replace(
+        arena, command,
+        "(" QUOTED ")(*SKIP)(*FAIL)|>+\\s*(" QUOTED "|[^\\s;&|)])+|(?<!\\S)#.*|[\n;&|()<>{}'\"]", " ");
+    wordexp_t words;
+    if (wordexp(command, &words, WRDE_NOCMD) != 0)
+        return;
+    for (size_t index = 0; index < words.we_wordc; index++)
+        add_if_file(arena, toolchain, words.we_wordv[index]);
+    wordfree(&words);
 }
 
 Script toolchain_script(Arena *arena, const Toolchain *toolchain, const char *command, const char *input,
