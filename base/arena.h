@@ -5,6 +5,7 @@
 #include "liftbench.h"
 
 #include <stdarg.h>
+#include <stdlib.h>
 #include <string.h>
 
 typedef LbArena Arena;
@@ -42,6 +43,9 @@ void *arena_grow(Arena *arena, void *items, int *capacity, size_t item_size) __a
                             sizeof *(vec).items * (size_t)((vec).count - (index))))
 /* The items from an index on. An empty vector has no address to add to. */
 #define ITEMS_FROM(vec, index) ((vec).items ? (vec).items + (index) : NULL)
+/* An empty vector has no address to give to qsort. */
+#define SORT_BY(vec, compare)                                                                                \
+    ((vec).count > 1 ? qsort((vec).items, (size_t)(vec).count, sizeof *(vec).items, compare) : (void)0)
 #define LAST(vec) ((vec).items[(vec).count - 1])
 #define EACH(index, vec) for (int index = 0; index < (vec).count; index++)
 

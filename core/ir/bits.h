@@ -8,6 +8,10 @@
 uint32_t ir_possible_bits(const Value *value);
 /* Whether extending its low `width` bytes would change nothing. */
 bool ir_is_extended(const Value *value, int width, bool is_signed);
+/* The bits that anything depends on (demand.c). */
+uint32_t ir_bits_demanded_by(const Use *use);
+uint32_t ir_demanded_bits(const Value *value);
+
 /* The result of an i32 operation on constants. False where there is none, as for a division by zero. */
 bool ir_fold(Opcode op, int32_t a, int32_t b, int32_t *result);
 int32_t extend_bits(int64_t value, int width, bool is_signed);

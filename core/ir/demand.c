@@ -1,5 +1,4 @@
 /* Follows a value's uses a few operations on. Whatever lies further demands every bit. */
-#include "ir/demand.h"
 
 #include "ir/bits.h"
 #include "ir/query.h"

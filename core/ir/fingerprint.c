@@ -1,5 +1,6 @@
 /* Numbers by which two runs tell the stage at which they part. */
 #include "ir/ir.h"
+#include "ir/query.h"
 
 uint64_t fingerprint_add(uint64_t print, uint64_t number) {
     print = (print ^ number) * 0x9e3779b97f4a7c15;
@@ -37,9 +38,7 @@ uint64_t ir_fingerprint(const Function *function) {
     uint64_t print = function->returns;
     EACH_BLOCK (block, function) {
         print = fingerprint_add(print, (uint64_t)block->index);
-        EACH (i, block->params)
-            print = add_value(print, block->params.items[i]);
-        EACH_OP (value, block)
+        EACH_VALUE (value, block)
             print = add_value(print, value);
         EACH (i, block->edges) {
             const Edge *edge = &block->edges.items[i];

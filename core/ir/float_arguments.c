@@ -1,7 +1,6 @@
 #include "ir/float_arguments.h"
 
 #include "ir/bits.h"
-#include "object/map.h"
 
 enum { EXPONENT = 0x7f800000 };
 

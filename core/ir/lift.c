@@ -2,28 +2,10 @@
 
 #include <stdlib.h>
 
-static _Noreturn void escape(Lift *lift, LbStatus status, const Text *reason) {
+void lift_escape(Lift *lift, LbStatus status, const char *reason) {
     lift->status = status;
-    lift->reason = text_string(reason);
+    lift->reason = reason;
     longjmp(lift->escape, 1);
-}
-
-void decline(Lift *lift, const char *format, ...) {
-    Text reason = {.arena = lift->arena};
-    va_list arguments;
-    va_start(arguments, format);
-    text_vformat(&reason, format, arguments);
-    va_end(arguments);
-    escape(lift, LB_DECLINED, &reason);
-}
-
-void broken(Lift *lift, const char *format, ...) {
-    Text reason = {.arena = lift->arena};
-    va_list arguments;
-    va_start(arguments, format);
-    text_vformat(&reason, format, arguments);
-    va_end(arguments);
-    escape(lift, LB_BROKEN, &reason);
 }
 
 bool behaves(const Lift *lift, Behaviour behaviour) {

@@ -71,9 +71,10 @@ typedef struct {
 } Pass;
 
 /* Ends the candidate. The reason names the missing capability, never an address. */
-_Noreturn void decline(Lift *lift, const char *format, ...) __attribute__((format(printf, 2, 3)));
+#define decline(lift, ...) lift_escape(lift, LB_DECLINED, arena_format((lift)->arena, __VA_ARGS__))
 /* Ends the candidate because of a bug in the lifter. */
-_Noreturn void broken(Lift *lift, const char *format, ...) __attribute__((format(printf, 2, 3)));
+#define broken(lift, ...) lift_escape(lift, LB_BROKEN, arena_format((lift)->arena, __VA_ARGS__))
+_Noreturn void lift_escape(Lift *lift, LbStatus status, const char *reason);
 
 bool behaves(const Lift *lift, Behaviour behaviour);
 bool is_disabled(const Lift *lift, const char *name);

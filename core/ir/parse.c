@@ -1,6 +1,7 @@
 /* Reads the text that print.c writes. Values and blocks may have any names. An operation with no
  * offset stands two bytes after the one before, so that sites still differ. */
 #include "ir/ir.h"
+#include "ir/query.h"
 
 #include <ctype.h>
 #include <errno.h>
@@ -142,14 +143,11 @@ static void *define(Parser *parser, NameKind kind) {
 
 /* Data with no name goes by a number. */
 static Symbol *parse_symbol(Parser *parser) {
-    Function *function = parser->function;
     Name *name = mention(parser, NAME_SYMBOL);
     if (!name->is_defined) {
-        Symbol symbol = {.id = function->symbols.count,
-                         .name = isdigit((unsigned char)name->text[0]) ? NULL : name->text};
-        name->thing = arena_copy(function->arena, &symbol, sizeof symbol);
+        name->thing = ir_add_symbol(
+            parser->function, (Symbol){.name = isdigit((unsigned char)name->text[0]) ? NULL : name->text});
         name->is_defined = true;
-        PUSH(function->arena, function->symbols, name->thing);
     }
     return name->thing;
 }
@@ -355,10 +353,9 @@ static void finish(Parser *parser) {
     if (!parser->order.count)
         fail(parser, "the function has no block", "");
     parser->function->blocks = parser->order;
-    EACH_BLOCK (block, parser->function)
-        EACH_OP (value, block)
-            if (!value->width)
-                value->width = (uint8_t)ir_natural_width(value);
+    EACH_OPERATION (value, parser->function)
+        if (!value->width)
+            value->width = (uint8_t)ir_natural_width(value);
     parser->error = ir_verify_shape(parser->function);
 }
 

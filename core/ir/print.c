@@ -1,6 +1,7 @@
 /* The IR as text, which parse.c reads back: docs/ir.md has the form. Values and blocks are numbered
  * in order. Broken IR prints too, since that is when it is most wanted. */
 #include "ir/ir.h"
+#include "ir/query.h"
 
 #include <inttypes.h>
 
@@ -17,10 +18,8 @@ static void number_everything(Printer *printer, const Function *function) {
         printer->symbols[i] = function->symbols.items[i]->name ? 0 : unnamed++;
     EACH_BLOCK (block, function) {
         printer->blocks[block->id] = ++blocks;
-        EACH (i, block->params)
-            printer->values[block->params.items[i]->id] = ++values;
-        EACH_OP (value, block)
-            if (value->cls != CLASS_NONE)
+        EACH_VALUE (value, block)
+            if (value->cls != CLASS_NONE || value->op == OP_PARAM)
                 printer->values[value->id] = ++values;
     }
 }

@@ -11,6 +11,20 @@
     EACH_BLOCK (v##_block, function)                                                                         \
         EACH_OP (v, v##_block)
 
+/* A block's parameters, and then its operations. */
+#define EACH_VALUE(v, block) for (Value *v = ir_first_value(block); v; v = ir_next_value(v))
+
+static inline Value *ir_first_value(const Block *block) {
+    return block->params.count ? block->params.items[0] : block->first;
+}
+
+static inline Value *ir_next_value(const Value *value) {
+    if (value->op != OP_PARAM)
+        return value->next;
+    int next = ir_param_index(value) + 1;
+    return next < value->block->params.count ? value->block->params.items[next] : value->block->first;
+}
+
 static inline bool ir_is_access(const Value *value) {
     return value->op == OP_LOAD || value->op == OP_STORE;
 }

@@ -139,8 +139,6 @@ int compare_offsets(const void *a, const void *b);
 int count_below(const void *items, int count, size_t item_size, uint64_t offset);
 #define FIRST_FROM(vec, offset) count_below((vec).items, (vec).count, sizeof *(vec).items, offset)
 #define FIRST_AFTER(vec, offset) FIRST_FROM(vec, (uint64_t)(offset) + 1)
-#define SORT_BY(vec, compare)                                                                                \
-    ((vec).count > 1 ? qsort((vec).items, (size_t)(vec).count, sizeof *(vec).items, compare) : (void)0)
 
 Mode section_mode_at(const Section *section, uint32_t offset, Mode unmarked);
 

@@ -29,11 +29,7 @@ static void share_line(Stmt **link, void *lift) {
                      exprs_commute(first->expr, second->expr);
     if (!is_turned && !are_neighbours(a, b))
         return;
-    Site site = {.variation = &same_line,
-                 .at = a->at,
-                 .options = 2,
-                 .from = MIN(a->at, b->at),
-                 .to = MAX(a->at, b->at)};
+    Site site = site_over(&same_line, a->at, 2, MIN(a->at, b->at), MAX(a->at, b->at));
     if (is_turned == choose(lift, site))
         return;
     if (is_turned) {

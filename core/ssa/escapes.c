@@ -46,16 +46,12 @@ static const Value *scaled_root(const Value *value, uint32_t *scale, int depth) 
     return root;
 }
 
-static bool is_address_of(const Use *use) {
-    return !use->param && ir_is_access(use->user) && use->slot == use->user->args.items;
-}
-
 static void follow_index(Escapes *escapes, const Value *sum, const Value *index, int64_t offset) {
     uint32_t stride;
     scaled_root(index, &stride, 0);
     EACH_USE (use, sum) {
         const Value *user = use->user;
-        int64_t displacement = is_address_of(use) ? user->imm : 0;
+        int64_t displacement = ir_is_access_through(use) ? user->imm : 0;
         if (!use->param && user->op == OP_ADD && user->args.items[1]->op == OP_CONST)
             displacement = user->args.items[1]->imm;
         add_escape(escapes, ESCAPE_INDEXED, offset + displacement, (int32_t)(stride & 0xffff));
@@ -90,7 +86,7 @@ static bool follow_walk(Escapes *escapes, const Value *pointer, Extent span, boo
         const Value *next = use->param ? use->param : use->user;
         bool steps = next->op == OP_ADD && next->args.items[1]->op == OP_CONST;
         Extent moved = {.from = span.from, .to = span.to + (steps ? (int16_t)next->args.items[1]->imm : 0)};
-        if (is_address_of(use))
+        if (ir_is_access_through(use))
             add_whole(escapes, span.from, span.to + next->imm);
         if (use->param || steps || next->op == OP_COPY)
             is_seen |= follow_walk(escapes, next, moved, is_visited);

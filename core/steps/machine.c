@@ -123,13 +123,8 @@ void machine_data(Machine *machine) {
     machine_step(machine, STEP_DATA, NO_REGISTER, NO_OPERAND, NO_OPERAND);
 }
 
-void machine_decline(Machine *machine, const char *format, ...) {
-    Text reason = {.arena = machine->arena};
-    va_list arguments;
-    va_start(arguments, format);
-    text_vformat(&reason, format, arguments);
-    va_end(arguments);
-    machine_step(machine, STEP_DECLINE, NO_REGISTER, NO_OPERAND, NO_OPERAND)->reason = text_string(&reason);
+void machine_decline_for(Machine *machine, const char *reason) {
+    machine_step(machine, STEP_DECLINE, NO_REGISTER, NO_OPERAND, NO_OPERAND)->reason = reason;
 }
 
 Operand machine_compute(Machine *machine, Opcode op, Operand a, Operand b) {

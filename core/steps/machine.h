@@ -142,7 +142,9 @@ void machine_switch(Machine *machine, Operand index, const Label *cases, int cou
 void machine_return(Machine *machine); /* a tail call is a call and a return */
 void machine_leave(Machine *machine, Operand address);
 void machine_data(Machine *machine);
-void machine_decline(Machine *machine, const char *format, ...) __attribute__((format(printf, 2, 3)));
+#define machine_decline(machine, ...)                                                                        \
+    machine_decline_for(machine, arena_format((machine)->arena, __VA_ARGS__))
+void machine_decline_for(Machine *machine, const char *reason);
 
 /* These give a temporary that holds the result. */
 Operand machine_compute(Machine *machine, Opcode op, Operand a, Operand b);

@@ -294,12 +294,9 @@ static void find_known_pointers(Facts *facts) {
         if (loads_global(value) && has_members_accessed(facts, value) && !has_place(&pointers, value))
             PUSH(facts->arena, pointers, value);
     find_assigned_pointers(facts, &pointers);
-    EACH_BLOCK (block, facts->function) {
-        EACH (i, block->params)
-            note_pointer(facts, &pointers, block->params.items[i]);
-        EACH_OP (value, block)
+    EACH_BLOCK (block, facts->function)
+        EACH_VALUE (value, block)
             note_pointer(facts, &pointers, value);
-    }
 }
 
 void find_addresses(Facts *facts) {

@@ -1,5 +1,5 @@
 /* Spells calls, and gives each callee the one prototype that fits all the calls to it. */
-#include "ir/demand.h"
+#include "ir/bits.h"
 #include "ir/library.h"
 #include "structure/declared.h"
 #include "structure/speller.h"

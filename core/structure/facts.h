@@ -88,6 +88,8 @@ void find_shapes(Facts *facts);
 void find_copied_signs(Facts *facts);
 void find_overlaps(Facts *facts);
 
+/* Asks what an access leaves open about how its place was declared. */
+void vary_slot(const Facts *facts, const Value *access, Slot *slot);
 /* Of the base of an access that has an Address. */
 Shape *access_shape(Facts *facts, const Value *access);
 /* The slot that stands for an access and all like it. */

@@ -43,6 +43,19 @@ typedef struct {
     int visit;
 } Flow;
 
+/* A list of statements that is being written. */
+typedef struct {
+    Arena *arena;
+    Stmt **end;
+} Output;
+
+Stmt *emit_stmt(Output *out, StmtKind kind, Expr *expr, uint32_t at);
+void emit_list(Output *out, Stmt *list);
+/* The labels of one edge of a switch. */
+void emit_cases(Output *out, const Expr *operand, const Edge *edge, bool needs_default, uint32_t at);
+/* Declines a function that nests too deep to walk. */
+int one_deeper(Lift *lift, int depth);
+
 extern const Variation exit_arm;
 
 /* The order in which the source most likely had the blocks. */

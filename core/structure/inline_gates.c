@@ -1,5 +1,4 @@
 /* Spelling a value at its use moves it there. These gates say when that would change what the code does. */
-#include "ir/alias.h"
 #include "ir/slots.h"
 #include "structure/inlining.h"
 

@@ -7,8 +7,6 @@
  *     do A while (c)       L: A; c -> L */
 #include "structure/listing.h"
 
-enum { DEEPEST = 200 };
-
 /* Items [from, to). Running off the end reaches `to`. */
 typedef struct {
     int from, to;
@@ -17,24 +15,11 @@ typedef struct {
     int depth;
 } Span;
 
-typedef struct {
-    Listing *listing;
-    Arena *arena;
-    Stmt **end;
-} Output;
-
 static Stmt *parse(Listing *listing, Span span);
 
 static Span within(const Listing *listing, const Span *whole, int from, int to) {
-    if (whole->depth == DEEPEST)
-        decline(listing->lift, "nested more than %d deep", DEEPEST);
-    return (Span){from, to, whole->breaks_to, whole->continues_to, NOWHERE, whole->depth + 1};
-}
-
-static Stmt *emit(Output *out, StmtKind kind, Expr *expr, uint32_t at) {
-    Stmt *stmt = *out->end = stmt_new(out->arena, kind, expr, at);
-    out->end = &stmt->next;
-    return stmt;
+    return (Span){
+        from, to, whole->breaks_to, whole->continues_to, NOWHERE, one_deeper(listing->lift, whole->depth)};
 }
 
 static Stmt *jump(Listing *listing, const Span *span, const Item *item) {
@@ -72,25 +57,24 @@ static bool ends_apart(const Listing *listing, int body, int index) {
            jump[-1].kind == ITEM_STATEMENT && jump[-1].at + 4 == jump->at;
 }
 
-static int emit_if(Output *out, const Span *span, int index) {
-    Listing *listing = out->listing;
+static int emit_if(Listing *listing, Output *out, const Span *span, int index) {
     const Item *item = &listing->items.items[index];
     Condition condition = condition_from(listing, index, span->to);
     if (!condition.expr) {
-        emit(out, STMT_IF, item->expr, item->at)->body = jump(listing, span, item);
+        emit_stmt(out, STMT_IF, item->expr, item->at)->body = jump(listing, span, item);
         return index + 1;
     }
     int split = condition.otherwise, join = end_of_else(listing, span, condition.end, split);
-    Stmt *stmt = emit(out, STMT_IF, condition.expr, listing->items.items[condition.end - 1].at);
+    Stmt *stmt = emit_stmt(out, STMT_IF, condition.expr, listing->items.items[condition.end - 1].at);
     stmt->body = parse(listing, within(listing, span, condition.end, join == NOWHERE ? split : split - 1));
     if (join == NOWHERE) {
         stmt->end = listing->items.items[split - 1].at;
         return split;
     }
-    Output body = {listing, out->arena, stmts_end(&stmt->body)};
+    Output body = {out->arena, stmts_end(&stmt->body)};
     if (ends_apart(listing, condition.end, split - 1))
-        emit(&body, STMT_EXPR, nothing(out->arena), stmt->at);
-    emit(&body, STMT_LABEL, NULL, stmt->at)->label = &listing->items.items[split - 1].label;
+        emit_stmt(&body, STMT_EXPR, nothing(out->arena), stmt->at);
+    emit_stmt(&body, STMT_LABEL, NULL, stmt->at)->label = &listing->items.items[split - 1].label;
     stmt->otherwise = parse(listing, within(listing, span, split, join));
     /* An empty else still costs its jump. */
     if (!stmt->otherwise)
@@ -118,19 +102,11 @@ static int end_of_switch(const Listing *listing, const Span *span, int index) {
     return last == fallback && !is_left ? last : end;
 }
 
-static void emit_cases(Output *out, const Item *item, int index, bool needs_default) {
-    EACH (i, item->arms) {
-        const Edge *edge = &item->block->edges.items[i];
-        if (item->arms.items[i] != index)
-            continue;
-        EACH (c, edge->cases) {
-            int32_t value = edge->cases.items[c];
-            const Type *type = value < 0 ? expr_promoted(item->expr) : type_int(4, true);
-            emit(out, STMT_CASE, expr_int(out->arena, value, type), edge->to->at);
-        }
-        if (edge->is_default && needs_default)
-            emit(out, STMT_DEFAULT, NULL, edge->to->at);
-    }
+static void emit_labels(Output *out, const Item *item, int index, bool needs_default) {
+    const Edge *edges = item->block->edges.items;
+    EACH (i, item->arms)
+        if (item->arms.items[i] == index)
+            emit_cases(out, item->expr, &edges[i], needs_default, edges[i].to->at);
 }
 
 static bool starts_arm(const Item *item, int index) {
@@ -140,8 +116,7 @@ static bool starts_arm(const Item *item, int index) {
     return false;
 }
 
-static int emit_switch(Output *out, const Span *span, int index) {
-    Listing *listing = out->listing;
+static int emit_switch(Listing *listing, Output *out, const Span *span, int index) {
     const Item *item = &listing->items.items[index];
     EACH (i, item->arms)
         listing->is_unparsed |= item->arms.items[i] <= index || item->arms.items[i] > span->to;
@@ -150,16 +125,15 @@ static int emit_switch(Output *out, const Span *span, int index) {
     int end = end_of_switch(listing, span, index);
     Span arms = within(listing, span, index + 1, end);
     arms.breaks_to = end;
-    Stmt *stmt = emit(out, STMT_SWITCH, item->expr, item->at);
-    Output body = {listing, out->arena, &stmt->body};
+    Stmt *stmt = emit_stmt(out, STMT_SWITCH, item->expr, item->at);
+    Output body = {out->arena, &stmt->body};
     for (int from = index + 1, to = from + 1; from < end; from = to++) {
         while (to < end && !starts_arm(item, to))
             to++;
-        emit_cases(&body, item, from, true);
-        *body.end = parse(listing, within(listing, &arms, from, to));
-        body.end = stmts_end(body.end);
+        emit_labels(&body, item, from, true);
+        emit_list(&body, parse(listing, within(listing, &arms, from, to)));
     }
-    emit_cases(&body, item, end, false);
+    emit_labels(&body, item, end, false);
     stmt->end = listing->items.items[end - 1].at;
     return end;
 }
@@ -172,8 +146,7 @@ static bool tests_truth(const Listing *listing, const Span *body) {
 }
 
 /* The index past the loop that starts at an item, or NOWHERE if none does. */
-static int emit_loop(Output *out, const Span *span, int index) {
-    Listing *listing = out->listing;
+static int emit_loop(Listing *listing, Output *out, const Span *span, int index) {
     Item *items = listing->items.items;
     int latch = items[index].is_loop_head ? span->to - 1 : NOWHERE;
     while (latch >= index &&
@@ -184,7 +157,7 @@ static int emit_loop(Output *out, const Span *span, int index) {
     Span body = within(listing, span, index, latch);
     body.breaks_to = latch + 1;
     body.continues_to = body.open_loop = index;
-    Stmt *stmt = emit(out, STMT_WHILE, NULL, items[index].at);
+    Stmt *stmt = emit_stmt(out, STMT_WHILE, NULL, items[index].at);
     stmt->end = items[latch].at;
     if (items[latch].kind == ITEM_TEST) {
         Condition condition = condition_until(listing, index, latch + 1);
@@ -196,25 +169,25 @@ static int emit_loop(Output *out, const Span *span, int index) {
         body.from += 2;
     }
     stmt->body = parse(listing, body);
-    Output inside = {listing, out->arena, stmts_end(&stmt->body)};
+    Output inside = {out->arena, stmts_end(&stmt->body)};
     if (body.to > index)
-        emit(&inside, STMT_LABEL, NULL, stmt->end)->label = &items[body.to].label;
+        emit_stmt(&inside, STMT_LABEL, NULL, stmt->end)->label = &items[body.to].label;
     return latch + 1;
 }
 
-static int emit_item(Output *out, const Span *span, int index) {
-    Item *item = &out->listing->items.items[index];
+static int emit_item(Listing *listing, Output *out, const Span *span, int index) {
+    Item *item = &listing->items.items[index];
     if (index != span->open_loop)
-        emit(out, STMT_LABEL, NULL, item->at)->label = &item->label;
-    int next = emit_loop(out, span, index);
+        emit_stmt(out, STMT_LABEL, NULL, item->at)->label = &item->label;
+    int next = emit_loop(listing, out, span, index);
     if (next != NOWHERE)
         return next;
     switch (item->kind) {
-    case ITEM_TEST: return emit_if(out, span, index);
-    case ITEM_SWITCH: return emit_switch(out, span, index);
-    case ITEM_RETURN: emit(out, STMT_RETURN, item->expr, item->at); break;
-    case ITEM_STATEMENT: *emit(out, STMT_EXPR, NULL, 0) = *item->stmt; break;
-    case ITEM_JUMP: *emit(out, STMT_GOTO, NULL, 0) = *jump(out->listing, span, item); break;
+    case ITEM_TEST: return emit_if(listing, out, span, index);
+    case ITEM_SWITCH: return emit_switch(listing, out, span, index);
+    case ITEM_RETURN: emit_stmt(out, STMT_RETURN, item->expr, item->at); break;
+    case ITEM_STATEMENT: *emit_stmt(out, STMT_EXPR, NULL, 0) = *item->stmt; break;
+    case ITEM_JUMP: *emit_stmt(out, STMT_GOTO, NULL, 0) = *jump(listing, span, item); break;
     }
     *out->end = NULL;
     return index + 1;
@@ -222,9 +195,9 @@ static int emit_item(Output *out, const Span *span, int index) {
 
 static Stmt *parse(Listing *listing, Span span) {
     Stmt *list = NULL;
-    Output out = {listing, listing->lift->arena, &list};
+    Output out = {listing->lift->arena, &list};
     for (int i = span.from; i < span.to;)
-        i = emit_item(&out, &span, i);
+        i = emit_item(listing, &out, &span, i);
     return list;
 }
 
@@ -244,8 +217,8 @@ bool parse_jumps(const Flow *flow, const Function *function, Stmt **body) {
     Listing *listing = listing_of(flow, function);
     Item *items = listing->items.items;
     *body = parse(listing, (Span){0, listing->end, NOWHERE, NOWHERE, NOWHERE, 0});
-    Output out = {listing, flow->arena, stmts_end(body)};
-    emit(&out, STMT_LABEL, NULL, items[listing->end].at)->label = &items[listing->end].label;
+    Output out = {flow->arena, stmts_end(body)};
+    emit_stmt(&out, STMT_LABEL, NULL, items[listing->end].at)->label = &items[listing->end].label;
     EACH (i, listing->items)
         listing->is_unparsed |= items[i].label.uses && count_labels(*body, &items[i].label) != 1;
     return !listing->is_unparsed;

@@ -10,27 +10,36 @@ const Variation loop_exit = {"loop-exit", "a way out of a loop is a break, or is
 
 enum { DEEPEST = 200 };
 
-typedef struct {
-    Flow *flow;
-    Stmt **end;
-} Output;
-
 static Stmt *nest(Flow *flow, Region region);
 
-static Stmt *emit(Output *out, StmtKind kind, Expr *expr, uint32_t at) {
-    Stmt *stmt = *out->end = stmt_new(out->flow->arena, kind, expr, at);
+Stmt *emit_stmt(Output *out, StmtKind kind, Expr *expr, uint32_t at) {
+    Stmt *stmt = *out->end = stmt_new(out->arena, kind, expr, at);
     out->end = &stmt->next;
     return stmt;
 }
 
-static void emit_list(Output *out, Stmt *list) {
+void emit_list(Output *out, Stmt *list) {
     *out->end = list;
     out->end = stmts_end(out->end);
 }
 
+void emit_cases(Output *out, const Expr *operand, const Edge *edge, bool needs_default, uint32_t at) {
+    EACH (c, edge->cases) {
+        int32_t value = edge->cases.items[c];
+        emit_stmt(out, STMT_CASE,
+                  expr_int(out->arena, value, value < 0 ? expr_promoted(operand) : type_int(4, true)), at);
+    }
+    if (edge->is_default && needs_default)
+        emit_stmt(out, STMT_DEFAULT, NULL, at);
+}
+
+int one_deeper(Lift *lift, int depth) {
+    if (depth == DEEPEST)
+        decline(lift, "nested more than %d deep", DEEPEST);
+    return depth + 1;
+}
+
 static Region part(const Flow *flow, const Region *whole, int from, int to, Node *follow) {
-    if (whole->depth == DEEPEST)
-        decline(flow->lift, "nested more than %d deep", DEEPEST);
     return (Region){from,
                     to,
                     follow,
@@ -39,7 +48,7 @@ static Region part(const Flow *flow, const Region *whole, int from, int to, Node
                     whole->loop_exit,
                     whole->loop_end,
                     NULL,
-                    whole->depth + 1};
+                    one_deeper(flow->lift, whole->depth)};
 }
 
 /* A way out of a loop that is neither its first test nor its last. */
@@ -80,8 +89,7 @@ static Stmt *jump(Flow *flow, const Region *region, const Node *from, Node *targ
 }
 
 /* Each of these emits a node's way out, and returns the index at which the region goes on. */
-static int emit_branch(Output *out, const Region *region, const Node *node) {
-    Flow *flow = out->flow;
+static int emit_branch(Flow *flow, Output *out, const Region *region, const Node *node) {
     Node *next = node_at(flow, region, node->index + 1);
     int far_side = node->targets.items[0] == next;
     Node *far = node->targets.items[far_side], *near = node->targets.items[!far_side];
@@ -89,7 +97,7 @@ static int emit_branch(Output *out, const Region *region, const Node *node) {
     int split = near == next && near != far && node->index + 1 < region->to
                     ? place_in(region, far, node->index + 1)
                     : -1;
-    Stmt *stmt = emit(out, STMT_IF, to_far, node->exit_at);
+    Stmt *stmt = emit_stmt(out, STMT_IF, to_far, node->exit_at);
     int join = split < 0 ? -1 : if_end(flow, region, node, split);
     if (join < 0) {
         stmt->body = jump(flow, region, node, far, near == far ? next : NULL);
@@ -105,22 +113,13 @@ static int emit_branch(Output *out, const Region *region, const Node *node) {
 }
 
 static void emit_labels(Output *out, const Node *node, const Node *target, bool needs_default) {
-    EACH (i, node->targets) {
-        const Edge *edge = &node->block->edges.items[i];
-        if (node->targets.items[i] != target)
-            continue;
-        EACH (c, edge->cases)
-            emit(out, STMT_CASE,
-                 expr_int(out->flow->arena, edge->cases.items[c],
-                          edge->cases.items[c] < 0 ? expr_promoted(node->expr) : type_int(4, true)),
-                 target->at);
-        if (edge->is_default && needs_default)
-            emit(out, STMT_DEFAULT, NULL, target->at);
-    }
+    EACH (i, node->targets)
+        if (node->targets.items[i] == target)
+            emit_cases(out, node->expr, &node->block->edges.items[i], needs_default, target->at);
 }
 
 /* Cases whose code lies outside the switch jump there. */
-static void emit_outside_cases(Output *out, const Region *arms, const Node *node) {
+static void emit_outside_cases(Flow *flow, Output *out, const Region *arms, const Node *node) {
     EACH (i, node->targets) {
         Node *target = node->targets.items[i];
         bool is_repeat = false;
@@ -131,38 +130,37 @@ static void emit_outside_cases(Output *out, const Region *arms, const Node *node
         Stmt **before = out->end;
         emit_labels(out, node, target, target != arms->follow);
         if (*before)
-            emit_list(out, jump(out->flow, arms, node, target, NULL));
+            emit_list(out, jump(flow, arms, node, target, NULL));
     }
 }
 
 /* An arm runs on into the next only if something in it goes there. */
-static void emit_arm(Output *out, const Region *arms, int from, int to) {
-    Node *next = node_at(out->flow, arms, to), *follow = arms->follow;
+static void emit_arm(Flow *flow, Output *out, const Region *arms, int from, int to) {
+    Node *next = node_at(flow, arms, to), *follow = arms->follow;
     for (int i = from; i < to; i++)
-        follow = leads_to(out->flow->nodes.items[i], next) ? next : follow;
-    Stmt *list = nest(out->flow, part(out->flow, arms, from, to, follow));
+        follow = leads_to(flow->nodes.items[i], next) ? next : follow;
+    Stmt *list = nest(flow, part(flow, arms, from, to, follow));
     bool breaks = follow != next && !stmts_leave(list);
     emit_list(out, list);
     if (breaks)
-        emit(out, STMT_BREAK, NULL, out->flow->nodes.items[to - 1]->exit_at);
+        emit_stmt(out, STMT_BREAK, NULL, flow->nodes.items[to - 1]->exit_at);
 }
 
-static int emit_switch(Output *out, const Region *region, const Node *node) {
-    Flow *flow = out->flow;
+static int emit_switch(Flow *flow, Output *out, const Region *region, const Node *node) {
     int end = switch_end(flow, region, node);
     Region arms = part(flow, region, node->index + 1, end, node_at(flow, region, end));
     arms.breaks_to = arms.follow;
-    Stmt *stmt = emit(out, STMT_SWITCH, node->expr, node->exit_at);
-    Output body = {flow, &stmt->body};
-    emit_outside_cases(&body, &arms, node);
+    Stmt *stmt = emit_stmt(out, STMT_SWITCH, node->expr, node->exit_at);
+    Output body = {flow->arena, &stmt->body};
+    emit_outside_cases(flow, &body, &arms, node);
     for (int from = arms.from, to = from + 1; from < end; from = to++) {
         while (to < end && !leads_to(node, flow->nodes.items[to]))
             to++;
         emit_labels(&body, node, flow->nodes.items[from], true);
-        emit_arm(&body, &arms, from, to);
+        emit_arm(flow, &body, &arms, from, to);
     }
     if (stmt->body && !stmts_leave(stmt->body))
-        emit(&body, STMT_BREAK, NULL, node->exit_at);
+        emit_stmt(&body, STMT_BREAK, NULL, node->exit_at);
     stmt->end = flow->nodes.items[end - 1]->exit_at;
     return end;
 }
@@ -174,46 +172,44 @@ static int last_latch(const Flow *flow, const Region *region, const Node *header
     return -1;
 }
 
-static int emit_loop(Output *out, const Region *region, Node *header, int latch) {
-    Flow *flow = out->flow;
+static int emit_loop(Flow *flow, Output *out, const Region *region, Node *header, int latch) {
     Region body = part(flow, region, header->index, loop_end(flow, region, header, latch), header);
     body.breaks_to = node_at(flow, region, body.to);
     body.continues_to = header;
     body.loop_exit = body.breaks_to;
     body.loop_end = latch + 1;
     body.open_loop = header;
-    Stmt *stmt = emit(out, STMT_WHILE, NULL, header->at);
+    Stmt *stmt = emit_stmt(out, STMT_WHILE, NULL, header->at);
     stmt->body = nest(flow, body);
     stmt->end = flow->nodes.items[latch]->exit_at;
     return body.to;
 }
 
-static int emit_node(Output *out, const Region *region, Node *node) {
-    Flow *flow = out->flow;
+static int emit_node(Flow *flow, Output *out, const Region *region, Node *node) {
     if (node != region->open_loop) {
-        emit(out, STMT_LABEL, NULL, node->at)->label = &node->label;
+        emit_stmt(out, STMT_LABEL, NULL, node->at)->label = &node->label;
         int latch = heads_loop(node) ? last_latch(flow, region, node) : -1;
         if (latch >= 0 && !varies(flow->lift, &goto_loop, node->at))
-            return emit_loop(out, region, node, latch);
+            return emit_loop(flow, out, region, node, latch);
     }
     emit_list(out, node->stmts);
     if (node->exit == OP_BRANCH)
-        return emit_branch(out, region, node);
+        return emit_branch(flow, out, region, node);
     if (node->exit == OP_SWITCH)
-        return emit_switch(out, region, node);
+        return emit_switch(flow, out, region, node);
     if (node->exit == OP_JUMP)
         emit_list(out,
                   jump(flow, region, node, node->targets.items[0], node_at(flow, region, node->index + 1)));
     else if (node->exit == OP_RETURN)
-        emit(out, STMT_RETURN, node->expr, node->exit_at);
+        emit_stmt(out, STMT_RETURN, node->expr, node->exit_at);
     return node->index + 1;
 }
 
 static Stmt *nest(Flow *flow, Region region) {
     Stmt *list = NULL;
-    Output out = {flow, &list};
+    Output out = {flow->arena, &list};
     for (int i = region.from; i < region.to;)
-        i = emit_node(&out, &region, flow->nodes.items[i]);
+        i = emit_node(flow, &out, &region, flow->nodes.items[i]);
     return list;
 }
 

@@ -1,7 +1,7 @@
 /* Gathers the shapes: unifies values that flow into each other, and records each access and each
  * signed or unsigned use. */
 #include "ir/library.h"
-#include "structure/slot_choices.h"
+#include "structure/facts.h"
 
 Shape *shape_root(Shape *shape) {
     for (; shape->parent; shape = shape->parent)

@@ -1,4 +1,4 @@
-#include "structure/slot_choices.h"
+#include "structure/facts.h"
 
 const Variation field_type = {"field-type",
                               "a bitfield within one byte is declared as a byte, or as a halfword", 30};

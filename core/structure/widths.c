@@ -169,17 +169,11 @@ static void find_width(Facts *facts, Variable *variable) {
         parameter ? site.holds_signed || signed_readings(facts, variable, site.width) > 0 : site.is_signed;
 }
 
-static void find_width_once(Facts *facts, const Value *value) {
-    Variable *variable = FACTS(facts, value)->variable;
-    if (variable && value->cls == CLASS_I32 && variable->first == value)
-        find_width(facts, variable);
-}
-
 void find_widths(Facts *facts) {
-    EACH_BLOCK (block, facts->function) {
-        EACH (i, block->params)
-            find_width_once(facts, block->params.items[i]);
-        EACH_OP (value, block)
-            find_width_once(facts, value);
-    }
+    EACH_BLOCK (block, facts->function)
+        EACH_VALUE (value, block) {
+            Variable *variable = FACTS(facts, value)->variable;
+            if (variable && value->cls == CLASS_I32 && variable->first == value)
+                find_width(facts, variable);
+        }
 }

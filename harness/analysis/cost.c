@@ -1,7 +1,5 @@
 #include "analysis/cost.h"
 
-#include <stdlib.h>
-
 const char *const cost_names[COST_COUNT] = {"candidates", "lifting work"};
 
 long row_cost(const Row *row, CostKind kind) {

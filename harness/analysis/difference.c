@@ -68,8 +68,7 @@ static int by_text(const void *left_item, const void *right_item) {
 
 static Leftovers leftovers_of(Instructions differing, Order *alike) {
     Leftovers left = {0};
-    if (differing.count)
-        qsort(differing.items, (size_t)differing.count, sizeof(Instruction), alike);
+    SORT_BY(differing, alike);
     int balance = 0;
     EACH (index, differing) {
         const Instruction *instruction = &differing.items[index];

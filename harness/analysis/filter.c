@@ -122,7 +122,7 @@ static int compare_sizes(const void *left_item, const void *right_item) {
 Rows smallest_rows(Arena *arena, Rows rows, int count) {
     Rows sorted = {arena_copy(arena, rows.items, sizeof(const Row *) * (size_t)rows.count), rows.count,
                    rows.count};
-    qsort(sorted.items, (size_t)sorted.count, sizeof(const Row *), compare_sizes);
+    SORT_BY(sorted, compare_sizes);
     sorted.count = MIN(sorted.count, count);
     return sorted;
 }

@@ -1,8 +1,6 @@
 /* Rows counted by outcome, in groups. */
 #include "analysis/summary.h"
 
-#include <stdlib.h>
-
 const char *const group_key_names[BY_COUNT] = {"project", "target", "size", "loops", "unit"};
 
 static const struct {

@@ -70,8 +70,7 @@ static int compare_by_code(const void *left_item, const void *right_item) {
 }
 
 void triage_rank_by_code(Triage triage) {
-    if (triage.count)
-        qsort(triage.items, (size_t)triage.count, sizeof(TriageClass), compare_by_code);
+    SORT_BY(triage, compare_by_code);
 }
 
 Triage triage_take(const Run *run, Rows rows) {
@@ -95,7 +94,6 @@ Triage triage_take(const Run *run, Rows rows) {
         PUSH(arena, LAST(triage).rows, findings[index].row);
         LAST(triage).bytes += findings[index].row->bytes;
     }
-    if (triage.count)
-        qsort(triage.items, (size_t)triage.count, sizeof(TriageClass), compare_classes);
+    SORT_BY(triage, compare_classes);
     return triage;
 }

@@ -92,7 +92,7 @@ static void mark_pointers(Arena *arena, Items items) {
             PUSH(arena, tables, items.items[index - 1]);
     if (!tables.count)
         return;
-    qsort(tables.items, (size_t)tables.count, sizeof(Item), compare_addresses);
+    SORT_BY(tables, compare_addresses);
     EACH (index, items) {
         const Item *table = label_before(tables, items.items[index].address);
         items.items[index].is_entry |= table && table->address == items.items[index].address;
@@ -108,7 +108,7 @@ const char *label_raw_tables(Arena *arena, const char *text) {
             PUSH(arena, labels, items.items[index]);
     if (!labels.count)
         return text;
-    qsort(labels.items, (size_t)labels.count, sizeof(Item), compare_addresses);
+    SORT_BY(labels, compare_addresses);
     for (int first = 0, end = 1; end <= items.count; end++)
         if (end == items.count || !items.items[end].follows_word) {
             mark_run(items, labels, first, end);

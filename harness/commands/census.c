@@ -295,11 +295,9 @@ const Command census_command = {
     .name = "census",
     .operands = "RUN",
     .summary = "count the sites that each gate refused, and ablate",
-    .details =
-        "Gates come in clause order, each with the sites that it was first to refuse; ADMIT counts those "
-        "that "
-        "none refused. Shadowed counts the sites at which it was true behind an earlier gate. --ablate "
-        "needs the run's corpora and compilers.",
+    .details = "Gates come in clause order, each with the sites that it was first to refuse; ADMIT counts "
+               "those that none refused. Shadowed counts the sites at which it was true behind an earlier "
+               "gate. --ablate needs the run's corpora and compilers.",
     .example = "liftbench census reports/latest --ablate --target gcc-thumb",
     .options = options,
     .run = run_census,

@@ -251,11 +251,9 @@ const Command check_command = {
     .name = "check",
     .operands = "BASE NEW",
     .summary = "hold a run to a baseline, in TAP",
-    .details =
-        "Exits 1 on a lost match, a vanished row, a new failed or noncompile row, a new bug, or a row that "
-        "newly behaves differently from its reference. A match that 'replay' can still spell is no loss, and "
-        "a "
-        "target that the new run skipped is named as skipped.",
+    .details = "Exits 1 on a lost match, a vanished row, a new failed or noncompile row, a new bug, or a row "
+               "that newly behaves differently from its reference. A match that 'replay' can still spell is "
+               "no loss, and a target that the new run skipped is named as skipped.",
     .example = "liftbench check reports/baseline reports/latest --strict",
     .options = options,
     .run = run_check,

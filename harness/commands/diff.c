@@ -175,7 +175,7 @@ static void print_causes(const Page *page) {
     }
     if (!groups.count || !page->limit)
         return;
-    qsort(groups.items, (size_t)groups.count, sizeof(CauseGroup), compare_groups);
+    SORT_BY(groups, compare_groups);
     Grid grid = grid_new(arena, "cause,>rows,>lost,>gained,smallest example");
     grid.indent = 2;
     for (int index = 0; index < MIN(groups.count, page->limit); index++) {
@@ -248,20 +248,18 @@ static void print_section(const Page *page, Change change) {
             print_source_diff(page, shown.items[index]);
 }
 
-static void add_census_change(Grid *grid, const GateTotal *before, const GateTotal *after) {
-    grid_cell(grid, "%s/%s", after->table, after->gate);
-    grid_cell(grid, "%ld -> %ld", before->sites, after->sites);
-    grid_cell(grid, "%+ld", after->sites - before->sites);
-    grid_cell(grid, "%d -> %d", before->rows.count, after->rows.count);
-}
-
 static void print_census_changes(const Page *page) {
     Grid grid = grid_new(page->arena, "gate,>sites,>change,>rows");
     grid.indent = 2;
     long count = page->census_changes.count;
-    for (int index = 0; index < MIN(count, page->limit); index++)
-        add_census_change(&grid, page->census_changes.items[index].before,
-                          page->census_changes.items[index].after);
+    for (int index = 0; index < MIN(count, page->limit); index++) {
+        const GateTotal *before = page->census_changes.items[index].before,
+                        *after = page->census_changes.items[index].after;
+        grid_cell(&grid, "%s/%s", after->table, after->gate);
+        grid_cell(&grid, "%ld -> %ld", before->sites, after->sites);
+        grid_cell(&grid, "%+ld", after->sites - before->sites);
+        grid_cell(&grid, "%d -> %d", before->rows.count, after->rows.count);
+    }
     if (!count || !page->limit)
         return;
     heading_print(page->arena, page->format, BOLD, arena_format(page->arena, "census changes (%ld)", count));
@@ -339,11 +337,9 @@ const Command diff_command = {
     .name = "diff",
     .operands = "BASE NEW",
     .summary = "show which rows moved between two runs",
-    .details =
-        "Totals come first, then the causes, the moved rows by their change, the cost, and the gates whose "
-        "census changed. Exits 1 if any row moved. The Markdown is a pull-request comment, and the CSV can "
-        "be "
-        "given to 'run --rows'.",
+    .details = "Totals come first, then the causes, the moved rows by their change, the cost, and the gates "
+               "whose census changed. Exits 1 if any row moved. The Markdown is a pull-request comment, and "
+               "the CSV can be given to 'run --rows'.",
     .example = "liftbench diff reports/baseline reports/latest --unified",
     .options = options,
     .run = run_diff,

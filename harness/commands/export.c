@@ -24,25 +24,18 @@ static const char *file_name(Arena *arena, const char *id) {
     return arena_format(arena, "%s.c", text_string(&stem));
 }
 
-static void refuse_to_replace(Arena *arena, const char *path, const char *source) {
-    if (path_exists(path) && strcmp(file_read(arena, path, EXISTING_LIMIT).data, source) != 0)
-        fail("%s exists with other text, so nothing was written; give --force to replace it", path);
-}
-
-static void write_source(Arena *arena, const char *path, const char *source) {
-    (void)arena;
-    file_write(path, source, strlen(source));
-}
-
-static void each_file(const Run *run, Rows rows, const char *folder,
-                      void (*visit)(Arena *arena, const char *path, const char *source)) {
+static void each_file(const Run *run, Rows rows, const char *folder, bool writes) {
     Arena *scratch = lb_arena_new();
     RunCursor *cursor = cursor_open(run, WITH_SOURCE);
     EACH (index, rows) {
         const char *source = cursor_read(cursor, rows.items[index])->source;
         if (!*source)
             fail("%s is damaged: sources.csv.zst lacks the row %s", run->folder, rows.items[index]->id);
-        visit(scratch, path_join(scratch, folder, file_name(scratch, rows.items[index]->id)), source);
+        const char *path = path_join(scratch, folder, file_name(scratch, rows.items[index]->id));
+        if (writes)
+            file_write(path, source, strlen(source));
+        else if (path_exists(path) && strcmp(file_read(scratch, path, EXISTING_LIMIT).data, source) != 0)
+            fail("%s exists with other text, so nothing was written; give --force to replace it", path);
         arena_reset(scratch);
     }
     cursor_close(cursor);
@@ -68,9 +61,9 @@ static int run_export(const Arguments *arguments) {
             PUSH(arena, rows, row);
     }
     if (!option_given(arguments, "force"))
-        each_file(run, rows, folder, refuse_to_replace);
+        each_file(run, rows, folder, false);
     folder_make(folder);
-    each_file(run, rows, folder, write_source);
+    each_file(run, rows, folder, true);
     if (wrong)
         warn_user("left out %ld row%s whose C behaves differently from the reference", wrong, plural(wrong));
     printf("wrote %d file%s to %s\n", rows.count, plural(rows.count), folder);

@@ -100,9 +100,8 @@ const Command grep_command = {
     .name = "grep",
     .operands = "PATTERN RUN",
     .summary = "list the rows whose instructions or C hold a pattern",
-    .details =
-        "PATTERN is PCRE2, and is tried on a whole function, so \\n reaches the next line. The output is "
-        "CSV that --rows takes. The exit status is 1 if nothing is found.",
+    .details = "PATTERN is PCRE2, and is tried on a whole function, so \\n reaches the next line. The output "
+               "is CSV that --rows takes. The exit status is 1 if nothing is found.",
     .example = "liftbench grep 'lsls (r\\d), .*#0x18\\nasrs r\\d, \\1' reports/latest >shape.csv",
     .options = options,
     .run = run_grep,

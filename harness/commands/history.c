@@ -37,7 +37,7 @@ static Listing list_runs(Arena *arena, const char *parent) {
     }
     if (!listing.count)
         fail("%s holds no finished run; give the folder that the runs are in", parent);
-    qsort(listing.items, (size_t)listing.count, sizeof(Listed), compare_by_age);
+    SORT_BY(listing, compare_by_age);
     return listing;
 }
 
@@ -126,9 +126,9 @@ const Command history_command = {
     .name = "history",
     .operands = "[FOLDER] [ROW]",
     .summary = "show the trend over the runs in a folder",
-    .details = "Runs come oldest first, with times in UTC; a + marks a commit with changes on top. Gained "
-               "and lost are "
-               "against the run before. With ROW it follows that one row. FOLDER defaults to reports.",
+    .details =
+        "Runs come oldest first, with times in UTC; a + marks a commit with changes on top. Gained and lost "
+        "are against the run before. With ROW it follows that one row. FOLDER defaults to reports.",
     .example = "liftbench history reports --target gcc-thumb",
     .options = options,
     .run = run_history,

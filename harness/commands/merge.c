@@ -73,7 +73,7 @@ static int run_merge(const Arguments *arguments) {
     Shards shards = {NEW_ARRAY(arena, Shard, count), count, count};
     EACH (index, shards)
         shards.items[index] = open_shard(arena, arguments->operands.items[index]);
-    qsort(shards.items, (size_t)shards.count, sizeof(Shard), compare_shards);
+    SORT_BY(shards, compare_shards);
     check_whole(shards);
     check_not_an_input(arena, shards, out);
     RunWriter *writer = writer_open(arena, out, whole_settings(arena, shards.items[0].run->settings),
@@ -95,9 +95,8 @@ const Command merge_command = {
     .name = "merge",
     .operands = "RUN...",
     .summary = "join the shards of a run",
-    .details =
-        "The tables are the same bytes as those of one unsharded run. A shard that is missing, repeated, "
-        "incomplete or from another build, corpus or set of options is refused.",
+    .details = "The tables are the same bytes as those of one unsharded run. A shard that is missing, "
+               "repeated, incomplete or from another build, corpus or set of options is refused.",
     .example = "liftbench merge reports/shard-* --out reports/whole",
     .options = options,
     .run = run_merge,

@@ -37,8 +37,7 @@ static Matches read_matches(const Run *run, Rows rows, const Plan *plan) {
                      .text = arena_string(run->arena, cursor_read(cursor, row)->source)});
     }
     cursor_close(cursor);
-    if (matches.count)
-        qsort(matches.items, (size_t)matches.count, sizeof(Match), compare_matches);
+    SORT_BY(matches, compare_matches);
     return matches;
 }
 

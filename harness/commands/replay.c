@@ -55,10 +55,9 @@ const Command replay_command = {
     .name = "replay",
     .operands = "RUN OTHER",
     .summary = "tell luck from loss: try another run's winners with the build that made RUN",
-    .details =
-        "Each row that matches only in OTHER is lifted with its winner's choices. The result is kept in "
-        "RUN/replayed, and from then on diff and check report a row that matches there apart from a real "
-        "loss or gain. It needs the program, corpora and compilers that made RUN.",
+    .details = "Each row that matches only in OTHER is lifted with its winner's choices. The result is kept "
+               "in RUN/replayed, and from then on diff and check report a row that matches there apart from "
+               "a real loss or gain. It needs the program, corpora and compilers that made RUN.",
     .example = "liftbench replay reports/latest reports/baseline",
     .options = options,
     .run = run_replay,

@@ -11,7 +11,6 @@
 #include "util/pattern.h"
 
 #include <errno.h>
-#include <stdlib.h>
 #include <sys/stat.h>
 
 enum { SECONDS = 600, EXISTING_LIMIT = 256 << 20 };

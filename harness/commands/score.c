@@ -158,10 +158,9 @@ const Command score_command = {
     .name = "score",
     .operands = "REFERENCE CANDIDATE SYMBOL",
     .summary = "compare one function in two files",
-    .details =
-        "Each file is an ELF object, GNU assembly or C. The first line is SCORE/MAX. The aligned "
-        "instructions follow, with the candidate's line of C beside each difference. The exit status is 0 "
-        "only for a match.",
+    .details = "Each file is an ELF object, GNU assembly or C. The first line is SCORE/MAX. The aligned "
+               "instructions follow, with the candidate's line of C beside each difference. The exit status "
+               "is 0 only for a match.",
     .example = "liftbench score asm/player.s draft.c UpdatePlayer --target agbcc --context include/player.h",
     .options = options,
     .run = run_score,

@@ -1,7 +1,6 @@
 /* liftbench show */
 #include "analysis/difference.h"
 #include "analysis/filter.h"
-#include "util/escape.h"
 #include "util/message.h"
 #include "view/alignment.h"
 #include "view/format.h"
@@ -112,10 +111,9 @@ const Command show_command = {
     .name = "show",
     .operands = "RUN ROW",
     .summary = "show one row: its C, its aligned instructions and its gates",
-    .details =
-        "ROW is a row id, or a symbol that only one row has. The mark between two instructions is r, i, s "
-        "or b for another register, immediate, symbol or branch target; | for another instruction; "
-        "< for one that the candidate lacks; and > for one that it adds.",
+    .details = "ROW is a row id, or a symbol that only one row has. The mark between two instructions is r, "
+               "i, s or b for another register, immediate, symbol or branch target; | for another "
+               "instruction; < for one that the candidate lacks; and > for one that it adds.",
     .example = "liftbench show reports/latest synthetic:text_length:gcc-thumb --candidates",
     .options = options,
     .run = run_show,

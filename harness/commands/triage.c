@@ -140,10 +140,9 @@ const Command triage_command = {
     .name = "triage",
     .operands = "RUN",
     .summary = "say what to work on next",
-    .details =
-        "Nonmatches are grouped by the kind of difference, and declines by reason. Classes are ranked by "
-        "rows, each with its smallest examples. The CSV has a line for every row, and can be given to "
-        "'run --rows'.",
+    .details = "Nonmatches are grouped by the kind of difference, and declines by reason. Classes are ranked "
+               "by rows, each with its smallest examples. The CSV has a line for every row, and can be given "
+               "to 'run --rows'.",
     .example = "liftbench triage reports/latest --target gcc-thumb --size -50",
     .options = options,
     .run = run_triage,

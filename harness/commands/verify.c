@@ -2,18 +2,9 @@
 #include "verify/verify.h"
 #include "cli/command.h"
 #include "compile/compile.h"
+#include "corpus/input.h"
 #include "corpus/maps.h"
-#include "util/files.h"
 #include "util/message.h"
-
-static const LbObject *open_object(Arena *arena, const char *path) {
-    Bytes bytes = file_map(path);
-    const char *error;
-    const LbObject *object = lb_object_open(arena, bytes.data, bytes.size, &error);
-    if (!object)
-        fail("%s: %s", path, error);
-    return object;
-}
 
 static const LbFunction *load(Arena *arena, const LbObject *object, size_t index, const char *name) {
     const char *error;
@@ -30,7 +21,7 @@ static const Project *open_project(const Arguments *arguments) {
     Unit *unit = NEW(arena, Unit);
     *unit = (Unit){.name = path,
                    .target = target ? target_load(arena, target) : NEW(arena, Target),
-                   .object = open_object(arena, path)};
+                   .object = object_open_named(arena, path, file_map(path))};
     return project_new(arena, "verify", (Units){unit, 1, 1},
                        map_read_files(arena, option_values(arguments, "map")));
 }
@@ -40,7 +31,7 @@ static int run_verify(const Arguments *arguments) {
     const char *const *operands = arguments->operands.items;
     const char *only = arguments->operands.count > 2 ? operands[2] : NULL;
     const Project *project = open_project(arguments);
-    const LbObject *candidates = open_object(arena, operands[1]);
+    const LbObject *candidates = object_open_named(arena, operands[1], file_map(operands[1]));
     Verifier *verifier = verifier_new();
     int compared = 0, same = 0;
     EACH (i, project->routines) {

@@ -14,13 +14,6 @@ typedef struct {
     HashTable seen;
 } Reach;
 
-size_t word_length(const char *start) {
-    size_t length = 0;
-    while (isalnum((unsigned char)start[length]) || start[length] == '_' || start[length] == '$')
-        length++;
-    return length;
-}
-
 static void keep_at(Reach *reach, size_t offset) {
     int low = 0, high = reach->starts.count - 1;
     while (high - low > 1) {

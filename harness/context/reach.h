@@ -9,7 +9,4 @@
 /* The context's declarations, with zero bytes in place of those that the preprocessed text does not reach. */
 Bytes context_reached(Arena *arena, const Context *context, const char *text);
 
-/* Of the identifier or the number that starts there; 0 if none does. */
-size_t word_length(const char *start);
-
 #endif

@@ -2,7 +2,6 @@
 #include "corpus/intake.h"
 
 #include "assemble/assembly.h"
-#include "compile/compile.h"
 #include "project/listing.h"
 #include "util/message.h"
 

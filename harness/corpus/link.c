@@ -19,8 +19,7 @@ static int by_c_name(const void *left, const void *right) {
 }
 
 static void sort_routines(Project *project, int (*compare)(const void *, const void *)) {
-    if (project->routines.count)
-        qsort(project->routines.items, (size_t)project->routines.count, sizeof(Routine), compare);
+    SORT_BY(project->routines, compare);
 }
 
 static bool is_namesake(const Project *project, int index, const Routine *routine) {

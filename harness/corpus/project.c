@@ -3,8 +3,6 @@
 
 #include "util/message.h"
 
-#include <stdlib.h>
-
 Names unit_functions(Arena *arena, const Unit *unit) {
     const LbFunctionSymbol *symbols;
     Names names = {0};

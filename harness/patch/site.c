@@ -5,12 +5,6 @@
 
 static const char draft_condition[] = "(?i)non_?(match|equiv)|mips_?to_?c|m2c|^#\\s*if\\s+[01]\\s*($|/)";
 
-static size_t line_start(const char *text, size_t offset) {
-    while (offset && text[offset - 1] != '\n')
-        offset--;
-    return offset;
-}
-
 /* Past the end of the line, unless more than a comment stands there. */
 static size_t past_line(Arena *arena, const char *text, size_t offset) {
     Names rest = text_find_all(arena, text + offset, "^[ \\t]*(//[^\\n]*|/\\*.*?\\*/[ \\t]*)?\\r?(\\n|\\z)");

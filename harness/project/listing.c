@@ -32,12 +32,6 @@ bool listing_is_bare_body(Arena *arena, const char *text) {
            text_matches(text, "(?i)\\b(?:bx\\s+\\w|pop\\s*\\{.*pc|jr\\s+\\$?(?:ra|31)|blr\\b)");
 }
 
-static size_t line_start(const char *text, size_t offset) {
-    while (offset && text[offset - 1] != '\n')
-        offset--;
-    return offset;
-}
-
 static size_t next_line(const char *text, size_t offset) {
     offset += strcspn(text + offset, "\n");
     return offset + (text[offset] != '\0');

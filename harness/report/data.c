@@ -5,6 +5,7 @@
 #include "analysis/summary.h"
 #include "analysis/triage.h"
 #include "util/files.h"
+#include "util/json.h"
 
 #include <stdlib.h>
 
@@ -12,12 +13,6 @@ static cJSON *add_array(cJSON *list) {
     cJSON *array = cJSON_CreateArray();
     cJSON_AddItemToArray(list, array);
     return array;
-}
-
-static cJSON *add_object(cJSON *list) {
-    cJSON *object = cJSON_CreateObject();
-    cJSON_AddItemToArray(list, object);
-    return object;
 }
 
 static void add_text(cJSON *list, const char *text) {
@@ -99,7 +94,7 @@ static void set_triage(cJSON *overview, cJSON *members, const Run *run, Rows row
     cJSON *list = cJSON_AddArrayToObject(overview, "triage");
     Triage triage = triage_take(run, rows);
     EACH (index, triage) {
-        cJSON *object = add_object(list);
+        cJSON *object = json_add_object(list);
         cJSON_AddStringToObject(object, "trouble", trouble_names[triage.items[index].trouble]);
         cJSON_AddStringToObject(object, "name", triage.items[index].name);
         set_group(&groups, object, trouble_names[triage.items[index].trouble], triage.items[index].name,
@@ -113,7 +108,7 @@ static void set_census(cJSON *overview, cJSON *members, const Run *run, Rows row
     Census census = census_take(run, rows);
     EACH (index, census) {
         const GateTotal *total = &census.items[index];
-        cJSON *object = add_object(list);
+        cJSON *object = json_add_object(list);
         cJSON_AddStringToObject(object, "table", total->table);
         cJSON_AddStringToObject(object, "gate", total->gate);
         cJSON_AddStringToObject(object, "why", total->why);
@@ -171,7 +166,7 @@ static void set_comparison(cJSON *overview, const Comparison *comparison) {
             const Pair *pair = &comparison->pairs.items[index];
             if ((int)pair->change != change)
                 continue;
-            cJSON *move = add_object(moved);
+            cJSON *move = json_add_object(moved);
             cJSON_AddStringToObject(move, "id", pair->id);
             cJSON_AddStringToObject(move, "change", change_names[change]);
             cJSON_AddStringToObject(move, "before", pair->before ? row_standing(arena, pair->before) : "");

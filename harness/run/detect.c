@@ -8,8 +8,6 @@
 #include "store/run.h"
 #include "util/message.h"
 
-#include <stdlib.h>
-
 enum {
     FIRST_SAMPLE = 10,
     FULL_SAMPLE = 20,

@@ -1,7 +1,6 @@
 /* A run's options. */
 #include "run/options.h"
 
-#include "util/digest.h"
 #include "util/message.h"
 #include "util/places.h"
 

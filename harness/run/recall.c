@@ -28,7 +28,7 @@ Plan plan_recall(const Run *run, const Row *const *rows, int count, bool with_co
         options.uses_map = false;
     }
     Plan plan = plan_make(arena, options);
-    qsort(plan.jobs.items, (size_t)plan.jobs.count, sizeof(Job), compare_jobs);
+    SORT_BY(plan.jobs, compare_jobs);
     return plan;
 }
 

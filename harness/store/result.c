@@ -37,13 +37,6 @@ const char *row_standing(Arena *arena, const Row *row) {
                               : outcome_names[row->outcome];
 }
 
-const char *hex_digits(Arena *arena, const uint8_t *bytes, size_t count) {
-    Text digits = {.arena = arena};
-    for (size_t index = 0; index < count; index++)
-        text_format(&digits, "%02x", bytes[index]);
-    return text_string(&digits);
-}
-
 const char *row_loops_word(const Row *row) {
     return row->loops ? "yes" : *row->source_hash ? "no" : "unknown";
 }

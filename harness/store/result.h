@@ -42,7 +42,7 @@ typedef struct {
     const char *reason;
     Verified verified;
     const char *verify_reason;  /* why it is unknown, or the input behind a difference */
-    const char *reference_hash; /* see hex_digits */
+    const char *reference_hash; /* in hexadecimal */
     const char *source_hash;    /* this and the next two are derived from the source when it is stored */
     uint32_t loops, gotos;
     uint32_t bytes; /* of the reference, pools included; 0 in a run without that column */
@@ -86,6 +86,5 @@ bool row_holds_wrong_c(const Row *row);
 const char *row_standing(Arena *arena, const Row *row);
 /* "yes" or "no", or "unknown" for a row with no C. */
 const char *row_loops_word(const Row *row);
-const char *hex_digits(Arena *arena, const uint8_t *bytes, size_t count);
 
 #endif

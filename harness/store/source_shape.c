@@ -3,15 +3,6 @@
 
 #include "util/names.h"
 
-#include <ctype.h>
-
-static size_t word_length(const char *text) {
-    size_t length = 0;
-    while (isalnum((unsigned char)text[length]) || text[length] == '_' || text[length] == '$')
-        length++;
-    return length;
-}
-
 static const char *past_literal(const char *text) {
     char quote = *text++;
     while (*text && *text != quote)

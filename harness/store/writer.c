@@ -3,6 +3,7 @@
 
 #include "store/journal.h"
 #include "store/table.h"
+#include "util/digest.h"
 #include "util/message.h"
 #include "util/pattern.h"
 
@@ -39,8 +40,7 @@ static int compare_entries(const void *left, const void *right) {
 }
 
 static void sort_entries(RunWriter *writer) {
-    if (writer->entries.count)
-        qsort(writer->entries.items, (size_t)writer->entries.count, sizeof(Entry), compare_entries);
+    SORT_BY(writer->entries, compare_entries);
 }
 
 static const char *packed_id(Bytes packed) {

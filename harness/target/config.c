@@ -26,15 +26,6 @@ typedef struct {
     const char *text, *anchor;
 } Event;
 
-void config_fail(Arena *arena, const Config *node, const char *format, ...) {
-    Text text = {.arena = arena};
-    va_list arguments;
-    va_start(arguments, format);
-    text_vformat(&text, format, arguments);
-    va_end(arguments);
-    fail("%s:%d: %s", node->path, node->line, text.chars);
-}
-
 static const char *likely_mend(const char *text) {
     if (strstr(text, "```"))
         return "remove the Markdown fence";

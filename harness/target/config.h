@@ -2,6 +2,7 @@
 #ifndef TARGET_CONFIG_H
 #define TARGET_CONFIG_H
 
+#include "util/message.h"
 #include "util/names.h"
 
 typedef enum { CONFIG_TEXT, CONFIG_LIST, CONFIG_MAPPING } ConfigKind;
@@ -17,8 +18,8 @@ typedef struct Config {
 
 /* The top of the file, which must be a mapping. */
 const Config *config_read(Arena *arena, const char *path);
-_Noreturn void config_fail(Arena *arena, const Config *node, const char *format, ...)
-    __attribute__((format(printf, 3, 4)));
+#define config_fail(arena, node, ...)                                                                        \
+    fail("%s:%d: %s", (node)->path, (node)->line, arena_format(arena, __VA_ARGS__))
 
 const Config *config_find(const Config *mapping, const char *key); /* NULL if absent */
 /* The keys are separated by spaces. */

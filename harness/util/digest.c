@@ -51,11 +51,15 @@ void digest_add_file(Digest *digest, const char *path) {
     munmap(bytes, MAX(size, 1));
 }
 
-const char *digest_hex(Arena *arena, Digest digest) {
+const char *hex_digits(Arena *arena, const uint8_t *bytes, size_t count) {
     Text text = {.arena = arena};
-    for (size_t index = 0; index < sizeof digest.bytes; index++)
-        text_format(&text, "%02x", digest.bytes[index]);
-    return text.chars;
+    for (size_t index = 0; index < count; index++)
+        text_format(&text, "%02x", bytes[index]);
+    return text_string(&text);
+}
+
+const char *digest_hex(Arena *arena, Digest digest) {
+    return hex_digits(arena, digest.bytes, sizeof digest.bytes);
 }
 
 const char *bytes_digest_hex(Arena *arena, Bytes bytes) {

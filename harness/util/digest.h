@@ -12,6 +12,7 @@ typedef struct {
 void digest_add(Digest *digest, const void *bytes, size_t size);
 void digest_add_text(Digest *digest, const char *text); /* may be NULL */
 void digest_add_file(Digest *digest, const char *path);
+const char *hex_digits(Arena *arena, const uint8_t *bytes, size_t count);
 const char *digest_hex(Arena *arena, Digest digest);
 const char *bytes_digest_hex(Arena *arena, Bytes bytes);
 

@@ -32,15 +32,6 @@ void grid_text(Grid *grid, const char *text) {
     PUSH(grid->arena, grid->cells, (Cell){arena_string(grid->arena, text), PLAIN});
 }
 
-void grid_cell(Grid *grid, const char *format, ...) {
-    Text text = {.arena = grid->arena};
-    va_list arguments;
-    va_start(arguments, format);
-    text_vformat(&text, format, arguments);
-    va_end(arguments);
-    PUSH(grid->arena, grid->cells, (Cell){text_string(&text), PLAIN});
-}
-
 void grid_number(Grid *grid, long number) {
     grid_cell(grid, "%ld", number);
 }

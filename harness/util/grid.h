@@ -27,7 +27,7 @@ typedef struct {
 Grid grid_new(Arena *arena, const char *headings);
 /* Cells fill the table line by line. They are escaped when printed. */
 void grid_text(Grid *grid, const char *text);
-void grid_cell(Grid *grid, const char *format, ...) __attribute__((format(printf, 2, 3)));
+#define grid_cell(grid, ...) grid_text(grid, arena_format((grid)->arena, __VA_ARGS__))
 void grid_number(Grid *grid, long number);
 void grid_number_if(Grid *grid, bool present, long number); /* or else empty */
 /* Such as "41.5%"; empty when the whole is 0. */

@@ -47,6 +47,12 @@ void json_add_text(Arena *arena, cJSON *object, const char *key, const char *tex
         cJSON_AddNullToObject(object, key);
 }
 
+cJSON *json_add_object(cJSON *list) {
+    cJSON *object = cJSON_CreateObject();
+    cJSON_AddItemToArray(list, object);
+    return object;
+}
+
 void json_print(cJSON *value) {
     char *text = cJSON_Print(value);
     if (!text)

@@ -15,6 +15,7 @@ const char *json_text(Arena *arena, const cJSON *object, const char *key);
 const char *json_quoted(Arena *arena, const char *text);
 /* Adds null for NULL. Bytes that are not UTF-8 become U+FFFD. */
 void json_add_text(Arena *arena, cJSON *object, const char *key, const char *text);
+cJSON *json_add_object(cJSON *list);
 /* Prints the value on standard output, and deletes it. */
 void json_print(cJSON *value);
 

@@ -27,8 +27,7 @@ static int compare_names(const void *left, const void *right) {
 }
 
 void names_sort(Names names) {
-    if (names.count)
-        qsort(names.items, (size_t)names.count, sizeof *names.items, compare_names);
+    SORT_BY(names, compare_names);
 }
 
 bool names_hold_sorted(Names sorted, const char *name) {
@@ -83,6 +82,18 @@ const char *suggestion(Arena *arena, const char *unknown, Names known) {
         }
     }
     return nearest ? arena_format(arena, "; did you mean '%s'?", nearest) : "";
+}
+
+size_t word_length(const char *text) {
+    size_t length = 0;
+    while (isalnum((unsigned char)text[length]) || text[length] == '_' || text[length] == '$')
+        length++;
+    return length;
+}
+
+size_t line_start(const char *text, size_t offset) {
+    const char *end = memrchr(text, '\n', offset);
+    return end ? (size_t)(end + 1 - text) : 0;
 }
 
 bool starts_with(const char *text, const char *prefix) {

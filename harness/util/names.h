@@ -20,6 +20,8 @@ const char *suggestion(Arena *arena, const char *unknown, Names known);
 
 /* At most so many bytes. A longer text is cut between UTF-8 characters and ends in "...". */
 const char *shortened(Arena *arena, const char *text, int length);
+size_t word_length(const char *text); /* of the C identifier or number that starts it */
+size_t line_start(const char *text, size_t offset);
 bool starts_with(const char *text, const char *prefix);
 bool ends_with(const char *text, const char *suffix);
 

@@ -2,7 +2,6 @@
 #include "verify/input.h"
 
 #include <math.h>
-#include <stdlib.h>
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 

@@ -167,8 +167,7 @@ static int by_key(const void *first, const void *second) {
 
 void memory_settle(Execution *run, bool is_call) {
     Words *written = &run->written;
-    if (written->all.count)
-        qsort(written->all.items, (size_t)written->all.count, sizeof(Word), by_key);
+    SORT_BY(written->all, by_key);
     EACH (i, written->all) {
         const Word *word = &written->all.items[i];
         if (!word->known)

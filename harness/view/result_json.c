@@ -15,12 +15,6 @@ static const char *unless_empty(const char *text) {
     return text && *text ? text : NULL;
 }
 
-static cJSON *add_object(cJSON *array) {
-    cJSON *object = cJSON_CreateObject();
-    cJSON_AddItemToArray(array, object);
-    return object;
-}
-
 static void add_row(Arena *arena, cJSON *top, const Row *row) {
     json_add_text(arena, top, "row", row->id);
     json_add_text(arena, top, "symbol", row->symbol);
@@ -40,7 +34,7 @@ static void add_row(Arena *arena, cJSON *top, const Row *row) {
 }
 
 static void add_aligned(Arena *arena, cJSON *array, const LbAlignedRow *row) {
-    cJSON *object = add_object(array);
+    cJSON *object = json_add_object(array);
     json_add_text(arena, object, "kind", aligned_kind_names[row->kind]);
     json_add_text(arena, object, "reference", row->reference);
     add_number_if(object, "reference_offset", row->reference, row->reference_offset);
@@ -50,14 +44,14 @@ static void add_aligned(Arena *arena, cJSON *array, const LbAlignedRow *row) {
 }
 
 static void add_gate(Arena *arena, cJSON *array, const LbGateCount *count) {
-    cJSON *object = add_object(array);
+    cJSON *object = json_add_object(array);
     json_add_text(arena, object, "gate", arena_format(arena, "%s/%s", count->table, count->gate));
     cJSON_AddNumberToObject(object, "sites", count->sites);
     cJSON_AddNumberToObject(object, "shadowed", count->shadowed);
 }
 
 static void add_tried(Arena *arena, cJSON *array, const LbCandidate *candidate) {
-    cJSON *object = add_object(array);
+    cJSON *object = json_add_object(array);
     json_add_text(arena, object, "variations", candidate->variations);
     add_number_if(object, "score", candidate->score.compiled, candidate->score.score);
     add_number_if(object, "max_score", candidate->score.compiled, candidate->score.max);

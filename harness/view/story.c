@@ -6,8 +6,6 @@
 #include "view/format.h"
 #include "view/result_json.h"
 
-#include <stdio.h>
-
 typedef struct {
     const char *name;
     const Result *result; /* NULL if the run lacks the row */

@@ -1,6 +1,6 @@
 /* Removes the blocks that only exist because of a branch's reach or a literal pool. */
 #include "ir/edit.h"
-#include "raise/control/written_jumps.h"
+#include "raise/control/control.h"
 
 static void straighten(Lift *lift, Function *function) {
     if (behaves(lift, BEHAVIOUR_KEEPS_JUMPS)) {

@@ -1,10 +1,8 @@
 /* Return sinking. A compiler joins every return into one epilogue, so `return a; ... return b;` and a
  * result variable both arrive as a join that only returns. Each admission below is a shape that tells
  * of separate returns; where none holds, the variable stays. */
-#include "ir/bits.h"
-#include "ir/edit.h"
 #include "ir/query.h"
-#include "raise/control/tails.h"
+#include "raise/control/control.h"
 
 const Variation result_variable = {
     "result-variable", "the results go through a variable, or are each returned where they are made", 40};

@@ -5,9 +5,8 @@
  *     case 1: if (Done()) state++; break;      case 1: if (Done()) shared: state++; break;
  *
  * So a jump that no statement accounts for gets a copy of all that only its target leads to. */
-#include "ir/bits.h"
 #include "ir/edit.h"
-#include "raise/control/threaded_jumps.h"
+#include "raise/control/control.h"
 
 const Variation shared_end = {"shared-end",
                               "a jump into another arm was that arm's end written again, or a goto", 14};

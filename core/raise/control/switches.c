@@ -250,7 +250,7 @@ static void become_switch(Dispatch *dispatch) {
     Block *root = dispatch->root, built = {0};
     const Edge *fallback = default_way(dispatch);
     bool has_idle = false;
-    qsort(dispatch->runs.items, (size_t)dispatch->runs.count, sizeof(Run), by_value);
+    SORT_BY(dispatch->runs, by_value);
     EACH (i, dispatch->runs) {
         const Run *run = &dispatch->runs.items[i];
         has_idle |= !is_case(dispatch, run) && run->high - run->low < LONGEST_RANGE;

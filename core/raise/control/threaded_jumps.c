@@ -4,7 +4,7 @@
  *     if (b) Draw();             if (b) known: Draw();
  *
  * Such a jump can go to the later test again, which is proved to send it to the same place. */
-#include "raise/control/threaded_jumps.h"
+#include "raise/control/control.h"
 
 #include "ir/alias.h"
 #include "ir/bits.h"
@@ -172,14 +172,10 @@ static bool is_used_from(const Value *value, const Block *test) {
 
 /* Whether the new way passes each block that makes a value for the test, or for what follows it. */
 static bool has_its_values(const Block *test, const Block *from) {
-    for (const Block *passed = test->idom; !ir_dominates(passed, from); passed = passed->idom) {
-        EACH (i, passed->params)
-            if (is_used_from(passed->params.items[i], test))
-                return false;
-        EACH_OP (value, passed)
+    for (const Block *passed = test->idom; !ir_dominates(passed, from); passed = passed->idom)
+        EACH_VALUE (value, passed)
             if (is_used_from(value, test))
                 return false;
-    }
     return true;
 }
 

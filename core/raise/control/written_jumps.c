@@ -1,9 +1,8 @@
 /* The graph of a compiler that keeps every jump. Its jumps say how the source nests, so all stay, but for
  * those that belong to a switch's dispatch or pass over a literal pool. A jump that carries a result to the
  * epilogue becomes a return. */
-#include "raise/control/written_jumps.h"
+#include "raise/control/control.h"
 
-#include "ir/bits.h"
 #include "ir/edit.h"
 #include "ssa/lifter.h"
 

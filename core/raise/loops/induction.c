@@ -23,16 +23,6 @@ typedef struct {
     Value *bound;
 } Counted;
 
-static bool find_ends(Counted *counted) {
-    const Block *header = counted->loop->header;
-    if (header->preds.count != 2)
-        return false;
-    int back = ir_loop_contains(counted->loop, header->preds.items[1]);
-    counted->entry = header->preds.items[!back];
-    counted->latch = header->preds.items[back];
-    return !ir_loop_contains(counted->loop, counted->entry);
-}
-
 static void find_inductions(Counted *counted) {
     const Block *header = counted->loop->header;
     EACH (i, header->params) {
@@ -46,8 +36,8 @@ static void find_inductions(Counted *counted) {
 }
 
 static void find_test(Counted *counted, const Block *block) {
-    Value *test = block->last->op == OP_BRANCH ? ARG(block->last, 0) : NULL;
-    if (!test || !op_is(test->op, COMPARES) || test->use_count > 1 || !ir_dominates(block, counted->latch) ||
+    Value *test = ir_test_of(block);
+    if (!test || test->use_count > 1 || !ir_dominates(block, counted->latch) ||
         block->loop != counted->loop ||
         ir_loop_contains(counted->loop, block->edges.items[0].to) ==
             ir_loop_contains(counted->loop, block->edges.items[1].to))
@@ -69,16 +59,14 @@ static void find_test(Counted *counted, const Block *block) {
 
 /* A value as another plus a constant; the other is NULL for a constant. */
 static Value *split_offset(Value *value, int64_t *offset) {
-    int32_t constant = 0;
-    for (value = ir_source(value); ir_is_op_const(value, OP_ADD, &constant); value = ir_source(ARG(value, 0)))
-        *offset += constant;
-    *offset += value->op == OP_CONST || value->op == OP_SYMBOL || value->op == OP_FRAME ? value->imm : 0;
+    value = ir_base_of(value, offset);
+    *offset += value->op == OP_CONST || ir_is_object(value) ? value->imm : 0;
     return value->op == OP_CONST ? NULL : value;
 }
 
 static bool same_base(const Value *a, const Value *b) {
-    return a == b || (a && b && a->op == b->op && (a->op == OP_SYMBOL || a->op == OP_FRAME) &&
-                      a->symbol == b->symbol && a->object == b->object);
+    return a == b ||
+           (a && b && a->op == b->op && ir_is_object(a) && a->symbol == b->symbol && a->object == b->object);
 }
 
 /* IDO writes the end of one static as the start of the next. */
@@ -142,9 +130,9 @@ static Value *variable_trips(const Counted *counted) {
 static Opcode guarded_relation(const Counted *counted, const Value *count) {
     for (const Block *block = counted->loop->header; block->idom; block = block->idom) {
         const Block *guard = block->idom;
-        const Value *test = guard->last->op == OP_BRANCH ? ARG(guard->last, 0) : NULL;
+        const Value *test = ir_test_of(guard);
         bool is_sole_way = block == counted->loop->header ? guard == counted->entry : block->preds.count == 1;
-        if (!test || !is_sole_way || !op_is(test->op, COMPARES))
+        if (!test || !is_sole_way)
             continue;
         Opcode op = guard->edges.items[0].to == block ? test->op : op_negated(test->op);
         bool is_first = ir_source(ARG(test, 0)) == count && ir_is_const(ir_source(ARG(test, 1)), 0);
@@ -286,14 +274,10 @@ typedef struct {
     const Induction *induction, *counter;
 } Pointer;
 
-static bool is_parameter(const Value *value) {
-    return value->op == OP_PARAM && !value->block->index;
-}
-
 /* A compiler starts its own pointers last of all on the way into the loop. */
 static bool starts_early(const Pointer *pointer) {
     const Value *start = pointer->induction->start, *first = pointer->counter->start;
-    if (is_parameter(ir_source(pointer->induction->start)) || start->use_count > 1)
+    if (ir_is_parameter(ir_source(pointer->induction->start)) || start->use_count > 1)
         return false;
     return start->block != pointer->counted->entry ||
            (first->uses && first->block == start->block && start->position < first->position);
@@ -305,7 +289,7 @@ GATES(indexed_pointer_table, "indexed-pointer", Pointer, pointer) {
     GATE("starts-last", "it is set ahead of the loop's guard, or of its counter", starts_early(pointer));
     GATE("worth-reducing", "beside a counter, stepping a parameter by 1 for one access saves nothing",
          pointer->counter->start->uses && pointer->induction->step == 1 &&
-             is_parameter(ir_source(pointer->induction->start)) &&
+             ir_is_parameter(ir_source(pointer->induction->start)) &&
              pointer->induction->param->use_count + pointer->induction->next->use_count <= 3);
 }
 
@@ -387,7 +371,7 @@ static bool draws_on_others(const Counted *counted) {
         const Value *base =
             split_offset(i < counted->inductions.count ? counted->inductions.items[i].start : counted->bound,
                          &(int64_t){0});
-        if (base && !is_parameter(base) && !op_is(base->op, LEAF))
+        if (base && !ir_is_parameter(base) && !op_is(base->op, LEAF))
             return true;
     }
     return counted->loop->parent;
@@ -396,7 +380,7 @@ static bool draws_on_others(const Counted *counted) {
 /* True if the derived fields must be renewed before the next loop is looked at. */
 static bool index_loop(Lift *lift, Function *function, const Loop *loop) {
     Counted counted = {.function = function, .loop = loop};
-    if (!find_ends(&counted))
+    if (!ir_loop_ends(loop, &counted.entry, &counted.latch))
         return false;
     find_inductions(&counted);
     EACH (i, loop->blocks)
@@ -412,11 +396,7 @@ static bool index_loop(Lift *lift, Function *function, const Loop *loop) {
     }
     if (refuses(lift, &indexed_table, &plan))
         return index_from_variable(lift, &counted);
-    Site site = {.variation = &indexed,
-                 .at = loop->header->at,
-                 .options = 2,
-                 .from = counted.entry->at,
-                 .to = LAST(loop->blocks)->last->at};
+    Site site = site_over(&indexed, loop->header->at, 2, counted.entry->at, LAST(loop->blocks)->last->at);
     if (refuses(lift, &likely_indexed_table, &counted) != choose(lift, site))
         return false;
     if (!plan.counter && behaves(lift, BEHAVIOUR_REVERSES_FILLS))

@@ -38,22 +38,20 @@ static bool find_spans(const Lift *lift, Filling *filling) {
 
 static int count_uses_of_data(const Filling *filling) {
     int uses = 0;
-    EACH_BLOCK (block, filling->function)
-        EACH_OP (value, block)
-            if (value->op == OP_SYMBOL && value->symbol == filling->from.address->symbol)
-                uses += value->use_count;
+    EACH_OPERATION (value, filling->function)
+        if (value->op == OP_SYMBOL && value->symbol == filling->from.address->symbol)
+            uses += value->use_count;
     return uses;
 }
 
 static bool is_used_past_copy(const Filling *filling) {
-    EACH_BLOCK (block, filling->function)
-        EACH_OP (address, block) {
-            if (address->op != OP_FRAME || address->object != filling->to.address->object)
-                continue;
-            EACH_USE (use, address)
-                if (address->imm + (slot_accessed(use->user) ? use->user->imm : 0) >= filling->to.size)
-                    return true;
-        }
+    EACH_OPERATION (address, filling->function) {
+        if (address->op != OP_FRAME || address->object != filling->to.address->object)
+            continue;
+        EACH_USE (use, address)
+            if (address->imm + (slot_accessed(use->user) ? use->user->imm : 0) >= filling->to.size)
+                return true;
+    }
     return false;
 }
 
@@ -87,13 +85,12 @@ static void initialise(const Lift *lift, Function *function, const Filling *fill
 }
 
 static void find_initialisers(Lift *lift, Function *function) {
-    EACH_BLOCK (block, function)
-        EACH_OP (value, block) {
-            Filling filling = {.function = function, .copy = value};
-            if (op_is(value->op, WRITES) && find_spans(lift, &filling) &&
-                !refuses(lift, &initialiser_table, &filling) && !varies(lift, &initialiser, value->at))
-                initialise(lift, function, &filling);
-        }
+    EACH_OPERATION (value, function) {
+        Filling filling = {.function = function, .copy = value};
+        if (op_is(value->op, WRITES) && find_spans(lift, &filling) &&
+            !refuses(lift, &initialiser_table, &filling) && !varies(lift, &initialiser, value->at))
+            initialise(lift, function, &filling);
+    }
 }
 
 const Pass initialisers_pass = {"initialisers", "finds the stack objects that have an initialiser",

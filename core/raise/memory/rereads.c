@@ -2,7 +2,6 @@
  * register. Reading it back again needs no local. */
 #include "ir/alias.h"
 #include "ir/bits.h"
-#include "ir/demand.h"
 #include "ir/lift.h"
 #include "ir/liveness.h"
 

@@ -1,7 +1,6 @@
 /* Where callers extend narrow arguments, a function's code doesn't show which parameters are narrow. Their
  * types still steer the compiler, so the search may narrow one whose upper bits nothing could tell. */
 #include "ir/bits.h"
-#include "ir/demand.h"
 #include "ir/lift.h"
 
 const Variation narrow_argument = {"narrow-argument", "a parameter that its callers extend is narrow", 45};

@@ -1,6 +1,5 @@
 /* Finds narrow parameters: those that the function extends before it does anything else. */
 #include "ir/bits.h"
-#include "ir/demand.h"
 #include "ir/lift.h"
 
 const Variation parameter_width = {"parameter-width",

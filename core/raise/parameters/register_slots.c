@@ -78,14 +78,10 @@ static bool writes_home(const Value *value, const void *param) {
 /* False if some read is of an older value than the register's last, or is of another class. */
 static bool find_writes(const Slot *slot, Values *writes) {
     Function *function = slot->function;
-    EACH_BLOCK (block, function) {
-        EACH (i, block->params)
-            if (writes_home(block->params.items[i], slot->param))
-                PUSH(function->arena, *writes, block->params.items[i]);
-        EACH_OP (value, block)
+    EACH_BLOCK (block, function)
+        EACH_VALUE (value, block)
             if (writes_home(value, slot->param) && value->op != OP_RETURN && !is_half_made(slot, value))
                 PUSH(function->arena, *writes, value);
-    }
     EACH (i, *writes) {
         if (writes->items[i]->cls != slot->param->cls)
             return false;

@@ -1,6 +1,5 @@
 /* A compiler works out a dear argument before it moves the others into their registers. But a local that
  * holds a constant, is set in an earlier block and is read once gets its value only where it is read. */
-#include "ir/bits.h"
 #include "ir/lift.h"
 #include "ir/query.h"
 

@@ -8,17 +8,8 @@ const Variation late_step = {
 const Variation early_store = {"early-store",
                                "a store was written ahead of another that overwrites what it copies", 25};
 
-/* It keeps its offset, which names its sites. */
-static void move_before(Value *place, Value *value) {
-    uint32_t at = value->at;
-    ir_remove(value);
-    ir_insert_before(place, value)->at = at;
-}
-
 static bool reaches_back(const Use *use, int32_t stride) {
-    const Value *user = use->user;
-    return !use->param && (user->op == OP_LOAD || user->op == OP_STORE) && use->slot == user->args.items &&
-           (stride > 0 ? user->imm < 0 : user->imm > 0);
+    return ir_is_access_through(use) && (stride > 0 ? use->user->imm < 0 : use->user->imm > 0);
 }
 
 static bool only_ends_block(const Use *use, const Block *block) {
@@ -43,14 +34,14 @@ static void step_late(Lift *lift, Value *step) {
     }
     if (!place || varies(lift, &late_step, step->at))
         return;
-    move_before(place, step);
+    ir_move_before(place, step);
     EACH_USE (use, step) {
         Value *user = use->user;
         if (user->block == block && reaches_back(use, stride)) {
             *use->slot = ARG(step, 0);
             user->imm += stride;
         } else if (user->block == block && user != block->last) {
-            move_before(block->last, user);
+            ir_move_before(block->last, user);
         }
     }
 }
@@ -61,7 +52,7 @@ static Value *step_result(Value *step) {
         !step->uses)
         return NULL;
     Value *user = step->uses->user;
-    Value *result = step->use_count == 1 && (user->op == OP_ZEXT || user->op == OP_SEXT) ? user : step;
+    Value *result = step->use_count == 1 && ir_is_extension(user) ? user : step;
     return ir_feeds_param(result) ? result : NULL;
 }
 
@@ -76,11 +67,11 @@ static void sink_step(Lift *lift, Value *step) {
             return;
     if (choose(lift, (Site){&late_step, step->at, 1, 2, 0, MIN(step->at, latch->last->at), latch->last->at}))
         return;
-    move_before(latch->last, step);
-    move_before(latch->last, result);
+    ir_move_before(latch->last, step);
+    ir_move_before(latch->last, result);
     EACH_USE (use, result)
         if (use->user != latch->last)
-            move_before(latch->last, use->user);
+            ir_move_before(latch->last, use->user);
 }
 
 /* A store of a loaded value, and the first write between the two that may overwrite what was loaded. */
@@ -90,7 +81,7 @@ typedef struct {
 
 static bool passes_an_access(const Overtaking *site) {
     for (const Value *between = site->overwriter; between != site->store; between = between->next) {
-        bool is_access = between->op == OP_LOAD || between->op == OP_STORE;
+        bool is_access = ir_is_access(between);
         if (between->is_volatile ||
             (is_access ? ir_may_clobber(site->store, between) : op_is(between->op, READS | WRITES)))
             return true;
@@ -116,15 +107,11 @@ static void store_early(Lift *lift, Value *store) {
     }
     if (place && !refuses(lift, &early_store_table, &(Overtaking){store, place}) &&
         !varies(lift, &early_store, store->at))
-        move_before(place, store);
+        ir_move_before(place, store);
 }
 
 static void for_each_operation(Lift *lift, Function *function, Opcode op, void (*visit)(Lift *, Value *)) {
-    Values values = {0};
-    EACH_BLOCK (block, function)
-        EACH_OP (value, block)
-            if (value->op == op)
-                PUSH(lift->arena, values, value);
+    Values values = ir_operations(function, op);
     EACH (i, values)
         visit(lift, values.items[i]);
 }

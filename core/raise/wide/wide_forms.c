@@ -1,5 +1,4 @@
 /* Which 64-bit operation a pair of words is the result of. */
-#include "raise/common/two_valued.h"
 #include "raise/wide/wide.h"
 
 enum { MAX_ADDENDS = 4 };

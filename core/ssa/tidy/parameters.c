@@ -1,5 +1,5 @@
 /* The narrow parameters that loads and stores give away. */
-#include "ir/demand.h"
+#include "ir/bits.h"
 #include "ir/query.h"
 #include "isa/mips/decode.h"
 #include "ssa/tidy/rules.h"
