@@ -64,11 +64,30 @@ static void declined_code_has_no_signature(void **state) {
     assert_int_equal(infer("svc 6; bx lr", "", false).arity, 0);
 }
 
+static uint8_t words_shown(const char *body) {
+    Arena *arena = lb_arena_new();
+    const LbCallee *callees = NULL;
+    assert_int_equal(lb_infer_callees(arena, &(LbRequest){.function = assemble_thumb(arena, body)}, &callees),
+                     1);
+    uint8_t arity = callees->shown.arity;
+    lb_arena_free(arena);
+    return arity;
+}
+
+static void a_word_read_back_from_a_device_shows_no_parameter(void **state) {
+    (void)state;
+    assert_int_equal(words_shown("push {lr}; str r1, [r0, #8]; ldr r0, [r0, #8]; bl Next; pop {r0}; bx r0"),
+                     0);
+    assert_int_equal(words_shown("push {lr}; str r1, [r0, #8]; ldr r0, [r0, #4]; bl Next; pop {r0}; bx r0"),
+                     1);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(narrow_parameters_show_in_their_extension),
         cmocka_unit_test(a_parameter_also_used_whole_is_a_word),
         cmocka_unit_test(stack_parameters_count),
+        cmocka_unit_test(a_word_read_back_from_a_device_shows_no_parameter),
         cmocka_unit_test(arguments_handed_on_count_once_the_callee_is_known),
         cmocka_unit_test(a_pair_result_shows_in_its_second_register),
         cmocka_unit_test(declined_code_has_no_signature),

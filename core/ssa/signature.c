@@ -68,6 +68,13 @@ static uint8_t returns_of(Class cls) {
     return kinds[cls];
 }
 
+/* A word that is read back from a device, as after starting a DMA, lies in the first register by chance. */
+static bool is_read_back(const Value *value) {
+    const Value *store = value->op == OP_LOAD ? value->previous : NULL;
+    return store && store->op == OP_STORE && store->args.items[0] == value->args.items[0] &&
+           store->imm == value->imm;
+}
+
 static LbSignature shown_by_call(const Draft *draft, const Value *call) {
     LbSignature shown = {.returns = call->use_count ? returns_of(call->cls) : LB_RETURNS_UNKNOWN};
     EACH (i, draft->calls) {
@@ -75,6 +82,8 @@ static LbSignature shown_by_call(const Draft *draft, const Value *call) {
         if (open->call->at != call->at)
             continue;
         shown.arity = (uint8_t)MIN(open->words.likeliest, LB_MAX_PARAMS);
+        if (shown.arity == 1 && !open->first_word && is_read_back(open_word(open, 0)))
+            shown.arity = 0;
         shown.floats = (uint8_t)open->floats.likeliest;
         for (int j = open->first_float; j < shown.floats; j++)
             shown.doubles |= (uint8_t)((open_float(open, j)->cls == CLASS_F64) << j);
