@@ -141,6 +141,24 @@ subtest 'includes, and a file that loses its last stub' => sub {
         'a register gets its header, and a header that is there under another name is not added');
 };
 
+subtest 'functions that share an unknown object share its struct' => sub {
+    copy_project('shared');
+    my %code = (
+        Start => "str r1, [r0, #32]\n\tstrb r1, [r0, #2]",
+        Step  => "ldr r3, [r0, #32]\n\tstrh r3, [r0, #8]",
+        Other => "strh r1, [r0, #32]\n\tstrb r1, [r0, #2]",
+    );
+    write_file("shared/asm/stubs/$_.s", "\t.syntax unified\n\t.thumb\n\t.global $_\n\t.type $_, %function\n$_:\n\t$code{$_}\n\tbx lr\n") for keys %code;
+    edit('shared/src/timer.c', sub { $_ .= join '', map {qq{\nINCLUDE_ASM("asm/stubs", $_);\n}} qw(Start Step Other) });
+    my $program = build_project('shared');
+    apply('shared', succeeds('patch', measure('shared', ['shared/build.log'], '--only', ':(Start|Step|Other):'), qw(--root shared)));
+    is(build_project('shared'), $program, 'the program is the same');
+    my $text = read_file('shared/src/timer.c');
+    is(join(' ', $text =~ /^struct (\w+) \{/mg), 'Start_Struct0 Other_Struct0', 'but not one whose members clash');
+    like($text, qr/ field_2;\n  u8 pad_3\[5\];\n.* field_8;\n  u8 pad_A\[22\];\n  s32 field_20;\n\};\n\n.*Step\(struct Start_Struct0 \*/s,
+        'the first struct has grown');
+};
+
 refuses([qw(patch whole-run --root nowhere)], qr/nowhere is no folder/);
 mkdir 'empty';
 like(liftbench(qw(patch whole-run --root empty))->{err}, qr/Sum is not placed: no source of asm\/middle is under the root/, 'another folder');

@@ -3,6 +3,7 @@
 #include "patch/hunk.h"
 
 #include "patch/site.h"
+#include "patch/structs.h"
 #include "patch/style.h"
 #include "project/image.h"
 #include "run/alone.h"
@@ -15,6 +16,7 @@ typedef struct {
     const char *original; /* the C file's text */
     TextSpan guess;       /* a prototype that an earlier hunk made up for the function, to be put right */
     const char *markers;  /* the #line directives of the C file as a context */
+    Growth growth;        /* of structs that earlier hunks invented, for the code being tried */
     LaidImage before;
     Bytes remainder;     /* the assembly's new object */
     const char *refusal; /* of the first try */
@@ -66,6 +68,11 @@ static void write_c_file(const Trial *trial, const char *code, Names includes) {
     const char *text = code ? filled(trial, code) : trial->original;
     if (trial->guess.end)
         text = site_replace(arena, text, trial->guess, prototype_of(trial, code));
+    EACH (index, trial->growth.before) {
+        const char *old = trial->growth.before.items[index], *place = strstr(text, old);
+        TextSpan span = {(size_t)(place - text), (size_t)(place - text) + strlen(old)};
+        text = site_replace(arena, text, span, trial->growth.after.items[index]);
+    }
     sandbox_write(trial->patcher->sandbox, trial->hunk.c_file->source,
                   text_with_includes(arena, text, includes));
 }
@@ -85,10 +92,30 @@ static bool builds_the_same(Trial *trial, const char *code, Names includes) {
     return true;
 }
 
+static const char *in_style(const Trial *trial, const char *code) {
+    Patcher *patcher = trial->patcher;
+    return styled(patcher->sandbox->original, trial->hunk.c_file->source, code, &patcher->style_problem);
+}
+
+static bool try_growing_structs(Trial *trial, const char *code, Names includes) {
+    Arena *arena = trial->patcher->arena;
+    Trial grown = *trial;
+    grown.growth =
+        structs_grow(arena, tree_text(trial->patcher->sandbox->original, trial->hunk.c_file->source),
+                     trial->original, trial->hunk.site.start, code);
+    EACH (index, grown.growth.after) {
+        const char **definition = &grown.growth.after.items[index];
+        *definition =
+            **definition ? text_replace(arena, in_style(trial, *definition), "\\};\\K\\s*\\z", "\n\n") : "";
+    }
+    return grown.growth.before.count && builds_the_same(&grown, in_style(trial, grown.growth.code), includes);
+}
+
 static bool try_code(Trial *trial, const char *code, Names includes) {
     Patcher *patcher = trial->patcher;
-    const char *laid_out =
-        styled(patcher->sandbox->original, trial->hunk.c_file->source, code, &patcher->style_problem);
+    if (try_growing_structs(trial, code, includes))
+        return true;
+    const char *laid_out = in_style(trial, code);
     if (builds_the_same(trial, laid_out, includes))
         return true;
     /* IDO schedules by lines, so the layout can be part of the match. */
