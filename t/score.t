@@ -11,7 +11,7 @@ use Test::More;
 use JSON::PP;
 
 my @thumb = qw(--target gcc-thumb);
-write_file('include/pair.h', "typedef struct { int left, right; } Pair;\n#define STEP 3\nint Step(Pair *pair);\n");
+write_file('include/pair.h', "typedef struct { int left, right; } Pair;\nstruct Tail { char __attribute__((aligned(4))) a, b; };\n#define STEP 3\nint Step(Pair *pair);\n");
 write_file('step.s', "thumb_func_start Step\nStep:\n\tldr r0, [r0, #4]\n\tadds r0, #3\n\tbx lr\n");
 my $body = "int Step(Pair *pair)\n{\n    return pair->%s + STEP;\n}\n";
 write_file("$_.c",       sprintf $body,                           $_) for qw(left right);
@@ -60,6 +60,7 @@ refuses([ 'score', "a 'folder'/target.o", 'my base.o', 'Other' ], qr/target\.o h
 is(read_file("a 'folder'/settings.toml"), qq{func_name = "Step"\ncompiler_type = "gcc"\n}, 'settings.toml');
 like(read_file("a 'folder'/context.c"), qr/\} Pair;.*^#define STEP 3$/ms, 'a scratch gets the context, with its macros');
 like(read_file("a 'folder'/source.c"),  qr/\A\s*\w+ Step\(Pair/, 'apart from the source');
+like(read_file("a 'folder'/base.c"), qr/^PERM_PRETEND\(struct Tail \{ char +a, b; \};\)\nPERM_IGNORE\(.*aligned/m, 'an attribute is hidden from the permuter');
 isnt(capture("a 'folder'/compile.sh", 'broken.c', '-o', 'broken.o')->{status}, 0, 'compile.sh fails on bad C');
 write_file("a 'folder'/base.c", 'my work');
 refuses([ qw(repro run Step --out), "a 'folder'" ], qr/base\.c exists.*--force/, 'edits are kept');

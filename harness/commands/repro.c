@@ -4,6 +4,7 @@
 #include "corpus/input.h"
 #include "process/scratch.h"
 #include "process/template.h"
+#include "project/outline.h"
 #include "run/recall.h"
 #include "util/escape.h"
 #include "util/json.h"
@@ -52,6 +53,27 @@ static const char *without_markers(Arena *arena, const char *text) {
                         "\\n\\n\\K(?:[ \\t]*\\n)+", "");
 }
 
+/* The permuter moves a member's attribute ahead of its type, where GCC 2 refuses it. So it gets to read such
+ * a declaration without attributes, and the compiler gets it untouched. */
+static const char *with_attributes_hidden(Arena *arena, const char *text) {
+    Outline outline = outline_read(arena, text);
+    Text hidden = {.arena = arena};
+    size_t copied = 0;
+    EACH (index, outline.parts) {
+        const Part *part = &outline.parts.items[index];
+        const char *declaration = part_text(arena, &outline, part), *body = strchr(declaration, '{');
+        if (part->kind != PART_DECLARATION || !body || !strstr(body, "__attribute__"))
+            continue;
+        text_format(&hidden, "%.*s\nPERM_PRETEND(%s)\nPERM_IGNORE(%s)\n", (int)(part->span.start - copied),
+                    text + copied,
+                    text_replace(arena, declaration, "__attribute__\\s*(\\((?:[^()]++|(?1))*\\))", ""),
+                    declaration);
+        copied = part->span.end;
+    }
+    text_add(&hidden, text + copied);
+    return text_string(&hidden);
+}
+
 static void add_sources(Repro *repro) {
     Arena *arena = repro->arena;
     const Context *context = repro->unit->context;
@@ -64,7 +86,7 @@ static void add_sources(Repro *repro) {
     const char *whole = context_paste(&compiler, context, &build);
     if (!whole)
         fail("cannot put the row's C into its context: %s", build.reason);
-    add_text(repro, "base.c", without_markers(arena, whole));
+    add_text(repro, "base.c", with_attributes_hidden(arena, without_markers(arena, whole)));
     /* decomp.me puts its context above the source, and never reads on below it. */
     const char *start = strstr(whole, "# 1 \"" PASTED_NAME "\"");
     const char *above = without_markers(arena, arena_format(arena, "%.*s", (int)(start - whole), whole));
@@ -84,15 +106,14 @@ static void add_script(Repro *repro) {
         program = path_absolute(arena, program);
     const Placeholder placeholders[] = {
         {"program", program ? program : ""}, {"functionName", repro->name}, {0}};
-    add_text(
-        repro, "compile.sh",
-        arena_format(
-            arena,
-            "#!/bin/sh\n# Usage: compile.sh INPUT.c -o OUTPUT.o\nset -e\n"
-            "work=$(mktemp -d /tmp/liftbench-repro.XXXXXX)\ntrap 'rm -rf \"$work\"' EXIT\n"
-            "cpp -undef -nostdinc -P -x c \"$1\" >\"$work/base.c\"\n(\n%s%s\n)\ncp \"$work/base.o\" \"$3\"\n",
-            folder ? arena_format(arena, "cd %s\n", shell_word(arena, folder)) : "",
-            template_fill(arena, command, placeholders)));
+    add_text(repro, "compile.sh",
+             arena_format(arena,
+                          "#!/bin/sh\n# Usage: compile.sh INPUT.c -o OUTPUT.o\nset -e\n"
+                          "work=$(mktemp -d /tmp/liftbench-repro.XXXXXX)\ntrap 'rm -rf \"$work\"' EXIT\n"
+                          "cpp -undef -nostdinc -P '-DPERM_PRETEND(...)=' '-DPERM_IGNORE(...)=__VA_ARGS__' "
+                          "-x c \"$1\" >\"$work/base.c\"\n(\n%s%s\n)\ncp \"$work/base.o\" \"$3\"\n",
+                          folder ? arena_format(arena, "cd %s\n", shell_word(arena, folder)) : "",
+                          template_fill(arena, command, placeholders)));
 }
 
 static void add_settings(Repro *repro) {
