@@ -20,6 +20,8 @@ static bool converts_quietly(const Conformer *conformer, const Expr *value, cons
     if (value->kind == EXPR_NAME && value->name->kind == NAME_STRING)
         return to->kind == TYPE_VOID || (to->keywords && strcmp(to->keywords, "char") == 0);
     Type from = *pointee(value);
+    if (from.kind == TYPE_FUNCTION && !from.is_prototyped && to->kind == TYPE_FUNCTION && !to->params.count)
+        return written_alike(conformer->scope, from.target, to->target);
     const Type *element = &from;
     while (element->kind == TYPE_ARRAY)
         element = element->target;

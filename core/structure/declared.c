@@ -96,18 +96,19 @@ static const Type *element_of(const Type *type) {
     return type && type->kind == TYPE_ARRAY ? element_of(type->target) : type;
 }
 
-static bool is_only_handed_on(const Value *value) {
+/* Even a `void *` says that the value is no number. */
+static void mark_if_only_handed_on(Facts *facts, const Value *value) {
     EACH_USE (use, value)
         if (!use->param && use->user->op != OP_EQ && use->user->op != OP_NE && use->user->op != OP_CALL &&
             use->user->op != OP_STORE && use->user->op != OP_RETURN)
-            return false;
-    return true;
+            return;
+    own_shape(facts, value)->is_pointer = true;
 }
 
 static void offer_own(Facts *facts, const Value *value) {
     Pointee pointee = pointee_of(&facts->pointees, value);
-    if (pointee.type && value->op == OP_CALL && is_only_handed_on(value))
-        own_shape(facts, value)->is_pointer = true;
+    if (pointee.type && value->op == OP_CALL)
+        mark_if_only_handed_on(facts, value);
     if (pointee.type && !pointee.offset)
         offer_to_value(facts, value, element_of(pointee.type), true);
 }
@@ -125,6 +126,8 @@ void declare_shapes(Facts *facts) {
         EACH_OP (user, block)
             EACH (i, user->args) {
                 const Type *expected = expected_pointee(&facts->pointees, user, i);
+                if (expected && (ARG(user, i)->op == OP_LOAD || ARG(user, i)->op == OP_PARAM))
+                    mark_if_only_handed_on(facts, ARG(user, i));
                 if (expected)
                     offer_to_sources(facts, ARG(user, i), type_unqualified(facts->arena, expected),
                                      MOST_MERGES);
