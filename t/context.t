@@ -136,6 +136,9 @@ subtest 'a unit as the context' => sub {
         unlike($result->{out}, qr/void Above|secret|Late/, 'but not what comes above');
         holds($result->{out}, [ 'static void Race(void *data)', 'kart->laps' ], 'in its own place') if $kind eq 'definition';
     }
+    my $twins = "typedef struct { short x, y; } Size;\ntypedef struct { short x, y; } Spot;\nvoid Clear(Spot *spot) {}\nvoid Flip(void *data) {}\n";
+    holds(lift(compiled('flip', 'void Flip(short *p) { p[1] = -p[0]; }'), 'Flip', '--context', write_file('twins.c', $twins))->{out},
+        ['spot->y'], 'of two structs that fit, the one that its other functions take');
     holds(lift($object, 'Best', '--context', 'pragma.c', @cpp)->{out}, [ '__typeof__(*sRecords) *records;', 'records->best = 1;' ],
         'a struct with no name');
 };

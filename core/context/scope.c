@@ -212,6 +212,20 @@ Types scope_structs(Scope *scope) {
     return scope->structs;
 }
 
+bool scope_has_user_of(Scope *scope, const Record *record) {
+    static const char key[] = "\nsite ";
+    Index index = scope->reader.index;
+    for (const char *at = index.start; (at = memmem(at, (size_t)(index.end - at), key, strlen(key)));) {
+        Fields fields = {at += strlen(key), index.end};
+        const Declaration *function = scope_find(scope, field_text(scope->reader.arena, &fields));
+        for (int i = 0; function && function->type && i < function->type->params.count; i++)
+            if (function->type->params.items[i]->kind == TYPE_POINTER &&
+                function->type->params.items[i]->target->record == record)
+                return true;
+    }
+    return false;
+}
+
 bool scope_is_own_unit(const Scope *scope) {
     return scope->site_end > scope->reader.site;
 }

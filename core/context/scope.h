@@ -62,6 +62,8 @@ AddressMacros scope_macros_at(Scope *scope, uint32_t address);
 const AddressMacro *scope_handle_macro(Scope *scope, uint32_t address, const char *member);
 /* The structs that are complete here and can be named. */
 Types scope_structs(Scope *scope);
+/* Whether another function that the context defines takes a pointer to the struct. */
+bool scope_has_user_of(Scope *scope, const Record *record);
 /* Whether the context is the file that the function belongs in. */
 bool scope_is_own_unit(const Scope *scope);
 /* Room for the answer to a question, which lasts from one candidate to the next. NULL at first. */

@@ -143,20 +143,28 @@ static int evidence_of(const Pointees *pointees, const Touch *touch, const Type 
 }
 
 typedef struct {
-    const Type *type;
+    Types types; /* those that are tied for it */
     int evidence;
-    bool is_tied;
 } Best;
 
-static void compare(Best *best, const Type *type, int evidence) {
+static void compare(Arena *arena, Best *best, const Type *type, int evidence) {
     if (evidence > best->evidence)
-        *best = (Best){type, evidence, false};
-    else
-        best->is_tied |= evidence == best->evidence;
+        *best = (Best){.evidence = evidence};
+    if (evidence > 0 && evidence == best->evidence)
+        PUSH(arena, best->types, type);
+}
+
+/* Of several, it is the only one that the file's other functions take. */
+static const Type *only_one(Scope *scope, Types types) {
+    for (int i = types.count > 1 ? types.count - 1 : -1; i >= 0; i--)
+        if (!scope_is_own_unit(scope) || !scope_has_user_of(scope, types.items[i]->record))
+            REMOVE_AT(types, i);
+    return types.count == 1 ? types.items[0] : NULL;
 }
 
 static const Type *best_fit(const Pointees *pointees, Touches touches, const Value *allocation) {
     Scope *scope = scope_of(pointees->lift->map);
+    Arena *arena = pointees->lift->arena;
     Types structs = scope_structs(scope);
     Best of_size = {0}, of_file = {0}, of_all = {0};
     EACH (s, structs) {
@@ -166,20 +174,20 @@ static const Type *best_fit(const Pointees *pointees, Touches touches, const Val
             int evidence = evidence_of(pointees, &touches.items[i], type);
             total = evidence == MISFIT ? MISFIT : total + evidence;
         }
-        compare(&of_all, type, total);
+        compare(arena, &of_all, type, total);
         if (type->record->is_in_main_file && scope_is_own_unit(scope))
-            compare(&of_file, type, total);
+            compare(arena, &of_file, type, total);
         for (int i = 0; allocation && i < allocation->args.count; i++)
             if (ir_is_const(ir_source(ARG(allocation, i)), (int32_t)type->size) && total > 0) {
-                compare(&of_size, type,
+                compare(arena, &of_size, type,
                         2 * total + (type->record->is_in_main_file && scope_is_own_unit(scope)));
                 break;
             }
     }
-    const Best *best = of_size.type                                          ? &of_size
-                       : of_file.type && of_file.evidence == of_all.evidence ? &of_file
-                                                                             : &of_all;
-    return best->is_tied || (best == &of_all && best->evidence < EVIDENCE_AMONG_ALL) ? NULL : best->type;
+    const Best *best = of_size.types.count                                          ? &of_size
+                       : of_file.types.count && of_file.evidence == of_all.evidence ? &of_file
+                                                                                    : &of_all;
+    return best == &of_all && best->evidence < EVIDENCE_AMONG_ALL ? NULL : only_one(scope, best->types);
 }
 
 /* The call whose result the pointer is, or was read from. */
