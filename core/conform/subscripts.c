@@ -16,8 +16,7 @@ static Expr *with_subscript(Expr *expr, void *context) {
     const Subscripting *subscripting = context;
     if (expr->kind != EXPR_DEREF || expr->a->kind != EXPR_NAME || !subscripting->is_array[expr->a->name->id])
         return expr;
-    Expr *element =
-        expr_index(subscripting->arena, expr->a, expr_int(subscripting->arena, 0, type_int(4, true)));
+    Expr *element = expr_index(subscripting->arena, expr->a, expr_word(subscripting->arena, 0));
     element->at = expr->at;
     return element;
 }

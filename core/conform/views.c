@@ -37,7 +37,7 @@ Expr *word_place(Arena *arena, Name *whole, uint32_t word) {
     }
     whole->is_addressed = true;
     Expr *words = expr_cast(arena, type_pointer(arena, type_int(4, false)), expr_address(arena, name));
-    return expr_index(arena, words, expr_int(arena, word, type_int(4, true)));
+    return expr_index(arena, words, expr_word(arena, word));
 }
 
 typedef struct {

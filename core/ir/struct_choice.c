@@ -27,16 +27,11 @@ static bool is_member_offset(const Value *value, int32_t *step) {
     return ir_is_op_const(value, OP_ADD, step) && *step > -FARTHEST_MEMBER && *step < FARTHEST_MEMBER;
 }
 
-static bool is_access_through(const Use *use) {
-    return !use->param && (use->user->op == OP_LOAD || use->user->op == OP_STORE) &&
-           use->slot == &ARG(use->user, 0);
-}
-
 static bool moves_pointer(const Pointees *pointees, const Value *access) {
     if (access->op == OP_STORE)
         return ir_source(ARG(access, 1))->op == OP_SYMBOL;
     EACH_USE (use, access)
-        if (is_access_through(use) ||
+        if (ir_is_access_through(use) ||
             (!use->param && use->user->op == OP_CALL &&
              expected_pointee(pointees, use->user, (int)(use->slot - use->user->args.items))))
             return true;
@@ -70,7 +65,7 @@ static void gather(Gathering *gathering, const Value *pointer, Touch at, int dep
         int32_t step = 0;
         if (use->param || depth > DEEPEST)
             continue;
-        if (is_access_through(use)) {
+        if (ir_is_access_through(use)) {
             touch.offset += (int32_t)(user->imm % FARTHEST_MEMBER);
             touch.width = user->width;
             touch.is_pointer = user->width == 4 && moves_pointer(gathering->pointees, user);
@@ -264,14 +259,10 @@ static const Type *handled(const Pointees *pointees, const Value *root) {
 
 static Values untyped_roots(const Pointees *pointees) {
     Values roots = {0};
-    EACH_BLOCK (block, pointees->function) {
-        EACH (i, block->params)
-            if (is_untyped_root(pointees, block->params.items[i]))
-                PUSH(pointees->lift->arena, roots, block->params.items[i]);
-        EACH_OP (value, block)
+    EACH_BLOCK (block, pointees->function)
+        EACH_VALUE (value, block)
             if (is_untyped_root(pointees, value))
                 PUSH(pointees->lift->arena, roots, value);
-    }
     return roots;
 }
 

@@ -25,10 +25,9 @@ static Expr *plus(Arena *arena, Expr *sum, Expr *term) {
 }
 
 static Expr *plus_constant(Arena *arena, Expr *sum, int32_t constant) {
-    const Type *word = type_int(4, true);
     if (sum && constant < 0)
-        return expr_binary(arena, OP_SUB, sum, expr_int(arena, -(int64_t)constant, word));
-    return sum && !constant ? sum : plus(arena, sum, expr_int(arena, constant, word));
+        return expr_binary(arena, OP_SUB, sum, expr_word(arena, -(int64_t)constant));
+    return sum && !constant ? sum : plus(arena, sum, expr_word(arena, constant));
 }
 
 /* Takes from the rest all that is a whole number of elements. */
@@ -38,8 +37,7 @@ static Expr *take_index(const Path *path, Rest *rest, uint32_t size) {
     for (; rest->term_count && rest->terms->stride % size == 0; rest->terms++, rest->term_count--) {
         Expr *term = spell_integer(path->speller, rest->terms->index, 4);
         if (rest->terms->stride != size)
-            term = expr_binary(arena, OP_MUL, term,
-                               expr_int(arena, rest->terms->stride / size, type_int(4, true)));
+            term = expr_binary(arena, OP_MUL, term, expr_word(arena, rest->terms->stride / size));
         index = plus(arena, index, term);
     }
     int32_t inside = (rest->offset % (int32_t)size + (int32_t)size) % (int32_t)size;
@@ -73,8 +71,7 @@ static Expr *into_element(const Path *path, Expr *array, Rest rest) {
         return array->type->kind == TYPE_POINTER ? descend(path, expr_deref(arena, array), rest) : NULL;
     rest = as_declared(path, rest, element->size);
     if (path->declared && rest.term_count && is_flat(path, element, rest)) {
-        while (element->kind == TYPE_ARRAY)
-            element = element->target;
+        element = type_element(element);
         array = expr_cast(arena, type_pointer(arena, element), array);
     }
     Expr *index = take_index(path, &rest, element->size);
@@ -191,16 +188,10 @@ static Expr *from_pointer(const Path *path, Expr *pointer, Rest rest) {
     return into_element(path, pointer, rest);
 }
 
-static Expr *address_of(Arena *arena, Expr *place) {
-    if (place->type->kind == TYPE_ARRAY || place->type->kind == TYPE_FUNCTION)
-        return place;
-    return expr_address(arena, place);
-}
-
 static Expr *object_address(Speller *speller, const Value *leaf) {
     Arena *arena = speller->arena;
-    return address_of(arena, expr_name(arena, leaf->op == OP_FRAME ? object_name(speller, leaf->object)
-                                                                   : symbol_name(speller, leaf->symbol)));
+    return expr_decayed(arena, expr_name(arena, leaf->op == OP_FRAME ? object_name(speller, leaf->object)
+                                                                     : symbol_name(speller, leaf->symbol)));
 }
 
 static Expr *in_bytes(Speller *speller, Expr *pointer, Rest rest) {
@@ -279,15 +270,14 @@ static Expr *arithmetic_place(Speller *speller, const Value *access) {
 /* A member of a union may overlap anything inside any other member, or with may_alias anything at all. */
 static Expr *through_union(Speller *speller, Expr *place, const Type *whole) {
     Arena *arena = speller->arena;
-    while (whole->kind == TYPE_ARRAY)
-        whole = whole->target;
+    whole = type_element(whole);
     if (!whole->size || (place->kind == EXPR_MEMBER && place->a->type->record->may_alias))
         return place;
     if (place->kind == EXPR_MEMBER && place->member->bit_size)
         return expr_member(arena, through_union(speller, place->a, whole), place->member);
     int position;
     const Type *overlay = overlay_type(&speller->layout, whole, place->type, &position);
-    Expr *address = place->kind == EXPR_DEREF ? place->a : expr_address(arena, place);
+    Expr *address = expr_address(arena, place);
     Expr *pointer = expr_cast(arena, type_pointer(arena, overlay), address);
     return expr_member(arena, expr_deref(arena, pointer), &overlay->record->members.items[position]);
 }
@@ -313,7 +303,7 @@ static Expr *cast_member(Speller *speller, Expr *base, Rest rest, const Slot *sl
     bool is_inside = rest.term_count || (uint32_t)rest.offset < base->type->target->size;
     Expr *member =
         is_inside ? from_pointer(&(Path){.speller = speller, .slot = &(Slot){0}}, base, rest) : NULL;
-    return at_pointer(speller, member ? address_of(speller->arena, member) : in_bytes(speller, base, rest),
+    return at_pointer(speller, member ? expr_decayed(speller->arena, member) : in_bytes(speller, base, rest),
                       slot);
 }
 
@@ -439,5 +429,5 @@ Expr *spell_pointer(Speller *speller, const Value *value) {
     if (place && place->kind == EXPR_INDEX && place->a == base && base->type->kind == TYPE_POINTER &&
         base->kind != EXPR_NAME)
         return plus(speller->arena, place->b, base);
-    return place ? address_of(speller->arena, place) : in_bytes(speller, base, rest);
+    return place ? expr_decayed(speller->arena, place) : in_bytes(speller, base, rest);
 }

@@ -210,9 +210,8 @@ const Command reduce_command = {
     .name = "reduce",
     .operands = "RUN ROW",
     .summary = "shrink a row's C while its outcome and class stay the same",
-    .details =
-        "The row must come from a corpus of C files, and C-Vise must be installed. Standard output is a "
-        "case for t/passes.",
+    .details = "The row must come from a corpus of C files, and C-Vise must be installed. Standard output is "
+               "a case for t/passes.",
     .example = "liftbench reduce reports/latest synthetic:SignOf:agbcc --out small.c >small.ir",
     .options = options,
     .run = run_reduce,

@@ -81,13 +81,10 @@ const Headers *headers_read(const Tree *tree) {
     EACH (index, tree->files)
         if (is_c_file(tree->files.items[index]) && !starts_with(tree->files.items[index], "tools/"))
             count_includes(headers, &spellings, tree_text(tree, tree->files.items[index]));
-    if (headers->headers.count)
-        qsort(headers->headers.items, (size_t)headers->headers.count, sizeof(Header), compare_headers);
+    SORT_BY(headers->headers, compare_headers);
     EACH (index, headers->headers)
         read_declarations(headers, tree, &headers->headers.items[index]);
-    if (headers->declarations.count)
-        qsort(headers->declarations.items, (size_t)headers->declarations.count, sizeof(Declaration),
-              compare_declarations);
+    SORT_BY(headers->declarations, compare_declarations);
     return headers;
 }
 

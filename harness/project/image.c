@@ -108,8 +108,7 @@ void image_add(LaidImage *image, Bytes bytes) {
     for (Elf_Scn *table = elf_nextscn(elf, NULL); table; table = elf_nextscn(elf, table))
         lay_symbols(image, object, elf, table, starts, section_count);
     (void)elf_end(elf);
-    if (image->functions.count)
-        qsort(image->functions.items, (size_t)image->functions.count, sizeof(LaidFunction), compare_laid);
+    SORT_BY(image->functions, compare_laid);
 }
 
 const LaidFunction *image_find(const LaidImage *image, const char *function) {

@@ -103,8 +103,7 @@ RowList *row_list_read(Arena *arena, const char *path) {
     while (csv_next(csv, &cells))
         add_entry(list, columns, cells, csv_line(csv));
     csv_close(csv);
-    if (list->entries.count)
-        qsort(list->entries.items, (size_t)list->entries.count, sizeof(ListedRow), compare_by_name);
+    SORT_BY(list->entries, compare_by_name);
     return list;
 }
 
@@ -165,7 +164,7 @@ void row_list_check(const RowList *list) {
             PUSH(list->arena, unknown, list->entries.items[index]);
     if (!unknown.count)
         return;
-    qsort(unknown.items, (size_t)unknown.count, sizeof(ListedRow), compare_by_line);
+    SORT_BY(unknown, compare_by_line);
     for (int index = 0; index < MIN(unknown.count, UNKNOWN_SHOWN); index++)
         report_unknown(list, &unknown.items[index]);
     fail("%s: %d of %d entries name no row of the selected corpora and targets", list->path, unknown.count,

@@ -105,16 +105,10 @@ static int distance(Arena *arena, const Target *target, Names flags) {
     return lacking(own, others) + lacking(others, own);
 }
 
-static bool are_kin(const Target *left, const Target *right) {
-    const char *left_program = left->toolchain.program, *right_program = right->toolchain.program;
-    return left->isa == right->isa && !strcmp(left->compiler, right->compiler) &&
-           !strcmp(left_program ? left_program : "", right_program ? right_program : "");
-}
-
 Target *target_nearest(Arena *arena, Targets known, Target *kin, Names flags) {
     Target *nearest = kin;
     EACH (index, known)
-        if (are_kin(known.items[index], kin) &&
+        if (targets_are_kin(known.items[index], kin) &&
             distance(arena, known.items[index], flags) < distance(arena, nearest, flags))
             nearest = known.items[index];
     return nearest;

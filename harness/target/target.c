@@ -298,10 +298,13 @@ Script target_script(Arena *arena, const Target *target, const char *command, co
                             timeout);
 }
 
-bool targets_agree(const Target *left, const Target *right) {
+bool targets_are_kin(const Target *left, const Target *right) {
     const char *left_program = left->toolchain.program, *right_program = right->toolchain.program;
-    return left->isa == right->isa &&
-           !memcmp(&left->behaviours, &right->behaviours, sizeof left->behaviours) &&
-           !strcmp(left->compiler, right->compiler) && !strcmp(left->flags, right->flags) &&
+    return left->isa == right->isa && !strcmp(left->compiler, right->compiler) &&
            !strcmp(left_program ? left_program : "", right_program ? right_program : "");
+}
+
+bool targets_agree(const Target *left, const Target *right) {
+    return targets_are_kin(left, right) && !strcmp(left->flags, right->flags) &&
+           !memcmp(&left->behaviours, &right->behaviours, sizeof left->behaviours);
 }

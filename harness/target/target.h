@@ -42,6 +42,7 @@ const char *target_known_as(const Target *target, const char *tool);
 const char *target_tool_prefix(Arena *arena, const Target *target);
 /* Whether the two would give the same results. */
 bool targets_agree(const Target *left, const Target *right);
+bool targets_are_kin(const Target *left, const Target *right); /* they run the same compiler */
 
 /* Why the compiler cannot be run and how to supply it, or NULL. Also works out the identity. */
 const char *target_missing(Arena *arena, Target *target);
