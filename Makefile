@@ -52,7 +52,7 @@ $(PROGRAM): $(HARNESS_OBJECTS) $(CORE_OBJECTS) | $(BUILD)/share/liftbench $(PROG
 	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LDLIBS)
 
 $(BUILD)/frontend/%.o: LAYER_FLAGS = -isystem $(LLVM_PREFIX)/include
-$(PROGRAM)-frontend: $(call objects,$(FRONTEND_SOURCES) base/arena.c core/object/names.c)
+$(PROGRAM)-frontend: $(call objects,$(FRONTEND_SOURCES) base/arena.c base/hash.c core/object/names.c)
 	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ -L$(LLVM_PREFIX)/lib -Wl,-rpath,$(LLVM_PREFIX)/lib -lclang -lxxhash
 
 # The program looks for its targets and the bundled corpus here, or in ../share/liftbench once installed.

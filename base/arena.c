@@ -70,6 +70,10 @@ void *arena_copy(Arena *arena, const void *bytes, size_t size) {
     return size ? memcpy(copy, bytes, size) : copy;
 }
 
+char *arena_slice(Arena *arena, const char *start, const char *end) {
+    return memcpy(arena_alloc(arena, (size_t)(end - start) + 1), start, (size_t)(end - start));
+}
+
 char *arena_string(Arena *arena, const char *text) {
     return arena_copy(arena, text, strlen(text) + 1);
 }

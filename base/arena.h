@@ -14,6 +14,7 @@ typedef LbArena Arena;
 void *arena_alloc(Arena *arena, size_t size) __attribute__((returns_nonnull, malloc));
 void *arena_copy(Arena *arena, const void *bytes, size_t size) __attribute__((returns_nonnull));
 char *arena_string(Arena *arena, const char *text);
+char *arena_slice(Arena *arena, const char *start, const char *end);
 char *arena_format(Arena *arena, const char *format, ...) __attribute__((format(printf, 2, 3)));
 /* Forgets everything, but keeps the newest chunk for reuse. */
 void arena_reset(Arena *arena);
@@ -38,6 +39,9 @@ void *arena_grow(Arena *arena, void *items, int *capacity, size_t item_size) __a
         (vec).items[(vec).count] = (__VA_ARGS__);                                                            \
         (vec).count++;                                                                                       \
     } while (0)
+#define PUSH_ALL(arena, vec, others)                                                                         \
+    EACH (pushed_, others)                                                                                   \
+    PUSH(arena, vec, (others).items[pushed_])
 #define REMOVE_AT(vec, index)                                                                                \
     ((vec).count--, memmove((vec).items + (index), (vec).items + (index) + 1,                                \
                             sizeof *(vec).items * (size_t)((vec).count - (index))))

@@ -15,6 +15,10 @@ static struct HashEntry *entry_for(const HashTable *table, XXH128_hash_t hash) {
     return &table->entries[place];
 }
 
+void *hash_find(const HashTable *table, const void *key, size_t size) {
+    return table->count ? entry_for(table, XXH3_128bits(key, size))->value : NULL;
+}
+
 void **hash_slot(Arena *arena, HashTable *table, const void *key, size_t size) {
     if (2 * table->count >= table->capacity) {
         HashTable old = *table;

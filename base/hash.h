@@ -9,6 +9,7 @@ typedef struct {
     size_t count, capacity;
 } HashTable;
 
+void *hash_find(const HashTable *table, const void *key, size_t size); /* NULL if absent */
 /* Where the key's pointer is kept, which is NULL for a new key. Valid until the next call. */
 void **hash_slot(Arena *arena, HashTable *table, const void *key, size_t size);
 

@@ -23,10 +23,9 @@ typedef struct {
 /* Whether it has a cast to a pointer, or uses a macro that does. */
 static bool casts_to_pointer(Arena *arena, const NameTable *pointers, const char *body) {
     for (const char *at = body; *at; at = token_end(at))
-        if (*at == '*'
-                ? at[1 + strspn(at + 1, " ")] == ')'
-                : isalpha((unsigned char)*at) &&
-                      name_table_find(pointers, arena_format(arena, "%.*s", (int)(token_end(at) - at), at)))
+        if (*at == '*' ? at[1 + strspn(at + 1, " ")] == ')'
+                       : isalpha((unsigned char)*at) &&
+                             name_table_find(pointers, arena_slice(arena, at, token_end(at))))
             return true;
     return false;
 }

@@ -40,8 +40,7 @@ static void take_macro(Frontend *frontend, const char *line, int number) {
     const char *name = strchr(line, ' ') + 1, *rest = token_end(name);
     char *definition = arena_format(frontend->arena, "%.*s", (int)strcspn(rest, "\n"), rest);
     PUSH(frontend->arena, frontend->macros,
-         (Macro){arena_format(frontend->arena, "%.*s", (int)(rest - name), name),
-                 line[1] == 'd' ? definition : NULL, number});
+         (Macro){arena_slice(frontend->arena, name, rest), line[1] == 'd' ? definition : NULL, number});
 }
 
 const char *take_directives(Frontend *frontend, const char *text) {

@@ -104,8 +104,7 @@ static void find_loop(Function *function, Block *header) {
         if (block->loop == loop)
             continue;
         block->loop = loop;
-        EACH (i, block->preds)
-            PUSH(function->arena, work, block->preds.items[i]);
+        PUSH_ALL(function->arena, work, block->preds);
     }
     PUSH(function->arena, function->loops, loop);
 }

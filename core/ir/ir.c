@@ -52,7 +52,7 @@ Symbol *ir_add_symbol(Function *function, Symbol symbol) {
 }
 
 Symbol *ir_symbol(Function *function, const char *name) {
-    Symbol *known = *hash_slot(function->arena, &function->symbols_by_name, name, strlen(name));
+    Symbol *known = hash_find(&function->symbols_by_name, name, strlen(name));
     return known ? known : ir_add_symbol(function, (Symbol){.name = name});
 }
 

@@ -24,8 +24,7 @@ static void mark_upward(const Function *function, bool *marks, Block *block, con
         if (block == stop || marks[block->index])
             continue;
         marks[block->index] = true;
-        EACH (i, block->preds)
-            PUSH(function->arena, work, block->preds.items[i]);
+        PUSH_ALL(function->arena, work, block->preds);
     }
 }
 

@@ -2,6 +2,7 @@
 #ifndef ISA_OPERAND_H
 #define ISA_OPERAND_H
 
+#include <stdbool.h>
 #include <stdint.h>
 
 enum { NO_REGISTER = -1 };
@@ -14,5 +15,9 @@ typedef struct {
 #define NO_OPERAND ((Operand){OPERAND_NONE, 0})
 #define REG(number) ((Operand){OPERAND_REGISTER, (int32_t)(number)})
 #define IMM(number) ((Operand){OPERAND_IMMEDIATE, (int32_t)(number)})
+
+static inline bool operand_is(Operand one, Operand other) {
+    return one.kind == other.kind && one.value == other.value;
+}
 
 #endif

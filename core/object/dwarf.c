@@ -66,12 +66,6 @@ static void join_sections(Arena *arena, Elf *elf, const char *name) {
     }
 }
 
-static void add_to_word(uint8_t *word, uint32_t amount, bool big_endian) {
-    uint32_t value = read_unsigned(word, 4, big_endian) + amount;
-    for (int i = 0; i < 4; i++)
-        word[big_endian ? 3 - i : i] = (uint8_t)(value >> 8 * i);
-}
-
 /* The offsets between debug sections are all words, whatever the ISA calls their relocation. libdwfl
  * would do this, but only for the ISAs that it has a back end for. */
 static void relocate_section(Elf *elf, Elf_Scn *table, const GElf_Shdr *header, bool big_endian) {
@@ -86,9 +80,11 @@ static void relocate_section(Elf *elf, Elf_Scn *table, const GElf_Shdr *header, 
     for (int i = 0;
          bytes && bytes->d_buf && read_relocation_entry(entries, i, header->sh_type == SHT_RELA, &entry); i++)
         if (GELF_R_TYPE(entry.r_info) && entry.r_offset + 4 <= bytes->d_size &&
-            gelf_getsym(symbols, (int)GELF_R_SYM(entry.r_info), &symbol))
-            add_to_word((uint8_t *)bytes->d_buf + entry.r_offset,
-                        (uint32_t)symbol.st_value + (uint32_t)entry.r_addend, big_endian);
+            gelf_getsym(symbols, (int)GELF_R_SYM(entry.r_info), &symbol)) {
+            uint8_t *word = (uint8_t *)bytes->d_buf + entry.r_offset;
+            uint32_t amount = (uint32_t)symbol.st_value + (uint32_t)entry.r_addend;
+            write_unsigned(word, 4, big_endian, read_unsigned(word, 4, big_endian) + amount);
+        }
 }
 
 static void relocate(Elf *elf, bool big_endian) {

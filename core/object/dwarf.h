@@ -2,6 +2,7 @@
 #ifndef OBJECT_DWARF_H
 #define OBJECT_DWARF_H
 
+#include "base/hash.h"
 #include "object/map.h"
 
 #include <dwarf.h>
@@ -13,8 +14,7 @@ typedef struct Entry Entry;
 typedef struct {
     Arena *arena;
     bool big_endian;
-    Entry **entries; /* a hash table of what has been read, by DIE */
-    size_t entry_count, entry_capacity;
+    HashTable entries;   /* what has been read, by DIE */
     VEC(Entry *) unread; /* records met through a pointer, whose members are still to be read */
 } Unit;
 

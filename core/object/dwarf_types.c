@@ -26,30 +26,11 @@ typedef struct {
     int height; /* of the records that it holds by value */
 } Body;
 
-static Entry **slot_for(const Unit *unit, const void *address) {
-    for (size_t at = (size_t)((uintptr_t)address * 0x9e3779b97f4a7c15ULL >> 32);; at++) {
-        Entry **slot = &unit->entries[at & (unit->entry_capacity - 1)];
-        if (!*slot || (*slot)->die.addr == address)
-            return slot;
-    }
-}
-
 static Entry *entry_for(Unit *unit, const Dwarf_Die *die) {
-    if (unit->entry_count * 2 >= unit->entry_capacity) {
-        Unit old = *unit;
-        unit->entry_capacity = MAX(old.entry_capacity * 4, 1024);
-        unit->entries = NEW_ARRAY(unit->arena, Entry *, unit->entry_capacity);
-        for (size_t i = 0; i < old.entry_capacity; i++)
-            if (old.entries[i])
-                *slot_for(unit, old.entries[i]->die.addr) = old.entries[i];
-    }
-    Entry **slot = slot_for(unit, die->addr);
-    if (!*slot) {
-        *slot = NEW(unit->arena, Entry);
-        (*slot)->die = *die;
-        unit->entry_count++;
-    }
-    return *slot;
+    void **entry = hash_slot(unit->arena, &unit->entries, &die->addr, sizeof die->addr);
+    if (!*entry)
+        *entry = arena_copy(unit->arena, &(Entry){.die = *die}, sizeof(Entry));
+    return *entry;
 }
 
 static bool read_number(Dwarf_Die *die, unsigned name, Dwarf_Word *number) {

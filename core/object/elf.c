@@ -7,6 +7,11 @@ uint32_t read_unsigned(const uint8_t *bytes, int size, bool big_endian) {
     return value;
 }
 
+void write_unsigned(uint8_t *bytes, int size, bool big_endian, uint32_t value) {
+    for (int i = 0; i < size; i++)
+        bytes[big_endian ? size - 1 - i : i] = (uint8_t)(value >> 8 * i);
+}
+
 int compare_offsets(const void *a, const void *b) {
     uint32_t left = *(const uint32_t *)a, right = *(const uint32_t *)b;
     return (left > right) - (left < right);
@@ -27,6 +32,12 @@ int count_below(const void *items, int count, size_t item_size, uint64_t offset)
 Mode section_mode_at(const Section *section, uint32_t offset, Mode unmarked) {
     int after = FIRST_AFTER(section->marks, offset);
     return after ? section->marks.items[after - 1].mode : unmarked;
+}
+
+const Relocation *section_relocation_at(const Section *section, uint32_t offset) {
+    int index = FIRST_FROM(section->relocations, offset);
+    bool is_found = index < section->relocations.count && section->relocations.items[index].offset == offset;
+    return is_found ? &section->relocations.items[index] : NULL;
 }
 
 bool read_relocation_entry(Elf_Data *data, int index, bool has_addends, GElf_Rela *entry) {

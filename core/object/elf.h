@@ -112,6 +112,9 @@ void measure_statics(Section *section);
 const ElfSymbol *static_just_above(const Section *section, int64_t offset, Access access);
 /* The same, unless the address may be that of an array of one element. Needs the anchors. */
 const ElfSymbol *static_indexed_from_below(const Section *section, int64_t offset, Access access);
+const Relocation *section_relocation_at(const Section *section, uint32_t offset); /* or NULL */
+/* Where the next function starts, or else the section ends. */
+uint32_t piece_end(const ElfSymbol *piece);
 bool starts_symbol(const Section *section, int64_t offset);
 bool starts_function(const Section *section, int64_t offset);
 /* A function's size, with the pieces after it that its control reaches and that cannot stand alone. */
@@ -131,6 +134,7 @@ uint32_t text_length(const uint8_t *bytes, uint32_t size);
 bool is_padded_string(const uint8_t *bytes, uint32_t size);
 
 uint32_t read_unsigned(const uint8_t *bytes, int size, bool big_endian);
+void write_unsigned(uint8_t *bytes, int size, bool big_endian, uint32_t value);
 /* An entry of a REL or a RELA table; false past the last. */
 bool read_relocation_entry(Elf_Data *data, int index, bool has_addends, GElf_Rela *entry);
 

@@ -29,9 +29,8 @@ static Code code_of(const LbObject *object, const Section *section) {
 }
 
 static const Relocation *relocation_at(const Section *section, uint32_t offset) {
-    int index = FIRST_FROM(section->relocations, offset);
-    bool is_found = index < section->relocations.count && section->relocations.items[index].offset == offset;
-    return is_found && section->relocations.items[index].type ? &section->relocations.items[index] : NULL;
+    const Relocation *relocation = section_relocation_at(section, offset);
+    return relocation && relocation->type ? relocation : NULL;
 }
 
 static int64_t place_in(const Code *code, const Relocation *relocation) {
@@ -94,7 +93,7 @@ static const ElfSymbol *piece_holding(const Section *section, int64_t offset) {
     return section->functions.items[FIRST_AFTER(section->functions, offset) - 1].symbol;
 }
 
-static uint32_t piece_end(const ElfSymbol *piece) {
+uint32_t piece_end(const ElfSymbol *piece) {
     const Section *section = piece->section;
     int next = FIRST_AFTER(section->functions, piece->offset);
     return next < section->functions.count ? section->functions.items[next].offset : section->size;

@@ -11,11 +11,7 @@ typedef struct {
 } Walk;
 
 static const Relocation *relocation_at(const Loader *loader, uint32_t offset) {
-    const Section *section = loader->section;
-    uint32_t place = loader->function->address + offset;
-    int index = FIRST_FROM(section->relocations, place);
-    bool found = index < section->relocations.count && section->relocations.items[index].offset == place;
-    return found ? &section->relocations.items[index] : NULL;
+    return section_relocation_at(loader->section, loader->function->address + offset);
 }
 
 static bool holds_address(const Loader *loader, uint32_t offset) {
@@ -83,12 +79,6 @@ static bool needs_reference(const LbFunction *function, const Insn *insn) {
            (insn->reach == REACH_BRANCH && (uint32_t)insn->target > function->size);
 }
 
-static void write_row(const LbFunction *function, uint8_t *bytes, const Insn *insn, uint32_t word) {
-    for (int i = 0; i < insn->size; i++)
-        bytes[insn->offset + (uint32_t)(function->big_endian ? insn->size - 1 - i : i)] =
-            (uint8_t)(word >> 8 * i);
-}
-
 /* A branch to a global label is left to the linker, so its work is done here, in a copy of the bytes. What
  * the field's lowest bit is worth is asked of the format. */
 static void link_branch(const Loader *loader, Insn *insn, uint32_t field, int32_t target) {
@@ -98,12 +88,13 @@ static void link_branch(const Loader *loader, Insn *insn, uint32_t field, int32_
     uint32_t rest = function_read(function, insn->offset, insn->size) & ~field, lowest = field & -field;
     int32_t reached[2];
     for (uint32_t step = 0; step < 2; step++) {
-        write_row(function, bytes, insn, rest | step * lowest);
+        write_unsigned(bytes + insn->offset, insn->size, function->big_endian, rest | step * lowest);
         function->isa->format->describe(function, insn);
         reached[step] = insn->target;
     }
-    write_row(function, bytes, insn,
-              rest | ((uint32_t)((target - reached[0]) / MAX(reached[1] - reached[0], 1)) * lowest & field));
+    write_unsigned(
+        bytes + insn->offset, insn->size, function->big_endian,
+        rest | ((uint32_t)((target - reached[0]) / MAX(reached[1] - reached[0], 1)) * lowest & field));
     function->isa->format->describe(function, insn);
 }
 
@@ -161,14 +152,6 @@ static const char *read_references(const Loader *loader) {
     return NULL;
 }
 
-/* The most that the function could own: up to the next one, unless its own size says more. */
-static uint32_t room_for(const ElfSymbol *symbol, uint32_t size) {
-    const Section *section = symbol->section;
-    int next = FIRST_AFTER(section->functions, symbol->offset);
-    uint32_t end = next < section->functions.count ? section->functions.items[next].offset : section->size;
-    return MAX(size, MIN(end - symbol->offset, MAX_FUNCTION_BYTES));
-}
-
 static const char *check_size(const LbObject *object, size_t index) {
     if (index >= (size_t)object->functions.count)
         return "no such function";
@@ -195,7 +178,8 @@ const LbFunction *lb_function_load(LbArena *arena, const LbObject *object, size_
         .name = without_prefix(loader, symbol->name),
         .c_name = without_prefix(loader, symbol->c_name),
         .bytes = symbol->section->bytes + symbol->offset,
-        .size = room_for(symbol, size),
+        .size = MAX(size,
+                    MIN(piece_end(symbol) - symbol->offset, MAX_FUNCTION_BYTES)), /* all that it could own */
         .address = symbol->offset,
         .big_endian = object->big_endian,
     };

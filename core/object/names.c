@@ -2,40 +2,16 @@
 #include "object/names.h"
 
 #include <stdlib.h>
-#include <xxhash.h>
-
-static Named *slot_for(const NameTable *names, const char *name) {
-    size_t at = (size_t)XXH3_64bits(name, strlen(name));
-    for (;; at++) {
-        Named *slot = &names->slots[at & (names->capacity - 1)];
-        if (!slot->name || strcmp(slot->name, name) == 0)
-            return slot;
-    }
-}
 
 Named *name_table_find(const NameTable *names, const char *name) {
-    Named *slot = names->count ? slot_for(names, name) : NULL;
-    return slot && slot->name ? slot : NULL;
-}
-
-static void grow(Arena *arena, NameTable *names) {
-    NameTable old = *names;
-    names->capacity = MAX(old.capacity * 4, 32);
-    names->slots = NEW_ARRAY(arena, Named, names->capacity);
-    for (size_t i = 0; i < old.capacity; i++)
-        if (old.slots[i].name)
-            *slot_for(names, old.slots[i].name) = old.slots[i];
+    return hash_find(names, name, strlen(name));
 }
 
 Named *names_enter(Arena *arena, NameTable *names, const char *name) {
-    if (names->count * 2 >= names->capacity)
-        grow(arena, names);
-    Named *slot = slot_for(names, name);
-    if (!slot->name) {
-        slot->name = name;
-        names->count++;
-    }
-    return slot;
+    void **entry = hash_slot(arena, names, name, strlen(name));
+    if (!*entry)
+        *entry = arena_copy(arena, &(Named){name, NULL}, sizeof(Named));
+    return *entry;
 }
 
 const char *names_claim(Arena *arena, NameTable *names, const char *name) {

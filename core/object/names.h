@@ -2,23 +2,18 @@
 #ifndef OBJECT_NAMES_H
 #define OBJECT_NAMES_H
 
-#include "base/arena.h"
+#include "base/hash.h"
 
 typedef struct {
     const char *name;
     void *value;
 } Named;
 
-/* Zeroed, it is empty. */
-typedef struct {
-    Named *slots;
-    size_t count, capacity;
-} NameTable;
+typedef HashTable NameTable; /* to a Named */
 
 /* NULL if the name was never entered. */
 Named *name_table_find(const NameTable *names, const char *name);
-/* The name's entry, whose value is NULL when new. The name must outlive the table, and the next
- * call may move the entry. */
+/* The name's entry, whose value is NULL when new. The name must outlive the table. */
 Named *names_enter(Arena *arena, NameTable *names, const char *name);
 
 /* Keywords are not identifiers. */

@@ -91,6 +91,10 @@ Step *machine_flags(Machine *machine, unsigned mask, FlagsKind kind, Operand a, 
     return step;
 }
 
+void machine_forget_flags(Machine *machine, unsigned mask) {
+    machine_flags(machine, mask, FLAGS_UNKNOWN, NO_OPERAND, NO_OPERAND);
+}
+
 Step *machine_call(Machine *machine, const Ref *callee, Operand address) {
     Step *step = machine_step(machine, STEP_CALL, NO_REGISTER, address, NO_OPERAND);
     step->ref = callee;

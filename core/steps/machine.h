@@ -135,6 +135,7 @@ Step *machine_symbol(Machine *machine, int to, const Ref *ref); /* with the refe
 Step *machine_load(Machine *machine, int to, Operand base, int32_t displacement, int width, bool is_signed);
 Step *machine_store(Machine *machine, Operand value, Operand base, int32_t displacement, int width);
 Step *machine_flags(Machine *machine, unsigned mask, FlagsKind kind, Operand a, Operand b);
+void machine_forget_flags(Machine *machine, unsigned mask);
 Step *machine_call(Machine *machine, const Ref *callee, Operand address); /* one or the other */
 void machine_jump(Machine *machine, Label target);
 void machine_branch(Machine *machine, Operand condition, Label target);

@@ -6,14 +6,6 @@
 #include "run/execute.h"
 #include "util/message.h"
 
-static Names ids_of(Arena *arena, Rows rows) {
-    Names ids = {0};
-    EACH (index, rows)
-        PUSH(arena, ids, rows.items[index]->id);
-    names_sort(ids);
-    return ids;
-}
-
 static Rows all_suspects(const Run *run, Ablation *const *ablations, int count) {
     bool *suspected = NEW_ARRAY(run->arena, bool, run->rows.count);
     for (int index = 0; index < count; index++)
@@ -38,7 +30,8 @@ static void warn_of_drift(const Run *run, const Run *control, Rows rows) {
 
 static void measure(const Run *run, const Plan *plan, const Run *control, Ablation *ablation) {
     Arena *scratch = lb_arena_new();
-    Names ids = ids_of(scratch, ablation->suspects);
+    Names ids = row_ids(scratch, ablation->suspects);
+    names_sort(ids);
     if (plan->options.mode == MODE_RANKED && !ablation->is_thorough)
         ids = rerun_disturbed(scratch, plan, control, ids, ablation->name);
     const Run *ablated = ids.count ? rerun(scratch, plan, ids, ablation->name) : NULL;
@@ -60,7 +53,8 @@ void ablate(const Run *run, Ablation *const *ablations, int count, int jobs) {
     Rows rows = all_suspects(run, ablations, count);
     if (!rows.count)
         return;
-    Names ids = ids_of(run->arena, rows);
+    Names ids = row_ids(run->arena, rows);
+    names_sort(ids);
     Plan plan = rerun_plan(run->arena, run, ids, jobs);
     const Run *control = rerun(run->arena, &plan, ids, NULL);
     warn_of_drift(run, control, rows);

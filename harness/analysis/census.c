@@ -38,8 +38,7 @@ static Census blank_census(Arena *arena) {
     Census census = {0};
     for (size_t index = 0; index < count; index++) {
         const char *name = entries[index].name, *slash = strchrnul(name, '/');
-        GateTotal *total =
-            total_for(arena, &census, arena_format(arena, "%.*s", (int)(slash - name), name), slash + 1);
+        GateTotal *total = total_for(arena, &census, arena_slice(arena, name, slash), slash + 1);
         total->why = entries[index].why;
         total->soundness = entries[index].sound ? "yes" : "no";
     }

@@ -127,10 +127,13 @@ Rows smallest_rows(Arena *arena, Rows rows, int count) {
     return sorted;
 }
 
-const char *example_ids(Arena *arena, Rows rows, int count) {
-    Rows smallest = smallest_rows(arena, rows, count);
+Names row_ids(Arena *arena, Rows rows) {
     Names ids = {0};
-    EACH (index, smallest)
-        PUSH(arena, ids, smallest.items[index]->id);
-    return names_join(arena, ids, " ");
+    EACH (index, rows)
+        PUSH(arena, ids, rows.items[index]->id);
+    return ids;
+}
+
+const char *example_ids(Arena *arena, Rows rows, int count) {
+    return names_join(arena, row_ids(arena, smallest_rows(arena, rows, count)), " ");
 }

@@ -23,6 +23,7 @@ Rows rows_filtered(const Arguments *arguments, const Run *run);
 /* Both of the above, and fails if no row passes. */
 Rows rows_selected(const Arguments *arguments, const Run *run);
 Rows rows_all(const Run *run);
+Names row_ids(Arena *arena, Rows rows);
 /* At most count of them, smallest function first; and the ids of those, joined by blanks. */
 Rows smallest_rows(Arena *arena, Rows rows, int count);
 const char *example_ids(Arena *arena, Rows rows, int count);

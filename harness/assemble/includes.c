@@ -29,8 +29,7 @@ static const char *find_above(Arena *arena, const char *path, const char *name) 
     for (const char *folder = path_absolute(arena, path); strcmp(folder, "/") != 0;) {
         folder = path_parent(arena, folder);
         for (int index = 0; index < COUNT(inner); index++) {
-            const char *found =
-                *name == '/' ? name : path_join(arena, path_join(arena, folder, inner[index]), name);
+            const char *found = path_from(arena, path_join(arena, folder, inner[index]), name);
             if (path_exists(found) && !is_folder(found))
                 return path_absolute(arena, found);
         }
@@ -52,7 +51,7 @@ static bool add_file(Reader *reader, const char *path);
 static bool add_included(Reader *reader, const char *line) {
     Arena *arena = reader->text.arena;
     const char *name = strchr(line, '"') + 1, *rest = strchr(name, '"');
-    name = arena_format(arena, "%.*s", (int)(rest - name), name);
+    name = arena_slice(arena, name, rest);
     const char *found = find_above(arena, LAST(reader->open), name);
     found = found ? found : find_above(arena, reader->open.items[0], name);
     if (!found)
@@ -73,7 +72,7 @@ static void add_lines(Reader *reader, const char *path, const char *text) {
         text_append(&reader->text, text + copied, span.start - copied);
         for (size_t at = copied; at < span.start; at++)
             line += text[at] == '\n';
-        const char *directive = arena_format(arena, "%.*s", (int)(span.end - span.start), text + span.start);
+        const char *directive = span_text(arena, text, span);
         if (!add_included(reader, directive))
             text_add(&reader->text, directive);
         text_format(&reader->text, "\n# %ld %s", line + 1, assembler_string(arena, path));

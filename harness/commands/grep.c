@@ -22,7 +22,7 @@ static void search_text(Search *search, const Row *row, const char *text) {
     for (TextSpan span = first; span.end && pattern_next(search->pattern, text, length, &span);)
         count++;
     Grid *grid = &search->found;
-    const char *shown = arena_format(grid->arena, "%.*s", (int)(first.end - first.start), text + first.start);
+    const char *shown = span_text(grid->arena, text, first);
     grid_text(grid, row->id);
     grid_text(grid, outcome_names[row->outcome]);
     grid_number(grid, row->insns);

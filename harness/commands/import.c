@@ -17,7 +17,7 @@ static void read_rules(const Arguments *arguments, Intake *intake) {
         const char *rule = written.items[index], *sign = strrchr(rule, '=');
         if (!sign || sign == rule)
             fail("--unit-target takes REGEX=NAME, not '%s'", rule);
-        const char *pattern = arena_format(arena, "%.*s", (int)(sign - rule), rule);
+        const char *pattern = arena_slice(arena, rule, sign);
         Target *target = target_load(arena, sign + 1);
         PUSH(arena, intake->rules, (Rule){pattern, pattern_compile("--unit-target", pattern), target});
     }

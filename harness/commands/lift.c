@@ -29,8 +29,8 @@ static Unit *open_unit(const Arguments *arguments, const RunOptions *options) {
     Targets targets = target_options_read(arguments, path, unit->object ? lb_object_isa(unit->object) : NULL);
     unit->target = targets.items[0];
     bool is_source = !unit->object && ends_with(path, ".c");
-    if ((options->mode != MODE_LIFT || is_source) && target_missing(arena, unit->target))
-        fail("the target %s is not available: %s", unit->target->name, unit->target->toolchain.missing);
+    if (options->mode != MODE_LIFT || is_source)
+        target_require(arena, unit->target);
     if (is_source) {
         const char *source = path_absolute(arena, path);
         return references_build(arena, (Names){&source, 1, 1}, unit->target,

@@ -179,8 +179,7 @@ static int run_reduce(const Arguments *arguments) {
         fail("--out: there is no folder %s", path_parent(arena, out));
     const char *path = source_path(&reduction);
     Target *target = target_load(arena, reduction.options.targets.items[0]);
-    if (target_missing(arena, target))
-        fail("the target %s is not available: %s", target->name, target->toolchain.missing);
+    target_require(arena, target);
     const char *text = preprocessed(arena, target, path), *alone = standing_of_text(&reduction, text);
     if (strcmp(alone, wanted) != 0)
         fail("%s is '%s' in %s, but '%s' when its file is run alone now", reduction.row->id, wanted,

@@ -89,7 +89,7 @@ static void add_sources(Repro *repro) {
     add_text(repro, "base.c", with_attributes_hidden(arena, without_markers(arena, whole)));
     /* decomp.me puts its context above the source, and never reads on below it. */
     const char *start = strstr(whole, "# 1 \"" PASTED_NAME "\"");
-    const char *above = without_markers(arena, arena_format(arena, "%.*s", (int)(start - whole), whole));
+    const char *above = without_markers(arena, arena_slice(arena, whole, start));
     add_text(repro, "context.c",
              arena_format(arena, "%s\n%s", above, context_macros(arena, context, repro->name, NULL)));
     add_text(repro, "source.c", repro->source);
@@ -168,13 +168,10 @@ static int run_repro(const Arguments *arguments) {
         fail("%s has no C to start from: %s", row->id, row->reason);
     Plan plan = plan_recall(run, &row, 1, true);
     const Routine *routine = recalled_routine(run, &plan, row);
-    const char *error, *folder = option_text(arguments, "out", NULL);
-    if (target_missing(arena, routine->unit->target))
-        fail("the target %s is not available: %s", row->target, routine->unit->target->toolchain.missing);
+    const char *folder = option_text(arguments, "out", NULL);
+    target_require(arena, routine->unit->target);
     repro.unit = routine->unit;
-    repro.function = routine_load(arena, routine, &error);
-    if (!repro.function)
-        fail("%s: %s", row->id, error);
+    repro.function = function_load_named(arena, row->id, routine->unit->object, routine->index);
     repro.name = routine->c_name;
     add_target(&repro);
     add_sources(&repro);

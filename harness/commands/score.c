@@ -54,11 +54,9 @@ static void load_side(const Scoring *scoring, Side *side) {
         side->build.object = assemble_named(arena, scoring->target, side->path, scoring->symbol, SECONDS);
     }
     side->object = side->object ? side->object : object_open_named(arena, side->path, side->build.object);
-    const char *error;
     size_t index = object_require_function(arena, side->path, side->object, scoring->symbol);
-    side->build.function = lb_function_load(arena, side->object, index, NULL, &error);
-    if (!side->build.function)
-        fail("%s: %s: %s", side->path, scoring->symbol, error);
+    const char *name = arena_format(arena, "%s: %s", side->path, scoring->symbol);
+    side->build.function = function_load_named(arena, name, side->object, index);
 }
 
 static void choose_target(Scoring *scoring, const Side sides[2]) {
@@ -72,8 +70,7 @@ static void choose_target(Scoring *scoring, const Side sides[2]) {
         fail("this platform has several compilers, such as %s and %s; give --target, or set "
              "tools.liftbench.target",
              targets.items[0]->name, targets.items[1]->name);
-    if (target_missing(scoring->arena, scoring->target))
-        fail("the target %s is not available: %s", scoring->target->name, scoring->target->toolchain.missing);
+    target_require(scoring->arena, scoring->target);
     if (option_given(scoring->arguments, "context"))
         scoring->context = context_option_read(scoring->arguments, scoring->target, NULL);
 }

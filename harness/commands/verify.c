@@ -6,14 +6,6 @@
 #include "corpus/maps.h"
 #include "util/message.h"
 
-static const LbFunction *load(Arena *arena, const LbObject *object, size_t index, const char *name) {
-    const char *error;
-    const LbFunction *function = lb_function_load(arena, object, index, NULL, &error);
-    if (!function)
-        fail("%s: %s", name, error);
-    return function;
-}
-
 /* The reference's object stands for the project, so its other functions are the callers and callees. */
 static const Project *open_project(const Arguments *arguments) {
     Arena *arena = arguments->arena;
@@ -41,9 +33,9 @@ static int run_verify(const Arguments *arguments) {
         if (theirs < 0)
             continue;
         Reference reference = {
-            load(arena, routine->unit->object, routine->index, name), routine, {project->map}};
-        Verdict verdict =
-            verify_candidate(verifier, &reference, load(arena, candidates, (size_t)theirs, name));
+            function_load_named(arena, name, routine->unit->object, routine->index), routine, {project->map}};
+        Verdict verdict = verify_candidate(verifier, &reference,
+                                           function_load_named(arena, name, candidates, (size_t)theirs));
         printf("%s: %s%s%s\n", routine->c_name, verdict_words[verdict.kind], *verdict.reason ? ": " : "",
                verdict.reason);
         compared++;

@@ -26,8 +26,7 @@ static const char *preprocess(Arena *arena, const Target *target, ContextSource 
     const char *output = scratch_path(arena, "context.i");
     Names options = {0};
     PUSH(arena, options, "-dD");
-    EACH (index, source.options)
-        PUSH(arena, options, source.options.items[index]);
+    PUSH_ALL(arena, options, source.options);
     const char *input = source.file[0] == '-' ? path_join(arena, ".", source.file) : source.file;
     Script script = context_preprocessing(arena, target, options, input, output);
     script.folder = source.folder;

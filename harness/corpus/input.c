@@ -41,3 +41,11 @@ size_t object_require_function(Arena *arena, const char *path, const LbObject *o
         PUSH(arena, known, symbols[index].name);
     fail("%s has no function named '%s'%s", path, symbol, suggestion(arena, symbol, known));
 }
+
+const LbFunction *function_load_named(Arena *arena, const char *name, const LbObject *object, size_t index) {
+    const char *error;
+    const LbFunction *function = lb_function_load(arena, object, index, NULL, &error);
+    if (!function)
+        fail("%s: %s", name, error);
+    return function;
+}

@@ -18,10 +18,6 @@ static int by_c_name(const void *left, const void *right) {
     return order ? order : by_symbol(left, right);
 }
 
-static void sort_routines(Project *project, int (*compare)(const void *, const void *)) {
-    SORT_BY(project->routines, compare);
-}
-
 static bool is_namesake(const Project *project, int index, const Routine *routine) {
     return index >= 0 && index < project->routines.count &&
            !strcmp(project->routines.items[index].symbol.name, routine->symbol.name);
@@ -51,9 +47,9 @@ const Project *project_new(Arena *arena, const char *name, Units units, const Lb
             PUSH(arena, project->routines,
                  (Routine){project, unit, index, symbols[index], symbols[index].c_name, NULL});
     }
-    sort_routines(project, by_symbol);
+    SORT_BY(project->routines, by_symbol);
     label_routines(arena, project);
-    sort_routines(project, by_c_name);
+    SORT_BY(project->routines, by_c_name);
     project->graph = call_graph_new(arena);
     project->inferred = signatures_table_new(project->routines.count);
     return project;

@@ -26,7 +26,7 @@ static bool holds(Ids held, uint64_t id) {
 }
 
 static const char *find_split_file(Arena *arena, const char *map, LbSplitUnit unit) {
-    const char *places[] = {unit.file[0] == '/' ? unit.file : path_join(arena, unit.folder, unit.file),
+    const char *places[] = {path_from(arena, unit.folder, unit.file),
                             path_join(arena, path_parent(arena, map), unit.file),
                             path_join(arena, path_parent(arena, map), path_name(arena, unit.file))};
     for (int index = 0; index < COUNT(places); index++) {

@@ -10,7 +10,7 @@ static const char *existing(Arena *arena, const char *folder, const char *writte
     if (!written)
         return NULL;
     written = text_replace(arena, written, "\\\\", "/");
-    const char *path = written[0] == '/' ? written : path_join(arena, folder, written);
+    const char *path = path_from(arena, folder, written);
     return path_exists(path) ? path : NULL;
 }
 

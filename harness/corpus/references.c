@@ -93,8 +93,7 @@ Units references_build(Arena *arena, Names paths, Target *target, ReferenceOptio
     EACH (index, paths) {
         const char *file = path_name(arena, paths.items[index]);
         units.items[index] = (Unit){
-            .name = arena_format(arena, "%.*s", (int)(strlen(file) - strlen(".c")), file), .target = target};
-        units.items[index].built_from = paths.items[index];
+            .name = path_without_extension(arena, file), .target = target, .built_from = paths.items[index]};
         Source source = {.unit = &units.items[index], .path = paths.items[index]};
         source.text = file_read(arena, source.path, MAX_SOURCE_BYTES).data;
         source.kept = kept_path(arena, &source, options);

@@ -11,17 +11,8 @@
 #include "util/places.h"
 
 /* Most units share their flags or their context, and each is dear to work out. */
-struct Memo {
-    const char *key;
-    void *value;
-};
-
 static void **memo(Survey *survey, const char *key) {
-    EACH (index, survey->memos)
-        if (!strcmp(survey->memos.items[index].key, key))
-            return &survey->memos.items[index].value;
-    PUSH(survey->arena, survey->memos, (struct Memo){key, NULL});
-    return &LAST(survey->memos).value;
+    return hash_slot(survey->arena, &survey->memos, key, strlen(key));
 }
 
 static bool is_database(const char *path) {
@@ -75,8 +66,7 @@ static Target *target_of_scratch(Survey *survey, const ObjdiffUnit *unit) {
     Names words = text_find_all(
         survey->arena, kin->flags,
         "(?<!\\S)-(mthumb(?!\\S)|mcpu=|march=|mabi=|mfloat-abi=|EB|non_shared|Xcpluscomm|G0)\\S*");
-    EACH (index, flags.items[0])
-        names_intern(survey->arena, &words, flags.items[0].items[index]);
+    names_intern_all(survey->arena, &words, flags.items[0]);
     return target_flagged(survey, kin, code_flags(survey->arena, words), NULL);
 }
 
@@ -211,8 +201,7 @@ void survey_open(Survey *survey) {
         PUSH(arena, survey->known, survey->named);
     }
     Targets bundled = targets_bundled(arena);
-    EACH (index, bundled)
-        PUSH(arena, survey->known, bundled.items[index]);
+    PUSH_ALL(arena, survey->known, bundled);
     read_files(survey);
     read_decomp_file(survey);
     find_usual_recipe(survey);
@@ -292,9 +281,8 @@ Names survey_todo(const Survey *survey, const Found *found, const char *source, 
     Names todo = {0};
     for (int position = 0; source && position < survey->tree->stubs.count; position++) {
         const Stub *stub = &survey->tree->stubs.items[position];
-        Names stubbed = strcmp(stub->source, source) ? (Names){0} : stub_functions(arena, stub, functions);
-        EACH (index, stubbed)
-            names_intern(arena, &todo, stubbed.items[index]);
+        if (!strcmp(stub->source, source))
+            names_intern_all(arena, &todo, stub_functions(arena, stub, functions));
     }
     const ObjdiffUnit *unit = objdiff_unit_of(survey, found);
     if (unit && unit->target && !unit->is_complete &&
@@ -307,8 +295,7 @@ Names survey_todo(const Survey *survey, const Found *found, const char *source, 
 
 static Names options_for(const Survey *survey, const Recipe *recipe) {
     Names options = recipe ? recipe_preprocessor_flags(survey->tree, recipe) : (Names){0};
-    EACH (index, survey->given.options)
-        PUSH(survey->arena, options, survey->given.options.items[index]);
+    PUSH_ALL(survey->arena, options, survey->given.options);
     return options;
 }
 
@@ -317,8 +304,7 @@ static const char *file_of_headers(Survey *survey, Bytes object) {
     Arena *arena = survey->arena;
     LaidImage image = {.arena = arena};
     image_add(&image, object);
-    EACH (index, image.defined)
-        PUSH(arena, image.undefined, image.defined.items[index]);
+    PUSH_ALL(arena, image.undefined, image.defined);
     survey->headers = survey->headers ? survey->headers : headers_read(survey->tree);
     Names spellings = headers_declaring(survey->headers, image.undefined);
     if (!headers_usual_first(survey->headers))

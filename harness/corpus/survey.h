@@ -3,6 +3,7 @@
 #ifndef CORPUS_SURVEY_H
 #define CORPUS_SURVEY_H
 
+#include "base/hash.h"
 #include "context/context.h"
 #include "corpus/gather.h"
 #include "corpus/objdiff.h"
@@ -24,7 +25,7 @@ typedef struct {
     Targets known;
     const Recipe *usual_recipe; /* of the C files, or NULL */
     const Headers *headers;
-    VEC(struct Memo) memos;
+    HashTable memos;
 } Survey;
 
 void survey_open(Survey *survey);

@@ -41,8 +41,7 @@ Builder builder_open(Sandbox *sandbox, Recipes recipes, Names given_flags) {
 Names builder_preprocessor_flags(const Builder *builder, const char *source) {
     const Recipe *recipe = recipe_for_source(builder->recipes, source);
     Names flags = recipe ? recipe_preprocessor_flags(&builder->sandbox->copy, recipe) : (Names){0};
-    EACH (index, builder->given_flags)
-        PUSH(builder->arena, flags, builder->given_flags.items[index]);
+    PUSH_ALL(builder->arena, flags, builder->given_flags);
     return flags.count || recipe ? flags : names_split(builder->arena, "-Iinclude -Isrc -I.", " ");
 }
 

@@ -174,12 +174,7 @@ static int count_raw_registers(Arena *arena, const char *code) {
 /* The headers that would make the code's own declarations needless. */
 static Names headers_for(const Trial *trial, const char *code) {
     Arena *arena = trial->patcher->arena;
-    Outline outline = outline_read(arena, code);
-    Names names = {0};
-    EACH (position, outline.parts)
-        EACH (index, outline.parts.items[position].names)
-            PUSH(arena, names, outline.parts.items[position].names.items[index]);
-    Names spellings = headers_declaring(trial->patcher->headers, names), lacking = {0};
+    Names spellings = headers_declaring(trial->patcher->headers, outline_names(arena, code)), lacking = {0};
     EACH (index, spellings)
         if (!is_included(trial, spellings.items[index]))
             PUSH(arena, lacking, spellings.items[index]);
@@ -195,8 +190,7 @@ static bool try_with_registers(Trial *trial, const char *code, Names includes) {
         return false;
     Names more = {0};
     PUSH(patcher->arena, more, header);
-    EACH (index, includes)
-        PUSH(patcher->arena, more, includes.items[index]);
+    PUSH_ALL(patcher->arena, more, includes);
     const char *named = lift_for_site(trial, more, &code);
     return named && count_raw_registers(patcher->arena, named) < raw && try_code(trial, named, more);
 }

@@ -57,7 +57,7 @@ TextSpan site_of_stub(Arena *arena, const Outline *outline, int stub, const char
     /* A link to an attempt at the function, or a draft's score, says nothing about the match. */
     while (site.start && text[site.start - 1] == '\n') {
         size_t above = line_start(text, site.start - 1);
-        if (!text_matches(arena_format(arena, "%.*s", (int)(site.start - above), text + above),
+        if (!text_matches(arena_slice(arena, text + above, text + site.start),
                           "^\\s*//(.*decomp\\.me/scratch|\\s*\\(?[\\d.]+ ?%\\)?\\s*$)"))
             break;
         site.start = above;
@@ -125,7 +125,7 @@ static bool starts_with_prototype(const char *lines) {
 
 const char *site_fill(Arena *arena, const char *text, TextSpan site, const char *lines) {
     size_t above = line_start(text, site.start - (site.start > 0));
-    const char *last_line = arena_format(arena, "%.*s", (int)(site.start - above), text + above);
+    const char *last_line = arena_slice(arena, text + above, text + site.start);
     bool is_mid_line = site.start && text[site.start - 1] != '\n';
     bool adjoins = starts_with_prototype(last_line)
                        ? starts_with_prototype(lines)

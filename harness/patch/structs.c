@@ -123,8 +123,7 @@ static const char *with_padding_named(Arena *arena, Invented *invented, const ch
 static const char *absorbed(Arena *arena, Invented *older, const Invented *own, const char *code) {
     Invented grown = {.tag = older->tag, .text = older->text, .size = MAX(older->size, own->size)};
     int evidence = 0;
-    EACH (index, older->fields)
-        PUSH(arena, grown.fields, older->fields.items[index]);
+    PUSH_ALL(arena, grown.fields, older->fields);
     EACH (index, own->fields)
         if (!add_field(arena, &grown, own->fields.items[index], &evidence))
             return code;

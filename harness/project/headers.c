@@ -1,6 +1,7 @@
 /* A header is known by how C files spell it, so no search path is needed. */
 #include "project/headers.h"
 
+#include "base/hash.h"
 #include "util/files.h"
 
 #include <stdlib.h>
@@ -12,15 +13,10 @@ typedef struct {
     int uses, first_uses;
 } Header;
 
-typedef struct {
-    const char *name;
-    const Header *header;
-} Declaration;
-
 struct Headers {
     Arena *arena;
-    VEC(Header) headers;           /* the most used first */
-    VEC(Declaration) declarations; /* by name, and then in that order */
+    VEC(Header) headers; /* the most used first */
+    HashTable declarers; /* from a name to the first of them that declares it */
 };
 
 static Names includes_in(Arena *arena, const char *text) {
@@ -50,28 +46,19 @@ static const char *file_spelled(const Tree *tree, const char *spelling) {
     return best;
 }
 
-static void read_declarations(Headers *headers, const Tree *tree, const Header *header) {
+static void read_declarations(Headers *headers, const Tree *tree, Header *header) {
     const char *file = file_spelled(tree, header->spelling);
-    Outline outline = outline_read(headers->arena, file ? tree_text(tree, file) : "");
-    EACH (position, outline.parts)
-        EACH (index, outline.parts.items[position].names)
-            PUSH(headers->arena, headers->declarations,
-                 (Declaration){outline.parts.items[position].names.items[index], header});
+    Names names = outline_names(headers->arena, file ? tree_text(tree, file) : "");
+    EACH (index, names) {
+        const char *name = names.items[index];
+        void **declarer = hash_slot(headers->arena, &headers->declarers, name, strlen(name));
+        *declarer = *declarer ? *declarer : header;
+    }
 }
 
 static int compare_headers(const void *left_item, const void *right_item) {
     const Header *left = left_item, *right = right_item;
     return left->uses != right->uses ? right->uses - left->uses : strcmp(left->spelling, right->spelling);
-}
-
-static int compare_names(const void *left, const void *right) {
-    return strcmp(((const Declaration *)left)->name, ((const Declaration *)right)->name);
-}
-
-static int compare_declarations(const void *left_item, const void *right_item) {
-    const Declaration *left = left_item, *right = right_item;
-    int order = compare_names(left, right);
-    return order ? order : compare_headers(left->header, right->header);
 }
 
 const Headers *headers_read(const Tree *tree) {
@@ -84,20 +71,16 @@ const Headers *headers_read(const Tree *tree) {
     SORT_BY(headers->headers, compare_headers);
     EACH (index, headers->headers)
         read_declarations(headers, tree, &headers->headers.items[index]);
-    SORT_BY(headers->declarations, compare_declarations);
     return headers;
 }
 
 Names headers_declaring(const Headers *headers, Names names) {
-    const Declaration *all = headers->declarations.items;
     bool *is_wanted = NEW_ARRAY(headers->arena, bool, headers->headers.count);
-    for (int index = 0; all && index < names.count; index++) {
-        const Declaration *found = bsearch(&(Declaration){.name = names.items[index]}, all,
-                                           (size_t)headers->declarations.count, sizeof *all, compare_names);
-        while (found && found > all && !compare_names(found - 1, found))
-            found--;
-        if (found)
-            is_wanted[found->header - headers->headers.items] = true;
+    EACH (index, names) {
+        const Header *declarer =
+            hash_find(&headers->declarers, names.items[index], strlen(names.items[index]));
+        if (declarer)
+            is_wanted[declarer - headers->headers.items] = true;
     }
     Names spellings = {0};
     EACH (index, headers->headers)

@@ -60,7 +60,7 @@ static bool is_word(const Reader *reader, int index) {
 
 static const char *token_text(const Reader *reader, int index) {
     TextSpan span = reader->tokens.items[index].span;
-    return arena_format(reader->arena, "%.*s", (int)(span.end - span.start), reader->text + span.start);
+    return span_text(reader->arena, reader->text, span);
 }
 
 static int past_directives(const Reader *reader, int index, int step) {
@@ -173,9 +173,16 @@ Outline outline_read(Arena *arena, const char *text) {
     return outline;
 }
 
+Names outline_names(Arena *arena, const char *text) {
+    Outline outline = outline_read(arena, text);
+    Names names = {0};
+    EACH (index, outline.parts)
+        PUSH_ALL(arena, names, outline.parts.items[index].names);
+    return names;
+}
+
 const char *part_text(Arena *arena, const Outline *outline, const Part *part) {
-    return arena_format(arena, "%.*s", (int)(part->span.end - part->span.start),
-                        outline->text + part->span.start);
+    return span_text(arena, outline->text, part->span);
 }
 
 bool part_is_directive(const Outline *outline, const Part *part, const char *name) {

@@ -26,6 +26,7 @@ typedef struct {
 } Outline;
 
 Outline outline_read(Arena *arena, const char *text);
+Names outline_names(Arena *arena, const char *text); /* of all its parts */
 const char *part_text(Arena *arena, const Outline *outline, const Part *part);
 /* Whether it is a directive whose name starts so: "if" also stands for #ifdef and #ifndef. */
 bool part_is_directive(const Outline *outline, const Part *part, const char *name);

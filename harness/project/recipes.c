@@ -11,7 +11,7 @@ enum { MAX_LOG_BYTES = 256 << 20 };
 
 /* The folder is absolute. NULL for a path outside the tree. */
 static const char *file_named(const Tree *tree, const char *folder, const char *word) {
-    return tree_below(tree, word[0] == '/' ? word : path_join(tree->arena, folder, word));
+    return tree_below(tree, path_from(tree->arena, folder, word));
 }
 
 static void add_recipe(const Tree *tree, Recipe recipe, Recipes *recipes) {
@@ -51,7 +51,7 @@ static const char *entry_output(Arena *arena, const cJSON *entry, const char *sc
 static const char *former_root(const Tree *tree, const char *source) {
     for (const char *slash = strchr(source, '/'); slash; slash = strchr(slash + 1, '/'))
         if (slash > source && tree_has(tree, slash + 1))
-            return arena_format(tree->arena, "%.*s", (int)(slash - source), source);
+            return arena_slice(tree->arena, source, slash);
     return tree->root;
 }
 
@@ -61,10 +61,10 @@ static void read_entry(const Tree *tree, const char *path, const cJSON *entry, i
     const char *script = entry_script(arena, entry), *beside = path_parent(arena, path_absolute(arena, path));
     if (!file || !script)
         fail("%s: entry %d needs \"file\", and \"arguments\" or \"command\"", path, number);
-    folder = folder && folder[0] == '/' ? folder : path_join(arena, beside, folder ? folder : ".");
+    folder = path_from(arena, beside, folder ? folder : ".");
     const char *output = entry_output(arena, entry, script, file);
     if (!file_named(tree, folder, file)) {
-        const char *former = former_root(tree, file[0] == '/' ? file : path_join(arena, folder, file));
+        const char *former = former_root(tree, path_from(arena, folder, file));
         const char **texts[] = {&folder, &file, &output, &script};
         for (int index = 0; index < COUNT(texts); index++)
             *texts[index] = text_replace(arena, *texts[index],
@@ -121,8 +121,7 @@ static Names files_in_line(const Log *log, const char *line) {
                 names_intern(arena, index && !strcmp(words.items[index - 1], "-o") ? &outputs : &files, file);
         }
     }
-    EACH (index, outputs)
-        names_intern(arena, &files, outputs.items[index]);
+    names_intern_all(arena, &files, outputs);
     return files;
 }
 
@@ -157,8 +156,8 @@ static void read_log_line(Log *log, const char *line, Recipes *recipes) {
     } else if (continues) {
         log->open.script = arena_format(arena, "%s\n%s", log->open.script, line);
     }
-    for (int index = 0; (source || continues) && index < files.count; index++)
-        names_intern(arena, &log->named, files.items[index]);
+    if (source || continues)
+        names_intern_all(arena, &log->named, files);
     if (object && log->open.source && !strcmp(stem_of(arena, object), stem_of(arena, log->open.source))) {
         log->open.object = object;
         add_recipe(log->tree, log->open, recipes);

@@ -63,8 +63,7 @@ static void find_all_stubs(Tree *tree) {
             continue;
         Outline outline = outline_read(tree->arena, text);
         Stubs stubs = stubs_find(tree, source, &outline);
-        EACH (position, stubs)
-            PUSH(tree->arena, tree->stubs, stubs.items[position]);
+        PUSH_ALL(tree->arena, tree->stubs, stubs);
     }
 }
 
@@ -96,7 +95,7 @@ Names tree_rooted_options(const Tree *tree, Names options, const char *folder) {
     EACH (index, options) {
         const char *word = options.items[index];
         if (index % 2 && !strcmp(options.items[index - 1], "-I")) {
-            word = resolved(tree->arena, word[0] == '/' ? word : path_join(tree->arena, folder, word));
+            word = resolved(tree->arena, path_from(tree->arena, folder, word));
             word = tree_below(tree, word) ? tree_below(tree, word) : word;
         }
         PUSH(tree->arena, rooted, word);
@@ -104,13 +103,8 @@ Names tree_rooted_options(const Tree *tree, Names options, const char *folder) {
     return rooted;
 }
 
-static int compare_file(const void *file, const void *item) {
-    return strcmp(file, *(const char *const *)item);
-}
-
 bool tree_has(const Tree *tree, const char *file) {
-    return file && tree->files.count &&
-           bsearch(file, tree->files.items, (size_t)tree->files.count, sizeof file, compare_file);
+    return file && names_hold_sorted(tree->files, file);
 }
 
 const char *tree_text(const Tree *tree, const char *file) {
@@ -190,23 +184,18 @@ static Names written_paths(Arena *arena, const char *text, Names names) {
     return paths;
 }
 
-static void add_names(Arena *arena, Names *names, Names more) {
-    EACH (index, more)
-        names_intern(arena, names, more.items[index]);
-}
-
 static Stub read_stub(const Tree *tree, const char *source, const Outline *outline, int part) {
     Arena *arena = tree->arena;
     const char *text = part_text(arena, outline, &outline->parts.items[part]);
     Stub stub = {.source = source, .part = part};
-    add_names(arena, &stub.names, outline->parts.items[part].names);
+    names_intern_all(arena, &stub.names, outline->parts.items[part].names);
     Names paths = written_paths(arena, text, stub.names);
-    add_names(arena, &stub.names, listing_functions(arena, text));
+    names_intern_all(arena, &stub.names, listing_functions(arena, text));
     EACH (index, paths) {
         const char *file = find_included(tree, source, paths.items[index]);
         if (file) {
             PUSH(arena, stub.files, file);
-            add_names(arena, &stub.names, listing_functions(arena, tree_text(tree, file)));
+            names_intern_all(arena, &stub.names, listing_functions(arena, tree_text(tree, file)));
         }
     }
     if (!stub.names.count && paths.count)

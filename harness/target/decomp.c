@@ -31,8 +31,7 @@ bool is_decomp_file(Arena *arena, const char *path) {
 }
 
 static const char *beside(Arena *arena, const Config *node) {
-    const char *written = config_text(arena, node);
-    return written[0] == '/' ? written : path_join(arena, path_parent(arena, node->path), written);
+    return path_from(arena, path_parent(arena, node->path), config_text(arena, node));
 }
 
 static const Config *tool_key(const Config *top, const char *tool, const char *key) {

@@ -36,7 +36,7 @@ static bool holds_compiler(Arena *arena, const Target *target, const char *folde
     const char *mark = target_known_as(target, "contents");
     if (!mark || !folder || !ends_with(word, "/cc"))
         return false;
-    const char *path = word[0] == '/' ? word : path_join(arena, folder, word);
+    const char *path = path_from(arena, folder, word);
     Bytes program = access(path, X_OK) == 0 && !is_folder(path) ? file_map(path) : (Bytes){0};
     return program.data && memmem(program.data, program.size, mark, strlen(mark));
 }

@@ -18,7 +18,7 @@ static Names bundled_names(Arena *arena) {
     EACH (index, files) {
         const char *file = files.items[index];
         if (ends_with(file, ".yaml"))
-            PUSH(arena, names, arena_format(arena, "%.*s", (int)(strlen(file) - strlen(".yaml")), file));
+            PUSH(arena, names, path_without_extension(arena, file));
     }
     names_sort(names);
     return names;
@@ -32,8 +32,7 @@ static const char *bundled_file(Arena *arena, const char *name) {
 /* A file beside this one wins over a bundled target. An import puts a whole chain in one folder. */
 static const char *parent_file(Arena *arena, const Target *target, const Config *extends) {
     const char *name = config_text(arena, extends), *folder = path_parent(arena, extends->path);
-    const char *places[] = {name[0] == '/' ? name : path_join(arena, folder, name),
-                            arena_format(arena, "%s/%s.yaml", folder, name),
+    const char *places[] = {path_from(arena, folder, name), arena_format(arena, "%s/%s.yaml", folder, name),
                             path_join(arena, folder, path_name(arena, name)), bundled_file(arena, name)};
     bool is_circular = false;
     for (int index = 0; index < COUNT(places); index++) {
@@ -144,9 +143,7 @@ static const char *read_flags(Arena *arena, const Config *node) {
 
 static const char *read_folder(Arena *arena, const Config *node) {
     const char *written = config_text(arena, node);
-    return written[0] == '/'
-               ? written
-               : path_join(arena, path_parent(arena, path_absolute(arena, node->path)), written);
+    return path_from(arena, path_parent(arena, path_absolute(arena, node->path)), written);
 }
 
 static void read_known_as(Arena *arena, Target *target, const Config *node) {
@@ -289,6 +286,11 @@ const char *target_missing(Arena *arena, Target *target) {
         digest_add_text(&target->toolchain.identity, names_join(arena, target->builtins, " "));
     }
     return target->toolchain.missing;
+}
+
+void target_require(Arena *arena, Target *target) {
+    if (target_missing(arena, target))
+        fail("the target %s is not available: %s", target->name, target->toolchain.missing);
 }
 
 Script target_script(Arena *arena, const Target *target, const char *command, const char *input,

@@ -46,6 +46,7 @@ bool targets_are_kin(const Target *left, const Target *right); /* they run the s
 
 /* Why the compiler cannot be run and how to supply it, or NULL. Also works out the identity. */
 const char *target_missing(Arena *arena, Target *target);
+void target_require(Arena *arena, Target *target); /* fails if it is missing */
 /* One of the target's commands, filled in. */
 Script target_script(Arena *arena, const Target *target, const char *command, const char *input,
                      const char *output, const char *function, int timeout);

@@ -20,7 +20,7 @@ static bool is_plain_file(const char *path) {
 }
 
 static const char *in_folder(Arena *arena, const Toolchain *toolchain, const char *path) {
-    return toolchain->folder && path[0] != '/' ? path_join(arena, toolchain->folder, path) : path;
+    return toolchain->folder ? path_from(arena, toolchain->folder, path) : path;
 }
 
 /* As sh finds a command. NULL if there is none. */

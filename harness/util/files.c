@@ -19,6 +19,10 @@ const char *path_join(Arena *arena, const char *folder, const char *name) {
     return arena_format(arena, "%s%s%s", folder, ends_with(folder, "/") ? "" : "/", name);
 }
 
+const char *path_from(Arena *arena, const char *folder, const char *path) {
+    return path[0] == '/' ? path : path_join(arena, folder, path);
+}
+
 const char *path_name(Arena *arena, const char *path) {
     return basename(arena_string(arena, path));
 }
@@ -33,7 +37,7 @@ const char *path_extension(const char *path) {
 }
 
 const char *path_without_extension(Arena *arena, const char *path) {
-    return arena_format(arena, "%.*s", (int)(path_extension(path) - path), path);
+    return arena_slice(arena, path, path_extension(path));
 }
 
 const char *path_absolute(Arena *arena, const char *path) {

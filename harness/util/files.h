@@ -12,6 +12,8 @@ typedef struct {
 } Bytes;
 
 const char *path_join(Arena *arena, const char *folder, const char *name);
+/* The same, but an absolute path stays as it is. */
+const char *path_from(Arena *arena, const char *folder, const char *path);
 /* The last component, trailing slashes aside. */
 const char *path_name(Arena *arena, const char *path);
 const char *path_parent(Arena *arena, const char *path);

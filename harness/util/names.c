@@ -26,6 +26,11 @@ static int compare_names(const void *left, const void *right) {
     return strcmp(*(const char *const *)left, *(const char *const *)right);
 }
 
+void names_intern_all(Arena *arena, Names *names, Names more) {
+    EACH (index, more)
+        names_intern(arena, names, more.items[index]);
+}
+
 void names_sort(Names names) {
     SORT_BY(names, compare_names);
 }

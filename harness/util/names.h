@@ -9,6 +9,7 @@ typedef VEC(const char *) Names;
 int names_find(Names names, const char *name); /* -1 if absent */
 /* Adds the name unless it is there. Returns its position. */
 int names_intern(Arena *arena, Names *names, const char *name);
+void names_intern_all(Arena *arena, Names *names, Names more);
 void names_sort(Names names);
 bool names_hold_sorted(Names sorted, const char *name);
 /* Splits at any of the separators, and drops empty pieces. */

@@ -66,12 +66,16 @@ bool text_matches(const char *text, const char *source) {
     return matches;
 }
 
+const char *span_text(Arena *arena, const char *text, TextSpan span) {
+    return arena_slice(arena, text + span.start, text + span.end);
+}
+
 Names text_find_all(Arena *arena, const char *text, const char *source) {
     Pattern *pattern = pattern_compile("liftbench", source);
     Names found = {0};
     size_t length = strlen(text);
     for (TextSpan span = {0}; pattern_next(pattern, text, length, &span) && span.end > span.start;)
-        PUSH(arena, found, arena_format(arena, "%.*s", (int)(span.end - span.start), text + span.start));
+        PUSH(arena, found, span_text(arena, text, span));
     pattern_free(pattern);
     return found;
 }

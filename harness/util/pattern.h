@@ -16,6 +16,8 @@ typedef struct {
     size_t start, end;
 } TextSpan;
 
+const char *span_text(Arena *arena, const char *text, TextSpan span);
+
 /* Finds the first match at or after span->end, and sets the span to it. */
 bool pattern_next(Pattern *pattern, const char *text, size_t length, TextSpan *span);
 

@@ -47,8 +47,7 @@ Cells cells_copy(Arena *arena, const Cells *cells) {
 
 static void take_cells(Explorer *explorer, const Cells *cells) {
     explorer->next.count = 0;
-    EACH (i, *cells)
-        PUSH(explorer->bench->program.arena, explorer->next, cells->items[i]);
+    PUSH_ALL(explorer->bench->program.arena, explorer->next, *cells);
 }
 
 Explorer explorer_fork(const Explorer *explorer, const Cells *first) {

@@ -127,12 +127,6 @@ Role input_role(const Input *input, const Cell *cell) {
 }
 
 uint32_t input_draw(Input *input, const Cell *cell) {
-    union {
-        float single;
-        double real;
-        uint32_t word;
-        uint64_t pair;
-    } bits = {0};
     Role role = input_role(input, cell);
     /* Nothing tells which of the words that reach a float register are floats. */
     if (role == ROLE_NUMBER && cell->size == 4 && input->program->uses_floats && input->number % 4 == 0 &&
@@ -140,8 +134,8 @@ uint32_t input_draw(Input *input, const Cell *cell) {
         role = ROLE_FLOAT;
     switch (role) {
     case ROLE_POINTER: return input_random(input, 12) ? input_pointer(input) : 0;
-    case ROLE_FLOAT: bits.single = (float)draw_real(input); return bits.word;
-    case ROLE_DOUBLE_HIGH: bits.real = draw_real(input); return (uint32_t)(bits.pair >> 32);
+    case ROLE_FLOAT: return (Bits){.single = (float)draw_real(input)}.word;
+    case ROLE_DOUBLE_HIGH: return (uint32_t)((Bits){.real = draw_real(input)}.pair >> 32);
     case ROLE_DOUBLE_LOW: return input->wildness >= 20 && !input->program->fuses ? any_bits(input) : 0;
     default: break;
     }

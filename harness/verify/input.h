@@ -20,6 +20,13 @@ typedef enum {
 
 typedef enum { ROLE_NUMBER, ROLE_POINTER, ROLE_FLOAT, ROLE_DOUBLE_HIGH, ROLE_DOUBLE_LOW } Role;
 
+typedef union {
+    uint64_t pair;
+    uint32_t word;
+    double real;
+    float single;
+} Bits;
+
 /* One value that the reference read. */
 typedef struct {
     Source source;

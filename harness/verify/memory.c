@@ -13,13 +13,6 @@ static int byte_shift(const Execution *run, int byte, int size) {
     return 8 * (run->bench->program.big_endian ? size - 1 - byte : byte);
 }
 
-static uint32_t read_bytes(const Execution *run, const uint8_t *bytes, int size) {
-    uint32_t value = 0;
-    for (int i = 0; i < size; i++)
-        value |= (uint32_t)bytes[i] << byte_shift(run, i, size);
-    return value;
-}
-
 static Cell cell_at(const Execution *run, uint32_t address, int size) {
     const Global *global = program_global_near(&run->bench->program, address);
     uint32_t when = global && global->is_constant ? 0 : (uint32_t)run->call_layouts.count;
@@ -63,7 +56,7 @@ static void check_aliasing(Execution *run, uint32_t address, int size, bool writ
 static bool load_constant(Execution *run, uint32_t address, int size, uint32_t *value) {
     const Image *image = run->image;
     if (is_within(address, image->slot, image->size - 4)) {
-        *value = read_bytes(run, image->bytes + (address - image->slot), size);
+        *value = bytes_read(image->bytes + (address - image->slot), size, image->code->big_endian);
         return true;
     }
     const Global *global = program_global_near(&run->bench->program, address);
@@ -76,8 +69,8 @@ static bool load_constant(Execution *run, uint32_t address, int size, uint32_t *
         run->is_undefined |= global->is_private;
         return false;
     }
-    *value =
-        read_bytes(run, global->data[owner] + offset, size) - (global->is_relative ? global->address : 0);
+    *value = bytes_read(global->data[owner] + offset, size, image->code->big_endian) -
+             (global->is_relative ? global->address : 0);
     return true;
 }
 
@@ -126,12 +119,6 @@ uint32_t memory_load(Execution *run, uint32_t address, int size) {
     return value;
 }
 
-static void store_device(Execution *run, uint32_t address, int size, uint32_t value) {
-    check_device(run, address);
-    frame_record(
-        run, (Event){.kind = EVENT_DEVICE, .where = address, .value = value, .mask = size_mask(size)}, true);
-}
-
 static void store_aligned(Execution *run, uint32_t address, int size, uint32_t value) {
     if (frame_holds(run, address)) {
         frame_store(run, address, size, value);
@@ -139,7 +126,10 @@ static void store_aligned(Execution *run, uint32_t address, int size, uint32_t v
     }
     volatile_note_store(run, address, value);
     if (is_device(address)) {
-        store_device(run, address, size, value);
+        check_device(run, address);
+        frame_record(run,
+                     (Event){.kind = EVENT_DEVICE, .where = address, .value = value, .mask = size_mask(size)},
+                     true);
         return;
     }
     const Global *global = program_global_near(&run->bench->program, address);

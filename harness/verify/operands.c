@@ -5,21 +5,11 @@
 static const uint64_t DOUBLE_INFINITY = 0x7ff0ULL << 48, DOUBLE_NAN = 0x7ff8ULL << 48;
 
 static uint32_t narrowed_to_float(uint64_t bits) {
-    double real;
-    memcpy(&real, &bits, sizeof real);
-    float single = (float)real;
-    uint32_t word;
-    memcpy(&word, &single, sizeof word);
-    return word;
+    return (Bits){.single = (float)(Bits){.pair = bits}.real}.word;
 }
 
 static uint64_t widened_to_double(uint32_t word) {
-    float single;
-    memcpy(&single, &word, sizeof single);
-    double real = single;
-    uint64_t bits;
-    memcpy(&bits, &real, sizeof bits);
-    return bits;
+    return (Bits){.real = (Bits){.word = word}.single}.pair;
 }
 
 static uint32_t stack_address(Execution *run, Place place) {

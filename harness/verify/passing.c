@@ -6,7 +6,7 @@
 
 enum { DEEPEST_CALLEE = 3, MOST_CALLERS = 8, FIRST_OPTIONAL_WORD = 2 };
 
-typedef struct Needs {
+typedef struct {
     bool is_known;
     Passing passing;
 } Needs;
@@ -144,11 +144,15 @@ static Passing passing_by_returns(const Usage *usage) {
 
 /* ---- Other functions ---- */
 
-static bool open_subject(Subject *subject, Arena *arena) {
+static const LbCode *code_of(Arena *arena, const Routine *routine) {
     const char *error;
     const LbFunction *function =
-        signatures_are_given_up(subject->routine) ? NULL : routine_load(arena, subject->routine, &error);
-    const LbCode *code = function ? lb_function_code(arena, function) : NULL;
+        signatures_are_given_up(routine) ? NULL : routine_load(arena, routine, &error);
+    return function ? lb_function_code(arena, function) : NULL;
+}
+
+static bool open_subject(Subject *subject, Arena *arena) {
+    const LbCode *code = code_of(arena, subject->routine);
     const Emulation *emulation = code ? emulation_for(code) : NULL;
     if (!emulation)
         return false;
@@ -212,14 +216,13 @@ static Needs find_needs(Subject callee, int depth) {
 
 /* The depth is part of the key, so that an answer does not depend on who asked first. */
 static const Needs *needs_of(Survey *survey, const Routine *routine, int depth) {
-    uint64_t key = (uint64_t)(uintptr_t)routine + (uint64_t)depth;
-    const Word *known = words_find(&survey->known, key);
+    const uintptr_t key[] = {(uintptr_t)routine, (uintptr_t)depth};
+    const Needs *known = hash_find(&survey->needs, key, sizeof key);
     if (known)
-        return survey->needs.items[known->value];
+        return known;
     Needs needs = find_needs((Subject){survey, routine, {0}}, depth);
-    PUSH(survey->arena, survey->needs, arena_copy(survey->arena, &needs, sizeof needs));
-    words_at(&survey->known, key)->value = (uint32_t)survey->needs.count - 1;
-    return LAST(survey->needs);
+    return *hash_slot(survey->arena, &survey->needs, key, sizeof key) =
+               arena_copy(survey->arena, &needs, sizeof needs);
 }
 
 /* The registers that hold no value at some call of this function's to the same callee. */
@@ -280,10 +283,7 @@ Registers passing_at_entry(const Subject *subject) {
 
 static void note_calls(Arena *arena, Callers *callers, const Routine *caller) {
     Arena *scratch = lb_arena_new();
-    const char *error;
-    const LbFunction *function =
-        signatures_are_given_up(caller) ? NULL : routine_load(scratch, caller, &error);
-    const LbCode *code = function ? lb_function_code(scratch, function) : NULL;
+    const LbCode *code = code_of(scratch, caller);
     for (size_t i = 0; code && i < code->instruction_count; i++) {
         const LbLink *link = code->instructions[i].link;
         const Routine *callee = link_is_call(link)

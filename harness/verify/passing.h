@@ -3,6 +3,7 @@
 #ifndef VERIFY_PASSING_H
 #define VERIFY_PASSING_H
 
+#include "base/hash.h"
 #include "corpus/project.h"
 #include "verify/usage.h"
 #include "verify/words.h"
@@ -10,8 +11,7 @@
 /* What has been learnt of other functions, which is kept from row to row. Set the arena, zero the rest. */
 typedef struct {
     Arena *arena;
-    Words known; /* by routine and depth: a position in `needs`*/
-    VEC(const struct Needs *) needs;
+    HashTable needs; /* by routine and depth */
     VEC(struct Callers *) callers;
 } Survey;
 

@@ -3,13 +3,6 @@
 
 #include <math.h>
 
-typedef union {
-    uint64_t pair;
-    uint32_t word;
-    double real;
-    float single;
-} Bits;
-
 static double real_from(Execution *run, Slot slot, uint64_t bits) {
     if (slot.size == 4) {
         input_learn_role(&run->bench->input, (uint32_t)bits, ROLE_FLOAT);

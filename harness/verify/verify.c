@@ -24,7 +24,7 @@ Verifier *verifier_new(void) {
     Arena *own = lb_arena_new();
     Verifier *verifier = NEW(own, Verifier);
     verifier->own = own;
-    verifier->survey = (Survey){.arena = own, .known.arena = own};
+    verifier->survey = (Survey){.arena = own};
     verifier->arena = lb_arena_new();
     return verifier;
 }

@@ -1,15 +1,9 @@
 #include "fragment.h"
 
+#include "util/names.h"
 #include "util/pattern.h"
 
 #include <ctype.h>
-
-static int word_length(const char *text) {
-    int length = 0;
-    while (isalnum((unsigned char)text[length]) || text[length] == '_')
-        length++;
-    return length;
-}
 
 static void add_name(Text *source, char letter, Text *bound) {
     if (strchr(text_string(bound), letter)) {
@@ -27,7 +21,7 @@ bool has_fragment(Arena *arena, const char *text, const char *fragment) {
     text_add(&source, "(?s)");
     while (*(fragment += strspn(fragment, " \n"))) {
         bool is_gap = strncmp(fragment, "...", 3) == 0;
-        int length = word_length(fragment);
+        int length = (int)word_length(fragment);
         if (is_gap)
             text_add(&source, ".*?");
         else if (length == 1 && isupper((unsigned char)*fragment))

@@ -155,7 +155,7 @@ static void separate_ends(Lift *lift, Function *function) {
             const Goto *jump = &gotos.items[i];
             bool is_earlier = !first || jump->to->index < first->to->index ||
                               (jump->to == first->to && jump->cost < first->cost);
-            if (is_earlier && !*hash_slot(lift->arena, &refused, &jump->to->block->id, sizeof(int)))
+            if (is_earlier && !hash_find(&refused, &jump->to->block->id, sizeof(int)))
                 first = jump;
         }
         if (!first)

@@ -9,10 +9,6 @@ static bool is_float_register(int number) {
     return number >= MIPS_F0 && number < MIPS_HI;
 }
 
-static bool is_zero(Operand operand) {
-    return operand.kind == OPERAND_IMMEDIATE && operand.value == 0;
-}
-
 static void emit_move(Machine *machine, int to, Operand from) {
     if (from.kind == OPERAND_IMMEDIATE)
         machine_const(machine, to, from.value);
@@ -24,11 +20,11 @@ static void emit_move(Machine *machine, int to, Operand from) {
 static void emit_compute(Machine *machine, const MipsInsn *insn) {
     Operand a = mips_operand(insn->a), b = insn->b == MIPS_NONE ? IMM(insn->imm) : mips_operand(insn->b);
     bool zero_is_neutral = insn->op == OP_ADD || insn->op == OP_OR;
-    if (zero_is_neutral && (is_zero(a) || is_zero(b)))
-        emit_move(machine, insn->d, is_zero(a) ? b : a);
-    else if (insn->op == OP_SUB && is_zero(a))
+    if (zero_is_neutral && (operand_is(a, IMM(0)) || operand_is(b, IMM(0))))
+        emit_move(machine, insn->d, operand_is(a, IMM(0)) ? b : a);
+    else if (insn->op == OP_SUB && operand_is(a, IMM(0)))
         machine_op(machine, OP_NEG, insn->d, b, NO_OPERAND);
-    else if (insn->op == OP_LTU && is_zero(a))
+    else if (insn->op == OP_LTU && operand_is(a, IMM(0)))
         machine_op(machine, OP_NE, insn->d, b, IMM(0));
     else if (insn->op == OP_LTU && insn->b == MIPS_NONE && insn->imm == 1)
         machine_op(machine, OP_EQ, insn->d, a, IMM(0));
@@ -38,7 +34,9 @@ static void emit_compute(Machine *machine, const MipsInsn *insn) {
 
 static void emit_nor(Machine *machine, const MipsInsn *insn) {
     Operand a = mips_operand(insn->a), b = mips_operand(insn->b);
-    Operand either = is_zero(a) ? b : is_zero(b) ? a : machine_compute(machine, OP_OR, a, b);
+    Operand either = operand_is(a, IMM(0))   ? b
+                     : operand_is(b, IMM(0)) ? a
+                                             : machine_compute(machine, OP_OR, a, b);
     machine_op(machine, OP_NOT, insn->d, either, NO_OPERAND);
 }
 

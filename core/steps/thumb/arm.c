@@ -4,13 +4,8 @@
 /* The operands of the subtraction whose borrow an sbcs takes up. */
 enum { LOW_FIRST = SWITCH_INDEX + 1, LOW_SECOND, WIDE_SHIFT_REACH = 10 };
 
-static bool is_register(Operand operand, int number) {
-    return operand.kind == OPERAND_REGISTER && operand.value == number;
-}
-
 static bool offsets_count_by_32(const ThumbInsn *insn, bool is_reversed) {
-    return insn->op == THUMB_SUB && insn->is_reversed == is_reversed && insn->b.kind == OPERAND_IMMEDIATE &&
-           insn->b.value == 32;
+    return insn->op == THUMB_SUB && insn->is_reversed == is_reversed && operand_is(insn->b, IMM(32));
 }
 
 /* GCC shifts 64 bits by n with shifts by n, 32 - n and n - 32, and relies on what a large count gives. */
@@ -119,7 +114,7 @@ static void compute(const Thumb *thumb, int index) {
         machine_step(machine, STEP_BIND, LOW_SECOND, insn.op == THUMB_NEG ? insn.a : insn.b, NO_OPERAND);
     }
     if (insn.op == THUMB_TEQ) {
-        machine_flags(machine, ~0U, FLAGS_UNKNOWN, NO_OPERAND, NO_OPERAND);
+        machine_forget_flags(machine, ~0U);
         machine_flags(machine, 1 << FLAG_ZERO, FLAGS_COMPARE, insn.a, insn.b);
     } else if (insn.to == NO_REGISTER) {
         thumb_compare(machine, &insn);
@@ -130,7 +125,7 @@ static void compute(const Thumb *thumb, int index) {
     }
     /* The shifter may have set the carry. */
     if (is_logical && insn.sets_flags)
-        machine_flags(machine, 1 << FLAG_CARRY, FLAGS_UNKNOWN, NO_OPERAND, NO_OPERAND);
+        machine_forget_flags(machine, 1 << FLAG_CARRY);
 }
 
 static void multiply_long(Machine *machine, const ThumbInsn *insn) {
@@ -148,7 +143,7 @@ static void multiply_long(Machine *machine, const ThumbInsn *insn) {
                    carry);
     }
     if (insn->sets_flags)
-        machine_flags(machine, ~0U, FLAGS_UNKNOWN, NO_OPERAND, NO_OPERAND);
+        machine_forget_flags(machine, ~0U);
 }
 
 static void multiply(Machine *machine, const ThumbInsn *insn) {
@@ -161,7 +156,7 @@ static void multiply(Machine *machine, const ThumbInsn *insn) {
                            .sets_flags = insn->sets_flags};
     thumb_arithmetic(machine, &last, &(Note){0});
     if (insn->sets_flags)
-        machine_flags(machine, 1 << FLAG_CARRY | 1 << FLAG_ORDER, FLAGS_UNKNOWN, NO_OPERAND, NO_OPERAND);
+        machine_forget_flags(machine, 1 << FLAG_CARRY | 1 << FLAG_ORDER);
 }
 
 static void access(const Thumb *thumb, int index) {
@@ -176,7 +171,7 @@ static void access(const Thumb *thumb, int index) {
         displacement = insn->descends ? -offset.value : offset.value;
     else if (!insn->writes_back)
         base = machine_compute(machine, step, base, offset);
-    else if (is_register(offset, insn->to))
+    else if (operand_is(offset, REG(insn->to)))
         offset = machine_hold(machine, offset);
     if (insn->op == THUMB_LOAD)
         machine_load(machine, insn->to, base, displacement, insn->width, insn->is_signed);
@@ -191,7 +186,7 @@ static void access(const Thumb *thumb, int index) {
 static int32_t frame_pointer_depth(const Thumb *thumb) {
     for (int i = 0; i < thumb->count; i++)
         if (thumb->insns[i].op == THUMB_SUB && thumb->insns[i].to == FP &&
-            is_register(thumb->insns[i].a, IP) && thumb->insns[i].b.kind == OPERAND_IMMEDIATE)
+            operand_is(thumb->insns[i].a, REG(IP)) && thumb->insns[i].b.kind == OPERAND_IMMEDIATE)
             return thumb->insns[i].b.value;
     return -1;
 }
@@ -260,7 +255,7 @@ static bool load_literals(const Thumb *thumb, int index) {
 }
 
 static bool sets_return_address(const ThumbInsn *insn) {
-    return insn->op == THUMB_MOV && insn->to == LR && is_register(insn->a, PC);
+    return insn->op == THUMB_MOV && insn->to == LR && operand_is(insn->a, REG(PC));
 }
 
 /* `bx`, or any write of pc. After `mov lr, pc` it is a call. */
@@ -277,7 +272,7 @@ static void jump(const Thumb *thumb, int index) {
     if (insn->op == THUMB_LOAD)
         access(thumb, index);
     Operand target = insn->op == THUMB_LOAD ? REG(PC) : insn->a;
-    machine_flags(machine, ~0U, FLAGS_UNKNOWN, NO_OPERAND, NO_OPERAND);
+    machine_forget_flags(machine, ~0U);
     if (index && sets_return_address(insn - 1) && insn[-1].condition == insn->condition)
         machine_call(machine, NULL, target);
     else

@@ -76,7 +76,7 @@ void thumb_call(const Thumb *thumb, int index) {
     } else if (through == NO_REGISTER && insn->ref->kind == REF_LABEL) {
         machine_jump(machine, label_of(insn));
     } else {
-        machine_flags(machine, ~0U, FLAGS_UNKNOWN, NO_OPERAND, NO_OPERAND);
+        machine_forget_flags(machine, ~0U);
         machine_call(machine, through == NO_REGISTER ? insn->ref : NULL,
                      through == NO_REGISTER ? NO_OPERAND : REG(through));
     }

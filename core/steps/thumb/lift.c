@@ -29,24 +29,16 @@ static bool is_immediate(Operand operand) {
     return operand.kind == OPERAND_IMMEDIATE;
 }
 
-static bool is_zero(Operand operand) {
-    return is_immediate(operand) && operand.value == 0;
-}
-
-static void forget_flags(Machine *machine, unsigned mask) {
-    machine_flags(machine, mask, FLAGS_UNKNOWN, NO_OPERAND, NO_OPERAND);
-}
-
 void thumb_compare(Machine *machine, const ThumbInsn *insn) {
     if (insn->op == THUMB_TST) {
         machine_flags(machine, SETS_ZERO | SETS_SIGN, FLAGS_MASK, insn->a, insn->b);
-        forget_flags(machine, SETS_ORDER);
+        machine_forget_flags(machine, SETS_ORDER);
     } else if (insn->op == THUMB_CMN) {
         machine_flags(machine, SETS_ZERO | SETS_CARRY | SETS_ORDER, FLAGS_SUM, insn->a, insn->b);
         machine_flags(machine, SETS_SIGN, FLAGS_SUM_SIGN, insn->a, insn->b);
     } else {
         machine_flags(machine, ~0U, FLAGS_COMPARE, insn->a, insn->b);
-        if (!is_zero(insn->b))
+        if (!operand_is(insn->b, IMM(0)))
             machine_flags(machine, SETS_SIGN, FLAGS_DIFFERENCE, insn->a, insn->b);
     }
 }
@@ -62,9 +54,10 @@ static void set_operand_flags(Machine *machine, const ThumbInsn *insn) {
     } else if (is_shift && is_immediate(insn->b)) {
         int last_out = insn->op == THUMB_LSL ? 32 - insn->b.value : insn->b.value - 1;
         machine_flags(machine, SETS_CARRY, FLAGS_BIT, insn->a, IMM(1U << last_out));
-        forget_flags(machine, SETS_ORDER);
+        machine_forget_flags(machine, SETS_ORDER);
     } else {
-        forget_flags(machine, is_shift || insn->op == THUMB_MUL ? SETS_CARRY | SETS_ORDER : SETS_ORDER);
+        machine_forget_flags(machine,
+                             is_shift || insn->op == THUMB_MUL ? SETS_CARRY | SETS_ORDER : SETS_ORDER);
     }
 }
 
@@ -79,7 +72,7 @@ static void rotate(Machine *machine, const ThumbInsn *insn) {
 static void with_carry(Machine *machine, const ThumbInsn *insn) {
     Opcode op = insn->op == THUMB_ADC ? OP_ADD : OP_SUB;
     Operand carry = machine_condition(machine, FLAG_CARRY, op == OP_ADD ? OP_GEU : OP_LTU);
-    if (op == OP_SUB && insn->a.kind == insn->b.kind && insn->a.value == insn->b.value)
+    if (op == OP_SUB && operand_is(insn->a, insn->b))
         machine_op(machine, OP_NEG, insn->to, carry, NO_OPERAND);
     else
         machine_op(machine, op, insn->to, machine_compute(machine, op, insn->a, insn->b), carry);
@@ -95,7 +88,7 @@ static void test(Machine *machine, const ThumbInsn *insn, const Note *note) {
 }
 
 static void calculate(Machine *machine, const ThumbInsn *insn, const Note *note) {
-    bool adds_nothing = (insn->op == THUMB_ADD || insn->op == THUMB_SUB) && is_zero(insn->b);
+    bool adds_nothing = (insn->op == THUMB_ADD || insn->op == THUMB_SUB) && operand_is(insn->b, IMM(0));
     bool shifts_all_out = insn->op >= THUMB_LSR && is_immediate(insn->b) && insn->b.value == 32;
     if (note->part == PART_TEST)
         test(machine, insn, note);
@@ -126,7 +119,7 @@ void thumb_arithmetic(Machine *machine, const ThumbInsn *insn, const Note *note)
         set_operand_flags(machine, insn);
     calculate(machine, insn, note);
     if (insn->sets_flags && reads_flags)
-        forget_flags(machine, SETS_CARRY | SETS_ORDER);
+        machine_forget_flags(machine, SETS_CARRY | SETS_ORDER);
     if (insn->sets_flags)
         machine_flags(machine, SETS_ZERO | SETS_SIGN, FLAGS_COMPARE, REG(insn->to), IMM(0));
 }
@@ -188,7 +181,7 @@ static void skip_table_address(Machine *machine, const ThumbInsn *insn, const No
         machine_op(machine, OP_SHR, SWITCH_INDEX, note->operand, IMM(2));
     machine_op(machine, OP_UNDEF, insn->to, NO_OPERAND, NO_OPERAND);
     if (insn->sets_flags)
-        forget_flags(machine, ~0U);
+        machine_forget_flags(machine, ~0U);
 }
 
 /* A call that runs into a pool or padding never returns, but other data may be an instruction written as a

@@ -126,13 +126,12 @@ static Label destination(const Walk *walk, int place, unsigned states) {
 }
 
 static bool sets_constant(const ThumbInsn *insn, int32_t constant) {
-    return insn->op == THUMB_MOV && !insn->sets_flags && insn->a.kind == OPERAND_IMMEDIATE &&
-           insn->a.value == constant;
+    return insn->op == THUMB_MOV && !insn->sets_flags && operand_is(insn->a, IMM(constant));
 }
 
 static bool subtracts_constant(const ThumbInsn *insn, bool is_reversed, int32_t constant) {
     return insn->op == THUMB_SUB && insn->is_reversed == is_reversed && insn->sets_flags &&
-           insn->condition == COND_ALWAYS && insn->b.kind == OPERAND_IMMEDIATE && insn->b.value == constant;
+           insn->condition == COND_ALWAYS && operand_is(insn->b, IMM(constant));
 }
 
 /* A comparison's value is `movCC r, #1` with `movNOT r, #0`. With 0, `subs r, x, #0; movne r, #1` and

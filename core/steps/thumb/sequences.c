@@ -3,14 +3,6 @@
 
 enum { NOT_FOUND = -1 };
 
-static bool is_register(Operand operand, int number) {
-    return operand.kind == OPERAND_REGISTER && operand.value == number;
-}
-
-static bool is_immediate(Operand operand, int32_t value) {
-    return operand.kind == OPERAND_IMMEDIATE && operand.value == value;
-}
-
 static bool writes(const ThumbInsn *insn, int number) {
     switch (insn->op) {
     case THUMB_STORE: return false;
@@ -35,7 +27,7 @@ static bool is_op(const Thumb *thumb, int index, ThumbOp op) {
 }
 
 static bool is_shift(const Thumb *thumb, int index, ThumbOp op, int count) {
-    return is_op(thumb, index, op) && is_immediate(thumb->insns[index].b, count);
+    return is_op(thumb, index, op) && operand_is(thumb->insns[index].b, IMM(count));
 }
 
 static bool is_code_at(const Thumb *thumb, uint32_t offset) {
@@ -71,7 +63,7 @@ static const Ref *table_loaded_by(const Thumb *thumb, int index) {
 }
 
 static bool is_same_slot(const ThumbInsn *a, const ThumbInsn *b) {
-    return is_register(a->a, SP) && is_register(b->a, SP) && a->b.value == b->b.value;
+    return operand_is(a->a, REG(SP)) && operand_is(b->a, REG(SP)) && a->b.value == b->b.value;
 }
 
 /* A table's address may be loaded ahead of a loop, and then copied or spilled. */
@@ -84,9 +76,9 @@ static const Ref *table_in(const Thumb *thumb, int index, Operand operand) {
         if (reload) {
             operand = REG(insn->to);
             reload = NULL;
-        } else if (insn->op == THUMB_LOAD && is_register(insn->a, SP)) {
+        } else if (insn->op == THUMB_LOAD && operand_is(insn->a, REG(SP))) {
             reload = insn;
-        } else if (insn->op == THUMB_MOV || (insn->op == THUMB_ADD && is_immediate(insn->b, 0))) {
+        } else if (insn->op == THUMB_MOV || (insn->op == THUMB_ADD && operand_is(insn->b, IMM(0)))) {
             operand = insn->a;
         } else {
             return table_loaded_by(thumb, index);
@@ -122,7 +114,7 @@ static void find_table_jump(Thumb *thumb, int jump) {
     int load = writer_of(thumb, jump, thumb->insns[jump].a), sum = load;
     if (!is_op(thumb, load, THUMB_LOAD) || thumb->insns[load].width != 4)
         return;
-    if (is_immediate(thumb->insns[load].b, 0)) {
+    if (operand_is(thumb->insns[load].b, IMM(0))) {
         sum = writer_of(thumb, load, thumb->insns[load].a);
         if (!is_op(thumb, sum, THUMB_ADD))
             return;
@@ -205,7 +197,7 @@ static void note_test(Thumb *thumb, int index, Opcode comparison, Operand operan
 /* Whether a register was last written by a sign-bit shift of what the compare's operand still holds. */
 static int sign_of(const Thumb *thumb, int compare, Operand holder, ThumbOp shift, Operand source) {
     int index = writer_of(thumb, compare, holder);
-    return is_shift(thumb, index, shift, 31) && is_register(source, thumb->insns[index].a.value) &&
+    return is_shift(thumb, index, shift, 31) && operand_is(source, REG(thumb->insns[index].a.value)) &&
                    writer_of(thumb, compare, source) < index
                ? index
                : NOT_FOUND;
@@ -224,17 +216,19 @@ static void find_signed_test(Thumb *thumb, int index, Operand first, Operand sec
 
 static void find_carry_test(Thumb *thumb, int index) {
     const ThumbInsn *insn = &thumb->insns[index], *setter = insn - 1;
-    bool is_fresh = setter->to != NO_REGISTER && !is_register(setter->a, setter->to);
-    bool in_order = is_fresh && is_register(setter->a, insn->a.value) && is_register(insn->b, setter->to);
-    bool reversed = is_fresh && is_register(setter->a, insn->b.value) && is_register(insn->a, setter->to);
+    bool is_fresh = setter->to != NO_REGISTER && !operand_is(setter->a, REG(setter->to));
+    bool in_order =
+        is_fresh && operand_is(setter->a, REG(insn->a.value)) && operand_is(insn->b, REG(setter->to));
+    bool reversed =
+        is_fresh && operand_is(setter->a, REG(insn->b.value)) && operand_is(insn->a, REG(setter->to));
     int zero = writer_of(thumb, index, insn->a);
     if (insn->op == THUMB_SBC) {
-        if (setter->op == THUMB_SUB && is_immediate(setter->b, 1) && in_order)
+        if (setter->op == THUMB_SUB && operand_is(setter->b, IMM(1)) && in_order)
             note_test(thumb, index, OP_NE, setter->a, index - 1);
     } else if (setter->op == THUMB_NEG && (in_order || reversed)) {
         note_test(thumb, index, OP_EQ, setter->a, index - 1);
     } else if (insn->a.value == insn->b.value && is_op(thumb, zero, THUMB_MOV) &&
-               is_immediate(thumb->insns[zero].a, 0)) {
+               operand_is(thumb->insns[zero].a, IMM(0))) {
         note_test(thumb, index, OP_GEU, NO_OPERAND, zero);
     } else if (setter->op == THUMB_CMP) {
         find_signed_test(thumb, index, insn->a, insn->b);
@@ -249,10 +243,10 @@ bool thumb_leaves_idle_high_word(const Thumb *thumb, int exit) {
     if (!is_op(thumb, last, THUMB_EOR) && !is_op(thumb, last, THUMB_ORR) && !is_op(thumb, last, THUMB_AND))
         return false;
     int high = writer_of(thumb, last, REG(3));
-    if (thumb->insns[last].to != 0 || !is_register(thumb->insns[last].b, 2) || high == NOT_FOUND)
+    if (thumb->insns[last].to != 0 || !operand_is(thumb->insns[last].b, REG(2)) || high == NOT_FOUND)
         return false;
     for (int i = high + 1; i < last; i++)
-        if (is_register(thumb->insns[i].a, 3) || is_register(thumb->insns[i].b, 3) ||
+        if (operand_is(thumb->insns[i].a, REG(3)) || operand_is(thumb->insns[i].b, REG(3)) ||
             thumb->insns[i].to == 3 || thumb->insns[i].list)
             return false;
     return !is_op(thumb, high, THUMB_LOAD) && !is_op(thumb, high, THUMB_BL) && !is_op(thumb, high, THUMB_LDM);

@@ -10,15 +10,13 @@ static int reg(uint32_t number) {
 }
 
 static Probe probe_arithmetic(uint32_t word) {
-    uint32_t operation = word >> 21 & 15, turn = word >> 7 & 30;
+    uint32_t operation = word >> 21 & 15, constant = rotated_byte(word);
     bool is_immediate = word >> 25 & 1,
          compares = word >> 20 & 1 && (operation == 2 || operation == 10 || operation == 11);
-    if (compares && is_immediate) {
-        uint32_t constant = (word & 255) >> turn | (word & 255) << (-turn & 31);
+    if (compares && is_immediate)
         return (Probe){.kind = PROBE_COMPARE,
                        .first = reg(word >> 16),
                        .constant = operation == 11 ? -constant : constant};
-    }
     if (compares)
         return (Probe){
             .kind = PROBE_COMPARE, .first = reg(word >> 16), .second = reg(word), .negates = operation == 11};
@@ -50,19 +48,8 @@ static const uint32_t bx_lr[] = {0xe12fff1e};
 
 const Emulation arm_emulation = {
     .encoding = "ARM mode",
-    .arch = UC_ARCH_ARM,
+    ARM_CONVENTION,
     .mode = UC_MODE_ARM,
-    .model = UC_CPU_ARM_CORTEX_A8,
-    .pc = UC_ARM_REG_PC,
-    .sp = UC_ARM_REG_SP,
-    .link = UC_ARM_REG_LR,
-    .needs_alignment = true,
-    .arguments = {UC_ARM_REG_R0, UC_ARM_REG_R3},
-    .clobbered = 0x500f | 1ULL << FLAGS_NUMBER,
-    .returns_small_structs = true,
-    .results = {UC_ARM_REG_R0, UC_ARM_REG_R1},
-    .scratch = {{UC_ARM_REG_R0, UC_ARM_REG_R3}, {UC_ARM_REG_R12, UC_ARM_REG_R12}},
-    .saved = {{UC_ARM_REG_R4, UC_ARM_REG_R11}},
     .gate = SNIPPET(bx_lr, 0),
     .exit = SNIPPET(bx_lr, 0),
     .probe = probe,

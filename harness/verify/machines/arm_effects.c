@@ -14,8 +14,7 @@ static bool bit(uint32_t word, int number) {
 }
 
 static Effect arithmetic(uint32_t word) {
-    uint32_t operation = word >> 21 & 15, turn = word >> 7 & 30;
-    uint32_t constant = (word & 255) >> turn | (word & 255) << (-turn & 31);
+    uint32_t operation = word >> 21 & 15, constant = rotated_byte(word);
     bool is_immediate = bit(word, 25), moves = operation == 13 || operation == 15;
     Registers first = moves ? 0 : named(word >> 16),
               second = is_immediate ? 0 : named(word) | (bit(word, 4) ? named(word >> 8) : 0);

@@ -49,17 +49,27 @@ typedef struct {
     uint8_t result_words;
 } Effect;
 
-/* In the code's byte order; the caller checks the bounds. */
-static inline uint32_t code_read(const LbCode *code, uint32_t offset, int size) {
+static inline uint32_t bytes_read(const uint8_t *bytes, int size, bool big_endian) {
     uint32_t value = 0;
     for (int i = 0; i < size; i++)
-        value |= (uint32_t)code->bytes[offset + (uint32_t)i] << 8 * (code->big_endian ? size - 1 - i : i);
+        value = value << 8 | bytes[big_endian ? i : size - 1 - i];
     return value;
+}
+
+/* The caller checks the bounds. */
+static inline uint32_t code_read(const LbCode *code, uint32_t offset, int size) {
+    return bytes_read(code->bytes + offset, size, code->big_endian);
 }
 
 static inline uint32_t sign_extended(uint32_t value, int bits) {
     uint32_t sign = 1U << (bits - 1);
     return ((value & (sign | (sign - 1))) ^ sign) - sign;
+}
+
+/* The immediate of ARM-mode arithmetic. */
+static inline uint32_t rotated_byte(uint32_t word) {
+    uint32_t turn = word >> 7 & 30;
+    return (word & 255) >> turn | (word & 255) << (-turn & 31);
 }
 
 /* The low bytes of its operand that a shift to the left keeps; 0 for all. */

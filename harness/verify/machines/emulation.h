@@ -70,7 +70,7 @@ typedef struct {
     int arch, mode, model;
     int control; /* a register that takes control_bits before anything runs */
     uint32_t control_bits;
-    int pc, sp, link, small_data;
+    int sp, link, small_data;
     int float_status; /* with invalid_bits set after a truncation that did not fit */
     uint32_t invalid_bits, inexact_bits;
     uint32_t code_bit; /* set in every address of code */
@@ -114,6 +114,15 @@ extern const Emulation thumb_emulation, arm_emulation, mips_emulation,
 
 /* NULL if there is none. */
 const Emulation *emulation_for(const LbCode *code);
+
+/* What Thumb and ARM mode have in common. The model takes a bl as one instruction, as the listing does. */
+#define ARM_CONVENTION                                                                                       \
+    .arch = UC_ARCH_ARM, .model = UC_CPU_ARM_CORTEX_A8, .sp = UC_ARM_REG_SP, .link = UC_ARM_REG_LR,          \
+    .needs_alignment = true, .arguments = {UC_ARM_REG_R0, UC_ARM_REG_R3},                                    \
+    .clobbered = 0x500f | 1ULL << FLAGS_NUMBER, .returns_small_structs = true,                               \
+    .results = {UC_ARM_REG_R0, UC_ARM_REG_R1},                                                               \
+    .scratch = {{UC_ARM_REG_R0, UC_ARM_REG_R3}, {UC_ARM_REG_R12, UC_ARM_REG_R12}},                           \
+    .saved = {{UC_ARM_REG_R4, UC_ARM_REG_R11}}
 
 #define SNIPPET(words, pause)                                                                                \
     { words, COUNT(words), pause }

@@ -107,7 +107,6 @@ const Emulation mips_emulation = {
     .arch = UC_ARCH_MIPS,
     .mode = UC_MODE_MIPS32 | UC_MODE_BIG_ENDIAN,
     .model = UC_CPU_MIPS32_24KF,
-    .pc = UC_MIPS_REG_PC,
     .sp = UC_MIPS_REG_SP,
     .link = UC_MIPS_REG_RA,
     .small_data = UC_MIPS_REG_GP,

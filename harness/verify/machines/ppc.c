@@ -131,7 +131,6 @@ const Emulation ppc_emulation = {
     .model = UC_CPU_PPC32_750_V3_1,
     .control = UC_PPC_REG_MSR,
     .control_bits = 0x2000, /* floats are available */
-    .pc = UC_PPC_REG_PC,
     .sp = UC_PPC_REG_1,
     .link = UC_PPC_REG_LR,
     .small_data = UC_PPC_REG_13,

@@ -98,20 +98,9 @@ static const uint32_t bx_lr[] = {0x47704770};
 
 const Emulation thumb_emulation = {
     .encoding = "thumb",
-    .arch = UC_ARCH_ARM,
+    ARM_CONVENTION,
     .mode = UC_MODE_THUMB,
-    .model = UC_CPU_ARM_CORTEX_A8, /* takes a bl as one instruction, as the listing does */
-    .pc = UC_ARM_REG_PC,
-    .sp = UC_ARM_REG_SP,
-    .link = UC_ARM_REG_LR,
     .code_bit = 1,
-    .needs_alignment = true,
-    .arguments = {UC_ARM_REG_R0, UC_ARM_REG_R3},
-    .clobbered = 0x500f | 1ULL << FLAGS_NUMBER,
-    .returns_small_structs = true,
-    .results = {UC_ARM_REG_R0, UC_ARM_REG_R1},
-    .scratch = {{UC_ARM_REG_R0, UC_ARM_REG_R3}, {UC_ARM_REG_R12, UC_ARM_REG_R12}},
-    .saved = {{UC_ARM_REG_R4, UC_ARM_REG_R11}},
     .gate = SNIPPET(bx_lr, 0),
     .exit = SNIPPET(bx_lr, 0),
     .probe = probe,
