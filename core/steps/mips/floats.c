@@ -29,10 +29,26 @@ static bool follows_odd_half(const Mips *mips, int index) {
     return false;
 }
 
+/* A return seems to read the odd half even where its delay slot is still to write it. */
+static bool is_next_read_as_single(const Mips *mips, int index) {
+    const Graph *graph = mips->risc->graph;
+    int even = mips->insns[index].d;
+    for (int steps = 0; steps < HALVES_SPAN && graph->nodes[index].next.count == 1; steps++) {
+        index = graph->nodes[index].next.items[0];
+        const GraphNode *node = &graph->nodes[index];
+        if (registers_have(node->reads, even) || registers_have(node->writes, even))
+            return registers_have(node->reads, even) && !registers_have(node->reads, even + 1) &&
+                   !node->is_call && mips->insns[index].cls == CLASS_F32 &&
+                   !is_word_access(&mips->insns[index]);
+    }
+    return false;
+}
+
 static bool completes_double(const Mips *mips, int index) {
     int number = mips->insns[index].d;
-    return number % 2 || graph_is_live_after(mips->risc->graph, index, number + 1) ||
-           follows_odd_half(mips, index);
+    return number % 2 ||
+           (!is_next_read_as_single(mips, index) &&
+            (graph_is_live_after(mips->risc->graph, index, number + 1) || follows_odd_half(mips, index)));
 }
 
 static bool precedes_odd_half(const Mips *mips, int index) {

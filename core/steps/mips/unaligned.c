@@ -17,7 +17,7 @@ static int32_t displacement_of(const Mips *mips, int index) {
 static bool are_halves(const Mips *mips, int left, int right, int64_t moved) {
     const MipsInsn *a = &mips->insns[left], *b = &mips->insns[right];
     return (a->kind == MIPS_LOAD_LEFT || a->kind == MIPS_STORE_LEFT) && b->kind == a->kind + 1 &&
-           a->a == b->a && a->b == b->b && a->d == b->d &&
+           a->b == b->b && a->d == b->d &&
            displacement_of(mips, left) + INT64_C(3) == displacement_of(mips, right) + moved;
 }
 
@@ -25,6 +25,23 @@ static bool steps_register(const Mips *mips, int index, int number) {
     const MipsInsn *insn = &mips->insns[index];
     return insn->kind == MIPS_COMPUTE && insn->op == OP_ADD && insn->d == number && insn->a == number &&
            insn->b == MIPS_NONE && !risc_ref(mips->risc, index);
+}
+
+static int only_writer(const Mips *mips, int index, int number, bool *is_one) {
+    const int *writers;
+    *is_one &= graph_writers(mips->risc->graph, index, number, &writers) == 1;
+    return *is_one ? writers[0] : NO_NODE;
+}
+
+/* A half that loads into its own base leaves the other half a copy of that base. */
+static bool has_copied_base(const Mips *mips, int first, int second) {
+    const MipsInsn *a = &mips->insns[first], *b = &mips->insns[second];
+    bool is_one = a->d == a->a && b->a != a->a;
+    int move = only_writer(mips, second, b->a, &is_one);
+    const MipsInsn *copy = move == NO_NODE ? NULL : &mips->insns[move];
+    return copy && copy->kind == MIPS_COMPUTE && (copy->op == OP_OR || copy->op == OP_ADD) &&
+           copy->a == a->a && copy->b == 0 &&
+           only_writer(mips, move, a->a, &is_one) == only_writer(mips, first, a->a, &is_one) && is_one;
 }
 
 static int find_partner(const Mips *mips, int first) {
@@ -35,14 +52,16 @@ static int find_partner(const Mips *mips, int first) {
         RegisterSet writes = graph->nodes[index].writes;
         if (steps_register(mips, index, insn->a))
             moved += mips->insns[index].imm;
-        else if (registers_have(writes, insn->a))
+        else if (registers_have(writes, insn->a) && insn->d != insn->a)
             return NO_NODE;
         if (registers_have(writes, insn->b) || (steps && registers_have(writes, insn->d)))
             return NO_NODE;
         index = graph->nodes[index].next.items[0];
         if (graph->nodes[index].previous.count > 1)
             return NO_NODE;
-        if (are_halves(mips, first, index, moved) || are_halves(mips, index, first, -moved))
+        bool shares_base =
+            insn->d == insn->a ? has_copied_base(mips, first, index) : mips->insns[index].a == insn->a;
+        if (shares_base && (are_halves(mips, first, index, moved) || are_halves(mips, index, first, -moved)))
             return index;
     }
     return NO_NODE;
