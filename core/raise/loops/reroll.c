@@ -204,9 +204,14 @@ static void close_counted(const Unrolled *unrolled, Edge back) {
     *ir_edge(function, cut, exit.to) = exit;
 }
 
-static void roll_up(Unrolled *unrolled) {
+static Unrolled *cut_into(Unrolled *unrolled, int copies) {
     const Blocks *tests = &unrolled->tests;
-    unrolled->cut = tests->count ? tests->items[tests->count / unrolled->copies] : unrolled->count_by;
+    unrolled->copies = copies;
+    unrolled->cut = tests->count ? tests->items[tests->count / copies] : unrolled->count_by;
+    return unrolled;
+}
+
+static void roll_up(const Unrolled *unrolled) {
     Edge back = edge_of_first_copy(unrolled, ir_edge_to(unrolled->latch, unrolled->loop->header));
     if (unrolled->counter) {
         close_counted(unrolled, back);
@@ -225,17 +230,18 @@ static bool reroll_loop(Lift *lift, Function *function, const Loop *loop) {
     if (!unrolled_survey(&unrolled) || unrolled.body.count > MOST_OPERATIONS)
         return false;
     for (int copies = MOST_COPIES; copies > 1; copies--)
-        if (count_fits(&unrolled, copies) && unrolled_divides(&unrolled, copies))
+        if (count_fits(&unrolled, copies) && unrolled_divides(&unrolled, copies) &&
+            unrolled_first_is_whole(cut_into(&unrolled, copies)))
             options[count++] = copies;
     Site site = {.variation = &reroll,
                  .at = loop->header->at,
                  .options = count,
                  .from = unrolled.entry->at,
                  .to = LAST(loop->blocks)->last->at};
-    unrolled.copies = count > 1 ? options[choose(lift, site)] : 1;
-    if (unrolled.copies > 1)
-        roll_up(&unrolled);
-    return unrolled.copies > 1;
+    int copies = count > 1 ? options[choose(lift, site)] : 1;
+    if (copies > 1)
+        roll_up(cut_into(&unrolled, copies));
+    return copies > 1;
 }
 
 static bool absorb_unrolled(Lift *lift, Function *function, const Loop *loop) {

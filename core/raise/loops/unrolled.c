@@ -183,6 +183,27 @@ static Value *first_alike(const Unrolled *unrolled, Value *last) {
     return last;
 }
 
+static bool has_first(const Unrolled *unrolled, Value *last) {
+    last = ir_source(last);
+    return !ir_loop_contains(unrolled->loop, last->block) ||
+           unrolled_stride(unrolled, unrolled_base(last, &(int64_t){0})) ||
+           ir_dominates(first_alike(unrolled, last)->block, unrolled->cut);
+}
+
+bool unrolled_first_is_whole(const Unrolled *unrolled) {
+    EACH (i, unrolled->body)
+        EACH_USE (use, unrolled->body.items[i]) {
+            const Block *to = use->param ? use->param->block : use->user->block;
+            bool is_kept = to == unrolled->loop->header && use->param
+                               ? use->user->block == unrolled->latch
+                               : !ir_loop_contains(unrolled->loop, to) && unrolled->count_by &&
+                                     ir_dominates(unrolled->count_by, use->user->block);
+            if (is_kept && !has_first(unrolled, unrolled->body.items[i]))
+                return false;
+        }
+    return true;
+}
+
 static Value *emit_by_constant(const Unrolled *unrolled, Opcode op, Value *param, int64_t constant) {
     Value *place = unrolled->cut->last;
     Value *value =

@@ -32,5 +32,7 @@ bool unrolled_survey(Unrolled *unrolled);
 bool unrolled_divides(const Unrolled *unrolled, int copies);
 /* What the first copy has for a value of the last. It may add operations to the cut. */
 Value *unrolled_first(const Unrolled *unrolled, Value *last);
+/* Whether all that the loop hands on has its counterpart by the end of the first copy. */
+bool unrolled_first_is_whole(const Unrolled *unrolled);
 
 #endif
