@@ -135,6 +135,20 @@ static void zeros_that_an_index_reaches_are_compared(void **state) {
     assert_int_equal(score_in(state, padded, cut, "f"), 2);
 }
 
+#define FAR_TABLES(last_digit)                                                                               \
+    INDEXES("first", "1f")                                                                                   \
+    INDEXES("third", "3f")                                                                                   \
+    INDEXES("digit", "3f - 4 * 48")                                                                          \
+    ".data; 1: .space 4 * 60; 2: .word 1, 2; 3: .word 5, 6, 7, " last_digit
+
+static void an_index_less_much_may_mean_any_later_table(void **state) {
+    static const Static tables[] = {{"large", DATA, 0}, {"small", DATA, 240}, {"digits", DATA, 248}, {0}};
+    const LbObject *object = object_with(state, FAR_TABLES("8"), tables);
+    assert_string_equal(reading(state, object, "digit"), "large+56/272");
+    assert_string_equal(reading(state, object, "third"), "digits+0/24");
+    assert_int_equal(score_in(state, object, object_with(state, FAR_TABLES("9"), tables), "digit"), 2);
+}
+
 static void functions_keep_their_rows_and_get_their_names(void **state) {
     const LbObject *object = object_with(
         state, "1: lui $2, %hi(2f); jr $ra; lw $2, %lo(2f)($2); func f; j 1b; nop; end f; .bss; 2: .space 16",
@@ -161,6 +175,7 @@ int main(void) {
         cmocka_unit_test(an_initialiser_is_no_part_of_the_variable_before_it),
         cmocka_unit_test(an_unsized_static_local_ends_where_another_functions_data_starts),
         cmocka_unit_test(zeros_that_an_index_reaches_are_compared),
+        cmocka_unit_test(an_index_less_much_may_mean_any_later_table),
         cmocka_unit_test(functions_keep_their_rows_and_get_their_names),
         cmocka_unit_test(with_the_table_stripped_all_are_one),
     };

@@ -36,6 +36,7 @@ typedef struct {
     enum { ACCESS_UNKNOWN, ACCESS_DIRECT, ACCESS_COPIED, ACCESS_INDEXED } form;
     uint8_t width;
     bool is_float, is_store;
+    uint16_t stride; /* of an index that is added to it, even after the address was formed; else 0 */
 } Access;
 
 /* An offset that something refers to, where unnamed data may start. */
@@ -49,6 +50,12 @@ static inline bool anchor_only_reads(const Anchor *anchor) {
     return anchor->access.form == ACCESS_COPIED ||
            (anchor->access.form == ACCESS_DIRECT && !anchor->access.is_store);
 }
+
+/* A function's index that may belong to any of the statics that start from `first` to `last`. */
+typedef struct {
+    const ElfSymbol *user; /* or NULL */
+    uint32_t first, last, stride;
+} Doubt;
 
 typedef struct {
     uint32_t offset; /* of the instruction or word */
@@ -86,6 +93,7 @@ struct Section {
     VEC(Placed) symbols;   /* those with a C name */
     VEC(Placed) functions; /* the same, for functions alone */
     VEC(Anchor) anchors;
+    VEC(Doubt) doubts;
 };
 
 struct LbObject {
@@ -107,7 +115,14 @@ bool read_hidden_symbols(Arena *arena, LbObject *object);
 /* With that table gone, all the statics between two symbols count as one. Leaves the symbols unsorted. */
 void cover_stripped_statics(Arena *arena, LbObject *object, Section *section);
 /* Gives a size to the hidden statics, and to static locals that have none. */
-void measure_statics(Section *section);
+void measure_statics(Arena *arena, Section *section);
+/* The first hidden static past an indexed address that lies in a global or ahead of the section; else NULL.
+ */
+const ElfSymbol *static_beyond(const Section *section, int64_t offset, Access access);
+/* The symbol that this one continues, as the function at an offset of some code has to see it; or NULL. One
+ * that merely lies among doubtful statics is still itself where the code names it. */
+const ElfSymbol *static_joined_to(const ElfSymbol *symbol, const Section *code, uint32_t function,
+                                  bool is_named);
 /* The hidden static just after an indexed address, if no second element would fit before it. */
 const ElfSymbol *static_just_above(const Section *section, int64_t offset, Access access);
 /* The same, unless the address may be that of an array of one element. Needs the anchors. */

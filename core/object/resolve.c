@@ -21,25 +21,32 @@ static void set_datum(const Loader *loader, Datum datum, Ref *ref) {
 }
 
 /* Statics of two candidates in one batch are never one. */
-static bool is_joined(const Loader *loader, const ElfSymbol *symbol) {
-    const ElfSymbol *before = symbol->joined_to;
+static const ElfSymbol *joined_to(const Loader *loader, const ElfSymbol *symbol, bool is_named) {
+    const ElfSymbol *before = static_joined_to(symbol, loader->section, loader->function->address, is_named);
     return before && (without_prefix(loader, before->c_name) == before->c_name) ==
-                         (without_prefix(loader, symbol->c_name) == symbol->c_name);
+                         (without_prefix(loader, symbol->c_name) == symbol->c_name)
+               ? before
+               : NULL;
 }
 
 static uint32_t joined_end(const Loader *loader, const ElfSymbol *symbol) {
     const Section *section = symbol->section;
+    if (joined_to(loader, symbol, false))
+        return symbol_end(symbol);
     for (;;) {
         const ElfSymbol *next = symbol_at(section, FIRST_AFTER(section->symbols, symbol->offset));
-        if (!next || !is_joined(loader, next))
+        if (!next || !joined_to(loader, next, false))
             return symbol_end(symbol);
         symbol = next;
     }
 }
 
 static void name_symbol(const Loader *loader, const ElfSymbol *symbol, int64_t addend, Ref *ref) {
-    for (; is_joined(loader, symbol); symbol = symbol->joined_to)
-        addend += symbol->offset - symbol->joined_to->offset;
+    for (const ElfSymbol *before = joined_to(loader, symbol, true); before;
+         before = joined_to(loader, symbol, false)) {
+        addend += symbol->offset - before->offset;
+        symbol = before;
+    }
     const Section *section = symbol->section;
     ref->kind = REF_SYMBOL;
     ref->name = without_prefix(loader, symbol->c_name);
@@ -153,6 +160,7 @@ static void resolve_data(const Loader *loader, const Section *section, int64_t o
     if (offset == inside && read_jump_table(loader, section, inside, ref))
         return;
     const ElfSymbol *symbol = static_indexed_from_below(section, offset, access);
+    symbol = symbol ? symbol : static_beyond(section, offset, access);
     symbol = symbol ? symbol : nearest_symbol(section, offset);
     symbol = symbol ? symbol : table_after_literal(section, offset, access);
     /* IDO's float literals follow the last static, whose end is not known. */

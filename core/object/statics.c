@@ -5,7 +5,8 @@
 
 #include <stdlib.h>
 
-enum { WORD = 4 };
+/* An index is seldom lessened by more than a character's code. */
+enum { WORD = 4, LARGEST_BIAS = 255 };
 
 static ElfSymbol *symbol_after(const Section *section, int64_t offset) {
     int index = offset < 0 ? 0 : FIRST_AFTER(section->symbols, offset);
@@ -83,11 +84,16 @@ static uint32_t end_before_literals(const Section *section, uint32_t start, uint
     return kept;
 }
 
+static bool is_reached(const ElfSymbol *symbol) {
+    const Section *section = symbol->section;
+    return FIRST_FROM(section->anchors, symbol->offset) !=
+           FIRST_FROM(section->anchors, (uint64_t)symbol->offset + symbol->size);
+}
+
 /* Whether an address inside one static may as well be an index into the next, less a constant. */
 static bool may_reach(const ElfSymbol *symbol, const ElfSymbol *next) {
     const Section *section = symbol->section;
     int after = FIRST_FROM(section->anchors, next->offset);
-    bool is_unreached = after == FIRST_FROM(section->anchors, (uint64_t)next->offset + next->size);
     int first = FIRST_FROM(section->anchors, symbol->offset);
     if (first < after && is_only_indexed(section, symbol->offset) &&
         static_just_above(section, symbol->offset, section->anchors.items[first].access))
@@ -97,10 +103,67 @@ static bool may_reach(const ElfSymbol *symbol, const ElfSymbol *next) {
         uint32_t ahead = next->offset - anchor->offset, behind = anchor->offset - symbol->offset;
         if (behind >= symbol->size || anchor->access.form == ACCESS_DIRECT || ahead > next->size)
             continue;
-        if (is_unreached || (anchor->access.form == ACCESS_INDEXED && ahead < behind))
+        if (!is_reached(next) || (anchor->access.form == ACCESS_INDEXED && ahead < behind))
             return true;
     }
     return false;
+}
+
+static const ElfSymbol *symbol_holding(const Section *section, int64_t offset) {
+    int after = offset < 0 ? 0 : FIRST_AFTER(section->symbols, offset);
+    const ElfSymbol *symbol = after ? section->symbols.items[after - 1].symbol : NULL;
+    return symbol && offset - symbol->offset < symbol->size ? symbol : NULL;
+}
+
+static const ElfSymbol *hidden_after(const Section *section, int64_t offset) {
+    const ElfSymbol *next = symbol_after(section, offset);
+    while (next && !next->is_hidden)
+        next = symbol_after(section, next->offset);
+    return next;
+}
+
+const ElfSymbol *static_beyond(const Section *section, int64_t offset, Access access) {
+    const ElfSymbol *holder = access.stride ? symbol_holding(section, offset) : NULL;
+    return (access.stride && offset < 0) || (holder && !holder->is_local) ? hidden_after(section, offset)
+                                                                          : NULL;
+}
+
+static bool may_be_table(const ElfSymbol *symbol, int64_t stride) {
+    return symbol->is_hidden && symbol->size >= 2 * stride;
+}
+
+/* `digits[c - '0']` may point anywhere ahead of `digits`. An index that starts outside a static's first
+ * element may well be such a one, and so may any index if nothing else refers to the next static. For that
+ * function all that it could mean are one object, which is right whichever it was. */
+static void note_doubt(Arena *arena, Section *section, const Anchor *anchor) {
+    int64_t offset = (int32_t)anchor->offset, stride = anchor->access.stride;
+    const ElfSymbol *above = static_indexed_from_below(section, offset, anchor->access);
+    const ElfSymbol *first = above ? above : symbol_holding(section, offset);
+    first = first && first->is_hidden ? first : hidden_after(section, offset);
+    if (!first)
+        return;
+    bool is_biased = !above && (offset < first->offset || offset - first->offset >= stride);
+    const ElfSymbol *last = first;
+    for (const ElfSymbol *later = symbol_after(section, first->offset);
+         later && later->offset - offset <= LARGEST_BIAS * stride;
+         later = is_biased ? symbol_after(section, later->offset) : NULL)
+        last = may_be_table(later, stride) && (is_biased || !is_reached(later)) ? later : last;
+    if (last != first)
+        PUSH(arena, section->doubts,
+             (Doubt){anchor->user, first->offset, last->offset, anchor->access.stride});
+}
+
+const ElfSymbol *static_joined_to(const ElfSymbol *symbol, const Section *code, uint32_t function,
+                                  bool is_named) {
+    const Section *section = symbol->section;
+    for (int i = 0; section && !symbol->joined_to && i < section->doubts.count; i++) {
+        const Doubt *doubt = &section->doubts.items[i];
+        if (symbol->offset > doubt->first && symbol->offset <= doubt->last &&
+            (!is_named || may_be_table(symbol, doubt->stride)) &&
+            (!doubt->user || (doubt->user->section == code && doubt->user->offset == function)))
+            return section->symbols.items[FIRST_FROM(section->symbols, symbol->offset) - 1].symbol;
+    }
+    return symbol->joined_to;
 }
 
 /* IDO keeps the initialisers of automatic arrays and structs among the variables. A short one is only loaded,
@@ -127,7 +190,7 @@ static uint32_t end_before_others(const Section *section, uint32_t start, uint32
     return end;
 }
 
-void measure_statics(Section *section) {
+void measure_statics(Arena *arena, Section *section) {
     for (int i = section->symbols.count - 1; i >= 0 && !section->is_code; i--) {
         ElfSymbol *symbol = section->symbols.items[i].symbol, *next = symbol_after(section, symbol->offset);
         if (symbol->size || (!symbol->is_hidden && !symbol->is_in_function))
@@ -143,13 +206,16 @@ void measure_statics(Section *section) {
         if (next && next->is_hidden && may_reach(symbol, next))
             next->joined_to = symbol;
     }
+    EACH (i, section->anchors)
+        if (section->anchors.items[i].access.stride && !section->is_code)
+            note_doubt(arena, section, &section->anchors.items[i]);
 }
 
 static void cover_gap(Arena *arena, LbObject *object, Section *section, uint32_t start, uint32_t end) {
     int anchor = FIRST_FROM(section->anchors, start);
-    bool is_reached =
+    bool is_referred_to =
         !start || (anchor < section->anchors.count && section->anchors.items[anchor].offset < end);
-    if (start >= end || !is_reached ||
+    if (start >= end || !is_referred_to ||
         (!section->is_writable && end_before_literals(section, start, end, true) - start < WORD))
         return;
     ElfSymbol *symbol = NEW(arena, ElfSymbol);

@@ -216,7 +216,7 @@ void object_index(Arena *arena, LbObject *object) {
     if (!lists_statics)
         cover_if_stripped(arena, object);
     EACH (i, object->sections)
-        measure_statics(&object->sections.items[i]);
+        measure_statics(arena, &object->sections.items[i]);
     /* Where code holds data too, what no symbol covers may be a pool. */
     for (int i = 0; i < object->sections.count && !object->isa->format->native_mark; i++) {
         Section *section = &object->sections.items[i];

@@ -31,17 +31,26 @@ static int32_t joined(uint32_t high_word, uint32_t low_word) {
     return (int32_t)((high_word << 16) + (uint32_t)sign_extend_field(low_word, 16));
 }
 
-enum { OP_ADDIU = 0x09, OP_LUI = 0x0f, OP_LB = 0x20, OP_LWR = 0x26, OP_SB = 0x28, ADDU = 0x21 };
+enum {
+    OP_ADDIU = 0x09,
+    OP_LUI = 0x0f,
+    OP_LB = 0x20,
+    OP_LWR = 0x26,
+    OP_SB = 0x28,
+    SLL = 0,
+    ADDU = 0x21,
+    SUBU = 0x23
+};
 
 /* How far back the instruction that set a base register is looked for, and how far on its use. */
-enum { BASE_WINDOW = 256, COPY_WINDOW = 24 };
+enum { BASE_WINDOW = 256, COPY_WINDOW = 24, LONGEST_PRODUCT = 6 };
 
 static Access memory_access(uint32_t word) {
     uint32_t major = word >> 26;
     bool is_float = (major & 0x33) == 0x31;
     uint8_t width = is_float ? (major & 4 ? 8 : 4) : (major & 3) == 3 ? 4 : (major & 3) + 1;
     bool is_whole = is_float || (major >> 4 == OP_LB >> 4 && (major & 3) != 2);
-    return is_whole ? (Access){ACCESS_DIRECT, width, is_float, major >> 3 & 1} : (Access){0};
+    return is_whole ? (Access){ACCESS_DIRECT, width, is_float, major >> 3 & 1, 0} : (Access){0};
 }
 
 static bool is_temporary(uint32_t number) {
@@ -66,18 +75,68 @@ static bool is_copied_from(const LbObject *object, const Section *section, const
     return false;
 }
 
+static uint32_t word_at(const LbObject *object, const Section *section, uint32_t offset) {
+    return read_unsigned(section->bytes + offset, 4, object->big_endian);
+}
+
+/* A register as a multiple of another, by the shifts and sums ahead of an instruction. */
+typedef struct {
+    uint32_t of, times;
+} Multiple;
+
+static Multiple multiple_in(const LbObject *object, const Section *section, uint32_t at, uint32_t number,
+                            int depth) {
+    for (uint32_t back = 4; depth && back <= MIN(at, 4 * COPY_WINDOW); back += 4) {
+        uint32_t word = word_at(object, section, at - back), form = word & (MAJOR | FUNCTION);
+        if ((word >> (word & MAJOR ? 16 : 11) & 31) != number || word >> 29 == OP_SB >> 3)
+            continue;
+        if (form != SLL && form != ADDU && form != SUBU)
+            break;
+        Multiple right = multiple_in(object, section, at - back, word >> 16 & 31, depth - 1);
+        if (form == SLL)
+            return (Multiple){right.of, right.times << (word >> 6 & 31)};
+        Multiple left = multiple_in(object, section, at - back, word >> 21 & 31, depth - 1);
+        if (left.of != right.of)
+            return (Multiple){number, MIN(left.times, right.times)};
+        return (Multiple){left.of, form == ADDU ? left.times + right.times : left.times - right.times};
+    }
+    return (Multiple){number, 1};
+}
+
+/* The step of what an `addu` adds to a base register. */
+static uint16_t stride_added(const LbObject *object, const Section *section, uint32_t at, uint32_t base) {
+    uint32_t word = word_at(object, section, at), index = (word >> 21 & 31) == base ? word >> 16 : word >> 21;
+    return (uint16_t)MAX(multiple_in(object, section, at, index & 31, LONGEST_PRODUCT).times & INT16_MAX, 1);
+}
+
+static uint16_t stride_after(const LbObject *object, const Section *section, const Relocation *low) {
+    uint32_t word = word_of(object, section, low), base = word >> 16 & 31;
+    uint32_t end = MIN(section->size - 4, low->offset + 4 * COPY_WINDOW);
+    for (uint32_t at = low->offset + 4; word >> 26 == OP_ADDIU && at <= end; at += 4) {
+        uint32_t later = word_at(object, section, at);
+        if ((later & (MAJOR | FUNCTION)) == ADDU &&
+            ((later >> 21 & 31) == base || (later >> 16 & 31) == base))
+            return stride_added(object, section, at, base);
+        if ((later >> (later & MAJOR ? 16 : 11) & 31) == base)
+            break;
+    }
+    return 0;
+}
+
 /* A load or store is indexed if something was added to its base register after the `lui`. */
 static Access access_of(const LbObject *object, const Section *section, const Relocation *low) {
     uint32_t word = word_of(object, section, low), base = word >> 21 & 31;
     Access access = memory_access(word);
     for (uint32_t back = 4; access.form && back <= MIN(low->offset, 4 * BASE_WINDOW); back += 4) {
-        uint32_t earlier = read_unsigned(section->bytes + low->offset - back, 4, object->big_endian);
+        uint32_t earlier = word_at(object, section, low->offset - back);
         if ((earlier & (MAJOR | FUNCTION)) == ADDU && (earlier >> 11 & 31) == base)
-            return (Access){ACCESS_INDEXED, access.width, access.is_float, access.is_store};
+            return (Access){ACCESS_INDEXED, access.width, access.is_float, access.is_store,
+                            MAX(stride_added(object, section, low->offset - back, base), access.width)};
         if (earlier >> 26 == OP_LUI && (earlier >> 16 & 31) == base)
             return access;
     }
-    return (Access){.form = is_copied_from(object, section, low) ? ACCESS_COPIED : ACCESS_UNKNOWN};
+    return (Access){.form = is_copied_from(object, section, low) ? ACCESS_COPIED : ACCESS_UNKNOWN,
+                    .stride = stride_after(object, section, low)};
 }
 
 /* The ABI puts a HI16 before its LO16 in the table, wherever the two are in the code. */
