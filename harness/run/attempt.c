@@ -399,6 +399,11 @@ static void judge(Workshop *workshop, Attempt *attempt) {
     watch_begin(WATCH_ROW, attempt->job);
     Build build = attempt->guesses.count ? best_guess(workshop, attempt)
                                          : build_alone(workshop, attempt, attempt->result.source);
+    /* A cautious form of a refused winner has not been compiled before. */
+    if (!build.function && build.status != BUILD_FAULT && attempt->search && attempt->wrong_reason) {
+        refuse_winner(attempt);
+        return;
+    }
     if (!build.function) {
         conclude(attempt, build.status == BUILD_FAULT ? OUTCOME_FAILED : OUTCOME_NONCOMPILE, build.reason);
         return;
