@@ -40,6 +40,7 @@ behaviours:
   packs-pairs: true
   extends-parameters: true
   extends-results: true
+  scratch-ascends: true
   never-schedules: true
   keeps-expressions: true
   keeps-address-sums: true

@@ -22,6 +22,7 @@ builtins: [volatile]
 hint: install gcc-mips-linux-gnu, or run `make deps`
 behaviours:
   builtin-va-list: true
+  builds-result-in-place: true
   anonymous-members: true
   merges-ranges: true
   late-floats-in-words: true

@@ -19,6 +19,8 @@ tools: [powerpc-linux-gnu-gcc, powerpc-linux-gnu-as, $(powerpc-linux-gnu-gcc -pr
 hint: install gcc-powerpc-linux-gnu, or run `make deps`
 behaviours:
   builtin-va-list: true
+  builds-result-in-place: true
+  fuses-products: true
   anonymous-members: true
   merges-ranges: true
   no-remainder: true

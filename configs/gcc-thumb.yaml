@@ -19,6 +19,7 @@ tools: [arm-linux-gnueabi-gcc, arm-linux-gnueabi-as, $(arm-linux-gnueabi-gcc -pr
 hint: install gcc-arm-linux-gnueabi, or run `make deps`
 behaviours:
   builtin-va-list: true
+  builds-result-in-place: true
   wraps-va-list: true
   anonymous-members: true
   merges-ranges: true

@@ -19,6 +19,7 @@ behaviours:
   homes-parameters: true
   lacks-gnu-extensions: true
   extends-parameters: true
+  homes-struct-arguments: true
   blocks-in-source-order: true
   keeps-if-chains: true
   rotates-to-last-break: true

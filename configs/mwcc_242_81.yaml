@@ -13,5 +13,6 @@ tools: [wibo]
 hint: set MWCC_242_81 to mwcceppc.exe of CodeWarrior 2.4.2 build 81, and put wibo on the PATH
 batch: false
 behaviours:
+  returns-pairs-in-registers: true
   lacks-gnu-extensions: true
   load-pairs-in-evaluation-order: true

@@ -169,22 +169,33 @@ typedef struct {
     uint8_t width[LB_MAX_PARAMS]; /* 1, 2 or 4 bytes */
     uint8_t floats, doubles;      /* float registers, and a bit for each that holds a double */
     uint32_t float_words;         /* a bit for each argument word that is read as a float */
+    uint32_t joined_words;        /* and for each that continues a struct */
+    uint16_t result_size;         /* of the struct that it returns through its first word, or 0 */
     bool is_variadic;
+    bool is_piece;    /* of another function, whose frame it closes */
     bool may_hand_on; /* a further argument would reach a callee that may read it */
 } LbSignature;
 
-/* Either may be NULL, and each answers false where it knows nothing. */
+/* The fewest argument words and float registers that some calls pass, and the most that all of them can. */
+typedef struct {
+    uint8_t least_words, most_words, least_floats, most_floats;
+} LbBounds;
+
+/* Any may be NULL, and each answers false where it knows nothing. */
 typedef struct {
     /* What a function's own code reads and gives. */
     bool (*find)(const void *context, const char *c_name, LbSignature *signature);
     const void *context;
     /* What the callers of the function in hand pass to it and take from it. */
     bool (*find_callers)(const void *context, LbSignature *signature);
+    /* What the project's calls pass to a function that it does not define. */
+    bool (*find_calls)(const void *context, const char *c_name, LbBounds *bounds);
 } LbSignatures;
 
 typedef struct {
     const char *c_name;
     LbSignature shown;
+    LbBounds bounds;
 } LbCallee;
 
 struct LbRequest;

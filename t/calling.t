@@ -16,6 +16,10 @@ int vformat(char *, const char *, __builtin_va_list);
 void *memcpy(void *, const void *, unsigned);
 void take(long long), look(int *);
 int inner(int);
+struct Vector { int x, y, z; };
+struct Large { int words[10]; };
+void place(struct Vector), keep(struct Large), report(int);
+struct Vector locate(int);
 extern int count;
 extern volatile int ticks;
 
@@ -37,6 +41,19 @@ void Formats(char *to, const char *format, ...) {
     count = vformat(to, format, list);
     __builtin_va_end(list);
 }
+int SecondUnnamed(int n, ...) {
+    __builtin_va_list list;
+    __builtin_va_start(list, n);
+    int first = __builtin_va_arg(list, int);
+    return first * n + __builtin_va_arg(list, int);
+}
+void PassesSmall(struct Vector *v) { place(*v); count = 0; }
+void PassesLarge(struct Large *large) { keep(*large); count = 0; }
+void Receives(int n) { place(locate(n)); count = 0; }
+struct Large Returns(struct Large *large) { return large[1]; }
+void ReportsPlainly(void) { report(3); count = 0; }
+void ReportsWhatItStores(int *p) { report(count = *p); count = 0; }
+void Rounds(double x, float *p) { if (count) *p = x; }
 void StoresTwice(void) { ticks = 1; ticks = 2; }
 int ReadsTwice(volatile int *p) { return *p - *p; }
 int VolatileLocal(int a) { volatile int kept = a; return kept + kept; }
@@ -55,8 +72,15 @@ my %says = (
     Copies             => qr/void \*memcpy\(void \*, const void \*, u32\)/,
     AddressOfParameter => qr/\(s32 (\w+)\).*look\(&\1\)/s,
     Formats            => qr/, \.\.\.\).*va_list args;.*va_start\(args, /s,
-    StoresTwice        => qr/extern volatile s32 ticks/,
-    ReadsTwice         => qr/\(volatile s32 \*/,
+    SecondUnnamed      => qr/va_arg\(args, s32\).*va_arg\(args, s32\)/s,
+    PassesSmall        => qr/void place\(struct \w+\);.*place\(\*\w+\)/s,
+    PassesLarge        => qr/void keep\(struct \w+\);.*keep\(\*\w+\)/s,
+    Receives           => qr/place\(locate\(\w+\)\)/,
+    Returns            => qr/^struct \w+ Returns\(struct \w+ \*\w+\)/m,
+    ReportsWhatItStores => qr/void report\(s32\)/,
+    Rounds             => qr/Rounds\(.*f64 /,
+    StoresTwice        => qr/extern volatile [su]32 ticks/,
+    ReadsTwice         => qr/\(volatile [su]32 \*/,
     VolatileLocal      => qr/^    volatile s32 \w+;/m,
 );
 
@@ -65,6 +89,15 @@ my %source = map { $_->{row} => $_->{source} } read_table('run', 'sources');
 for my $row (grep { $says{ $_->{symbol} } } read_table('run', 'rows')) {
     is($row->{outcome}, 'match', "$row->{row} matches");
     like($source{ $row->{row} }, $says{ $row->{symbol} }, "$row->{row} is declared as it was");
+}
+
+write_file('pieces/first.s', "thumb_func_start f\nf: push {r4, lr}\ncmp r0, #0\nbne 1f\nbl rest\n1: bl step\npop {r4}\npop {r1}\nbx r1\n");
+write_file('pieces/second.s', "thumb_func_start rest\nrest: movs r0, #7\npop {r4}\npop {r1}\nbx r1\n");
+if (grep { $_ eq 'gcc-thumb' } @targets) {
+    succeeds(qw(import split pieces --target gcc-thumb --out imported));
+    succeeds(qw(run --corpus imported --out far --mode lift));
+    my ($row) = grep { $_->{symbol} eq 'f' } read_table('far', 'rows');
+    like($row->{reason}, qr/piece of the function in another file/, 'a far branch into another file is no call');
 }
 
 done_testing;

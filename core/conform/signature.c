@@ -50,7 +50,7 @@ static bool returns_in_memory(const Unit *unit, const Type *type) {
 
 static Returning plan_return(const Conformer *conformer, const Type *type) {
     Unit *unit = conformer->unit;
-    if (!type->record)
+    if (!type->record || unit->result->record)
         return (Returning){.conformer = conformer, .type = type};
     Name *record = unit_name(unit, NAME_LOCAL, type);
     record->is_addressed = true;

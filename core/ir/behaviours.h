@@ -266,6 +266,20 @@ BEHAVIOUR(WRAPS_VA_LIST, "wraps-va-list", "a va_list is a struct that holds the 
 
 /* In `int f(struct S s) { return s.a; }` the first register holds &s. */
 BEHAVIOUR(STRUCTS_BY_ADDRESS, "structs-by-address", "a struct argument travels as the address of a copy")
+/* `void f(int x) { n = 1; g(x); }` stores through r1 and r2, and with `g()` through r0 and r1. */
+BEHAVIOUR(SCRATCH_ASCENDS, "scratch-ascends", "a value goes to the lowest register that is free")
+/* `g(*p)` is `lw a1, 4(a0); sw a1, 4(sp)`. */
+BEHAVIOUR(HOMES_STRUCT_ARGUMENTS, "homes-struct-arguments",
+          "a struct argument is copied to the stack, even the words of it that travel in registers")
+/* `struct S s; s.a = 1; s.b = 2; return s;` stores through the first register, and has no frame. */
+BEHAVIOUR(BUILDS_RESULT_IN_PLACE, "builds-result-in-place",
+          "a local struct that is returned is built where the caller wants it")
+/* `struct { int a, b; } f(void)` leaves a in r3 and b in r4. */
+BEHAVIOUR(RETURNS_PAIRS_IN_REGISTERS, "returns-pairs-in-registers",
+          "a struct of two words is returned as a 64-bit integer is")
+/* `float t = a * b; return t + c;` is one `fmadds`. */
+BEHAVIOUR(FUSES_PRODUCTS, "fuses-products",
+          "a float product that is only added to something is not rounded first, even across statements")
 /* `sqrtf(x)` is `sqrt.s f0, f12; c.eq.s f0, f0`, and a call of sqrtf if that fails. */
 BEHAVIOUR(CHECKS_ROOTS, "checks-roots", "a square root is an instruction, with a call for what is no number")
 /* `void f(void) { int unused[4]; }` is `addiu sp, sp, -16; addiu sp, sp, 16`. */

@@ -82,3 +82,44 @@ Block *ir_edge_block(Function *function, Block *from, int edge) {
     ir_move_block_after(function, block, from);
     return block;
 }
+
+static Values counterparts(Function *copy, const Values *originals, Value *const *copies) {
+    Values values = ir_copy_values(copy, originals);
+    EACH (i, values)
+        values.items[i] = copies[values.items[i]->id];
+    return values;
+}
+
+static void copy_contents(Function *copy, const Block *original, Value **copies) {
+    Block *block = ir_block(copy, original->at);
+    EACH (i, original->params) {
+        Value *param = copies[original->params.items[i]->id] = ir_clone(copy, original->params.items[i]);
+        param->block = block;
+        PUSH(copy->arena, block->params, param);
+    }
+    EACH_OP (value, original)
+        copies[value->id] = ir_append(block, ir_clone(copy, value));
+}
+
+Function *ir_copy(const Function *function) {
+    Function *copy = arena_copy(function->arena, function, sizeof *function);
+    Value **copies = NEW_ARRAY(function->arena, Value *, function->value_count);
+    copy->blocks = copy->rpo = (Blocks){0};
+    memset(&copy->loops, 0, sizeof copy->loops);
+    copy->value_count = copy->block_count = 0;
+    EACH_BLOCK (original, function)
+        copy_contents(copy, original, copies);
+    EACH_BLOCK (original, function) {
+        Block *block = copy->blocks.items[original->index];
+        EACH_OP (value, block)
+            value->args = counterparts(copy, &value->args, copies);
+        EACH (i, original->edges) {
+            Edge edge = original->edges.items[i];
+            edge.to = copy->blocks.items[edge.to->index];
+            edge.args = counterparts(copy, &edge.args, copies);
+            PUSH(copy->arena, block->edges, edge);
+        }
+    }
+    ir_analyse(copy);
+    return copy;
+}

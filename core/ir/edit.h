@@ -4,6 +4,8 @@
 
 #include "ir/ir.h"
 
+/* For a change that may have to be given up. The two share their symbols and stack objects. */
+Function *ir_copy(const Function *function);
 Values ir_copy_values(Function *function, const Values *values);
 bool ir_same_values(const Values *a, const Values *b);
 /* Appends to a block the one that only it jumps to. */

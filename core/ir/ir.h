@@ -50,7 +50,8 @@ enum {
     FORMS_OF_PLACE = 7,
     FORM_PRODUCT = 8,    /* a shift left that was a multiplication */
     FORM_CONVERTED = 16, /* a value that is converted to a narrow type, or a store of such a value */
-    FORM_NO_STEP = 32    /* a store that was not made by ++ or -- */
+    FORM_NO_STEP = 32,   /* a store that was not made by ++ or -- */
+    FORM_HOMED = 64      /* in any code: an argument word that the caller also stores in its home */
 };
 
 /* One per name, or per piece of unnamed data. */
@@ -58,6 +59,7 @@ typedef struct {
     int id;
     const char *name; /* NULL for data that only this function can define */
     bool is_code;
+    bool is_va_arg;            /* its one call takes the next argument from the va_list that it is given */
     const uint8_t *data;       /* the bytes, if read-only and known */
     uint32_t size;             /* 0 if unknown */
     const Datum *datum;        /* set if the object defines it */
@@ -73,6 +75,9 @@ typedef struct {
     bool is_volatile;
     bool is_va_list;       /* va_start has set it on entry */
     const Symbol *initial; /* the data of its initialiser, or NULL */
+    bool is_incoming;      /* it lies where the parameters arrive */
+    bool is_outgoing;      /* it lies where calls take their arguments from */
+    uint8_t home_bytes;    /* how much of that stands for the argument registers, as under o32 */
 } FrameObject;
 
 /* A jump of a compiler that keeps them all, by its offset and that of its target. */
@@ -154,7 +159,9 @@ typedef struct {
     const char *name;
     Class returns;
     bool big_endian, is_variadic;
-    Blocks blocks; /* the first is the entry, which nothing jumps to */
+    bool gives_struct;  /* its epilogue shows that the first parameter is where a struct goes */
+    uint8_t count_mask; /* the bits of a register that the machine's shifts count by; 0 if unknown */
+    Blocks blocks;      /* the first is the entry, which nothing jumps to */
     VEC(Symbol *) symbols;
     HashTable symbols_by_name;
     VEC(FrameObject *) objects;
@@ -214,6 +221,10 @@ static inline Value *ir_resolve(Value *value) {
 
 static inline bool op_is(Opcode op, unsigned flags) {
     return (op_info[op].flags & flags) != 0;
+}
+
+static inline bool ir_is_struct(const Value *value) {
+    return value->op == OP_RECORD || value->op == OP_RESULT;
 }
 
 static inline bool ir_has_effect(const Value *value) {

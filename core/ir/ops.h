@@ -60,6 +60,10 @@ OP(LOAD, "load", 1, READS, NULL)
 OP(STORE, "store", 2, WRITES, NULL) /* address, value */
 /* Destination, source: imm bytes, aligned to `width`. A struct assignment. */
 OP(MOVE, "move", 2, READS | WRITES, NULL)
+/* The struct of imm bytes at an address, aligned to `width`. A record is an operand of the call or the return
+ * that it stands before. A result is a call's first argument, and receives what the callee returns. */
+OP(RECORD, "record", 1, READS, NULL)
+OP(RESULT, "result", 1, 0, NULL)
 /* Of symbol; with none, of the first operand. Where `...` or no prototype takes the arguments from some point
  * on, imm is one more than the count of those before it. */
 OP(CALL, "call", -1, READS | WRITES, NULL)

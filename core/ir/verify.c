@@ -57,6 +57,8 @@ static bool classes_fit(const Function *function, const Value *value) {
         return cls != CLASS_NONE && cls != first && (class_is_float(cls) || class_is_float(first));
     case OP_LOAD: return access_fits(value, cls);
     case OP_STORE: return cls == CLASS_NONE && access_fits(value, operand_class(value, 1));
+    case OP_RECORD:
+    case OP_RESULT: return cls == CLASS_I32 && first == CLASS_I32 && value->imm > 0 && value->width;
     case OP_CALL: return value->symbol || first == CLASS_I32;
     case OP_RETURN:
         return cls == CLASS_NONE && value->args.count <= 1 && operands_are(value, 0, function->returns);

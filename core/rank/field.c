@@ -100,9 +100,17 @@ bool field_matches(const Field *field, int index) {
     return score->compiled && score->score == 0;
 }
 
+static bool can_be_checked(const Entry *entry) {
+    EACH (i, entry->chosen)
+        if (is_blind_guess(entry->chosen.items[i].variation))
+            return false;
+    return true;
+}
+
 static bool may_win(const Field *field, int index) {
     return !field->entries.items[index].is_refused &&
-           (!field->candidates.items[index].is_guess || field->admits_guesses || field_matches(field, index));
+           (!field->candidates.items[index].is_guess || field_matches(field, index) ||
+            (field->admits_guesses && can_be_checked(&field->entries.items[index])));
 }
 
 static bool beats(const Field *field, int a, int b) {

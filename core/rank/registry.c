@@ -5,6 +5,7 @@
 #include "ssa/lifter.h"
 
 #define GUESS(name) VARIATION(name)
+#define BLIND_GUESS(name) GUESS(name)
 #define CONTROL(name) VARIATION(name)
 #define CLUTTER(name) VARIATION(name)
 #define PASS(name) extern const Pass name;
@@ -73,6 +74,14 @@ static const Variation *const controls[] = {
 static const Variation *const clutters[] = {
 #include "rank/registry.def"
     NULL};
+#undef CLUTTER
+#undef BLIND_GUESS
+
+#define CLUTTER(name)
+#define BLIND_GUESS(name) &(name),
+static const Variation *const blind_guesses[] = {
+#include "rank/registry.def"
+    NULL};
 
 static bool is_among(const Variation *const *list, const Variation *variation) {
     while (*list && *list != variation)
@@ -89,6 +98,10 @@ const Variation *variation_named(const char *name) {
 
 bool is_guess(const Variation *variation) {
     return is_among(guesses, variation);
+}
+
+bool is_blind_guess(const Variation *variation) {
+    return is_among(blind_guesses, variation);
 }
 
 bool shapes_control(const Variation *variation) {

@@ -12,6 +12,8 @@ extern const Variation *const registered_variations[];
 const Variation *variation_named(const char *name); /* NULL if there is none */
 /* Whether a candidate that takes it may do something else than the primary. */
 bool is_guess(const Variation *variation);
+/* Whether the check would not see the difference. */
+bool is_blind_guess(const Variation *variation);
 /* Whether taking it may remove a goto; a cast or a temporary. */
 bool shapes_control(const Variation *variation);
 bool adds_clutter(const Variation *variation);

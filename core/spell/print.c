@@ -175,35 +175,16 @@ static void number_labels(Printer *printer, const Stmt *list) {
     }
 }
 
-/* As the compiler's own stdarg.h would have it. Returns the statement that starts it. */
-static const char *declare_va_list(Printer *printer, Text *locals) {
-    const Unit *unit = printer->unit;
-    Arena *arena = printer->lift->arena;
-    bool is_builtin = behaves(printer->lift, BEHAVIOUR_BUILTIN_VA_LIST);
-    if (!unit->params.count)
-        decline(printer->lift, "variadic function with no named parameter");
-    const char *name = printer->spellings[unit->va_list->id];
-    const char *last = printer->spellings[LAST(unit->params)->id];
-    if (!printer->scope || !scope_has_name(printer->scope, "va_list")) {
-        text_format(&printer->typedefs, "typedef %sva_list;\n", is_builtin ? "__builtin_va_list " : "void *");
-        text_format(&printer->why, "va_list: needed by %s\n", name);
-    }
-    text_format(locals, "    va_list %s;\n", name);
-    if (unit->va_list->type->kind == TYPE_ARRAY)
-        printer->spellings[unit->va_list->id] = arena_format(arena, "((void **)&%s)", name);
-    if (is_builtin)
-        return arena_format(arena, "    __builtin_va_start(%s, %s);\n", name, last);
-    if (behaves(printer->lift, BEHAVIOUR_LACKS_GNU_EXTENSIONS))
-        return arena_format(arena, "    %s = (va_list)(&%s + 1);\n", name, last);
-    return arena_format(arena, "    %s = (va_list)__builtin_next_arg(%s);\n", name, last);
-}
-
 static const char *print_locals(Printer *printer) {
     Text locals = {.arena = printer->lift->arena};
     const Name *list = printer->unit->va_list;
-    const char *start = list ? declare_va_list(printer, &locals) : "";
+    const char *start = list ? start_va_list(printer) : "";
+    if (list && !list->has_slot)
+        text_format(&locals, "    va_list %s;\n", printer->va_list);
     EACH (i, printer->unit->locals) {
         const Name *local = printer->unit->locals.items[i];
+        if (local == list && list->has_slot)
+            text_format(&locals, "    va_list %s;\n", printer->va_list);
         if (printer->spellings[local->id] && local != list && !local->is_declared_late)
             text_format(&locals, "    %s;\n", local_declarator(printer, local));
     }
@@ -231,6 +212,7 @@ static const char *print_signature(Printer *printer) {
                               : param->type;
         text_format(&head, "%s%s", i ? ", " : "", declare(printer, type, name, unit->name));
     }
+    require_complete(printer, unit->result, unit->name);
     text_add(&head, unit->is_variadic ? ", ...)" : ")");
     return arena_format(printer->lift->arena, "%s%s", is_static(printer, unit->name) ? "static " : "",
                         declare(printer, unit->result, text_string(&head), unit->name));

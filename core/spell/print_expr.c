@@ -173,6 +173,20 @@ static void print_arguments(Printer *printer, const Expr *expr) {
     text_add(&printer->body, ")");
 }
 
+static void print_call(Printer *printer, const Expr *expr) {
+    if (expr->a->kind == EXPR_NAME && expr->a->name->kind == NAME_VA_ARG) {
+        print_va_arg(printer, expr->type);
+        return;
+    }
+    printer->casts += expr->a->kind == EXPR_NAME && expr->a->name->is_clutter;
+    require_complete(printer, expr->type, printer->unit->name);
+    EACH (i, expr->args)
+        if (expr->args.items[i]->type->record)
+            require_complete(printer, expr->args.items[i]->type, printer->unit->name);
+    print_at(printer, expr->a, LEVEL_POSTFIX, false);
+    print_arguments(printer, expr);
+}
+
 static void print_node(Printer *printer, const Expr *expr, bool as_mask) {
     Text *out = &printer->body;
     const char *step = expr->op == OP_ADD ? "++" : "--";
@@ -207,10 +221,7 @@ static void print_node(Printer *printer, const Expr *expr, bool as_mask) {
         print_infix(printer, expr, LEVEL_POSTFIX, "[", LEVEL_ASSIGN);
         text_add(out, "]");
         break;
-    case EXPR_CALL:
-        print_at(printer, expr->a, LEVEL_POSTFIX, false);
-        print_arguments(printer, expr);
-        break;
+    case EXPR_CALL: print_call(printer, expr); break;
     case EXPR_ASSIGN: print_infix(printer, expr, LEVEL_PREFIX, " = ", LEVEL_ASSIGN); break;
     case EXPR_UPDATE:
         print_infix(printer, expr, LEVEL_PREFIX,

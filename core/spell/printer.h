@@ -21,6 +21,8 @@ typedef struct {
     VEC(const Name *) open_statics; /* those at file scope whose initialisers are being printed */
     unsigned scalars;               /* those with a typedef */
     VEC(RecordUse) record_uses;
+    const char *va_list; /* its bare name */
+    bool has_va_arg;
     int labels, gotos, casts;
     Origins origins; /* counted from the start of the body */
 } Printer;
@@ -43,6 +45,10 @@ const char *record_definition(Printer *printer, const Type *type, const char *na
 const char *member_spelling(const Printer *printer, const Record *record, const Member *member);
 /* Whether the context declares it static. */
 bool is_static(const Printer *printer, const char *name);
+
+/* Declares the type, and returns the statement that starts the list. */
+const char *start_va_list(Printer *printer);
+void print_va_arg(Printer *printer, const Type *type);
 
 const char *string_literal(Arena *arena, const char *string);
 /* Adds it to the text of a declarator whose line is indented so far. */

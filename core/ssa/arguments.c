@@ -47,6 +47,19 @@ static bool is_handed_on(const Judge *judge, const Value *value, const Registers
     return index < (bank == &draft->flow->convention->arguments ? callers.arity : callers.floats);
 }
 
+/* The same where the compiler passed over its register, on the way to the call, to take a later one. */
+static bool was_passed_over(const Judge *judge, const Value *call, const Value *value,
+                            const Registers *bank) {
+    if (!judge->scratch_ascends || judge->origins[value->id] != FROM_PARAMETER || judge->is_read[value->id])
+        return false;
+    for (const Block *block = call->block; block; block = block->index ? block->idom : NULL)
+        for (const Value *other = block->first; other && other != call; other = other->next)
+            if ((other->op == OP_CONST || other->op == OP_SYMBOL) && judge->is_read[other->id] &&
+                registers_find(bank, other->home) > registers_find(bank, value->home))
+                return true;
+    return false;
+}
+
 /* A parameter that the function is known to have, still where it arrived. */
 static bool is_parameter_kept(const Judge *judge, const Value *value, const Registers *bank) {
     const Values *params = &judge->draft->function->blocks.items[0]->params;
@@ -57,6 +70,12 @@ static bool is_parameter_kept(const Judge *judge, const Value *value, const Regi
             registers_find(bank, params->items[i]->home) >= registers_find(bank, value->home))
             return true;
     return false;
+}
+
+/* A parameter could have been read where it arrived, so it was moved to be passed. */
+static bool is_parameter_moved(const Judge *judge, const Value *value, const Registers *bank) {
+    const Value *source = value->op == OP_COPY ? ARG(value, 0) : NULL;
+    return source && judge->origins[source->id] == FROM_PARAMETER && registers_find(bank, source->home) > 0;
 }
 
 /* The first draft has no objects yet, and keeps a constant added to an address as a sum. */
@@ -71,7 +90,7 @@ static bool is_local_address(const Judge *judge, const Value *value) {
 /* Whether a value that was needed for something else is probably the first argument too. */
 static bool seems_first(const Judge *judge, const Value *call, const Value *value, const Registers *bank) {
     if (judge->origins[value->id] & FROM_ACCUMULATOR || is_local_address(judge, value) ||
-        is_parameter_kept(judge, value, bank))
+        is_parameter_kept(judge, value, bank) || is_parameter_moved(judge, value, bank))
         return true;
     const Value *reader = last_reader(judge, call, value);
     return reader ? was_spared(call, value, reader, bank) : is_known_pointer(call, value);
@@ -121,7 +140,8 @@ static Verdict judge_argument(const Judge *judge, const Value *call, const Value
     if (origins & FROM_WRITE)
         return YES;
     if (origins & (FROM_SHARED | FROM_IDLE_READ | FROM_HELPER) ||
-        (!computes_afresh(judge) && is_handed_on(judge, value, bank)))
+        (!computes_afresh(judge) &&
+         (is_handed_on(judge, value, bank) || was_passed_over(judge, call, value, bank))))
         return LIKELY;
     return value->home == bank->items[0] && !computes_afresh(judge) && seems_first(judge, call, value, bank)
                ? LIKELY
@@ -169,6 +189,16 @@ static void leave_written_words(const Judge *judge, OpenCall *open) {
     }
     open->floats.most = MAX(count, open->floats.least);
     open->floats.likeliest = MIN(open->floats.likeliest, open->floats.most);
+}
+
+/* Between a leading float and a third word lies a second float or a second word. A parameter that is merely
+ * still there gives way to a float that the function made. */
+static void prefer_second_float(const Judge *judge, OpenCall *open) {
+    if (open->floats.likeliest == 1 && open->floats.most > 1 && open->words.likeliest > 2 &&
+        open_float(open, 0)->cls == CLASS_F32 &&
+        judge->origins[open_word(open, 1)->id] & (FROM_PARAMETER | FROM_NOWHERE) &&
+        !(judge->origins[open_float(open, 1)->id] & FROM_PARAMETER))
+        open->floats.likeliest = 2;
 }
 
 static bool is_defined(const Judge *judge, const Value *value) {
@@ -225,8 +255,10 @@ static void judge_call(const Judge *judge, OpenCall *open) {
         judge_bank(judge, open->call, words, open->first_word, open->word_count, &convention->arguments);
     open->floats = judge_bank(judge, open->call, words + open->word_count, open->first_float,
                               open->float_count, &convention->float_arguments);
-    if (convention->floats_take_words && !open->first_word && !open->first_float)
+    if (convention->floats_take_words && !open->first_word && !open->first_float) {
         leave_written_words(judge, open);
+        prefer_second_float(judge, open);
+    }
     if (open->mark == MARKED_FLOATS)
         raise_least(&open->floats, 1);
     if (open->mark && open->word_count && !open->first_word && is_defined(judge, words[0])) {
@@ -300,6 +332,23 @@ static bool may_hand_on(const Judge *judge, const OpenCall *open) {
            judge->origins[open_float(open, open->floats.likeliest)->id] & FROM_PARAMETER;
 }
 
+static void heed_bounds(Range *range, int least, int most) {
+    range->likeliest = MAX(MIN(range->likeliest, most), MAX(range->least, MIN(least, range->most)));
+}
+
+/* One function has one prototype, so what is plain at its other calls settles what is open at this one. */
+static void heed_other_calls(const Draft *draft, OpenCall *open) {
+    const LbSignatures *known = draft->signatures;
+    bool is_open = open->words.least < open->words.most || open->floats.least < open->floats.most;
+    LbBounds bounds;
+    if (!is_open || !open->call->symbol || open->named >= 0 || !known->find_calls ||
+        !known->find_calls(known->context, open->call->symbol->name, &bounds) ||
+        bounds.least_words > bounds.most_words || bounds.least_floats > bounds.most_floats)
+        return;
+    heed_bounds(&open->words, bounds.least_words, bounds.most_words);
+    heed_bounds(&open->floats, bounds.least_floats, bounds.most_floats);
+}
+
 static Range common_range(Range a, Range b) {
     Range range = {MAX(a.least, b.least), MAX(a.likeliest, b.likeliest), MIN(a.most, b.most)};
     range.likeliest = MIN(range.likeliest, range.most);
@@ -346,6 +395,8 @@ void judge_calls(const Judge *judge) {
         OpenCall *open = &draft->calls.items[i];
         if (open->callee && !computes_afresh(judge))
             apply_signature(judge, open, needed[open->call->symbol->id]);
+        if (!open->callee && !computes_afresh(judge))
+            heed_other_calls(draft, open);
         share_named(draft, open);
         draft->may_hand_on |= may_hand_on(judge, open);
     }

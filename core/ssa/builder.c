@@ -126,7 +126,9 @@ static FrameObject *nearest_object(const Builder *builder, int32_t offset) {
     FrameObject *nearest = NULL;
     EACH (i, builder->function->objects) {
         FrameObject *object = builder->function->objects.items[i];
-        if (!nearest || object->offset <= offset - builder->flow->bottom)
+        int32_t place = offset - builder->flow->bottom;
+        if (!nearest ||
+            (object->offset <= place && (object->offset >= nearest->offset || nearest->offset > place)))
             nearest = object;
     }
     return nearest;

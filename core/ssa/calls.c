@@ -197,9 +197,11 @@ static void hold_open_arguments(Builder *builder, Value *call, const Prototype *
     PUSH(arena, builder->draft->calls, open);
 }
 
-/* The callee owns its stack arguments, so a later call passes them only if they are stored again. */
-static void forget_outgoing(Builder *builder) {
+/* The callee owns its stack arguments, so a later call passes them only if they are stored again. Those that
+ * it is known not to have may be waiting for the next call. */
+static void forget_outgoing(Builder *builder, const Prototype *prototype) {
     int count = builder->facts->depth ? count_outgoing_words(builder) : 0;
+    count = prototype && !prototype->is_open ? MIN(count, prototype->words) : count;
     for (int word = builder->convention->arguments.count; word < count; word++)
         if (may_be_outgoing(builder, word))
             write_location(builder, slot_at(builder, offset_of_word(builder, word)),
@@ -233,12 +235,14 @@ static void build_plain_call(Builder *builder, const char *name) {
         demand(builder, call, call->args.count - 1, prototype->places.items[i].cls);
     }
     const LbSignature *callee = find_signature(builder, call->symbol);
+    if (callee && callee->is_piece)
+        decline(builder->lift, "far branch to a piece of the function in another file");
     if (!prototype || prototype->is_open)
         hold_open_arguments(builder, call, prototype, callee);
     clobber(builder, append(builder, call));
     call->imm = known_of_result(prototype, callee);
     write_result(builder, call, class_of_result(prototype, callee));
-    forget_outgoing(builder);
+    forget_outgoing(builder, prototype);
 }
 
 void build_call(Builder *builder) {

@@ -73,6 +73,19 @@ static void seed_declared_floats(const Draft *draft) {
     }
 }
 
+/* Only a double is rounded to a single, unless the code also computes with it as one. */
+static void seed_rounded_parameters(const Draft *draft) {
+    for (Class cls = CLASS_F64; cls >= CLASS_F32; cls--)
+        EACH (i, draft->demands) {
+            Demand demand = draft->demands.items[i];
+            Value *param = demand.user->block ? ir_source(ARG(demand.user, demand.index)) : NULL;
+            bool rounds = demand.user->op == OP_CONVERT && demand.user->cls == CLASS_F32;
+            if (param && ir_is_parameter(param) && demand.cls == cls && !demand.is_hint &&
+                (cls == CLASS_F64 ? rounds && !param->cls : param->cls == CLASS_F64))
+                param->cls = cls;
+        }
+}
+
 /* Singles before doubles: PowerPC compares and moves a single with the double instructions. */
 static void seed_from_demands(const Draft *draft) {
     for (Class cls = CLASS_I32; cls <= CLASS_F64; cls++) {
@@ -128,6 +141,7 @@ static void coerce_block(Lift *lift, Function *function, Block *block) {
 void draft_settle_classes(Lift *lift, Draft *draft) {
     Function *function = draft->function;
     if (draft->flow->convention->float_results.count) {
+        seed_rounded_parameters(draft);
         seed_declared_floats(draft);
         spread(function);
         seed_from_demands(draft);

@@ -47,7 +47,8 @@ typedef enum {
     HOLDS_PARAMETER,
     HOLDS_UNNAMED,         /* the arguments after `...`, where they lie in order */
     HOLDS_SAVED_ARGUMENTS, /* PowerPC keeps those that came in registers apart from the rest */
-    HOLDS_VA_LIST
+    HOLDS_VA_LIST,
+    HOLDS_OUTGOING /* it starts in the homes of a callee's argument registers, as no local can */
 } Holds;
 
 typedef struct {

@@ -70,6 +70,9 @@ typedef struct {
     bool may_keep, may_spill; /* see Convention.keeps_only_after */
 } Flow;
 
+/* The reason for which a piece of another function is declined. */
+#define CLOSES_ANOTHERS_FRAME "it closes a frame that another function opened"
+
 Flow *flow_find_blocks(const Machine *machine);
 void flow_link_flags(Flow *flow);
 void flow_follow_stack(Flow *flow);

@@ -274,6 +274,14 @@ static bool makes_calls(const Flow *flow) {
     return false;
 }
 
+/* Under o32 an index may be added to the stack pointer itself, far under the array that it is for. */
+static Escape as_meant(const Flow *flow, Escape escape) {
+    bool is_bare = escape.kind == ESCAPE_INDEXED && escape.offset == flow->bottom &&
+                   flow->convention->floats_take_words && flow->bottom + flow->saves_end < 0 &&
+                   makes_calls(flow);
+    return is_bare ? (Escape){ESCAPE_WALKED, flow->bottom + flow->saves_end, 1, 0} : escape;
+}
+
 /* Those that lead into a local. */
 static const Escapes *local_escapes(Arena *arena, const Escapes *all, const Arrivals *arrivals) {
     Escapes *escapes = arena_copy(arena, all, sizeof *all);
@@ -281,26 +289,38 @@ static const Escapes *local_escapes(Arena *arena, const Escapes *all, const Arri
     escapes->found.count = 0;
     EACH (i, all->found)
         if (!escapes_into(arrivals, all->flow, &all->found.items[i]))
-            escapes->found.items[escapes->found.count++] = all->found.items[i];
+            escapes->found.items[escapes->found.count++] = as_meant(all->flow, all->found.items[i]);
     return escapes;
 }
 
+/* The lowest from an offset on, or NULL. Of those at one place, one that does not walk. */
+static const Escape *lowest_escape(const Planner *planner, int32_t from) {
+    const Escape *lowest = NULL;
+    EACH (i, planner->escapes->found) {
+        const Escape *escape = &planner->escapes->found.items[i];
+        if (escape->offset >= from && (!lowest || escape->offset < lowest->offset ||
+                                       (escape->offset == lowest->offset && escape->kind != ESCAPE_WALKED)))
+            lowest = escape;
+    }
+    return lowest;
+}
+
+/* Saved registers may lie between one run of locals and the next. */
 static void add_locals(Planner *planner, LayoutChoice choice) {
-    int32_t lowest = INT32_MAX;
-    bool walks = false;
     EACH (i, planner->escapes->found) {
         const Escape *escape = &planner->escapes->found.items[i];
         planner->starts_object[i] = (escape->kind == ESCAPE_PASSED || escape->kind == ESCAPE_INDEXED) &&
                                     !is_inside_another(planner, escape);
-        if (escape->offset < lowest || (escape->offset == lowest && escape->kind != ESCAPE_WALKED))
-            walks = escape->kind == ESCAPE_WALKED;
-        lowest = MIN(lowest, escape->offset);
     }
-    while (lowest != INT32_MAX) {
-        add_escaping(planner, lowest, walks, choice);
-        int32_t next =
-            planner->layout->arrivals.saved ? next_start(planner, LAST(planner->layout->objects).to - 1) : 0;
-        lowest = next ? next : INT32_MAX;
+    for (const Escape *lowest = lowest_escape(planner, INT32_MIN); lowest;) {
+        add_escaping(planner, lowest->offset, lowest->kind == ESCAPE_WALKED, choice);
+        int32_t end = MAX(LAST(planner->layout->objects).to, lowest->offset + 1);
+        while (end < 0 && !is_taken(planner, end))
+            end++;
+        while (end < 0 && is_taken(planner, end))
+            end++;
+        lowest = end < 0 ? lowest_escape(planner, end) : NULL;
+        lowest = lowest && !is_taken(planner, lowest->offset) ? lowest : NULL;
     }
 }
 
@@ -323,5 +343,9 @@ const Layout *frame_lay_out(Lift *lift, Arena *arena, const Escapes *escapes, La
     add_unaddressed(&planner, choice);
     if (layout->objects.count)
         layout->first_is_outgoing = is_outgoing_struct(&planner, layout->objects.items[0]);
+    const Flow *flow = escapes->flow;
+    if (layout->objects.count && planner.makes_calls && flow->convention->floats_take_words &&
+        layout->objects.items[0].from < MIN(flow->bottom + flow->convention->stack_arguments, 0))
+        layout->objects.items[0].holds = HOLDS_OUTGOING;
     return layout;
 }

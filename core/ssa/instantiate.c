@@ -168,6 +168,7 @@ static Value *copy_operation(Copier *copier, Block *block, const Value *value) {
     copy->imm = value->op == OP_CALL || value->op == OP_UNDEF ? 0 : value->imm;
     copy->width = value->width;
     copy->is_signed = value->is_signed;
+    copy->form = value->form;
     /* Only a volatile read is made for nothing. */
     copy->is_volatile = (value->is_volatile && !copier->is_used[value->id]) || is_in_volatile(value);
     copy->symbol = value->symbol ? function->symbols.items[value->symbol->id] : NULL;
@@ -261,6 +262,7 @@ static void copy_outline(Copier *copier) {
             if (copier->is_live[param->id]) {
                 copier->copies[param->id] = ir_param(function, block, param->cls);
                 copier->copies[param->id]->home = param->home;
+                copier->copies[param->id]->form = param->form;
             }
         }
     }

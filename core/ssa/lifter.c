@@ -17,16 +17,18 @@ typedef struct {
     const Machine *(*steps)(Lift *lift, const LbFunction *function, Arena *keep);
     void (*tidy)(Lift *lift, const Machine *machine, Function *function); /* may be NULL */
     LbBehaviours behaviours;
+    uint8_t count_mask; /* as in a Function */
     /* By home, for a compiler that allocates the two apart. */
     uint64_t variable_registers, expression_registers;
     Registers rings[2]; /* the latter, integers and floats, in the order in which they take turns */
 } Lifter;
 
 static const Lifter lifters[] = {
-    {.isa = "thumb", .steps = thumb_steps, .tidy = arm_tidy},
+    {.isa = "thumb", .steps = thumb_steps, .tidy = arm_tidy, .count_mask = 255},
     {.isa = "mips",
      .steps = mips_steps,
      .tidy = mips_tidy,
+     .count_mask = 31,
      .behaviours = {{[BEHAVIOUR_LATE_FLOATS_IN_WORDS] = true}},
      .variable_registers = 0x00ff00fc, /* v0 to a3, s0 to s7 */
      .rings = {REGISTERS(14, 15, 24, 25, 8, 9, 10, 11, 12, 13), REGISTERS(36, 38, 40, 42, 48, 50)},
@@ -34,6 +36,7 @@ static const Lifter lifters[] = {
     {.isa = "ppc",
      .steps = ppc_steps,
      .tidy = ppc_tidy,
+     .count_mask = 63,
      .behaviours = {{[BEHAVIOUR_NO_REMAINDER] = true, [BEHAVIOUR_STRUCTS_BY_ADDRESS] = true}}},
 };
 
@@ -134,6 +137,7 @@ Function *ssa_lift(Lift *lift, const Decoded *decoded) {
     if (behaves(lift, BEHAVIOUR_KEEPS_JUMPS))
         list_written_jumps(draft->flow, function);
     const Lifter *lifter = lifter_of(draft->flow->machine->function->isa);
+    function->count_mask = lifter->count_mask;
     if (lifter->tidy)
         lifter->tidy(lift, draft->flow->machine, function);
     return function;

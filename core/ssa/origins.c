@@ -168,9 +168,10 @@ static uint16_t origin_of_result(const Value *value, const Value *call) {
     return call->imm & RETURNS_VALUE ? FROM_KNOWN_RESULT : FROM_RESULT;
 }
 
-/* Where a float and a double meet in one register, a conversion is put on the edge. The code has none. */
+/* Where values of two classes meet in one register, a conversion is put on the edge. The code has none. */
 static bool is_made_for_join(const Value *value) {
-    return value->op == OP_CONVERT && value->home == HOME_NONE && value->use_count == 1 && value->uses->param;
+    return (value->op == OP_CONVERT || value->op == OP_BITCAST) && value->home == HOME_NONE &&
+           value->use_count == 1 && value->uses->param;
 }
 
 /* The offset of its last certain read. */
@@ -291,6 +292,7 @@ Judge judge_origins(const Lift *lift, Draft *draft) {
                    NEW_ARRAY(arena, bool, count),
                    NEW_ARRAY(arena, bool, count),
                    NEW_ARRAY(arena, uint16_t, count),
+                   behaves(lift, BEHAVIOUR_SCRATCH_ASCENDS) && !draft->flow->convention->scratch_descends,
                    behaves(lift, BEHAVIOUR_SHARES_READS)};
     EACH (i, draft->calls)
         judge.certain[draft->calls.items[i].call->id] = draft->calls.items[i].certain + 1;

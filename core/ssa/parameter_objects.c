@@ -281,13 +281,13 @@ static void read_through_va_list(const Binder *binder, const Layout *layout) {
 void bind_parameter_objects(Lift *lift, const Draft *draft, Function *function) {
     const Layout *layout = draft->layout;
     Binder binder = {lift, draft->flow, &layout->arrivals, function, function->blocks.items[0]};
-    for (int i = layout->objects.count - 1; i >= 0 && !layout->is_whole; i--) {
+    for (int i = layout->objects.count - 1; i >= 0; i--) {
         Holds holds = layout->objects.items[i].holds;
         if (holds == HOLDS_PARAMETER || holds == HOLDS_UNNAMED)
             bind_arrived(&binder, function->objects.items[i], holds);
         else if (holds == HOLDS_SAVED_ARGUMENTS)
             bind_saved(&binder, function->objects.items[i]);
-        else if (holds == HOLDS_LOCAL && !draft->prototype)
+        else if (holds == HOLDS_LOCAL && !draft->prototype && !layout->is_whole)
             bind_copied(&binder, function->objects.items[i]);
     }
     if (layout->arrivals.is_variadic)

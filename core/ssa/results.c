@@ -112,6 +112,12 @@ void judge_returns(const Judge *judge) {
         draft->gives[draft->gives_count++] = taken;
         verdicts[taken] = NO;
     }
+    /* A word is more often left over in its register than a float is. */
+    if (verdicts[GIVES_FLOAT] == YES && verdicts[GIVES_WORD] == YES &&
+        origins_of_result(judge, RESULT_FLOAT) == FROM_WRITE) {
+        draft->gives[draft->gives_count++] = GIVES_FLOAT;
+        verdicts[GIVES_FLOAT] = NO;
+    }
     for (Verdict verdict = YES; verdict >= least; verdict--)
         for (Gives gives = GIVES_NOTHING; gives <= GIVES_FLOAT; gives++)
             if (verdicts[gives] == verdict)

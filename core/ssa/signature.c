@@ -1,4 +1,5 @@
 /* What a function's code says about how it is called, and about how it calls others. */
+#include "ir/struct_result.h"
 #include "ssa/draft.h"
 #include "ssa/lifter.h"
 
@@ -52,6 +53,8 @@ static void describe_parameters(const Draft *draft, const Function *function, Lb
             signature->doubles |= (uint8_t)((param->cls == CLASS_F64) << index);
         } else if (end <= LB_MAX_PARAMS) {
             signature->arity = (uint8_t)end;
+            for (int later = word + 1; param->object && param->cls == CLASS_I32 && later < end; later++)
+                signature->joined_words |= 1U << later;
             signature->float_words |= (uint32_t)(end == word + 1 && is_read_as_float(param, 0)) << word;
             signature->width[word] =
                 (uint8_t)(param->object ? (int)MIN(param->object->size, 4) : width_read(param, 0));
@@ -75,7 +78,8 @@ static bool is_read_back(const Value *value) {
            store->imm == value->imm;
 }
 
-static LbSignature shown_by_call(const Draft *draft, const Value *call) {
+static LbCallee shown_by_call(Arena *arena, const Draft *draft, const Value *call) {
+    LbBounds bounds = {0, UINT8_MAX, 0, UINT8_MAX};
     LbSignature shown = {.returns = call->use_count ? returns_of(call->cls) : LB_RETURNS_UNKNOWN};
     EACH (i, draft->calls) {
         const OpenCall *open = &draft->calls.items[i];
@@ -85,10 +89,12 @@ static LbSignature shown_by_call(const Draft *draft, const Value *call) {
         if (shown.arity == 1 && !open->first_word && is_read_back(open_word(open, 0)))
             shown.arity = 0;
         shown.floats = (uint8_t)open->floats.likeliest;
+        bounds = (LbBounds){(uint8_t)open->words.least, open->named < 0 ? (uint8_t)open->words.most : 0,
+                            (uint8_t)open->floats.least, (uint8_t)open->floats.most};
         for (int j = open->first_float; j < shown.floats; j++)
             shown.doubles |= (uint8_t)((open_float(open, j)->cls == CLASS_F64) << j);
     }
-    return shown;
+    return (LbCallee){arena_string(arena, call->symbol->name), shown, bounds};
 }
 
 typedef struct {
@@ -123,10 +129,13 @@ bool lb_infer_signature(const LbRequest *request, LbSignature *signature) {
         signature->returns =
             reading->draft->gives_count > 1 ? LB_RETURNS_UNKNOWN : returns_of(function->returns);
         signature->is_variadic = function->is_variadic;
+        StructResult result = find_struct_result(&reading->lift, function);
+        signature->result_size = result.is_shown && result.size <= UINT16_MAX ? (uint16_t)result.size : 0;
         signature->may_hand_on = reading->draft->may_hand_on;
     }
+    signature->is_piece = !function && strcmp(reading->lift.reason, CLOSES_ANOTHERS_FRAME) == 0;
     lb_arena_free(arena);
-    return function != NULL;
+    return function || signature->is_piece;
 }
 
 size_t lb_infer_callees(LbArena *arena, const LbRequest *request, const LbCallee **callees) {
@@ -136,9 +145,7 @@ size_t lb_infer_callees(LbArena *arena, const LbRequest *request, const LbCallee
     for (int i = 0; reading->function && i < reading->function->blocks.count; i++)
         EACH_OP (call, reading->function->blocks.items[i])
             if (call->op == OP_CALL && call->symbol)
-                PUSH(
-                    arena, found,
-                    (LbCallee){arena_string(arena, call->symbol->name), shown_by_call(reading->draft, call)});
+                PUSH(arena, found, shown_by_call(arena, reading->draft, call));
     lb_arena_free(scratch);
     *callees = found.items;
     return (size_t)found.count;

@@ -1,4 +1,5 @@
 /* Stack accesses in SSA: a word in a frame object is memory, and any other is a variable. */
+#include "ir/query.h"
 #include "ssa/builder.h"
 
 static FrameObject *object_at(const Builder *builder, int32_t offset) {
@@ -31,6 +32,9 @@ void number_slots(Builder *builder) {
             ir_object(builder->function, extent.from - flow->bottom, (uint32_t)(extent.to - extent.from));
         object->is_volatile = extent.holds == HOLDS_VOLATILE;
         object->is_va_list = extent.holds == HOLDS_VA_LIST;
+        object->is_outgoing = extent.holds == HOLDS_OUTGOING || (!i && layout->first_is_outgoing);
+        if (extent.holds == HOLDS_OUTGOING)
+            object->home_bytes = (uint8_t)(builder->convention->stack_arguments - object->offset);
     }
     for (int32_t offset = flow->bottom; offset < flow->top; offset += 4) {
         const StackWord *word = flow_word(flow, offset);
@@ -43,12 +47,6 @@ void number_slots(Builder *builder) {
 
 int slot_at(const Builder *builder, int32_t offset) {
     return flow_word(builder->flow, offset) ? builder->slot_of_word[(offset - builder->flow->bottom) / 4] : 0;
-}
-
-static const Value *behind_copies(const Value *value) {
-    while (value->op == OP_COPY)
-        value = value->args.items[0];
-    return value;
 }
 
 /* The stack pointer, or the frame pointer of a compiler that gives every local a slot. */
@@ -68,7 +66,7 @@ static Value *base_for(Builder *builder, int32_t offset, int64_t *displacement) 
     if (step->kind == STEP_OP && !is_frame_base(builder, step->args[0]) &&
         object_at(builder, offset - (int32_t)step->imm) == object) {
         Value *base = read_operand(builder, step->args[0]);
-        const Value *origin = behind_copies(base);
+        const Value *origin = ir_source(base);
         *displacement = step->imm;
         if (origin->op != OP_FRAME || origin->object == object)
             return base;
@@ -111,6 +109,9 @@ static void store_slot(Builder *builder, int32_t offset, Value *value) {
                            append(builder, word_of(builder->function, bits, i)));
         return;
     }
+    if (behaves(builder->lift, BEHAVIOUR_HOMES_STRUCT_ARGUMENTS) && offset < 0 &&
+        offset < builder->facts->depth + builder->convention->stack_arguments)
+        ir_source(value)->form |= FORM_HOMED;
     Value *copy = build(builder, OP_COPY, step->operand_cls, value, NULL);
     demand(builder, copy, 0, step->operand_cls);
     copy->spill_width = step->width;

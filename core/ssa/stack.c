@@ -114,8 +114,8 @@ static bool is_unsaved_return(const Flow *flow, const Step *step) {
         const Step *other = &flow->machine->steps.items[i];
         if (other->to == link)
             return false;
-        is_link |=
-            other->at == step->at && other->args[0].kind == OPERAND_REGISTER && other->args[0].value == link;
+        is_link |= other <= step && other->at == step->at && other->args[0].kind == OPERAND_REGISTER &&
+                   other->args[0].value == link;
     }
     return is_link;
 }

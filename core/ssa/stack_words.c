@@ -16,8 +16,9 @@ static void measure_step(Flow *flow, const Step *step, const StepFacts *facts) {
     Lift *lift = flow->machine->lift;
     if (MIN(facts->depth, facts->offset) < -STACK_LIMIT || MAX(facts->depth, facts->offset) > STACK_LIMIT)
         decline(lift, "stack frame over 4 MiB");
-    if (facts->depth % 4 || facts->depth > 0 ||
-        (facts->depth && (step->kind == STEP_RETURN || step->kind == STEP_LEAVE)))
+    if (facts->depth > 0)
+        decline(lift, CLOSES_ANOTHERS_FRAME);
+    if (facts->depth % 4 || (facts->depth && (step->kind == STEP_RETURN || step->kind == STEP_LEAVE)))
         decline(lift, "unbalanced stack");
     flow->bottom = MIN(flow->bottom, facts->depth);
     if (touches_stack(step, facts)) {

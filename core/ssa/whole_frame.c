@@ -39,6 +39,36 @@ static int find_frame_pointer(const Flow *flow) {
     return NO_REGISTER;
 }
 
+/* va_start stores an address among the arguments at once. IDO first takes that of the last named one. */
+static bool starts_va_list(const Lift *lift, const Flow *flow, int index) {
+    const Step *step = &flow->machine->steps.items[index];
+    if (flow->facts[index].role != ROLE_ADDRESS || index + 1 == flow->machine->steps.count ||
+        flow->facts[index + 1].role != ROLE_ACCESS || step[1].op != OP_STORE ||
+        step[1].args[1].value != step->to)
+        return false;
+    return behaves(lift, BEHAVIOUR_HOMES_PARAMETERS)
+               ? flow->facts[index].offset > 0 && !is_stack_pointer(flow, step->args[0])
+               : flow->facts[index].offset > 0;
+}
+
+static Arrivals find_arrivals(const Lift *lift, Arena *arena, const Flow *flow) {
+    Escapes escapes = {.arena = arena, .flow = flow};
+    EACH (i, flow->machine->steps)
+        if (starts_va_list(lift, flow, i))
+            PUSH(arena, escapes.found, (Escape){.offset = flow->facts[i].offset, .holder = -1});
+    Arrivals arrivals = frame_find_arrivals(lift, arena, &escapes, false);
+    return arrivals.is_variadic && (escapes.found.count || arrivals.start)
+               ? arrivals
+               : (Arrivals){.start = arrivals.start};
+}
+
+static bool takes_address_under_saves(const Flow *flow) {
+    EACH (i, flow->machine->steps)
+        if (flow->facts[i].role == ROLE_ADDRESS && flow->facts[i].offset < flow->lowest_save)
+            return flow->lowest_save < 0;
+    return false;
+}
+
 const Layout *frame_keep_whole(Lift *lift, Arena *arena, const Flow *flow) {
     Layout *layout = NEW(arena, Layout);
     Extent locals = extent_of_locals(lift, flow);
@@ -47,7 +77,15 @@ const Layout *frame_keep_whole(Lift *lift, Arena *arena, const Flow *flow) {
         behaves(lift, BEHAVIOUR_SAVES_UNDER_LOCALS) ? NO_REGISTER : find_frame_pointer(flow);
     /* Even with no locals, the frame pointer needs an object to point at. */
     PUSH(arena, layout->objects, (Extent){MIN(locals.from, locals.to), locals.to, HOLDS_LOCAL});
-    PUSH(arena, layout->objects, (Extent){0, flow->top, HOLDS_LOCAL});
+    layout->arrivals = find_arrivals(lift, arena, flow);
+    bool is_variadic = layout->arrivals.is_variadic;
+    PUSH(arena, layout->objects,
+         (Extent){layout->arrivals.start, is_variadic ? LAST(layout->arrivals.objects).from : flow->top,
+                  HOLDS_LOCAL});
+    if (is_variadic)
+        PUSH(arena, layout->objects, LAST(layout->arrivals.objects));
+    if (behaves(lift, BEHAVIOUR_SAVES_UNDER_LOCALS) && takes_address_under_saves(flow))
+        PUSH(arena, layout->objects, (Extent){flow->bottom, flow->lowest_save, HOLDS_OUTGOING});
     return layout;
 }
 

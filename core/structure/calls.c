@@ -19,16 +19,32 @@ static bool has_class(const Type *type, Class cls) {
     return (type->kind == TYPE_FLOAT) == class_is_float(cls) && MAX(type->size, 4) == class_size(cls);
 }
 
-static bool takes(const Type *type, const Values *values, int skipped, Class result) {
+static bool can_hold(const Type *type, const Value *value) {
+    return ir_is_struct(value) ? type->record && type->size == value->imm : has_class(type, value->cls);
+}
+
+/* Where a call puts the struct that it returns, or NULL. */
+static const Value *receiver(const Value *call) {
+    int first = !call->symbol;
+    return first < call->args.count && ARG(call, first)->op == OP_RESULT ? ARG(call, first) : NULL;
+}
+
+static int first_argument(const Value *call) {
+    return !call->symbol + (receiver(call) != NULL);
+}
+
+static bool gives(const Type *type, Class result) {
+    return type->kind == TYPE_FUNCTION && !type->target->record &&
+           (result == CLASS_NONE || has_class(type->target, result));
+}
+
+static bool takes(const Type *type, const Values *values, int skipped) {
     int count = values->count - skipped;
-    if (type->kind != TYPE_FUNCTION || type->target->record ||
-        (result != CLASS_NONE && !has_class(type->target, result)))
-        return false;
     bool is_open = type->is_variadic || !type->is_prototyped;
     if (count < type->params.count || (count > type->params.count && !is_open))
         return false;
     for (int i = 0; i < count; i++)
-        if (i < type->params.count ? !has_class(type->params.items[i], values->items[skipped + i]->cls)
+        if (i < type->params.count ? !can_hold(type->params.items[i], values->items[skipped + i])
                                    : values->items[skipped + i]->cls == CLASS_F32)
             return false;
     return true;
@@ -36,7 +52,7 @@ static bool takes(const Type *type, const Values *values, int skipped, Class res
 
 const Type *fitting_prototype(const Speller *speller, const char *name, const Values *values, Class result) {
     const Type *type = declared_function(speller->lift, name);
-    return type && type->is_prototyped && takes(type, values, 0, result) ? type : NULL;
+    return type && type->is_prototyped && gives(type, result) && takes(type, values, 0) ? type : NULL;
 }
 
 static Class result_class(const Value *call) {
@@ -44,7 +60,9 @@ static Class result_class(const Value *call) {
 }
 
 static bool accepts(const Type *type, const Value *call) {
-    return takes(type, &call->args, !call->symbol, result_class(call));
+    bool gives_it = receiver(call) ? type->kind == TYPE_FUNCTION && can_hold(type->target, receiver(call))
+                                   : gives(type, result_class(call));
+    return gives_it && takes(type, &call->args, first_argument(call));
 }
 
 /* The conversion that every use of every result makes, or NULL. */
@@ -106,6 +124,8 @@ static bool lands_in_parameter(const Speller *speller, const Values *calls) {
 }
 
 static const Type *result_type(Speller *speller, const Values *calls, const LbSignature *known) {
+    if (receiver(calls->items[0]))
+        return struct_type(speller, receiver(calls->items[0]));
     EACH (i, *calls) {
         const Value *call = calls->items[i];
         if (!call->use_count)
@@ -144,6 +164,8 @@ static bool is_pointer(const Speller *speller, const Value *value, bool *is_code
 static const Type *parameter_type(Speller *speller, const Values *calls, int index, int width) {
     bool any_pointer = false, is_code = false, fits[2] = {true, true};
     Class cls = ARG(calls->items[0], index)->cls;
+    if (ARG(calls->items[0], index)->op == OP_RECORD)
+        return struct_type(speller, ARG(calls->items[0], index));
     if (cls != CLASS_I32)
         return class_type(cls);
     const Type *declared = argument_pointer(speller->facts, calls, index);
@@ -160,10 +182,15 @@ static const Type *parameter_type(Speller *speller, const Values *calls, int ind
     return fits[0] || fits[1] ? type_int((uint32_t)width, !fits[0]) : class_type(cls);
 }
 
+static bool travel_alike(const Value *a, const Value *b) {
+    return ir_is_struct(a) || ir_is_struct(b) ? a->op == b->op && a->imm == b->imm && a->width == b->width
+                                              : a->cls == b->cls;
+}
+
 /* How many operands, from the first on, have the same class in both. */
 static int count_alike(const Value *a, const Value *b) {
     int count = 0;
-    while (count < MIN(a->args.count, b->args.count) && ARG(a, count)->cls == ARG(b, count)->cls)
+    while (count < MIN(a->args.count, b->args.count) && travel_alike(ARG(a, count), ARG(b, count)))
         count++;
     return count;
 }
@@ -199,9 +226,9 @@ static const Type *inferred_type(Speller *speller, const Values *calls) {
         (Type){.kind = TYPE_FUNCTION, .target = result_type(speller, calls, &known), .is_prototyped = true};
     int named;
     type->is_variadic = is_variadic(calls, &named);
-    if (type->is_variadic && named <= !first->symbol)
+    if (type->is_variadic && named <= first_argument(first))
         type->is_variadic = type->is_prototyped = false;
-    for (int i = !first->symbol; i < named; i++)
+    for (int i = first_argument(first); i < named; i++)
         PUSH(speller->arena, type->params,
              parameter_type(speller, calls, i, i < known.arity && i < LB_MAX_PARAMS ? known.width[i] : 0));
     return type;
@@ -230,7 +257,8 @@ const Type *callee_type(Speller *speller, const Symbol *symbol) {
 
 /* With no parameter to convert it, an argument travels as its own type does. */
 static Expr *unnamed(Arena *arena, Expr *argument, Class cls) {
-    bool is_resized = !expr_is_pointer(argument) && expr_promoted(argument)->size != class_size(cls);
+    bool is_resized = !expr_is_pointer(argument) && !argument->type->record &&
+                      expr_promoted(argument)->size != class_size(cls);
     return is_resized ? expr_cast(arena, class_type(cls), argument) : argument;
 }
 
@@ -255,8 +283,29 @@ static bool is_also_intrinsic(const Speller *speller, const Value *call) {
     return false;
 }
 
+static Expr *spell_va_arg(Speller *speller, const Value *call) {
+    Arena *arena = speller->arena;
+    const Type *taken =
+        shape_type(&speller->layout, speller->facts->result_shapes[call->symbol->id], call->cls);
+    Type *type = NEW(arena, Type);
+    const Type *innermost = taken;
+    while (innermost->kind == TYPE_POINTER)
+        innermost = innermost->target;
+    /* The macro writes a star after its type, so that has to end in a name or in another star. */
+    bool is_wrapped = innermost->kind == TYPE_ARRAY || innermost->kind == TYPE_FUNCTION;
+    *type = (Type){.kind = TYPE_FUNCTION, .target = is_wrapped ? type_pointer(arena, type_void()) : taken};
+    Name *macro = unit_name(speller->unit, NAME_VA_ARG, type);
+    macro->text = call->symbol->name;
+    Expr *expr = expr_new(arena, EXPR_CALL, type->target, expr_name(arena, macro), NULL);
+    PUSH(arena, expr->args, expr_name(arena, object_name(speller, ARG(call, 0)->object)));
+    expr->at = call->at;
+    return expr_cast(arena, taken, expr);
+}
+
 Expr *spell_call(Speller *speller, const Value *call) {
     Arena *arena = speller->arena;
+    if (call->symbol && call->symbol->is_va_arg)
+        return spell_va_arg(speller, call);
     Expr *callee = call->symbol ? expr_name(arena, symbol_name(speller, call->symbol))
                                 : spell_use(speller, ARG(call, 0), 4);
     const Type *type = callee->type->kind == TYPE_POINTER ? callee->type->target : callee->type;
@@ -270,14 +319,15 @@ Expr *spell_call(Speller *speller, const Value *call) {
         callee = expr_new(arena, EXPR_CAST, type_pointer(arena, type),
                           expr_cast(arena, type_pointer(arena, type_void()), callee), NULL);
     Expr *expr = expr_new(arena, EXPR_CALL, type->target, callee, NULL);
-    for (int i = !call->symbol; i < call->args.count; i++) {
+    for (int i = first_argument(call); i < call->args.count; i++) {
         const Type *wanted =
             expr->args.count < type->params.count ? type->params.items[expr->args.count] : NULL;
         Expr *argument = spell_use(speller, ARG(call, i), wanted ? (int)wanted->size : 8);
         PUSH(arena, expr->args,
              wanted ? expr_convert(arena, wanted, argument) : unnamed(arena, argument, ARG(call, i)->cls));
     }
-    return expr;
+    expr->at = receiver(call) ? call->at : expr->at;
+    return receiver(call) ? expr_assign(arena, spell_struct(speller, receiver(call)), expr) : expr;
 }
 
 /* GCC has these built in under names of their own, and other compilers expand them after a pragma. */

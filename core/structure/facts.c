@@ -77,8 +77,8 @@ void find_demands(Facts *facts) {
                 operand->demand = MAX(operand->demand, operand_demand(value, i, FACTS(facts, value)->demand));
                 operand->is_number |= value->op == OP_SHL || value->op == OP_MUL ||
                                       (op_is(value->op, COMPARES) && op_is(value->op, SIGNED));
-                operand->is_address |=
-                    value->op == OP_MOVE || (i == 0 && (value->op == OP_LOAD || value->op == OP_STORE));
+                operand->is_address |= value->op == OP_MOVE || ir_is_struct(value) ||
+                                       (i == 0 && (value->op == OP_LOAD || value->op == OP_STORE));
             }
     }
 }

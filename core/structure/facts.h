@@ -92,6 +92,8 @@ void find_overlaps(Facts *facts);
 void vary_slot(const Facts *facts, const Value *access, Slot *slot);
 /* Of the base of an access that has an Address. */
 Shape *access_shape(Facts *facts, const Value *access);
+/* Of an address that is not accessed by itself. NULL for a constant, or one inside a named object. */
+Shape *pointer_shape(Facts *facts, const Value *address);
 /* The slot that stands for an access and all like it. */
 Slot *shared_slot(Facts *facts, const Value *access);
 void shapes_unify(Facts *facts, Shape *a, Shape *b);

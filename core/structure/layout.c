@@ -91,9 +91,10 @@ static void add_scalar(Builder *builder, const Slot *slot) {
     Member field = {arena_format(arena, "bits_%X_%u", position / 8, position % 8), type, offset,
                     slot->bit_offset, slot->bit_size};
     uint32_t size = slot->field_size;
-    if (size > slot->width && !builder->layout->big_endian)
-        field = (Member){field.name, type_int(size, type->is_signed), offset - offset % size,
-                         (uint8_t)(position % (8 * size)), slot->bit_size};
+    const Type *wider = size > slot->width ? type_int(size, type->is_signed) : NULL;
+    if (wider && !builder->layout->big_endian)
+        field = (Member){field.name, type->is_volatile ? type_volatile(arena, wider) : wider,
+                         offset - offset % size, (uint8_t)(position % (8 * size)), slot->bit_size};
     PUSH(arena, builder->type->record->members, field);
     builder->bits = position + slot->bit_size;
 }
@@ -476,24 +477,65 @@ const Type *slot_view(Layout *layout, const Slot *slot) {
     return pointee;
 }
 
-const Type *block_type(Layout *layout, uint32_t size, uint32_t alignment) {
+const Type *known_block_type(const Layout *layout, uint32_t size, uint32_t alignment) {
     EACH (i, layout->views) {
         const Slot *known = &layout->views.items[i].slot;
         if (known->cls == CLASS_NONE && known->width == alignment && known->strides[0] == size)
             return layout->views.items[i].pointee;
     }
+    return NULL;
+}
+
+static Type *new_block(Layout *layout, uint32_t size, uint32_t alignment) {
     Type *record = new_record(layout);
+    record->size = size;
+    PUSH(layout->lift->arena, layout->views,
+         (struct View){{.width = alignment, .strides = {size}, .content = NEW(layout->lift->arena, Shape)},
+                       record});
+    return record;
+}
+
+static void fill_block(Layout *layout, Type *record, uint32_t alignment) {
+    uint32_t size = record->size;
     Builder builder = {layout, record, 0, alignment};
     /* The bytes let it alias members of any type. */
     add_member(&builder, "field", type_int(alignment, false), 0);
     if (size > alignment)
         add_member(&builder, "field", type_array(layout->lift->arena, type_int(1, false), size - alignment),
                    alignment);
-    record->size = size;
-    PUSH(layout->lift->arena, layout->views,
-         (struct View){{.width = alignment, .strides = {size}, .content = NEW(layout->lift->arena, Shape)},
-                       record});
+}
+
+const Type *block_type(Layout *layout, uint32_t size, uint32_t alignment) {
+    const Type *known = known_block_type(layout, size, alignment);
+    if (known)
+        return known;
+    Type *record = new_block(layout, size, alignment);
+    fill_block(layout, record, alignment);
     return record;
+}
+
+void share_record(Layout *layout, const Shapes *shapes, uint32_t size, uint32_t alignment,
+                  bool is_also_cast) {
+    Arena *arena = layout->lift->arena;
+    Type *record = new_block(layout, size, alignment);
+    Shape all = {.move = &(Value){.imm = size, .width = (uint8_t)alignment}};
+    EACH (i, *shapes) {
+        Shape *shape = shapes->items[i];
+        for (int j = 0; !shape->pointee && j < shape->slots.count; j++)
+            PUSH(arena, all.slots, shape->slots.items[j]);
+        shape->pointee = record;
+        shape->is_declared = true;
+    }
+    if (!all.slots.count) {
+        fill_block(layout, record, alignment);
+        return;
+    }
+    align_for_move(layout, &all);
+    Slots slots = slots_of(arena, &all, 0);
+    fill_record(layout, record, &slots, size);
+    EACH (i, all.slots)
+        is_also_cast |= !slot_fits(arena, layout->big_endian, all.slots.items[i], record, false);
+    record->record->may_alias = is_also_cast && behaves(layout->lift, BEHAVIOUR_ALIASES_BY_TYPE);
 }
 
 static Type *overlay_of(Layout *layout, const Type *whole) {

@@ -88,6 +88,8 @@ static Name *va_list_name(Speller *speller, const FrameObject *object) {
     Name *name = unit_name(speller->unit, NAME_LOCAL,
                            is_opaque ? type_array(speller->arena, pointer, object->size / 4) : pointer);
     name->is_addressed = true;
+    name->has_slot = behaves(speller->lift, BEHAVIOUR_LOCALS_IN_FRAME);
+    name->home = name->has_slot ? HOME_STACK + object->offset : HOME_NONE;
     return speller->unit->va_list = name;
 }
 
@@ -131,6 +133,9 @@ static const Type *result_type(Speller *speller) {
     Class cls = speller->facts->function->returns;
     if (cls == CLASS_NONE)
         return type_void();
+    EACH_BLOCK (block, speller->facts->function)
+        if (block->last->op == OP_RETURN && block->last->args.count && ARG(block->last, 0)->op == OP_RECORD)
+            return struct_type(speller, ARG(block->last, 0));
     const Type *narrow = cls == CLASS_I32 ? narrow_result(speller) : NULL;
     return narrow ? narrow : shape_type(&speller->layout, speller->facts->return_shape, cls);
 }

@@ -44,6 +44,8 @@ struct Shape {
     uint32_t at; /* where it was first seen */
 };
 
+typedef VEC(Shape *) Shapes;
+
 Shape *shape_root(Shape *shape);
 
 /* Makes the types of one candidate. */
@@ -70,6 +72,9 @@ const Type *slot_view(Layout *layout, const Slot *slot);
 const Type *slot_type(Layout *layout, const Slot *slot);
 /* A struct that is only ever copied whole. */
 const Type *block_type(Layout *layout, uint32_t size, uint32_t alignment);
+const Type *known_block_type(const Layout *layout, uint32_t size, uint32_t alignment); /* or NULL */
+/* Makes that struct of the slots of these shapes, which all come to point at it. */
+void share_record(Layout *layout, const Shapes *shapes, uint32_t size, uint32_t alignment, bool is_also_cast);
 /* A union that may overlap a `whole`, with a member of the scalar's type at *position. */
 const Type *overlay_type(Layout *layout, const Type *whole, const Type *scalar, int *position);
 

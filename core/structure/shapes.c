@@ -240,6 +240,13 @@ static void note_pointer(Facts *facts, const Value *addition) {
     add_slot(facts, base, slot);
 }
 
+Shape *pointer_shape(Facts *facts, const Value *address) {
+    if (!op_is(address->op, LEAF) || is_named(facts, address))
+        return shape_of(facts, address);
+    return (address->op == OP_SYMBOL || address->op == OP_FRAME) && !address->imm ? leaf_shape(facts, address)
+                                                                                  : NULL;
+}
+
 /* A compiler copies by the alignment of the object that it sees, whatever the cast says. */
 static void note_move(Facts *facts, const Value *move) {
     EACH (i, move->args) {
@@ -290,7 +297,7 @@ static void note_value(Facts *facts, const Value *value) {
     const Variable *variable = FACTS(facts, value)->variable;
     if (value->op == OP_LOAD || value->op == OP_STORE)
         note_access(facts, value);
-    else if (value->op == OP_MOVE)
+    else if (value->op == OP_MOVE || ir_is_struct(value))
         note_move(facts, value);
     else if (op_is(value->op, SIGNED | UNSIGNED))
         note_signedness(facts, value);

@@ -76,6 +76,22 @@ const Type *fitting_prototype(const Speller *speller, const char *name, const Va
 const Type *callee_type(Speller *speller, const Symbol *symbol);
 const Type *class_type(Class cls);
 
+/* ---- by_value.c ---- */
+
+void declare_structs_by_value(Speller *speller); /* before any other type is made */
+/* Of a record or a result. */
+const Type *struct_type(Speller *speller, const Value *value);
+Expr *spell_struct(Speller *speller, const Value *value);
+
+/* ---- products.c ---- */
+
+/* Whether the order of a sum's operands decides which of them is fused. */
+bool has_fixed_operands(const Speller *speller, const Value *value);
+/* A binary operation as it was spelled, or behind a barrier if it is a product that must not be fused. */
+Expr *keep_rounded(Speller *speller, const Value *value, Expr *spelled);
+/* NULL unless it is a sum whose product has to be told to fuse. */
+Expr *spell_fused(Speller *speller, const Value *sum);
+
 /* ---- results.c ---- */
 
 /* The result type of these calls to one function, given the one that it has as a whole value. */

@@ -37,7 +37,8 @@ static Usage usage_of(const Speller *speller, const Symbol *symbol) {
             EACH_USE (use, value) {
                 bool is_access = use->user->op == OP_LOAD || use->user->op == OP_STORE;
                 usage.escapes |= !is_access || use->slot != &ARG(use->user, 0);
-                usage.is_copied |= use->user->op == OP_MOVE || ir_is_memcpy(use->user);
+                usage.is_copied |=
+                    use->user->op == OP_MOVE || ir_is_struct(use->user) || ir_is_memcpy(use->user);
             }
         }
     return usage;

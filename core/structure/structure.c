@@ -56,6 +56,7 @@ Unit *structure(Lift *lift, const Function *function) {
                        .object_names = NEW_ARRAY(arena, Name *, function->objects.count)};
     EACH (i, function->symbols)
         PUSH(arena, speller.symbols, (SymbolName){function->symbols.items[i], NULL});
+    declare_structs_by_value(&speller);
     declare_signature(&speller);
     bool keeps_jumps = behaves(lift, BEHAVIOUR_KEEPS_JUMPS);
     Blocks order = keeps_jumps ? function->blocks : source_order(lift, function);

@@ -78,7 +78,7 @@ static bool is_register_variable(const Lift *lift, const Value *value) {
 static bool gets_name(const Inlining *inlining) {
     const Value *value = inlining->value;
     Lift *lift = inlining->facts->lift;
-    if (is_called_first(inlining))
+    if (ir_is_struct(value) || is_called_first(inlining))
         return false;
     if (refuses(lift, &inline_table, inlining)) {
         FACTS(inlining->facts, value)->is_mid_statement = behaves(lift, BEHAVIOUR_NEVER_SCHEDULES) &&

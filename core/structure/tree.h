@@ -5,7 +5,15 @@
 
 #include "ir/lift.h"
 
-typedef enum { NAME_LOCAL, NAME_PARAM, NAME_GLOBAL, NAME_STATIC, NAME_LOCAL_STATIC, NAME_STRING } NameKind;
+typedef enum {
+    NAME_LOCAL,
+    NAME_PARAM,
+    NAME_GLOBAL,
+    NAME_STATIC,
+    NAME_LOCAL_STATIC,
+    NAME_STRING,
+    NAME_VA_ARG
+} NameKind;
 
 /* Anything that is declared. The printer names locals and parameters. */
 typedef struct {
@@ -22,6 +30,7 @@ typedef struct {
     bool is_declared_late; /* by a statement */
     bool is_from_map;
     bool is_intrinsic; /* a function that the compiler turns into an instruction */
+    bool is_clutter;   /* one that only holds the compiler back, as a cast does */
     bool is_defiant;   /* its type is not the one that the context declares */
 } Name;
 

@@ -128,7 +128,7 @@ static bool is_narrow_sum(const Speller *speller, const Value *value) {
 }
 
 static bool swaps_operands(Speller *speller, const Value *value) {
-    if (!op_is(value->op, COMMUTES | COMPARES))
+    if (!op_is(value->op, COMMUTES | COMPARES) || has_fixed_operands(speller, value))
         return false;
     const Value *left = ARG(value, 0), *right = ARG(value, 1);
     bool is_literal = behaves(speller->lift, BEHAVIOUR_LOCALS_IN_FRAME);
@@ -349,6 +349,7 @@ static Expr *spell_operation(Speller *speller, const Value *value, int demand) {
     case OP_COPY: return spell_use(speller, ARG(value, 0), demand);
     case OP_LOAD: return spell_load(speller, value, demand);
     case OP_CALL: return spell_call(speller, value);
+    case OP_RECORD: return spell_struct(speller, value);
     case OP_SQRT:
     case OP_ABS: return spell_intrinsic(speller, value);
     case OP_ZEXT:
@@ -363,10 +364,12 @@ static Expr *spell_operation(Speller *speller, const Value *value, int demand) {
         unary->op = value->op;
         return unary;
     }
-    default:
-        return op_info[value->op].c_operator ? spell_binary(speller, value, demand)
-                                             : spell_conversion(speller, value);
+    default: break;
     }
+    if (!op_info[value->op].c_operator)
+        return spell_conversion(speller, value);
+    Expr *fused = spell_fused(speller, value);
+    return fused ? fused : keep_rounded(speller, value, spell_binary(speller, value, demand));
 }
 
 Expr *spell_definition(Speller *speller, const Value *value, int demand) {

@@ -2,6 +2,7 @@
  * fixed depth and a fixed choice of callers, an answer does not depend on which row asked first. */
 #include "corpus/callers.h"
 
+#include "base/hash.h"
 #include "corpus/signatures.h"
 #include "process/watch.h"
 
@@ -27,6 +28,7 @@ typedef struct {
 struct CallGraph {
     Arena *arena;
     Vertex *vertices;
+    HashTable undefined; /* the Vertex of each name that is called and is no routine */
 };
 
 struct CallGraph *call_graph_new(Arena *arena) {
@@ -41,14 +43,19 @@ static const LbFunction *load(Arena *arena, const Routine *routine) {
     return signatures_are_given_up(routine) ? NULL : routine_load(arena, routine, &error);
 }
 
+static Vertex *undefined_vertex(struct CallGraph *graph, const char *name) {
+    void **vertex = hash_slot(graph->arena, &graph->undefined, name, strlen(name));
+    return *vertex = *vertex ? *vertex : NEW(graph->arena, Vertex);
+}
+
 static void link_callees(Arena *scratch, const Routine *caller, const LbFunction *function) {
     const Project *project = caller->project;
     const char *const *names;
     for (size_t index = 0, count = lb_function_callees(scratch, function, &names); index < count; index++) {
         const Routine *callee = project_resolve(project, caller->unit, names[index]);
-        Vertex *vertex =
-            callee && callee != caller ? &project->graph->vertices[callee - project->routines.items] : NULL;
-        if (vertex && vertex->callers.count < MOST_CALLERS &&
+        Vertex *vertex = callee ? &project->graph->vertices[callee - project->routines.items]
+                                : undefined_vertex(project->graph, names[index]);
+        if (callee != caller && vertex->callers.count < MOST_CALLERS &&
             (!vertex->callers.count || LAST(vertex->callers) != caller))
             PUSH(project->graph->arena, vertex->callers, caller);
     }
@@ -95,7 +102,7 @@ static const Calls *calls_made_by(const Routine *caller, bool asks_callers) {
     Reading reading = {caller, asks_callers, &has_asked};
     LbRequest request = {.function = load(scratch, caller),
                          .behaviours = caller->unit->target->behaviours,
-                         .signatures = {find_read_callee, &reading, find_near_callers}};
+                         .signatures = {find_read_callee, &reading, find_near_callers, NULL}};
     if (request.function)
         calls->count = lb_infer_callees(caller->project->graph->arena, &request, &calls->items);
     calls->is_known = true;
@@ -123,6 +130,27 @@ static bool find_callers(const void *routine, LbSignature *signature) {
     return merge_callers(routine, true, signature);
 }
 
+static LbBounds narrowed(LbBounds a, LbBounds b) {
+    return (LbBounds){MAX(a.least_words, b.least_words), MIN(a.most_words, b.most_words),
+                      MAX(a.least_floats, b.least_floats), MIN(a.most_floats, b.most_floats)};
+}
+
+static bool find_calls(const void *context, const char *c_name, LbBounds *bounds) {
+    const Routine *routine = context;
+    Task interrupted = watch_begin(WATCH_SIGNATURE, routine);
+    vertex_of(routine);
+    const Vertex *vertex = undefined_vertex(routine->project->graph, c_name);
+    *bounds = (LbBounds){0, UINT8_MAX, 0, UINT8_MAX};
+    EACH (index, vertex->callers) {
+        const Calls *calls = calls_made_by(vertex->callers.items[index], false);
+        for (size_t i = 0; i < calls->count; i++)
+            if (strcmp(calls->items[i].c_name, c_name) == 0)
+                *bounds = narrowed(*bounds, calls->items[i].bounds);
+    }
+    watch_resume(interrupted);
+    return vertex->callers.count > 0;
+}
+
 LbSignatures signatures_seen_from(const Routine *routine) {
-    return (LbSignatures){find_signature, routine, find_callers};
+    return (LbSignatures){find_signature, routine, find_callers, find_calls};
 }

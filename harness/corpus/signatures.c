@@ -86,7 +86,9 @@ static bool same_signature(const LbSignature *left, const LbSignature *right) {
     return left->arity == right->arity && left->returns == right->returns &&
            memcmp(left->width, right->width, sizeof left->width) == 0 && left->floats == right->floats &&
            left->doubles == right->doubles && left->float_words == right->float_words &&
-           left->is_variadic == right->is_variadic && left->may_hand_on == right->may_hand_on;
+           left->joined_words == right->joined_words && left->result_size == right->result_size &&
+           left->is_piece == right->is_piece && left->is_variadic == right->is_variadic &&
+           left->may_hand_on == right->may_hand_on;
 }
 
 static bool infer_changes(Node *node) {

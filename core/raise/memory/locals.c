@@ -3,6 +3,7 @@
  * the others keep their places only if it is declared. */
 #include "ir/bits.h"
 #include "ir/lift.h"
+#include "ir/slots.h"
 
 #include <stdlib.h>
 
@@ -211,6 +212,7 @@ static Piece with_room(const Cutter *cutter, Piece piece) {
 static FrameObject *add_object(const Cutter *cutter, Piece piece) {
     FrameObject *object = ir_object(cutter->function, piece.from, (uint32_t)(piece.to - piece.from));
     object->is_private = !piece.escapes;
+    object->is_incoming = piece.escapes && piece.to > end_of(&cutter->locals);
     for (int i = piece.first; i < piece.end; i++) {
         const Mention *mention = &cutter->mentions.items[i];
         if (!mention->slot)
@@ -268,24 +270,58 @@ static void fill_gaps(const Cutter *cutter) {
     fill_gap(cutter, from, end_of(&cutter->locals), descends ? below : frame_alignment);
 }
 
-/* A parameter whose address escapes is a struct, or the last before `...`, if a neighbour goes unread. */
-static void check_parameter(const Cutter *cutter, Piece piece) {
-    bool is_home = piece.from >= cutter->incoming.offset && piece.to <= end_of(&cutter->incoming);
-    if (is_home && piece.escapes && piece.end < cutter->mentions.count) {
+/* A parameter whose address escapes is a struct as far as its neighbours go unread. */
+static Piece whole_parameter(const Cutter *cutter, Piece piece) {
+    while (piece.escapes && piece.end < cutter->mentions.count) {
         Piece next = piece_at(cutter, piece.end);
-        is_home = next.end - next.first > 1;
+        if (next.end - next.first > 1 || next.from != piece.to)
+            break;
+        piece.end = next.end;
+        piece.to = next.to;
     }
-    if (!is_home)
-        decline(cutter->lift, "variadic function, or address of a struct parameter");
+    if (piece.from < cutter->incoming.offset || piece.to > end_of(&cutter->incoming))
+        decline(cutter->lift, "address beyond the parameters that the function reads");
+    return piece;
+}
+
+static void keep_object(Function *function, FrameObject *object) {
+    object->id = function->objects.count;
+    PUSH(function->arena, function->objects, object);
+}
+
+/* The local that va_start sets is the va_list, if that comes before anything else touches it. */
+static void find_va_list(Function *function, FrameObject *started) {
+    EACH_OP (store, function->blocks.items[0]) {
+        FrameObject *local = store->op == OP_STORE ? slot_accessed(store) : NULL;
+        if (!local || slot_accessed(ARG(store, 1)) != started || ARG(store, 1)->use_count > 1 ||
+            local->size != 4)
+            continue;
+        bool is_first = true;
+        for (const Value *earlier = store->previous; earlier; earlier = earlier->previous)
+            is_first &= earlier->object != local || earlier == ARG(store, 0);
+        if (!is_first)
+            break;
+        local->is_va_list = true;
+        local->is_private = false;
+        ir_remove(store);
+        return;
+    }
+    keep_object(function, started);
 }
 
 static void cut_frame(Lift *lift, Function *function) {
-    if (!behaves(lift, BEHAVIOUR_LOCALS_IN_FRAME) || function->objects.count != 2)
+    FrameObject *started = NULL, *outgoing = NULL;
+    EACH (i, function->objects) {
+        started = function->objects.items[i]->is_va_list ? function->objects.items[i] : started;
+        outgoing = function->objects.items[i]->is_outgoing ? function->objects.items[i] : outgoing;
+    }
+    if (!behaves(lift, BEHAVIOUR_LOCALS_IN_FRAME) ||
+        function->objects.count != 2 + function->is_variadic + (started != NULL) + (outgoing != NULL))
         return;
     Cutter cutter = {lift, function, *function->objects.items[0], *function->objects.items[1], {0}};
     EACH_BLOCK (block, function)
         EACH_OP (value, block)
-            if (value->op == OP_FRAME)
+            if (value->op == OP_FRAME && value->object->id < 2)
                 add_mentions(&cutter, value);
     if (cutter.mentions.count)
         qsort(cutter.mentions.items, (size_t)cutter.mentions.count, sizeof(Mention), by_place);
@@ -295,13 +331,17 @@ static void cut_frame(Lift *lift, Function *function) {
         if (piece.from < cutter.locals.offset)
             decline(lift, "stack address with no object");
         if (piece.to > end_of(&cutter.locals))
-            check_parameter(&cutter, piece);
+            piece = whole_parameter(&cutter, piece);
         else if (piece.escapes)
             piece = with_room(&cutter, piece);
         add_object(&cutter, piece);
         next = piece.end;
     }
     fill_gaps(&cutter);
+    if (outgoing)
+        keep_object(function, outgoing);
+    if (started)
+        find_va_list(function, started);
 }
 
 const Pass locals_pass = {"locals", "cuts a frame that holds every local into those locals", cut_frame};

@@ -9,6 +9,7 @@ typedef struct {
     Block *block;
     const Edge *entry, *back, *exit;
     int64_t step, size;
+    int64_t biases[2]; /* from each parameter to the first word that is copied */
 } CopyLoop;
 
 static bool distance_to(Value *from, Value *to, int64_t *distance) {
@@ -37,13 +38,13 @@ static bool find_loop(Block *block, CopyLoop *loop) {
     int back = test->op == OP_EQ;
     const Block *before = block->preds.items[block->preds.items[0] == block];
     *loop = (CopyLoop){
-        block, ir_edge_to(before, block), &block->edges.items[back], &block->edges.items[!back], 0, 0};
+        block, ir_edge_to(before, block), &block->edges.items[back], &block->edges.items[!back], 0, 0, {0}};
     return (test->op == OP_NE || test->op == OP_EQ) && before != block && loop->back->to == block &&
            find_bounds(loop, test);
 }
 
 /* Whether the block's only effects copy, in order, one step's words from one parameter to the other. */
-static bool copies_one_step(const CopyLoop *loop, int to) {
+static bool copies_one_step(CopyLoop *loop, int to) {
     int64_t copied = 0, offset;
     for (const Value *value = loop->block->first; value != loop->block->last; value = value->next) {
         const Value *load = copied_load(value);
@@ -53,14 +54,36 @@ static bool copies_one_step(const CopyLoop *loop, int to) {
             continue;
         if (!load || load->width != 4)
             return false;
-        for (int i = 0; i < 2; i++)
+        for (int i = 0; i < 2; i++) {
             if (!span_distance((Span){loop->block->params.items[i], 0, 0}, span_of(i == to ? value : load),
                                &offset) ||
-                offset != copied)
+                (copied && offset != loop->biases[i] + copied))
                 return false;
+            loop->biases[i] = offset - copied;
+        }
         copied += 4;
     }
     return copied == loop->step;
+}
+
+static Span side_of(const CopyLoop *loop, int index) {
+    return (Span){loop->entry->args.items[index], loop->biases[index], loop->size};
+}
+
+static bool stores_each_at_once(const CopyLoop *loop) {
+    int waiting = 0;
+    EACH_OP (value, loop->block) {
+        waiting += (value->op == OP_LOAD) - (value->op == OP_STORE);
+        if (waiting > 1)
+            return false;
+    }
+    return true;
+}
+
+/* If the sides overlap in part, the order of the loads and stores matters. */
+static bool may_be_assignment(Lift *lift, const Function *function, const CopyLoop *loop) {
+    return (behaves(lift, BEHAVIOUR_COPIES_IN_ORDER) && stores_each_at_once(loop)) ||
+           takes_sides_apart(lift, function, side_of(loop, 0), side_of(loop, 1));
 }
 
 /* What remains of the block computes the pointers as the last round left them. */
@@ -71,7 +94,7 @@ static void replace_loop(Function *function, const CopyLoop *loop, int to, Value
         if (value->op == OP_STORE)
             ir_remove(value);
     Value *place = block->first, *move = emit_as(function, place, OP_MOVE, CLASS_NONE, NULL, NULL);
-    become_move(function, move, (Span){starts[to], 0, loop->size}, (Span){starts[!to], 0, loop->size}, 4);
+    become_move(function, move, side_of(loop, to), side_of(loop, !to), 4);
     for (int i = 0; i < 2; i++)
         ir_replace(block->params.items[i],
                    emit_with_constant(function, place, OP_ADD, starts[i], loop->size - loop->step));
@@ -88,7 +111,8 @@ void raise_copy_loops(Lift *lift, Function *function) {
         if (!find_loop(function->loops.items[i]->header, &loop))
             continue;
         int to = !copies_one_step(&loop, 0);
-        if (copies_one_step(&loop, to) && !varies(lift, &struct_copy, loop.block->last->at))
+        if (copies_one_step(&loop, to) && !varies(lift, &struct_copy, loop.block->last->at) &&
+            may_be_assignment(lift, function, &loop))
             replace_loop(function, &loop, to, &jumps);
     }
     join_folded(function, &jumps);

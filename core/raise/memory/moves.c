@@ -4,7 +4,11 @@
 const Variation struct_copy = {"struct-copy",
                                "adjacent memory is copied by one assignment, or piece by piece", 40};
 
+const Variation copies_apart = {"copies-apart", "the two sides of a copy never overlap in part", 90};
+
 enum { MAX_PIECES = 32, REACH = 12, LARGEST_INLINE_COPY = 48 };
+/* The bytes that GCC loads before it stores any, on every machine. */
+enum { READ_AT_ONCE = 12 };
 
 /* A load and its store, or one move. */
 typedef struct {
@@ -38,7 +42,7 @@ Value *copied_load(const Value *store) {
                : NULL;
 }
 
-static Value *emit_address(Function *function, Value *place, Span span) {
+Value *emit_address(Function *function, Value *place, Span span) {
     if (!span.offset)
         return span.address;
     if (span.address->op != OP_SYMBOL && span.address->op != OP_FRAME)
@@ -203,6 +207,30 @@ GATES(move_table, "struct-copy", Run, run) {
     GATE("widest-pieces", "a struct copy uses the widest pieces that it can", has_narrow_pieces(run));
 }
 
+static bool is_in_order(const Run *run) {
+    for (int i = 1; i < run->count; i++)
+        if (run->pieces[i].offset < run->pieces[i - 1].offset ||
+            run->pieces[i].read->position < run->pieces[i - 1].write->position)
+            return false;
+    return true;
+}
+
+/* Whether the compiler's own copy would do the same even if the two sides overlapped in part. */
+static bool keeps_its_order(const Run *run) {
+    const Lift *lift = run->lift;
+    if (is_compilers_copy(run))
+        return !reads_first(run) || run->count <= READ_AT_ONCE / 4 + behaves(lift, BEHAVIOUR_ARM_MODE);
+    if (behaves(lift, BEHAVIOUR_COPIES_IN_ORDER))
+        return is_in_order(run);
+    return run->to.size <= READ_AT_ONCE && alignment_of(run) == 4;
+}
+
+bool takes_sides_apart(Lift *lift, const Function *function, Span to, Span from) {
+    return spans_are_apart(to, from) ||
+           choose(lift,
+                  (Site){.variation = &copies_apart, .options = 2, .to = LAST(function->blocks)->last->at});
+}
+
 static bool looks_like_one_copy(const Run *run) {
     const Value *first = run->pieces[0].read, *second = run->pieces[1].read;
     if (is_compilers_copy(run) || (run->to.address->op == OP_FRAME && is_initial_data(run->from)))
@@ -234,7 +262,8 @@ static Value *raise_run(Lift *lift, Function *function, Value *first) {
                  .options = 2,
                  .from = run.pieces[0].read->at,
                  .to = last->at};
-    if (looks_like_one_copy(&run) == choose(lift, site))
+    if (looks_like_one_copy(&run) == choose(lift, site) ||
+        !(keeps_its_order(&run) || takes_sides_apart(lift, function, run.to, run.from)))
         return last;
     int alignment = alignment_of(&run);
     for (int i = 0; i < run.count - 1; i++)

@@ -15,7 +15,7 @@ static bool is_cleared(Value *value) {
 
 /* Whether every instruction from one value to another goes into the second. */
 static bool follows_at_once(const Value *first, const Value *last) {
-    if (first->block != last->block || first->position > last->position)
+    if (first->block != last->block || first->position > last->position || first->op == OP_PARAM)
         return false;
     for (const Value *value = first; value != last; value = value->next)
         if (value->next->at > value->at + 2 || op_is(value->next->op, READS | WRITES))

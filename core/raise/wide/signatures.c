@@ -49,8 +49,7 @@ static bool can_change(const Lift *lift, const Values *values, int index, Class 
            start_of(lift, offset, cls) == offset;
 }
 
-/* A function that calls itself would have to change its calls along with its signature. */
-static bool refers_to_itself(const Function *function) {
+bool refers_to_itself(const Function *function) {
     EACH (i, function->symbols)
         if (function->symbols.items[i]->name && strcmp(function->symbols.items[i]->name, function->name) == 0)
             return true;
@@ -124,7 +123,8 @@ bool can_change_argument(const Lift *lift, const Function *function, Value *call
 bool can_change_result(const Lift *lift, const Function *function, const Value *call) {
     const Type *type =
         call ? declared_function(lift, callee_name(call)) : map_find(lift->map, function->name);
-    return behaves(lift, BEHAVIOUR_SOFT_FLOAT) && !is_declared(type, -1) &&
+    bool is_promoted = call && call->symbol && call->symbol->is_va_arg && call->cls == CLASS_I32;
+    return behaves(lift, BEHAVIOUR_SOFT_FLOAT) && !is_declared(type, -1) && !is_promoted &&
            !(call ? calls_itself(function, call) : refers_to_itself(function));
 }
 

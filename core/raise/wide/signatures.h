@@ -20,6 +20,8 @@ bool is_padding(const Lift *lift, const Values *values, int index);
 bool can_change_result(const Lift *lift, const Function *function, const Value *call);
 /* The call itself and every other call of its symbol. */
 Values calls_like(const Function *function, Value *call);
+/* A function that calls itself would have to change its calls along with its signature. */
+bool refers_to_itself(const Function *function);
 const char *callee_name(const Value *call);
 
 #endif

@@ -32,5 +32,6 @@ TidyRule arm_join_immediates, arm_join_shifts;
 void mips_apply_idle_homes(Lift *lift, Function *function, unsigned homes);
 void mips_restore_else_arms(Lift *lift, const Risc *risc, Function *function);
 void mips_rejoin_returns(Lift *lift, Function *function);
+void find_returned_pair(Lift *lift, Function *function);
 
 #endif

@@ -74,6 +74,7 @@ void ppc_tidy(Lift *lift, const Machine *machine, Function *function) {
 
 void arm_tidy(Lift *lift, const Machine *machine, Function *function) {
     Tidy tidy = {lift, NULL, function};
+    find_returned_pair(lift, function);
     if (!machine->function->foreign_mode)
         return;
     ir_analyse(function);

@@ -1,0 +1,160 @@
+/* Structs by value. Up to here an argument is its words or the address of its copy, and a result is a pointer
+ * that goes first. Those travel as a struct does, so wherever this pass is in doubt it leaves them. */
+#include "raise/structs/structs.h"
+
+#include "ir/library.h"
+#include "raise/memory/moves.h"
+#include "raise/wide/signatures.h"
+
+#include <stdlib.h>
+
+const Variation struct_value = {
+    "struct-value", "a struct is passed or returned by value, or as words and through a pointer", 35};
+const Variation struct_guess = {
+    "struct-guess", "a struct is passed or returned by value, though its size or its order is in doubt", 50};
+
+enum { REACH = 32 };
+
+bool is_struct_at(Lift *lift, const Value *value, int part, Evidence evidence, bool is_safe) {
+    if (evidence == EVIDENCE_DECLARED)
+        return true;
+    Site site = {.variation = is_safe ? &struct_value : &struct_guess,
+                 .at = value->at,
+                 .part = (uint32_t)part,
+                 .options = 2,
+                 .from = value->at - MIN(value->at, REACH),
+                 .to = value->op == OP_PARAM ? UINT16_MAX : value->at + REACH};
+    return (is_safe && evidence == EVIDENCE_SHOWN) != choose(lift, site);
+}
+
+const Type *prototype_of(const Lift *lift, const Function *function, const Value *call) {
+    const Type *type = declared_function(lift, call ? callee_name(call) : function->name);
+    return type && type->kind == TYPE_FUNCTION && type->is_prototyped ? type : NULL;
+}
+
+LbSignature signature_of(const Lift *lift, const Value *call) {
+    const LbSignatures *known = &lift->request->signatures;
+    LbSignature signature;
+    return call->symbol && known->find && known->find(known->context, call->symbol->name, &signature)
+               ? signature
+               : (LbSignature){0};
+}
+
+LbSignature callers_of(const Lift *lift) {
+    const LbSignatures *known = &lift->request->signatures;
+    LbSignature shown;
+    return known->find_callers && known->find_callers(known->context, &shown) ? shown : (LbSignature){0};
+}
+
+bool leads_open_calls(const Lift *lift, const Function *function, const Value *call) {
+    if (call->op != OP_CALL || call->imm)
+        return false;
+    /* The project's type for a pointer is found only later. */
+    if (!call->symbol)
+        return !lift->request->map;
+    EACH (i, call->symbol->calls)
+        if (call->symbol->calls.items[i]->imm || call->symbol->calls.items[i]->args.count != call->args.count)
+            return false;
+    return call->symbol->calls.items[0] == call && strcmp(call->symbol->name, function->name) != 0;
+}
+
+Values calls_of(Function *function, Value *call) {
+    Values calls = {0};
+    for (int i = 0; i < (call->symbol ? call->symbol->calls.count : 1); i++)
+        PUSH(function->arena, calls, call->symbol ? call->symbol->calls.items[i] : call);
+    return calls;
+}
+
+int first_argument(const Value *call) {
+    int first = !call->symbol;
+    return first + (first < call->args.count && ARG(call, first)->op == OP_RESULT);
+}
+
+Value *emit_frame(Function *function, Value *place, FrameObject *object) {
+    Value *address = emit_as(function, place, OP_FRAME, CLASS_I32, NULL, NULL);
+    address->object = object;
+    return address;
+}
+
+Value *emit_struct(Function *function, Value *place, Opcode op, Span span, int alignment) {
+    Value *value = emit_as(function, place, op, CLASS_I32, emit_address(function, place, span), NULL);
+    value->imm = span.size;
+    value->width = (uint8_t)alignment;
+    return value;
+}
+
+FrameObject *object_at(Value *address, int64_t *offset) {
+    *offset = 0;
+    address = ir_base_of(address, offset);
+    *offset += address->imm;
+    return address->op == OP_FRAME ? address->object : NULL;
+}
+
+static void add_touches(Arena *arena, Touches *touches, const Value *address, int64_t offset) {
+    EACH_USE (use, address) {
+        Value *user = use->user;
+        int32_t step = 0;
+        bool is_first = use->slot == user->args.items;
+        Touch touch = {user, offset, use->param ? 0 : ir_copied_size(user), is_first};
+        if (!use->param &&
+            (user->op == OP_COPY || ir_is_op_const(user, OP_ADD, &step) || (touch.size && is_first))) {
+            add_touches(arena, touches, user, offset + step);
+            if (!touch.size)
+                continue;
+        } else if (is_first && ir_is_access(user)) {
+            touch = (Touch){user, offset + user->imm, user->width, user->op == OP_STORE};
+        } else if (ir_is_struct(user)) {
+            touch = (Touch){user, offset, user->imm, user->op == OP_RESULT};
+        }
+        touch.writes &= touch.size > 0;
+        PUSH(arena, *touches, touch);
+    }
+}
+
+static int by_position(const void *left, const void *right) {
+    const Touch *a = left, *b = right;
+    return a->user != b->user ? a->user->position - b->user->position : a->writes - b->writes;
+}
+
+Touches touches_of(Function *function, const FrameObject *object) {
+    Touches touches = {0};
+    EACH_OPERATION (value, function)
+        if (value->op == OP_FRAME && value->object == object)
+            add_touches(function->arena, &touches, value, value->imm);
+    for (int i = 0; object->initial && i < touches.count; i++)
+        touches.items[i] = (Touch){.user = touches.items[i].user};
+    if (touches.count)
+        qsort(touches.items, (size_t)touches.count, sizeof(Touch), by_position);
+    return touches;
+}
+
+void drop_if_unread(Function *function, FrameObject *object) {
+    ir_analyse(function);
+    Touches touches = touches_of(function, object);
+    EACH (i, touches)
+        if (!touches.items[i].writes || touches.items[i].user->op == OP_RESULT)
+            return;
+    EACH (i, touches) {
+        if (touches.items[i].user->op == OP_CALL)
+            ir_replace(touches.items[i].user, ARG(touches.items[i].user, 0));
+        ir_remove(touches.items[i].user);
+    }
+    object->size = 0;
+    ir_analyse(function);
+}
+
+static void raise_struct_values(Lift *lift, Function *function) {
+    dissolve_outgoing(lift, function);
+    /* Without the project's structs, its prototypes are met later on. */
+    if (lift->map && lift->map != lift->request->map)
+        return;
+    raise_call_results(lift, function);
+    raise_struct_arguments(lift, function);
+    /* What was just found to be passed whole may be a result. */
+    raise_call_results(lift, function);
+    raise_own_result(lift, function);
+    raise_struct_parameters(lift, function);
+}
+
+const Pass struct_values_pass = {"struct-values", "finds the structs that are passed or returned by value",
+                                 raise_struct_values};
