@@ -73,6 +73,15 @@ static const MipsInsn *computed_by(Mips *mips, int node, int number, Opcode op, 
                                                                                                     : NULL;
 }
 
+/* Where each jump stands for a statement, those of a macro must go with the code that a branch skips. */
+static void erase_skipped(Mips *mips, int branch) {
+    for (int i = branch, end = mips->places[branch].target; i < end; i++) {
+        mips->insns[i] = i == branch + 1 ? mips->insns[i] : mips_nop;
+        mips->places[i].target = NO_NODE;
+        mips->places[i].is_slot = false;
+    }
+}
+
 /* To unsigned, IDO converts and tests the flags; it tries again with 2^31 taken off, and gives -1 for a
  * negative result. The first attempt stands for all of that. */
 static bool keep_first_attempt(Mips *mips, int conversion) {
@@ -84,7 +93,10 @@ static bool keep_first_attempt(Mips *mips, int conversion) {
     if (sign == NO_NODE || mips->insns[sign].op != OP_LT || mips->insns[sign].is_likely)
         return false;
     mips->insns[test] = mips->insns[sign] = mips_nop;
-    mips->insns[test].kind = MIPS_JUMP;
+    if (behaves(mips->risc->machine->lift, BEHAVIOUR_KEEPS_JUMPS))
+        erase_skipped(mips, test);
+    else
+        mips->insns[test].kind = MIPS_JUMP;
     mips->places[sign].target = NO_NODE;
     mips->places[sign + 1].is_slot = false;
     return true;

@@ -97,6 +97,43 @@ static bool starts_path(const Mips *mips, int index) {
             !matters_at(mips, index, mips->places[index - 1].target));
 }
 
+/* Running it a second time changes nothing. */
+static bool can_repeat(const MipsInsn *insn) {
+    return insn->kind == MIPS_COMPUTE && insn->d != insn->a && insn->d != insn->b;
+}
+
+/* Whether an instruction of the run that starts here reads the register. True too if the run has a branch. */
+static bool is_read_plainly(const Mips *mips, int index, int number) {
+    for (; index < mips->risc->count; index++) {
+        const MipsInsn *insn = &mips->insns[index];
+        if (insn->a == number || insn->b == number || insn->kind == MIPS_BRANCH || insn->kind == MIPS_JUMP)
+            return true;
+        if (insn->d == number || (mips->places[index].is_slot && insn[-1].a == MIPS_RA))
+            return false;
+    }
+    return true;
+}
+
+static bool starts_extension(const MipsInsn *insn) {
+    return can_repeat(insn) && insn->op == OP_SHL && insn->b == MIPS_NONE &&
+           (insn->imm == 16 || insn->imm == 24);
+}
+
+/* A call or a return may seem to read the register of a copy that closes a loop. The branch can still go back
+ * to the original, and leave the copy to the way out. */
+static void undo_copy(Mips *mips, int branch) {
+    int *target = &mips->places[branch].target;
+    MipsInsn *slot = &mips->insns[branch + 1];
+    bool closes_loop = *target <= branch && can_repeat(slot);
+    bool is_needed = !runs_only_if_taken(mips, branch);
+    if (is_needed && !closes_loop)
+        return;
+    enter(mips, --*target);
+    if (!is_needed ||
+        (starts_extension(slot) && slot->d == MIPS_V0 && !is_read_plainly(mips, branch + 2, slot->d)))
+        *slot = mips_nop;
+}
+
 /* None of this makes a register live anywhere, so one graph serves for all of it. */
 void mips_undo_copied_slots(Mips *mips) {
     for (int i = 0; i < mips->risc->count; i++) {
@@ -105,10 +142,8 @@ void mips_undo_copied_slots(Mips *mips) {
             continue;
         undo_stepping_back(mips, i);
         if (*target > 0 && mips->insns[i + 1].kind != MIPS_NOP && starts_path(mips, *target - 1) &&
-            are_twins(mips, i + 1, *target - 1) && runs_only_if_taken(mips, i)) {
-            enter(mips, --*target);
-            mips->insns[i + 1] = mips_nop;
-        }
+            are_twins(mips, i + 1, *target - 1))
+            undo_copy(mips, i);
         mips->insns[i].is_likely &= mips->insns[i + 1].kind != MIPS_NOP;
     }
 }
