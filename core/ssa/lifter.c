@@ -111,16 +111,18 @@ static LayoutChoice choose_layout(Lift *lift, const Draft *draft) {
     return choice;
 }
 
-/* Stack objects take in all that lies above them, so only a frame with none has room left over. */
+/* Stack objects take in all that lies above them, so there is only room left over under the lowest. */
 static uint32_t count_idle_bytes(const Draft *draft) {
     const Flow *flow = draft->flow;
-    int32_t offset = flow->lowest_save, floor = flow->bottom;
+    const Extent *lowest = draft->layout->objects.count ? draft->layout->objects.items : NULL;
+    int32_t top = lowest ? MIN(lowest->from & ~3, flow->lowest_save) : flow->lowest_save, offset = top,
+            floor = flow->bottom;
     EACH (i, flow->machine->steps)
         if (flow->machine->steps.items[i].kind == STEP_CALL)
             floor = flow->bottom + flow->convention->stack_arguments;
     while (offset > floor && !(flow_word(flow, offset - 4)->stored | flow_word(flow, offset - 4)->loaded))
         offset -= 4;
-    return draft->layout->objects.count ? 0 : (uint32_t)(flow->lowest_save - offset) & ~7U;
+    return (uint32_t)(top - offset) & ~7U;
 }
 
 Function *ssa_lift(Lift *lift, const Decoded *decoded) {
