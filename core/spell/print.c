@@ -75,12 +75,20 @@ static void print_simple(Printer *printer, const char *keyword, const Expr *expr
     text_add(&printer->body, end);
 }
 
+/* An array's length is left to its initialiser, as programmers do. agbcc shows the difference. */
+static const Type *written_type(Arena *arena, const Name *local) {
+    const Expr *value = local->is_declared_late ? local->initialiser : NULL;
+    bool gives_length =
+        value && local->type->kind == TYPE_ARRAY && value->type->length == local->type->length;
+    return gives_length ? type_array(arena, local->type->target, 0) : local->type;
+}
+
 static const char *local_declarator(Printer *printer, const Name *local) {
     const char *name = printer->spellings[local->id];
     bool is_register = !local->has_slot && behaves(printer->lift, BEHAVIOUR_LOCALS_IN_FRAME);
     require_complete(printer, local->type, name);
     return arena_format(printer->lift->arena, "%s%s", is_register ? "register " : "",
-                        declare(printer, local->type, name, name));
+                        declare(printer, written_type(printer->lift->arena, local), name, name));
 }
 
 static void print_declarations(Printer *printer, const Stmt *stmt, int depth) {
