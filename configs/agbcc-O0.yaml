@@ -16,6 +16,8 @@ behaviours:
   copies-to-convert: true
   copies-before-scaling: true
   adds-pointer-steps: true
+  holds-idle-reads: true
+  copies-first-argument: true
   # What only agbcc's optimiser does.
   extends-parameters: false
   narrow-locals-unsigned: false

@@ -38,6 +38,7 @@ behaviours:
   extends-parameters: true
   swaps-final-returns: true
   checks-roots: true
+  stores-float-zero-as-word: true
   masks-unsigned: true
   homes-last-named: true
   keeps-unused-arrays: true

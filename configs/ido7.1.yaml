@@ -31,4 +31,7 @@ behaviours:
   objects-descend: true
   expression-registers: true
   keeps-tails: true
+  mixes-tables: true
+  loads-declared-sign: true
+  masks-compared-remainders: true
   moves-integer-zero: true

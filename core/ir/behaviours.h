@@ -290,6 +290,23 @@ BEHAVIOUR(MASKS_UNSIGNED, "masks-unsigned", "only a signed narrow value is shift
 /* `void f(int n, ...) {}` stores a0 as well as a1 to a3. */
 BEHAVIOUR(HOMES_LAST_NAMED, "homes-last-named",
           "a variadic function stores its last named parameter with the others")
+/* `p->x = 0.0f;` is `sw zero`, and `p->x = p->y = 0.0f;` is `mtc1 zero, f0; swc1; swc1`. */
+BEHAVIOUR(STORES_FLOAT_ZERO_AS_WORD, "stores-float-zero-as-word",
+          "only a chain of assignments puts 0.0f in a register to store it")
+/* With a volatile `*p`, `*p; x = 1;` loads into r0 and has the 1 in r1. */
+BEHAVIOUR(HOLDS_IDLE_READS, "holds-idle-reads",
+          "the register of a read that nothing uses is not free for the next instruction")
+/* `f(p->x)` is `ldr r1, [r0]; adds r0, r1, #0`. */
+BEHAVIOUR(COPIES_FIRST_ARGUMENT, "copies-first-argument",
+          "a first argument that is read through a pointer is loaded elsewhere and then moved")
+/* With `short *p`, `*p &= 3;` is `lh`, and with `unsigned short *p` it is `lhu`. */
+BEHAVIOUR(LOADS_DECLARED_SIGN, "loads-declared-sign",
+          "a narrow place is loaded with its own sign, even where that does not matter")
+/* `if (x % 2 != 0)` is `andi; beqz`, and `if (x % 2)` works out the signed remainder. */
+BEHAVIOUR(MASKS_COMPARED_REMAINDERS, "masks-compared-remainders",
+          "a remainder by a power of two becomes a mask only where it is compared with 0")
+/* A switch with the cases 1 to 9, 500 and 900 tests for the last two, and has a table for the rest. */
+BEHAVIOUR(MIXES_TABLES, "mixes-tables", "a switch may have jump tables among its comparisons")
 /* In `switch (n) { case 0: ... case 1: ... case 2: ... }`, an unsigned `n < 1` is `beqz`. */
 BEHAVIOUR(TESTS_ZERO_FOR_BELOW_ONE, "tests-zero-for-below-one",
           "an unsigned comparison with 1 becomes a test for 0")

@@ -48,10 +48,11 @@ enum {
     FORM_ELEMENT = 2,      /* an access with a constant subscript */
     FORM_POINTER_STEP = 4, /* an access such as p[1], where p is a pointer */
     FORMS_OF_PLACE = 7,
-    FORM_PRODUCT = 8,    /* a shift left that was a multiplication */
-    FORM_CONVERTED = 16, /* a value that is converted to a narrow type, or a store of such a value */
-    FORM_NO_STEP = 32,   /* a store that was not made by ++ or -- */
-    FORM_HOMED = 64      /* in any code: an argument word that the caller also stores in its home */
+    FORM_PRODUCT = 8,     /* a shift left that was a multiplication */
+    FORM_CONVERTED = 16,  /* a value that is converted to a narrow type, or a store of such a value */
+    FORM_NO_STEP = 32,    /* a store that was not made by ++ or -- */
+    FORM_HOMED = 64,      /* in any code: an argument word that the caller also stores in its home */
+    FORM_OVERLAPPED = 128 /* a store that is made after the next statement has begun */
 };
 
 /* One per name, or per piece of unnamed data. */

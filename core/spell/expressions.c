@@ -196,18 +196,14 @@ static bool embed_store(const Context *context, const Stmt *store, Stmt *user) {
     if (store->kind != STMT_EXPR || store->expr->kind != EXPR_ASSIGN || assigned_temporary(store))
         return false;
     Name name = {.kind = NAME_LOCAL, .type = store->expr->type};
-    Expr *marked =
-        expr_rewrite(context->arena, user->expr, mark_forwarded,
-                     &(Forwarded){store, expr_name(context->arena, &name),
-                                  behaves(context->lift, BEHAVIOUR_REUSES_WITHIN_STATEMENT) &&
-                                      user->kind != STMT_DO && expr_count(user->expr, starts_before, store)});
+    Expr *marked = expr_rewrite(
+        context->arena, user->expr, mark_forwarded,
+        &(Forwarded){store, expr_name(context->arena, &name),
+                     behaves(context->lift, BEHAVIOUR_REUSES_WITHIN_STATEMENT) && user->kind != STMT_DO &&
+                         (store->is_mid_statement || expr_count(user->expr, starts_before, store))});
     if (!reads_once(marked, &name) || !(can_wait(marked, &name, store->expr) || in_one_expression(context)))
         return false;
-    user->expr = expr_substitute(
-        context->arena, marked, &name,
-        is_step(store, store->expr->a) && !store->expr->is_no_step
-            ? expr_step(context->arena, EXPR_PREFIX, store->expr->b->op, store->expr->a, store->at)
-            : store->expr);
+    user->expr = expr_substitute(context->arena, marked, &name, store->expr);
     return true;
 }
 
@@ -264,6 +260,24 @@ static void join_expressions(Lift *lift, Unit *unit) {
         stmts_visit_backwards(unit->arena, &unit->body, join_at, &context);
 }
 
+/* Inside an expression, `x = x + 1` is `++x`. */
+static Expr *make_prefix(Expr *expr, void *arena) {
+    bool steps = expr->kind == EXPR_ASSIGN && !expr->is_no_step &&
+                 is_step(&(Stmt){.kind = STMT_EXPR, .expr = expr}, expr->a);
+    return steps ? expr_step(arena, EXPR_PREFIX, expr->b->op, expr->a, expr->b->at) : expr;
+}
+
+static void make_prefixes(Stmt **link, void *arena) {
+    Stmt *stmt = *link;
+    if (stmt->kind != STMT_EXPR || stmt->expr->kind != EXPR_ASSIGN) {
+        stmt->expr = expr_rewrite(arena, stmt->expr, make_prefix, arena);
+        return;
+    }
+    stmt->expr = expr_copy(arena, stmt->expr);
+    stmt->expr->a = expr_rewrite(arena, stmt->expr->a, make_prefix, arena);
+    stmt->expr->b = expr_rewrite(arena, stmt->expr->b, make_prefix, arena);
+}
+
 static void embed_stores(Lift *lift, Unit *unit) {
     Context context = context_of(lift, unit);
     if (!behaves(lift, BEHAVIOUR_LOCALS_IN_FRAME))
@@ -271,6 +285,7 @@ static void embed_stores(Lift *lift, Unit *unit) {
     embed_stores_in(&context, &unit->body);
     /* A pointer that both the store and the use went through is now used once. */
     stmts_visit_backwards(unit->arena, &unit->body, join_at, &context);
+    stmts_visit(&unit->body, make_prefixes, unit->arena);
 }
 
 const Respelling stored_values_respelling = {

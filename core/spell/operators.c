@@ -12,10 +12,24 @@ static bool is_step(const Expr *update) {
 /* The operation behind a conversion that the assignment would make anyway. */
 static const Expr *operation_of(const Expr *assignment) {
     const Expr *value = assignment->b;
-    if (value->kind == EXPR_CAST && value->type->kind == TYPE_INT &&
-        value->type->size >= assignment->type->size && value->a->type->kind == TYPE_INT)
+    if (value->kind == EXPR_CAST && value->type->kind == assignment->type->kind &&
+        (value->type->kind == TYPE_INT
+             ? value->type->size >= assignment->type->size && !expr_is_pointer(value->a)
+             : value->type->kind == TYPE_FLOAT && value->type->size == assignment->type->size))
         value = value->a;
     return value->kind == EXPR_BINARY && !op_is(value->op, COMPARES) ? value : NULL;
+}
+
+/* Whether an operand is the place, as the operation with a float would convert it by itself. */
+static bool is_place(const Expr *operand, const Expr *place) {
+    bool is_implied = operand->kind == EXPR_CAST && operand->type->kind == TYPE_FLOAT &&
+                      (place->type->kind == TYPE_INT || place->type->size < operand->type->size);
+    return expr_equal(place, is_implied ? operand->a : operand);
+}
+
+static bool is_call(const Expr *expr, const void *context) {
+    (void)context;
+    return expr->kind == EXPR_CALL;
 }
 
 /* A narrow update evaluates its right side first. */
@@ -29,7 +43,7 @@ static bool is_reversed(const Lift *lift, const Expr *assignment) {
 GATES(compound_table, "compound", Expr, assignment) {
     SITE_AT(assignment->at);
     GATE("in-update-order", "the operands were not evaluated in the order that a += b gives",
-         expr_equal(assignment->a, operation_of(assignment)->a) == is_reversed(lift, assignment));
+         is_place(operation_of(assignment)->a, assignment->a) == is_reversed(lift, assignment));
 }
 
 static Expr *make_update(Expr *expr, void *context) {
@@ -37,12 +51,15 @@ static Expr *make_update(Expr *expr, void *context) {
     const Expr *operation = expr->kind == EXPR_ASSIGN ? operation_of(expr) : NULL;
     if (!operation || expr_count(expr->a, is_write, NULL))
         return expr;
-    bool on_left = expr_equal(expr->a, operation->a);
-    if (!on_left && !(op_is(operation->op, COMMUTES) && expr_equal(expr->a, operation->b)))
+    bool on_left = is_place(operation->a, expr->a);
+    if (!on_left && !(op_is(operation->op, COMMUTES) && is_place(operation->b, expr->a)))
         return expr;
     /* IDO shifts a narrow unsigned place as unsigned only in `x >>= n`. */
     bool would_differ =
         !on_left || (operation->op == OP_SAR && expr->type->size < 4 && !expr->type->is_signed);
+    if (!on_left && behaves(lift, BEHAVIOUR_LOCALS_IN_FRAME) && behaves(lift, BEHAVIOUR_CALLS_FIRST) &&
+        expr_count(operation->a, is_call, NULL))
+        would_differ = is_reversed(lift, expr) == varies(lift, &compound, expr->at);
     if (behaves(lift, BEHAVIOUR_LOCALS_IN_FRAME) && would_differ)
         return expr;
     bool is_word_local =
@@ -101,10 +118,33 @@ static Expr *open_bound(Expr *expr, void *context) {
     return open;
 }
 
+/* A condition in which no remainder by a power of two is compared with 0. */
+static Expr *with_bare_remainders(Arena *arena, Expr *test) {
+    if (test->kind == EXPR_AND || test->kind == EXPR_OR) {
+        test = expr_copy(arena, test);
+        test->a = with_bare_remainders(arena, test->a);
+        test->b = with_bare_remainders(arena, test->b);
+    }
+    if (test->kind != EXPR_BINARY || (test->op != OP_NE && test->op != OP_EQ) || !expr_is_int(test->b, 0))
+        return test;
+    Expr *value = test->a;
+    if (value->kind != EXPR_BINARY || value->op != OP_REM || value->b->kind != EXPR_INT ||
+        value->b->value & (value->b->value - 1))
+        return test;
+    return test->op == OP_NE ? value : expr_new(arena, EXPR_LOGICAL_NOT, test->type, value, NULL);
+}
+
+static void test_remainders(Stmt **link, void *arena) {
+    if ((*link)->kind == STMT_IF)
+        (*link)->expr = with_bare_remainders(arena, (*link)->expr);
+}
+
 static void respell_operators(Lift *lift, Unit *unit) {
     stmts_rewrite(unit->arena, unit->body, make_update, lift);
     stmts_visit(&unit->body, make_step, lift);
     stmts_rewrite(unit->arena, unit->body, open_bound, lift);
+    if (behaves(lift, BEHAVIOUR_MASKS_COMPARED_REMAINDERS))
+        stmts_visit(&unit->body, test_remainders, unit->arena);
 }
 
 const Respelling operators_respelling = {"operators", "forms compound assignments, steps and open bounds",

@@ -137,6 +137,10 @@ static Verdict judge_argument(const Judge *judge, const Value *call, const Value
         return origins == FROM_OTHER_RESULT && class_is_float(value->cls) ? UNLIKELY : NO;
     if (computes_afresh(judge) && is_idle_copy(value))
         return UNLIKELY;
+    if (judge->copies_first_argument && value->op == OP_LOAD && value->home == bank->items[0] &&
+        ARG(value, 0)->op == OP_ADD && ARG(ARG(value, 0), 0)->op == OP_COPY &&
+        ARG(ARG(ARG(value, 0), 0), 0)->op == OP_LOAD)
+        return UNLIKELY;
     if (origins & FROM_WRITE)
         return YES;
     if (origins & (FROM_SHARED | FROM_IDLE_READ | FROM_HELPER) ||

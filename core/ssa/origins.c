@@ -293,7 +293,8 @@ Judge judge_origins(const Lift *lift, Draft *draft) {
                    NEW_ARRAY(arena, bool, count),
                    NEW_ARRAY(arena, uint16_t, count),
                    behaves(lift, BEHAVIOUR_SCRATCH_ASCENDS) && !draft->flow->convention->scratch_descends,
-                   behaves(lift, BEHAVIOUR_SHARES_READS)};
+                   behaves(lift, BEHAVIOUR_SHARES_READS),
+                   behaves(lift, BEHAVIOUR_COPIES_FIRST_ARGUMENT)};
     EACH (i, draft->calls)
         judge.certain[draft->calls.items[i].call->id] = draft->calls.items[i].certain + 1;
     EACH (i, draft->open_returns)

@@ -31,7 +31,7 @@ typedef struct {
     bool *makes_word;        /* by value: the first result word depends on it, and not as on its other half */
     bool *makes_float;       /* likewise the float result */
     uint16_t *origins;       /* by value */
-    bool scratch_ascends, shares_reads; /* the behaviour */
+    bool scratch_ascends, shares_reads, copies_first_argument; /* the behaviours */
 } Judge;
 
 typedef enum { NO, UNLIKELY, LIKELY, YES } Verdict;

@@ -136,7 +136,8 @@ static void count_unread(Incoming *incoming, const Draft *draft) {
                 MAX(incoming->word_count, (draft->layout->objects.items[i].to + 3 - first) / 4);
     incoming->word_count = MAX(incoming->word_count, arrivals->named_words);
     incoming->float_count = MAX(incoming->float_count, arrivals->named_floats);
-    if (!draft->prototype && !arrivals->is_variadic && !behaves(incoming->lift, BEHAVIOUR_HOMES_PARAMETERS)) {
+    if (!draft->prototype && !arrivals->is_variadic && !behaves(incoming->lift, BEHAVIOUR_HOMES_PARAMETERS) &&
+        !behaves(incoming->lift, BEHAVIOUR_LOCALS_IN_FRAME)) {
         LbSignature callers = draft_callers(draft);
         incoming->word_count = MAX(incoming->word_count, callers.arity);
         incoming->float_count = MAX(incoming->float_count, callers.floats);

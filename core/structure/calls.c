@@ -126,6 +126,9 @@ static bool lands_in_parameter(const Speller *speller, const Values *calls) {
 static const Type *result_type(Speller *speller, const Values *calls, const LbSignature *known) {
     if (receiver(calls->items[0]))
         return struct_type(speller, receiver(calls->items[0]));
+    EACH (i, *calls)
+        if (calls->items[i]->width && behaves(speller->lift, BEHAVIOUR_LOCALS_IN_FRAME))
+            return type_int(calls->items[i]->width, calls->items[i]->is_signed);
     EACH (i, *calls) {
         const Value *call = calls->items[i];
         if (!call->use_count)

@@ -105,7 +105,8 @@ static Node *spell_block(Speller *speller, const Block *block) {
             continue;
         Stmt **link = end;
         end = append(speller, end, expr, value->at);
-        (*link)->is_mid_statement = FACTS(speller->facts, value)->is_mid_statement;
+        (*link)->is_mid_statement =
+            FACTS(speller->facts, value)->is_mid_statement || value->form & FORM_OVERLAPPED;
         (*link)->fills = filled_local(speller, value);
     }
     const Type *result = speller->unit->result;

@@ -22,16 +22,29 @@ static bool fetches_destination_first(const Value *call, const Value *store) {
     return address->position < call->position;
 }
 
+/* The store or the conversion that cuts down what is computed from the result, or else its user. */
+static const Value *cutting_user(const Use *use) {
+    const Value *user = use->user;
+    while (!use->param && user->use_count == 1 && !user->uses->param &&
+           (user->op == OP_ADD || user->op == OP_SUB || user->op == OP_AND || user->op == OP_OR ||
+            user->op == OP_XOR))
+        user = user->uses->user;
+    return is_extension(user) || user->op == OP_STORE ? user : use->user;
+}
+
 static const Type *narrow_type(Speller *speller, const Values *calls) {
     const Value *first = NULL, *witness = NULL;
     EACH (i, *calls)
         EACH_USE (use, calls->items[i]) {
-            const Value *call = calls->items[i], *user = use->user;
+            const Value *call = calls->items[i], *user = cutting_user(use);
+            bool is_direct = user == use->user;
             first = first ? first : user;
-            if (use->param || !(is_extension(user) || is_stored_by(call, user)) || user->width > 2 ||
-                user->width != first->width)
+            if (use->param ||
+                !(is_extension(user) || is_stored_by(call, user) || (!is_direct && user->op == OP_STORE)) ||
+                user->width > 2 || user->width != first->width)
                 return NULL;
-            bool shows = is_extension(user)
+            bool shows = !is_direct ? !(call->form & FORM_CONVERTED)
+                         : is_extension(user)
                              ? !(call->form & FORM_CONVERTED)
                              : !fetches_destination_first(call, user) &&
                                    (user->form & FORM_MEMBER || !(user->form & FORM_CONVERTED));

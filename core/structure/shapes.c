@@ -1,5 +1,6 @@
 /* Gathers the shapes: unifies values that flow into each other, and records each access and each
  * signed or unsigned use. */
+#include "ir/alias.h"
 #include "ir/library.h"
 #include "structure/facts.h"
 
@@ -132,9 +133,16 @@ static bool is_read_as_signed(const Facts *facts, const Value *load, const Use *
     return !use->param && use->user->op == OP_SEXT && use->user->width == load->width;
 }
 
+static bool is_updated(const Value *load) {
+    const Value *store = load->uses->user->use_count ? load->uses->user->uses->user : load;
+    return store->op == OP_STORE && ir_same_place(store, load);
+}
+
 static int sign_vote(const Facts *facts, const Value *access) {
     if (access->op != OP_LOAD)
         return has_negative_constant(ARG(access, 1));
+    if (behaves(facts->lift, BEHAVIOUR_LOADS_DECLARED_SIGN) && access->use_count)
+        return (access->is_signed ? 4 : -3) * (is_updated(access) ? 3 : 1);
     if (access->is_signed)
         return 4;
     int votes = FACTS(facts, access)->demand > access->width ? -3 : 0;

@@ -145,6 +145,8 @@ static const Type *used_type(Speller *speller, Shape *shape, const Datum *datum,
         element->size + (usage.escapes ? WORD - 1 : datum->size) >= datum->size &&
         element->size >= datum->least_size)
         return element;
+    if (open == element && behaves(speller->lift, BEHAVIOUR_LOADS_ARRAY_ADDRESS) && datum->size % WORD == 0)
+        return NULL;
     uint32_t rest = datum->size % element->size;
     bool covers = datum->size - rest >= datum->least_size && (rest < WORD || !datum->is_indexed);
     return covers ? type_array(speller->arena, element, datum->size / element->size) : NULL;

@@ -54,12 +54,20 @@ static bool tests_operand(const Dispatch *dispatch, const Block *block, int32_t 
     return tested && (tested == dispatch->operand || unbiased(tested, bias) == dispatch->operand);
 }
 
+static bool guards_table(const Block *block) {
+    EACH (e, block->edges)
+        if (block->edges.items[e].to->last->op == OP_SWITCH)
+            return true;
+    return false;
+}
+
 static bool is_inner_test(const Dispatch *dispatch, const Block *from, const Block *block) {
     int32_t bias = 0;
     if (block->preds.count > 1 || !tests_operand(dispatch, block, &bias) || block->loop != from->loop)
         return false;
     bool in_order = behaves(dispatch->lift, BEHAVIOUR_KEEPS_IF_CHAINS);
-    if (in_order && bias && block->last->op != OP_SWITCH)
+    if (in_order && bias && block->last->op != OP_SWITCH &&
+        !(guards_table(block) && behaves(dispatch->lift, BEHAVIOUR_MIXES_TABLES)))
         return false;
     EACH_OP (value, block) {
         bool is_own = value == block->last || value == ARG(block->last, 0) || value == tested_value(block) ||

@@ -16,7 +16,9 @@ static bool ends_in_written_jump(const Function *function, const Block *block) {
 }
 
 static const Value *tested_by(const Block *block) {
-    return ir_test_of(block) ? ARG(ir_test_of(block), 0) : NULL;
+    const Value *operand = ir_test_of(block) ? ARG(ir_test_of(block), 0) : NULL;
+    /* A comparison with a negative constant adds. */
+    return operand && operand->op == OP_ADD && operand->home == HOME_NONE ? ARG(operand, 0) : operand;
 }
 
 /* An `if` would read its operand afresh. */
@@ -29,7 +31,8 @@ static bool dispatches(const Lift *lift, const Block *block) {
         if (block->edges.items[e].to->last->op == OP_SWITCH)
             return true;
     EACH_USE (use, operand)
-        tests += tested_by(use->user->block) == operand && ARG(use->user->block->last, 0) == use->user;
+        tests += tested_by(use->user->block) == operand && use->user->home == HOME_NONE &&
+                 !op_is(use->user->op, READS | WRITES);
     /* `if (x != 1 && x != 2) return;` can share its operand too, in a register for expressions. */
     bool may_be_if = register_use(lift, operand->home) == HOLDS_EXPRESSIONS &&
                      block->edges.items[0].to->index == block->index + 2;

@@ -25,7 +25,7 @@ typedef struct {
     Value *old; /* the access that gave the unit's earlier value */
     Insert inserts[MOST_FIELDS];
     int count;
-    bool is_evident;
+    bool is_evident, is_unoptimised;
     bool is_declared; /* the map has a bitfield in the unit */
 } Update;
 
@@ -58,7 +58,7 @@ static bool add_runs(Update *update, uint32_t bits, bool are_set, Value *place) 
 }
 
 /* The value whose low bits `shifted` puts into the field, if it sets no other bit of the unit. */
-static Value *field_value(Value *shifted, uint32_t mask, uint32_t unit) {
+static Value *field_value(Value *shifted, uint32_t mask, uint32_t unit, bool is_unoptimised) {
     int32_t count = 0, kept = 0;
     int low = __builtin_ctz(mask);
     if (ir_possible_bits(shifted) & unit & ~mask)
@@ -68,6 +68,9 @@ static Value *field_value(Value *shifted, uint32_t mask, uint32_t unit) {
     if (low && !(ir_is_op_const(shifted, OP_SHL, &count) && count == low))
         return NULL;
     Value *value = low ? ARG(shifted, 0) : shifted;
+    if (is_unoptimised && ir_is_op_const(value, OP_SHR, &count) && count == 32 - __builtin_popcount(mask) &&
+        ir_is_op_const(ARG(value, 0), OP_SHL, &kept) && kept == count)
+        return ARG(ARG(value, 0), 0);
     return ir_is_op_const(value, OP_AND, &kept) && (uint32_t)kept == mask >> low ? ARG(value, 0) : value;
 }
 
@@ -86,7 +89,8 @@ static bool read_or(Update *update, Value *value, Value *added) {
         return false;
     cleared->place = value;
     cleared->constant = bits;
-    cleared->value = added->op == OP_CONST ? NULL : field_value(added, cleared->mask, unit);
+    cleared->value =
+        added->op == OP_CONST ? NULL : field_value(added, cleared->mask, unit, update->is_unoptimised);
     return added->op == OP_CONST || cleared->value;
 }
 
@@ -182,7 +186,8 @@ static bool follow_map(Update *update, const Leaves *leaves) {
 }
 
 static void raise_store(Lift *lift, Function *function, const Pointees *pointees, Value *store) {
-    Update update = {.function = function, .store = store};
+    Update update = {
+        .function = function, .store = store, .is_unoptimised = behaves(lift, BEHAVIOUR_LOCALS_IN_FRAME)};
     Leaves leaves = accessed_leaves(pointees, store);
     EACH (i, leaves)
         update.is_declared |= leaves.items[i].is_bitfield;

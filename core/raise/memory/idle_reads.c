@@ -87,6 +87,9 @@ static void drop_idle_reads(Lift *lift, Function *function) {
     EACH_OPERATION (value, function) {
         if (value->op == OP_STORE && behaves(lift, BEHAVIOUR_MASKS_MEMBER_STORES))
             unmask_store(function, value);
+        if (value->op == OP_AND && ir_is_const(ARG(value, 1), -1) &&
+            behaves(lift, BEHAVIOUR_MASKS_MEMBER_STORES))
+            ir_replace(value, ARG(value, 0));
         if (value->op == OP_LOAD && value->is_volatile && (is_private_access(value) || is_repeated(value)))
             value->is_volatile = false;
         if (value->op == OP_LOAD && behaves(lift, BEHAVIOUR_MASKS_MEMBER_STORES))

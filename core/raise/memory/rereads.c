@@ -51,7 +51,7 @@ GATES(reread_table, "reread", Forwarding, forwarding) {
                place_may_change(forwarding));
 }
 
-static void read_back(Function *function, const Value *store) {
+static void read_back(const Lift *lift, Function *function, const Value *store) {
     for (const Use *use = ARG(store, 1)->uses->next; use; use = use->next) {
         Value *user = use->user, *load = user;
         bool is_conversion = converts_to_width(use, store), is_signed = is_conversion && user->op == OP_SEXT;
@@ -61,6 +61,7 @@ static void read_back(Function *function, const Value *store) {
             load = *use->slot =
                 ir_insert_before(user, ir_value(function, OP_LOAD, ARG(store, 1)->cls, ARG(store, 0), NULL));
         load->imm = store->imm;
+        load->at = behaves(lift, BEHAVIOUR_LOCALS_IN_FRAME) ? store->at : load->at;
         load->width = store->width;
         load->is_signed = is_signed && store->width < 4;
     }
@@ -85,7 +86,7 @@ static void reread_stores(Lift *lift, Function *function) {
                 continue;
             bool is_evident = behaves(lift, BEHAVIOUR_DESTINATION_FIRST) && destination_comes_first(store);
             if (is_evident != choose_for(lift, &reread_stored, value, 2))
-                read_back(function, store);
+                read_back(lift, function, store);
         }
 }
 

@@ -2,6 +2,8 @@
  * written, before the moves are dropped. */
 #include "ir/bits.h"
 #include "ir/lift.h"
+#include "object/function.h"
+#include "ssa/lifter.h"
 
 static bool is_built_constant(Value *value) {
     value = ir_source(value);
@@ -53,11 +55,25 @@ static void compare_with_negative(Function *function, Value *test) {
         ir_become(function, test, test->op, ARG(sum, 0), ir_emit(function, test, OP_NEG, ARG(sum, 1), NULL));
 }
 
+/* A copy into a narrow local of the same width needs no move, unless it is from a bitfield of a wider type.
+ */
+static void read_whole_field(const Value *store) {
+    Value *load = ir_source(ARG(store, 1));
+    if (ir_source(ARG(store, 0))->op != OP_FRAME || store->imm || load->op != OP_LOAD ||
+        load->use_count > 1 || load->width != 2 || store->width != 2 ||
+        ir_source(ARG(load, 0))->op == OP_FRAME || load->is_signed)
+        return;
+    load->bit_size = 16;
+    load->form |= FORM_CONVERTED;
+}
+
 static void read_conversion(Value *value) {
     int32_t count = 0;
     if (value->op == OP_STORE && stored_by(value)->op == OP_COPY &&
         stored_by(value)->previous == ARG(stored_by(value), 0))
         value->form |= FORM_CONVERTED;
+    if (value->op == OP_STORE && value->form & FORM_CONVERTED)
+        read_whole_field(value);
     if (!ir_is_op_const(value, OP_SHL, &count) || (count != 16 && count != 24) ||
         ARG(value, 0)->op != OP_COPY || ARG(value, 0)->at + 2 != value->at)
         return;
@@ -83,7 +99,7 @@ static bool negates_copy(const Value *value) {
     bool negates = value->op == OP_NEG ||
                    (value->op == OP_SUB && ir_is_const(ARG(value, 0), 0) && ARG(value, 0)->home == HOME_NONE);
     return negates && LAST(value->args)->op == OP_COPY && ARG(LAST(value->args), 0)->op == OP_LOAD &&
-           ARG(LAST(value->args), 0)->is_signed;
+           (ARG(LAST(value->args), 0)->is_signed || ARG(LAST(value->args), 0)->width == 4);
 }
 
 /* The value of an assignment is read through the address that was stored to. A forwarded value stands at its
@@ -104,6 +120,33 @@ static bool starts_with_dead_work(const Value *store) {
     return first->at > (before ? before->at + (before->op == OP_CALL ? 4 : 2) : store->block->at);
 }
 
+/* Whether the upper half of an address is set ahead of the store, and its lower half comes after. */
+static bool is_overlapped(const LbFunction *code, const Value *store) {
+    int waiting = 0;
+    for (int i = 0; code && i < code->refs.count && code->refs.items[i].offset <= store->at; i++)
+        waiting = MAX(0, waiting + (code->refs.items[i].part == PART_HIGH) -
+                             (code->refs.items[i].part == PART_LOW));
+    return waiting > 0;
+}
+
+/* A narrow result is extended on its way to another call. A cast would move it first. */
+static void read_narrow_result(const Lift *lift, Value *call) {
+    Value *last = call->use_count == 1 && !call->uses->param ? call->uses->user : call;
+    int32_t constant = 0;
+    bool is_signed = ir_is_op_const(last, OP_SHL, &constant) && (constant == 16 || constant == 24) &&
+                     last->use_count == 1 && last->uses->user->op == OP_SAR &&
+                     ir_is_const(ARG(last->uses->user, 1), constant);
+    if (!is_signed && !(ir_is_op_const(last, OP_AND, &constant) && (constant == 0xff || constant == 0xffff)))
+        return;
+    last = is_signed ? last->uses->user : last;
+    if (!last->use_count || (register_use(lift, last->home) == HOLDS_EXPRESSIONS &&
+                             last->uses->user->op != OP_CALL && last->uses->user->op != OP_COPY))
+        return;
+    call->width = constant == 24 || constant == 0xff ? 1 : 2;
+    call->is_signed = is_signed;
+    ir_replace(last, call);
+}
+
 static void read_form(const Lift *lift, Function *function, Value *value) {
     int32_t count = 0;
     bool is_access = value->op == OP_LOAD || value->op == OP_STORE;
@@ -117,6 +160,14 @@ static void read_form(const Lift *lift, Function *function, Value *value) {
     if (behaves(lift, BEHAVIOUR_STEPS_TAKE_ADDRESS) && value->op == OP_STORE &&
         ARG(value, 0)->home != HOME_NONE && !starts_with_dead_work(value))
         value->form |= FORM_NO_STEP;
+    if (behaves(lift, BEHAVIOUR_REUSES_WITHIN_STATEMENT) && value->op == OP_STORE &&
+        is_overlapped(lift->request->function, value))
+        value->form |= FORM_OVERLAPPED;
+    if (behaves(lift, BEHAVIOUR_TEMPORARIES_TAKE_SLOTS) && value->op == OP_CALL)
+        read_narrow_result(lift, value);
+    if (behaves(lift, BEHAVIOUR_LOADS_ARRAY_ADDRESS) && ir_is_op_const(value, OP_SHL, &count) && count < 12 &&
+        value->use_count == 1 && value->uses->user->op == OP_ADD && value->uses->user->home != value->home)
+        value->form |= FORM_PRODUCT;
     if (value->op == OP_LOAD && reads_back(value))
         value->at = value->previous->at;
     if (value->op == OP_STORE && ARG(value, 1)->op == OP_BITCAST && ARG(ARG(value, 1), 0)->op == OP_CONVERT) {

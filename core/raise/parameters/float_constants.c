@@ -1,0 +1,49 @@
+/* A float that travels in a word looks like an integer. 0x42C80000 is 100.0f, since few integers have the
+ * bits of a short decimal. */
+#include "ir/bits.h"
+#include "ir/float_arguments.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+const Variation float_constant = {
+    "float-constant", "a constant argument with the bits of a round float is one, or is an integer", 30};
+
+static bool is_short_decimal(const Value *word) {
+    uint32_t bits = (uint32_t)word->imm;
+    float number;
+    char digits[32];
+    memcpy(&number, &bits, sizeof number);
+    if (word->op != OP_CONST || word->cls != CLASS_I32 || !(fabsf(number) >= 1e-3F && fabsf(number) <= 1e5F))
+        return false;
+    snprintf(digits, sizeof digits, "%.5g", (double)number);
+    return strtof(digits, NULL) == number;
+}
+
+static bool has_float_beside(const Value *call, int index) {
+    for (int i = MAX(index - 1, 0); i <= index + 1 && i < call->args.count; i++)
+        if (i != index && (ARG(call, i)->cls == CLASS_F32 || is_short_decimal(ARG(call, i))))
+            return true;
+    return false;
+}
+
+static void read_argument(Lift *lift, Function *function, const Value *call, int index) {
+    const Value *word = ARG(call, index);
+    /* 2.0f and -2.0f are also the top bits of a set of flags. */
+    bool is_likely = (word->imm & 0x3fffffff) || has_float_beside(call, index);
+    if (is_short_decimal(word) && is_likely != choose(lift, (Site){&float_constant, call->at, (uint32_t)index,
+                                                                   2, 0, MIN(word->at, call->at), call->at}))
+        pass_as_float(lift, function, call, index);
+}
+
+static void read_float_constants(Lift *lift, Function *function) {
+    if (!behaves(lift, BEHAVIOUR_LATE_FLOATS_IN_WORDS))
+        return;
+    EACH_OPERATION (call, function)
+        for (int i = 1; call->op == OP_CALL && call->symbol && !call->imm && i < call->args.count; i++)
+            read_argument(lift, function, call, i);
+}
+
+const Pass float_constants_pass = {
+    "float-constants", "passes as floats the constants that have a round float's bits", read_float_constants};
