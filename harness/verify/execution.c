@@ -35,6 +35,20 @@ static void note_idle_reads(const Usage *usage, Instruction *instructions) {
     }
 }
 
+/* A struct copy moves its last word singly, through the pointer that `ldm` or `stm` has stepped. */
+static void note_ends_of_copies(const Usage *usage, Instruction *instructions) {
+    Registers stepped = 0;
+    for (size_t i = 0; i < usage->graph.code->instruction_count; i++) {
+        const Node *node = &usage->graph.nodes.items[i];
+        const Effect *effect = &node->effect;
+        Instruction *instruction = &instructions[node->offset / 2];
+        stepped = instruction->is_join ? 0 : stepped;
+        instruction->access.is_multiple |= effect->access.kind != ACCESS_NONE && effect->reads & stepped;
+        stepped &= ~effect->writes;
+        stepped |= effect->access.is_multiple && !effect->access.on_stack ? effect->byproducts : 0;
+    }
+}
+
 /* IDO leaves a dead instruction behind each that it copies into a delay slot. */
 static void note_live_instructions(Bench *bench) {
     const Graph *graph = &bench->subject.usage.graph;
@@ -55,6 +69,7 @@ void bench_open(Bench *bench) {
     bench->repetitions = arena_alloc(arena, bench->program.images[REFERENCE].code->size / 2 + 1);
     bench->watched.arena = arena;
     note_dropped_reads(bench);
+    note_ends_of_copies(&bench->subject.usage, bench->program.images[REFERENCE].instructions);
     if (bench->abi.reads_before_storing) {
         Usage theirs = usage_of(&bench->abi, bench->program.images[CANDIDATE].code);
         note_idle_reads(&bench->subject.usage, bench->program.images[REFERENCE].instructions);

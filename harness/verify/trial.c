@@ -13,9 +13,9 @@ static bool candidate_agrees(Trial *trial) {
            (trial->candidate.ending == ENDED_NORMALLY || trial->difference.is_moot);
 }
 
-bool trial_was_cut_short(const Trial *trial) {
+bool trial_stopped_first(const Trial *trial, RunEnding ending) {
     const Event *theirs = trial->difference.events[CANDIDATE];
-    return trial->candidate.ending == ENDED_AT_LIMIT && (!theirs || theirs->kind == EVENT_END);
+    return trial->candidate.ending == ending && (!theirs || theirs->kind == EVENT_END);
 }
 
 static bool has_reread_volatile(const Trial *trial) {
@@ -44,7 +44,8 @@ static Outcome examine(Trial *trial) {
         return AGREED;
     }
     /* A loop that waits for a volatile place to change never ends if it reads the place once. */
-    return trial_was_cut_short(trial) && !has_reread_volatile(trial) ? CANDIDATE_UNFINISHED : DIFFERED;
+    return trial_stopped_first(trial, ENDED_AT_LIMIT) && !has_reread_volatile(trial) ? CANDIDATE_UNFINISHED
+                                                                                     : DIFFERED;
 }
 
 bool trial_follow(Trial *trial) {

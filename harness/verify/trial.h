@@ -38,8 +38,8 @@ typedef struct {
 Outcome trial_run(Trial *trial);
 /* Runs only the candidate, against the reference's last run. Nothing is excused. */
 bool trial_follow(Trial *trial);
-/* Whether the candidate showed no difference before its steps ran out. */
-bool trial_was_cut_short(const Trial *trial);
+/* Whether the candidate showed no difference before it ended in that way. */
+bool trial_stopped_first(const Trial *trial, RunEnding ending);
 /* The number of instructions that the explorer's runs vouch for. */
 int trial_shown(const Trial *trial, const Explorer *explorer);
 bool trial_covers(const Trial *trial, const Explorer *explorer, int percent);

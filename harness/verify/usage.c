@@ -156,6 +156,15 @@ static uint32_t outgoing_words(const Usage *usage, const Node *node, int32_t loc
     return ((1U << (access.size + 3) / 4) - 1) << word;
 }
 
+/* Stack arguments start at their first word. If nothing stores that, the words above are locals. */
+static int32_t end_of_outgoing(const Usage *usage) {
+    int32_t locals = lowest_local(usage);
+    EACH (i, usage->graph.nodes)
+        if (outgoing_words(usage, node_at(usage, i), locals) & 1)
+            return locals;
+    return INT32_MIN;
+}
+
 static Facts facts_after(const Usage *usage, int index, int32_t locals) {
     const Node *node = node_at(usage, index);
     const Effect *effect = &node->effect;
@@ -186,7 +195,7 @@ static bool merge(Facts *facts, Facts from) {
 }
 
 static void follow_forward(Usage *usage) {
-    int32_t locals = lowest_local(usage);
+    int32_t locals = end_of_outgoing(usage);
     EACH (i, usage->graph.nodes) {
         usage->facts[i].defined = i ? ~(Registers)0 : usage->abi->argument_registers;
         usage->facts[i].outgoing = i ? UINT32_MAX : 0;

@@ -114,8 +114,8 @@ static Verdict unknown(const char *reason) {
 static Verdict differs(const Trial *trial) {
     const Program *program = &trial->bench.program;
     const Input *input = &trial->bench.input;
-    const char *what = trial->candidate.ending == ENDED_IN_FAULT ? "the candidate faults"
-                       : trial_was_cut_short(trial)
+    const char *what = trial_stopped_first(trial, ENDED_IN_FAULT) ? "the candidate faults"
+                       : trial_stopped_first(trial, ENDED_AT_LIMIT)
                            ? "the candidate runs on where the reference waits for a volatile place to change"
                            : difference_describe(program, &trial->reference.trace, trial->difference);
     return (Verdict){VERDICT_DIFFERS, arena_format(program->arena, "%s; input%s: %s", what,

@@ -52,12 +52,14 @@ static bool repeats(const Execution *run, const Touch *touch, Access access) {
 }
 
 /* Two pointers may be equal by chance, so an instruction is believed only while it repeats an access every
- * time. The first lap of a loop is counted apart. */
+ * time. The first lap of a loop does not count against one that repeats itself. */
 static bool shows_volatile(Execution *run, const Touch *touch, const Instruction *instruction) {
     uint8_t *signs = &run->bench->repetitions[run->offset / 2];
     int shift = run->lap ? SIGN_BITS : 0;
     *signs |= (uint8_t)((repeats(run, touch, instruction->access) ? REPEATS : DOES_NOT_REPEAT) << shift);
-    return instruction->drops_read || (*signs >> shift & (REPEATS | DOES_NOT_REPEAT)) == REPEATS;
+    bool is_refuted = touch->offset != run->offset && *signs & DOES_NOT_REPEAT;
+    return instruction->drops_read ||
+           (!is_refuted && (*signs >> shift & (REPEATS | DOES_NOT_REPEAT)) == REPEATS);
 }
 
 static uint64_t key_of(const Execution *run, uint32_t address) {
