@@ -70,6 +70,29 @@ is_deeply([ @{ rows_of('stepped')->{Add} }{qw(outcome score candidates)}, -s 'as
     'assembly that was seen before is not assembled again');
 is(liftbench(qw(lift sub/sub.c --name Add --target steps/wrapped.yaml --mode primary))->{status}, 0, 'the steps also run as one');
 
+# Candidates that no batch can take, and matches, share the assembler.
+write_file('steps/apart.yaml', <<'END');
+name: apart
+extends: gcc-thumb
+compiler:
+  - arm-linux-gnueabi-gcc {{flags}} -S {{inputPath}} -o - | sed '/\.section/d' >{{outputPath}}
+  - echo >>assemblies; arm-linux-gnueabi-as {{inputPath}} -o {{outputPath}}
+builtins: [Add, Sub]
+END
+write_file('apart/sample.c', <<'END');
+int Add(int a, int b) { return a + b; }
+int Sub(int a, int b) { return a - b; }
+int Both(int a, int b) { return a & b; }
+int Count(void) { static int calls; return ++calls; }
+END
+my @apart = qw(run --corpus apart --target steps/apart.yaml --budget 1 -j 1 --no-cache --no-verify --out);
+succeeds(@apart, 'each', '--no-batch');
+unlink 'assemblies';
+succeeds(@apart, 'joined');
+is(-s 'assemblies', 4, 'it runs for the reference, the round, the matches, and the one with data');
+is_deeply([ map { read_table('joined', $_) } qw(rows candidates aligned) ],
+    [ map { read_table('each', $_) } qw(rows candidates aligned) ], 'and all is as with --no-batch');
+
 # A volatile store in an epilogue changes how GCC fills the delay slots of all later functions in the file.
 write_file('delay/first.c', <<'END');
 int Next(void);

@@ -24,6 +24,14 @@ static void renames_identifiers_alone(void **state) {
     assert_int_equal(slot_of_symbol("memcpy", &name), -1);
 }
 
+static void renames_what_assembly_defines(void **state) {
+    Text file = {.arena = *state};
+    slot_append_assembly(&file, 7,
+                         ".lcomm z.3,4\n.LC1: .ascii \"f: \\\" z.3\"\nf: bl g\n1: .word z.3, .LC1+4, f2");
+    assert_string_equal(file.chars, ".lcomm S007_z.3,4\n.LS007_C1: .ascii \"f: \\\" z.3\"\nS007_f: bl g\n"
+                                    "1: .word S007_z.3, .LS007_C1+4, f2\n");
+}
+
 static void keeps_out_what_a_batch_would_change(void **state) {
     Names builtins = names_split(*state, "memcpy", " ");
     assert_true(slot_admits("int f(void) { return __divsi3(1, 2) + memcpy2(\"memcpy { #\"); }\n", builtins));
@@ -94,6 +102,7 @@ int main(void) {
     Arena *arena = lb_arena_new();
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_prestate(renames_identifiers_alone, arena),
+        cmocka_unit_test_prestate(renames_what_assembly_defines, arena),
         cmocka_unit_test_prestate(keeps_out_what_a_batch_would_change, arena),
         cmocka_unit_test_prestate(cache_stays_within_its_size, arena),
         cmocka_unit_test_prestate(a_smaller_cache_shares_a_full_file, arena),

@@ -2,14 +2,19 @@
 #include "ir/alias.h"
 #include "structure/tree.h"
 
-int expr_count(const Expr *expr, ExprTest *test, const void *context) {
-    if (!expr)
-        return 0;
-    int count = test(expr, context) + expr_count(expr->a, test, context) +
-                expr_count(expr->b, test, context) + expr_count(expr->c, test, context);
+/* Most links are NULL, and these walks are a tenth of lifting, so a link is tested before the call. */
+static int count_from(const Expr *expr, ExprTest *test, const void *context) {
+    int count = test(expr, context);
+    count += expr->a ? count_from(expr->a, test, context) : 0;
+    count += expr->b ? count_from(expr->b, test, context) : 0;
+    count += expr->c ? count_from(expr->c, test, context) : 0;
     EACH (i, expr->args)
         count += expr_count(expr->args.items[i], test, context);
     return count;
+}
+
+int expr_count(const Expr *expr, ExprTest *test, const void *context) {
+    return expr ? count_from(expr, test, context) : 0;
 }
 
 int stmt_count(const Stmt *stmt, ExprTest *test, const void *context) {
@@ -25,12 +30,10 @@ int stmts_count(const Stmt *list, ExprTest *test, const void *context) {
     return count;
 }
 
-Expr *expr_rewrite(Arena *arena, Expr *expr, ExprRewrite *rewrite, void *context) {
-    if (!expr)
-        return NULL;
-    Expr *a = expr_rewrite(arena, expr->a, rewrite, context),
-         *b = expr_rewrite(arena, expr->b, rewrite, context);
-    Expr *c = expr_rewrite(arena, expr->c, rewrite, context);
+static Expr *rewrite_from(Arena *arena, Expr *expr, ExprRewrite *rewrite, void *context) {
+    Expr *a = expr->a ? rewrite_from(arena, expr->a, rewrite, context) : NULL;
+    Expr *b = expr->b ? rewrite_from(arena, expr->b, rewrite, context) : NULL;
+    Expr *c = expr->c ? rewrite_from(arena, expr->c, rewrite, context) : NULL;
     Exprs args = expr->args;
     EACH (i, args) {
         Expr *argument = expr_rewrite(arena, args.items[i], rewrite, context);
@@ -46,6 +49,10 @@ Expr *expr_rewrite(Arena *arena, Expr *expr, ExprRewrite *rewrite, void *context
         expr->args = args;
     }
     return rewrite(expr, context);
+}
+
+Expr *expr_rewrite(Arena *arena, Expr *expr, ExprRewrite *rewrite, void *context) {
+    return expr ? rewrite_from(arena, expr, rewrite, context) : NULL;
 }
 
 void stmts_rewrite(Arena *arena, Stmt *list, ExprRewrite *rewrite, void *context) {

@@ -1,8 +1,10 @@
-/* From C text to a function, alone or many to a compiler process. */
+/* From C text to a function. */
 #ifndef COMPILE_COMPILE_H
 #define COMPILE_COMPILE_H
 
 #include "target/target.h"
+
+#define SOURCE_NAME "candidate.c"
 
 typedef enum {
     BUILD_DONE,
@@ -14,6 +16,7 @@ typedef enum {
 typedef struct {
     const char *text, *c_name;
     bool stands_alone; /* it is kept out of batches. Also set when the target's batch check names it */
+    bool is_winner;    /* so no neighbour may have any say in its score */
 
     BuildStatus status;
     const char *reason; /* unless it is done */
@@ -31,9 +34,16 @@ typedef struct {
 void compile_alone(const Compiler *compiler, Build *build);
 /* Finds the function in the build's object, which an earlier compile_alone made. */
 void build_load(Arena *arena, Build *build);
-/* Both give each build what compile_alone would. One row's builds stand together and share their c_name. */
+/* Gives each build what compile_alone would. One row's builds stand together and share their c_name. */
 void compile_each(const Compiler *compiler, Build *builds, int count);
-void compile_together(const Compiler *compiler, Build *builds, int count);
+
+/* Whether the target gives the text's assembly, which the next function does. NULL if that rejects the build.
+ */
+bool compiles_in_steps(const Target *target, const char *text);
+const char *compile_to_assembly(const Compiler *compiler, Build *build);
+/* With the batch's flags and check. The assembly, which needs steps, joins the file's own. */
+const LbObject *compile_batch_file(const Compiler *compiler, Build *file, const char *more_assembly,
+                                   Ending *ending);
 
 /* A whole C file to an object, through the target's preprocessor if it has one and the text needs it. */
 Script compile_script(const Compiler *compiler, const char *text, const char *input, const char *output,

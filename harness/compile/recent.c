@@ -20,7 +20,7 @@ Bytes recent_find(Arena *arena, Digest key) {
     const Place *place = place_of(key);
     if (!place->data || memcmp(&place->key, &key, sizeof key) != 0)
         return (Bytes){0};
-    return (Bytes){arena_copy(arena, place->data, place->size), place->size};
+    return (Bytes){arena_slice(arena, place->data, place->data + place->size), place->size};
 }
 
 void recent_add(Digest key, Bytes object) {

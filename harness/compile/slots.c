@@ -1,6 +1,8 @@
 /* Renaming at the level of C's tokens. */
 #include "compile/slots.h"
 
+#include "base/hash.h"
+
 #include <ctype.h>
 #include <stdlib.h>
 
@@ -54,12 +56,15 @@ static Token token_at(const char *start) {
     if (*quote == '"' || *quote == '\'')
         return quoted_token(start, quote);
     /* Also a joined line, a carriage return and a byte order mark, which a bare compiler cannot read. */
-    if (strchr("#\\\r\xef", *start) || (start[0] == '/' && (start[1] == '*' || start[1] == '/')))
+    if (*start == '#' || *start == '\\' || *start == '\r' || *start == '\xef' ||
+        (start[0] == '/' && (start[1] == '*' || start[1] == '/')))
         return (Token){TOKEN_PREPROCESSOR, start, 1};
-    if (!is_word_letter(*start))
-        return (Token){TOKEN_OTHER, start, 1};
-    bool is_number = isdigit((unsigned char)*start);
     size_t length = 1;
+    while (*start == ' ' && start[length] == ' ')
+        length++;
+    if (!is_word_letter(*start))
+        return (Token){TOKEN_OTHER, start, length};
+    bool is_number = isdigit((unsigned char)*start);
     while (is_word_letter(start[length]) || (is_number && start[length] == '.'))
         length++;
     return (Token){is_number ? TOKEN_OTHER : TOKEN_WORD, start, length};
@@ -92,16 +97,19 @@ bool slot_admits(const char *text, Names builtins) {
             (is_extension(token) || is_among(token, builtins.items, builtins.count) ||
              is_among(token, special_names, COUNT(special_names))))
             return false;
-        depth += (strchr("{([", *token.start) != NULL) - (strchr("})]", *token.start) != NULL);
+        char letter = *token.start;
+        depth += (letter == '{' || letter == '(' || letter == '[') -
+                 (letter == '}' || letter == ')' || letter == ']');
         if (depth < 0)
             return false;
-        if (!isspace((unsigned char)*token.start))
-            last = *token.start;
+        last = isspace((unsigned char)letter) ? last : letter;
     }
     return depth == 0 && (last == ';' || last == '}');
 }
 
 bool needs_preprocessor(const char *text) {
+    if (!strpbrk(text, "#\\\r\xef/"))
+        return false;
     EACH_TOKEN (token, text)
         if (token.kind == TOKEN_PREPROCESSOR)
             return true;
@@ -123,6 +131,42 @@ void slot_append(Text *file, int slot, const char *text) {
     }
     text_add(file, copied);
     text_add(file, "\n");
+}
+
+/* The next word of assembly that is outside a string. Its length is 0 at the end. */
+static Token assembly_word(const char *at) {
+    while (*at && *at != '.' && !is_word_letter(*at))
+        at += *at == '"' ? quoted_token(at, at).length : 1;
+    size_t length = 0;
+    while (at[length] == '.' || is_word_letter(at[length]))
+        length++;
+    return (Token){TOKEN_WORD, at, length};
+}
+
+#define EACH_ASSEMBLY_WORD(word, text)                                                                       \
+    for (Token word = assembly_word(text); (word).length;                                                    \
+         (word) = assembly_word((word).start + (word).length))
+
+void slot_append_assembly(Text *file, int slot, const char *text) {
+    static const char *const definers[] = {".comm", ".lcomm"};
+    HashTable defined = {0};
+    bool follows_definer = false;
+    EACH_ASSEMBLY_WORD (word, text) {
+        if (follows_definer || (word.start[word.length] == ':' && !isdigit((unsigned char)*word.start)))
+            *hash_slot(file->arena, &defined, word.start, word.length) = file;
+        follows_definer = is_among(word, definers, COUNT(definers));
+    }
+    const char *prefix = slot_prefix(file->arena, slot), *copied = text;
+    EACH_ASSEMBLY_WORD (word, text) {
+        if (!hash_find(&defined, word.start, word.length))
+            continue;
+        /* The start of .L5 or $L5 is what keeps it out of the symbol table. */
+        const char *place = word.start + (strchr(".$", *word.start) ? MIN(word.length, 2) : 0);
+        text_append(file, copied, (size_t)(place - copied));
+        text_add(file, prefix);
+        copied = place;
+    }
+    text_format(file, "%s\n", copied);
 }
 
 int slot_of_symbol(const char *symbol, const char **name) {

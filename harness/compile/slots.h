@@ -10,6 +10,8 @@ enum { MAX_SLOTS = 256 };
 /* False for text that could reach into its neighbours, or whose meaning hangs on a name. */
 bool slot_admits(const char *text, Names builtins);
 void slot_append(Text *file, int slot, const char *text);
+/* The same for a compiler's output, where only the labels that it defines get the prefix. */
+void slot_append_assembly(Text *file, int slot, const char *text);
 const char *slot_prefix(Arena *arena, int slot);
 /* The slot that a symbol belongs to, or -1. Sets *name to its real name. */
 int slot_of_symbol(const char *symbol, const char **name);

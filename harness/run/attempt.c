@@ -149,8 +149,9 @@ static void remember(Workshop *workshop, const Attempt *attempt, const char *tex
              (CacheEntry){cache_key(attempt->identity, text, kind), value});
 }
 
-static CacheKind score_kind(const Workshop *workshop) {
-    return workshop->plan->options.batches ? CACHED_BATCH_SCORE : CACHED_LONE_SCORE;
+static CacheKind score_kind(const Workshop *workshop, const Attempt *attempt) {
+    return workshop->plan->options.batches && attempt->stage != ATTEMPT_PROVING ? CACHED_BATCH_SCORE
+                                                                                : CACHED_LONE_SCORE;
 }
 
 /* ---- Verifying ---- */
@@ -234,9 +235,18 @@ static void refuse_winner(Attempt *attempt) {
 
 /* ---- Searching ---- */
 
+static bool is_match(LbScore score) {
+    return score.compiled && !score.score;
+}
+
 static void accept_scores(Attempt *attempt) {
     uint64_t start = clock_microseconds();
-    lb_search_accept(attempt->search, attempt->scores);
+    if (attempt->stage == ATTEMPT_PROVING) {
+        attempt->is_proven = is_match(attempt->scores[0]);
+        attempt->stage = ATTEMPT_JUDGING;
+    } else {
+        lb_search_accept(attempt->search, attempt->scores);
+    }
     attempt->wanted_count = 0;
     charge(attempt, STAGE_LIFT, start);
 }
@@ -262,21 +272,13 @@ void attempt_end_search(const Workshop *workshop, Attempt *attempt) {
     attempt->stage = ATTEMPT_JUDGING;
 }
 
-static void propose(Workshop *workshop, Attempt *attempt) {
-    uint64_t start = clock_microseconds();
-    watch_begin(WATCH_ROW, attempt->job);
-    int count = (int)lb_search_propose(attempt->search, &attempt->proposed);
-    charge(attempt, STAGE_LIFT, start);
-    if (!count) {
-        attempt_end_search(workshop, attempt);
-        return;
-    }
+static void want_unknown(Workshop *workshop, Attempt *attempt, int count) {
     attempt->scores = NEW_ARRAY(attempt->arena, LbScore, count);
     attempt->wanted = NEW_ARRAY(attempt->arena, int, count);
     for (int index = 0; index < count; index++) {
         Bytes known = {0};
         if (workshop->plan->options.verification != VERIFY_ALL)
-            known = recall(workshop, attempt, attempt->proposed[index].whole, score_kind(workshop));
+            known = recall(workshop, attempt, attempt->proposed[index].whole, score_kind(workshop, attempt));
         if (known.data && known.size <= sizeof(LbScore))
             memcpy(&attempt->scores[index], known.data, known.size);
         else
@@ -286,10 +288,37 @@ static void propose(Workshop *workshop, Attempt *attempt) {
         accept_scores(attempt);
 }
 
+/* A match is judged by its score alone, so it needs no object of its own, and can share a round's assembler.
+ */
+static void prove_match(Workshop *workshop, Attempt *attempt) {
+    const LbCandidate *winner = lb_search_winner(attempt->search);
+    if (!is_match(winner->score) || !workshop->plan->options.batches ||
+        attempt->job->routine->unit->context || !compiles_in_steps(target_of(attempt), winner->text))
+        return;
+    attempt->stage = ATTEMPT_PROVING;
+    attempt->proposed = winner;
+    want_unknown(workshop, attempt, 1);
+}
+
+static void propose(Workshop *workshop, Attempt *attempt) {
+    uint64_t start = clock_microseconds();
+    watch_begin(WATCH_ROW, attempt->job);
+    int count = (int)lb_search_propose(attempt->search, &attempt->proposed);
+    charge(attempt, STAGE_LIFT, start);
+    if (count) {
+        want_unknown(workshop, attempt, count);
+    } else {
+        attempt_end_search(workshop, attempt);
+        prove_match(workshop, attempt);
+    }
+}
+
 void attempt_list_builds(const Attempt *attempt, Build *builds) {
+    bool is_winner = attempt->stage == ATTEMPT_PROVING;
     for (int index = 0; index < attempt->wanted_count; index++)
         builds[index] = (Build){.text = attempt->proposed[attempt->wanted[index]].whole,
-                                .stands_alone = attempt->shuns_batches,
+                                .stands_alone = attempt->shuns_batches || is_winner,
+                                .is_winner = is_winner,
                                 .c_name = lb_function_c_name(attempt->request.function)};
 }
 
@@ -301,16 +330,17 @@ static LbScore score_build(Attempt *attempt, const Build *build) {
     return score;
 }
 
-static bool mostly_stand_alone(const Build *builds, int count) {
+/* From about a quarter on, compiling those twice costs more than the batch saves on the others. */
+static bool often_stand_alone(const Build *builds, int count) {
     int alone = 0;
     for (int index = 0; index < count; index++)
         alone += builds[index].stands_alone;
-    return 2 * alone > count;
+    return 4 * alone >= count;
 }
 
 /* A refusal is not cached: its cause may be the machine's, and pass. */
 void attempt_take_builds(Workshop *workshop, Attempt *attempt, const Build *builds) {
-    attempt->shuns_batches = mostly_stand_alone(builds, attempt->wanted_count);
+    attempt->shuns_batches = often_stand_alone(builds, attempt->wanted_count);
     for (int index = 0; index < attempt->wanted_count; index++) {
         const Build *build = &builds[index];
         if (build->status == BUILD_FAULT) {
@@ -323,7 +353,7 @@ void attempt_take_builds(Workshop *workshop, Attempt *attempt, const Build *buil
         LbScore *score = &attempt->scores[attempt->wanted[index]];
         *score = build->score ? *build->score : score_build(attempt, build);
         size_t size = offsetof(LbScore, differences) + score->difference_count * sizeof(LbDifference);
-        remember(workshop, attempt, build->text, score_kind(workshop),
+        remember(workshop, attempt, build->text, score_kind(workshop, attempt),
                  (Bytes){arena_copy(workshop->round, score, size), size});
         if (workshop->plan->options.verification == VERIFY_ALL &&
             !attempt->proposed[attempt->wanted[index]].is_guess)
@@ -397,8 +427,9 @@ static void check_batching(Workshop *workshop, const Attempt *attempt, LbScore a
 
 static void judge(Workshop *workshop, Attempt *attempt) {
     watch_begin(WATCH_ROW, attempt->job);
-    Build build = attempt->guesses.count ? best_guess(workshop, attempt)
-                                         : build_alone(workshop, attempt, attempt->result.source);
+    Build build = attempt->is_proven       ? (Build){.function = attempt->request.function}
+                  : attempt->guesses.count ? best_guess(workshop, attempt)
+                                           : build_alone(workshop, attempt, attempt->result.source);
     /* A cautious form of a refused winner has not been compiled before. */
     if (!build.function && build.status != BUILD_FAULT && attempt->search && attempt->wrong_reason) {
         refuse_winner(attempt);

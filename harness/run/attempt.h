@@ -1,4 +1,4 @@
-/* One row on its way: lifted, searched round by round, and its winner judged alone. */
+/* One row on its way: lifted, searched round by round, and its winner compiled alone and judged. */
 #ifndef RUN_ATTEMPT_H
 #define RUN_ATTEMPT_H
 

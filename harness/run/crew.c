@@ -4,6 +4,7 @@
 
 #include "process/scratch.h"
 #include "process/stop.h"
+#include "run/alone.h"
 #include "run/progress.h"
 #include "util/message.h"
 
@@ -177,6 +178,6 @@ int crew_finish(Workshop *workshop, Attempt *attempt, int hands) {
     status_clear();
     if (attempt->stage == ATTEMPT_SEARCHING)
         attempt_end_search(workshop, attempt);
-    attempt_advance(workshop, attempt);
+    attempt_finish(workshop, attempt);
     return signal;
 }

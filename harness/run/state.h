@@ -19,7 +19,7 @@ typedef struct {
     bool has_warned_of_batches, has_warned_of_cache;
 } Workshop;
 
-typedef enum { ATTEMPT_SEARCHING, ATTEMPT_JUDGING, ATTEMPT_OVER } AttemptStage;
+typedef enum { ATTEMPT_SEARCHING, ATTEMPT_PROVING, ATTEMPT_JUDGING, ATTEMPT_OVER } AttemptStage;
 
 typedef struct {
     Arena *arena;
@@ -37,7 +37,8 @@ typedef struct {
     const LbCandidate *proposed;
     LbScore *scores;
     int *wanted, wanted_count;
-    bool shuns_batches; /* most of a round failed the batch check, and so was compiled twice */
+    bool shuns_batches; /* much of a round failed the batch check, and so was compiled twice */
+    bool is_proven;     /* the winner has matched alone */
 } Attempt;
 
 #endif

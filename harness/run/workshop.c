@@ -1,6 +1,7 @@
 /* Rounds. */
 #include "run/workshop.h"
 
+#include "compile/batch.h"
 #include "process/watch.h"
 #include "util/message.h"
 
