@@ -12,8 +12,9 @@
 enum {
     MAX_HELD = 64,
     MAX_HELD_COST = 16 << 10, /* bounds the memory, and keeps a large function nearly to itself */
+    FEW_BUILDS = 24,
     ENOUGH_BUILDS = 192,
-    KEPT_HEAP_BYTES = 8 << 20,
+    KEPT_HEAP_BYTES = 48 << 20,
     STARTS_PER_ROUND = 64 /* rows that need no batch still have to reach the cache */
 };
 
@@ -77,9 +78,13 @@ static bool has_room(const Worker *worker) {
     }
     /* At the start, no worker takes more than its share of the rows or of the dearest ones. */
     int share = MIN(MAX_HELD, (plan->jobs.count + plan->options.jobs - 1) / plan->options.jobs);
+    /* A row stays with its worker, and nothing tells which will be long. So batches shrink as the queue does,
+     * which leaves rows for whoever runs out. */
+    int left = (plan->jobs.count - worker->queue->cursor) / plan->options.jobs;
+    int enough = plan->options.jobs > 1 ? MIN(MAX(left, FEW_BUILDS), ENOUGH_BUILDS) : ENOUGH_BUILDS;
     return !worker->held_count ||
            (plan->options.batches && !worker->holds_suspect && worker->held_count < share &&
-            cost < MAX_HELD_COST && builds < ENOUGH_BUILDS);
+            cost < MAX_HELD_COST && builds < enough);
 }
 
 /* False once there is nothing left to do. */
