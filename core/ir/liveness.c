@@ -2,13 +2,13 @@
 #include "ir/alias.h"
 
 struct LiveRange {
-    bool *live_in;   /* by block index; NULL until it is asked about */
+    bool *live_in;   /* by block index, from `first`; NULL until it is asked about */
     int first, last; /* bounds on the indices of the blocks in which it is set or needed */
 };
 
 Liveness liveness_new(const Function *function, bool holds_leaves) {
     return (Liveness){function, NEW_ARRAY(function->arena, struct LiveRange, function->value_count),
-                      holds_leaves};
+                      NEW_ARRAY(function->arena, bool, function->blocks.count), holds_leaves};
 }
 
 static bool needs(const Liveness *liveness, const Value *value, const Use *use) {
@@ -17,8 +17,7 @@ static bool needs(const Liveness *liveness, const Value *value, const Use *use) 
 
 /* Marks the blocks from which `block` is reached without passing `stop`, and itself. */
 static void mark_upward(const Function *function, bool *marks, Block *block, const Block *stop) {
-    Blocks work = {0};
-    PUSH(function->arena, work, block);
+    Blocks work = {(Block *[16]){block}, 1, 16};
     while (work.count) {
         block = work.items[--work.count];
         if (block == stop || marks[block->index])
@@ -31,24 +30,31 @@ static void mark_upward(const Function *function, bool *marks, Block *block, con
 static void find_range(const Liveness *liveness, const Value *value, struct LiveRange *range) {
     const Function *function = liveness->function;
     int count = function->blocks.count, own = value->block->index;
-    bool *marks = NEW_ARRAY(function->arena, bool, count);
+    bool *marks = liveness->marks;
     EACH_USE (use, value)
         if (needs(liveness, value, use))
             mark_upward(function, marks, use->user->block, value->block);
     const bool *first = memchr(marks, true, (size_t)count), *last = memrchr(marks, true, (size_t)count);
-    *range = (struct LiveRange){marks, first ? MIN((int)(first - marks), own) : own,
-                                last ? MAX((int)(last - marks), own) : own};
+    range->first = first ? MIN((int)(first - marks), own) : own;
+    range->last = last ? MAX((int)(last - marks), own) : own;
+    size_t length = (size_t)(range->last - range->first) + 1;
+    range->live_in = arena_copy(function->arena, marks + range->first, length);
+    memset(marks + range->first, false, length);
+}
+
+static bool is_live_in(const struct LiveRange *range, const Block *block) {
+    return block->index >= range->first && block->index <= range->last && range->live_in[block->index - range->first];
 }
 
 static bool is_live_after(const Liveness *liveness, const Value *value, const Value *point) {
     const Block *block = point->block;
-    const bool *marks = liveness->ranges[value->id].live_in;
-    if (value->block == block ? value->position > point->position : !marks[block->index])
+    const struct LiveRange *range = &liveness->ranges[value->id];
+    if (value->block == block ? value->position > point->position : !is_live_in(range, block))
         return false;
     if (value->op == OP_PARAM && point->op == OP_PARAM && value->block == block)
         return true;
     EACH (i, block->edges)
-        if (marks[block->edges.items[i].to->index])
+        if (is_live_in(range, block->edges.items[i].to))
             return true;
     EACH_USE (use, value)
         if (use->user->block == block && use->user->position > point->position && needs(liveness, value, use))
