@@ -17,6 +17,8 @@ static void splits_at_operators_and_drops_quotes(void **state) {
     assert_string_equal(names_join(arena, commands.items[0], "|"), "cpp|-DA=\"x\"|a b.c|\\n$");
     assert_string_equal(names_join(arena, commands.items[1], "|"), "cc1|a.s");
     assert_string_equal(names_join(arena, commands.items[2], "|"), "as|");
+    assert_string_equal(names_join(arena, shell_words_read(arena, "cc <a#1 2>> log|as b # it's"), "|"),
+                        "cc|a#1|2|as|b");
     lb_arena_free(arena);
 }
 

@@ -43,7 +43,8 @@ static void find_range(const Liveness *liveness, const Value *value, struct Live
 }
 
 static bool is_live_in(const struct LiveRange *range, const Block *block) {
-    return block->index >= range->first && block->index <= range->last && range->live_in[block->index - range->first];
+    return block->index >= range->first && block->index <= range->last &&
+           range->live_in[block->index - range->first];
 }
 
 static bool is_live_after(const Liveness *liveness, const Value *value, const Value *point) {

@@ -7,7 +7,7 @@
 typedef struct {
     const Function *function;
     struct LiveRange *ranges; /* by value id */
-    bool *marks; /* by block index, and clear between questions */
+    bool *marks;              /* by block index, and clear between questions */
     bool holds_leaves;        /* leaves may be in locals, so all their uses count */
 } Liveness;
 

@@ -34,7 +34,8 @@ RunOptions run_options_default(Arena *arena) {
 
 void run_options_check_disabled(Arena *arena, RunOptions *options) {
     Names known = {0}, required = {0}, distinct = {0};
-    for (LbCatalogue catalogue = LB_PASSES; options->disabled.count && catalogue <= LB_BEHAVIOURS; catalogue++) {
+    for (LbCatalogue catalogue = LB_PASSES; options->disabled.count && catalogue <= LB_BEHAVIOURS;
+         catalogue++) {
         const LbEntry *entries;
         for (size_t index = 0, count = lb_catalogue(arena, catalogue, &entries); index < count; index++)
             names_intern(arena, entries[index].required ? &required : &known, entries[index].name);

@@ -82,9 +82,8 @@ static bool has_room(const Worker *worker) {
      * which leaves rows for whoever runs out. */
     int left = (plan->jobs.count - worker->queue->cursor) / plan->options.jobs;
     int enough = plan->options.jobs > 1 ? MIN(MAX(left, FEW_BUILDS), ENOUGH_BUILDS) : ENOUGH_BUILDS;
-    return !worker->held_count ||
-           (plan->options.batches && !worker->holds_suspect && worker->held_count < share &&
-            cost < MAX_HELD_COST && builds < enough);
+    return !worker->held_count || (plan->options.batches && !worker->holds_suspect &&
+                                   worker->held_count < share && cost < MAX_HELD_COST && builds < enough);
 }
 
 /* False once there is nothing left to do. */

@@ -4,6 +4,7 @@
 
 #include "process/template.h"
 #include "util/pattern.h"
+#include "util/shell.h"
 
 #include <stdlib.h>
 #include <sys/stat.h>
@@ -11,8 +12,6 @@
 #include <wordexp.h>
 
 enum { EXPANSION_SECONDS = 30 };
-
-#define QUOTED "\\\\[\\s\\S]|'[^']*'|\"(?:\\\\[\\s\\S]|[^\"\\\\])*+\"|\\$\\{[^}]*}"
 
 static bool is_plain_file(const char *path) {
     struct stat status;
@@ -81,6 +80,15 @@ static void add_if_file(Arena *arena, Toolchain *toolchain, const char *word) {
         digest_add_file(&toolchain->identity, path);
 }
 
+static void add_expansions(Arena *arena, const char *word, Names *all) {
+    wordexp_t words;
+    if (wordexp(word, &words, WRDE_NOCMD) != 0)
+        return;
+    for (size_t index = 0; index < words.we_wordc; index++)
+        names_intern(arena, all, arena_string(arena, words.we_wordv[index]));
+    wordfree(&words);
+}
+
 void toolchain_add_command(Arena *arena, Toolchain *toolchain, const char *command) {
     digest_add_text(&toolchain->identity, command);
     Names variables = text_find_all(arena, command, "\\$\\{?\\K\\w+");
@@ -89,17 +97,18 @@ void toolchain_add_command(Arena *arena, Toolchain *toolchain, const char *comma
         if (value && !path_exists(value))
             digest_add_text(&toolchain->identity, value);
     }
-    /* What wordexp would refuse or run gives way to a blank. A file that the command writes to is its log. */
-    command = text_replace(arena, command, "(?<!:)=|`|\\$\\(|\\{\\{\\w+}}", " ");
-    command = text_replace(
-        arena, command,
-        "(" QUOTED ")(*SKIP)(*FAIL)|>+\\s*(" QUOTED "|[^\\s;&|)])+|(?<!\\S)#.*|[\n;&|()<>{}'\"]", " ");
-    wordexp_t words;
-    if (wordexp(command, &words, WRDE_NOCMD) != 0)
-        return;
-    for (size_t index = 0; index < words.we_wordc; index++)
-        add_if_file(arena, toolchain, words.we_wordv[index]);
-    wordfree(&words);
+    Names words = {0}, written = shell_words_read(arena, command);
+    EACH (index, written) {
+        const char *word = written.items[index], *value = strrchr(word, '=');
+        /* Its quotes are gone, so a variable is tried with and without. */
+        add_expansions(arena, arena_format(arena, "\"%s\"", word), &words);
+        if (strpbrk(word, "$~"))
+            add_expansions(arena, word, &words);
+        if (value)
+            add_expansions(arena, value + 1, &words);
+    }
+    EACH (index, words)
+        add_if_file(arena, toolchain, words.items[index]);
 }
 
 Script toolchain_script(Arena *arena, const Toolchain *toolchain, const char *command, const char *input,

@@ -22,22 +22,40 @@ static const char *read_word(Arena *arena, const char **cursor) {
     return text_string(&word);
 }
 
-Commands shell_split(Arena *arena, const char *script) {
+static Commands split(Arena *arena, const char *script, bool keeps_outputs) {
     Commands commands = {0};
-    bool is_open = false;
+    bool is_open = false, is_output = false;
     while (*script) {
         if (starts_with(script, "\\\n")) {
             script += 2;
+        } else if (*script == '#') {
+            script += strcspn(script, "\n");
         } else if (strchr(" \t\r\n;&|()<>", *script)) {
+            is_output |= *script == '>';
             is_open &= strchr(" \t\r<>", *script++) != NULL;
         } else {
             if (!is_open)
                 PUSH(arena, commands, (Names){0});
+            const char *word = read_word(arena, &script);
+            if (keeps_outputs || !is_output)
+                PUSH(arena, LAST(commands), word);
             is_open = true;
-            PUSH(arena, LAST(commands), read_word(arena, &script));
+            is_output = false;
         }
     }
     return commands;
+}
+
+Commands shell_split(Arena *arena, const char *script) {
+    return split(arena, script, true);
+}
+
+Names shell_words_read(Arena *arena, const char *script) {
+    Commands commands = split(arena, script, false);
+    Names words = {0};
+    EACH (index, commands)
+        PUSH_ALL(arena, words, commands.items[index]);
+    return words;
 }
 
 Names shell_words(Arena *arena, const char *text) {

@@ -8,6 +8,8 @@ typedef VEC(Names) Commands;
 
 /* The words of each simple command, without their quotes. The file of a redirection is a word too. */
 Commands shell_split(Arena *arena, const char *script);
+/* Those of all the commands, but for the files that output is sent to. */
+Names shell_words_read(Arena *arena, const char *script);
 /* Those of the first command. */
 Names shell_words(Arena *arena, const char *text);
 const char *shell_join(Arena *arena, Names words);
