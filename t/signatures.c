@@ -39,6 +39,13 @@ static void a_parameter_also_used_whole_is_a_word(void **state) {
     assert_int_equal(signature.returns, LB_RETURNS_UNKNOWN);
 }
 
+static void a_variable_that_one_path_leaves_unset_is_no_sure_parameter(void **state) {
+    (void)state;
+    infer("cmp r0, #0; beq 1f; movs r3, #1; 1: movs r0, r3; bx lr", "", false);
+    assert_int_equal(infer("cmp r0, #0; beq 1f; movs r1, #1; 1: movs r0, r1; bx lr", "", true).arity, 2);
+    assert_int_equal(infer("adds r0, r3; bx lr", "", true).arity, 4);
+}
+
 static void stack_parameters_count(void **state) {
     LbSignature signature =
         infer("push {r4, lr}; ldr r4, [sp, #12]; str r4, [r4]; pop {r4}; pop {r0}; bx r0", "", true);
@@ -86,6 +93,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(narrow_parameters_show_in_their_extension),
         cmocka_unit_test(a_parameter_also_used_whole_is_a_word),
+        cmocka_unit_test(a_variable_that_one_path_leaves_unset_is_no_sure_parameter),
         cmocka_unit_test(stack_parameters_count),
         cmocka_unit_test(a_word_read_back_from_a_device_shows_no_parameter),
         cmocka_unit_test(arguments_handed_on_count_once_the_callee_is_known),

@@ -1,4 +1,5 @@
 /* What a function's code says about how it is called, and about how it calls others. */
+#include "ir/query.h"
 #include "ir/struct_result.h"
 #include "ssa/draft.h"
 #include "ssa/lifter.h"
@@ -119,6 +120,22 @@ static Reading *read_function(Arena *arena, const LbRequest *request, bool needs
     return reading;
 }
 
+static bool is_only_merged(const Value *value, int depth) {
+    EACH_USE (use, value)
+        if (use->param ? ir_heads_loop(use->param->block)
+                       : use->user->op != OP_COPY || depth == DEEPEST_COPY || !is_only_merged(use->user, depth + 1))
+            return false;
+    return true;
+}
+
+/* A variable that one path leaves unset looks like a parameter, if it lives in an argument register. It is
+ * likelier to be one where the register before it is never read. Then each caller has to show what it passes. */
+static bool may_end_in_unset_variable(const Function *function) {
+    const Values *params = &function->blocks.items[0]->params;
+    return params->count > 1 && LAST(*params)->home < HOME_STACK && LAST(*params)->use_count &&
+           is_only_merged(LAST(*params), 0) && !params->items[params->count - 2]->use_count;
+}
+
 bool lb_infer_signature(const LbRequest *request, LbSignature *signature) {
     Arena *arena = lb_arena_new();
     const Reading *reading = read_function(arena, request, true);
@@ -134,8 +151,9 @@ bool lb_infer_signature(const LbRequest *request, LbSignature *signature) {
         signature->may_hand_on = reading->draft->may_hand_on;
     }
     signature->is_piece = !function && strcmp(reading->lift.reason, CLOSES_ANOTHERS_FRAME) == 0;
+    bool is_known = function ? !may_end_in_unset_variable(function) : signature->is_piece;
     lb_arena_free(arena);
-    return function || signature->is_piece;
+    return is_known;
 }
 
 size_t lb_infer_callees(LbArena *arena, const LbRequest *request, const LbCallee **callees) {
