@@ -111,14 +111,17 @@ static Targets distinct_targets(Arena *arena, Units units) {
 /* ---- The corpus ---- */
 
 static void read_contexts(Intake *intake) {
+    int failures = 0;
     EACH (index, intake->units) {
         Unit *unit = &intake->units.items[index];
         const char *error = NULL;
         unit->context = survey_context(intake->survey, &intake->origins.items[index].found, unit->source,
                                        unit->target, &error);
-        if (error)
+        if (error && failures++ < LISTED_PER_REASON)
             warn_user("%s has no context: %s", unit->name, error);
     }
+    if (failures > LISTED_PER_REASON)
+        warn_user("and %d more; check the -I and -D in the build's commands", failures - LISTED_PER_REASON);
 }
 
 /* Under a name that only these bytes have. */
