@@ -63,8 +63,9 @@ static Invented read_struct(Arena *arena, const char *text) {
 static bool add_field(Arena *arena, Invented *invented, Field field, int *evidence) {
     int place = 0;
     for (; place < invented->fields.count; place++) {
-        const Field *other = &invented->fields.items[place];
+        Field *other = &invented->fields.items[place];
         if (other->offset == field.offset) {
+            other->size = other->size ? other->size : field.size;
             *evidence += field.offset < TELLING_OFFSET ? 1 : ENOUGH_EVIDENCE;
             return !strcmp(other->declaration, field.declaration);
         }
