@@ -56,11 +56,7 @@ static void add_probe(Text *text, int number, const char *pointer) {
  * given as an array, whose value is its address and so a constant. */
 static void add_probes(const Frontend *frontend, Text *text) {
     Arena *arena = frontend->arena;
-    EACH (index, frontend->macros) {
-        const Macro *macro = &frontend->macros.items[index];
-        text_format(text, "#%s %s%s\n", macro->definition ? "define" : "undef", macro->name,
-                    macro->definition ? macro->definition : "");
-    }
+    restore_macros(frontend, text);
     NameTable pointers = {0};
     EACH (index, frontend->macros) {
         const Macro *macro = &frontend->macros.items[index];

@@ -73,3 +73,11 @@ void list_macros(Frontend *frontend, const char *reduced) {
                  macro->definition ? macro->definition : "");
     }
 }
+
+void restore_macros(const Frontend *frontend, Text *text) {
+    EACH (index, frontend->macros) {
+        const Macro *macro = &frontend->macros.items[index];
+        text_format(text, "#%s %s%s\n", macro->definition ? "define" : "undef", macro->name,
+                    macro->definition ? macro->definition : "");
+    }
+}

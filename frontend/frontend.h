@@ -22,6 +22,7 @@ typedef struct {
     VEC(const char *) options;
     bool pads_structs, ignores_pragma_pack, ignores_anonymous_members; /* as the target's compiler does */
     const char *main_file;                                             /* as the line markers name it */
+    bool wants_constants;
     VEC(Macro) macros;
     VEC(const char *) lines; /* of the index */
 } Frontend;
@@ -41,6 +42,7 @@ typedef struct {
 /* directives.c: takes the macros out, and leaves their lines empty. */
 const char *take_directives(Frontend *frontend, const char *text);
 void list_macros(Frontend *frontend, const char *reduced);
+void restore_macros(const Frontend *frontend, Text *text); /* adds their directives to it */
 /* The end of a literal, a directive, a word or one other character. */
 const char *token_end(const char *start);
 bool is_word(const char *start, const char *word);
@@ -51,6 +53,9 @@ const char *past_brackets(const char *opening);
 
 /* declarations.c: returns the first error in the assumptions, or NULL. */
 const char *list_declarations(Frontend *frontend, const char *text, const char *assumptions);
+
+/* constants.c */
+void list_constants(Frontend *frontend, const char *text);
 
 /* types.c: each number is that of a line in the index, which is added at the first call. */
 typedef struct {

@@ -1,7 +1,7 @@
 /* liftbench-frontend INPUT OUTPUT OPTION...
  *
  * INPUT comes from `cpp -dD`; a line `#pragma liftbench assumptions` starts the user's own declarations.
- * An OPTION is one of Clang's, or one of three that read_options knows.
+ * An OPTION is one of Clang's, or one that read_options knows.
  * OUTPUT is the index, an empty line, and the declarations as C. Clang's first error goes to stdout. */
 #include "base/context_index.h"
 #include "frontend.h"
@@ -69,8 +69,17 @@ static void read_options(Frontend *frontend, int count, char **words) {
             frontend->ignores_pragma_pack = true;
         else if (!strcmp(words[index], "--ignores-anonymous-members"))
             frontend->ignores_anonymous_members = true;
+        else if (!strcmp(words[index], "--constants"))
+            frontend->wants_constants = true;
         else
             PUSH(frontend->arena, frontend->options, words[index]);
+}
+
+static void list_context(Frontend *frontend, Reduced reduced, const char *assumptions) {
+    list_macros(frontend, reduced.for_compiler);
+    const char *error = list_declarations(frontend, reduced.for_clang, assumptions);
+    if (error)
+        stop("", error);
 }
 
 int main(int count, char **words) {
@@ -84,11 +93,10 @@ int main(int count, char **words) {
     if (assumptions)
         *assumptions = '\0';
     Reduced reduced = reduce(&frontend, text);
-    list_macros(&frontend, reduced.for_compiler);
-    const char *error = list_declarations(&frontend, reduced.for_clang,
-                                          assumptions ? assumptions + strlen(ASSUMPTIONS_PRAGMA) : "");
-    if (error)
-        stop("", error);
+    if (frontend.wants_constants)
+        list_constants(&frontend, reduced.for_clang);
+    else
+        list_context(&frontend, reduced, assumptions ? assumptions + strlen(ASSUMPTIONS_PRAGMA) : "");
     write_context(&frontend, reduced.for_compiler, words[2]);
     clang_disposeIndex(frontend.clang);
     lb_arena_free(frontend.arena);

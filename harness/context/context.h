@@ -32,4 +32,14 @@ Context *context_open(Arena *arena, Bytes stored, const char **error);
 Context *context_require(Arena *arena, Target *target, ContextSource source, const char *cache_folder);
 const LbMap *context_map(Arena *arena, const Context *context, const LbFunction *function);
 
+typedef struct {
+    const char *name;
+    int64_t value;
+} Constant;
+
+typedef VEC(Constant) Constants;
+
+/* The file's enumerators, and its macros that are integers. None if it cannot be read. */
+Constants context_constants(Arena *arena, Target *target, ContextSource source);
+
 #endif

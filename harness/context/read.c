@@ -81,16 +81,22 @@ static Context *check(Arena *arena, Target *target, Context *context, const char
     return NULL;
 }
 
-static Context *parse(Arena *arena, Target *target, const char *text, const char **error) {
+static Bytes run_frontend(Arena *arena, const char *text, Names options, Ending *ending) {
     Names words = {0};
     PUSH(arena, words, frontend_path(arena));
     PUSH(arena, words, scratch_write(arena, "context.i", text));
     PUSH(arena, words, scratch_path(arena, "context.out"));
-    const char *command = arena_format(arena, "exec%s%s", shell_arguments(arena, words),
-                                       shell_arguments(arena, layout_options(arena, target)));
-    Ending ending = process_run(arena, (Script){.text = command, .timeout = SECONDS});
-    Bytes body = scratch_take(arena, LAST(words), MAX_CONTEXT_BYTES);
-    if (!ending_is_success(&ending) || !body.data) {
+    const char *command =
+        arena_format(arena, "exec%s%s", shell_arguments(arena, words), shell_arguments(arena, options));
+    *ending = process_run(arena, (Script){.text = command, .timeout = SECONDS});
+    Bytes output = scratch_take(arena, LAST(words), MAX_CONTEXT_BYTES);
+    return ending_is_success(ending) ? output : (Bytes){0};
+}
+
+static Context *parse(Arena *arena, Target *target, const char *text, const char **error) {
+    Ending ending;
+    Bytes body = run_frontend(arena, text, layout_options(arena, target), &ending);
+    if (!body.data) {
         *error = ending_complaint(arena, &ending);
         return NULL;
     }
@@ -150,4 +156,19 @@ Context *context_require(Arena *arena, Target *target, ContextSource source, con
     if (!context)
         fail("cannot read the context %s: %s", source.file, error);
     return context;
+}
+
+Constants context_constants(Arena *arena, Target *target, ContextSource source) {
+    target_missing(arena, target);
+    const char *error, *text = preprocess(arena, target, source, &error);
+    Names options = layout_options(arena, target);
+    PUSH(arena, options, "--constants");
+    Bytes output = text ? run_frontend(arena, text, options, &(Ending){0}) : (Bytes){0};
+    Names lines = text_find_all(arena, output.data ? output.data : "", "(?m)^constant \\K\\w+\\t-?\\d+$");
+    Constants constants = {0};
+    EACH (index, lines) {
+        const char *line = lines.items[index], *tab = strchr(line, '\t');
+        PUSH(arena, constants, (Constant){arena_slice(arena, line, tab), strtoll(tab, NULL, 10)});
+    }
+    return constants;
 }
