@@ -6,10 +6,13 @@
 
 #include <stdlib.h>
 
+/* A macro or an enumerator. */
+#define CONSTANT_NAME "(?m)(^[ \\t]*#[ \\t]*define[ \\t]+|(^|[{,])[ \\t]*(?=\\w+\\s*[,=}]))\\K[A-Z][A-Z0-9_]*\\b"
+
 enum { USUAL_HEADERS = 32 };
 
 typedef struct {
-    const char *spelling;
+    const char *spelling, *file; /* the latter is NULL if it is not the project's */
     int uses, first_uses;
 } Header;
 
@@ -47,8 +50,11 @@ static const char *file_spelled(const Tree *tree, const char *spelling) {
 }
 
 static void read_declarations(Headers *headers, const Tree *tree, Header *header) {
-    const char *file = file_spelled(tree, header->spelling);
-    Names names = outline_names(headers->arena, file ? tree_text(tree, file) : "");
+    header->file = file_spelled(tree, header->spelling);
+    const char *text = header->file ? tree_text(tree, header->file) : "";
+    Names names = outline_names(headers->arena, text);
+    Names constants = text_find_all(headers->arena, text, CONSTANT_NAME);
+    PUSH_ALL(headers->arena, names, constants);
     EACH (index, names) {
         const char *name = names.items[index];
         void **declarer = hash_slot(headers->arena, &headers->declarers, name, strlen(name));
@@ -66,7 +72,7 @@ const Headers *headers_read(const Tree *tree) {
     headers->arena = tree->arena;
     Names spellings = {0};
     EACH (index, tree->files)
-        if (is_c_file(tree->files.items[index]) && !starts_with(tree->files.items[index], "tools/"))
+        if (is_c_file(tree->files.items[index]) && !is_tools_file(tree->files.items[index]))
             count_includes(headers, &spellings, tree_text(tree, tree->files.items[index]));
     SORT_BY(headers->headers, compare_headers);
     EACH (index, headers->headers)
@@ -87,6 +93,13 @@ Names headers_declaring(const Headers *headers, Names names) {
         if (is_wanted[index])
             PUSH(headers->arena, spellings, headers->headers.items[index].spelling);
     return spellings;
+}
+
+const char *headers_file(const Headers *headers, const char *spelling) {
+    EACH (index, headers->headers)
+        if (!strcmp(headers->headers.items[index].spelling, spelling))
+            return headers->headers.items[index].file;
+    return NULL;
 }
 
 /* Those of a header that it includes count half, so that it beats the headers which only include it. */

@@ -11,6 +11,7 @@ const Headers *headers_read(const Tree *tree);
 /* What follows #include, such as "player.h" with its quotes, for each header that declares one of the names.
  * Of several that declare a name, it is the one that most files include. */
 Names headers_declaring(const Headers *headers, Names names);
+const char *headers_file(const Headers *headers, const char *spelling); /* below the root, or NULL */
 /* The header that brings in most names of device registers, or NULL. */
 const char *headers_of_registers(const Headers *headers, const Tree *tree);
 /* The header that most C files include first, or NULL. */

@@ -15,6 +15,10 @@ bool is_c_file(const char *path) {
     return !strcmp(path_extension(path), ".c");
 }
 
+bool is_tools_file(const char *path) {
+    return starts_with(path, "tools/");
+}
+
 bool is_assembly_file(const char *path) {
     return text_matches(path_extension(path), "(?i)^\\.(s|asm|inc)$");
 }

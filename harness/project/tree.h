@@ -44,6 +44,7 @@ Stubs stubs_find(const Tree *tree, const char *source, const Outline *outline);
 Names stub_functions(Arena *arena, const Stub *stub, Names functions);
 
 bool is_c_file(const char *path);
+bool is_tools_file(const char *path); /* of the programs that build the project, and no part of it */
 bool is_assembly_file(const char *path);
 
 #endif
