@@ -1,4 +1,5 @@
-/* With --constants, the index holds only the values of the enumerators and of the macros that are integers. */
+/* With --constants, the index holds only the values of the enumerators and of the macros that are integers.
+ */
 #include "frontend.h"
 
 #include <ctype.h>

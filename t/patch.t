@@ -159,6 +159,86 @@ subtest 'functions that share an unknown object share its struct' => sub {
         'the first struct has grown');
 };
 
+# Adds a stub to timer.c for each function, with the code that GCC makes of its C, and returns the patched file.
+sub patched_timer {
+    my ($folder, %source) = @_;
+    for my $name (sort keys %source) {
+        my ($code, $draft) = map { $_ // '' } @{ $source{$name} }[ 0, 1 ];
+        write_file("$folder/one.c", qq{#include "actor.h"\n$code\n});
+        my $assembly = in_folder($folder, 'arm-linux-gnueabi-gcc -O1 -mthumb -mcpu=arm7tdmi -fno-pic -Iinclude -DMAX_ACTORS=8 -S one.c -o - && rm one.c');
+        write_file("$folder/asm/stubs/$name.s", join '', grep { !/^\s*\.(cpu|arch|fpu|eabi|file|ident|section)/ } split /^/, $assembly =~ s/\.L/.L$name/gr);
+        my $stub = qq{INCLUDE_ASM("asm/stubs", $name);\n};
+        edit("$folder/src/timer.c", sub { $_ .= $draft ? "\n#ifdef NON_MATCHING\n$draft\n#else\n$stub#endif\n" : "\n$stub" });
+    }
+    my $program = build_project($folder);
+    apply($folder, succeeds('patch', measure($folder, ["$folder/build.log"], '--only', ':(' . join('|', keys %source) . '):'), '--root', $folder));
+    is(build_project($folder), $program, 'the program is the same');
+    return read_file("$folder/src/timer.c");
+}
+
+subtest 'a number gets the name that the project writes in its place' => sub {
+    copy_project('names');
+    write_file('names/include/names.h', <<'END');
+enum { STATE_IDLE, STATE_WALK, STATE_RUN, STATE_FALL, STATE_DEAD };
+#define KEY_UP (1 << 0)
+#define KEY_DOWN (1 << 1)
+#define KEY_LEFT (1 << 2)
+#define SONG_TITLE 1
+#define SONG_CAVE 2
+#define SONG_BOSS 3
+#define SONG_LAST 4
+#define SONG_END 4
+#define SONG_WIN 9
+#define FULL_HEALTH 99
+#define LOW_HEALTH 5
+END
+    edit('names/include/actor.h', sub { s/(?=#endif)/extern u32 gKeys, gMode;\nvoid Play(s32 channel, s32 song);\n/ });
+    edit('names/link.ld',         sub { $_ .= "gKeys = 0x100; gMode = 0x104; Play = 0x201;\n" });
+    my $uses = <<'END';
+#include "actor.h"
+#include "names.h"
+void %s(Actor *one) {
+  switch (gActors[one->x].state) {
+  case STATE_WALK: one->state = STATE_RUN; Play(0, SONG_TITLE); gMode = SONG_CAVE; break;
+  case STATE_DEAD: Play(one->y, SONG_CAVE); gMode = SONG_BOSS; break;
+  }
+  if (gKeys & (KEY_UP | KEY_DOWN) || KEY_LEFT & gKeys) Play(1, SONG_BOSS);
+}
+END
+    edit('names/src/actor.c', sub { $_ .= sprintf($uses, 'Act') . "void Heal(Actor *a) { a->health = a->health == LOW_HEALTH; }\nvoid Fill(Actor *a) { a->health = FULL_HEALTH; }\n" });
+    edit('names/src/world.c', sub { $_ .= sprintf $uses, 'Turn' });
+    edit('names/src/timer.c', sub { s/"global.h"/"actor.h"/; $_ .= "\nvoid Stop(void) {\n  gMode = 7;\n}\n" });
+    edit('names/include/actor.h', sub { s/(?=#endif)/void Fall(Actor *actor);\n/ });
+    my $text = patched_timer('names',
+        Fall  => ['void Fall(Actor *a) { if (gKeys & 5) { a->state = 3; a->health = 99; a->x = 3; } }'],
+        Music => ['void Music(void) { Play(2, 9); Play(2, 4); gMode = 2; }']);
+    like($text, qr/\A#include "actor.h"\n#include "names.h"\n/, 'the header is included');
+    like($text, qr/if \(gKeys & \(KEY_UP \| KEY_LEFT\)\) \{/,   'a mask is named bit by bit, and tested bare');
+    like($text, qr/state = STATE_FALL;/,                        'a member takes any name of the family that it is given');
+    like($text, qr/Play\(2, SONG_WIN\);/,                       'and so does one argument');
+    like($text, qr/x = 3;/,                                     'the value alone is no evidence');
+    like($text, qr/Play\(2, 4\);/,                              'two names with one value are neither');
+    like($text, qr/health = 99;/,                               "nor is one file's habit");
+    like($text, qr/gMode = 2;/,                                 'a file that writes numbers there keeps to them');
+};
+
+subtest 'types and headers that are easily mistaken' => sub {
+    copy_project('alike');
+    write_file('alike/include/bell.h',       "void Ring(u8 times);\n");
+    write_file('alike/include/types/bell.h', "typedef struct { s32 pad[9], left; } Bell;\ntypedef struct { s32 pad[9], right; } Gong;\n");
+    edit('alike/link.ld',     sub { $_ .= "Ring = 0x201;\n" });
+    edit('alike/src/world.c', sub { s{"world.h"}{"world.h"\n#include "bell.h"} });
+    edit('alike/src/timer.c', sub { s{"global.h"}{"actor.h"\n#include "types/bell.h"} });
+    my $text = patched_timer('alike',
+        Alarm => ['void Ring(u8); void Alarm(void) { Ring(3); }'],
+        Mute  => [ 'void Mute(s32 *p) { p[9] = 0; }', "void Mute(void *data) {\n  Gong *gong = data;\n  gong->right = 1;\n}" ],
+        Move  => ['void Move(s32 *p) { p[20] = 1; ActorLift((Actor *)(p + 22)); }'],
+        Shift => ['void Shift(s32 *p) { p[20] = 2; p[30] = 3; ActorLift((Actor *)(p + 22)); }']);
+    like($text, qr/^#include "bell.h"$/m,                     'types/bell.h is not bell.h');
+    like($text, qr/void Mute\(Gong \*(\w+)\) \{\n  \1->right/, 'a draft says which of two structs is meant');
+    is(join(' ', $text =~ /^struct (\w+) \{/mg), 'Move_Struct0', 'a struct grows past a member of the project\'s type');
+};
+
 refuses([qw(patch whole-run --root nowhere)], qr/nowhere is no folder/);
 mkdir 'empty';
 like(liftbench(qw(patch whole-run --root empty))->{err}, qr/Sum is not placed: no source of asm\/middle is under the root/, 'another folder');

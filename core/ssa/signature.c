@@ -122,14 +122,16 @@ static Reading *read_function(Arena *arena, const LbRequest *request, bool needs
 
 static bool is_only_merged(const Value *value, int depth) {
     EACH_USE (use, value)
-        if (use->param ? ir_heads_loop(use->param->block)
-                       : use->user->op != OP_COPY || depth == DEEPEST_COPY || !is_only_merged(use->user, depth + 1))
+        if (use->param
+                ? ir_heads_loop(use->param->block)
+                : use->user->op != OP_COPY || depth == DEEPEST_COPY || !is_only_merged(use->user, depth + 1))
             return false;
     return true;
 }
 
 /* A variable that one path leaves unset looks like a parameter, if it lives in an argument register. It is
- * likelier to be one where the register before it is never read. Then each caller has to show what it passes. */
+ * likelier to be one where the register before it is never read. Then each caller has to show what it passes.
+ */
 static bool may_end_in_unset_variable(const Function *function) {
     const Values *params = &function->blocks.items[0]->params;
     return params->count > 1 && LAST(*params)->home < HOME_STACK && LAST(*params)->use_count &&

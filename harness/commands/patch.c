@@ -90,6 +90,7 @@ static int run_patch(const Arguments *arguments) {
                        .sandbox = &sandbox,
                        .builder = open_builder(&sandbox, run, rows.items[0]->project),
                        .headers = headers_read(sandbox.original),
+                       .usage = usage_read(sandbox.original),
                        .options = plan.options};
     place_matches(&patcher, matches);
     sandbox_print_diff(&sandbox);

@@ -3,209 +3,121 @@
 #include "patch/hunk.h"
 
 #include "patch/site.h"
-#include "patch/structs.h"
-#include "patch/style.h"
-#include "project/image.h"
+#include "patch/trial.h"
 #include "run/alone.h"
-#include "util/message.h"
 
-typedef struct {
-    Patcher *patcher;
-    const Match *match;
-    Hunk hunk;
-    const char *original; /* the C file's text */
-    TextSpan guess;       /* a prototype that an earlier hunk made up for the function, to be put right */
-    const char *markers;  /* the #line directives of the C file as a context */
-    Growth growth;        /* of structs that earlier hunks invented, for the code being tried */
-    LaidImage before;
-    Bytes remainder;     /* the assembly's new object */
-    const char *refusal; /* of the first try */
-} Trial;
+enum { MOST_DRAFT_TYPES = 4 };
 
-static LaidImage image_of(const Trial *trial, Bytes c_object, Bytes assembly_object) {
-    LaidImage image = {.arena = trial->patcher->arena};
-    if (assembly_object.data && !trial->hunk.is_c_first)
-        image_add(&image, assembly_object);
-    image_add(&image, c_object);
-    if (assembly_object.data && trial->hunk.is_c_first)
-        image_add(&image, assembly_object);
-    return image;
-}
-
-static bool refuse(Trial *trial, const char *reason) {
-    trial->refusal = trial->refusal ? trial->refusal : reason;
-    return false;
-}
-
-/* What takes the guess's place: the code's own prototype, if anything above the site needs one. */
-static const char *prototype_of(const Trial *trial, const char *code) {
-    Arena *arena = trial->patcher->arena;
-    const char *name = trial->match->routine->c_name;
-    Outline outline = outline_read(arena, code ? code : "");
-    if (!outline.parts.count || LAST(outline.parts).kind != PART_FUNCTION ||
-        !memmem(trial->original + trial->guess.end, trial->hunk.site.start - trial->guess.end, name,
-                strlen(name)))
-        return "";
-    return text_replace(arena, part_text(arena, &outline, &LAST(outline.parts)), "(?s)\\s*\\{.*", ";\n");
-}
-
-/* The code's declarations go above the function's comment. */
-static const char *filled(const Trial *trial, const char *code) {
-    Arena *arena = trial->patcher->arena;
-    TextSpan site = trial->hunk.site, comment = trial->hunk.comment;
-    Outline outline = outline_read(arena, code);
-    if (comment.end > comment.start && outline.parts.count) {
-        int head = (int)LAST(outline.parts).span.start;
-        code = arena_format(arena, "%.*s%.*s%s", head, code, (int)(comment.end - comment.start),
-                            trial->original + comment.start, code + head);
-        site.start = comment.start;
-    }
-    return site_fill(arena, trial->original, site, code);
-}
-
-static void write_c_file(const Trial *trial, const char *code, Names includes) {
-    Arena *arena = trial->patcher->arena;
-    const char *text = code ? filled(trial, code) : trial->original;
-    if (trial->guess.end)
-        text = site_replace(arena, text, trial->guess, prototype_of(trial, code));
-    EACH (index, trial->growth.before) {
-        const char *old = trial->growth.before.items[index], *place = strstr(text, old);
-        TextSpan span = {(size_t)(place - text), (size_t)(place - text) + strlen(old)};
-        text = site_replace(arena, text, span, trial->growth.after.items[index]);
-    }
-    sandbox_write(trial->patcher->sandbox, trial->hunk.c_file->source,
-                  text_with_includes(arena, text, includes));
-}
-
-static bool builds_the_same(Trial *trial, const char *code, Names includes) {
-    Arena *arena = trial->patcher->arena;
-    const char *source = trial->hunk.c_file->source, *error = NULL;
-    write_c_file(trial, code, includes);
-    Bytes object = builder_build(&trial->patcher->builder, trial->hunk.c_file, &error);
-    if (!object.data)
-        return refuse(trial, arena_format(arena, "%s does not build with it: %s", source, error));
-    LaidImage after = image_of(trial, object, trial->remainder);
-    const char *difference = image_difference(&trial->before, &after);
-    if (difference)
-        return refuse(trial, arena_format(arena, "with it in %s, %s", source, difference));
-    trial->hunk.c_file->object = object;
-    return true;
-}
-
-static const char *in_style(const Trial *trial, const char *code) {
+/* The C file must have been written. Hints are declarations, as `lift --type` makes them. */
+static Lifted lift_with_hints(Trial *trial, const char *hints, bool has_own_includes) {
     Patcher *patcher = trial->patcher;
-    return styled(patcher->sandbox->original, trial->hunk.c_file->source, code, &patcher->style_problem);
-}
-
-static bool try_growing_structs(Trial *trial, const char *code, Names includes) {
-    Arena *arena = trial->patcher->arena;
-    Trial grown = *trial;
-    grown.growth =
-        structs_grow(arena, tree_text(trial->patcher->sandbox->original, trial->hunk.c_file->source),
-                     trial->original, trial->hunk.site.start, code);
-    EACH (index, grown.growth.after) {
-        const char **definition = &grown.growth.after.items[index];
-        *definition =
-            **definition ? text_replace(arena, in_style(trial, *definition), "\\};\\K\\s*\\z", "\n\n") : "";
+    Arena *arena = patcher->arena;
+    const Baseline *c_file = trial->hunk.c_file;
+    ContextSource source = trial_source(trial);
+    source.assumptions = hints;
+    const char *error = NULL;
+    Context *context = context_read(arena, c_file->target, source, NULL, &error);
+    if (!context)
+        return (Lifted){.outcome = OUTCOME_FAILED, .reason = error};
+    if (has_own_includes) {
+        const char *text =
+            span_text(arena, context->declarations.data, (TextSpan){0, context->declarations.size});
+        trial->markers = names_join(arena, text_find_all(arena, text, "(?m)^#line 1 .*"), "\n");
     }
-    return grown.growth.before.count && builds_the_same(&grown, in_style(trial, grown.growth.code), includes);
+    return lift_again(arena, patcher->options, trial->match->routine, c_file->target, context,
+                      trial->match->row->variations);
 }
 
-static bool try_code(Trial *trial, const char *code, Names includes) {
-    Patcher *patcher = trial->patcher;
-    if (try_growing_structs(trial, code, includes))
-        return true;
-    const char *laid_out = in_style(trial, code);
-    if (builds_the_same(trial, laid_out, includes))
-        return true;
-    /* IDO schedules by lines, so the layout can be part of the match. */
-    return strcmp(laid_out, code) != 0 && strstr(trial->refusal, "other code") &&
-           builds_the_same(trial,
-                           arena_format(patcher->arena, "// clang-format off\n%s// clang-format on\n", code),
-                           includes);
+static int count_in(const Trial *trial, const char *code, const char *pattern) {
+    return text_find_all(trial->patcher->arena, code, pattern).count;
+}
+
+/* Whether it has fewer invented members, and reaches none through a cast instead. */
+static bool is_better_typed(const Trial *trial, const char *code, const char *other) {
+    return count_in(trial, code, "->field_") < count_in(trial, other, "->field_") &&
+           count_in(trial, code, "\\*\\)") <= count_in(trial, other, "\\*\\)");
+}
+
+/* Where the code shows no one struct for a pointer, the stub's draft may. */
+static const char *with_drafts_types(Trial *trial, const char *code) {
+    Arena *arena = trial->patcher->arena;
+    Names pointers = text_find_all(arena, code, "struct \\w+_Struct\\d+ \\*\\K(?!field_)\\w+"), types = {0};
+    Names declared = text_find_all(arena, span_text(arena, trial->original, trial->hunk.site),
+                                   "[{;(,]\\s*\\K(struct \\w+|[A-Z]\\w*)(?= ?\\* ?\\w+\\s*[=;,)])");
+    EACH (index, declared)
+        if (!strstr(code, arena_format(arena, "%s *", declared.items[index])))
+            names_intern(arena, &types, declared.items[index]);
+    const char *hints = "typedef int " HINT_PREFIX ";";
+    for (int index = 0; pointers.count && index < MIN(types.count, MOST_DRAFT_TYPES); index++) {
+        const char *more = arena_format(arena, "%s typedef %s *" HINT_PREFIX "%s;", hints, types.items[index],
+                                        pointers.items[0]);
+        Lifted lifted = lift_with_hints(trial, more, false);
+        if (lifted.outcome != OUTCOME_MATCH || !is_better_typed(trial, lifted.source, code))
+            continue;
+        code = lifted.source;
+        hints = more;
+        REMOVE_AT(pointers, 0);
+    }
+    return code;
 }
 
 /* The C for the site, if it matches. Sets *best to whatever was lifted. */
 static const char *lift_for_site(Trial *trial, Names includes, const char **best) {
-    Patcher *patcher = trial->patcher;
-    Arena *arena = patcher->arena;
-    const Baseline *c_file = trial->hunk.c_file;
+    Arena *arena = trial->patcher->arena;
     /* A context takes a function where its stub is. */
     const char *stub =
         arena_format(arena, "__asm__(\".include \\\"asm/%s.s\\\"\");\n", trial->match->routine->c_name);
-    write_c_file(trial, trial->hunk.assembly ? stub : NULL, includes);
-    ContextSource source = {.file = c_file->source,
-                            .options = builder_preprocessor_flags(&patcher->builder, c_file->source),
-                            .folder = patcher->sandbox->copy.root};
-    const char *error = NULL;
-    Context *context = context_read(arena, c_file->target, source, NULL, &error);
-    if (!context) {
-        refuse(trial, arena_format(arena, "%s cannot be read as a context: %s", c_file->source, error));
-        return NULL;
-    }
-    if (!includes.count)
-        trial->markers = names_join(arena,
-                                    text_find_all(arena,
-                                                  arena_format(arena, "%.*s", (int)context->declarations.size,
-                                                               context->declarations.data),
-                                                  "(?m)^#line 1 .*"),
-                                    "\n");
-    Lifted lifted = lift_again(arena, patcher->options, trial->match->routine, c_file->target, context,
-                               trial->match->row->variations);
+    trial_write(trial, trial->hunk.assembly ? stub : NULL, includes);
+    Lifted lifted = lift_with_hints(trial, NULL, !includes.count);
     *best = lifted.source ? lifted.source : *best;
     if (lifted.outcome == OUTCOME_MATCH)
-        return lifted.source;
-    refuse(trial, arena_format(arena, "it does not match under the declarations of %s%s%s", c_file->source,
-                               lifted.reason ? ": " : "", lifted.reason ? lifted.reason : ""));
+        return *best = with_drafts_types(trial, lifted.source);
+    trial_refuse(trial, arena_format(arena, "it does not match under the declarations of %s%s%s",
+                                     trial->hunk.c_file->source, lifted.reason ? ": " : "",
+                                     lifted.reason ? lifted.reason : ""));
     return NULL;
-}
-
-/* The context's line markers name every file that it includes, however deep. */
-static bool is_included(const Trial *trial, const char *spelling) {
-    const char *path =
-        arena_format(trial->patcher->arena, "[\"/]\\Q%.*s\\E\"", (int)strlen(spelling) - 2, spelling + 1);
-    return strstr(trial->original, spelling) || text_matches(trial->markers, path);
-}
-
-static int count_raw_registers(Arena *arena, const char *code) {
-    return text_find_all(arena, code, "\\((volatile [^()*]+|v[us]\\d+) \\*\\)0x").count;
-}
-
-/* The headers that would make the code's own declarations needless. */
-static Names headers_for(const Trial *trial, const char *code) {
-    Arena *arena = trial->patcher->arena;
-    Names spellings = headers_declaring(trial->patcher->headers, outline_names(arena, code)), lacking = {0};
-    EACH (index, spellings)
-        if (!is_included(trial, spellings.items[index]))
-            PUSH(arena, lacking, spellings.items[index]);
-    return lacking;
 }
 
 /* With the header that names the device registers too, if that names one of the code's. */
 static bool try_with_registers(Trial *trial, const char *code, Names includes) {
+    static const char raw_register[] = "\\((volatile [^()*]+|v[us]\\d+) \\*\\)0x";
     Patcher *patcher = trial->patcher;
-    int raw = count_raw_registers(patcher->arena, code);
+    int raw = count_in(trial, code, raw_register);
     const char *header = raw ? headers_of_registers(patcher->headers, patcher->sandbox->original) : NULL;
-    if (!header || is_included(trial, header) || names_find(includes, header) >= 0)
+    Names more = trial_including(trial, (Names){0}, (Names){&header, header != NULL, 1});
+    if (!more.count || names_find(includes, header) >= 0)
         return false;
-    Names more = {0};
-    PUSH(patcher->arena, more, header);
     PUSH_ALL(patcher->arena, more, includes);
     const char *named = lift_for_site(trial, more, &code);
-    return named && count_raw_registers(patcher->arena, named) < raw && try_code(trial, named, more);
+    return named && count_in(trial, named, raw_register) < raw && trial_passes(trial, named, more);
+}
+
+/* One header that clashes with the file must not cost the code the others. */
+static bool try_with_headers(Trial *trial, Names includes) {
+    for (int left_out = -1; left_out < includes.count; left_out++) {
+        Names some = {0};
+        EACH (index, includes)
+            if (index != left_out)
+                PUSH(trial->patcher->arena, some, includes.items[index]);
+        const char *code = some.count ? lift_for_site(trial, some, &(const char *){NULL}) : NULL;
+        if (code && trial_passes(trial, code, some))
+            return true;
+    }
+    return false;
 }
 
 static bool try_all(Trial *trial) {
+    Patcher *patcher = trial->patcher;
     const char *best = trial->match->text, *plain = lift_for_site(trial, (Names){0}, &best);
     const char *plain_refusal = trial->refusal;
-    Names includes = headers_for(trial, best);
-    if (try_with_registers(trial, best, includes))
-        return true;
-    const char *included = includes.count ? lift_for_site(trial, includes, &best) : NULL;
-    if (included && try_code(trial, included, includes))
+    /* These would make the code's own declarations needless. */
+    Names includes = trial_including(
+        trial, (Names){0}, headers_declaring(patcher->headers, outline_names(patcher->arena, best)));
+    if (try_with_registers(trial, best, includes) || try_with_headers(trial, includes))
         return true;
     trial->refusal = plain_refusal;
-    return (plain && try_code(trial, plain, (Names){0})) || try_code(trial, trial->match->text, (Names){0});
+    return (plain && trial_passes(trial, plain, (Names){0})) ||
+           trial_passes(trial, trial->match->text, (Names){0});
 }
 
 static bool try_with_each_prototype(Trial *trial) {
@@ -232,15 +144,16 @@ static bool cut_assembly(Trial *trial) {
     sandbox_write(trial->patcher->sandbox, assembly->source, trial->hunk.remainder);
     trial->remainder = builder_build(&trial->patcher->builder, assembly, &error);
     return trial->remainder.data ||
-           refuse(trial, arena_format(trial->patcher->arena, "%s does not build without it: %s",
-                                      assembly->source, error));
+           trial_refuse(trial, arena_format(trial->patcher->arena, "%s does not build without it: %s",
+                                            assembly->source, error));
 }
 
 const char *hunk_apply(Patcher *patcher, const Match *match, Hunk hunk) {
     Sandbox *sandbox = patcher->sandbox;
     Trial trial = {.patcher = patcher, .match = match, .hunk = hunk, .markers = ""};
     trial.original = tree_text(&sandbox->copy, hunk.c_file->source);
-    trial.before = image_of(&trial, hunk.c_file->object, hunk.assembly ? hunk.assembly->object : (Bytes){0});
+    trial.before =
+        trial_image(&trial, hunk.c_file->object, hunk.assembly ? hunk.assembly->object : (Bytes){0});
     if (!object_holds(patcher->arena, (hunk.assembly ? hunk.assembly : hunk.c_file)->object, match->routine))
         return "the project does not build to the code that the run matched; import it again";
     const char *assembly = hunk.assembly ? tree_text(&sandbox->copy, hunk.assembly->source) : NULL;

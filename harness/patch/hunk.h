@@ -4,6 +4,7 @@
 
 #include "patch/builder.h"
 #include "project/headers.h"
+#include "project/usage.h"
 #include "run/plan.h"
 
 typedef struct {
@@ -20,6 +21,7 @@ typedef struct {
     Sandbox *sandbox;
     Builder builder;
     const Headers *headers;
+    const Usage *usage;
     RunOptions options;
     const char *style_problem; /* why clang-format failed, or NULL */
 } Patcher;

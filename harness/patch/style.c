@@ -1,4 +1,4 @@
-/* clang-format does the work. */
+/* clang-format does the layout. */
 #include "patch/style.h"
 
 #include "process/process.h"
@@ -41,6 +41,19 @@ static const char *style_of_text(Arena *arena, const char *text) {
         : attaches_bodies ? "Attach"
                           : "Linux",
         indents_cases ? "true" : "false");
+}
+
+#define MASKED "\\(((?:[^()&|?]|\\([^()]*\\))+ & (?:[^()&|?]|\\([^()]*\\))+)\\)"
+
+const char *with_bare_bit_tests(const Tree *tree, const char *file, const char *code) {
+    Arena *arena = tree->arena;
+    if (prefers(arena, tree_text(tree, file), MASKED " [!=]= 0\\b", "(if |!)" MASKED))
+        return code;
+    code = text_substitute(arena, code, "\\b(?:if|while) \\K\\(" MASKED " != 0\\)", "($1)");
+    code = text_substitute(arena, code,
+                           "(?:if \\(|while \\(|&& |\\|\\| )\\K" MASKED " != 0(?=\\)| &&| \\|\\|)", "($1)");
+    return text_substitute(arena, code,
+                           "(?:if \\(|while \\(|&& |\\|\\| )\\K" MASKED " == 0(?=\\)| &&| \\|\\|)", "!($1)");
 }
 
 const char *styled(const Tree *tree, const char *file, const char *code, const char **problem) {

@@ -7,7 +7,8 @@
 #include <stdlib.h>
 
 /* A macro or an enumerator. */
-#define CONSTANT_NAME "(?m)(^[ \\t]*#[ \\t]*define[ \\t]+|(^|[{,])[ \\t]*(?=\\w+\\s*[,=}]))\\K[A-Z][A-Z0-9_]*\\b"
+#define CONSTANT_NAME                                                                                        \
+    "(?m)(^[ \\t]*#[ \\t]*define[ \\t]+|(^|[{,])[ \\t]*(?=\\w+\\s*[,=}]))\\K[A-Z][A-Z0-9_]*\\b"
 
 enum { USUAL_HEADERS = 32 };
 

@@ -108,7 +108,8 @@ static int past_place(const Scanner *scanner, int index) {
 }
 
 static const char *slot_of_case(const Scanner *scanner, int index) {
-    for (int brace = token_at(scanner, index)->opening; brace >= 0; brace = token_at(scanner, brace)->opening) {
+    for (int brace = token_at(scanner, index)->opening; brace >= 0;
+         brace = token_at(scanner, brace)->opening) {
         int opening = token_at(scanner, brace - 1)->partner;
         if (is_one_of(scanner, opening - 1, " switch "))
             return past_place(scanner, opening + 1) == brace - 1 ? slot_of_place(scanner, brace - 2) : NULL;
@@ -160,8 +161,9 @@ static void read_operand(Scanner *scanner, int before) {
         operand.names.count = 0;
     char *suffix;
     operand.value = strtoull(token->text, &suffix, 0);
-    operand.is_number = has_digit && !*suffix && ends_operand(scanner, first + 1) &&
-                        (first == before + 1 || (first == before + 2 && is_one_of(scanner, first - 1, " ~ ")));
+    operand.is_number =
+        has_digit && !*suffix && ends_operand(scanner, first + 1) &&
+        (first == before + 1 || (first == before + 2 && is_one_of(scanner, first - 1, " ~ ")));
     operand.is_mask = is_one_of(scanner, before, " & &= | |= ^ ^= ");
     operand.binds_loosely = first == before + 1 && is_one_of(scanner, before, " &= |= ^= ");
     PUSH(scanner->arena, scanner->operands, operand);
@@ -199,7 +201,8 @@ Operands slots_find(Arena *arena, const DeclaredTypes *headers, const char *text
         Token *token = &scanner.tokens.items[index];
         const char *type = type_declared(&scanner, index);
         if (type)
-            *hash_slot(arena, &scanner.own_types, token->text, strlen(token->text)) = arena_string(arena, type);
+            *hash_slot(arena, &scanner.own_types, token->text, strlen(token->text)) =
+                arena_string(arena, type);
         if (type && token->opening >= 0)
             *hash_slot(arena, &scanner.locals, token->text, strlen(token->text)) = token;
         if (token->opening < 0)

@@ -9,12 +9,12 @@
 
 typedef struct {
     const char *slot;
-    Names names;   /* in capitals and joined by |, if that is all that it is */
+    Names names;    /* in capitals and joined by |, if that is all that it is */
     bool is_number; /* a lone one */
     unsigned long long value;
-    TextSpan span;        /* of the number */
-    bool is_mask;         /* it follows &, | or ^ */
-    bool binds_loosely;   /* so `A | B` can stand there with no parentheses */
+    TextSpan span;      /* of the number */
+    bool is_mask;       /* it follows &, | or ^ */
+    bool binds_loosely; /* so `A | B` can stand there with no parentheses */
 } Operand;
 
 typedef VEC(Operand) Operands;

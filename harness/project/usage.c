@@ -81,7 +81,8 @@ static const Slot *slot_of(const Usage *usage, const Operand *operand) {
 /* A file that only ever writes numbers there may mean something else by them. */
 static bool takes_names(const Slot *slot, const char *file) {
     const Votes *own = hash_find(&slot->files, file, strlen(file));
-    return slot->uses.count > 1 && slot->votes.named * NAMED_ONE_IN > slot->votes.named + slot->votes.unnamed &&
+    return slot->uses.count > 1 &&
+           slot->votes.named * NAMED_ONE_IN > slot->votes.named + slot->votes.unnamed &&
            !(own && own->unnamed && !own->named);
 }
 
@@ -89,7 +90,8 @@ Operands usage_numbers(Arena *arena, const Usage *usage, const char *file, const
     Operands all = slots_find(arena, &usage->types, text), numbers = {0};
     EACH (index, all) {
         const Operand *operand = &all.items[index];
-        const Slot *slot = operand->is_number && operand->span.start >= start ? slot_of(usage, operand) : NULL;
+        const Slot *slot =
+            operand->is_number && operand->span.start >= start ? slot_of(usage, operand) : NULL;
         if (slot && takes_names(slot, file))
             PUSH(arena, numbers, *operand);
     }
@@ -184,7 +186,8 @@ Names usage_choose(Arena *arena, const Usage *usage, const Operand *number, Cons
     const char *whole = only_name(arena, slot, number->value, constants);
     if (whole)
         PUSH(arena, names, whole);
-    if (whole || !number->is_mask || number->value >> WORD_BITS || __builtin_popcountll(number->value) > MOST_BITS)
+    if (whole || !number->is_mask || number->value >> WORD_BITS ||
+        __builtin_popcountll(number->value) > MOST_BITS)
         return names;
     for (unsigned long long rest = number->value; rest; rest &= rest - 1) {
         const char *bit = only_name(arena, slot, rest & -rest, constants);
