@@ -27,8 +27,20 @@ static bool in_one_expression(const Context *context) {
     return choose(context->lift, (Site){.variation = &one_expression, .options = 2, .to = context->end});
 }
 
-static bool may_wait(const Context *context, const Stmt *user, const Name *temporary, const Expr *value) {
-    return can_wait(user->expr, temporary, value) || in_one_expression(context);
+/* A value that is to be written where the next statement reads its temporary. */
+typedef struct {
+    const Expr *user, *value;
+    const Name *temporary;
+} Delay;
+
+GATES(delay_table, "one-expression", Delay, site) {
+    SITE_AT(site->value->at);
+    SOUND_GATE("order-is-free", "C leaves open which comes first, the value or the rest of the statement",
+               !can_wait(site->user, site->temporary, site->value));
+}
+
+static bool may_wait(const Context *context, const Expr *user, const Name *temporary, const Expr *value) {
+    return !refuses(context->lift, &delay_table, &(Delay){user, value, temporary}) || in_one_expression(context);
 }
 
 static Expr *value_in(const Stmt *arm, const Name *temporary) {
@@ -41,14 +53,17 @@ static void become_assignment(const Context *context, Stmt *stmt, Name *temporar
     stmt->body = stmt->otherwise = NULL;
 }
 
+static bool are_alike(const Expr *a, const Expr *b) {
+    return expr_promoted(a)->kind == expr_promoted(b)->kind && expr_promoted(a)->size == expr_promoted(b)->size;
+}
+
 static bool form_choice(const Context *context, Stmt *test) {
     Name *temporary = test->kind == STMT_IF ? assigned_temporary(test->body) : NULL;
     Expr *yes = temporary ? value_in(test->body, temporary) : NULL;
     Expr *no = yes ? value_in(test->otherwise, temporary) : NULL;
     if (!no)
         return false;
-    if (expr_promoted(yes)->kind != expr_promoted(no)->kind ||
-        expr_promoted(yes)->size != expr_promoted(no)->size || temporary->type->size == 8) {
+    if (!are_alike(yes, no) || temporary->type->size == 8) {
         yes = expr_cast(context->arena, temporary->type, yes);
         no = expr_cast(context->arena, temporary->type, no);
     }
@@ -56,17 +71,26 @@ static bool form_choice(const Context *context, Stmt *test) {
     return true;
 }
 
-/* IDO stores in each arm of `x = c ? a : b`, which only a value that an arm takes from the test gives away.
- */
+/* IDO stores in each arm of `x = c ? a : b`. */
+GATES(stored_choice_table, "stored-choice", Stmt, test) {
+    SITE_AT(test->at);
+    GATE("one-word", "a choice of wider values does not store in each arm",
+         test->body->expr->type->size > 4 || test->body->expr->type->record);
+    SOUND_GATE("arms-agree", "?: would convert one arm, or the place would be found ahead of the test",
+               !are_alike(test->body->expr->b, test->otherwise->expr->b) ||
+                   expr_count(test->body->expr->a, is_effect, NULL) || !exprs_commute(test->body->expr->a, test->expr));
+    GATE("shows", "only a value that an arm takes from the test gives the ?: away",
+         !reads_again(test->expr, test->body->expr, true) && !reads_again(test->expr, test->otherwise->expr, true));
+}
+
+static bool is_lone_assignment(const Stmt *arm) {
+    return is_lone(arm, STMT_EXPR) && arm->expr->kind == EXPR_ASSIGN;
+}
+
 static bool form_stored_choice(const Context *context, Stmt *test) {
     const Stmt *yes = test->body, *no = test->otherwise;
-    if (test->kind != STMT_IF || !yes || !no || yes->next || no->next || yes->kind != STMT_EXPR ||
-        no->kind != STMT_EXPR || yes->expr->kind != EXPR_ASSIGN || no->expr->kind != EXPR_ASSIGN ||
-        !expr_equal(yes->expr->a, no->expr->a) ||
-        expr_promoted(yes->expr->b)->kind != expr_promoted(no->expr->b)->kind || yes->expr->type->size > 4 ||
-        yes->expr->type->record || expr_promoted(yes->expr->b)->size != expr_promoted(no->expr->b)->size ||
-        expr_count(yes->expr->a, is_effect, NULL) || !exprs_commute(yes->expr->a, test->expr) ||
-        !(reads_again(test->expr, yes->expr, true) || reads_again(test->expr, no->expr, true)))
+    if (test->kind != STMT_IF || !is_lone_assignment(yes) || !is_lone_assignment(no) ||
+        !expr_equal(yes->expr->a, no->expr->a) || refuses(context->lift, &stored_choice_table, test))
         return false;
     test->kind = STMT_EXPR;
     test->expr = expr_assign(context->arena, yes->expr->a,
@@ -165,7 +189,7 @@ static bool absorb_store(const Context *context, Stmt *first) {
         return false;
     Expr *place = store->expr->a, *value = first->expr->b;
     if (!is_mention(store->expr->b, temporary) || !type_equal(place->type, temporary->type) ||
-        expr_count(place, is_mention, temporary) || !may_wait(context, store, temporary, value))
+        expr_count(place, is_mention, temporary) || !may_wait(context, store->expr, temporary, value))
         return false;
     first->expr = expr_assign(context->arena, first->expr->a, expr_assign(context->arena, place, value));
     first->next = store->next;
@@ -201,7 +225,7 @@ static bool embed_store(const Context *context, const Stmt *store, Stmt *user) {
         &(Forwarded){store, expr_name(context->arena, &name),
                      behaves(context->lift, BEHAVIOUR_REUSES_WITHIN_STATEMENT) && user->kind != STMT_DO &&
                          (store->is_mid_statement || expr_count(user->expr, starts_before, store))});
-    if (!reads_once(marked, &name) || !(can_wait(marked, &name, store->expr) || in_one_expression(context)))
+    if (!reads_once(marked, &name) || !may_wait(context, marked, &name, store->expr))
         return false;
     user->expr = expr_substitute(context->arena, marked, &name, store->expr);
     return true;
@@ -233,7 +257,7 @@ static bool embed_temporary(const Context *context, Stmt **link) {
         stmts_count(context->unit->body, is_mention, temporary) != 2)
         return false;
     Expr *value = first->expr->b;
-    if (!may_wait(context, user, temporary, value))
+    if (!may_wait(context, user->expr, temporary, value))
         return false;
     user->expr =
         expr_substitute(context->arena, user->expr, temporary, as_local(context->arena, temporary, value));

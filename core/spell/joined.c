@@ -23,21 +23,25 @@ static const Value *stored_constant(const Stmt *stmt) {
 
 /* Whether a lone assignment of the constant would not have left it in a register for the next. */
 static bool shows_chain(const Lift *lift, const Value *constant) {
-    if (constant->home == HOME_NONE)
-        return false;
-    return behaves(lift, BEHAVIOUR_LOCALS_IN_FRAME) || (behaves(lift, BEHAVIOUR_STORES_FLOAT_ZERO_AS_WORD) &&
-                                                        constant->cls == CLASS_F32 && !constant->imm);
+    return constant->home != HOME_NONE &&
+           (behaves(lift, BEHAVIOUR_LOCALS_IN_FRAME) ||
+            (behaves(lift, BEHAVIOUR_STORES_FLOAT_ZERO_AS_WORD) && constant->cls == CLASS_F32 && !constant->imm));
+}
+
+GATES(chain_table, "chain", Stmt, first) {
+    SITE_AT(first->at);
+    GATE("shows", "two assignments would have shared the register too", !shows_chain(lift, stored_constant(first)));
+    SOUND_GATE("same-effect", "the second place would get a converted value, or be stored out of turn",
+               !type_equal(first->expr->a->type, first->next->expr->a->type) || first->next->expr->a->type->is_volatile || !exprs_commute(first->expr, first->next->expr));
 }
 
 static bool chain(Lift *lift, Stmt *first) {
     const Stmt *second = first->next;
     const Value *constant = stored_constant(first);
-    if (!constant || stored_constant(second) != constant || !shows_chain(lift, constant))
+    if (!constant || stored_constant(second) != constant || refuses(lift, &chain_table, first) ||
+        varies(lift, &joined, second->at))
         return false;
     Expr *place = second->expr->a;
-    if (!type_equal(first->expr->a->type, place->type) || place->type->is_volatile ||
-        !exprs_commute(first->expr, second->expr) || varies(lift, &joined, second->at))
-        return false;
     first->expr = expr_assign(lift->arena, place, first->expr);
     first->end = second->end;
     first->next = second->next;

@@ -46,26 +46,34 @@ GATES(compound_table, "compound", Expr, assignment) {
          is_place(operation_of(assignment)->a, assignment->a) == is_reversed(lift, assignment));
 }
 
+/* Unoptimised, where the two spellings give different code. */
+GATES(literal_update_table, "literal-update", Expr, assignment) {
+    SITE_AT(assignment->at);
+    GATE("signed-shift", "IDO shifts a narrow unsigned place as unsigned only in x >>= n",
+         operation_of(assignment)->op == OP_SAR && assignment->type->size < 4 && !assignment->type->is_signed);
+    GATE("place-first", "a += b reads the place ahead of b", !is_place(operation_of(assignment)->a, assignment->a));
+}
+
+static bool is_written_out(Lift *lift, const Expr *assignment, bool on_left) {
+    if (!behaves(lift, BEHAVIOUR_LOCALS_IN_FRAME)) {
+        const Expr *place = assignment->a;
+        bool is_word_local = place->kind == EXPR_NAME && place->name->kind <= NAME_PARAM && assignment->type->size >= 4;
+        return !(is_word_local && on_left) &&
+               refuses(lift, &compound_table, assignment) != varies(lift, &compound, assignment->at);
+    }
+    if (!on_left && behaves(lift, BEHAVIOUR_CALLS_FIRST) && expr_count(operation_of(assignment)->a, is_call, NULL))
+        return is_reversed(lift, assignment) == varies(lift, &compound, assignment->at);
+    return refuses(lift, &literal_update_table, assignment);
+}
+
 static Expr *make_update(Expr *expr, void *context) {
     Lift *lift = context;
     const Expr *operation = expr->kind == EXPR_ASSIGN ? operation_of(expr) : NULL;
     if (!operation || expr_count(expr->a, is_write, NULL))
         return expr;
     bool on_left = is_place(operation->a, expr->a);
-    if (!on_left && !(op_is(operation->op, COMMUTES) && is_place(operation->b, expr->a)))
-        return expr;
-    /* IDO shifts a narrow unsigned place as unsigned only in `x >>= n`. */
-    bool would_differ =
-        !on_left || (operation->op == OP_SAR && expr->type->size < 4 && !expr->type->is_signed);
-    if (!on_left && behaves(lift, BEHAVIOUR_LOCALS_IN_FRAME) && behaves(lift, BEHAVIOUR_CALLS_FIRST) &&
-        expr_count(operation->a, is_call, NULL))
-        would_differ = is_reversed(lift, expr) == varies(lift, &compound, expr->at);
-    if (behaves(lift, BEHAVIOUR_LOCALS_IN_FRAME) && would_differ)
-        return expr;
-    bool is_word_local =
-        expr->a->kind == EXPR_NAME && expr->a->name->kind <= NAME_PARAM && expr->type->size >= 4;
-    if (!(is_word_local && on_left) && !behaves(lift, BEHAVIOUR_LOCALS_IN_FRAME) &&
-        refuses(lift, &compound_table, expr) != varies(lift, &compound, expr->at))
+    if ((!on_left && !(op_is(operation->op, COMMUTES) && is_place(operation->b, expr->a))) ||
+        is_written_out(lift, expr, on_left))
         return expr;
     Expr *update =
         expr_new(lift->arena, EXPR_UPDATE, expr->type, expr->a, on_left ? operation->b : operation->a);

@@ -39,6 +39,12 @@ static bool only_hands_on(const Expr *expr, const Name *name) {
     return passes && !expr_count(expr->a, is_work, NULL);
 }
 
+GATES(struct_temporary_table, "struct-temporary", Stmt, stmt) {
+    SITE_AT(stmt->at);
+    SOUND_GATE("handed-on", "the next statement does other work that the call would have to pass",
+               !only_hands_on(stmt->next->expr, stmt->expr->a->name));
+}
+
 static void fold(Stmt **link, void *context) {
     const Folder *folder = context;
     Stmt *stmt = *link, *next = stmt->next;
@@ -46,7 +52,7 @@ static void fold(Stmt **link, void *context) {
     Name *name = assignment && assignment->a->kind == EXPR_NAME ? assignment->a->name : NULL;
     if (!name || name->kind != NAME_LOCAL || !name->type->record || assignment->b->kind != EXPR_CALL ||
         folder->mentions[name->id] != 2 || !next || (next->kind != STMT_EXPR && next->kind != STMT_RETURN) ||
-        !next->expr || !only_hands_on(next->expr, name) || varies_over(folder->lift, &struct_temporary, stmt))
+        !next->expr || refuses(folder->lift, &struct_temporary_table, stmt) || varies_over(folder->lift, &struct_temporary, stmt))
         return;
     next->expr = expr_substitute(folder->unit->arena, next->expr, name, assignment->b);
     name->has_slot = false;

@@ -144,11 +144,17 @@ static bool leaves_from_latch(const Block *exit, const Loop *loop) {
     return false;
 }
 
+GATES(inner_exit_table, "exit-inside", ExitArm, site) {
+    SITE_AT(site->arm->at);
+    GATE("not-from-latch", "what the loop's own test leads to is its sequel", leaves_from_latch(site->arm, site->loop));
+    GATE("more-than-a-return", "a bare return is the end of the function", is_only_return(site->arm));
+}
+
 static bool belongs_in(Nesting *nesting, const Block *block, const Loop *loop) {
     if (ir_loop_contains(loop, block))
         return true;
     bool is_arm = block->preds.count == 1 && block->edges.count <= 1 && ir_loop_contains(loop, block->idom);
-    return is_arm && !leaves_from_latch(block, loop) && !is_only_return(block) &&
+    return is_arm && !refuses(nesting->lift, &inner_exit_table, &(ExitArm){.loop = loop, .arm = block}) &&
            !varies(nesting->lift, &exit_arm, block->at);
 }
 
