@@ -40,7 +40,8 @@ GATES(delay_table, "one-expression", Delay, site) {
 }
 
 static bool may_wait(const Context *context, const Expr *user, const Name *temporary, const Expr *value) {
-    return !refuses(context->lift, &delay_table, &(Delay){user, value, temporary}) || in_one_expression(context);
+    return !refuses(context->lift, &delay_table, &(Delay){user, value, temporary}) ||
+           in_one_expression(context);
 }
 
 static Expr *value_in(const Stmt *arm, const Name *temporary) {
@@ -54,7 +55,8 @@ static void become_assignment(const Context *context, Stmt *stmt, Name *temporar
 }
 
 static bool are_alike(const Expr *a, const Expr *b) {
-    return expr_promoted(a)->kind == expr_promoted(b)->kind && expr_promoted(a)->size == expr_promoted(b)->size;
+    return expr_promoted(a)->kind == expr_promoted(b)->kind &&
+           expr_promoted(a)->size == expr_promoted(b)->size;
 }
 
 static bool form_choice(const Context *context, Stmt *test) {
@@ -78,9 +80,11 @@ GATES(stored_choice_table, "stored-choice", Stmt, test) {
          test->body->expr->type->size > 4 || test->body->expr->type->record);
     SOUND_GATE("arms-agree", "?: would convert one arm, or the place would be found ahead of the test",
                !are_alike(test->body->expr->b, test->otherwise->expr->b) ||
-                   expr_count(test->body->expr->a, is_effect, NULL) || !exprs_commute(test->body->expr->a, test->expr));
+                   expr_count(test->body->expr->a, is_effect, NULL) ||
+                   !exprs_commute(test->body->expr->a, test->expr));
     GATE("shows", "only a value that an arm takes from the test gives the ?: away",
-         !reads_again(test->expr, test->body->expr, true) && !reads_again(test->expr, test->otherwise->expr, true));
+         !reads_again(test->expr, test->body->expr, true) &&
+             !reads_again(test->expr, test->otherwise->expr, true));
 }
 
 static bool is_lone_assignment(const Stmt *arm) {

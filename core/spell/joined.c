@@ -24,15 +24,17 @@ static const Value *stored_constant(const Stmt *stmt) {
 /* Whether a lone assignment of the constant would not have left it in a register for the next. */
 static bool shows_chain(const Lift *lift, const Value *constant) {
     return constant->home != HOME_NONE &&
-           (behaves(lift, BEHAVIOUR_LOCALS_IN_FRAME) ||
-            (behaves(lift, BEHAVIOUR_STORES_FLOAT_ZERO_AS_WORD) && constant->cls == CLASS_F32 && !constant->imm));
+           (behaves(lift, BEHAVIOUR_LOCALS_IN_FRAME) || (behaves(lift, BEHAVIOUR_STORES_FLOAT_ZERO_AS_WORD) &&
+                                                         constant->cls == CLASS_F32 && !constant->imm));
 }
 
 GATES(chain_table, "chain", Stmt, first) {
     SITE_AT(first->at);
-    GATE("shows", "two assignments would have shared the register too", !shows_chain(lift, stored_constant(first)));
+    GATE("shows", "two assignments would have shared the register too",
+         !shows_chain(lift, stored_constant(first)));
     SOUND_GATE("same-effect", "the second place would get a converted value, or be stored out of turn",
-               !type_equal(first->expr->a->type, first->next->expr->a->type) || first->next->expr->a->type->is_volatile || !exprs_commute(first->expr, first->next->expr));
+               !type_equal(first->expr->a->type, first->next->expr->a->type) ||
+                   first->next->expr->a->type->is_volatile || !exprs_commute(first->expr, first->next->expr));
 }
 
 static bool chain(Lift *lift, Stmt *first) {

@@ -50,18 +50,22 @@ GATES(compound_table, "compound", Expr, assignment) {
 GATES(literal_update_table, "literal-update", Expr, assignment) {
     SITE_AT(assignment->at);
     GATE("signed-shift", "IDO shifts a narrow unsigned place as unsigned only in x >>= n",
-         operation_of(assignment)->op == OP_SAR && assignment->type->size < 4 && !assignment->type->is_signed);
-    GATE("place-first", "a += b reads the place ahead of b", !is_place(operation_of(assignment)->a, assignment->a));
+         operation_of(assignment)->op == OP_SAR && assignment->type->size < 4 &&
+             !assignment->type->is_signed);
+    GATE("place-first", "a += b reads the place ahead of b",
+         !is_place(operation_of(assignment)->a, assignment->a));
 }
 
 static bool is_written_out(Lift *lift, const Expr *assignment, bool on_left) {
     if (!behaves(lift, BEHAVIOUR_LOCALS_IN_FRAME)) {
         const Expr *place = assignment->a;
-        bool is_word_local = place->kind == EXPR_NAME && place->name->kind <= NAME_PARAM && assignment->type->size >= 4;
+        bool is_word_local =
+            place->kind == EXPR_NAME && place->name->kind <= NAME_PARAM && assignment->type->size >= 4;
         return !(is_word_local && on_left) &&
                refuses(lift, &compound_table, assignment) != varies(lift, &compound, assignment->at);
     }
-    if (!on_left && behaves(lift, BEHAVIOUR_CALLS_FIRST) && expr_count(operation_of(assignment)->a, is_call, NULL))
+    if (!on_left && behaves(lift, BEHAVIOUR_CALLS_FIRST) &&
+        expr_count(operation_of(assignment)->a, is_call, NULL))
         return is_reversed(lift, assignment) == varies(lift, &compound, assignment->at);
     return refuses(lift, &literal_update_table, assignment);
 }

@@ -52,7 +52,8 @@ static void fold(Stmt **link, void *context) {
     Name *name = assignment && assignment->a->kind == EXPR_NAME ? assignment->a->name : NULL;
     if (!name || name->kind != NAME_LOCAL || !name->type->record || assignment->b->kind != EXPR_CALL ||
         folder->mentions[name->id] != 2 || !next || (next->kind != STMT_EXPR && next->kind != STMT_RETURN) ||
-        !next->expr || refuses(folder->lift, &struct_temporary_table, stmt) || varies_over(folder->lift, &struct_temporary, stmt))
+        !next->expr || refuses(folder->lift, &struct_temporary_table, stmt) ||
+        varies_over(folder->lift, &struct_temporary, stmt))
         return;
     next->expr = expr_substitute(folder->unit->arena, next->expr, name, assignment->b);
     name->has_slot = false;

@@ -146,7 +146,8 @@ static bool leaves_from_latch(const Block *exit, const Loop *loop) {
 
 GATES(inner_exit_table, "exit-inside", ExitArm, site) {
     SITE_AT(site->arm->at);
-    GATE("not-from-latch", "what the loop's own test leads to is its sequel", leaves_from_latch(site->arm, site->loop));
+    GATE("not-from-latch", "what the loop's own test leads to is its sequel",
+         leaves_from_latch(site->arm, site->loop));
     GATE("more-than-a-return", "a bare return is the end of the function", is_only_return(site->arm));
 }
 

@@ -21,7 +21,7 @@ bool has_fragment(Arena *arena, const char *text, const char *fragment) {
     text_add(&source, "(?s)");
     while (*(fragment += strspn(fragment, " \n"))) {
         bool is_gap = strncmp(fragment, "...", 3) == 0;
-        int length = (int)word_length(fragment);
+        int length = *fragment == '$' ? 0 : (int)word_length(fragment);
         if (is_gap)
             text_add(&source, ".*?");
         else if (length == 1 && isupper((unsigned char)*fragment))
