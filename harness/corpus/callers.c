@@ -20,7 +20,7 @@ typedef struct {
 } Reading;
 
 typedef struct {
-    VEC(const Routine *) callers;
+    Callers callers;
     Calls calls[2]; /* that it makes: judged without its callers, and with them */
 } Vertex;
 
@@ -75,6 +75,13 @@ static Vertex *vertex_of(const Routine *routine) {
         lb_arena_free(scratch);
     }
     return &project->graph->vertices[routine - project->routines.items];
+}
+
+Callers routine_callers(const Routine *routine) {
+    Task interrupted = watch_begin(WATCH_SIGNATURE, routine);
+    Callers callers = vertex_of(routine)->callers;
+    watch_resume(interrupted);
+    return callers;
 }
 
 static bool find_signature(const void *routine, const char *c_name, LbSignature *signature) {

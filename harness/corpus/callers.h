@@ -4,7 +4,11 @@
 
 #include "corpus/project.h"
 
+typedef VEC(const Routine *) Callers;
+
 struct CallGraph *call_graph_new(Arena *arena);
+/* The first few, other than itself. A process's first question reads all of the project's code. */
+Callers routine_callers(const Routine *routine);
 LbSignatures signatures_seen_from(const Routine *routine);
 
 #endif

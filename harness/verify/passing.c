@@ -1,21 +1,16 @@
 /* Weighs the evidence. */
 #include "verify/passing.h"
 
+#include "corpus/callers.h"
 #include "corpus/signatures.h"
 #include "verify/address_space.h"
 
-enum { DEEPEST_CALLEE = 3, MOST_CALLERS = 8, FIRST_OPTIONAL_WORD = 2 };
+enum { DEEPEST_CALLEE = 3, FIRST_OPTIONAL_WORD = 2 };
 
 typedef struct {
     bool is_known;
     Passing passing;
 } Needs;
-
-/* Who calls each of a project's functions. */
-typedef struct Callers {
-    const Project *project;
-    VEC(const Routine *) * of;
-} Callers;
 
 static Passing passing_with_callee(const Subject *subject, int node, int depth);
 
@@ -281,37 +276,9 @@ Registers passing_at_entry(const Subject *subject) {
            subject->usage.abi->argument_registers;
 }
 
-static void note_calls(Arena *arena, Callers *callers, const Routine *caller) {
-    Arena *scratch = lb_arena_new();
-    const LbCode *code = code_of(scratch, caller);
-    for (size_t i = 0; code && i < code->instruction_count; i++) {
-        const LbLink *link = code->instructions[i].link;
-        const Routine *callee = link_is_call(link)
-                                    ? project_resolve(caller->project, caller->unit, link_callee(code, link))
-                                    : NULL;
-        ptrdiff_t at = callee ? callee - caller->project->routines.items : 0;
-        if (callee && callers->of[at].count < MOST_CALLERS &&
-            !(callers->of[at].count && LAST(callers->of[at]) == caller))
-            PUSH(arena, callers->of[at], caller);
-    }
-    lb_arena_free(scratch);
-}
-
-static const Callers *callers_in(Survey *survey, const Project *project) {
-    EACH (i, survey->callers)
-        if (survey->callers.items[i]->project == project)
-            return survey->callers.items[i];
-    Callers *callers = NEW(survey->arena, Callers);
-    *callers =
-        (Callers){project, arena_alloc(survey->arena, sizeof *callers->of * (size_t)project->routines.count)};
-    EACH (i, project->routines)
-        note_calls(survey->arena, callers, &project->routines.items[i]);
-    PUSH(survey->arena, survey->callers, callers);
-    return callers;
-}
-
-/* Adds what this caller does with the result. */
-static void note_uses(const Subject *subject, const Routine *routine, Demand *uses) {
+/* Adds what this function does with the result. False if it makes no such call. */
+static bool note_uses(const Subject *subject, const Routine *routine, Demand *uses) {
+    bool calls = false;
     Arena *arena = lb_arena_new();
     Subject caller = {subject->survey, routine, {0}};
     const Demand *demands = open_subject(&caller, arena) ? demands_of(&caller, 1) : NULL;
@@ -321,8 +288,10 @@ static void note_uses(const Subject *subject, const Routine *routine, Demand *us
         Demand after = demand_after(&caller.usage, demands, i);
         uses->byte |= after.byte & caller.usage.facts[i].read_after;
         uses->maybe |= after.byte | caller.usage.facts[i].read_after;
+        calls = true;
     }
     lb_arena_free(arena);
+    return calls;
 }
 
 Passing passing_at_return(const Subject *subject) {
@@ -330,14 +299,13 @@ Passing passing_at_return(const Subject *subject) {
     Registers open = passing.demand.maybe & ~passing.demand.byte;
     if (!open)
         return passing;
-    const Project *project = subject->routine->project;
-    const Callers *callers = callers_in(subject->survey, project);
-    ptrdiff_t at = subject->routine - project->routines.items;
+    Callers callers = routine_callers(subject->routine);
     Demand uses = {0};
-    EACH (i, callers->of[at])
-        note_uses(subject, callers->of[at].items[i], &uses);
+    bool is_called = note_uses(subject, subject->routine, &uses);
+    EACH (i, callers)
+        is_called |= note_uses(subject, callers.items[i], &uses);
     add_sure(&passing, uses.byte & open);
-    if (callers->of[at].count)
+    if (is_called)
         passing.doubtful = uses.maybe & open & ~uses.byte;
     return passing;
 }

@@ -12,7 +12,6 @@
 typedef struct {
     Arena *arena;
     HashTable needs; /* by routine and depth */
-    VEC(struct Callers *) callers;
 } Survey;
 
 /* One function, in its project. */
