@@ -6,6 +6,8 @@
 #include "view/format.h"
 #include "view/result_json.h"
 
+#include <stdio.h>
+
 typedef struct {
     const char *name;
     const Result *result; /* NULL if the run lacks the row */
@@ -65,7 +67,11 @@ static void print_text(Arena *arena, const Pair *pair, const Side sides[2]) {
             continue;
         heading_print(arena, FORMAT_TEXT, BOLD,
                       arena_format(arena, "The reference beside %s", sides[index].name));
-        alignment_print(arena, result->aligned, result->aligned_count, result->source);
+        const Result *other = sides[!index].result;
+        if (result->row.outcome == OUTCOME_MATCH && other && other->row.score && other->aligned_count)
+            puts("Every instruction is the same.");
+        else
+            alignment_print(arena, result->aligned, result->aligned_count, result->source);
     }
 }
 
