@@ -86,6 +86,8 @@ subtest 'a real loss is never excused' => sub {
         my %still = map { $_->{row} => 1 } grep { $_->{change} eq 'lost' } moved(qw(base broken));
         is_deeply([ grep { !$still{$_} } @real ], [], 'and stay lost');
         is(liftbench(qw(check base broken))->{status}, 1, 'so check fails');
+        my ($ablated) = parse_csv(succeeds(qw(census base --ablate --thorough --format csv --name), $name));
+        is($ablated->{lost}, scalar keys %still, 'an ablation counts the same losses');
     }
 };
 

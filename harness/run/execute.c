@@ -95,3 +95,11 @@ Names rerun_disturbed(Arena *arena, const Plan *plan, const Run *control, Names 
     Plan part = part_of(arena, plan, row_ids, disable);
     return carry_disturbed(arena, control, run_aside(arena, carry_probe(arena, &part, control), "probe"));
 }
+
+const Run *rerun_winners(Arena *arena, const Plan *plan, const Run *winners, Names row_ids,
+                         const char *disable) {
+    Plan part = part_of(arena, plan, row_ids, disable);
+    part = carry_probe(arena, &part, winners);
+    part.options.mode = MODE_PRIMARY;
+    return run_aside(arena, part, disable ? "ablated-winners" : "control-winners");
+}

@@ -18,5 +18,8 @@ Plan rerun_plan(Arena *arena, const Run *base, Names row_ids, int jobs);
 const Run *rerun(Arena *arena, const Plan *plan, Names row_ids, const char *disable);
 /* Those of the rows whose primary or winner is not as in the control once `disable` is off. It only lifts. */
 Names rerun_disturbed(Arena *arena, const Plan *plan, const Run *control, Names row_ids, const char *disable);
+/* Like `rerun`, but each row only scores the choices of its winner in another run. */
+const Run *rerun_winners(Arena *arena, const Plan *plan, const Run *winners, Names row_ids,
+                         const char *disable);
 
 #endif
