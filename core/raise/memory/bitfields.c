@@ -17,6 +17,7 @@ typedef struct {
     Value *value;
     uint32_t constant;
     Value *place;
+    bool is_in_place; /* the value has its bits where the field does, not from bit 0 */
 } Insert;
 
 typedef struct {
@@ -52,26 +53,46 @@ static bool add_runs(Update *update, uint32_t bits, bool are_set, Value *place) 
         if (update->count == MOST_FIELDS)
             return false;
         update->inserts[update->count++] =
-            (Insert){lowest_run(bits), NULL, are_set ? lowest_run(bits) : 0, place};
+            (Insert){lowest_run(bits), NULL, are_set ? lowest_run(bits) : 0, place, false};
     }
     return true;
 }
 
-/* The value whose low bits `shifted` puts into the field, if it sets no other bit of the unit. */
-static Value *field_value(Value *shifted, uint32_t mask, uint32_t unit, bool is_unoptimised) {
+/* Takes the value that `shifted` puts into the field, if it sets no other bit of the unit. */
+static bool take_value(Insert *insert, Value *shifted, uint32_t unit, bool is_unoptimised) {
     int32_t count = 0, kept = 0;
+    uint32_t mask = insert->mask;
     int low = __builtin_ctz(mask);
     if (ir_possible_bits(shifted) & unit & ~mask)
-        return NULL;
-    if (ir_is_op_const(shifted, OP_AND, &kept) && ((uint32_t)kept & mask) == mask && low)
-        shifted = ARG(shifted, 0);
-    if (low && !(ir_is_op_const(shifted, OP_SHL, &count) && count == low))
-        return NULL;
-    Value *value = low ? ARG(shifted, 0) : shifted;
-    if (is_unoptimised && ir_is_op_const(value, OP_SHR, &count) && count == 32 - __builtin_popcount(mask) &&
+        return false;
+    bool is_masked = ir_is_op_const(shifted, OP_AND, &kept) && ((uint32_t)kept & mask) == mask && low;
+    insert->value = is_masked ? ARG(shifted, 0) : shifted;
+    insert->is_in_place = low && !(ir_is_op_const(insert->value, OP_SHL, &count) && count == low);
+    Value *value = low && !insert->is_in_place ? ARG(insert->value, 0) : insert->value;
+    bool is_cut =
+        !insert->is_in_place && ir_is_op_const(value, OP_AND, &kept) && (uint32_t)kept == mask >> low;
+    insert->value = is_cut ? ARG(value, 0) : value;
+    if (is_unoptimised && !insert->is_in_place && ir_is_op_const(value, OP_SHR, &count) && count == 32 - __builtin_popcount(mask) &&
         ir_is_op_const(ARG(value, 0), OP_SHL, &kept) && kept == count)
-        return ARG(ARG(value, 0), 0);
-    return ir_is_op_const(value, OP_AND, &kept) && (uint32_t)kept == mask >> low ? ARG(value, 0) : value;
+        insert->value = ARG(ARG(value, 0), 0);
+    return true;
+}
+
+/* The value with the field's bits from bit 0. A load comes down as a field of its own. */
+static Value *brought_to_bottom(Function *function, const Insert *insert, Value *place) {
+    int32_t count = 0, low = __builtin_ctz(insert->mask), above = __builtin_clz(insert->mask);
+    Value *value = insert->value;
+    if (!insert->is_in_place)
+        return value;
+    if (ir_is_op_const(value, OP_SHL, &count) && count > low)
+        return ir_emit(function, place, OP_SHL, ARG(value, 0), ir_emit_const(function, place, count - low));
+    if (ir_is_op_const(value, OP_SHR, &count) && count > 0 && count + low < 32)
+        return ir_emit(function, place, OP_SHR, ARG(value, 0), ir_emit_const(function, place, count + low));
+    if (value->op == OP_LOAD && above) {
+        value = ir_emit(function, place, OP_SHL, value, ir_emit_const(function, place, above));
+        low += above;
+    }
+    return ir_emit(function, place, OP_SHR, value, ir_emit_const(function, place, low));
 }
 
 static bool read_chain(Update *update, Value *value, int depth);
@@ -89,9 +110,7 @@ static bool read_or(Update *update, Value *value, Value *added) {
         return false;
     cleared->place = value;
     cleared->constant = bits;
-    cleared->value =
-        added->op == OP_CONST ? NULL : field_value(added, cleared->mask, unit, update->is_unoptimised);
-    return added->op == OP_CONST || cleared->value;
+    return added->op == OP_CONST || take_value(cleared, added, unit, update->is_unoptimised);
 }
 
 static bool read_chain(Update *update, Value *value, int depth) {
@@ -162,7 +181,7 @@ static void split_store(const Update *update) {
         field->bit_offset = (uint8_t)__builtin_ctz(insert->mask);
         field->bit_size = (uint8_t)__builtin_popcount(insert->mask);
         ARG(field, 1) = insert->value
-                            ? insert->value
+                            ? brought_to_bottom(function, insert, places[i])
                             : ir_emit_const(function, places[i], insert->constant >> field->bit_offset);
         ir_insert_before(places[i], field)->at = insert->place->at;
     }
@@ -178,11 +197,23 @@ static bool follow_map(Update *update, const Leaves *leaves) {
             uint32_t field = declared_field_mask(leaves, rest.mask);
             if (!field || (rest.value && field != rest.mask) || cut.count == MOST_FIELDS)
                 return false;
-            cut.inserts[cut.count++] = (Insert){field, rest.value, rest.constant & field, rest.place};
+            cut.inserts[cut.count++] =
+                (Insert){field, rest.value, rest.constant & field, rest.place, rest.is_in_place};
             rest.mask &= ~field;
         }
     *update = cut;
     return true;
+}
+
+/* The assignment before it to the same unit counts too. */
+static bool shows_fields(const Update *update, int depth) {
+    Value *old = update->old;
+    Update earlier = {.function = update->function, .store = old};
+    /* A small struct on the stack is written a word at a time, whatever its members are. */
+    if (update->is_evident || (old->width == 4 && ir_place(old).base->op == OP_FRAME))
+        return true;
+    return depth < MOST_FIELDS && old->op == OP_STORE && read_chain(&earlier, ARG(old, 1), 0) &&
+           earlier.count && shows_fields(&earlier, depth + 1);
 }
 
 static void raise_store(Lift *lift, Function *function, const Pointees *pointees, Value *store) {
@@ -199,7 +230,8 @@ static void raise_store(Lift *lift, Function *function, const Pointees *pointees
             split_store(&update);
         return;
     }
-    bool is_evident = !leaves.count && update.is_evident && behaves(lift, BEHAVIOUR_WIDE_BITFIELD_MASKS);
+    bool is_evident =
+        !leaves.count && shows_fields(&update, 0) && behaves(lift, BEHAVIOUR_WIDE_BITFIELD_MASKS);
     /* Masks that are written out name the place twice, and such a compiler works out its address twice. */
     if (behaves(lift, BEHAVIOUR_MASKS_MEMBER_STORES))
         is_evident = ARG(update.old, 0) == ARG(store, 0) && !(store->form & FORM_MEMBER);
@@ -213,6 +245,7 @@ typedef struct {
     const Value *load;
     int low, size;
     bool shifts_whole_bytes;
+    int scale; /* a field at bit 0 may come down only part of the way */
 } Extraction;
 
 GATES(bitfield_read_table, "bitfield-read", Extraction, bits) {
@@ -222,12 +255,29 @@ GATES(bitfield_read_table, "bitfield-read", Extraction, bits) {
          bits->shifts_whole_bytes && (bits->low + bits->size == bits->load->width * 8 || !bits->low));
     GATE("member", "a bitfield is never reached by a pointer's own step",
          bits->load->form & FORM_POINTER_STEP);
-    GATE("only-use", "the unit is needed whole as well", bits->load->use_count > 1);
+    GATE("only-use", "the unit is needed whole as well",
+         bits->load->use_count > 1 && !behaves(lift, BEHAVIOUR_WIDE_BITFIELD_MASKS));
     GATE("undeclared", "the map says what lies there", accessed_leaves(bits->pointees, bits->load).count);
 }
 
-/* The field becomes a load of its own, where its unit was loaded. One that starts at bit 0 may come
- * down only part of the way, which scales it. */
+/* The field becomes a load of its own. That stands where the unit was loaded, or at the first shift if the
+ * unit serves several reads. */
+static void become_field(Function *function, Value *value, Value *load, Value *first_shift, Extraction bits) {
+    bool is_read_again = load->use_count > 1 && !ir_any_between(function, load, first_shift, clobbers, load);
+    Value *field = ir_insert_before(is_read_again ? first_shift : load, ir_clone(function, load));
+    field->bit_offset = (uint8_t)bits.low;
+    field->bit_size = (uint8_t)bits.size;
+    field->is_signed = value->op == OP_SAR;
+    field->home = value->home;
+    field->position = field->next->position;
+    if (bits.scale)
+        ir_become(function, value, OP_SHL, field, ir_emit_const(function, value, bits.scale));
+    else if (ir_feeds_param(value))
+        ir_become(function, value, OP_COPY, field, NULL);
+    else
+        ir_replace(value, field);
+}
+
 static void raise_read(Lift *lift, Function *function, const Pointees *pointees, Value *value) {
     int32_t down = 0, up = 0;
     if ((!ir_is_op_const(value, OP_SHR, &down) && !ir_is_op_const(value, OP_SAR, &down)) ||
@@ -238,25 +288,104 @@ static void raise_read(Lift *lift, Function *function, const Pointees *pointees,
     if (load->op != OP_LOAD || load->bit_size || up <= 0 || down <= 0 || size <= 0 ||
         low + size > load->width * 8)
         return;
-    Extraction bits = {pointees, load, low, size, up == 16 || up == 24 || down == 16 || down == 24};
+    Extraction bits = {pointees,         load, low, size, up == 16 || up == 24 || down == 16 || down == 24,
+                       MAX(up - down, 0)};
     /* Only an optimiser merges a cast with a shift. */
     bits.shifts_whole_bytes &= up == down || !behaves(lift, BEHAVIOUR_COPIES_TO_CONVERT);
     if (refuses(lift, &bitfield_read_table, &bits) || varies(lift, &bitfield, value->at))
         return;
-    Value *field = ir_insert_before(load, ir_clone(function, load));
-    field->bit_offset = (uint8_t)low;
-    field->bit_size = (uint8_t)size;
-    field->is_signed = value->op == OP_SAR;
-    field->home = value->home;
-    if (down < up)
-        ir_become(function, value, OP_SHL, field, ir_emit_const(function, value, up - down));
-    else if (ir_feeds_param(value))
-        ir_become(function, value, OP_COPY, field, NULL);
-    else
-        ir_replace(value, field);
+    become_field(function, value, load, ARG(value, 0), bits);
+}
+
+static bool is_same_unit(const Value *a, const Value *b) {
+    return a->width == b->width && places_share_base(ir_place(a), ir_place(b)) &&
+           ir_place(a).offset == ir_place(b).offset;
+}
+
+/* After a constant went into one field, the compiler knows those bits when it stores the rest of the unit. */
+static void raise_rest(Lift *lift, Function *function, const Value *field) {
+    Value *store = field->next;
+    while (!op_is(store->op, WRITES | ENDS))
+        store = store->next;
+    uint32_t unit = low_mask(field->width * 8), known = low_mask(field->bit_size) << field->bit_offset;
+    Insert rest = {.mask = unit & ~known};
+    if (store->op != OP_STORE || store->bit_size || !is_same_unit(store, field) || is_hardware(store) ||
+        ARG(field, 1)->op != OP_CONST || !rest.mask || lowest_run(rest.mask) != rest.mask)
+        return;
+    Value *whole = ARG(store, 1);
+    uint32_t bits = (uint32_t)ARG(field, 1)->imm << field->bit_offset & known;
+    if ((whole->op == OP_CONST ? ((uint32_t)whole->imm & known) != bits
+                               : bits || !take_value(&rest, whole, unit)) ||
+        varies(lift, &bitfield, store->at))
+        return;
+    store->bit_offset = (uint8_t)__builtin_ctz(rest.mask);
+    store->bit_size = (uint8_t)__builtin_popcount(rest.mask);
+    ARG(store, 1) = rest.value
+                        ? brought_to_bottom(function, &rest, store)
+                        : ir_emit_const(function, store, ((uint32_t)whole->imm & unit) >> store->bit_offset);
+}
+
+static bool has_field_at(const Values *fields, const Value *load) {
+    EACH (i, *fields)
+        if (is_same_unit(fields->items[i], load))
+            return true;
+    return false;
+}
+
+/* The top field of a unit needs one shift only, so it shows by its neighbours. */
+static void raise_top_field(Lift *lift, Function *function, const Values *fields, Value *value) {
+    int32_t down = 0;
+    Value *load = ir_is_op_const(value, OP_SHR, &down) ? ARG(value, 0) : value;
+    if (load == value || load->op != OP_LOAD || load->bit_size || load->cls != CLASS_I32 || down <= 0 ||
+        down >= load->width * 8 || (load->is_signed && load->width < 4) || is_hardware(load) ||
+        has_field_at(fields, load) == varies(lift, &bitfield, value->at))
+        return;
+    become_field(function, value, load, value, (Extraction){.low = down, .size = load->width * 8 - down});
+}
+
+static void raise_top_fields(Lift *lift, Function *function, const Pointees *pointees) {
+    Values fields = {0};
+    EACH_BLOCK (block, function)
+        EACH_OP (value, block)
+            if (value->bit_size)
+                PUSH(lift->arena, fields, value);
+    for (int i = 0; i < function->blocks.count && fields.count; i++)
+        EACH_OP (value, function->blocks.items[i])
+            if (value->op == OP_SHR && ARG(value, 0)->op == OP_LOAD &&
+                !accessed_leaves(pointees, ARG(value, 0)).count)
+                raise_top_field(lift, function, &fields, value);
+}
+
+/* A field that is read just after its unit was stored comes out of the register. */
+static void read_stored_unit(Lift *lift, Function *function, const Value *store) {
+    const Value *unit = ARG(store, 1);
+    int32_t up = 0;
+    if ((unit->op != OP_OR && unit->op != OP_AND) || unit->cls != CLASS_I32 || store->bit_size ||
+        is_hardware(store))
+        return;
+    EACH_USE (use, unit) {
+        Value *shift = use->user;
+        bool takes_field =
+            ir_is_op_const(shift, OP_SHL, &up)
+                ? up >= 32 - store->width * 8 && (up % 8 || store->width == 4)
+                : shift->op == OP_SHR && !(ir_possible_bits(unit) & ~low_mask(store->width * 8));
+        if (use->param || !takes_field || use->slot != &ARG(shift, 0) || shift->position < store->position ||
+            !ir_dominates(store->block, shift->block) ||
+            ir_any_between(function, store, shift, clobbers, store) || varies(lift, &bitfield, shift->at))
+            continue;
+        Value *load = ir_insert_before(shift, ir_value(function, OP_LOAD, CLASS_I32, ARG(store, 0), NULL));
+        load->imm = store->imm;
+        load->width = store->width;
+        *use->slot = load;
+    }
 }
 
 static void raise_bitfields(Lift *lift, Function *function) {
+    for (int i = 0; i < function->blocks.count && behaves(lift, BEHAVIOUR_WIDE_BITFIELD_MASKS); i++)
+        EACH_OP (value, function->blocks.items[i])
+            if (value->op == OP_STORE)
+                read_stored_unit(lift, function, value);
+    ir_analyse_if_changed(function);
     Pointees pointees = pointees_of(lift, function);
     EACH_BLOCK (block, function) {
         Values stores = {0};
@@ -266,12 +395,17 @@ static void raise_bitfields(Lift *lift, Function *function) {
         /* Last first: a store may build on the value of an earlier one. */
         for (int i = stores.count - 1; i >= 0; i--)
             raise_store(lift, function, &pointees, stores.items[i]);
+        EACH_OP (value, block)
+            if (value->op == OP_STORE && value->bit_size && behaves(lift, BEHAVIOUR_WIDE_BITFIELD_MASKS))
+                raise_rest(lift, function, value);
     }
     /* A unit that was loaded to read a field and to store one now serves the read alone. */
     ir_analyse_if_changed(function);
     EACH_BLOCK (block, function)
         EACH_OP (value, block)
             raise_read(lift, function, &pointees, value);
+    if (behaves(lift, BEHAVIOUR_WIDE_BITFIELD_MASKS))
+        raise_top_fields(lift, function, &pointees);
 }
 
 const Pass bitfields_pass = {"bitfields", "turns masks and shifts on stored values into bitfields",
