@@ -91,6 +91,8 @@ uint32_t site_part(const Value *value) {
 int choose(Lift *lift, Site site) {
     if (site.options < 2 || is_disabled(lift, site.variation->name))
         return 0;
+    site.from = MIN(site.from, site.at);
+    site.to = MAX(site.to, site.at);
     const Site *chosen = site_find(&lift->chosen, &site);
     site.option = chosen && chosen->option < site.options ? chosen->option : 0;
     PUSH(lift->arena, lift->asked, site);

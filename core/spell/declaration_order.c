@@ -2,6 +2,7 @@
 #include "structure/tree.h"
 
 const Variation declaration_order = {"declaration-order", "a local is declared first, or last", 12};
+const Variation dead_start = {"dead-start", "a local starts as 0, though nothing reads that", 8};
 
 typedef struct {
     uint32_t *last_uses; /* by Name.id; 0 for one that is never named */
@@ -24,6 +25,20 @@ static void note_uses(Stmt **link, void *context) {
     expr_count(stmt->step, note_use, reach);
 }
 
+/* The assignment makes no code. But of two registers with one value, a compiler may prefer the older. */
+static void offer_dead_start(Lift *lift, Unit *unit, Name *local, uint32_t last_use) {
+    if (local->kind != NAME_LOCAL || (local->type->kind != TYPE_INT && local->type->kind != TYPE_POINTER) ||
+        !behaves(lift, BEHAVIOUR_NEVER_SCHEDULES) ||
+        !choose(lift, (Site){&dead_start, local->at, (uint32_t)local->home, 2, 0, local->at, last_use}))
+        return;
+    Arena *arena = lift->arena;
+    Stmt *start =
+        stmt_new(arena, STMT_EXPR,
+                 expr_assign(arena, expr_name(arena, local), expr_int(arena, 0, type_int(4, true))), 0);
+    start->next = unit->body;
+    unit->body = start;
+}
+
 static void order_declarations(Lift *lift, Unit *unit) {
     enum { IN_PLACE, FIRST, LAST_OF_ALL, PLACES };
     static const int sequence[] = {FIRST, IN_PLACE, LAST_OF_ALL};
@@ -33,7 +48,9 @@ static void order_declarations(Lift *lift, Unit *unit) {
     EACH (i, unit->locals)
         used += reach.last_uses[unit->locals.items[i]->id] > 0;
     EACH (i, unit->locals) {
-        const Name *local = unit->locals.items[i];
+        Name *local = unit->locals.items[i];
+        if (reach.last_uses[local->id] && !local->is_addressed && !local->has_slot)
+            offer_dead_start(lift, unit, local, reach.last_uses[local->id]);
         if (used > 1 && reach.last_uses[local->id] && !local->is_addressed && !local->has_slot)
             places[i] = choose(lift, (Site){&declaration_order, local->at, (uint32_t)local->home, PLACES, 0,
                                             local->at, reach.last_uses[local->id]});

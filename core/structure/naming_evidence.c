@@ -89,6 +89,24 @@ static bool is_hoisted(const Value *value) {
     return follows_start || !precedes_start;
 }
 
+/* What a compiler shares across joins goes last in its block, so even after the start of a loop's counter. */
+static bool is_shared_early(const Value *value) {
+    const Block *block = value->block, *next = block->edges.count == 1 ? block->edges.items[0].to : NULL;
+    if (!next || !next->loop || next->loop->header != next || ir_loop_contains(next->loop, block) ||
+        !op_info[value->op].c_operator)
+        return false;
+    EACH_USE (use, value)
+        if (use->user->block == block)
+            return false;
+    for (const Value *later = value->next; later; later = later->next)
+        if (op_is(later->op, READS | WRITES) || (ir_feeds_param(later) && later->at != block->last->at))
+            return false;
+    const Value *start = value;
+    while (start && !op_is(start->op, READS | WRITES) && !ir_feeds_param(start))
+        start = start->previous;
+    return start && start->op == OP_CONST;
+}
+
 bool precedes_statement(const Inlining *inlining, bool counts_assignments) {
     const Facts *facts = inlining->facts;
     const Value *value = inlining->value, *first = NULL;
@@ -339,6 +357,9 @@ GATES(local_table, "local", Inlining, inlining) {
     GATE("not-a-scaled-index", "an index is scaled by its subscript", is_scaled_index(value));
     GATE("not-hoisted", "the compiler moved it out of its loop",
          behaves(lift, BEHAVIOUR_NEVER_SCHEDULES) && is_hoisted(value) && !runs_once(value));
+    GATE("not-shared-early", "the compiler worked it out ahead of a loop, for code that comes later",
+         behaves(lift, BEHAVIOUR_SHARES_ACROSS_JOINS) && behaves(lift, BEHAVIOUR_NEVER_SCHEDULES) &&
+             is_shared_early(value));
     GATE("not-in-a-guard", "it is part of a loop's first test",
          behaves(lift, BEHAVIOUR_NEVER_SCHEDULES) && is_in_guard(value));
     GATE("not-a-member-offset", "the offset was too large for the access itself",
@@ -408,16 +429,25 @@ static bool is_call(const Value *value, const void *context) {
     return value->op == OP_CALL;
 }
 
+/* Adding an immediate only makes one constant from another. */
+static bool is_worked_on(const Value *user) {
+    return !op_is(user->op, COMPARES) && user->home != HOME_NONE && ARG(user, 0)->home != HOME_NONE &&
+           (user->op != OP_ADD || ARG(user, 1)->home != HOME_NONE);
+}
+
 /* Whether the machine does with a constant what a compiler would not, had it been written there:
  * computes with it and another, or compares it as the first operand. */
 bool escaped_evaluation(const Value *leaf) {
     EACH_USE (use, leaf) {
         const Value *user = use->user;
+        if (leaf->op == OP_CONST && user->op == OP_SUB && leaf == ARG(user, 1) && user->block != leaf->block)
+            return true;
         if (leaf->op != OP_CONST || use->param || !op_info[user->op].c_operator ||
             ARG(user, 0)->op != OP_CONST)
             continue;
-        if (LAST(user->args)->op == OP_CONST ? user->block != leaf->block
-                                             : op_is(user->op, COMPARES) && ir_feeds_param(leaf))
+        if (LAST(user->args)->op == OP_CONST
+                ? user->block != leaf->block || (leaf == ARG(user, 0) && is_worked_on(user))
+                : op_is(user->op, COMPARES) && ir_feeds_param(leaf))
             return true;
     }
     return false;

@@ -44,6 +44,12 @@ static Facts *facts_of(Lift *lift, const Function *function) {
     return facts;
 }
 
+static void list_holders(const Facts *facts, Unit *unit) {
+    unit->holders = NEW_ARRAY(facts->arena, const Name *, facts->function->value_count);
+    for (int id = 0; id < facts->function->value_count; id++)
+        unit->holders[id] = facts->values[id].variable ? facts->values[id].variable->name : NULL;
+}
+
 Unit *structure(Lift *lift, const Function *function) {
     Arena *arena = lift->arena;
     Unit *unit = NEW(arena, Unit);
@@ -62,6 +68,7 @@ Unit *structure(Lift *lift, const Function *function) {
     Blocks order = keeps_jumps ? function->blocks : source_order(lift, function);
     Flow flow = flow_of(&speller, &order);
     order_locals(&speller);
+    list_holders(speller.facts, unit);
     if (keeps_jumps && parse_jumps(&flow, function, &unit->body)) {
         stmts_visit(&unit->body, drop_unused_labels, NULL);
         return unit;

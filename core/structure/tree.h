@@ -132,6 +132,7 @@ typedef struct {
     bool big_endian;
     bool is_defiant; /* its signature is not the one that the context declares */
     Stmt *body;
+    const Name **holders; /* by value id: the variable that holds it, or NULL */
 } Unit;
 
 /* ---- Expressions (expr.c) ---- */

@@ -11,6 +11,11 @@ const Variation uns_cmp = {
 const Variation operand_order = {"operand-order",
                                  "the operands of a commutative operation or a comparison change places", 22};
 const Variation scale_form = {"scale-form", "a shift left was a multiplication", 4};
+const Variation idle_mask = {"idle-mask",
+                             "the bits that a right shift keeps of a narrow value were masked first", 6};
+const Variation unsigned_constant = {
+    "unsigned-constant",
+    "a halfword constant with its top bit set, in a result that is cut down, is unsigned", 20};
 
 Expr *as_extended(Speller *speller, Expr *expr, int width, bool is_signed, int demand) {
     const Type *type = type_int((uint32_t)width, is_signed);
@@ -217,6 +222,15 @@ static Expr *spell_binary(Speller *speller, const Value *value, int demand) {
     Expr *right = spell_operand(speller, value, 1, demand);
     if (behaves(speller->lift, BEHAVIOUR_TRUSTS_NO_OVERFLOW) && invites_overflow(value, left, right))
         left = with_sign(speller, left, false);
+    if (op == OP_SHR && right->kind == EXPR_INT && left->type->size == 2 && !left->type->is_signed &&
+        right->value > 0 && right->value < 16 && varies(speller->lift, &idle_mask, value->at))
+        left = expr_binary(arena, OP_AND, left,
+                           expr_int(arena, 0xffff >> right->value << right->value, type_int(4, true)));
+    if (demand == 2 && right->kind == EXPR_INT && right->value >= 0x8000 && right->value <= 0xffff &&
+        !op_is(op, SIGNED | UNSIGNED) && op != OP_SHL &&
+        behaves(speller->lift, BEHAVIOUR_SHORTENS_OPERATIONS) &&
+        (value->uses->user->op == OP_SEXT) != choose_for(speller->lift, &unsigned_constant, value, 2))
+        right = with_sign(speller, right, false);
     if (op_is(op, UNSIGNED))
         make_unsigned(speller, value, &left, &right);
     if (op_is(op, SIGNED)) {

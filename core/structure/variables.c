@@ -2,7 +2,7 @@
  *
  * A block parameter shares one with the values that it receives, so each assignment stands where the
  * machine wrote the register. A value that cannot share is copied on its edge. */
-#include "structure/facts.h"
+#include "structure/variables.h"
 
 const Variation defsite = {
     "defsite", "a constant is assigned on the way into its join, not where the machine set it", 36};
@@ -12,17 +12,6 @@ const Variation copy_defpos = {
     "copy-defpos", "a value is computed where it stands, and copied to its variable on the edge", 10};
 const Variation fresh_merge = {
     "fresh-merge", "a join of a parameter with other values has a local of its own, or does not", 26};
-const Variation merge_names = {"merge-names", "two values in one register were one local", 40};
-const Variation reuse_source = {"reuse-source", "a value went back into the local that it was computed from",
-                                24};
-const Variation inplace = {"inplace", "a local was updated in place: v = a; v += b", 24};
-
-enum { SOURCE_DEPTH = 5 };
-
-typedef struct {
-    Facts *facts;
-    const Variable *a, *b;
-} Union;
 
 static bool live_at_once(const Union *pair) {
     EACH (i, pair->a->values)
@@ -53,7 +42,7 @@ GATES(coalesce_table, "coalesce", Union, pair) {
 
 /* The larger takes in the smaller. The first value of `into` stays first, since it names the variable's
  * sites. */
-static void unite(Facts *facts, Variable *into, Variable *from) {
+void unite(Facts *facts, Variable *into, Variable *from) {
     Variable *kept = from->values.count > into->values.count ? from : into,
              *other = kept == from ? into : from;
     Value *leader = into->values.items[0];
@@ -68,40 +57,9 @@ static void unite(Facts *facts, Variable *into, Variable *from) {
     kept->values.items[0] = leader;
 }
 
-static bool can_merge(Facts *facts, const Variable *a, const Variable *b) {
+bool can_merge(Facts *facts, const Variable *a, const Variable *b) {
     bool takes_slot = (a->parameter || b->parameter) && behaves(facts->lift, BEHAVIOUR_LOCALS_IN_FRAME);
     return a != b && !takes_slot && !refuses(facts->lift, &coalesce_table, &(Union){facts, a, b});
-}
-
-static bool holds_address(const Facts *facts, const Variable *variable) {
-    EACH (i, variable->values)
-        if (FACTS(facts, variable->values.items[i])->is_address ||
-            variable->values.items[i]->op == OP_SYMBOL || variable->values.items[i]->op == OP_FRAME)
-            return true;
-    return false;
-}
-
-static bool holds_number(const Variable *variable) {
-    EACH (i, variable->values) {
-        const Value *value = variable->values.items[i];
-        bool may_point = op_is(value->op, LEAF | READS) || value->op == OP_PARAM || value->op == OP_ADD ||
-                         value->op == OP_COPY;
-        if (!may_point || (value->width && value->width < 4))
-            return true;
-    }
-    return false;
-}
-
-/* Two variables that the code does not force together. */
-GATES(reuse_table, "reuse", Union, pair) {
-    SITE_AT(pair->b->values.items[0]->at);
-    GATE("one-kind", "nobody keeps a pointer and a number in one local",
-         (holds_address(pair->facts, pair->a) && holds_number(pair->b)) ||
-             (holds_address(pair->facts, pair->b) && holds_number(pair->a)));
-}
-
-static bool may_reuse(Facts *facts, const Variable *a, const Variable *b) {
-    return a != b && !refuses(facts->lift, &reuse_table, &(Union){facts, a, b}) && can_merge(facts, a, b);
 }
 
 static bool coalesce(Facts *facts, Variable *into, Variable *from) {
@@ -237,81 +195,4 @@ void find_variables(Facts *facts) {
         EACH (i, block->params)
             EACH_USE (use, block->params.items[i])
                 join_carrier(facts, block->params.items[i], use);
-}
-
-/* Offers the two nearest earlier variables in the same register. */
-static bool merge_with_earlier(Facts *facts, const Values *starts, const Value *start) {
-    Variable *own = FACTS(facts, start)->variable, *offers[2];
-    int count = 0;
-    for (int i = starts->count - 1; i >= 0 && count < COUNT(offers); i--) {
-        Variable *earlier = FACTS(facts, starts->items[i])->variable;
-        if (starts->items[i]->home == start->home && !(count && offers[0] == earlier) &&
-            may_reuse(facts, earlier, own))
-            offers[count++] = earlier;
-    }
-    int option = choose_for(facts->lift, &merge_names, start, count + 1);
-    if (option)
-        unite(facts, offers[option - 1], own);
-    return option;
-}
-
-/* The nearest variable down the first operands that the value could be put back into. */
-static Variable *source_variable(Facts *facts, const Value *start) {
-    const Variable *own = FACTS(facts, start)->variable;
-    const Value *source = start;
-    for (int depth = 0; depth < SOURCE_DEPTH && source->args.count && !op_is(source->op, READS); depth++) {
-        source = ARG(source, 0);
-        Variable *variable = FACTS(facts, source)->variable;
-        /* A conversion that is kept for several uses stands for the narrow variable behind it. */
-        if (variable && source->op != OP_SEXT)
-            return source->home != start->home && may_reuse(facts, variable, own) ? variable : NULL;
-    }
-    return NULL;
-}
-
-/* A compiler may fold a local's first assignment away, so the registers need not agree. */
-static bool merge_with_source(Facts *facts, const Value *start) {
-    Variable *source = source_variable(facts, start);
-    if (!source || !choose_for(facts->lift, &reuse_source, start, 2))
-        return false;
-    unite(facts, source, FACTS(facts, start)->variable);
-    return true;
-}
-
-static bool merge_with_operand(Facts *facts, Value *value) {
-    Value *operand = value->args.count ? ARG(value, 0) : NULL;
-    if (value->args.count == 2 && operand->home != value->home && op_is(value->op, COMMUTES))
-        operand = ARG(value, 1);
-    if (!operand || operand->home != value->home || op_is(value->op, READS) || operand->op == OP_UNDEF ||
-        operand->block != value->block)
-        return false;
-    Variable alone = {.values = {&operand, 1, 1}}, *existing = FACTS(facts, operand)->variable,
-             *own = FACTS(facts, value)->variable;
-    if ((op_is(operand->op, LEAF) && operand->use_count > 1) ||
-        !can_merge(facts, existing ? existing : &alone, own) || !choose_for(facts->lift, &inplace, value, 2))
-        return false;
-    FACTS(facts, operand)->is_local_leaf = op_is(operand->op, LEAF);
-    unite(facts, give_variable(facts, operand), own);
-    return true;
-}
-
-bool merge_variables(Facts *facts) {
-    const Values *parameters = &facts->function->blocks.items[0]->params;
-    Values starts = {0};
-    bool merged = false;
-    EACH (i, *parameters)
-        PUSH(facts->arena, starts, parameters->items[i]);
-    EACH_BLOCK (block, facts->function)
-        EACH_OP_BACKWARDS (value, block)
-            if (FACTS(facts, value)->variable && value->home != HOME_NONE)
-                merged |= merge_with_operand(facts, value);
-    EACH_BLOCK (block, facts->function)
-        EACH_OP (value, block) {
-            const Variable *variable = FACTS(facts, value)->variable;
-            if (!variable || value->home == HOME_NONE || variable->first != value)
-                continue;
-            merged |= merge_with_earlier(facts, &starts, value) || merge_with_source(facts, value);
-            PUSH(facts->arena, starts, value);
-        }
-    return merged;
 }

@@ -92,6 +92,10 @@ static bool is_ever_shifted_as_word(const Variable *variable) {
     return false;
 }
 
+static bool is_lone_constant(const Variable *variable) {
+    return variable->first->op == OP_CONST && variable->values.count == 1;
+}
+
 /* A local that could have this narrow type. */
 typedef struct {
     const Facts *facts;
@@ -108,14 +112,15 @@ GATES(narrow_local_table, "narrow-local", Narrowing, site) {
                "the compiler would shorten the shift of a signed narrow local, and bring its sign down",
                behaves(lift, BEHAVIOUR_SHORTENS_OPERATIONS) && is_ever_shifted_as_word(variable));
     GATE("not-a-constant", "a lone constant is the same in any type",
-         site->is_truncated && variable->first->op == OP_CONST && variable->values.count == 1);
+         site->is_truncated && is_lone_constant(variable));
     DOUBT("conversion-merged", "only a signed reading hides the conversion that an assignment makes",
           site->is_truncated &&
               !(site->is_only_read_signed && behaves(lift, BEHAVIOUR_NARROW_LOCALS_UNSIGNED)));
     DOUBT("shows-its-width", "it is never converted, read as signed, compared unsigned or passed as narrow",
           !site->is_truncated && !is_converted_to(site->facts, variable, site->width) &&
               signed_readings(site->facts, variable, site->width) <= 0 &&
-              !is_passed_as_declared(site->facts, variable, site->width) && !is_compared_unsigned(variable));
+              !is_passed_as_declared(site->facts, variable, site->width) &&
+              (is_lone_constant(variable) || !is_compared_unsigned(variable)));
     DOUBT("compared-as-narrow", "a narrow unsigned local would be compared unsigned",
           !site->is_truncated && !site->holds_signed && behaves(lift, BEHAVIOUR_SHORTENS_OPERATIONS) &&
               is_compared_as_int(variable));

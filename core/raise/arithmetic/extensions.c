@@ -5,6 +5,9 @@
 #include "ir/bits.h"
 #include "ir/lift.h"
 
+const Variation shift_then_narrow = {"shift-then-narrow",
+                                     "x << 8 >> 16 was (s16)(x >> 8), or was written as two shifts", 20};
+
 enum { DEPTH = 4 };
 
 /* Whether the value is some other value shifted left by `shift`. */
@@ -103,14 +106,36 @@ static Value *brought_down(Function *function, Value *user, Value *raised, int s
                           narrow, shift, is_signed);
 }
 
-static void raise_shift(Function *function, Value *value, Value **known) {
+/* Whether other work stands between the two shifts, as when the first was part of an assignment. */
+static bool waits_on_top(const Value *raised, const Value *user) {
+    const Value *source = ARG(raised, 0);
+    /* A conversion of what is in a variable already may have been moved out of a loop, or shared. */
+    if (!op_info[source->op].c_operator || source->op == OP_SHR || source->use_count > 1 ||
+        source->block != raised->block || raised->block->loop != user->block->loop)
+        return false;
+    for (const Value *between = raised->next; between && between != user; between = between->next)
+        if (op_is(between->op, READS | WRITES | ENDS))
+            return true;
+    return false;
+}
+
+static void raise_shift(const Lift *lift, Function *function, Value *value, Value **known) {
     int32_t down = 0;
     if (!ir_is_op_const(value, OP_SHR, &down) && !ir_is_op_const(value, OP_SAR, &down))
         return;
     int shift = down > 0 && down < 32 ? narrow_shift(ARG(value, 0), down) : 0;
     if (!shift)
         return;
-    Value *result = brought_down(function, value, ARG(value, 0), shift, value->op == OP_SAR, known);
+    Value *raised = ARG(value, 0), *result = NULL;
+    if (value->op == OP_SAR && down == shift && raised->op == OP_SHL && raised->use_count == 1 &&
+        behaves(lift, BEHAVIOUR_NARROW_LOCALS_UNSIGNED) && waits_on_top(raised, value)) {
+        Value *local =
+            emit_extension(function, raised, lowered(function, raised, shift, known), shift, false);
+        local->home = raised->home;
+        result = emit_extension(function, value, local, shift, true);
+    } else {
+        result = brought_down(function, value, raised, shift, value->op == OP_SAR, known);
+    }
     if (down != shift) {
         ir_become(function, value, down < shift ? OP_SHL : value->op, result,
                   ir_emit_const(function, value, down < shift ? shift - down : down - shift));
@@ -178,7 +203,37 @@ static void read_through_local(Value *extension) {
     }
 }
 
+/* The height from which every use brings a shift down, if that is above its own count; else 0. */
+static int32_t narrowing_height(const Value *shift, int32_t up) {
+    int32_t height = 0, down = 0;
+    EACH_USE (use, shift) {
+        if ((!ir_is_op_const(use->user, OP_SAR, &down) && !ir_is_op_const(use->user, OP_SHR, &down)) ||
+            (down != 16 && down != 24) || down <= up || (height && down != height))
+            return 0;
+        height = down;
+    }
+    return height;
+}
+
+/* A compiler merges a right shift into the left one of the conversion that follows it. */
+static void part_shift(Lift *lift, Function *function, Value *shift) {
+    int32_t up = 0;
+    int32_t height =
+        ir_is_op_const(shift, OP_SHL, &up) && up > 0 && up != 16 ? narrowing_height(shift, up) : 0;
+    if (!height || shift->cls != CLASS_I32 || is_raised(shift, height, DEPTH) ||
+        behaves(lift, BEHAVIOUR_NARROW_LOCALS_UNSIGNED) == choose_for(lift, &shift_then_narrow, shift, 2))
+        return;
+    Value *down =
+        ir_emit(function, shift, OP_SAR, ARG(shift, 0), ir_emit_const(function, shift, height - up));
+    down->home = shift->home;
+    ir_become(function, shift, OP_SHL, down, ir_emit_const(function, shift, height));
+}
+
 static void raise_extensions(Lift *lift, Function *function) {
+    for (int i = 0; i < function->blocks.count && !behaves(lift, BEHAVIOUR_LOCALS_IN_FRAME); i++)
+        EACH_OP (value, function->blocks.items[i])
+            part_shift(lift, function, value);
+    ir_analyse_if_changed(function);
     Value **known = NEW_ARRAY(lift->arena, Value *, function->value_count * 2);
     int lifted_count = function->value_count;
     /* Backwards, so that each pattern is matched while its operands are still as they were lifted. */
@@ -191,7 +246,7 @@ static void raise_extensions(Lift *lift, Function *function) {
             else if (value->op == OP_AND)
                 raise_mask(lift, function, value);
             else
-                raise_shift(function, value, known);
+                raise_shift(lift, function, value, known);
         }
     if (!behaves(lift, BEHAVIOUR_NARROW_LOCALS_UNSIGNED))
         return;

@@ -257,12 +257,22 @@ static bool is_step_only(const Counted *counted, const Induction *induction) {
     return induction == counted->tested && induction->param->use_count == 1;
 }
 
+static bool is_read_after(const Counted *counted) {
+    EACH_USE (use, counted->tested->next)
+        if (!ir_loop_contains(counted->loop, use->user->block))
+            return true;
+    return false;
+}
+
 GATES(likely_indexed_table, "likely-indexed", Counted, counted) {
     SITE_AT(counted->loop->header->at);
     const Induction *only = counted->inductions.items;
     GATE("not-its-own-sequence", "the loop's only variable is a number that the body reads",
          behaves(lift, BEHAVIOUR_KEEPS_LOOP_TESTS) && counted->inductions.count == 1 &&
              ir_source(only->start)->op == OP_CONST && only->param->use_count > 1);
+    GATE("not-read-after", "the loop has no counter, and the variable that it tests is needed after it",
+         behaves(lift, BEHAVIOUR_KEEPS_LOOP_TESTS) && counted->tested && !own_counter(counted) &&
+             is_read_after(counted));
     GATE("not-past-zero", "the counter runs down to -1, as that of `while (n--)` does",
          counted->test && counted->goes_on == OP_NE && counted->tested->step == -1 &&
              ir_is_const(ir_source(counted->bound), -1) && ir_source(counted->tested->start)->op != OP_CONST);

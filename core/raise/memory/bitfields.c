@@ -315,7 +315,7 @@ static void raise_rest(Lift *lift, Function *function, const Value *field) {
     Value *whole = ARG(store, 1);
     uint32_t bits = (uint32_t)ARG(field, 1)->imm << field->bit_offset & known;
     if ((whole->op == OP_CONST ? ((uint32_t)whole->imm & known) != bits
-                               : bits || !take_value(&rest, whole, unit)) ||
+                               : bits || !take_value(&rest, whole, unit, false)) ||
         varies(lift, &bitfield, store->at))
         return;
     store->bit_offset = (uint8_t)__builtin_ctz(rest.mask);

@@ -7,6 +7,8 @@
 
 const Variation reread_stored = {
     "reread-stored", "a value that was just stored is read back from memory, or is kept in a local", 28};
+const Variation reread_in_block = {
+    "reread-in-block", "each block that needs a loaded value reads it again, where that is safe", 20};
 
 static bool clobbers(const Value *operation, const void *store) {
     return ir_may_clobber(operation, store);
@@ -90,5 +92,39 @@ static void reread_stores(Lift *lift, Function *function) {
         }
 }
 
-const Pass rereads_pass = {"rereads", "reads back from memory what the compiler kept in a register",
-                           reread_stores};
+static bool is_stale_at(const Function *function, const Value *load, const Use *use) {
+    return ir_any_between(function, load, use->user, clobbers, load);
+}
+
+/* Where no use needs a local, naming alone decides. */
+static void reread_load(Lift *lift, Function *function, const Value *load) {
+    bool needs_local = false, spreads = false;
+    EACH_USE (use, load)
+        spreads |= use->user->block != load->block;
+    for (const Use *use = load->uses; spreads && use && !needs_local; use = use->next)
+        needs_local = use->param || is_stale_at(function, load, use);
+    if (!needs_local || !choose_for(lift, &reread_in_block, load, 2))
+        return;
+    Value *fresh = NULL;
+    EACH_USE (use, load) {
+        if (fresh && fresh->block != use->user->block)
+            fresh = NULL;
+        if (!fresh && use->user->block != load->block && !is_stale_at(function, load, use))
+            fresh = ir_insert_before(use->user, ir_clone(function, load));
+        *use->slot = fresh ? fresh : *use->slot;
+    }
+}
+
+static void reread(Lift *lift, Function *function) {
+    reread_stores(lift, function);
+    if (behaves(lift, BEHAVIOUR_LOCALS_IN_FRAME))
+        return;
+    ir_analyse_if_changed(function);
+    int known = function->value_count;
+    EACH_BLOCK (block, function)
+        EACH_OP (value, block)
+            if (value->op == OP_LOAD && !value->is_volatile && value->id < known && value->use_count > 1)
+                reread_load(lift, function, value);
+}
+
+const Pass rereads_pass = {"rereads", "reads back from memory what the compiler kept in a register", reread};

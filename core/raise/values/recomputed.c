@@ -16,8 +16,9 @@ typedef struct {
     const Value *param;
     Values arrivals; /* one for each edge, but for those on which the parameter goes round a loop */
     Blocks sources;  /* the blocks that those edges leave */
-    Values loads;    /* in the first arrival */
-    bool is_alike, is_stale;
+    Values loads;    /* in the arrivals */
+    Value *pattern;
+    bool is_stale;
 } Join;
 
 static bool clobbers(const Value *operation, const void *load) {
@@ -35,28 +36,67 @@ static bool is_ready(const Join *join, const Value *value) {
     return value->block != join->param->block && ir_dominates(value->block, join->param->block);
 }
 
-/* The part of the first arrival that would be written again is all but its ready operands. */
-static bool are_alike(Join *join, Value *first, Value *other, int edge, int depth) {
-    first = ir_source(first);
-    other = ir_source(other);
-    if (depth && is_ready(join, first) && !op_is(first->op, LEAF | READS))
-        return first == other;
-    if (depth == DEEPEST || !same_operation(first, other))
-        return false;
-    if (other->op == OP_LOAD) {
-        join->is_stale |=
-            ir_any_between(join->function, other, join->sources.items[edge]->last, clobbers, other);
-        if (!edge)
-            PUSH(join->function->arena, join->loads, other);
+/* Another parameter of the join that gets just these values. */
+static Value *sibling_for(const Join *join, const Values *values) {
+    const Block *block = join->param->block;
+    int own = ir_param_index(join->param);
+    EACH (i, block->params) {
+        bool fits = i != own;
+        for (int p = 0, next = 0; p < block->preds.count && fits; p++)
+            EACH (e, block->preds.items[p]->edges) {
+                const Edge *edge = &block->preds.items[p]->edges.items[e];
+                if (edge->to == block)
+                    fits &= edge->args.items[own] == join->param
+                                ? edge->args.items[i] == block->params.items[i]
+                                : ir_source(edge->args.items[i]) == ir_source(values->items[next++]);
+            }
+        if (fits)
+            return block->params.items[i];
     }
-    EACH (i, first->args)
-        if (!are_alike(join, ARG(first, i), ARG(other, i), edge, depth + 1))
+    return NULL;
+}
+
+static bool are_one(const Values *values) {
+    EACH (i, *values)
+        if (ir_source(values->items[i]) != ir_source(values->items[0]))
             return false;
     return true;
 }
 
+/* What would be written after the join for values that come one on each edge; NULL if they are not alike. Its
+ * operations are in no block, down to the values that are ready there. */
+static Value *pattern_of(Join *join, const Values *values, int depth) {
+    Value *first = ir_source(values->items[0]);
+    bool is_alike = depth < DEEPEST;
+    EACH (i, *values)
+        is_alike &= same_operation(first, ir_source(values->items[i]));
+    if (depth && are_one(values) && is_ready(join, first) && !op_is(first->op, LEAF | READS))
+        return first;
+    Value *sibling = depth && !(is_alike && op_is(first->op, LEAF)) ? sibling_for(join, values) : NULL;
+    if (sibling || !is_alike || (depth && is_ready(join, first) && !op_is(first->op, LEAF | READS)))
+        return sibling;
+    Arena *arena = join->function->arena;
+    for (int i = 0; first->op == OP_LOAD && i < values->count; i++) {
+        const Value *load = ir_source(values->items[i]);
+        join->is_stale |= ir_any_between(join->function, load, join->sources.items[i]->last, clobbers, load);
+        PUSH(arena, join->loads, ir_source(values->items[i]));
+    }
+    Value *pattern = arena_copy(arena, first, sizeof *first);
+    pattern->block = NULL;
+    pattern->args = (Values){0};
+    EACH (a, first->args) {
+        Values operands = {0};
+        EACH (i, *values)
+            PUSH(arena, operands, ARG(ir_source(values->items[i]), a));
+        PUSH(arena, pattern->args, pattern_of(join, &operands, depth + 1));
+        if (!LAST(pattern->args))
+            return NULL;
+    }
+    return pattern;
+}
+
 static Join join_of(Function *function, const Value *param) {
-    Join join = {.function = function, .param = param, .is_alike = true};
+    Join join = {.function = function, .param = param};
     int index = ir_param_index(param);
     EACH (p, param->block->preds) {
         Block *pred = param->block->preds.items[p];
@@ -66,8 +106,7 @@ static Join join_of(Function *function, const Value *param) {
                 PUSH(function->arena, join.sources, pred);
             }
     }
-    for (int i = 0; i < join.arrivals.count && join.is_alike; i++)
-        join.is_alike = are_alike(&join, join.arrivals.items[0], join.arrivals.items[i], i, 0);
+    join.pattern = pattern_of(&join, &join.arrivals, 0);
     return join;
 }
 
@@ -87,23 +126,22 @@ GATES(recompute_table, "recompute", Join, join) {
          ir_source(join->arrivals.items[0])->op == OP_CONST);
 }
 
-static Value *write_again(const Join *join, Value *original, Value *place, int depth) {
-    original = ir_source(original);
-    if (depth && is_ready(join, original) && !op_is(original->op, LEAF | READS))
-        return original;
-    Value *copy = ir_clone(join->function, original);
+static Value *write_again(Function *function, Value *pattern, Value *place) {
+    if (pattern->block)
+        return pattern;
+    Value *copy = ir_clone(function, pattern);
     EACH (i, copy->args)
-        ARG(copy, i) = write_again(join, ARG(copy, i), place, depth + 1);
+        ARG(copy, i) = write_again(function, ARG(copy, i), place);
     copy->home = HOME_NONE;
     return ir_insert_before(place, copy);
 }
 
 static bool recompute_at_uses(Lift *lift, Function *function, const Value *param) {
     Join join = join_of(function, param);
-    if (!join.is_alike || refuses(lift, &recompute_table, &join) || choose_for(lift, &recompute, param, 2))
+    if (!join.pattern || refuses(lift, &recompute_table, &join) || choose_for(lift, &recompute, param, 2))
         return false;
     EACH_USE (use, param)
-        *use->slot = write_again(&join, join.arrivals.items[0], use->user, 0);
+        *use->slot = write_again(function, join.pattern, use->user);
     return true;
 }
 

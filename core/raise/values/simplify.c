@@ -2,6 +2,10 @@
 #include "ir/bits.h"
 #include "ir/lift.h"
 
+const Variation constant_operand = {
+    "constant-operand", "an operation on a constant worked on a local that held it, or only built another",
+    20};
+
 static bool fold_constants(Value *value) {
     int32_t operands[2] = {0}, result = 0;
     if (value->cls != CLASS_I32 || value->args.count < 1 || value->args.count > 2)
@@ -81,6 +85,41 @@ static bool works_on_variable(const Lift *lift, const Value *value) {
     return false;
 }
 
+static bool is_built_in_place(const Value *value, const Value *operand) {
+    return operand->use_count == 1 && (value->op == OP_SHL || value->op == OP_NEG || value->op == OP_NOT);
+}
+
+/* A small number costs less to set than to reach by a step. */
+static bool is_needless_step(const Value *sum) {
+    int64_t result = ARG(sum, 0)->imm + (sum->op == OP_ADD ? 1 : -1) * ARG(sum, 1)->imm;
+    return sum->home == ARG(sum, 0)->home && sum->block != ARG(sum, 0)->block && result >= 0 &&
+           result <= UINT8_MAX;
+}
+
+/* A small number is subtracted as an immediate, unless it is in a local. */
+static bool subtracts_local(Lift *lift, const Value *difference) {
+    const Value *amount = ARG(difference, 1);
+    return behaves(lift, BEHAVIOUR_FOLDS_WITHIN_BLOCKS) && amount->home != HOME_NONE && amount->imm > 0 &&
+           amount->imm <= UINT8_MAX && amount->block != difference->block &&
+           !choose_for(lift, &constant_operand, difference, 2);
+}
+
+/* Within a block the compiler knows a local's value, but keeps an operation on it that costs less than the
+ * result would. It also makes one constant from another, by a small sum. */
+static bool keeps_operation(Lift *lift, const Value *value) {
+    if (!behaves(lift, BEHAVIOUR_FOLDS_WITHIN_BLOCKS) || behaves(lift, BEHAVIOUR_LOCALS_IN_FRAME) ||
+        !op_info[value->op].c_operator || op_is(value->op, COMPARES) || value->home == HOME_NONE)
+        return false;
+    EACH (i, value->args)
+        if (ARG(value, i)->op != OP_CONST || ARG(value, i)->cls != CLASS_I32)
+            return false;
+    bool is_sum = value->op == OP_ADD || value->op == OP_SUB;
+    if (is_built_in_place(value, ARG(value, 0)) || ARG(value, 0)->home == HOME_NONE ||
+        (is_sum && ARG(value, 1)->home == HOME_NONE && !is_needless_step(value)))
+        return false;
+    return (value->op != OP_NEG) != choose_for(lift, &constant_operand, value, 2);
+}
+
 static void simplify_value(Lift *lift, Function *function, Value *value) {
     int32_t constant = 0;
     EACH (i, value->args)
@@ -92,12 +131,13 @@ static void simplify_value(Lift *lift, Function *function, Value *value) {
         return;
     }
     if (value->op == OP_COPY || !value->uses ||
-        (!reads_variable(value) && !works_on_variable(lift, value) && fold_constants(value)))
+        (!reads_variable(value) && !works_on_variable(lift, value) && !keeps_operation(lift, value) &&
+         fold_constants(value)))
         return;
     if (!behaves(lift, BEHAVIOUR_LOCALS_IN_FRAME) || !value->args.count ||
         !class_is_float(ARG(value, 0)->cls))
         put_constant_second(function, value);
-    if (ir_is_op_const(value, OP_SUB, &constant))
+    if (ir_is_op_const(value, OP_SUB, &constant) && !subtracts_local(lift, value))
         ir_become(function, value, OP_ADD, ARG(value, 0), ir_emit_const(function, value, -(int64_t)constant));
     else if (value->op == OP_SUB && value->cls == CLASS_I32 && ir_is_const(ARG(value, 0), 0))
         ir_become(function, value, OP_NEG, ARG(value, 1), NULL);
