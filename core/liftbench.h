@@ -224,8 +224,10 @@ typedef enum {
 
 typedef struct {
     uint32_t offset; /* in the reference; of the next instruction, for an extra one */
-    uint16_t form;   /* the candidate's encoding less its operands; the reference's, for a missing one */
-    uint8_t kind;    /* an LbDifferenceKind */
+    /* The candidate's encoding less its operands, or the reference's for a missing one. For another register,
+     * the reference's in the high byte and the candidate's in the low. */
+    uint16_t form;
+    uint8_t kind; /* an LbDifferenceKind */
     uint8_t cost;
 } LbDifference;
 
@@ -331,6 +333,9 @@ typedef struct LbRequest {
     const char *choices;
     uint32_t seed; /* another seed tries other moves */
     bool check_ir; /* verify the IR after every pass of every candidate, not of the primary alone */
+    /* After a match, also propose it with some choices left out, so that the move log can say which moves
+     * would have led to it. */
+    bool takes_lessons;
 } LbRequest;
 
 typedef struct {

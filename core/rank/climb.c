@@ -5,7 +5,14 @@
 /* What a detour to a candidate as near as the best is expected to bring, until it has been looked at. */
 static const double detour_promise = 0.03;
 
-enum { DETOUR_HALF = 40, LONG_STALL = 40, SEED_NOISE = 12, MOST_NOISE = 56, MOST_TRIALS = 40 };
+enum {
+    DETOUR_HALF = 40,
+    SLOW_DOUBT = 16,
+    LONG_STALL = 40,
+    SEED_NOISE = 12,
+    MOST_NOISE = 56,
+    MOST_TRIALS = 40
+};
 
 static const LbScore *score_of(const Climb *climb, int step) {
     return &climb->field->candidates.items[climb->steps.items[step].index].score;
@@ -19,10 +26,7 @@ Climb *climb_new(Field *field, int start, Arena *stand_arena) {
     Arena *keep = field->row.keep;
     Climb *climb = NEW(keep, Climb);
     *climb = (Climb){.field = field, .judged = 1, .standing = -1};
-    climb->stand = (Stand){.arena = stand_arena,
-                           .weights = weights_new(keep),
-                           .history = history_new(keep),
-                           .random = field->row.request.seed};
+    climb->stand = stand_new(field, stand_arena);
     PUSH(keep, climb->steps, (Try){.index = start, .promise = 1});
     return climb;
 }
@@ -190,7 +194,7 @@ static double least_gain(const Climb *climb) {
 /* A long stall shows that the odds are wrong for this row, so they count for less and less. */
 static int noise(const Climb *climb) {
     int stalled = climb->steps.count - climb->last_gain;
-    int doubt = stalled / 16 + MAX(stalled - LONG_STALL, 0);
+    int doubt = stalled / SLOW_DOUBT + MAX(stalled - LONG_STALL, 0);
     return MIN(doubt + (climb->field->row.request.seed ? SEED_NOISE : 0), MOST_NOISE);
 }
 
@@ -253,10 +257,8 @@ static void log_step(const Climb *climb, const Try *step, Text *log) {
         bool is_harm = probe->verdict == VERDICT_WORSE || probe->verdict == VERDICT_WORSE_SHARED;
         double cure = is_kept ? (is_cure ? 1 : 0.4) : is_cure ? probe->share * (kept->count ? 0.25 : 0.5) : 0;
         bool is_hidden = !is_kept && (probe->verdict == VERDICT_MASKED || (is_harm && probe->share < 0.7));
-        text_format(log, "%d %d ", is_hidden ? -1 : (int)(100 * cure),
-                    is_harm ? (int)(100 * probe->share) : 0);
-        odds_describe(log, probe->move.site.variation, &probe->features);
-        text_add(log, "\n");
+        Outcome outcome = {is_hidden ? -1 : (int)(100 * cure), is_harm ? (int)(100 * probe->share) : 0};
+        odds_log(log, outcome, 0, probe->move.site.variation, &probe->features);
     }
 }
 
@@ -265,4 +267,5 @@ void climb_log(const Climb *climb, Text *log) {
         log_step(climb, &climb->steps.items[i], log);
     EACH (i, climb->repeats)
         log_step(climb, &climb->repeats.items[i], log);
+    text_add(log, "\n");
 }

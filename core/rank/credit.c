@@ -2,15 +2,8 @@
 
 #include <stdlib.h>
 
-/* In instructions: changes this close are one patch, and moves this much further off than the nearest share
- * it. */
-enum { PATCH_GAP = 5, SHARED_REACH = 3 };
-
-/* A run of code whose cost changed. */
-typedef struct {
-    uint32_t from, to;
-    int change;
-} Patch;
+/* In instructions: moves this much further from a patch than the nearest share it. */
+enum { SHARED_REACH = 3 };
 
 typedef VEC(Patch) Patches;
 
@@ -49,7 +42,7 @@ static Patches find_patches(Arena *arena, const Scene *before, const LbScore *af
 
 /* A site that reaches far is a poorer suspect than one that stands at the patch. */
 static uint32_t remoteness(const Scene *scene, const Site *site, const Patch *patch) {
-    uint32_t own = site_gap(&(Site){.at = site->at, .from = site->at}, patch->from, patch->to);
+    uint32_t own = site_gap(&(Site){.from = site->at, .to = site->at}, patch->from, patch->to);
     return MIN(own, site_gap(site, patch->from, patch->to) + scene->unit * 2);
 }
 

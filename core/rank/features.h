@@ -3,8 +3,7 @@
 #ifndef RANK_FEATURES_H
 #define RANK_FEATURES_H
 
-#include "rank/moves.h"
-#include "rank/row.h"
+#include "rank/scene.h"
 
 #define FEATURE_KINDS(X)                                                                                     \
     X(OPTION)       /* which option, and whether at all sites */                                             \
@@ -22,6 +21,19 @@
     X(WITHIN)       /* the kinds of difference in that code */                                               \
     X(STATEMENT)    /* the kinds of difference in the statement that the site is part of */                  \
     X(STATE)        /* how much is wrong, and whether the first difference is here */                        \
+    X(PATCH)        /* the nearest run of differing instructions, as a whole */                              \
+    X(PATCH_PLACE)  /* where that lies from the site, and how many such runs there are */                    \
+    X(RIVALS)       /* how many sites its variation has, and how many of them are nearer to a difference */  \
+    X(VALUE)        /* the operation, width and sign of the value at the site */                             \
+    X(HOLDER)       /* the kind of variable that holds that value, if any */                                 \
+    X(HOME)         /* its register, and whether an operand had the same */                                  \
+    X(STAND_IN)     /* the register that the candidate has in its place */                                   \
+    X(LIFE)         /* how often and how far away it is used */                                              \
+    X(USER)         /* each of its first users */                                                            \
+    X(OPERAND)      /* each of its operands */                                                               \
+    X(AT_USE)       /* each difference in an instruction that uses it */                                     \
+    X(AT_OPERAND)   /* likewise in one that makes an operand */                                              \
+    X(NEIGHBOUR)    /* each variation that has been chosen close by */                                       \
     X(TRIED)        /* how this move fared, and whether its surroundings have changed since */               \
     X(KIN)          /* how moves like it fared elsewhere in the row */                                       \
     X(FATIGUE)      /* how often its variation has failed since it last helped */                            \
@@ -38,32 +50,19 @@ typedef enum {
 typedef uint32_t Feature;
 #define FEATURE(kind, value) ((Feature)FEATURE_##kind << 24 | ((uint32_t)(value)&0xffffff))
 
-enum { MAX_FEATURES = 26 };
+enum { MAX_FEATURES = 52 };
 
 typedef struct {
     Feature items[MAX_FEATURES];
     int count;
 } Features;
 
-/* A candidate's differences from the reference. */
-typedef struct {
-    const LbFunction *reference;
-    const LbScore *score;
-    uint32_t unit; /* bytes in an instruction */
-    uint32_t compiler;
-    int shape_count;
-    VEC(uint32_t) statement_ends; /* the offset of each statement's last instruction, in order */
-} Scene;
-
-Scene scene_of(Arena *arena, const Attempt *attempt, const LbScore *score);
-/* Whether its cause is close by. */
-bool is_shape_difference(const LbDifference *difference);
 /* All but TRIED, KIN, FATIGUE and DETOUR, which the climb adds. */
 Features move_features(const Scene *scene, const Move *move);
-/* A hash of the differences around a site; 0 if there are none. */
-uint32_t differences_around(const Scene *scene, const Site *site);
-bool has_shape_difference_around(const Scene *scene, const Site *site);
-/* 0, 1, 2, 3 for 3 and 4, 4 for 5 to 8, and so on up to `most`. */
-uint32_t magnitude(uint32_t count, uint32_t most);
+
+/* For the files that make features. */
+void features_add(Features *features, Feature feature);
+uint32_t name_value(const char *name);
+void add_subject_features(Features *features, const Scene *scene, const Site *site);
 
 #endif

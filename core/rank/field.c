@@ -88,9 +88,9 @@ bool field_is_nearer(const Field *field, int a, int b) {
     const LbScore *x = &field->candidates.items[a].score, *y = &field->candidates.items[b].score;
     if (x->compiled != y->compiled)
         return x->compiled;
+    const Entry *own = &field->entries.items[a], *other = &field->entries.items[b];
     if (x->distance != y->distance)
         return x->distance < y->distance;
-    const Entry *own = &field->entries.items[a], *other = &field->entries.items[b];
     return own->chosen.count != other->chosen.count ? own->chosen.count < other->chosen.count
                                                     : is_more_readable(own, other);
 }

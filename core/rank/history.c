@@ -63,7 +63,7 @@ Surroundings surroundings_of(const Scene *scene, const Sites *chosen, const Site
                                  .code = scene->score->code_hash};
     EACH (i, *chosen) {
         const Site *other = &chosen->items[i];
-        if (site_gap(site, MIN(other->from, other->at), MAX(other->to, other->at)) <= NEARBY * scene->unit)
+        if (site_gap(site, other->from, other->to) <= NEARBY * scene->unit)
             surroundings.choices =
                 (surroundings.choices + other->at + (uint32_t)other->variation->promise) * 0x01000193 +
                 other->part + (uint32_t)other->option;

@@ -15,7 +15,7 @@ enum {
 };
 
 struct Legs {
-    Course *course;
+    Effort *effort;
     Field *field;
     int leg;
     bool is_climbing; /* the leg has started its climb */
@@ -65,9 +65,9 @@ static bool climb(Legs *legs, bool is_typed, int patience, uint32_t parts) {
     if (start < 0 || field_matches(legs->field, start))
         return false;
     if (!legs->is_climbing)
-        course_start_climb(legs->course, start, parts);
+        effort_start_climb(legs->effort, start, parts);
     legs->is_climbing = true;
-    return course_climb_on(legs->course, patience);
+    return effort_climb_on(legs->effort, patience);
 }
 
 /* ---- The legs. Each returns true if it has more to do. ---- */
@@ -78,7 +78,9 @@ static bool take_head_start(Legs *legs) {
 }
 
 static bool scout(Legs *legs) {
-    return !has_match(legs) && scout_on(&legs->scout, legs->field);
+    bool goes_on = !has_match(legs) && scout_on(&legs->scout, legs->field);
+    legs->effort->scouted += goes_on ? (uint32_t)legs->scout.waiting : 0;
+    return goes_on;
 }
 
 static bool type_scouts_winner(Legs *legs) {
@@ -146,17 +148,14 @@ bool legs_advance(Legs *legs) {
     return legs->leg < COUNT(order);
 }
 
-Legs *legs_new(Course *course) {
-    Legs *legs = NEW(course->field->row.keep, Legs);
-    *legs = (Legs){.course = course, .field = course->field};
+Legs *legs_new(Effort *effort) {
+    Legs *legs = NEW(effort->field->row.keep, Legs);
+    *legs = (Legs){.effort = effort, .field = effort->field};
+    effort->has_scout = true;
     return legs;
 }
 
 void legs_free(Legs *legs) {
     if (legs->scout.search)
         lb_search_free(legs->scout.search);
-}
-
-uint32_t legs_scouted(const Legs *legs) {
-    return legs->scout.entered;
 }

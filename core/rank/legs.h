@@ -2,15 +2,13 @@
 #ifndef RANK_LEGS_H
 #define RANK_LEGS_H
 
-#include "rank/course.h"
+#include "rank/effort.h"
 
 typedef struct Legs Legs;
 
-Legs *legs_new(Course *course);
+Legs *legs_new(Effort *effort);
 void legs_free(Legs *legs);
 /* May enter a round. False when the last leg is over. */
 bool legs_advance(Legs *legs);
-/* How many of the field's candidates came from the search without declarations. */
-uint32_t legs_scouted(const Legs *legs);
 
 #endif

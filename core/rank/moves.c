@@ -63,6 +63,5 @@ uint64_t move_key(const Move *move) {
 }
 
 uint32_t site_gap(const Site *site, uint32_t from, uint32_t to) {
-    uint32_t first = MIN(site->from, site->at), last = MAX(site->to, site->at);
-    return from > last ? from - last : first > to ? first - to : 0;
+    return from > site->to ? from - site->to : site->from > to ? site->from - to : 0;
 }

@@ -5,19 +5,27 @@
 #include <xxhash.h>
 
 typedef struct {
-    const char *variation; /* empty for all of them */
-    Feature feature;
+    uint32_t value;
     int8_t cure, harm;
 } Weight;
 
-static const Weight fitted[] = {
-#define WEIGHT(variation, kind, value, cure, harm) {(variation), FEATURE(kind, value), (cure), (harm)},
+typedef struct {
+    const char *variation; /* empty for all of them */
+    const Weight *items;
+    uint32_t count;
+    FeatureKind kind;
+} WeightList;
+
+static const WeightList fitted[] = {
+#define WEIGHTS(variation, kind, ...)                                                                        \
+    {(variation), (const Weight[]){__VA_ARGS__}, sizeof((const Weight[]){__VA_ARGS__}) / sizeof(Weight),     \
+     FEATURE_##kind},
 #include "rank/move_weights.def"
-#undef WEIGHT
+#undef WEIGHTS
 };
 
-enum { SLOT_BITS = 14, SLOTS = 1 << SLOT_BITS };
-_Static_assert(COUNT(fitted) < SLOTS / 2, "the table of weights is too full");
+/* scripts/fit-moves keeps fewer than half as many weights. */
+enum { SLOT_BITS = 15, SLOTS = 1 << SLOT_BITS };
 
 typedef struct {
     uint32_t key; /* 0 if the slot is free */
@@ -43,10 +51,13 @@ static uint32_t find_slot(const Weights *weights, uint64_t variation, Feature fe
 
 const Weights *weights_new(Arena *arena) {
     Weights *weights = NEW(arena, Weights);
-    for (const Weight *weight = fitted; weight < fitted + COUNT(fitted); weight++) {
-        Slot slot = {.cure = weight->cure, .harm = weight->harm};
-        uint32_t index = find_slot(weights, name_hash(weight->variation), weight->feature, &slot.key);
-        weights->slots[index] = slot;
+    for (const WeightList *list = fitted; list < fitted + COUNT(fitted); list++) {
+        uint64_t owner = name_hash(list->variation);
+        for (const Weight *weight = list->items; weight < list->items + list->count; weight++) {
+            Slot slot = {.cure = weight->cure, .harm = weight->harm};
+            uint32_t index = find_slot(weights, owner, (Feature)list->kind << 24 | weight->value, &slot.key);
+            weights->slots[index] = slot;
+        }
     }
     return weights;
 }
@@ -110,14 +121,16 @@ double chance(int log_odds) {
     return odds / (1 + odds);
 }
 
-void odds_describe(Text *text, const Variation *variation, const Features *features) {
+void odds_log(Text *text, Outcome outcome, int bias, const Variation *variation, const Features *features) {
 #define X(name) #name,
     static const char *const names[] = {FEATURE_KINDS(X)};
 #undef X
     Odds prior = odds_prior(variation);
     for (int i = 0; i < features->count; i++)
         add_prior(&prior, features->items[i]);
-    text_format(text, "%d %d %s", prior.cure, prior.harm, variation->name);
+    text_format(text, "%d %d %d %d %s", outcome.cure, outcome.harm, prior.cure + bias, prior.harm,
+                variation->name);
     for (int i = 0; i < features->count; i++)
         text_format(text, " %s:%x", names[features->items[i] >> 24], features->items[i] & 0xffffff);
+    text_add(text, "\n");
 }

@@ -18,7 +18,12 @@ Odds odds_prior(const Variation *variation);
 void odds_add(Odds *odds, const Weights *weights, const Variation *variation, const Feature *features,
               int count);
 double chance(int log_odds);
-/* The variation, its prior and the features, as the move log has them. */
-void odds_describe(Text *text, const Variation *variation, const Features *features);
+/* In percent; -1 where it is not known. */
+typedef struct {
+    int cure, harm;
+} Outcome;
+
+/* One line of the move log. `bias` is added to the prior of a cure. */
+void odds_log(Text *text, Outcome outcome, int bias, const Variation *variation, const Features *features);
 
 #endif

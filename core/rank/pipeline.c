@@ -63,6 +63,7 @@ void pipeline_spell(Lift *lift, Pipeline *pipeline, const Function *function) {
     }
     pipeline->running = "print";
     conform(lift, unit);
+    pipeline->function = function;
     pipeline->unit = unit;
     pipeline->printed = print_unit(lift, unit);
     if (lift->counts_gates)

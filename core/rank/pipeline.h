@@ -12,6 +12,7 @@ typedef struct {
     const char *running; /* the stage under way */
     VEC(LbStage) stages; /* those that are over, where gates are counted */
     uint64_t work;
+    const Function *function;
     const Unit *unit;
     Printed printed;
 } Pipeline;

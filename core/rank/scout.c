@@ -40,7 +40,6 @@ bool scout_on(Scout *scout, Field *field) {
     report_scores(scout, field);
     const LbCandidate *round = NULL;
     scout->waiting = scout_has_matched(scout) ? 0 : (int)lb_search_propose(scout->search, &round);
-    scout->entered += (uint32_t)scout->waiting;
     for (int i = 0; i < scout->waiting; i++)
         enter_as_guest(field, round[i]);
     if (!scout->waiting)

@@ -7,7 +7,6 @@
 
 typedef struct {
     LbSearch *search; /* NULL until its first round */
-    uint32_t entered; /* candidates in all */
     int waiting;      /* the last so many of the field's are its own, and it has not heard their scores */
 } Scout;
 

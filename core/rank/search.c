@@ -2,6 +2,7 @@
 #include "rank/choices.h"
 #include "rank/course.h"
 #include "rank/hints.h"
+#include "rank/lessons.h"
 #include "rank/result.h"
 
 struct LbSearch {
@@ -35,7 +36,7 @@ LbSearch *lb_search_start(const LbRequest *request) {
     Arena *keep = lb_arena_new();
     LbSearch *search = NEW(keep, LbSearch);
     search->field = (Field){.row = {.request = *request, .keep = keep}, .scratch = lb_arena_new()};
-    search->course = (Course){.field = &search->field, .stand_arena = lb_arena_new()};
+    search->course = (Course){.effort = {.field = &search->field, .stand_arena = lb_arena_new()}};
     search->field.primary = row_attempt(&search->field.row, keep, (Sites){0}, "");
     if (bind_hints(search->field.primary))
         search->field.primary = row_attempt(&search->field.row, keep, (Sites){0}, "");
@@ -61,6 +62,8 @@ size_t lb_search_propose(LbSearch *search, const LbCandidate **candidates) {
         course_advance(&search->course);
     if (field->scored == field->candidates.count && !search->obstacles)
         search->obstacles = field_bar_defiant(field);
+    if (field->scored == field->candidates.count && field->row.request.takes_lessons)
+        lessons_propose(field);
     if (field->winner < 0) {
         search->status = LB_DECLINED;
         search->reason = "declarations: only C that goes against the context compiles";
@@ -112,8 +115,9 @@ size_t lb_search_tried(const LbSearch *search, const LbCandidate **candidates) {
 
 const char *lb_search_move_log(LbSearch *search) {
     Text log = {.arena = search->field.row.keep};
-    EACH (i, search->course.climbs)
-        climb_log(search->course.climbs.items[i], &log);
+    EACH (i, search->course.effort.climbs)
+        climb_log(search->course.effort.climbs.items[i], &log);
+    lessons_log(&search->field, search->course.effort.stand_arena, &log);
     return text_string(&log);
 }
 

@@ -14,8 +14,7 @@ static const double hides_local = 0.04, hides_global = 0.75;
 static const double least_harm = 0.15;
 
 static bool moves_meet(const Scene *scene, const Move *a, const Move *b) {
-    return site_gap(&a->site, MIN(b->site.from, b->site.at), MAX(b->site.to, b->site.at)) <=
-           MEETING_GAP * scene->unit;
+    return site_gap(&a->site, b->site.from, b->site.to) <= MEETING_GAP * scene->unit;
 }
 
 static void add_unshared(Arena *arena, Moves *moves, const Sites *own, const Sites *other) {
@@ -33,8 +32,7 @@ static void add_prospect(Stand *stand, const Move *move, const Moves *detour) {
         if (detour->count == 1 && !site_compare(&detour->items[i].site, &move->site))
             return;
         prospect.is_near_detour |=
-            !site_gap(&move->site, MIN(detour->items[i].site.from, detour->items[i].site.at),
-                      MAX(detour->items[i].site.to, detour->items[i].site.at));
+            !site_gap(&move->site, detour->items[i].site.from, detour->items[i].site.to);
     }
     prospect.features = move_features(&stand->scene, move);
     prospect.fixed_count = prospect.features.count;
@@ -46,6 +44,13 @@ static void add_prospect(Stand *stand, const Move *move, const Moves *detour) {
     PUSH(stand->arena, stand->prospects, prospect);
 }
 
+Stand stand_new(Field *field, Arena *arena) {
+    return (Stand){.arena = arena,
+                   .weights = weights_new(field->row.keep),
+                   .history = history_new(field->row.keep),
+                   .random = field->row.request.seed};
+}
+
 void stand_on(Stand *stand, Field *field, int index, int best) {
     Arena *arena = stand->arena;
     arena_reset(arena);
@@ -53,11 +58,11 @@ void stand_on(Stand *stand, Field *field, int index, int best) {
     uint32_t least = field->candidates.items[best].score.distance;
     stand->index = index;
     stand->score = field->candidates.items[index].score;
-    stand->scene = scene_of(arena, attempt, &stand->score);
     stand->sites = sites_sorted(arena, &attempt->lift.asked);
     for (int i = stand->sites.count - 1; i >= 0; i--)
         if (!stand->sites.items[i].variation->promise && !stand->sites.items[i].option)
             REMOVE_AT(stand->sites, i);
+    stand->scene = scene_of(arena, attempt, &stand->sites, &stand->score);
     stand->chosen = field->entries.items[index].chosen;
     stand->detour = index == best ? 0
                     : stand->score.code_hash == field->candidates.items[best].score.code_hash
@@ -72,7 +77,7 @@ void stand_on(Stand *stand, Field *field, int index, int best) {
         add_prospect(stand, &moves.items[i], &detour);
 }
 
-static int random_below(Stand *stand, int bound) {
+int stand_random(Stand *stand, int bound) {
     stand->random = stand->random * UINT64_C(6364136223846793005) + UINT64_C(1442695040888963407);
     return (int)((stand->random >> 33) % (uint64_t)bound);
 }
@@ -95,7 +100,7 @@ static void weigh(Stand *stand, Prospect *prospect, int noise) {
                  features->items + prospect->fixed_count, features->count - prospect->fixed_count);
     /* Noise that stands for doubt also draws the odds toward those of an ordinary move. */
     odds.cure -= (odds.cure - ORDINARY_ODDS) * MAX(noise - UNDOUBTED_NOISE, 0) / FULL_DOUBT;
-    prospect->cure = chance(odds.cure + (noise ? random_below(stand, noise) - noise / 2 : 0));
+    prospect->cure = chance(odds.cure + (noise ? stand_random(stand, noise) - noise / 2 : 0));
     prospect->harm = chance(odds.harm) * (1 - prospect->cure);
 }
 

@@ -41,6 +41,8 @@ typedef struct {
     double worth; /* the cures to expect */
 } Group;
 
+Stand stand_new(Field *field, Arena *arena);
+int stand_random(Stand *stand, int bound);
 void stand_on(Stand *stand, Field *field, int index, int best);
 /* Works out each move's chances from the history so far. Each gets up to `noise` eighths of a bit at random.
  */

@@ -164,19 +164,24 @@ static int field_width(const Insn *insn) {
 static LbDifference compare_registers(Renaming *renaming, const Insn *left, const Insn *right) {
     int width = field_width(left);
     uint32_t seen[2] = {0}, mask = left->register_bits & right->register_bits;
+    uint16_t first_pair = 0;
     bool is_news = !width && (left->bits ^ right->bits) & mask, differs = is_news;
     while (width && mask) {
         int shift = __builtin_ctz(mask);
         uint32_t field = (1U << width) - 1, own = left->bits >> shift & field,
                  other = right->bits >> shift & field;
         differs |= own != other;
-        is_news |= own != other && renaming->stand_in[own] != other + 1;
+        if (!is_news && own != other && renaming->stand_in[own] != other + 1) {
+            is_news = true;
+            first_pair = (uint16_t)(own << 8 | other);
+        }
         renaming->stand_in[own] = (uint8_t)(other + 1);
         seen[0] |= 1U << own;
         seen[1] |= 1U << other;
         mask &= ~(field << shift);
     }
-    return (LbDifference){.kind = width && seen[0] == seen[1] ? LB_DIFFERENT_OPERANDS : LB_DIFFERENT_REGISTER,
+    return (LbDifference){.form = first_pair,
+                          .kind = width && seen[0] == seen[1] ? LB_DIFFERENT_OPERANDS : LB_DIFFERENT_REGISTER,
                           .cost = is_news   ? COST_REGISTER
                                   : differs ? COST_REGISTER_AGAIN
                                             : 0};
@@ -200,7 +205,7 @@ static void record(LbScore *score, LbDifference difference, const Insn *place, c
     score->distance += difference.cost;
     score->code_hash = (score->code_hash ^ shown->bits ^ (uint32_t)difference.cost << 24) * 0x01000193 + 1;
     difference.offset = place->offset;
-    difference.form = insn_form(shown);
+    difference.form = difference.kind == LB_DIFFERENT_REGISTER ? difference.form : insn_form(shown);
     if (difference.cost > COST_REGISTER_AGAIN && score->difference_count < LB_MAX_DIFFERENCES)
         score->differences[score->difference_count++] = difference;
 }

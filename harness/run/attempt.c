@@ -41,6 +41,7 @@ static void fill_request(Attempt *attempt, const RunOptions *options) {
     request->seed = attempt->job->seed;
     request->disabled = options->disabled.items;
     request->disabled_count = (size_t)options->disabled.count;
+    request->takes_lessons = options->move_log != NULL;
     request->check_ir = options->verification == VERIFY_ALL;
     EACH (index, options->disabled)
         lb_behaviour_set(&request->behaviours, options->disabled.items[index], false);
