@@ -72,8 +72,9 @@ static bool take_value(Insert *insert, Value *shifted, uint32_t unit, bool is_un
     bool is_cut =
         !insert->is_in_place && ir_is_op_const(value, OP_AND, &kept) && (uint32_t)kept == mask >> low;
     insert->value = is_cut ? ARG(value, 0) : value;
-    if (is_unoptimised && !insert->is_in_place && ir_is_op_const(value, OP_SHR, &count) && count == 32 - __builtin_popcount(mask) &&
-        ir_is_op_const(ARG(value, 0), OP_SHL, &kept) && kept == count)
+    if (is_unoptimised && !insert->is_in_place && ir_is_op_const(value, OP_SHR, &count) &&
+        count == 32 - __builtin_popcount(mask) && ir_is_op_const(ARG(value, 0), OP_SHL, &kept) &&
+        kept == count)
         insert->value = ARG(ARG(value, 0), 0);
     return true;
 }
