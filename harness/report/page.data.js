@@ -35,7 +35,8 @@ export const codeUnit = rows.some((row) => row.bytes) ? "bytes" : "insns";
 
 function readRow(fields, index) {
   const row = { index };
-  for (let position = 0; position < ROW_FIELDS.length; position++) row[ROW_FIELDS[position]] = fields[position];
+  for (let position = 0; position < ROW_FIELDS.length; position++)
+    row[ROW_FIELDS[position]] = fields[position];
   row.isScored = row.outcome === "match" || row.outcome === "nonmatch";
   row.standing = row.isScored ? `${row.score}/${row.max}` : "";
   row.note = row.reason || row.variations;
@@ -73,6 +74,7 @@ const FILTERS = {
   loops: hasField("loops"),
   todo: hasField("todo"),
   change: (row, value) => moves.get(row.id)?.change === value,
+  cause: (row, value) => moves.get(row.id)?.cause === value,
   variation: (row, value) => row.choices.has(value),
   gate: (row, value) => isMember("gate", value, row),
   class: (row, value) => isMember("class", value, row),

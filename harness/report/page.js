@@ -36,6 +36,7 @@ import {
 import { watchOpenRow } from "./page.row.js";
 import { drawTreemap } from "./page.treemap.js";
 
+const SHORT_PAGE = 5;
 const LONG_PAGE = 50;
 const total = tally(rows);
 const codeTitle = codeUnit === "bytes" ? "code" : "instructions";
@@ -63,6 +64,13 @@ function tile(changes, label, value, className = "") {
   return link(changes, { className: "tile" }, ...parts);
 }
 
+const filterButton = (key) =>
+  link(
+    { [key]: "", "rows-page": "", "moved-page": "" },
+    { className: "button", title: "Remove this filter" },
+    `${key}: ${setting(key)} ×`,
+  );
+
 function provenance({ name, settings }) {
   const commit =
     settings.commit &&
@@ -72,6 +80,30 @@ function provenance({ name, settings }) {
 
 // ---- What moved ----
 
+const onlyMoves = (filter) => ({ ...filter, at: "moved" });
+const causeLink = (cause) => rowsLink(onlyMoves({ cause }), cause);
+
+function causesTable(moved) {
+  const groups = [...Map.groupBy(moved, (move) => move.cause)]
+    .map(([cause, members]) => ({ cause, members }))
+    .sort((a, b) => b.members.length - a.members.length);
+  const counting = (title, change) =>
+    countColumn(
+      title,
+      ({ members }) => members.filter((move) => !change || move.change === change).length,
+      ({ cause }) => onlyMoves({ cause, change }),
+    );
+  const smallest = ({ members }) => members.reduce((a, b) => (b.insns < a.insns ? b : a));
+  const columns = [
+    textColumn("cause", null, (group) => causeLink(group.cause)),
+    counting("rows", ""),
+    counting("lost", "lost"),
+    counting("gained", "gained"),
+    textColumn("smallest example", null, (group) => rowLink(smallest(group).id)),
+  ];
+  return table("causes", columns, groups, SHORT_PAGE);
+}
+
 function drawMoved({ base, warnings, moved }) {
   const columns = [
     idColumn,
@@ -79,16 +111,26 @@ function drawMoved({ base, warnings, moved }) {
     numberColumn("base", null, (move) => move.before),
     numberColumn("new", null, (move) => move.after),
     numberColumn("insns", (move) => move.insns),
-    textColumn("cause", (move) => move.cause),
+    textColumn(
+      "cause",
+      (move) => move.cause,
+      (move) => causeLink(move.cause),
+    ),
     noteColumn((move) => rowsById.get(move.id)?.note ?? ""),
   ];
   const byChange = Map.groupBy(moved, (move) => move.change);
-  const only = (change) => ({ change, "moved-page": "", "rows-page": "" });
+  const only = (change) => ({ change, cause: "", "moved-page": "", "rows-page": "" });
   const tiles = [...byChange].map(([change, group]) =>
     tile(only(change), change, count(group.length), change),
   );
+  const chosen = element("div", { className: "controls" });
+  let filter = null;
   watchAddress(() => {
-    paged.items = byChange.get(setting("change")) ?? moved;
+    const cause = setting("cause");
+    if (filter === `${setting("change")} ${cause}`) return;
+    filter = `${setting("change")} ${cause}`;
+    paged.items = (byChange.get(setting("change")) ?? moved).filter((move) => !cause || move.cause === cause);
+    chosen.replaceChildren(cause ? filterButton("cause") : "");
     for (const [index, change] of [...byChange.keys()].entries())
       tiles[index].ariaCurrent = change === setting("change");
   });
@@ -101,7 +143,9 @@ function drawMoved({ base, warnings, moved }) {
   if (moved.length)
     find("#moved").append(
       element("div", { className: "tiles" }, tile(only(""), "moved", count(moved.length)), ...tiles),
-      card("", paged.node),
+      Object.assign(card("", causesTable(moved)), { id: "causes" }),
+      chosen,
+      Object.assign(card("", paged.node), { id: "moves" }),
     );
   return paged;
 }
@@ -279,13 +323,7 @@ function drawControls() {
       if (control.value !== setting(key)) control.value = setting(key);
     const others = FILTER_KEYS.filter((key) => setting(key) && !controls[key]);
     find("#filters").replaceChildren(
-      ...others.map((key) =>
-        link(
-          { [key]: "", "rows-page": "" },
-          { className: "button", title: "Remove this filter" },
-          `${key}: ${setting(key)} ×`,
-        ),
-      ),
+      ...others.map(filterButton),
       FILTER_KEYS.some(setting) ? rowsLink({}, "Show all") : "",
     );
   });

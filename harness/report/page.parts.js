@@ -26,7 +26,7 @@ export const rowLink = (id) => link({ row: id }, { className: "row" }, ...breaka
 const NO_FILTER = Object.fromEntries(
   [...FILTER_KEYS, "rows-page", "moved-page", "row"].map((key) => [key, ""]),
 );
-export const onlyRows = (filter) => ({ ...NO_FILTER, ...filter, at: "rows" });
+export const onlyRows = (filter) => ({ ...NO_FILTER, at: "rows", ...filter });
 export const rowsLink = (filter, ...children) => link(onlyRows(filter), {}, ...children);
 
 // A column has a title, cell(item), and perhaps key(item) to sort by.

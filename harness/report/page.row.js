@@ -177,7 +177,10 @@ function stepDifference(step) {
 
 function factsOf(id, row, detail) {
   const move = moves.get(id);
-  const moved = move && [word(move.change), `: ${move.before || "none"} → ${move.after || "none"}`];
+  const moved = move && [
+    word(move.change),
+    `: ${move.before || "none"} → ${move.after || "none"} (${move.cause})`,
+  ];
   if (!row) return moved ?? ["This run has no such row."];
   const verified = row.verified && [
     word(row.verified),

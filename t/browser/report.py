@@ -35,9 +35,19 @@ class Report:
     def test_leads_with_what_moved(self):
         self.load()
         self.assertEqual(self.page.texts("main h2")[0], "What moved")
-        self.assertEqual(self.column("#moved", 2), "lost lost changed added added added removed".split())
+        self.assertEqual(self.column("#moves", 2), "lost lost changed added added added removed".split())
         self.page.click("#moved .tile", "removed1")
-        self.assert_shows("#moved td", ["game:gone:cc", "removed", "0/10", "", "10", "corpus", ""])
+        self.assert_shows("#moves td", ["game:gone:cc", "removed", "0/10", "", "10", "corpus", ""])
+
+    def test_a_cause_leads_to_its_rows(self):
+        self.load()
+        self.assertEqual(self.column("#causes", 1), ["corpus", "unknown", "fault"])
+        self.assertEqual(self.column("#causes", 2), ["4", "2", "1"])
+        self.page.click("#causes a", "fault")
+        self.assertEqual(self.column("#moves", 1), ["game:broke:cc"])
+        self.assert_rows("game:broke:cc")
+        self.page.click("#moved .button", "cause: fault ×")
+        self.assertEqual(len(self.column("#moves", 1)), 7)
 
     def test_tables(self):
         self.load()
@@ -135,12 +145,16 @@ class Report:
 
     def test_rows_without_c(self):
         for row, facts in [
-            ("other:swi:cc", "added: none → declined · declined · 10 instructions · 1 tried · bios · swi"),
+            (
+                "other:swi:cc",
+                "added: none → declined (corpus) · declined · 10 instructions · 1 tried · bios · swi",
+            ),
             (
                 "game:broke:cc",
-                "lost: 0/10 → failed · failed · 10 instructions · 1 tried · src/main · the lifter crashed",
+                "lost: 0/10 → failed (fault) · failed · 10 instructions · 1 tried · src/main · "
+                "the lifter crashed",
             ),
-            ("game:gone:cc", "removed: 0/10 → none"),
+            ("game:gone:cc", "removed: 0/10 → none (corpus)"),
         ]:
             self.load(f"row={row}")
             self.assert_shows("#facts", [facts])
@@ -148,7 +162,7 @@ class Report:
 
     def test_markup_stays_text(self):
         self.load()
-        self.page.click("#moved a.row", f"game:{MARKUP}:cc")
+        self.page.click("#moves a.row", f"game:{MARKUP}:cc")
         self.page.refresh()
         self.page.settle()
         self.assertEqual(self.page.texts("dialog pre")[1], MARKUP + "\n")
