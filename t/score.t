@@ -19,6 +19,11 @@ write_file("whole-$_.c", sprintf "#include \"pair.h\"\n\n$body", $_) for qw(left
 
 like(succeeds(qw(score step.s whole-right.c Step -Iinclude), @thumb), qr{\A0/3\n}, 'assembly against C');
 like(succeeds(qw(score right.c step.s Step --context include/pair.h), @thumb), qr{\A0/3\n}, 'C in a context against assembly');
+write_file('macros.h', qq{#include "include/pair.h"\n#define pair_ pair_\n#define LESS -STEP\n#define S 1\n#define ADD(a, b) a + b\n#define PLUS ADD\n});
+for my $sum ('pair[0].LAST-LESS', '({ int pair_ = STEP; pair->right + pair_; })', q{pair[0].LAST + sizeof "S+" + 'S' - 83}, 'PLUS(pair->LAST, STEP)') {
+    write_file('sum.c', "int Step(Pair *pair) { return $sum; }\n");
+    like(succeeds(qw(score step.s sum.c Step --context macros.h -DLAST=member -Dmember=right), @thumb), qr{\A0/3\n}, "macros in $sum");
+}
 my $near = liftbench(qw(score step.s left.c Step --context include/pair.h), @thumb);
 is($near->{status}, 1, 'a nonmatch exits 1');
 like($near->{out}, qr{\A1/3\n.*\n.* i .*\[r0.*  3: return pair->left \+ STEP;\n.*adds r0, #3\n.*lr\n\ndifference: \w},

@@ -9,7 +9,12 @@
 
 #define MARKER "# 1 \"" PASTED_NAME "\"\n"
 
-enum { MAX_TEXT_BYTES = 64 << 20, LARGE_CONTEXT_BYTES = 32 << 10 };
+enum {
+    MAX_TEXT_BYTES = 64 << 20,
+    LARGE_CONTEXT_BYTES = 32 << 10,
+    MAX_SUBSTITUTED_BYTES = 1 << 20,
+    MAX_SUBSTITUTION_DEPTH = 16
+};
 
 typedef struct {
     Index index;
@@ -63,12 +68,35 @@ const char *context_macros(Arena *arena, const Context *context, const char *fun
                                                             : text_string(&macros.definitions);
 }
 
+/* Starting the preprocessor costs as much as compiling, and most texts have only macros such as NULL. Returns
+ * false if it takes more than putting each definition in place of its name. */
+static bool substitute(Text *out, const Macros *macros, const char *text, int depth) {
+    if (depth > MAX_SUBSTITUTION_DEPTH || out->length > MAX_SUBSTITUTED_BYTES || strpbrk(text, "#\\\r\xef") ||
+        strstr(text, "/*") || strstr(text, "//") || (depth && strstr(text, "__")))
+        return false;
+    for (const char *at = text, *end; *at; at = end) {
+        const char *quote = strchr("\"'", *at) ? strchr(at + 1, *at) : NULL;
+        end = quote ? quote + 1 : at + MAX(word_length(at), 1);
+        const char *word = word_length(at) ? arena_slice(out->arena, at, end) : NULL;
+        const char *definition = word ? index_macro(out->arena, macros->index, word, macros->site) : NULL;
+        if (!definition)
+            text_append(out, at, (size_t)(end - at));
+        else if (*definition == '(' || !substitute(out, macros, definition, depth + 1))
+            return false;
+        else
+            text_add(out, " ");
+    }
+    return true;
+}
+
 static const char *expand(const Compiler *compiler, const Context *context, Build *build) {
     Arena *arena = compiler->arena;
+    Macros macros = {.index = context->index, .site = index_site(context->index, build->c_name).start};
+    Text plain = {.arena = arena};
+    text_add(&plain, MARKER);
+    if (substitute(&plain, &macros, build->text, 0))
+        return text_string(&plain);
     const char *definitions = context_macros(arena, context, build->c_name, build->text);
-    if (!*definitions && !strpbrk(build->text, "#\\\r\xef") && !strstr(build->text, "/*") &&
-        !strstr(build->text, "//"))
-        return arena_format(arena, MARKER "%s", build->text);
     const char *text = build->text + (starts_with(build->text, "\xef\xbb\xbf") ? 3 : 0);
     const char *input =
         scratch_write(arena, "pasted.c", arena_format(arena, "%s" MARKER "%s", definitions, text));
@@ -95,11 +123,12 @@ static const char *without_static_functions(Arena *arena, const char *text) {
     return copy;
 }
 
-static void append_kept(Text *file, const char *at, const char *end) {
-    for (size_t length = 0; at < end; at += MAX(length, 1)) {
-        length = *at ? strnlen(at, (size_t)(end - at)) : 0;
-        if (length)
-            text_append(file, at, length);
+static void append_kept(Text *file, const Context *context, TextSpans kept, TextSpan within) {
+    EACH (index, kept) {
+        size_t start = MAX(kept.items[index].start, within.start),
+               end = MIN(kept.items[index].end, within.end);
+        if (start < end)
+            text_append(file, context->declarations.data + start, end - start);
     }
 }
 
@@ -109,12 +138,11 @@ static const char *paste(const Compiler *compiler, const Context *context, Build
     const char *text = expand(compiler, context, build);
     if (!text)
         return NULL;
-    Bytes whole = is_whole ? context->declarations : context_reached(arena, context, text);
-    size_t start = MIN((size_t)site.start, whole.size), end = MIN((size_t)site.end, whole.size);
+    TextSpans kept = context_reached(arena, context, is_whole ? NULL : text);
     Text file = {.arena = arena};
-    append_kept(&file, whole.data, whole.data + start);
+    append_kept(&file, context, kept, (TextSpan){0, (size_t)site.start});
     text_format(&file, "\n%s\n# 1 \"the context below the text\"\n", without_static_functions(arena, text));
-    append_kept(&file, whole.data + end, whole.data + whole.size);
+    append_kept(&file, context, kept, (TextSpan){(size_t)site.end, SIZE_MAX});
     return text_string(&file);
 }
 

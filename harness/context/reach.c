@@ -31,9 +31,8 @@ static void keep_declarations(Reach *reach, const char *kind, const char *name) 
         keep_at(reach, (size_t)field_number(&fields));
 }
 
-/* The text must go on past its end, to something that is no letter. */
-static void follow_words(Reach *reach, const char *at, const char *end) {
-    for (size_t length = 0; at < end; at += MAX(length, 1)) {
+static void follow_words(Reach *reach, const char *at) {
+    for (size_t length = 0; *at; at += MAX(length, 1)) {
         length = word_length(at);
         if (!length || isdigit((unsigned char)*at))
             continue;
@@ -46,29 +45,33 @@ static void follow_words(Reach *reach, const char *at, const char *end) {
     }
 }
 
-Bytes context_reached(Arena *arena, const Context *context, const char *text) {
+TextSpans context_reached(Arena *arena, const Context *context, const char *text) {
     Bytes whole = context->declarations;
     Reach reach = {.arena = arena, .context = context};
     Index lines = index_find(context->index, "starts", NULL);
     Fields fields;
-    if (!index_next(&lines, &fields))
-        return whole;
+    TextSpans kept = {0};
+    if (!text || !index_next(&lines, &fields)) {
+        PUSH(arena, kept, (TextSpan){0, whole.size});
+        return kept;
+    }
     while (fields_left(&fields)) {
         size_t start = (size_t)field_number(&fields);
         PUSH(arena, reach.starts, MIN(start, whole.size));
     }
     PUSH(arena, reach.starts, whole.size);
     reach.is_kept = NEW_ARRAY(arena, bool, reach.starts.count);
-    char *kept = arena_alloc(arena, whole.size + 1);
     const char *end = whole.data + whole.size;
     for (const char *at = whole.data; (at = memmem(at, (size_t)(end - at), "#pragma", strlen("#pragma")));
          at++)
         keep_at(&reach, (size_t)(at - whole.data));
-    follow_words(&reach, text, text + strlen(text));
+    follow_words(&reach, text);
     while (reach.unread.count) {
         const size_t *start = &reach.starts.items[reach.unread.items[--reach.unread.count]];
-        memcpy(kept + start[0], whole.data + start[0], start[1] - start[0]);
-        follow_words(&reach, kept + start[0], kept + start[1]);
+        follow_words(&reach, arena_slice(arena, whole.data + start[0], whole.data + start[1]));
     }
-    return (Bytes){kept, whole.size};
+    for (int index = 0; index + 1 < reach.starts.count; index++)
+        if (reach.is_kept[index])
+            PUSH(arena, kept, (TextSpan){reach.starts.items[index], reach.starts.items[index + 1]});
+    return kept;
 }

@@ -5,8 +5,11 @@
 #define CONTEXT_REACH_H
 
 #include "context/context.h"
+#include "util/pattern.h"
 
-/* The context's declarations, with zero bytes in place of those that the preprocessed text does not reach. */
-Bytes context_reached(Arena *arena, const Context *context, const char *text);
+typedef VEC(TextSpan) TextSpans;
+
+/* Those of the context's declarations that the preprocessed text reaches, in order. With no text, all. */
+TextSpans context_reached(Arena *arena, const Context *context, const char *text);
 
 #endif
