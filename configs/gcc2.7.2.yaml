@@ -44,3 +44,4 @@ behaviours:
   keeps-unused-arrays: true
   tests-zero-for-below-one: true
   shares-across-joins: true
+  members-miss-scalars: true

@@ -20,3 +20,8 @@ behaviours:
   shares-reads: false
   unrolls-loops: false
   shares-across-joins: false
+  calls-first: false
+  tests-bits-by-sign: false
+  narrows-cast-reads: false
+  copies-bare-return: false
+  keeps-else-jumps: false

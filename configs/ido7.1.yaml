@@ -35,3 +35,9 @@ behaviours:
   loads-declared-sign: true
   masks-compared-remainders: true
   moves-integer-zero: true
+  calls-first: true
+  inverts-float-divisors: true
+  tests-bits-by-sign: true
+  narrows-cast-reads: true
+  copies-bare-return: true
+  keeps-else-jumps: true

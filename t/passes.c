@@ -1,6 +1,7 @@
 /* Runs every case in the files of t/passes: IR or assembly in, and IR or C out. docs/ir.md has the form. */
 #include "lib/assemble.h"
 #include "lib/fragment.h"
+#include "lib/objects.h"
 #include "lib/pass_cases.h"
 #include "rank/choices.h"
 #include "rank/pipeline.h"
@@ -111,7 +112,14 @@ static bool find_signature(const void *line, const char *name, LbSignature *sign
     return strncmp(line, name, (size_t)(arity - (const char *)line)) == 0;
 }
 
-static Function *lift_thumb(const Setup *setup, Lift *lift) {
+static const LbFunction *assemble(Arena *arena, const char *isa, const char *body) {
+    if (strcmp(isa, "thumb") == 0)
+        return assemble_thumb(arena, body);
+    return load_named(arena, assemble_object(arena, isa, arena_format(arena, "func f\n%s\nend f", body)), "f",
+                      NULL);
+}
+
+static Function *lift_assembly(const Setup *setup, Lift *lift) {
     const LbFunction *source = lift->request->function;
     assert_non_null(source);
     Function *function = ssa_lift(lift, ssa_decode(lift, source, setup->arena));
@@ -122,8 +130,7 @@ static Function *lift_thumb(const Setup *setup, Lift *lift) {
 
 static const char *run_passes(const Setup *setup, Lift *lift) {
     const Case *test = setup->test;
-    Function *function =
-        test->is_thumb ? lift_thumb(setup, lift) : parse(setup->arena, &test->input, "input");
+    Function *function = test->isa ? lift_assembly(setup, lift) : parse(setup->arena, &test->input, "input");
     Pipeline pipeline = {.verifies = true};
     EACH (i, setup->passes) {
         const Pass *pass = find_pass(setup->passes.items[i]);
@@ -133,7 +140,7 @@ static const char *run_passes(const Setup *setup, Lift *lift) {
             pipeline_raise(lift, &pipeline, function);
     }
     if (!setup->emits_c)
-        return test->is_thumb ? ir_print(function) : ir_print_plain(function);
+        return test->isa ? ir_print(function) : ir_print_plain(function);
     if (!setup->passes.count)
         pipeline_raise(lift, &pipeline, function);
     pipeline_spell(lift, &pipeline, function);
@@ -186,8 +193,8 @@ static const char *run_with_choices(const Setup *setup, LbStatus *status) {
                          .map = setup->map,
                          .disabled = setup->disabled.items,
                          .disabled_count = (size_t)setup->disabled.count};
-    if (setup->test->is_thumb)
-        request.function = assemble_thumb(setup->arena, text_string(&setup->test->input));
+    if (setup->test->isa)
+        request.function = assemble(setup->arena, setup->test->isa, text_string(&setup->test->input));
     if (setup->signature)
         request.signatures = (LbSignatures){.find = find_signature, .context = setup->signature};
     Lift lift = {0};
@@ -222,7 +229,7 @@ static const char *expected_text(const Setup *setup) {
     const Case *test = setup->test;
     if (test->expectation == EXPECTS_NO_CHANGE)
         return ir_print_plain(parse(setup->arena, &test->input, "input"));
-    if (test->expectation == EXPECTS_TEXT && !setup->emits_c && !test->is_thumb && test->expected.length > 1)
+    if (test->expectation == EXPECTS_TEXT && !setup->emits_c && !test->isa && test->expected.length > 1)
         return ir_print_plain(parse(setup->arena, &test->expected, "expect"));
     return text_string(&test->expected);
 }
@@ -232,7 +239,7 @@ static const char *result_of(const Case *test, Setup *setup, LbStatus *status) {
     EACH (i, test->settings)
         if (!read_setting(setup, test->settings.items[i]))
             assert_string_equal(test->settings.items[i], "a known setting");
-    assert_true(setup->passes.count || setup->emits_c || test->is_thumb);
+    assert_true(setup->passes.count || setup->emits_c || test->isa);
     return run_with_choices(setup, status);
 }
 

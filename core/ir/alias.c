@@ -40,6 +40,15 @@ const Value *ir_object_of(const Value *address) {
     return object_of(address, 3);
 }
 
+bool ir_is_scalar_access(const Value *access) {
+    return ARG(access, 0)->op == OP_SYMBOL && ARG(access, 0)->symbol->is_scalar;
+}
+
+/* A byte may be part of anything. */
+static bool misses_scalar(const Value *member, const Value *scalar) {
+    return ir_is_scalar_access(scalar) && member->width > 1;
+}
+
 bool ir_may_clobber(const Value *operation, const Value *load) {
     if (!op_is(operation->op, WRITES))
         return false;
@@ -57,6 +66,8 @@ bool ir_may_clobber(const Value *operation, const Value *load) {
         return written.offset < (int64_t)read.offset + load->width &&
                read.offset < (int64_t)written.offset + operation->width;
     }
+    if (misses_scalar(operation, load) || misses_scalar(load, operation))
+        return false;
     written.base = ir_object_of(written.base);
     read.base = ir_object_of(read.base);
     return !written.base || !read.base || places_share_base(written, read);

@@ -19,4 +19,7 @@ const Value *ir_object_of(const Value *address);
 /* Whether the operation can change what the load reads. */
 bool ir_may_clobber(const Value *operation, const Value *load);
 
+/* Whether a load or a store names a global that is taken to be no member. */
+bool ir_is_scalar_access(const Value *access);
+
 #endif

@@ -315,6 +315,24 @@ BEHAVIOUR(DISPATCH_REREADS, "dispatch-rereads", "each test of a switch reads its
 /* `int f(int a, int b) { return a + b * 4; }` is `add r0, r0, r1, lsl #2`. */
 BEHAVIOUR(ARM_MODE, "arm-mode", "the code is in ARM mode, not Thumb")
 
+/* `x / 4.0f` multiplies by 0.25f, and `x / 4` divides. */
+BEHAVIOUR(INVERTS_FLOAT_DIVISORS, "inverts-float-divisors",
+          "only a power of two that was written as an integer is divided by")
+/* `if (x & 0x40000000)` is `sll t6, x, 1; bgez t6`. */
+BEHAVIOUR(TESTS_BITS_BY_SIGN, "tests-bits-by-sign", "a bit of the upper half is shifted up to be tested")
+/* With `int g`, `(u8)g` is `lbu`, and `g & 0xff` is `lw; andi`. */
+BEHAVIOUR(NARROWS_CAST_READS, "narrows-cast-reads",
+          "a cast of a place loads only its low bytes, and a mask loads them all")
+/* `if (c) g = 1; else g = 2;` has two `jr ra`, if that is all that the function does. */
+BEHAVIOUR(COPIES_BARE_RETURN, "copies-bare-return",
+          "a jump to an epilogue of one instruction is replaced by that epilogue")
+/* `if (c) v = f(); else v = 0;` sets v ahead of the test, and still has a jump after the call. */
+BEHAVIOUR(KEEPS_ELSE_JUMPS, "keeps-else-jumps",
+          "the jump over an else stays, even if all of the else was moved away")
+/* `g = 1; f(p->x);` may load p->x first, and `o->x = 1; o->y = 2;` loads the global o once. */
+BEHAVIOUR(MEMBERS_MISS_SCALARS, "members-miss-scalars",
+          "the optimiser assumes that no member wider than a byte is a scalar global")
+
 /* `int a, b, c; g(&c);` passes an address 12 bytes under the top of the frame. */
 BEHAVIOUR(RESERVES_SLOTS, "reserves-slots",
           "every local has a place in the frame, in order, even if it stays in a register")

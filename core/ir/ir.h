@@ -61,6 +61,7 @@ typedef struct {
     const char *name; /* NULL for data that only this function can define */
     bool is_code;
     bool is_va_arg;            /* its one call takes the next argument from the va_list that it is given */
+    bool is_scalar;            /* it is taken to be no member of a struct */
     const uint8_t *data;       /* the bytes, if read-only and known */
     uint32_t size;             /* 0 if unknown */
     const Datum *datum;        /* set if the object defines it */
@@ -74,6 +75,7 @@ typedef struct {
     uint32_t size;
     bool is_private; /* a local with a slot whose address is never taken after all */
     bool is_volatile;
+    bool is_cut;           /* by a guess, it ends under a word that seems to be a variable's */
     bool is_va_list;       /* va_start has set it on entry */
     const Symbol *initial; /* the data of its initialiser, or NULL */
     bool is_incoming;      /* it lies where the parameters arrive */

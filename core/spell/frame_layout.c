@@ -69,6 +69,35 @@ static bool note_element(const Expr *expr, const void *context) {
     return false;
 }
 
+typedef struct {
+    Arena *arena;
+    Name *array;
+} Scalar;
+
+/* Operands come first, so `a[0]` has become `(&a)[0]` when its turn comes. */
+static Expr *as_scalar(Expr *expr, void *context) {
+    const Scalar *scalar = context;
+    if (is_mention(expr, scalar->array))
+        return expr_address(scalar->arena, expr_name(scalar->arena, scalar->array));
+    bool is_first = expr->kind == EXPR_DEREF || (expr->kind == EXPR_INDEX && expr_is_int(expr->b, 0));
+    if (!is_first || expr->a->kind != EXPR_ADDRESS || !is_mention(expr->a->a, scalar->array))
+        return expr;
+    Expr *name = expr_copy(scalar->arena, expr->a->a);
+    name->access = expr->access;
+    return name;
+}
+
+static bool is_address_of(const Expr *expr, const void *name) {
+    return expr->kind == EXPR_ADDRESS && is_mention(expr->a, name);
+}
+
+static void make_scalar(const Unit *unit, Name *array) {
+    if (array->type->target->kind >= TYPE_ARRAY || stmts_count(unit->body, is_address_of, array))
+        return;
+    array->type = array->type->target;
+    stmts_rewrite(unit->arena, unit->body, as_scalar, &(Scalar){unit->arena, array});
+}
+
 /* An array is taken to run up to whatever lies over it, and so may have swallowed the places of others. */
 static void shorten(const Frame *frame, Name *array, int32_t *surplus) {
     int64_t length = 1;
@@ -81,6 +110,8 @@ static void shorten(const Frame *frame, Name *array, int32_t *surplus) {
     array->type =
         type_array(frame->unit->arena, array->type->target, array->type->length - (uint32_t)(taken / size));
     *surplus -= taken;
+    if (taken && array->type->length == 1 && !array->initialiser)
+        make_scalar(frame->unit, array);
 }
 
 static void sort_downwards(Names *locals) {
@@ -112,15 +143,16 @@ static void pad_rest(Lift *lift, Frame *frame, int32_t floor) {
 
 static void make_room(Lift *lift, const Frame *frame, const Names *fixed, int32_t floor) {
     int32_t surplus = floor - frame->unit->frame_size;
-    bool has_array = false;
+    bool has_array = false, is_guessed = false;
     EACH (i, frame->free)
         surplus += (int32_t)frame->free.items[i]->type->size;
     EACH (i, *fixed) {
         surplus += (int32_t)fixed->items[i]->type->size;
+        is_guessed |= fixed->items[i]->is_cut;
         has_array |= fixed->items[i]->type->kind == TYPE_ARRAY;
     }
     surplus = (surplus + 3) & ~3;
-    if (surplus > 0 && has_array && choose_frame(lift, &object_tail, 2))
+    if (surplus > 0 && has_array && is_guessed != choose_frame(lift, &object_tail, 2))
         EACH (i, *fixed)
             if (fixed->items[i]->type->kind == TYPE_ARRAY)
                 shorten(frame, fixed->items[i], &surplus);

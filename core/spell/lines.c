@@ -30,7 +30,7 @@ static void share_line(Stmt **link, void *lift) {
     if (!is_turned && !are_neighbours(a, b))
         return;
     Site site = site_over(&same_line, a->at, 2, MIN(a->at, b->at), MAX(a->at, b->at));
-    if (is_turned == choose(lift, site))
+    if ((is_turned || b->at < a->at) == choose(lift, site))
         return;
     if (is_turned) {
         first->next = second->next;

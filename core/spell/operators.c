@@ -73,7 +73,9 @@ static bool is_written_out(Lift *lift, const Expr *assignment, bool on_left) {
 static Expr *make_update(Expr *expr, void *context) {
     Lift *lift = context;
     const Expr *operation = expr->kind == EXPR_ASSIGN ? operation_of(expr) : NULL;
-    if (!operation || expr_count(expr->a, is_write, NULL))
+    if (!operation || expr_count(expr->a, is_write, NULL) ||
+        (operation->type->kind == TYPE_FLOAT && operation->b->kind == EXPR_INT &&
+         !type_equal(operation->type, expr->type)))
         return expr;
     bool on_left = is_place(operation->a, expr->a);
     if ((!on_left && !(op_is(operation->op, COMMUTES) && is_place(operation->b, expr->a))) ||

@@ -95,7 +95,7 @@ static const Escape *next_escape(const Finder *finder, int32_t above) {
 }
 
 static void add(Finder *finder, int32_t from, int32_t to, Holds holds) {
-    PUSH(finder->arena, finder->arrivals.objects, (Extent){from, to, holds});
+    PUSH(finder->arena, finder->arrivals.objects, (Extent){.from = from, .to = to, .holds = holds});
 }
 
 static void add_unnamed(Finder *finder, int named) {
@@ -192,7 +192,9 @@ static int32_t end_of_parameter(Finder *finder, const Escape *escape, int word) 
 static void add_addressed(Finder *finder, const Escape *escape) {
     while (escape) {
         int word = word_at(finder, escape->offset);
-        Extent extent = {home_of(finder, word), end_of_parameter(finder, escape, word), HOLDS_PARAMETER};
+        Extent extent = {.from = home_of(finder, word),
+                         .to = end_of_parameter(finder, escape, word),
+                         .holds = HOLDS_PARAMETER};
         PUSH(finder->arena, finder->arrivals.objects, narrowed(finder, extent, escape));
         escape = next_escape(finder, extent.to - 1);
     }

@@ -54,6 +54,8 @@ typedef enum {
 typedef struct {
     int32_t from, to;
     Holds holds;
+    int tail_words; /* that its end may be cut at */
+    bool escapes, is_cut;
 } Extent;
 
 /* PowerPC's va_list: two counts of registers used, the next stack argument, and the saved registers. */
@@ -80,11 +82,14 @@ typedef struct {
     int spills;             /* the words above the last object that were taken for spills */
 } Layout;
 
+enum { MOST_CUT_OBJECTS = 8 };
+
 typedef struct {
     bool merges;
     int spills_absorbed;
     bool other_parameters; /* the less likely reading of those that are in memory */
     bool no_volatile;
+    int cuts[MOST_CUT_OBJECTS]; /* by object: how many of the words in its tail are variables */
 } LayoutChoice;
 
 /* ---- The draft ---- */

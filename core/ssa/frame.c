@@ -96,13 +96,39 @@ static bool looks_like_spill(const Planner *planner, int32_t offset) {
            flow_word_is_self_contained(planner->flow, planner->lift->arena, offset);
 }
 
-static int count_spills(const Planner *planner, Extent last) {
-    int32_t reach = last.from;
+/* The highest offset that an address shows to be the object's. */
+static int32_t reach_of(const Planner *planner, Extent object) {
+    int32_t reach = object.from;
     EACH (i, planner->escapes->found) {
         const Escape *escape = &planner->escapes->found.items[i];
-        if (escape->offset < last.to)
+        if (escape->offset < object.to)
             reach = MAX(reach, escape->offset + (escape->kind == ESCAPE_INDEXED ? escape->stride : 0));
     }
+    return reach;
+}
+
+/* Where every local has a place, the variables that were declared ahead of an object lie over it. Those that
+ * are kept there across a call look like its members. */
+static Extent without_variables(const Planner *planner, Extent object, int wanted) {
+    const Flow *flow = planner->flow;
+    int32_t reach = reach_of(planner, object);
+    for (int32_t offset = (object.to & ~3) - 4; offset > reach; offset -= 4) {
+        const StackWord *word = flow_word(flow, offset);
+        if (!(word->stored | word->loaded) || flow_word(flow, offset - 4)->is_double)
+            continue;
+        if (!word->loaded || word->is_ragged || word->is_member ||
+            !flow_word_is_self_contained(flow, planner->lift->arena, offset))
+            break;
+        if (++object.tail_words == wanted) {
+            object.to = offset;
+            object.is_cut = true;
+        }
+    }
+    return object;
+}
+
+static int count_spills(const Planner *planner, Extent last) {
+    int32_t reach = reach_of(planner, last);
     int count = 0;
     for (int32_t offset = last.to - 4; offset > reach && looks_like_spill(planner, offset); offset -= 4)
         count++;
@@ -140,7 +166,10 @@ static void add_escaping(Planner *planner, int32_t lowest, bool walks, LayoutCho
         int32_t next = MIN(next_start(planner, MAX(lowest, start)), end);
         layout->can_merge |= next < end;
         next = choice.merges ? end : next;
-        PUSH(planner->arena, layout->objects, (Extent){start, next, HOLDS_LOCAL});
+        Extent object = {.from = start, .to = next, .holds = HOLDS_LOCAL, .escapes = true};
+        if (behaves(planner->lift, BEHAVIOUR_RESERVES_SLOTS) && layout->objects.count < MOST_CUT_OBJECTS)
+            object = without_variables(planner, object, choice.cuts[layout->objects.count]);
+        PUSH(planner->arena, layout->objects, object);
         start = next;
     } while (start < end);
     if (planner->is_orderly) {
@@ -190,7 +219,7 @@ static bool is_volatile(const Planner *planner, int32_t offset) {
 static Extent bytes_stored(const Flow *flow, int32_t offset) {
     unsigned stored = flow_word(flow, offset)->stored;
     offset += __builtin_ctz(stored);
-    return (Extent){offset, offset + __builtin_popcount(stored), HOLDS_VOLATILE};
+    return (Extent){.from = offset, .to = offset + __builtin_popcount(stored), .holds = HOLDS_VOLATILE};
 }
 
 static int by_start(const void *left, const void *right) {
@@ -220,9 +249,11 @@ static void add_unaddressed(Planner *planner, LayoutChoice choice) {
         } else if (needs_memory(planner, offset)) {
             if (run_end != offset)
                 PUSH(planner->arena, layout->objects,
-                     (Extent){offset, offset,
-                              offset < planner->flow->convention->stack_arguments ? HOLDS_LOCAL
-                                                                                  : HOLDS_PARAMETER});
+                     (Extent){.from = offset,
+                              .to = offset,
+                              .holds = offset < planner->flow->convention->stack_arguments
+                                           ? HOLDS_LOCAL
+                                           : HOLDS_PARAMETER});
             run_end = LAST(layout->objects).to = offset + 4;
         }
     }
@@ -249,7 +280,7 @@ static void add_va_list(Planner *planner) {
             REMOVE_AT(layout->objects, i);
         break;
     }
-    PUSH(planner->arena, layout->objects, (Extent){from, to, HOLDS_VA_LIST});
+    PUSH(planner->arena, layout->objects, (Extent){.from = from, .to = to, .holds = HOLDS_VA_LIST});
 }
 
 static bool is_outgoing_struct(const Planner *planner, Extent object) {

@@ -10,7 +10,10 @@
 const Variation frame_objects_variation = {
     "frame-objects", "neighbouring stack objects, and the words above them, may be one struct or array", 30};
 
-enum { MOST_SPILLS_ABSORBED = 4 };
+const Variation object_cut = {"object-cut",
+                              "the words at the top of a stack object are variables of their own", 70};
+
+enum { MOST_WORDS_CUT = 6, MOST_SPILLS_ABSORBED = 4 };
 
 typedef struct {
     const char *isa;
@@ -108,7 +111,23 @@ static LayoutChoice choose_layout(Lift *lift, const Draft *draft) {
     site.part = SITE_OF_PARAMETER;
     site.options = 1 + draft->layout->arrivals.has_choice;
     choice.other_parameters = choose(lift, site);
+    site.variation = &object_cut;
+    site.part = 0;
+    for (int i = 0; i < draft->layout->objects.count && site.part < MOST_CUT_OBJECTS; i++) {
+        const Extent *object = &draft->layout->objects.items[i];
+        site.options = 1 + MIN(object->tail_words, MOST_WORDS_CUT);
+        if (object->escapes)
+            choice.cuts[site.part] = choose(lift, site);
+        site.part += object->escapes;
+    }
     return choice;
+}
+
+static bool is_default(const LayoutChoice *choice) {
+    for (int i = 0; i < MOST_CUT_OBJECTS; i++)
+        if (choice->cuts[i])
+            return false;
+    return !choice->merges && !choice->spills_absorbed && !choice->no_volatile && !choice->other_parameters;
 }
 
 /* Stack objects take in all that lies above them, so there is only room left over under the lowest. */
@@ -128,8 +147,7 @@ static uint32_t count_idle_bytes(const Draft *draft) {
 Function *ssa_lift(Lift *lift, const Decoded *decoded) {
     const Draft *draft = decoded->draft;
     LayoutChoice choice = choose_layout(lift, draft);
-    if (choice.merges || choice.spills_absorbed || choice.no_volatile || choice.other_parameters ||
-        lift->map != draft->map)
+    if (!is_default(&choice) || lift->map != draft->map)
         draft = draft_build(lift, lift->arena, draft->flow,
                             decoded->escapes ? frame_lay_out(lift, lift->arena, decoded->escapes, choice)
                                              : draft->layout);

@@ -131,8 +131,8 @@ static bool is_accumulator(const Judge *judge, const Value *value) {
     if ((result == RESULT_SECOND && judge->makes_word[value->id]) ||
         (result >= 0 && judge->makes_float[value->id]))
         return false;
-    /* Old GCC's first scratch register for floats is the result's, and it reaches every join. */
-    if (class_is_float(value->cls) && !value->block->loop)
+    /* Old GCC's first scratch register for floats is the result's, as IDO's first for variables is. */
+    if ((class_is_float(value->cls) || judge->shares_reads) && !value->block->loop)
         return false;
     EACH_USE (use, value)
         if (use->param && use->param->home == value->home && !judge->is_needed[value->id])

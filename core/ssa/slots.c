@@ -31,6 +31,7 @@ void number_slots(Builder *builder) {
         FrameObject *object =
             ir_object(builder->function, extent.from - flow->bottom, (uint32_t)(extent.to - extent.from));
         object->is_volatile = extent.holds == HOLDS_VOLATILE;
+        object->is_cut = extent.is_cut;
         object->is_va_list = extent.holds == HOLDS_VA_LIST;
         object->is_outgoing = extent.holds == HOLDS_OUTGOING || (!i && layout->first_is_outgoing);
         if (extent.holds == HOLDS_OUTGOING)

@@ -23,8 +23,8 @@ static int32_t end_of_arguments(const Flow *flow) {
 
 static Extent extent_of_locals(const Lift *lift, const Flow *flow) {
     if (!behaves(lift, BEHAVIOUR_SAVES_UNDER_LOCALS))
-        return (Extent){end_of_arguments(flow), flow->lowest_save, HOLDS_LOCAL};
-    Extent locals = {0, 0, HOLDS_LOCAL};
+        return (Extent){.from = end_of_arguments(flow), .to = flow->lowest_save, .holds = HOLDS_LOCAL};
+    Extent locals = {.holds = HOLDS_LOCAL};
     while (locals.from > flow->bottom && !is_save(flow, locals.from - 4))
         locals.from -= 4;
     return locals;
@@ -76,16 +76,19 @@ const Layout *frame_keep_whole(Lift *lift, Arena *arena, const Flow *flow) {
     layout->frame_pointer =
         behaves(lift, BEHAVIOUR_SAVES_UNDER_LOCALS) ? NO_REGISTER : find_frame_pointer(flow);
     /* Even with no locals, the frame pointer needs an object to point at. */
-    PUSH(arena, layout->objects, (Extent){MIN(locals.from, locals.to), locals.to, HOLDS_LOCAL});
+    PUSH(arena, layout->objects,
+         (Extent){.from = MIN(locals.from, locals.to), .to = locals.to, .holds = HOLDS_LOCAL});
     layout->arrivals = find_arrivals(lift, arena, flow);
     bool is_variadic = layout->arrivals.is_variadic;
     PUSH(arena, layout->objects,
-         (Extent){layout->arrivals.start, is_variadic ? LAST(layout->arrivals.objects).from : flow->top,
-                  HOLDS_LOCAL});
+         (Extent){.from = layout->arrivals.start,
+                  .to = is_variadic ? LAST(layout->arrivals.objects).from : flow->top,
+                  .holds = HOLDS_LOCAL});
     if (is_variadic)
         PUSH(arena, layout->objects, LAST(layout->arrivals.objects));
     if (behaves(lift, BEHAVIOUR_SAVES_UNDER_LOCALS) && takes_address_under_saves(flow))
-        PUSH(arena, layout->objects, (Extent){flow->bottom, flow->lowest_save, HOLDS_OUTGOING});
+        PUSH(arena, layout->objects,
+             (Extent){.from = flow->bottom, .to = flow->lowest_save, .holds = HOLDS_OUTGOING});
     return layout;
 }
 

@@ -218,6 +218,9 @@ static Address *vary_form(Facts *facts, Address *address, const Value *top) {
     else if (form == FORM_OTHER_ROOT)
         address->indexes_base ^= true;
     address->has_early_offset ^= form == FORM_OTHER_ROW;
+    /* Such a compiler adds in another order for (p + i)->x than for p[i].x. */
+    address->has_late_base ^=
+        form == FORM_OTHER_ROW && !address->has_addend && behaves(facts->lift, BEHAVIOUR_SHARES_READS);
     return address;
 }
 

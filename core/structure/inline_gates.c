@@ -6,6 +6,9 @@ const Variation call_first = {
     "call-first", "a call shares its statement with later reads or calls, and the compiler makes it first",
     30};
 
+const Variation calls_first = {"calls-first", "every call that can share its statement with later reads does",
+                               100};
+
 enum { MOST_COPIES = 24 };
 
 /* A call that is spelled inside a statement is a point of its own. */
@@ -34,9 +37,24 @@ static bool effect_repeats(const Inlining *inlining) {
             is_under_choice(value, inlining->points->items[0]));
 }
 
-static bool touches_memory(const Value *value, const void *context) {
-    (void)context;
-    return op_is(value->op, READS | WRITES) && !(value->op == OP_LOAD && is_private_access(value));
+/* A scheduler may have made a read early that is spelled only in later statements. */
+static bool is_spelled_later(const Inlining *inlining, const Value *load) {
+    const Facts *facts = inlining->facts;
+    const Value *statement = statement_of(facts, inlining->points->items[0]);
+    const Values *points = &FACTS(facts, load)->points;
+    if (is_statement(facts, load) || load->is_volatile || load->block != statement->block)
+        return false;
+    EACH (i, *points) {
+        const Value *other = statement_of(facts, points->items[i]);
+        if (other->block == statement->block && other->position <= statement->position)
+            return false;
+    }
+    return true;
+}
+
+static bool touches_memory(const Value *value, const void *inlining) {
+    return op_is(value->op, READS | WRITES) &&
+           !(value->op == OP_LOAD && (is_private_access(value) || is_spelled_later(inlining, value)));
 }
 
 static bool is_ordered(const Value *value, const void *context) {
@@ -47,7 +65,7 @@ static bool is_ordered(const Value *value, const void *context) {
 static bool effect_passes_memory(const Inlining *inlining) {
     const Value *value = inlining->value;
     return runs_once(value) && ir_any_between(inlining->facts->function, value, inlining->points->items[0],
-                                              value->op == OP_CALL ? touches_memory : is_ordered, NULL);
+                                              value->op == OP_CALL ? touches_memory : is_ordered, inlining);
 }
 
 static bool load_passes_write(const Inlining *inlining) {
@@ -131,9 +149,14 @@ GATES(call_first_table, "call-first", Inlining, inlining) {
 bool is_called_first(const Inlining *inlining) {
     const Value *call = inlining->value;
     Lift *lift = inlining->facts->lift;
-    return call->op == OP_CALL && behaves(lift, BEHAVIOUR_CALLS_FIRST) &&
-           !behaves(lift, BEHAVIOUR_LOCALS_IN_FRAME) && effect_passes_memory(inlining) &&
-           !refuses(lift, &call_first_table, inlining) && choose_for(lift, &call_first, call, 2);
+    if (call->op != OP_CALL || !behaves(lift, BEHAVIOUR_CALLS_FIRST) ||
+        behaves(lift, BEHAVIOUR_LOCALS_IN_FRAME) || !effect_passes_memory(inlining) ||
+        refuses(lift, &call_first_table, inlining))
+        return false;
+    /* Where each local takes room in the frame, leaving out one of several gains nothing. */
+    Site everywhere = site_over(&calls_first, 0, 2, 0, LAST(inlining->facts->function->blocks)->last->at);
+    return (behaves(lift, BEHAVIOUR_RESERVES_SLOTS) && choose(lift, everywhere)) !=
+           choose_for(lift, &call_first, call, 2);
 }
 
 /* If a call needs a name, the conversion of its result takes it. */

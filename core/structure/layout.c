@@ -312,10 +312,27 @@ static uint32_t element_size(const Shape *shape) {
     return shape->step;
 }
 
-static Slots slots_of(Arena *arena, const Shape *shape, uint32_t size) {
+/* As the byte that `(u8)timer` reads is, at the far end of a big-endian word. */
+static bool is_low_part(const Layout *layout, const Shape *shape, const Slot *slot) {
+    if (!slot->width || slot->width > 2 || slot->bit_size ||
+        !behaves(layout->lift, BEHAVIOUR_NARROWS_CAST_READS) || !layout->big_endian)
+        return false;
+    EACH (i, shape->slots) {
+        const Slot *whole = shape->slots.items[i];
+        if (whole->width > slot->width && whole->cls == CLASS_I32 && !whole->bit_size &&
+            whole->rank == slot->rank &&
+            whole->offset + (int32_t)whole->width == slot->offset + (int32_t)slot->width)
+            return true;
+    }
+    return false;
+}
+
+static Slots slots_of(const Layout *layout, const Shape *shape, uint32_t size) {
     Slots slots = {0};
     EACH (i, shape->slots)
-        PUSH(arena, slots, size ? within_element(*shape->slots.items[i], 0, size) : *shape->slots.items[i]);
+        if (!is_low_part(layout, shape, shape->slots.items[i]))
+            PUSH(layout->lift->arena, slots,
+                 size ? within_element(*shape->slots.items[i], 0, size) : *shape->slots.items[i]);
     return slots;
 }
 
@@ -350,7 +367,7 @@ static const Type *pointed_scalar(Layout *layout, const Slot *slot) {
 
 static const Type *build_pointee(Layout *layout, Shape *shape) {
     uint32_t size = element_size(shape);
-    Slots slots = slots_of(layout->lift->arena, shape, size);
+    Slots slots = slots_of(layout, shape, size);
     Slot merged = {0};
     bool is_scalar = merge_uniform(&slots, &merged) &&
                      (wants_scalars(layout, &slots, &merged, size) ||
@@ -363,7 +380,7 @@ static const Type *build_pointee(Layout *layout, Shape *shape) {
         const Type *element = element_type(layout, &slots, size);
         if (element)
             return element;
-        slots = slots_of(layout->lift->arena, shape, size = 0);
+        slots = slots_of(layout, shape, size = 0);
         /* Structs that are stepped by less than their size overlap, which such a compiler rules out. */
         if (behaves(layout->lift, BEHAVIOUR_ALIASES_BY_TYPE) && slots.count &&
             merge_unindexed(layout, slots, &merged))
@@ -426,7 +443,7 @@ static bool has_members(const Layout *layout, const Slots *slots, uint32_t size)
 
 static const Type *stack_object(Layout *layout, const Shape *shape, uint32_t size) {
     Arena *arena = layout->lift->arena;
-    Slots slots = slots_of(arena, shape, 0);
+    Slots slots = slots_of(layout, shape, 0);
     Slot merged = {.width = size % 4 ? 2 - size % 2 : 4, .cls = CLASS_I32, .content = &(Shape){0}};
     bool is_accessed = false;
     EACH (i, slots) {
@@ -531,7 +548,7 @@ void share_record(Layout *layout, const Shapes *shapes, uint32_t size, uint32_t 
         return;
     }
     align_for_move(layout, &all);
-    Slots slots = slots_of(arena, &all, 0);
+    Slots slots = slots_of(layout, &all, 0);
     fill_record(layout, record, &slots, size);
     EACH (i, all.slots)
         is_also_cast |= !slot_fits(arena, layout->big_endian, all.slots.items[i], record, false);

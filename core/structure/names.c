@@ -102,6 +102,7 @@ Name *object_name(Speller *speller, const FrameObject *object) {
             speller->unit, NAME_LOCAL,
             shape_object(&speller->layout, speller->facts->object_shapes[object->id], MAX(object->size, 1)));
         (*known)->is_addressed = !object->is_private;
+        (*known)->is_cut = object->is_cut;
         (*known)->has_slot = behaves(speller->lift, BEHAVIOUR_LOCALS_IN_FRAME);
         (*known)->home = (*known)->spill = HOME_STACK + object->offset;
         if (object->initial)

@@ -1,5 +1,6 @@
 /* What the order of the instructions and the choice of registers say about which values had a name.
  * Above all, a value that is computed ahead of another statement was held in a local. */
+#include "ir/alias.h"
 #include "ssa/lifter.h"
 #include "structure/inlining.h"
 
@@ -348,6 +349,14 @@ static bool is_in_guard(const Value *value) {
     return false;
 }
 
+/* A value that is shared is first worked out where it is first needed. */
+static bool is_ahead_of_all_uses(const Value *value) {
+    EACH_USE (use, value)
+        if (use->user->block == value->block)
+            return false;
+    return !served_loop(value) && (value->op != OP_LOAD || !ir_is_object(ARG(value, 0)));
+}
+
 /* Values that the compiler makes on its own account. */
 GATES(local_table, "local", Inlining, inlining) {
     SITE_AT(inlining->value->at);
@@ -369,9 +378,11 @@ GATES(local_table, "local", Inlining, inlining) {
                                         (value->use_count == 1 && value->uses->user == value->block->last)));
     GATE("not-a-shared-read",
          "the compiler keeps a value that is repeated, and a local would take up the frame",
-         behaves(lift, BEHAVIOUR_SHARES_READS) && value->use_count > 1 &&
+         behaves(lift, BEHAVIOUR_SHARES_READS) && value->use_count > 1 && !is_ahead_of_all_uses(value) &&
              (value->op == OP_LOAD ||
               (value->op != OP_CALL && value->op != OP_COPY && !class_is_float(value->cls))));
+    GATE("not-a-scalar-global", "the compiler keeps a global across the stores to members",
+         value->op == OP_LOAD && ir_is_scalar_access(value) && value->use_count > 1);
     GATE("not-in-a-scratch-register", "its register never holds a variable",
          register_use(lift, value->home) == HOLDS_EXPRESSIONS);
 }

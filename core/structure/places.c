@@ -172,8 +172,10 @@ static Expr *descend(const Path *path, Expr *place, Rest rest) {
     bool has_arrived = !rest.offset && !rest.term_count;
     if (has_arrived && (!path->slot->width || holds_slot(place->type, path->slot)))
         return place;
-    if (has_arrived && path->takes_low_part && place->type->kind == TYPE_INT &&
-        place->type->size > path->slot->width && place->type->size <= 4 && !place->type->is_volatile)
+    uint32_t low_part = path->speller->layout.big_endian ? place->type->size - path->slot->width : 0;
+    if (!rest.term_count && (uint32_t)rest.offset == low_part && path->takes_low_part &&
+        place->type->kind == TYPE_INT && place->type->size > path->slot->width && place->type->size <= 4 &&
+        !place->type->is_volatile)
         return place;
     if (place->type->kind == TYPE_ARRAY)
         return into_element(path, place, rest);
@@ -358,8 +360,9 @@ static Expr *typed_place(Speller *speller, const Value *access) {
     Rest rest = {address->offset, address->terms, address->term_count};
     Path path = {.speller = speller,
                  .slot = slot,
-                 .takes_low_part = access->op == OP_LOAD && !speller->layout.big_endian &&
-                                   !slot->is_volatile && !slot->bit_size,
+                 .takes_low_part =
+                     access->op == OP_LOAD && !slot->is_volatile && !slot->bit_size &&
+                     (!speller->layout.big_endian || !behaves(speller->lift, BEHAVIOUR_LOCALS_IN_FRAME)),
                  .adds_to_pointer = address->has_late_base,
                  .declared = if_declared(speller, access, address)};
     Expr *base = spell_base(speller, address);

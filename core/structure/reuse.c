@@ -85,6 +85,14 @@ static bool merge_with_source(Facts *facts, const Value *start) {
     return true;
 }
 
+/* As in `addiu v1, v1, 1`, where v1 is a register for variables. */
+static bool updates_variable(const Facts *facts, const Value *value) {
+    const Value *old = ARG(value, 0);
+    return old->home == value->home && (old->use_count > 1 || old->op == OP_PARAM) && value->op != OP_COPY &&
+           !ir_is_extension(value) && behaves(facts->lift, BEHAVIOUR_SHARES_READS) &&
+           register_use(facts->lift, value->home) != HOLDS_EXPRESSIONS;
+}
+
 static bool merge_with_operand(Facts *facts, Value *value) {
     Value *operand = value->args.count ? ARG(value, 0) : NULL;
     if (value->args.count == 2 && operand->home != value->home && op_is(value->op, COMMUTES))
@@ -95,7 +103,8 @@ static bool merge_with_operand(Facts *facts, Value *value) {
     Variable alone = {.values = {&operand, 1, 1}}, *existing = FACTS(facts, operand)->variable,
              *own = FACTS(facts, value)->variable;
     if ((op_is(operand->op, LEAF) && operand->use_count > 1) ||
-        !can_merge(facts, existing ? existing : &alone, own) || !choose_for(facts->lift, &inplace, value, 2))
+        !can_merge(facts, existing ? existing : &alone, own) ||
+        (existing && updates_variable(facts, value)) == choose_for(facts->lift, &inplace, value, 2))
         return false;
     FACTS(facts, operand)->is_local_leaf = op_is(operand->op, LEAF);
     unite(facts, give_variable(facts, operand), own);

@@ -28,6 +28,7 @@ typedef struct {
     int spill;                      /* as in a Value */
     bool has_slot;         /* it takes up room in the frame, so it is declared even if nothing names it */
     bool is_declared_late; /* by a statement */
+    bool is_cut;           /* as in a FrameObject */
     bool is_from_map;
     bool is_intrinsic; /* a function that the compiler turns into an instruction */
     bool is_clutter;   /* one that only holds the compiler back, as a cast does */

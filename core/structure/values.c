@@ -215,6 +215,17 @@ static bool invites_overflow(const Value *value, const Expr *left, const Expr *r
            (value->op == OP_MUL ? ARG(value, 0) == ARG(value, 1) : constant >= 1 << 29);
 }
 
+/* 4.0f as 4, and anything that is no such power of two as itself. */
+static Expr *as_whole_power(Arena *arena, Expr *number) {
+    enum { LARGEST = 30 };
+    bool is_single = number->type->size == 4;
+    int fraction = is_single ? 23 : 52;
+    int64_t exponent = (number->value >> fraction) - (is_single ? 127 : 1023);
+    bool is_power = number->kind == EXPR_FLOAT && !(number->value & ((1LL << fraction) - 1)) &&
+                    exponent > 0 && exponent <= LARGEST;
+    return is_power ? expr_word(arena, 1LL << exponent) : number;
+}
+
 static Expr *spell_binary(Speller *speller, const Value *value, int demand) {
     Arena *arena = speller->arena;
     Opcode op = value->op;
@@ -242,6 +253,8 @@ static Expr *spell_binary(Speller *speller, const Value *value, int demand) {
     if (right->kind == EXPR_INT && op == OP_SHL && right->value > 0 && right->value < 16 &&
         !(value->form & FORM_PRODUCT) == varies(speller->lift, &scale_form, value->at))
         return expr_binary(arena, OP_MUL, left, expr_int(arena, 1 << right->value, right->type));
+    if (op == OP_DIV && behaves(speller->lift, BEHAVIOUR_INVERTS_FLOAT_DIVISORS))
+        right = as_whole_power(arena, right);
     return swaps_operands(speller, value) ? expr_binary(arena, op, right, left)
                                           : expr_binary(arena, op, left, right);
 }
@@ -262,6 +275,15 @@ static Expr *spell_extension(Speller *speller, const Value *value) {
     Expr *operand = spell_operand(speller, value, 0, 4);
     if (is_implied_extension(speller, value, operand))
         return operand;
+    const Value *load = ARG(value, 0);
+    if (behaves(speller->lift, BEHAVIOUR_NARROWS_CAST_READS) && load->op == OP_LOAD &&
+        load->width > value->width && value->cls == CLASS_I32 && !is_named(speller->facts, load) &&
+        load->use_count == 1) {
+        operand = expr_binary(speller->arena, OP_AND, operand,
+                              expr_word(speller->arena, low_mask(8 * value->width)));
+        if (!is_signed && operand->type->is_signed)
+            return operand;
+    }
     if (value->cls == CLASS_I64)
         return expr_cast(speller->arena, type_int(8, is_signed),
                          expr_cast(speller->arena, type_int(value->width, is_signed), operand));

@@ -8,8 +8,8 @@ static const char *after(const char *line, const char *prefix) {
 }
 
 static Text *start_section(Case *test, const char *name) {
-    if (strcmp(name, "input") == 0 || strcmp(name, "thumb") == 0) {
-        test->is_thumb = strcmp(name, "thumb") == 0;
+    if (strcmp(name, "input") == 0 || strcmp(name, "thumb") == 0 || strcmp(name, "mips") == 0) {
+        test->isa = strcmp(name, "input") == 0 ? NULL : arena_string(test->input.arena, name);
         return &test->input;
     }
     if (strcmp(name, "has") == 0 || strcmp(name, "lacks") == 0)
@@ -28,7 +28,7 @@ static Case *start_case(Arena *arena, Cases *cases, const char *title) {
     *test = (Case){.title = title, .input = empty, .expected = empty, .present = empty, .absent = empty};
     if (cases->count) {
         test->input = LAST(*cases)->input;
-        test->is_thumb = LAST(*cases)->is_thumb;
+        test->isa = LAST(*cases)->isa;
     }
     PUSH(arena, *cases, test);
     return test;

@@ -18,7 +18,7 @@ typedef struct Case {
     const char *title;
     Strings settings;
     Text input, expected, present, absent;
-    bool is_thumb;
+    const char *isa; /* of an input in assembly, or NULL */
     Expectation expectation;
     const struct Case *base; /* of a `with` section: the case that it must differ from */
 } Case;

@@ -69,7 +69,17 @@ static void raise_scaled_field(Function *function, Value *value) {
     become_with_constant(function, value, OP_SHL, field, scale);
 }
 
+static void raise_upper_bit_tests(Function *function) {
+    int32_t count = 0;
+    EACH_OPERATION (test, function)
+        if ((test->op == OP_LT || test->op == OP_GE) && ir_is_op_const(operand(test, 0), OP_SHL, &count) &&
+            count < 16 && operand(test, 0)->use_count == 1)
+            raise_shifted_test(function, test);
+}
+
 static void raise_masks(Lift *lift, Function *function) {
+    if (behaves(lift, BEHAVIOUR_TESTS_BITS_BY_SIGN))
+        raise_upper_bit_tests(function);
     if (!behaves(lift, BEHAVIOUR_MASKS_BECOME_SHIFTS))
         return;
     EACH_BLOCK (block, function)

@@ -6,6 +6,8 @@
 const Variation select_form = {"select-form", "a masked value is c ? a : b, !c ? b : a, or the mask itself",
                                35};
 
+const Variation float_flag = {"float-flag",
+                              "a choice of 1 or 0 by a float comparison was its value, or was an if", 40};
 const Variation min_max = {
     "min-max", "the lesser or greater of two values is a conditional expression, or a statement", 18};
 
@@ -150,6 +152,24 @@ static void raise_min_max(Lift *lift, Function *function, Block *head, Values *j
     fold_diamond(function, &diamond, result, jumps);
 }
 
+/* A machine that compares floats into a flag needs a branch to make a number of it. */
+static void raise_float_flag(Lift *lift, Function *function, Block *head, Values *jumps) {
+    Diamond diamond;
+    Value *place = head->last, *test = operand(place, 0);
+    bool is_negated = applied_to(test, OP_EQ, 0) && op_is(operand(test, 0)->op, COMPARES);
+    test = is_negated ? operand(test, 0) : test;
+    if (!op_is(test->op, COMPARES) || !class_is_float(operand(test, 0)->cls) ||
+        behaves(lift, BEHAVIOUR_SOFT_FLOAT) || !behaves(lift, BEHAVIOUR_BLOCKS_IN_ORDER) ||
+        behaves(lift, BEHAVIOUR_KEEPS_JUMPS) || !find_diamond(head, &diamond) ||
+        !ir_is_const(diamond_value(&diamond, is_negated), 1) ||
+        !ir_is_const(diamond_value(&diamond, !is_negated), 0))
+        return;
+    bool is_set_ahead =
+        diamond_value(&diamond, 0)->block == head || diamond_value(&diamond, 1)->block == head;
+    if (is_set_ahead != varies(lift, &float_flag, place->at))
+        fold_diamond(function, &diamond, test, jumps);
+}
+
 static bool can_end_a_select(const Value *value) {
     return value->cls == CLASS_I32 && value->op >= OP_ADD && value->op <= OP_SEXT;
 }
@@ -176,6 +196,8 @@ static void raise_selects(Lift *lift, Function *function) {
             raise_branching_abs(function, block, &jumps);
         if (block->last->op == OP_BRANCH)
             raise_min_max(lift, function, block, &jumps);
+        if (block->last->op == OP_BRANCH)
+            raise_float_flag(lift, function, block, &jumps);
     }
     join_folded(function, &jumps);
 }

@@ -56,7 +56,8 @@ GATES(read_back_table, "read-back", Forwarding, site) {
                early_use_is_fixed(site));
     DOUBT("no-other-name", "a local could hold the value",
           !behaves(lift, BEHAVIOUR_LOCALS_IN_FRAME) &&
-              register_use(lift, ARG(site->store, 1)->home) != HOLDS_EXPRESSIONS);
+              register_use(lift, ARG(site->store, 1)->home) != HOLDS_EXPRESSIONS &&
+              !(behaves(lift, BEHAVIOUR_SHARES_READS) && ARG(site->store, 0)->op == OP_FRAME));
     DOUBT("not-an-old-value", "it is what a slot held before its step, or what a register holds",
           behaves(lift, BEHAVIOUR_LOCALS_IN_FRAME) && site->value->op == OP_LOAD &&
               (!site->value->at || is_stepped(site->value)));

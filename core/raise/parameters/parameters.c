@@ -107,18 +107,31 @@ static void narrow_by_prototype(const Type *prototype, const Values *params) {
     }
 }
 
+/* A word that a call converts is read from its home as a narrow parameter is. */
+static bool is_only_passed_on(const Value *param) {
+    const Value *user = param->use_count == 1 ? param->uses->user : NULL;
+    return user && is_extension(user) && user->uses->user->op == OP_CALL && param->home < HOME_STACK;
+}
+
 static void narrow_parameters(Lift *lift, Function *function) {
     const Values *params = &function->blocks.items[0]->params;
     /* A lifter may know a width already. */
-    EACH (i, *params)
-        if (params->items[i]->width)
-            drop_own_extensions(function, params->items[i]);
+    bool *is_settled = NEW_ARRAY(lift->arena, bool, params->count);
+    EACH (i, *params) {
+        Value *param = params->items[i];
+        is_settled[i] = param->width;
+        if (param->width && behaves(lift, BEHAVIOUR_NARROWS_CAST_READS) && is_only_passed_on(param) &&
+            choose_for(lift, &parameter_width, param, 2))
+            param->width = 0;
+        if (param->width)
+            drop_own_extensions(function, param);
+    }
     if (!behaves(lift, BEHAVIOUR_EXTENDS_PARAMETERS)) {
         narrow_by_prototype(map_find(lift->map, function->name), params);
         return;
     }
     EACH (i, *params)
-        if (params->items[i]->cls == CLASS_I32 && !params->items[i]->width)
+        if (params->items[i]->cls == CLASS_I32 && !is_settled[i])
             narrow_by_extension(lift, function, params->items[i]);
 }
 

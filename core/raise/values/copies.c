@@ -29,9 +29,11 @@ GATES(register_copy_table, "register-copy", Value, copy) {
 }
 
 /* A result that has to be made in one register and is at once moved to its variable's. */
-static bool finishes_assignment(const Value *copy) {
+static bool finishes_assignment(const Lift *lift, const Value *copy) {
     const Value *source = ARG(copy, 0);
-    return copy->previous == source && !ir_feeds_param(source) && !op_is(source->op, LEAF) &&
+    bool is_in_slot = source->op == OP_CALL && source->block == copy->block &&
+                      !behaves(lift, BEHAVIOUR_NEVER_SCHEDULES) && behaves(lift, BEHAVIOUR_BLOCKS_IN_ORDER);
+    return (copy->previous == source || is_in_slot) && !ir_feeds_param(source) && !op_is(source->op, LEAF) &&
            (source->op == OP_CALL || source->op == OP_SHR || copy->home >= HOME_STACK);
 }
 
@@ -51,7 +53,40 @@ static void note_copied_constant(const Lift *lift, const Value *copy) {
         store->form |= FORM_POINTER_STEP;
 }
 
+/* The one value that every way to a join copies, or NULL. */
+static Value *copied_by_all(const Value *param) {
+    Value *common = NULL;
+    EACH (i, param->block->preds) {
+        const Block *pred = param->block->preds.items[i];
+        Value *arrival = ir_incoming(param, pred);
+        if (arrival->op != OP_COPY || pred->last->op == OP_SWITCH ||
+            (common && ir_source(arrival) != common) ||
+            (pred->edges.count == 2 && pred->edges.items[0].to == pred->edges.items[1].to))
+            return NULL;
+        common = ir_source(arrival);
+    }
+    return common;
+}
+
+/* Delay slots bring an argument into place on each way to the call. */
+static void drop_joined_arguments(Function *function) {
+    bool has_dropped = false;
+    EACH_BLOCK (block, function)
+        EACH (i, block->params) {
+            Value *param = block->params.items[i];
+            Value *source =
+                param->use_count == 1 && param->uses->user->op == OP_CALL ? copied_by_all(param) : NULL;
+            if (source && source->block != block && ir_dominates(source->block, block))
+                ir_replace(param, source);
+            has_dropped |= param->replacement != NULL;
+        }
+    if (has_dropped)
+        ir_analyse(function);
+}
+
 static void propagate_copies(Lift *lift, Function *function) {
+    if (!behaves(lift, BEHAVIOUR_NEVER_SCHEDULES))
+        drop_joined_arguments(function);
     EACH_OPERATION (value, function) {
         /* A return remembers the register that it reads. */
         if (value->op == OP_RETURN && value->args.count)
@@ -60,7 +95,7 @@ static void propagate_copies(Lift *lift, Function *function) {
             ir_source(value)->spill = value->spill;
             ir_source(value)->spill_width = value->spill_width;
         }
-        if (value->op == OP_COPY && ir_feeds_param(value) && finishes_assignment(value)) {
+        if (value->op == OP_COPY && ir_feeds_param(value) && finishes_assignment(lift, value)) {
             ARG(value, 0)->home = value->home;
             ir_replace(value, ARG(value, 0));
         }
@@ -71,7 +106,9 @@ static void propagate_copies(Lift *lift, Function *function) {
         note_copied_constant(lift, value);
         Value *source = ARG(value, 0);
         /* A value that is only moved lives where it was moved to. */
-        if (source->use_count == 1 && (value->use_count > 1 || value->home >= HOME_STACK))
+        bool is_moved_on = source->op == OP_PARAM && !ir_is_parameter(source) &&
+                           value->uses->user->op == OP_COPY && behaves(lift, BEHAVIOUR_EXPRESSION_REGISTERS);
+        if (source->use_count == 1 && (value->use_count > 1 || value->home >= HOME_STACK || is_moved_on))
             ir_resolve(source)->home = value->home;
         ir_replace(value, source);
     }

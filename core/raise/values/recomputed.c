@@ -95,6 +95,36 @@ static Value *pattern_of(Join *join, const Values *values, int depth) {
     return pattern;
 }
 
+static bool is_same_at_join(const Join *join, const Value *address) {
+    return op_is(address->op, LEAF) || (is_ready(join, address) && !op_is(address->op, READS));
+}
+
+/* Whether the block leaves the constant in the place that the load reads. */
+static bool leaves_stored(const Block *block, const Value *constant, const Value *load) {
+    const Value *store = block->last;
+    while (store && !ir_may_clobber(store, load))
+        store = store->previous;
+    return store && store->op == OP_STORE && ir_same_place(store, load) && !store->bit_size &&
+           !store->is_volatile && constant->cls == load->cls && ir_is_const(ARG(store, 1), constant->imm) &&
+           ARG(store, 1)->cls == load->cls &&
+           (load->width >= 4 || ir_is_extended(constant, load->width, load->is_signed));
+}
+
+/* A way that has just stored a constant brings that in place of the load. */
+static void drop_stored_arrivals(Join *join) {
+    const Value *load = NULL;
+    EACH (i, join->arrivals)
+        load = ir_source(join->arrivals.items[i])->op == OP_LOAD ? ir_source(join->arrivals.items[i]) : load;
+    for (int i = join->arrivals.count - 1; load && i >= 0; i--) {
+        const Value *arrival = ir_source(join->arrivals.items[i]);
+        if (arrival->op == OP_CONST && leaves_stored(join->sources.items[i], arrival, load) &&
+            is_same_at_join(join, ARG(load, 0))) {
+            REMOVE_AT(join->arrivals, i);
+            REMOVE_AT(join->sources, i);
+        }
+    }
+}
+
 static Join join_of(Function *function, const Value *param) {
     Join join = {.function = function, .param = param};
     int index = ir_param_index(param);
@@ -106,6 +136,7 @@ static Join join_of(Function *function, const Value *param) {
                 PUSH(function->arena, join.sources, pred);
             }
     }
+    drop_stored_arrivals(&join);
     join.pattern = pattern_of(&join, &join.arrivals, 0);
     return join;
 }

@@ -1,12 +1,9 @@
 /* Undoes the moves that an instruction scheduler makes, and that would each cost a temporary. */
-#include "ir/alias.h"
 #include "ir/bits.h"
 #include "ir/lift.h"
 
 const Variation late_step = {
     "late-step", "a loop's variable is stepped after the accesses that reach back over the step", 35};
-const Variation early_store = {"early-store",
-                               "a store was written ahead of another that overwrites what it copies", 25};
 
 static bool reaches_back(const Use *use, int32_t stride) {
     return ir_is_access_through(use) && (stride > 0 ? use->user->imm < 0 : use->user->imm > 0);
@@ -74,42 +71,6 @@ static void sink_step(Lift *lift, Value *step) {
             ir_move_before(latch->last, use->user);
 }
 
-/* A store of a loaded value, and the first write between the two that may overwrite what was loaded. */
-typedef struct {
-    const Value *store, *overwriter;
-} Overtaking;
-
-static bool passes_an_access(const Overtaking *site) {
-    for (const Value *between = site->overwriter; between != site->store; between = between->next) {
-        bool is_access = ir_is_access(between);
-        if (between->is_volatile ||
-            (is_access ? ir_may_clobber(site->store, between) : op_is(between->op, READS | WRITES)))
-            return true;
-    }
-    return site->store->is_volatile;
-}
-
-GATES(early_store_table, "early-store", Overtaking, site) {
-    SITE_AT(site->store->at);
-    SOUND_GATE("passes-no-access", "the store would pass a call, or an access that it can reach",
-               passes_an_access(site));
-}
-
-static void store_early(Lift *lift, Value *store) {
-    const Value *load = ARG(store, 1);
-    Value *place = NULL;
-    if (load->op != OP_LOAD || load->block != store->block || load->use_count > 1)
-        return;
-    for (Value *between = load->next; between != store; between = between->next) {
-        place = place || !ir_may_clobber(between, load) ? place : between;
-        if (place && between == ARG(store, 0))
-            return;
-    }
-    if (place && !refuses(lift, &early_store_table, &(Overtaking){store, place}) &&
-        !varies(lift, &early_store, store->at))
-        ir_move_before(place, store);
-}
-
 static void for_each_operation(Lift *lift, Function *function, Opcode op, void (*visit)(Lift *, Value *)) {
     Values values = ir_operations(function, op);
     EACH (i, values)
@@ -120,12 +81,10 @@ static void unschedule(Lift *lift, Function *function) {
     if (behaves(lift, BEHAVIOUR_NEVER_SCHEDULES))
         return;
     for_each_operation(lift, function, OP_ADD, step_late);
-    for_each_operation(lift, function, OP_STORE, store_early);
     if (behaves(lift, BEHAVIOUR_BLOCKS_IN_ORDER) && function->loops.count) {
         ir_analyse(function);
         for_each_operation(lift, function, OP_ADD, sink_step);
     }
 }
 
-const Pass unschedule_pass = {"unschedule", "puts steps and stores back where they need no temporary",
-                              unschedule};
+const Pass unschedule_pass = {"unschedule", "puts steps back where they need no temporary", unschedule};

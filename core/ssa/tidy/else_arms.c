@@ -35,12 +35,14 @@ static void restore_else(Function *function, Edge *skip, const Block *head, cons
 }
 
 void mips_restore_else_arms(Lift *lift, const Risc *risc, Function *function) {
-    if (!behaves(lift, BEHAVIOUR_SCHEDULES_BY_LINE))
+    if (!behaves(lift, BEHAVIOUR_KEEPS_ELSE_JUMPS))
         return;
     ir_analyse(function);
     for (int i = 1; i + 1 < function->blocks.count; i++) {
         const Block *arm = function->blocks.items[i], *join = function->blocks.items[i + 1];
-        const Block *head = arm->preds.count == 1 ? arm->preds.items[0] : NULL;
+        const Block *head = arm->idom;
+        while (head && !ir_edge_to(head, join))
+            head = head->idom;
         if (head && head->last->op == OP_BRANCH && ir_edge_to(head, join) &&
             ends_in_idle_jump(risc, arm, join))
             restore_else(function, ir_edge_to(head, join), head, arm);

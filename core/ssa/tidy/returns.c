@@ -1,41 +1,67 @@
-/* IDO computes `return c ? a : b` in v1, and its assembler then copies the move to v0 and the return
- * into the first arm. A last arm that computes in v1 only to move it shows that the two had been joined. */
+/* In a function with no frame, IDO's assembler replaces each jump to the end by a copy of the return, and of
+ * the move to the result register ahead of it. This joins the copies again. */
+#include "ir/query.h"
 #include "isa/mips/decode.h"
 #include "ssa/tidy/rules.h"
 
-static bool returns_word(const Block *block) {
-    return block->last->op == OP_RETURN && block->last->args.count && ARG(block->last, 0)->cls == CLASS_I32;
+/* What is moved to the result register at the very end, or NULL. */
+static Value *moved_result(const Block *block) {
+    const Value *move = block->last->args.count ? ARG(block->last, 0) : NULL;
+    return move && move->op == OP_COPY && move->block == block ? ARG(move, 0) : NULL;
 }
 
-static bool is_last_arm(const Block *block) {
-    const Value *move = returns_word(block) ? ARG(block->last, 0) : NULL;
-    return move && move->op == OP_COPY && ARG(move, 0)->home == MIPS_V1 && ARG(move, 0)->block == block &&
-           ARG(move, 0)->op != OP_PARAM && ARG(move, 0)->use_count == 1 && block->preds.count == 1;
+/* The register of the variable that the results went through, or HOME_NONE. A result that is only moved could
+ * have been made in its place. */
+static int result_variable_home(const Blocks *exits) {
+    const Value *last = moved_result(LAST(*exits));
+    if (!last || ir_is_parameter(last) || last->home >= HOME_STACK)
+        return HOME_NONE;
+    bool shows = last->op != OP_PARAM && last->block == LAST(*exits) && last->use_count == 1;
+    for (int i = 0; i + 1 < exits->count; i++) {
+        const Value *other = moved_result(exits->items[i]);
+        shows |= other && other != last && other->home == last->home;
+    }
+    return shows ? last->home : HOME_NONE;
 }
 
-static void jump_with(Function *function, Block *arm, Block *join, Value *result) {
-    ir_become(function, arm->last, OP_JUMP, NULL, NULL);
-    Edge *edge = ir_edge(function, arm, join);
-    PUSH(function->arena, edge->args, result);
-}
-
-static void join_arms(Function *function, Block *first, Block *last) {
-    Block *join = ir_block(function, last->last->at);
-    Value *result = ir_param(function, join, CLASS_I32);
-    result->home = MIPS_V1;
+static void join_exits(Function *function, const Blocks *exits, int home) {
+    Block *join = ir_block(function, LAST(*exits)->last->at);
+    Value *result = function->returns == CLASS_NONE ? NULL : ir_param(function, join, function->returns);
     ir_append(join, ir_value(function, OP_RETURN, CLASS_NONE, result, NULL))->at = join->at;
-    jump_with(function, first, join, ARG(first->last, 0));
-    jump_with(function, last, join, ARG(ARG(last->last, 0), 0));
+    if (result)
+        result->home = home;
+    EACH (i, *exits) {
+        Block *exit = exits->items[i];
+        Value *moved = moved_result(exit), *given = result ? ARG(exit->last, 0) : NULL;
+        ir_become(function, exit->last, OP_JUMP, NULL, NULL);
+        Edge *edge = ir_edge(function, exit, join);
+        if (result)
+            PUSH(function->arena, edge->args, moved && moved->home == home ? moved : given);
+    }
+}
+
+static void rejoin(Function *function) {
+    Blocks exits = {0};
+    ir_analyse(function);
+    EACH_BLOCK (block, function)
+        if (block->last->op == OP_RETURN) {
+            if (block->last->args.count != (function->returns != CLASS_NONE))
+                return;
+            PUSH(function->arena, exits, block);
+        }
+    if (exits.count < 2 || function->returns == CLASS_I64)
+        return;
+    int home = result_variable_home(&exits);
+    if (home != HOME_NONE || function->returns == CLASS_NONE)
+        join_exits(function, &exits, home);
 }
 
 void mips_rejoin_returns(Lift *lift, Function *function) {
-    Block *last = LAST(function->blocks),
-          *first = last->index ? function->blocks.items[last->index - 1] : NULL;
-    if (!behaves(lift, BEHAVIOUR_EXPRESSION_REGISTERS) || behaves(lift, BEHAVIOUR_KEEPS_JUMPS))
+    int result_home = class_is_float(function->returns) ? MIPS_F0 : MIPS_V0;
+    if (!behaves(lift, BEHAVIOUR_COPIES_BARE_RETURN))
         return;
-    if (first && is_last_arm(last) && returns_word(first) && first->idom == last->idom)
-        join_arms(function, first, last);
+    rejoin(function);
     EACH_BLOCK (block, function)
         if (block->last->op == OP_RETURN)
-            block->last->home = class_is_float(function->returns) ? MIPS_F0 : MIPS_V0;
+            block->last->home = result_home;
 }

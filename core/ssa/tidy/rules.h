@@ -30,6 +30,7 @@ TidyRule mips_plain_unaligned, mips_float_zero, ppc_plain_rotate, ppc_plain_prec
 TidyRule arm_join_immediates, arm_join_shifts;
 
 void mips_apply_idle_homes(Lift *lift, Function *function, unsigned homes);
+void mips_place_early_slots(Lift *lift, const Risc *risc, Function *function);
 void mips_restore_else_arms(Lift *lift, const Risc *risc, Function *function);
 void mips_rejoin_returns(Lift *lift, Function *function);
 void find_returned_pair(Lift *lift, Function *function);

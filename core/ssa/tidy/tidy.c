@@ -60,6 +60,7 @@ void mips_tidy(Lift *lift, const Machine *machine, Function *function) {
     tidy_apply(&(Tidy){lift, machine->risc, function}, mips_float_zero);
     mips_apply_idle_homes(lift, function, machine->risc->idle_homes);
     mips_restore_else_arms(lift, machine->risc, function);
+    mips_place_early_slots(lift, machine->risc, function);
     mips_rejoin_returns(lift, function);
 }
 
