@@ -34,6 +34,9 @@ GATES(coalesce_table, "coalesce", Union, pair) {
                pair->a->values.items[0]->cls != pair->b->values.items[0]->cls);
     GATE("one-parameter", "each parameter is a variable of its own",
          pair->a->parameter && pair->b->parameter);
+    GATE("parameter-has-no-slot",
+         "unoptimised, a register that a parameter was read into is not the parameter",
+         (pair->a->parameter || pair->b->parameter) && behaves(lift, BEHAVIOUR_LOCALS_IN_FRAME));
     SOUND_GATE("never-live-at-once", "the second assignment would destroy a value that is still needed",
                live_at_once(pair));
     SOUND_GATE("fits-the-parameter", "a narrow parameter would truncate the other values",
@@ -58,8 +61,7 @@ void unite(Facts *facts, Variable *into, Variable *from) {
 }
 
 bool can_merge(Facts *facts, const Variable *a, const Variable *b) {
-    bool takes_slot = (a->parameter || b->parameter) && behaves(facts->lift, BEHAVIOUR_LOCALS_IN_FRAME);
-    return a != b && !takes_slot && !refuses(facts->lift, &coalesce_table, &(Union){facts, a, b});
+    return a != b && !refuses(facts->lift, &coalesce_table, &(Union){facts, a, b});
 }
 
 static bool coalesce(Facts *facts, Variable *into, Variable *from) {
