@@ -139,6 +139,10 @@ subtest 'a unit as the context' => sub {
     my $twins = "typedef struct { short x, y; } Size;\ntypedef struct { short x, y; } Spot;\nvoid Clear(Spot *spot) {}\nvoid Flip(void *data) {}\n";
     holds(lift(compiled('flip', 'void Flip(short *p) { p[1] = -p[0]; }'), 'Flip', '--context', write_file('twins.c', $twins))->{out},
         ['spot->y'], 'of two structs that fit, the one that its other functions take');
+    my $nudge = "typedef struct { int id; union { signed char sData[4]; unsigned char uData[4]; } d; } Entity;\nint Nudge(Entity *);\n";
+    my $stub  = 'int Nudge(Entity *me) { __asm__(".include \"Nudge.s\""); }';
+    holds(lift(compiled('nudge', "${nudge}int Nudge(Entity *e) { return e->d.uData[2] * e->id; }"), 'Nudge', '--context', write_file('nudge-stub.c', "$nudge$stub\n"))->{out},
+        ['me->d.uData[2]'], "a union's member of the right sign, and a parameter that only the stub names");
     holds(lift($object, 'Best', '--context', 'pragma.c', @cpp)->{out}, [ '__typeof__(*sRecords) *records;', 'records->best = 1;' ],
         'a struct with no name');
 };

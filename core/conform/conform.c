@@ -10,6 +10,7 @@ void conform(Lift *lift, Unit *unit) {
     use_address_macros(&conformer);
     /* The steps above leave casts where a conversion would do. */
     convert_strictly(&conformer);
+    choose_union_members(&conformer);
     name_constants(&conformer);
     name_sizes(&conformer);
     use_subscripts(&conformer);

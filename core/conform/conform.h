@@ -35,6 +35,7 @@ void conform_names(const Conformer *conformer);
 void split_member_tests(const Conformer *conformer);
 void use_address_macros(const Conformer *conformer);
 void convert_strictly(const Conformer *conformer);
+void choose_union_members(const Conformer *conformer);
 void name_constants(const Conformer *conformer);
 void name_sizes(const Conformer *conformer);
 void use_subscripts(const Conformer *conformer);

@@ -23,10 +23,11 @@ static bool says_more(const Type *type, const Type *known) {
            (known->kind == TYPE_FUNCTION && !known->is_prototyped && type->is_prototyped);
 }
 
-static void merge_line(Scope *scope, Declaration *declaration, Fields *fields) {
+/* One whose type does not count may still name the parameters. */
+static void merge_line(Scope *scope, Declaration *declaration, Fields *fields, bool gives_type) {
     Arena *arena = scope->reader.arena;
     int64_t number = fields_left(fields) ? field_number(fields) : -1;
-    const Type *type = number >= 0 ? reader_type(&scope->reader, number) : NULL;
+    const Type *type = number >= 0 && gives_type ? reader_type(&scope->reader, number) : NULL;
     const char *place = field_text(arena, fields);
     if (type && says_more(type, declaration->type)) {
         declaration->type = type;
@@ -58,7 +59,7 @@ static Declaration *read_declaration(Scope *scope, const char *name) {
             bool counts =
                 !declaration ||
                 (standing == ABOVE || (standing == BELOW ? !declaration->is_visible : !scope->replaces_stub));
-            if (standing_of(scope, field_number(&fields)) != standing || !counts ||
+            if (standing_of(scope, field_number(&fields)) != standing || (!counts && standing != REPLACED) ||
                 strcmp(field_text(scope->reader.arena, &fields), "object") != 0)
                 continue;
             if (!declaration) {
@@ -67,7 +68,7 @@ static Declaration *read_declaration(Scope *scope, const char *name) {
                 declaration->is_draft = standing == REPLACED && scope->replaces_stub;
                 declaration->is_static = index_has(scope->reader.index, "static", name);
             }
-            merge_line(scope, declaration, &fields);
+            merge_line(scope, declaration, &fields, counts);
         }
     }
     return declaration;
