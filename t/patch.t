@@ -35,7 +35,7 @@ subtest 'the whole path' => sub {
     apply('my game', $result->{out});
     is(build_project('my game'), $program, 'the patched project builds the same program');
     my ($actor, $world) = map { read_file("my game/src/$_.c") } qw(actor world);
-    unlike($actor, qr/ASM|NONMATCH|NON_MATCHING|NAKED|#e|decomp\.me/, 'each kind of stub is gone, with its draft');
+    unlike($actor, qr/ASM|NONMATCH|NON_MATCHING|NAKED|#e|decomp\.me|swap/, 'each kind of stub is gone, with its draft');
     like($actor, qr{zero\. \*/\ns32 ActorHealth\(Actor \*(\w+)\) \{\n  return \1->health;\n\}\n\nvoid ActorHeal},
         'a function keeps its comment, uses the types of the project, and follows .clang-format');
     like($actor, qr/"actor\.h"\n#include "world\.h"\n.*\n\ns32 WorldWidth\(void\) \{\n  return gWorld\.width;\n\}\n\z/s,
@@ -211,9 +211,11 @@ END
     edit('names/include/actor.h', sub { s/(?=#endif)/void Fall(Actor *actor);\n/ });
     my $text = patched_timer('names',
         Fall  => ['void Fall(Actor *a) { if (gKeys & 5) { a->state = 3; a->health = 99; a->x = 3; } }'],
+        Lock  => ['void Lock(void) { gKeys &= 0xFFFD; }'],
         Music => ['void Music(void) { Play(2, 9); Play(2, 4); gMode = 2; }']);
     like($text, qr/\A#include "actor.h"\n#include "names.h"\n/, 'the header is included');
     like($text, qr/if \(gKeys & \(KEY_UP \| KEY_LEFT\)\) \{/,   'a mask is named bit by bit, and tested bare');
+    like($text, qr/gKeys &= 0xFFFD;/,                           'a name that would change the code is not taken');
     like($text, qr/state = STATE_FALL;/,                        'a member takes any name of the family that it is given');
     like($text, qr/Play\(2, SONG_WIN\);/,                       'and so does one argument');
     like($text, qr/x = 3;/,                                     'the value alone is no evidence');

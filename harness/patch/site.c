@@ -54,14 +54,6 @@ TextSpan site_of_stub(Arena *arena, const Outline *outline, int stub, const char
                      past_line(arena, text, outline->parts.items[last].span.end)};
     while (site.start && strchr(" \t", text[site.start - 1]))
         site.start--;
-    /* A link to an attempt at the function, or a draft's score, says nothing about the match. */
-    while (site.start && text[site.start - 1] == '\n') {
-        size_t above = line_start(text, site.start - 1);
-        if (!text_matches(arena_slice(arena, text + above, text + site.start),
-                          "^\\s*//(.*decomp\\.me/scratch|\\s*\\(?[\\d.]+ ?%\\)?\\s*$)"))
-            break;
-        site.start = above;
-    }
     return site;
 }
 

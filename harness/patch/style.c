@@ -43,17 +43,22 @@ static const char *style_of_text(Arena *arena, const char *text) {
         indents_cases ? "true" : "false");
 }
 
-#define MASKED "\\(((?:[^()&|?]|\\([^()]*\\))+ & (?:[^()&|?]|\\([^()]*\\))+)\\)"
+#define OPERAND "(?:[^()&|?]|(\\((?:[^()]|(?-1))*+\\)))+"
+#define MASKED "\\((" OPERAND " & " OPERAND ")\\)"
 
 const char *with_bare_bit_tests(const Tree *tree, const char *file, const char *code) {
-    Arena *arena = tree->arena;
-    if (prefers(arena, tree_text(tree, file), MASKED " [!=]= 0\\b", "(if |!)" MASKED))
+    static const char *const rewrites[][2] = {
+        {"\\b(?:if|while) \\K\\(" MASKED " != 0\\)", "($1)"},
+        {"(?:&& |\\|\\| )\\K" MASKED " != 0(?=[);]| &&| \\|\\|)", "($1)"},
+        {"\\(\\K" MASKED " != 0(?= &&| \\|\\|)", "($1)"},
+        {"(?:\\(|&& |\\|\\| )\\K" MASKED " == 0(?=[);]| &&| \\|\\|)", "!($1)"},
+    };
+    if (prefers(tree->arena, tree_text(tree, file), "& [^&()\\n]+\\) [!=]= 0\\b",
+                "(if |!)\\([^&()\\n]+ & [^&()\\n]+\\)"))
         return code;
-    code = text_substitute(arena, code, "\\b(?:if|while) \\K\\(" MASKED " != 0\\)", "($1)");
-    code = text_substitute(arena, code,
-                           "(?:if \\(|while \\(|&& |\\|\\| )\\K" MASKED " != 0(?=\\)| &&| \\|\\|)", "($1)");
-    return text_substitute(arena, code,
-                           "(?:if \\(|while \\(|&& |\\|\\| )\\K" MASKED " == 0(?=\\)| &&| \\|\\|)", "!($1)");
+    for (int index = 0; index < COUNT(rewrites); index++)
+        code = text_substitute(tree->arena, code, rewrites[index][0], rewrites[index][1]);
+    return code;
 }
 
 const char *styled(const Tree *tree, const char *file, const char *code, const char **problem) {

@@ -32,15 +32,19 @@ static const char *prototype_of(const Trial *trial, const char *code) {
     return text_replace(arena, part_text(arena, &outline, &LAST(outline.parts)), "(?s)\\s*\\{.*", ";\n");
 }
 
-/* The code's declarations go above the function's comment. */
+/* The code's declarations go above the function's comment. That loses what the match outdates: a link to an
+ * attempt, its score, and a note on its registers. */
 static const char *filled(const Trial *trial, const char *code) {
+    static const char about_draft[] =
+        "(?im)^[ \\t]*//(.*decomp\\.me/scratch.*| *\\(?[\\d.]+ ?%\\)?| *TODO:? *match( this| it)?!?"
+        "| *(NOTE: *)?reg(ister)?[- ]?(swap|alloc).*)[ \\r]*\\n";
     Arena *arena = trial->patcher->arena;
     TextSpan site = trial->hunk.site, comment = trial->hunk.comment;
     Outline outline = outline_read(arena, code);
     if (comment.end > comment.start && outline.parts.count) {
         int head = (int)LAST(outline.parts).span.start;
-        code = arena_format(arena, "%.*s%.*s%s", head, code, (int)(comment.end - comment.start),
-                            trial->original + comment.start, code + head);
+        const char *kept = text_replace(arena, span_text(arena, trial->original, comment), about_draft, "");
+        code = arena_format(arena, "%.*s%s%s", head, code, kept, code + head);
         site.start = comment.start;
     }
     return site_fill(arena, trial->original, site, code);

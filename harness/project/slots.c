@@ -166,6 +166,7 @@ static void read_operand(Scanner *scanner, int before) {
         (first == before + 1 || (first == before + 2 && is_one_of(scanner, first - 1, " ~ ")));
     operand.is_mask = is_one_of(scanner, before, " & &= | |= ^ ^= ");
     operand.binds_loosely = first == before + 1 && is_one_of(scanner, before, " &= |= ^= ");
+    operand.clears_bits = first == before + 1 && is_one_of(scanner, before, " &= ");
     PUSH(scanner->arena, scanner->operands, operand);
 }
 

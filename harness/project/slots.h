@@ -14,6 +14,7 @@ typedef struct {
     unsigned long long value;
     TextSpan span;      /* of the number */
     bool is_mask;       /* it follows &, | or ^ */
+    bool clears_bits;   /* it follows &= */
     bool binds_loosely; /* so `A | B` can stand there with no parentheses */
 } Operand;
 

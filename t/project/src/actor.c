@@ -12,6 +12,7 @@ void ActorPlace(Actor *actor, s32 x, s32 y) {
 INCLUDE_ASM("asm/stubs", ActorHealth);
 
 // (91.7%) https://decomp.me/scratch/00000
+// NOTE: Reg-swap
 NONMATCH("asm/stubs/heal.inc", void ActorHeal(Actor *actor, s32 amount)) {
   actor->health -= amount;
 }
