@@ -400,6 +400,11 @@ const LbCandidate *lb_search_winner(const LbSearch *search);
 /* Rules the winner out. Next come up to three cautious forms of the first winner, which have no score, and
  * then the next best, with guesses last. When none is left, the status is LB_DECLINED. */
 void lb_search_refuse_winner(LbSearch *search);
+/* What the reference may pass or return, and a candidate does not. */
+typedef enum { LB_NO_DOUBT, LB_DOUBT_WORD, LB_DOUBT_FLOAT, LB_DOUBT_RESULT } LbDoubt;
+/* Puts in the winner's place a form of it with one more such value, which has no score. False if there is
+ * none, or for LB_NO_DOUBT; the winner that was first doubted is then back. */
+bool lb_search_doubt_winner(LbSearch *search, LbDoubt doubt);
 size_t lb_search_tried(const LbSearch *search, const LbCandidate **candidates);
 /* A line for each move that was tried, with its outcome and its features. The move weights are fitted to
  * these. */

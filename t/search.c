@@ -316,6 +316,36 @@ static void a_refused_winner_gives_way_with_guesses_last(void **state) {
     assert_int_equal(lb_search_status(trial->search, NULL), LB_DECLINED);
 }
 
+static int nearly_matches_narrow(const LbCandidate *candidate) {
+    return strstr(candidate->variations, "narrow-argument") ? 1 : 2;
+}
+
+static int matches_narrow(const LbCandidate *candidate) {
+    return nearly_matches_narrow(candidate) - 1;
+}
+
+static void a_guess_that_the_check_cannot_see_wins_only_by_matching(void **state) {
+    static const char indexes[] = "lsls r0, #2; ldr r1, =table; ldr r0, [r1, r0]; bx lr; .pool";
+    Trial *trial = *state;
+    assert_non_null(strstr(play(trial, indexes, AMPLE, matches_narrow)->text, "16 arg0"));
+    play(trial, indexes, AMPLE, nearly_matches_narrow);
+    for (const LbCandidate *winner; (winner = lb_search_winner(trial->search));
+         lb_search_refuse_winner(trial->search))
+        assert_null(strstr(winner->text, "16 arg0"));
+}
+
+static void a_doubted_winner_passes_one_more_value_each_time(void **state) {
+    Trial *trial = *state;
+    const char *first =
+        play(trial, "push {lr}; movs r0, #1; bl Step; movs r0, #0; pop {pc}", 1, is_erratic)->text;
+    assert_true(lb_search_doubt_winner(trial->search, LB_DOUBT_WORD));
+    assert_non_null(strstr(lb_search_winner(trial->search)->text, "Step(1, arg1)"));
+    assert_true(lb_search_doubt_winner(trial->search, LB_DOUBT_WORD));
+    assert_non_null(strstr(lb_search_winner(trial->search)->text, "Step(1, arg1, arg2)"));
+    assert_false(lb_search_doubt_winner(trial->search, LB_DOUBT_FLOAT));
+    assert_string_equal(lb_search_winner(trial->search)->text, first);
+}
+
 static void assert_line(const LbResult *result, uint32_t offset, const char *start) {
     const char *line = result->candidate.text;
     for (uint32_t number = lb_result_line(result, offset); number > 1; number--)
@@ -513,6 +543,8 @@ int main(void) {
         TRIAL(a_choice_with_no_site_is_reported_and_not_moved),
         TRIAL(a_replayed_guess_that_fails_does_not_win),
         TRIAL(a_refused_winner_gives_way_with_guesses_last),
+        TRIAL(a_guess_that_the_check_cannot_see_wins_only_by_matching),
+        TRIAL(a_doubted_winner_passes_one_more_value_each_time),
         TRIAL(each_call_is_traced_to_its_instruction),
         TRIAL(every_part_of_a_site_reads_back),
         TRIAL(a_constant_is_traced_to_the_line_that_holds_it),

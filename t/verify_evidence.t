@@ -45,7 +45,7 @@ my @cases = (
 
     [ known_constant => 'same', 'same', 'int (int a) { return a * *(volatile const int *)&eight; }', 'int (int a) { return a * 8; }' ],
     [ ignored_by_callee => 'same', 'differs', map {"void (void) { ignores($_); h = 1; }"} 1, 2 ],
-    [ left_over => 'same', 'same', 'void (int a) { table[a] = g + a; outside(7); h = 1; }',
+    [ left_over => 'same|unknown: the reference may pass a value as argument word [5-8]', 'same', 'void (int a) { table[a] = g + a; outside(7); h = 1; }',
         'void (int a) { volatile int b = a; table[b] = g + b; outside(7); h = 1; }' ],
     [ written_local => 'same|differs', 'same', 'void (int a, short *p) { volatile int b = 2; *(volatile short *)p = g; print("%d", -a); h = 1; }',
         'void (int a, short *p) { *p = g; print("%d", -a); h = 1; }' ],

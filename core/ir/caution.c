@@ -5,3 +5,7 @@ const Variation cautious = {"cautious", "all that might be an argument, a result
 Caution choose_caution(Lift *lift) {
     return (Caution)choose(lift, (Site){.variation = &cautious, .options = CAUTION_COUNT});
 }
+
+Site site_of_doubt(LbDoubt doubt, int option) {
+    return (Site){.variation = &cautious, .part = doubt, .options = DOUBT_OPTIONS, .option = option};
+}

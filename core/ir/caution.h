@@ -17,4 +17,9 @@ extern const Variation cautious;
 
 Caution choose_caution(Lift *lift);
 
+/* Where the check only has a doubt, no more is added than dispels it. The option is the fewest words or
+ * floats that each call passes if it can, or for the result a Caution. */
+enum { DOUBT_OPTIONS = 9 };
+Site site_of_doubt(LbDoubt doubt, int option);
+
 #endif

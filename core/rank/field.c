@@ -12,6 +12,7 @@ const Attempt *field_lift(Field *field, Sites chosen) {
     const Attempt *attempt = row_attempt(&field->row, field->scratch, chosen, NULL);
     if (attempt->lift.status == LB_BROKEN && !field->bugs++)
         field->first_bug = arena_string(field->row.keep, attempt->lift.reason);
+    field->last_reason = attempt->lift.reason;
     return attempt->lift.status == LB_LIFTED ? attempt : NULL;
 }
 
@@ -136,12 +137,20 @@ void field_score(Field *field, const LbScore *scores) {
     elect(field, first);
 }
 
+static const Attempt *lift_with(Field *field, int index, Site site) {
+    Sites chosen = sites_taken(field->row.keep, &field->entries.items[index].chosen);
+    choices_set(field->row.keep, &chosen, site);
+    return field_lift(field, chosen);
+}
+
 /* The next cautious form of the first winner, which has no score yet; or -1. */
 static int enter_cautious(Field *field) {
     while (field->caution + 1 < CAUTION_COUNT) {
-        Sites chosen = sites_taken(field->row.keep, &field->entries.items[field->first_refused].chosen);
-        choices_set(field->row.keep, &chosen, (Site){.variation = &cautious, .option = ++field->caution});
-        const Attempt *attempt = field_lift(field, chosen);
+        const Attempt *attempt = lift_with(field, field->first_refused,
+                                           (Site){.variation = &cautious, .option = ++field->caution});
+        /* Some leftovers have no C, such as a jump table's entry. */
+        for (int words = DOUBT_OPTIONS - 1; !attempt && field->caution == CAUTION_WORDS && words; words--)
+            attempt = lift_with(field, field->first_refused, site_of_doubt(LB_DOUBT_WORD, words));
         if (attempt && field_find(field, attempt) < 0)
             return field_enter(field, attempt);
     }
@@ -161,6 +170,19 @@ void field_refuse_winner(Field *field) {
     }
     if (field->winner >= 0 && !field->candidates.items[field->winner].score.compiled)
         field->winner = -1;
+}
+
+bool field_doubt_winner(Field *field, LbDoubt doubt) {
+    int last = field->winner;
+    field->winner = field->doubted = field->is_in_doubt ? field->doubted : last;
+    field->is_in_doubt = false;
+    while (doubt && !field->is_in_doubt && field->answers[doubt] + 1 < DOUBT_OPTIONS) {
+        const Attempt *attempt = lift_with(field, last, site_of_doubt(doubt, ++field->answers[doubt]));
+        field->is_in_doubt =
+            attempt && strcmp(attempt->pipeline.printed.text, field->candidates.items[last].text) != 0;
+        field->winner = field->is_in_doubt ? field_enter(field, attempt) : field->doubted;
+    }
+    return field->is_in_doubt;
 }
 
 const char *field_bar_defiant(Field *field) {

@@ -22,9 +22,12 @@ typedef struct {
     int scored;                 /* candidates before this one have their scores */
     int winner;                 /* -1 once all are refused */
     int first_refused, caution; /* the latter is the last Caution with which that was tried again */
-    bool admits_guesses;        /* all the others have been refused */
+    bool is_in_doubt;           /* a form that passes or returns more stands in for the winner `doubted` */
+    int doubted, answers[LB_DOUBT_RESULT + 1]; /* the latter are the last options tried */
+    bool admits_guesses;                       /* all the others have been refused */
     uint32_t lifts, bugs;
     const char *first_bug;
+    const char *last_reason; /* for which the last lift gave no C */
 } Field;
 
 /* NULL if the choices give no C. The attempt lasts until the next lift. */
@@ -39,6 +42,7 @@ int field_enter(Field *field, const Attempt *attempt);
 void field_rename(Field *field, int index, const Attempt *attempt);
 void field_score(Field *field, const LbScore *scores);
 void field_refuse_winner(Field *field);
+bool field_doubt_winner(Field *field, LbDoubt doubt);
 /* At the end, rules out all that goes against the context. Returns the obstacles if such a one had won. */
 const char *field_bar_defiant(Field *field);
 

@@ -28,8 +28,9 @@ static void replay(LbSearch *search, const char *name) {
     const Attempt *attempt = wanted.count ? field_lift(&search->field, wanted) : search->field.primary;
     field_enter(&search->field, attempt ? attempt : search->field.primary);
     if (!search->lost_choices)
-        search->lost_choices = attempt ? first_lost(keep, &wanted, &search->field.entries.items[0].chosen)
-                                       : "these choices together give no C";
+        search->lost_choices =
+            attempt ? first_lost(keep, &wanted, &search->field.entries.items[0].chosen)
+                    : arena_format(keep, "these choices together give no C: %s", search->field.last_reason);
 }
 
 LbSearch *lb_search_start(const LbRequest *request) {
@@ -106,6 +107,10 @@ void lb_search_refuse_winner(LbSearch *search) {
         return;
     search->status = LB_DECLINED;
     search->reason = "every candidate does something else than the reference";
+}
+
+bool lb_search_doubt_winner(LbSearch *search, LbDoubt doubt) {
+    return field_doubt_winner(&search->field, doubt);
 }
 
 size_t lb_search_tried(const LbSearch *search, const LbCandidate **candidates) {

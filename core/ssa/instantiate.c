@@ -82,6 +82,9 @@ static Gives choose_result(const Copier *copier, Caution caution) {
 static void choose_operands(Copier *copier) {
     const Draft *draft = copier->draft;
     Caution caution = choose_caution(copier->lift);
+    int words = choose(copier->lift, site_of_doubt(LB_DOUBT_WORD, 0));
+    int floats = choose(copier->lift, site_of_doubt(LB_DOUBT_FLOAT, 0));
+    int result = choose(copier->lift, site_of_doubt(LB_DOUBT_RESULT, 0));
     int(*counts)[2] = arena_alloc(copier->lift->arena, sizeof *counts * (size_t)draft->calls.count);
     EACH_BLOCK (block, draft->function)
         EACH_OP (value, block)
@@ -93,6 +96,8 @@ static void choose_operands(Copier *copier) {
                                                     : choose_count(copier->lift, open, open->words, 0);
             counts[i][1] = caution == CAUTION_FLOATS ? open->floats.most
                                                      : choose_count(copier->lift, open, open->floats, 1);
+            counts[i][0] = MAX(counts[i][0], open->format ? 0 : MIN(words, open->words.most));
+            counts[i][1] = MAX(counts[i][1], MIN(floats, open->floats.most));
         }
         copier->operands[open->call->id] = (Values){0};
         copier->formats[i] = open->format && counts[i][0] == open->format->words ? open->format : NULL;
@@ -101,7 +106,7 @@ static void choose_operands(Copier *copier) {
         else
             keep_arguments(copier, open, counts[open->leader][0], counts[open->leader][1]);
     }
-    copier->gives = choose_result(copier, caution);
+    copier->gives = choose_result(copier, caution ? caution : (Caution)MIN(result, CAUTION_FLOATS));
     EACH (i, draft->open_returns) {
         const Value *exit = draft->open_returns.items[i];
         bool is_float = copier->gives == GIVES_FLOAT;

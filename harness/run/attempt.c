@@ -178,11 +178,10 @@ static void verify_loser(Workshop *workshop, Attempt *attempt, const LbFunction 
 
 /* False if it behaves differently, and so cannot win. A guess that stands in for such must be shown not to.
  */
-static bool verify_winner(Workshop *workshop, Attempt *attempt, const LbFunction *candidate, LbScore score) {
+static bool take_verdict(Attempt *attempt, Verdict verdict, LbScore score) {
     Row *row = &attempt->result.row;
-    Verdict verdict = verify(workshop, attempt, candidate, score);
     if (verdict.kind == VERDICT_UNKNOWN && attempt->wrong_reason && attempt->search &&
-        lb_search_winner(attempt->search)->is_guess)
+        attempt->doubt != DOUBT_OPEN && lb_search_winner(attempt->search)->is_guess)
         return false;
     if (verdict.kind == VERDICT_DIFFERS) {
         attempt->wrong_reason = attempt->wrong_reason ? attempt->wrong_reason : verdict.reason;
@@ -232,6 +231,29 @@ static void refuse_winner(Attempt *attempt) {
         conclude(attempt, OUTCOME_NONMATCH, obstacles_of(attempt));
     else
         conclude(attempt, OUTCOME_DECLINED, "every candidate does something else than the reference");
+}
+
+/* To pass or return a value does no harm, so a form that leaves no doubt is taken even at a worse score. */
+static void doubt_winner(Attempt *attempt, LbDoubt doubt) {
+    attempt->doubt = lb_search_doubt_winner(attempt->search, doubt) ? DOUBT_OPEN : DOUBT_STAYS;
+    attempt->result.source = lb_search_winner(attempt->search)->text;
+    attempt->result.row.variations = lb_search_winner(attempt->search)->variations;
+}
+
+/* False if another candidate is to be judged in its place, or none is left. */
+static bool verify_winner(Workshop *workshop, Attempt *attempt, const LbFunction *candidate, LbScore score) {
+    Verdict verdict = verify(workshop, attempt, candidate, score);
+    if ((verdict_doubt(verdict) && attempt->search && attempt->doubt != DOUBT_STAYS) ||
+        (verdict.kind == VERDICT_DIFFERS && attempt->doubt == DOUBT_OPEN)) {
+        doubt_winner(attempt, verdict_doubt(verdict));
+        return false;
+    }
+    if (take_verdict(attempt, verdict, score))
+        return true;
+    attempt->result.row.score = obstacles_of(attempt) ? score.score : 0;
+    attempt->result.row.max_score = obstacles_of(attempt) ? score.max : 0;
+    refuse_winner(attempt);
+    return false;
 }
 
 /* ---- Searching ---- */
@@ -431,8 +453,13 @@ static void judge(Workshop *workshop, Attempt *attempt) {
     Build build = attempt->is_proven       ? (Build){.function = attempt->request.function}
                   : attempt->guesses.count ? best_guess(workshop, attempt)
                                            : build_alone(workshop, attempt, attempt->result.source);
-    /* A cautious form of a refused winner has not been compiled before. */
-    if (!build.function && build.status != BUILD_FAULT && attempt->search && attempt->wrong_reason) {
+    /* A cautious form has not been compiled before. */
+    bool is_refused = !build.function && build.status != BUILD_FAULT && attempt->search;
+    if (is_refused && attempt->doubt == DOUBT_OPEN) {
+        doubt_winner(attempt, LB_NO_DOUBT);
+        return;
+    }
+    if (is_refused && attempt->wrong_reason) {
         refuse_winner(attempt);
         return;
     }
@@ -443,12 +470,8 @@ static void judge(Workshop *workshop, Attempt *attempt) {
     Result *result = &attempt->result;
     LbScore score = score_build(attempt, &build);
     check_batching(workshop, attempt, score);
-    if (workshop->verifier && !verify_winner(workshop, attempt, build.function, score)) {
-        result->row.score = obstacles_of(attempt) ? score.score : 0;
-        result->row.max_score = obstacles_of(attempt) ? score.max : 0;
-        refuse_winner(attempt);
+    if (workshop->verifier && !verify_winner(workshop, attempt, build.function, score))
         return;
-    }
     result->row.score = score.score;
     result->row.max_score = score.max;
     result->aligned_count =

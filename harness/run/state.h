@@ -32,6 +32,11 @@ typedef struct {
     Result result;
     VEC(uint32_t) wrong_codes; /* the code_hash of each winner that behaved differently */
     const char *wrong_reason;  /* of the first */
+    enum {
+        DOUBT_NONE,
+        DOUBT_OPEN,
+        DOUBT_STAYS
+    } doubt; /* whether a winner leaves out an argument or a result */
 
     /* The round's candidates. Those that the cache lacks are `wanted`, by position. */
     const LbCandidate *proposed;

@@ -43,7 +43,7 @@ static bool may_be_skipped(const Abi *abi, const Facts *facts, int word) {
 }
 
 static bool looks_meant(const Facts *facts, Registers bit) {
-    return facts->defined & facts->written & ~facts->spent & bit;
+    return ((facts->defined & facts->written & ~facts->spent) | facts->arrived) & bit;
 }
 
 /* Arguments leave no gaps, so one that is sure vouches for those before it. */
@@ -252,6 +252,9 @@ static Passing passing_with_callee(const Subject *subject, int node, int depth) 
     Passing own = passing_by_caller(&subject->usage, node);
     const Routine *callee = depth ? callee_of(subject, node) : NULL;
     const Needs *needs = callee ? needs_of(subject->survey, callee, depth - 1) : NULL;
+    const char *name = subject->usage.graph.nodes.items[node].callee;
+    if (name && own.doubtful & subject->usage.facts[node].arrived)
+        own.doubtful &= ~(ever_left_out(&subject->usage, name) & subject->usage.facts[node].arrived);
     if (!needs || !needs->is_known)
         return own;
     Passing passing = needs->passing;
@@ -271,9 +274,13 @@ Passing passing_at_call(const Subject *subject, int node) {
 }
 
 Registers passing_at_entry(const Subject *subject) {
-    Demand entry = demands_of(subject, DEEPEST_CALLEE)[0];
-    return (entry.byte | usage_demands(&subject->usage, NULL)[0].maybe) &
-           subject->usage.abi->argument_registers;
+    const Usage *usage = &subject->usage;
+    Registers read = demands_of(subject, DEEPEST_CALLEE)[0].byte | usage_demands(usage, NULL)[0].maybe;
+    EACH (i, usage->graph.nodes)
+        if (usage->graph.nodes.items[i].is_reached && usage->graph.nodes.items[i].kind == NODE_CALL &&
+            usage->facts[i].arrived & ~read)
+            read |= passing_at_call(subject, i).doubtful & usage->facts[i].arrived;
+    return read & usage->abi->argument_registers;
 }
 
 /* Adds what this function does with the result. False if it makes no such call. */

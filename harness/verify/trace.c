@@ -1,6 +1,8 @@
 /* Compares traces. */
 #include "verify/trace.h"
 
+#include "util/names.h"
+
 static uint32_t counted_bits(const Event *event) {
     return event->is_unstable ? 0 : event->mask;
 }
@@ -111,11 +113,19 @@ static const char *describe_event(const Program *program, const Event *event) {
     }
 }
 
+static const char may_return[] = "the reference may return a value",
+                  may_pass[] = "the reference may pass a value";
+
 const char *doubt_describe(const Program *program, const Event *doubt) {
-    if (doubt->kind == EVENT_RESULT)
-        return "the reference may return a value that the candidate does not";
-    return arena_format(program->arena, "the reference may pass a value%s that the candidate does not",
-                        doubt->label);
+    bool is_result = doubt->kind == EVENT_RESULT;
+    return arena_format(program->arena, "%s%s that the candidate does not", is_result ? may_return : may_pass,
+                        is_result ? "" : doubt->label);
+}
+
+LbDoubt doubt_described(const char *text) {
+    if (starts_with(text, may_pass))
+        return strstr(text, "float") ? LB_DOUBT_FLOAT : LB_DOUBT_WORD;
+    return starts_with(text, may_return) ? LB_DOUBT_RESULT : LB_NO_DOUBT;
 }
 
 const char *difference_describe(const Program *program, const Trace *reference, Difference difference) {

@@ -41,6 +41,7 @@ Difference trace_compare(const Trace *reference, const Trace *candidate);
 /* Marks what another run of the reference did otherwise. False if it even took another course. */
 bool trace_mark_unstable(Trace *reference, const Trace *again);
 const char *difference_describe(const Program *program, const Trace *reference, Difference difference);
+LbDoubt doubt_described(const char *text);
 const char *doubt_describe(const Program *program, const Event *doubt);
 
 #endif

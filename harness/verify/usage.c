@@ -178,6 +178,7 @@ static Facts facts_after(const Usage *usage, int index, int32_t locals) {
                    (effect->is_copy || effect->access.kind != ACCESS_NONE ? 0 : effect->operand)) &
                   ~purposed;
     after.based = (after.based | (effect->access.kind != ACCESS_NONE ? effect->reads : 0)) & ~purposed;
+    after.arrived &= ~effect->writes;
     after.outgoing = node->kind == NODE_CALL ? 0 : after.outgoing | outgoing_words(usage, node, locals);
     return after;
 }
@@ -185,7 +186,8 @@ static Facts facts_after(const Usage *usage, int index, int32_t locals) {
 static bool merge(Facts *facts, Facts from) {
     bool changes = facts->defined & ~from.defined || from.written & ~facts->written ||
                    from.spent & ~facts->spent || from.based & ~facts->based ||
-                   facts->outgoing & ~from.outgoing;
+                   facts->outgoing & ~from.outgoing || facts->arrived & ~from.arrived;
+    facts->arrived &= from.arrived;
     facts->defined &= from.defined;
     facts->written |= from.written;
     facts->spent |= from.spent;
@@ -198,6 +200,7 @@ static void follow_forward(Usage *usage) {
     int32_t locals = end_of_outgoing(usage);
     EACH (i, usage->graph.nodes) {
         usage->facts[i].defined = i ? ~(Registers)0 : usage->abi->argument_registers;
+        usage->facts[i].arrived = usage->abi->argument_registers;
         usage->facts[i].outgoing = i ? UINT32_MAX : 0;
     }
     for (bool changed = true; changed;) {

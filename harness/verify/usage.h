@@ -22,6 +22,7 @@ typedef struct {
     Registers written;    /* by this function since the last call, on some path */
     Registers spent;      /* since they were written, computed with, tested or used as an address */
     Registers based;      /* since they were written, used as an address */
+    Registers arrived;    /* argument registers that are as they were on entry, on every path */
     uint32_t outgoing;    /* words of stack arguments stored since the last call, on every path */
     Registers read_after; /* by an instruction, after the node */
     bool is_unread;       /* no instruction reads what the node writes */

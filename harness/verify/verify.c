@@ -111,6 +111,10 @@ static Verdict unknown(const char *reason) {
     return (Verdict){VERDICT_UNKNOWN, reason};
 }
 
+LbDoubt verdict_doubt(Verdict verdict) {
+    return verdict.kind == VERDICT_UNKNOWN ? doubt_described(verdict.reason) : LB_NO_DOUBT;
+}
+
 static Verdict differs(const Trial *trial) {
     const Program *program = &trial->bench.program;
     const Input *input = &trial->bench.input;

@@ -14,6 +14,9 @@ typedef struct {
 
 extern const char *const verdict_words[VERDICT_UNKNOWN + 1];
 
+/* What the candidate may leave out, if only that makes the verdict unknown. */
+LbDoubt verdict_doubt(Verdict verdict);
+
 /* Holds the emulators between rows. Each reserves 1 GiB of address space, and the program fails if
  * a limit refuses that. Make it after any fork. */
 typedef struct Verifier Verifier;
