@@ -20,6 +20,7 @@ behaviours:
   lacks-gnu-extensions: true
   extends-parameters: true
   homes-struct-arguments: true
+  rounds-unsigned-twice: true
   blocks-in-source-order: true
   keeps-if-chains: true
   rotates-to-last-break: true

@@ -280,6 +280,9 @@ BEHAVIOUR(RETURNS_PAIRS_IN_REGISTERS, "returns-pairs-in-registers",
 /* `float t = a * b; return t + c;` is one `fmadds`. */
 BEHAVIOUR(FUSES_PRODUCTS, "fuses-products",
           "a float product that is only added to something is not rounded first, even across statements")
+/* `(float)u` is `cvt.s.w`, and then 4294967296.0f is added if u has its top bit set. */
+BEHAVIOUR(ROUNDS_UNSIGNED_TWICE, "rounds-unsigned-twice",
+          "a large unsigned word is rounded twice on its way to a float")
 /* `sqrtf(x)` is `sqrt.s f0, f12; c.eq.s f0, f0`, and a call of sqrtf if that fails. */
 BEHAVIOUR(CHECKS_ROOTS, "checks-roots", "a square root is an instruction, with a call for what is no number")
 /* `void f(void) { int unused[4]; }` is `addiu sp, sp, -16; addiu sp, sp, 16`. */

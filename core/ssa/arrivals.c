@@ -69,6 +69,11 @@ static int first_of_last_run(const Finder *finder) {
     return word;
 }
 
+bool lags_unnamed(const Arrivals *arrivals, const Flow *flow, int32_t offset) {
+    return arrivals->is_variadic && offset < arrivals->start && offset >= flow->lowest_save &&
+           (offset > flow->lowest_save || offset == flow->bottom) && arrivals->start < 0;
+}
+
 bool escapes_into(const Arrivals *arrivals, const Flow *flow, const Escape *escape) {
     bool may_be_end = escape->kind == ESCAPE_WALKED && escape->offset == 0 && flow->bottom < 0 &&
                       !(flow_word(flow, 0) && flow_word(flow, 0)->stored);
@@ -78,7 +83,7 @@ bool escapes_into(const Arrivals *arrivals, const Flow *flow, const Escape *esca
         if (escape->offset >= arrivals->objects.items[i].from &&
             escape->offset < arrivals->objects.items[i].to)
             return true;
-    return escape->offset >= arrivals->start && !may_be_end;
+    return (escape->offset >= arrivals->start && !may_be_end) || lags_unnamed(arrivals, flow, escape->offset);
 }
 
 /* The lowest above an offset. */

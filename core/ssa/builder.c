@@ -123,7 +123,10 @@ void write_location(Builder *builder, int location, Value *value) {
 
 /* An address outside every object is the end of one, or the base of an index that is never 0. */
 static FrameObject *nearest_object(const Builder *builder, int32_t offset) {
+    const Layout *layout = builder->draft->layout;
     FrameObject *nearest = NULL;
+    if (layout && lags_unnamed(&layout->arrivals, builder->flow, offset))
+        offset = LAST(layout->arrivals.objects).from;
     EACH (i, builder->function->objects) {
         FrameObject *object = builder->function->objects.items[i];
         int32_t place = offset - builder->flow->bottom;

@@ -120,6 +120,14 @@ static void keep_words(const Draft *draft) {
     }
 }
 
+/* Where an integer and a double meet in a float register, what is read there later cannot be both. */
+static Value *coerce_passed(Lift *lift, Function *function, Value *place, Value *value, Class cls) {
+    bool is_left_over = (value->cls == CLASS_F64 && cls == CLASS_I32) ||
+                        (value->op == OP_CONVERT && value->cls == CLASS_I32 && cls == CLASS_F64);
+    return is_left_over ? ir_insert_before(place, ir_value(function, OP_UNDEF, cls, NULL, NULL))
+                        : coerce(lift, function, place, value, cls);
+}
+
 static void coerce_block(Lift *lift, Function *function, Block *block) {
     EACH_OP (value, block) {
         if (keeps_class(value))
@@ -133,8 +141,8 @@ static void coerce_block(Lift *lift, Function *function, Block *block) {
     EACH (i, block->edges) {
         Edge *edge = &block->edges.items[i];
         EACH (j, edge->args)
-            edge->args.items[j] =
-                coerce(lift, function, block->last, edge->args.items[j], edge->to->params.items[j]->cls);
+            edge->args.items[j] = coerce_passed(lift, function, block->last, edge->args.items[j],
+                                                edge->to->params.items[j]->cls);
     }
 }
 

@@ -201,9 +201,15 @@ typedef struct {
 /* The first draft is NULL if the function takes no stack address. */
 const Escapes *frame_find_escapes(Arena *arena, const Flow *flow, const Draft *first);
 Arrivals frame_find_arrivals(const Lift *lift, Arena *arena, const Escapes *escapes, bool takes_other);
+/* Whether an address among the saved registers is a cursor that the code keeps behind the unnamed arguments.
+ */
+bool lags_unnamed(const Arrivals *arrivals, const Flow *flow, int32_t offset);
 /* Whether the address is one of those, and so of no local. */
 bool escapes_into(const Arrivals *arrivals, const Flow *flow, const Escape *escape);
 const Layout *frame_lay_out(Lift *lift, Arena *arena, const Escapes *escapes, LayoutChoice choice);
+/* Under o32 a struct that is not made of words is copied in pieces to where the arguments go, and then read
+ * from there. Returns that part of the frame, which is empty if there is no such struct. */
+Extent frame_find_pieces(const Flow *flow);
 const Layout *frame_keep_whole(Lift *lift, Arena *arena, const Flow *flow);
 /* Whether control reaches the jump that a closing brace is compiled to. */
 bool reaches_last_jump(const Flow *flow);

@@ -40,18 +40,19 @@ typedef struct {
 typedef struct {
     uint8_t stored, loaded;
     bool is_save;
-    bool is_ragged;   /* its accesses do not fit one variable */
-    bool is_parted;   /* some load reads bytes that are not its lowest */
-    bool is_signed;   /* some load extends its sign */
-    bool is_mixed;    /* accessed both as an integer and as a float */
-    bool is_reloaded; /* loaded with no call since it was last stored or loaded */
-    bool is_double;   /* the first word of an 8-byte access */
-    bool is_shared;   /* accessed other than as one half of such a double */
-    bool is_assigned; /* by a store that is no by-product */
-    bool is_member;   /* reached as a word through a pointer, where the stack pointer would have done */
-    Class cls;        /* of the last access */
-    int last_step;    /* and its index, plus one */
-    int holder;       /* the one register that it is stored from and loaded into, or NO_REGISTER */
+    bool is_ragged;    /* its accesses do not fit one variable */
+    bool is_unaligned; /* by some store */
+    bool is_parted;    /* some load reads bytes that are not its lowest */
+    bool is_signed;    /* some load extends its sign */
+    bool is_mixed;     /* accessed both as an integer and as a float */
+    bool is_reloaded;  /* loaded with no call since it was last stored or loaded */
+    bool is_double;    /* the first word of an 8-byte access */
+    bool is_shared;    /* accessed other than as one half of such a double */
+    bool is_assigned;  /* by a store that is no by-product */
+    bool is_member;    /* reached as a word through a pointer, where the stack pointer would have done */
+    Class cls;         /* of the last access */
+    int last_step;     /* and its index, plus one */
+    int holder;        /* the one register that it is stored from and loaded into, or NO_REGISTER */
 } StackWord;
 
 typedef struct {

@@ -158,6 +158,11 @@ static void add_escaping(Planner *planner, int32_t lowest, bool walks, LayoutCho
     int32_t start = lowest_start(planner, lowest, walks), end = start;
     while (end < 0 && !is_taken(planner, end))
         end += 4;
+    if (end == start && !walks && !is_taken(planner, lowest - 1) && lowest > planner->flow->bottom) {
+        /* It is the end of what lies under the saved registers. */
+        add_escaping(planner, lowest - 1, true, choice);
+        return;
+    }
     if (end == start)
         decline(planner->lift, "address of saved registers");
     int32_t unpadded = without_padding(planner, end);
@@ -305,11 +310,30 @@ static bool makes_calls(const Flow *flow) {
     return false;
 }
 
+/* Under o32 a function that calls leaves room for the argument registers. One that only jumps does not. */
+static bool has_callee_homes(const Flow *flow) {
+    EACH (i, flow->machine->steps)
+        if (flow->machine->steps.items[i].kind == STEP_CALL && flow->facts[i].depth)
+            return flow->convention->floats_take_words;
+    return false;
+}
+
+Extent frame_find_pieces(const Flow *flow) {
+    Extent area = {.from = flow->bottom, .to = flow->bottom, .holds = HOLDS_OUTGOING};
+    bool has_pieces = false;
+    for (const StackWord *word; area.to < 0 && !(word = flow_word(flow, area.to))->is_save; area.to += 4) {
+        if (area.to >= area.from + flow->convention->stack_arguments && (!word->stored || word->loaded))
+            break;
+        has_pieces |= word->is_unaligned || (word->stored && word->stored != 15);
+    }
+    area.to = has_pieces && has_callee_homes(flow) ? area.to : area.from;
+    return area;
+}
+
 /* Under o32 an index may be added to the stack pointer itself, far under the array that it is for. */
 static Escape as_meant(const Flow *flow, Escape escape) {
     bool is_bare = escape.kind == ESCAPE_INDEXED && escape.offset == flow->bottom &&
-                   flow->convention->floats_take_words && flow->bottom + flow->saves_end < 0 &&
-                   makes_calls(flow);
+                   flow->bottom + flow->saves_end < 0 && has_callee_homes(flow);
     return is_bare ? (Escape){ESCAPE_WALKED, flow->bottom + flow->saves_end, 1, 0} : escape;
 }
 
@@ -355,6 +379,14 @@ static void add_locals(Planner *planner, LayoutChoice choice) {
     }
 }
 
+static void add_pieces(Planner *planner) {
+    Layout *layout = planner->layout;
+    Extent area = frame_find_pieces(planner->flow);
+    area.to = layout->objects.count ? MIN(area.to, layout->objects.items[0].from) : area.to;
+    if (area.to > area.from)
+        PUSH(planner->arena, layout->objects, area);
+}
+
 const Layout *frame_lay_out(Lift *lift, Arena *arena, const Escapes *escapes, LayoutChoice choice) {
     Layout *layout = NEW(arena, Layout);
     layout->arrivals = frame_find_arrivals(lift, arena, escapes, choice.other_parameters);
@@ -367,6 +399,7 @@ const Layout *frame_lay_out(Lift *lift, Arena *arena, const Escapes *escapes, La
                        behaves(lift, BEHAVIOUR_ORDERLY_FRAME),
                        makes_calls(escapes->flow)};
     add_locals(&planner, choice);
+    add_pieces(&planner);
     if (layout->arrivals.va_list)
         add_va_list(&planner);
     EACH (i, layout->arrivals.objects)
@@ -375,7 +408,7 @@ const Layout *frame_lay_out(Lift *lift, Arena *arena, const Escapes *escapes, La
     if (layout->objects.count)
         layout->first_is_outgoing = is_outgoing_struct(&planner, layout->objects.items[0]);
     const Flow *flow = escapes->flow;
-    if (layout->objects.count && planner.makes_calls && flow->convention->floats_take_words &&
+    if (layout->objects.count && has_callee_homes(flow) &&
         layout->objects.items[0].from < MIN(flow->bottom + flow->convention->stack_arguments, 0))
         layout->objects.items[0].holds = HOLDS_OUTGOING;
     return layout;

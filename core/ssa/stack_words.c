@@ -52,6 +52,7 @@ static void record_manner(const Flow *flow, StackWord *word, const Step *step, i
     word->is_parted |= step->op == OP_LOAD && step->width < 4 && (offset & 3) != lowest;
     word->is_reloaded = word->is_reloaded ||
                         (step->op == OP_LOAD && word->last_step && !calls_since(flow, word->last_step, step));
+    word->is_unaligned |= step->is_unaligned;
     word->is_signed |= step->op == OP_LOAD && step->is_signed;
     word->cls = cls;
     word->last_step = (int)(step - flow->machine->steps.items) + 1;

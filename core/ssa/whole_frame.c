@@ -42,9 +42,12 @@ static int find_frame_pointer(const Flow *flow) {
 /* va_start stores an address among the arguments at once. IDO first takes that of the last named one. */
 static bool starts_va_list(const Lift *lift, const Flow *flow, int index) {
     const Step *step = &flow->machine->steps.items[index];
-    if (flow->facts[index].role != ROLE_ADDRESS || index + 1 == flow->machine->steps.count ||
-        flow->facts[index + 1].role != ROLE_ACCESS || step[1].op != OP_STORE ||
-        step[1].args[1].value != step->to)
+    int next = 1;
+    while (index + next < flow->machine->steps.count && step[next].kind == STEP_FLAGS)
+        next++;
+    if (flow->facts[index].role != ROLE_ADDRESS || index + next == flow->machine->steps.count ||
+        flow->facts[index + next].role != ROLE_ACCESS || step[next].op != OP_STORE ||
+        step[next].args[1].value != step->to)
         return false;
     return behaves(lift, BEHAVIOUR_HOMES_PARAMETERS)
                ? flow->facts[index].offset > 0 && !is_stack_pointer(flow, step->args[0])
@@ -86,7 +89,8 @@ const Layout *frame_keep_whole(Lift *lift, Arena *arena, const Flow *flow) {
                   .holds = HOLDS_LOCAL});
     if (is_variadic)
         PUSH(arena, layout->objects, LAST(layout->arrivals.objects));
-    if (behaves(lift, BEHAVIOUR_SAVES_UNDER_LOCALS) && takes_address_under_saves(flow))
+    if (behaves(lift, BEHAVIOUR_SAVES_UNDER_LOCALS) &&
+        (takes_address_under_saves(flow) || frame_find_pieces(flow).to > flow->bottom))
         PUSH(arena, layout->objects,
              (Extent){.from = flow->bottom, .to = flow->lowest_save, .holds = HOLDS_OUTGOING});
     return layout;

@@ -96,6 +96,7 @@ typedef struct {
     int64_t imm; /* as in a Value; the mask of STEP_FLAGS; the flag of STEP_CONDITION */
     uint8_t width;
     bool is_signed;
+    bool is_unaligned;  /* a store that does not trust its address to be aligned */
     bool is_by_product; /* the result may go unread, as a base register's update does: it shows no argument */
     FlagsKind flags;
     CallMark mark;  /* STEP_CALL, STEP_LEAVE */

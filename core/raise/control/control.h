@@ -8,8 +8,6 @@ extern const Pass jumps_pass;
 
 /* What that pass does for a compiler that keeps every jump. */
 void keep_written_jumps(Lift *lift, Function *function);
-/* Gives each way into a block that returns its own copy of that block. */
-void sink_return(Function *function, const Block *join);
 /* Leads a jump back to a test that it was led past: by default, one that causes a goto. False if none was. */
 bool unthread_jump(Lift *lift, Function *function, const Gotos *gotos);
 

@@ -3,6 +3,7 @@
  * of separate returns; where none holds, the variable stays. */
 #include "ir/query.h"
 #include "raise/control/control.h"
+#include "raise/control/tails.h"
 
 const Variation result_variable = {
     "result-variable", "the results go through a variable, or are each returned where they are made", 40};

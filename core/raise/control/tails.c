@@ -1,8 +1,9 @@
 /* Undoes cross-jumping: a compiler merges the identical last instructions of two arms, and what the
  * arms computed differently then arrives as the join's parameters. */
-#include "raise/control/control.h"
+#include "raise/control/tails.h"
 
 #include "ir/edit.h"
+#include "raise/control/control.h"
 
 const Variation unmerge = {"unmerge", "the statements that open a join were written in each arm", 42};
 const Variation shared_tail = {"shared-tail",

@@ -5,11 +5,16 @@
 
 enum { MIN_WORDS = 3, MAX_WORDS = 8 };
 
+#include <stdlib.h>
+
+enum { FARTHEST = 128 };
+
 typedef struct {
     Block *block;
     const Edge *entry, *back, *exit;
     int64_t step, size;
     int64_t biases[2]; /* from each parameter to the first word that is copied */
+    bool is_in_order;
 } CopyLoop;
 
 static bool distance_to(Value *from, Value *to, int64_t *distance) {
@@ -38,32 +43,42 @@ static bool find_loop(Block *block, CopyLoop *loop) {
     int back = test->op == OP_EQ;
     const Block *before = block->preds.items[block->preds.items[0] == block];
     *loop = (CopyLoop){
-        block, ir_edge_to(before, block), &block->edges.items[back], &block->edges.items[!back], 0, 0, {0}};
+        block, ir_edge_to(before, block), &block->edges.items[back], &block->edges.items[!back], 0, 0, {0},
+        false};
     return (test->op == OP_NE || test->op == OP_EQ) && before != block && loop->back->to == block &&
            find_bounds(loop, test);
 }
 
-/* Whether the block's only effects copy, in order, one step's words from one parameter to the other. */
+/* Of an access through each of the two parameters. */
+static bool find_offsets(const CopyLoop *loop, const Value *first, const Value *second, int64_t offsets[2]) {
+    return span_distance((Span){loop->block->params.items[0], 0, 0}, span_of(first), &offsets[0]) &&
+           span_distance((Span){loop->block->params.items[1], 0, 0}, span_of(second), &offsets[1]);
+}
+
+/* Whether the block's only effects copy one step's words from one parameter to the other. */
 static bool copies_one_step(CopyLoop *loop, int to) {
-    int64_t copied = 0, offset;
+    int64_t offsets[2], lowest = INT64_MAX, apart = 0;
+    uint64_t words = 0;
+    loop->is_in_order = true;
     for (const Value *value = loop->block->first; value != loop->block->last; value = value->next) {
         const Value *load = copied_load(value);
         if (value->op == OP_LOAD && (value->use_count != 1 || copied_load(value->uses->user) != value))
             return false;
         if (!ir_has_effect(value))
             continue;
-        if (!load || load->width != 4)
+        if (!load || load->width != 4 || !find_offsets(loop, to ? load : value, to ? value : load, offsets) ||
+            (words && offsets[1] - offsets[0] != apart) || offsets[0] % 4 || llabs(offsets[0]) >= FARTHEST)
             return false;
-        for (int i = 0; i < 2; i++) {
-            if (!span_distance((Span){loop->block->params.items[i], 0, 0}, span_of(i == to ? value : load),
-                               &offset) ||
-                (copied && offset != loop->biases[i] + copied))
-                return false;
-            loop->biases[i] = offset - copied;
-        }
-        copied += 4;
+        uint64_t word = UINT64_C(1) << (offsets[0] + FARTHEST) / 4;
+        loop->is_in_order &= word > words;
+        words |= word;
+        apart = offsets[1] - offsets[0];
+        lowest = MIN(lowest, offsets[0]);
     }
-    return copied == loop->step;
+    loop->biases[0] = lowest;
+    loop->biases[1] = words ? lowest + apart : 0;
+    return words && loop->step > 0 && loop->step < FARTHEST && loop->step % 4 == 0 &&
+           words >> __builtin_ctzll(words) == (UINT64_C(1) << loop->step / 4) - 1;
 }
 
 static Span side_of(const CopyLoop *loop, int index) {
@@ -82,7 +97,7 @@ static bool stores_each_at_once(const CopyLoop *loop) {
 
 /* If the sides overlap in part, the order of the loads and stores matters. */
 static bool may_be_assignment(Lift *lift, const Function *function, const CopyLoop *loop) {
-    return (behaves(lift, BEHAVIOUR_COPIES_IN_ORDER) && stores_each_at_once(loop)) ||
+    return (behaves(lift, BEHAVIOUR_COPIES_IN_ORDER) && loop->is_in_order && stores_each_at_once(loop)) ||
            takes_sides_apart(lift, function, side_of(loop, 0), side_of(loop, 1));
 }
 

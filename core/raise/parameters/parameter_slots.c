@@ -52,9 +52,13 @@ static void follow_copy(Value *store, const Values *accesses) {
     ir_remove(store);
 }
 
-/* A float that arrives in a word is stored as a word. */
-static void take_class(Value *store, const Values *accesses) {
+/* A float that arrives in a word is stored as a word. Under o32 one that leads is a member of a struct. */
+static void take_class(const Lift *lift, Value *store, const Values *accesses) {
     Value *param = ARG(store, 1);
+    int index = ir_param_index(param);
+    if (behaves(lift, BEHAVIOUR_LATE_FLOATS_IN_WORDS) &&
+        (!index || (index == 1 && class_is_float(param->block->params.items[0]->cls))))
+        return;
     for (int i = 1; i < accesses->count; i++) {
         const Value *access = accesses->items[i];
         if (access->op == OP_LOAD && access->cls == CLASS_F32 && param->cls == CLASS_I32 && !store->imm)
@@ -84,7 +88,7 @@ static void settle_parameter(const Lift *lift, Function *function, Value *store)
     if (accesses.items[1]->width < store->width && store->width == 4)
         narrow_slot(function, store, &accesses);
     if (!map_find(lift->map, function->name)) {
-        take_class(store, &accesses);
+        take_class(lift, store, &accesses);
         join_halves(store, &accesses);
     }
     if (behaves(lift, BEHAVIOUR_DESTINATION_FIRST))

@@ -35,7 +35,9 @@ static Span memory_of(const Function *function, const Value *call, const Value *
                 : word->op == OP_LOAD && word->width == WORD && !word->bit_size && !word->is_volatile
                     ? span_of(word)
                     : (Span){0};
-    return span.size && !ir_any_between(function, word, call, writes_span, &span) ? span : (Span){0};
+    return span.size && span.size % WORD == 0 && !ir_any_between(function, word, call, writes_span, &span)
+               ? span
+               : (Span){0};
 }
 
 /* How many of the words lie one after the other. Sets the span that they fill. */
@@ -95,10 +97,10 @@ static void pass_whole(const Callee *callee, int first, int count) {
 }
 
 static int words_in(const Value *argument) {
-    return (int)(argument->op == OP_RECORD ? argument->imm : class_size(argument->cls)) / WORD;
+    return (int)(argument->op == OP_RECORD ? argument->imm + WORD - 1 : class_size(argument->cls)) / WORD;
 }
 
-static int words_before(const Value *call, int index) {
+int words_before(const Value *call, int index) {
     int words = 0;
     for (int i = !call->symbol; i < index; i++)
         words += words_in(ARG(call, i)) + (class_size(ARG(call, i)->cls) == 8 ? words % 2 : 0);
@@ -136,10 +138,20 @@ static bool looks_whole(const Value *call, int first, int count, Span span) {
            (count > 2 && ARG(call, first)->at == ARG(call, first + 2)->at);
 }
 
-/* A scalar that lies just ahead of the struct, or just after it, is adjacent too. */
+static bool continues_local(const Callee *callee, const Value *call, int first) {
+    Span span;
+    return first > first_argument(call) &&
+           count_adjacent(callee->function, call, operands_from(call, first - 1, 2), &span) == 2 &&
+           object_at(span.address, &(int64_t){0});
+}
+
+/* A scalar that lies just ahead of the struct, or just after it, is adjacent too, but not within one local.
+ */
 static void try_adjacent(const Callee *callee, int first) {
     const Value *call = callee->calls.items[0];
     Span span;
+    if (continues_local(callee, call, first))
+        return;
     int count =
         count_adjacent(callee->function, call, operands_from(call, first, call->args.count - first), &span);
     bool is_homed = behaves(callee->lift, BEHAVIOUR_HOMES_STRUCT_ARGUMENTS);

@@ -1,8 +1,11 @@
 /* A large struct argument is copied to the stack by a loop or by memcpy. That takes its address, so the place
  * of the stack arguments has become a stack object. Here each call gets what was put there, and the object
  * goes. */
+#include "ir/alias.h"
 #include "ir/edit.h"
 #include "ir/liveness.h"
+#include "ir/slots.h"
+#include "raise/memory/moves.h"
 #include "raise/structs/structs.h"
 
 /* What was written for one call. */
@@ -30,24 +33,64 @@ static int64_t offset_read(const Outgoing *outgoing, const Value *argument) {
                : -1;
 }
 
+/* Writes that copy one stretch of memory. */
+typedef struct {
+    const Outgoing *outgoing;
+    Span source;
+    int alignment;
+} Copy;
+
 static bool changes_source(const Value *value, const void *context) {
-    const Outgoing *outgoing = context;
-    EACH (i, outgoing->writes)
-        if (outgoing->writes.items[i].user == value)
+    const Copy *copy = context;
+    EACH (i, copy->outgoing->writes)
+        if (copy->outgoing->writes.items[i].user == value)
             return false;
-    return op_is(value->op, WRITES) && !(value->op == OP_STORE && object_at(ARG(value, 0), &(int64_t){0}));
+    return may_write_span(value, copy->source) && !is_private_access(value);
 }
 
-/* NULL if a copy cannot wait until the call. */
-static Value *argument_from(const Outgoing *outgoing, const Touch *write) {
-    const Value *copy = write->user;
-    if (copy->op == OP_STORE)
-        return ARG(copy, 1);
-    if (write->size % WORD ||
-        ir_any_between(outgoing->function, copy, outgoing->call, changes_source, outgoing))
-        return NULL;
-    return emit_struct(outgoing->function, outgoing->call, OP_RECORD, (Span){ARG(copy, 1), 0, write->size},
-                       copy->op == OP_MOVE ? copy->width : WORD);
+/* Of size 0 unless the write copies what is still there at the call. */
+static Span source_of(const Outgoing *outgoing, const Touch *write) {
+    const Value *read = write->user->op == OP_STORE ? copied_load(write->user) : write->user;
+    if (!read || read->op == OP_RESULT || is_private_access(read))
+        return (Span){0};
+    Copy copy = {outgoing, read->op == OP_LOAD ? span_of(read) : (Span){ARG(read, 1), 0, write->size}, 0};
+    return ir_any_between(outgoing->function, read, outgoing->call, changes_source, &copy) ? (Span){0}
+                                                                                           : copy.source;
+}
+
+static int alignment_of(const Touch *write) {
+    return write->user->op == OP_CALL ? WORD : MIN(write->user->width, WORD);
+}
+
+/* A struct that is not made of words comes in pieces. */
+static Copy copy_from(const Outgoing *outgoing, const Touch *first) {
+    Copy copy = {outgoing, source_of(outgoing, first), alignment_of(first)};
+    while (copy.source.size && copy.alignment < WORD) {
+        const Touch *next = write_at(outgoing, first->offset + copy.source.size);
+        Span span =
+            next && next->offset == first->offset + copy.source.size ? source_of(outgoing, next) : (Span){0};
+        int64_t distance;
+        if (!span.size || alignment_of(next) == WORD || !span_distance(copy.source, span, &distance) ||
+            distance != copy.source.size)
+            break;
+        copy.source.size += span.size;
+        copy.alignment = copy.source.size % 2 ? 1 : alignment_of(next);
+    }
+    return copy;
+}
+
+/* NULL if a copy cannot wait until the call. Under o32 a small struct lies at the high end of its word. */
+static Value *argument_from(const Outgoing *outgoing, const Touch *write, int64_t *size) {
+    Function *function = outgoing->function;
+    bool is_store = write->user->op == OP_STORE;
+    Copy copy = is_store && write->size >= WORD ? (Copy){0} : copy_from(outgoing, write);
+    *size = MAX(write->size, copy.source.size);
+    if (copy.source.size)
+        return emit_struct(function, outgoing->call, OP_RECORD, copy.source, copy.alignment);
+    if (is_store && write->size < WORD)
+        return emit_with_constant(function, outgoing->call, OP_SHL, ARG(write->user, 1),
+                                  8 * (WORD - write->size));
+    return is_store ? ARG(write->user, 1) : NULL;
 }
 
 static int64_t end_of_writes(const Outgoing *outgoing) {
@@ -59,12 +102,15 @@ static int64_t end_of_writes(const Outgoing *outgoing) {
 
 static bool add_argument(const Outgoing *outgoing, Values *arguments, int64_t *offset) {
     const Touch *write = write_at(outgoing, *offset);
-    Value *argument = write ? argument_from(outgoing, write)
+    int64_t size = WORD;
+    Value *argument = write ? argument_from(outgoing, write, &size)
                             : emit_as(outgoing->function, outgoing->call, OP_UNDEF, CLASS_I32, NULL, NULL);
     PUSH(outgoing->function->arena, *arguments, argument);
-    if (write && (!argument || write->offset != *offset || write->size < WORD))
+    if (!argument || (write && write->offset != *offset) || (size % WORD && !outgoing->object->home_bytes))
         return false;
-    *offset += write ? write->size : WORD;
+    for (*offset += size; *offset % WORD; ++*offset)
+        if (write_at(outgoing, *offset))
+            return false;
     return true;
 }
 
@@ -125,14 +171,41 @@ static bool continues_registers(Function *function, const FrameObject *object) {
     const Value *copy = touches.count ? touches.items[0].user : NULL, *call = copy ? copy->next : NULL;
     while (call && call->op != OP_CALL)
         call = call->next;
-    if (!call || call->args.count != REGISTER_WORDS + !call->symbol || LAST(call->args)->op != OP_LOAD)
+    if (!call || words_before(call, call->args.count) != REGISTER_WORDS || LAST(call->args)->op != OP_LOAD)
         return false;
     int64_t distance = 0;
     const Value *read = copy->op == OP_STORE ? ARG(copy, 1) : NULL;
     return (read ? read->op == OP_LOAD : copy->op != OP_RESULT) &&
            span_distance(span_of(LAST(call->args)), read ? span_of(read) : (Span){ARG(copy, 1), 0, WORD},
                          &distance) &&
-           distance == WORD;
+           distance == LAST(call->args)->width;
+}
+
+static bool is_read_as_local(const Function *function, const FrameObject *object) {
+    EACH_OPERATION (value, function)
+        for (int i = ir_copied_size(value) > 0; op_is(value->op, READS) && i < value->args.count; i++) {
+            const Value *base = ir_object_of(ARG(value, i));
+            int64_t offset = 0;
+            bool is_home = value->op == OP_LOAD && object_at(ARG(value, 0), &offset) &&
+                           offset + value->imm < object->home_bytes;
+            if (base && base->op == OP_FRAME && base->object == object && !is_home)
+                return true;
+        }
+    return false;
+}
+
+/* What cannot be taken apart stays a local, which each call with its registers full also gets as a struct. */
+static void pass_rest(Function *function, FrameObject *object) {
+    if (object->size <= object->home_bytes || is_read_as_local(function, object))
+        return;
+    EACH_OPERATION (call, function)
+        if (call->op == OP_CALL && words_before(call, call->args.count) == REGISTER_WORDS) {
+            Span rest = {emit_frame(function, call, object), object->home_bytes,
+                         object->size - object->home_bytes};
+            Value *record = emit_struct(function, call, OP_RECORD, rest, WORD);
+            call->args = ir_copy_values(function, &call->args);
+            PUSH(function->arena, call->args, record);
+        }
 }
 
 void dissolve_outgoing(Lift *lift, Function *function) {
@@ -145,7 +218,7 @@ void dissolve_outgoing(Lift *lift, Function *function) {
         if (dissolve(copy, object))
             *function = *copy;
         else if (object->home_bytes)
-            decline(lift, "a struct argument that is copied to the stack in an unknown way");
+            pass_rest(function, object);
         ir_analyse(function);
     }
 }

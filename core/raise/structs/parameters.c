@@ -16,9 +16,17 @@ static Value *first_filler(const FrameObject *object, const Touches *touches) {
         first = ir_param_index(param) - (int)touch->offset / WORD;
         filled |= UINT64_C(1) << touch->offset / WORD;
     }
-    return words > 1 && __builtin_popcountll(filled) == words
-               ? touches->items[0].user->block->params.items[first]
-               : NULL;
+    return words && __builtin_popcountll(filled) == words ? touches->items[0].user->block->params.items[first]
+                                                          : NULL;
+}
+
+/* Unoptimised code reads a member of a small struct through its address. */
+static bool is_no_scalar(const Lift *lift, const FrameObject *object, const Touches *touches) {
+    for (int i = 0; behaves(lift, BEHAVIOUR_LOCALS_IN_FRAME) && i < touches->count; i++)
+        if (touches->items[i].size && touches->items[i].offset && !touches->items[i].writes &&
+            !object->is_private)
+            return true;
+    return object->size > WORD && !object->is_private;
 }
 
 static bool is_passed_whole(const FrameObject *object, const Touches *touches) {
@@ -40,7 +48,9 @@ static bool becomes_parameter(Lift *lift, const Function *function, const FrameO
     const Type *prototype = prototype_of(lift, function, NULL);
     if (prototype)
         return is_declared_struct(prototype, param, object->size);
-    return (is_passed_whole(object, touches) || object->is_incoming) &&
+    /* Unoptimised code fills a local from the parameters' own slots. */
+    return (is_passed_whole(object, touches) || object->is_incoming ||
+            behaves(lift, BEHAVIOUR_LOCALS_IN_FRAME)) &&
            is_struct_at(lift, param, ir_param_index(param) + 1, EVIDENCE_SHOWN, true);
 }
 
@@ -50,9 +60,8 @@ void raise_struct_parameters(Lift *lift, Function *function) {
         return;
     EACH (i, function->objects) {
         FrameObject *object = function->objects.items[i];
-        Touches touches =
-            object->size > WORD && object->size % WORD == 0 ? touches_of(function, object) : (Touches){0};
-        Value *param = first_filler(object, &touches);
+        Touches touches = object->size % WORD ? (Touches){0} : touches_of(function, object);
+        Value *param = is_no_scalar(lift, object, &touches) ? first_filler(object, &touches) : NULL;
         if (!param || !becomes_parameter(lift, function, object, param, &touches))
             continue;
         int next = ir_param_index(param) + 1;

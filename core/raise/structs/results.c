@@ -1,6 +1,7 @@
 /* Struct results: a call whose first argument only receives one, and the function's own. */
 #include "ir/edit.h"
 #include "ir/slots.h"
+#include "raise/control/tails.h"
 #include "raise/structs/structs.h"
 #include "raise/wide/signatures.h"
 
@@ -192,8 +193,13 @@ static Span returned_by(Function *function, const StructResult *result, Value *e
     return source;
 }
 
-static void return_whole(Function *function, const StructResult *result) {
-    Block *entry = function->blocks.items[0];
+static void return_whole(const Lift *lift, Function *function, const StructResult *result) {
+    Block *entry = function->blocks.items[0], *exit = LAST(function->blocks);
+    if (behaves(lift, BEHAVIOUR_LOCALS_IN_FRAME) && exit->first == exit->last &&
+        exit->last->op == OP_RETURN) {
+        sink_return(function, exit);
+        ir_analyse(function);
+    }
     FrameObject *local = ir_object(function, function->frame_size, result->size);
     ir_replace(entry->params.items[0], emit_frame(function, entry->first, local));
     REMOVE_AT(entry->params, 0);
@@ -236,7 +242,7 @@ void raise_own_result(Lift *lift, Function *function) {
     Function *bare = slot ? without_slot(function, slot) : function;
     StructResult result = find_struct_result(lift, bare);
     if (result.size && !refers_to_itself(bare) && returns_struct(lift, bare, &result)) {
-        return_whole(bare, &result);
+        return_whole(lift, bare, &result);
         *function = *bare;
         if (slot)
             slot->size = 0;

@@ -27,6 +27,8 @@ bool leads_open_calls(const Lift *lift, const Function *function, const Value *c
 Values calls_of(Function *function, Value *call);
 /* Whether the operands from one on are what the callee is declared to take, with its structs as words. */
 bool fits_prototype(Lift *lift, Function *function, const Values *calls, int first);
+/* The argument words that the operands ahead of one take up. */
+int words_before(const Value *call, int index);
 /* The index of the first operand that is an argument in C. */
 int first_argument(const Value *call);
 

@@ -51,12 +51,13 @@ static void raise_through_mantissa(Function *function, Value *difference) {
 }
 
 /* A double holds every word and every float exactly, so a conversion need not stop at one. */
-static void skip_double(Function *function, Value *value) {
+static void skip_double(const Lift *lift, Function *function, Value *value) {
     const Value *middle = operand(value, 0);
     if (middle->op != OP_CONVERT || middle->cls != CLASS_F64 || class_size(operand(middle, 0)->cls) != 4)
         return;
     Value *from = operand(middle, 0);
-    if (from->cls == CLASS_I32 && value->cls == CLASS_F32)
+    if (from->cls == CLASS_I32 && value->cls == CLASS_F32 &&
+        (middle->is_signed || !behaves(lift, BEHAVIOUR_ROUNDS_UNSIGNED_TWICE)))
         become_conversion(function, value, from, middle->is_signed);
     else if (from->cls == CLASS_F32 && value->cls == CLASS_I32)
         become_conversion(function, value, from, value->is_signed);
@@ -141,22 +142,22 @@ static void fold_unsigned(Function *function, Block *head, Values *jumps) {
         fold_diamond(function, &diamond, emit_as(function, head->last, OP_CONVERT, cls, x, NULL), jumps);
 }
 
-static void raise_straight_conversions(Function *function) {
+static void raise_straight_conversions(const Lift *lift, Function *function) {
     EACH (i, function->rpo)
         EACH_OP (value, function->rpo.items[i]) {
             if (value->op == OP_SUB && value->cls == CLASS_F64)
                 raise_through_mantissa(function, value);
             else if (value->op == OP_CONVERT)
-                skip_double(function, value);
+                skip_double(lift, function, value);
         }
 }
 
-void raise_conversions(Function *function) {
+void raise_conversions(const Lift *lift, Function *function) {
     Values jumps = {0};
-    raise_straight_conversions(function);
+    raise_straight_conversions(lift, function);
     EACH (i, function->rpo)
         fold_unsigned(function, function->rpo.items[i], &jumps);
     join_folded(function, &jumps);
     if (jumps.count)
-        raise_straight_conversions(function);
+        raise_straight_conversions(lift, function);
 }

@@ -206,7 +206,7 @@ static void raise_floats(Lift *lift, Function *function) {
             retype_block(&retyping, function->rpo.items[i]);
     }
     ir_analyse(function);
-    raise_conversions(function);
+    raise_conversions(lift, function);
 }
 
 const Pass floats_pass = {"floats", "declares floats where they travelled as words", raise_floats};

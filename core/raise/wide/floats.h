@@ -7,6 +7,6 @@
 extern const Pass floats_pass;
 
 /* Conversions between integers and floats that the machine does in several steps. */
-void raise_conversions(Function *function);
+void raise_conversions(const Lift *lift, Function *function);
 
 #endif

@@ -38,7 +38,7 @@ static bool is_next_read_as_single(const Mips *mips, int index) {
         const GraphNode *node = &graph->nodes[index];
         if (registers_have(node->reads, even) || registers_have(node->writes, even))
             return registers_have(node->reads, even) && !registers_have(node->reads, even + 1) &&
-                   !node->is_call && mips->insns[index].cls == CLASS_F32 &&
+                   !node->is_call && class_size(mips->insns[index].cls) == 4 &&
                    !is_word_access(&mips->insns[index]);
     }
     return false;

@@ -89,6 +89,7 @@ static void emit_store(Mips *mips, int index) {
     Operand value = insn->cls == CLASS_F32 ? mips_float_word(mips, index, insn->b) : mips_operand(insn->b);
     Operand base = risc_address(mips->risc, index, mips_operand(insn->a), &displacement);
     Step *step = machine_store(mips->risc->machine, value, base, displacement, insn->width);
+    step->is_unaligned = mips->risc->meanings[index] == MEANS_UNALIGNED;
     if (value.value == insn->b && !mips->places[index].moves_integer)
         step->operand_cls = insn->cls;
 }

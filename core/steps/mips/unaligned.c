@@ -44,6 +44,31 @@ static bool has_copied_base(const Mips *mips, int first, int second) {
            only_writer(mips, move, a->a, &is_one) == only_writer(mips, first, a->a, &is_one) && is_one;
 }
 
+/* One half may have the low part of a symbol's address, where the other has a base to which that was added.
+ * Sets what that base has gained. */
+static bool has_completed_base(const Mips *mips, int relocated, int other, int64_t *gained) {
+    const Ref *ref = risc_ref(mips->risc, relocated);
+    int base = mips->insns[relocated].a;
+    bool is_one = ref && ref->name && !risc_ref(mips->risc, other);
+    int sum = only_writer(mips, other, mips->insns[other].a, &is_one);
+    const Ref *added = sum == NO_NODE ? NULL : risc_ref(mips->risc, sum);
+    if (!added || !added->name || strcmp(added->name, ref->name) != 0 ||
+        mips->insns[sum].kind != MIPS_COMPUTE || mips->insns[sum].a != base)
+        return false;
+    *gained = added->addend;
+    return only_writer(mips, sum, base, &is_one) == only_writer(mips, relocated, base, &is_one) && is_one;
+}
+
+static bool are_partners(const Mips *mips, int first, int second, int64_t moved) {
+    const MipsInsn *a = &mips->insns[first], *b = &mips->insns[second];
+    bool shares_base = a->d == a->a ? has_copied_base(mips, first, second) : b->a == a->a;
+    if (!shares_base && is_half(b->kind) && has_completed_base(mips, second, first, &moved))
+        moved = -moved;
+    else if (!shares_base && !(is_half(b->kind) && has_completed_base(mips, first, second, &moved)))
+        return false;
+    return are_halves(mips, first, second, moved) || are_halves(mips, second, first, -moved);
+}
+
 static int find_partner(const Mips *mips, int first) {
     const Graph *graph = mips->risc->graph;
     const MipsInsn *insn = &mips->insns[first];
@@ -59,9 +84,7 @@ static int find_partner(const Mips *mips, int first) {
         index = graph->nodes[index].next.items[0];
         if (graph->nodes[index].previous.count > 1)
             return NO_NODE;
-        bool shares_base =
-            insn->d == insn->a ? has_copied_base(mips, first, index) : mips->insns[index].a == insn->a;
-        if (shares_base && (are_halves(mips, first, index, moved) || are_halves(mips, index, first, -moved)))
+        if (are_partners(mips, first, index, moved))
             return index;
     }
     return NO_NODE;
