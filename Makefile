@@ -147,7 +147,7 @@ bisect: $(PROGRAM)
 move-weights: $(PROGRAM)
 	rm -f $(BUILD)/moves.log
 	$(PROGRAM) run -j $(JOBS) --out $(BUILD)/moves-run --force --log-moves $(BUILD)/moves.log $(RUN_FLAGS)
-	scripts/fit-moves $(BUILD)/moves.log $(LOGS) > $(BUILD)/move_weights.def
+	scripts/fit-moves core/rank/move_weights.def $(BUILD)/moves.log $(LOGS) > $(BUILD)/move_weights.def
 	cp $(BUILD)/move_weights.def core/rank/move_weights.def
 
 bench: $(PROGRAM)
