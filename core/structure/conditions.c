@@ -1,9 +1,13 @@
-/* Joins a test and the test that it falls into, when they share a target, into && or ||. */
+/* Joins a test and the test that it falls into, when they share a target, into && or ||. Two tests
+ * that a third chooses between, and that share both targets, become ?:. */
 #include "structure/regions.h"
 
 const Variation split_condition = {"split-condition", "two tests with one target were separate ifs", 4};
 const Variation comma_condition = {"comma-condition",
                                    "an assignment between two tests stood inside the condition", 8};
+
+const Variation choice_condition = {"choice-condition",
+                                    "a test chose between two others with ?:, or they were nested ifs", 24};
 
 typedef struct {
     Flow *flow;
@@ -98,6 +102,14 @@ GATES(condition_table, "short-circuit", Tests, tests) {
                               condition_for(tests->flow, tests->second, tests->shared)));
 }
 
+static void absorb(Node *first, Node *second) {
+    first->exit_at = second->exit_at;
+    first->size += second->size;
+    while (first->joined)
+        first = first->joined;
+    first->joined = second;
+}
+
 static bool join_pair(Flow *flow, Node *first, Node *second, bool *is_refused) {
     if (first->exit != OP_BRANCH || second->exit != OP_BRANCH || *is_refused ||
         (first->targets.items[0] == second) == (first->targets.items[1] == second))
@@ -113,12 +125,45 @@ static bool join_pair(Flow *flow, Node *first, Node *second, bool *is_refused) {
     first->expr = expr_new(flow->arena, EXPR_OR, later->type, condition_for(flow, first, shared), later);
     first->targets.items[1] = other_target(second, shared);
     first->targets.items[0] = shared;
-    first->exit_at = second->exit_at;
-    first->size += second->size;
-    while (first->joined)
-        first = first->joined;
-    first->joined = second;
+    absorb(first, second);
     shared->pred_count--;
+    return true;
+}
+
+static bool goes_to_both(const Node *node, const Node *a, const Node *b) {
+    return node->exit == OP_BRANCH && a != b &&
+           ((node->targets.items[0] == a && node->targets.items[1] == b) ||
+            (node->targets.items[0] == b && node->targets.items[1] == a));
+}
+
+GATES(choice_condition_table, "choice-condition", Tests, tests) {
+    const Node *yes = tests->second, *no = tests->shared;
+    SITE_AT(tests->first->exit_at);
+    GATE("only-tests", "a store or a call in an arm reads better as a nested if",
+         does_work(yes) || does_work(no));
+    DOUBT("lone-tests", "an arm assigns a local, or has several tests",
+          yes->stmts || no->stmts || yes->joined || no->joined);
+    DOUBT("in-source-order", "the compiler may have laid nested ifs out like this",
+          !behaves(lift, BEHAVIOUR_BLOCKS_IN_ORDER));
+}
+
+/* As in `if (ABS(x) < 100)`, where the compiler moves the comparison into both arms. */
+static bool join_choice(Flow *flow, Node *first, Node *yes, Node *no) {
+    if (no->exit != OP_BRANCH || yes->pred_count > 1 || no->pred_count > 1 || !goes_to_both(first, yes, no) ||
+        !goes_to_both(yes, no->targets.items[0], no->targets.items[1]) ||
+        !admits(flow->lift, &choice_condition_table, &(Tests){flow, first, yes, no},
+                site_over(&choice_condition, first->exit_at, 2, first->exit_at, no->exit_at)))
+        return false;
+    const Node *target = yes->targets.items[0];
+    first->expr = expr_choice(flow->arena, condition_for(flow, first, yes),
+                              after_statements(flow, yes->stmts, condition_for(flow, yes, target)),
+                              after_statements(flow, no->stmts, condition_for(flow, no, target)));
+    EACH (t, first->targets) {
+        first->targets.items[t] = yes->targets.items[t];
+        first->targets.items[t]->pred_count--;
+    }
+    absorb(first, yes);
+    absorb(first, no);
     return true;
 }
 
@@ -137,9 +182,13 @@ void join_conditions(Flow *flow) {
             Memory *known = &memory[second->index];
             if (known->pred_count != second->pred_count)
                 *known = (Memory){false, second->pred_count};
-            if (!join_pair(flow, kept.items[kept.count - 2], second, &known->is_refused))
+            Node *before = kept.items[kept.count - 2];
+            if (join_pair(flow, before, second, &known->is_refused))
+                kept.count--;
+            else if (kept.count > 2 && join_choice(flow, kept.items[kept.count - 3], before, second))
+                kept.count -= 2;
+            else
                 break;
-            kept.count--;
         }
     }
     flow->nodes = kept;

@@ -153,6 +153,11 @@ Expr *expr_negated(Arena *arena, Expr *condition) {
         negated->b = expr_negated(arena, condition->b);
         return negated;
     }
+    if (condition->kind == EXPR_CHOICE && expr_is_truth(condition->b) && expr_is_truth(condition->c)) {
+        negated->b = expr_negated(arena, condition->b);
+        negated->c = expr_negated(arena, condition->c);
+        return negated;
+    }
     if (condition->kind == EXPR_COMMA) {
         negated->b = expr_negated(arena, condition->b);
         return negated;

@@ -451,7 +451,8 @@ static bool is_worked_on(const Value *user) {
 bool escaped_evaluation(const Value *leaf) {
     EACH_USE (use, leaf) {
         const Value *user = use->user;
-        if (leaf->op == OP_CONST && user->op == OP_SUB && leaf == ARG(user, 1) && user->block != leaf->block)
+        if (leaf->op == OP_CONST && user->block != leaf->block &&
+            (user->op == OP_SUB ? leaf == ARG(user, 1) : user->op == OP_OR && !leaf->imm))
             return true;
         if (leaf->op != OP_CONST || use->param || !op_info[user->op].c_operator ||
             ARG(user, 0)->op != OP_CONST)

@@ -142,7 +142,8 @@ static void simplify_value(Lift *lift, Function *function, Value *value) {
     else if (value->op == OP_SUB && value->cls == CLASS_I32 && ir_is_const(ARG(value, 0), 0))
         ir_become(function, value, OP_NEG, ARG(value, 1), NULL);
     if ((value->op == OP_ADD || value->op == OP_OR || value->op == OP_XOR || op_is_shift(value->op)) &&
-        ir_is_op_const(value, value->op, &constant) && !constant)
+        ir_is_op_const(value, value->op, &constant) && !constant &&
+        !(value->op == OP_OR && works_on_variable(lift, value)))
         become_operand(function, value);
     else if (!behaves(lift, BEHAVIOUR_KEEPS_EXPRESSIONS))
         unwrap_truth_test(function, value);
