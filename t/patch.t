@@ -203,6 +203,7 @@ void %s(Actor *one) {
   case STATE_DEAD: Play(one->y, SONG_CAVE); gMode = SONG_BOSS; break;
   }
   if (gKeys & (KEY_UP | KEY_DOWN) || KEY_LEFT & gKeys) Play(1, SONG_BOSS);
+  Play(KEY_UP, LOW_HEALTH);
 }
 END
     edit('names/src/actor.c', sub { $_ .= sprintf($uses, 'Act') . "void Heal(Actor *a) { a->health = a->health == LOW_HEALTH; }\nvoid Fill(Actor *a) { a->health = FULL_HEALTH; }\n" });
@@ -212,7 +213,7 @@ END
     my $text = patched_timer('names',
         Fall  => ['void Fall(Actor *a) { if (gKeys & 5) { a->state = 3; a->health = 99; a->x = 3; } }'],
         Lock  => ['void Lock(void) { gKeys &= 0xFFFD; }'],
-        Music => ['void Music(void) { Play(2, 9); Play(2, 4); gMode = 2; }']);
+        Music => ['void Music(void) { Play(2, 9); Play(2, 4); Play(2, 5); gMode = 2; }']);
     like($text, qr/\A#include "actor.h"\n#include "names.h"\n/, 'the header is included');
     like($text, qr/if \(gKeys & \(KEY_UP \| KEY_LEFT\)\) \{/,   'a mask is named bit by bit, and tested bare');
     like($text, qr/gKeys &= 0xFFFD;/,                           'a name that would change the code is not taken');
@@ -220,6 +221,7 @@ END
     like($text, qr/Play\(2, SONG_WIN\);/,                       'and so does one argument');
     like($text, qr/x = 3;/,                                     'the value alone is no evidence');
     like($text, qr/Play\(2, 4\);/,                              'two names with one value are neither');
+    like($text, qr/Play\(2, 5\);/,                              'what goes with one named first argument says nothing of another');
     like($text, qr/health = 99;/,                               "nor is one file's habit");
     like($text, qr/gMode = 2;/,                                 'a file that writes numbers there keeps to them');
 };

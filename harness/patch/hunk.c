@@ -70,7 +70,7 @@ static const char *lift_for_site(Trial *trial, Names includes, const char **best
     trial_write(trial, trial->hunk.assembly ? stub : NULL, includes);
     Lifted lifted = lift_with_hints(trial, NULL, !includes.count);
     *best = lifted.source ? lifted.source : *best;
-    if (lifted.outcome == OUTCOME_MATCH)
+    if (lifted.source && lifted.outcome == OUTCOME_MATCH)
         return *best = with_drafts_types(trial, lifted.source);
     trial_refuse(trial, arena_format(arena, "it does not match under the declarations of %s%s%s",
                                      trial->hunk.c_file->source, lifted.reason ? ": " : "",

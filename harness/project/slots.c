@@ -117,13 +117,16 @@ static const char *slot_of_case(const Scanner *scanner, int index) {
     return NULL;
 }
 
-/* Of the argument that follows the comma or the parenthesis. */
+/* Of the argument that follows the comma or the parenthesis. A name in the first says what the others mean,
+ * as in `Write(REG_FADE, 4)`. */
 static const char *slot_of_argument(const Scanner *scanner, int index) {
     int opening = is_one_of(scanner, index, " ( ") ? index : token_at(scanner, index)->opening, position = 0;
     const char *callee = is_one_of(scanner, opening, " ( ") ? slot_of_place(scanner, opening - 1) : NULL;
     for (int at = opening + 1; callee && at <= index; at = MAX(at, token_at(scanner, at)->partner) + 1)
         position += is_one_of(scanner, at, " , ");
-    return callee ? arena_format(scanner->arena, "%s(%d)", callee, position) : NULL;
+    const char *subject =
+        position && is_in_capitals(scanner, opening + 1) ? token_at(scanner, opening + 1)->text : "";
+    return callee ? arena_format(scanner->arena, "%s(%s %d)", callee, subject, position) : NULL;
 }
 
 /* Of what follows the token. */
