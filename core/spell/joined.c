@@ -73,7 +73,8 @@ static void end_block(Stmt **link, void *arena) {
     const Value *read = stmt->kind == STMT_EXPR ? stmt->expr->access : NULL, *next = read ? read->next : NULL;
     while (next && next->home == HOME_NONE && !op_is(next->op, WRITES))
         next = next->next;
-    if (!next || !stmt->next || read->op != OP_LOAD || next->op == OP_CALL || next->home != read->home)
+    if (!next || !stmt->next || read->op != OP_LOAD ||
+        (next->op == OP_CALL ? read->home > 3 : next->home != read->home))
         return;
     Stmt *label = stmt_new(arena, STMT_LABEL, NULL, stmt->at);
     label->label = NEW(arena, Label);

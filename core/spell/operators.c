@@ -74,7 +74,8 @@ static Expr *make_update(Expr *expr, void *context) {
     Lift *lift = context;
     const Expr *operation = expr->kind == EXPR_ASSIGN ? operation_of(expr) : NULL;
     if (!operation || expr_count(expr->a, is_write, NULL) ||
-        (operation->type->kind == TYPE_FLOAT && operation->b->kind == EXPR_INT &&
+        (operation->type->kind == TYPE_FLOAT &&
+         (operation->a->kind == EXPR_INT || operation->b->kind == EXPR_INT) &&
          !type_equal(operation->type, expr->type)))
         return expr;
     bool on_left = is_place(operation->a, expr->a);

@@ -162,10 +162,28 @@ static void embed_step(Stmt **link, void *data) {
     *link = user;
 }
 
+/* `v = a; a = v + 1;` is `v = a++;`, for which such a compiler takes another register. */
+static void save_by_step(Stmt **link, void *context) {
+    Lift *lift = context;
+    Stmt *save = *link;
+    const Stmt *step = save->next;
+    const Name *local = stmt_assigned_local(save);
+    if (!local || !step || step->kind != STMT_EXPR || !steps_saved_place(step->expr, local, save->expr->b) ||
+        save->expr->b->kind == EXPR_CAST || expr_count(step->expr->a, is_mention, local) ||
+        choose(lift, (Site){&embed, save->at, 2, 2, 0, save->at, step->at}))
+        return;
+    save->expr = expr_assign(
+        lift->arena, save->expr->a,
+        expr_step(lift->arena, EXPR_POSTFIX, step->expr->b->op, step->expr->a, step->expr->a->at));
+    save->next = step->next;
+}
+
 static void move_statements(Lift *lift, Unit *unit) {
     if (behaves(lift, BEHAVIOUR_LOCALS_IN_FRAME))
         return;
     stmts_visit(&unit->body, embed_step, &(Context){lift, unit, count_mentions(unit)});
+    if (behaves(lift, BEHAVIOUR_SHARES_READS))
+        stmts_visit(&unit->body, save_by_step, lift);
     stmts_visit_backwards(unit->arena, &unit->body, reorder, lift);
     stmts_visit(&unit->body, embed_assignment, &(Context){lift, unit, count_mentions(unit)});
 }

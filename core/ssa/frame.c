@@ -116,8 +116,9 @@ static Extent without_variables(const Planner *planner, Extent object, int wante
         const StackWord *word = flow_word(flow, offset);
         if (!(word->stored | word->loaded) || flow_word(flow, offset - 4)->is_double)
             continue;
-        if (!word->loaded || word->is_ragged || word->is_member ||
-            !flow_word_is_self_contained(flow, planner->lift->arena, offset))
+        if (!word->loaded || word->is_member ||
+            (word->is_ragged ? word->loaded != word->stored
+                             : !flow_word_is_self_contained(flow, planner->lift->arena, offset)))
             break;
         if (++object.tail_words == wanted) {
             object.to = offset;

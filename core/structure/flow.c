@@ -40,9 +40,12 @@ static Expr *spell_statement(Speller *speller, const Value *value) {
     if (value->op == OP_COPY && is_named(speller->facts, ARG(value, 0)) &&
         FACTS(speller->facts, ARG(value, 0))->variable == variable)
         return NULL;
-    if (variable)
-        return assign_variable(speller, variable,
-                               spell_definition(speller, value, variable_demand(variable)));
+    if (variable) {
+        Expr *definition = spell_definition(speller, value, variable_demand(variable));
+        bool is_idle = is_mention(definition, variable->name) && variable->name &&
+                       behaves(speller->lift, BEHAVIOUR_RESERVES_SLOTS);
+        return is_idle ? NULL : assign_variable(speller, variable, definition);
+    }
     if (value->op == OP_MOVE)
         return spell_move(speller, value);
     if (value->op != OP_STORE)

@@ -1,8 +1,12 @@
 /* Writes the nodes out as items, with the dead jumps in their places. */
 #include "structure/listing.h"
 
-/* From about here a Thumb branch may not reach, and the compiler branches over a jump instead. */
-enum { FAR = 246 };
+const Variation far_test = {
+    "far-test", "a branch over a jump was one test whose target the compiler took to be out of reach", 70};
+
+/* From about here a Thumb branch may not reach, and the compiler branches over a jump instead. It judges by
+ * the longest that the code between could be. */
+enum { FAR = 246, MAYBE_FAR = 150 };
 
 typedef struct {
     Listing *listing;
@@ -108,9 +112,12 @@ static void count_entries(Listing *listing) {
 
 static bool is_far_test(const Listing *listing, int index) {
     const Item *test = &listing->items.items[index], *jump = test + 1;
-    return test->kind == ITEM_TEST && test->target == index + 2 && jump->kind == ITEM_JUMP &&
-           !jump->entries && jump->at == test->at + 2 && !jump->precedes_pool && jump->target > index &&
-           listing->items.items[jump->target].at > test->at + FAR;
+    if (test->kind != ITEM_TEST || test->target != index + 2 || jump->kind != ITEM_JUMP || jump->entries ||
+        jump->at != test->at + 2 || jump->precedes_pool || jump->target <= index)
+        return false;
+    uint32_t target = listing->items.items[jump->target].at;
+    return target > test->at + FAR ||
+           (target > test->at + MAYBE_FAR && !varies(listing->lift, &far_test, test->at));
 }
 
 static void shorten_far_tests(Listing *listing) {

@@ -4,6 +4,9 @@
 #include "ssa/lifter.h"
 #include "structure/inlining.h"
 
+const Variation shared_floats = {"shared-floats",
+                                 "the floats with several uses had locals, or were all written at each", 70};
+
 enum { MOST_VISITS = 96, MOST_REPEATED_SIZE = 14 };
 
 bool only_addresses(const Value *value, bool *is_displaced) {
@@ -357,6 +360,11 @@ static bool is_ahead_of_all_uses(const Value *value) {
     return !served_loop(value) && (value->op != OP_LOAD || !ir_is_object(ARG(value, 0)));
 }
 
+/* Each local takes room in the frame, so leaving out one of several gains nothing. */
+static bool shares_floats(const Facts *facts) {
+    return choose(facts->lift, site_over(&shared_floats, 0, 2, 0, LAST(facts->function->blocks)->last->at));
+}
+
 /* Values that the compiler makes on its own account. */
 GATES(local_table, "local", Inlining, inlining) {
     SITE_AT(inlining->value->at);
@@ -379,8 +387,8 @@ GATES(local_table, "local", Inlining, inlining) {
     GATE("not-a-shared-read",
          "the compiler keeps a value that is repeated, and a local would take up the frame",
          behaves(lift, BEHAVIOUR_SHARES_READS) && value->use_count > 1 && !is_ahead_of_all_uses(value) &&
-             (value->op == OP_LOAD ||
-              (value->op != OP_CALL && value->op != OP_COPY && !class_is_float(value->cls))));
+             (value->op == OP_LOAD || (value->op != OP_CALL && value->op != OP_COPY &&
+                                       (!class_is_float(value->cls) || shares_floats(inlining->facts)))));
     GATE("not-a-scalar-global", "the compiler keeps a global across the stores to members",
          value->op == OP_LOAD && ir_is_scalar_access(value) && value->use_count > 1);
     GATE("not-in-a-scratch-register", "its register never holds a variable",
@@ -428,8 +436,19 @@ GATES(scheduled_table, "in-place-scheduled", Inlining, inlining) {
              (value->op == OP_LOAD || (!is_hoisted(value) && behaves(lift, BEHAVIOUR_LIVE_ACROSS_LOOP))));
 }
 
+/* Where locals have slots, the compiler's own are whole words, for what it shares or needs again in one
+ * statement. */
+static bool has_own_slot(const Inlining *inlining) {
+    const Value *value = inlining->value;
+    return behaves(inlining->facts->lift, BEHAVIOUR_RESERVES_SLOTS) && value->spill &&
+           (value->spill_width < 4 ||
+            (value->use_count == 1 && precedes_statement(inlining, false) && !served_loop(value)));
+}
+
 bool had_name(const Inlining *inlining) {
     Lift *lift = inlining->facts->lift;
+    if (has_own_slot(inlining))
+        return true;
     return !refuses(lift, &local_table, inlining) &&
            refuses(lift, behaves(lift, BEHAVIOUR_NEVER_SCHEDULES) ? &in_order_table : &scheduled_table,
                    inlining);

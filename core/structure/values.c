@@ -10,6 +10,7 @@ const Variation uns_cmp = {
     "uns-cmp", "an unsigned operation on operands that cannot be negative has a cast, or has none", 4};
 const Variation operand_order = {"operand-order",
                                  "the operands of a commutative operation or a comparison change places", 22};
+const Variation mask_form = {"mask-form", "a value was cut down by a cast, by a mask, or by both", 25};
 const Variation scale_form = {"scale-form", "a shift left was a multiplication", 4};
 const Variation idle_mask = {"idle-mask",
                              "the bits that a right shift keeps of a narrow value were masked first", 6};
@@ -137,11 +138,13 @@ static bool swaps_operands(Speller *speller, const Value *value) {
         return false;
     const Value *left = ARG(value, 0), *right = ARG(value, 1);
     bool is_literal = behaves(speller->lift, BEHAVIOUR_LOCALS_IN_FRAME);
+    bool keeps_constants =
+        is_literal || (class_is_float(right->cls) && behaves(speller->lift, BEHAVIOUR_SHARES_READS));
     if (right->op == OP_CONST && !is_named(speller->facts, right) &&
-        !(is_literal && class_is_float(right->cls)))
+        !(keeps_constants && class_is_float(right->cls)))
         return false;
-    bool swaps =
-        left->op == OP_CONST && !is_literal && !is_named(speller->facts, left) && !op_is(value->op, COMPARES);
+    bool swaps = left->op == OP_CONST && !keeps_constants && !is_named(speller->facts, left) &&
+                 !op_is(value->op, COMPARES);
     int first = evaluation_place(speller, value, left), second = evaluation_place(speller, value, right);
     if (is_literal)
         swaps = was_written_swapped(speller, value);
@@ -253,8 +256,12 @@ static Expr *spell_binary(Speller *speller, const Value *value, int demand) {
     if (right->kind == EXPR_INT && op == OP_SHL && right->value > 0 && right->value < 16 &&
         !(value->form & FORM_PRODUCT) == varies(speller->lift, &scale_form, value->at))
         return expr_binary(arena, OP_MUL, left, expr_int(arena, 1 << right->value, right->type));
-    if (op == OP_DIV && behaves(speller->lift, BEHAVIOUR_INVERTS_FLOAT_DIVISORS))
+    if ((op == OP_DIV || (op == OP_MUL && expr_is_int(as_whole_power(arena, right), 2))) &&
+        behaves(speller->lift, BEHAVIOUR_INVERTS_FLOAT_DIVISORS))
         right = as_whole_power(arena, right);
+    else if (op == OP_MUL && expr_is_int(as_whole_power(arena, left), 2) &&
+             behaves(speller->lift, BEHAVIOUR_INVERTS_FLOAT_DIVISORS))
+        left = as_whole_power(arena, left);
     return swaps_operands(speller, value) ? expr_binary(arena, op, right, left)
                                           : expr_binary(arena, op, left, right);
 }
@@ -270,20 +277,35 @@ static bool is_implied_extension(const Speller *speller, const Value *value, con
            type_equal(place->type, type) && (place == operand || expr_fits(operand->b, type));
 }
 
+enum { AS_CAST, AS_MASK_AND_CAST, AS_MASK, EXTENSION_FORMS };
+
+/* A cast would have narrowed the load. */
+static int extension_form(Speller *speller, const Value *value) {
+    const Value *operand = ARG(value, 0);
+    if (!behaves(speller->lift, BEHAVIOUR_NARROWS_CAST_READS) || value->cls != CLASS_I32)
+        return AS_CAST;
+    int forms = value->op == OP_SEXT ? AS_MASK : EXTENSION_FORMS;
+    bool is_loaded_whole = operand->op == OP_LOAD && operand->width > value->width &&
+                           operand->use_count == 1 && !is_named(speller->facts, operand);
+    bool is_field = operand->op == OP_SHR || operand->op == OP_SAR;
+    if (value->op == OP_SEXT && !is_loaded_whole && !is_field)
+        return AS_CAST;
+    return ((is_loaded_whole || (is_field && value->op == OP_ZEXT) ? forms - 1 : AS_CAST) +
+            choose_for(speller->lift, &mask_form, value, forms)) %
+           forms;
+}
+
 static Expr *spell_extension(Speller *speller, const Value *value) {
     bool is_signed = value->op == OP_SEXT;
     Expr *operand = spell_operand(speller, value, 0, 4);
     if (is_implied_extension(speller, value, operand))
         return operand;
-    const Value *load = ARG(value, 0);
-    if (behaves(speller->lift, BEHAVIOUR_NARROWS_CAST_READS) && load->op == OP_LOAD &&
-        load->width > value->width && value->cls == CLASS_I32 && !is_named(speller->facts, load) &&
-        load->use_count == 1) {
+    int form = extension_form(speller, value);
+    if (form != AS_CAST)
         operand = expr_binary(speller->arena, OP_AND, operand,
                               expr_word(speller->arena, low_mask(8 * value->width)));
-        if (!is_signed && operand->type->is_signed)
-            return operand;
-    }
+    if (form == AS_MASK && operand->type->is_signed)
+        return operand;
     if (value->cls == CLASS_I64)
         return expr_cast(speller->arena, type_int(8, is_signed),
                          expr_cast(speller->arena, type_int(value->width, is_signed), operand));

@@ -139,14 +139,43 @@ static bool only_returns(const Block *block) {
     return first == block->last || (first->next == block->last && ir_is_extension(first));
 }
 
+/* Where tails are never merged, the ways that bring one value of the last arm's had one return. */
+static void share_last_result(Function *function, Block *join) {
+    Block *last = join->index ? function->blocks.items[join->index - 1] : NULL, *shared = NULL;
+    if (join->params.count != 1 || !last || !is_arm(last) || last->edges.items[0].to != join)
+        return;
+    Value *result = last->edges.items[0].args.items[0];
+    EACH (i, join->preds) {
+        Block *test = join->preds.items[i];
+        Edge *edge = ir_edge_to(test, join);
+        if (test->last->op != OP_BRANCH || !edge || edge->args.items[0] != result)
+            continue;
+        if (!shared) {
+            shared = ir_block(function, join->at);
+            ir_append(shared, ir_value(function, OP_JUMP, CLASS_NONE, NULL, NULL))->at = join->at;
+            *ir_edge(function, shared, join) = last->edges.items[0];
+            last->edges.items[0] = (Edge){.to = shared};
+        }
+        *edge = (Edge){.to = shared};
+    }
+    if (!shared)
+        return;
+    ir_move_block_after(function, shared, last);
+    ir_analyse(function);
+}
+
 static void sink_returns(Lift *lift, Function *function) {
-    EACH_BLOCK (join, function) {
+    for (int i = 0; i < function->blocks.count; i++) {
+        Block *join = function->blocks.items[i];
         if (!only_returns(join) || behaves(lift, BEHAVIOUR_KEEPS_JUMPS))
             continue;
         bool had = had_separate_returns(lift, join);
         Site site = site_over(&result_variable, join->at, 2, join->idom->last->at, join->last->at);
-        if (join->params.count && had != choose(lift, site))
-            sink_return(function, join);
+        if (!join->params.count || had == choose(lift, site))
+            continue;
+        if (behaves(lift, BEHAVIOUR_KEEPS_TAILS))
+            share_last_result(function, join);
+        sink_return(function, join);
     }
 }
 

@@ -71,7 +71,9 @@ static bool is_inner_test(const Dispatch *dispatch, const Block *from, const Blo
         return false;
     EACH_OP (value, block) {
         bool is_own = value == block->last || value == ARG(block->last, 0) || value == tested_value(block) ||
-                      (value->op == OP_CONST && !ir_feeds_param(value));
+                      ((value->op == OP_CONST ||
+                        (op_is(value->op, LEAF) && !behaves(dispatch->lift, BEHAVIOUR_NEVER_SCHEDULES))) &&
+                       !ir_feeds_param(value));
         if (!is_own && (in_order || op_is(value->op, READS | WRITES | TRAPS) ||
                         !behaves(dispatch->lift, BEHAVIOUR_SWITCH_DISPATCH_HOIST)))
             return false;

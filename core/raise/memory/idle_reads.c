@@ -66,10 +66,12 @@ static bool is_extended_again(const Value *load) {
            ir_is_const(ARG(shift->uses->user, 1), up);
 }
 
-/* The slot that a block reads only to compare it with a constant and branch, or NULL. */
+/* The slot that a block reads only to compare it with a constant and branch, or to index a table; or NULL. */
 static Value *tested_slot(const Block *block) {
     const Value *test = ir_test_of(block);
-    Value *load = test && ARG(test, 1)->op == OP_CONST ? ir_resolve(ARG(test, 0)) : NULL;
+    Value *load = block->last->op == OP_SWITCH           ? ARG(block->last, 0)
+                  : test && ARG(test, 1)->op == OP_CONST ? ir_resolve(ARG(test, 0))
+                                                         : NULL;
     return load && load->op == OP_LOAD && is_private_access(load) ? load : NULL;
 }
 
@@ -95,8 +97,9 @@ static void drop_idle_reads(Lift *lift, Function *function) {
         if (value->op == OP_LOAD && behaves(lift, BEHAVIOUR_MASKS_MEMBER_STORES))
             value->is_volatile |= is_extended_again(value);
     }
-    for (int i = 1; i < function->rpo.count && behaves(lift, BEHAVIOUR_DISPATCH_REREADS); i++)
-        share_operand(function, function->rpo.items[i]);
+    for (int i = 1; i < function->rpo.count; i++)
+        if (behaves(lift, BEHAVIOUR_DISPATCH_REREADS) || function->rpo.items[i]->last->op == OP_SWITCH)
+            share_operand(function, function->rpo.items[i]);
 }
 
 const Pass idle_reads_pass = {"idle-reads", "drops the reads that a compiler makes for nothing",

@@ -88,8 +88,23 @@ static bool follows_store_everywhere(const Forwarding *site) {
            value->use_count > (value == ARG(site->store, 1));
 }
 
+/* The assembler may have moved a sum ahead of the branches before its statement. False if this is none. */
+static bool sink_to_store(const Value *store) {
+    Value *value = ARG(store, 1);
+    if (value->block == store->block || !op_info[value->op].c_operator || op_is(value->op, TRAPS) ||
+        value->use_count < 2)
+        return false;
+    EACH_USE (use, value)
+        if (use->user->block != store->block)
+            return false;
+    ir_move_before(value->uses->user, value);
+    return true;
+}
+
 /* True if the derived fields must be renewed before the next store is looked at. */
 static bool undo_forwarding(Lift *lift, Function *function, Value *store) {
+    if (register_use(lift, ARG(store, 1)->home) == HOLDS_EXPRESSIONS && sink_to_store(store))
+        ir_analyse(function);
     Forwarding site = {function, store, extension_of(store), NULL, {0}};
     if (store->bit_size || ARG(store, 0) == site.value || !follows_store_everywhere(&site))
         return false;

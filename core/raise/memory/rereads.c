@@ -4,6 +4,7 @@
 #include "ir/bits.h"
 #include "ir/lift.h"
 #include "ir/liveness.h"
+#include "ssa/lifter.h"
 
 const Variation reread_stored = {
     "reread-stored", "a value that was just stored is read back from memory, or is kept in a local", 28};
@@ -78,6 +79,13 @@ static bool destination_comes_first(const Value *store) {
     return value->op != OP_CALL && (value->op != OP_ZEXT || ir_place(store).base == NULL);
 }
 
+/* Only a global that is named twice gets a register for its address. */
+static bool keeps_lone_address(const Lift *lift, const Value *store) {
+    const Value *address = ARG(store, 0);
+    return address->op == OP_SYMBOL && address->use_count == 1 && behaves(lift, BEHAVIOUR_SHARES_READS) &&
+           register_use(lift, address->home) == HOLDS_VARIABLES;
+}
+
 static void reread_stores(Lift *lift, Function *function) {
     EACH_BLOCK (block, function)
         for (const Value *store = block->first; store; store = store->next) {
@@ -86,7 +94,9 @@ static void reread_stores(Lift *lift, Function *function) {
                 value->block != block || value->op == OP_PARAM || op_is(value->op, LEAF) ||
                 refuses(lift, &reread_table, &(Forwarding){function, store}))
                 continue;
-            bool is_evident = behaves(lift, BEHAVIOUR_DESTINATION_FIRST) && destination_comes_first(store);
+            bool is_evident =
+                (behaves(lift, BEHAVIOUR_DESTINATION_FIRST) && destination_comes_first(store)) ||
+                keeps_lone_address(lift, store);
             if (is_evident != choose_for(lift, &reread_stored, value, 2))
                 read_back(lift, function, store);
         }

@@ -84,6 +84,20 @@ static void drop_joined_arguments(Function *function) {
         ir_analyse(function);
 }
 
+/* Whether it only puts a variable where it is kept: a parameter in its register, or a spilled value back. The
+ * assembler may go on reading the place that it came from. */
+static bool only_places_variable(const Value *copy) {
+    const Value *source = ARG(copy, 0);
+    if (source->op == OP_COPY && source->spill)
+        return true;
+    if (!ir_is_parameter(source) || copy->block->index || copy->home >= HOME_STACK)
+        return false;
+    EACH_USE (use, source)
+        if (use->user != copy && (use->param || use->user->op == OP_COPY || use->user->block->loop))
+            return false;
+    return true;
+}
+
 static void propagate_copies(Lift *lift, Function *function) {
     if (!behaves(lift, BEHAVIOUR_NEVER_SCHEDULES))
         drop_joined_arguments(function);
@@ -94,6 +108,11 @@ static void propagate_copies(Lift *lift, Function *function) {
         if (value->op == OP_COPY && value->spill) {
             ir_source(value)->spill = value->spill;
             ir_source(value)->spill_width = value->spill_width;
+        }
+        if (value->op == OP_COPY && ir_feeds_param(value) && behaves(lift, BEHAVIOUR_RESERVES_SLOTS) &&
+            only_places_variable(value)) {
+            ir_replace(value, ARG(value, 0));
+            continue;
         }
         if (value->op == OP_COPY && ir_feeds_param(value) && finishes_assignment(lift, value)) {
             ARG(value, 0)->home = value->home;

@@ -40,6 +40,32 @@ static void join_exits(Function *function, const Blocks *exits, int home) {
     }
 }
 
+/* The constant that a return sets in its delay slot, or NULL. */
+static Value *slot_constant(const Block *block) {
+    Value *result = block->last->args.count ? ARG(block->last, 0) : NULL;
+    return result && result->op == OP_CONST && result->at == block->last->at + 4 ? result : NULL;
+}
+
+/* A last `return 0;` is one instruction too. */
+static void join_constant_exits(Function *function, const Blocks *exits) {
+    Value *constant = slot_constant(LAST(*exits));
+    Blocks alike = {0};
+    EACH (i, *exits)
+        if (constant && slot_constant(exits->items[i]) &&
+            slot_constant(exits->items[i])->imm == constant->imm)
+            PUSH(function->arena, alike, exits->items[i]);
+    if (alike.count < 2)
+        return;
+    Block *join = ir_block(function, LAST(alike)->last->at);
+    ir_remove(constant);
+    ir_append(join, constant);
+    ir_append(join, ir_value(function, OP_RETURN, CLASS_NONE, constant, NULL))->at = join->at;
+    EACH (i, alike) {
+        ir_become(function, alike.items[i]->last, OP_JUMP, NULL, NULL);
+        ir_edge(function, alike.items[i], join);
+    }
+}
+
 static void rejoin(Function *function) {
     Blocks exits = {0};
     ir_analyse(function);
@@ -54,6 +80,8 @@ static void rejoin(Function *function) {
     int home = result_variable_home(&exits);
     if (home != HOME_NONE || function->returns == CLASS_NONE)
         join_exits(function, &exits, home);
+    else
+        join_constant_exits(function, &exits);
 }
 
 void mips_rejoin_returns(Lift *lift, Function *function) {

@@ -1,0 +1,92 @@
+/* Two narrow variables that are kept in one word of the frame are lifted as an array, since a word is the
+ * least that can be a variable. This makes a variable of each element of an array whose address is never
+ * taken. */
+#include "ir/lift.h"
+#include "ir/query.h"
+
+const Variation half_slots = {"half-slots",
+                              "narrow values that share a word of the frame were locals, or an array", 30};
+
+enum { MOST_BYTES = 16 };
+
+static bool reaches(const Value *value, const FrameObject *object) {
+    return ir_is_access(value) && ARG(value, 0)->op == OP_FRAME && ARG(value, 0)->object == object;
+}
+
+static int64_t offset_of(const Value *access) {
+    return ARG(access, 0)->imm + access->imm;
+}
+
+/* Notes the width of the cell that each byte is in. False unless every access is to one whole cell. */
+static bool note_cell(const Value *access, const FrameObject *object, uint8_t *widths) {
+    int64_t offset = offset_of(access);
+    if (access->width > 2 || access->is_volatile || offset < 0 || offset + access->width > object->size ||
+        offset % access->width)
+        return false;
+    for (int i = 0; i < access->width; i++) {
+        if (widths[offset + i] && widths[offset + i] != access->width)
+            return false;
+        widths[offset + i] = access->width;
+    }
+    return true;
+}
+
+static bool find_cells(const Function *function, const FrameObject *object, uint8_t *widths) {
+    bool is_read = false;
+    EACH_OPERATION (address, function)
+        for (const Use *use = address->op == OP_FRAME && address->object == object ? address->uses : NULL;
+             use; use = use->next) {
+            if (!ir_is_access_through(use) || !note_cell(use->user, object, widths))
+                return false;
+            is_read |= use->user->op == OP_LOAD;
+        }
+    return is_read;
+}
+
+/* Returns what the cell holds afterwards. */
+static Value *replace_access(Function *function, Value *access, Value *held) {
+    if (access->op == OP_LOAD) {
+        ir_become(function, access, access->is_signed ? OP_SEXT : OP_ZEXT, held, NULL);
+        return held;
+    }
+    Value *kept = ir_emit(function, access, OP_COPY, ARG(access, 1), NULL);
+    kept->home = kept->spill = HOME_STACK + ((ARG(access, 0)->object->offset + (int)offset_of(access)));
+    kept->spill_width = access->width;
+    ir_remove(access);
+    return kept;
+}
+
+/* Every block takes the cell's value as a parameter, and the next analysis drops those that need not. */
+static void promote(Function *function, const FrameObject *object, int64_t offset) {
+    EACH_BLOCK (block, function) {
+        Value *held = block->index ? ir_param(function, block, CLASS_I32)
+                                   : ir_insert_before(block->first,
+                                                      ir_value(function, OP_UNDEF, CLASS_I32, NULL, NULL));
+        EACH_OP (value, block)
+            if (reaches(value, object) && offset_of(value) == offset) {
+                uint8_t width = value->width;
+                held = replace_access(function, value, held);
+                value->width = width;
+            }
+        EACH (e, block->edges)
+            PUSH(function->arena, block->edges.items[e].args, held);
+    }
+    ir_analyse(function);
+}
+
+static void promote_halves(Lift *lift, Function *function) {
+    for (int i = 0; i < function->objects.count && behaves(lift, BEHAVIOUR_RESERVES_SLOTS); i++) {
+        const FrameObject *object = function->objects.items[i];
+        uint8_t widths[MOST_BYTES] = {0};
+        Site site = {&half_slots, 0, (uint32_t)object->offset, 2, 0, 0, LAST(function->blocks)->last->at};
+        if (object->size > MOST_BYTES || object->is_volatile || object->offset >= function->frame_size ||
+            !find_cells(function, object, widths) || choose(lift, site))
+            continue;
+        for (uint32_t offset = 0; offset < object->size; offset += MAX(widths[offset], 1))
+            if (widths[offset])
+                promote(function, object, offset);
+    }
+}
+
+const Pass half_slots_pass = {
+    "half-slots", "makes variables of the narrow values that share a word of the frame", promote_halves};
