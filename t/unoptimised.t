@@ -62,6 +62,23 @@ for my $target (sort keys %expected) {
     is_deeply(bodies("$target-run"), $expected{$target}, $target);
 }
 
+# What agbcc writes for `void Say(void) { total = 0; say("a"); }`, and a table whose strings come after it.
+write_file('pools.s', <<'END');
+.gcc2_compiled.:
+    .section .rodata
+.Ltext: .asciz "a"; .align 2
+    .word total, .Ltext
+names.3: .word .Lname; .size names.3, 4
+.Lname: .asciz "b"; .align 2
+    .word names.3
+    .text; .thumb
+    .globl Say, Name; .type Say, function; .type Name, function
+Say: push {r7, lr}; mov r7, sp; ldr r0, =total; mov r1, #0; str r1, [r0]; ldr r0, =.Ltext; bl say; pop {r7}; pop {r0}; bx r0; .pool
+Name: push {r7, lr}; mov r7, sp; ldr r0, =names.3; bl say; pop {r7}; pop {r0}; bx r0; .pool
+END
+like(liftbench(qw(lift pools.s --name Say --target agbcc-O0 --mode lift))->{out}, qr/say\("a"\)/, 'a string ends before the copy of a pool');
+like(liftbench(qw(lift pools.s --name Name --target agbcc-O0 --mode lift))->{out}, qr/\{"b"\}/, 'as does one of a table');
+
 write_file('game/game.c', read_file("$folder/game.c"));
 succeeds(qw(run --corpus game --target gcc-thumb-O0 --budget 8 --out gcc));
 my $rows = rows_of('gcc');

@@ -114,6 +114,8 @@ void add_unnamed_functions(Arena *arena, LbObject *object, Section *code);
 bool read_hidden_symbols(Arena *arena, LbObject *object);
 /* With that table gone, all the statics between two symbols count as one. Leaves the symbols unsorted. */
 void cover_stripped_statics(Arena *arena, LbObject *object, Section *section);
+/* For an object of agbcc's. Needs the anchors sorted, and leaves them unsorted. */
+void anchor_dead_pools(Arena *arena, Section *section);
 /* Gives a size to the hidden statics, and to static locals that have none. */
 void measure_statics(Arena *arena, Section *section);
 /* The first hidden static past an indexed address that lies in a global or ahead of the section; else NULL.

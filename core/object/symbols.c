@@ -171,6 +171,20 @@ static int compare_anchors(const void *a, const void *b) {
     return order ? order : (int)((const Anchor *)a)->access.form - (int)((const Anchor *)b)->access.form;
 }
 
+static void sort_anchors(Arena *arena, LbObject *object) {
+    bool is_old_gcc = false;
+    EACH (i, object->symbols)
+        is_old_gcc |= object->symbols.items[i].name && strcmp(object->symbols.items[i].name, ".gcc2_compiled.") == 0;
+    EACH (i, object->sections) {
+        Section *section = &object->sections.items[i];
+        SORT_BY(section->anchors, compare_anchors);
+        if (is_old_gcc) {
+            anchor_dead_pools(arena, section);
+            SORT_BY(section->anchors, compare_anchors);
+        }
+    }
+}
+
 /* IDO alone gives the symbol of a section a size. */
 static void cover_if_stripped(Arena *arena, LbObject *object) {
     EACH (i, object->symbols) {
@@ -211,8 +225,7 @@ void object_index(Arena *arena, LbObject *object) {
         demote_labels(object, section);
         gather_anchors(arena, section);
     }
-    EACH (i, object->sections)
-        SORT_BY(object->sections.items[i].anchors, compare_anchors);
+    sort_anchors(arena, object);
     if (!lists_statics)
         cover_if_stripped(arena, object);
     EACH (i, object->sections)
