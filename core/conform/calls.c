@@ -62,18 +62,17 @@ static Expr *next_record(Passing *passing, const Type *type) {
         return first && type->size ? pointed_at(arena, type, first) : NULL;
     if (type->size == 4 && holder_of_word(arena, first, type))
         return holder_of_word(arena, first, type);
-    if (type->size % 4)
-        return NULL;
-    Name *copy = temporary(passing->conformer, type);
+    uint32_t words = (type->size + 3) / 4;
+    Name *copy = temporary(passing->conformer, type->size % 4 ? type_array(arena, type_int(4, false), words) : type);
     Expr *filling = NULL;
-    for (uint32_t word = 0; word < type->size / 4; word++) {
+    for (uint32_t word = 0; word < words; word++) {
         Expr *value = word ? next_argument(passing, type_int(4, false)) : first;
         if (!value)
             return NULL;
         Expr *store = expr_assign(arena, word_place(arena, copy, word), value);
         filling = filling ? expr_new(arena, EXPR_COMMA, store->type, filling, store) : store;
     }
-    return expr_new(arena, EXPR_COMMA, type, filling, expr_name(arena, copy));
+    return expr_new(arena, EXPR_COMMA, type, filling, viewed_as(arena, type, expr_name(arena, copy)));
 }
 
 static bool is_work(const Expr *expr, const void *context) {
@@ -114,7 +113,8 @@ static Expr *direct_call(Passing *passing, Expr *callee, const Type *declared) {
     return passing->next == passing->call->args.count || drops_surplus(passing, callee) ? direct : NULL;
 }
 
-/* A struct comes back through a pointer that goes ahead of the arguments, or else in registers. */
+/* A struct comes back through a pointer that goes ahead of the arguments, or else in registers. On ARM a small one
+ * is the low end of its register. */
 static Expr *call_for_record(const Conformer *conformer, const Expr *call, Expr *callee,
                              const Type *declared) {
     Arena *arena = conformer->arena;
@@ -127,10 +127,11 @@ static Expr *call_for_record(const Conformer *conformer, const Expr *call, Expr 
     direct = !direct && type->size && type->size <= 8 ? direct_call(&passing, callee, declared) : NULL;
     if (!direct || call->type->kind == TYPE_VOID)
         return direct;
-    Expr *copy = expr_name(arena, temporary(conformer, type));
-    return call->type->size > type->size
+    bool is_wider = call->type->size > type->size;
+    Expr *copy = expr_name(arena, temporary(conformer, is_wider ? call->type : type));
+    return is_wider && !behaves(conformer->lift, BEHAVIOUR_SOFT_FLOAT)
                ? NULL
-               : expr_new(arena, EXPR_COMMA, call->type, expr_assign(arena, copy, direct),
+               : expr_new(arena, EXPR_COMMA, call->type, expr_assign(arena, viewed_as(arena, type, copy), direct),
                           viewed_as(arena, call->type, copy));
 }
 

@@ -76,7 +76,8 @@ static bool can_become(const Conformer *conformer, const Arrival *loose, const A
     return loose->word == declared->word && loose->words == declared->words && is_same_kind;
 }
 
-static void fill_from(const Conformer *conformer, const Arrival *loose, const Arrivals *declared) {
+/* False if nothing arrives there, as when agbcc builds a small struct in a register that it never cleared. */
+static bool fill_from(const Conformer *conformer, const Arrival *loose, const Arrivals *declared) {
     Arena *arena = conformer->arena;
     bool is_filled = false;
     make_local(conformer, loose->name);
@@ -91,9 +92,7 @@ static void fill_from(const Conformer *conformer, const Arrival *loose, const Ar
             is_filled = true;
         }
     }
-    if (!is_filled)
-        decline(conformer->lift,
-                "declarations: the function's own prototype has fewer parameters than the code reads");
+    return is_filled;
 }
 
 void conform_parameters(const Conformer *conformer, const Type *prototype, Name *result) {
@@ -116,6 +115,8 @@ void conform_parameters(const Conformer *conformer, const Type *prototype, Name 
         PUSH(conformer->arena, unit->params, param->name);
     }
     for (int i = loose.list.count - 1; i >= 0; i--)
-        if (stmts_count(unit->body, is_mention, loose.list.items[i].name))
-            fill_from(conformer, &loose.list.items[i], &declared);
+        if (stmts_count(unit->body, is_mention, loose.list.items[i].name) &&
+            !fill_from(conformer, &loose.list.items[i], &declared) && !prototype->target->record)
+            decline(conformer->lift,
+                    "declarations: the function's own prototype has fewer parameters than the code reads");
 }

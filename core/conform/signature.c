@@ -39,17 +39,27 @@ static int count_other_results(const Stmt *list, const Name *name) {
     return count;
 }
 
+static int surplus_words(const Unit *unit, const Type *prototype) {
+    int words = 0;
+    EACH (i, unit->params)
+        words += (int)(unit->params.items[i]->type->size + 3) / 4;
+    EACH (i, prototype->params)
+        words -= (int)(prototype->params.items[i]->size + 3) / 4;
+    return words;
+}
+
 /* Compilers differ on small structs, so the code has to show it: it stores through its first parameter, and
- * returns that or nothing. */
-static bool returns_in_memory(const Unit *unit, const Type *type) {
+ * returns that or nothing. Or it has more words than it declares. */
+static bool returns_in_memory(const Unit *unit, const Type *prototype) {
     const Name *first = unit->params.count ? unit->params.items[0] : NULL;
-    return type->size > 8 ||
+    return prototype->target->size > 8 || (first && first->type->kind == TYPE_POINTER && surplus_words(unit, prototype) > 0) ||
            (first && first->type->kind == TYPE_POINTER && !count_other_results(unit->body, first) &&
             (unit->result->kind == TYPE_VOID || unit->result->kind == TYPE_POINTER));
 }
 
-static Returning plan_return(const Conformer *conformer, const Type *type) {
+static Returning plan_return(const Conformer *conformer, const Type *prototype) {
     Unit *unit = conformer->unit;
+    const Type *type = prototype->target;
     if (!type->record || unit->result->record)
         return (Returning){.conformer = conformer, .type = type};
     Name *record = unit_name(unit, NAME_LOCAL, type);
@@ -57,7 +67,7 @@ static Returning plan_return(const Conformer *conformer, const Type *type) {
     record->text = "result";
     if (!stmts_leave(unit->body))
         *stmts_end(&unit->body) = stmt_new(conformer->arena, STMT_RETURN, NULL, 0);
-    return (Returning){conformer, type, record, returns_in_memory(unit, type)};
+    return (Returning){conformer, type, record, returns_in_memory(unit, prototype)};
 }
 
 static bool has_signature(const Unit *unit, const Type *prototype) {
@@ -112,7 +122,7 @@ void conform_signature(const Conformer *conformer) {
     if (unit->va_list && !prototype->is_variadic)
         decline(conformer->lift,
                 "declarations: the function's own prototype is not variadic, and the code is");
-    Returning returning = plan_return(conformer, prototype->target);
+    Returning returning = plan_return(conformer, prototype);
     conform_parameters(conformer, prototype, returning.is_in_memory ? returning.record : NULL);
     for (int i = 0; i < MIN(unit->params.count, declared->params.count); i++)
         if (*declared->params.items[i])

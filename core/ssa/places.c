@@ -45,7 +45,6 @@ static Class class_of(const Type *type) {
     return type->kind == TYPE_INT && type->size == 8 ? CLASS_I64 : CLASS_I32;
 }
 
-/* How a struct travels differs between compilers, so the code is left to show it. */
 static bool passes_records(const Type *type) {
     EACH (i, type->params)
         if (is_record(type->params.items[i]))
@@ -61,6 +60,44 @@ Prototype *prototype_of_type(Arena *arena, const Convention *convention, const T
     prototype->is_open = type->is_variadic || !type->is_prototyped;
     EACH (i, type->params)
         add_place(arena, convention, prototype, class_of(type->params.items[i]));
+    return prototype;
+}
+
+static bool holds_pair(const Type *type) {
+    for (int i = 0; type->record && i < type->record->members.count; i++)
+        if (holds_pair(type->record->members.items[i].type))
+            return true;
+    return type->kind == TYPE_ARRAY ? holds_pair(type->target) : !type->record && type->size == 8;
+}
+
+static void add_record(const Lift *lift, Arena *arena, const Convention *convention, Prototype *prototype, const Type *type) {
+    bool is_address = behaves(lift, BEHAVIOUR_STRUCTS_BY_ADDRESS);
+    prototype->words += !is_address && convention->aligns_pairs && holds_pair(type) ? prototype->words % 2 : 0;
+    for (uint32_t size = 0; size < (is_address ? 1 : MIN(type->size, 4 * MAX_ARGUMENT_WORDS)); size += 4)
+        add_place(arena, convention, prototype, CLASS_I32);
+}
+
+/* NULL where old compilers differ: on a small result, and on how a large argument gets to the stack. */
+static Prototype *prototype_with_records(const Lift *lift, Arena *arena, const Convention *convention, const Type *type) {
+    Prototype *prototype = NEW(arena, Prototype);
+    bool is_small = type->target->size <= (behaves(lift, BEHAVIOUR_RETURNS_PAIRS_IN_REGISTERS) ? 8 : convention->float_arguments.count ? 0 : 4);
+    bool is_in_doubt = is_small && (convention->float_arguments.count || !convention->aligns_pairs);
+    int most_words = behaves(lift, BEHAVIOUR_STRUCTS_BY_ADDRESS) ? MAX_ARGUMENT_WORDS : 2 * convention->arguments.count;
+    if (!type->is_prototyped || type->is_variadic || (is_record(type->target) && is_in_doubt))
+        return NULL;
+    prototype->result = class_of(type->target);
+    prototype->has_idle_result = is_record(type->target) && !is_small;
+    if (prototype->has_idle_result)
+        add_place(arena, convention, prototype, CLASS_I32);
+    EACH (i, type->params) {
+        const Type *param = type->params.items[i];
+        if (!is_record(param))
+            add_place(arena, convention, prototype, class_of(param));
+        else if (param->size)
+            add_record(lift, arena, convention, prototype, param);
+        if (is_record(param) && (!param->size || prototype->words > most_words))
+            return NULL;
+    }
     return prototype;
 }
 
@@ -88,7 +125,10 @@ const Prototype *prototype_find(const Lift *lift, Arena *arena, const Convention
     if (helper)
         return from_helper(arena, convention, helper);
     const Type *standard = library_function(lift, name);
-    Prototype *prototype = prototype_of_type(arena, convention, declared_function(lift, name));
+    const Type *type = declared_function(lift, name);
+    if (type && type->kind == TYPE_FUNCTION && passes_records(type))
+        return prototype_with_records(lift, arena, convention, type);
+    Prototype *prototype = prototype_of_type(arena, convention, type);
     if (standard && prototype) {
         const Type *first = standard->params.count ? standard->params.items[0] : type_void();
         prototype->has_format = standard->is_variadic;

@@ -120,11 +120,19 @@ bool can_change_argument(const Lift *lift, const Function *function, Value *call
     return true;
 }
 
+/* The lifter does not follow the function's own prototype if that passes a struct. */
+static bool is_float_beside_struct(const Type *type) {
+    for (int i = 0; is_declared(type, -1) && type->target->kind == TYPE_FLOAT && i < type->params.count; i++)
+        if (type->params.items[i]->record)
+            return true;
+    return false;
+}
+
 bool can_change_result(const Lift *lift, const Function *function, const Value *call) {
     const Type *type =
         call ? declared_function(lift, callee_name(call)) : map_find(lift->map, function->name);
     bool is_promoted = call && call->symbol && call->symbol->is_va_arg && call->cls == CLASS_I32;
-    return behaves(lift, BEHAVIOUR_SOFT_FLOAT) && !is_declared(type, -1) && !is_promoted &&
+    return behaves(lift, BEHAVIOUR_SOFT_FLOAT) && (!is_declared(type, -1) || (!call && is_float_beside_struct(type))) && !is_promoted &&
            !(call ? calls_itself(function, call) : refers_to_itself(function));
 }
 

@@ -5,8 +5,9 @@
 #include "ssa/tidy/rules.h"
 
 void find_returned_pair(Lift *lift, Function *function) {
+    const Type *declared = map_find(lift->map, function->name);
     if (function->returns != CLASS_I64 || !behaves(lift, BEHAVIOUR_EPILOGUE_SHOWS_VOID) ||
-        map_find(lift->map, function->name))
+        (declared && !(declared->kind == TYPE_FUNCTION && declared->target->record)))
         return;
     ir_analyse(function);
     Function *copy = ir_copy(function);
