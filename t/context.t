@@ -201,4 +201,26 @@ subtest 'layout is that of the target' => sub {
     }
 };
 
+subtest 'structs by value follow their prototypes' => sub {
+    my $declarations = <<~'C';
+        struct Pair { short x, y; }; struct Three { short x, y, z; }; struct Timed { int tag; long long when; };
+        struct Pair Where(int); void Aim(struct Three), Log(int, struct Timed);
+        int Sum(int n); void Aims(struct Three *three), Logs(struct Timed *timed);
+        C
+    my $object = compiled('values', $declarations . <<~'C');
+        int Sum(int n) { struct Pair at = Where(n); return at.x + at.y; }
+        void Aims(struct Three *three) { Aim(*three); }
+        void Logs(struct Timed *timed) { Log(1, *timed); }
+        C
+    my %says = (Sum => qr/= Where\(n\)/, Aims => qr/^    Aim\(/m, Logs => qr/Log\(1, \*timed\)/);
+    for my $name (sort keys %says) {
+        my $result = lift($object, $name, '--mode', 'primary', '--context', write_file('values.h', $declarations));
+        like("$result->{out}$result->{err}", qr/$says{$name}.*verified: same/s, $name);
+    }
+};
+
+my $stale = lift(compiled('stale', 'void Ring(int); void Tick(int n) { Ring(n * 5 + 1); }'),
+    'Tick', '--mode', 'primary', '--context', write_file('stale.h', "void Ring(void);\n"));
+like($stale->{err}, qr/unknown: the reference may pass a value as argument word 1/, 'a prototype that lacks an argument is doubted');
+
 done_testing;

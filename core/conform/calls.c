@@ -63,7 +63,8 @@ static Expr *next_record(Passing *passing, const Type *type) {
     if (type->size == 4 && holder_of_word(arena, first, type))
         return holder_of_word(arena, first, type);
     uint32_t words = (type->size + 3) / 4;
-    Name *copy = temporary(passing->conformer, type->size % 4 ? type_array(arena, type_int(4, false), words) : type);
+    Name *copy =
+        temporary(passing->conformer, type->size % 4 ? type_array(arena, type_int(4, false), words) : type);
     Expr *filling = NULL;
     for (uint32_t word = 0; word < words; word++) {
         Expr *value = word ? next_argument(passing, type_int(4, false)) : first;
@@ -113,8 +114,8 @@ static Expr *direct_call(Passing *passing, Expr *callee, const Type *declared) {
     return passing->next == passing->call->args.count || drops_surplus(passing, callee) ? direct : NULL;
 }
 
-/* A struct comes back through a pointer that goes ahead of the arguments, or else in registers. On ARM a small one
- * is the low end of its register. */
+/* A struct comes back through a pointer that goes ahead of the arguments, or else in registers. On ARM a
+ * small one is the low end of its register. */
 static Expr *call_for_record(const Conformer *conformer, const Expr *call, Expr *callee,
                              const Type *declared) {
     Arena *arena = conformer->arena;
@@ -131,7 +132,8 @@ static Expr *call_for_record(const Conformer *conformer, const Expr *call, Expr 
     Expr *copy = expr_name(arena, temporary(conformer, is_wider ? call->type : type));
     return is_wider && !behaves(conformer->lift, BEHAVIOUR_SOFT_FLOAT)
                ? NULL
-               : expr_new(arena, EXPR_COMMA, call->type, expr_assign(arena, viewed_as(arena, type, copy), direct),
+               : expr_new(arena, EXPR_COMMA, call->type,
+                          expr_assign(arena, viewed_as(arena, type, copy), direct),
                           viewed_as(arena, call->type, copy));
 }
 

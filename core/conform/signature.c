@@ -52,7 +52,8 @@ static int surplus_words(const Unit *unit, const Type *prototype) {
  * returns that or nothing. Or it has more words than it declares. */
 static bool returns_in_memory(const Unit *unit, const Type *prototype) {
     const Name *first = unit->params.count ? unit->params.items[0] : NULL;
-    return prototype->target->size > 8 || (first && first->type->kind == TYPE_POINTER && surplus_words(unit, prototype) > 0) ||
+    return prototype->target->size > 8 ||
+           (first && first->type->kind == TYPE_POINTER && surplus_words(unit, prototype) > 0) ||
            (first && first->type->kind == TYPE_POINTER && !count_other_results(unit->body, first) &&
             (unit->result->kind == TYPE_VOID || unit->result->kind == TYPE_POINTER));
 }

@@ -1,5 +1,6 @@
-/* Without its optimiser, agbcc writes each address that a function uses twice: in the pool beside the code, and
- * after the function's constants, where nothing reads it. Those words are no part of the last constant. */
+/* Without its optimiser, agbcc writes each address that a function uses twice: in the pool beside the code,
+ * and after the function's constants, where nothing reads it. Those words are no part of the last constant.
+ */
 #include "object/resolve.h"
 
 static bool have_one_target(const Relocation *a, const Relocation *b) {
@@ -28,12 +29,15 @@ static int64_t target_within(const Section *section, const Relocation *word) {
 static const ElfSymbol *user_of_last(const Section *section, const Relocation *word) {
     int64_t target = target_within(section, word);
     int end = FIRST_AFTER(section->anchors, word->offset), last = end - 1;
-    if (target < 0 || target >= word->offset || FIRST_AFTER(section->symbols, (uint32_t)target) != FIRST_AFTER(section->symbols, word->offset))
+    if (target < 0 || target >= word->offset ||
+        FIRST_AFTER(section->symbols, (uint32_t)target) != FIRST_AFTER(section->symbols, word->offset))
         return NULL;
     while (last >= 0 && !section->anchors.items[last].user)
         last--;
-    bool is_named = FIRST_FROM(section->symbols, (uint32_t)target) != FIRST_AFTER(section->symbols, (uint32_t)target);
-    return last >= 0 && section->anchors.items[last].offset == target && (!is_named || section->anchors.items[end - 1].offset > target)
+    bool is_named =
+        FIRST_FROM(section->symbols, (uint32_t)target) != FIRST_AFTER(section->symbols, (uint32_t)target);
+    return last >= 0 && section->anchors.items[last].offset == target &&
+                   (!is_named || section->anchors.items[end - 1].offset > target)
                ? section->anchors.items[last].user
                : NULL;
 }
@@ -57,7 +61,8 @@ static uint32_t pool_after_string(const Section *section, const Relocation *word
     if (next >= section->relocations.count || !section->bytes)
         return 0;
     uint32_t start = (uint32_t)target, end = section->relocations.items[next].offset;
-    return end <= section->size && FIRST_FROM(section->symbols, start) == FIRST_AFTER(section->symbols, end) &&
+    return end <= section->size &&
+                   FIRST_FROM(section->symbols, start) == FIRST_AFTER(section->symbols, end) &&
                    is_padded_string(section->bytes + start, end - start)
                ? end
                : 0;

@@ -174,7 +174,8 @@ static int compare_anchors(const void *a, const void *b) {
 static void sort_anchors(Arena *arena, LbObject *object) {
     bool is_old_gcc = false;
     EACH (i, object->symbols)
-        is_old_gcc |= object->symbols.items[i].name && strcmp(object->symbols.items[i].name, ".gcc2_compiled.") == 0;
+        is_old_gcc |=
+            object->symbols.items[i].name && strcmp(object->symbols.items[i].name, ".gcc2_compiled.") == 0;
     EACH (i, object->sections) {
         Section *section = &object->sections.items[i];
         SORT_BY(section->anchors, compare_anchors);

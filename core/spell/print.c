@@ -85,7 +85,8 @@ static const Type *written_type(Arena *arena, const Name *local) {
 
 static const char *local_declarator(Printer *printer, const Name *local) {
     const char *name = printer->spellings[local->id];
-    bool is_register = !local->has_slot && !local->is_addressed && behaves(printer->lift, BEHAVIOUR_LOCALS_IN_FRAME);
+    bool is_register =
+        !local->has_slot && !local->is_addressed && behaves(printer->lift, BEHAVIOUR_LOCALS_IN_FRAME);
     require_complete(printer, local->type, name);
     return arena_format(printer->lift->arena, "%s%s", is_register ? "register " : "",
                         declare(printer, written_type(printer->lift->arena, local), name, name));

@@ -70,19 +70,25 @@ static bool holds_pair(const Type *type) {
     return type->kind == TYPE_ARRAY ? holds_pair(type->target) : !type->record && type->size == 8;
 }
 
-static void add_record(const Lift *lift, Arena *arena, const Convention *convention, Prototype *prototype, const Type *type) {
+static void add_record(const Lift *lift, Arena *arena, const Convention *convention, Prototype *prototype,
+                       const Type *type) {
     bool is_address = behaves(lift, BEHAVIOUR_STRUCTS_BY_ADDRESS);
-    prototype->words += !is_address && convention->aligns_pairs && holds_pair(type) ? prototype->words % 2 : 0;
+    prototype->words +=
+        !is_address && convention->aligns_pairs && holds_pair(type) ? prototype->words % 2 : 0;
     for (uint32_t size = 0; size < (is_address ? 1 : MIN(type->size, 4 * MAX_ARGUMENT_WORDS)); size += 4)
         add_place(arena, convention, prototype, CLASS_I32);
 }
 
 /* NULL where old compilers differ: on a small result, and on how a large argument gets to the stack. */
-static Prototype *prototype_with_records(const Lift *lift, Arena *arena, const Convention *convention, const Type *type) {
+static Prototype *prototype_with_records(const Lift *lift, Arena *arena, const Convention *convention,
+                                         const Type *type) {
     Prototype *prototype = NEW(arena, Prototype);
-    bool is_small = type->target->size <= (behaves(lift, BEHAVIOUR_RETURNS_PAIRS_IN_REGISTERS) ? 8 : convention->float_arguments.count ? 0 : 4);
+    bool is_small = type->target->size <= (behaves(lift, BEHAVIOUR_RETURNS_PAIRS_IN_REGISTERS) ? 8
+                                           : convention->float_arguments.count                 ? 0
+                                                                                               : 4);
     bool is_in_doubt = is_small && (convention->float_arguments.count || !convention->aligns_pairs);
-    int most_words = behaves(lift, BEHAVIOUR_STRUCTS_BY_ADDRESS) ? MAX_ARGUMENT_WORDS : 2 * convention->arguments.count;
+    int most_words =
+        behaves(lift, BEHAVIOUR_STRUCTS_BY_ADDRESS) ? MAX_ARGUMENT_WORDS : 2 * convention->arguments.count;
     if (!type->is_prototyped || type->is_variadic || (is_record(type->target) && is_in_doubt))
         return NULL;
     prototype->result = class_of(type->target);

@@ -214,6 +214,8 @@ static const Shape *shape_of(Execution *run, Callee *callee, const LbType *proto
     Arena *arena = run->bench->program.arena;
     Shape shape = {prototype, format.text.data,
                    interface_of_call(&run->bench->subject, callee->offset, prototype, format)};
+    if (!run->bench->program.maps[0])
+        interface_doubt_declared(&run->bench->subject, callee->offset, &shape.layout);
     PUSH(arena, callee->shapes, arena_copy(arena, &shape, sizeof shape));
     return LAST(callee->shapes);
 }

@@ -100,6 +100,16 @@ static bool add_formatted(const Abi *abi, Layout *layout, const Passing *passing
     return true;
 }
 
+void interface_doubt_declared(const Subject *subject, uint32_t offset, Layout *layout) {
+    const Abi *abi = subject->usage.abi;
+    int node = layout->takes_no_more ? call_node_at(&subject->usage, offset) : -1, word = layout->words;
+    if (node < 0 || word >= argument_register_count(abi->emulation))
+        return;
+    const Facts *facts = &subject->usage.facts[node];
+    add_compared(abi, &layout->params, &(Passing){.doubtful = facts->set_for & facts->defined},
+                 operand_in_word(place_of_argument(abi->emulation, word)), word_label(abi, word));
+}
+
 Layout interface_of_call(const Subject *subject, uint32_t offset, const LbType *prototype,
                          FormatText format) {
     const Abi *abi = subject->usage.abi;

@@ -15,5 +15,7 @@ typedef struct {
 } FormatText;
 
 Layout interface_of_call(const Subject *subject, uint32_t offset, const LbType *prototype, FormatText format);
+/* A project's prototype may be stale, so the next word is in doubt if it was written for this call alone. */
+void interface_doubt_declared(const Subject *subject, uint32_t offset, Layout *layout);
 
 #endif

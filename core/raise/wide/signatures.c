@@ -132,7 +132,8 @@ bool can_change_result(const Lift *lift, const Function *function, const Value *
     const Type *type =
         call ? declared_function(lift, callee_name(call)) : map_find(lift->map, function->name);
     bool is_promoted = call && call->symbol && call->symbol->is_va_arg && call->cls == CLASS_I32;
-    return behaves(lift, BEHAVIOUR_SOFT_FLOAT) && (!is_declared(type, -1) || (!call && is_float_beside_struct(type))) && !is_promoted &&
+    return behaves(lift, BEHAVIOUR_SOFT_FLOAT) &&
+           (!is_declared(type, -1) || (!call && is_float_beside_struct(type))) && !is_promoted &&
            !(call ? calls_itself(function, call) : refers_to_itself(function));
 }
 
