@@ -68,11 +68,14 @@ void stand_on(Stand *stand, Field *field, int index, int best) {
                     : stand->score.code_hash == field->candidates.items[best].score.code_hash
                         ? 1
                         : 2 + magnitude((MAX(stand->score.distance, least) - least) / 8, 7);
-    memset(&stand->prospects, 0, sizeof stand->prospects);
     memset(&stand->likeliest, 0, sizeof stand->likeliest);
     Moves detour = {0}, moves = moves_from(arena, &stand->sites, stand->scene.reference->size);
     add_unshared(arena, &detour, &stand->chosen, &field->entries.items[best].chosen);
     add_unshared(arena, &detour, &field->entries.items[best].chosen, &stand->chosen);
+    /* They are many and large, so the list is not left to grow. */
+    stand->prospects.items = NEW_ARRAY(arena, Prospect, moves.count);
+    stand->prospects.capacity = moves.count;
+    stand->prospects.count = 0;
     EACH (i, moves)
         add_prospect(stand, &moves.items[i], &detour);
 }
