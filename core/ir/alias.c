@@ -40,6 +40,17 @@ const Value *ir_object_of(const Value *address) {
     return object_of(address, 3);
 }
 
+/* No caller has an address in this call's frame. */
+static bool is_beyond_caller(const Value *object, const Value *address) {
+    return object && object->op == OP_FRAME && address && ir_is_parameter(address);
+}
+
+bool addresses_are_apart(const Value *a, const Value *b) {
+    Place first = {ir_object_of(a), 0}, second = {ir_object_of(b), 0};
+    return is_beyond_caller(first.base, b) || is_beyond_caller(second.base, a) ||
+           (first.base && second.base && !places_share_base(first, second));
+}
+
 bool ir_is_scalar_access(const Value *access) {
     return ARG(access, 0)->op == OP_SYMBOL && ARG(access, 0)->symbol->is_scalar;
 }
@@ -68,7 +79,5 @@ bool ir_may_clobber(const Value *operation, const Value *load) {
     }
     if (misses_scalar(operation, load) || misses_scalar(load, operation))
         return false;
-    written.base = ir_object_of(written.base);
-    read.base = ir_object_of(read.base);
-    return !written.base || !read.base || places_share_base(written, read);
+    return !addresses_are_apart(written.base, read.base);
 }

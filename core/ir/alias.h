@@ -16,6 +16,8 @@ bool places_share_base(Place a, Place b);
 bool ir_same_place(const Value *a, const Value *b);
 /* The symbol or stack object that an address lies in, or NULL if that does not show. */
 const Value *ir_object_of(const Value *address);
+/* Whether two bases, either of which may be NULL, lead into different objects. */
+bool addresses_are_apart(const Value *a, const Value *b);
 /* Whether the operation can change what the load reads. */
 bool ir_may_clobber(const Value *operation, const Value *load);
 

@@ -16,24 +16,11 @@ bool span_distance(Span a, Span b, int64_t *distance) {
     return true;
 }
 
-static bool is_in_frame(const Value *address) {
-    return ir_object_of(address) && ir_object_of(address)->op == OP_FRAME;
-}
-
-/* No caller has an address in this call's frame. */
-static bool is_callers(Value *address) {
-    return ir_is_parameter(ir_base_of(address, &(int64_t){0}));
-}
-
 bool spans_are_apart(Span a, Span b) {
     int64_t distance;
     if (span_distance(a, b, &distance))
         return distance >= a.size || -distance >= b.size;
-    if ((is_in_frame(a.address) && is_callers(b.address)) ||
-        (is_in_frame(b.address) && is_callers(a.address)))
-        return true;
-    Place first = {ir_object_of(a.address), 0}, second = {ir_object_of(b.address), 0};
-    return first.base && second.base && !places_share_base(first, second);
+    return addresses_are_apart(ir_base_of(a.address, &(int64_t){0}), ir_base_of(b.address, &(int64_t){0}));
 }
 
 bool may_write_span(const Value *value, Span span) {
