@@ -7,6 +7,9 @@ behaviours:
   narrow-sums-backwards: false
   copies-stored-halfwords: false
   locals-in-frame: true
+  statements-share-nothing: true
+  never-combines: true
+  keeps-operand-order: true
   repeats-reads: true
   keeps-jumps: true
   never-guards-loops: true

@@ -36,7 +36,9 @@ behaviours:
   long-sizes: true
   merges-ranges: true
   epilogue-shows-void: true
-  orderly-frame: true
+  objects-ascend: true
+  spills-above-objects: true
+  addresses-stay-inside: true
   packs-pairs: true
   extends-parameters: true
   extends-results: true

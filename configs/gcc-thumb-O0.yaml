@@ -8,6 +8,9 @@ flags: >-
 behaviours:
   builtin-va-list: true
   locals-in-frame: true
+  statements-share-nothing: true
+  never-combines: true
+  keeps-operand-order: true
   objects-descend: true
   repeats-reads: true
   never-guards-loops: true

@@ -4,6 +4,9 @@ default: false
 flags: -g -mips2 -G0 -non_shared -Wab,-r4300_mul -Xcpluscomm -w
 behaviours:
   locals-in-frame: true
+  statements-share-nothing: true
+  never-combines: true
+  keeps-operand-order: true
   saves-under-locals: true
   repeats-reads: true
   keeps-jumps: true

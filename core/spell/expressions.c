@@ -284,7 +284,7 @@ static Context context_of(Lift *lift, Unit *unit) {
 
 static void join_expressions(Lift *lift, Unit *unit) {
     Context context = context_of(lift, unit);
-    if (behaves(lift, BEHAVIOUR_LOCALS_IN_FRAME))
+    if (behaves(lift, BEHAVIOUR_STATEMENTS_SHARE_NOTHING))
         stmts_visit_backwards(unit->arena, &unit->body, join_at, &context);
 }
 
@@ -308,7 +308,7 @@ static void make_prefixes(Stmt **link, void *arena) {
 
 static void embed_stores(Lift *lift, Unit *unit) {
     Context context = context_of(lift, unit);
-    if (!behaves(lift, BEHAVIOUR_LOCALS_IN_FRAME))
+    if (!behaves(lift, BEHAVIOUR_STATEMENTS_SHARE_NOTHING))
         return;
     embed_stores_in(&context, &unit->body);
     /* A pointer that both the store and the use went through is now used once. */

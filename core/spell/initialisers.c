@@ -105,7 +105,7 @@ static void declare_initialised(Lift *lift, Unit *unit) {
         return;
     Context context = {unit, count_mentions(unit),
                        behaves(lift, BEHAVIOUR_LOCALS_IN_FRAME) || behaves(lift, BEHAVIOUR_RESERVES_SLOTS) ||
-                           behaves(lift, BEHAVIOUR_ORDERLY_FRAME)};
+                           behaves(lift, BEHAVIOUR_OBJECTS_ASCEND)};
     stmts_visit(&unit->body, declare_filled, &context);
     declare_leading(&context);
     if (context.order_matters)

@@ -24,7 +24,7 @@ static const Value *stored_constant(const Stmt *stmt) {
 /* Whether a lone assignment of the constant would not have left it in a register for the next. */
 static bool shows_chain(const Lift *lift, const Value *constant) {
     return constant->home != HOME_NONE &&
-           (behaves(lift, BEHAVIOUR_LOCALS_IN_FRAME) || (behaves(lift, BEHAVIOUR_STORES_FLOAT_ZERO_AS_WORD) &&
+           (behaves(lift, BEHAVIOUR_STATEMENTS_SHARE_NOTHING) || (behaves(lift, BEHAVIOUR_STORES_FLOAT_ZERO_AS_WORD) &&
                                                          constant->cls == CLASS_F32 && !constant->imm));
 }
 

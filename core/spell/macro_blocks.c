@@ -97,7 +97,7 @@ static void wrap(Arena *arena, const Line *line) {
 
 static void make_macro_blocks(Lift *lift, Unit *unit) {
     Context context = {.lift = lift};
-    if (behaves(lift, BEHAVIOUR_LOCALS_IN_FRAME))
+    if (behaves(lift, BEHAVIOUR_STATEMENTS_SHARE_NOTHING))
         return;
     list_lines(&context, unit->body);
     EACH (i, context.lines)

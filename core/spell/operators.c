@@ -57,7 +57,7 @@ GATES(literal_update_table, "literal-update", Expr, assignment) {
 }
 
 static bool is_written_out(Lift *lift, const Expr *assignment, bool on_left) {
-    if (!behaves(lift, BEHAVIOUR_LOCALS_IN_FRAME)) {
+    if (!behaves(lift, BEHAVIOUR_KEEPS_OPERAND_ORDER)) {
         const Expr *place = assignment->a;
         bool is_word_local =
             place->kind == EXPR_NAME && place->name->kind <= NAME_PARAM && assignment->type->size >= 4;

@@ -179,7 +179,7 @@ static void save_by_step(Stmt **link, void *context) {
 }
 
 static void move_statements(Lift *lift, Unit *unit) {
-    if (behaves(lift, BEHAVIOUR_LOCALS_IN_FRAME))
+    if (behaves(lift, BEHAVIOUR_STATEMENTS_SHARE_NOTHING))
         return;
     stmts_visit(&unit->body, embed_step, &(Context){lift, unit, count_mentions(unit)});
     if (behaves(lift, BEHAVIOUR_SHARES_READS))

@@ -14,7 +14,7 @@ typedef struct {
     const Flow *flow;
     Layout *layout;
     bool *starts_object; /* by escape */
-    bool is_orderly;     /* objects lie in order under the spills, and addresses point into them */
+    bool spills_above;
     bool makes_calls;
 } Planner;
 
@@ -36,7 +36,7 @@ static bool is_inside_another(const Planner *planner, const Escape *escape) {
     EACH (i, escapes->found) {
         const Escape *other = &escapes->found.items[i];
         int32_t stride = MAX(other->kind == ESCAPE_INDEXED ? 2 * other->stride : 0, escape->stride);
-        if (other->kind >= ESCAPE_INDEXED && !planner->is_orderly)
+        if (other->kind >= ESCAPE_INDEXED && !behaves(planner->lift, BEHAVIOUR_ADDRESSES_STAY_INSIDE))
             return true;
         if (other->offset < escape->offset && escape->offset < other->offset + stride)
             return true;
@@ -75,9 +75,9 @@ static int32_t lowest_start(const Planner *planner, int32_t lowest, bool walks) 
         start += 4;
     for (int32_t offset = start - 4; offset >= floor && !is_taken(planner, offset); offset -= 4) {
         const StackWord *word = flow_word(flow, offset);
-        if (word->stored && (!word->is_ragged || planner->is_orderly) && !walks)
+        if (word->stored && (!word->is_ragged || planner->spills_above) && !walks)
             break;
-        if (walks || word->loaded || word->stored || planner->is_orderly)
+        if (walks || word->loaded || word->stored || planner->spills_above)
             start = offset;
     }
     while (start < 0 && is_taken(planner, start))
@@ -178,7 +178,7 @@ static void add_escaping(Planner *planner, int32_t lowest, bool walks, LayoutCho
         PUSH(planner->arena, layout->objects, object);
         start = next;
     } while (start < end);
-    if (planner->is_orderly) {
+    if (planner->spills_above) {
         layout->spills = count_spills(planner, LAST(layout->objects));
         LAST(layout->objects).to -= 4 * MAX(layout->spills - choice.spills_absorbed, 0);
     }
@@ -192,7 +192,7 @@ static bool needs_memory(const Planner *planner, int32_t offset) {
         return word->is_ragged && !word->is_save;
     if (is_incoming && word->stored && !(word->stored & lowest_byte))
         return true;
-    bool is_local = planner->is_orderly && offset < 0 && word->stored && offset < planner->flow->lowest_save;
+    bool is_local = planner->spills_above && offset < 0 && word->stored && offset < planner->flow->lowest_save;
     bool is_outgoing = word->stored == 15 && !word->loaded && planner->makes_calls;
     return word->is_ragged || (word->is_member && word->loaded && offset < 0) ||
            (is_local && !is_outgoing && !may_be_spill(planner->flow, word));
@@ -217,7 +217,7 @@ static bool is_volatile(const Planner *planner, int32_t offset) {
     if (flow_word(flow, offset - 4) && flow_word(flow, offset - 4)->is_double)
         return false;
     if (!is_modern && (!is_untouched(planner, offset - 4) || !is_untouched(planner, offset + 4) ||
-                       (planner->makes_calls && !planner->is_orderly)))
+                       (planner->makes_calls && !planner->spills_above)))
         return false;
     return word->loaded ? word->is_reloaded || word->stored != 15 : !planner->makes_calls;
 }
@@ -397,7 +397,7 @@ const Layout *frame_lay_out(Lift *lift, Arena *arena, const Escapes *escapes, La
                        escapes->flow,
                        layout,
                        NEW_ARRAY(lift->arena, bool, escapes->found.count),
-                       behaves(lift, BEHAVIOUR_ORDERLY_FRAME),
+                       behaves(lift, BEHAVIOUR_SPILLS_ABOVE_OBJECTS),
                        makes_calls(escapes->flow)};
     add_locals(&planner, choice);
     add_pieces(&planner);

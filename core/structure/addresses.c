@@ -130,7 +130,7 @@ static void read_form(const Facts *facts, Address *address, const Sum *sum, int 
     } else if (!behaves(facts->lift, BEHAVIOUR_KEEPS_ADDRESS_SUMS)) {
         address->indexes_base = fits_element;
         address->has_late_base =
-            base > 0 && sum->count == 2 && behaves(facts->lift, BEHAVIOUR_LOCALS_IN_FRAME);
+            base > 0 && sum->count == 2 && behaves(facts->lift, BEHAVIOUR_KEEPS_OPERAND_ORDER);
     } else if (behaves(facts->lift, BEHAVIOUR_ADDS_POINTER_STEPS)) {
         /* The address of an element of a member array is the index, then the offset, and then the base. */
         address->indexes_base = base > 0 && !sum->is_offset[0] && !address->has_early_offset;

@@ -127,7 +127,7 @@ static const Type *result_type(Speller *speller, const Values *calls, const LbSi
     if (receiver(calls->items[0]))
         return struct_type(speller, receiver(calls->items[0]));
     EACH (i, *calls)
-        if (calls->items[i]->width && behaves(speller->lift, BEHAVIOUR_LOCALS_IN_FRAME))
+        if (calls->items[i]->width && behaves(speller->lift, BEHAVIOUR_NEVER_COMBINES))
             return type_int(calls->items[i]->width, calls->items[i]->is_signed);
     EACH (i, *calls) {
         const Value *call = calls->items[i];

@@ -150,7 +150,7 @@ bool is_called_first(const Inlining *inlining) {
     const Value *call = inlining->value;
     Lift *lift = inlining->facts->lift;
     if (call->op != OP_CALL || !behaves(lift, BEHAVIOUR_CALLS_FIRST) ||
-        behaves(lift, BEHAVIOUR_LOCALS_IN_FRAME) || !effect_passes_memory(inlining) ||
+        behaves(lift, BEHAVIOUR_STATEMENTS_SHARE_NOTHING) || !effect_passes_memory(inlining) ||
         refuses(lift, &call_first_table, inlining))
         return false;
     /* Where each local takes room in the frame, leaving out one of several gains nothing. */

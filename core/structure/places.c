@@ -362,7 +362,7 @@ static Expr *typed_place(Speller *speller, const Value *access) {
                  .slot = slot,
                  .takes_low_part =
                      access->op == OP_LOAD && !slot->is_volatile && !slot->bit_size &&
-                     (!speller->layout.big_endian || !behaves(speller->lift, BEHAVIOUR_LOCALS_IN_FRAME)),
+                     (!speller->layout.big_endian || !behaves(speller->lift, BEHAVIOUR_NEVER_COMBINES)),
                  .adds_to_pointer = address->has_late_base,
                  .declared = if_declared(speller, access, address)};
     Expr *base = spell_base(speller, address);

@@ -261,7 +261,7 @@ bool merge_variables(Facts *facts) {
             merged |= merge_with_earlier(facts, &starts, value) || merge_with_source(facts, value);
             PUSH(facts->arena, starts, value);
         }
-    if (behaves(facts->lift, BEHAVIOUR_LOCALS_IN_FRAME))
+    if (behaves(facts->lift, BEHAVIOUR_STATEMENTS_SHARE_NOTHING))
         return merged;
     merged |=
         merge_alike(facts, &(Values){starts.items + parameters->count, starts.count - parameters->count, 0});

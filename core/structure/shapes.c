@@ -192,7 +192,7 @@ static Slot *new_slot(Facts *facts, const Value *value) {
 /* Such as 0xB8000000, which as an int would be spelled with an operator that unoptimised code shows. */
 static bool is_bit_pattern(const Facts *facts, const Value *value) {
     return value->op == OP_CONST && value->cls == CLASS_I32 && value->imm < -0x100000 &&
-           behaves(facts->lift, BEHAVIOUR_LOCALS_IN_FRAME);
+           behaves(facts->lift, BEHAVIOUR_NEVER_COMBINES);
 }
 
 static void note_access(Facts *facts, const Value *access) {

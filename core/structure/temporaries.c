@@ -86,7 +86,7 @@ static bool gets_name(const Inlining *inlining) {
                                                           is_mid_statement(inlining);
         return true;
     }
-    if (behaves(lift, BEHAVIOUR_LOCALS_IN_FRAME))
+    if (behaves(lift, BEHAVIOUR_STATEMENTS_SHARE_NOTHING))
         return is_stepped_after_use(value) || is_register_variable(lift, value);
     if (refuses(lift, &temporary_table, inlining))
         return false;
@@ -97,7 +97,7 @@ static bool gets_name(const Inlining *inlining) {
 static bool leaf_gets_name(Facts *facts, const Value *leaf, const Values *points) {
     if (leaf->op == OP_UNDEF)
         return true;
-    if (leaf->home == HOME_NONE || !points->count || behaves(facts->lift, BEHAVIOUR_LOCALS_IN_FRAME))
+    if (leaf->home == HOME_NONE || !points->count || behaves(facts->lift, BEHAVIOUR_STATEMENTS_SHARE_NOTHING))
         return false;
     Inlining inlining = {facts, leaf, points};
     bool is_base = leaf->op != OP_CONST || FACTS(facts, leaf)->is_address;

@@ -137,7 +137,7 @@ static bool swaps_operands(Speller *speller, const Value *value) {
     if (!op_is(value->op, COMMUTES | COMPARES) || has_fixed_operands(speller, value))
         return false;
     const Value *left = ARG(value, 0), *right = ARG(value, 1);
-    bool is_literal = behaves(speller->lift, BEHAVIOUR_LOCALS_IN_FRAME);
+    bool is_literal = behaves(speller->lift, BEHAVIOUR_KEEPS_OPERAND_ORDER);
     bool keeps_constants =
         is_literal || (class_is_float(right->cls) && behaves(speller->lift, BEHAVIOUR_SHARES_READS));
     if (right->op == OP_CONST && !is_named(speller->facts, right) &&

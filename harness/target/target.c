@@ -70,6 +70,7 @@ static const struct {
     {"branch-sense", "blocks-in-source-order, keeps-if-chains, rotates-to-last-break"},
     {"pads-structs", "word-sized-structs, aligns-to-words, bitfields-cross-units, "
                      "small-structs-in-registers, converts-to-field-type"},
+    {"orderly-frame", "objects-ascend, spills-above-objects, addresses-stay-inside"},
     {"rewrites-expressions", "masks-become-shifts, merges-stores, has-min-max"},
 };
 

@@ -174,7 +174,7 @@ static bool is_stored_too(const Value *value) {
 /* Only a mask that is an immediate: a compiler that must load one would have shifted instead. */
 static void raise_mask(const Lift *lift, Function *function, Value *value) {
     int32_t mask = 0;
-    if (behaves(lift, BEHAVIOUR_LOCALS_IN_FRAME) && !is_stored_too(ARG(value, 0)))
+    if (behaves(lift, BEHAVIOUR_NEVER_COMBINES) && !is_stored_too(ARG(value, 0)))
         return;
     if (ir_is_op_const(value, OP_AND, &mask) && ARG(value, 1)->home == HOME_NONE &&
         (mask == 0xff || mask == 0xffff))
@@ -230,7 +230,7 @@ static void part_shift(Lift *lift, Function *function, Value *shift) {
 }
 
 static void raise_extensions(Lift *lift, Function *function) {
-    for (int i = 0; i < function->blocks.count && !behaves(lift, BEHAVIOUR_LOCALS_IN_FRAME); i++)
+    for (int i = 0; i < function->blocks.count && !behaves(lift, BEHAVIOUR_NEVER_COMBINES); i++)
         EACH_OP (value, function->blocks.items[i])
             part_shift(lift, function, value);
     ir_analyse_if_changed(function);

@@ -44,7 +44,7 @@ GATES(product_table, "product", Value, shift) {
     SITE_AT(shift->at);
     GATE("in-one-register",
          "unoptimised, a product is built in one register, so a shift into another scales an index",
-         behaves(lift, BEHAVIOUR_LOCALS_IN_FRAME) && shift->home != ARG(shift, 0)->home &&
+         behaves(lift, BEHAVIOUR_NEVER_COMBINES) && shift->home != ARG(shift, 0)->home &&
              register_use(lift, ARG(shift, 0)->home) == HOLDS_EXPRESSIONS &&
              register_use(lift, shift->home) == HOLDS_EXPRESSIONS);
 }

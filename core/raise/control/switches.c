@@ -224,7 +224,7 @@ static bool has_one_arm(const Dispatch *dispatch) {
 
 /* Unoptimised ifs would read the operand again, or keep it in a register for expressions. */
 static bool shows_operand(const Lift *lift, const Dispatch *dispatch) {
-    return behaves(lift, BEHAVIOUR_LOCALS_IN_FRAME) && !behaves(lift, BEHAVIOUR_DISPATCH_REREADS) &&
+    return behaves(lift, BEHAVIOUR_STATEMENTS_SHARE_NOTHING) && !behaves(lift, BEHAVIOUR_DISPATCH_REREADS) &&
            dispatch->operand->at;
 }
 
@@ -232,7 +232,7 @@ static bool shows_operand(const Lift *lift, const Dispatch *dispatch) {
 GATES(switch_default_table, "likely-switch", Dispatch, dispatch) {
     SITE_AT(dispatch->root->last->at);
     GATE("operand-is-kept", "a switch keeps its operand in a register for variables",
-         behaves(lift, BEHAVIOUR_LOCALS_IN_FRAME) && has_one_arm(dispatch) &&
+         behaves(lift, BEHAVIOUR_STATEMENTS_SHARE_NOTHING) && has_one_arm(dispatch) &&
              register_use(lift, dispatch->operand->home) == HOLDS_EXPRESSIONS);
     GATE("two-arms", "tests that all lead to one arm are an ||",
          has_one_arm(dispatch) && !shows_operand(lift, dispatch) &&

@@ -219,7 +219,7 @@ static bool shows_fields(const Update *update, int depth) {
 
 static void raise_store(Lift *lift, Function *function, const Pointees *pointees, Value *store) {
     Update update = {
-        .function = function, .store = store, .is_unoptimised = behaves(lift, BEHAVIOUR_LOCALS_IN_FRAME)};
+        .function = function, .store = store, .is_unoptimised = behaves(lift, BEHAVIOUR_NEVER_COMBINES)};
     Leaves leaves = accessed_leaves(pointees, store);
     EACH (i, leaves)
         update.is_declared |= leaves.items[i].is_bitfield;

@@ -55,11 +55,11 @@ GATES(read_back_table, "read-back", Forwarding, site) {
     SOUND_GATE("early-uses-can-wait", "an access ahead of the store depends on the value",
                early_use_is_fixed(site));
     DOUBT("no-other-name", "a local could hold the value",
-          !behaves(lift, BEHAVIOUR_LOCALS_IN_FRAME) &&
+          !behaves(lift, BEHAVIOUR_STATEMENTS_SHARE_NOTHING) &&
               register_use(lift, ARG(site->store, 1)->home) != HOLDS_EXPRESSIONS &&
               !(behaves(lift, BEHAVIOUR_SHARES_READS) && ARG(site->store, 0)->op == OP_FRAME));
     DOUBT("not-an-old-value", "it is what a slot held before its step, or what a register holds",
-          behaves(lift, BEHAVIOUR_LOCALS_IN_FRAME) && site->value->op == OP_LOAD &&
+          behaves(lift, BEHAVIOUR_STATEMENTS_SHARE_NOTHING) && site->value->op == OP_LOAD &&
               (!site->value->at || is_stepped(site->value)));
 }
 
@@ -125,7 +125,7 @@ static bool undo_forwarding(Lift *lift, Function *function, Value *store) {
 }
 
 static void read_stores_back(Lift *lift, Function *function) {
-    if (behaves(lift, BEHAVIOUR_DESTINATION_FIRST) && !behaves(lift, BEHAVIOUR_LOCALS_IN_FRAME))
+    if (behaves(lift, BEHAVIOUR_DESTINATION_FIRST) && !behaves(lift, BEHAVIOUR_STATEMENTS_SHARE_NOTHING))
         return;
     Values stores = ir_operations(function, OP_STORE);
     EACH (i, stores)

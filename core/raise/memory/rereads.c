@@ -64,7 +64,7 @@ static void read_back(const Lift *lift, Function *function, const Value *store) 
             load = *use->slot =
                 ir_insert_before(user, ir_value(function, OP_LOAD, ARG(store, 1)->cls, ARG(store, 0), NULL));
         load->imm = store->imm;
-        load->at = behaves(lift, BEHAVIOUR_LOCALS_IN_FRAME) ? store->at : load->at;
+        load->at = behaves(lift, BEHAVIOUR_STATEMENTS_SHARE_NOTHING) ? store->at : load->at;
         load->width = store->width;
         load->is_signed = is_signed && store->width < 4;
     }
@@ -127,7 +127,7 @@ static void reread_load(Lift *lift, Function *function, const Value *load) {
 
 static void reread(Lift *lift, Function *function) {
     reread_stores(lift, function);
-    if (behaves(lift, BEHAVIOUR_LOCALS_IN_FRAME))
+    if (behaves(lift, BEHAVIOUR_STATEMENTS_SHARE_NOTHING))
         return;
     ir_analyse_if_changed(function);
     int known = function->value_count;

@@ -107,7 +107,7 @@ static bool subtracts_local(Lift *lift, const Value *difference) {
 /* Within a block the compiler knows a local's value, but keeps an operation on it that costs less than the
  * result would. It also makes one constant from another, by a small sum. */
 static bool keeps_operation(Lift *lift, const Value *value) {
-    if (!behaves(lift, BEHAVIOUR_FOLDS_WITHIN_BLOCKS) || behaves(lift, BEHAVIOUR_LOCALS_IN_FRAME) ||
+    if (!behaves(lift, BEHAVIOUR_FOLDS_WITHIN_BLOCKS) || behaves(lift, BEHAVIOUR_KEEPS_OPERAND_ORDER) ||
         !op_info[value->op].c_operator || op_is(value->op, COMPARES) || value->home == HOME_NONE)
         return false;
     EACH (i, value->args)
@@ -134,7 +134,7 @@ static void simplify_value(Lift *lift, Function *function, Value *value) {
         (!reads_variable(value) && !works_on_variable(lift, value) && !keeps_operation(lift, value) &&
          fold_constants(value)))
         return;
-    if (!behaves(lift, BEHAVIOUR_LOCALS_IN_FRAME) || !value->args.count ||
+    if (!behaves(lift, BEHAVIOUR_KEEPS_OPERAND_ORDER) || !value->args.count ||
         !class_is_float(ARG(value, 0)->cls))
         put_constant_second(function, value);
     if (ir_is_op_const(value, OP_SUB, &constant) && !subtracts_local(lift, value))

@@ -182,7 +182,7 @@ static void read_form(const Lift *lift, Function *function, Value *value) {
 }
 
 static void read_forms(Lift *lift, Function *function) {
-    if (!behaves(lift, BEHAVIOUR_LOCALS_IN_FRAME))
+    if (!behaves(lift, BEHAVIOUR_NEVER_COMBINES))
         return;
     EACH_BLOCK (block, function)
         EACH_OP (value, block)
