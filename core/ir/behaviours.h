@@ -62,11 +62,14 @@ BEHAVIOUR(KEEPS_IF_CHAINS, "keeps-if-chains",
 BEHAVIOUR(ROTATES_TO_LAST_BREAK, "rotates-to-last-break",
           "a loop's opening statements move to its bottom, up to the last early break")
 /* `int a[3], b[3]; f(b, a);` has a at sp and b at sp + 12. */
-BEHAVIOUR(OBJECTS_ASCEND, "objects-ascend", "of two stack objects, the one declared first has the lower address")
+BEHAVIOUR(OBJECTS_ASCEND, "objects-ascend",
+          "of two stack objects, the one declared first has the lower address")
 /* With `int a[3], v;` and v spilled, a is at sp and v at sp + 12, whichever is declared first. */
-BEHAVIOUR(SPILLS_ABOVE_OBJECTS, "spills-above-objects", "stack objects start at the bottom of the frame, under every spill slot")
+BEHAVIOUR(SPILLS_ABOVE_OBJECTS, "spills-above-objects",
+          "stack objects start at the bottom of the frame, under every spill slot")
 /* `int a[3], b[3]; ... b[i - 1]` subtracts from i, and forms no address inside a. */
-BEHAVIOUR(ADDRESSES_STAY_INSIDE, "addresses-stay-inside", "an index is added to an address in the stack object that it is for")
+BEHAVIOUR(ADDRESSES_STAY_INSIDE, "addresses-stay-inside",
+          "an index is added to an address in the stack object that it is for")
 /* `void f(int a, long long b)` gets b in r1 and r2. */
 BEHAVIOUR(PACKS_PAIRS, "packs-pairs", "a 64-bit argument may start at an odd argument word")
 /* `float f(float a) { return a; }` gets and returns a in the first integer register. */
@@ -207,9 +210,11 @@ BEHAVIOUR(LOCALS_IN_FRAME, "locals-in-frame",
 BEHAVIOUR(STATEMENTS_SHARE_NOTHING, "statements-share-nothing",
           "no value stays in a register from one statement to the next, unless a variable holds it")
 /* With `u8 *p`, `*p = x & 0xff;` masks x and then stores it. */
-BEHAVIOUR(NEVER_COMBINES, "never-combines", "each operator and conversion has instructions of its own, needed or not")
+BEHAVIOUR(NEVER_COMBINES, "never-combines",
+          "each operator and conversion has instructions of its own, needed or not")
 /* `g = 2.0f * a;` multiplies 2.0f by a, and `g = a * 2.0f;` a by 2.0f. */
-BEHAVIOUR(KEEPS_OPERAND_ORDER, "keeps-operand-order", "the operands of an instruction stand as the source has them")
+BEHAVIOUR(KEEPS_OPERAND_ORDER, "keeps-operand-order",
+          "the operands of an instruction stand as the source has them")
 /* `void f(void) { int a; g(&a); }` has ra at 20(sp) and a at 28(sp). */
 BEHAVIOUR(SAVES_UNDER_LOCALS, "saves-under-locals", "the saved registers lie below the locals")
 /* `a = g; b = g;` loads g twice. */

@@ -23,9 +23,9 @@ static const Value *stored_constant(const Stmt *stmt) {
 
 /* Whether a lone assignment of the constant would not have left it in a register for the next. */
 static bool shows_chain(const Lift *lift, const Value *constant) {
-    return constant->home != HOME_NONE &&
-           (behaves(lift, BEHAVIOUR_STATEMENTS_SHARE_NOTHING) || (behaves(lift, BEHAVIOUR_STORES_FLOAT_ZERO_AS_WORD) &&
-                                                         constant->cls == CLASS_F32 && !constant->imm));
+    return constant->home != HOME_NONE && (behaves(lift, BEHAVIOUR_STATEMENTS_SHARE_NOTHING) ||
+                                           (behaves(lift, BEHAVIOUR_STORES_FLOAT_ZERO_AS_WORD) &&
+                                            constant->cls == CLASS_F32 && !constant->imm));
 }
 
 GATES(chain_table, "chain", Stmt, first) {

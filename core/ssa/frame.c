@@ -192,7 +192,8 @@ static bool needs_memory(const Planner *planner, int32_t offset) {
         return word->is_ragged && !word->is_save;
     if (is_incoming && word->stored && !(word->stored & lowest_byte))
         return true;
-    bool is_local = planner->spills_above && offset < 0 && word->stored && offset < planner->flow->lowest_save;
+    bool is_local =
+        planner->spills_above && offset < 0 && word->stored && offset < planner->flow->lowest_save;
     bool is_outgoing = word->stored == 15 && !word->loaded && planner->makes_calls;
     return word->is_ragged || (word->is_member && word->loaded && offset < 0) ||
            (is_local && !is_outgoing && !may_be_spill(planner->flow, word));

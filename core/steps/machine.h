@@ -37,8 +37,8 @@ typedef struct {
     Registers results; /* two; a pair lies in them as it does in memory */
     Registers float_results;
     Registers preserved; /* by a callee, the stack pointer aside */
-    /* A compiler that spills above its objects uses all of the first before it keeps a scratch register on the stack
-     * across a call, and all of the second before it spills anything else. Either may be empty. */
+    /* A compiler that spills above its objects uses all of the first before it keeps a scratch register on
+     * the stack across a call, and all of the second before it spills anything else. Either may be empty. */
     Registers keeps_only_after, spill_only_after;
     int32_t stack_arguments; /* from the stack pointer at a call to the first word that is in no register */
     bool aligns_pairs;       /* a 64-bit argument starts at an even word */

@@ -236,8 +236,8 @@ static bool looks_like_one_copy(const Run *run) {
     if (is_compilers_copy(run) || (run->to.address->op == OP_FRAME && is_initial_data(run->from)))
         return true;
     /* Two assignments would each have fetched their addresses. */
-    if (behaves(run->lift, BEHAVIOUR_STATEMENTS_SHARE_NOTHING) && first->args.items[0] == second->args.items[0] &&
-        first->args.items[0]->at)
+    if (behaves(run->lift, BEHAVIOUR_STATEMENTS_SHARE_NOTHING) &&
+        first->args.items[0] == second->args.items[0] && first->args.items[0]->at)
         return true;
     if (behaves(run->lift, BEHAVIOUR_COPIES_IN_ORDER))
         return run->count > 2 && alignment_of(run) == 4;
