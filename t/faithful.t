@@ -43,6 +43,10 @@ my @cases = (
         'mtc1 $4, $f6; bgez $4, 1f; cvt.d.w $f8, $f6; lui $1, 0x41f0; mtc1 $1, $f11; mtc1 $0, $f10; add.d $f8, $f8, $f10;'
             . '1: jr $31; cvt.s.d $f0, $f8',
         qr/\(f32\)\(f64\)/ ],
+    [ 'a 64-bit argument that waits for either of two calls follows a skipped word', 'gcc-ppc', '',
+        'stwu 1, -16(1); mflr 0; stw 0, 20(1); bl h; cmpwi 3, 0; li 4, 2; li 5, 3; li 7, 4; li 8, 5; beq 1f; li 3, 1; bl g; b 2f;'
+            . '1: li 3, 9; bl k; 2: lwz 0, 20(1); mtlr 0; addi 1, 1, 16; blr',
+        qr/g\(1, 2, 3, 0x400000005LL\)/ ],
     [ 'a cursor may lag behind the unnamed arguments', 'gcc-thumb', '',
         'push {r0, r1, r2, r3}; push {r4, lr}; add r4, sp, #4; 1: adds r4, #4; ldr r0, [r4, #4]; bl g; cmp r0, #0; bne 1b;'
             . 'pop {r4}; pop {r3}; add sp, #16; bx r3',
@@ -61,11 +65,14 @@ my @cases = (
         qr/return \*arg1;.*return other;/s ],
     [ 'the rest of a struct follows a 64-bit start', 'gcc-thumb-O0', '',
         'struct S { int tag; double d; }; void g(int, struct S); void f(struct S *s) { g(1, *s); }', qr/void g\(s32, .*struct/ ],
+    [ 'a local that is filled by words and changed by halves overlaps across calls', 'gcc-mips', '',
+        'void g(int); int f(int i) { unsigned short v[8]; for (int k = 0; k < 8; k++) v[k] = k; g(i); v[i & 7] |= 2; g(0); return v[5]; }',
+        qr/union/ ],
     [ 'a loop that copies in any order fills a struct argument', 'gcc-mips', '',
         'struct S { int w[30]; }; void g(struct S); int f(struct S *s) { g(*s); return 0; }', qr/g\(\*arg0\)/ ],
 );
 
-my %OPENING = (thumb => '.syntax unified; .thumb; .thumb_func', mips => '.set noreorder; .set noat');
+my %OPENING = (thumb => '.syntax unified; .thumb; .thumb_func', mips => '.set noreorder; .set noat', ppc => '');
 my %have = map { $_ => 1 } available_isas() or plan skip_all => 'no cross compiler';
 for my $case (grep { $have{ (split /-/, $_->[1])[1] } } @cases) {
     my ($title, $target, $behaviour, $code, $says) = @$case;

@@ -152,6 +152,12 @@ static Verdict judge_argument(const Judge *judge, const Value *call, const Value
                : UNLIKELY;
 }
 
+/* A 64-bit argument skips a word to start at an even one. */
+static bool may_follow_padding(const Judge *judge, const Registers *bank, int word) {
+    const Convention *convention = judge->draft->flow->convention;
+    return convention->aligns_pairs && bank == &convention->arguments && word > 2 && word % 2 == 0;
+}
+
 /* An argument that is passed implies all before it, and one that is not rules out all after it. */
 static Range judge_bank(const Judge *judge, const Value *call, Value *const *values, int first, int count,
                         const Registers *bank) {
@@ -161,6 +167,8 @@ static Range judge_bank(const Judge *judge, const Value *call, Value *const *val
         bool follows = range.most == first + i;
         if (first + i >= bank->count && verdict == LIKELY)
             verdict = YES;
+        follows |=
+            verdict == LIKELY && range.most == first + i - 1 && may_follow_padding(judge, bank, first + i);
         if (verdict == UNLIKELY && i && range.likeliest == first + i && !computes_afresh(judge) &&
             seems_next(judge, values[i - 1], values[i], bank))
             verdict = LIKELY;

@@ -122,8 +122,8 @@ static void keep_words(const Draft *draft) {
 
 /* Where an integer and a double meet in a float register, what is read there later cannot be both. */
 static Value *coerce_passed(Lift *lift, Function *function, Value *place, Value *value, Class cls) {
-    bool is_left_over = (value->cls == CLASS_F64 && cls == CLASS_I32) ||
-                        (value->op == OP_CONVERT && value->cls == CLASS_I32 && cls == CLASS_F64);
+    bool is_left_over =
+        (value->cls == CLASS_F64 && cls == CLASS_I32) || (value->cls == CLASS_I32 && cls == CLASS_F64);
     return is_left_over ? ir_insert_before(place, ir_value(function, OP_UNDEF, cls, NULL, NULL))
                         : coerce(lift, function, place, value, cls);
 }

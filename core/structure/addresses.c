@@ -140,11 +140,22 @@ static void read_form(const Facts *facts, Address *address, const Sum *sum, int 
     }
 }
 
-static bool counts_backwards(const Sum *sum) {
+static bool counts_backwards(const Sum *sum, const Address *address) {
     int32_t scale = 0;
-    for (int i = 0; sum->count > 2 && i < sum->count; i++)
+    for (int i = 0; (sum->count > 2 || address->offset > 0) && i < sum->count; i++)
         if (ir_is_op_const(sum->parts[i].index, OP_MUL, &scale) && scale < 0)
             return true;
+    return false;
+}
+
+static bool is_tested_for_zero(const Value *sum) {
+    EACH_USE (use, sum) {
+        const Value *user = use->user;
+        if (sum->op == OP_ADD && !use->param &&
+            (user->op == OP_BRANCH ||
+             ((user->op == OP_EQ || user->op == OP_NE) && ir_is_const(ARG(user, 1), 0))))
+            return true;
+    }
     return false;
 }
 
@@ -169,7 +180,9 @@ GATES(address_table, "address", Reading, reading) {
          llabs((int32_t)reading->sum->offset) > FARTHEST_MEMBER ||
              (address->has_addend && llabs((int32_t)address->base->imm) > FARTHEST_ADDEND));
     SOUND_GATE("counts-forwards", "as an array's index a term would be out of bounds, though the sum is not",
-               behaves(lift, BEHAVIOUR_TRUSTS_ARRAY_BOUNDS) && counts_backwards(reading->sum));
+               behaves(lift, BEHAVIOUR_TRUSTS_ARRAY_BOUNDS) && counts_backwards(reading->sum, address));
+    SOUND_GATE("never-null", "the compiler takes a pointer that was stepped not to be null",
+               behaves(lift, BEHAVIOUR_TRUSTS_ARRAY_BOUNDS) && is_tested_for_zero(reading->user));
     GATE("constant-is-cut", "a constant that is stored to a member is cut down to its width first",
          !address->offset && reading->sum->count == 1 && stores_whole_constant(reading->user) &&
              behaves(lift, BEHAVIOUR_MEMBERS_DIFFER));

@@ -150,14 +150,26 @@ static void mark_kin(Facts *facts, const Value *earlier, const Value *later) {
         derived->also_through = theirs;
 }
 
-/* Nothing moves across a call, so only accesses between two calls are paired. */
+static void keep_locals(const Facts *facts, Values *accesses) {
+    int kept = 0;
+    EACH (i, *accesses)
+        if (origin_of(facts, accesses->items[i]).base->op == OP_FRAME)
+            accesses->items[kept++] = accesses->items[i];
+    accesses->count = kept;
+}
+
+/* Only a local's value is carried across a call, so other accesses are paired only between two calls. */
 static void each_near_pair(Facts *facts, void (*visit)(Facts *, const Value *, const Value *)) {
     Values recent = {0};
+    int locals = 0; /* of those, from before the last call */
     EACH_BLOCK (block, facts->function)
         EACH_OP (value, block) {
-            if (value->op == OP_CALL && value->block == (recent.count ? recent.items[0]->block : NULL) &&
-                !block->loop)
-                recent.count = 0;
+            if (value->op == OP_CALL &&
+                value->block == (recent.count > locals ? recent.items[locals]->block : NULL) &&
+                !block->loop) {
+                keep_locals(facts, &recent);
+                locals = recent.count;
+            }
             if (!ir_is_access(value) || !FACTS(facts, value)->address)
                 continue;
             for (int i = MAX(0, recent.count - LOOK_BACK); i < recent.count; i++)
