@@ -32,12 +32,6 @@ const Type *type_array(Arena *arena, const Type *element, uint32_t length) {
     return array;
 }
 
-Type *type_record(Arena *arena, TypeKind kind, const char *tag, uint32_t size) {
-    Record record = {.tag = tag, .is_complete = true};
-    Type type = {.kind = kind, .size = size, .record = arena_copy(arena, &record, sizeof record)};
-    return arena_copy(arena, &type, sizeof type);
-}
-
 Type *type_function(Arena *arena, const Type *result) {
     return arena_copy(arena, &(Type){.kind = TYPE_FUNCTION, .target = result, .is_prototyped = true},
                       sizeof(Type));

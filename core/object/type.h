@@ -76,8 +76,7 @@ const Type *type_int(uint32_t size, bool is_signed);
 const Type *type_float(uint32_t size);
 const Type *type_pointer(Arena *arena, const Type *target);
 const Type *type_array(Arena *arena, const Type *element, uint32_t length);
-/* With no members or parameters yet. */
-Type *type_record(Arena *arena, TypeKind kind, const char *tag, uint32_t size);
+/* With no parameters yet. */
 Type *type_function(Arena *arena, const Type *result); /* prototyped */
 const Type *type_element(const Type *type);            /* of an array of any rank; else the type itself */
 const Type *type_volatile(Arena *arena, const Type *type);

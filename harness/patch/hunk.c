@@ -2,8 +2,9 @@
  * place, starting from the choices that matched, and the run's own text has the last try. */
 #include "patch/hunk.h"
 
+#include "patch/numbers.h"
 #include "patch/site.h"
-#include "patch/trial.h"
+#include "patch/style.h"
 #include "run/alone.h"
 
 enum { MOST_DRAFT_TYPES = 4 };
@@ -78,6 +79,16 @@ static const char *lift_for_site(Trial *trial, Names includes, const char **best
     return NULL;
 }
 
+/* With the project's names for numbers and its way of testing bits if that builds the same, else as it is. */
+static bool passes_polished(Trial *trial, const char *code, Names includes) {
+    Trial polished = *trial;
+    Names more = includes;
+    const char *better = with_bare_bit_tests(trial->patcher->sandbox->original, trial->hunk.c_file->source,
+                                             numbers_named(trial, code, &more));
+    return (strcmp(better, code) != 0 && trial_passes(&polished, better, more)) ||
+           trial_passes(trial, code, includes);
+}
+
 /* With the header that names the device registers too, if that names one of the code's. */
 static bool try_with_registers(Trial *trial, const char *code, Names includes) {
     static const char raw_register[] = "\\((volatile [^()*]+|v[us]\\d+) \\*\\)0x";
@@ -89,7 +100,7 @@ static bool try_with_registers(Trial *trial, const char *code, Names includes) {
         return false;
     PUSH_ALL(patcher->arena, more, includes);
     const char *named = lift_for_site(trial, more, &code);
-    return named && count_in(trial, named, raw_register) < raw && trial_passes(trial, named, more);
+    return named && count_in(trial, named, raw_register) < raw && passes_polished(trial, named, more);
 }
 
 /* One header that clashes with the file must not cost the code the others. */
@@ -100,7 +111,7 @@ static bool try_with_headers(Trial *trial, Names includes) {
             if (index != left_out)
                 PUSH(trial->patcher->arena, some, includes.items[index]);
         const char *code = some.count ? lift_for_site(trial, some, &(const char *){NULL}) : NULL;
-        if (code && trial_passes(trial, code, some))
+        if (code && passes_polished(trial, code, some))
             return true;
     }
     return false;
@@ -116,8 +127,8 @@ static bool try_all(Trial *trial) {
     if (try_with_registers(trial, best, includes) || try_with_headers(trial, includes))
         return true;
     trial->refusal = plain_refusal;
-    return (plain && trial_passes(trial, plain, (Names){0})) ||
-           trial_passes(trial, trial->match->text, (Names){0});
+    return (plain && passes_polished(trial, plain, (Names){0})) ||
+           passes_polished(trial, trial->match->text, (Names){0});
 }
 
 static bool try_with_each_prototype(Trial *trial) {

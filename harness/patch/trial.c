@@ -1,7 +1,6 @@
 /* What makes the code read better is tried first, and dropped if the build changes. */
 #include "patch/trial.h"
 
-#include "patch/numbers.h"
 #include "patch/site.h"
 #include "patch/style.h"
 
@@ -122,7 +121,7 @@ static bool try_growing_structs(Trial *trial, const char *code, Names includes) 
     return grown.growth.before.count && builds_the_same(&grown, in_style(trial, grown.growth.code), includes);
 }
 
-static bool try_as_written(Trial *trial, const char *code, Names includes) {
+bool trial_passes(Trial *trial, const char *code, Names includes) {
     Patcher *patcher = trial->patcher;
     if (try_growing_structs(trial, code, includes))
         return true;
@@ -134,13 +133,4 @@ static bool try_as_written(Trial *trial, const char *code, Names includes) {
            builds_the_same(trial,
                            arena_format(patcher->arena, "// clang-format off\n%s// clang-format on\n", code),
                            includes);
-}
-
-bool trial_passes(Trial *trial, const char *code, Names includes) {
-    Trial polished = *trial;
-    Names more = includes;
-    const char *better = with_bare_bit_tests(trial->patcher->sandbox->original, trial->hunk.c_file->source,
-                                             numbers_named(trial, code, &more));
-    return (strcmp(better, code) != 0 && try_as_written(&polished, better, more)) ||
-           try_as_written(trial, code, includes);
 }

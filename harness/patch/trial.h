@@ -2,9 +2,41 @@
 #ifndef PATCH_TRIAL_H
 #define PATCH_TRIAL_H
 
-#include "patch/hunk.h"
+#include "patch/builder.h"
 #include "patch/structs.h"
+#include "project/headers.h"
 #include "project/image.h"
+#include "project/usage.h"
+#include "run/plan.h"
+
+typedef struct {
+    const Row *row;
+    const Routine *routine;
+    const char *text; /* as the run recorded it */
+    bool is_placed;
+    const char *refusal; /* why it is not, if it is still assembly */
+    const char *home;    /* where it belongs, such as "at the end of src/a.c" */
+} Match;
+
+typedef struct {
+    Arena *arena;
+    Sandbox *sandbox;
+    Builder builder;
+    const Headers *headers;
+    const Usage *usage;
+    RunOptions options;
+    const char *style_problem; /* why clang-format failed, or NULL */
+} Patcher;
+
+typedef struct {
+    Baseline *c_file;
+    TextSpan site;
+    TextSpan comment; /* right above the site, and about the function */
+    /* The file that the function leaves, and its text without it. NULL for a stub. */
+    Baseline *assembly;
+    const char *remainder;
+    bool is_c_first; /* in the order of linking */
+} Hunk;
 
 typedef struct {
     Patcher *patcher;
