@@ -101,7 +101,8 @@ class Report:
         self.load()
         self.page.press("/", "near")
         self.page.hover("#rows th a", "insns")
-        self.assertRegex(self.page.node("#rows th a", "insns").get_attribute("href"), "q=near.*rows-sort=insns")
+        address = self.page.node("#rows th a", "insns").get_attribute("href")
+        self.assertRegex(address, "q=near.*rows-sort=insns")
 
     def test_an_address_that_names_nothing(self):
         self.load("row=x&gate=constructor&rows-page=9&rows-sort=x")
