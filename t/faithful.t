@@ -39,6 +39,12 @@ my @cases = (
     [ 'a word is converted in a register that held a double', 'gcc-mips', '',
         'mtc1 $7, $f0; beqz $4, 1f; mtc1 $6, $f1; mtc1 $4, $f0; nop; jr $31; cvt.s.w $f0, $f0; 1: jr $31; cvt.s.d $f0, $f0',
         qr/\(f32\)arg0/ ],
+    [ 'half a double may be written while its register still holds a word', 'gcc-mips', '',
+        'mtc1 $4, $f18; lui $1, 0x3fe0; mtc1 $1, $f19; cvt.s.w $f4, $f18; mtc1 $0, $f18; cvt.d.s $f8, $f4; jr $31; add.d $f0, $f8, $f18',
+        qr/\(f32\)arg0 \+ 0\.5/ ],
+    [ 'another store may come between the halves of a copy of three bytes', 'gcc-mips', '',
+        'lui $8, %hi(text); addiu $8, %lo(text); lui $9, %hi(copy); addiu $9, %lo(copy); lwr $10, 6($8); sw $0, ($9); jr $31; swr $10, 6($9)',
+        qr/copy.* = .*text/ ],
     [ 'an unsigned word keeps its way through a double where a cast would round twice', 'gcc-mips', 'rounds-unsigned-twice',
         'mtc1 $4, $f6; bgez $4, 1f; cvt.d.w $f8, $f6; lui $1, 0x41f0; mtc1 $1, $f11; mtc1 $0, $f10; add.d $f8, $f8, $f10;'
             . '1: jr $31; cvt.s.d $f0, $f8',

@@ -1,4 +1,5 @@
 /* C reaches an unaligned word by copying a struct, or a byte at a time. */
+#include "ir/alias.h"
 #include "ssa/tidy/rules.h"
 
 static Value *access_byte(Function *function, Value *word, int index, Value *stored) {
@@ -28,14 +29,14 @@ static void store_bytes(Function *function, Value *store) {
     ir_remove(store);
 }
 
-/* The store that a load feeds directly, with no write between them, or NULL. */
+/* The store that a load feeds directly, with no write to its place between them, or NULL. */
 static Value *copying_store(const Value *load) {
     Value *store = load->op == OP_LOAD && load->width == 4 && load->use_count == 1 ? load->uses->user : NULL;
     if (!store || store->op != OP_STORE || store->width != 4 || store->block != load->block ||
         ARG(store, 1) != load)
         return NULL;
     for (const Value *between = load; between != store; between = between->next)
-        if (op_is(between->op, WRITES))
+        if (ir_may_clobber(between, load))
             return NULL;
     return store;
 }

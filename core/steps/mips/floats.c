@@ -32,7 +32,7 @@ static bool follows_odd_half(const Mips *mips, int index) {
 /* A return seems to read the odd half even where its delay slot is still to write it. */
 static bool is_next_read_as_single(const Mips *mips, int index) {
     const Graph *graph = mips->risc->graph;
-    int even = mips->insns[index].d;
+    int even = mips->insns[index].d & ~1;
     for (int steps = 0; steps < HALVES_SPAN && graph->nodes[index].next.count == 1; steps++) {
         index = graph->nodes[index].next.items[0];
         const GraphNode *node = &graph->nodes[index];
@@ -46,9 +46,9 @@ static bool is_next_read_as_single(const Mips *mips, int index) {
 
 static bool completes_double(const Mips *mips, int index) {
     int number = mips->insns[index].d;
-    return number % 2 ||
-           (!is_next_read_as_single(mips, index) &&
-            (graph_is_live_after(mips->risc->graph, index, number + 1) || follows_odd_half(mips, index)));
+    return !is_next_read_as_single(mips, index) &&
+           (number % 2 || graph_is_live_after(mips->risc->graph, index, number + 1) ||
+            follows_odd_half(mips, index));
 }
 
 static bool precedes_odd_half(const Mips *mips, int index) {
@@ -67,7 +67,9 @@ static bool precedes_odd_half(const Mips *mips, int index) {
 
 int mips_word_target(Mips *mips, int index) {
     int number = mips->insns[index].d;
-    bool is_low_word = number % 2 == 0 && (completes_double(mips, index) || precedes_odd_half(mips, index));
+    bool is_low_word =
+        number % 2 == 0 && (completes_double(mips, index) ||
+                            (precedes_odd_half(mips, index) && !is_next_read_as_single(mips, index)));
     return is_low_word ? low_word_of(number) : number;
 }
 
@@ -83,7 +85,7 @@ void mips_settle_word(Mips *mips, int index) {
     int number = mips->insns[index].d;
     if (completes_double(mips, index))
         join_halves(mips->risc->machine, number & ~1);
-    else if (mips_word_target(mips, index) == number)
+    else if (number % 2 == 0 && mips_word_target(mips, index) == number)
         machine_step(mips->risc->machine, STEP_BIND, low_word_of(number), REG(number), NO_OPERAND);
 }
 
