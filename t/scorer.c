@@ -64,6 +64,7 @@ static void constants_that_hold_addresses_go_by_what_they_point_at(void **state)
     assert_score("thumb", pointers, LOAD "2f" RODATA "2: .word h, 3f; 3: .asciz \"a\"", 1);
     assert_score("thumb", pointers, LOAD "2f" RODATA "2: .word g, 3f; 3: .asciz \"b\"", 1);
     assert_score("thumb", pointers, LOAD "rodata_0", 1);
+    assert_score("thumb", LOAD "2f" RODATA "2: .word 7, 2b, g", LOAD "2f" RODATA "2: .word 7", 0);
 }
 
 #define DATA "| .data;"

@@ -47,6 +47,18 @@ static bool may_be_text(const Section *section, uint32_t from, uint32_t to) {
     return !holds_pointer(section, from, to);
 }
 
+/* A literal has no name to refer to itself by. Such a word begins the copy of its function's pool that
+ * unoptimised agbcc leaves after it. */
+static uint32_t before_own_address(const Section *section, uint32_t start, uint32_t end) {
+    for (int i = FIRST_AFTER(section->relocations, start); i < FIRST_FROM(section->relocations, end); i++) {
+        const Relocation *word = &section->relocations.items[i];
+        if (word->type && word->symbol->section == section &&
+            word->symbol->offset + (uint32_t)word->addend == start)
+            return word->offset;
+    }
+    return end;
+}
+
 /* It runs to the next symbol or to the next place that anything refers to. */
 Extent unnamed_extent(const Section *section, uint32_t offset) {
     if (section->entry_size && section->bytes)
@@ -62,7 +74,7 @@ Extent unnamed_extent(const Section *section, uint32_t offset) {
             may_be_text(section, offset, text_end + 1))
             end = text_end + 1;
     }
-    return (Extent){offset, end};
+    return (Extent){offset, section->is_writable ? end : before_own_address(section, offset, end)};
 }
 
 static bool table_entry(const Loader *loader, const Relocation *entry, uint32_t table, uint32_t *target) {
