@@ -90,3 +90,4 @@ behaviours:
   reads-volatile-members: true
   copies-by-call: true
   aliases-by-width: true
+  members-miss-scalars: true

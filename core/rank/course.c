@@ -31,12 +31,18 @@ static void drop_guesses(Course *course) {
         enter_if_new(course, sure);
 }
 
+static bool may_be_tidied(const Field *field) {
+    const Entry *winner = &field->entries.items[field->winner];
+    EACH (i, field->primary->lift.asked)
+        if (is_tidy_guess(field->primary->lift.asked.items[i].variation))
+            return true;
+    return winner->chosen.count || winner->gotos;
+}
+
 static void start_polish(Course *course) {
     Field *field = course->effort.field;
-    const Entry *winner = &field->entries.items[field->winner];
-    course->stage = (!winner->chosen.count && !winner->gotos) || !effort_has_budget(&course->effort)
-                        ? COURSE_OVER
-                        : COURSE_POLISHING;
+    course->stage =
+        may_be_tidied(field) && effort_has_budget(&course->effort) ? COURSE_POLISHING : COURSE_OVER;
     if (course->stage == COURSE_OVER)
         return;
     Sites cures = {0};

@@ -35,8 +35,11 @@ Entry entry_of(Arena *arena, const Attempt *attempt) {
                    .lines = printed->lines,
                    .has_map = attempt->lift.map && attempt->lift.map == attempt->lift.request->map,
                    .obstacles = printed->obstacles ? arena_string(arena, printed->obstacles) : NULL};
-    EACH (i, entry.chosen)
-        entry.guesses += is_guess(entry.chosen.items[i].variation);
+    EACH (i, entry.chosen) {
+        const Variation *variation = entry.chosen.items[i].variation;
+        entry.is_guess |= is_guess(variation);
+        entry.guesses += is_guess(variation) && !is_tidy_guess(variation);
+    }
     return entry;
 }
 
@@ -53,7 +56,7 @@ void field_rename(Field *field, int index, const Attempt *attempt) {
     Entry *entry = &field->entries.items[index];
     *entry = entry_of(field->row.keep, attempt);
     candidate->variations = choices_name(field->row.keep, &entry->chosen);
-    candidate->is_guess = entry->guesses > 0;
+    candidate->is_guess = entry->is_guess;
 }
 
 int field_enter(Field *field, const Attempt *attempt) {

@@ -37,6 +37,8 @@ Polish *polish_new(Field *field, const Sites *needed) {
     }
     if (passengers.count)
         PUSH(keep, polish->queue, passengers);
+    if (is_match)
+        offer(polish, is_tidy_guess);
     if (is_match && entry->chosen.count)
         offer(polish, adds_clutter);
     return polish;

@@ -6,6 +6,7 @@
 
 #define GUESS(name) VARIATION(name)
 #define BLIND_GUESS(name) GUESS(name)
+#define TIDY_GUESS(name) BLIND_GUESS(name)
 #define CONTROL(name) VARIATION(name)
 #define CLUTTER(name) VARIATION(name)
 #define PASS(name) extern const Pass name;
@@ -82,6 +83,14 @@ static const Variation *const clutters[] = {
 static const Variation *const blind_guesses[] = {
 #include "rank/registry.def"
     NULL};
+#undef BLIND_GUESS
+#undef TIDY_GUESS
+
+#define BLIND_GUESS(name)
+#define TIDY_GUESS(name) &(name),
+static const Variation *const tidy_guesses[] = {
+#include "rank/registry.def"
+    NULL};
 
 static bool is_among(const Variation *const *list, const Variation *variation) {
     while (*list && *list != variation)
@@ -102,6 +111,10 @@ bool is_guess(const Variation *variation) {
 
 bool is_blind_guess(const Variation *variation) {
     return is_among(blind_guesses, variation);
+}
+
+bool is_tidy_guess(const Variation *variation) {
+    return is_among(tidy_guesses, variation);
 }
 
 bool shapes_control(const Variation *variation) {

@@ -14,6 +14,8 @@ const Variation *variation_named(const char *name); /* NULL if there is none */
 bool is_guess(const Variation *variation);
 /* Whether the check would not see the difference. */
 bool is_blind_guess(const Variation *variation);
+/* Whether it only removes temporaries, so that a match is better with it. */
+bool is_tidy_guess(const Variation *variation);
 /* Whether taking it may remove a goto; a cast or a temporary. */
 bool shapes_control(const Variation *variation);
 bool adds_clutter(const Variation *variation);

@@ -4,6 +4,8 @@
 #include "spell/final_returns.h"
 
 const Variation loop_form = {"loop-form", "a loop is a for or while, or is a do-while behind its guard", 26};
+const Variation unproved_guard = {
+    "unproved-guard", "the test ahead of a do-while is a copy of its own, though nothing shows that", 30};
 const Variation initfirst = {"initfirst",
                              "the assignments that open a guarded arm were written ahead of its test", 10};
 
@@ -144,7 +146,9 @@ GATES(fusion_table, "guard-fusion", Fusion, fusion) {
 static bool fuses(Context *context, const Fusion *fusion) {
     Site site = site_over(&loop_form, fusion->loop->at, 2,
                           fusion->guard ? fusion->guard->at : fusion->loop->at, fusion->loop->end);
-    bool is_fused = !refuses(context->lift, &fusion_table, fusion) && !choose(context->lift, site);
+    bool is_proved = !refuses(context->lift, &fusion_table, fusion);
+    site.variation = is_proved ? &loop_form : &unproved_guard;
+    bool is_fused = (is_proved || fusion->guard) && is_proved != choose(context->lift, site);
     context->has_fused |= is_fused && fusion->guard;
     return is_fused;
 }

@@ -136,19 +136,18 @@ static const Type *result_type(Speller *speller, const Values *calls, const LbSi
 
         Shape *shape = call->symbol ? speller->facts->result_shapes[call->symbol->id]
                                     : FACTS(speller->facts, call)->shape;
+        const Type *word = shape ? shape_type(&speller->layout, shape, call->cls) : class_type(call->cls);
         if (behaves(speller->lift, BEHAVIOUR_COPIES_TO_CONVERT))
-            return written_result_type(speller, calls,
-                                       shape ? shape_type(&speller->layout, shape, call->cls)
-                                             : class_type(call->cls));
+            return written_result_type(speller, calls, word);
         const Type *narrow =
             behaves(speller->lift, BEHAVIOUR_EXTENDS_RESULTS) && !lands_in_parameter(speller, calls)
                 ? narrow_result(calls)
                 : NULL;
         narrow = narrow ? narrow : stored_result(speller, calls);
         narrow = narrow ? narrow : masked_result_type(speller, calls);
-        return narrow  ? narrow
-               : shape ? shape_type(&speller->layout, shape, call->cls)
-                       : class_type(call->cls);
+        if (narrow || !behaves(speller->lift, BEHAVIOUR_DESTINATION_FIRST))
+            return narrow ? narrow : word;
+        return converted_result_type(speller, calls, word);
     }
     return known->returns == LB_RETURNS_WORD ? type_int(4, true) : type_void();
 }

@@ -490,6 +490,18 @@ static bool is_early_argument(const Value *leaf) {
            user->block != leaf->block && !user->block->loop;
 }
 
+/* People name a global, and do not point at it. An address that the compiler shares goes last in its block.
+ */
+static bool is_shared_global(const Value *leaf) {
+    EACH_USE (use, leaf)
+        if (!ir_is_access_through(use) || use->user->imm)
+            return false;
+    for (const Value *later = leaf->next; later; later = later->next)
+        if (op_is(later->op, READS | WRITES))
+            return false;
+    return leaf->op == OP_SYMBOL && !leaf->imm && leaf->uses->user->block != leaf->block;
+}
+
 GATES(leaf_table, "leaf-in-place", Inlining, inlining) {
     SITE_AT(inlining->value->at);
     const Value *leaf = inlining->value;
@@ -498,12 +510,12 @@ GATES(leaf_table, "leaf-in-place", Inlining, inlining) {
          leaf->op == OP_CONST && only_addresses(leaf, &is_displaced) && is_displaced);
     GATE("after-the-call", "an address is fetched ahead of a call and used after it",
          behaves(lift, BEHAVIOUR_CONSTANTS_ACROSS_CALL) && leaf->op == OP_SYMBOL &&
-             precedes_statement(inlining, true) && !is_hoisted(leaf) &&
+             precedes_statement(inlining, true) && !is_hoisted(leaf) && !is_shared_global(leaf) &&
              ir_any_between(inlining->facts->function, leaf, leaf->uses->user, is_call, NULL));
     GATE("evaluated", "the machine computes with a constant where the compiler would have",
          behaves(lift, BEHAVIOUR_NEVER_SCHEDULES) && escaped_evaluation(leaf));
     GATE("set-where-needed", "it is set ahead of its loop's start, or in a block before its call",
-         behaves(lift, BEHAVIOUR_NEVER_SCHEDULES) &&
+         behaves(lift, BEHAVIOUR_NEVER_SCHEDULES) && !is_shared_global(leaf) &&
              (served_loop(leaf) ? !is_hoisted(leaf) : is_early_argument(leaf)));
 }
 

@@ -1,6 +1,6 @@
-/* What unoptimised code shows of a callee's result type, for a compiler whose callers extend a narrow result.
- * It makes a call before it fetches the destination only if the result needs no conversion, and it converts
- * through a move. */
+/* What the code shows of a callee's result type, for a compiler whose callers extend a narrow result.
+ * It makes a call before it fetches the destination only if the result needs no conversion, and unoptimised
+ * it converts through a move. */
 #include "structure/speller.h"
 
 const Variation result_width = {"result-width",
@@ -58,15 +58,30 @@ static const Type *narrow_type(Speller *speller, const Values *calls) {
     return type_int(witness->width, is_signed);
 }
 
-const Type *written_result_type(Speller *speller, const Values *calls, const Type *word) {
-    const Type *narrow = word->size == 4 && word->kind != TYPE_FLOAT ? narrow_type(speller, calls) : word;
-    if (narrow)
-        return narrow;
-    EACH (i, *calls)
+/* In optimised code only a global's address shows it, since any other may have been at hand already. */
+static bool shows_conversion(const Speller *speller, const Value *call, const Value *store) {
+    const Value *place = ARG(store, 0);
+    return fetches_destination_first(call, store) &&
+           (behaves(speller->lift, BEHAVIOUR_LOCALS_IN_FRAME) ||
+            (place->op == OP_SYMBOL && place->block == call->block && place->uses->user == store));
+}
+
+static const Type *other_than(Arena *arena, const Type *word) {
+    if (word->kind != TYPE_POINTER)
+        return type_int(4, !word->is_signed);
+    return type_pointer(arena, word->target->kind == TYPE_VOID ? type_int(1, false) : type_void());
+}
+
+const Type *converted_result_type(Speller *speller, const Values *calls, const Type *word) {
+    for (int i = 0; i < calls->count && word->size == 4 && word->kind != TYPE_FLOAT; i++)
         EACH_USE (use, calls->items[i])
             if (is_stored_by(calls->items[i], use->user) && use->user->width == 4 &&
-                fetches_destination_first(calls->items[i], use->user))
-                return word->kind == TYPE_POINTER ? type_pointer(speller->arena, type_void())
-                                                  : type_int(4, !word->is_signed);
+                shows_conversion(speller, calls->items[i], use->user))
+                return other_than(speller->arena, word);
     return word;
+}
+
+const Type *written_result_type(Speller *speller, const Values *calls, const Type *word) {
+    const Type *narrow = word->size == 4 && word->kind != TYPE_FLOAT ? narrow_type(speller, calls) : word;
+    return narrow ? narrow : converted_result_type(speller, calls, word);
 }

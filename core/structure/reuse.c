@@ -14,7 +14,7 @@ const Variation alike_locals = {
     "alike-locals",
     "the loop counters in one register were one local, and so were other locals that start alike", 30};
 
-enum { SOURCE_DEPTH = 5 };
+enum { SOURCE_DEPTH = 5, LEAST_ADDRESS = 0x100000 };
 
 static bool holds_address(const Facts *facts, const Variable *variable) {
     EACH (i, variable->values)
@@ -29,7 +29,9 @@ static bool holds_number(const Variable *variable) {
         const Value *value = variable->values.items[i];
         bool may_point = op_is(value->op, LEAF | READS) || value->op == OP_PARAM || value->op == OP_ADD ||
                          value->op == OP_COPY;
-        if (!may_point || (value->width && value->width < 4))
+        bool is_small =
+            value->op == OP_CONST && value->imm && value->imm > -LEAST_ADDRESS && value->imm < LEAST_ADDRESS;
+        if (!may_point || is_small || (value->width && value->width < 4))
             return true;
     }
     return false;

@@ -96,5 +96,7 @@ Expr *spell_fused(Speller *speller, const Value *sum);
 
 /* The result type of these calls to one function, given the one that it has as a whole value. */
 const Type *written_result_type(Speller *speller, const Values *calls, const Type *word);
+/* A type that must be converted to `word`, if the code shows that the result was; else `word`. */
+const Type *converted_result_type(Speller *speller, const Values *calls, const Type *word);
 
 #endif

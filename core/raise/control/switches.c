@@ -61,6 +61,15 @@ static bool guards_table(const Block *block) {
     return false;
 }
 
+/* Ifs would not ask `x > 2` just after `x == 2`, nor compare an unsigned byte as signed. */
+static bool halves_tree(const Dispatch *dispatch, const Block *from) {
+    const Value *test = ir_test_of(from), *before = from == dispatch->root ? NULL : ir_test_of(from->idom);
+    if (!before || op_is(test->op, COMMUTES))
+        return false;
+    return (op_is(before->op, COMMUTES) && ARG(before, 1)->imm == ARG(test, 1)->imm) ||
+           (op_is(test->op, SIGNED) && ir_is_extended(dispatch->operand, 2, false));
+}
+
 static bool is_inner_test(const Dispatch *dispatch, const Block *from, const Block *block) {
     int32_t bias = 0;
     if (block->preds.count > 1 || !tests_operand(dispatch, block, &bias) || block->loop != from->loop)
@@ -78,8 +87,9 @@ static bool is_inner_test(const Dispatch *dispatch, const Block *from, const Blo
                         !behaves(dispatch->lift, BEHAVIOUR_SWITCH_DISPATCH_HOIST)))
             return false;
     }
-    /* A dispatch comes before all its arms. */
-    return !in_order || block->index == LAST(dispatch->tests)->index + 1;
+    /* A dispatch comes before all its arms, but for one that was moved up to spare a jump. */
+    return !in_order || block->index == LAST(dispatch->tests)->index + 1 ||
+           (!behaves(dispatch->lift, BEHAVIOUR_KEEPS_JUMPS) && halves_tree(dispatch, from));
 }
 
 static void add_run(Dispatch *dispatch, Runs *runs, int64_t low, int64_t high, bool is_named) {

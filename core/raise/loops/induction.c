@@ -46,7 +46,7 @@ static void find_test(Counted *counted, const Block *block) {
         for (int side = 0; side < 2; side++) {
             Value *bound = ARG(test, !side);
             if (ir_source(ARG(test, side)) != counted->inductions.items[i].next ||
-                (bound->op != OP_CONST && ir_loop_contains(counted->loop, bound->block)))
+                (!op_is(bound->op, LEAF) && ir_loop_contains(counted->loop, bound->block)))
                 continue;
             Opcode op = side ? op_swapped(test->op) : test->op;
             counted->test = test;
@@ -168,10 +168,13 @@ static Value *from_counter(Function *function, Value *place, const Induction *in
                            const Induction *counter, int ahead) {
     /* Past the counter's step, its old value would need a variable of its own. */
     bool is_stepped = counter->next != place && comes_before(counter->next, place);
-    int64_t offset = (int64_t)induction->step * (ahead - is_stepped - ir_source(counter->start)->imm);
+    int64_t scale = (int64_t)induction->step * counter->step;
+    int64_t offset = (int64_t)induction->step * (ahead - is_stepped) - scale * ir_source(counter->start)->imm;
     Value *base = split_offset(induction->start, &offset), *sum = is_stepped ? counter->next : counter->param;
-    if (induction->step != 1)
-        sum = ir_emit(function, place, OP_MUL, sum, ir_emit_const(function, place, induction->step));
+    if (!base && scale == -1)
+        return ir_emit(function, place, OP_SUB, ir_emit_const(function, place, offset), sum);
+    if (scale != 1)
+        sum = ir_emit(function, place, OP_MUL, sum, ir_emit_const(function, place, scale));
     if (base && op_is(base->op, LEAF)) {
         base = ir_insert_before(place, ir_clone(function, base));
         base->imm = 0;
@@ -193,13 +196,36 @@ static void replace_uses(Function *function, const Value *value, const Induction
     }
 }
 
+/* The loop's one store, if it has no other effect and stores the same value on each trip. */
+static Value *lone_fill(const Counted *counted) {
+    const Block *block = counted->loop->header;
+    Value *store = NULL;
+    EACH_OP (value, block) {
+        if (op_is(value->op, READS | WRITES) && (store || value->op != OP_STORE))
+            return NULL;
+        store = value->op == OP_STORE ? value : store;
+    }
+    if (!store || store->is_volatile || store->bit_size || counted->loop->blocks.count > 1)
+        return NULL;
+    return op_is(ARG(store, 1)->op, LEAF) || ARG(store, 1)->block != block ? store : NULL;
+}
+
+/* A compiler that reverses a loop leaves its pointers going up, unless the loop only fills. */
+static bool runs_backwards(const Counted *counted) {
+    EACH (i, counted->inductions)
+        if (counted->inductions.items[i].step > 0)
+            return false;
+    return counted->inductions.count > 1 && counted->tested && counted->tested->step == -1 &&
+           ir_source(counted->tested->start)->op == OP_CONST && !lone_fill(counted);
+}
+
 static const Induction *own_counter(const Counted *counted) {
     EACH (i, counted->inductions) {
         const Induction *induction = &counted->inductions.items[i];
         if (induction->step == 1 && ir_source(induction->start)->op == OP_CONST)
             return induction;
     }
-    return NULL;
+    return runs_backwards(counted) ? counted->tested : NULL;
 }
 
 typedef struct {
@@ -301,20 +327,6 @@ GATES(indexed_pointer_table, "indexed-pointer", Pointer, pointer) {
          pointer->counter->start->uses && pointer->induction->step == 1 &&
              ir_is_parameter(ir_source(pointer->induction->start)) &&
              pointer->induction->param->use_count + pointer->induction->next->use_count <= 3);
-}
-
-/* The loop's one store, if it has no other effect and stores the same value on each trip. */
-static Value *lone_fill(const Counted *counted) {
-    const Block *block = counted->loop->header;
-    Value *store = NULL;
-    EACH_OP (value, block) {
-        if (op_is(value->op, READS | WRITES) && (store || value->op != OP_STORE))
-            return NULL;
-        store = value->op == OP_STORE ? value : store;
-    }
-    if (!store || store->is_volatile || store->bit_size || counted->loop->blocks.count > 1)
-        return NULL;
-    return op_is(ARG(store, 1)->op, LEAF) || ARG(store, 1)->block != block ? store : NULL;
 }
 
 static bool stays_in_loop(const Counted *counted, const Value *value) {

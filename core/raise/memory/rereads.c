@@ -76,7 +76,10 @@ static bool destination_comes_first(const Value *store) {
     for (const Value *between = value->next; between != store; between = between->next)
         if (between->op == OP_SYMBOL || op_is(between->op, READS | WRITES))
             return false;
-    return value->op != OP_CALL && (value->op != OP_ZEXT || ir_place(store).base == NULL);
+    const Value *place = ARG(store, 0);
+    if (value->op == OP_CALL)
+        return place->op == OP_SYMBOL && place->block == value->block && place->position < value->position;
+    return value->op != OP_ZEXT || ir_place(store).base == NULL;
 }
 
 /* Only a global that is named twice gets a register for its address. */
