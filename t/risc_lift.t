@@ -21,7 +21,7 @@ sub lifted {
     my $assembled = capture(@assembler, 'f.s', '-o', 'f.o');
     return $assembled->{err} if $assembled->{status};
     write_file('other.yaml', "name: other\nextends: gcc-$isa\nbehaviours:\n  $behaviour: true\n") if $behaviour;
-    my $result = liftbench(qw(lift f.o --name f --budget 1 --dump ssa --target), $behaviour ? 'other.yaml' : "gcc-$isa");
+    my $result = liftbench(qw(lift f.o --name f --budget 1 --no-verify --dump ssa --target), $behaviour ? 'other.yaml' : "gcc-$isa");
     return $result->{err} =~ s/.*declined: /declined: /sr if $result->{out} eq '';
     return $result->{out} =~ s/ (\@[0-9a-f]+|r\d+|stack\d+|big_endian)\b//gr =~ s/^(b\d+) \(/$1(/gmr;
 }

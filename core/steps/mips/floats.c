@@ -65,6 +65,30 @@ static bool precedes_odd_half(const Mips *mips, int index) {
     return false;
 }
 
+/* Whether it writes the even half of a double whose odd half has yet to be read as a word. */
+static bool parts_double(const Mips *mips, int index) {
+    Graph *graph = mips->risc->graph;
+    int even = mips->insns[index].d;
+    if (even % 2 || registers_have(graph->nodes[index].writes, even + 1))
+        return false;
+    int writer = graph_writer(graph, index, even + 1);
+    if (writer == NO_NODE || graph->nodes[writer].is_call || writer != graph_writer(graph, index, even))
+        return false;
+    for (int steps = 0; steps < HALVES_SPAN && graph->nodes[index].next.count == 1; steps++) {
+        index = graph->nodes[index].next.items[0];
+        bool reads = registers_have(graph->nodes[index].reads, even + 1);
+        if (reads || registers_have(graph->nodes[index].writes, even + 1))
+            return reads && is_word_access(&mips->insns[index]);
+    }
+    return false;
+}
+
+void mips_keep_odd_half(Mips *mips, int index) {
+    int odd = mips->insns[index].d + 1;
+    if (parts_double(mips, index))
+        machine_step(mips->risc->machine, STEP_BIND, odd, mips_float_word(mips, index, odd), NO_OPERAND);
+}
+
 int mips_word_target(Mips *mips, int index) {
     int number = mips->insns[index].d;
     bool is_low_word =
@@ -104,7 +128,9 @@ static bool holds_double(Mips *mips, int index, int even) {
 
 Operand mips_float_word(Mips *mips, int index, int number) {
     Machine *machine = mips->risc->machine;
-    if (number % 2 == 0 && !holds_double(mips, index, number))
+    int writer = graph_writer(mips->risc->graph, index, number & ~1);
+    if (number % 2 ? writer != NO_NODE && mips->insns[writer].d == number - 1 && parts_double(mips, writer)
+                   : !holds_double(mips, index, number))
         return REG(number);
     int bits = machine_temporary(machine);
     Step *step = machine_op(machine, OP_BITCAST, bits, REG(number & ~1), NO_OPERAND);

@@ -51,6 +51,8 @@ void mips_emit_float(Mips *mips, int index);
 void mips_find_integers(Mips *mips);
 /* The word in a float register, which may be half of a double. */
 Operand mips_float_word(Mips *mips, int index, int number);
+/* Ahead of a write to a float register, sets aside the half of a double that it would lose. */
+void mips_keep_odd_half(Mips *mips, int index);
 /* Where an instruction puts a word for a float register; then mips_settle_word. */
 int mips_word_target(Mips *mips, int index);
 void mips_settle_word(Mips *mips, int index);

@@ -140,6 +140,8 @@ void mips_emit(Mips *mips, int index) {
         emit_relocated(mips, index);
         return;
     }
+    if (is_float_register(insn->d))
+        mips_keep_odd_half(mips, index);
     switch (insn->kind) {
     case MIPS_COMPUTE: emit_compute(machine, insn); break;
     case MIPS_NOR: emit_nor(machine, insn); break;
