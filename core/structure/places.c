@@ -139,8 +139,20 @@ static int first_near(const Type *type, int32_t offset) {
     return low;
 }
 
+/* A union may have a member for just those bytes, after the one that they are the low part of. */
+static Expr *into_exact_member(const Path *path, Expr *record, Rest rest) {
+    Path exact = *path;
+    exact.takes_low_part = false;
+    return path->takes_low_part && record->type->kind == TYPE_UNION && path->speller->layout.big_endian
+               ? into_member(&exact, record, rest)
+               : NULL;
+}
+
 static Expr *into_member(const Path *path, Expr *record, Rest rest) {
     const Record *body = record->type->record;
+    Expr *exact = into_exact_member(path, record, rest);
+    if (exact)
+        return exact;
     Expr *next = into_next_array(path, record, rest);
     for (int i = first_near(record->type, rest.offset); rest.offset >= 0 && i < body->members.count; i++) {
         const Member *member = &body->members.items[i];
