@@ -40,6 +40,32 @@ static void share_line(Stmt **link, void *lift) {
     (*link)->shares_line = true;
 }
 
+/* Whether it gives a variable the place that the next statement stores to. */
+static bool takes_place(const Stmt *stmt) {
+    const Expr *expr = stmt->kind == STMT_EXPR && !stmt->fills ? stmt->expr : NULL;
+    const Expr *place = stmt->next->expr->a;
+    return expr && expr->kind == EXPR_ASSIGN && expr->a->kind == EXPR_NAME && place->kind == EXPR_MEMBER &&
+           place->a->kind == EXPR_DEREF && place->a->a->name == expr->a->name;
+}
+
+/* `p = head++; p->w0 = a; p->w1 = b;` is the whole of such a macro. */
+static void share_command_line(Stmt **link, void *lift) {
+    Stmt *take = *link, *first = take->next, *second = first ? first->next : NULL;
+    const Value *a = word_stored(first), *b = a ? word_stored(second) : NULL;
+    if (!b || MIN(a->imm, b->imm) || !takes_place(take))
+        return;
+    bool is_turned = are_neighbours(b, a) && exprs_commute(first->expr, second->expr);
+    if ((!is_turned && !are_neighbours(a, b)) ||
+        choose(lift, site_over(&same_line, take->at, 2, MIN(take->at, b->at), MAX(a->at, b->at))))
+        return;
+    if (is_turned) {
+        first->next = second->next;
+        second->next = first;
+        take->next = second;
+    }
+    take->shares_line = take->next->shares_line = true;
+}
+
 static void put_on_one_line(Stmt **link, void *lift) {
     Stmt *loop = *link;
     int count = 0;
@@ -53,6 +79,7 @@ static void put_on_one_line(Stmt **link, void *lift) {
 static void share_lines(Lift *lift, Unit *unit) {
     if (!behaves(lift, BEHAVIOUR_SCHEDULES_BY_LINE))
         return;
+    stmts_visit(&unit->body, share_command_line, lift);
     stmts_visit(&unit->body, share_line, lift);
     stmts_visit(&unit->body, put_on_one_line, lift);
 }
