@@ -287,7 +287,8 @@ static int extension_form(Speller *speller, const Value *value) {
     int forms = value->op == OP_SEXT ? AS_MASK : EXTENSION_FORMS;
     bool is_loaded_whole = operand->op == OP_LOAD && operand->width > value->width &&
                            operand->use_count == 1 && !is_named(speller->facts, operand);
-    bool is_field = operand->op == OP_SHR || operand->op == OP_SAR;
+    bool is_packed = value->op == OP_ZEXT && value->uses && value->uses->user->op == OP_OR;
+    bool is_field = operand->op == OP_SHR || operand->op == OP_SAR || is_packed;
     if (value->op == OP_SEXT && !is_loaded_whole && !is_field)
         return AS_CAST;
     return ((is_loaded_whole || (is_field && value->op == OP_ZEXT) ? forms - 1 : AS_CAST) +

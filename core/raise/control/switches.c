@@ -147,7 +147,7 @@ static bool follow(Dispatch *dispatch, Block *block, const Runs *runs, int depth
     Runs sides[2] = {{0}};
     split_by_test(dispatch, runs, test, bias, sides);
     *(op_is(test->op, COMMUTES) ? &dispatch->equalities : &dispatch->relations) += 1;
-    if (ARG(test, 0) == dispatch->operand)
+    if (ARG(test, 0) == dispatch->operand && !guards_table(block))
         dispatch->order |= op_info[test->op].flags & (SIGNED | UNSIGNED);
     int first = block->edges.items[1].to->index < block->edges.items[0].to->index;
     for (int i = 0; i < 2; i++) {
@@ -295,11 +295,10 @@ static void become_switch(Dispatch *dispatch) {
     root->edges = built.edges;
     ir_become(function, root->last, OP_SWITCH, dispatch->operand, NULL);
     /* A signed tree of three cases has a test of order. */
-    if (!dispatch->order && dispatch->equalities > 2 &&
+    if (!dispatch->order && !dispatch->tables && dispatch->equalities > 2 &&
         behaves(dispatch->lift, BEHAVIOUR_TESTS_ZERO_FOR_BELOW_ONE))
         dispatch->order = UNSIGNED;
-    /* A table's range test is unsigned whatever the operand's type. */
-    if (!dispatch->tables && (dispatch->order == SIGNED || dispatch->order == UNSIGNED)) {
+    if (dispatch->order == SIGNED || dispatch->order == UNSIGNED) {
         root->last->width = 4;
         root->last->is_signed = dispatch->order == SIGNED;
     }
