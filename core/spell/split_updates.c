@@ -2,15 +2,11 @@
  * do not give the same registers. */
 #include "structure/tree.h"
 
-const Variation split_update = {"split-update", "bits were set and cleared in one statement, or in one each",
-                                26};
+const Variation split_update = {"split-update",
+                                "a stored value was masked in the same statement, or in the next", 26};
 
 static bool is_bitwise(const Expr *expr) {
     return expr->kind == EXPR_BINARY && (expr->op == OP_AND || expr->op == OP_OR || expr->op == OP_XOR);
-}
-
-static bool starts_from(const Expr *value, const Expr *place) {
-    return is_bitwise(value) && (expr_equal(value->a, place) || starts_from(value->a, place));
 }
 
 static bool is_found_through_memory(const Expr *place) {
@@ -37,8 +33,8 @@ static void split(Stmt **link, void *context) {
     for (Stmt *stmt = *link; stmt->kind == STMT_EXPR && stmt->expr->kind == EXPR_ASSIGN;) {
         Expr *whole = stmt->expr, *place = whole->a, *value = whole->b;
         uint32_t from = MIN(value->at, stmt->at);
-        if (!is_bitwise(value) || !starts_from(value->a, place) || stmt_assigned_local(stmt) ||
-            refuses(lift, &split_update_table, whole) ||
+        if (!is_bitwise(value) || value->a->kind != EXPR_BINARY || place->type->kind != TYPE_INT ||
+            stmt_assigned_local(stmt) || refuses(lift, &split_update_table, whole) ||
             !choose(lift, site_over(&split_update, from, 2, from, stmt->at)))
             return;
         Expr *again = expr_rewrite(arena, place, without_access, arena);

@@ -127,12 +127,18 @@ static void embed_assignment(Stmt **link, void *data) {
     *link = user;
 }
 
+/* A narrow place may be stepped down by adding all ones. */
+static bool wraps_down(const Expr *sum, const Expr *place) {
+    return sum->op == OP_ADD && place->type->size < 4 &&
+           expr_is_int(sum->b, (1 << 8 * place->type->size) - 1);
+}
+
 /* Whether the assignment adds or takes 1 from the place whose old value the local has saved. */
 static bool steps_saved_place(const Expr *step, const Name *local, const Expr *saved) {
     const Expr *place = step->a, *sum = step->b;
     if (step->kind != EXPR_ASSIGN || !expr_equal(saved->kind == EXPR_CAST ? saved->a : saved, place) ||
         expr_count(place, is_effect, NULL) || sum->kind != EXPR_BINARY ||
-        (sum->op != OP_ADD && sum->op != OP_SUB) || !expr_is_int(sum->b, 1) ||
+        (sum->op != OP_ADD && sum->op != OP_SUB) || !(expr_is_int(sum->b, 1) || wraps_down(sum, place)) ||
         (expr_is_pointer(sum) && !type_equal(sum->type, place->type)))
         return false;
     return expr_equal(sum->a, place) ||
@@ -150,7 +156,8 @@ static void embed_step(Stmt **link, void *data) {
         return;
     Stmt *user = step->next;
     Expr *sum = step->expr->b, *saved = save->expr->b;
-    Expr *postfix = expr_step(arena, EXPR_POSTFIX, sum->op, step->expr->a, step->expr->a->at);
+    Expr *postfix = expr_step(arena, EXPR_POSTFIX, wraps_down(sum, step->expr->a) ? OP_SUB : sum->op,
+                              step->expr->a, step->expr->a->at);
     Embedding site = {local, postfix, user->expr,
                       .drops_other_use = context->mentions[local->id] != 2 + is_mention(sum->a, local)};
     if (refuses(context->lift, &embed_table, &site) ||

@@ -97,19 +97,29 @@ static const Type *stored_result(Speller *speller, const Values *calls) {
     return store && behaves(speller->lift, BEHAVIOUR_EXTENDS_RESULTS) ? type_int(store->width, false) : NULL;
 }
 
-/* A mask hides the conversion of a narrow result, which still steers the registers. */
+/* In `p->x += f()`, the sum is made in the result's register only if that is narrow. */
+static bool leads_update(const Facts *facts, const Value *call) {
+    const Value *sum = call->use_count == 1 && !is_named(facts, call) ? call->uses->user : NULL;
+    return sum && sum->op == OP_ADD && ARG(sum, 0) == call && ARG(sum, 1)->op == OP_LOAD &&
+           sum->home == call->home;
+}
+
+/* Reading only low bits hides the conversion of a narrow result, which still steers the registers. */
 static const Type *masked_result_type(Speller *speller, const Values *calls) {
     const Value *first = NULL;
     uint32_t bits = 0;
+    bool is_evident = false;
     EACH (i, *calls) {
         bits |= ir_demanded_bits(calls->items[i]);
+        is_evident |= leads_update(speller->facts, calls->items[i]);
         EACH_USE (use, calls->items[i])
-            first = !first && use->user->op == OP_AND ? use->user : first;
+            first = !first && op_info[use->user->op].c_operator ? use->user : first;
     }
     if (!first || bits > UINT16_MAX || !behaves(speller->lift, BEHAVIOUR_EXTENDS_RESULTS))
         return NULL;
-    int option = choose_for(speller->lift, &masked_result, first, bits > UINT8_MAX ? 2 : 3);
-    return option ? type_int(option == 1 ? 2 : 1, false) : NULL;
+    int options = bits > UINT8_MAX ? 2 : 3;
+    int option = (choose_for(speller->lift, &masked_result, first, options) + is_evident) % options;
+    return option ? type_int(option == 1 ? 2 : 1, is_evident) : NULL;
 }
 
 /* agbcc does not extend a narrow result that is assigned to a narrow parameter. */

@@ -136,6 +136,10 @@ static bool goes_to_both(const Node *node, const Node *a, const Node *b) {
             (node->targets.items[0] == b && node->targets.items[1] == a));
 }
 
+static bool share_bound(const Expr *a, const Expr *b) {
+    return expr_compares(a) && expr_compares(b) && !op_is(a->op, COMMUTES) && expr_equal(a->b, b->b);
+}
+
 GATES(choice_condition_table, "choice-condition", Tests, tests) {
     const Node *yes = tests->second, *no = tests->shared;
     SITE_AT(tests->first->exit_at);
@@ -143,6 +147,7 @@ GATES(choice_condition_table, "choice-condition", Tests, tests) {
          does_work(yes) || does_work(no));
     DOUBT("lone-tests", "an arm assigns a local, or has several tests",
           yes->stmts || no->stmts || yes->joined || no->joined);
+    DOUBT("one-bound", "the arms do not hold two values to one bound", !share_bound(yes->expr, no->expr));
     DOUBT("in-source-order", "the compiler may have laid nested ifs out like this",
           !behaves(lift, BEHAVIOUR_BLOCKS_IN_ORDER));
 }

@@ -153,10 +153,8 @@ bool is_called_first(const Inlining *inlining) {
         behaves(lift, BEHAVIOUR_STATEMENTS_SHARE_NOTHING) || !effect_passes_memory(inlining) ||
         refuses(lift, &call_first_table, inlining))
         return false;
-    /* Where each local takes room in the frame, leaving out one of several gains nothing. */
     Site everywhere = site_over(&calls_first, 0, 2, 0, LAST(inlining->facts->function->blocks)->last->at);
-    return (behaves(lift, BEHAVIOUR_RESERVES_SLOTS) && choose(lift, everywhere)) !=
-           choose_for(lift, &call_first, call, 2);
+    return choose(lift, everywhere) != choose_for(lift, &call_first, call, 2);
 }
 
 /* If a call needs a name, the conversion of its result takes it. */

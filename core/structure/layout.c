@@ -8,6 +8,8 @@
 
 const Variation signedness = {"signedness", "a word that nothing marks either way is signed, or unsigned", 5};
 
+const Variation stack_struct = {"stack-struct", "a local with parts of one width is an array, or a struct",
+                                30};
 const Variation scalar_array = {"scalar-array",
                                 "accesses of one width through a pointer are members, or are elements", 40};
 
@@ -441,6 +443,15 @@ static bool has_members(const Layout *layout, const Slots *slots, uint32_t size)
     return false;
 }
 
+/* A small struct starts out in registers, so its address is made otherwise than an array's. */
+static bool is_struct_after_all(const Layout *layout, const Shape *shape, const Slot *merged, uint32_t size) {
+    Site site = site_at(&stack_struct, shape->at);
+    EACH (i, shape->slots)
+        site.to = MAX(site.to, shape->slots.items[i]->content->at);
+    return behaves(layout->lift, BEHAVIOUR_MEMBERS_DIFFER) && !merged->rank && size > merged->width &&
+           size % 4 == 0 && choose(layout->lift, site);
+}
+
 static const Type *stack_object(Layout *layout, const Shape *shape, uint32_t size) {
     Arena *arena = layout->lift->arena;
     Slots slots = slots_of(layout, shape, 0);
@@ -451,7 +462,8 @@ static const Type *stack_object(Layout *layout, const Shape *shape, uint32_t siz
         is_accessed |= slots.items[i].width > 0;
     }
     if (is_accessed &&
-        (!merge_uniform(&slots, &merged) || size % merged.width || has_members(layout, &slots, size))) {
+        (!merge_uniform(&slots, &merged) || size % merged.width || has_members(layout, &slots, size) ||
+         is_struct_after_all(layout, shape, &merged, size))) {
         Type *record = new_record(layout);
         fill_record(layout, record, &slots, (size + 3) & ~3U);
         return record;

@@ -97,13 +97,13 @@ static int narrow_shift(const Value *raised, int32_t down) {
 static Value *brought_down(Function *function, Value *user, Value *raised, int shift, bool is_signed,
                            Value **known) {
     int32_t mask = 0;
+    Value *place = raised->block == user->block && raised->op != OP_CONST ? raised : user;
     if (!is_signed && ir_is_op_const(raised, OP_AND, &mask) && ARG(raised, 0)->op == OP_SHL)
-        return ir_emit(function, user, OP_AND,
-                       brought_down(function, user, ARG(raised, 0), shift, false, known),
-                       ir_emit_const(function, user, (uint32_t)mask >> shift));
+        return ir_emit(function, place, OP_AND,
+                       brought_down(function, place, ARG(raised, 0), shift, false, known),
+                       ir_emit_const(function, place, (uint32_t)mask >> shift));
     Value *narrow = lowered(function, raised, shift, known);
-    return emit_extension(function, raised->block == user->block && raised->op != OP_CONST ? raised : user,
-                          narrow, shift, is_signed);
+    return emit_extension(function, place, narrow, shift, is_signed);
 }
 
 /* Whether other work stands between the two shifts, as when the first was part of an assignment. */
@@ -155,9 +155,11 @@ static void raise_comparison(const Lift *lift, Function *function, Value *value,
     /* A mask of high bits is no narrow value. */
     if (left->op == OP_AND && ARG(left, 0)->op != OP_SHL)
         return;
-    bool is_signed = op_is(value->op, SIGNED) ||
-                     (!op_is(value->op, UNSIGNED) &&
-                      ((right->op == OP_CONST && right->imm < 0) || behaves(lift, BEHAVIOUR_MASKS_UNSIGNED)));
+    bool looks_negative =
+        right->op == OP_CONST && right->imm < 0 && !behaves(lift, BEHAVIOUR_NARROW_LOCALS_UNSIGNED);
+    bool is_signed =
+        op_is(value->op, SIGNED) ||
+        (!op_is(value->op, UNSIGNED) && (looks_negative || behaves(lift, BEHAVIOUR_MASKS_UNSIGNED)));
     left = brought_down(function, value, left, shift, is_signed, known);
     right = brought_down(function, value, right, shift, is_signed, known);
     ir_become(function, value, value->op, left, right);

@@ -104,6 +104,10 @@ static bool ends_statement(const Value *value) {
     const Value *user = value->uses->user;
     if (op_is(value->op, LEAF | COMPARES) || (value->op == OP_ADD && ir_is_access(user)))
         return false;
+    /* As in `v = c ? gA : gB`, where the arms only fetch an address. */
+    if (value->op == OP_LOAD && value == value->block->first && ARG(value, 0)->op == OP_PARAM &&
+        ARG(value, 0)->block == value->block && ARG(value, 0)->use_count == 1 && user->op == OP_CALL)
+        return true;
     return value->use_count > 1 || user->block != value->block || user == value->block->last;
 }
 

@@ -150,10 +150,11 @@ static Induction add_counter(const Counted *counted) {
     Block *header = counted->loop->header;
     Induction counter = {ir_param(function, header, CLASS_I32),
                          ir_emit_const(function, counted->entry->last, 0), NULL, 1};
-    counter.next =
-        ir_emit(function, counted->test, OP_ADD, counter.param, ir_emit_const(function, counted->test, 1));
-    counter.next->position = counted->test->position;
-    counter.param->home = counter.next->home = counter.start->home = counted->tested->param->home;
+    const Induction *model = counted->test ? counted->tested : counted->inductions.items;
+    Value *place = counted->test ? counted->test : model->next;
+    counter.next = ir_emit(function, place, OP_ADD, counter.param, ir_emit_const(function, place, 1));
+    counter.next->position = place->position;
+    counter.param->home = counter.next->home = counter.start->home = model->param->home;
     PUSH(function->arena, ir_edge_to(counted->entry, header)->args, counter.start);
     PUSH(function->arena, ir_edge_to(counted->latch, header)->args, counter.next);
     return counter;
@@ -235,10 +236,21 @@ typedef struct {
     Value *count;
 } Plan;
 
+/* As in `for (i = 0; list[i] != END; i++)`, where the compiler starts its pointer behind the first test. */
+static bool has_lost_counter(const Counted *counted) {
+    const Block *entry = counted->entry;
+    EACH (i, counted->inductions)
+        if (counted->inductions.items[i].start->block != entry || counted->inductions.items[i].step < 0 ||
+            !ir_dominates(counted->inductions.items[i].next->block, counted->latch))
+            return false;
+    return !counted->test && entry->preds.count == 1 && entry->edges.count == 1 && ir_test_of(entry->idom);
+}
+
 GATES(indexed_table, "indexed", Plan, plan) {
     SITE_AT(plan->counted->loop->header->at);
     GATE("has-a-count", "the loop has no counter, and its number of trips does not show",
-         !plan->counter && !plan->trips && !plan->count);
+         !plan->counter && !plan->trips && !plan->count &&
+             !(behaves(lift, BEHAVIOUR_NEVER_SCHEDULES) && has_lost_counter(plan->counted)));
 }
 
 static void set_test(const Counted *counted, Opcode goes_on, Value *next, Value *bound) {

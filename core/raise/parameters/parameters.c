@@ -17,14 +17,7 @@ static bool is_extension(const Value *value) {
 }
 
 static bool upper_bits_matter(const Narrowing *narrowing) {
-    EACH_USE (use, narrowing->param) {
-        const Value *user = use->user;
-        bool takes_low_part =
-            is_extension(user) || (user->op == OP_STORE && ARG(user, 0) != narrowing->param);
-        if (use->param || !takes_low_part || user->width > narrowing->width)
-            return true;
-    }
-    return false;
+    return ir_demanded_bits(narrowing->param) & ~low_mask(8 * narrowing->width);
 }
 
 static bool is_on_entry(const Value *extension) {

@@ -18,6 +18,19 @@ static bool saves_old_value(const Value *copy) {
     return false;
 }
 
+static bool moves_parameter(const Value *value) {
+    return value->op == OP_COPY && !value->block->index && ir_is_parameter(ARG(value, 0));
+}
+
+/* Parameters are moved to their registers in order, so one that is late went to a local. */
+static bool is_out_of_turn(const Value *copy) {
+    for (const Value *earlier = copy->previous; earlier && moves_parameter(copy); earlier = earlier->previous)
+        if (moves_parameter(earlier) && ir_param_index(ARG(earlier, 0)) > ir_param_index(ARG(copy, 0)) &&
+            copy->use_count > 1)
+            return true;
+    return false;
+}
+
 /* Moves that say nothing about the source. */
 GATES(register_copy_table, "register-copy", Value, copy) {
     SITE_AT(copy->at);
@@ -99,6 +112,9 @@ static bool only_places_variable(const Value *copy) {
 }
 
 static void propagate_copies(Lift *lift, Function *function) {
+    bool *is_late = NEW_ARRAY(lift->arena, bool, function->value_count);
+    EACH_OP (value, function->blocks.items[0])
+        is_late[value->id] = behaves(lift, BEHAVIOUR_NEVER_SCHEDULES) && is_out_of_turn(value);
     if (!behaves(lift, BEHAVIOUR_NEVER_SCHEDULES))
         drop_joined_arguments(function);
     EACH_OPERATION (value, function) {
@@ -120,7 +136,9 @@ static void propagate_copies(Lift *lift, Function *function) {
         }
         if (value->op != OP_COPY || ir_feeds_param(value) || saves_old_value(value))
             continue;
-        if (!refuses(lift, &register_copy_table, value) && choose_for(lift, &register_copy, value, 2))
+        if (is_late[value->id]
+                ? !choose_for(lift, &register_copy, value, 2)
+                : !refuses(lift, &register_copy_table, value) && choose_for(lift, &register_copy, value, 2))
             continue;
         note_copied_constant(lift, value);
         Value *source = ARG(value, 0);
