@@ -63,14 +63,29 @@ static bool is_live_after(const Liveness *liveness, const Value *value, const Va
     return false;
 }
 
-bool values_interfere(Liveness *liveness, const Value *a, const Value *b) {
-    struct LiveRange *ours = &liveness->ranges[a->id], *theirs = &liveness->ranges[b->id];
-    if (!ours->live_in)
-        find_range(liveness, a, ours);
-    if (!theirs->live_in)
-        find_range(liveness, b, theirs);
-    return ours->first <= theirs->last && theirs->first <= ours->last &&
-           (is_live_after(liveness, a, b) || is_live_after(liveness, b, a));
+static inline struct LiveRange range_of(const Liveness *liveness, const Value *value) {
+    if (!liveness->ranges[value->id].live_in)
+        find_range(liveness, value, &liveness->ranges[value->id]);
+    return liveness->ranges[value->id];
+}
+
+/* A variable grows by a few values at a time, so the many are gone through once, against the bounds of the few. */
+bool values_interfere(Liveness *liveness, const Values *many, const Values *few) {
+    if (many->count < few->count)
+        return values_interfere(liveness, few, many);
+    int first = INT32_MAX, last = -1;
+    EACH (j, *few) {
+        first = MIN(first, range_of(liveness, few->items[j]).first);
+        last = MAX(last, range_of(liveness, few->items[j]).last);
+    }
+    EACH (i, *many) {
+        const Value *value = many->items[i];
+        struct LiveRange range = range_of(liveness, value);
+        for (int j = 0; range.first <= last && first <= range.last && j < few->count; j++)
+            if (is_live_after(liveness, value, few->items[j]) || is_live_after(liveness, few->items[j], value))
+                return true;
+    }
+    return false;
 }
 
 static bool any_from(const Value *first, const Value *stop, ValueTest *test, const void *context) {

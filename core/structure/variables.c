@@ -14,11 +14,7 @@ const Variation fresh_merge = {
     "fresh-merge", "a join of a parameter with other values has a local of its own, or does not", 26};
 
 static bool live_at_once(const Union *pair) {
-    EACH (i, pair->a->values)
-        EACH (j, pair->b->values)
-            if (values_interfere(&pair->facts->liveness, pair->a->values.items[i], pair->b->values.items[j]))
-                return true;
-    return false;
+    return values_interfere(&pair->facts->liveness, &pair->a->values, &pair->b->values);
 }
 
 static bool would_truncate(const Union *pair) {

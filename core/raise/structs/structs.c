@@ -52,10 +52,12 @@ bool leads_open_calls(const Lift *lift, const Function *function, const Value *c
     /* The project's type for a pointer is found only later. */
     if (!call->symbol)
         return !lift->request->map;
+    if (call->symbol->calls.items[0] != call)
+        return false;
     EACH (i, call->symbol->calls)
         if (call->symbol->calls.items[i]->imm || call->symbol->calls.items[i]->args.count != call->args.count)
             return false;
-    return call->symbol->calls.items[0] == call && strcmp(call->symbol->name, function->name) != 0;
+    return strcmp(call->symbol->name, function->name) != 0;
 }
 
 Values calls_of(Function *function, Value *call) {
