@@ -69,7 +69,8 @@ static inline struct LiveRange range_of(const Liveness *liveness, const Value *v
     return liveness->ranges[value->id];
 }
 
-/* A variable grows by a few values at a time, so the many are gone through once, against the bounds of the few. */
+/* A variable grows by a few values at a time, so the many are gone through once, against the bounds of the
+ * few. */
 bool values_interfere(Liveness *liveness, const Values *many, const Values *few) {
     if (many->count < few->count)
         return values_interfere(liveness, few, many);
@@ -82,7 +83,8 @@ bool values_interfere(Liveness *liveness, const Values *many, const Values *few)
         const Value *value = many->items[i];
         struct LiveRange range = range_of(liveness, value);
         for (int j = 0; range.first <= last && first <= range.last && j < few->count; j++)
-            if (is_live_after(liveness, value, few->items[j]) || is_live_after(liveness, few->items[j], value))
+            if (is_live_after(liveness, value, few->items[j]) ||
+                is_live_after(liveness, few->items[j], value))
                 return true;
     }
     return false;

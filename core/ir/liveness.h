@@ -12,8 +12,8 @@ typedef struct {
 } Liveness;
 
 Liveness liveness_new(const Function *function, bool holds_leaves);
-/* Whether one of either list is still needed where one of the other is defined. Unless leaves are held, one is needed only by the
- * edges that pass it, since every other use spells it anew. */
+/* Whether one of either list is still needed where one of the other is defined. Unless leaves are held, one
+ * is needed only by the edges that pass it, since every other use spells it anew. */
 bool values_interfere(Liveness *liveness, const Values *many, const Values *few);
 
 typedef bool ValueTest(const Value *value, const void *context);

@@ -9,9 +9,8 @@
 enum { MOST_CALLERS = 8 };
 
 typedef struct {
-    const LbCallee *items;
-    size_t count;
     bool is_known;
+    HashTable callees; /* from a name to an LbCallee that stands for all the calls of it */
 } Calls;
 
 typedef struct {
@@ -100,6 +99,18 @@ static bool find_near_callers(const void *context, LbSignature *signature) {
     return reading->asks_callers && merge_callers(reading->routine, false, signature);
 }
 
+static LbBounds narrowed(LbBounds a, LbBounds b) {
+    return (LbBounds){MAX(a.least_words, b.least_words), MIN(a.most_words, b.most_words),
+                      MAX(a.least_floats, b.least_floats), MIN(a.most_floats, b.most_floats)};
+}
+
+static void add_call(Arena *arena, Calls *calls, const LbCallee *call) {
+    void **slot = hash_slot(arena, &calls->callees, call->c_name, strlen(call->c_name));
+    LbCallee *all = *slot = *slot ? *slot : arena_copy(arena, call, sizeof *call);
+    lb_signature_merge(&all->shown, &call->shown);
+    all->bounds = narrowed(all->bounds, call->bounds);
+}
+
 static const Calls *calls_made_by(const Routine *caller, bool asks_callers) {
     Calls *calls = &vertex_of(caller)->calls[asks_callers];
     if (calls->is_known)
@@ -110,8 +121,11 @@ static const Calls *calls_made_by(const Routine *caller, bool asks_callers) {
     LbRequest request = {.function = load(scratch, caller),
                          .behaviours = caller->unit->target->behaviours,
                          .signatures = {find_read_callee, &reading, find_near_callers, NULL}};
-    if (request.function)
-        calls->count = lb_infer_callees(caller->project->graph->arena, &request, &calls->items);
+    Arena *arena = caller->project->graph->arena;
+    const LbCallee *each = NULL;
+    size_t count = request.function ? lb_infer_callees(arena, &request, &each) : 0;
+    for (size_t index = 0; index < count; index++)
+        add_call(arena, calls, &each[index]);
     calls->is_known = true;
     if (!has_asked)
         vertex_of(caller)->calls[!asks_callers] = *calls;
@@ -125,9 +139,9 @@ static bool merge_callers(const Routine *routine, bool asks_theirs, LbSignature 
     *signature = (LbSignature){0};
     EACH (index, vertex->callers) {
         const Calls *calls = calls_made_by(vertex->callers.items[index], asks_theirs);
-        for (size_t i = 0; i < calls->count; i++)
-            if (strcmp(calls->items[i].c_name, routine->c_name) == 0)
-                lb_signature_merge(signature, &calls->items[i].shown);
+        const LbCallee *call = hash_find(&calls->callees, routine->c_name, strlen(routine->c_name));
+        if (call)
+            lb_signature_merge(signature, &call->shown);
     }
     watch_resume(interrupted);
     return vertex->callers.count > 0;
@@ -135,11 +149,6 @@ static bool merge_callers(const Routine *routine, bool asks_theirs, LbSignature 
 
 static bool find_callers(const void *routine, LbSignature *signature) {
     return merge_callers(routine, true, signature);
-}
-
-static LbBounds narrowed(LbBounds a, LbBounds b) {
-    return (LbBounds){MAX(a.least_words, b.least_words), MIN(a.most_words, b.most_words),
-                      MAX(a.least_floats, b.least_floats), MIN(a.most_floats, b.most_floats)};
 }
 
 static bool find_calls(const void *context, const char *c_name, LbBounds *bounds) {
@@ -150,9 +159,8 @@ static bool find_calls(const void *context, const char *c_name, LbBounds *bounds
     *bounds = (LbBounds){0, UINT8_MAX, 0, UINT8_MAX};
     EACH (index, vertex->callers) {
         const Calls *calls = calls_made_by(vertex->callers.items[index], false);
-        for (size_t i = 0; i < calls->count; i++)
-            if (strcmp(calls->items[i].c_name, c_name) == 0)
-                *bounds = narrowed(*bounds, calls->items[i].bounds);
+        const LbCallee *call = hash_find(&calls->callees, c_name, strlen(c_name));
+        *bounds = call ? narrowed(*bounds, call->bounds) : *bounds;
     }
     watch_resume(interrupted);
     return vertex->callers.count > 0;
