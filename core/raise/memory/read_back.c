@@ -101,6 +101,13 @@ static bool sink_to_store(const Value *store) {
     return true;
 }
 
+static bool has_other_store(const Value *value, const Value *store) {
+    EACH_USE (use, value)
+        if (use->user != store && use->user->op == OP_STORE)
+            return true;
+    return false;
+}
+
 /* True if the derived fields must be renewed before the next store is looked at. */
 static bool undo_forwarding(Lift *lift, Function *function, Value *store) {
     if (register_use(lift, ARG(store, 1)->home) == HOLDS_EXPRESSIONS && sink_to_store(store))
@@ -118,10 +125,7 @@ static bool undo_forwarding(Lift *lift, Function *function, Value *store) {
     if (!admits(lift, &read_back_table, &site, site_at(&read_back, store->at)))
         return false;
     apply(&site);
-    bool is_stored_again = false;
-    EACH_USE (use, site.value)
-        is_stored_again |= use->user != store && use->user->op == OP_STORE;
-    return site.early.count || is_stored_again;
+    return site.early.count || has_other_store(site.value, store) || has_other_store(ARG(store, 1), store);
 }
 
 static void read_stores_back(Lift *lift, Function *function) {

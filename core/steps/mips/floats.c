@@ -29,6 +29,14 @@ static bool follows_odd_half(const Mips *mips, int index) {
     return false;
 }
 
+/* Whether the float register was last written by arithmetic on singles. */
+static bool holds_single(const Mips *mips, int index, int even) {
+    Graph *graph = mips->risc->graph;
+    int writer = graph_writer(graph, index, even);
+    return writer != NO_NODE && !graph->nodes[writer].is_call && !is_word_access(&mips->insns[writer]) &&
+           !registers_have(graph->nodes[writer].writes, even + 1);
+}
+
 /* A return seems to read the odd half even where its delay slot is still to write it. */
 static bool is_next_read_as_single(const Mips *mips, int index) {
     const Graph *graph = mips->risc->graph;
@@ -38,8 +46,9 @@ static bool is_next_read_as_single(const Mips *mips, int index) {
         const GraphNode *node = &graph->nodes[index];
         if (registers_have(node->reads, even) || registers_have(node->writes, even))
             return registers_have(node->reads, even) && !registers_have(node->reads, even + 1) &&
-                   !node->is_call && class_size(mips->insns[index].cls) == 4 &&
-                   !is_word_access(&mips->insns[index]);
+                   !node->is_call &&
+                   (is_word_access(&mips->insns[index]) ? holds_single(mips, index, even)
+                                                        : class_size(mips->insns[index].cls) == 4);
     }
     return false;
 }
