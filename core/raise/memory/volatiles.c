@@ -191,7 +191,7 @@ static void mark_group(Lift *lift, const Group *group) {
 static void drop_member_reads(Lift *lift, const Group *group) {
     EACH (i, group->accesses) {
         Value *read = read_made_by_store(lift, group->accesses.items[i]);
-        if (read && varies(lift, &member_read, read->at))
+        if (read && (varies(lift, &member_read, read->at) || choose_caution(lift) == CAUTION_OWN_READS))
             ir_remove(read);
     }
 }
