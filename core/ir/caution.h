@@ -7,9 +7,9 @@
 
 typedef enum {
     CAUTION_NONE,
-    CAUTION_WORDS,    /* calls pass every word that they might, and one that might be a result is returned */
-    CAUTION_FLOATS,   /* likewise with floats, and a result may be 64 bits wide */
-    CAUTION_VOLATILE, /* as for words, and every place is volatile, and the stack is one object */
+    CAUTION_WORDS,     /* calls pass every word that they might, and one that might be a result is returned */
+    CAUTION_FLOATS,    /* likewise with floats, and a result may be 64 bits wide */
+    CAUTION_VOLATILE,  /* as for words, and every place is volatile, and the stack is one object */
     CAUTION_OWN_READS, /* as for words, and a read that the compiler adds to a volatile store is left to it */
     CAUTION_COUNT
 } Caution;
