@@ -5,13 +5,12 @@
 enum {
     LIFTS_PER_CANDIDATE = 4, /* many moves repeat a text; this bounds the lifts that they waste */
     /* The default budget. */
-    LEAST_BUDGET = 48,
+    LEAST_BUDGET = 56,
     MOST_BUDGET = 512,
-    INSNS_PER_CANDIDATE = 2,
     /* A climb that is still far off after many candidates hardly ever arrives, unless it is still gaining. */
     FAIR_TRIAL = 20,
-    FAR_PATIENCE = 4,
-    MOST_DISTANCE_TIMES_CANDIDATES = 22000,
+    FAR_PATIENCE = 8,
+    MOST_DISTANCE_TIMES_CANDIDATES = 36000,
     POLISH_BUDGET = 12,
     MISS_POLISH_BUDGET = 4,
     POLISH_SHARE = 24,
@@ -48,7 +47,7 @@ static void allot(Effort *effort, uint32_t by_default, uint32_t parts) {
 
 void effort_start_climb(Effort *effort, int start, uint32_t parts) {
     uint32_t insns = lb_function_insns(effort->field->row.request.function);
-    allot(effort, MIN(LEAST_BUDGET + insns / INSNS_PER_CANDIDATE, MOST_BUDGET), parts);
+    allot(effort, MIN(LEAST_BUDGET + insns, MOST_BUDGET), parts);
     /* An explicit budget keeps a little back for polishing. */
     if (budget_of(effort) != LB_DEFAULT_BUDGET)
         effort->candidate_limit -= MIN(effort_left(effort) / POLISH_SHARE, POLISH_BUDGET);
