@@ -3,6 +3,7 @@
 #include "structure/tree.h"
 
 typedef struct {
+    Lift *lift;
     Unit *unit;
     const int *mentions;
     bool order_matters; /* the order of the declarations lays out the frame */
@@ -40,23 +41,45 @@ static bool can_declare(const Context *context, const Stmt *stmt, const Name *lo
     return stmts_count(stmt, is_mention, local) == context->mentions[local->id];
 }
 
-static void declare_filled(Stmt **link, void *data) {
-    const Context *context = data;
-    Arena *arena = context->unit->arena;
-    Stmt *stmt = *link;
-    Name *local = stmt->kind == STMT_EXPR ? stmt->fills : NULL;
-    if (!local || local->is_declared_late || !can_declare(context, stmt, local))
-        return;
-    stmt->expr = expr_new(arena, EXPR_ASSIGN, local->type, expr_name(arena, local),
-                          expr_copy(arena, local->initialiser));
-    declare_in(context, stmt, local);
-}
-
 static int place_of(const Unit *unit, const Name *local) {
     int place = 0;
     while (place < unit->locals.count && unit->locals.items[place] != local)
         place++;
     return place;
+}
+
+typedef struct {
+    const Context *context;
+    const Stmt *stmt;
+    const Name *local;
+    const Expr *ahead; /* what is evaluated before the local exists, or NULL */
+    int after;         /* the place of the local that is declared before it, or -1 */
+} Declaration;
+
+/* Without these the C may not compile, but never does something else. */
+GATES(declaration_table, "late-declaration", Declaration, site) {
+    SITE_AT(site->stmt->at);
+    GATE("in-scope", "the local is named outside the block", !can_declare(site->context, site->stmt, site->local));
+    GATE("not-named-ahead", "an initialiser names the local", site->ahead && expr_count(site->ahead, is_mention, site->local));
+    GATE("no-va-list", "the argument list is started ahead of the body", site->context->unit->va_list != NULL);
+    GATE("keeps-frame-order", "the local would get another place in the frame",
+         site->context->order_matters && place_of(site->context->unit, site->local) <= site->after);
+}
+
+static bool may_declare(Declaration site) {
+    return !refuses(site.context->lift, &declaration_table, &site);
+}
+
+static void declare_filled(Stmt **link, void *data) {
+    const Context *context = data;
+    Arena *arena = context->unit->arena;
+    Stmt *stmt = *link;
+    Name *local = stmt->kind == STMT_EXPR ? stmt->fills : NULL;
+    if (!local || local->is_declared_late || !may_declare((Declaration){context, stmt, local, NULL, -1}))
+        return;
+    stmt->expr = expr_new(arena, EXPR_ASSIGN, local->type, expr_name(arena, local),
+                          expr_copy(arena, local->initialiser));
+    declare_in(context, stmt, local);
 }
 
 static Name *assigned_local(const Stmt *stmt) {
@@ -70,8 +93,7 @@ static void declare_leading(const Context *context) {
     int place = -1;
     EACH_STMT (stmt, unit->body) {
         const Name *local = assigned_local(stmt);
-        if (!local || !can_declare(context, stmt, local) || expr_count(stmt->expr->b, is_mention, local) ||
-            (context->order_matters && place_of(unit, local) <= place))
+        if (!local || !may_declare((Declaration){context, stmt, local, stmt->expr->b, place}))
             break;
         place = place_of(unit, local);
         last = stmt->declares.count ? stmt : last;
@@ -91,8 +113,7 @@ static void declare_followers(Stmt **link, void *data) {
     for (int i = place_of(context->unit, stmt->declares.items[0]) + 1;
          i < locals->count && !locals->items[i]->is_declared_late; i++) {
         Name *local = locals->items[i];
-        if ((context->mentions[local->id] || local->has_slot) && !stmt_count(stmt, is_mention, local) &&
-            can_declare(context, stmt, local))
+        if ((context->mentions[local->id] || local->has_slot) && may_declare((Declaration){context, stmt, local, stmt->expr, -1}))
             declare_in(context, stmt, local);
     }
 }
@@ -101,9 +122,9 @@ static void declare_initialised(Lift *lift, Unit *unit) {
     bool has_any = false;
     EACH (i, unit->locals)
         has_any |= unit->locals.items[i]->initialiser != NULL;
-    if (!has_any || unit->va_list)
+    if (!has_any)
         return;
-    Context context = {unit, count_mentions(unit),
+    Context context = {lift, unit, count_mentions(unit),
                        behaves(lift, BEHAVIOUR_LOCALS_IN_FRAME) || behaves(lift, BEHAVIOUR_RESERVES_SLOTS) ||
                            behaves(lift, BEHAVIOUR_OBJECTS_ASCEND)};
     stmts_visit(&unit->body, declare_filled, &context);

@@ -20,24 +20,46 @@ static bool are_neighbours(const Value *lower, const Value *upper) {
     return ARG(lower, 0) == ARG(upper, 0) && upper->imm == lower->imm + 4 && lower->imm % 8 == 0;
 }
 
-static void share_line(Stmt **link, void *lift) {
+typedef struct {
+    const Stmt *first;
+    const Value *a, *b;
+    bool is_turned, is_command;
+} Pair;
+
+GATES(same_line_table, "same-line", Pair, pair) {
+    SITE_AT(pair->a->at);
+    SOUND_GATE("can-swap", "the stores would do something else the other way round",
+               pair->is_turned && !exprs_commute(pair->first->expr, pair->first->next->expr));
+    GATE("lines-are-free", "one of the stores shares a line already",
+         !pair->is_command && (pair->first->shares_line || pair->first->next->shares_line));
+    GATE("values-in-order", "the lower word's value was not computed first",
+         !pair->is_command && pair->is_turned &&
+             (ARG(pair->b, 1)->op == OP_PARAM || ARG(pair->b, 1)->at > ARG(pair->a, 1)->at));
+    DOUBT("out-of-order", "two lines would have given this order too",
+          !pair->is_command && !pair->is_turned && pair->b->at >= pair->a->at);
+}
+
+/* Puts the two stores at the link on one line. `take` is the statement ahead of them in a command, or NULL. */
+static bool share_stores(Lift *lift, Stmt **link, const Stmt *take) {
     Stmt *first = *link, *second = first->next;
     const Value *a = word_stored(first), *b = a ? word_stored(second) : NULL;
-    if (!b || first->shares_line || second->shares_line)
-        return;
-    bool is_turned = are_neighbours(b, a) && ARG(b, 1)->op != OP_PARAM && ARG(b, 1)->at <= ARG(a, 1)->at &&
-                     exprs_commute(first->expr, second->expr);
-    if (!is_turned && !are_neighbours(a, b))
-        return;
-    Site site = site_over(&same_line, a->at, 2, MIN(a->at, b->at), MAX(a->at, b->at));
-    if ((is_turned || b->at < a->at) == choose(lift, site))
-        return;
-    if (is_turned) {
+    if (!b || (!are_neighbours(a, b) && !are_neighbours(b, a)) || (take && MIN(a->imm, b->imm)))
+        return false;
+    Pair pair = {first, a, b, are_neighbours(b, a), take != NULL};
+    uint32_t at = take ? take->at : a->at;
+    if (!admits(lift, &same_line_table, &pair, site_over(&same_line, at, 2, MIN(at, b->at), MAX(a->at, b->at))))
+        return false;
+    if (pair.is_turned) {
         first->next = second->next;
         second->next = first;
         *link = second;
     }
     (*link)->shares_line = true;
+    return true;
+}
+
+static void share_line(Stmt **link, void *lift) {
+    share_stores(lift, link, NULL);
 }
 
 /* Whether it gives a variable the place that the next statement stores to. */
@@ -50,30 +72,27 @@ static bool takes_place(const Stmt *stmt) {
 
 /* `p = head++; p->w0 = a; p->w1 = b;` is the whole of such a macro. */
 static void share_command_line(Stmt **link, void *lift) {
-    Stmt *take = *link, *first = take->next, *second = first ? first->next : NULL;
-    const Value *a = word_stored(first), *b = a ? word_stored(second) : NULL;
-    if (!b || MIN(a->imm, b->imm) || !takes_place(take))
-        return;
-    bool is_turned = are_neighbours(b, a) && exprs_commute(first->expr, second->expr);
-    if ((!is_turned && !are_neighbours(a, b)) ||
-        choose(lift, site_over(&same_line, take->at, 2, MIN(take->at, b->at), MAX(a->at, b->at))))
-        return;
-    if (is_turned) {
-        first->next = second->next;
-        second->next = first;
-        take->next = second;
-    }
-    take->shares_line = take->next->shares_line = true;
+    Stmt *take = *link;
+    if (word_stored(take->next) && takes_place(take) && share_stores(lift, &take->next, take))
+        take->shares_line = true;
+}
+
+static bool is_short_run(Stmt *list) {
+    int count = 0;
+    EACH_STMT (stmt, list)
+        count += stmt->kind == STMT_EXPR && !stmt->fills ? 1 : MOST_ON_A_LINE + 1;
+    return count <= MOST_ON_A_LINE;
+}
+
+GATES(loop_line_table, "loop-line", Stmt, loop) {
+    SITE_AT(loop->at);
+    GATE("short", "nobody writes such a body on one line", !is_short_run(loop->body));
 }
 
 static void put_on_one_line(Stmt **link, void *lift) {
     Stmt *loop = *link;
-    int count = 0;
-    if (loop->kind != STMT_WHILE && loop->kind != STMT_DO)
-        return;
-    EACH_STMT (stmt, loop->body)
-        count += stmt->kind == STMT_EXPR && !stmt->fills ? 1 : MOST_ON_A_LINE + 1;
-    loop->is_one_line = count && count <= MOST_ON_A_LINE && varies_over(lift, &loop_line, loop);
+    if (loop->kind == STMT_WHILE || loop->kind == STMT_DO)
+        loop->is_one_line = loop->body && !refuses(lift, &loop_line_table, loop) && varies_over(lift, &loop_line, loop);
 }
 
 static void share_lines(Lift *lift, Unit *unit) {

@@ -28,18 +28,25 @@ static uint64_t shape_of(const Expr *expr) {
     return fingerprint_add(shape, expr->kind == EXPR_ASSIGN ? 0 : shape_of(expr->b)) | 1;
 }
 
-static bool can_wrap(const Stmt *stmt) {
-    static const StmtKind kinds[] = {STMT_BREAK, STMT_CONTINUE, STMT_CASE, STMT_DEFAULT};
-    for (int i = 0; i < COUNT(kinds) && stmt->kind == STMT_IF; i++)
-        if (stmts_hold(stmt->body, kinds[i]) || stmts_hold(stmt->otherwise, kinds[i]))
-            return false;
-    return stmt->kind == STMT_EXPR || stmt->kind == STMT_IF;
+static bool holds_either(const Stmt *stmt, StmtKind one, StmtKind other) {
+    return stmts_hold(stmt->body, one) || stmts_hold(stmt->otherwise, one) || stmts_hold(stmt->body, other) ||
+           stmts_hold(stmt->otherwise, other);
+}
+
+GATES(macro_block_table, "macro-block", Stmt, stmt) {
+    SITE_AT(stmt->at);
+    SOUND_GATE("no-jump-out", "a break or a continue would only leave the block", holds_either(stmt, STMT_BREAK, STMT_CONTINUE));
+    GATE("no-case", "no macro holds a case of the switch around it", holds_either(stmt, STMT_CASE, STMT_DEFAULT));
+}
+
+static bool can_wrap(Lift *lift, const Stmt *stmt) {
+    return stmt->kind == STMT_EXPR || (stmt->kind == STMT_IF && !refuses(lift, &macro_block_table, stmt));
 }
 
 static void list_lines(Context *context, Stmt *list) {
     EACH_STMT (stmt, list)
         PUSH(context->lift->arena, context->lines,
-             (Line){stmt, can_wrap(stmt) ? shape_of(stmt->expr) : 0, 0, false});
+             (Line){stmt, can_wrap(context->lift, stmt) ? shape_of(stmt->expr) : 0, 0, false});
     if (list)
         PUSH(context->lift->arena, context->lines, (Line){0});
     EACH_STMT (stmt, list) {

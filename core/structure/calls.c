@@ -104,19 +104,30 @@ static bool leads_update(const Facts *facts, const Value *call) {
            sum->home == call->home;
 }
 
+typedef struct {
+    const Value *user;
+    bool leads_update;
+} MaskedResult;
+
+GATES(masked_result_table, "masked-result", MaskedResult, result) {
+    SITE_AT(result->user->at);
+    DOUBT("leads-update", "a word would have had the same registers", !result->leads_update);
+}
+
 /* Reading only low bits hides the conversion of a narrow result, which still steers the registers. */
 static const Type *masked_result_type(Speller *speller, const Values *calls) {
     const Value *first = NULL;
     uint32_t bits = 0;
-    bool is_evident = false;
+    bool leads = false;
     EACH (i, *calls) {
         bits |= ir_demanded_bits(calls->items[i]);
-        is_evident |= leads_update(speller->facts, calls->items[i]);
+        leads |= leads_update(speller->facts, calls->items[i]);
         EACH_USE (use, calls->items[i])
             first = !first && op_info[use->user->op].c_operator ? use->user : first;
     }
     if (!first || bits > UINT16_MAX || !behaves(speller->lift, BEHAVIOUR_EXTENDS_RESULTS))
         return NULL;
+    bool is_evident = !refuses(speller->lift, &masked_result_table, &(MaskedResult){first, leads});
     int options = bits > UINT8_MAX ? 2 : 3;
     int option = (choose_for(speller->lift, &masked_result, first, options) + is_evident) % options;
     return option ? type_int(option == 1 ? 2 : 1, is_evident) : NULL;

@@ -95,6 +95,18 @@ static bool updates_variable(const Facts *facts, const Value *value) {
            register_use(facts->lift, value->home) != HOLDS_EXPRESSIONS;
 }
 
+typedef struct {
+    const Facts *facts;
+    const Value *value, *operand;
+} Update;
+
+GATES(update_table, "inplace", Update, update) {
+    SITE_AT(update->value->at);
+    GATE("no-shared-leaf", "the constant or address has other uses", op_is(update->operand->op, LEAF) && update->operand->use_count > 1);
+    DOUBT("updates-variable", "a temporary would have had that register too",
+          !FACTS(update->facts, update->operand)->variable || !updates_variable(update->facts, update->value));
+}
+
 static bool merge_with_operand(Facts *facts, Value *value) {
     Value *operand = value->args.count ? ARG(value, 0) : NULL;
     if (value->args.count == 2 && operand->home != value->home && op_is(value->op, COMMUTES))
@@ -104,9 +116,8 @@ static bool merge_with_operand(Facts *facts, Value *value) {
         return false;
     Variable alone = {.values = {&operand, 1, 1}}, *existing = FACTS(facts, operand)->variable,
              *own = FACTS(facts, value)->variable;
-    if ((op_is(operand->op, LEAF) && operand->use_count > 1) ||
-        !can_merge(facts, existing ? existing : &alone, own) ||
-        (existing && updates_variable(facts, value)) == choose_for(facts->lift, &inplace, value, 2))
+    if (!can_merge(facts, existing ? existing : &alone, own) ||
+        !admits(facts->lift, &update_table, &(Update){facts, value, operand}, site_for(&inplace, value, 2)))
         return false;
     FACTS(facts, operand)->is_local_leaf = op_is(operand->op, LEAF);
     unite(facts, give_variable(facts, operand), own);
@@ -146,10 +157,15 @@ static bool borrow_variable(Facts *facts, const Values *held, int place, Value *
     return true;
 }
 
+GATES(shared_local_table, "shared-local", Value, value) {
+    SITE_AT(value->at);
+    GATE("not-a-test", "nobody keeps a comparison in a local", op_is(value->op, COMPARES));
+    GATE("variable-register", "the compiler gives that register to no local", register_use(lift, value->home) == HOLDS_EXPRESSIONS);
+}
+
 static bool may_borrow(const Facts *facts, const Value *value) {
     return !FACTS(facts, value)->variable && value->use_count && value->home > 0 &&
-           value->home < HOME_STACK && !op_is(value->op, COMPARES) &&
-           register_use(facts->lift, value->home) != HOLDS_EXPRESSIONS;
+           value->home < HOME_STACK && !refuses(facts->lift, &shared_local_table, value);
 }
 
 static bool merge_register(Facts *facts, const Values *held, int first) {

@@ -60,16 +60,25 @@ static bool is_short(const Expr *expr) {
            (expr->kind == EXPR_MEMBER && expr->member->bit_size);
 }
 
+typedef struct {
+    const Value *value;
+    const Expr *left, *right;
+} Naturals;
+
+GATES(unsigned_cast_table, "unsigned-cast", Naturals, site) {
+    SITE_AT(site->value->at);
+    DOUBT("not-a-shift", "a value that is never negative is shifted as unsigned anyway", site->value->op == OP_SHR);
+    DOUBT("stays-signed", "the compiler makes the operation unsigned by itself",
+          !behaves(lift, BEHAVIOUR_SHORTENS_OPERATIONS) || (is_short(site->left) && is_short(site->right)));
+}
+
 static void make_unsigned(Speller *speller, const Value *value, Expr **left, Expr **right) {
     bool is_shift = value->op == OP_SHR;
     if (!expr_promoted(*left)->is_signed || (!is_shift && !expr_promoted(*right)->is_signed))
         return;
-    if (is_natural(*left) && (is_shift || is_natural(*right))) {
-        bool comes_out_unsigned = is_shift || (is_short(*left) && is_short(*right)) ||
-                                  !behaves(speller->lift, BEHAVIOUR_SHORTENS_OPERATIONS);
-        if (comes_out_unsigned != varies(speller->lift, &uns_cmp, value->at))
-            return;
-    }
+    if (is_natural(*left) && (is_shift || is_natural(*right)) &&
+        !admits(speller->lift, &unsigned_cast_table, &(Naturals){value, *left, *right}, site_at(&uns_cmp, value->at)))
+        return;
     Expr **chosen = (*left)->kind == EXPR_INT || is_shift || (*right)->kind != EXPR_INT || !is_short(*left)
                         ? left
                         : right;
@@ -133,20 +142,16 @@ static bool is_narrow_sum(const Speller *speller, const Value *value) {
     return value->op == OP_ADD;
 }
 
-static bool swaps_operands(Speller *speller, const Value *value) {
-    if (!op_is(value->op, COMMUTES | COMPARES) || has_fixed_operands(speller, value))
-        return false;
+static bool keeps_constant_place(const Lift *lift, const Value *right) {
+    return behaves(lift, BEHAVIOUR_KEEPS_OPERAND_ORDER) || (class_is_float(right->cls) && behaves(lift, BEHAVIOUR_SHARES_READS));
+}
+
+static bool looks_swapped(Speller *speller, const Value *value) {
     const Value *left = ARG(value, 0), *right = ARG(value, 1);
-    bool is_literal = behaves(speller->lift, BEHAVIOUR_KEEPS_OPERAND_ORDER);
-    bool keeps_constants =
-        is_literal || (class_is_float(right->cls) && behaves(speller->lift, BEHAVIOUR_SHARES_READS));
-    if (right->op == OP_CONST && !is_named(speller->facts, right) &&
-        !(keeps_constants && class_is_float(right->cls)))
-        return false;
-    bool swaps = left->op == OP_CONST && !keeps_constants && !is_named(speller->facts, left) &&
+    bool swaps = left->op == OP_CONST && !keeps_constant_place(speller->lift, right) && !is_named(speller->facts, left) &&
                  !op_is(value->op, COMPARES);
     int first = evaluation_place(speller, value, left), second = evaluation_place(speller, value, right);
-    if (is_literal)
+    if (behaves(speller->lift, BEHAVIOUR_KEEPS_OPERAND_ORDER))
         swaps = was_written_swapped(speller, value);
     else if (behaves(speller->lift, BEHAVIOUR_LOAD_PAIRS_IN_ORDER) && !op_is(value->op, COMPARES))
         /* A word in memory is loaded only when the operation needs it, wherever it was written. */
@@ -155,8 +160,26 @@ static bool swaps_operands(Speller *speller, const Value *value) {
     if (behaves(speller->lift, BEHAVIOUR_NARROW_SUMS_BACKWARDS) && is_narrow_sum(speller, value) &&
         !is_update(value))
         swaps = !swaps;
-    return swaps != choose(speller->lift, (Site){&operand_order, value->at, site_part(value), 2, 0,
-                                                 value->at - MIN(value->at, 8), value->at});
+    return swaps;
+}
+
+typedef struct {
+    Speller *speller;
+    const Value *value, *right;
+} Operands;
+
+GATES(operand_order_table, "operand-order", Operands, site) {
+    SITE_AT(site->value->at);
+    GATE("no-literal-on-the-right", "the compiler would put it back there",
+         site->right->op == OP_CONST && !is_named(site->speller->facts, site->right) &&
+             !(class_is_float(site->right->cls) && keeps_constant_place(lift, site->right)));
+    DOUBT("looks-swapped", "the operands were evaluated in the order that they have", !looks_swapped(site->speller, site->value));
+}
+
+static bool swaps_operands(Speller *speller, const Value *value) {
+    return op_is(value->op, COMMUTES | COMPARES) && !has_fixed_operands(speller, value) &&
+           admits(speller->lift, &operand_order_table, &(Operands){speller, value, ARG(value, 1)},
+                  (Site){&operand_order, value->at, site_part(value), 2, 0, value->at - MIN(value->at, 8), value->at});
 }
 
 static Expr *spell_comparison(Speller *speller, const Value *value) {

@@ -116,12 +116,17 @@ static Value *low_twin(Function *function, const Edges *edges, const Value *para
     return twin;
 }
 
+GATES(raised_join_table, "raised-join", Value, param) {
+    SITE_AT(param->at);
+    DOUBT("brought-down", "nothing shifts the value back or compares it", !is_brought_down(param));
+}
+
 static bool lower_join(Lift *lift, Function *function, const Value *param) {
     if (param->cls != CLASS_I32)
         return false;
     Edges edges = edges_to(lift->arena, param->block);
     int height = is_raised_on(&edges, param, 16) ? 16 : is_raised_on(&edges, param, 24) ? 24 : 0;
-    if (!height || !is_brought_down(param) != choose_for(lift, &raised_join, param, 2))
+    if (!height || !admits(lift, &raised_join_table, param, site_for(&raised_join, param, 2)))
         return false;
     Value *twin = low_twin(function, &edges, param, height);
     EACH_USE (use, param) {

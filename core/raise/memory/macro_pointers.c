@@ -2,34 +2,41 @@
  * one register for them all, and moves it out of a loop. */
 #include "ir/bits.h"
 #include "ir/lift.h"
+#include "ir/query.h"
 
 const Variation macro_pointer = {
     "macro-pointer", "a constant address was set anew for each run of accesses through it, or only once", 30};
-
-static bool is_base_of(const Use *use) {
-    return !use->param && (use->user->op == OP_LOAD || use->user->op == OP_STORE) &&
-           use->slot == &ARG(use->user, 0);
-}
 
 static bool starts_run(const Use *use, const Use *previous) {
     return !previous || previous->user->block != use->user->block ||
            (use->user->op == OP_STORE && use->user->imm <= previous->user->imm);
 }
 
+typedef struct {
+    const Value *address;
+    int runs;
+    bool is_displaced, is_hoisted;
+} Pointer;
+
+GATES(macro_pointer_table, "macro-pointer", Pointer, pointer) {
+    SITE_AT(pointer->address->at);
+    GATE("reaches-a-row", "one register needs no pointer", !pointer->is_displaced);
+    GATE("would-move", "it is set ahead of its only run already", pointer->runs < 2 && !pointer->is_hoisted);
+    DOUBT("hoisted", "no loop shows that the compiler moved it", !pointer->is_hoisted);
+}
+
 static void set_at_each_run(Lift *lift, Function *function, const Value *address) {
-    bool is_displaced = false, is_hoisted = false;
-    int runs = 0;
+    Pointer pointer = {.address = address};
     const Use *previous = NULL;
     EACH_USE (use, address) {
-        if (!is_base_of(use))
+        if (!ir_is_access_through(use))
             return;
-        is_displaced |= use->user->imm != 0;
-        is_hoisted |= use->user->block->loop && use->user->block->loop != address->block->loop;
-        runs += starts_run(use, previous);
+        pointer.is_displaced |= use->user->imm != 0;
+        pointer.is_hoisted |= use->user->block->loop && use->user->block->loop != address->block->loop;
+        pointer.runs += starts_run(use, previous);
         previous = use;
     }
-    if (!is_displaced || (runs < 2 && !is_hoisted) ||
-        is_hoisted == choose_for(lift, &macro_pointer, address, 2))
+    if (!admits(lift, &macro_pointer_table, &pointer, site_for(&macro_pointer, address, 2)))
         return;
     Value *own = NULL;
     previous = NULL;

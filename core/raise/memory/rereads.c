@@ -43,17 +43,6 @@ static bool place_may_change(const Forwarding *forwarding) {
     return false;
 }
 
-GATES(reread_table, "reread", Forwarding, forwarding) {
-    SITE_AT(forwarding->store->at);
-    SOUND_GATE("plain-memory", "a device may not give back what was stored", forwarding->store->is_volatile);
-    GATE("not-a-variable", "the value goes on into a variable anyway",
-         ir_feeds_param(ARG(forwarding->store, 1)));
-    SOUND_GATE("stored-bytes-suffice", "a later use needs bytes that the store dropped",
-               needs_more_bytes(forwarding));
-    SOUND_GATE("place-is-unchanged", "something may write the place before a later use",
-               place_may_change(forwarding));
-}
-
 static void read_back(const Lift *lift, Function *function, const Value *store) {
     for (const Use *use = ARG(store, 1)->uses->next; use; use = use->next) {
         Value *user = use->user, *load = user;
@@ -89,18 +78,28 @@ static bool keeps_lone_address(const Lift *lift, const Value *store) {
            register_use(lift, address->home) == HOLDS_VARIABLES;
 }
 
+GATES(reread_table, "reread", Forwarding, forwarding) {
+    SITE_AT(forwarding->store->at);
+    SOUND_GATE("plain-memory", "a device may not give back what was stored", forwarding->store->is_volatile);
+    GATE("not-a-variable", "the value goes on into a variable anyway",
+         ir_feeds_param(ARG(forwarding->store, 1)));
+    SOUND_GATE("stored-bytes-suffice", "a later use needs bytes that the store dropped",
+               needs_more_bytes(forwarding));
+    SOUND_GATE("place-is-unchanged", "something may write the place before a later use",
+               place_may_change(forwarding));
+    DOUBT("shows", "a local would have given the same code",
+          !(behaves(lift, BEHAVIOUR_DESTINATION_FIRST) && destination_comes_first(forwarding->store)) &&
+              !keeps_lone_address(lift, forwarding->store));
+}
+
 static void reread_stores(Lift *lift, Function *function) {
     EACH_BLOCK (block, function)
         for (const Value *store = block->first; store; store = store->next) {
             const Value *value = store->op == OP_STORE ? ARG(store, 1) : NULL;
             if (!value || store->bit_size || value->use_count < 2 || value->uses->user != store ||
-                value->block != block || value->op == OP_PARAM || op_is(value->op, LEAF) ||
-                refuses(lift, &reread_table, &(Forwarding){function, store}))
+                value->block != block || value->op == OP_PARAM || op_is(value->op, LEAF))
                 continue;
-            bool is_evident =
-                (behaves(lift, BEHAVIOUR_DESTINATION_FIRST) && destination_comes_first(store)) ||
-                keeps_lone_address(lift, store);
-            if (is_evident != choose_for(lift, &reread_stored, value, 2))
+            if (admits(lift, &reread_table, &(Forwarding){function, store}, site_for(&reread_stored, value, 2)))
                 read_back(lift, function, store);
         }
 }

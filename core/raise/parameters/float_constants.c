@@ -28,12 +28,21 @@ static bool has_float_beside(const Value *call, int index) {
     return false;
 }
 
+typedef struct {
+    const Value *call;
+    int index;
+} Argument;
+
+GATES(float_constant_table, "float-constant", Argument, site) {
+    SITE_AT(site->call->at);
+    DOUBT("unlike-flags", "2.0f and -2.0f are also the top bits of a set of flags",
+          !(ARG(site->call, site->index)->imm & 0x3fffffff) && !has_float_beside(site->call, site->index));
+}
+
 static void read_argument(Lift *lift, Function *function, const Value *call, int index) {
     const Value *word = ARG(call, index);
-    /* 2.0f and -2.0f are also the top bits of a set of flags. */
-    bool is_likely = (word->imm & 0x3fffffff) || has_float_beside(call, index);
-    if (is_short_decimal(word) && is_likely != choose(lift, (Site){&float_constant, call->at, (uint32_t)index,
-                                                                   2, 0, MIN(word->at, call->at), call->at}))
+    Site site = {&float_constant, call->at, (uint32_t)index, 2, 0, MIN(word->at, call->at), call->at};
+    if (is_short_decimal(word) && admits(lift, &float_constant_table, &(Argument){call, index}, site))
         pass_as_float(lift, function, call, index);
 }
 

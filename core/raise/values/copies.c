@@ -31,14 +31,20 @@ static bool is_out_of_turn(const Value *copy) {
     return false;
 }
 
+typedef struct {
+    const Value *copy, *source;
+    bool is_late;
+} Move;
+
 /* Moves that say nothing about the source. */
-GATES(register_copy_table, "register-copy", Value, copy) {
-    SITE_AT(copy->at);
-    GATE("not-of-a-leaf", "a constant or an address is only moved into place", op_is(ARG(copy, 0)->op, LEAF));
+GATES(register_copy_table, "register-copy", Move, move) {
+    SITE_AT(move->copy->at);
+    GATE("not-of-a-leaf", "a constant or an address is only moved into place", !move->is_late && op_is(move->source->op, LEAF));
     GATE("source-lives-on", "the value is only moved",
-         ARG(copy, 0)->use_count < 2 && ARG(copy, 0)->op != OP_COPY);
+         !move->is_late && move->source->use_count < 2 && move->source->op != OP_COPY);
     GATE("serves-more-than-one", "it brings a value to where one instruction needs it",
-         copy->use_count == 1 && copy->uses->user->block == copy->block);
+         !move->is_late && move->copy->use_count == 1 && move->copy->uses->user->block == move->copy->block);
+    DOUBT("out-of-turn", "only a parameter that is moved late shows a local", !move->is_late);
 }
 
 /* A result that has to be made in one register and is at once moved to its variable's. */
@@ -136,9 +142,8 @@ static void propagate_copies(Lift *lift, Function *function) {
         }
         if (value->op != OP_COPY || ir_feeds_param(value) || saves_old_value(value))
             continue;
-        if (is_late[value->id]
-                ? !choose_for(lift, &register_copy, value, 2)
-                : !refuses(lift, &register_copy_table, value) && choose_for(lift, &register_copy, value, 2))
+        Move move = {value, ARG(value, 0), is_late[value->id]};
+        if (admits(lift, &register_copy_table, &move, site_for(&register_copy, value, 2)))
             continue;
         note_copied_constant(lift, value);
         Value *source = ARG(value, 0);

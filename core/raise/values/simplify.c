@@ -104,8 +104,17 @@ static bool subtracts_local(Lift *lift, const Value *difference) {
            !choose_for(lift, &constant_operand, difference, 2);
 }
 
+GATES(constant_operand_table, "constant-operand", Value, value) {
+    SITE_AT(value->at);
+    GATE("operand-stands-alone", "the operand is only a step in building the constant",
+         is_built_in_place(value, ARG(value, 0)) || ARG(value, 0)->home == HOME_NONE);
+    GATE("no-small-sum", "the compiler makes one constant from another that way",
+         (value->op == OP_ADD || value->op == OP_SUB) && ARG(value, 1)->home == HOME_NONE && !is_needless_step(value));
+    DOUBT("not-a-negation", "that is how a negative constant is made", value->op == OP_NEG);
+}
+
 /* Within a block the compiler knows a local's value, but keeps an operation on it that costs less than the
- * result would. It also makes one constant from another, by a small sum. */
+ * result would. */
 static bool keeps_operation(Lift *lift, const Value *value) {
     if (!behaves(lift, BEHAVIOUR_FOLDS_WITHIN_BLOCKS) || behaves(lift, BEHAVIOUR_KEEPS_OPERAND_ORDER) ||
         !op_info[value->op].c_operator || op_is(value->op, COMPARES) || value->home == HOME_NONE)
@@ -113,11 +122,7 @@ static bool keeps_operation(Lift *lift, const Value *value) {
     EACH (i, value->args)
         if (ARG(value, i)->op != OP_CONST || ARG(value, i)->cls != CLASS_I32)
             return false;
-    bool is_sum = value->op == OP_ADD || value->op == OP_SUB;
-    if (is_built_in_place(value, ARG(value, 0)) || ARG(value, 0)->home == HOME_NONE ||
-        (is_sum && ARG(value, 1)->home == HOME_NONE && !is_needless_step(value)))
-        return false;
-    return (value->op != OP_NEG) != choose_for(lift, &constant_operand, value, 2);
+    return admits(lift, &constant_operand_table, value, site_for(&constant_operand, value, 2));
 }
 
 static void simplify_value(Lift *lift, Function *function, Value *value) {

@@ -15,6 +15,20 @@ static bool only_ends_block(const Use *use, const Block *block) {
            (op_is(user->op, COMPARES) && user->use_count == 1 && user->uses->user == block->last);
 }
 
+static bool is_needed_early(const Value *step) {
+    int32_t stride = 0;
+    ir_is_op_const(step, OP_ADD, &stride);
+    EACH_USE (use, step)
+        if (!(use->user->block == step->block && reaches_back(use, stride)) && !only_ends_block(use, step->block))
+            return true;
+    return false;
+}
+
+GATES(late_step_table, "late-step", Value, step) {
+    SITE_AT(step->at);
+    SOUND_GATE("not-needed-early", "other work needs the stepped pointer, and would move with it", is_needed_early(step));
+}
+
 /* `p++; p[-1] = x;` becomes `*p = x; p++;`. */
 static void step_late(Lift *lift, Value *step) {
     Block *block = step->block;
@@ -23,13 +37,10 @@ static void step_late(Lift *lift, Value *step) {
     if (!ir_is_op_const(step, OP_ADD, &stride) || ARG(step, 0)->op != OP_PARAM || !block->loop ||
         !ir_feeds_param(step))
         return;
-    EACH_USE (use, step) {
+    EACH_USE (use, step)
         if (use->user->block == block && reaches_back(use, stride))
             place = use->user->next;
-        else if (!only_ends_block(use, block))
-            return;
-    }
-    if (!place || varies(lift, &late_step, step->at))
+    if (!place || refuses(lift, &late_step_table, step) || varies(lift, &late_step, step->at))
         return;
     ir_move_before(place, step);
     EACH_USE (use, step) {

@@ -5,10 +5,20 @@
 const Variation padding_variation = {"padding",
                                      "the word ahead of a 64-bit value was skipped, or was an argument", 50};
 
-/* Whatever else lies there may be meant, and to pass it does no harm. */
 static bool is_left_over(const Value *word, const Value *next) {
     const Value *whole = word->op == OP_LOW || word->op == OP_HIGH ? operand(word, 0) : NULL;
     return word->op == OP_UNDEF || whole == next || (whole && whole->op == OP_BITCAST);
+}
+
+typedef struct {
+    const Value *call;
+    int index;
+} Word;
+
+GATES(padding_table, "padding", Word, word) {
+    SITE_AT(word->call->at);
+    DOUBT("left-over", "what lies there may be meant, and to pass it does no harm",
+          !is_left_over(operand(word->call, word->index), operand(word->call, word->index + 1)));
 }
 
 static void unpad_call(Lift *lift, Function *function, Value *call) {
@@ -18,13 +28,8 @@ static void unpad_call(Lift *lift, Function *function, Value *call) {
         if (i - skipped < call->imm - 1 || !is_padding(lift, &arguments, i - skipped) ||
             !is_open_argument(lift, function, call, i))
             continue;
-        bool is_idle = is_left_over(operand(call, i), operand(call, i + 1));
-        Site site = {.variation = &padding_variation,
-                     .at = call->at,
-                     .part = (uint32_t)i,
-                     .options = 2,
-                     .to = call->at};
-        if (is_idle || choose(lift, site))
+        Site site = {&padding_variation, call->at, (uint32_t)i, 2, 0, 0, call->at};
+        if (!refuses(lift, &padding_table, &(Word){call, i}) || choose(lift, site))
             REMOVE_AT(call->args, i);
     }
 }
