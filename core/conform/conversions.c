@@ -3,10 +3,6 @@
 #include "conform/conform.h"
 #include "context/written.h"
 
-static const Type *pointee(const Expr *pointer) {
-    return pointer->type->kind == TYPE_FUNCTION ? pointer->type : pointer->type->target;
-}
-
 /* What the text declares for such a struct is a copy, and so another type. */
 static bool has_no_name(const Type *type) {
     while (type->kind == TYPE_ARRAY || type->kind == TYPE_POINTER)
@@ -19,7 +15,7 @@ static bool converts_quietly(const Conformer *conformer, const Expr *value, cons
         return expr_is_int(value, 0);
     if (value->kind == EXPR_NAME && value->name->kind == NAME_STRING)
         return to->kind == TYPE_VOID || (to->keywords && strcmp(to->keywords, "char") == 0);
-    Type from = *pointee(value);
+    Type from = *expr_pointee(value);
     if (from.kind == TYPE_FUNCTION && !from.is_prototyped && to->kind == TYPE_FUNCTION && !to->params.count)
         return written_alike(conformer->scope, from.target, to->target);
     const Type *element = &from;
@@ -54,7 +50,7 @@ static bool needs_no_conversion(const Expr *a, const Expr *b) {
 }
 
 static void convert_arguments(const Conformer *conformer, Expr *call) {
-    const Type *callee = pointee(call->a);
+    const Type *callee = expr_pointee(call->a);
     call->args.items =
         arena_copy(conformer->arena, call->args.items, sizeof(Expr *) * (size_t)call->args.count);
     for (int i = 0; i < MIN(call->args.count, callee->params.count); i++)
@@ -84,10 +80,10 @@ static Expr *convert_operands(Expr *expr, void *context) {
     if (expr->kind == EXPR_CALL)
         convert_arguments(conformer, expr);
     else if (chooses)
-        expr->c = converted(conformer, type_pointer(arena, pointee(expr->b)), expr->c);
+        expr->c = converted(conformer, type_pointer(arena, expr_pointee(expr->b)), expr->c);
     else
-        expr->b =
-            converted(conformer, compares ? type_pointer(arena, pointee(expr->a)) : expr->a->type, expr->b);
+        expr->b = converted(conformer, compares ? type_pointer(arena, expr_pointee(expr->a)) : expr->a->type,
+                            expr->b);
     return expr;
 }
 

@@ -59,9 +59,12 @@ typedef struct {
 /* Without these the C may not compile, but never does something else. */
 GATES(declaration_table, "late-declaration", Declaration, site) {
     SITE_AT(site->stmt->at);
-    GATE("in-scope", "the local is named outside the block", !can_declare(site->context, site->stmt, site->local));
-    GATE("not-named-ahead", "an initialiser names the local", site->ahead && expr_count(site->ahead, is_mention, site->local));
-    GATE("no-va-list", "the argument list is started ahead of the body", site->context->unit->va_list != NULL);
+    GATE("in-scope", "the local is named outside the block",
+         !can_declare(site->context, site->stmt, site->local));
+    GATE("not-named-ahead", "an initialiser names the local",
+         site->ahead && expr_count(site->ahead, is_mention, site->local));
+    GATE("no-va-list", "the argument list is started ahead of the body",
+         site->context->unit->va_list != NULL);
     GATE("keeps-frame-order", "the local would get another place in the frame",
          site->context->order_matters && place_of(site->context->unit, site->local) <= site->after);
 }
@@ -113,7 +116,8 @@ static void declare_followers(Stmt **link, void *data) {
     for (int i = place_of(context->unit, stmt->declares.items[0]) + 1;
          i < locals->count && !locals->items[i]->is_declared_late; i++) {
         Name *local = locals->items[i];
-        if ((context->mentions[local->id] || local->has_slot) && may_declare((Declaration){context, stmt, local, stmt->expr, -1}))
+        if ((context->mentions[local->id] || local->has_slot) &&
+            may_declare((Declaration){context, stmt, local, stmt->expr, -1}))
             declare_in(context, stmt, local);
     }
 }

@@ -39,7 +39,8 @@ GATES(same_line_table, "same-line", Pair, pair) {
           !pair->is_command && !pair->is_turned && pair->b->at >= pair->a->at);
 }
 
-/* Puts the two stores at the link on one line. `take` is the statement ahead of them in a command, or NULL. */
+/* Puts the two stores at the link on one line. `take` is the statement ahead of them in a command, or NULL.
+ */
 static bool share_stores(Lift *lift, Stmt **link, const Stmt *take) {
     Stmt *first = *link, *second = first->next;
     const Value *a = word_stored(first), *b = a ? word_stored(second) : NULL;
@@ -47,7 +48,8 @@ static bool share_stores(Lift *lift, Stmt **link, const Stmt *take) {
         return false;
     Pair pair = {first, a, b, are_neighbours(b, a), take != NULL};
     uint32_t at = take ? take->at : a->at;
-    if (!admits(lift, &same_line_table, &pair, site_over(&same_line, at, 2, MIN(at, b->at), MAX(a->at, b->at))))
+    if (!admits(lift, &same_line_table, &pair,
+                site_over(&same_line, at, 2, MIN(at, b->at), MAX(a->at, b->at))))
         return false;
     if (pair.is_turned) {
         first->next = second->next;
@@ -92,7 +94,8 @@ GATES(loop_line_table, "loop-line", Stmt, loop) {
 static void put_on_one_line(Stmt **link, void *lift) {
     Stmt *loop = *link;
     if (loop->kind == STMT_WHILE || loop->kind == STMT_DO)
-        loop->is_one_line = loop->body && !refuses(lift, &loop_line_table, loop) && varies_over(lift, &loop_line, loop);
+        loop->is_one_line =
+            loop->body && !refuses(lift, &loop_line_table, loop) && varies_over(lift, &loop_line, loop);
 }
 
 static void share_lines(Lift *lift, Unit *unit) {

@@ -239,7 +239,8 @@ static bool runs_once(const Stmt *list, const Stmt *stmt) {
 
 GATES(countdown_table, "countdown", Fusion, fusion) {
     SITE_AT(fusion->loop->at);
-    SOUND_GATE("opening-can-move", "what the guard protects besides the loop would run when the loop does not",
+    SOUND_GATE("opening-can-move",
+               "what the guard protects besides the loop would run when the loop does not",
                opening_cannot_move(fusion));
 }
 
@@ -252,7 +253,8 @@ typedef struct {
 GATES(counted_parameter_table, "counted-parameter", CountStart, site) {
     SITE_AT(site->start->at);
     SOUND_GATE("not-needed-again", "the parameter would be read after the loop has counted it down",
-               site->parameter->is_addressed || stmts_count(site->unit->body, is_mention, site->parameter) != 1 ||
+               site->parameter->is_addressed ||
+                   stmts_count(site->unit->body, is_mention, site->parameter) != 1 ||
                    !runs_once(site->unit->body, site->start));
 }
 
@@ -260,7 +262,8 @@ static bool fuse_countdown(Context *context, Stmt **link, const Fusion *fusion) 
     Unit *unit = context->unit;
     Stmt *guard = *link, *loop = *stmts_last(&guard->body);
     Stmt *start = countdown_counter(fusion) ? countdown_start(fusion, countdown_counter(fusion)) : NULL;
-    if (!start || refuses(context->lift, &countdown_table, fusion) || varies_over(context->lift, &loop_form, guard))
+    if (!start || refuses(context->lift, &countdown_table, fusion) ||
+        varies_over(context->lift, &loop_form, guard))
         return false;
     Expr *counter = start->expr->a, *count = guard->expr->a;
     Expr *step = expr_step(unit->arena, EXPR_POSTFIX, OP_SUB, counter, counter->at);
@@ -270,7 +273,8 @@ static bool fuse_countdown(Context *context, Stmt **link, const Fusion *fusion) 
     loop->expr = guard->expr->op == OP_NE ? step : expr_binary(unit->arena, OP_GT, step, guard->expr->b);
     loop->next = guard->next;
     *link = guard->body;
-    if (count->kind == EXPR_NAME && count->name->kind == NAME_PARAM && type_equal(count->type, counter->type) &&
+    if (count->kind == EXPR_NAME && count->name->kind == NAME_PARAM &&
+        type_equal(count->type, counter->type) &&
         !refuses(context->lift, &counted_parameter_table, &(CountStart){unit, start, count->name})) {
         stmts_rewrite(unit->arena, unit->body, rename_counter, (Expr *[]){counter, count});
         PUSH(unit->arena, context->idle, start);

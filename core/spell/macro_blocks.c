@@ -35,8 +35,10 @@ static bool holds_either(const Stmt *stmt, StmtKind one, StmtKind other) {
 
 GATES(macro_block_table, "macro-block", Stmt, stmt) {
     SITE_AT(stmt->at);
-    SOUND_GATE("no-jump-out", "a break or a continue would only leave the block", holds_either(stmt, STMT_BREAK, STMT_CONTINUE));
-    GATE("no-case", "no macro holds a case of the switch around it", holds_either(stmt, STMT_CASE, STMT_DEFAULT));
+    SOUND_GATE("no-jump-out", "a break or a continue would only leave the block",
+               holds_either(stmt, STMT_BREAK, STMT_CONTINUE));
+    GATE("no-case", "no macro holds a case of the switch around it",
+         holds_either(stmt, STMT_CASE, STMT_DEFAULT));
 }
 
 static bool can_wrap(Lift *lift, const Stmt *stmt) {

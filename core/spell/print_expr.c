@@ -1,4 +1,5 @@
 /* Prints expressions, with the parentheses that C needs and those that a reader expects. */
+#include "ir/query.h"
 #include "spell/printer.h"
 
 #include <inttypes.h>
@@ -58,10 +59,6 @@ static Level level_of(const Expr *expr) {
     }
 }
 
-static bool is_bitwise(Opcode op) {
-    return op == OP_AND || op == OP_OR || op == OP_XOR;
-}
-
 static void print_at(Printer *printer, const Expr *expr, Level least, bool as_mask);
 
 static void print_integer(Printer *printer, const Expr *expr, bool as_mask) {
@@ -108,7 +105,7 @@ static void print_float(Printer *printer, const Expr *expr) {
 /* Operands of bit operations and shifts are bracketed, since few readers know their order. */
 static void print_binary(Printer *printer, const Expr *expr) {
     Level level = level_of(expr), left = level, right = (Level)(level + 1);
-    bool is_mask = is_bitwise(expr->op);
+    bool is_mask = op_is_bitwise(expr->op);
     if (is_mask || level == LEVEL_SHIFT) {
         right = LEVEL_PREFIX;
         left = is_mask && level_of(expr->a) == level ? level : LEVEL_PREFIX;
@@ -127,7 +124,7 @@ static void print_binary(Printer *printer, const Expr *expr) {
 static void print_infix(Printer *printer, const Expr *expr, Level left, const char *text, Level right) {
     print_at(printer, expr->a, left, false);
     text_add(&printer->body, text);
-    print_at(printer, expr->b, right, expr->kind == EXPR_UPDATE && is_bitwise(expr->op));
+    print_at(printer, expr->b, right, expr->kind == EXPR_UPDATE && op_is_bitwise(expr->op));
 }
 
 static void print_prefix(Printer *printer, const char *text, const Expr *operand) {

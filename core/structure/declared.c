@@ -92,10 +92,6 @@ bool is_passed_as_declared(const Facts *facts, const Variable *variable, int wid
     return false;
 }
 
-static const Type *element_of(const Type *type) {
-    return type && type->kind == TYPE_ARRAY ? element_of(type->target) : type;
-}
-
 /* Even a `void *` says that the value is no number. */
 static void mark_if_only_handed_on(Facts *facts, const Value *value) {
     EACH_USE (use, value)
@@ -110,7 +106,7 @@ static void offer_own(Facts *facts, const Value *value) {
     if (pointee.type && value->op == OP_CALL)
         mark_if_only_handed_on(facts, value);
     if (pointee.type && !pointee.offset)
-        offer_to_value(facts, value, element_of(pointee.type), true);
+        offer_to_value(facts, value, type_element(pointee.type), true);
 }
 
 void declare_shapes(Facts *facts) {
@@ -139,7 +135,7 @@ const Type *argument_pointer(const Facts *facts, const Values *calls, int index)
     bool differs = false, is_const = false;
     EACH (i, *calls) {
         Pointee pointee = pointee_of(&facts->pointees, ARG(calls->items[i], index));
-        const Type *type = element_of(pointee.type);
+        const Type *type = type_element(pointee.type);
         if (!type)
             continue;
         is_const |= type->is_const;

@@ -102,9 +102,11 @@ typedef struct {
 
 GATES(update_table, "inplace", Update, update) {
     SITE_AT(update->value->at);
-    GATE("no-shared-leaf", "the constant or address has other uses", op_is(update->operand->op, LEAF) && update->operand->use_count > 1);
+    GATE("no-shared-leaf", "the constant or address has other uses",
+         op_is(update->operand->op, LEAF) && update->operand->use_count > 1);
     DOUBT("updates-variable", "a temporary would have had that register too",
-          !FACTS(update->facts, update->operand)->variable || !updates_variable(update->facts, update->value));
+          !FACTS(update->facts, update->operand)->variable ||
+              !updates_variable(update->facts, update->value));
 }
 
 static bool merge_with_operand(Facts *facts, Value *value) {
@@ -160,7 +162,8 @@ static bool borrow_variable(Facts *facts, const Values *held, int place, Value *
 GATES(shared_local_table, "shared-local", Value, value) {
     SITE_AT(value->at);
     GATE("not-a-test", "nobody keeps a comparison in a local", op_is(value->op, COMPARES));
-    GATE("variable-register", "the compiler gives that register to no local", register_use(lift, value->home) == HOLDS_EXPRESSIONS);
+    GATE("variable-register", "the compiler gives that register to no local",
+         register_use(lift, value->home) == HOLDS_EXPRESSIONS);
 }
 
 static bool may_borrow(const Facts *facts, const Value *value) {

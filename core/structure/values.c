@@ -67,7 +67,8 @@ typedef struct {
 
 GATES(unsigned_cast_table, "unsigned-cast", Naturals, site) {
     SITE_AT(site->value->at);
-    DOUBT("not-a-shift", "a value that is never negative is shifted as unsigned anyway", site->value->op == OP_SHR);
+    DOUBT("not-a-shift", "a value that is never negative is shifted as unsigned anyway",
+          site->value->op == OP_SHR);
     DOUBT("stays-signed", "the compiler makes the operation unsigned by itself",
           !behaves(lift, BEHAVIOUR_SHORTENS_OPERATIONS) || (is_short(site->left) && is_short(site->right)));
 }
@@ -77,7 +78,8 @@ static void make_unsigned(Speller *speller, const Value *value, Expr **left, Exp
     if (!expr_promoted(*left)->is_signed || (!is_shift && !expr_promoted(*right)->is_signed))
         return;
     if (is_natural(*left) && (is_shift || is_natural(*right)) &&
-        !admits(speller->lift, &unsigned_cast_table, &(Naturals){value, *left, *right}, site_at(&uns_cmp, value->at)))
+        !admits(speller->lift, &unsigned_cast_table, &(Naturals){value, *left, *right},
+                site_at(&uns_cmp, value->at)))
         return;
     Expr **chosen = (*left)->kind == EXPR_INT || is_shift || (*right)->kind != EXPR_INT || !is_short(*left)
                         ? left
@@ -143,13 +145,14 @@ static bool is_narrow_sum(const Speller *speller, const Value *value) {
 }
 
 static bool keeps_constant_place(const Lift *lift, const Value *right) {
-    return behaves(lift, BEHAVIOUR_KEEPS_OPERAND_ORDER) || (class_is_float(right->cls) && behaves(lift, BEHAVIOUR_SHARES_READS));
+    return behaves(lift, BEHAVIOUR_KEEPS_OPERAND_ORDER) ||
+           (class_is_float(right->cls) && behaves(lift, BEHAVIOUR_SHARES_READS));
 }
 
 static bool looks_swapped(Speller *speller, const Value *value) {
     const Value *left = ARG(value, 0), *right = ARG(value, 1);
-    bool swaps = left->op == OP_CONST && !keeps_constant_place(speller->lift, right) && !is_named(speller->facts, left) &&
-                 !op_is(value->op, COMPARES);
+    bool swaps = left->op == OP_CONST && !keeps_constant_place(speller->lift, right) &&
+                 !is_named(speller->facts, left) && !op_is(value->op, COMPARES);
     int first = evaluation_place(speller, value, left), second = evaluation_place(speller, value, right);
     if (behaves(speller->lift, BEHAVIOUR_KEEPS_OPERAND_ORDER))
         swaps = was_written_swapped(speller, value);
@@ -173,13 +176,15 @@ GATES(operand_order_table, "operand-order", Operands, site) {
     GATE("no-literal-on-the-right", "the compiler would put it back there",
          site->right->op == OP_CONST && !is_named(site->speller->facts, site->right) &&
              !(class_is_float(site->right->cls) && keeps_constant_place(lift, site->right)));
-    DOUBT("looks-swapped", "the operands were evaluated in the order that they have", !looks_swapped(site->speller, site->value));
+    DOUBT("looks-swapped", "the operands were evaluated in the order that they have",
+          !looks_swapped(site->speller, site->value));
 }
 
 static bool swaps_operands(Speller *speller, const Value *value) {
     return op_is(value->op, COMMUTES | COMPARES) && !has_fixed_operands(speller, value) &&
            admits(speller->lift, &operand_order_table, &(Operands){speller, value, ARG(value, 1)},
-                  (Site){&operand_order, value->at, site_part(value), 2, 0, value->at - MIN(value->at, 8), value->at});
+                  (Site){&operand_order, value->at, site_part(value), 2, 0, value->at - MIN(value->at, 8),
+                         value->at});
 }
 
 static Expr *spell_comparison(Speller *speller, const Value *value) {

@@ -137,10 +137,6 @@ static bool read_chain(Update *update, Value *value, int depth) {
     return false;
 }
 
-static bool clobbers(const Value *operation, const void *access) {
-    return ir_may_clobber(operation, access);
-}
-
 /* A compiler may reach a bitfield by narrower accesses, which a hardware register would notice. */
 static bool is_hardware(const Value *access) {
     Place place = ir_place(access);
@@ -152,7 +148,7 @@ GATES(bitfield_table, "bitfield-store", Update, update) {
     SOUND_GATE("plain-memory", "a device would notice a narrower access", is_hardware(update->store));
     SOUND_GATE("unit-is-unchanged",
                "the store would also undo a write made since the load, which a bitfield store does not",
-               ir_any_between(update->function, update->old, update->store, clobbers, update->store));
+               ir_clobbered_between(update->function, update->old, update->store, update->store));
 }
 
 static bool touches_memory(const Value *value, const void *context) {
@@ -264,7 +260,7 @@ GATES(bitfield_read_table, "bitfield-read", Extraction, bits) {
 /* The field becomes a load of its own. That stands where the unit was loaded, or at the first shift if the
  * unit serves several reads. */
 static void become_field(Function *function, Value *value, Value *load, Value *first_shift, Extraction bits) {
-    bool is_read_again = load->use_count > 1 && !ir_any_between(function, load, first_shift, clobbers, load);
+    bool is_read_again = load->use_count > 1 && !ir_clobbered_between(function, load, first_shift, load);
     Value *field = ir_insert_before(is_read_again ? first_shift : load, ir_clone(function, load));
     field->bit_offset = (uint8_t)bits.low;
     field->bit_size = (uint8_t)bits.size;
@@ -372,7 +368,7 @@ static void read_stored_unit(Lift *lift, Function *function, const Value *store)
                 : shift->op == OP_SHR && !(ir_possible_bits(unit) & ~low_mask(store->width * 8));
         if (use->param || !takes_field || use->slot != &ARG(shift, 0) || shift->position < store->position ||
             !ir_dominates(store->block, shift->block) ||
-            ir_any_between(function, store, shift, clobbers, store) || varies(lift, &bitfield, shift->at))
+            ir_clobbered_between(function, store, shift, store) || varies(lift, &bitfield, shift->at))
             continue;
         Value *load = ir_insert_before(shift, ir_value(function, OP_LOAD, CLASS_I32, ARG(store, 0), NULL));
         load->imm = store->imm;

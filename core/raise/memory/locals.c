@@ -38,18 +38,13 @@ typedef struct {
     bool escapes;
 } Piece;
 
-static bool is_access_through(const Use *use) {
-    return !use->param && (use->user->op == OP_LOAD || use->user->op == OP_STORE) &&
-           use->slot == &ARG(use->user, 0);
-}
-
 /* An index that is added to the stack pointer itself leaves the array's offset to the access. */
 static int32_t take_displacement(const Value *address, const Value *sum) {
     int64_t lowest = INT32_MAX;
     if (address->home != HOME_NONE || address->object->offset + address->imm || sum->op != OP_ADD)
         return 0;
     EACH_USE (use, sum)
-        lowest = MIN(lowest, is_access_through(use) ? use->user->imm : 0);
+        lowest = MIN(lowest, ir_is_access_through(use) ? use->user->imm : 0);
     EACH_USE (use, sum)
         use->user->imm -= lowest;
     return (int32_t)lowest;
@@ -67,7 +62,7 @@ static bool follows_transfer(const Value *address) {
 static uint32_t reach_of(const Value *address) {
     uint32_t reach = 1;
     EACH_USE (use, address)
-        if (is_access_through(use) && use->user->imm >= 0)
+        if (ir_is_access_through(use) && use->user->imm >= 0)
             reach = MAX(reach, (uint32_t)use->user->imm + use->user->width);
     return reach;
 }
@@ -81,7 +76,7 @@ static void add_mentions(Cutter *cutter, const Value *address) {
     EACH_USE (use, address) {
         Value *user = use->user;
         Mention mention = {user, use->slot, offset, 0, 0};
-        if (is_access_through(use)) {
+        if (ir_is_access_through(use)) {
             mention.offset += (int32_t)user->imm;
             mention.width = user->width;
             if (user->form & FORM_ELEMENT || (user->imm > 0 && address->home != HOME_NONE))

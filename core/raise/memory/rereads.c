@@ -11,10 +11,6 @@ const Variation reread_stored = {
 const Variation reread_in_block = {
     "reread-in-block", "each block that needs a loaded value reads it again, where that is safe", 20};
 
-static bool clobbers(const Value *operation, const void *store) {
-    return ir_may_clobber(operation, store);
-}
-
 static bool converts_to_width(const Use *use, const Value *store) {
     return (use->user->op == OP_ZEXT || use->user->op == OP_SEXT) && use->user->width == store->width;
 }
@@ -38,7 +34,7 @@ static bool place_may_change(const Forwarding *forwarding) {
     const Value *store = forwarding->store;
     for (const Use *use = ARG(store, 1)->uses->next; use; use = use->next)
         if (!ir_dominates(store->block, use->user->block) || use->user == store ||
-            ir_any_between(forwarding->function, store, use->user, clobbers, store))
+            ir_clobbered_between(forwarding->function, store, use->user, store))
             return true;
     return false;
 }
@@ -99,13 +95,14 @@ static void reread_stores(Lift *lift, Function *function) {
             if (!value || store->bit_size || value->use_count < 2 || value->uses->user != store ||
                 value->block != block || value->op == OP_PARAM || op_is(value->op, LEAF))
                 continue;
-            if (admits(lift, &reread_table, &(Forwarding){function, store}, site_for(&reread_stored, value, 2)))
+            if (admits(lift, &reread_table, &(Forwarding){function, store},
+                       site_for(&reread_stored, value, 2)))
                 read_back(lift, function, store);
         }
 }
 
 static bool is_stale_at(const Function *function, const Value *load, const Use *use) {
-    return ir_any_between(function, load, use->user, clobbers, load);
+    return ir_clobbered_between(function, load, use->user, load);
 }
 
 /* Where no use needs a local, naming alone decides. */

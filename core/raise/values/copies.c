@@ -39,7 +39,8 @@ typedef struct {
 /* Moves that say nothing about the source. */
 GATES(register_copy_table, "register-copy", Move, move) {
     SITE_AT(move->copy->at);
-    GATE("not-of-a-leaf", "a constant or an address is only moved into place", !move->is_late && op_is(move->source->op, LEAF));
+    GATE("not-of-a-leaf", "a constant or an address is only moved into place",
+         !move->is_late && op_is(move->source->op, LEAF));
     GATE("source-lives-on", "the value is only moved",
          !move->is_late && move->source->use_count < 2 && move->source->op != OP_COPY);
     GATE("serves-more-than-one", "it brings a value to where one instruction needs it",

@@ -21,10 +21,6 @@ typedef struct {
     bool is_stale;
 } Join;
 
-static bool clobbers(const Value *operation, const void *load) {
-    return ir_may_clobber(operation, load);
-}
-
 static bool same_operation(const Value *a, const Value *b) {
     return a->op == b->op && a->cls == b->cls && a->imm == b->imm && a->width == b->width &&
            a->is_signed == b->is_signed && a->bit_offset == b->bit_offset && a->bit_size == b->bit_size &&
@@ -78,7 +74,7 @@ static Value *pattern_of(Join *join, const Values *values, int depth) {
     Arena *arena = join->function->arena;
     for (int i = 0; first->op == OP_LOAD && i < values->count; i++) {
         const Value *load = ir_source(values->items[i]);
-        join->is_stale |= ir_any_between(join->function, load, join->sources.items[i]->last, clobbers, load);
+        join->is_stale |= ir_clobbered_between(join->function, load, join->sources.items[i]->last, load);
         PUSH(arena, join->loads, ir_source(values->items[i]));
     }
     Value *pattern = arena_copy(arena, first, sizeof *first);
@@ -144,7 +140,7 @@ static Join join_of(Function *function, const Value *param) {
 static bool is_overwritten(const Join *join) {
     EACH (i, join->loads)
         EACH_USE (use, join->param)
-            if (ir_any_between(join->function, join->param, use->user, clobbers, join->loads.items[i]))
+            if (ir_clobbered_between(join->function, join->param, use->user, join->loads.items[i]))
                 return true;
     return false;
 }

@@ -109,7 +109,8 @@ GATES(constant_operand_table, "constant-operand", Value, value) {
     GATE("operand-stands-alone", "the operand is only a step in building the constant",
          is_built_in_place(value, ARG(value, 0)) || ARG(value, 0)->home == HOME_NONE);
     GATE("no-small-sum", "the compiler makes one constant from another that way",
-         (value->op == OP_ADD || value->op == OP_SUB) && ARG(value, 1)->home == HOME_NONE && !is_needless_step(value));
+         (value->op == OP_ADD || value->op == OP_SUB) && ARG(value, 1)->home == HOME_NONE &&
+             !is_needless_step(value));
     DOUBT("not-a-negation", "that is how a negative constant is made", value->op == OP_NEG);
 }
 

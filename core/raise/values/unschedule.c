@@ -19,14 +19,16 @@ static bool is_needed_early(const Value *step) {
     int32_t stride = 0;
     ir_is_op_const(step, OP_ADD, &stride);
     EACH_USE (use, step)
-        if (!(use->user->block == step->block && reaches_back(use, stride)) && !only_ends_block(use, step->block))
+        if (!(use->user->block == step->block && reaches_back(use, stride)) &&
+            !only_ends_block(use, step->block))
             return true;
     return false;
 }
 
 GATES(late_step_table, "late-step", Value, step) {
     SITE_AT(step->at);
-    SOUND_GATE("not-needed-early", "other work needs the stepped pointer, and would move with it", is_needed_early(step));
+    SOUND_GATE("not-needed-early", "other work needs the stepped pointer, and would move with it",
+               is_needed_early(step));
 }
 
 /* `p++; p[-1] = x;` becomes `*p = x; p++;`. */
