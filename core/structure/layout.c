@@ -345,16 +345,27 @@ static bool merge_unindexed(const Layout *layout, Slots slots, Slot *merged) {
     return merge_uniform(&slots, merged);
 }
 
+typedef struct {
+    uint32_t at;
+    bool is_stepped;
+} Elements;
+
+GATES(scalar_array_table, "scalar-array", Elements, elements) {
+    SITE_AT(elements->at);
+    DOUBT("stepped", "members would have been reached in the same way",
+          !elements->is_stepped || !behaves(lift, BEHAVIOUR_COPIES_STORED_HALFWORDS));
+}
+
 /* A compiler treats an element and a member apart, in what may alias them and in how it stores a constant. */
 static bool is_array_after_all(const Layout *layout, const Shape *shape, const Slots *slots) {
     Site site = {.variation = &scalar_array, .at = shape->at, .options = 2, .from = shape->at};
-    bool is_evident = false;
+    Elements elements = {shape->at, false};
     EACH (i, *slots) {
         site.to = MAX(site.to, slots->items[i].content->at);
-        is_evident |= (slots->items[i].forms & FORM_POINTER_STEP) &&
-                      behaves(layout->lift, BEHAVIOUR_COPIES_STORED_HALFWORDS);
+        elements.is_stepped |= (slots->items[i].forms & FORM_POINTER_STEP) != 0;
     }
-    return behaves(layout->lift, BEHAVIOUR_MEMBERS_DIFFER) && is_evident != choose(layout->lift, site);
+    return behaves(layout->lift, BEHAVIOUR_MEMBERS_DIFFER) &&
+           admits(layout->lift, &scalar_array_table, &elements, site);
 }
 
 /* A device register holds bits, so it is unsigned unless its uses say otherwise. */

@@ -257,6 +257,17 @@ static Expr *as_whole_power(Arena *arena, Expr *number) {
     return is_power ? expr_word(arena, 1LL << exponent) : number;
 }
 
+GATES(unsigned_constant_table, "unsigned-constant", Value, value) {
+    SITE_AT(value->at);
+    DOUBT("sign-extended", "the compiler would not have made the constant negative",
+          value->uses->user->op != OP_SEXT);
+}
+
+GATES(scale_form_table, "scale-form", Value, shift) {
+    SITE_AT(shift->at);
+    DOUBT("was-a-product", "nothing shows that the shift multiplies", !(shift->form & FORM_PRODUCT));
+}
+
 static Expr *spell_binary(Speller *speller, const Value *value, int demand) {
     Arena *arena = speller->arena;
     Opcode op = value->op;
@@ -271,7 +282,7 @@ static Expr *spell_binary(Speller *speller, const Value *value, int demand) {
     if (demand == 2 && right->kind == EXPR_INT && right->value >= 0x8000 && right->value <= 0xffff &&
         !op_is(op, SIGNED | UNSIGNED) && op != OP_SHL &&
         behaves(speller->lift, BEHAVIOUR_SHORTENS_OPERATIONS) &&
-        (value->uses->user->op == OP_SEXT) != choose_for(speller->lift, &unsigned_constant, value, 2))
+        admits(speller->lift, &unsigned_constant_table, value, site_for(&unsigned_constant, value, 2)))
         right = with_sign(speller, right, false);
     if (op_is(op, UNSIGNED))
         make_unsigned(speller, value, &left, &right);
@@ -282,7 +293,7 @@ static Expr *spell_binary(Speller *speller, const Value *value, int demand) {
     if (right->kind == EXPR_INT && op == OP_ADD && right->value < 0 && right->value > -0x1000000)
         return expr_binary(arena, OP_SUB, left, expr_int(arena, -right->value, right->type));
     if (right->kind == EXPR_INT && op == OP_SHL && right->value > 0 && right->value < 16 &&
-        !(value->form & FORM_PRODUCT) == varies(speller->lift, &scale_form, value->at))
+        admits(speller->lift, &scale_form_table, value, site_at(&scale_form, value->at)))
         return expr_binary(arena, OP_MUL, left, expr_int(arena, 1 << right->value, right->type));
     if ((op == OP_DIV || (op == OP_MUL && expr_is_int(as_whole_power(arena, right), 2))) &&
         behaves(speller->lift, BEHAVIOUR_INVERTS_FLOAT_DIVISORS))

@@ -152,6 +152,13 @@ static void raise_min_max(Lift *lift, Function *function, Block *head, Values *j
     fold_diamond(function, &diamond, result, jumps);
 }
 
+GATES(float_flag_table, "float-flag", Diamond, diamond) {
+    SITE_AT(diamond->head->last->at);
+    DOUBT("set-ahead", "each arm sets its own number, as an if would",
+          diamond_value(diamond, 0)->block != diamond->head &&
+              diamond_value(diamond, 1)->block != diamond->head);
+}
+
 /* A machine that compares floats into a flag needs a branch to make a number of it. */
 static void raise_float_flag(Lift *lift, Function *function, Block *head, Values *jumps) {
     Diamond diamond;
@@ -164,9 +171,7 @@ static void raise_float_flag(Lift *lift, Function *function, Block *head, Values
         !ir_is_const(diamond_value(&diamond, is_negated), 1) ||
         !ir_is_const(diamond_value(&diamond, !is_negated), 0))
         return;
-    bool is_set_ahead =
-        diamond_value(&diamond, 0)->block == head || diamond_value(&diamond, 1)->block == head;
-    if (is_set_ahead != varies(lift, &float_flag, place->at))
+    if (admits(lift, &float_flag_table, &diamond, site_at(&float_flag, place->at)))
         fold_diamond(function, &diamond, test, jumps);
 }
 

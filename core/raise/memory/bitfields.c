@@ -28,6 +28,7 @@ typedef struct {
     int count;
     bool is_evident, is_unoptimised;
     bool is_declared; /* the map has a bitfield in the unit */
+    bool is_mapped;   /* the map says what lies there */
 } Update;
 
 static uint32_t lowest_run(uint32_t bits) {
@@ -213,10 +214,22 @@ static bool shows_fields(const Update *update, int depth) {
            earlier.count && shows_fields(&earlier, depth + 1);
 }
 
+GATES(likely_bitfield_table, "likely-bitfield", Update, update) {
+    SITE_AT(update->store->at);
+    DOUBT("one-address", "the address is worked out twice, as for masks that are written out",
+          behaves(lift, BEHAVIOUR_MASKS_MEMBER_STORES) &&
+              (ARG(update->old, 0) != ARG(update->store, 0) || (update->store->form & FORM_MEMBER)));
+    DOUBT(
+        "shows-fields", "masks that are written out would look the same",
+        !behaves(lift, BEHAVIOUR_MASKS_MEMBER_STORES) &&
+            (update->is_mapped || !behaves(lift, BEHAVIOUR_WIDE_BITFIELD_MASKS) || !shows_fields(update, 0)));
+}
+
 static void raise_store(Lift *lift, Function *function, const Pointees *pointees, Value *store) {
     Update update = {
         .function = function, .store = store, .is_unoptimised = behaves(lift, BEHAVIOUR_NEVER_COMBINES)};
     Leaves leaves = accessed_leaves(pointees, store);
+    update.is_mapped = leaves.count;
     EACH (i, leaves)
         update.is_declared |= leaves.items[i].is_bitfield;
     if (store->width > 4 || store->bit_size || ARG(store, 1)->cls != CLASS_I32 ||
@@ -227,12 +240,8 @@ static void raise_store(Lift *lift, Function *function, const Pointees *pointees
             split_store(&update);
         return;
     }
-    bool is_evident =
-        !leaves.count && shows_fields(&update, 0) && behaves(lift, BEHAVIOUR_WIDE_BITFIELD_MASKS);
-    /* Masks that are written out name the place twice, and such a compiler works out its address twice. */
-    if (behaves(lift, BEHAVIOUR_MASKS_MEMBER_STORES))
-        is_evident = ARG(update.old, 0) == ARG(store, 0) && !(store->form & FORM_MEMBER);
-    if (is_evident != choose(lift, (Site){&bitfield, store->at, 0, 2, 0, update.old->at, store->at}))
+    if (admits(lift, &likely_bitfield_table, &update,
+               site_over(&bitfield, store->at, 2, update.old->at, store->at)))
         split_store(&update);
 }
 
@@ -329,13 +338,23 @@ static bool has_field_at(const Values *fields, const Value *load) {
     return false;
 }
 
+typedef struct {
+    const Values *fields;
+    const Value *load;
+} TopField;
+
+GATES(top_field_table, "top-field", TopField, top) {
+    SITE_AT(top->load->at);
+    DOUBT("has-neighbour", "no other field of the unit is read", !has_field_at(top->fields, top->load));
+}
+
 /* The top field of a unit needs one shift only, so it shows by its neighbours. */
 static void raise_top_field(Lift *lift, Function *function, const Values *fields, Value *value) {
     int32_t down = 0;
     Value *load = ir_is_op_const(value, OP_SHR, &down) ? ARG(value, 0) : value;
     if (load == value || load->op != OP_LOAD || load->bit_size || load->cls != CLASS_I32 || down <= 0 ||
         down >= load->width * 8 || (load->is_signed && load->width < 4) || is_hardware(load) ||
-        has_field_at(fields, load) == varies(lift, &bitfield, value->at))
+        !admits(lift, &top_field_table, &(TopField){fields, load}, site_at(&bitfield, value->at)))
         return;
     become_field(function, value, load, value, (Extraction){.low = down, .size = load->width * 8 - down});
 }

@@ -194,19 +194,6 @@ static bool has_narrow_pieces(const Run *run) {
            (behaves(run->lift, BEHAVIOUR_WORD_SIZED_STRUCTS) || (narrow > 2 && narrow < run->count));
 }
 
-GATES(move_table, "struct-copy", Run, run) {
-    SITE_AT(run->pieces[0].write->at);
-    SOUND_GATE("nothing-in-between", "no other access meets the memory while it is copied",
-               crosses_an_access(run));
-    SOUND_GATE("sides-apart", "the two sides are not known to overlap", is_known_to_overlap(run));
-    SOUND_GATE("compilers-order", "the pieces come in a struct copy's order, or the sides cannot overlap",
-               !is_compilers_copy(run) && reads_first(run) == behaves(lift, BEHAVIOUR_COPIES_IN_ORDER) &&
-                   !spans_are_apart(run->from, run->to));
-    SOUND_GATE("struct-size", "the compiler has structs of this size",
-               behaves(lift, BEHAVIOUR_WORD_SIZED_STRUCTS) && run->to.size % 4);
-    GATE("widest-pieces", "a struct copy uses the widest pieces that it can", has_narrow_pieces(run));
-}
-
 static bool is_in_order(const Run *run) {
     for (int i = 1; i < run->count; i++)
         if (run->pieces[i].offset < run->pieces[i - 1].offset ||
@@ -248,6 +235,20 @@ static bool looks_like_one_copy(const Run *run) {
     return reads_first(run) && (run->count > 2 || alignment_of(run) == 4);
 }
 
+GATES(move_table, "struct-copy", Run, run) {
+    SITE_AT(run->pieces[0].write->at);
+    SOUND_GATE("nothing-in-between", "no other access meets the memory while it is copied",
+               crosses_an_access(run));
+    SOUND_GATE("sides-apart", "the two sides are not known to overlap", is_known_to_overlap(run));
+    SOUND_GATE("compilers-order", "the pieces come in a struct copy's order, or the sides cannot overlap",
+               !is_compilers_copy(run) && reads_first(run) == behaves(lift, BEHAVIOUR_COPIES_IN_ORDER) &&
+                   !spans_are_apart(run->from, run->to));
+    SOUND_GATE("struct-size", "the compiler has structs of this size",
+               behaves(lift, BEHAVIOUR_WORD_SIZED_STRUCTS) && run->to.size % 4);
+    GATE("widest-pieces", "a struct copy uses the widest pieces that it can", has_narrow_pieces(run));
+    DOUBT("one-copy", "assignments would have given the same pieces", !looks_like_one_copy(run));
+}
+
 /* Returns the last operation that the run covers. */
 static Value *raise_run(Lift *lift, Function *function, Value *first) {
     Run run;
@@ -255,14 +256,8 @@ static Value *raise_run(Lift *lift, Function *function, Value *first) {
     if (!find_run(&run, first))
         return first;
     Value *last = run.pieces[run.count - 1].write;
-    if (refuses(lift, &move_table, &run))
-        return last;
-    Site site = {.variation = &struct_copy,
-                 .at = first->at,
-                 .options = 2,
-                 .from = run.pieces[0].read->at,
-                 .to = last->at};
-    if (looks_like_one_copy(&run) == choose(lift, site) ||
+    if (!admits(lift, &move_table, &run,
+                site_over(&struct_copy, first->at, 2, run.pieces[0].read->at, last->at)) ||
         !(keeps_its_order(&run) || takes_sides_apart(lift, function, run.to, run.from)))
         return last;
     int alignment = alignment_of(&run);
