@@ -21,6 +21,7 @@ typedef struct {
     Opcode goes_on; /* how the tested variable's next value and the bound compare while it lasts */
     const Induction *tested;
     Value *bound;
+    bool keeps_test; /* the compiler tests the source's own counter */
 } Counted;
 
 static void find_inductions(Counted *counted) {
@@ -216,8 +217,9 @@ static bool runs_backwards(const Counted *counted) {
     EACH (i, counted->inductions)
         if (counted->inductions.items[i].step > 0)
             return false;
-    return counted->inductions.count > 1 && counted->tested && counted->tested->step == -1 &&
-           ir_source(counted->tested->start)->op == OP_CONST && !lone_fill(counted);
+    return counted->keeps_test && counted->inductions.count > 1 && counted->tested &&
+           counted->tested->step == -1 && ir_source(counted->tested->start)->op == OP_CONST &&
+           !lone_fill(counted);
 }
 
 static const Induction *own_counter(const Counted *counted) {
@@ -413,7 +415,8 @@ static bool draws_on_others(const Counted *counted) {
 
 /* True if the derived fields must be renewed before the next loop is looked at. */
 static bool index_loop(Lift *lift, Function *function, const Loop *loop) {
-    Counted counted = {.function = function, .loop = loop};
+    Counted counted = {
+        .function = function, .loop = loop, .keeps_test = behaves(lift, BEHAVIOUR_KEEPS_LOOP_TESTS)};
     if (!ir_loop_ends(loop, &counted.entry, &counted.latch))
         return false;
     find_inductions(&counted);
@@ -421,7 +424,7 @@ static bool index_loop(Lift *lift, Function *function, const Loop *loop) {
         find_test(&counted, loop->blocks.items[i]);
     if (!counted.inductions.count)
         return false;
-    if (!behaves(lift, BEHAVIOUR_KEEPS_LOOP_TESTS))
+    if (!counted.keeps_test)
         restore_relation(&counted);
     Plan plan = {&counted, own_counter(&counted), 0, NULL};
     if (counted.test && (!plan.counter || has_spare_count(lift, &plan))) {

@@ -208,7 +208,8 @@ static bool shows_fields(const Update *update, int depth) {
     Value *old = update->old;
     Update earlier = {.function = update->function, .store = old};
     /* A small struct on the stack is written a word at a time, whatever its members are. */
-    if (update->is_evident || (old->width == 4 && ir_place(old).base->op == OP_FRAME))
+    const Value *base = old->width == 4 && ir_is_access(old) ? ir_place(old).base : NULL;
+    if (update->is_evident || (base && base->op == OP_FRAME))
         return true;
     return depth < MOST_FIELDS && old->op == OP_STORE && read_chain(&earlier, ARG(old, 1), 0) &&
            earlier.count && shows_fields(&earlier, depth + 1);
