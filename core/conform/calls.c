@@ -76,10 +76,6 @@ static Expr *next_record(Passing *passing, const Type *type) {
     return expr_new(arena, EXPR_COMMA, type, filling, viewed_as(arena, type, expr_name(arena, copy)));
 }
 
-static bool is_work(const Expr *expr, const void *context) {
-    return is_effect(expr, context) || is_memory_use(expr, context);
-}
-
 static bool surplus_does_work(const Passing *passing) {
     for (int i = passing->next; i < passing->call->args.count; i++)
         if (expr_count(passing->call->args.items[i], is_work, NULL))

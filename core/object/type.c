@@ -73,6 +73,13 @@ static bool same_params(const Type *a, const Type *b) {
     return true;
 }
 
+bool type_holds_pair(const Type *type) {
+    for (int i = 0; type->record && i < type->record->members.count; i++)
+        if (type_holds_pair(type->record->members.items[i].type))
+            return true;
+    return type->kind == TYPE_ARRAY ? type_holds_pair(type->target) : !type->record && type->size == 8;
+}
+
 bool type_equal(const Type *a, const Type *b) {
     if (a == b)
         return true;

@@ -83,6 +83,7 @@ const Type *type_volatile(Arena *arena, const Type *type);
 const Type *type_const(Arena *arena, const Type *type); /* of an array, its elements are */
 const Type *type_unqualified(Arena *arena, const Type *type);
 bool type_equal(const Type *a, const Type *b);
+bool type_holds_pair(const Type *type); /* a scalar of two words, at any depth */
 /* Makes the member a bitfield, given its first bit in memory order. False if it cannot be one. */
 bool member_place_bits(Member *member, uint64_t first, uint64_t bits, bool big_endian);
 

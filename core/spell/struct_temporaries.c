@@ -12,10 +12,6 @@ typedef struct {
     const int *mentions;
 } Folder;
 
-static bool is_work(const Expr *expr, const void *context) {
-    return is_effect(expr, context) || is_memory_use(expr, context);
-}
-
 static bool has_fixed_address(const Expr *place) {
     while (place->kind == EXPR_MEMBER)
         place = place->a;

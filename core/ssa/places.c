@@ -63,18 +63,11 @@ Prototype *prototype_of_type(Arena *arena, const Convention *convention, const T
     return prototype;
 }
 
-static bool holds_pair(const Type *type) {
-    for (int i = 0; type->record && i < type->record->members.count; i++)
-        if (holds_pair(type->record->members.items[i].type))
-            return true;
-    return type->kind == TYPE_ARRAY ? holds_pair(type->target) : !type->record && type->size == 8;
-}
-
 static void add_record(const Lift *lift, Arena *arena, const Convention *convention, Prototype *prototype,
                        const Type *type) {
     bool is_address = behaves(lift, BEHAVIOUR_STRUCTS_BY_ADDRESS);
     prototype->words +=
-        !is_address && convention->aligns_pairs && holds_pair(type) ? prototype->words % 2 : 0;
+        !is_address && convention->aligns_pairs && type_holds_pair(type) ? prototype->words % 2 : 0;
     for (uint32_t size = 0; size < (is_address ? 1 : MIN(type->size, 4 * MAX_ARGUMENT_WORDS)); size += 4)
         add_place(arena, convention, prototype, CLASS_I32);
 }

@@ -169,13 +169,6 @@ static const Type *as_struct(Speller *speller, const Type *member) {
     return type;
 }
 
-static bool holds_pairs(const Type *type) {
-    for (int i = 0; type->record && i < type->record->members.count; i++)
-        if (holds_pairs(type->record->members.items[i].type))
-            return true;
-    return type->kind == TYPE_ARRAY ? holds_pairs(type->target) : !type->record && type->size == 8;
-}
-
 /* The type must travel as the parameter did, whatever its uses suggest. A struct does so as its words. */
 static const Type *parameter_object_type(Speller *speller, const Value *param, const Type *described) {
     uint32_t size = param->object->size;
@@ -192,7 +185,7 @@ static const Type *parameter_object_type(Speller *speller, const Value *param, c
     if (size == class_size(param->cls) &&
         (is_scalar || class_is_float(param->cls) || behaves(speller->lift, BEHAVIOUR_STRUCTS_BY_ADDRESS)))
         return class_type(param->cls);
-    if (type->size != size || (holds_pairs(type) && type != described))
+    if (type->size != size || (type_holds_pair(type) && type != described))
         type = type_array(speller->arena, type_int(4, true), size / 4);
     return type->record ? type : as_struct(speller, type);
 }

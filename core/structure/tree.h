@@ -205,6 +205,7 @@ ExprTest is_mention;    /* of the Name that is the context */
 ExprTest is_write;      /* to the Name that is the context, or to anything if that is NULL */
 ExprTest is_effect;     /* a write, a call or a volatile access */
 ExprTest is_memory_use; /* of anything but a local that lives in a register */
+ExprTest is_work;       /* either of those two */
 
 Expr *expr_substitute(Arena *arena, Expr *expr, const Name *name, Expr *value);
 /* Whether evaluating the two in either order does the same. */

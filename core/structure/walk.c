@@ -133,6 +133,10 @@ bool is_memory_use(const Expr *expr, const void *context) {
     return expr->kind == EXPR_DEREF || expr->kind == EXPR_INDEX || expr->kind == EXPR_CALL;
 }
 
+bool is_work(const Expr *expr, const void *context) {
+    return is_effect(expr, context) || is_memory_use(expr, context);
+}
+
 typedef struct {
     const Name *name;
     Expr *value;

@@ -30,15 +30,10 @@ static void warn_of_drift(const Run *run, const Run *control, Rows rows) {
 }
 
 /* A run is NULL where there was nothing to run. */
-static bool matches_in(const Run *run, const char *id) {
-    const Row *row = run ? run_find(run, id) : NULL;
-    return row && row->outcome == OUTCOME_MATCH;
-}
-
 static Names those_matching(Arena *arena, Names ids, const Run *run, bool matches) {
     Names those = {0};
     EACH (index, ids)
-        if (matches_in(run, ids.items[index]) == matches)
+        if (run_matches(run, ids.items[index]) == matches)
             PUSH(arena, those, ids.items[index]);
     return those;
 }
@@ -69,9 +64,9 @@ static void measure(const Run *run, const Plan *plan, const Run *control, Ablati
         Change change = change_between(run_find(control, row->id), after);
         if (change != UNMOVED)
             PUSH(run->arena, ablation->moved, row);
-        if (change == LOST && !matches_in(kept, row->id))
+        if (change == LOST && !run_matches(kept, row->id))
             PUSH(run->arena, ablation->lost, row);
-        if (change == GAINED && !matches_in(lucky, row->id))
+        if (change == GAINED && !run_matches(lucky, row->id))
             PUSH(run->arena, ablation->gained, row);
     }
     lb_arena_free(scratch);

@@ -42,11 +42,6 @@ static const Run *replay_in(const Run *run, const Run *other) {
                : NULL;
 }
 
-static bool matches_in(const Run *replay, const char *id) {
-    const Row *row = replay ? run_find(replay, id) : NULL;
-    return row && row->outcome == OUTCOME_MATCH;
-}
-
 static Comparison comparison_new(const Run *base, const Run *run) {
     return (Comparison){
         .base = base, .run = run, .base_replay = replay_in(base, run), .replay = replay_in(run, base)};
@@ -60,9 +55,9 @@ static void add_pair(Comparison *comparison, const char *id) {
                  .source_diff = "",
                  .cause.name = ""};
     pair.change = change_between(pair.before, pair.after);
-    if (pair.change == LOST && matches_in(comparison->replay, id))
+    if (pair.change == LOST && run_matches(comparison->replay, id))
         pair.change = MISSED;
-    if (pair.change == GAINED && matches_in(comparison->base_replay, id))
+    if (pair.change == GAINED && run_matches(comparison->base_replay, id))
         pair.change = FOUND;
     PUSH(arena, comparison->pairs, pair);
     comparison->counts[pair.change]++;

@@ -75,3 +75,8 @@ const Row *run_find(const Run *run, const char *id) {
     return run->rows.count ? bsearch(&key, run->rows.items, (size_t)run->rows.count, sizeof key, compare_rows)
                            : NULL;
 }
+
+bool run_matches(const Run *run, const char *id) {
+    const Row *row = run ? run_find(run, id) : NULL;
+    return row && row->outcome == OUTCOME_MATCH;
+}

@@ -14,6 +14,7 @@ typedef struct {
 
 const Run *run_open(Arena *arena, const char *folder);
 const Row *run_find(const Run *run, const char *id); /* NULL if absent */
+bool run_matches(const Run *run, const char *id);    /* false without a run */
 
 /* The tables beyond the rows are streamed, one row's worth at a time. */
 enum {
