@@ -4,25 +4,29 @@
 #include "object/function.h"
 #include "ssa/lifter.h"
 
-#define GUESS(name) VARIATION(name)
-#define BLIND_GUESS(name) GUESS(name)
-#define TIDY_GUESS(name) BLIND_GUESS(name)
-#define CONTROL(name) VARIATION(name)
-#define CLUTTER(name) VARIATION(name)
+enum { IS_GUESS = 1, IS_BLIND = 2, IS_TIDY = 4, IS_CONTROL = 8, IS_CLUTTER = 16 };
+
+#define VARIATION(name) OF_KIND(name, 0)
+#define GUESS(name) OF_KIND(name, IS_GUESS)
+#define BLIND_GUESS(name) OF_KIND(name, IS_GUESS | IS_BLIND)
+#define TIDY_GUESS(name) OF_KIND(name, IS_GUESS | IS_BLIND | IS_TIDY)
+#define CONTROL(name) OF_KIND(name, IS_CONTROL)
+#define CLUTTER(name) OF_KIND(name, IS_CLUTTER)
+
 #define PASS(name) extern const Pass name;
 #define RESPELLING(name) extern const Respelling name;
 #define TABLE(name) extern const GateTable name;
-#define VARIATION(name) extern const Variation name;
+#define OF_KIND(name, kind) extern const Variation name;
 #include "rank/registry.def"
 #undef PASS
 #undef RESPELLING
 #undef TABLE
-#undef VARIATION
+#undef OF_KIND
 
 #define PASS(name) &(name),
 #define RESPELLING(name)
 #define TABLE(name)
-#define VARIATION(name)
+#define OF_KIND(name, kind)
 const Pass *const registered_passes[] = {
 #include "rank/registry.def"
     NULL};
@@ -43,59 +47,25 @@ const GateTable *const registered_tables[] = {
 #include "rank/registry.def"
     NULL};
 #undef TABLE
-#undef VARIATION
+#undef OF_KIND
 
 #define TABLE(name)
-#define VARIATION(name) &(name),
+#define OF_KIND(name, kind) &(name),
 const Variation *const registered_variations[] = {
 #include "rank/registry.def"
     NULL};
+#undef OF_KIND
 
-#undef VARIATION
-#undef GUESS
-
-#define VARIATION(name)
-#define GUESS(name) &(name),
-static const Variation *const guesses[] = {
+#define OF_KIND(name, kind) kind,
+static const uint8_t variation_kinds[] = {
 #include "rank/registry.def"
-    NULL};
-#undef GUESS
-#undef CONTROL
+    0};
 
-#define GUESS(name)
-#define CONTROL(name) &(name),
-static const Variation *const controls[] = {
-#include "rank/registry.def"
-    NULL};
-#undef CONTROL
-#undef CLUTTER
-
-#define CONTROL(name)
-#define CLUTTER(name) &(name),
-static const Variation *const clutters[] = {
-#include "rank/registry.def"
-    NULL};
-#undef CLUTTER
-#undef BLIND_GUESS
-
-#define CLUTTER(name)
-#define BLIND_GUESS(name) &(name),
-static const Variation *const blind_guesses[] = {
-#include "rank/registry.def"
-    NULL};
-#undef BLIND_GUESS
-#undef TIDY_GUESS
-
-#define BLIND_GUESS(name)
-#define TIDY_GUESS(name) &(name),
-static const Variation *const tidy_guesses[] = {
-#include "rank/registry.def"
-    NULL};
-
-static bool is_among(const Variation *const *list, const Variation *variation) {
-    while (*list && *list != variation)
-        list++;
-    return *list;
+static int kind_of(const Variation *variation) {
+    int index = 0;
+    while (registered_variations[index] && registered_variations[index] != variation)
+        index++;
+    return variation_kinds[index];
 }
 
 const Variation *variation_named(const char *name) {
@@ -106,23 +76,23 @@ const Variation *variation_named(const char *name) {
 }
 
 bool is_guess(const Variation *variation) {
-    return is_among(guesses, variation);
+    return kind_of(variation) & IS_GUESS;
 }
 
 bool is_blind_guess(const Variation *variation) {
-    return is_among(blind_guesses, variation);
+    return kind_of(variation) & IS_BLIND;
 }
 
 bool is_tidy_guess(const Variation *variation) {
-    return is_among(tidy_guesses, variation);
+    return kind_of(variation) & IS_TIDY;
 }
 
 bool shapes_control(const Variation *variation) {
-    return is_among(controls, variation);
+    return kind_of(variation) & IS_CONTROL;
 }
 
 bool adds_clutter(const Variation *variation) {
-    return is_among(clutters, variation);
+    return kind_of(variation) & IS_CLUTTER;
 }
 
 static const LbEntry behaviours[BEHAVIOUR_COUNT] = {
