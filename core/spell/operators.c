@@ -66,7 +66,7 @@ static bool is_written_out(Lift *lift, const Expr *assignment, bool on_left) {
     }
     if (!on_left && behaves(lift, BEHAVIOUR_CALLS_FIRST) &&
         expr_count(operation_of(assignment)->a, is_call, NULL))
-        return is_reversed(lift, assignment) == varies(lift, &compound, assignment->at);
+        return refuses(lift, &compound_table, assignment) != varies(lift, &compound, assignment->at);
     return refuses(lift, &literal_update_table, assignment);
 }
 

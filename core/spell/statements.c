@@ -169,6 +169,13 @@ static void embed_step(Stmt **link, void *data) {
     *link = user;
 }
 
+GATES(saved_step_table, "saved-step", Stmt, save) {
+    SITE_AT(save->at);
+    SOUND_GATE("not-converted", "the local takes the value through a cast", save->expr->b->kind == EXPR_CAST);
+    SOUND_GATE("same-place", "the place is reached through the local, which has just changed",
+               expr_count(save->next->expr->a, is_mention, stmt_assigned_local(save)));
+}
+
 /* `v = a; a = v + 1;` is `v = a++;`, for which such a compiler takes another register. */
 static void save_by_step(Stmt **link, void *context) {
     Lift *lift = context;
@@ -176,7 +183,7 @@ static void save_by_step(Stmt **link, void *context) {
     const Stmt *step = save->next;
     const Name *local = stmt_assigned_local(save);
     if (!local || !step || step->kind != STMT_EXPR || !steps_saved_place(step->expr, local, save->expr->b) ||
-        save->expr->b->kind == EXPR_CAST || expr_count(step->expr->a, is_mention, local) ||
+        refuses(lift, &saved_step_table, save) ||
         choose(lift, (Site){&embed, save->at, 2, 2, 0, save->at, step->at}))
         return;
     save->expr = expr_assign(

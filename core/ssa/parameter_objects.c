@@ -171,8 +171,22 @@ static bool is_used_beyond(const Function *function, const FrameObject *object, 
     return false;
 }
 
-/* A compiler that has no home for a parameter copies it into the frame. Padding may follow it there, but so
- * may the rest of a larger local. */
+typedef struct {
+    const Binder *binder;
+    const FrameObject *object;
+    int32_t size, words;
+} Copied;
+
+GATES(parameter_object_table, "parameter-object", Copied, copied) {
+    SITE_AT(copied->binder->entry->at);
+    SOUND_GATE("nothing-beyond", "the object is used past the parameters that it starts with",
+               is_used_beyond(copied->binder->function, copied->object, copied->size));
+    DOUBT("fills-the-object", "what follows may be padding, or the rest of a larger local",
+          copied->size != (int32_t)copied->object->size);
+    DOUBT("several-words", "one parameter may as well have been copied to a local", copied->words == 1);
+}
+
+/* A compiler that has no home for a parameter copies it into the frame. */
 static void bind_copied(const Binder *binder, FrameObject *object) {
     const Values *params = &binder->entry->params;
     const Value *store = first_store(binder, object, 0);
@@ -189,14 +203,12 @@ static void bind_copied(const Binder *binder, FrameObject *object) {
             break;
         places[end++] = size;
     }
-    bool is_exact = size == (int32_t)object->size;
     Site site = {.variation = &parameter_object_variation,
                  .at = binder->entry->at,
                  .part = (uint32_t)object->id,
                  .options = 2,
                  .to = binder->flow->machine->function->size - 1};
-    if (is_used_beyond(binder->function, object, size) ||
-        (is_exact && end > first + 1) == choose(binder->lift, site))
+    if (!admits(binder->lift, &parameter_object_table, &(Copied){binder, object, size, end - first}, site))
         return;
     object->size = (uint32_t)size;
     become_parameter(binder, object, first, end, places);

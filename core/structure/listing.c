@@ -110,14 +110,25 @@ static void count_entries(Listing *listing) {
     }
 }
 
+typedef struct {
+    const Item *test, *jump, *target;
+} Hop;
+
+GATES(far_test_table, "far-test", Hop, hop) {
+    SITE_AT(hop->test->at);
+    GATE("not-before-a-pool", "the jump is there to pass a literal pool", hop->jump->precedes_pool);
+    GATE("maybe-out-of-reach", "a branch would have reached the target",
+         hop->target->at <= hop->test->at + MAYBE_FAR);
+}
+
 static bool is_far_test(const Listing *listing, int index) {
     const Item *test = &listing->items.items[index], *jump = test + 1;
     if (test->kind != ITEM_TEST || test->target != index + 2 || jump->kind != ITEM_JUMP || jump->entries ||
-        jump->at != test->at + 2 || jump->precedes_pool || jump->target <= index)
+        jump->at != test->at + 2 || jump->target <= index)
         return false;
-    uint32_t target = listing->items.items[jump->target].at;
-    return target > test->at + FAR ||
-           (target > test->at + MAYBE_FAR && !varies(listing->lift, &far_test, test->at));
+    const Item *target = &listing->items.items[jump->target];
+    return !refuses(listing->lift, &far_test_table, &(Hop){test, jump, target}) &&
+           (target->at > test->at + FAR || !varies(listing->lift, &far_test, test->at));
 }
 
 static void shorten_far_tests(Listing *listing) {

@@ -222,12 +222,24 @@ static Blocks nested_order(Lift *lift, const Function *function) {
     return nesting.order;
 }
 
+static bool has_switch(const Function *function) {
+    EACH_BLOCK (block, function)
+        if (block->last->op == OP_SWITCH)
+            return true;
+    return false;
+}
+
+GATES(address_order_table, "address-order", Function, function) {
+    SITE_AT(LAST(function->blocks)->at);
+    DOUBT("compiler-keeps-order", "this compiler lays blocks out as it likes",
+          !behaves(lift, BEHAVIOUR_BLOCKS_IN_ORDER));
+    DOUBT("no-moved-arms", "this compiler moves the arms of a switch",
+          !behaves(lift, BEHAVIOUR_SWITCH_ARMS_IN_LAYOUT_ORDER) && has_switch(function));
+}
+
 Blocks source_order(Lift *lift, const Function *function) {
     Site site = site_over(&block_order, LAST(function->blocks)->at, function->blocks.count > 3 ? 2 : 1, 0,
                           LAST(function->blocks)->at);
-    bool keeps_order = behaves(lift, BEHAVIOUR_BLOCKS_IN_ORDER);
-    EACH_BLOCK (block, function)
-        keeps_order &= block->last->op != OP_SWITCH || behaves(lift, BEHAVIOUR_SWITCH_ARMS_IN_LAYOUT_ORDER);
-    bool by_address = keeps_order != choose(lift, site);
+    bool by_address = admits(lift, &address_order_table, function, site);
     return by_address ? address_order(lift, function) : nested_order(lift, function);
 }

@@ -318,7 +318,24 @@ static bool is_implied_extension(const Speller *speller, const Value *value, con
 
 enum { AS_CAST, AS_MASK_AND_CAST, AS_MASK, EXTENSION_FORMS };
 
-/* A cast would have narrowed the load. */
+typedef struct {
+    const Value *value;
+    bool is_loaded_whole, is_field;
+} Cut;
+
+GATES(mask_form_table, "mask-form", Cut, cut) {
+    SITE_AT(cut->value->at);
+    GATE("may-be-masked", "nothing suggests a mask under a signed cast",
+         cut->value->op == OP_SEXT && !cut->is_loaded_whole && !cut->is_field);
+}
+
+GATES(bare_cast_table, "bare-cast", Cut, cut) {
+    SITE_AT(cut->value->at);
+    GATE("not-loaded-whole", "a cast would have narrowed the load", cut->is_loaded_whole);
+    GATE("not-a-field", "the bits are shifted out of a word or packed into one",
+         cut->is_field && cut->value->op == OP_ZEXT);
+}
+
 static int extension_form(Speller *speller, const Value *value) {
     const Value *operand = ARG(value, 0);
     if (!behaves(speller->lift, BEHAVIOUR_NARROWS_CAST_READS) || value->cls != CLASS_I32)
@@ -327,12 +344,11 @@ static int extension_form(Speller *speller, const Value *value) {
     bool is_loaded_whole = operand->op == OP_LOAD && operand->width > value->width &&
                            operand->use_count == 1 && !is_named(speller->facts, operand);
     bool is_packed = value->op == OP_ZEXT && value->uses && value->uses->user->op == OP_OR;
-    bool is_field = operand->op == OP_SHR || operand->op == OP_SAR || is_packed;
-    if (value->op == OP_SEXT && !is_loaded_whole && !is_field)
+    Cut cut = {value, is_loaded_whole, operand->op == OP_SHR || operand->op == OP_SAR || is_packed};
+    if (refuses(speller->lift, &mask_form_table, &cut))
         return AS_CAST;
-    return ((is_loaded_whole || (is_field && value->op == OP_ZEXT) ? forms - 1 : AS_CAST) +
-            choose_for(speller->lift, &mask_form, value, forms)) %
-           forms;
+    int likeliest = refuses(speller->lift, &bare_cast_table, &cut) ? forms - 1 : AS_CAST;
+    return (likeliest + choose_for(speller->lift, &mask_form, value, forms)) % forms;
 }
 
 static Expr *spell_extension(Speller *speller, const Value *value) {

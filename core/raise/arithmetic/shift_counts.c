@@ -71,11 +71,21 @@ static bool is_tested_for_nothing(const Value *shift) {
     return false;
 }
 
-static bool may_leave_range(const Function *function, const Value *shift) {
-    Value *count = operand(shift, 1);
-    return ir_possible_bits(count) >= WIDTH &&
-           (can_be_large_constant(count, DEEPEST) || wraps(function, count) || has_twin(shift) ||
-            completes_twins(shift) || has_bit_tested(count) || is_tested_for_nothing(shift));
+typedef struct {
+    const Function *function;
+    const Value *shift;
+    Value *count;
+} Shift;
+
+GATES(bare_count_table, "bare-count", Shift, site) {
+    SITE_AT(site->shift->at);
+    SOUND_GATE("no-large-constant", "a compiler could see that the count is 32 or more",
+               can_be_large_constant(site->count, DEEPEST));
+    SOUND_GATE("does-not-wrap", "the count relies on the machine taking five bits of it",
+               wraps(site->function, site->count));
+    SOUND_GATE("within-a-word", "it is part of a shift across two words",
+               has_twin(site->shift) || completes_twins(site->shift) || has_bit_tested(site->count));
+    SOUND_GATE("not-tested-for-zero", "a compiler would drop the test", is_tested_for_nothing(site->shift));
 }
 
 static void spell_out(Function *function, Value *shift) {
@@ -93,7 +103,9 @@ static void spell_out(Function *function, Value *shift) {
 static void bound_counts(Lift *lift, Function *function) {
     Values shifts = {0};
     EACH_OPERATION (value, function)
-        if (function->count_mask && is_variable_shift(value) && may_leave_range(function, value))
+        if (function->count_mask && is_variable_shift(value) &&
+            ir_possible_bits(operand(value, 1)) >= WIDTH &&
+            refuses(lift, &bare_count_table, &(Shift){function, value, operand(value, 1)}))
             PUSH(lift->arena, shifts, value);
     if (!shifts.count || choose(lift, (Site){.variation = &count_in_range,
                                              .at = shifts.items[0]->at,

@@ -373,12 +373,23 @@ static void raise_top_fields(Lift *lift, Function *function, const Pointees *poi
                 raise_top_field(lift, function, &fields, value);
 }
 
+typedef struct {
+    const Function *function;
+    const Value *store, *shift;
+} StoredUnit;
+
+GATES(stored_unit_table, "stored-unit", StoredUnit, site) {
+    SITE_AT(site->shift->at);
+    SOUND_GATE("plain-memory", "a device would notice the read", is_hardware(site->store));
+    SOUND_GATE("unit-is-unchanged", "something may write the unit before the field is taken",
+               ir_clobbered_between(site->function, site->store, site->shift, site->store));
+}
+
 /* A field that is read just after its unit was stored comes out of the register. */
 static void read_stored_unit(Lift *lift, Function *function, const Value *store) {
     const Value *unit = ARG(store, 1);
     int32_t up = 0;
-    if ((unit->op != OP_OR && unit->op != OP_AND) || unit->cls != CLASS_I32 || store->bit_size ||
-        is_hardware(store))
+    if ((unit->op != OP_OR && unit->op != OP_AND) || unit->cls != CLASS_I32 || store->bit_size)
         return;
     EACH_USE (use, unit) {
         Value *shift = use->user;
@@ -388,7 +399,8 @@ static void read_stored_unit(Lift *lift, Function *function, const Value *store)
                 : shift->op == OP_SHR && !(ir_possible_bits(unit) & ~low_mask(store->width * 8));
         if (use->param || !takes_field || use->slot != &ARG(shift, 0) || shift->position < store->position ||
             !ir_dominates(store->block, shift->block) ||
-            ir_clobbered_between(function, store, shift, store) || varies(lift, &bitfield, shift->at))
+            refuses(lift, &stored_unit_table, &(StoredUnit){function, store, shift}) ||
+            varies(lift, &bitfield, shift->at))
             continue;
         Value *load = ir_insert_before(shift, ir_value(function, OP_LOAD, CLASS_I32, ARG(store, 0), NULL));
         load->imm = store->imm;

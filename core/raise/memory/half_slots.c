@@ -9,6 +9,13 @@ const Variation half_slots = {"half-slots",
 
 enum { MOST_BYTES = 16 };
 
+typedef struct {
+    const Function *function;
+    const FrameObject *object;
+    uint8_t widths[MOST_BYTES];
+    bool is_volatile;
+} Slot;
+
 static bool reaches(const Value *value, const FrameObject *object) {
     return ir_is_access(value) && ARG(value, 0)->op == OP_FRAME && ARG(value, 0)->object == object;
 }
@@ -20,8 +27,7 @@ static int64_t offset_of(const Value *access) {
 /* Notes the width of the cell that each byte is in. False unless every access is to one whole cell. */
 static bool note_cell(const Value *access, const FrameObject *object, uint8_t *widths) {
     int64_t offset = offset_of(access);
-    if (access->width > 2 || access->is_volatile || offset < 0 || offset + access->width > object->size ||
-        offset % access->width)
+    if (access->width > 2 || offset < 0 || offset + access->width > object->size || offset % access->width)
         return false;
     for (int i = 0; i < access->width; i++) {
         if (widths[offset + i] && widths[offset + i] != access->width)
@@ -31,14 +37,16 @@ static bool note_cell(const Value *access, const FrameObject *object, uint8_t *w
     return true;
 }
 
-static bool find_cells(const Function *function, const FrameObject *object, uint8_t *widths) {
+static bool find_cells(Slot *slot) {
+    const FrameObject *object = slot->object;
     bool is_read = false;
-    EACH_OPERATION (address, function)
+    EACH_OPERATION (address, slot->function)
         for (const Use *use = address->op == OP_FRAME && address->object == object ? address->uses : NULL;
              use; use = use->next) {
-            if (!ir_is_access_through(use) || !note_cell(use->user, object, widths))
+            if (!ir_is_access_through(use) || !note_cell(use->user, object, slot->widths))
                 return false;
             is_read |= use->user->op == OP_LOAD;
+            slot->is_volatile |= use->user->is_volatile;
         }
     return is_read;
 }
@@ -74,16 +82,22 @@ static void promote(Function *function, const FrameObject *object, int64_t offse
     ir_analyse(function);
 }
 
+GATES(half_slots_table, "half-slots", Slot, slot) {
+    SITE_AT(slot->function->blocks.items[0]->at);
+    SOUND_GATE("not-volatile", "its accesses must stay", slot->is_volatile);
+    SOUND_GATE("a-local", "the caller has filled it", slot->object->offset >= slot->function->frame_size);
+}
+
 static void promote_halves(Lift *lift, Function *function) {
     for (int i = 0; i < function->objects.count && behaves(lift, BEHAVIOUR_RESERVES_SLOTS); i++) {
         const FrameObject *object = function->objects.items[i];
-        uint8_t widths[MOST_BYTES] = {0};
+        Slot slot = {function, object, {0}, object->is_volatile};
         Site site = {&half_slots, 0, (uint32_t)object->offset, 2, 0, 0, LAST(function->blocks)->last->at};
-        if (object->size > MOST_BYTES || object->is_volatile || object->offset >= function->frame_size ||
-            !find_cells(function, object, widths) || choose(lift, site))
+        if (object->size > MOST_BYTES || !find_cells(&slot) || refuses(lift, &half_slots_table, &slot) ||
+            choose(lift, site))
             continue;
-        for (uint32_t offset = 0; offset < object->size; offset += MAX(widths[offset], 1))
-            if (widths[offset])
+        for (uint32_t offset = 0; offset < object->size; offset += MAX(slot.widths[offset], 1))
+            if (slot.widths[offset])
                 promote(function, object, offset);
     }
 }

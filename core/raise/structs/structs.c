@@ -15,6 +15,17 @@ const Variation struct_guess = {
 
 enum { REACH = 32 };
 
+typedef struct {
+    const Value *value;
+    bool is_shown, is_safe;
+} Suspect;
+
+GATES(struct_value_table, "struct-value", Suspect, suspect) {
+    SITE_AT(suspect->value->at);
+    SOUND_GATE("same-either-way", "its size or its order is in doubt", !suspect->is_safe);
+    GATE("shown", "the code would be the same without a struct, or nearly", !suspect->is_shown);
+}
+
 bool is_struct_at(Lift *lift, const Value *value, int part, Evidence evidence, bool is_safe) {
     if (evidence == EVIDENCE_DECLARED)
         return true;
@@ -24,7 +35,8 @@ bool is_struct_at(Lift *lift, const Value *value, int part, Evidence evidence, b
                  .options = 2,
                  .from = value->at - MIN(value->at, REACH),
                  .to = value->op == OP_PARAM ? UINT16_MAX : value->at + REACH};
-    return (is_safe && evidence == EVIDENCE_SHOWN) != choose(lift, site);
+    return refuses(lift, &struct_value_table, &(Suspect){value, evidence == EVIDENCE_SHOWN, is_safe}) ==
+           choose(lift, site);
 }
 
 const Type *prototype_of(const Lift *lift, const Function *function, const Value *call) {
