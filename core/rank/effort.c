@@ -1,7 +1,5 @@
 #include "rank/effort.h"
 
-#include "object/function.h"
-
 enum {
     LIFTS_PER_CANDIDATE = 4, /* many moves repeat a text; this bounds the lifts that they waste */
     /* The default budget. */

@@ -1,6 +1,5 @@
 #include "rank/lessons.h"
 
-#include "rank/choices.h"
 #include "rank/stand.h"
 
 #include <math.h>

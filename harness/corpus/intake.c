@@ -3,7 +3,6 @@
 
 #include "assemble/assembly.h"
 #include "project/listing.h"
-#include "util/message.h"
 
 enum { ASSEMBLER_SECONDS = 600, MAX_ASSEMBLY_BYTES = 64 << 20 };
 

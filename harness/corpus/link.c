@@ -1,7 +1,6 @@
 /* Makes a project of its units. */
 #include "corpus/callers.h"
 #include "corpus/signatures.h"
-#include "util/message.h"
 
 #include <stdlib.h>
 

@@ -1,8 +1,6 @@
 /* A project's functions, by name. */
 #include "corpus/project.h"
 
-#include "util/message.h"
-
 Names unit_functions(Arena *arena, const Unit *unit) {
     const LbFunctionSymbol *symbols;
     Names names = {0};

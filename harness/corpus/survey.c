@@ -1,7 +1,6 @@
 /* The files are objdiff.json, compile_commands.json, a build's log and decomp.yaml, and the sources. */
 #include "corpus/survey.h"
 
-#include "compile/compile.h"
 #include "process/scratch.h"
 #include "project/image.h"
 #include "target/decomp.h"

@@ -1,7 +1,6 @@
 /* Only the lifter's own text is read here. It names each member after its offset, as in `s16 field_1C;`. */
 #include "patch/structs.h"
 
-#include "util/files.h"
 #include "util/pattern.h"
 
 #include <stdlib.h>

@@ -2,7 +2,6 @@
 #include "project/headers.h"
 
 #include "base/hash.h"
-#include "util/files.h"
 
 #include <stdlib.h>
 

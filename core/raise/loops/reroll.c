@@ -1,7 +1,6 @@
 /* Rolls up a loop that the compiler unrolled: it keeps the first copy of the body, and gives the loop
  * back the trips that were peeled off ahead of it. Nothing here is proved, so it is a guess. */
 #include "ir/bits.h"
-#include "ir/edit.h"
 #include "ir/lift.h"
 #include "raise/loops/remainder.h"
 #include "raise/loops/unrolled.h"

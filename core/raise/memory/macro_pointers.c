@@ -1,6 +1,5 @@
 /* A macro that writes a row of device registers has a pointer of its own, set at each use. The compiler keeps
  * one register for them all, and moves it out of a loop. */
-#include "ir/bits.h"
 #include "ir/lift.h"
 #include "ir/query.h"
 

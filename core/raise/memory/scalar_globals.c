@@ -1,6 +1,5 @@
 /* GCC keeps a scalar global in a register across stores to members, and moves their reads past a store to it.
  * Each such value would need a local, unless the globals are taken to be scalars too. */
-#include "ir/alias.h"
 #include "ir/lift.h"
 #include "ir/query.h"
 
