@@ -22,7 +22,18 @@ static void bursts_hardly_move_the_expected_end(void **state) {
     }
 }
 
+static void a_run_that_slows_down_always_has_time_left(void **state) {
+    (void)state;
+    Progress progress = progress_start(10, 1000, true);
+    progress_add(&progress, 800, OUTCOME_MATCH);
+    for (int now = 10; now <= 200; now++) {
+        assert_true(progress_estimate(&progress, now, 0) >= now / 10.0);
+        progress.shown = now;
+    }
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(bursts_hardly_move_the_expected_end)};
+    const struct CMUnitTest tests[] = {cmocka_unit_test(bursts_hardly_move_the_expected_end),
+                                       cmocka_unit_test(a_run_that_slows_down_always_has_time_left)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -37,7 +37,8 @@ double progress_estimate(Progress *progress, double now, long cost_in_hand) {
     double end = now * cost / ((double)progress->cost_done + (double)cost_in_hand / 2);
     double pull = progress->end > 0 ? MIN(1, 4 * (now - progress->shown) / now) : 1;
     progress->end += (end - progress->end) * pull;
-    return MAX(progress->end - now, 0);
+    /* The lag must not let a run that slows down overtake its expected end. */
+    return MAX(progress->end - now, (end - now) / 2);
 }
 
 void progress_show(Progress *progress, long cost_in_hand) {
