@@ -14,14 +14,14 @@
 enum { HALFWORDS = 65536, SPACING = 10, NOP = 0x46c0, ARMV4T_HALFWORDS = 56062 };
 
 static const char *const names[] = {
-    [THUMB_MOV] = "mov",   [THUMB_MVN] = "mvn",     [THUMB_NEG] = "neg",       [THUMB_ADD] = "add",
-    [THUMB_SUB] = "sub",   [THUMB_ADC] = "adc",     [THUMB_SBC] = "sbc",       [THUMB_MUL] = "mul",
-    [THUMB_AND] = "and",   [THUMB_ORR] = "orr",     [THUMB_EOR] = "eor",       [THUMB_BIC] = "bic",
-    [THUMB_LSL] = "lsl",   [THUMB_LSR] = "lsr",     [THUMB_ASR] = "asr",       [THUMB_ROR] = "ror",
-    [THUMB_CMP] = "cmp",   [THUMB_CMN] = "cmn",     [THUMB_TST] = "tst",       [THUMB_LOAD] = "ldr",
-    [THUMB_STORE] = "str", [THUMB_LITERAL] = "ldr", [THUMB_ADR] = "add",       [THUMB_LDM] = "ldmia",
-    [THUMB_STM] = "stmia", [THUMB_POP] = "pop",     [THUMB_PUSH] = "push",     [THUMB_B] = "b",
-    [THUMB_BL] = "bl",     [THUMB_BX] = "bx",       [THUMB_UNMODELLED] = "svc"};
+    [THUMB_MOV] = "mov",       [THUMB_MVN] = "mvn",     [THUMB_NEG] = "neg", [THUMB_ADD] = "add",
+    [THUMB_SUB] = "sub",       [THUMB_ADC] = "adc",     [THUMB_SBC] = "sbc", [THUMB_MUL] = "mul",
+    [THUMB_AND] = "and",       [THUMB_ORR] = "orr",     [THUMB_EOR] = "eor", [THUMB_BIC] = "bic",
+    [THUMB_LSL] = "lsl",       [THUMB_LSR] = "lsr",     [THUMB_ASR] = "asr", [THUMB_ROR] = "ror",
+    [THUMB_CMP] = "cmp",       [THUMB_CMN] = "cmn",     [THUMB_TST] = "tst", [THUMB_LOAD] = "ldr",
+    [THUMB_STORE] = "str",     [THUMB_LITERAL] = "ldr", [THUMB_ADR] = "add", [THUMB_LDM] = "ldmia",
+    [THUMB_STM] = "stmia",     [THUMB_B] = "b",         [THUMB_BL] = "bl",   [THUMB_BX] = "bx",
+    [THUMB_UNMODELLED] = "svc"};
 
 static void add_operand(Text *text, Operand operand) {
     if (operand.kind != OPERAND_NONE)
@@ -34,10 +34,12 @@ static const char *spell(Arena *arena, const ThumbInsn *insn) {
     static const char *const widths[] = {"", "b", "h", "", ""};
     Text text = {.arena = arena};
     bool shows_flags = insn->sets_flags && insn->op < THUMB_CMP;
-    text_format(&text, "%s%s%s%s", names[insn->op], shows_flags || insn->is_signed ? "s" : "",
-                widths[insn->width], conditions[insn->condition]);
+    bool is_stacked = insn->writes_back && insn->a.value == SP;
+    const char *name = !is_stacked ? names[insn->op] : insn->descends ? "push" : "pop";
+    text_format(&text, "%s%s%s%s", name, shows_flags || insn->is_signed ? "s" : "", widths[insn->width],
+                conditions[insn->condition]);
     add_operand(&text, insn->to == NO_REGISTER ? NO_OPERAND : REG(insn->to));
-    add_operand(&text, insn->op == THUMB_POP || insn->op == THUMB_PUSH ? NO_OPERAND : insn->a);
+    add_operand(&text, is_stacked ? NO_OPERAND : insn->a);
     add_operand(&text, insn->b);
     for (int i = 0; i <= PC; i++)
         add_operand(&text, insn->list >> i & 1 ? REG(i) : NO_OPERAND);

@@ -82,8 +82,7 @@ static Expr *with_handle_macro(Expr *expr, void *context) {
     return as_type(arena, expr->type, pointer);
 }
 
-void use_address_macros(const Conformer *conformer) {
-    Conformer context = *conformer;
-    rewrite_with_views(conformer, with_macro, &context);
-    stmts_rewrite(conformer->arena, conformer->unit->body, with_handle_macro, &context);
+void use_address_macros(Conformer *conformer) {
+    rewrite_with_views(conformer, with_macro, conformer);
+    stmts_rewrite(conformer->arena, conformer->unit->body, with_handle_macro, conformer);
 }

@@ -28,17 +28,17 @@ typedef struct {
     Scope *scope;
 } Conformer;
 
-void conform_signature(const Conformer *conformer);
+void conform_signature(Conformer *conformer);
 /* Part of that. `result` is the local whose address comes before the parameters, or NULL. */
 void conform_parameters(const Conformer *conformer, const Type *prototype, Name *result);
-void conform_names(const Conformer *conformer);
-void split_member_tests(const Conformer *conformer);
-void use_address_macros(const Conformer *conformer);
-void convert_strictly(const Conformer *conformer);
-void choose_union_members(const Conformer *conformer);
-void name_constants(const Conformer *conformer);
-void name_sizes(const Conformer *conformer);
-void use_subscripts(const Conformer *conformer);
+void conform_names(Conformer *conformer);
+void split_member_tests(Conformer *conformer);
+void use_address_macros(Conformer *conformer);
+void convert_strictly(Conformer *conformer);
+void choose_union_members(Conformer *conformer);
+void name_constants(Conformer *conformer);
+void name_sizes(Conformer *conformer);
+void use_subscripts(Conformer *conformer);
 
 /* ---- calls.c ---- */
 

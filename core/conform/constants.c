@@ -118,7 +118,7 @@ static Expr *named_beside(const Namer *namer, const Expr *comparison, const Expr
 static Expr *name_operands(Expr *expr, void *context) {
     const Namer *namer = context;
     Arena *arena = namer->conformer->arena;
-    bool compares = expr->kind == EXPR_BINARY && op_is(expr->op, COMPARES);
+    bool compares = expr_compares(expr);
     if (!compares && expr->kind != EXPR_ASSIGN && expr->kind != EXPR_CALL)
         return expr;
     expr = expr_copy(arena, expr);
@@ -158,7 +158,7 @@ static void retype_locals(const Namer *namer) {
     }
 }
 
-void name_constants(const Conformer *conformer) {
+void name_constants(Conformer *conformer) {
     Unit *unit = conformer->unit;
     Namer namer = {conformer, NEW_ARRAY(conformer->arena, const Type *, unit->name_count)};
     stmts_count(unit->body, note_flow, &namer);

@@ -18,9 +18,7 @@ static bool converts_quietly(const Conformer *conformer, const Expr *value, cons
     Type from = *expr_pointee(value);
     if (from.kind == TYPE_FUNCTION && !from.is_prototyped && to->kind == TYPE_FUNCTION && !to->params.count)
         return written_alike(conformer->scope, from.target, to->target);
-    const Type *element = &from;
-    while (element->kind == TYPE_ARRAY)
-        element = element->target;
+    const Type *element = type_element(&from);
     if (from.kind == TYPE_VOID || to->kind == TYPE_VOID)
         return from.kind != TYPE_FUNCTION && to->kind != TYPE_FUNCTION && element->is_const <= to->is_const &&
                element->is_volatile <= to->is_volatile;
@@ -45,10 +43,6 @@ static Expr *converted(const Conformer *conformer, const Type *type, Expr *value
     return expr_new(arena, EXPR_CAST, cast, bare, NULL);
 }
 
-static bool needs_no_conversion(const Expr *a, const Expr *b) {
-    return !expr_is_pointer(a) || !expr_is_pointer(b);
-}
-
 static void convert_arguments(const Conformer *conformer, Expr *call) {
     const Type *callee = expr_pointee(call->a);
     call->args.items =
@@ -71,9 +65,8 @@ static Expr *convert_operands(Expr *expr, void *context) {
         expr->a = expr->a->a;
         expr->b = expr->b->a;
     }
-    bool compares =
-        expr->kind == EXPR_BINARY && op_is(expr->op, COMPARES) && !needs_no_conversion(expr->a, expr->b);
-    bool chooses = expr->kind == EXPR_CHOICE && !needs_no_conversion(expr->b, expr->c);
+    bool compares = expr_compares(expr) && expr_is_pointer(expr->a) && expr_is_pointer(expr->b);
+    bool chooses = expr->kind == EXPR_CHOICE && expr_is_pointer(expr->b) && expr_is_pointer(expr->c);
     if (!compares && !chooses && !(expr->kind == EXPR_CALL && expr->args.count) && expr->kind != EXPR_ASSIGN)
         return expr;
     expr = expr_copy(arena, expr);
@@ -93,8 +86,7 @@ static void convert_result(Stmt **link, void *context) {
         (*link)->expr = converted(conformer, conformer->unit->result, (*link)->expr);
 }
 
-void convert_strictly(const Conformer *conformer) {
-    Conformer context = *conformer;
-    stmts_rewrite(conformer->arena, conformer->unit->body, convert_operands, &context);
-    stmts_visit(&conformer->unit->body, convert_result, &context);
+void convert_strictly(Conformer *conformer) {
+    stmts_rewrite(conformer->arena, conformer->unit->body, convert_operands, conformer);
+    stmts_visit(&conformer->unit->body, convert_result, conformer);
 }

@@ -54,7 +54,7 @@ static void apply_hints(const Conformer *conformer) {
     }
 }
 
-void conform_names(const Conformer *conformer) {
+void conform_names(Conformer *conformer) {
     apply_hints(conformer);
     bool *is_settled = NEW_ARRAY(conformer->arena, bool, conformer->unit->name_count);
     rewrite_with_views(conformer, with_declared_type, &(Settling){conformer, is_settled});

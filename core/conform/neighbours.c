@@ -53,8 +53,7 @@ static Expr *split_test(Expr *test, void *context) {
     return all && !untested && !varies(conformer->lift, &whole_test, test->at) ? all : test;
 }
 
-void split_member_tests(const Conformer *conformer) {
-    Conformer context = *conformer;
+void split_member_tests(Conformer *conformer) {
     if (behaves(conformer->lift, BEHAVIOUR_FOLDS_PAIRED_TESTS))
-        stmts_rewrite(conformer->arena, conformer->unit->body, split_test, &context);
+        stmts_rewrite(conformer->arena, conformer->unit->body, split_test, conformer);
 }

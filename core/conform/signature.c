@@ -71,19 +71,9 @@ static Returning plan_return(const Conformer *conformer, const Type *prototype) 
     return (Returning){conformer, type, record, returns_in_memory(unit, prototype)};
 }
 
-static bool has_signature(const Unit *unit, const Type *prototype) {
-    if (unit->params.count != prototype->params.count || unit->is_variadic != prototype->is_variadic ||
-        !type_equal(unit->result, prototype->target))
-        return false;
-    EACH (i, unit->params)
-        if (!type_equal(unit->params.items[i]->type, prototype->params.items[i]))
-            return false;
-    return true;
-}
-
 /* After `int f();`, a definition's parameters must be as the default promotions leave them. */
 static const Type *promoted_prototype(const Conformer *conformer, const Type *declared) {
-    Type *prototype = arena_copy(conformer->arena, declared, sizeof *declared);
+    Type *prototype = type_function(conformer->arena, declared->target);
     EACH (i, conformer->unit->params) {
         const Type *type = conformer->unit->params.items[i]->type;
         PUSH(conformer->arena, prototype->params,
@@ -107,7 +97,7 @@ static void apply_hints(const Conformer *conformer) {
     }
 }
 
-void conform_signature(const Conformer *conformer) {
+void conform_signature(Conformer *conformer) {
     Unit *unit = conformer->unit;
     apply_hints(conformer);
     const Declaration *declared = scope_find(conformer->scope, unit->name);
@@ -116,7 +106,7 @@ void conform_signature(const Conformer *conformer) {
         (declared->is_draft && conformer->lift->map != conformer->lift->request->map))
         return;
     prototype = prototype->is_prototyped ? prototype : promoted_prototype(conformer, prototype);
-    if (defies(conformer->lift, unit->name) && !has_signature(unit, prototype)) {
+    if (defies(conformer->lift, unit->name) && !type_equal(unit_type(unit), prototype)) {
         unit->is_defiant = true;
         return;
     }

@@ -129,8 +129,7 @@ static void name_size_of_result(Stmt **link, void *context) {
         stmt->expr = with_sizes(conformer, stmt->expr, conformer->unit->result);
 }
 
-void name_sizes(const Conformer *conformer) {
-    Conformer context = *conformer;
-    stmts_rewrite(conformer->arena, conformer->unit->body, name_sizes_in, &context);
-    stmts_visit(&conformer->unit->body, name_size_of_result, &context);
+void name_sizes(Conformer *conformer) {
+    stmts_rewrite(conformer->arena, conformer->unit->body, name_sizes_in, conformer);
+    stmts_visit(&conformer->unit->body, name_size_of_result, conformer);
 }

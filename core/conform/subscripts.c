@@ -21,7 +21,7 @@ static Expr *with_subscript(Expr *expr, void *context) {
     return element;
 }
 
-void use_subscripts(const Conformer *conformer) {
+void use_subscripts(Conformer *conformer) {
     const Unit *unit = conformer->unit;
     Subscripting subscripting = {conformer->arena, NEW_ARRAY(conformer->arena, bool, unit->name_count)};
     EACH (i, unit->params) {

@@ -25,6 +25,6 @@ static Expr *through_sibling(Expr *expr, void *context) {
     return expr;
 }
 
-void choose_union_members(const Conformer *conformer) {
+void choose_union_members(Conformer *conformer) {
     stmts_rewrite(conformer->arena, conformer->unit->body, through_sibling, conformer->arena);
 }

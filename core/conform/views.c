@@ -1,6 +1,7 @@
 /* When a name takes another type, each mention becomes a view of it that has the old one: `(s32)gCount`
  * where the bits are the same, and `*(u16 *)&gFlags` where they are not. */
 #include "conform/conform.h"
+#include "ir/query.h"
 
 static bool is_word(const Type *type) {
     return type->size == 4 && (type->kind == TYPE_INT || type->kind == TYPE_POINTER);
@@ -31,8 +32,7 @@ Expr *word_place(Arena *arena, Name *whole, uint32_t word) {
         return name;
     for (int i = 0; type->record && i < type->record->members.count; i++) {
         const Member *member = &type->record->members.items[i];
-        if (member->name && member->offset == 4 * word && !member->bit_size && member->type->size == 4 &&
-            (member->type->kind == TYPE_INT || member->type->kind == TYPE_POINTER))
+        if (member->name && member->offset == 4 * word && !member->bit_size && is_word(member->type))
             return expr_member(arena, name, member);
     }
     whole->is_addressed = true;
@@ -48,8 +48,8 @@ typedef struct {
 
 static bool ignores_sign(const Expr *write) {
     Opcode op = write->op;
-    return write->kind != EXPR_UPDATE || op == OP_ADD || op == OP_SUB || op == OP_MUL || op == OP_AND ||
-           op == OP_OR || op == OP_XOR || op == OP_SHL;
+    return write->kind != EXPR_UPDATE || op == OP_ADD || op == OP_SUB || op == OP_MUL || op_is_bitwise(op) ||
+           op == OP_SHL;
 }
 
 static Expr *with_place(Arena *arena, Expr *expr) {

@@ -57,8 +57,7 @@ static const Type *read_function(TypeReader *reader, Fields *fields, int depth) 
     const Type *result = next_type(reader, fields, depth);
     if (!result)
         return NULL;
-    Type *function = NEW(reader->arena, Type);
-    *function = (Type){.kind = TYPE_FUNCTION, .target = passed_as(reader->arena, result)};
+    Type *function = type_function(reader->arena, passed_as(reader->arena, result));
     function->is_prototyped = field_number(fields);
     function->is_variadic = field_number(fields);
     while (fields_left(fields)) {

@@ -1,22 +1,16 @@
 /* The clean-up and the derived facts that follow every pass. */
-#include "ir/ir.h"
 #include "ir/query.h"
 
 /* The one value that a parameter ever receives apart from itself, or NULL. */
 static Value *only_incoming(const Block *block, int index) {
     Value *only = NULL;
-    EACH (i, block->preds) {
-        const Block *pred = block->preds.items[i];
-        EACH (j, pred->edges) {
-            if (pred->edges.items[j].to != block)
-                continue;
-            Value *incoming = ir_resolve(pred->edges.items[j].args.items[index]);
-            if (incoming == block->params.items[index] || incoming == only)
-                continue;
-            if (only)
-                return NULL;
-            only = incoming;
-        }
+    EACH_EDGE_INTO (edge, block) {
+        Value *incoming = ir_resolve(edge->args.items[index]);
+        if (incoming == block->params.items[index] || incoming == only)
+            continue;
+        if (only)
+            return NULL;
+        only = incoming;
     }
     return only;
 }
@@ -54,12 +48,8 @@ static void mark(Marker *marker, Value **slot) {
 
 static void mark_incoming(Marker *marker, const Value *param) {
     int index = ir_param_index(param);
-    EACH (i, param->block->preds) {
-        const Block *pred = param->block->preds.items[i];
-        EACH (j, pred->edges)
-            if (pred->edges.items[j].to == param->block)
-                mark(marker, &pred->edges.items[j].args.items[index]);
-    }
+    EACH_EDGE_INTO (edge, param->block)
+        mark(marker, &edge->args.items[index]);
 }
 
 static bool *find_live(Function *function) {

@@ -1,7 +1,6 @@
 /* Follows a value's uses a few operations on. Whatever lies further demands every bit. */
 
 #include "ir/bits.h"
-#include "ir/query.h"
 
 enum { DEPTH = 6, MOST_USES = 8 };
 

@@ -6,12 +6,8 @@ Values ir_copy_values(Function *function, const Values *values) {
 }
 
 bool ir_same_values(const Values *a, const Values *b) {
-    if (a->count != b->count)
-        return false;
-    EACH (i, *a)
-        if (a->items[i] != b->items[i])
-            return false;
-    return true;
+    return a->count == b->count &&
+           (!a->count || !memcmp(a->items, b->items, sizeof(Value *) * (size_t)a->count));
 }
 
 void ir_absorb(Block *block, Block *next) {

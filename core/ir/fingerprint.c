@@ -1,5 +1,4 @@
 /* Numbers by which two runs tell the stage at which they part. */
-#include "ir/ir.h"
 #include "ir/query.h"
 
 uint64_t fingerprint_add(uint64_t print, uint64_t number) {

@@ -1,7 +1,5 @@
 #include "ir/lift.h"
 
-#include <stdlib.h>
-
 void lift_escape(Lift *lift, LbStatus status, const char *reason) {
     lift->status = status;
     lift->reason = reason;

@@ -1,12 +1,10 @@
 /* Reads the text that print.c writes. Values and blocks may have any names. An operation with no
  * offset stands two bytes after the one before, so that sites still differ. */
-#include "ir/ir.h"
 #include "ir/query.h"
 
 #include <ctype.h>
 #include <errno.h>
 #include <setjmp.h>
-#include <stdlib.h>
 
 /* A value or a block, which may be mentioned before it is defined. */
 typedef struct Name {
@@ -75,16 +73,12 @@ static void end_line(Parser *parser) {
 }
 
 static const char *word(Parser *parser) {
-    int length = 0;
-    peek(parser);
-    while (is_word_char(parser->cursor[length]))
-        length++;
-    if (!length)
+    if (!is_word_char(peek(parser)))
         fail(parser, "expected a name", "");
-    Text text = {.arena = parser->function->arena};
-    text_append(&text, parser->cursor, (size_t)length);
-    parser->cursor += length;
-    return text_string(&text);
+    const char *start = parser->cursor;
+    while (is_word_char(*parser->cursor))
+        parser->cursor++;
+    return arena_slice(parser->function->arena, start, parser->cursor);
 }
 
 static bool sees_number(Parser *parser) {

@@ -132,13 +132,9 @@ static void settle(Pointees *pointees, const Value *value, const Type *const *gu
 
 void pointees_flow(Pointees *pointees, const Type *const *guesses) {
     Pointee *slots = NEW_ARRAY(pointees->lift->arena, Pointee, pointees->function->objects.count);
-    EACH (b, pointees->function->rpo) {
-        const Block *block = pointees->function->rpo.items[b];
-        EACH (i, block->params)
-            settle(pointees, block->params.items[i], guesses, slots);
-        EACH_OP (value, block)
+    EACH (b, pointees->function->rpo)
+        EACH_VALUE (value, pointees->function->rpo.items[b])
             settle(pointees, value, guesses, slots);
-    }
 }
 
 static bool access_fits(const Pointees *pointees, const Value *access, const Type *type, int32_t offset) {
@@ -157,8 +153,7 @@ static bool uses_fit(const Pointees *pointees, const Value *pointer, const Type 
     int32_t step = 0;
     EACH_USE (use, pointer) {
         const Value *user = use->user;
-        bool is_access = (user->op == OP_LOAD || user->op == OP_STORE) && use->slot == &ARG(user, 0);
-        if (is_access && !access_fits(pointees, user, type, wrapping_sum(offset, user->imm)))
+        if (ir_is_access_through(use) && !access_fits(pointees, user, type, wrapping_sum(offset, user->imm)))
             return false;
         if (user->op == OP_COPY && !uses_fit(pointees, user, type, offset))
             return false;
@@ -187,8 +182,7 @@ static bool guess_operands(const Pointees *pointees, const Value *user, const Ty
 
 bool pointees_guess(const Pointees *pointees, const Type **guesses) {
     bool has_guessed = false;
-    EACH_BLOCK (block, pointees->function)
-        EACH_OP (value, block)
-            has_guessed |= guess_operands(pointees, value, guesses);
+    EACH_OPERATION (value, pointees->function)
+        has_guessed |= guess_operands(pointees, value, guesses);
     return has_guessed;
 }

@@ -1,6 +1,5 @@
 /* The IR as text, which parse.c reads back: docs/ir.md has the form. Values and blocks are numbered
  * in order. Broken IR prints too, since that is when it is most wanted. */
-#include "ir/ir.h"
 #include "ir/query.h"
 
 #include <inttypes.h>

@@ -11,6 +11,14 @@
     EACH_BLOCK (v##_block, function)                                                                         \
         EACH_OP (v, v##_block)
 
+/* Every edge that leads to a block. */
+#define EACH_EDGE_INTO(edge, target)                                                                         \
+    EACH (edge##_pred, (target)->preds)                                                                      \
+        for (Edge *edge = (target)->preds.items[edge##_pred]->edges.items,                                   \
+                  *edge##_end = edge + (target)->preds.items[edge##_pred]->edges.count;                      \
+             edge < edge##_end; edge++)                                                                      \
+            if (edge->to == (target))
+
 /* A block's parameters, and then its operations. */
 #define EACH_VALUE(v, block) for (Value *v = ir_first_value(block); v; v = ir_next_value(v))
 

@@ -17,12 +17,6 @@ typedef struct {
 
 typedef VEC(Touch) Touches;
 
-typedef struct {
-    const Pointees *pointees;
-    Arena *arena;
-    Touches touches;
-} Gathering;
-
 static bool is_member_offset(const Value *value, int32_t *step) {
     return ir_is_op_const(value, OP_ADD, step) && *step > -FARTHEST_MEMBER && *step < FARTHEST_MEMBER;
 }
@@ -46,19 +40,19 @@ static uint32_t base_added(const Value *access) {
     return 0;
 }
 
-static void note(Gathering *gathering, Touch touch) {
-    EACH (i, gathering->touches) {
-        Touch *known = &gathering->touches.items[i];
+static void note(Arena *arena, Touches *touches, Touch touch) {
+    EACH (i, *touches) {
+        Touch *known = &touches->items[i];
         if (known->offset == touch.offset && known->width == touch.width &&
             known->is_indexed == touch.is_indexed) {
             known->is_pointer |= touch.is_pointer;
             return;
         }
     }
-    PUSH(gathering->arena, gathering->touches, touch);
+    PUSH(arena, *touches, touch);
 }
 
-static void gather(Gathering *gathering, const Value *pointer, Touch at, int depth) {
+static void gather(const Pointees *pointees, Touches *touches, const Value *pointer, Touch at, int depth) {
     EACH_USE (use, pointer) {
         const Value *user = use->user;
         Touch touch = at;
@@ -68,22 +62,22 @@ static void gather(Gathering *gathering, const Value *pointer, Touch at, int dep
         if (ir_is_access_through(use)) {
             touch.offset += (int32_t)(user->imm % FARTHEST_MEMBER);
             touch.width = user->width;
-            touch.is_pointer = user->width == 4 && moves_pointer(gathering->pointees, user);
+            touch.is_pointer = user->width == 4 && moves_pointer(pointees, user);
             touch.is_float = class_is_float(user->op == OP_LOAD ? user->cls : ARG(user, 1)->cls);
             touch.base = base_added(user);
-            note(gathering, touch);
+            note(pointees->lift->arena, touches, touch);
         } else if (user->op == OP_COPY || is_member_offset(user, &step)) {
             touch.offset += step;
-            gather(gathering, user, touch, depth + 1);
+            gather(pointees, touches, user, touch, depth + 1);
         } else if (user->op == OP_ADD) {
             const Value *other = ARG(user, ARG(user, 0) == pointer);
             touch.is_indexed = true;
             if (other->op == OP_SHL || other->op == OP_MUL)
-                gather(gathering, user, touch, depth + 1);
+                gather(pointees, touches, user, touch, depth + 1);
         } else {
-            touch.expected = expected_pointee(gathering->pointees, user, (int)(use->slot - user->args.items));
+            touch.expected = expected_pointee(pointees, user, (int)(use->slot - user->args.items));
             if (touch.expected && touch.expected->record && touch.expected->size)
-                note(gathering, touch);
+                note(pointees->lift->arena, touches, touch);
         }
     }
 }
@@ -239,8 +233,8 @@ static bool is_same_expression(const Value *a, const Value *b, int depth) {
 }
 
 static const Type *hinted(Scope *scope, const Value *root) {
-    bool is_parameter = root->op == OP_PARAM && root->block->index == 0;
-    const LocalHint *hint = scope_local_hint(scope, is_parameter ? ir_param_index(root) : -1, root->at);
+    const LocalHint *hint =
+        scope_local_hint(scope, ir_is_parameter(root) ? ir_param_index(root) : -1, root->at);
     return hint && hint->type->kind == TYPE_POINTER ? hint->type->target : NULL;
 }
 
@@ -271,21 +265,18 @@ static bool choose_structs(const Pointees *pointees, const Type **guesses) {
     Scope *scope = scope_of(pointees->lift->map);
     Values roots = scope ? untyped_roots(pointees) : (Values){0};
     Touches *own = NEW_ARRAY(pointees->lift->arena, Touches, roots.count);
-    EACH (i, roots) {
-        Gathering gathering = {pointees, pointees->lift->arena, {0}};
-        gather(&gathering, roots.items[i], (Touch){0}, 0);
-        own[i] = gathering.touches;
-    }
+    EACH (i, roots)
+        gather(pointees, &own[i], roots.items[i], (Touch){0}, 0);
     bool has_chosen = false;
     EACH (i, roots) {
         const Value *root = roots.items[i];
         const Type *type = hinted(scope, root);
         type = type ? type : handled(pointees, root);
-        Gathering all = {pointees, pointees->lift->arena, {0}};
+        Touches all = {0};
         for (int j = 0; own[i].count && j < roots.count; j++)
             for (int t = 0; t < own[j].count && is_same_expression(root, roots.items[j], 0); t++)
-                note(&all, own[j].items[t]);
-        type = type || !all.touches.count ? type : remembered_fit(pointees, all.touches, allocation_of(root));
+                note(pointees->lift->arena, &all, own[j].items[t]);
+        type = type || !all.count ? type : remembered_fit(pointees, all, allocation_of(root));
         has_chosen |= type && !guesses[root->id];
         guesses[root->id] = guesses[root->id] ? guesses[root->id] : type;
     }

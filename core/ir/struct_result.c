@@ -12,8 +12,7 @@ typedef struct {
 } Survey;
 
 int64_t ir_copied_size(const Value *value) {
-    bool is_memcpy =
-        ir_is_memcpy(value) && value->args.count == 3 && ir_source(ARG(value, 2))->op == OP_CONST;
+    bool is_memcpy = ir_is_memcpy(value) && ir_source(ARG(value, 2))->op == OP_CONST;
     return is_memcpy ? MAX(ir_source(ARG(value, 2))->imm, 0) : value->op == OP_MOVE ? value->imm : 0;
 }
 

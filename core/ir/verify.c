@@ -1,9 +1,5 @@
 /* The invariants of the IR: each operation's shape and classes, then that definitions dominate uses. */
-#include "ir/ir.h"
-
-static Class operand_class(const Value *value, int index) {
-    return value->args.items[index]->cls;
-}
+#include "ir/query.h"
 
 static bool is_integer(Class cls) {
     return cls == CLASS_I32 || cls == CLASS_I64;
@@ -11,20 +7,20 @@ static bool is_integer(Class cls) {
 
 static bool operands_are(const Value *value, int from, Class cls) {
     for (int i = from; i < value->args.count; i++)
-        if (operand_class(value, i) != cls)
+        if (ARG(value, i)->cls != cls)
             return false;
     return true;
 }
 
 static bool access_fits(const Value *value, Class moved) {
     bool is_narrow = moved == CLASS_I32 && (value->width == 1 || value->width == 2);
-    return operand_class(value, 0) == CLASS_I32 && moved != CLASS_NONE &&
+    return ARG(value, 0)->cls == CLASS_I32 && moved != CLASS_NONE &&
            (is_narrow || value->width == class_size(moved)) &&
            value->bit_offset + value->bit_size <= value->width * 8;
 }
 
 static bool classes_fit(const Function *function, const Value *value) {
-    Class cls = value->cls, first = value->args.count ? operand_class(value, 0) : CLASS_NONE;
+    Class cls = value->cls, first = value->args.count ? ARG(value, 0)->cls : CLASS_NONE;
     if (op_is(value->op, COMPARES))
         return cls == CLASS_I32 && operands_are(value, 1, first) &&
                (is_integer(first) || !op_is(value->op, UNSIGNED));
@@ -56,7 +52,7 @@ static bool classes_fit(const Function *function, const Value *value) {
     case OP_CONVERT:
         return cls != CLASS_NONE && cls != first && (class_is_float(cls) || class_is_float(first));
     case OP_LOAD: return access_fits(value, cls);
-    case OP_STORE: return cls == CLASS_NONE && access_fits(value, operand_class(value, 1));
+    case OP_STORE: return cls == CLASS_NONE && access_fits(value, ARG(value, 1)->cls);
     case OP_RECORD:
     case OP_RESULT: return cls == CLASS_I32 && first == CLASS_I32 && value->imm > 0 && value->width;
     case OP_CALL: return value->symbol || first == CLASS_I32;
@@ -80,7 +76,7 @@ static const char *operation_fault(const Function *function, const Block *block,
     if (operands >= 0 && value->args.count != operands)
         return "has the wrong number of operands";
     EACH (i, value->args)
-        if (!value->args.items[i] || operand_class(value, i) == CLASS_NONE)
+        if (!value->args.items[i] || ARG(value, i)->cls == CLASS_NONE)
             return "has an operand with no value";
     return classes_fit(function, value) ? NULL : "has the wrong class, width or target";
 }

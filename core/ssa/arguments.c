@@ -28,13 +28,10 @@ static bool was_spared(const Value *call, const Value *value, const Value *reade
 
 /* As in `if (p) free(p)`. */
 static bool is_known_pointer(const Value *call, const Value *value) {
-    const Block *block = call->block, *from = block->preds.count == 1 ? block->preds.items[0] : NULL;
-    if (!from || from->last->op != OP_BRANCH || value->op != OP_LOAD || value->width != 4)
-        return false;
-    const Value *test = from->last->args.items[0];
-    bool is_taken = from->edges.items[0].to == block;
-    return test->op == (is_taken ? OP_NE : OP_EQ) && test->args.items[0] == value &&
-           ir_is_const(test->args.items[1], 0);
+    const Block *from = call->block->preds.count == 1 ? call->block->preds.items[0] : NULL;
+    const Value *test = from && value->op == OP_LOAD && value->width == 4 ? ir_test_of(from) : NULL;
+    return test && test->op == (from->edges.items[0].to == call->block ? OP_NE : OP_EQ) &&
+           ARG(test, 0) == value && ir_is_const(ARG(test, 1), 0);
 }
 
 /* Whether it is a parameter, still where it arrived, that a caller is seen to pass and nothing reads. */
@@ -50,7 +47,9 @@ static bool is_handed_on(const Judge *judge, const Value *value, const Registers
 /* The same where the compiler passed over its register, on the way to the call, to take a later one. */
 static bool was_passed_over(const Judge *judge, const Value *call, const Value *value,
                             const Registers *bank) {
-    if (!judge->scratch_ascends || judge->origins[value->id] != FROM_PARAMETER || judge->is_read[value->id])
+    if (!behaves(judge->lift, BEHAVIOUR_SCRATCH_ASCENDS) ||
+        judge->draft->flow->convention->scratch_descends || judge->origins[value->id] != FROM_PARAMETER ||
+        judge->is_read[value->id])
         return false;
     for (const Block *block = call->block; block; block = block->index ? block->idom : NULL)
         for (const Value *other = block->first; other && other != call; other = other->next)
@@ -137,9 +136,9 @@ static Verdict judge_argument(const Judge *judge, const Value *call, const Value
         return origins == FROM_OTHER_RESULT && class_is_float(value->cls) ? UNLIKELY : NO;
     if (computes_afresh(judge) && is_idle_copy(value))
         return UNLIKELY;
-    if (judge->copies_first_argument && value->op == OP_LOAD && value->home == bank->items[0] &&
-        ARG(value, 0)->op == OP_ADD && ARG(ARG(value, 0), 0)->op == OP_COPY &&
-        ARG(ARG(ARG(value, 0), 0), 0)->op == OP_LOAD)
+    if (behaves(judge->lift, BEHAVIOUR_COPIES_FIRST_ARGUMENT) && value->op == OP_LOAD &&
+        value->home == bank->items[0] && ARG(value, 0)->op == OP_ADD &&
+        ARG(ARG(value, 0), 0)->op == OP_COPY && ARG(ARG(ARG(value, 0), 0), 0)->op == OP_LOAD)
         return UNLIKELY;
     if (origins & FROM_WRITE)
         return YES;
@@ -283,10 +282,8 @@ static void judge_call(const Judge *judge, OpenCall *open) {
 
 /* A callee may read a last argument only in some cases, and a caller may leave it out in the others. */
 static int count_defined_words(const Judge *judge, const OpenCall *open) {
-    Value *const *words = ITEMS_FROM(open->call->args, open->certain);
     int count = open->callee->arity;
-    while (count > open->words.least &&
-           judge->origins[words[count - open->first_word - 1]->id] & FROM_NOWHERE)
+    while (count > open->words.least && !is_defined(judge, open_word(open, count - 1)))
         count--;
     return count;
 }
@@ -294,7 +291,7 @@ static int count_defined_words(const Judge *judge, const OpenCall *open) {
 /* By symbol: the words that the callee reads, less any that some call here shows it can do without. */
 static int *count_needed_words(const Judge *judge) {
     const Draft *draft = judge->draft;
-    int *needed = NEW_ARRAY(judge->arena, int, draft->function->symbols.count);
+    int *needed = NEW_ARRAY(judge->lift->arena, int, draft->function->symbols.count);
     EACH (i, draft->function->symbols)
         needed[i] = MAX_ARGUMENT_WORDS;
     EACH (i, draft->calls) {
@@ -394,8 +391,8 @@ static void share_named(Draft *draft, const OpenCall *open) {
 
 void judge_calls(const Judge *judge) {
     Draft *draft = judge->draft;
-    int *first = NEW_ARRAY(judge->arena, int, draft->function->symbols.count);
-    int *next_of_callee = NEW_ARRAY(judge->arena, int, draft->calls.count);
+    int *first = NEW_ARRAY(judge->lift->arena, int, draft->function->symbols.count);
+    int *next_of_callee = NEW_ARRAY(judge->lift->arena, int, draft->calls.count);
     EACH (i, draft->calls) {
         OpenCall *open = &draft->calls.items[i];
         open->leader = i;

@@ -76,7 +76,7 @@ bool lags_unnamed(const Arrivals *arrivals, const Flow *flow, int32_t offset) {
 
 bool escapes_into(const Arrivals *arrivals, const Flow *flow, const Escape *escape) {
     bool may_be_end = escape->kind == ESCAPE_WALKED && escape->offset == 0 && flow->bottom < 0 &&
-                      !(flow_word(flow, 0) && flow_word(flow, 0)->stored);
+                      !flow_word(flow, 0)->stored;
     if (arrivals->saved && escape->offset == arrivals->saved)
         return escape->kind != ESCAPE_PASSED || escape->holder;
     EACH (i, arrivals->objects)
@@ -110,11 +110,6 @@ static void add_unnamed(Finder *finder, int named) {
     finder->arrivals.is_variadic = true;
     finder->arrivals.named_words = MAX(named, finder->arrivals.named_words);
     add(finder, from, end, HOLDS_UNNAMED);
-}
-
-static bool is_loaded(const Finder *finder, int word) {
-    const StackWord *use = flow_word(finder->flow, home_of(finder, word));
-    return use && use->loaded;
 }
 
 static bool decide(Finder *finder, bool likelier) {
@@ -153,9 +148,10 @@ static int count_named(Finder *finder, const Escape *escape) {
     int word = word_at(finder, escape->offset);
     if (!word || word < first + homes_all || (!homes_all && first < count && (!first || is_thumb)))
         return 0;
-    bool likelier = behaves(finder->lift, BEHAVIOUR_BUILTIN_VA_LIST)
-                        ? escape->holder != 0
-                        : escape->kind >= ESCAPE_INDEXED || !is_loaded(finder, word);
+    bool likelier =
+        behaves(finder->lift, BEHAVIOUR_BUILTIN_VA_LIST)
+            ? escape->holder != 0
+            : escape->kind >= ESCAPE_INDEXED || !flow_word(finder->flow, home_of(finder, word))->loaded;
     return decide(finder, likelier) ? (homes_all || first == count ? word : first) : 0;
 }
 
@@ -165,11 +161,11 @@ static Extent narrowed(const Finder *finder, Extent extent, const Escape *escape
     int32_t skipped = escape->offset - extent.from;
     if (extent.to - extent.from > 4)
         return extent;
-    if (word && !skipped && (word->stored == 1 || word->stored == 3) && !word->is_ragged &&
+    if (!skipped && (word->stored == 1 || word->stored == 3) && !word->is_ragged &&
         is_homed(finder, word_at(finder, extent.from)))
         extent.to = extent.from + __builtin_popcount(word->stored);
     else if (skipped >= 2 && finder->flow->machine->function->big_endian &&
-             !(word && word->loaded & ((1 << skipped) - 1)))
+             !(word->loaded & ((1 << skipped) - 1)))
         extent.from += skipped;
     return extent;
 }
@@ -181,7 +177,7 @@ static int32_t end_of_parameter(Finder *finder, const Escape *escape, int word) 
     const StackWord *own = flow_word(flow, home_of(finder, word));
     const Escape *next =
         escape->kind >= ESCAPE_INDEXED ? NULL : next_escape(finder, home_of(finder, word) + 3);
-    int count = flow->convention->arguments.count, least = word + 1 + (own && own->is_double), end = least;
+    int count = flow->convention->arguments.count, least = word + 1 + own->is_double, end = least;
     if (finder->floats >> word & 1 || (escape->offset % 4 && escape->kind == ESCAPE_PASSED))
         return home_of(finder, least);
     while (is_homed(finder, end) && !(finder->floats >> end & 1))

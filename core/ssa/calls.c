@@ -1,5 +1,6 @@
 /* Calls and returns in SSA. What a prototype fixes becomes certain operands; everything else that might be
  * passed is held as well, to be judged later. */
+#include "ir/query.h"
 #include "ssa/builder.h"
 
 /* A helper that is an operation. One with a remainder leaves it in the registers after the quotient. */
@@ -74,48 +75,17 @@ static Value *read_word(Builder *builder, int word) {
     return read_stack_word(builder, offset_of_word(builder, word));
 }
 
-static Value *read_pair(Builder *builder, int word) {
-    Value *first = read_word(builder, word);
-    return build_pair(builder, first, read_word(builder, word + 1));
-}
-
 static void write_pair(Builder *builder, const uint8_t *registers, Value *pair) {
     for (int i = 0; i < 2; i++)
         write_location(builder, registers[i], append(builder, word_of(builder->function, pair, i)));
 }
 
-static Opcode remainder_of(const Division *division) {
-    return division->op == OP_DIV ? OP_REM : OP_REMU;
-}
-
-static void build_division(Builder *builder, const Division *division) {
-    const uint8_t *results = builder->convention->results.items;
-    Value *a = build_as(builder, read_word(builder, 0), CLASS_I32);
-    Value *b = build_as(builder, read_word(builder, 1), CLASS_I32);
-    Value *quotient = build(builder, division->op, CLASS_I32, a, b);
-    clobber(builder, quotient);
-    write_location(builder, results[0], quotient);
-    if (!division->has_remainder)
-        return;
-    write_location(builder, results[1], build(builder, remainder_of(division), CLASS_I32, a, b));
-    PUSH(builder->function->arena, builder->draft->may_go_unread, quotient);
-}
-
-static void build_long_division(Builder *builder, const Division *division) {
-    const uint8_t *registers = builder->convention->arguments.items;
-    Value *a = read_pair(builder, 0), *b = read_pair(builder, 2);
-    Value *quotient = build(builder, division->op, CLASS_I64, a, b);
-    clobber(builder, quotient);
-    write_pair(builder, registers, quotient);
-    write_pair(builder, registers + 2, build(builder, remainder_of(division), CLASS_I64, a, b));
-    for (int i = 2; i < 4; i++)
-        PUSH(builder->function->arena, builder->draft->may_go_unread, read_word(builder, i));
-}
-
 static Value *read_place(Builder *builder, Place place) {
     if (place.float_index >= 0)
         return read_location(builder, builder->convention->float_arguments.items[place.float_index]);
-    return class_size(place.cls) == 8 ? read_pair(builder, place.word) : read_word(builder, place.word);
+    Value *first = read_word(builder, place.word);
+    return class_size(place.cls) == 8 ? build_pair(builder, first, read_word(builder, place.word + 1))
+                                      : first;
 }
 
 /* A word that the function writes and never reads back, or one of its own that a tail call reuses. */
@@ -130,7 +100,7 @@ static int count_outgoing_words(const Builder *builder) {
     int count = builder->convention->arguments.count;
     for (int word = count; word < MAX_ARGUMENT_WORDS; word++) {
         const StackWord *use = flow_word(builder->flow, offset_of_word(builder, word));
-        bool may_pad = builder->convention->aligns_pairs && word % 2 && use && !(use->stored | use->loaded);
+        bool may_pad = builder->convention->aligns_pairs && word % 2 && !(use->stored | use->loaded);
         if (may_be_outgoing(builder, word))
             count = word + 1;
         else if (!may_pad)
@@ -144,8 +114,8 @@ static int count_copied_words(const Builder *builder) {
     const BlockValues *known = &builder->blocks[builder->block->id];
     const Registers *registers = &builder->convention->arguments;
     const Layout *layout = builder->draft->layout;
-    if (!layout || !layout->first_is_outgoing || !known->last_call ||
-        !calls_routine(known->last_call, "memcpy") || !known->values[LAST(*registers)])
+    if (!layout || !layout->first_is_outgoing || !known->last_call || !ir_calls(known->last_call, "memcpy") ||
+        !known->values[LAST(*registers)])
         return 0;
     int count = registers->count + (int)builder->function->objects.items[0]->size / 4;
     if (count > MAX_ARGUMENT_WORDS)
@@ -220,6 +190,26 @@ static void write_result(Builder *builder, Value *call, Class result) {
         write_location(builder, convention->results.items[0], build_as(builder, call, CLASS_I32));
 }
 
+static void build_division(Builder *builder, const Division *division) {
+    const uint8_t *registers = builder->convention->arguments.items;
+    Class cls = division->words == 1 ? CLASS_I32 : CLASS_I64;
+    Value *a = build_as(builder, read_place(builder, (Place){cls, -1, 0}), cls);
+    Value *b = build_as(builder, read_place(builder, (Place){cls, -1, division->words}), cls);
+    Value *quotient = build(builder, division->op, cls, a, b);
+    clobber(builder, quotient);
+    write_result(builder, quotient, cls);
+    if (!division->has_remainder)
+        return;
+    Value *remainder = build(builder, division->op == OP_DIV ? OP_REM : OP_REMU, cls, a, b);
+    if (cls == CLASS_I32)
+        write_location(builder, registers[1], remainder);
+    else
+        write_pair(builder, registers + 2, remainder);
+    for (int i = 0; i < division->words; i++)
+        PUSH(builder->function->arena, builder->draft->may_go_unread,
+             cls == CLASS_I32 ? quotient : read_word(builder, 2 + i));
+}
+
 static void build_plain_call(Builder *builder, const char *name) {
     Function *function = builder->function;
     const Prototype *prototype = prototype_find(builder->lift, function->arena, builder->convention, name);
@@ -253,12 +243,10 @@ void build_call(Builder *builder) {
         decline(builder->lift, "call of a place that C cannot name");
     const char *name = callee ? callee->name : NULL;
     const Division *division = find_division(name);
-    if (!division)
-        build_plain_call(builder, name);
-    else if (division->words == 1)
+    if (division)
         build_division(builder, division);
     else
-        build_long_division(builder, division);
+        build_plain_call(builder, name);
 }
 
 static Value *read_result(Builder *builder, Class cls) {

@@ -36,31 +36,16 @@ static void spread(Function *function) {
     }
 }
 
-static void each_unknown(Draft *draft, void (*visit)(const Convention *, Value *)) {
-    EACH_BLOCK (block, draft->function) {
-        EACH (i, block->params)
-            if (block->params.items[i]->cls == CLASS_NONE)
-                visit(draft->flow->convention, block->params.items[i]);
-        EACH_OP (value, block)
-            if (value->cls == CLASS_NONE && !op_is(value->op, WRITES | ENDS))
-                visit(draft->flow->convention, value);
-    }
+/* A float is the guess only for what lies in a register that passes floats. */
+static void guess_unknown(const Draft *draft, Class cls) {
+    const Convention *convention = draft->flow->convention;
+    EACH_BLOCK (block, draft->function)
+        EACH_VALUE (value, block)
+            if (value->cls == CLASS_NONE && !op_is(value->op, WRITES | ENDS) &&
+                (cls == CLASS_I32 || registers_find(&convention->float_arguments, value->home) >= 0 ||
+                 registers_find(&convention->float_results, value->home) >= 0))
+                value->cls = cls;
     spread(draft->function);
-}
-
-static bool is_passed_as_float(const Convention *convention, const Value *value) {
-    return registers_find(&convention->float_arguments, value->home) >= 0 ||
-           registers_find(&convention->float_results, value->home) >= 0;
-}
-
-static void guess_float(const Convention *convention, Value *value) {
-    if (is_passed_as_float(convention, value))
-        value->cls = CLASS_F32;
-}
-
-static void guess_word(const Convention *convention, Value *value) {
-    (void)convention;
-    value->cls = CLASS_I32;
 }
 
 static void seed_declared_floats(const Draft *draft) {
@@ -98,26 +83,22 @@ static void seed_from_demands(const Draft *draft) {
     }
 }
 
-/* However the code reads it, what crosses a call in a float register is a float. */
-static void keep_floats(const Draft *draft) {
-    const Values *params = &draft->function->blocks.items[0]->params;
-    EACH (i, *params)
-        if (registers_find(&draft->flow->convention->float_arguments, params->items[i]->home) >= 0)
-            params->items[i]->cls = class_size(params->items[i]->cls) == 8 ? CLASS_F64 : CLASS_F32;
-    EACH_OPERATION (value, draft->function)
-        if (value->op == OP_BITCAST && is_other_result(value))
-            value->cls = class_size(value->cls) == 8 ? CLASS_F64 : CLASS_F32;
-}
-
-/* A parameter in a word register stays a word wherever a float would have come in a float register. */
-static void keep_words(const Draft *draft) {
+/* However the code reads it, what crosses a call in a float register is a float. A parameter in a word
+ * register stays a word wherever a float would have come in a float register. */
+static void keep_passed_classes(const Draft *draft) {
     const Convention *convention = draft->flow->convention;
     const Values *params = &draft->function->blocks.items[0]->params;
     EACH (i, *params) {
-        int word = registers_find(&convention->arguments, params->items[i]->home);
-        if (word == 0 || (word > 0 && !convention->floats_take_words))
-            params->items[i]->cls = CLASS_I32;
+        Value *param = params->items[i];
+        int word = registers_find(&convention->arguments, param->home);
+        if (registers_find(&convention->float_arguments, param->home) >= 0)
+            param->cls = class_size(param->cls) == 8 ? CLASS_F64 : CLASS_F32;
+        else if (word == 0 || (word > 0 && !convention->floats_take_words))
+            param->cls = CLASS_I32;
     }
+    EACH_OPERATION (value, draft->function)
+        if (value->op == OP_BITCAST && is_other_result(value))
+            value->cls = class_size(value->cls) == 8 ? CLASS_F64 : CLASS_F32;
 }
 
 /* Where an integer and a double meet in a float register, what is read there later cannot be both. */
@@ -153,10 +134,9 @@ void draft_settle_classes(Lift *lift, Draft *draft) {
         seed_declared_floats(draft);
         spread(function);
         seed_from_demands(draft);
-        each_unknown(draft, guess_float);
-        each_unknown(draft, guess_word);
-        keep_floats(draft);
-        keep_words(draft);
+        guess_unknown(draft, CLASS_F32);
+        guess_unknown(draft, CLASS_I32);
+        keep_passed_classes(draft);
     } else if (!draft->demands.count) {
         return;
     }

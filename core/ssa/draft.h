@@ -59,7 +59,7 @@ typedef struct {
 } Extent;
 
 /* PowerPC's va_list: two counts of registers used, the next stack argument, and the saved registers. */
-enum { VA_STACK = 4, VA_SAVED = 8, VA_SIZE = 12, SAVED_WORDS_SIZE = 32, SAVED_SIZE = 96 };
+enum { VA_STACK = 4, VA_SAVED = 8, VA_SIZE = 12, SAVED_WORDS_SIZE = 32 };
 
 /* The parameters that stay in memory where they arrive (arrivals.c). */
 typedef struct {
@@ -166,8 +166,6 @@ LbSignature draft_callers(const Draft *draft);
 Draft *draft_build(Lift *lift, Arena *arena, const Flow *flow, const Layout *layout);
 void draft_settle_classes(Lift *lift, Draft *draft);
 bool is_other_result(const Value *value);
-/* Compilers call memcpy and memset for themselves, to copy or clear a large object. */
-bool calls_routine(const Value *value, const char *name);
 /* The value in another class, made before a place. */
 Value *coerce(Lift *lift, Function *function, Value *place, Value *value, Class cls);
 /* The i64 that two words hold when they lie in this order in memory, made before a place. */
@@ -223,6 +221,7 @@ struct Decoded {
 /* A candidate's own copy. */
 Function *draft_instantiate(Lift *lift, const Draft *draft);
 void order_parameters(Lift *lift, const Draft *draft, Function *function);
+extern const Variation parameter_object_variation;
 /* Makes parameters of the objects that are, and reaches unnamed arguments through a va_list. */
 void bind_parameter_objects(Lift *lift, const Draft *draft, Function *function);
 

@@ -110,13 +110,15 @@ static bool constant_of(const Value *value, int64_t *constant) {
 static void follow_handover(Escapes *escapes, const Use *use, int64_t offset) {
     const Value *user = use->user;
     bool is_to_stack = user->op == OP_STORE && user->args.items[0]->op == OP_UNDEF;
-    const StackWord *slot = is_to_stack ? flow_word(escapes->flow, (int32_t)user->imm) : NULL;
-    bool is_routine = calls_routine(user, "memcpy") || calls_routine(user, "memset");
+    int32_t holder = is_to_stack ? (int32_t)user->imm : 0;
+    bool is_routine = ir_calls(user, "memcpy") || ir_calls(user, "memset");
     bool fills = is_routine && use->slot == user->args.items;
     int64_t size;
     /* What is done with an address after it is reloaded cannot be seen here. */
-    EscapeKind kind = slot && slot->loaded ? ESCAPE_WALKED : fills ? ESCAPE_FILLED : ESCAPE_PASSED;
-    add_held(escapes, (Escape){kind, (int32_t)offset, 1, slot ? (int32_t)user->imm : 0});
+    EscapeKind kind = is_to_stack && flow_word(escapes->flow, holder)->loaded ? ESCAPE_WALKED
+                      : fills                                                 ? ESCAPE_FILLED
+                                                                              : ESCAPE_PASSED;
+    add_held(escapes, (Escape){kind, (int32_t)offset, 1, holder});
     if (is_routine && user->args.count > 2 && constant_of(user->args.items[2], &size) && size > 0)
         add_whole(escapes, offset, offset + MIN(size, INT16_MAX) - 1);
 }

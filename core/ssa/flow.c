@@ -72,6 +72,7 @@ static void cut(Cutter *cutter, Flow *flow) {
             cutter->block_of[i] = flow->blocks.count;
             PUSH(machine->arena, flow->blocks, (StepBlock){.first = i, .at = machine->steps.items[i].at});
         }
+        flow->makes_calls |= machine->steps.items[i].kind == STEP_CALL;
         if (cutter->is_reached[i])
             LAST(flow->blocks).end = i + 1;
     }

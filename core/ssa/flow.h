@@ -67,7 +67,7 @@ typedef struct {
     int32_t lowest_save; /* or 0 */
     int32_t saves_end;   /* from `bottom` */
     int saved_registers; /* the return address aside */
-    bool takes_addresses;
+    bool takes_addresses, makes_calls;
     bool may_keep, may_spill; /* see Convention.keeps_only_after */
 } Flow;
 
@@ -85,7 +85,7 @@ static inline bool is_stack_pointer(const Flow *flow, Operand operand) {
 
 /* Whether every load of a word follows a store, and a load follows every store. */
 bool flow_word_is_self_contained(const Flow *flow, Arena *arena, int32_t offset);
-/* The word that holds a stack offset, or NULL. */
+/* The word that holds a stack offset. Beyond what `words` covers, it is one that nothing uses. */
 const StackWord *flow_word(const Flow *flow, int32_t offset);
 /* Its place in the list, or -1. */
 int registers_find(const Registers *registers, int number);

@@ -3,8 +3,6 @@
  * memory, which is always right. */
 #include "ssa/draft.h"
 
-#include <stdlib.h>
-
 enum { LOCALS_UNIT = 16 };
 
 typedef struct {
@@ -15,17 +13,15 @@ typedef struct {
     Layout *layout;
     bool *starts_object; /* by escape */
     bool spills_above;
-    bool makes_calls;
 } Planner;
 
 /* Whether no local can lie there. */
 static bool is_taken(const Planner *planner, int32_t offset) {
     const Arrivals *arrivals = &planner->layout->arrivals;
-    const StackWord *word = flow_word(planner->flow, offset);
     EACH (i, arrivals->objects)
         if (offset >= arrivals->objects.items[i].from && offset < arrivals->objects.items[i].to)
             return true;
-    return offset >= arrivals->start || (word && word->is_save);
+    return offset >= arrivals->start || flow_word(planner->flow, offset)->is_save;
 }
 
 static bool is_inside_another(const Planner *planner, const Escape *escape) {
@@ -61,8 +57,7 @@ static int32_t end_of_outgoing(const Planner *planner) {
     if (!planner->escapes->has_stack_arguments)
         return offset;
     offset += flow->convention->stack_arguments;
-    for (const StackWord *word;
-         (word = flow_word(flow, offset)) && word->stored && !word->loaded && !word->is_save;)
+    for (const StackWord *word; (word = flow_word(flow, offset))->stored && !word->loaded && !word->is_save;)
         offset += 4;
     return offset;
 }
@@ -146,11 +141,9 @@ static int32_t without_padding(const Planner *planner, int32_t end) {
         if (planner->escapes->found.items[i].offset >= rounded &&
             planner->escapes->found.items[i].offset < end)
             return end;
-    for (int32_t offset = rounded; offset < end; offset += 4) {
-        const StackWord *word = flow_word(flow, offset);
-        if (word && (word->loaded || word->stored))
+    for (int32_t offset = rounded; offset < end; offset += 4)
+        if (flow_word(flow, offset)->loaded || flow_word(flow, offset)->stored)
             return end;
-    }
     return rounded;
 }
 
@@ -194,14 +187,17 @@ static bool needs_memory(const Planner *planner, int32_t offset) {
         return true;
     bool is_local =
         planner->spills_above && offset < 0 && word->stored && offset < planner->flow->lowest_save;
-    bool is_outgoing = word->stored == 15 && !word->loaded && planner->makes_calls;
+    bool is_outgoing = word->stored == 15 && !word->loaded && planner->flow->makes_calls;
     return word->is_ragged || (word->is_member && word->loaded && offset < 0) ||
            (is_local && !is_outgoing && !may_be_spill(planner->flow, word));
 }
 
-static bool is_untouched(const Planner *planner, int32_t offset) {
-    const StackWord *word = flow_word(planner->flow, offset);
-    return !word || is_taken(planner, offset) || !(word->stored | word->loaded);
+static bool are_untouched(const Planner *planner, int32_t from, int32_t to) {
+    for (; from < to; from += 4)
+        if ((flow_word(planner->flow, from)->stored | flow_word(planner->flow, from)->loaded) &&
+            !is_taken(planner, from))
+            return false;
+    return true;
 }
 
 /* With registers to spare, a compiler keeps a value on the stack only across a call. Older ones keep small
@@ -215,12 +211,13 @@ static bool is_volatile(const Planner *planner, int32_t offset) {
         (word->loaded && word->loaded != word->stored) || flow->may_keep)
         return false;
     /* The second word of a double is no variable. */
-    if (flow_word(flow, offset - 4) && flow_word(flow, offset - 4)->is_double)
+    if (flow_word(flow, offset - 4)->is_double)
         return false;
-    if (!is_modern && (!is_untouched(planner, offset - 4) || !is_untouched(planner, offset + 4) ||
-                       (planner->makes_calls && !planner->spills_above)))
+    if (!is_modern &&
+        (!are_untouched(planner, offset - 4, offset) || !are_untouched(planner, offset + 4, offset + 8) ||
+         (planner->flow->makes_calls && !planner->spills_above)))
         return false;
-    return word->loaded ? word->is_reloaded || word->stored != 15 : !planner->makes_calls;
+    return word->loaded ? word->is_reloaded || word->stored != 15 : !planner->flow->makes_calls;
 }
 
 static Extent bytes_stored(const Flow *flow, int32_t offset) {
@@ -264,8 +261,7 @@ static void add_unaddressed(Planner *planner, LayoutChoice choice) {
             run_end = LAST(layout->objects).to = offset + 4;
         }
     }
-    if (layout->objects.count)
-        qsort(layout->objects.items, (size_t)layout->objects.count, sizeof(Extent), by_start);
+    SORT_BY(layout->objects, by_start);
 }
 
 /* The compiler's own va_list is an object of its own, unless it seems to be one member among others. */
@@ -276,12 +272,8 @@ static void add_va_list(Planner *planner) {
         Extent *object = &layout->objects.items[i];
         if (from >= object->to || to <= object->from)
             continue;
-        for (int32_t offset = to; offset < object->to; offset += 4)
-            if (!is_untouched(planner, offset))
-                return;
-        for (int32_t offset = object->from; offset < from; offset += 4)
-            if (!is_untouched(planner, offset))
-                return;
+        if (!are_untouched(planner, to, object->to) || !are_untouched(planner, object->from, from))
+            return;
         object->to = from;
         if (object->from >= from)
             REMOVE_AT(layout->objects, i);
@@ -300,16 +292,9 @@ static bool is_outgoing_struct(const Planner *planner, Extent object) {
         is_filled |= escape->offset < object.to;
     }
     for (int32_t offset = object.from; offset < object.to; offset += 4)
-        if (flow_word(flow, offset) && flow_word(flow, offset)->loaded)
+        if (flow_word(flow, offset)->loaded)
             return false;
     return is_filled && object.from == flow->bottom + flow->convention->stack_arguments;
-}
-
-static bool makes_calls(const Flow *flow) {
-    EACH (i, flow->machine->steps)
-        if (flow->machine->steps.items[i].kind == STEP_CALL)
-            return true;
-    return false;
 }
 
 /* Under o32 a function that calls leaves room for the argument registers. One that only jumps does not. */
@@ -398,14 +383,12 @@ const Layout *frame_lay_out(Lift *lift, Arena *arena, const Escapes *escapes, La
                        escapes->flow,
                        layout,
                        NEW_ARRAY(lift->arena, bool, escapes->found.count),
-                       behaves(lift, BEHAVIOUR_SPILLS_ABOVE_OBJECTS),
-                       makes_calls(escapes->flow)};
+                       behaves(lift, BEHAVIOUR_SPILLS_ABOVE_OBJECTS)};
     add_locals(&planner, choice);
     add_pieces(&planner);
     if (layout->arrivals.va_list)
         add_va_list(&planner);
-    EACH (i, layout->arrivals.objects)
-        PUSH(arena, layout->objects, layout->arrivals.objects.items[i]);
+    PUSH_ALL(arena, layout->objects, layout->arrivals.objects);
     add_unaddressed(&planner, choice);
     if (layout->objects.count)
         layout->first_is_outgoing = is_outgoing_struct(&planner, layout->objects.items[0]);

@@ -3,7 +3,6 @@
 #include "ir/bits.h"
 #include "ir/caution.h"
 #include "ssa/draft.h"
-#include "ssa/variations.h"
 
 const Variation arity_variation = {"arity",
                                    "a register that still holds a value at a call may be an argument", 45};
@@ -26,12 +25,8 @@ typedef struct {
 
 /* Option 0 is the likeliest count; then come those above it, and those below. */
 static int choose_count(Lift *lift, const OpenCall *open, Range range, uint32_t part) {
-    int option = choose(lift, (Site){.variation = &arity_variation,
-                                     .at = open->call->at,
-                                     .part = part,
-                                     .options = range.most - range.least + 1,
-                                     .from = 0,
-                                     .to = open->last_at});
+    int options = range.most - range.least + 1;
+    int option = choose(lift, (Site){&arity_variation, open->call->at, part, options, .to = open->last_at});
     return range.likeliest + option <= range.most ? range.likeliest + option : range.most - option;
 }
 
@@ -68,9 +63,8 @@ static void keep_formatted(Copier *copier, const OpenCall *open) {
 
 static Gives choose_result(const Copier *copier, Caution caution) {
     const Draft *draft = copier->draft;
-    Site site = {.variation = &returns_value_variation,
-                 .options = draft->gives_count,
-                 .to = draft->flow->machine->function->size - 1};
+    Site site = site_over(&returns_value_variation, 0, draft->gives_count, 0,
+                          draft->flow->machine->function->size - 1);
     Gives gives = draft->gives[choose(copier->lift, site)];
     for (int i = 0; caution && i < draft->gives_count; i++)
         if (caution == CAUTION_FLOATS ? draft->gives[i] == GIVES_FLOAT
@@ -86,9 +80,8 @@ static void choose_operands(Copier *copier) {
     int floats = choose(copier->lift, site_of_doubt(LB_DOUBT_FLOAT, 0));
     int result = choose(copier->lift, site_of_doubt(LB_DOUBT_RESULT, 0));
     int(*counts)[2] = arena_alloc(copier->lift->arena, sizeof *counts * (size_t)draft->calls.count);
-    EACH_BLOCK (block, draft->function)
-        EACH_OP (value, block)
-            copier->operands[value->id] = value->args;
+    EACH_OPERATION (value, draft->function)
+        copier->operands[value->id] = value->args;
     EACH (i, draft->calls) {
         const OpenCall *open = &draft->calls.items[i];
         if (open->leader == i) {
@@ -122,25 +115,16 @@ static void mark(Copier *copier, Value *value, bool is_used) {
     copier->is_live[value->id] = true;
 }
 
-static void mark_incoming(Copier *copier, const Value *param) {
-    int index = ir_param_index(param);
-    EACH (i, param->block->preds) {
-        const Block *from = param->block->preds.items[i];
-        mark(copier, ir_edge_to(from, param->block)->args.items[index], true);
-    }
-}
-
 static void mark_live(Copier *copier) {
-    EACH_BLOCK (block, copier->draft->function)
-        EACH_OP (value, block)
-            if (ir_has_effect(value))
-                mark(copier, value, false);
+    EACH_OPERATION (value, copier->draft->function)
+        if (ir_has_effect(value))
+            mark(copier, value, false);
     EACH (i, copier->draft->homed)
         mark(copier, copier->draft->homed.items[i], false);
     while (copier->pending.count) {
         const Value *value = copier->pending.items[--copier->pending.count];
-        if (value->op == OP_PARAM)
-            mark_incoming(copier, value);
+        for (int i = 0; value->op == OP_PARAM && i < value->block->preds.count; i++)
+            mark(copier, ir_incoming(value, value->block->preds.items[i]), true);
         EACH (i, copier->operands[value->id])
             mark(copier, copier->operands[value->id].items[i], !is_other_result(value));
     }
@@ -158,22 +142,15 @@ static bool computes_with_clobbered(const Value *value, const Values *operands) 
 }
 
 static bool is_in_volatile(const Value *value) {
-    const Value *base = value->op == OP_LOAD || value->op == OP_STORE ? ir_source(ARG(value, 0)) : NULL;
+    const Value *base = ir_is_access(value) ? ir_source(ARG(value, 0)) : NULL;
     return base && base->op == OP_FRAME && base->object && base->object->is_volatile;
 }
 
 static Value *copy_operation(Copier *copier, Block *block, const Value *value) {
     Function *function = copier->function;
-    Value *copy = ir_value(function, value->op, value->cls, NULL, NULL);
+    Value *copy = ir_clone(function, value);
     const Values *operands = &copier->operands[value->id];
-    copy->at = value->at;
-    copy->home = value->home;
-    copy->spill = value->spill;
-    copy->spill_width = value->spill_width;
     copy->imm = value->op == OP_CALL || value->op == OP_UNDEF ? 0 : value->imm;
-    copy->width = value->width;
-    copy->is_signed = value->is_signed;
-    copy->form = value->form;
     /* Only a volatile read is made for nothing. */
     copy->is_volatile = (value->is_volatile && !copier->is_used[value->id]) || is_in_volatile(value);
     copy->symbol = value->symbol ? function->symbols.items[value->symbol->id] : NULL;
@@ -182,11 +159,9 @@ static Value *copy_operation(Copier *copier, Block *block, const Value *value) {
         decline(copier->lift, "stack address with no object");
     if (computes_with_clobbered(value, operands))
         decline(copier->lift, "register read after a call that clobbers it");
-    if (operands->count)
-        copy->args =
-            (Values){NEW_ARRAY(function->arena, Value *, operands->count), operands->count, operands->count};
+    copy->args.count = 0;
     EACH (i, *operands)
-        copy->args.items[i] = copier->copies[operands->items[i]->id];
+        PUSH(function->arena, copy->args, copier->copies[operands->items[i]->id]);
     return copier->calls[value->id] = copier->copies[value->id] = ir_append(block, copy);
 }
 
@@ -238,8 +213,7 @@ static void copy_block(Copier *copier, const Block *original) {
     EACH (i, original->edges) {
         const Edge *from = &original->edges.items[i];
         Edge *edge = ir_edge(function, block, function->blocks.items[from->to->index]);
-        EACH (j, from->cases)
-            PUSH(function->arena, edge->cases, from->cases.items[j]);
+        PUSH_ALL(function->arena, edge->cases, from->cases);
         EACH (j, from->args)
             if (copier->is_live[from->to->params.items[j]->id])
                 PUSH(function->arena, edge->args, copier->copies[from->args.items[j]->id]);

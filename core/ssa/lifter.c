@@ -5,7 +5,6 @@
 #include "ir/caution.h"
 #include "ssa/draft.h"
 #include "ssa/tidy/tidy.h"
-#include "ssa/variations.h"
 
 const Variation frame_objects_variation = {
     "frame-objects", "neighbouring stack objects, and the words above them, may be one struct or array", 30};
@@ -18,7 +17,7 @@ enum { MOST_WORDS_CUT = 6, MOST_SPILLS_ABSORBED = 4 };
 typedef struct {
     const char *isa;
     const Machine *(*steps)(Lift *lift, const LbFunction *function, Arena *keep);
-    void (*tidy)(Lift *lift, const Machine *machine, Function *function); /* may be NULL */
+    void (*tidy)(Lift *lift, const Machine *machine, Function *function);
     LbBehaviours behaviours;
     uint8_t count_mask; /* as in a Function */
     /* By home, for a compiler that allocates the two apart. */
@@ -93,9 +92,8 @@ const Decoded *ssa_decode(Lift *lift, const LbFunction *function, Arena *keep) {
 }
 
 static LayoutChoice choose_layout(Lift *lift, const Draft *draft) {
-    Site site = {.variation = &frame_objects_variation,
-                 .options = draft->layout->can_merge ? 2 : 1,
-                 .to = draft->flow->machine->function->size - 1};
+    Site site = site_over(&frame_objects_variation, 0, 1 + draft->layout->can_merge, 0,
+                          draft->flow->machine->function->size - 1);
     LayoutChoice choice = {.merges = choose(lift, site)};
     site.part = 1;
     site.options = MIN(draft->layout->spills, MOST_SPILLS_ABSORBED) + 1;
@@ -134,11 +132,8 @@ static bool is_default(const LayoutChoice *choice) {
 static uint32_t count_idle_bytes(const Draft *draft) {
     const Flow *flow = draft->flow;
     const Extent *lowest = draft->layout->objects.count ? draft->layout->objects.items : NULL;
-    int32_t top = lowest ? MIN(lowest->from & ~3, flow->lowest_save) : flow->lowest_save, offset = top,
-            floor = flow->bottom;
-    EACH (i, flow->machine->steps)
-        if (flow->machine->steps.items[i].kind == STEP_CALL)
-            floor = flow->bottom + flow->convention->stack_arguments;
+    int32_t top = lowest ? MIN(lowest->from & ~3, flow->lowest_save) : flow->lowest_save, offset = top;
+    int32_t floor = flow->bottom + (flow->makes_calls ? flow->convention->stack_arguments : 0);
     while (offset > floor && !(flow_word(flow, offset - 4)->stored | flow_word(flow, offset - 4)->loaded))
         offset -= 4;
     return (uint32_t)(top - offset) & ~7U;
@@ -158,7 +153,6 @@ Function *ssa_lift(Lift *lift, const Decoded *decoded) {
         list_written_jumps(draft->flow, function);
     const Lifter *lifter = lifter_of(draft->flow->machine->function->isa);
     function->count_mask = lifter->count_mask;
-    if (lifter->tidy)
-        lifter->tidy(lift, draft->flow->machine, function);
+    lifter->tidy(lift, draft->flow->machine, function);
     return function;
 }

@@ -132,7 +132,7 @@ static bool is_accumulator(const Judge *judge, const Value *value) {
         (result >= 0 && judge->makes_float[value->id]))
         return false;
     /* Old GCC's first scratch register for floats is the result's, as IDO's first for variables is. */
-    if ((class_is_float(value->cls) || judge->shares_reads) && !value->block->loop)
+    if ((class_is_float(value->cls) || behaves(judge->lift, BEHAVIOUR_SHARES_READS)) && !value->block->loop)
         return false;
     EACH_USE (use, value)
         if (use->param && use->param->home == value->home && !judge->is_needed[value->id])
@@ -184,18 +184,13 @@ static uint32_t life_end(const Judge *judge, const Value *value) {
 }
 
 static bool is_taken_during(const Judge *judge, int home, uint32_t from, uint32_t to) {
-    EACH_BLOCK (block, judge->draft->function) {
-        EACH (i, block->params) {
-            const Value *param = block->params.items[i];
-            if (param->home == home && judge->is_read[param->id] && block->at <= to &&
-                life_end(judge, param) > from)
-                return true;
-        }
-        EACH_OP (other, block)
-            if (other->home == home && other->op != OP_UNDEF && !call_behind(other) && other->at < to &&
+    EACH_BLOCK (block, judge->draft->function)
+        EACH_VALUE (other, block)
+            if (other->home == home &&
+                (other->op == OP_PARAM ? judge->is_read[other->id] && block->at <= to
+                                       : other->op != OP_UNDEF && !call_behind(other) && other->at < to) &&
                 life_end(judge, other) > from)
                 return true;
-    }
     return false;
 }
 
@@ -279,11 +274,11 @@ static void drop_stray_results(const Judge *judge) {
     }
 }
 
-Judge judge_origins(const Lift *lift, Draft *draft) {
+Judge judge_origins(Lift *lift, Draft *draft) {
     Arena *arena = lift->arena;
     int count = draft->function->value_count;
     Judge judge = {draft,
-                   arena,
+                   lift,
                    NEW_ARRAY(arena, int, count),
                    NEW_ARRAY(arena, bool, count),
                    NEW_ARRAY(arena, const Value *, count),
@@ -291,10 +286,7 @@ Judge judge_origins(const Lift *lift, Draft *draft) {
                    NEW_ARRAY(arena, bool, count),
                    NEW_ARRAY(arena, bool, count),
                    NEW_ARRAY(arena, bool, count),
-                   NEW_ARRAY(arena, uint16_t, count),
-                   behaves(lift, BEHAVIOUR_SCRATCH_ASCENDS) && !draft->flow->convention->scratch_descends,
-                   behaves(lift, BEHAVIOUR_SHARES_READS),
-                   behaves(lift, BEHAVIOUR_COPIES_FIRST_ARGUMENT)};
+                   NEW_ARRAY(arena, uint16_t, count)};
     EACH (i, draft->calls)
         judge.certain[draft->calls.items[i].call->id] = draft->calls.items[i].certain + 1;
     EACH (i, draft->open_returns)

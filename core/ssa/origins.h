@@ -22,7 +22,7 @@ enum {
 
 typedef struct {
     Draft *draft;
-    Arena *arena;
+    Lift *lift;
     int *certain;            /* by call or return: how many of its operands are certain, plus one; 0 if all */
     bool *is_read;           /* by value: a certain use reads it, if only through block parameters */
     const Value **open_user; /* by value: an open place that it reaches */
@@ -31,7 +31,6 @@ typedef struct {
     bool *makes_word;        /* by value: the first result word depends on it, and not as on its other half */
     bool *makes_float;       /* likewise the float result */
     uint16_t *origins;       /* by value */
-    bool scratch_ascends, shares_reads, copies_first_argument; /* the behaviours */
 } Judge;
 
 typedef enum { NO, UNLIKELY, LIKELY, YES } Verdict;
@@ -40,7 +39,7 @@ typedef enum { NO, UNLIKELY, LIKELY, YES } Verdict;
 void judge_calls(const Judge *judge);
 void judge_returns(const Judge *judge);
 
-Judge judge_origins(const Lift *lift, Draft *draft);
+Judge judge_origins(Lift *lift, Draft *draft);
 bool is_open_use(const Judge *judge, const Use *use);
 
 #endif

@@ -2,7 +2,6 @@
  * came in. Here those stores go, and what reads the registers reads the object. */
 #include "ir/bits.h"
 #include "ssa/draft.h"
-#include "ssa/variations.h"
 
 const Variation parameter_object_variation = {
     "parameter-object",
@@ -160,14 +159,12 @@ static void bind_saved(const Binder *binder, FrameObject *object) {
 }
 
 static bool is_used_beyond(const Function *function, const FrameObject *object, int32_t end) {
-    EACH_BLOCK (block, function)
-        EACH_OP (value, block) {
-            const Value *base =
-                value->op == OP_LOAD || value->op == OP_STORE ? ir_source(ARG(value, 0)) : value;
-            if (base->op == OP_FRAME && base->object == object &&
-                base->imm + (base == value ? 0 : value->imm) >= end)
-                return true;
-        }
+    EACH_OPERATION (value, function) {
+        const Value *base = ir_is_access(value) ? ir_source(ARG(value, 0)) : value;
+        if (base->op == OP_FRAME && base->object == object &&
+            base->imm + (base == value ? 0 : value->imm) >= end)
+            return true;
+    }
     return false;
 }
 
@@ -203,11 +200,9 @@ static void bind_copied(const Binder *binder, FrameObject *object) {
             break;
         places[end++] = size;
     }
-    Site site = {.variation = &parameter_object_variation,
-                 .at = binder->entry->at,
-                 .part = (uint32_t)object->id,
-                 .options = 2,
-                 .to = binder->flow->machine->function->size - 1};
+    Site site = site_over(&parameter_object_variation, binder->entry->at, 2, 0,
+                          binder->flow->machine->function->size - 1);
+    site.part = (uint32_t)object->id;
     if (!admits(binder->lift, &parameter_object_table, &(Copied){binder, object, size, end - first}, site))
         return;
     object->size = (uint32_t)size;
@@ -276,16 +271,15 @@ static void read_through_va_list(const Binder *binder, const Layout *layout) {
     if (saved && !behaves(binder->lift, BEHAVIOUR_BUILTIN_VA_LIST))
         decline(binder->lift, "variadic function for a compiler whose va_start is unknown");
     ir_analyse(binder->function);
-    EACH_BLOCK (block, binder->function)
-        EACH_OP (value, block) {
-            if (value->op != OP_FRAME || value->object->id >= layout->objects.count)
-                continue;
-            Holds holds = layout->objects.items[value->object->id].holds;
-            if (holds == HOLDS_UNNAMED || holds == HOLDS_SAVED_ARGUMENTS)
-                ir_replace(value, address_from(binder, &cursors[holds == HOLDS_SAVED_ARGUMENTS], value));
-            else if (saved && offset_of(binder, value->object) + value->imm == saved)
-                split_shared_address(binder, &cursors[1], value);
-        }
+    EACH_OPERATION (value, binder->function) {
+        if (value->op != OP_FRAME || value->object->id >= layout->objects.count)
+            continue;
+        Holds holds = layout->objects.items[value->object->id].holds;
+        if (holds == HOLDS_UNNAMED || holds == HOLDS_SAVED_ARGUMENTS)
+            ir_replace(value, address_from(binder, &cursors[holds == HOLDS_SAVED_ARGUMENTS], value));
+        else if (saved && offset_of(binder, value->object) + value->imm == saved)
+            split_shared_address(binder, &cursors[1], value);
+    }
     drop_initial_stores(binder, cursors);
     binder->function->is_variadic = true;
 }

@@ -33,10 +33,6 @@ static void add_place(Arena *arena, const Convention *convention, Prototype *pro
     PUSH(arena, prototype->places, place);
 }
 
-static bool is_record(const Type *type) {
-    return type->kind == TYPE_STRUCT || type->kind == TYPE_UNION;
-}
-
 static Class class_of(const Type *type) {
     if (type->kind == TYPE_FLOAT)
         return type->size == 4 ? CLASS_F32 : CLASS_F64;
@@ -47,9 +43,9 @@ static Class class_of(const Type *type) {
 
 static bool passes_records(const Type *type) {
     EACH (i, type->params)
-        if (is_record(type->params.items[i]))
+        if (type->params.items[i]->record)
             return true;
-    return is_record(type->target);
+    return type->target->record;
 }
 
 Prototype *prototype_of_type(Arena *arena, const Convention *convention, const Type *type) {
@@ -82,19 +78,19 @@ static Prototype *prototype_with_records(const Lift *lift, Arena *arena, const C
     bool is_in_doubt = is_small && (convention->float_arguments.count || !convention->aligns_pairs);
     int most_words =
         behaves(lift, BEHAVIOUR_STRUCTS_BY_ADDRESS) ? MAX_ARGUMENT_WORDS : 2 * convention->arguments.count;
-    if (!type->is_prototyped || type->is_variadic || (is_record(type->target) && is_in_doubt))
+    if (!type->is_prototyped || type->is_variadic || (type->target->record && is_in_doubt))
         return NULL;
     prototype->result = class_of(type->target);
-    prototype->has_idle_result = is_record(type->target) && !is_small;
+    prototype->has_idle_result = type->target->record && !is_small;
     if (prototype->has_idle_result)
         add_place(arena, convention, prototype, CLASS_I32);
     EACH (i, type->params) {
         const Type *param = type->params.items[i];
-        if (!is_record(param))
+        if (!param->record)
             add_place(arena, convention, prototype, class_of(param));
         else if (param->size)
             add_record(lift, arena, convention, prototype, param);
-        if (is_record(param) && (!param->size || prototype->words > most_words))
+        if (param->record && (!param->size || prototype->words > most_words))
             return NULL;
     }
     return prototype;

@@ -12,7 +12,7 @@ static bool only_steps(const Function *function, int home) {
             if (op_is(value->op, WRITES))
                 return false;
         EACH (i, block->params)
-            is_stepped |= block->loop && block->loop->header == block && block->params.items[i]->home == home;
+            is_stepped |= ir_heads_loop(block) && block->params.items[i]->home == home;
     }
     return is_stepped;
 }
@@ -44,7 +44,8 @@ static Verdict judge_result(const Judge *judge, int operand) {
     /* IDO keeps variables and shared reads in the result registers, and renews some that nothing reads again.
      */
     bool is_everywhere = !(origins & (FROM_NOWHERE | FROM_SCRATCH | FROM_RESULT));
-    if (judge->shares_reads && operand == RESULT_FIRST && !is_everywhere && only_loads_write(judge))
+    if (behaves(judge->lift, BEHAVIOUR_SHARES_READS) && operand == RESULT_FIRST && !is_everywhere &&
+        only_loads_write(judge))
         return UNLIKELY;
     if (origins & (FROM_WRITE | FROM_ACCUMULATOR))
         return origins & FROM_NOWHERE ? LIKELY : YES;

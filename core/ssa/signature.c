@@ -6,13 +6,6 @@
 
 enum { DEEPEST_COPY = 8 };
 
-static int width_of_extension(const Value *shift) {
-    const Value *count = shift->args.items[1];
-    if (count->op != OP_CONST || count->imm < 16)
-        return 4;
-    return count->imm < 24 ? 2 : 1;
-}
-
 /* The low bytes of a value that its uses look at. A function extends a narrow parameter, by a mask or a
  * shift to the top, before it does anything else with it. */
 static int width_read(const Value *value, int depth) {
@@ -22,9 +15,10 @@ static int width_read(const Value *value, int depth) {
         int read = 4;
         if (user->op == OP_COPY && depth < DEEPEST_COPY)
             read = width_read(user, depth + 1);
-        else if (user->op == OP_SHL && use->slot == user->args.items)
-            read = width_of_extension(user);
-        else if (user->op == OP_ZEXT || user->op == OP_SEXT)
+        else if (user->op == OP_SHL && use->slot == user->args.items && ARG(user, 1)->op == OP_CONST &&
+                 ARG(user, 1)->imm >= 16)
+            read = ARG(user, 1)->imm < 24 ? 2 : 1;
+        else if (ir_is_extension(user))
             read = user->width;
         else if (user->op == OP_AND &&
                  (ir_is_const(user->args.items[1], 0xff) || ir_is_const(user->args.items[1], 0xffff)))

@@ -47,7 +47,7 @@ void number_slots(Builder *builder) {
 }
 
 int slot_at(const Builder *builder, int32_t offset) {
-    return flow_word(builder->flow, offset) ? builder->slot_of_word[(offset - builder->flow->bottom) / 4] : 0;
+    return builder->slot_of_word[flow_word(builder->flow, offset) - builder->flow->words];
 }
 
 /* The stack pointer, or the frame pointer of a compiler that gives every local a slot. */

@@ -5,8 +5,8 @@
 #include "ssa/origins.h"
 
 static Class operand_class(const Step *step, int index) {
-    bool is_shift = op_is_shift(step->op);
-    bool is_word = index == 0 ? op_is(step->op, READS | WRITES) || step->op == OP_SELECT : is_shift;
+    bool is_word =
+        index == 0 ? op_is(step->op, READS | WRITES) || step->op == OP_SELECT : op_is_shift(step->op);
     return is_word ? CLASS_I32 : step->operand_cls;
 }
 
@@ -42,7 +42,7 @@ static void build_flags(Builder *builder) {
 }
 
 static Value *against_zero(Builder *builder, Opcode comparison, Opcode op, Value *a, Value *b) {
-    Value *result = build_on(builder, op, CLASS_I32, a, b);
+    Value *result = build_on(builder, op, builder->facts->setter->operand_cls, a, b);
     return build(builder, comparison, CLASS_I32, result, build_const(builder, 0));
 }
 
@@ -54,13 +54,6 @@ static Value *compare_sum(Builder *builder, Opcode op, Value *a, Value *b) {
     return build_on(builder, op, CLASS_I32, a, build_on(builder, OP_NEG, CLASS_I32, b, NULL));
 }
 
-static Value *compare_floats(Builder *builder, Opcode op, Class cls, Value *a, Value *b) {
-    if (op != OP_GE && op != OP_LE)
-        return build_on(builder, op, cls, a, b);
-    Value *opposite = build_on(builder, op_negated(op), cls, a, b);
-    return build(builder, OP_EQ, CLASS_I32, opposite, build_const(builder, 0));
-}
-
 static Value *build_condition(Builder *builder) {
     const Step *setter = builder->facts->setter;
     Opcode op = builder->step->op;
@@ -69,7 +62,9 @@ static Value *build_condition(Builder *builder) {
     switch (setter->flags) {
     case FLAGS_UNSIGNED:
         return build_on(builder, op_is(op, SIGNED) ? op + (OP_LTU - OP_LT) : op, CLASS_I32, a, b);
-    case FLAGS_FLOAT: return compare_floats(builder, op, setter->operand_cls, a, b);
+    case FLAGS_FLOAT:
+        return op == OP_GE || op == OP_LE ? against_zero(builder, OP_EQ, op_negated(op), a, b)
+                                          : build_on(builder, op, setter->operand_cls, a, b);
     case FLAGS_DIFFERENCE: return against_zero(builder, op, OP_SUB, a, b);
     case FLAGS_SUM: return compare_sum(builder, op, a, b);
     case FLAGS_SUM_SIGN: return against_zero(builder, op, OP_ADD, a, b);
@@ -91,10 +86,8 @@ static void note_frame_operands(Builder *builder, int count) {
 /* A copy of an address stays a copy, and the first draft keeps sums to show what derives from what. */
 static bool gives_new_address(Builder *builder) {
     const Step *step = builder->step;
-    int stack_pointer = builder->convention->stack_pointer;
-    for (int i = 0; i < 2; i++)
-        if (step->args[i].kind == OPERAND_REGISTER && step->args[i].value == stack_pointer)
-            return true;
+    if (is_stack_pointer(builder->flow, step->args[0]) || is_stack_pointer(builder->flow, step->args[1]))
+        return true;
     const Layout *layout = builder->draft->layout;
     return layout && (layout->is_whole ? !adds_to_local(builder) : step->op != OP_COPY);
 }

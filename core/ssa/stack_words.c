@@ -5,7 +5,8 @@ enum { STACK_LIMIT = 1 << 22, USED_WORD_LIMIT = 1024 };
 enum { SURE_REACH = 1024 }; /* of a word access from the stack pointer, on every ISA */
 
 const StackWord *flow_word(const Flow *flow, int32_t offset) {
-    return offset >= flow->bottom && offset < flow->top ? &flow->words[(offset - flow->bottom) / 4] : NULL;
+    int32_t covered = offset >= flow->bottom && offset < flow->top ? offset : flow->top;
+    return &flow->words[(covered - flow->bottom) / 4];
 }
 
 static bool touches_stack(const Step *step, const StepFacts *facts) {

@@ -2,18 +2,12 @@
  * locals and one for the parameters in the caller's frame. The pass `locals` cuts them into variables. */
 #include "ssa/builder.h"
 
-static bool is_save(const Flow *flow, int32_t offset) {
-    return flow_word(flow, offset) && flow_word(flow, offset)->is_save;
-}
-
 /* Arguments are stored through the stack pointer, and locals through the frame pointer. */
 static int32_t end_of_arguments(const Flow *flow) {
-    int32_t end = flow->bottom;
+    int32_t end = flow->bottom + (flow->makes_calls ? flow->convention->stack_arguments : 0);
     EACH (i, flow->machine->steps) {
         const Step *step = &flow->machine->steps.items[i];
         const StepFacts *facts = &flow->facts[i];
-        if (step->kind == STEP_CALL)
-            end = MAX(end, flow->bottom + flow->convention->stack_arguments);
         if (facts->role == ROLE_ACCESS && step->op == OP_STORE && facts->offset < flow->lowest_save &&
             is_stack_pointer(flow, step->args[0]) && !flow_word(flow, facts->offset)->loaded)
             end = MAX(end, (facts->offset + step->width + 3) & ~3);
@@ -25,7 +19,7 @@ static Extent extent_of_locals(const Lift *lift, const Flow *flow) {
     if (!behaves(lift, BEHAVIOUR_SAVES_UNDER_LOCALS))
         return (Extent){.from = end_of_arguments(flow), .to = flow->lowest_save, .holds = HOLDS_LOCAL};
     Extent locals = {.holds = HOLDS_LOCAL};
-    while (locals.from > flow->bottom && !is_save(flow, locals.from - 4))
+    while (locals.from > flow->bottom && !flow_word(flow, locals.from - 4)->is_save)
         locals.from -= 4;
     return locals;
 }
@@ -49,9 +43,8 @@ static bool starts_va_list(const Lift *lift, const Flow *flow, int index) {
         flow->facts[index + next].role != ROLE_ACCESS || step[next].op != OP_STORE ||
         step[next].args[1].value != step->to)
         return false;
-    return behaves(lift, BEHAVIOUR_HOMES_PARAMETERS)
-               ? flow->facts[index].offset > 0 && !is_stack_pointer(flow, step->args[0])
-               : flow->facts[index].offset > 0;
+    return flow->facts[index].offset > 0 &&
+           !(behaves(lift, BEHAVIOUR_HOMES_PARAMETERS) && is_stack_pointer(flow, step->args[0]));
 }
 
 static Arrivals find_arrivals(const Lift *lift, Arena *arena, const Flow *flow) {

@@ -26,7 +26,3 @@ bool is_other_result(const Value *value) {
     return value->imm == OTHER_RESULT &&
            (value->op == OP_LOW || value->op == OP_HIGH || value->op == OP_BITCAST);
 }
-
-bool calls_routine(const Value *value, const char *name) {
-    return value->op == OP_CALL && value->symbol && strcmp(value->symbol->name, name) == 0;
-}

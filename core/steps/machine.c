@@ -49,8 +49,10 @@ Step *machine_op(Machine *machine, Opcode op, int to, Operand a, Operand b) {
     return step;
 }
 
-Step *machine_copy(Machine *machine, int to, int from) {
-    Step *step = machine_op(machine, OP_COPY, to, REG(from), NO_OPERAND);
+Step *machine_move(Machine *machine, int to, Operand from) {
+    if (from.kind == OPERAND_IMMEDIATE)
+        return machine_const(machine, to, from.value);
+    Step *step = machine_op(machine, OP_COPY, to, from, NO_OPERAND);
     step->cls = step->operand_cls = CLASS_NONE;
     return step;
 }

@@ -130,7 +130,7 @@ int machine_temporary(Machine *machine);
 /* Each appends one step, which may be adjusted until the next is appended. */
 Step *machine_step(Machine *machine, StepKind kind, int to, Operand a, Operand b);
 Step *machine_op(Machine *machine, Opcode op, int to, Operand a, Operand b);
-Step *machine_copy(Machine *machine, int to, int from); /* of any class */
+Step *machine_move(Machine *machine, int to, Operand from); /* a constant, or a copy of any class */
 Step *machine_const(Machine *machine, int to, int64_t imm);
 Step *machine_symbol(Machine *machine, int to, const Ref *ref); /* with the reference's addend */
 Step *machine_load(Machine *machine, int to, Operand base, int32_t displacement, int width, bool is_signed);

@@ -19,7 +19,6 @@ enum {
     MIPS_HI = 64,
     MIPS_LO,
     MIPS_CONDITION, /* of the last float comparison */
-    MIPS_REGISTERS,
     MIPS_NONE = -1
 };
 
@@ -41,9 +40,7 @@ typedef enum {
     MIPS_LOAD_RIGHT,
     MIPS_STORE_LEFT,
     MIPS_STORE_RIGHT,
-    MIPS_FLOAT, /* d = a op b in cls; copy and neg have no b */
-    MIPS_FLOAT_ROOT,
-    MIPS_FLOAT_ABSOLUTE,
+    MIPS_FLOAT,         /* d = a op b in cls; copy, neg, abs and sqrt have no b */
     MIPS_FLOAT_COMPARE, /* an unsigned op holds for a NaN too */
     MIPS_CONVERT,       /* from cls to result; to an integer in the current rounding mode */
     MIPS_TRUNCATE,      /* likewise, toward zero */

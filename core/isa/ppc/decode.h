@@ -41,9 +41,8 @@ typedef enum {
     PPC_LOAD_MULTIPLE,
     PPC_STORE_MULTIPLE,
     PPC_SAVE_PAIR,    /* saves or restores the half of a float register that only paired singles use */
-    PPC_FLOAT,        /* d = a op b in cls; neg and copy have no b */
+    PPC_FLOAT,        /* d = a op b in cls; neg, abs and copy have no b */
     PPC_MULTIPLY_ADD, /* d = (a * c) op b */
-    PPC_FLOAT_ABSOLUTE,
     PPC_ROUND_TO_SINGLE,
     PPC_TRUNCATE,
     PPC_BIT_LOGIC, /* d = a op b on condition bits */

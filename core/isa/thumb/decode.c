@@ -60,6 +60,9 @@ static void transfer(ThumbInsn *insn, ThumbOp op, int base, int list) {
     insn->op = list ? op : THUMB_UNDEFINED;
     insn->a = REG(base);
     insn->list = (uint16_t)list;
+    insn->descends = op == THUMB_STM && base == SP;
+    insn->steps_after = !insn->descends;
+    insn->writes_back = true;
 }
 
 static void decode_control(ThumbInsn *insn, uint32_t half, uint8_t size) {
@@ -98,7 +101,7 @@ static void decode_row(ThumbInsn *insn, uint32_t half, uint8_t size) {
     } else if (half >> 8 == 0xb0) {
         compute(insn, half & 0x80 ? THUMB_SUB : THUMB_ADD, SP, REG(SP), IMM(4 * field(half, 0, 7)), false);
     } else if ((half & 0xf600) == 0xb400) {
-        transfer(insn, loads ? THUMB_POP : THUMB_PUSH, SP, byte | field(half, 8, 1) << (loads ? PC : LR));
+        transfer(insn, loads ? THUMB_LDM : THUMB_STM, SP, byte | field(half, 8, 1) << (loads ? PC : LR));
     } else if (half >> 12 == 0xc) {
         transfer(insn, loads ? THUMB_LDM : THUMB_STM, upper, byte);
     } else if (half >= 0xd000) {

@@ -40,11 +40,9 @@ typedef enum {
     /* `to` gets the word at the target, or its address */
     THUMB_LITERAL,
     THUMB_ADR,
-    /* The list, at the address in a */
+    /* The list, at the address in a; a push or a pop has sp there */
     THUMB_LDM,
     THUMB_STM,
-    THUMB_POP,
-    THUMB_PUSH,
     THUMB_B,
     THUMB_BL,
     THUMB_BX,
@@ -80,7 +78,8 @@ typedef struct {
     bool sets_flags;
     uint8_t width;
     bool is_signed;
-    uint16_t list; /* a bit for each register */
+    uint16_t list;                           /* a bit for each register */
+    bool descends, steps_after, writes_back; /* how an access moves from its base */
     ThumbCondition condition;
     uint32_t target; /* an offset in the function */
     const Ref *ref;
@@ -91,8 +90,7 @@ typedef struct {
     Operand count;
     Operand addend; /* of a product; a long one adds `high` too */
     int high;
-    bool is_reversed;                        /* b op a */
-    bool descends, steps_after, writes_back; /* how an access moves from its base */
+    bool is_reversed; /* b op a */
 } ThumbInsn;
 
 /* One for each row of the function. */

@@ -3,29 +3,16 @@
 
 enum { PARAM_DEPTH = 6 };
 
-static bool is_high_half(const Tidy *tidy, Value *value, int depth);
-
-static bool receives_high_halves(const Tidy *tidy, Value *param, int depth) {
-    const Block *block = param->block;
-    int index = ir_param_index(param);
-    EACH (i, block->preds) {
-        const Block *pred = block->preds.items[i];
-        EACH (j, pred->edges) {
-            Value *incoming =
-                pred->edges.items[j].to == block ? pred->edges.items[j].args.items[index] : param;
-            if (incoming != param && !is_high_half(tidy, incoming, depth))
-                return false;
-        }
-    }
-    return block->preds.count;
-}
-
 /* Any 0 would do, since adding it changes nothing. */
 static bool is_high_half(const Tidy *tidy, Value *value, int depth) {
-    value = ir_source(ir_resolve(value));
-    if (value->op == OP_PARAM)
-        return depth && receives_high_halves(tidy, value, depth - 1);
-    return ir_is_const(value, 0) && tidy_meaning(tidy, value) == MEANS_HIGH;
+    value = ir_source(value);
+    if (value->op != OP_PARAM || !depth)
+        return ir_is_const(value, 0) && tidy_meaning(tidy, value) == MEANS_HIGH;
+    int index = ir_param_index(value);
+    EACH_EDGE_INTO (edge, value->block)
+        if (edge->args.items[index] != value && !is_high_half(tidy, edge->args.items[index], depth - 1))
+            return false;
+    return value->block->preds.count;
 }
 
 void join_address(const Tidy *tidy, Value *value) {

@@ -28,13 +28,10 @@ void arm_join_immediates(const Tidy *tidy, Value *value) {
     Value *inner = ARG(value, 0);
     if (inner->args.count != 2 || !is_link(inner, value) || !splits(inner, &inner_op, &first))
         return;
-    if (op == inner_op && op == OP_ADD && (first >> 31 ? -first & -second : first & second) == 0)
-        become_with(tidy, value, op, ARG(inner, 0), first + second);
-    else if (op == inner_op && (op == OP_AND || op == OP_OR || op == OP_XOR))
-        become_with(tidy, value, op, ARG(inner, 0),
-                    op == OP_AND  ? first & second
-                    : op == OP_OR ? first | second
-                                  : first ^ second);
+    int32_t whole = 0;
+    bool joins = op == OP_ADD ? !(first >> 31 ? -first & -second : first & second) : op_is_bitwise(op);
+    if (op == inner_op && joins && ir_fold(op, (int32_t)first, (int32_t)second, &whole))
+        become_with(tidy, value, op, ARG(inner, 0), (uint32_t)whole);
 }
 
 /* agbcc makes (u8)x << n of x << n, a mask that clears nothing, and a pair of shifts. */

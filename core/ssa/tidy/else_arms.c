@@ -1,5 +1,6 @@
 /* IDO's assembler moves a short else arm ahead of the branch, and leaves the jump over it where it was. So a
  * jump to the very next block shows that the value which the other way brings was assigned in an arm. */
+#include "ir/edit.h"
 #include "ssa/tidy/rules.h"
 
 enum { BRANCH_ALWAYS = 0x1000 }; /* its upper half */
@@ -15,21 +16,17 @@ static bool can_sink(const Value *value, const Block *head) {
            !op_is(value->op, READS | WRITES);
 }
 
-static void restore_else(Function *function, Edge *skip, const Block *head, const Block *arm) {
+static void restore_else(Function *function, Block *head, const Edge *skip, const Block *arm) {
+    Values brought = skip->args;
     Block *other = NULL;
-    EACH (i, skip->args) {
-        Value *value = skip->args.items[i];
-        if (!can_sink(value, head))
-            continue;
-        other = other ? other : ir_block(function, arm->last->at + 4);
-        ir_remove(value);
-        ir_append(other, value);
-    }
+    EACH (i, brought)
+        if (can_sink(brought.items[i], head)) {
+            other = other ? other : ir_edge_block(function, head, (int)(skip - head->edges.items));
+            ir_move_before(other->last, brought.items[i]);
+        }
     if (!other)
         return;
-    ir_append(other, ir_value(function, OP_JUMP, CLASS_NONE, NULL, NULL))->at = other->at;
-    ir_edge(function, other, skip->to)->args = skip->args;
-    *skip = (Edge){.to = other};
+    other->at = other->last->at = arm->last->at + 4;
     ir_move_block_after(function, other, arm);
     ir_analyse(function);
 }
@@ -40,11 +37,10 @@ void mips_restore_else_arms(Lift *lift, const Risc *risc, Function *function) {
     ir_analyse(function);
     for (int i = 1; i + 1 < function->blocks.count; i++) {
         const Block *arm = function->blocks.items[i], *join = function->blocks.items[i + 1];
-        const Block *head = arm->idom;
+        Block *head = arm->idom;
         while (head && !ir_edge_to(head, join))
             head = head->idom;
-        if (head && head->last->op == OP_BRANCH && ir_edge_to(head, join) &&
-            ends_in_idle_jump(risc, arm, join))
-            restore_else(function, ir_edge_to(head, join), head, arm);
+        if (head && head->last->op == OP_BRANCH && ends_in_idle_jump(risc, arm, join))
+            restore_else(function, head, ir_edge_to(head, join), arm);
     }
 }

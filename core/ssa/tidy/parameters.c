@@ -1,6 +1,5 @@
 /* The narrow parameters that loads and stores give away. */
 #include "ir/bits.h"
-#include "ir/query.h"
 #include "isa/mips/decode.h"
 #include "ssa/tidy/rules.h"
 
@@ -20,14 +19,6 @@ static bool is_sign_extended(const Value *value, int width) {
     return false;
 }
 
-void risc_narrow_parameter(Value *param) {
-    uint32_t bits = param->cls == CLASS_I32 ? ir_demanded_bits(param) : 0;
-    if (!bits || bits > UINT16_MAX)
-        return;
-    param->width = bits > UINT8_MAX ? 2 : 1;
-    param->is_signed = is_sign_extended(param, param->width);
-}
-
 static bool is_only_loaded_narrow(const Value *param) {
     EACH_USE (use, param)
         if (use->param || !ir_is_extension(use->user))
@@ -35,20 +26,22 @@ static bool is_only_loaded_narrow(const Value *param) {
     return param->home >= HOME_STACK;
 }
 
-void narrow_stack_parameters(const Tidy *tidy) {
-    const Values *params = &tidy->function->blocks.items[0]->params;
-    EACH (i, *params)
-        if (is_only_loaded_narrow(params->items[i]))
-            risc_narrow_parameter(params->items[i]);
+static bool has_idle_home(const Risc *risc, const Value *param) {
+    int word = param->home - MIPS_A0;
+    return risc && word >= 0 && word < REGISTER_PARAMETERS && risc->idle_homes >> word & 1;
 }
 
-void mips_apply_idle_homes(Lift *lift, Function *function, unsigned homes) {
-    Block *entry = function->blocks.items[0];
-    if (map_find(lift->map, function->name))
+void narrow_parameters(const Tidy *tidy) {
+    const Values *params = &tidy->function->blocks.items[0]->params;
+    if (map_find(tidy->lift->map, tidy->function->name))
         return;
-    EACH (i, entry->params) {
-        int word = entry->params.items[i]->home - MIPS_A0;
-        if (word >= 0 && word < REGISTER_PARAMETERS && homes >> word & 1)
-            risc_narrow_parameter(entry->params.items[i]);
+    EACH (i, *params) {
+        Value *param = params->items[i];
+        bool may_be_narrow = is_only_loaded_narrow(param) || has_idle_home(tidy->risc, param);
+        uint32_t bits = may_be_narrow && param->cls == CLASS_I32 ? ir_demanded_bits(param) : 0;
+        if (!bits || bits > UINT16_MAX)
+            continue;
+        param->width = bits > UINT8_MAX ? 2 : 1;
+        param->is_signed = is_sign_extended(param, param->width);
     }
 }

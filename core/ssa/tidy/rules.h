@@ -18,9 +18,8 @@ Meaning tidy_meaning(const Tidy *tidy, const Value *value);
 /* Puts another value in this one's place. One with no home of its own takes this one's. */
 void tidy_replace(Value *value, Value *replacement);
 bool is_truth(const Value *value);
-/* Gives a parameter the width that its uses demand, if that is narrow. */
-void risc_narrow_parameter(Value *param);
-void narrow_stack_parameters(const Tidy *tidy);
+/* Gives the parameters that pass through memory the width that their uses demand. */
+void narrow_parameters(const Tidy *tidy);
 
 /* Runs before the halves of addresses are joined. */
 void split_lone_halves(const Tidy *tidy);
@@ -29,7 +28,6 @@ TidyRule join_address, join_constant, read_literal, find_switch_index, plain_tru
 TidyRule mips_plain_unaligned, mips_float_zero, ppc_plain_rotate, ppc_plain_precision;
 TidyRule arm_join_immediates, arm_join_shifts;
 
-void mips_apply_idle_homes(Lift *lift, Function *function, unsigned homes);
 void mips_place_early_slots(Lift *lift, const Risc *risc, Function *function);
 void mips_restore_else_arms(Lift *lift, const Risc *risc, Function *function);
 void mips_rejoin_returns(Lift *lift, Function *function);

@@ -47,19 +47,18 @@ static Value *address_of(Function *function, Value *place, const Value *access) 
     return ir_emit(function, place, OP_ADD, ARG(access, 0), ir_emit_const(function, place, access->imm));
 }
 
-static void become_move(Function *function, Value *store) {
+static void become_move(Function *function, Value *store, int size) {
     Value *from = address_of(function, store, ARG(store, 1));
     ir_become(function, store, OP_MOVE, address_of(function, store, store), from);
-    store->imm = 4;
+    store->imm = size;
     store->width = 1;
 }
 
 static void copy_tail(const Tidy *tidy, Value *value) {
-    Value *store = value->op == OP_LOAD ? copying_store(value) : NULL;
+    Value *store = copying_store(value);
     if (!store || tidy_meaning(tidy, store) != MEANS_TAIL)
         decline(tidy->lift, "unmodelled instruction: %s", tidy->risc->names[value->at / 4]);
-    become_move(tidy->function, store);
-    store->imm = 3;
+    become_move(tidy->function, store, 3);
 }
 
 void mips_plain_unaligned(const Tidy *tidy, Value *value) {
@@ -68,11 +67,11 @@ void mips_plain_unaligned(const Tidy *tidy, Value *value) {
     if (!ir_is_access(value) || tidy_meaning(tidy, value) != MEANS_UNALIGNED)
         return;
     if (value->op == OP_STORE && copying_store(ARG(value, 1)))
-        become_move(tidy->function, value);
+        become_move(tidy->function, value, 4);
     else if (value->op == OP_STORE)
         store_bytes(tidy->function, value);
     else if (copying_store(value))
-        become_move(tidy->function, copying_store(value));
+        become_move(tidy->function, copying_store(value), 4);
     else
         load_bytes(tidy->function, value);
 }

@@ -14,19 +14,31 @@ static bool is_word_access(const MipsInsn *insn) {
            ((insn->kind == MIPS_LOAD || insn->kind == MIPS_STORE) && insn->width == 4);
 }
 
-/* A double for a call or a return is never seen read, but its other half was written just before. */
-static bool follows_odd_half(const Mips *mips, int index) {
-    const Graph *graph = mips->risc->graph;
+/* A double for a call or a return is never seen read, but its other half is written just before or after. */
+static bool is_beside_odd_half(const Mips *mips, int index, bool looks_ahead) {
+    const GraphNode *nodes = mips->risc->graph->nodes, *node = &nodes[index];
     int even = mips->insns[index].d;
-    for (int steps = 0; steps < HALVES_SPAN && graph->nodes[index].previous.count == 1; steps++) {
-        index = graph->nodes[index].previous.items[0];
-        const GraphNode *node = &graph->nodes[index];
-        if (registers_have(node->writes, even) || registers_have(node->reads, even + 1))
+    for (int steps = 0; steps < HALVES_SPAN && (looks_ahead ? node->next.count : node->previous.count) == 1;
+         steps++) {
+        node = &nodes[looks_ahead ? node->next.items[0] : node->previous.items[0]];
+        if (registers_have(node->writes, even) || registers_have(node->reads, looks_ahead ? even : even + 1))
             return false;
         if (registers_have(node->writes, even + 1))
             return true;
     }
     return false;
+}
+
+/* The next instruction of a straight run that reads the register; NO_NODE if one writes it first. */
+static int next_reader(const Graph *graph, int index, int number) {
+    for (int steps = 0; steps < HALVES_SPAN && graph->nodes[index].next.count == 1; steps++) {
+        index = graph->nodes[index].next.items[0];
+        if (registers_have(graph->nodes[index].reads, number))
+            return index;
+        if (registers_have(graph->nodes[index].writes, number))
+            break;
+    }
+    return NO_NODE;
 }
 
 /* Whether the float register was last written by arithmetic on singles. */
@@ -40,38 +52,19 @@ static bool holds_single(const Mips *mips, int index, int even) {
 /* A return seems to read the odd half even where its delay slot is still to write it. */
 static bool is_next_read_as_single(const Mips *mips, int index) {
     const Graph *graph = mips->risc->graph;
-    int even = mips->insns[index].d & ~1;
-    for (int steps = 0; steps < HALVES_SPAN && graph->nodes[index].next.count == 1; steps++) {
-        index = graph->nodes[index].next.items[0];
-        const GraphNode *node = &graph->nodes[index];
-        if (registers_have(node->reads, even) || registers_have(node->writes, even))
-            return registers_have(node->reads, even) && !registers_have(node->reads, even + 1) &&
-                   !node->is_call &&
-                   (is_word_access(&mips->insns[index]) ? holds_single(mips, index, even)
-                                                        : class_size(mips->insns[index].cls) == 4);
-    }
-    return false;
+    int even = mips->insns[index].d & ~1, reader = next_reader(graph, index, even);
+    if (reader == NO_NODE || registers_have(graph->nodes[reader].reads, even + 1) ||
+        graph->nodes[reader].is_call)
+        return false;
+    return is_word_access(&mips->insns[reader]) ? holds_single(mips, reader, even)
+                                                : class_size(mips->insns[reader].cls) == 4;
 }
 
 static bool completes_double(const Mips *mips, int index) {
     int number = mips->insns[index].d;
     return !is_next_read_as_single(mips, index) &&
            (number % 2 || graph_is_live_after(mips->risc->graph, index, number + 1) ||
-            follows_odd_half(mips, index));
-}
-
-static bool precedes_odd_half(const Mips *mips, int index) {
-    const Graph *graph = mips->risc->graph;
-    int even = mips->insns[index].d;
-    for (int steps = 0; steps < HALVES_SPAN && graph->nodes[index].next.count == 1; steps++) {
-        index = graph->nodes[index].next.items[0];
-        const GraphNode *node = &graph->nodes[index];
-        if (registers_have(node->writes, even) || registers_have(node->reads, even))
-            return false;
-        if (registers_have(node->writes, even + 1))
-            return true;
-    }
-    return false;
+            is_beside_odd_half(mips, index, false));
 }
 
 /* Whether it writes the even half of a double whose odd half has yet to be read as a word. */
@@ -83,13 +76,8 @@ static bool parts_double(const Mips *mips, int index) {
     int writer = graph_writer(graph, index, even + 1);
     if (writer == NO_NODE || graph->nodes[writer].is_call || writer != graph_writer(graph, index, even))
         return false;
-    for (int steps = 0; steps < HALVES_SPAN && graph->nodes[index].next.count == 1; steps++) {
-        index = graph->nodes[index].next.items[0];
-        bool reads = registers_have(graph->nodes[index].reads, even + 1);
-        if (reads || registers_have(graph->nodes[index].writes, even + 1))
-            return reads && is_word_access(&mips->insns[index]);
-    }
-    return false;
+    int reader = next_reader(graph, index, even + 1);
+    return reader != NO_NODE && is_word_access(&mips->insns[reader]);
 }
 
 void mips_keep_odd_half(Mips *mips, int index) {
@@ -102,7 +90,7 @@ int mips_word_target(Mips *mips, int index) {
     int number = mips->insns[index].d;
     bool is_low_word =
         number % 2 == 0 && (completes_double(mips, index) ||
-                            (precedes_odd_half(mips, index) && !is_next_read_as_single(mips, index)));
+                            (is_beside_odd_half(mips, index, true) && !is_next_read_as_single(mips, index)));
     return is_low_word ? low_word_of(number) : number;
 }
 
@@ -199,8 +187,6 @@ void mips_emit_float(Mips *mips, int index) {
         emit_comparison(mips, insn);
     } else if (insn->kind == MIPS_TRUNCATE || (insn->kind == MIPS_CONVERT && insn->result != CLASS_I32)) {
         emit_operation(mips, insn, OP_CONVERT, insn->result);
-    } else if (insn->kind == MIPS_FLOAT_ROOT || insn->kind == MIPS_FLOAT_ABSOLUTE) {
-        emit_operation(mips, insn, insn->kind == MIPS_FLOAT_ROOT ? OP_SQRT : OP_ABS, insn->cls);
     } else if (insn->kind == MIPS_READ_CONTROL) {
         mips->risc->meanings[index] = MEANS_OPAQUE;
         machine_op(mips->risc->machine, OP_UNDEF, insn->d, NO_OPERAND, NO_OPERAND);

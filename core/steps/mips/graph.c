@@ -63,6 +63,7 @@ static void describe_transfer(const Mips *mips, Graph *graph, int index) {
     bool calls = insn->kind == MIPS_CALL || insn->kind == MIPS_CALL_REGISTER;
     bool leaves = !calls && !table && target == NO_NODE;
     bool shares_slot = mips->places[index].shares_slot;
+    node->jumps_through = insn->kind == MIPS_JUMP_REGISTER && insn->a != MIPS_RA ? insn->a : 0;
     if (shares_slot) {
         describe_operands(node, insn);
         describe_operands(node, insn + 1);
@@ -104,15 +105,6 @@ static void describe(const void *context, Graph *graph, int index) {
     }
 }
 
-/* Each table that is found brings more code into reach. */
 void mips_build_graph(Mips *mips) {
-    Risc *risc = mips->risc;
-    for (bool found = true; found;) {
-        risc->graph =
-            graph_build(risc->machine->lift->arena, risc->count, mips_entry(mips, 0), describe, mips);
-        found = false;
-        for (int i = 0; i < risc->count; i++)
-            if (mips->insns[i].kind == MIPS_JUMP_REGISTER && mips->insns[i].a != MIPS_RA)
-                found |= risc_find_table(risc, i, i + 1, mips->insns[i].a);
-    }
+    risc_build_graph(mips->risc, mips_entry(mips, 0), 1, describe, mips);
 }

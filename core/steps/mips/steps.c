@@ -9,19 +9,12 @@ static bool is_float_register(int number) {
     return number >= MIPS_F0 && number < MIPS_HI;
 }
 
-static void emit_move(Machine *machine, int to, Operand from) {
-    if (from.kind == OPERAND_IMMEDIATE)
-        machine_const(machine, to, from.value);
-    else
-        machine_copy(machine, to, from.value);
-}
-
 /* The zero register makes moves, constants, negations and tests for zero out of plain operations. */
 static void emit_compute(Machine *machine, const MipsInsn *insn) {
     Operand a = mips_operand(insn->a), b = insn->b == MIPS_NONE ? IMM(insn->imm) : mips_operand(insn->b);
     bool zero_is_neutral = insn->op == OP_ADD || insn->op == OP_OR;
     if (zero_is_neutral && (operand_is(a, IMM(0)) || operand_is(b, IMM(0))))
-        emit_move(machine, insn->d, operand_is(a, IMM(0)) ? b : a);
+        machine_move(machine, insn->d, operand_is(a, IMM(0)) ? b : a);
     else if (insn->op == OP_SUB && operand_is(a, IMM(0)))
         machine_op(machine, OP_NEG, insn->d, b, NO_OPERAND);
     else if (insn->op == OP_LTU && operand_is(a, IMM(0)))
@@ -102,11 +95,6 @@ static void emit_idle_test(Machine *machine, const MipsInsn *insn) {
         ->is_by_product = true;
 }
 
-static void emit_upper(Mips *mips, int index) {
-    mips->risc->meanings[index] = MEANS_UPPER;
-    machine_const(mips->risc->machine, mips->insns[index].d, mips->insns[index].imm);
-}
-
 static void emit_relocated(Mips *mips, int index) {
     const MipsInsn *insn = &mips->insns[index];
     if (insn->kind == MIPS_UPPER && risc_ref(mips->risc, index)->part == PART_HIGH)
@@ -148,7 +136,10 @@ void mips_emit(Mips *mips, int index) {
     case MIPS_EXTEND:
         machine_op(machine, OP_SEXT, insn->d, mips_operand(insn->a), NO_OPERAND)->width = insn->width;
         break;
-    case MIPS_UPPER: emit_upper(mips, index); break;
+    case MIPS_UPPER:
+        mips->risc->meanings[index] = MEANS_UPPER;
+        machine_const(machine, insn->d, insn->imm);
+        break;
     case MIPS_MOVE: emit_transfer(mips, index); break;
     case MIPS_MOVE_IF: emit_move_if(machine, insn); break;
     case MIPS_MULTIPLY:

@@ -60,10 +60,6 @@ Operand ppc_test_bit(Ppc *ppc, int index, int bit, bool is_set) {
     return machine_compute(machine, OP_UNDEF, NO_OPERAND, NO_OPERAND);
 }
 
-void ppc_record(Ppc *ppc, int index) {
-    machine_flags(ppc->risc->machine, 1, FLAGS_COMPARE, REG(ppc->insns[index].d), IMM(0));
-}
-
 static void emit_compare(Machine *machine, const PpcInsn *insn) {
     unsigned flag = 1U << field_of(insn->d);
     FlagsKind kind = insn->cls == CLASS_F64 ? FLAGS_FLOAT : insn->is_signed ? FLAGS_COMPARE : FLAGS_UNSIGNED;
@@ -142,7 +138,7 @@ void ppc_emit_condition(Ppc *ppc, int index) {
     } else if (insn->kind == PPC_READ_CONDITIONS) {
         ppc->risc->meanings[index] = MEANS_OPAQUE;
         if (is_stored_whole(ppc, index))
-            machine_copy(ppc->risc->machine, insn->d, PPC_CALLERS_CONDITIONS);
+            machine_move(ppc->risc->machine, insn->d, REG(PPC_CALLERS_CONDITIONS));
         else
             machine_op(ppc->risc->machine, OP_UNDEF, insn->d, NO_OPERAND, NO_OPERAND);
     }

@@ -35,12 +35,6 @@ void ppc_emit_float(Ppc *ppc, int index) {
         emit_multiply_add(machine, insn);
     } else if (insn->kind == PPC_ROUND_TO_SINGLE || insn->kind == PPC_TRUNCATE) {
         emit_conversion(machine, insn, insn->kind == PPC_TRUNCATE ? CLASS_I32 : CLASS_F32);
-    } else if (insn->kind == PPC_FLOAT_ABSOLUTE && insn->reverses) {
-        risc_decline_word(ppc->risc, index);
-    } else if (insn->kind == PPC_FLOAT_ABSOLUTE) {
-        compute(machine, OP_ABS, CLASS_NONE, insn->d, REG(insn->a), NO_OPERAND);
-    } else if (insn->op == OP_COPY) {
-        machine_copy(machine, insn->d, insn->a);
     } else {
         compute(machine, insn->op, insn->cls, insn->d, REG(insn->a),
                 insn->b == PPC_NONE ? NO_OPERAND : REG(insn->b));

@@ -40,6 +40,7 @@ static void describe_branch(const Ppc *ppc, Graph *graph, int index) {
     const PpcInsn *insn = &ppc->insns[index];
     const Ref *table = ppc->risc->tables[index];
     registers_add(&graph->nodes[index].reads, insn->bit);
+    graph->nodes[index].jumps_through = insn->a == PPC_CTR && !insn->links ? PPC_CTR : 0;
     if (insn->counts)
         registers_add(&graph->nodes[index].writes, PPC_CTR);
     if (insn->links && !ppc_save_helper(ppc, index))
@@ -88,16 +89,8 @@ static void describe(const void *context, Graph *graph, int index) {
     graph_link(graph, index, index + 1);
 }
 
-/* Each table that is found brings more code into reach. */
 void ppc_build_graph(Ppc *ppc) {
-    Risc *risc = ppc->risc;
-    for (bool found = true; found;) {
-        risc->graph = graph_build(risc->machine->lift->arena, risc->count, 0, describe, ppc);
-        found = false;
-        for (int i = 0; i < risc->count; i++)
-            if (ppc->insns[i].kind == PPC_BRANCH && ppc->insns[i].a == PPC_CTR && !ppc->insns[i].links)
-                found |= risc_find_table(risc, i, i, PPC_CTR);
-    }
+    risc_build_graph(ppc->risc, 0, 0, describe, ppc);
 }
 
 PpcKind ppc_writer_kind(Ppc *ppc, int index, int number) {

@@ -46,7 +46,7 @@ static void emit_taken(Ppc *ppc, int index) {
     Machine *machine = ppc->risc->machine;
     SaveHelper helper = ppc_save_helper(ppc, index);
     if (helper == RESTORES_AND_RETURNS)
-        machine_copy(machine, PPC_SP, FRAME_TOP_REGISTER);
+        machine_move(machine, PPC_SP, REG(FRAME_TOP_REGISTER));
     if (ppc_target(ppc, index) != NO_NODE) {
         machine_jump(machine, (Label)ppc_target(ppc, index) * 4);
     } else if (ppc->risc->tables[index]) {

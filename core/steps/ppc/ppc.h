@@ -34,7 +34,6 @@ void ppc_emit_float(Ppc *ppc, int index);
 
 /* conditions.c */
 void ppc_emit_condition(Ppc *ppc, int index);
-void ppc_record(Ppc *ppc, int index);
 /* 1 if a condition bit is as wanted when an instruction runs, else 0. */
 Operand ppc_test_bit(Ppc *ppc, int index, int bit, bool is_set);
 

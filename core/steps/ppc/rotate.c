@@ -91,6 +91,6 @@ void ppc_emit_rotate(Ppc *ppc, int index) {
     } else if (bits.value >= FIRST_TEMPORARY) {
         LAST(machine->steps).to = insn->d;
     } else {
-        machine_copy(machine, insn->d, bits.value);
+        machine_move(machine, insn->d, bits);
     }
 }

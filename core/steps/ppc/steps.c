@@ -56,7 +56,7 @@ static void emit_compute(Ppc *ppc, int index) {
                    op_info[insn->op].operands == 1 ? NO_OPERAND : ppc_second(insn))
             ->width = insn->width;
     else if (insn->d != insn->a)
-        machine_copy(machine, insn->d, insn->a);
+        machine_move(machine, insn->d, REG(insn->a));
 }
 
 /* Whether the next use of the carry subtracts two words, so that this difference is a low word. */
@@ -110,14 +110,6 @@ static void emit_complement(Machine *machine, const PpcInsn *insn) {
     machine_op(machine, OP_NOT, insn->d, value, NO_OPERAND);
 }
 
-/* Compilers count leading zeros to test for 0. Only a rotation knows what to make of this stand-in. */
-static void emit_count_zeros(Ppc *ppc, int index) {
-    const PpcInsn *insn = &ppc->insns[index];
-    Machine *machine = ppc->risc->machine;
-    ppc->risc->meanings[index] = MEANS_OPAQUE;
-    machine_op(machine, OP_NOT, insn->d, REG(insn->a), NO_OPERAND);
-}
-
 static void emit_relocated(Ppc *ppc, int index) {
     const PpcInsn *insn = &ppc->insns[index];
     Operand base = insn->a == PPC_NONE ? NO_OPERAND : REG(insn->a);
@@ -148,12 +140,16 @@ static void emit_by_kind(Ppc *ppc, int index) {
     case PPC_SUBTRACT_FROM: emit_subtract_from(ppc, index); break;
     case PPC_ADD_CARRY:
     case PPC_SUBTRACT_CARRY: emit_extended(ppc, index); break;
-    case PPC_COUNT_ZEROS: emit_count_zeros(ppc, index); break;
+    case PPC_COUNT_ZEROS:
+        /* Compilers count leading zeros to test for 0. Only a rotation knows what to make of this stand-in.
+         */
+        ppc->risc->meanings[index] = MEANS_OPAQUE;
+        machine_op(machine, OP_NOT, insn->d, REG(insn->a), NO_OPERAND);
+        break;
     case PPC_ROTATE:
     case PPC_INSERT: ppc_emit_rotate(ppc, index); break;
     case PPC_FLOAT:
     case PPC_MULTIPLY_ADD:
-    case PPC_FLOAT_ABSOLUTE:
     case PPC_ROUND_TO_SINGLE:
     case PPC_TRUNCATE: ppc_emit_float(ppc, index); break;
     default: ppc_emit_condition(ppc, index);
@@ -169,5 +165,5 @@ void ppc_emit(Ppc *ppc, int index) {
     else
         emit_by_kind(ppc, index);
     if (insn->records)
-        ppc_record(ppc, index);
+        machine_flags(ppc->risc->machine, 1, FLAGS_COMPARE, REG(insn->d), IMM(0));
 }

@@ -116,18 +116,13 @@ int graph_writer(Graph *graph, int node, int number) {
     return graph_writers(graph, node, number, &writers) == 1 ? writers[0] : NO_NODE;
 }
 
-static const Ref *table_at(const LbFunction *function, int node) {
-    const Ref *ref = function->insns.items[node].ref;
-    return ref && ref->kind == REF_TABLE ? ref : NULL;
-}
-
 /* Copies of one instruction in several delay slots are several writers, so the first stands for all. */
 static const Ref *trace_table(Graph *graph, const LbFunction *function, int node, int number, int depth) {
     const int *writers;
     int writer = graph_writers(graph, node, number, &writers) ? writers[0] : NO_NODE;
     if (writer == NO_NODE || graph->nodes[writer].is_call)
         return NULL;
-    const Ref *table = table_at(function, writer);
+    const Ref *ref = function->insns.items[writer].ref, *table = ref && ref->kind == REF_TABLE ? ref : NULL;
     for (int read = 0; !table && depth && read < REGISTER_LIMIT; read++)
         if (registers_have(graph->nodes[writer].reads, read))
             table = trace_table(graph, function, writer, read, depth - 1);

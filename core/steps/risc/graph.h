@@ -17,6 +17,7 @@ typedef struct {
     RegisterSet live; /* on entry */
     VEC(int) next, previous;
     bool is_reached, is_call;
+    int jumps_through; /* the register of a jump that may have a table, or 0 */
     int visit;
 } GraphNode;
 

@@ -39,8 +39,8 @@ Risc *risc_new(Lift *lift, const LbFunction *function, const Convention *convent
 const Ref *risc_ref(const Risc *risc, int index);
 /* The instruction that a branch goes to, or NO_NODE if it leaves the function. */
 int risc_target(const Risc *risc, int index, uint32_t encoded_target);
-/* Looks for the table behind a jump through a register. True if that is news. */
-bool risc_find_table(Risc *risc, int jump, int node, int number);
+/* Also finds the jump tables. A jump's register is read `delay` instructions after it. */
+void risc_build_graph(Risc *risc, int entry, int delay, GraphDescriber *describe, const void *context);
 void risc_call(Risc *risc, int index);
 void risc_switch(Risc *risc, int index, Operand address);
 /* Whether anything in the function completes the address. */

@@ -31,11 +31,19 @@ int risc_target(const Risc *risc, int index, uint32_t encoded_target) {
     return is_inside ? (int)(target / 4) : NO_NODE;
 }
 
-bool risc_find_table(Risc *risc, int jump, int node, int number) {
-    if (risc->tables[jump] || !risc->graph->nodes[node].is_reached)
-        return false;
-    risc->tables[jump] = graph_find_table(risc->graph, risc->function, node, number);
-    return risc->tables[jump];
+/* Each table that is found brings more code into reach. */
+void risc_build_graph(Risc *risc, int entry, int delay, GraphDescriber *describe, const void *context) {
+    for (bool found = true; found;) {
+        Graph *graph = risc->graph =
+            graph_build(risc->machine->lift->arena, risc->count, entry, describe, context);
+        found = false;
+        for (int i = 0; i < risc->count; i++)
+            if (graph->nodes[i].jumps_through && !risc->tables[i]) {
+                risc->tables[i] =
+                    graph_find_table(graph, risc->function, i + delay, graph->nodes[i].jumps_through);
+                found |= risc->tables[i] != NULL;
+            }
+    }
 }
 
 void risc_call(Risc *risc, int index) {

@@ -1,4 +1,5 @@
-/* What ARM mode adds to an instruction: shifted operands, more ways to address memory, and long products. */
+/* What ARM mode adds to an instruction: shifted operands, long products, and more ways to address memory.
+ * Thumb's loads and stores are the plainest of these. */
 #include "steps/thumb/thumb.h"
 
 /* The operands of the subtraction whose borrow an sbcs takes up. */
@@ -17,7 +18,8 @@ static bool shifts_wide_value(const Thumb *thumb, int index) {
     return has_either[0] && has_either[1];
 }
 
-static Operand shift_fully(Machine *machine, Opcode op, Operand value, Operand count) {
+static Operand shift_fully(Machine *machine, ThumbOp shift, Operand value, Operand count) {
+    Opcode op = shift == THUMB_LSL ? OP_SHL : shift == THUMB_LSR ? OP_SHR : OP_SAR;
     Operand fits =
         machine_compute(machine, OP_LTU, machine_compute(machine, OP_AND, count, IMM(255)), IMM(32));
     Operand within = machine_compute(machine, op, value, machine_compute(machine, OP_AND, count, IMM(31)));
@@ -36,11 +38,7 @@ static Operand shifted(const Thumb *thumb, int index, ThumbOp shift, Operand val
             machine, OP_OR, machine_compute(machine, OP_SHR, value, IMM(1)),
             machine_compute(machine, OP_SHL, machine_condition(machine, FLAG_CARRY, OP_GEU), IMM(31)));
     if (count.kind == OPERAND_REGISTER && shift != THUMB_ROR && shifts_wide_value(thumb, index))
-        return shift_fully(machine,
-                           shift == THUMB_LSL   ? OP_SHL
-                           : shift == THUMB_LSR ? OP_SHR
-                                                : OP_SAR,
-                           value, count);
+        return shift_fully(machine, shift, value, count);
     ThumbInsn alone = {.op = shift, .to = machine_temporary(machine), .a = value, .b = count};
     thumb_arithmetic(machine, &alone, &(Note){0});
     return REG(alone.to);
@@ -159,7 +157,7 @@ static void multiply(Machine *machine, const ThumbInsn *insn) {
         machine_forget_flags(machine, 1 << FLAG_CARRY | 1 << FLAG_ORDER);
 }
 
-static void access(const Thumb *thumb, int index) {
+void arm_access(const Thumb *thumb, int index) {
     Machine *machine = thumb->machine;
     const ThumbInsn *insn = &thumb->insns[index];
     Operand offset = shifted(thumb, index, insn->shift, insn->b, insn->count), base = insn->a;
@@ -200,10 +198,38 @@ static unsigned backtrace_registers(const Thumb *thumb, const ThumbInsn *insn) {
                                                                    : 1U << SP;
 }
 
-static void transfer_many(const Thumb *thumb, int index) {
+/* A 64-bit constant is an `adr`, and then an `ldmia` that overwrites the address. */
+int arm_loader_of_literals(const Thumb *thumb, int address) {
+    const ThumbInsn *insn = &thumb->insns[address];
+    for (int i = address + 1; i < thumb->count && !thumb->notes[i].is_target && thumb->insns[i].op != THUMB_B;
+         i++) {
+        const ThumbInsn *next = &thumb->insns[i];
+        if (!((arm_reads(next) | arm_writes(next)) >> insn->to & 1))
+            continue;
+        bool loads = next->op == THUMB_LDM && next->a.value == insn->to && next->list >> insn->to & 1;
+        return loads && !next->descends && next->steps_after && next->condition == insn->condition ? i : -1;
+    }
+    return -1;
+}
+
+static bool load_literals(const Thumb *thumb, int index) {
+    for (int address = index - 1; address >= 0; address--) {
+        if (thumb->insns[address].op != THUMB_ADR || arm_loader_of_literals(thumb, address) != index)
+            continue;
+        uint32_t offset = thumb->insns[address].target;
+        for (unsigned list = thumb->insns[index].list; list; list &= list - 1, offset += 4)
+            thumb_load_literal(thumb, __builtin_ctz(list), offset);
+        return true;
+    }
+    return false;
+}
+
+void arm_transfer_many(const Thumb *thumb, int index) {
     Machine *machine = thumb->machine;
     const ThumbInsn *insn = &thumb->insns[index];
     bool loads = insn->op == THUMB_LDM, overwrites_base = loads && insn->list >> insn->a.value & 1;
+    if (overwrites_base && load_literals(thumb, index))
+        return;
     bool steps = insn->writes_back && !overwrites_base;
     unsigned skipped = backtrace_registers(thumb, insn);
     int32_t size = 4 * __builtin_popcount(insn->list), offset = insn->descends == insn->steps_after ? 4 : 0;
@@ -229,31 +255,6 @@ static void transfer_many(const Thumb *thumb, int index) {
         machine_leave(machine, REG(PC));
 }
 
-/* A 64-bit constant is an `adr`, and then an `ldmia` that overwrites the address. */
-static int loader_of_literals(const Thumb *thumb, int address) {
-    const ThumbInsn *insn = &thumb->insns[address];
-    for (int i = address + 1; i < thumb->count && !thumb->notes[i].is_target; i++) {
-        const ThumbInsn *next = &thumb->insns[i];
-        if (!((arm_reads(next) | arm_writes(next)) >> insn->to & 1))
-            continue;
-        bool loads = next->op == THUMB_LDM && next->a.value == insn->to && next->list >> insn->to & 1;
-        return loads && !next->descends && next->steps_after && next->condition == insn->condition ? i : -1;
-    }
-    return -1;
-}
-
-static bool load_literals(const Thumb *thumb, int index) {
-    for (int address = index - 1; address >= 0; address--) {
-        if (thumb->insns[address].op != THUMB_ADR || loader_of_literals(thumb, address) != index)
-            continue;
-        uint32_t offset = thumb->insns[address].target;
-        for (unsigned list = thumb->insns[index].list; list; list &= list - 1, offset += 4)
-            thumb_load_literal(thumb, __builtin_ctz(list), offset);
-        return true;
-    }
-    return false;
-}
-
 static bool sets_return_address(const ThumbInsn *insn) {
     return insn->op == THUMB_MOV && insn->to == LR && operand_is(insn->a, REG(PC));
 }
@@ -270,7 +271,7 @@ static void jump(const Thumb *thumb, int index) {
     if (insn->op != THUMB_BX && insn->op != THUMB_MOV && (insn->op != THUMB_LOAD || insn->a.value == PC))
         machine_decline(machine, "unmodelled instruction: arithmetic on pc");
     if (insn->op == THUMB_LOAD)
-        access(thumb, index);
+        arm_access(thumb, index);
     Operand target = insn->op == THUMB_LOAD ? REG(PC) : insn->a;
     machine_forget_flags(machine, ~0U);
     if (index && sets_return_address(insn - 1) && insn[-1].condition == insn->condition)
@@ -300,14 +301,6 @@ void arm_emit(const Thumb *thumb, int index) {
         jump(thumb, index);
     } else if (misuses_pc(insn)) {
         machine_decline(machine, "unmodelled instruction: arithmetic on pc");
-    } else if (insn->op == THUMB_ADR) {
-        if (loader_of_literals(thumb, index) < 0)
-            machine_decline(machine, "unmodelled instruction: adr");
-    } else if (insn->op == THUMB_LDM || insn->op == THUMB_STM) {
-        if (!load_literals(thumb, index))
-            transfer_many(thumb, index);
-    } else if (insn->op == THUMB_LOAD || insn->op == THUMB_STORE) {
-        access(thumb, index);
     } else if (insn->op == THUMB_MUL || insn->op == THUMB_MULL) {
         (insn->op == THUMB_MUL ? multiply : multiply_long)(machine, insn);
     } else if (insn->op >= THUMB_MOV && insn->op <= THUMB_TST) {

@@ -71,7 +71,7 @@ void thumb_call(const Thumb *thumb, int index) {
     Machine *machine = thumb->machine;
     const ThumbInsn *insn = &thumb->insns[index];
     int through = register_called(thumb, insn->ref);
-    if (thumb_is_case_helper(insn->ref)) {
+    if (thumb->notes[index].part == PART_CASE_HELPER) {
         switch_on(thumb, index, REG(0));
     } else if (through == NO_REGISTER && insn->ref->kind == REF_LABEL) {
         machine_jump(machine, label_of(insn));
@@ -86,8 +86,8 @@ static void read_epilogue(const Thumb *thumb, int index) {
     static const LbReturns shown[] = {LB_RETURNS_NOTHING, LB_RETURNS_WORD, LB_RETURNS_PAIR};
     const ThumbInsn *insn = &thumb->insns[index];
     int through = insn->a.value;
-    if (index > 0 && through < COUNT(shown) && insn[-1].op == THUMB_POP && insn[-1].list == 1U << through &&
-        behaves(thumb->machine->lift, BEHAVIOUR_EPILOGUE_SHOWS_VOID))
+    if (index > 0 && through < COUNT(shown) && insn[-1].op == THUMB_LDM && insn[-1].a.value == SP &&
+        insn[-1].list == 1U << through && behaves(thumb->machine->lift, BEHAVIOUR_EPILOGUE_SHOWS_VOID))
         thumb->machine->returns = shown[through];
     else if (through == LR && thumb_leaves_idle_high_word(thumb, index))
         thumb->machine->returns = LB_RETURNS_PAIR;

@@ -92,10 +92,8 @@ static void calculate(Machine *machine, const ThumbInsn *insn, const Note *note)
     bool shifts_all_out = insn->op >= THUMB_LSR && is_immediate(insn->b) && insn->b.value == 32;
     if (note->part == PART_TEST)
         test(machine, insn, note);
-    else if (insn->op == THUMB_MOV && is_immediate(insn->a))
-        machine_const(machine, insn->to, insn->a.value);
     else if (insn->op == THUMB_MOV || adds_nothing)
-        machine_copy(machine, insn->to, insn->a.value);
+        machine_move(machine, insn->to, insn->a);
     else if (shifts_all_out && insn->op == THUMB_LSR)
         machine_const(machine, insn->to, 0);
     else if (insn->op == THUMB_BIC)
@@ -124,15 +122,6 @@ void thumb_arithmetic(Machine *machine, const ThumbInsn *insn, const Note *note)
         machine_flags(machine, SETS_ZERO | SETS_SIGN, FLAGS_COMPARE, REG(insn->to), IMM(0));
 }
 
-static void access(Machine *machine, const ThumbInsn *insn) {
-    Operand base = is_immediate(insn->b) ? insn->a : machine_compute(machine, OP_ADD, insn->a, insn->b);
-    int32_t displacement = is_immediate(insn->b) ? insn->b.value : 0;
-    if (insn->op == THUMB_LOAD)
-        machine_load(machine, insn->to, base, displacement, insn->width, insn->is_signed);
-    else
-        machine_store(machine, REG(insn->to), base, displacement, insn->width);
-}
-
 void thumb_load_literal(const Thumb *thumb, int to, uint32_t offset) {
     const Ref *ref = function_ref_at(thumb->function, offset);
     if (offset >= thumb->function->size || thumb->function->size - offset < 4)
@@ -141,39 +130,6 @@ void thumb_load_literal(const Thumb *thumb, int to, uint32_t offset) {
         machine_symbol(thumb->machine, to, ref);
     else
         machine_const(thumb->machine, to, function_read(thumb->function, offset, 4));
-}
-
-/* GCC loads a 64-bit constant with `adr` and an `ldmia` that overwrites the address. */
-static bool loads_literals(const Thumb *thumb, int index) {
-    const ThumbInsn *insn = &thumb->insns[index];
-    return index > 0 && index < thumb->count && insn->op == THUMB_LDM && insn[-1].op == THUMB_ADR &&
-           insn->a.value == insn[-1].to && insn->list >> insn->a.value & 1 && !thumb->notes[index].is_target;
-}
-
-static void transfer_many(const Thumb *thumb, int index) {
-    Machine *machine = thumb->machine;
-    const ThumbInsn *insn = &thumb->insns[index];
-    bool loads = insn->op == THUMB_LDM || insn->op == THUMB_POP;
-    bool overwrites_base = loads && insn->list >> insn->a.value & 1,
-         is_literal = loads_literals(thumb, index);
-    int32_t size = 4 * __builtin_popcount(insn->list), offset = 0;
-    Operand base = overwrites_base && !is_literal ? machine_hold(machine, insn->a) : insn->a;
-    if (insn->op == THUMB_PUSH)
-        machine_op(machine, OP_SUB, SP, base, IMM(size));
-    for (unsigned list = insn->list; list; list &= list - 1, offset += 4) {
-        int number = __builtin_ctz(list);
-        if (is_literal)
-            thumb_load_literal(thumb, number, insn[-1].target + (uint32_t)offset);
-        else if (loads)
-            machine_load(machine, number, base, offset, 4, false);
-        else
-            machine_store(machine, REG(number), base, offset, 4);
-        LAST(machine->steps).is_by_product = base.value == SP;
-    }
-    if (insn->op != THUMB_PUSH && !overwrites_base)
-        machine_op(machine, OP_ADD, base.value, base, IMM(size))->is_by_product = true;
-    if (insn->list >> PC & 1)
-        machine_leave(machine, REG(PC));
 }
 
 static void skip_table_address(Machine *machine, const ThumbInsn *insn, const Note *note) {
@@ -194,12 +150,6 @@ static void data(const Thumb *thumb, int index) {
         machine_decline(thumb->machine, "control runs into data or past the end of the function");
 }
 
-static bool misuses_pc(const ThumbInsn *insn) {
-    bool reads =
-        (!is_immediate(insn->a) && insn->a.value == PC) || (!is_immediate(insn->b) && insn->b.value == PC);
-    return reads || (insn->to == PC && insn->op != THUMB_MOV);
-}
-
 void thumb_emit(const Thumb *thumb, int index) {
     Machine *machine = thumb->machine;
     const ThumbInsn *insn = &thumb->insns[index];
@@ -211,16 +161,14 @@ void thumb_emit(const Thumb *thumb, int index) {
     case THUMB_CMN:
     case THUMB_TST: thumb_compare(machine, insn); break;
     case THUMB_LOAD:
-    case THUMB_STORE: access(machine, insn); break;
+    case THUMB_STORE: arm_access(thumb, index); break;
     case THUMB_LITERAL: thumb_load_literal(thumb, insn->to, insn->target); break;
     case THUMB_ADR:
-        if (!loads_literals(thumb, index + 1))
+        if (arm_loader_of_literals(thumb, index) < 0)
             machine_decline(machine, "unmodelled instruction: adr");
         break;
     case THUMB_LDM:
-    case THUMB_STM:
-    case THUMB_POP:
-    case THUMB_PUSH: transfer_many(thumb, index); break;
+    case THUMB_STM: arm_transfer_many(thumb, index); break;
     case THUMB_B: thumb_branch(thumb, index); break;
     case THUMB_BL: thumb_call(thumb, index); break;
     case THUMB_BX: thumb_jump_through(thumb, index); break;
@@ -234,7 +182,7 @@ static void emit_all(Thumb *thumb) {
         const ThumbInsn *insn = &thumb->insns[i];
         const Note *note = &thumb->notes[i];
         machine_begin(thumb->machine, insn->at);
-        if (misuses_pc(insn))
+        if (arm_reads(insn) >> PC & 1 || (insn->to == PC && insn->op != THUMB_MOV))
             machine_decline(thumb->machine, "unmodelled instruction: arithmetic on pc");
         else if (note->part == PART_TABLE_ADDRESS || note->part == PART_READS_ENTRY)
             skip_table_address(thumb->machine, insn, note);

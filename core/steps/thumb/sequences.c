@@ -3,21 +3,10 @@
 
 enum { NOT_FOUND = -1 };
 
-static bool writes(const ThumbInsn *insn, int number) {
-    switch (insn->op) {
-    case THUMB_STORE: return false;
-    case THUMB_BL: return number < 4 || number == 12 || number == LR;
-    case THUMB_STM: return insn->a.value == number;
-    case THUMB_LDM:
-    case THUMB_POP: return insn->a.value == number || insn->list >> number & 1;
-    default: return insn->to == number;
-    }
-}
-
 /* The last write before an instruction that is certain to have run, with nothing jumping in between. */
 static int writer_of(const Thumb *thumb, int index, Operand operand) {
     for (; operand.kind == OPERAND_REGISTER && index > 0 && !thumb->notes[index].is_target; index--)
-        if (writes(&thumb->insns[index - 1], operand.value))
+        if (arm_writes(&thumb->insns[index - 1]) >> operand.value & 1)
             return index - 1;
     return NOT_FOUND;
 }
@@ -41,10 +30,17 @@ static void mark_target(Thumb *thumb, uint32_t offset) {
         thumb->notes[row].is_target = true;
 }
 
-static void mark_targets(Thumb *thumb) {
-    for (int i = 0; i < thumb->count; i++)
-        if (thumb->insns[i].op == THUMB_B && !thumb->insns[i].ref)
-            mark_target(thumb, thumb->insns[i].target);
+void thumb_mark_places(Thumb *thumb) {
+    for (int i = 0; i < thumb->count; i++) {
+        const ThumbInsn *insn = &thumb->insns[i];
+        if (insn->op == THUMB_B && !insn->ref)
+            mark_target(thumb, insn->target);
+        int row = insn->op == THUMB_LITERAL || insn->op == THUMB_ADR
+                      ? function_row_at(thumb->function, insn->target)
+                      : -1;
+        if (row >= 0 && thumb->insns[row].op == THUMB_DATA)
+            thumb->notes[row].part = PART_POOL;
+    }
     EACH (i, thumb->function->refs) {
         const Ref *ref = &thumb->function->refs.items[i];
         if (ref->kind == REF_LABEL)
@@ -71,7 +67,8 @@ static const Ref *table_in(const Thumb *thumb, int index, Operand operand) {
     const ThumbInsn *reload = NULL;
     while (operand.kind == OPERAND_REGISTER && --index >= 0) {
         const ThumbInsn *insn = &thumb->insns[index];
-        if (reload ? insn->op != THUMB_STORE || !is_same_slot(insn, reload) : !writes(insn, operand.value))
+        if (reload ? insn->op != THUMB_STORE || !is_same_slot(insn, reload)
+                   : !(arm_writes(insn) >> operand.value & 1))
             continue;
         if (reload) {
             operand = REG(insn->to);
@@ -155,10 +152,6 @@ static const CaseHelper *find_case_helper(const Ref *callee) {
     return NULL;
 }
 
-bool thumb_is_case_helper(const Ref *callee) {
-    return find_case_helper(callee) != NULL;
-}
-
 /* Padding looks like one more entry, so the count comes from the bound check. */
 static uint32_t checked_case_count(const Thumb *thumb, int call) {
     for (int i = call - 1; i > 0; i--) {
@@ -176,6 +169,7 @@ static void find_helper_table(Thumb *thumb, int call, const CaseHelper *helper) 
     const LbFunction *function = thumb->function;
     uint32_t size = (uint32_t)helper->size, count = checked_case_count(thumb, call);
     uint32_t table = thumb->insns[call].at + 4;
+    thumb->notes[call].part = PART_CASE_HELPER;
     table += size == 4 ? (function->address + table) % 4 : 0;
     if (table + count * size > function->size || is_code_at(thumb, table + count * size - 1))
         return;
@@ -252,25 +246,9 @@ bool thumb_leaves_idle_high_word(const Thumb *thumb, int exit) {
     return !is_op(thumb, high, THUMB_LOAD) && !is_op(thumb, high, THUMB_BL) && !is_op(thumb, high, THUMB_LDM);
 }
 
-static void mark_pools(Thumb *thumb) {
-    for (int i = 0; i < thumb->count; i++) {
-        ThumbOp op = thumb->insns[i].op;
-        int row = op == THUMB_LITERAL || op == THUMB_ADR
-                      ? function_row_at(thumb->function, thumb->insns[i].target)
-                      : -1;
-        if (row >= 0 && thumb->insns[row].op == THUMB_DATA)
-            thumb->notes[row].part = PART_POOL;
-    }
-}
-
-void thumb_mark_places(Thumb *thumb) {
-    mark_targets(thumb);
-    mark_pools(thumb);
-}
-
 void thumb_find_sequences(Thumb *thumb) {
     for (int i = 0; i < thumb->count; i++)
-        if (thumb->insns[i].op == THUMB_BL && thumb_is_case_helper(thumb->insns[i].ref))
+        if (thumb->insns[i].op == THUMB_BL && find_case_helper(thumb->insns[i].ref))
             find_helper_table(thumb, i, find_case_helper(thumb->insns[i].ref));
     for (int i = 1; i < thumb->count; i++) {
         const ThumbInsn *insn = &thumb->insns[i];

@@ -15,6 +15,7 @@ typedef enum {
     PART_TABLE_ADDRESS, /* computes where a table jumps to, which the switch says instead */
     PART_SCALES_INDEX,
     PART_READS_ENTRY, /* a table address that takes in the scaled index, which is `operand` */
+    PART_CASE_HELPER, /* a call of one of GCC's helpers that jump through the table after the call */
     PART_POOL,        /* data that an instruction loads */
     PART_TEST,        /* an adc or sbc that gives `comparison`: of `operand` with 0, or else of the flags */
 } Part;
@@ -51,12 +52,13 @@ unsigned arm_reads(const ThumbInsn *insn);
 unsigned arm_writes(const ThumbInsn *insn);
 /* arm.c: those of one instruction, as if its condition held. */
 void arm_emit(const Thumb *thumb, int index);
+void arm_access(const Thumb *thumb, int index);
+void arm_transfer_many(const Thumb *thumb, int index);
+int arm_loader_of_literals(const Thumb *thumb, int address); /* of an `adr`; or -1 */
 
 /* sequences.c: fills in the notes. */
 void thumb_mark_places(Thumb *thumb);
 void thumb_find_sequences(Thumb *thumb);
-/* Whether a call is of one of GCC's helpers that jump through the table after the call. */
-bool thumb_is_case_helper(const Ref *callee);
 bool thumb_leaves_idle_high_word(const Thumb *thumb, int exit);
 
 /* control.c */
