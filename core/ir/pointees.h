@@ -12,13 +12,13 @@ typedef struct {
 } Pointee;
 
 typedef struct {
-    const Lift *lift;
+    Lift *lift;
     const Function *function;
     Pointee *values; /* by id; NULL with no map */
     int count;
 } Pointees;
 
-Pointees pointees_of(const Lift *lift, const Function *function);
+Pointees pointees_of(Lift *lift, const Function *function);
 Pointee pointee_of(const Pointees *pointees, const Value *value);
 /* What the map declares in the bytes of a load or store. */
 Leaves accessed_leaves(const Pointees *pointees, const Value *access);

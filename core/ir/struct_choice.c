@@ -151,7 +151,20 @@ static const Type *only_one(Scope *scope, Types types) {
     return types.count == 1 ? types.items[0] : NULL;
 }
 
-static const Type *best_fit(const Pointees *pointees, Touches touches, const Value *allocation) {
+typedef struct {
+    const Value *pointer;
+    const Best *best;
+    bool is_among_all;
+} Fit;
+
+GATES(struct_fit_table, "struct-fit", Fit, fit) {
+    SITE_AT(fit->pointer->at);
+    GATE("beyond-chance", "so few uses would fit some struct of the project's by chance",
+         fit->is_among_all && fit->best->evidence < EVIDENCE_AMONG_ALL);
+}
+
+static const Type *best_fit(const Pointees *pointees, const Value *pointer, Touches touches,
+                            const Value *allocation) {
     Scope *scope = scope_of(pointees->lift->map);
     Arena *arena = pointees->lift->arena;
     Types structs = scope_structs(scope);
@@ -176,7 +189,10 @@ static const Type *best_fit(const Pointees *pointees, Touches touches, const Val
     const Best *best = of_size.types.count                                          ? &of_size
                        : of_file.types.count && of_file.evidence == of_all.evidence ? &of_file
                                                                                     : &of_all;
-    return best == &of_all && best->evidence < EVIDENCE_AMONG_ALL ? NULL : only_one(scope, best->types);
+    return !best->types.count ||
+                   refuses(pointees->lift, &struct_fit_table, &(Fit){pointer, best, best == &of_all})
+               ? NULL
+               : only_one(scope, best->types);
 }
 
 /* The call whose result the pointer is, or was read from. */
@@ -191,7 +207,8 @@ static const Value *allocation_of(const Value *pointer) {
 }
 
 /* Every candidate of a row asks the same few questions, of hundreds of structs. */
-static const Type *remembered_fit(const Pointees *pointees, Touches touches, const Value *allocation) {
+static const Type *remembered_fit(const Pointees *pointees, const Value *pointer, Touches touches) {
+    const Value *allocation = allocation_of(pointer);
     Scope *scope = scope_of(pointees->lift->map);
     Text key = {.arena = pointees->lift->arena};
     text_format(&key, "%x", allocation ? allocation->at + 1 : 0);
@@ -203,7 +220,7 @@ static const Type *remembered_fit(const Pointees *pointees, Touches touches, con
     }
     const Type **known = scope_answer(scope, text_string(&key));
     if (!*known) {
-        const Type *fit = best_fit(pointees, touches, allocation);
+        const Type *fit = best_fit(pointees, pointer, touches, allocation);
         *known = fit ? fit : type_void();
     }
     return *known == type_void() ? NULL : *known;
@@ -276,14 +293,14 @@ static bool choose_structs(const Pointees *pointees, const Type **guesses) {
         for (int j = 0; own[i].count && j < roots.count; j++)
             for (int t = 0; t < own[j].count && is_same_expression(root, roots.items[j], 0); t++)
                 note(pointees->lift->arena, &all, own[j].items[t]);
-        type = type || !all.count ? type : remembered_fit(pointees, all, allocation_of(root));
+        type = type || !all.count ? type : remembered_fit(pointees, root, all);
         has_chosen |= type && !guesses[root->id];
         guesses[root->id] = guesses[root->id] ? guesses[root->id] : type;
     }
     return has_chosen;
 }
 
-Pointees pointees_of(const Lift *lift, const Function *function) {
+Pointees pointees_of(Lift *lift, const Function *function) {
     if (!lift->map)
         return (Pointees){lift, function, NULL, 0};
     Pointees pointees = {lift, function, NEW_ARRAY(lift->arena, Pointee, function->value_count),

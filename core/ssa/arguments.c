@@ -116,7 +116,6 @@ static bool computes_afresh(const Judge *judge) {
     return judge->draft->layout && judge->draft->layout->is_whole;
 }
 
-/* agbcc copies a pointer for nothing before it adds a far member's offset to it. */
 static bool is_idle_copy(const Value *value) {
     if (value->op != OP_COPY)
         return false;
@@ -124,6 +123,28 @@ static bool is_idle_copy(const Value *value) {
         if (use->user->op == OP_ADD && use->user->position > value->position)
             return true;
     return false;
+}
+
+typedef struct {
+    const Judge *judge;
+    const Value *value;
+    const Registers *bank;
+} Argument;
+
+static bool loads_through_copy(const Value *value) {
+    const Value *sum = value->op == OP_LOAD ? ARG(value, 0) : value;
+    return sum != value && sum->op == OP_ADD && ARG(sum, 0)->op == OP_COPY &&
+           ARG(ARG(sum, 0), 0)->op == OP_LOAD;
+}
+
+/* A value that seems to have been put in its register for a call. The variation `arity` still offers it. */
+GATES(argument_table, "argument", Argument, site) {
+    SITE_AT(site->value->at);
+    GATE("no-idle-copy", "agbcc copies a pointer for nothing before it adds a far member's offset to it",
+         computes_afresh(site->judge) && is_idle_copy(site->value));
+    GATE("no-copied-base", "a first argument that is read through a pointer is not read through a copy of it",
+         behaves(lift, BEHAVIOUR_COPIES_FIRST_ARGUMENT) && site->value->home == site->bank->items[0] &&
+             loads_through_copy(site->value));
 }
 
 static Verdict judge_argument(const Judge *judge, const Value *call, const Value *value,
@@ -134,21 +155,13 @@ static Verdict judge_argument(const Judge *judge, const Value *call, const Value
         return NO;
     if (origins & (FROM_NOWHERE | FROM_OTHER_RESULT))
         return origins == FROM_OTHER_RESULT && class_is_float(value->cls) ? UNLIKELY : NO;
-    if (computes_afresh(judge) && is_idle_copy(value))
+    bool is_shown = origins & (FROM_WRITE | FROM_SHARED | FROM_IDLE_READ | FROM_HELPER) ||
+                    (!computes_afresh(judge) &&
+                     (is_handed_on(judge, value, bank) || was_passed_over(judge, call, value, bank) ||
+                      (value->home == bank->items[0] && seems_first(judge, call, value, bank))));
+    if (!is_shown || refuses(judge->lift, &argument_table, &(Argument){judge, value, bank}))
         return UNLIKELY;
-    if (behaves(judge->lift, BEHAVIOUR_COPIES_FIRST_ARGUMENT) && value->op == OP_LOAD &&
-        value->home == bank->items[0] && ARG(value, 0)->op == OP_ADD &&
-        ARG(ARG(value, 0), 0)->op == OP_COPY && ARG(ARG(ARG(value, 0), 0), 0)->op == OP_LOAD)
-        return UNLIKELY;
-    if (origins & FROM_WRITE)
-        return YES;
-    if (origins & (FROM_SHARED | FROM_IDLE_READ | FROM_HELPER) ||
-        (!computes_afresh(judge) &&
-         (is_handed_on(judge, value, bank) || was_passed_over(judge, call, value, bank))))
-        return LIKELY;
-    return value->home == bank->items[0] && !computes_afresh(judge) && seems_first(judge, call, value, bank)
-               ? LIKELY
-               : UNLIKELY;
+    return origins & FROM_WRITE ? YES : LIKELY;
 }
 
 /* A 64-bit argument skips a word to start at an even one. */
@@ -231,12 +244,21 @@ static bool can_supply(const Judge *judge, const OpenCall *open, const Prototype
     return true;
 }
 
-/* An unknown callee may take a format and a va_list, which must not be taken for padding. */
-static bool believes_format(const OpenCall *open, int named, const Prototype *format) {
-    bool is_all_words = format->words + format->floats == format->places.count;
-    if (open->callee && !open->callee->is_variadic)
-        return false;
-    return format->places.count > named && (is_all_words || format->words == open->words.likeliest);
+typedef struct {
+    const OpenCall *open;
+    const Prototype *format;
+    int named;
+} FormatString;
+
+/* A string that could be a format, passed to a callee that is not known to take a format. */
+GATES(format_table, "format-string", FormatString, site) {
+    SITE_AT(site->open->call->at);
+    GATE("may-be-variadic", "the callee's own code is not variadic",
+         site->open->callee && !site->open->callee->is_variadic);
+    GATE("asks-for-arguments", "any plain string would fit", site->format->places.count <= site->named);
+    GATE("no-unseen-padding", "what it takes for padding may be a va_list",
+         site->format->words + site->format->floats != site->format->places.count &&
+             site->format->words != site->open->words.likeliest);
 }
 
 static void follow_format(const Judge *judge, OpenCall *open) {
@@ -248,7 +270,8 @@ static void follow_format(const Judge *judge, OpenCall *open) {
             named == open->first_word ? ARG(open->call, named - 1) : open_word(open, named - 1);
         const Prototype *format =
             prototype_of_format(judge->draft->function->arena, convention, named, string);
-        if (!format || !can_supply(judge, open, format) || !(is_sure || believes_format(open, named, format)))
+        if (!format || !can_supply(judge, open, format) ||
+            (!is_sure && refuses(judge->lift, &format_table, &(FormatString){open, format, named})))
             continue;
         open->format = format;
         open->named = open->named < 0 || open->mark ? MAX(named, open->named) : open->named;

@@ -24,20 +24,44 @@ static bool is_taken(const Planner *planner, int32_t offset) {
     return offset >= arrivals->start || flow_word(planner->flow, offset)->is_save;
 }
 
-static bool is_inside_another(const Planner *planner, const Escape *escape) {
-    const Escapes *escapes = planner->escapes;
-    EACH (i, escapes->wholes)
-        if (escape->offset > escapes->wholes.items[i].from && escape->offset < escapes->wholes.items[i].to)
+typedef struct {
+    const Escapes *escapes;
+    const Escape *escape;
+} Start;
+
+static bool is_inside_a_whole(const Start *start) {
+    EACH (i, start->escapes->wholes)
+        if (start->escape->offset > start->escapes->wholes.items[i].from &&
+            start->escape->offset < start->escapes->wholes.items[i].to)
             return true;
-    EACH (i, escapes->found) {
-        const Escape *other = &escapes->found.items[i];
-        int32_t stride = MAX(other->kind == ESCAPE_INDEXED ? 2 * other->stride : 0, escape->stride);
-        if (other->kind >= ESCAPE_INDEXED && !behaves(planner->lift, BEHAVIOUR_ADDRESSES_STAY_INSIDE))
+    return false;
+}
+
+static bool has_varying_address(const Escapes *escapes) {
+    EACH (i, escapes->found)
+        if (escapes->found.items[i].kind >= ESCAPE_INDEXED)
             return true;
-        if (other->offset < escape->offset && escape->offset < other->offset + stride)
+    return false;
+}
+
+static bool is_within_a_stride(const Start *start) {
+    EACH (i, start->escapes->found) {
+        const Escape *other = &start->escapes->found.items[i];
+        int32_t stride = MAX(other->kind == ESCAPE_INDEXED ? 2 * other->stride : 0, start->escape->stride);
+        if (other->offset < start->escape->offset && start->escape->offset < other->offset + stride)
             return true;
     }
     return false;
+}
+
+/* An address that is passed on or indexed. */
+GATES(object_start_table, "object-start", Start, start) {
+    SOUND_GATE("outside-the-others", "an access or a copy shows that it lies inside another object",
+               is_inside_a_whole(start));
+    SOUND_GATE("addresses-stay-inside", "this compiler may reach one array from the address of another",
+               !behaves(lift, BEHAVIOUR_ADDRESSES_STAY_INSIDE) && has_varying_address(start->escapes));
+    SOUND_GATE("past-the-first-elements", "it lies in the first elements of an array",
+               is_within_a_stride(start));
 }
 
 /* The lowest offset above another at which an object starts, or 0. */
@@ -200,24 +224,35 @@ static bool are_untouched(const Planner *planner, int32_t from, int32_t to) {
     return true;
 }
 
-/* With registers to spare, a compiler keeps a value on the stack only across a call. Older ones keep small
- * structs and arrays there too, so with them the word must stand alone. */
+typedef struct {
+    const Planner *planner;
+    const StackWord *word;
+    int32_t offset;
+} Scalar;
+
+/* With registers to spare, a compiler keeps a value on the stack only across a call. */
+GATES(stack_volatile_table, "stack-volatile", Scalar, site) {
+    const Planner *planner = site->planner;
+    SITE_AT(planner->flow->machine->steps.items[site->word->last_step - 1].at);
+    SOUND_GATE("no-argument", "a word that is only stored may be for a call",
+               !site->word->loaded && planner->flow->makes_calls);
+    GATE("registers-to-spare", "with every register in use, it may be a spill", planner->flow->may_keep);
+    GATE("stands-alone", "an older compiler keeps small structs and arrays on the stack too",
+         !behaves(lift, BEHAVIOUR_REUSES_MEMORY) &&
+             (!are_untouched(planner, site->offset - 4, site->offset) ||
+              !are_untouched(planner, site->offset + 4, site->offset + 8) ||
+              (planner->flow->makes_calls && !planner->spills_above)));
+    GATE("needlessly-reloaded", "it is only kept there across a call",
+         site->word->loaded && !site->word->is_reloaded && site->word->stored == 15);
+}
+
 static bool is_volatile(const Planner *planner, int32_t offset) {
-    const Flow *flow = planner->flow;
-    const StackWord *word = flow_word(flow, offset);
-    bool is_modern = behaves(planner->lift, BEHAVIOUR_REUSES_MEMORY);
-    if (is_taken(planner, offset) || !word->stored || word->is_ragged || word->is_mixed ||
-        !word->is_assigned || !word->is_shared || word->is_double ||
-        (word->loaded && word->loaded != word->stored) || flow->may_keep)
-        return false;
-    /* The second word of a double is no variable. */
-    if (flow_word(flow, offset - 4)->is_double)
-        return false;
-    if (!is_modern &&
-        (!are_untouched(planner, offset - 4, offset) || !are_untouched(planner, offset + 4, offset + 8) ||
-         (planner->flow->makes_calls && !planner->spills_above)))
-        return false;
-    return word->loaded ? word->is_reloaded || word->stored != 15 : !planner->flow->makes_calls;
+    const StackWord *word = flow_word(planner->flow, offset);
+    bool is_scalar = word->stored && !word->is_ragged && !word->is_mixed && word->is_assigned &&
+                     word->is_shared && (!word->loaded || word->loaded == word->stored);
+    bool is_half_a_double = word->is_double || flow_word(planner->flow, offset - 4)->is_double;
+    return is_scalar && !is_half_a_double && !is_taken(planner, offset) &&
+           !refuses(planner->lift, &stack_volatile_table, &(Scalar){planner, word, offset});
 }
 
 static Extent bytes_stored(const Flow *flow, int32_t offset) {
@@ -247,8 +282,9 @@ static void add_unaddressed(Planner *planner, LayoutChoice choice) {
          offset += 4) {
         if (is_in_object(layout, count, offset))
             continue;
-        layout->has_volatile |= is_volatile(planner, offset);
-        if (!choice.no_volatile && is_volatile(planner, offset)) {
+        bool seems_volatile = is_volatile(planner, offset);
+        layout->has_volatile |= seems_volatile;
+        if (seems_volatile && !choice.no_volatile) {
             PUSH(planner->arena, layout->objects, bytes_stored(planner->flow, offset));
         } else if (needs_memory(planner, offset)) {
             if (run_end != offset)
@@ -351,8 +387,9 @@ static const Escape *lowest_escape(const Planner *planner, int32_t from) {
 static void add_locals(Planner *planner, LayoutChoice choice) {
     EACH (i, planner->escapes->found) {
         const Escape *escape = &planner->escapes->found.items[i];
-        planner->starts_object[i] = (escape->kind == ESCAPE_PASSED || escape->kind == ESCAPE_INDEXED) &&
-                                    !is_inside_another(planner, escape);
+        planner->starts_object[i] =
+            (escape->kind == ESCAPE_PASSED || escape->kind == ESCAPE_INDEXED) &&
+            !refuses(planner->lift, &object_start_table, &(Start){planner->escapes, escape});
     }
     for (const Escape *lowest = lowest_escape(planner, INT32_MIN); lowest;) {
         add_escaping(planner, lowest->offset, lowest->kind == ESCAPE_WALKED, choice);

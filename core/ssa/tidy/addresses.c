@@ -63,32 +63,41 @@ void join_constant(const Tidy *tidy, Value *value) {
                   ir_emit_const(tidy->function, value, whole));
 }
 
-/* C has none for an infinity or a NaN. */
-static bool has_literal(Class cls, uint64_t bits) {
-    uint64_t exponent = cls == CLASS_F32 ? 0x7f800000 : UINT64_C(0x7ff) << 52;
-    return !class_is_float(cls) || (bits & exponent) != exponent;
-}
+typedef struct {
+    const Value *load;
+    const Symbol *symbol;
+    uint64_t bits;
+} Literal;
 
 /* A disassembler gives every float literal a label. */
-static bool is_labelled_literal(const Tidy *tidy, const Symbol *symbol, const Value *load) {
-    return class_is_float(load->cls) && symbol->datum && symbol->datum->least_size <= load->width &&
-           !map_find(tidy->lift->map, symbol->name);
+static bool is_labelled_literal(const Lift *lift, const Literal *literal) {
+    const Datum *datum = literal->symbol->datum;
+    return class_is_float(literal->load->cls) && datum && datum->least_size <= literal->load->width &&
+           !map_find(lift->map, literal->symbol->name);
 }
 
-/* Longer data read as integers is an initialiser, which is better copied whole. */
+GATES(literal_table, "literal", Literal, literal) {
+    SITE_AT(literal->load->at);
+    uint64_t exponent = lift && literal->load->cls == CLASS_F32 ? 0x7f800000 : UINT64_C(0x7ff) << 52;
+    GATE("has-no-name", "the source named this constant",
+         literal->symbol->name && !is_labelled_literal(lift, literal));
+    GATE("no-initialiser", "longer data that is read as integers is better copied whole",
+         !class_is_float(literal->load->cls) && literal->symbol->size > 8);
+    SOUND_GATE("finite", "C has no literal for an infinity or a NaN",
+               class_is_float(literal->load->cls) && (literal->bits & exponent) == exponent);
+}
+
 void read_literal(const Tidy *tidy, Value *value) {
     const Value *base = value->op == OP_LOAD ? ir_source(ARG(value, 0)) : NULL;
-    if (!base || base->op != OP_SYMBOL || !base->symbol->data || value->width < 4 ||
-        (base->symbol->name && !is_labelled_literal(tidy, base->symbol, value)))
+    if (!base || base->op != OP_SYMBOL || !base->symbol->data || value->width < 4)
         return;
     int64_t offset = base->imm + value->imm;
-    if (offset < 0 || offset + value->width > base->symbol->size ||
-        (!class_is_float(value->cls) && base->symbol->size > 8))
+    if (offset < 0 || offset + value->width > base->symbol->size)
         return;
     uint64_t bits = 0;
     for (int i = 0; i < value->width; i++)
         bits = bits << 8 | base->symbol->data[offset + i];
-    if (!has_literal(value->cls, bits))
+    if (refuses(tidy->lift, &literal_table, &(Literal){value, base->symbol, bits}))
         return;
     ir_become_const(value, (int64_t)bits);
     value->is_volatile = false;

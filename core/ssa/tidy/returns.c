@@ -10,18 +10,23 @@ static Value *moved_result(const Block *block) {
     return move && move->op == OP_COPY && move->block == block ? ARG(move, 0) : NULL;
 }
 
-/* The register of the variable that the results went through, or HOME_NONE. A result that is only moved could
- * have been made in its place. */
-static int result_variable_home(const Blocks *exits) {
+/* A result that is only moved could have been made in its place. */
+static bool shows_variable(const Blocks *exits) {
     const Value *last = moved_result(LAST(*exits));
-    if (!last || ir_is_parameter(last) || last->home >= HOME_STACK)
-        return HOME_NONE;
-    bool shows = last->op != OP_PARAM && last->block == LAST(*exits) && last->use_count == 1;
     for (int i = 0; i + 1 < exits->count; i++) {
         const Value *other = moved_result(exits->items[i]);
-        shows |= other && other != last && other->home == last->home;
+        if (other && other != last && other->home == last->home)
+            return true;
     }
-    return shows ? last->home : HOME_NONE;
+    return last->op != OP_PARAM && last->block == LAST(*exits) && last->use_count == 1;
+}
+
+/* Returns of which the last moves its result into place. */
+GATES(copied_return_table, "copied-return", Blocks, exits) {
+    SITE_AT(LAST(*exits)->last->at);
+    GATE("from-a-register-local", "a parameter or a stack word is moved wherever it is returned",
+         ir_is_parameter(moved_result(LAST(*exits))) || moved_result(LAST(*exits))->home >= HOME_STACK);
+    GATE("shows", "nothing shows that the results went through one variable", !shows_variable(exits));
 }
 
 static void join_exits(Function *function, const Blocks *exits, int home) {
@@ -66,7 +71,7 @@ static void join_constant_exits(Function *function, const Blocks *exits) {
     }
 }
 
-static void rejoin(Function *function) {
+static void rejoin(Lift *lift, Function *function) {
     Blocks exits = {0};
     ir_analyse(function);
     EACH_BLOCK (block, function)
@@ -77,7 +82,8 @@ static void rejoin(Function *function) {
         }
     if (exits.count < 2 || function->returns == CLASS_I64)
         return;
-    int home = result_variable_home(&exits);
+    const Value *last = moved_result(LAST(exits));
+    int home = last && !refuses(lift, &copied_return_table, &exits) ? last->home : HOME_NONE;
     if (home != HOME_NONE || function->returns == CLASS_NONE)
         join_exits(function, &exits, home);
     else
@@ -88,7 +94,7 @@ void mips_rejoin_returns(Lift *lift, Function *function) {
     int result_home = class_is_float(function->returns) ? MIPS_F0 : MIPS_V0;
     if (!behaves(lift, BEHAVIOUR_COPIES_BARE_RETURN))
         return;
-    rejoin(function);
+    rejoin(lift, function);
     EACH_BLOCK (block, function)
         if (block->last->op == OP_RETURN)
             block->last->home = result_home;

@@ -9,15 +9,6 @@ static void become_opposite(const Tidy *tidy, Value *value, Value *truth) {
         ir_become(tidy->function, value, OP_EQ, truth, ir_emit_const(tidy->function, value, 0));
 }
 
-/* Equality is tested as a difference that is 0. */
-static void compare_directly(const Tidy *tidy, Value *value) {
-    const Value *difference = ARG(value, 0);
-    if (value->home == HOME_NONE && value->uses && value->uses->user->op == OP_BRANCH)
-        return;
-    if (difference->op == OP_XOR && difference->cls == CLASS_I32)
-        ir_become(tidy->function, value, value->op, ARG(difference, 0), ARG(difference, 1));
-}
-
 static bool only_branches_on(const Value *truth) {
     EACH_USE (use, truth) {
         const Value *user = use->user;
@@ -27,26 +18,33 @@ static bool only_branches_on(const Value *truth) {
     return true;
 }
 
-/* A comparison that is kept as a number too is a variable, and the branch tests that variable. */
-static void test_truth(const Tidy *tidy, Value *value) {
-    Value *truth = ARG(value, 0);
-    if (truth->use_count > 1 && !only_branches_on(truth))
-        return;
-    if (value->op == OP_NE)
-        ir_become(tidy->function, value, truth->op, ARG(truth, 0), ARG(truth, 1));
-    else
-        become_opposite(tidy, value, truth);
+/* A test against 0 of a comparison, or of a difference that stands for one. */
+GATES(zero_test_table, "zero-test", Value, test) {
+    SITE_AT(test->at);
+    GATE("truth-is-not-kept",
+         "a comparison that is kept as a number too is a variable, which the branch tests",
+         is_truth(ARG(test, 0)) && ARG(test, 0)->use_count > 1 && !only_branches_on(ARG(test, 0)));
+    GATE("difference-is-needed", "a branch could have compared the two directly",
+         !is_truth(ARG(test, 0)) && test->home == HOME_NONE && test->uses &&
+             test->uses->user->op == OP_BRANCH);
 }
 
 void plain_truth(const Tidy *tidy, Value *value) {
     int32_t constant = 0;
-    if (ir_is_op_const(value, OP_XOR, &constant) && constant == 1 && is_truth(ARG(value, 0))) {
-        become_opposite(tidy, value, ARG(value, 0));
-    } else if ((value->op == OP_EQ || value->op == OP_NE) && ARG(value, 1)->cls == CLASS_I32 &&
-               ir_is_const(ARG(value, 1), 0)) {
-        if (is_truth(ARG(value, 0)))
-            test_truth(tidy, value);
-        else
-            compare_directly(tidy, value);
+    if (value->args.count != 2)
+        return;
+    Value *tested = ARG(value, 0);
+    if (ir_is_op_const(value, OP_XOR, &constant) && constant == 1 && is_truth(tested)) {
+        become_opposite(tidy, value, tested);
+        return;
     }
+    if ((value->op != OP_EQ && value->op != OP_NE) || tested->cls != CLASS_I32 ||
+        !ir_is_const(ARG(value, 1), 0) || (!is_truth(tested) && tested->op != OP_XOR) ||
+        refuses(tidy->lift, &zero_test_table, value))
+        return;
+    if (is_truth(tested) && value->op == OP_EQ)
+        become_opposite(tidy, value, tested);
+    else
+        ir_become(tidy->function, value, is_truth(tested) ? tested->op : value->op, ARG(tested, 0),
+                  ARG(tested, 1));
 }
