@@ -77,14 +77,14 @@ bool ir_is_extended(const Value *value, int width, bool is_signed) {
     }
 }
 
-static bool holds(Opcode comparison, int32_t a, int32_t b) {
+bool op_holds(Opcode comparison, int32_t a, int32_t b) {
     switch (comparison) {
     case OP_EQ: return a == b;
     case OP_LT: return a < b;
     case OP_GT: return a > b;
     case OP_LTU: return (uint32_t)a < (uint32_t)b;
     case OP_GTU: return (uint32_t)a > (uint32_t)b;
-    default: return !holds(op_negated(comparison), a, b);
+    default: return !op_holds(op_negated(comparison), a, b);
     }
 }
 
@@ -107,7 +107,7 @@ bool ir_fold(Opcode op, int32_t a, int32_t b, int32_t *result) {
     default:
         if (!op_is(op, COMPARES))
             return false;
-        x = holds(op, a, b);
+        x = op_holds(op, a, b);
     }
     *result = (int32_t)x;
     return true;

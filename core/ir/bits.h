@@ -14,6 +14,7 @@ uint32_t ir_demanded_bits(const Value *value);
 
 /* The result of an i32 operation on constants. False where there is none, as for a division by zero. */
 bool ir_fold(Opcode op, int32_t a, int32_t b, int32_t *result);
+bool op_holds(Opcode comparison, int32_t a, int32_t b);
 int32_t extend_bits(int64_t value, int width, bool is_signed);
 uint32_t low_mask(int bits);
 

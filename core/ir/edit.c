@@ -10,6 +10,12 @@ bool ir_same_values(const Values *a, const Values *b) {
            (!a->count || !memcmp(a->items, b->items, sizeof(Value *) * (size_t)a->count));
 }
 
+void ir_jump_along(Block *block, Edge edge) {
+    block->edges.items[0] = edge;
+    block->edges.count = 1;
+    ir_become(NULL, block->last, OP_JUMP, NULL, NULL);
+}
+
 void ir_absorb(Block *block, Block *next) {
     EACH (i, next->params)
         if (!next->params.items[i]->replacement)
@@ -82,11 +88,11 @@ Block *ir_edge_block(Function *function, Block *from, int edge) {
 static Values counterparts(Function *copy, const Values *originals, Value *const *copies) {
     Values values = ir_copy_values(copy, originals);
     EACH (i, values)
-        values.items[i] = copies[values.items[i]->id];
+        values.items[i] = copies[values.items[i]->id] ? copies[values.items[i]->id] : values.items[i];
     return values;
 }
 
-static void copy_contents(Function *copy, const Block *original, Value **copies) {
+static Block *copy_contents(Function *copy, const Block *original, Value **copies) {
     Block *block = ir_block(copy, original->at);
     EACH (i, original->params) {
         Value *param = copies[original->params.items[i]->id] = ir_clone(copy, original->params.items[i]);
@@ -95,27 +101,34 @@ static void copy_contents(Function *copy, const Block *original, Value **copies)
     }
     EACH_OP (value, original)
         copies[value->id] = ir_append(block, ir_clone(copy, value));
+    return block;
+}
+
+Block **ir_copy_blocks(Function *into, const Function *from, const Blocks *blocks) {
+    Value **values = NEW_ARRAY(into->arena, Value *, from->value_count);
+    Block **copies = NEW_ARRAY(into->arena, Block *, from->block_count);
+    EACH (b, *blocks)
+        copies[blocks->items[b]->id] = copy_contents(into, blocks->items[b], values);
+    EACH (b, *blocks) {
+        Block *block = copies[blocks->items[b]->id];
+        EACH_OP (value, block)
+            value->args = counterparts(into, &value->args, values);
+        EACH (i, blocks->items[b]->edges) {
+            Edge edge = blocks->items[b]->edges.items[i];
+            edge.to = copies[edge.to->id] ? copies[edge.to->id] : edge.to;
+            edge.args = counterparts(into, &edge.args, values);
+            PUSH(into->arena, block->edges, edge);
+        }
+    }
+    return copies;
 }
 
 Function *ir_copy(const Function *function) {
     Function *copy = arena_copy(function->arena, function, sizeof *function);
-    Value **copies = NEW_ARRAY(function->arena, Value *, function->value_count);
     copy->blocks = copy->rpo = (Blocks){0};
     memset(&copy->loops, 0, sizeof copy->loops);
     copy->value_count = copy->block_count = 0;
-    EACH_BLOCK (original, function)
-        copy_contents(copy, original, copies);
-    EACH_BLOCK (original, function) {
-        Block *block = copy->blocks.items[original->index];
-        EACH_OP (value, block)
-            value->args = counterparts(copy, &value->args, copies);
-        EACH (i, original->edges) {
-            Edge edge = original->edges.items[i];
-            edge.to = copy->blocks.items[edge.to->index];
-            edge.args = counterparts(copy, &edge.args, copies);
-            PUSH(copy->arena, block->edges, edge);
-        }
-    }
+    ir_copy_blocks(copy, function, &function->blocks);
     ir_analyse(copy);
     return copy;
 }

@@ -41,17 +41,23 @@ static const Type *function_of(const Lift *lift, const char *types) {
     return function;
 }
 
+LbSignature signature_of(const Lift *lift, const char *name) {
+    const LbSignatures *known = &lift->request->signatures;
+    LbSignature signature;
+    return name && known->find && known->find(known->context, name, &signature) ? signature
+                                                                                : (LbSignature){0};
+}
+
 /* A game may have its own `u16 sqrt(u32)`, or an `exit` with two parameters. */
 static bool project_disagrees(const Lift *lift, const char *name, const Type *standard) {
     const Type *declared = map_find(lift->map, name);
-    const LbSignatures *known = &lift->request->signatures;
     bool takes_float = standard->target->kind == TYPE_FLOAT;
-    LbSignature code;
     if (declared)
         return declared->kind != TYPE_FUNCTION || declared->params.count != standard->params.count ||
                declared->target->size != standard->target->size ||
                takes_float != (declared->target->kind == TYPE_FLOAT);
-    if (!known->find || !known->find(known->context, name, &code) || code.floats || !code.arity)
+    LbSignature code = signature_of(lift, name);
+    if (code.floats || !code.arity)
         return false;
     if (takes_float)
         return !behaves(lift, BEHAVIOUR_SOFT_FLOAT) || code.arity != standard->target->size / 4;

@@ -10,4 +10,7 @@ const Type *library_function(const Lift *lift, const char *name);
 /* That, or else what the map declares for the name. May be NULL. */
 const Type *declared_function(const Lift *lift, const char *name);
 
+/* What the named function's own code shows; all 0 if that is not known, and for NULL. */
+LbSignature signature_of(const Lift *lift, const char *name);
+
 #endif

@@ -109,6 +109,10 @@ bool varies(Lift *lift, const Variation *variation, uint32_t at) {
     return choose(lift, site_at(variation, at));
 }
 
+bool varies_throughout(Lift *lift, const Variation *variation, const Function *function) {
+    return choose(lift, site_over(variation, 0, 2, 0, LAST(function->blocks)->last->at));
+}
+
 Site site_for(const Variation *variation, const Value *value, int options) {
     Site site = site_over(variation, value->at, options, value->at, value->at);
     site.part = site_part(value);

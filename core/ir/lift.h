@@ -92,6 +92,7 @@ Site site_over(const Variation *variation, uint32_t at, int options, uint32_t fr
 /* A two-way choice about the code at one offset. */
 Site site_at(const Variation *variation, uint32_t at);
 bool varies(Lift *lift, const Variation *variation, uint32_t at);
+bool varies_throughout(Lift *lift, const Variation *variation, const Function *function);
 /* A choice about one value, which reaches from its definition to its last use. */
 Site site_for(const Variation *variation, const Value *value, int options);
 int choose_for(Lift *lift, const Variation *variation, const Value *value, int options);

@@ -15,6 +15,10 @@ bool ir_is_op_const(const Value *value, Opcode op, int32_t *constant) {
     return operand->op == OP_CONST;
 }
 
+bool ir_is_shift_down(const Value *value, int32_t *count) {
+    return ir_is_op_const(value, OP_SHR, count) || ir_is_op_const(value, OP_SAR, count);
+}
+
 bool ir_feeds_param(const Value *value) {
     EACH_USE (use, value)
         if (use->param)
@@ -41,6 +45,32 @@ bool ir_is_access_through(const Use *use) {
 
 bool ir_calls(const Value *value, const char *name) {
     return value->op == OP_CALL && value->symbol && value->symbol->name && !strcmp(value->symbol->name, name);
+}
+
+int ir_first_argument(const Value *call) {
+    int first = !call->symbol;
+    return first + (first < call->args.count && ARG(call, first)->op == OP_RESULT);
+}
+
+Value *ir_next_with(const Value *value, unsigned flags) {
+    Value *later = value->next;
+    while (later && !op_is(later->op, flags))
+        later = later->next;
+    return later;
+}
+
+Value *ir_previous_with(const Value *value, unsigned flags) {
+    Value *earlier = value->previous;
+    while (earlier && !op_is(earlier->op, flags))
+        earlier = earlier->previous;
+    return earlier;
+}
+
+bool ir_ends_in_written_jump(const Function *function, const Block *block) {
+    EACH (i, function->jumps)
+        if (function->jumps.items[i].at == block->last->at)
+            return block->last->op == OP_JUMP;
+    return false;
 }
 
 Value *ir_incoming(const Value *param, const Block *from) {

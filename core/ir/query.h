@@ -63,10 +63,20 @@ static inline bool op_is_bitwise(Opcode op) {
     return op == OP_AND || op == OP_OR || op == OP_XOR;
 }
 
+static inline bool op_is_equality(Opcode op) {
+    return op == OP_EQ || op == OP_NE;
+}
+
+/* Of what a load gives or a store takes. */
+static inline Class ir_accessed_class(const Value *access) {
+    return access->op == OP_LOAD ? access->cls : ARG(access, 1)->cls;
+}
+
 /* The value behind any copies. */
 Value *ir_source(Value *value);
 /* Whether it is `op` with a constant second operand, which goes to *constant. */
 bool ir_is_op_const(const Value *value, Opcode op, int32_t *constant);
+bool ir_is_shift_down(const Value *value, int32_t *count); /* of either kind, by a constant */
 /* The value as another plus a constant, which is added to *offset. */
 Value *ir_base_of(Value *value, int64_t *offset);
 /* Whether the two differ in nothing but their operands and their places. */
@@ -75,6 +85,12 @@ bool ir_feeds_param(const Value *value);
 /* Whether it is the address of a load or a store. */
 bool ir_is_access_through(const Use *use);
 bool ir_calls(const Value *value, const char *name);
+/* The index of a call's first operand that is an argument in C. */
+int ir_first_argument(const Value *call);
+/* The nearest operation of the block, after or before this one, that has any of the flags; or NULL. */
+Value *ir_next_with(const Value *value, unsigned flags);
+Value *ir_previous_with(const Value *value, unsigned flags);
+bool ir_ends_in_written_jump(const Function *function, const Block *block);
 /* What a block's parameter receives from one of the block's predecessors. */
 Value *ir_incoming(const Value *param, const Block *from);
 /* The comparison that a block branches on, or NULL. */

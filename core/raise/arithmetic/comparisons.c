@@ -64,19 +64,15 @@ typedef struct {
 } Test;
 
 static bool of_sign_pair(Opcode op, Value *x, Value *other, Test *test) {
-    Sum sum = sum_of(other);
-    sum_add(&sum, x, 1);
-    if (op == OP_OR && sum_is_constant(&sum) && !sum.constant) {
+    int64_t k;
+    if (op == OP_OR && constant_between(other, x, -1, &k) && !k) {
         *test = (Test){OP_NE, x, 0};
         return true;
     }
-    sum = sum_of(other);
-    sum_add(&sum, x, -1);
     /* x + k can overflow only where x alone decides the sign. */
-    if (!sum_is_constant(&sum) || sum.constant == INT32_MIN ||
-        (op == OP_OR ? sum.constant >= 0 : sum.constant <= 0))
+    if (!constant_between(other, x, 1, &k) || k == INT32_MIN || (op == OP_OR ? k >= 0 : k <= 0))
         return false;
-    *test = (Test){OP_LE, x, -sum.constant - 1};
+    *test = (Test){OP_LE, x, -k - 1};
     return true;
 }
 

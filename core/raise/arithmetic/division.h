@@ -4,9 +4,6 @@
 
 #include "ir/lift.h"
 
-extern const Pass division_pass;
-extern const Variation keep_quotient;
-
 /* Each turns the operation into a division where it stands, if it is the last step of one. */
 void raise_magic_division(Lift *lift, Function *function, Value *value);
 bool raise_biased_division(Lift *lift, Function *function, Value *value);

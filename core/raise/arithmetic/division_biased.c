@@ -157,9 +157,8 @@ bool raise_biased_division(Lift *lift, Function *function, Value *value) {
 }
 
 static int bias_between(Value *biased, Value *x) {
-    Sum sum = sum_of(biased);
-    sum_add(&sum, x, -1);
-    return sum_is_constant(&sum) ? exponent_of_mask(sum.constant) : -1;
+    int64_t bias;
+    return constant_between(biased, x, 1, &bias) ? exponent_of_mask(bias) : -1;
 }
 
 /* The arms either meet before the shift, or each has one. */
@@ -195,7 +194,7 @@ static bool fold_remainder(Function *function, Block *head, TwoValued test, Valu
     Edge *positive = past_arm(&head->edges.items[test.if_set != 0]);
     Value *zero_test = operand(second->last, 0);
     int nonzero = zero_test->op == OP_EQ, k;
-    if ((zero_test->op != OP_EQ && zero_test->op != OP_NE) || !ir_is_const(operand(zero_test, 1), 0) ||
+    if (!op_is_equality(zero_test->op) || !ir_is_const(operand(zero_test, 1), 0) ||
         only_difference(positive, inner.arrives[nonzero]) != inner.index ||
         !can_bypass(head, positive, inner.index))
         return false;

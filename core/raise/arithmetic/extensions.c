@@ -2,8 +2,8 @@
  *
  * A compiler without extension instructions keeps a narrow value in the top of a register between
  * the two shifts, and may add to it or compare it there. */
-#include "ir/bits.h"
 #include "ir/lift.h"
+#include "raise/common/pattern.h"
 
 const Variation shift_then_narrow = {"shift-then-narrow",
                                      "x << 8 >> 16 was (s16)(x >> 8), or was written as two shifts", 20};
@@ -31,24 +31,19 @@ static bool is_raised(const Value *value, int shift, int depth) {
     }
 }
 
-static void become_extension(Function *function, Value *value, Value *operand, int shift, bool is_signed) {
-    ir_become(function, value, is_signed ? OP_SEXT : OP_ZEXT, operand, NULL);
-    value->width = (uint8_t)((32 - shift) / 8);
-}
-
-static Value *emit_extension(Function *function, Value *place, Value *operand, int shift, bool is_signed) {
-    if (operand->op == OP_CONST)
-        return ir_emit_const(function, place, extend_bits(operand->imm, (32 - shift) / 8, is_signed));
-    Value *extension = ir_emit(function, place, OP_COPY, operand, NULL);
-    become_extension(function, extension, operand, shift, is_signed);
-    return extension;
+static Value *emit_extension(Function *function, Value *place, Value *narrow, int shift, bool is_signed) {
+    int width = (32 - shift) / 8;
+    if (narrow->op == OP_CONST)
+        return ir_emit_const(function, place, extend_bits(narrow->imm, width, is_signed));
+    return become_extension(function, ir_emit(function, place, OP_COPY, narrow, NULL), narrow, width,
+                            is_signed);
 }
 
 /* A parameter or a result that is shifted up ahead of its arithmetic was in a narrow variable. */
 static bool was_narrow_variable(const Value *shift) {
     const Value *source = ARG(shift, 0);
-    return (source->op == OP_CALL || (source->op == OP_PARAM && source->block->index == 0)) &&
-           source->use_count == 1 && shift->uses->user->op == OP_ADD;
+    return (source->op == OP_CALL || ir_is_parameter(source)) && source->use_count == 1 &&
+           shift->uses->user->op == OP_ADD;
 }
 
 /* That other value; its top `shift` bits mean nothing. Each operation stands beside its original. */
@@ -63,8 +58,7 @@ static Value *lowered(Function *function, Value *value, int shift, Value **known
         if (count == shift && was_narrow_variable(value))
             return *memo = emit_extension(function, value, ARG(value, 0), shift, false);
         *memo = count == shift ? ARG(value, 0)
-                               : ir_emit(function, value, OP_SHL, ARG(value, 0),
-                                         ir_emit_const(function, value, count - shift));
+                               : emit_with_constant(function, value, OP_SHL, ARG(value, 0), count - shift);
         return *memo;
     }
     Value *left = lowered(function, ARG(value, 0), shift, known), *right = NULL;
@@ -99,9 +93,9 @@ static Value *brought_down(Function *function, Value *user, Value *raised, int s
     int32_t mask = 0;
     Value *place = raised->block == user->block && raised->op != OP_CONST ? raised : user;
     if (!is_signed && ir_is_op_const(raised, OP_AND, &mask) && ARG(raised, 0)->op == OP_SHL)
-        return ir_emit(function, place, OP_AND,
-                       brought_down(function, place, ARG(raised, 0), shift, false, known),
-                       ir_emit_const(function, place, (uint32_t)mask >> shift));
+        return emit_with_constant(function, place, OP_AND,
+                                  brought_down(function, place, ARG(raised, 0), shift, false, known),
+                                  (uint32_t)mask >> shift);
     Value *narrow = lowered(function, raised, shift, known);
     return emit_extension(function, place, narrow, shift, is_signed);
 }
@@ -121,9 +115,8 @@ static bool waits_on_top(const Value *raised, const Value *user) {
 
 static void raise_shift(const Lift *lift, Function *function, Value *value, Value **known) {
     int32_t down = 0;
-    if (!ir_is_op_const(value, OP_SHR, &down) && !ir_is_op_const(value, OP_SAR, &down))
-        return;
-    int shift = down > 0 && down < 32 ? narrow_shift(ARG(value, 0), down) : 0;
+    int shift =
+        ir_is_shift_down(value, &down) && down > 0 && down < 32 ? narrow_shift(ARG(value, 0), down) : 0;
     if (!shift)
         return;
     Value *raised = ARG(value, 0), *result = NULL;
@@ -137,8 +130,8 @@ static void raise_shift(const Lift *lift, Function *function, Value *value, Valu
         result = brought_down(function, value, raised, shift, value->op == OP_SAR, known);
     }
     if (down != shift) {
-        ir_become(function, value, down < shift ? OP_SHL : value->op, result,
-                  ir_emit_const(function, value, down < shift ? shift - down : down - shift));
+        become_with_constant(function, value, down < shift ? OP_SHL : value->op, result,
+                             down < shift ? shift - down : down - shift);
         return;
     }
     result->home = value->home;
@@ -180,7 +173,7 @@ static void raise_mask(const Lift *lift, Function *function, Value *value) {
         return;
     if (ir_is_op_const(value, OP_AND, &mask) && ARG(value, 1)->home == HOME_NONE &&
         (mask == 0xff || mask == 0xffff))
-        become_extension(function, value, ARG(value, 0), mask == 0xff ? 24 : 16, false);
+        become_extension(function, value, ARG(value, 0), mask == 0xff ? 1 : 2, false);
 }
 
 /* A signed narrow local is stored zero-extended. Its first reading shares the store's left shift. */
@@ -209,8 +202,8 @@ static void read_through_local(Value *extension) {
 static int32_t narrowing_height(const Value *shift, int32_t up) {
     int32_t height = 0, down = 0;
     EACH_USE (use, shift) {
-        if ((!ir_is_op_const(use->user, OP_SAR, &down) && !ir_is_op_const(use->user, OP_SHR, &down)) ||
-            (down != 16 && down != 24) || down <= up || (height && down != height))
+        if (!ir_is_shift_down(use->user, &down) || (down != 16 && down != 24) || down <= up ||
+            (height && down != height))
             return 0;
         height = down;
     }
@@ -225,10 +218,9 @@ static void part_shift(Lift *lift, Function *function, Value *shift) {
     if (!height || shift->cls != CLASS_I32 || is_raised(shift, height, DEPTH) ||
         behaves(lift, BEHAVIOUR_NARROW_LOCALS_UNSIGNED) == choose_for(lift, &shift_then_narrow, shift, 2))
         return;
-    Value *down =
-        ir_emit(function, shift, OP_SAR, ARG(shift, 0), ir_emit_const(function, shift, height - up));
+    Value *down = emit_with_constant(function, shift, OP_SAR, ARG(shift, 0), height - up);
     down->home = shift->home;
-    ir_become(function, shift, OP_SHL, down, ir_emit_const(function, shift, height));
+    become_with_constant(function, shift, OP_SHL, down, height);
 }
 
 static void raise_extensions(Lift *lift, Function *function) {
@@ -253,10 +245,9 @@ static void raise_extensions(Lift *lift, Function *function) {
     if (!behaves(lift, BEHAVIOUR_NARROW_LOCALS_UNSIGNED))
         return;
     ir_analyse_if_changed(function);
-    EACH_BLOCK (block, function)
-        EACH_OP (value, block)
-            if ((value->op == OP_SEXT || value->op == OP_ZEXT) && value->cls == CLASS_I32)
-                read_through_local(value);
+    EACH_OPERATION (value, function)
+        if (ir_is_extension(value) && value->cls == CLASS_I32)
+            read_through_local(value);
 }
 
 const Pass extensions_pass = {"extensions", "turns shift pairs and masks into narrow conversions",

@@ -1,7 +1,7 @@
 /* A narrow variable is read by two shifts. A compiler that shares values across joins may make the left shift
  * on each way to a join, and keep that in a register. This moves it back to the uses. */
-#include "ir/bits.h"
 #include "ir/lift.h"
+#include "raise/common/pattern.h"
 
 const Variation raised_join = {
     "raised-join", "a join of values that are all shifted up was a narrow variable, or was not", 20};
@@ -29,17 +29,15 @@ static bool is_brought_down(const Value *value) {
 
 /* The value whose low bits a left shift by the height puts on top, or NULL. */
 static Value *lifted_by(Value *value, int height) {
-    int32_t count = 0;
-    value = ir_source(value);
-    return ir_is_op_const(value, OP_SHL, &count) && count == height ? ir_source(ARG(value, 0)) : NULL;
+    return applied_to(ir_source(value), OP_SHL, height);
 }
 
 /* What a value has its low bits from. */
 static Value *low_source(Value *value, int height) {
     int32_t count = 0;
     value = ir_source(value);
-    bool comes_down = ir_is_op_const(value, OP_SHR, &count) || ir_is_op_const(value, OP_SAR, &count);
-    Value *inner = comes_down && count == height ? lifted_by(ARG(value, 0), height) : NULL;
+    Value *inner =
+        ir_is_shift_down(value, &count) && count == height ? lifted_by(ARG(value, 0), height) : NULL;
     return inner ? low_source(inner, height) : value;
 }
 
@@ -105,9 +103,8 @@ static Value *low_twin(Function *function, const Edges *edges, const Value *para
             Value *high = ir_source(edge->args.items[ir_param_index(param)]), *low = twin;
             Value *place = high->op == OP_SHL ? high->next : join->preds.items[p]->last;
             if (high != param) {
-                low = high->op == OP_CONST
-                          ? ir_emit_const(function, place, (uint32_t)high->imm >> height)
-                          : ir_emit(function, place, OP_SHR, high, ir_emit_const(function, place, height));
+                low = high->op == OP_CONST ? ir_emit_const(function, place, (uint32_t)high->imm >> height)
+                                           : emit_with_constant(function, place, OP_SHR, high, height);
                 low->home = param->home;
                 low->at = high->op == OP_SHL ? high->at : low->at;
             }
@@ -137,7 +134,7 @@ static bool lower_join(Lift *lift, Function *function, const Value *param) {
             use->param
                 ? &ir_edge_to(use->user->block, use->param->block)->args.items[ir_param_index(use->param)]
                 : use->slot;
-        *slot = ir_emit(function, use->user, OP_SHL, twin, ir_emit_const(function, use->user, height));
+        *slot = emit_with_constant(function, use->user, OP_SHL, twin, height);
     }
     return true;
 }

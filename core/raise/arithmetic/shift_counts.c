@@ -107,11 +107,8 @@ static void bound_counts(Lift *lift, Function *function) {
             ir_possible_bits(operand(value, 1)) >= WIDTH &&
             refuses(lift, &bare_count_table, &(Shift){function, value, operand(value, 1)}))
             PUSH(lift->arena, shifts, value);
-    if (!shifts.count || choose(lift, (Site){.variation = &count_in_range,
-                                             .at = shifts.items[0]->at,
-                                             .options = 2,
-                                             .from = shifts.items[0]->at,
-                                             .to = LAST(shifts)->at}))
+    if (!shifts.count || choose(lift, site_over(&count_in_range, shifts.items[0]->at, 2, shifts.items[0]->at,
+                                                LAST(shifts)->at)))
         return;
     EACH (i, shifts)
         spell_out(function, shifts.items[i]);

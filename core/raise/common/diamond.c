@@ -93,10 +93,8 @@ Edge bypass(Function *function, Block *head, const Edge *edge, int index, Value 
     return direct;
 }
 
-void jump_instead(Function *function, Block *head, Edge edge, Values *jumps) {
-    head->edges.items[0] = edge;
-    head->edges.count = 1;
-    ir_become(function, head->last, OP_JUMP, NULL, NULL);
+void jump_instead(const Function *function, Block *head, Edge edge, Values *jumps) {
+    ir_jump_along(head, edge);
     PUSH(function->arena, *jumps, head->last);
 }
 

@@ -28,7 +28,7 @@ bool can_bypass(const Block *head, const Edge *edge, int except);
 /* A copy of an edge further on, for the head to take, with one argument replaced unless index is -1. */
 Edge bypass(Function *function, Block *head, const Edge *edge, int index, Value *value);
 /* Each ends the head with a jump, and notes it. The second goes to the merge with this value. */
-void jump_instead(Function *function, Block *head, Edge edge, Values *jumps);
+void jump_instead(const Function *function, Block *head, Edge edge, Values *jumps);
 void fold_diamond(Function *function, const Diamond *diamond, Value *value, Values *jumps);
 /* Joins the blocks on the two sides of each jump, where nothing else arrives. Renews the analysis. */
 void join_folded(Function *function, const Values *jumps);

@@ -20,6 +20,17 @@ bool same_value(Value *a, Value *b) {
     return same_within(a, b, SAME_DEPTH);
 }
 
+Value *split_offset(Value *value, int64_t *offset) {
+    value = ir_base_of(value, offset);
+    *offset += value->op == OP_CONST || ir_is_object(value) ? value->imm : 0;
+    return value->op == OP_CONST ? NULL : value;
+}
+
+bool same_base(const Value *a, const Value *b) {
+    return a == b ||
+           (a && b && a->op == b->op && ir_is_object(a) && a->symbol == b->symbol && a->object == b->object);
+}
+
 int exact_log2(uint64_t number) {
     return number && !(number & (number - 1)) ? __builtin_ctzll(number) : -1;
 }
@@ -51,6 +62,26 @@ Value *emit_with_constant(Function *function, Value *place, Opcode op, Value *a,
                    emit_constant_as(function, place, op_is_shift(op) ? CLASS_I32 : a->cls, imm));
 }
 
+Value *emit_frame(Function *function, Value *place, FrameObject *object) {
+    Value *address = emit_as(function, place, OP_FRAME, CLASS_I32, NULL, NULL);
+    address->object = object;
+    return address;
+}
+
+bool give_way(Function *function, Value *value, Value *other) {
+    if (ir_feeds_param(value))
+        ir_become(function, value, OP_COPY, other, NULL);
+    else
+        ir_replace(value, other);
+    return !ir_feeds_param(value);
+}
+
+Value *become_extension(Function *function, Value *value, Value *narrow, int width, bool is_signed) {
+    ir_become(function, value, is_signed ? OP_SEXT : OP_ZEXT, narrow, NULL);
+    value->width = (uint8_t)width;
+    return value;
+}
+
 void become_with_constant(Function *function, Value *value, Opcode op, Value *a, int64_t imm) {
     ir_become(function, value, op, a,
               emit_constant_as(function, value, op_is_shift(op) ? CLASS_I32 : a->cls, imm));
@@ -67,10 +98,6 @@ static int64_t multiply_add(const Sum *sum, int64_t a, int64_t b, int64_t c) {
     return sum->cls == CLASS_I32 ? (int32_t)result : (int64_t)result;
 }
 
-static bool is_same_base(const Value *a, const Value *b) {
-    return ir_is_object(a) && a->op == b->op && a->symbol == b->symbol && a->object == b->object;
-}
-
 static void remove_term(Sum *sum, int index) {
     sum->count--;
     memmove(sum->terms + index, sum->terms + index + 1, sizeof(Term) * (size_t)(sum->count - index));
@@ -83,7 +110,7 @@ void sum_add(Sum *sum, Value *value, int64_t times) {
         return;
     }
     int index = 0;
-    while (index < sum->count && !is_same_base(sum->terms[index].value, value) &&
+    while (index < sum->count && !same_base(sum->terms[index].value, value) &&
            !same_value(sum->terms[index].value, value))
         index++;
     if (index == sum->count)
@@ -146,8 +173,15 @@ bool sum_is_constant(Sum *sum) {
     return !sum->count;
 }
 
-bool differs_by(Value *a, Value *b, int64_t constant) {
+bool constant_between(Value *a, Value *b, int64_t times, int64_t *rest) {
     Sum sum = sum_of(a);
-    sum_add(&sum, b, -1);
-    return sum_is_constant(&sum) && sum.constant == constant;
+    sum_add(&sum, b, -times);
+    bool is_constant = sum_is_constant(&sum);
+    *rest = sum.constant;
+    return is_constant;
+}
+
+bool differs_by(Value *a, Value *b, int64_t constant) {
+    int64_t rest;
+    return constant_between(a, b, 1, &rest) && rest == constant;
 }

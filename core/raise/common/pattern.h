@@ -35,6 +35,9 @@ static inline Value *applied_to(const Value *value, Opcode op, int64_t constant)
 
 /* True only if the two are always equal. */
 bool same_value(Value *a, Value *b);
+/* A value as another plus a constant, which is added to *offset. The other is NULL for a constant. */
+Value *split_offset(Value *value, int64_t *offset);
+bool same_base(const Value *a, const Value *b); /* of two such */
 /* The exponent of a power of two, else -1. */
 int exact_log2(uint64_t number);
 /* Whether the value is defined on every path to the place. */
@@ -44,7 +47,11 @@ bool is_available_at(const Value *value, const Value *place);
 Value *emit_as(Function *function, Value *place, Opcode op, Class cls, Value *a, Value *b);
 Value *emit_constant_as(Function *function, Value *place, Class cls, int64_t imm);
 Value *emit_with_constant(Function *function, Value *place, Opcode op, Value *a, int64_t imm);
-/* Turns an operation into `op` of a value and a constant, or into a select. */
+Value *emit_frame(Function *function, Value *place, FrameObject *object);
+/* Hands an operation's uses to another value. One that a variable takes stays as a copy, and gives false. */
+bool give_way(Function *function, Value *value, Value *other);
+/* Turns an operation into `op` of a value and a constant, an extension, or a select. */
+Value *become_extension(Function *function, Value *value, Value *narrow, int width, bool is_signed);
 void become_with_constant(Function *function, Value *value, Opcode op, Value *a, int64_t imm);
 void become_select(Function *function, Value *value, Value *test, Value *if_true, Value *if_false);
 
@@ -70,6 +77,8 @@ void sum_add(Sum *sum, Value *value, int64_t times);
  * opened. False if there is none, or no room. */
 bool sum_expand(Sum *sum);
 bool sum_is_constant(Sum *sum);
+/* Whether a - times * b is a constant, which goes to *rest. */
+bool constant_between(Value *a, Value *b, int64_t times, int64_t *rest);
 /* Whether a is always b plus this constant. */
 bool differs_by(Value *a, Value *b, int64_t constant);
 

@@ -8,12 +8,9 @@ Span span_of(const Value *access) {
 }
 
 bool span_distance(Span a, Span b, int64_t *distance) {
-    Sum sum = sum_of(b.address);
-    sum_add(&sum, a.address, -1);
-    if (!sum_is_constant(&sum))
-        return false;
-    *distance = sum.constant + b.offset - a.offset;
-    return true;
+    bool is_constant = constant_between(b.address, a.address, 1, distance);
+    *distance += b.offset - a.offset;
+    return is_constant;
 }
 
 bool spans_are_apart(Span a, Span b) {

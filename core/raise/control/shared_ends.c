@@ -47,42 +47,14 @@ GATES(shared_end_table, "shared-end", End, end) {
     GATE("not-a-continue", "the jump goes to a loop's step, or to a return", end->cost <= 1);
 }
 
-static Value *copy_of(Value *const *copies, Value *value) {
-    return copies[value->id] ? copies[value->id] : value;
-}
-
 /* The copies come after a block, and the first of them is returned. */
 static Block *copy_end(Function *function, const End *end, const Block *after) {
-    Value **values = NEW_ARRAY(function->arena, Value *, function->value_count);
-    Block **blocks = NEW_ARRAY(function->arena, Block *, function->block_count);
+    Block **copies = ir_copy_blocks(function, function, &end->blocks);
     EACH (b, end->blocks) {
-        const Block *block = end->blocks.items[b];
-        Block *copy = blocks[block->id] = ir_block(function, block->at);
-        ir_move_block_after(function, copy, after);
-        after = copy;
-        EACH (i, block->params) {
-            const Value *param = block->params.items[i];
-            values[param->id] = ir_param(function, copy, param->cls);
-            values[param->id]->home = param->home;
-        }
-        EACH_OP (value, block)
-            values[value->id] = ir_append(copy, ir_clone(function, value));
+        ir_move_block_after(function, copies[end->blocks.items[b]->id], after);
+        after = copies[end->blocks.items[b]->id];
     }
-    EACH (b, end->blocks) {
-        const Block *block = end->blocks.items[b];
-        EACH_OP (value, blocks[block->id])
-            EACH (i, value->args)
-                ARG(value, i) = copy_of(values, ARG(value, i));
-        EACH (e, block->edges) {
-            Edge edge = block->edges.items[e];
-            edge.to = blocks[edge.to->id] ? blocks[edge.to->id] : edge.to;
-            edge.args = ir_copy_values(function, &edge.args);
-            EACH (i, edge.args)
-                edge.args.items[i] = copy_of(values, edge.args.items[i]);
-            *ir_edge(function, blocks[block->id], edge.to) = edge;
-        }
-    }
-    return blocks[end->join->id];
+    return copies[end->join->id];
 }
 
 /* A move that only served the join is no assignment once the join is gone. */
@@ -131,8 +103,8 @@ static bool separate_end(Lift *lift, Function *function, const Gotos *gotos, con
             end.size += node_of(block).size;
         }
     if (end.ways_in < 2 || refuses(lift, &shared_end_table, &end) ||
-        choose(lift, (Site){&shared_end, end.join->at, 0, 2, 0, MIN(jump->from->at, end.join->at),
-                            MAX(jump->from->at, end.join->last->at)}))
+        choose(lift, site_over(&shared_end, end.join->at, 2, jump->from->at,
+                               MAX(jump->from->at, end.join->last->at))))
         return false;
     separate(function, &end, gotos);
     return true;

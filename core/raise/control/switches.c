@@ -3,8 +3,6 @@
 #include "ir/edit.h"
 #include "ssa/lifter.h"
 
-#include <stdlib.h>
-
 const Variation switch_tree = {"switch", "a run of comparisons with constants was a switch, or was ifs", 50};
 const Variation switch_depth = {
     "switch-depth", "a later comparison of a switch's operand belongs to an arm, not to the dispatch", 20};
@@ -108,8 +106,7 @@ static void split_by_test(Dispatch *dispatch, const Runs *runs, const Value *tes
             end = runs->items[i].high + 1;
             for (int c = 0; c < COUNT(cuts); c++)
                 end = cuts[c] > low && cuts[c] < end ? cuts[c] : end;
-            int32_t holds = 0;
-            ir_fold(test->op, (int32_t)((uint32_t)low + (uint32_t)bias), constant, &holds);
+            bool holds = op_holds(test->op, (int32_t)((uint32_t)low + (uint32_t)bias), constant);
             add_run(dispatch, &sides[!holds], low, end - 1, op_is(test->op, COMMUTES) && low == equal);
         }
 }

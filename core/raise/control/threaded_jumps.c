@@ -23,18 +23,9 @@ typedef struct {
     Value *invented; /* a constant of another block, to be set on this way too */
 } Detour;
 
-static bool is_overwritten(const Value *load) {
-    for (const Value *later = load->next; later; later = later->next)
-        if (op_is(later->op, WRITES))
-            return true;
-    return false;
-}
-
 /* Whether the block's last write puts the value where the load reads, and the load would give it back. */
 static bool is_just_stored(const Block *block, const Value *known, const Value *load) {
-    const Value *store = block->last;
-    while (store && !op_is(store->op, WRITES))
-        store = store->previous;
+    const Value *store = ir_previous_with(block->last, WRITES);
     if (!store || store->op != OP_STORE || store->is_volatile || load->bit_size ||
         !ir_same_place(store, load) || load->cls != known->cls)
         return false;
@@ -66,7 +57,7 @@ static bool would_be(Detour *detour, const Value *value, Value *known, int depth
     if (!depth || !ir_same_operation(value, known) || ir_has_effect(known))
         return false;
     if (value->op == OP_LOAD &&
-        (value->block != detour->test || known->block != detour->from || is_overwritten(known)))
+        (value->block != detour->test || known->block != detour->from || ir_next_with(known, WRITES)))
         return false;
     EACH (i, value->args)
         if (!would_be(detour, ARG(value, i), ARG(known, i), depth - 1))
@@ -96,11 +87,8 @@ static bool asks_the_same(Detour *detour, const Edge *edge, const Edge *onward) 
 }
 
 static bool goes_onward_with(const Block *test, const Edge *onward, const Value *flag) {
-    int32_t holds = 0;
     return flag->op == OP_CONST &&
-           ir_fold(relation_for(test, onward), (int32_t)flag->imm, (int32_t)ARG(ARG(test->last, 0), 1)->imm,
-                   &holds) &&
-           holds;
+           op_holds(relation_for(test, onward), (int32_t)flag->imm, (int32_t)ARG(ARG(test->last, 0), 1)->imm);
 }
 
 /* The test is of a flag, and the jump gives it a constant. If nothing else reads the flag, the compiler
@@ -202,13 +190,8 @@ static bool unthread_edge(Lift *lift, Function *function, const Gotos *gotos, Bl
                          .causes_goto = causes_goto(gotos, test)};
         if (!leads_the_same_way(&detour, edge))
             continue;
-        Site site = {&threaded_jump,
-                     from->last->at,
-                     (uint32_t)index,
-                     2,
-                     0,
-                     MIN(from->at, test->at),
-                     MAX(from->last->at, test->last->at)};
+        Site site = site_over(&threaded_jump, from->last->at, 2, MIN(from->at, test->at), test->last->at);
+        site.part = (uint32_t)index;
         if (!admits(lift, &threaded_jump_table, &detour, site))
             return false;
         lead_to_test(function, &detour, from, index);

@@ -8,13 +8,6 @@
 
 const Variation falls_off = {"falls-off", "a path that sets no result runs off the end of the function", 90};
 
-static bool ends_in_written_jump(const Function *function, const Block *block) {
-    EACH (i, function->jumps)
-        if (function->jumps.items[i].at == block->last->at)
-            return block->last->op == OP_JUMP;
-    return false;
-}
-
 static const Value *tested_by(const Block *block) {
     const Value *operand = ir_test_of(block) ? ARG(ir_test_of(block), 0) : NULL;
     /* A comparison with a negative constant adds. */
@@ -66,7 +59,7 @@ static void sink_results(Lift *lift, Function *function, Block *epilogue) {
     EACH (i, epilogue->preds) {
         Block *from = epilogue->preds.items[i];
         Value *own = is_join ? ir_incoming(result, from) : result;
-        if (!ends_in_written_jump(function, from) || !(is_made_for(own, from) || from->params.count)) {
+        if (!ir_ends_in_written_jump(function, from) || !(is_made_for(own, from) || from->params.count)) {
             is_fallen_into |= own->op != OP_UNDEF;
             continue;
         }
@@ -90,7 +83,7 @@ void keep_written_jumps(Lift *lift, Function *function) {
     EACH_BLOCK (block, function)
         for (int next = block->index + 1; block->last && block->last->op == OP_JUMP; next++) {
             Block *to = block->edges.items[0].to;
-            if (to->index != next || to->preds.count > 1 || ends_in_written_jump(function, block))
+            if (to->index != next || to->preds.count > 1 || ir_ends_in_written_jump(function, block))
                 break;
             ir_absorb(block, to);
         }

@@ -15,7 +15,7 @@ static Opcode relation_to_zero(const Block *from, const Block *to, const Value *
         return OP_COUNT;
     const Value *test = operand(from->last, 0);
     bool holds = from->edges.items[0].to == to;
-    while (op_is(test->op, COMMUTES) && op_is(test->op, COMPARES) && op_is(operand(test, 0)->op, COMPARES) &&
+    while (op_is_equality(test->op) && op_is(operand(test, 0)->op, COMPARES) &&
            ir_is_const(operand(test, 1), 0)) {
         holds ^= test->op == OP_EQ;
         test = operand(test, 0);

@@ -1,7 +1,7 @@
 /* Puts a loop's step back at its end. A compiler that shares values across joins works out `i + 1` as early
  * as every path needs it, often ahead of an inner loop, and only moves it into i at the end. */
-#include "ir/bits.h"
 #include "ir/lift.h"
+#include "raise/common/pattern.h"
 
 const Variation hoisted_step = {"hoisted-step",
                                 "a loop's step was written at its end, or where the machine makes it", 40};
@@ -44,8 +44,7 @@ static void sink_step(Lift *lift, Function *function, const Loop *loop, Block *l
     Value *old = *slot;
     if (!step.is_moved && latch->last->op == OP_BRANCH)
         place = latch->first;
-    Value *late =
-        ir_emit(function, place, OP_ADD, ARG(sum, 0), ir_emit_const(function, place, ARG(sum, 1)->imm));
+    Value *late = emit_with_constant(function, place, OP_ADD, ARG(sum, 0), ARG(sum, 1)->imm);
     late->home = ARG(sum, 0)->home;
     EACH_USE (use, old)
         if (use->user->block == latch && use->user->position >= place->position)

@@ -58,18 +58,6 @@ static void find_test(Counted *counted, const Block *block) {
         }
 }
 
-/* A value as another plus a constant; the other is NULL for a constant. */
-static Value *split_offset(Value *value, int64_t *offset) {
-    value = ir_base_of(value, offset);
-    *offset += value->op == OP_CONST || ir_is_object(value) ? value->imm : 0;
-    return value->op == OP_CONST ? NULL : value;
-}
-
-static bool same_base(const Value *a, const Value *b) {
-    return a == b ||
-           (a && b && a->op == b->op && ir_is_object(a) && a->symbol == b->symbol && a->object == b->object);
-}
-
 /* IDO writes the end of one static as the start of the next. */
 static bool lies_at_end(const Value *base, const Value *end, int64_t *offset) {
     const Datum *first = base && base->op == OP_SYMBOL ? base->symbol->datum : NULL,
@@ -153,7 +141,7 @@ static Induction add_counter(const Counted *counted) {
                          ir_emit_const(function, counted->entry->last, 0), NULL, 1};
     const Induction *model = counted->test ? counted->tested : counted->inductions.items;
     Value *place = counted->test ? counted->test : model->next;
-    counter.next = ir_emit(function, place, OP_ADD, counter.param, ir_emit_const(function, place, 1));
+    counter.next = emit_with_constant(function, place, OP_ADD, counter.param, 1);
     counter.next->position = place->position;
     counter.param->home = counter.next->home = counter.start->home = model->param->home;
     PUSH(function->arena, ir_edge_to(counted->entry, header)->args, counter.start);
@@ -176,14 +164,14 @@ static Value *from_counter(Function *function, Value *place, const Induction *in
     if (!base && scale == -1)
         return ir_emit(function, place, OP_SUB, ir_emit_const(function, place, offset), sum);
     if (scale != 1)
-        sum = ir_emit(function, place, OP_MUL, sum, ir_emit_const(function, place, scale));
+        sum = emit_with_constant(function, place, OP_MUL, sum, scale);
     if (base && op_is(base->op, LEAF)) {
         base = ir_insert_before(place, ir_clone(function, base));
         base->imm = 0;
         base->home = HOME_NONE;
     }
     sum = base ? ir_emit(function, place, OP_ADD, base, sum) : sum;
-    return offset ? ir_emit(function, place, OP_ADD, sum, ir_emit_const(function, place, offset)) : sum;
+    return offset ? emit_with_constant(function, place, OP_ADD, sum, offset) : sum;
 }
 
 static void replace_uses(Function *function, const Value *value, const Induction *induction,
@@ -361,9 +349,8 @@ static void turn_fill_around(Counted *counted, int64_t trips) {
             pointer->param->use_count != 2 || pointer->next->use_count != 1 + (pointer == counted->tested))
             continue;
         Value *place = counted->entry->last;
-        pointer->start =
-            ir_emit(counted->function, place, OP_ADD, pointer->start,
-                    ir_emit_const(counted->function, place, (int32_t)(pointer->step * (trips - 1))));
+        pointer->start = emit_with_constant(counted->function, place, OP_ADD, pointer->start,
+                                            (int32_t)(pointer->step * (trips - 1)));
         pointer->step = -pointer->step;
     }
 }

@@ -6,13 +6,13 @@
  * The first loop is the source's but for its bound, so it gets the real bound and the second goes. */
 #include "raise/loops/remainder.h"
 
+#include "ir/edit.h"
 #include "raise/common/pattern.h"
 
 enum { MASK_DEPTH = 3 };
 
 static bool is_equality(const Block *block) {
-    return block->last->op == OP_BRANCH && op_is(operand(block->last, 0)->op, COMPARES) &&
-           op_is(operand(block->last, 0)->op, COMMUTES);
+    return block->last->op == OP_BRANCH && op_is_equality(operand(block->last, 0)->op);
 }
 
 static int edge_if_equal(const Block *block) {
@@ -51,11 +51,9 @@ static bool find_counter(Remainder *remainder) {
 
 bool remainder_find(Remainder *remainder) {
     const Block *header = remainder->loop->header;
-    if (header->preds.count != 2)
+    if (!ir_loop_ends(remainder->loop, &remainder->entry, &remainder->latch))
         return false;
-    bool back = ir_loop_contains(remainder->loop, header->preds.items[1]);
-    Block *latch = remainder->latch = header->preds.items[back];
-    remainder->entry = header->preds.items[!back];
+    const Block *latch = remainder->latch;
     if (!is_equality(latch) || latch->edges.items[!edge_if_equal(latch)].to != header)
         return false;
     Block *done = remainder->done = latch->edges.items[edge_if_equal(latch)].to;
@@ -65,12 +63,6 @@ bool remainder_find(Remainder *remainder) {
     Block *guard = remainder->guard = rest->idom;
     return guard != done && is_equality(guard) && guard->edges.items[edge_if_equal(guard)].to == rest &&
            takes_low_bits(operand(guard->last, 0), MASK_DEPTH) && find_counter(remainder);
-}
-
-static void keep_edge(Function *function, Block *block, int edge) {
-    block->edges.items[0] = block->edges.items[edge];
-    block->edges.count = 1;
-    ir_become(function, block->last, OP_JUMP, NULL, NULL);
 }
 
 /* The test ahead of both loops is the source's own, made on the counter's start. NULL if there is none. */
@@ -98,8 +90,8 @@ void remainder_roll_up(const Remainder *remainder) {
     Function *function = remainder->function;
     Block *latch = remainder->latch, *done = remainder->done;
     Value *goes_on = written_test(remainder);
-    keep_edge(function, remainder->guard, !edge_if_equal(remainder->guard));
-    keep_edge(function, done, edge_if_equal(done));
+    ir_jump_along(remainder->guard, remainder->guard->edges.items[!edge_if_equal(remainder->guard)]);
+    ir_jump_along(done, done->edges.items[edge_if_equal(done)]);
     if (!goes_on) {
         EACH_OP (value, done)
             if (value != done->last && !ir_has_effect(value)) {

@@ -1,7 +1,8 @@
 /* Rolls up a loop that the compiler unrolled: it keeps the first copy of the body, and gives the loop
  * back the trips that were peeled off ahead of it. Nothing here is proved, so it is a guess. */
-#include "ir/bits.h"
+#include "ir/edit.h"
 #include "ir/lift.h"
+#include "raise/common/pattern.h"
 #include "raise/loops/remainder.h"
 #include "raise/loops/unrolled.h"
 
@@ -28,10 +29,10 @@ static bool count_fits(const Unrolled *unrolled, int copies) {
 
 /* An access through a stepped pointer, as that parameter and an offset; else NULL. */
 static Value *stepped_address(const Unrolled *unrolled, const Value *access, int64_t *offset) {
-    if (access->op != OP_LOAD && access->op != OP_STORE)
+    if (!ir_is_access(access))
         return NULL;
     *offset = access->imm;
-    Value *base = unrolled_base(ARG(access, 0), offset);
+    Value *base = ir_base_of(ARG(access, 0), offset);
     return unrolled_stride(unrolled, base) ? base : NULL;
 }
 
@@ -71,11 +72,7 @@ static void address_from_params(const Unrolled *unrolled) {
 }
 
 static bool same_place(Value *a, int64_t a_offset, Value *b, int64_t b_offset) {
-    a = unrolled_base(a, &a_offset);
-    b = unrolled_base(b, &b_offset);
-    if (op_is(a->op, LEAF) && a->op == b->op && a->symbol == b->symbol && a->object == b->object)
-        return a->imm + a_offset == b->imm + b_offset;
-    return a == b && a_offset == b_offset;
+    return same_base(split_offset(a, &a_offset), split_offset(b, &b_offset)) && a_offset == b_offset;
 }
 
 /* The store ahead of the loop that does what this one would have done so many trips before the first. */
@@ -110,12 +107,12 @@ static bool drop_peeled_trip(const Unrolled *unrolled, int trips) {
 static void move_start(const Unrolled *unrolled, const Value *param, int64_t by) {
     Function *function = unrolled->function;
     Value **start = start_of(unrolled, param), *place = unrolled->entry->last;
-    Value *base = unrolled_base(*start, &by);
+    Value *base = ir_base_of(*start, &by);
     if (op_is(base->op, LEAF) && base->op != OP_UNDEF) {
         *start = ir_insert_before(place, ir_clone(function, base));
         (*start)->imm = (int32_t)(base->imm + by);
     } else {
-        *start = by ? ir_emit(function, place, OP_ADD, base, ir_emit_const(function, place, by)) : base;
+        *start = by ? emit_with_constant(function, place, OP_ADD, base, by) : base;
     }
 }
 
@@ -146,14 +143,12 @@ static void end_with(Function *function, Block *block, Value *test) {
 /* The odd trips of a variable count are behind a test of its low bits, which now always skips them. */
 static void skip_odd_trips(const Unrolled *unrolled) {
     for (Block *guard = unrolled->loop->header->idom; guard; guard = guard->idom) {
-        const Value *test = guard->last->op == OP_BRANCH ? ARG(guard->last, 0) : NULL;
+        const Value *test = ir_test_of(guard);
         int32_t mask = 0;
-        if (!test || (test->op != OP_EQ && test->op != OP_NE) || !ir_is_const(ARG(test, 1), 0) ||
+        if (!test || !op_is_equality(test->op) || !ir_is_const(ARG(test, 1), 0) ||
             !ir_is_op_const(ir_source(ARG(test, 0)), OP_AND, &mask) || mask != unrolled->copies - 1)
             continue;
-        Edge even = guard->edges.items[test->op == OP_NE];
-        end_with(unrolled->function, guard, NULL);
-        *ir_edge(unrolled->function, guard, even.to) = even;
+        ir_jump_along(guard, guard->edges.items[test->op == OP_NE]);
         return;
     }
 }
@@ -232,12 +227,8 @@ static bool reroll_loop(Lift *lift, Function *function, const Loop *loop) {
         if (count_fits(&unrolled, copies) && unrolled_divides(&unrolled, copies) &&
             unrolled_first_is_whole(cut_into(&unrolled, copies)))
             options[count++] = copies;
-    Site site = {.variation = &reroll,
-                 .at = loop->header->at,
-                 .options = count,
-                 .from = unrolled.entry->at,
-                 .to = LAST(loop->blocks)->last->at};
-    int copies = count > 1 ? options[choose(lift, site)] : 1;
+    Site site = site_over(&reroll, loop->header->at, count, unrolled.entry->at, LAST(loop->blocks)->last->at);
+    int copies = options[choose(lift, site)];
     if (copies > 1)
         roll_up(cut_into(&unrolled, copies));
     return copies > 1;

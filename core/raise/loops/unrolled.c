@@ -1,27 +1,19 @@
 /* Finds the copies in an unrolled loop. They are scheduled together, so they are told apart by
  * counting operations that look alike, which is a guess. */
 #include "raise/loops/unrolled.h"
-
-#include "ir/bits.h"
-
-Value *unrolled_base(Value *value, int64_t *offset) {
-    int32_t constant = 0;
-    for (value = ir_source(value); ir_is_op_const(value, OP_ADD, &constant); value = ir_source(ARG(value, 0)))
-        *offset += constant;
-    return value;
-}
+#include "raise/common/pattern.h"
 
 static bool is_carried(const Unrolled *unrolled, const Value *value) {
     return value->op == OP_PARAM && value->block == unrolled->loop->header;
 }
 
-Value *unrolled_next(const Unrolled *unrolled, const Value *param) {
-    return ir_source(ir_edge_to(unrolled->latch, param->block)->args.items[ir_param_index(param)]);
+static Value *unrolled_next(const Unrolled *unrolled, const Value *param) {
+    return ir_source(ir_incoming(param, unrolled->latch));
 }
 
 int64_t unrolled_stride(const Unrolled *unrolled, const Value *value) {
     int64_t stride = 0;
-    return is_carried(unrolled, value) && unrolled_base(unrolled_next(unrolled, value), &stride) == value
+    return is_carried(unrolled, value) && ir_base_of(unrolled_next(unrolled, value), &stride) == value
                ? stride
                : 0;
 }
@@ -29,13 +21,12 @@ int64_t unrolled_stride(const Unrolled *unrolled, const Value *value) {
 /* The parameter that a block steps and leaves the loop on. Unless it has a bound, it counts down to zero. */
 static Value *tested_counter(Unrolled *unrolled, const Block *block) {
     const Value *test = ARG(block->last, 0);
-    if ((test->op != OP_EQ && test->op != OP_NE) ||
-        block->edges.items[test->op == OP_EQ].to != unrolled->loop->header ||
+    if (!op_is_equality(test->op) || block->edges.items[test->op == OP_EQ].to != unrolled->loop->header ||
         ir_loop_contains(unrolled->loop, block->edges.items[test->op == OP_NE].to))
         return NULL;
     for (int side = 0; side < 2; side++) {
         int64_t offset = 0;
-        Value *counter = unrolled_base(ARG(test, side), &offset), *bound = ARG(test, !side);
+        Value *counter = ir_base_of(ARG(test, side), &offset), *bound = ARG(test, !side);
         bool fits = unrolled->has_bound
                         ? op_is(bound->op, LEAF) || !ir_loop_contains(unrolled->loop, bound->block)
                         : offset == -1 && ir_is_const(bound, 0);
@@ -186,7 +177,7 @@ static Value *first_alike(const Unrolled *unrolled, Value *last) {
 static bool has_first(const Unrolled *unrolled, Value *last) {
     last = ir_source(last);
     return !ir_loop_contains(unrolled->loop, last->block) ||
-           unrolled_stride(unrolled, unrolled_base(last, &(int64_t){0})) ||
+           unrolled_stride(unrolled, ir_base_of(last, &(int64_t){0})) ||
            ir_dominates(first_alike(unrolled, last)->block, unrolled->cut);
 }
 
@@ -205,9 +196,7 @@ bool unrolled_first_is_whole(const Unrolled *unrolled) {
 }
 
 static Value *emit_by_constant(const Unrolled *unrolled, Opcode op, Value *param, int64_t constant) {
-    Value *place = unrolled->cut->last;
-    Value *value =
-        ir_emit(unrolled->function, place, op, param, ir_emit_const(unrolled->function, place, constant));
+    Value *value = emit_with_constant(unrolled->function, unrolled->cut->last, op, param, constant);
     value->home = param->home;
     return value;
 }
@@ -218,7 +207,7 @@ static Value *param_plus(const Unrolled *unrolled, Value *param, int64_t wanted)
     EACH (i, unrolled->body) {
         Value *value = unrolled->body.items[i];
         int64_t offset = 0;
-        if (value->op == OP_ADD && unrolled_base(value, &offset) == param && offset == wanted &&
+        if (value->op == OP_ADD && ir_base_of(value, &offset) == param && offset == wanted &&
             ir_dominates(value->block, unrolled->cut))
             return value;
     }
@@ -231,15 +220,14 @@ Value *unrolled_first(const Unrolled *unrolled, Value *last) {
     last = ir_source(last);
     if (!ir_loop_contains(unrolled->loop, last->block))
         return last;
-    Value *base = unrolled_base(last, &offset);
+    Value *base = ir_base_of(last, &offset);
     int64_t stride = unrolled_stride(unrolled, base);
     if (stride)
         return param_plus(
             unrolled, base,
             unrolled_counts_trips(unrolled, base) ? offset : offset - stride + stride / unrolled->copies);
     /* The shifts of all the copies fold into one. */
-    if ((last->op == OP_SHL || last->op == OP_SHR || last->op == OP_SAR) &&
-        ir_is_op_const(last, last->op, &shift) && is_carried(unrolled, ARG(last, 0)))
+    if (op_is_shift(last->op) && ir_is_op_const(last, last->op, &shift) && is_carried(unrolled, ARG(last, 0)))
         return emit_by_constant(unrolled, last->op, ARG(last, 0), shift / unrolled->copies);
     return first_alike(unrolled, last);
 }

@@ -18,10 +18,6 @@ typedef struct {
     Block *cut; /* the first copy ends somewhere in this block */
 } Unrolled;
 
-/* A value as another plus a constant, which is added to *offset. */
-Value *unrolled_base(Value *value, int64_t *offset);
-/* What a parameter of the header receives from the latch. */
-Value *unrolled_next(const Unrolled *unrolled, const Value *param);
 /* What all the copies together add to a parameter of the header; 0 for any other value. */
 int64_t unrolled_stride(const Unrolled *unrolled, const Value *value);
 /* Whether the parameter steps once for all the copies. */

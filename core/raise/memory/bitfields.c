@@ -1,9 +1,9 @@
 /* Finds bitfields: a read that shifts a field out of its unit, and a store that
  * puts back what it loaded with some bits replaced. */
 #include "ir/alias.h"
-#include "ir/bits.h"
 #include "ir/lift.h"
 #include "ir/liveness.h"
+#include "raise/common/pattern.h"
 #include "raise/memory/declared_accesses.h"
 
 const Variation bitfield = {"bitfield",
@@ -87,14 +87,14 @@ static Value *brought_to_bottom(Function *function, const Insert *insert, Value 
     if (!insert->is_in_place)
         return value;
     if (ir_is_op_const(value, OP_SHL, &count) && count > low)
-        return ir_emit(function, place, OP_SHL, ARG(value, 0), ir_emit_const(function, place, count - low));
+        return emit_with_constant(function, place, OP_SHL, ARG(value, 0), count - low);
     if (ir_is_op_const(value, OP_SHR, &count) && count > 0 && count + low < 32)
-        return ir_emit(function, place, OP_SHR, ARG(value, 0), ir_emit_const(function, place, count + low));
+        return emit_with_constant(function, place, OP_SHR, ARG(value, 0), count + low);
     if (value->op == OP_LOAD && above) {
-        value = ir_emit(function, place, OP_SHL, value, ir_emit_const(function, place, above));
+        value = emit_with_constant(function, place, OP_SHL, value, above);
         low += above;
     }
-    return ir_emit(function, place, OP_SHR, value, ir_emit_const(function, place, low));
+    return emit_with_constant(function, place, OP_SHR, value, low);
 }
 
 static bool read_chain(Update *update, Value *value, int depth);
@@ -152,11 +152,6 @@ GATES(bitfield_table, "bitfield-store", Update, update) {
                ir_clobbered_between(update->function, update->old, update->store, update->store));
 }
 
-static bool touches_memory(const Value *value, const void *context) {
-    (void)context;
-    return op_is(value->op, READS | WRITES);
-}
-
 /* Each field is stored where its value was complete, unless that would pass another access. */
 static void split_store(const Update *update) {
     Function *function = update->function;
@@ -168,10 +163,9 @@ static void split_store(const Update *update) {
         bool overtakes = false;
         for (int j = 0; j < i; j++)
             overtakes |= places[j] == store && (update->inserts[j].mask & update->inserts[i].mask);
-        places[i] =
-            address_is_later || overtakes || ir_any_between(function, last, store, touches_memory, NULL)
-                ? store
-                : last->next;
+        places[i] = address_is_later || overtakes || ir_flagged_between(function, last, store, READS | WRITES)
+                        ? store
+                        : last->next;
     }
     for (int i = 0; i < update->count; i++) {
         const Insert *insert = &update->inserts[i];
@@ -278,17 +272,14 @@ static void become_field(Function *function, Value *value, Value *load, Value *f
     field->home = value->home;
     field->position = field->next->position;
     if (bits.scale)
-        ir_become(function, value, OP_SHL, field, ir_emit_const(function, value, bits.scale));
-    else if (ir_feeds_param(value))
-        ir_become(function, value, OP_COPY, field, NULL);
+        become_with_constant(function, value, OP_SHL, field, bits.scale);
     else
-        ir_replace(value, field);
+        give_way(function, value, field);
 }
 
 static void raise_read(Lift *lift, Function *function, const Pointees *pointees, Value *value) {
     int32_t down = 0, up = 0;
-    if ((!ir_is_op_const(value, OP_SHR, &down) && !ir_is_op_const(value, OP_SAR, &down)) ||
-        !ir_is_op_const(ARG(value, 0), OP_SHL, &up))
+    if (!ir_is_shift_down(value, &down) || !ir_is_op_const(ARG(value, 0), OP_SHL, &up))
         return;
     Value *load = ARG(ARG(value, 0), 0);
     int size = 32 - MAX(up, down), low = MAX(down - up, 0);
@@ -311,9 +302,7 @@ static bool is_same_unit(const Value *a, const Value *b) {
 
 /* After a constant went into one field, the compiler knows those bits when it stores the rest of the unit. */
 static void raise_rest(Lift *lift, Function *function, const Value *field) {
-    Value *store = field->next;
-    while (!op_is(store->op, WRITES | ENDS))
-        store = store->next;
+    Value *store = ir_next_with(field, WRITES | ENDS);
     uint32_t unit = low_mask(field->width * 8), known = low_mask(field->bit_size) << field->bit_offset;
     Insert rest = {.mask = unit & ~known};
     if (store->op != OP_STORE || store->bit_size || !is_same_unit(store, field) || is_hardware(store) ||
@@ -352,8 +341,8 @@ GATES(top_field_table, "top-field", TopField, top) {
 /* The top field of a unit needs one shift only, so it shows by its neighbours. */
 static void raise_top_field(Lift *lift, Function *function, const Values *fields, Value *value) {
     int32_t down = 0;
-    Value *load = ir_is_op_const(value, OP_SHR, &down) ? ARG(value, 0) : value;
-    if (load == value || load->op != OP_LOAD || load->bit_size || load->cls != CLASS_I32 || down <= 0 ||
+    Value *load = ARG(value, 0);
+    if (!ir_is_op_const(value, OP_SHR, &down) || load->bit_size || load->cls != CLASS_I32 || down <= 0 ||
         down >= load->width * 8 || (load->is_signed && load->width < 4) || is_hardware(load) ||
         !admits(lift, &top_field_table, &(TopField){fields, load}, site_at(&bitfield, value->at)))
         return;
@@ -362,10 +351,9 @@ static void raise_top_field(Lift *lift, Function *function, const Values *fields
 
 static void raise_top_fields(Lift *lift, Function *function, const Pointees *pointees) {
     Values fields = {0};
-    EACH_BLOCK (block, function)
-        EACH_OP (value, block)
-            if (value->bit_size)
-                PUSH(lift->arena, fields, value);
+    EACH_OPERATION (value, function)
+        if (value->bit_size)
+            PUSH(lift->arena, fields, value);
     for (int i = 0; i < function->blocks.count && fields.count; i++)
         EACH_OP (value, function->blocks.items[i])
             if (value->op == OP_SHR && ARG(value, 0)->op == OP_LOAD &&
@@ -430,9 +418,8 @@ static void raise_bitfields(Lift *lift, Function *function) {
     }
     /* A unit that was loaded to read a field and to store one now serves the read alone. */
     ir_analyse_if_changed(function);
-    EACH_BLOCK (block, function)
-        EACH_OP (value, block)
-            raise_read(lift, function, &pointees, value);
+    EACH_OPERATION (value, function)
+        raise_read(lift, function, &pointees, value);
     if (behaves(lift, BEHAVIOUR_WIDE_BITFIELD_MASKS))
         raise_top_fields(lift, function, &pointees);
 }

@@ -2,8 +2,8 @@
 #include "raise/memory/declared_accesses.h"
 
 #include "ir/alias.h"
-#include "ir/bits.h"
 #include "ir/liveness.h"
+#include "raise/common/pattern.h"
 
 const Variation no_bitfield = {"no-bitfield",
                                "a bitfield that the map declares is reached by masks and shifts", 12};
@@ -11,9 +11,7 @@ const Variation no_bitfield = {"no-bitfield",
 Value *read_made_by_store(const Lift *lift, const Value *store) {
     if (store->op != OP_STORE || store->width >= 4 || !behaves(lift, BEHAVIOUR_READS_VOLATILE_MEMBERS))
         return NULL;
-    Value *load = store->previous;
-    while (load && !op_is(load->op, READS | WRITES))
-        load = load->previous;
+    Value *load = ir_previous_with(store, READS | WRITES);
     return load && load->op == OP_LOAD && !load->use_count && ir_same_place(load, store) ? load : NULL;
 }
 
@@ -82,9 +80,8 @@ static bool read_piece(Value *value, Piece *piece) {
     }
     if (ir_is_op_const(value, OP_AND, &constant))
         return read_piece(ARG(value, 0), piece) && keep_bits(piece, (uint32_t)constant);
-    bool is_shift = op_is_shift(value->op);
-    if (!is_shift || !ir_is_op_const(value, value->op, &constant) || constant < 1 || constant > 31 ||
-        !read_piece(ARG(value, 0), piece))
+    if (!op_is_shift(value->op) || !ir_is_op_const(value, value->op, &constant) || constant < 1 ||
+        constant > 31 || !read_piece(ARG(value, 0), piece))
         return false;
     return value->op == OP_SHL ? shift_left(piece, constant)
                                : shift_right(piece, constant, value->op == OP_SAR);
@@ -152,7 +149,7 @@ static void raise_test(const Reader *reader, Value *test) {
     int32_t wanted =
         piece.is_signed ? constant >> piece.position : (int32_t)((uint32_t)constant >> piece.position);
     if (field)
-        ir_become(reader->function, test, op, field, ir_emit_const(reader->function, test, wanted));
+        become_with_constant(reader->function, test, op, field, wanted);
 }
 
 static bool only_branches(const Value *value) {
@@ -178,15 +175,10 @@ static void raise_piece(const Reader *reader, Value *value) {
     Value *field = load_field(reader, &piece, value, !is_test && piece.position + piece.size < 32);
     if (!field)
         return;
-    if (piece.position && !is_test) {
-        ir_become(reader->function, value, OP_SHL, field,
-                  ir_emit_const(reader->function, value, piece.position));
-    } else if (ir_feeds_param(value)) {
-        ir_become(reader->function, value, OP_COPY, field, NULL);
-    } else {
+    if (piece.position && !is_test)
+        become_with_constant(reader->function, value, OP_SHL, field, piece.position);
+    else if (give_way(reader->function, value, field))
         field->home = value->home;
-        ir_replace(value, field);
-    }
 }
 
 static void raise_declared_reads(Lift *lift, Function *function) {

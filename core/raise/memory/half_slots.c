@@ -2,7 +2,8 @@
  * least that can be a variable. This makes a variable of each element of an array whose address is never
  * taken. */
 #include "ir/lift.h"
-#include "ir/query.h"
+#include "ir/slots.h"
+#include "raise/common/pattern.h"
 
 const Variation half_slots = {"half-slots",
                               "narrow values that share a word of the frame were locals, or an array", 30};
@@ -15,10 +16,6 @@ typedef struct {
     uint8_t widths[MOST_BYTES];
     bool is_volatile;
 } Slot;
-
-static bool reaches(const Value *value, const FrameObject *object) {
-    return ir_is_access(value) && ARG(value, 0)->op == OP_FRAME && ARG(value, 0)->object == object;
-}
 
 static int64_t offset_of(const Value *access) {
     return ARG(access, 0)->imm + access->imm;
@@ -54,7 +51,7 @@ static bool find_cells(Slot *slot) {
 /* Returns what the cell holds afterwards. */
 static Value *replace_access(Function *function, Value *access, Value *held) {
     if (access->op == OP_LOAD) {
-        ir_become(function, access, access->is_signed ? OP_SEXT : OP_ZEXT, held, NULL);
+        become_extension(function, access, held, access->width, access->is_signed);
         return held;
     }
     Value *kept = ir_emit(function, access, OP_COPY, ARG(access, 1), NULL);
@@ -68,14 +65,10 @@ static Value *replace_access(Function *function, Value *access, Value *held) {
 static void promote(Function *function, const FrameObject *object, int64_t offset) {
     EACH_BLOCK (block, function) {
         Value *held = block->index ? ir_param(function, block, CLASS_I32)
-                                   : ir_insert_before(block->first,
-                                                      ir_value(function, OP_UNDEF, CLASS_I32, NULL, NULL));
+                                   : emit_as(function, block->first, OP_UNDEF, CLASS_I32, NULL, NULL);
         EACH_OP (value, block)
-            if (reaches(value, object) && offset_of(value) == offset) {
-                uint8_t width = value->width;
+            if (slot_accessed(value) == object && offset_of(value) == offset)
                 held = replace_access(function, value, held);
-                value->width = width;
-            }
         EACH (e, block->edges)
             PUSH(function->arena, block->edges.items[e].args, held);
     }

@@ -58,12 +58,11 @@ static bool is_repeated(const Value *load) {
 
 /* A narrow load extends by itself, unless it is volatile. */
 static bool is_extended_again(const Value *load) {
-    int32_t up = 0;
+    int32_t up = 0, down = 0;
     const Value *shift = load->use_count == 1 && !load->uses->param ? load->uses->user : NULL;
     return shift && load->width < 4 && ir_is_op_const(shift, OP_SHL, &up) && up == 32 - 8 * load->width &&
            shift->previous && shift->at == load->at + 2 && shift->use_count == 1 &&
-           (shift->uses->user->op == OP_SAR || shift->uses->user->op == OP_SHR) &&
-           ir_is_const(ARG(shift->uses->user, 1), up);
+           ir_is_shift_down(shift->uses->user, &down) && down == up;
 }
 
 /* The slot that a block reads only to compare it with a constant and branch, or to index a table; or NULL. */

@@ -5,8 +5,6 @@
 #include "ir/lift.h"
 #include "ir/slots.h"
 
-#include <stdlib.h>
-
 const Variation slot_members = {
     "slot-members", "the slots above one whose address is taken are its members, or are locals", 45};
 
@@ -128,15 +126,11 @@ static bool looks_like_variable(const Cutter *cutter, Piece piece) {
     return first->op == OP_STORE && (last->op == OP_LOAD || (last != first && last->block->loop));
 }
 
-static Class class_accessed(const Value *access) {
-    return access->op == OP_LOAD ? access->cls : ARG(access, 1)->cls;
-}
-
 /* As the floats of a vector do. */
 static bool continues_row(const Cutter *cutter, Piece before, Piece piece) {
     const Mention *a = &cutter->mentions.items[before.first], *b = &cutter->mentions.items[piece.first];
-    return before.to == piece.from && a->width && class_is_float(class_accessed(a->user)) &&
-           class_accessed(a->user) == class_accessed(b->user);
+    return before.to == piece.from && a->width && class_is_float(ir_accessed_class(a->user)) &&
+           ir_accessed_class(a->user) == ir_accessed_class(b->user);
 }
 
 /* Such as `&list[0].y` and `list[i].y`, which are inside the first element. */
@@ -314,12 +308,10 @@ static void cut_frame(Lift *lift, Function *function) {
         function->objects.count != 2 + function->is_variadic + (started != NULL) + (outgoing != NULL))
         return;
     Cutter cutter = {lift, function, *function->objects.items[0], *function->objects.items[1], {0}};
-    EACH_BLOCK (block, function)
-        EACH_OP (value, block)
-            if (value->op == OP_FRAME && value->object->id < 2)
-                add_mentions(&cutter, value);
-    if (cutter.mentions.count)
-        qsort(cutter.mentions.items, (size_t)cutter.mentions.count, sizeof(Mention), by_place);
+    EACH_OPERATION (value, function)
+        if (value->op == OP_FRAME && value->object->id < 2)
+            add_mentions(&cutter, value);
+    SORT_BY(cutter.mentions, by_place);
     function->objects.count = 0;
     for (int next = 0; next < cutter.mentions.count;) {
         Piece piece = piece_at(&cutter, next);

@@ -3,11 +3,7 @@
 #include "raise/common/diamond.h"
 #include "raise/memory/moves.h"
 
-enum { MIN_WORDS = 3, MAX_WORDS = 8 };
-
-#include <stdlib.h>
-
-enum { FARTHEST = 128 };
+enum { MIN_WORDS = 3, MAX_WORDS = 8, FARTHEST = 128 };
 
 typedef struct {
     Block *block;
@@ -17,21 +13,17 @@ typedef struct {
     bool is_in_order;
 } CopyLoop;
 
-static bool distance_to(Value *from, Value *to, int64_t *distance) {
-    return span_distance((Span){from, 0, 0}, (Span){to, 0, 0}, distance);
-}
-
 /* How many bytes the loop covers. Each of its two parameters moves on by the same step. */
 static bool find_bounds(CopyLoop *loop, const Value *test) {
     const Values *params = &loop->block->params;
-    if (!distance_to(params->items[0], loop->back->args.items[0], &loop->step) ||
+    if (!constant_between(loop->back->args.items[0], params->items[0], 1, &loop->step) ||
         loop->step < 4 * MIN_WORDS || loop->step > 4 * MAX_WORDS ||
         !differs_by(loop->back->args.items[1], params->items[1], loop->step))
         return false;
     for (int i = 0; i < 2; i++)
         for (int side = 0; side < 2; side++)
             if (same_value(operand(test, side), loop->back->args.items[i]) &&
-                distance_to(loop->entry->args.items[i], operand(test, !side), &loop->size))
+                constant_between(operand(test, !side), loop->entry->args.items[i], 1, &loop->size))
                 return loop->size > 0 && loop->size % loop->step == 0;
     return false;
 }
@@ -42,11 +34,9 @@ static bool find_loop(Block *block, CopyLoop *loop) {
     const Value *test = operand(block->last, 0);
     int back = test->op == OP_EQ;
     const Block *before = block->preds.items[block->preds.items[0] == block];
-    *loop = (CopyLoop){
-        block, ir_edge_to(before, block), &block->edges.items[back], &block->edges.items[!back], 0, 0, {0},
-        false};
-    return (test->op == OP_NE || test->op == OP_EQ) && before != block && loop->back->to == block &&
-           find_bounds(loop, test);
+    *loop = (CopyLoop){block, ir_edge_to(before, block), &block->edges.items[back],
+                       &block->edges.items[!back], .step = 0};
+    return op_is_equality(test->op) && before != block && loop->back->to == block && find_bounds(loop, test);
 }
 
 /* Of an access through each of the two parameters. */
@@ -77,7 +67,7 @@ static bool copies_one_step(CopyLoop *loop, int to) {
     }
     loop->biases[0] = lowest;
     loop->biases[1] = words ? lowest + apart : 0;
-    return words && loop->step > 0 && loop->step < FARTHEST && loop->step % 4 == 0 &&
+    return words && loop->step % 4 == 0 &&
            words >> __builtin_ctzll(words) == (UINT64_C(1) << loop->step / 4) - 1;
 }
 

@@ -45,7 +45,7 @@ Value *copied_load(const Value *store) {
 Value *emit_address(Function *function, Value *place, Span span) {
     if (!span.offset)
         return span.address;
-    if (span.address->op != OP_SYMBOL && span.address->op != OP_FRAME)
+    if (!ir_is_object(span.address))
         return emit_with_constant(function, place, OP_ADD, span.address, span.offset);
     Value *address = ir_insert_before(place, ir_clone(function, span.address));
     address->imm += span.offset;
@@ -213,9 +213,7 @@ static bool keeps_its_order(const Run *run) {
 }
 
 bool takes_sides_apart(Lift *lift, const Function *function, Span to, Span from) {
-    return spans_are_apart(to, from) ||
-           choose(lift,
-                  (Site){.variation = &copies_apart, .options = 2, .to = LAST(function->blocks)->last->at});
+    return spans_are_apart(to, from) || varies_throughout(lift, &copies_apart, function);
 }
 
 static bool looks_like_one_copy(const Run *run) {

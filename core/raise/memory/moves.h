@@ -5,7 +5,6 @@
 #include "ir/lift.h"
 #include "raise/common/span.h"
 
-extern const Pass moves_pass;
 extern const Variation struct_copy;
 
 /* The load that feeds this store unchanged, and nothing but stores; or NULL. */

@@ -1,7 +1,7 @@
 /* Gives an address back its base. Where a pointer is an offset plus a region's start, a compiler folds
  * that start into each member's offset, and every access seems to have a base of its own. */
-#include "ir/bits.h"
 #include "ir/lift.h"
+#include "raise/common/pattern.h"
 
 enum { REGION = 0x1000000, FARTHEST_MEMBER = 0x8000 };
 
@@ -20,13 +20,11 @@ static Value *region_base(Function *function, Value *value, int32_t start, Value
     EACH_USE (use, offset) {
         Value *sum = use->user;
         if (!use->param && is_region_sum(sum, &address) && ARG(sum, 0) == offset && address == start &&
-            (sum->block == value->block ? sum->position < value->position
-                                        : ir_dominates(sum->block, value->block)))
+            is_available_at(sum, value))
             return sum;
     }
     Value *place = offset->next;
-    PUSH(function->arena, *made,
-         ir_emit(function, place, OP_ADD, offset, ir_emit_const(function, place, start)));
+    PUSH(function->arena, *made, emit_with_constant(function, place, OP_ADD, offset, start));
     LAST(*made)->at = offset->at;
     return LAST(*made);
 }
@@ -41,7 +39,7 @@ static void rebase_sums(Lift *lift, Function *function) {
         Value *sum = sums.items[i];
         is_region_sum(sum, &address);
         Value *base = region_base(function, sum, address - address % REGION, &made);
-        ir_become(function, sum, OP_ADD, base, ir_emit_const(function, sum, address % REGION));
+        become_with_constant(function, sum, OP_ADD, base, address % REGION);
     }
 }
 

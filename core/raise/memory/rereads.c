@@ -11,10 +11,6 @@ const Variation reread_stored = {
 const Variation reread_in_block = {
     "reread-in-block", "each block that needs a loaded value reads it again, where that is safe", 20};
 
-static bool converts_to_width(const Use *use, const Value *store) {
-    return (use->user->op == OP_ZEXT || use->user->op == OP_SEXT) && use->user->width == store->width;
-}
-
 typedef struct {
     const Function *function;
     const Value *store;
@@ -42,7 +38,8 @@ static bool place_may_change(const Forwarding *forwarding) {
 static void read_back(const Lift *lift, Function *function, const Value *store) {
     for (const Use *use = ARG(store, 1)->uses->next; use; use = use->next) {
         Value *user = use->user, *load = user;
-        bool is_conversion = converts_to_width(use, store), is_signed = is_conversion && user->op == OP_SEXT;
+        bool is_conversion = ir_is_extension(user) && user->width == store->width;
+        bool is_signed = is_conversion && user->op == OP_SEXT;
         if (is_conversion && user->cls == CLASS_I32)
             ir_become(function, user, OP_LOAD, ARG(store, 0), NULL);
         else
@@ -101,24 +98,21 @@ static void reread_stores(Lift *lift, Function *function) {
         }
 }
 
-static bool is_stale_at(const Function *function, const Value *load, const Use *use) {
-    return ir_clobbered_between(function, load, use->user, load);
-}
-
 /* Where no use needs a local, naming alone decides. */
 static void reread_load(Lift *lift, Function *function, const Value *load) {
     bool needs_local = false, spreads = false;
     EACH_USE (use, load)
         spreads |= use->user->block != load->block;
     for (const Use *use = load->uses; spreads && use && !needs_local; use = use->next)
-        needs_local = use->param || is_stale_at(function, load, use);
+        needs_local = use->param || ir_clobbered_between(function, load, use->user, load);
     if (!needs_local || !choose_for(lift, &reread_in_block, load, 2))
         return;
     Value *fresh = NULL;
     EACH_USE (use, load) {
         if (fresh && fresh->block != use->user->block)
             fresh = NULL;
-        if (!fresh && use->user->block != load->block && !is_stale_at(function, load, use))
+        if (!fresh && use->user->block != load->block &&
+            !ir_clobbered_between(function, load, use->user, load))
             fresh = ir_insert_before(use->user, ir_clone(function, load));
         *use->slot = fresh ? fresh : *use->slot;
     }
@@ -130,10 +124,9 @@ static void reread(Lift *lift, Function *function) {
         return;
     ir_analyse_if_changed(function);
     int known = function->value_count;
-    EACH_BLOCK (block, function)
-        EACH_OP (value, block)
-            if (value->op == OP_LOAD && !value->is_volatile && value->id < known && value->use_count > 1)
-                reread_load(lift, function, value);
+    EACH_OPERATION (value, function)
+        if (value->op == OP_LOAD && !value->is_volatile && value->id < known && value->use_count > 1)
+            reread_load(lift, function, value);
 }
 
 const Pass rereads_pass = {"rereads", "reads back from memory what the compiler kept in a register", reread};

@@ -20,7 +20,7 @@ static void mark_scalars(Lift *lift, Function *function) {
     bool has_any = false;
     EACH (i, symbols)
         has_any |= is_named_whole(symbols.items[i]);
-    if (!has_any || !choose(lift, site_over(&scalar_globals, 0, 2, 0, LAST(function->blocks)->last->at)))
+    if (!has_any || !varies_throughout(lift, &scalar_globals, function))
         return;
     EACH (i, symbols)
         symbols.items[i]->symbol->is_scalar = true;

@@ -1,8 +1,8 @@
 /* Where every local has a slot, a function starts by storing each parameter in its own, and from then on
  * the slot is the parameter. This gives the two one type, from the way in which the slot is read. */
-#include "ir/bits.h"
 #include "ir/float_arguments.h"
 #include "ir/slots.h"
+#include "raise/common/pattern.h"
 
 static Values accesses_of(Function *function, const FrameObject *object) {
     Values accesses = {0};
@@ -72,12 +72,11 @@ static void join_halves(Value *store, const Values *accesses) {
     if (accesses->count < 3 || !slot_receives_parameter(other) || accesses->items[2]->width != 8 ||
         store->imm || other->imm != 4 || ir_param_index(ARG(other, 1)) != ir_param_index(param) + 1)
         return;
-    const Value *whole = accesses->items[2];
     Values *params = &param->block->params;
     int index = ir_param_index(param) + 1;
     REMOVE_AT(*params, index);
     ir_remove(other);
-    param->cls = whole->op == OP_LOAD ? whole->cls : ARG(whole, 1)->cls;
+    param->cls = ir_accessed_class(accesses->items[2]);
     store->width = 8;
 }
 
@@ -101,7 +100,7 @@ static void read_whole(Lift *lift, Function *function, const FrameObject *object
     bool holds_float = false, is_stored_whole = object->size == 4;
     EACH (i, accesses) {
         const Value *access = accesses.items[i];
-        holds_float |= (access->op == OP_LOAD ? access : ARG(access, 1))->cls == CLASS_F32;
+        holds_float |= ir_accessed_class(access) == CLASS_F32;
         is_stored_whole &= access->op == OP_LOAD || access->width == 4;
     }
     EACH (i, accesses) {
@@ -114,11 +113,9 @@ static void read_whole(Lift *lift, Function *function, const FrameObject *object
         } else if (is_stored_whole && !holds_float && load->width < 4 && !load->form && object->is_private &&
                    load->imm == low_part_offset(function, 4, load->width)) {
             Value *whole = ir_insert_before(load, ir_clone(function, load));
-            uint8_t width = load->width;
             whole->imm = whole->is_signed = 0;
             whole->width = 4;
-            ir_become(function, load, load->is_signed ? OP_SEXT : OP_ZEXT, whole, NULL);
-            load->width = width;
+            become_extension(function, load, whole, load->width, load->is_signed);
         }
     }
 }

@@ -1,6 +1,6 @@
 /* Finds narrow parameters: those that the function extends before it does anything else. */
-#include "ir/bits.h"
 #include "ir/lift.h"
+#include "raise/common/pattern.h"
 
 const Variation parameter_width = {"parameter-width",
                                    "a parameter is narrow, or is a word that the body converts", 30};
@@ -42,14 +42,9 @@ GATES(narrow_parameter_table, "narrow-parameter", Narrowing, narrowing) {
 static void drop_own_extensions(Function *function, Value *param) {
     EACH_USE (use, param) {
         Value *user = use->user;
-        if (!is_extension(user) || user->width != param->width || (user->op == OP_SEXT) != param->is_signed)
-            continue;
-        if (ir_feeds_param(user)) {
-            ir_become(function, user, OP_COPY, param, NULL);
-        } else {
+        if (is_extension(user) && user->width == param->width && (user->op == OP_SEXT) == param->is_signed &&
+            give_way(function, user, param))
             param->home = user->home;
-            ir_replace(user, param);
-        }
     }
 }
 
@@ -65,8 +60,7 @@ static void narrow_to(const Lift *lift, Function *function, Value *param, int wi
     drop_own_extensions(function, param);
 }
 
-static void narrow_by_extension(Lift *lift, Function *function, Value *param) {
-    const Type *declared = declared_type(lift, function, param);
+static void narrow_by_extension(Lift *lift, Function *function, Value *param, const Type *declared) {
     if (declared && declared->kind == TYPE_INT && declared->size < 4 &&
         !(ir_demanded_bits(param) & ~low_mask(8 * (int)declared->size))) {
         if (!choose_for(lift, &parameter_width, param, 2))
@@ -87,45 +81,36 @@ static void narrow_by_extension(Lift *lift, Function *function, Value *param) {
         narrow_to(lift, function, param, narrowing.width, extension && extension->op == OP_SEXT);
 }
 
-/* Where callers extend, only the map can tell. */
-static void narrow_by_prototype(const Type *prototype, const Values *params) {
-    if (!prototype || prototype->kind != TYPE_FUNCTION || prototype->params.count != params->count)
-        return;
-    EACH (i, *params) {
-        const Type *type = prototype->params.items[i];
-        if (type->kind == TYPE_INT && type->size < 4 && params->items[i]->cls == CLASS_I32) {
-            params->items[i]->width = (uint8_t)type->size;
-            params->items[i]->is_signed = type->is_signed;
-        }
-    }
-}
-
 /* A word that a call converts is read from its home as a narrow parameter is. */
 static bool is_only_passed_on(const Value *param) {
     const Value *user = param->use_count == 1 ? param->uses->user : NULL;
     return user && is_extension(user) && user->uses->user->op == OP_CALL && param->home < HOME_STACK;
 }
 
+static void narrow_parameter(Lift *lift, Function *function, Value *param) {
+    const Type *declared = declared_type(lift, function, param);
+    /* A lifter may know a width already. */
+    bool is_settled = param->width;
+    if (is_settled && behaves(lift, BEHAVIOUR_NARROWS_CAST_READS) && is_only_passed_on(param) &&
+        choose_for(lift, &parameter_width, param, 2))
+        param->width = 0;
+    if (param->width)
+        drop_own_extensions(function, param);
+    if (behaves(lift, BEHAVIOUR_EXTENDS_PARAMETERS)) {
+        if (!is_settled)
+            narrow_by_extension(lift, function, param, declared);
+    } else if (declared && declared->kind == TYPE_INT && declared->size < 4) {
+        /* Where callers extend, only the map can tell. */
+        param->width = (uint8_t)declared->size;
+        param->is_signed = declared->is_signed;
+    }
+}
+
 static void narrow_parameters(Lift *lift, Function *function) {
     const Values *params = &function->blocks.items[0]->params;
-    /* A lifter may know a width already. */
-    bool *is_settled = NEW_ARRAY(lift->arena, bool, params->count);
-    EACH (i, *params) {
-        Value *param = params->items[i];
-        is_settled[i] = param->width;
-        if (param->width && behaves(lift, BEHAVIOUR_NARROWS_CAST_READS) && is_only_passed_on(param) &&
-            choose_for(lift, &parameter_width, param, 2))
-            param->width = 0;
-        if (param->width)
-            drop_own_extensions(function, param);
-    }
-    if (!behaves(lift, BEHAVIOUR_EXTENDS_PARAMETERS)) {
-        narrow_by_prototype(map_find(lift->map, function->name), params);
-        return;
-    }
     EACH (i, *params)
-        if (params->items[i]->cls == CLASS_I32 && !is_settled[i])
-            narrow_by_extension(lift, function, params->items[i]);
+        if (params->items[i]->cls == CLASS_I32)
+            narrow_parameter(lift, function, params->items[i]);
 }
 
 const Pass parameters_pass = {"parameters", "finds narrow parameters", narrow_parameters};

@@ -1,8 +1,8 @@
 /* IDO leaves the parameters of a function that makes no call in their registers, and works on them there.
  * Such a register is a slot in all but name, so this gives it one: a write becomes a store to the
  * parameter's place in the caller's frame, and a read a load. */
-#include "ir/bits.h"
 #include "ir/liveness.h"
+#include "raise/common/pattern.h"
 #include "ssa/lifter.h"
 
 typedef struct {
@@ -13,19 +13,19 @@ typedef struct {
     bool is_signed;
 } Slot;
 
-/* What a mask or a pair of shifts extends, or NULL. */
-static Value *extended(Value *value, uint8_t *width, bool *is_signed) {
+typedef struct {
+    Value *source; /* NULL if the value is neither a mask nor a pair of shifts that extends */
+    uint8_t width;
+} Extension;
+
+static Extension extension_in(const Value *value) {
     int32_t constant = 0, up = 0;
-    *is_signed = value->op == OP_SAR;
-    if (ir_is_op_const(value, OP_AND, &constant) && (constant == 0xff || constant == 0xffff)) {
-        *width = constant == 0xff ? 1 : 2;
-        return ARG(value, 0);
-    }
+    if (ir_is_op_const(value, OP_AND, &constant) && (constant == 0xff || constant == 0xffff))
+        return (Extension){ARG(value, 0), constant == 0xff ? 1 : 2};
     if (!ir_is_op_const(value, OP_SAR, &constant) || !ir_is_op_const(ARG(value, 0), OP_SHL, &up) ||
         up != constant || (up != 16 && up != 24) || ARG(value, 0)->home != value->home)
-        return NULL;
-    *width = up == 24 ? 1 : 2;
-    return ARG(ARG(value, 0), 0);
+        return (Extension){0};
+    return (Extension){ARG(ARG(value, 0), 0), up == 24 ? 1 : 2};
 }
 
 /* A narrow parameter is extended in place before anything else uses it. */
@@ -34,37 +34,29 @@ static Value *find_entry_extension(Slot *slot) {
           *user = param->use_count == 1 && !param->uses->param ? param->uses->user : NULL;
     if (user && user->op == OP_SHL && user->uses)
         user = user->uses->user;
-    uint8_t width = 0;
-    bool is_signed = false;
-    if (!user || user->block->index || user->home != param->home ||
-        extended(user, &width, &is_signed) != param)
+    if (!user || user->block->index || user->home != param->home || extension_in(user).source != param)
         return NULL;
-    slot->width = width;
-    slot->is_signed = is_signed;
+    slot->width = extension_in(user).width;
+    slot->is_signed = user->op == OP_SAR;
     return user;
 }
 
 /* Such as the address in `a = table[i]`, or the first shift of an extension. */
 static bool is_half_made(const Slot *slot, Value *value) {
     Value *user = value->use_count == 1 && !value->uses->param ? value->uses->user : NULL;
-    uint8_t width = 0;
-    bool is_signed = false;
     if (!user || user->home != value->home || value->op == OP_PARAM)
         return false;
     if (user->op == OP_LOAD)
         return value->op == OP_SYMBOL || (value->op == OP_ADD && ARG(value, 0)->op != OP_PARAM);
-    return slot->width < 4 &&
-           (extended(user, &width, &is_signed) ||
-            (user->op == OP_SHL && user->uses && extended(user->uses->user, &width, &is_signed)));
+    return slot->width < 4 && (extension_in(user).source ||
+                               (user->op == OP_SHL && user->uses && extension_in(user->uses->user).source));
 }
 
 static Value *access_slot(const Slot *slot, Value *place, Value *stored) {
     Function *function = slot->function;
-    Value *address = ir_insert_before(place, ir_value(function, OP_FRAME, CLASS_I32, NULL, NULL));
-    address->object = function->objects.items[1];
     Value *access =
-        ir_insert_before(place, ir_value(function, stored ? OP_STORE : OP_LOAD,
-                                         stored ? CLASS_NONE : slot->param->cls, address, stored));
+        emit_as(function, place, stored ? OP_STORE : OP_LOAD, stored ? CLASS_NONE : slot->param->cls,
+                emit_frame(function, place, function->objects.items[1]), stored);
     access->imm = slot->offset + (slot->width < 4 ? 4 - slot->width : 0);
     access->width = slot->width;
     access->is_signed = !stored && slot->is_signed;
@@ -115,13 +107,11 @@ static void give_slot(Slot slot) {
         return;
     EACH (i, writes) {
         Value *write = writes.items[i], *stored = write;
-        uint8_t width = 0;
-        bool is_signed = false;
         if (write == slot.param && extension)
             continue;
         read_from_slot(&slot, write);
-        if (slot.width < 4 && extended(write, &width, &is_signed) && width == slot.width)
-            stored = extended(write, &width, &is_signed);
+        if (extension_in(write).width == slot.width)
+            stored = extension_in(write).source;
         if (write->op != OP_PARAM)
             access_slot(&slot, write->next, stored)->at = write->at;
         else if (write == slot.param)

@@ -1,7 +1,6 @@
 /* Struct arguments: words that are read from one stretch of memory, or the address of a copy that is made for
  * the call. All the calls of one function get the same parameters. */
 #include "ir/liveness.h"
-#include "raise/memory/moves.h"
 #include "raise/structs/structs.h"
 
 enum { FEWEST_ECHOED = 3 };
@@ -118,7 +117,8 @@ static int count_for_words(const Value *call, int first, int words) {
 static int count_shown_by_callee(const Callee *callee, int first) {
     const Value *call = callee->calls.items[0];
     int word = words_before(call, first);
-    uint64_t joined = word < LB_MAX_PARAMS ? signature_of(callee->lift, call).joined_words >> word : 1;
+    uint64_t joined =
+        word < LB_MAX_PARAMS ? signature_of(callee->lift, callee_name(call)).joined_words >> word : 1;
     return joined & 1 ? 0 : count_for_words(call, first, 1 + __builtin_ctzll(~(joined >> 1)));
 }
 
@@ -140,7 +140,7 @@ static bool looks_whole(const Value *call, int first, int count, Span span) {
 
 static bool continues_local(const Callee *callee, const Value *call, int first) {
     Span span;
-    return first > first_argument(call) &&
+    return first > ir_first_argument(call) &&
            count_adjacent(callee->function, call, operands_from(call, first - 1, 2), &span) == 2 &&
            object_at(span.address, &(int64_t){0});
 }
@@ -159,8 +159,7 @@ static void try_adjacent(const Callee *callee, int first) {
     bool is_shown = count && (is_homed || looks_whole(call, first, count, span));
     for (int shorter = 0; shorter <= (!is_shown && count > 3); shorter++)
         if (are_words(callee, first, count - shorter) &&
-            is_struct_at(callee->lift, call, 2 * first + shorter + 1,
-                         is_shown ? EVIDENCE_SHOWN : EVIDENCE_NONE, true)) {
+            is_struct_at(callee->lift, call, 2 * first + shorter + 1, is_shown, true)) {
             pass_whole(callee, first, count - shorter);
             return;
         }
@@ -185,11 +184,11 @@ static bool is_leftover(const Function *function, const Value *word) {
 static void try_echoed(const Callee *callee, int first) {
     Value *call = callee->calls.items[0];
     int count = count_echoed(call, first), end = call->args.count - count;
-    LbSignature signature = signature_of(callee->lift, call);
+    LbSignature signature = signature_of(callee->lift, callee_name(call));
     if (callee->calls.count > 1 || !are_words(callee, first, count) || signature.arity > REGISTER_WORDS)
         return;
     bool has_leftover = first + count < end && is_leftover(callee->function, ARG(call, end - 1));
-    if (!is_struct_at(callee->lift, call, 2 * first + 1, EVIDENCE_SHOWN, has_leftover || signature.arity))
+    if (!is_struct_at(callee->lift, call, 2 * first + 1, true, has_leftover || signature.arity))
         return;
     bool was_parameter = has_leftover && ARG(call, end - 1)->op == OP_PARAM;
     call->args.count = end - has_leftover;
@@ -206,7 +205,7 @@ static void try_built(const Callee *callee, int first) {
     const Value *call = callee->calls.items[0];
     int count = MIN(call->args.count - first, (int)callee->function->idle_bytes / WORD);
     if (behaves(callee->lift, BEHAVIOUR_BUILDS_RESULT_IN_PLACE) && are_words(callee, first, count) &&
-        is_struct_at(callee->lift, call, 2 * (first + LB_MAX_PARAMS), EVIDENCE_NONE, true))
+        is_struct_at(callee->lift, call, 2 * (first + LB_MAX_PARAMS), false, true))
         pass_whole(callee, first, count);
 }
 
@@ -218,9 +217,7 @@ static void raise_words(const Callee *callee, int first) {
     if (are_words(callee, first, count) && !behaves(callee->lift, BEHAVIOUR_HOMES_STRUCT_ARGUMENTS) &&
         is_struct_at(callee->lift, call, 2 * first,
                      count_adjacent(callee->function, call, operands_from(call, first, count), &(Span){0}) ==
-                             count
-                         ? EVIDENCE_SHOWN
-                         : EVIDENCE_NONE,
+                         count,
                      true))
         pass_whole(callee, first, count);
     for (int i = 0; i < COUNT(attempts) && call->args.count == before; i++)
@@ -257,32 +254,16 @@ static Copy copy_passed(Function *function, const Value *call, int index) {
     return copy;
 }
 
-typedef struct {
-    const Copy *copy;
-    Span source;
-} Forwarding;
-
-static bool changes_source(const Value *value, const void *context) {
-    const Forwarding *forwarding = context;
-    EACH (i, forwarding->copy->writes)
-        if (forwarding->copy->writes.items[i].user == value)
-            return false;
-    return may_write_span(value, forwarding->source);
-}
-
 /* What it is a whole copy of, if that still holds the same at the call. Else of size 0. */
 static Span source_of(const Function *function, const Value *call, const Copy *copy) {
     Span whole = {0};
     int64_t filled = 0, distance = 0;
     EACH (i, copy->writes) {
         const Touch *write = &copy->writes.items[i];
-        const Value *read = write->user->op == OP_STORE ? copied_load(write->user) : write->user;
-        if (!read || read->op == OP_RESULT || write->size % WORD)
-            return (Span){0};
-        Span span = read->op == OP_LOAD ? span_of(read) : (Span){ARG(read, 1), 0, write->size};
+        Span span = copied_span(function, call, &copy->writes, write);
         whole = i ? whole : (Span){span.address, span.offset - write->offset, copy->size};
-        if (!span_distance(whole, span, &distance) || distance != write->offset ||
-            ir_any_between(function, read, call, changes_source, &(Forwarding){copy, span}))
+        if (!span.size || write->size % WORD || !span_distance(whole, span, &distance) ||
+            distance != write->offset)
             return (Span){0};
         filled += write->size;
     }
@@ -313,7 +294,7 @@ static void raise_copies(const Callee *callee, int index) {
         is_safe &= source_of(callee->function, callee->calls.items[i], &copy).size &&
                    copy.object->size <= copy.size + MOST_PADDING;
     }
-    if (is_struct_at(callee->lift, callee->calls.items[0], 2 * index + 1, EVIDENCE_SHOWN, is_safe))
+    if (is_struct_at(callee->lift, callee->calls.items[0], 2 * index + 1, true, is_safe))
         EACH (i, callee->calls)
             pass_copy(callee->function, callee->calls.items[i], index, first.size);
 }
@@ -348,7 +329,7 @@ bool fits_prototype(Lift *lift, Function *function, const Values *calls, int fir
 static void follow_prototype(const Callee *callee) {
     const Value *call = callee->calls.items[0];
     const Type *type = callee->declared;
-    int first = first_argument(call);
+    int first = ir_first_argument(call);
     if (!fits_prototype(callee->lift, callee->function, &callee->calls, first) ||
         (type->target->record && !first))
         return;
@@ -375,7 +356,7 @@ void raise_struct_arguments(Lift *lift, Function *function) {
         Callee callee = {lift, function, calls_of(function, call), prototype_of(lift, function, call)};
         if (callee.declared)
             follow_prototype(&callee);
-        for (int first = first_argument(call); !callee.declared && first < call->args.count; first++)
+        for (int first = ir_first_argument(call); !callee.declared && first < call->args.count; first++)
             (behaves(lift, BEHAVIOUR_STRUCTS_BY_ADDRESS) ? raise_copies : raise_words)(&callee, first);
     }
 }

@@ -3,9 +3,6 @@
  * goes. */
 #include "ir/alias.h"
 #include "ir/edit.h"
-#include "ir/liveness.h"
-#include "ir/slots.h"
-#include "raise/memory/moves.h"
 #include "raise/structs/structs.h"
 
 /* What was written for one call. */
@@ -35,28 +32,9 @@ static int64_t offset_read(const Outgoing *outgoing, const Value *argument) {
 
 /* Writes that copy one stretch of memory. */
 typedef struct {
-    const Outgoing *outgoing;
     Span source;
     int alignment;
 } Copy;
-
-static bool changes_source(const Value *value, const void *context) {
-    const Copy *copy = context;
-    EACH (i, copy->outgoing->writes)
-        if (copy->outgoing->writes.items[i].user == value)
-            return false;
-    return may_write_span(value, copy->source) && !is_private_access(value);
-}
-
-/* Of size 0 unless the write copies what is still there at the call. */
-static Span source_of(const Outgoing *outgoing, const Touch *write) {
-    const Value *read = write->user->op == OP_STORE ? copied_load(write->user) : write->user;
-    if (!read || read->op == OP_RESULT || is_private_access(read))
-        return (Span){0};
-    Copy copy = {outgoing, read->op == OP_LOAD ? span_of(read) : (Span){ARG(read, 1), 0, write->size}, 0};
-    return ir_any_between(outgoing->function, read, outgoing->call, changes_source, &copy) ? (Span){0}
-                                                                                           : copy.source;
-}
 
 static int alignment_of(const Touch *write) {
     return write->user->op == OP_CALL ? WORD : MIN(write->user->width, WORD);
@@ -64,11 +42,13 @@ static int alignment_of(const Touch *write) {
 
 /* A struct that is not made of words comes in pieces. */
 static Copy copy_from(const Outgoing *outgoing, const Touch *first) {
-    Copy copy = {outgoing, source_of(outgoing, first), alignment_of(first)};
+    Copy copy = {copied_span(outgoing->function, outgoing->call, &outgoing->writes, first),
+                 alignment_of(first)};
     while (copy.source.size && copy.alignment < WORD) {
         const Touch *next = write_at(outgoing, first->offset + copy.source.size);
-        Span span =
-            next && next->offset == first->offset + copy.source.size ? source_of(outgoing, next) : (Span){0};
+        if (!next || next->offset != first->offset + copy.source.size)
+            break;
+        Span span = copied_span(outgoing->function, outgoing->call, &outgoing->writes, next);
         int64_t distance;
         if (!span.size || alignment_of(next) == WORD || !span_distance(copy.source, span, &distance) ||
             distance != copy.source.size)

@@ -51,7 +51,7 @@ static bool becomes_parameter(Lift *lift, const Function *function, const FrameO
     /* Unoptimised code fills a local from the parameters' own slots. */
     return (is_passed_whole(object, touches) || object->is_incoming ||
             behaves(lift, BEHAVIOUR_LOCALS_IN_FRAME)) &&
-           is_struct_at(lift, param, ir_param_index(param) + 1, EVIDENCE_SHOWN, true);
+           is_struct_at(lift, param, ir_param_index(param) + 1, true, true);
 }
 
 void raise_struct_parameters(Lift *lift, Function *function) {

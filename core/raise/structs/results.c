@@ -3,7 +3,6 @@
 #include "ir/slots.h"
 #include "raise/control/tails.h"
 #include "raise/structs/structs.h"
-#include "raise/wide/signatures.h"
 
 enum { SMALLEST = 8 };
 
@@ -75,10 +74,10 @@ static int64_t size_received(Lift *lift, Function *function, const Values *calls
     if (all.size > room || (all.size == SMALLEST && behaves(lift, BEHAVIOUR_RETURNS_PAIRS_IN_REGISTERS)))
         return 0;
     bool is_exact = all.is_read_whole && all.size == room;
-    if (all.size + MOST_PADDING >= room && is_struct_at(lift, calls->items[0], 0, EVIDENCE_SHOWN, is_exact))
+    if (all.size + MOST_PADDING >= room && is_struct_at(lift, calls->items[0], 0, true, is_exact))
         return all.size;
     return all.size < room && room % WORD == 0 &&
-                   is_struct_at(lift, calls->items[0], LB_MAX_PARAMS * 4, EVIDENCE_NONE, false)
+                   is_struct_at(lift, calls->items[0], LB_MAX_PARAMS * 4, false, false)
                ? room
                : 0;
 }
@@ -86,7 +85,7 @@ static int64_t size_received(Lift *lift, Function *function, const Values *calls
 static void raise_result(Lift *lift, Function *function, const Values *calls) {
     const Value *call = calls->items[0];
     const Type *prototype = prototype_of(lift, function, call);
-    int64_t size = signature_of(lift, call).result_size;
+    int64_t size = signature_of(lift, callee_name(call)).result_size;
     if (!can_receive(calls))
         return;
     if (prototype)
@@ -96,7 +95,7 @@ static void raise_result(Lift *lift, Function *function, const Values *calls) {
                    : 0;
     else if (!size)
         size = size_received(lift, function, calls);
-    else if (!is_struct_at(lift, call, 0, EVIDENCE_SHOWN, true))
+    else if (!is_struct_at(lift, call, 0, true, true))
         size = 0;
     for (int i = 0; size && i < calls->count; i++)
         receive(function, calls->items[i], size);
@@ -174,8 +173,7 @@ static bool returns_struct(Lift *lift, const Function *function, const StructRes
     if (callers_of(lift).returns >= LB_RETURNS_WORD ||
         !(is_shown || behaves(lift, BEHAVIOUR_BUILDS_RESULT_IN_PLACE)))
         return false;
-    return is_struct_at(lift, pointer, 0, is_shown ? EVIDENCE_SHOWN : EVIDENCE_NONE,
-                        is_filled_last(function, result));
+    return is_struct_at(lift, pointer, 0, is_shown, is_filled_last(function, result));
 }
 
 /* `return *p;` needs no local. */

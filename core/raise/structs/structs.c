@@ -2,11 +2,9 @@
  * that goes first. Those travel as a struct does, so wherever this pass is in doubt it leaves them. */
 #include "raise/structs/structs.h"
 
-#include "ir/library.h"
+#include "ir/liveness.h"
+#include "ir/slots.h"
 #include "raise/memory/moves.h"
-#include "raise/wide/signatures.h"
-
-#include <stdlib.h>
 
 const Variation struct_value = {
     "struct-value", "a struct is passed or returned by value, or as words and through a pointer", 35};
@@ -26,30 +24,17 @@ GATES(struct_value_table, "struct-value", Suspect, suspect) {
     GATE("shown", "the code would be the same without a struct, or nearly", !suspect->is_shown);
 }
 
-bool is_struct_at(Lift *lift, const Value *value, int part, Evidence evidence, bool is_safe) {
-    if (evidence == EVIDENCE_DECLARED)
-        return true;
-    Site site = {.variation = is_safe ? &struct_value : &struct_guess,
-                 .at = value->at,
-                 .part = (uint32_t)part,
-                 .options = 2,
-                 .from = value->at - MIN(value->at, REACH),
-                 .to = value->op == OP_PARAM ? UINT16_MAX : value->at + REACH};
-    return refuses(lift, &struct_value_table, &(Suspect){value, evidence == EVIDENCE_SHOWN, is_safe}) ==
-           choose(lift, site);
+bool is_struct_at(Lift *lift, const Value *value, int part, bool is_shown, bool is_safe) {
+    Site site =
+        site_over(is_safe ? &struct_value : &struct_guess, value->at, 2, value->at - MIN(value->at, REACH),
+                  value->op == OP_PARAM ? UINT16_MAX : value->at + REACH);
+    site.part = (uint32_t)part;
+    return refuses(lift, &struct_value_table, &(Suspect){value, is_shown, is_safe}) == choose(lift, site);
 }
 
 const Type *prototype_of(const Lift *lift, const Function *function, const Value *call) {
     const Type *type = declared_function(lift, call ? callee_name(call) : function->name);
     return type && type->kind == TYPE_FUNCTION && type->is_prototyped ? type : NULL;
-}
-
-LbSignature signature_of(const Lift *lift, const Value *call) {
-    const LbSignatures *known = &lift->request->signatures;
-    LbSignature signature;
-    return call->symbol && known->find && known->find(known->context, call->symbol->name, &signature)
-               ? signature
-               : (LbSignature){0};
 }
 
 LbSignature callers_of(const Lift *lift) {
@@ -77,17 +62,6 @@ Values calls_of(Function *function, Value *call) {
     for (int i = 0; i < (call->symbol ? call->symbol->calls.count : 1); i++)
         PUSH(function->arena, calls, call->symbol ? call->symbol->calls.items[i] : call);
     return calls;
-}
-
-int first_argument(const Value *call) {
-    int first = !call->symbol;
-    return first + (first < call->args.count && ARG(call, first)->op == OP_RESULT);
-}
-
-Value *emit_frame(Function *function, Value *place, FrameObject *object) {
-    Value *address = emit_as(function, place, OP_FRAME, CLASS_I32, NULL, NULL);
-    address->object = object;
-    return address;
 }
 
 Value *emit_struct(Function *function, Value *place, Opcode op, Span span, int alignment) {
@@ -137,9 +111,30 @@ Touches touches_of(Function *function, const FrameObject *object) {
             add_touches(function->arena, &touches, value, value->imm);
     for (int i = 0; object->initial && i < touches.count; i++)
         touches.items[i] = (Touch){.user = touches.items[i].user};
-    if (touches.count)
-        qsort(touches.items, (size_t)touches.count, sizeof(Touch), by_position);
+    SORT_BY(touches, by_position);
     return touches;
+}
+
+typedef struct {
+    const Touches *writes;
+    Span source;
+} Forwarding;
+
+static bool changes_source(const Value *value, const void *context) {
+    const Forwarding *forwarding = context;
+    EACH (i, *forwarding->writes)
+        if (forwarding->writes->items[i].user == value)
+            return false;
+    return may_write_span(value, forwarding->source) && !is_private_access(value);
+}
+
+Span copied_span(const Function *function, const Value *call, const Touches *writes, const Touch *write) {
+    const Value *read = write->user->op == OP_STORE ? copied_load(write->user) : write->user;
+    if (!read || read->op == OP_RESULT || is_private_access(read))
+        return (Span){0};
+    Span source = read->op == OP_LOAD ? span_of(read) : (Span){ARG(read, 1), 0, write->size};
+    return ir_any_between(function, read, call, changes_source, &(Forwarding){writes, source}) ? (Span){0}
+                                                                                               : source;
 }
 
 void drop_if_unread(Function *function, FrameObject *object) {

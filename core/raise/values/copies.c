@@ -7,7 +7,7 @@ const Variation register_copy = {"register-copy", "a register move was an assign
 /* Whether the source's variable takes its next value while the copy is still needed, as in n--. */
 static bool saves_old_value(const Value *copy) {
     const Value *source = ARG(copy, 0);
-    if (!ir_feeds_param(source) && (source->op != OP_PARAM || source->block->index == 0))
+    if (!ir_feeds_param(source) && (source->op != OP_PARAM || ir_is_parameter(source)))
         return false;
     int last_use = 0;
     EACH_USE (use, copy)
@@ -39,12 +39,11 @@ typedef struct {
 /* Moves that say nothing about the source. */
 GATES(register_copy_table, "register-copy", Move, move) {
     SITE_AT(move->copy->at);
-    GATE("not-of-a-leaf", "a constant or an address is only moved into place",
-         !move->is_late && op_is(move->source->op, LEAF));
+    GATE("not-of-a-leaf", "a constant or an address is only moved into place", op_is(move->source->op, LEAF));
     GATE("source-lives-on", "the value is only moved",
          !move->is_late && move->source->use_count < 2 && move->source->op != OP_COPY);
     GATE("serves-more-than-one", "it brings a value to where one instruction needs it",
-         !move->is_late && move->copy->use_count == 1 && move->copy->uses->user->block == move->copy->block);
+         move->copy->use_count == 1 && move->copy->uses->user->block == move->copy->block);
     DOUBT("out-of-turn", "only a parameter that is moved late shows a local", !move->is_late);
 }
 

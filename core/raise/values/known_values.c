@@ -9,7 +9,7 @@ const Variation known_value = {
 /* The block that is only reached when the branch's two operands are equal, or NULL. */
 static const Block *equal_side(const Block *block) {
     const Value *test = ir_test_of(block);
-    if (!test || (test->op != OP_EQ && test->op != OP_NE) || ARG(test, 1)->op != OP_CONST ||
+    if (!test || !op_is_equality(test->op) || ARG(test, 1)->op != OP_CONST ||
         ARG(test, 1)->cls != CLASS_I32 || op_is(ARG(test, 0)->op, LEAF))
         return NULL;
     const Block *side = block->edges.items[test->op == OP_NE].to;

@@ -1,9 +1,8 @@
 /* Undoes the removal of partial redundancy. Where some ways to a join have computed a value, the compiler
  * computes it on the others too and keeps it in a register. The source only wrote it again after the join. */
 #include "ir/alias.h"
-#include "ir/bits.h"
-#include "ir/lift.h"
 #include "ir/liveness.h"
+#include "raise/control/control.h"
 
 const Variation recompute = {
     "recompute", "a value that every way to a join computes alike is a local, or is written again after it",
@@ -22,10 +21,7 @@ typedef struct {
 } Join;
 
 static bool same_operation(const Value *a, const Value *b) {
-    return a->op == b->op && a->cls == b->cls && a->imm == b->imm && a->width == b->width &&
-           a->is_signed == b->is_signed && a->bit_offset == b->bit_offset && a->bit_size == b->bit_size &&
-           a->symbol == b->symbol && a->object == b->object && a->op != OP_PARAM && a->op != OP_UNDEF &&
-           !op_is(a->op, WRITES | TRAPS) && !a->is_volatile && !b->is_volatile;
+    return ir_same_operation(a, b) && !op_is(a->op, WRITES | TRAPS) && !a->is_volatile && !b->is_volatile;
 }
 
 static bool is_ready(const Join *join, const Value *value) {
@@ -171,8 +167,6 @@ static bool recompute_at_uses(Lift *lift, Function *function, const Value *param
         *use->slot = write_again(function, join.pattern, use->user);
     return true;
 }
-
-extern const Pass jumps_pass;
 
 static void recompute_shared(Lift *lift, Function *function) {
     for (int b = 1; b < function->rpo.count && behaves(lift, BEHAVIOUR_SHARES_ACROSS_JOINS); b++) {

@@ -1,6 +1,6 @@
 /* Folds constants that took several instructions to build, and puts operations in one form. */
-#include "ir/bits.h"
 #include "ir/lift.h"
+#include "raise/common/pattern.h"
 
 const Variation constant_operand = {
     "constant-operand", "an operation on a constant worked on a local that held it, or only built another",
@@ -41,16 +41,9 @@ static void put_constant_second(Function *function, Value *value) {
                   left);
 }
 
-static void become_operand(Function *function, Value *value) {
-    if (ir_feeds_param(value))
-        ir_become(function, value, OP_COPY, ARG(value, 0), NULL);
-    else
-        ir_replace(value, ARG(value, 0));
-}
-
 /* A test of a comparison's result against zero is that comparison, or its opposite. */
 static void unwrap_truth_test(Function *function, Value *value) {
-    if ((value->op != OP_EQ && value->op != OP_NE) || !ir_is_const(ARG(value, 1), 0))
+    if (!op_is_equality(value->op) || !ir_is_const(ARG(value, 1), 0))
         return;
     const Value *inner = ARG(value, 0);
     if (!op_is(inner->op, COMPARES) || inner->use_count > 1 || inner->block != value->block ||
@@ -144,13 +137,13 @@ static void simplify_value(Lift *lift, Function *function, Value *value) {
         !class_is_float(ARG(value, 0)->cls))
         put_constant_second(function, value);
     if (ir_is_op_const(value, OP_SUB, &constant) && !subtracts_local(lift, value))
-        ir_become(function, value, OP_ADD, ARG(value, 0), ir_emit_const(function, value, -(int64_t)constant));
+        become_with_constant(function, value, OP_ADD, ARG(value, 0), -(int64_t)constant);
     else if (value->op == OP_SUB && value->cls == CLASS_I32 && ir_is_const(ARG(value, 0), 0))
         ir_become(function, value, OP_NEG, ARG(value, 1), NULL);
     if ((value->op == OP_ADD || value->op == OP_OR || value->op == OP_XOR || op_is_shift(value->op)) &&
         ir_is_op_const(value, value->op, &constant) && !constant &&
         !(value->op == OP_OR && works_on_variable(lift, value)))
-        become_operand(function, value);
+        give_way(function, value, ARG(value, 0));
     else if (!behaves(lift, BEHAVIOUR_KEEPS_EXPRESSIONS))
         unwrap_truth_test(function, value);
 }

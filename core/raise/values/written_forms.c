@@ -84,11 +84,6 @@ static void read_conversion(Value *value) {
     source->form |= FORM_CONVERTED;
 }
 
-static bool is_element(const Value *access) {
-    const Value *base = ARG(access, 0);
-    return (base->op == OP_SYMBOL || base->op == OP_FRAME) && base->home != HOME_NONE;
-}
-
 /* The move ahead of such a shift is a conversion. */
 static bool goes_into_or(const Value *value) {
     const Value *user = value->uses ? value->uses->user : value;
@@ -149,7 +144,6 @@ static void read_narrow_result(const Lift *lift, Value *call) {
 
 static void read_form(const Lift *lift, Function *function, Value *value) {
     int32_t count = 0;
-    bool is_access = value->op == OP_LOAD || value->op == OP_STORE;
     if (behaves(lift, BEHAVIOUR_COPIES_BEFORE_SCALING) && ir_is_op_const(value, OP_SHL, &count) &&
         count < 16 && ARG(value, 0)->op == OP_COPY && !goes_into_or(value))
         value->form |= FORM_PRODUCT;
@@ -175,18 +169,18 @@ static void read_form(const Lift *lift, Function *function, Value *value) {
     }
     if (value->op == OP_EQ || value->op == OP_NE)
         compare_with_negative(function, value);
-    if (behaves(lift, BEHAVIOUR_ADDS_POINTER_STEPS) && is_access && steps_pointer(value))
+    if (behaves(lift, BEHAVIOUR_ADDS_POINTER_STEPS) && ir_is_access(value) && steps_pointer(value))
         value->form |= FORM_POINTER_STEP;
-    if (behaves(lift, BEHAVIOUR_LOADS_ARRAY_ADDRESS) && is_access && is_element(value))
+    if (behaves(lift, BEHAVIOUR_LOADS_ARRAY_ADDRESS) && ir_is_access(value) && ir_is_object(ARG(value, 0)) &&
+        ARG(value, 0)->home != HOME_NONE)
         value->form |= FORM_ELEMENT;
 }
 
 static void read_forms(Lift *lift, Function *function) {
     if (!behaves(lift, BEHAVIOUR_NEVER_COMBINES))
         return;
-    EACH_BLOCK (block, function)
-        EACH_OP (value, block)
-            read_form(lift, function, value);
+    EACH_OPERATION (value, function)
+        read_form(lift, function, value);
 }
 
 const Pass written_forms_pass = {"written-forms", "notes products, pointer steps and subscripts", read_forms};

@@ -25,16 +25,11 @@ typedef struct {
     VEC(Taken) taken;
 } Walk;
 
-static Value *emit_list(const Cursors *cursors, Value *place) {
-    Value *address = emit_as(cursors->function, place, OP_FRAME, CLASS_I32, NULL, NULL);
-    address->object = cursors->list;
-    return address;
-}
-
 /* Each has a symbol of its own, and so a type of its own. */
 static void take(Walk *walk, Value *place, Class cls) {
     Function *function = walk->cursors->function;
-    Value *call = emit_as(function, place, OP_CALL, cls, emit_list(walk->cursors, place), NULL);
+    Value *call =
+        emit_as(function, place, OP_CALL, cls, emit_frame(function, place, walk->cursors->list), NULL);
     call->symbol = ir_add_symbol(function, (Symbol){.name = "va_arg", .is_code = true, .is_va_arg = true});
     if (!op_is(place->op, ENDS))
         PUSH(function->arena, walk->taken, (Taken){walk->reached, call});
@@ -149,7 +144,8 @@ static bool hand_on(Walk *walk, Value *call) {
             continue;
         if (!position_of(cursors, ARG(call, i), 1, &target) || !reach_exactly(walk, call, target))
             return false;
-        ARG(call, i) = emit_as(cursors->function, call, OP_LOAD, CLASS_I32, emit_list(cursors, call), NULL);
+        ARG(call, i) = emit_as(cursors->function, call, OP_LOAD, CLASS_I32,
+                               emit_frame(cursors->function, call, cursors->list), NULL);
         ARG(call, i)->width = 4;
     }
     return true;

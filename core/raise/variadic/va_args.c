@@ -68,9 +68,8 @@ static void promote(const Cell *cell) {
 static Value *promote_pointer(const Cursors *cursors, int offset) {
     Function *function = cursors->function;
     Value *start = function->blocks.items[0]->first;
-    Value *address = emit_as(function, start, OP_FRAME, CLASS_I32, NULL, NULL);
-    Value *initial = emit_as(function, start, OP_LOAD, CLASS_I32, address, NULL);
-    address->object = cursors->list;
+    Value *initial =
+        emit_as(function, start, OP_LOAD, CLASS_I32, emit_frame(function, start, cursors->list), NULL);
     initial->imm = offset;
     initial->width = 4;
     promote(&(Cell){function, cursors->list, offset, 4, initial});
@@ -120,11 +119,10 @@ static void assume_registers(Cursors *cursors) {
             position_of(cursors, value, 1, &(Position){0});
     EACH_BLOCK (block, cursors->function) {
         const Value *test = block->last->op == OP_BRANCH ? operand(block->last, 0) : NULL;
-        int32_t limit = 0, holds = 0;
+        int32_t limit = 0;
         if (test && op_is(test->op, COMPARES) && ir_is_op_const(test, test->op, &limit) &&
-            limit >= SAVED_WORDS - 2 && limit <= SAVED_WORDS && is_count(cursors, operand(test, 0)) &&
-            ir_fold(test->op, 0, limit, &holds))
-            jump_instead(cursors->function, block, block->edges.items[!holds], &jumps);
+            limit >= SAVED_WORDS - 2 && limit <= SAVED_WORDS && is_count(cursors, operand(test, 0)))
+            jump_instead(cursors->function, block, block->edges.items[!op_holds(test->op, 0, limit)], &jumps);
     }
     join_folded(cursors->function, &jumps);
 }
@@ -158,8 +156,7 @@ static void raise_va_args(Lift *lift, Function *function) {
     if (is_raised)
         ir_analyse(cursors.function);
     if (is_raised && !cursors.base->block && cursors.function->symbols.count > function->symbols.count &&
-        !choose(lift,
-                (Site){.variation = &va_arg_variation, .options = 2, .to = LAST(function->blocks)->last->at}))
+        !varies_throughout(lift, &va_arg_variation, function))
         *function = *cursors.function;
     ir_analyse(function);
 }

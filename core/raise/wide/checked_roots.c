@@ -14,8 +14,7 @@ static Value *tested_root(const Block *block, int *failing) {
     const Value *test = ir_test_of(block);
     bool is_negated = test && test->op == OP_EQ && ir_is_const(ARG(test, 1), 0);
     test = is_negated ? ARG(test, 0) : test;
-    if (!test || (test->op != OP_EQ && test->op != OP_NE) || ARG(test, 0) != ARG(test, 1) ||
-        ARG(test, 0)->op != OP_SQRT)
+    if (!test || !op_is_equality(test->op) || ARG(test, 0) != ARG(test, 1) || ARG(test, 0)->op != OP_SQRT)
         return NULL;
     *failing = (test->op == OP_EQ) != is_negated;
     return ARG(test, 0);
@@ -54,8 +53,7 @@ static void fold_checks(Lift *lift, Function *function) {
             ir_remove(root);
             ir_insert_before(block->last, root);
         }
-        ir_become(function, block->last, OP_JUMP, NULL, NULL);
-        REMOVE_AT(block->edges, failing);
+        ir_jump_along(block, block->edges.items[!failing]);
         is_folded = true;
     }
     if (!is_folded)

@@ -23,15 +23,14 @@ static bool is_number(const Value *value, double number) {
            (value->cls == CLASS_F64 ? wide.number : (double)narrow.number) == number;
 }
 
-static Value *sign_flipped(const Value *word) {
+Value *sign_flipped(const Value *word) {
     Value *flipped = applied_to(word, OP_XOR, INT32_MIN);
     return flipped ? flipped : applied_to(word, OP_ADD, INT32_MIN);
 }
 
-static Value *become_conversion(Function *function, Value *value, Value *from, bool is_signed) {
+static void become_conversion(Function *function, Value *value, Value *from, bool is_signed) {
     ir_become(function, value, OP_CONVERT, from, NULL);
     value->is_signed = is_signed;
-    return value;
 }
 
 /* A word below the high word of 2^52 reads as 2^52 plus that word. */

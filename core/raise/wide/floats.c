@@ -3,7 +3,6 @@
  * only ever change from integer to float, so this ends. */
 #include "raise/wide/floats.h"
 
-#include "ir/query.h"
 #include "raise/common/pattern.h"
 #include "raise/wide/signatures.h"
 
@@ -89,8 +88,7 @@ static Value *negated_word(const Retyping *retyping, const Value *word) {
         return behaves(retyping->lift, BEHAVIOUR_DOUBLE_HIGH_WORD_FIRST)
                    ? NULL
                    : applied_to(word, OP_XOR, INT64_MIN);
-    Value *flipped = applied_to(word, OP_XOR, INT32_MIN);
-    return flipped ? flipped : applied_to(word, OP_ADD, INT32_MIN);
+    return sign_flipped(word);
 }
 
 static void retype_negation(Retyping *retyping, Value *word) {

@@ -4,7 +4,8 @@
 
 #include "ir/lift.h"
 
-extern const Pass floats_pass;
+/* The word whose top bit this one flips, or NULL. */
+Value *sign_flipped(const Value *word);
 
 /* Conversions between integers and floats that the machine does in several steps. */
 void raise_conversions(const Lift *lift, Function *function);

@@ -77,10 +77,9 @@ bool can_change_parameter(const Lift *lift, const Function *function, int index,
 
 Values calls_like(const Function *function, Value *call) {
     Values calls = {0};
-    EACH_BLOCK (block, function)
-        EACH_OP (value, block)
-            if (value == call || (value->op == OP_CALL && call->symbol && value->symbol == call->symbol))
-                PUSH(function->arena, calls, value);
+    EACH_OPERATION (value, function)
+        if (value == call || (value->op == OP_CALL && call->symbol && value->symbol == call->symbol))
+            PUSH(function->arena, calls, value);
     return calls;
 }
 

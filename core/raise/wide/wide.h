@@ -5,8 +5,6 @@
 #include "ir/lift.h"
 #include "raise/common/pattern.h"
 
-extern const Pass wide_pass;
-
 typedef struct {
     Value *low, *high;
 } Words;
@@ -34,8 +32,7 @@ bool wide_is_half(const Widening *widening, const Value *word);
 Affinity wide_affinity(const Widening *widening, Words words);
 /* The 64-bit value of two words, available at the place. */
 Value *wide_join(Widening *widening, Value *place, Words words);
-/* Lets later users of the words read the halves of the value. */
-void wide_note(Widening *widening, Words words, Value *whole);
+/* Lets later users of the words that were joined read the halves of their values. */
 void wide_use_halves(Widening *widening);
 
 /* wide_forms.c */

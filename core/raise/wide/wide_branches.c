@@ -6,17 +6,6 @@ enum { MAX_HIGH_TESTS = 3 };
 
 typedef enum { LESS, EQUAL, GREATER } Order;
 
-static bool holds(Opcode op, Order order) {
-    switch (op) {
-    case OP_EQ: return order == EQUAL;
-    case OP_LT:
-    case OP_LTU: return order == LESS;
-    case OP_GT:
-    case OP_GTU: return order == GREATER;
-    default: return !holds(op_negated(op), order);
-    }
-}
-
 /* A comparison of two words, and the tests that ask about the same two. */
 typedef struct {
     Value *a, *b;
@@ -39,7 +28,8 @@ static Edge *exit_for(Block *block, Question *question, Order order) {
             !(same_value(operand(test, 1), question->a) && same_value(operand(test, 0), question->b)))
             break;
         question->signedness |= op_info[test->op].flags & (SIGNED | UNSIGNED);
-        edge = &block->edges.items[!holds(is_direct ? test->op : op_swapped(test->op), order)];
+        edge = &block->edges
+                    .items[!op_holds(is_direct ? test->op : op_swapped(test->op), (int32_t)order, EQUAL)];
     }
     return question->signedness == (SIGNED | UNSIGNED) ? NULL : edge;
 }
@@ -79,7 +69,7 @@ static bool find_order(Block *head, Comparison *found) {
     bool less_holds = is_same_exit(less, &edges[0]) && is_same_exit(greater, &edges[1]);
     if (!less_holds && !(is_same_exit(less, &edges[1]) && is_same_exit(greater, &edges[0])))
         return false;
-    bool is_swapped = less_holds != holds(low->op, LESS);
+    bool is_swapped = less_holds != op_holds(low->op, LESS, EQUAL);
     *found = (Comparison){high.signedness == SIGNED ? (Opcode)(low->op - OP_LTU + OP_LT) : low->op,
                           {operand(low, 0), is_swapped ? high.b : high.a},
                           {operand(low, 1), is_swapped ? high.a : high.b},
@@ -155,9 +145,8 @@ static bool fold_comparison(Widening *widening, Block *head) {
 static bool is_count(Value *count, Value *n, int64_t times, int64_t constant) {
     Value *masked = applied_to(count, OP_AND, 31);
     masked = masked ? masked : applied_to(count, OP_AND, 63);
-    Sum sum = sum_of(masked ? masked : count);
-    sum_add(&sum, n, -times);
-    return sum_is_constant(&sum) && (sum.constant - constant) % 32 == 0;
+    int64_t rest;
+    return constant_between(masked ? masked : count, n, times, &rest) && (rest - constant) % 32 == 0;
 }
 
 static Value *shifted_by(const Value *value, Opcode op, Value *n) {

@@ -21,7 +21,7 @@ static Value *place_after(const Value *value) {
     return value->op == OP_PARAM ? value->block->first : value->next;
 }
 
-void wide_note(Widening *widening, Words words, Value *whole) {
+static void wide_note(Widening *widening, Words words, Value *whole) {
     Value *place = place_after(whole), *both[] = {words.low, words.high};
     for (int i = 0; i < 2; i++) {
         if (both[i]->id >= widening->known || both[i]->op == OP_CONST)
