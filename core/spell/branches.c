@@ -98,10 +98,7 @@ static void flip_in(Lift *lift, Stmt *list, bool ends_function) {
 }
 
 static Expr *lone_assignment(const Stmt *list) {
-    return list && !list->next && list->kind == STMT_EXPR && list->expr->kind == EXPR_ASSIGN &&
-                   !list->expr->type->record
-               ? list->expr
-               : NULL;
+    return stmt_assignment(list) && !list->next && !list->expr->type->record ? list->expr : NULL;
 }
 
 GATES(else_arm_table, "else-arm", Stmt, first) {

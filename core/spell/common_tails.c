@@ -7,8 +7,7 @@ const Variation common_tail = {
 static bool same_stmts(const Stmt *a, const Stmt *b);
 
 static bool same_stmt(const Stmt *a, const Stmt *b) {
-    if (a->kind != b->kind || a->kind == STMT_LABEL || a->kind == STMT_CASE || a->kind == STMT_DEFAULT ||
-        a->label != b->label)
+    if (a->kind != b->kind || stmt_is_entry(a) || a->label != b->label)
         return false;
     return expr_equal(a->expr, b->expr) && expr_equal(a->init, b->init) && expr_equal(a->step, b->step) &&
            same_stmts(a->body, b->body) && same_stmts(a->otherwise, b->otherwise);

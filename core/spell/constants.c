@@ -1,5 +1,6 @@
 /* Puts a constant where the source had it. A compiler that regroups `x + (y + 5)` as `(x + 5) + y`, and
  * `(x + 5) + y` as `x + (y + 5)`, shows it on the operand that did not have it. */
+#include "ir/query.h"
 #include "structure/tree.h"
 
 const Variation constant_place = {"constant-place",
@@ -16,8 +17,7 @@ static bool is_additive(Opcode op) {
 
 static bool regroups(const Expr *expr) {
     return expr->kind == EXPR_BINARY && expr->type->kind == TYPE_INT && expr->type->size == 4 &&
-           (is_additive(expr->op) || expr->op == OP_OR || expr->op == OP_AND || expr->op == OP_XOR ||
-            expr->op == OP_MUL) &&
+           (is_additive(expr->op) || op_is_bitwise(expr->op) || expr->op == OP_MUL) &&
            !expr_is_pointer(expr->a) && !expr_is_pointer(expr->b);
 }
 

@@ -33,8 +33,7 @@ static void offer_dead_start(Lift *lift, Unit *unit, Name *local, uint32_t last_
         return;
     Arena *arena = lift->arena;
     Stmt *start =
-        stmt_new(arena, STMT_EXPR,
-                 expr_assign(arena, expr_name(arena, local), expr_int(arena, 0, type_int(4, true))), 0);
+        stmt_new(arena, STMT_EXPR, expr_assign(arena, expr_name(arena, local), expr_word(arena, 0)), 0);
     start->next = unit->body;
     unit->body = start;
 }
@@ -49,11 +48,12 @@ static void order_declarations(Lift *lift, Unit *unit) {
         used += reach.last_uses[unit->locals.items[i]->id] > 0;
     EACH (i, unit->locals) {
         Name *local = unit->locals.items[i];
-        if (reach.last_uses[local->id] && !local->is_addressed && !local->has_slot)
-            offer_dead_start(lift, unit, local, reach.last_uses[local->id]);
-        if (used > 1 && reach.last_uses[local->id] && !local->is_addressed && !local->has_slot)
-            places[i] = choose(lift, (Site){&declaration_order, local->at, (uint32_t)local->home, PLACES, 0,
-                                            local->at, reach.last_uses[local->id]});
+        uint32_t last_use = reach.last_uses[local->id];
+        if (!last_use || local->is_addressed || local->has_slot)
+            continue;
+        Site site = {&declaration_order, local->at, (uint32_t)local->home, PLACES, 0, local->at, last_use};
+        offer_dead_start(lift, unit, local, last_use);
+        places[i] = used > 1 ? choose(lift, site) : IN_PLACE;
     }
     Names ordered = {0};
     for (int turn = 0; turn < COUNT(sequence); turn++)

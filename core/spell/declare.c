@@ -21,10 +21,6 @@ static const char *scalar_name(Printer *printer, const Type *type, const char *u
     return scalars[index].name;
 }
 
-static bool is_in_context(const Printer *printer, const Type *type) {
-    return printer->scope && type->record->written;
-}
-
 /* The map keeps its tags, and a made-up one gives way. After a context it says whose it is, since other
  * functions may be pasted into the same file. */
 static const char *record_name(const Printer *printer, const Type *type) {
@@ -38,32 +34,29 @@ static const char *record_name(const Printer *printer, const Type *type) {
     return arena_format(arena, "%s %s", type->kind == TYPE_UNION ? "union" : "struct", tag);
 }
 
-int record_use(Printer *printer, const Type *type) {
+RecordUse *record_use(Printer *printer, const Type *type) {
+    Arena *arena = printer->lift->arena;
     EACH (i, printer->record_uses)
-        if (printer->record_uses.items[i].record == type->record)
-            return i;
-    PUSH(printer->lift->arena, printer->record_uses, (RecordUse){.record = type->record});
-    return printer->record_uses.count - 1;
-}
-
-static bool is_unmet(Printer *printer, const Type *type) {
-    int use = record_use(printer, type);
-    return printer->record_uses.items[use].state == RECORD_NAMED;
+        if (printer->record_uses.items[i]->record == type->record)
+            return printer->record_uses.items[i];
+    PUSH(arena, printer->record_uses,
+         arena_copy(arena, &(RecordUse){.record = type->record}, sizeof(RecordUse)));
+    return LAST(printer->record_uses);
 }
 
 static void define_record(Printer *printer, const Type *type, const char *user) {
-    int use = record_use(printer, type);
-    if (printer->record_uses.items[use].state == RECORD_DEFINED)
+    RecordUse *use = record_use(printer, type);
+    if (use->state == RECORD_DEFINED)
         return;
-    if (!type->record->is_complete || printer->record_uses.items[use].state == RECORD_OPEN)
+    if (!type->record->is_complete || use->state == RECORD_OPEN)
         decline(printer->lift, "declarations: a struct that the code looks into is incomplete");
-    printer->record_uses.items[use].state = RECORD_OPEN;
+    use->state = RECORD_OPEN;
     const char *name = record_name(printer, type);
     const char *definition = record_definition(printer, type, name);
     text_format(&printer->records, "%s\n", definition);
     text_format(&printer->why, "%s: needed by %s; its layout comes from %s\n", name, user,
                 type->record->is_from_map ? "the symbol map" : "its uses");
-    printer->record_uses.items[use].state = RECORD_DEFINED;
+    use->state = RECORD_DEFINED;
 }
 
 void require_complete(Printer *printer, const Type *type, const char *user) {
@@ -76,12 +69,10 @@ void require_complete(Printer *printer, const Type *type, const char *user) {
 static void declare_tag(Printer *printer, const Type *type, const char *user) {
     while (type->kind == TYPE_POINTER || type->kind == TYPE_ARRAY)
         type = type->target;
-    if (!type->record || (is_in_context(printer, type) && type->record->is_visible))
+    if (!type->record || (printer->scope && type->record->written && type->record->is_visible))
         return;
-    int use = record_use(printer, type);
     const char *line = arena_format(printer->lift->arena, "%s;\n", record_name(printer, type));
-    if (printer->record_uses.items[use].state != RECORD_NAMED ||
-        strstr(text_string(&printer->forwards), line))
+    if (record_use(printer, type)->state != RECORD_NAMED || strstr(text_string(&printer->forwards), line))
         return;
     text_add(&printer->forwards, line);
     text_format(&printer->why, "%s: named in the parameters of %s\n", record_name(printer, type), user);
@@ -123,7 +114,8 @@ const char *declare(Printer *printer, const Type *type, const char *declarator, 
     case TYPE_STRUCT:
     case TYPE_UNION:
         /* The context has no name for this struct, so the text declares a copy. */
-        if (printer->scope && type->record->is_from_map && type->size && is_unmet(printer, type))
+        if (printer->scope && type->record->is_from_map && type->size &&
+            record_use(printer, type)->state == RECORD_NAMED)
             define_record(printer, type, user);
         base = record_name(printer, type);
         break;

@@ -27,16 +27,11 @@ static bool is_node(const Expr *expr, const void *context) {
     return true;
 }
 
-static bool is_address(const Expr *expr, const void *context) {
-    (void)context;
-    return expr->kind == EXPR_ADDRESS;
-}
-
 /* As in `for (gTurn = 0; gTurn < gCount; gTurn++)`. */
 static Expr *with_stored_constant(Arena *arena, Expr *condition, const Expr *store) {
     if (store->kind != EXPR_ASSIGN || store->a->kind != EXPR_NAME || store->type->kind != TYPE_INT ||
         store->a->type->is_volatile || store->b->kind != EXPR_INT || !expr_fits(store->b, store->type) ||
-        expr_count(condition, is_address, NULL) || expr_count(condition, is_effect, NULL))
+        expr_holds(condition, EXPR_ADDRESS) || expr_count(condition, is_effect, NULL))
         return condition;
     return expr_substitute(arena, condition, store->a->name, store->b);
 }
@@ -114,8 +109,7 @@ static Relation relation_of(const Expr *test) {
         return relation;
     relation.constant = relation.right->value;
     relation.right = NULL;
-    bool is_natural =
-        expr_fits(relation.left, type_int(4, true)) && expr_fits(relation.left, type_int(4, false));
+    bool is_natural = expr_is_natural(relation.left);
     if (is_natural && relation.constant >= 0 && relation.op >= OP_LTU)
         relation.op = (Opcode)(relation.op - (OP_LTU - OP_LT));
     if (relation.constant == 0 && (relation.op == OP_GTU || (relation.op == OP_GT && is_natural)))

@@ -48,9 +48,9 @@ static Expr *value_in(const Stmt *arm, const Name *temporary) {
     return arm && !arm->next && assigned_temporary(arm) == temporary ? arm->expr->b : NULL;
 }
 
-static void become_assignment(const Context *context, Stmt *stmt, Name *temporary, Expr *value) {
+static void become_assignment(const Context *context, Stmt *stmt, Expr *place, Expr *value) {
     stmt->kind = STMT_EXPR;
-    stmt->expr = expr_assign(context->arena, expr_name(context->arena, temporary), value);
+    stmt->expr = expr_assign(context->arena, place, value);
     stmt->body = stmt->otherwise = NULL;
 }
 
@@ -69,7 +69,8 @@ static bool form_choice(const Context *context, Stmt *test) {
         yes = expr_cast(context->arena, temporary->type, yes);
         no = expr_cast(context->arena, temporary->type, no);
     }
-    become_assignment(context, test, temporary, expr_choice(context->arena, test->expr, yes, no));
+    become_assignment(context, test, expr_name(context->arena, temporary),
+                      expr_choice(context->arena, test->expr, yes, no));
     return true;
 }
 
@@ -87,19 +88,13 @@ GATES(stored_choice_table, "stored-choice", Stmt, test) {
              !reads_again(test->expr, test->otherwise->expr, true));
 }
 
-static bool is_lone_assignment(const Stmt *arm) {
-    return is_lone(arm, STMT_EXPR) && arm->expr->kind == EXPR_ASSIGN;
-}
-
 static bool form_stored_choice(const Context *context, Stmt *test) {
     const Stmt *yes = test->body, *no = test->otherwise;
-    if (test->kind != STMT_IF || !is_lone_assignment(yes) || !is_lone_assignment(no) ||
+    if (test->kind != STMT_IF || !stmt_assignment(yes) || yes->next || !stmt_assignment(no) || no->next ||
         !expr_equal(yes->expr->a, no->expr->a) || refuses(context->lift, &stored_choice_table, test))
         return false;
-    test->kind = STMT_EXPR;
-    test->expr = expr_assign(context->arena, yes->expr->a,
-                             expr_choice(context->arena, test->expr, yes->expr->b, no->expr->b));
-    test->body = test->otherwise = NULL;
+    become_assignment(context, test, yes->expr->a,
+                      expr_choice(context->arena, test->expr, yes->expr->b, no->expr->b));
     return true;
 }
 
@@ -111,25 +106,18 @@ static bool form_truth(const Context *context, Stmt **link) {
     if (!set || !expr_is_int(first->expr->b, 0) || !expr_is_int(set, 1) ||
         expr_count(test->expr, is_mention, temporary))
         return false;
-    become_assignment(context, test, temporary, test->expr);
+    become_assignment(context, test, expr_name(context->arena, temporary), test->expr);
     *link = test;
     return true;
 }
 
 /* `t = a != 0; if (t != 0) t = b != 0;` */
 static bool form_logic(const Context *context, Stmt *first) {
-    const Name *temporary = assigned_temporary(first);
-    const Stmt *test = first->next;
-    Expr *second = temporary && is_plain_if(test) ? value_in(test->body, temporary) : NULL;
-    if (!second || !expr_is_truth(first->expr->b) || !expr_is_truth(second) ||
-        expr_count(second, is_mention, temporary) || test->expr->kind != EXPR_BINARY ||
-        (test->expr->op != OP_NE && test->expr->op != OP_EQ) || !is_mention(test->expr->a, temporary) ||
-        !expr_is_int(test->expr->b, 0))
+    Expr *logic = assigned_temporary(first) ? logic_assigned(context->lift, first) : NULL;
+    if (!logic)
         return false;
-    Expr *logic = expr_new(context->arena, test->expr->op == OP_NE ? EXPR_AND : EXPR_OR, type_int(4, true),
-                           first->expr->b, second);
     first->expr = expr_assign(context->arena, first->expr->a, logic);
-    first->next = test->next;
+    first->next = first->next->next;
     return true;
 }
 
@@ -141,8 +129,7 @@ static const Expr *without_casts(const Expr *expr) {
 
 /* Whether a statement is `x = from + 1` or `x = from - 1`. */
 static bool is_step(const Stmt *stmt, const Expr *from) {
-    const Expr *sum =
-        stmt && stmt->kind == STMT_EXPR && stmt->expr->kind == EXPR_ASSIGN ? stmt->expr->b : NULL;
+    const Expr *sum = stmt_assignment(stmt) ? stmt->expr->b : NULL;
     if (!sum || sum->kind != EXPR_BINARY || (sum->op != OP_ADD && sum->op != OP_SUB) ||
         !expr_is_int(sum->b, 1))
         return false;
@@ -188,8 +175,8 @@ static bool absorb_step(const Context *context, Stmt *first) {
 static bool absorb_store(const Context *context, Stmt *first) {
     const Name *temporary = assigned_temporary(first);
     const Stmt *store = first->next;
-    if (!temporary || !store || store->kind != STMT_EXPR || store->expr->kind != EXPR_ASSIGN ||
-        assigned_temporary(store) || stmts_count(context->unit->body, is_mention, temporary) < 3)
+    if (!temporary || !stmt_assignment(store) || assigned_temporary(store) ||
+        stmts_count(context->unit->body, is_mention, temporary) < 3)
         return false;
     Expr *place = store->expr->a, *value = first->expr->b;
     if (!is_mention(store->expr->b, temporary) || !type_equal(place->type, temporary->type) ||
@@ -221,7 +208,7 @@ static bool starts_before(const Expr *expr, const void *store) {
 
 /* `x = v; use(x);` becomes `use(x = v);`, or `use(++x);`. */
 static bool embed_store(const Context *context, const Stmt *store, Stmt *user) {
-    if (store->kind != STMT_EXPR || store->expr->kind != EXPR_ASSIGN || assigned_temporary(store))
+    if (!stmt_assignment(store) || assigned_temporary(store))
         return false;
     Name name = {.kind = NAME_LOCAL, .type = store->expr->type};
     Expr *marked = expr_rewrite(
@@ -297,7 +284,7 @@ static Expr *make_prefix(Expr *expr, void *arena) {
 
 static void make_prefixes(Stmt **link, void *arena) {
     Stmt *stmt = *link;
-    if (stmt->kind != STMT_EXPR || stmt->expr->kind != EXPR_ASSIGN) {
+    if (!stmt_assignment(stmt)) {
         stmt->expr = expr_rewrite(arena, stmt->expr, make_prefix, arena);
         return;
     }

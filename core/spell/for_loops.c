@@ -101,9 +101,7 @@ static void make_step(Stmt **link, void *lift) {
 }
 
 static void take_init(Stmt **link, void *context) {
-    const Expr *start =
-        (*link)->kind == STMT_EXPR && (*link)->expr->kind == EXPR_ASSIGN ? (*link)->expr : NULL;
-    const Name *local = start && start->a->kind == EXPR_NAME ? start->a->name : NULL;
+    const Name *local = stmt_assigned_name(*link);
     Stmt *loop = (*link)->next;
     if (!local || !loop || loop->kind != STMT_WHILE || loop->init ||
         !expr_count(loop->step, is_write, local) || stood_apart(context, *link, loop->guard))

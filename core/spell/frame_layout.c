@@ -63,8 +63,7 @@ typedef struct {
 
 static bool note_element(const Expr *expr, const void *context) {
     const Reach *reach = context;
-    if (expr->kind == EXPR_INDEX && expr->a->kind == EXPR_NAME && expr->a->name == reach->array &&
-        expr->b->kind == EXPR_INT)
+    if (expr->kind == EXPR_INDEX && is_mention(expr->a, reach->array) && expr->b->kind == EXPR_INT)
         *reach->length = MAX(*reach->length, expr->b->value + 1);
     return false;
 }

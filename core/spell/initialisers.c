@@ -12,13 +12,9 @@ typedef struct {
 /* Whether the local is named only from the statement to the end of its block, which no jump enters. */
 static bool stays_in_scope(const Context *context, const Stmt *first, const Name *local) {
     int mentions = 0;
-    for (const Stmt *stmt = first; stmt && !stmt_is_entry(stmt); stmt = stmt->next) {
-        Stmt alone = *stmt;
-        alone.next = NULL;
-        if (stmts_hold(&alone, STMT_LABEL))
-            break;
+    for (const Stmt *stmt = first; stmt && !stmt_is_entry(stmt) && !stmt_holds(stmt, STMT_LABEL);
+         stmt = stmt->next)
         mentions += stmt_count(stmt, is_mention, local);
-    }
     return mentions == context->mentions[local->id];
 }
 
@@ -27,16 +23,9 @@ static void declare_in(const Context *context, Stmt *stmt, Name *local) {
     local->is_declared_late = true;
 }
 
-static bool is_at_top(const Unit *unit, const Stmt *wanted) {
-    const Stmt *stmt = unit->body;
-    while (stmt && stmt != wanted && !stmt_is_entry(stmt))
-        stmt = stmt->next;
-    return stmt == wanted;
-}
-
 /* A block that starts at the top of the function runs to its end, whatever labels it holds. */
 static bool can_declare(const Context *context, const Stmt *stmt, const Name *local) {
-    if (!is_at_top(context->unit, stmt))
+    if (!stmts_lead_to(context->unit->body, stmt))
         return stays_in_scope(context, stmt, local);
     return stmts_count(stmt, is_mention, local) == context->mentions[local->id];
 }
@@ -85,25 +74,21 @@ static void declare_filled(Stmt **link, void *data) {
     declare_in(context, stmt, local);
 }
 
-static Name *assigned_local(const Stmt *stmt) {
-    const Expr *place = stmt->kind == STMT_EXPR && stmt->expr->kind == EXPR_ASSIGN ? stmt->expr->a : NULL;
-    return place && place->kind == EXPR_NAME && place->name->kind == NAME_LOCAL ? place->name : NULL;
-}
-
 static void declare_leading(const Context *context) {
     const Unit *unit = context->unit;
     const Stmt *last = NULL;
     int place = -1;
     EACH_STMT (stmt, unit->body) {
-        const Name *local = assigned_local(stmt);
-        if (!local || !may_declare((Declaration){context, stmt, local, stmt->expr->b, place}))
+        const Name *local = stmt_assigned_name(stmt);
+        if (!local || local->kind != NAME_LOCAL ||
+            !may_declare((Declaration){context, stmt, local, stmt->expr->b, place}))
             break;
         place = place_of(unit, local);
         last = stmt->declares.count ? stmt : last;
     }
     for (Stmt *stmt = unit->body; last && stmt != last; stmt = stmt->next)
         if (!stmt->declares.count)
-            declare_in(context, stmt, assigned_local(stmt));
+            declare_in(context, stmt, stmt_assigned_name(stmt));
 }
 
 /* The locals that follow an initialised one keep their places behind it. */

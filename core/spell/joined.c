@@ -14,8 +14,8 @@ static const Expr *innermost_value(const Expr *assignment) {
 }
 
 static const Value *stored_constant(const Stmt *stmt) {
-    const Expr *assignment = stmt && stmt->kind == STMT_EXPR ? stmt->expr : NULL;
-    const Value *store = assignment && assignment->kind == EXPR_ASSIGN ? assignment->a->access : NULL;
+    const Expr *assignment = stmt_assignment(stmt);
+    const Value *store = assignment ? assignment->a->access : NULL;
     if (!store || store->op != OP_STORE || store->bit_size || ARG(store, 1)->op != OP_CONST)
         return NULL;
     return innermost_value(assignment)->kind <= EXPR_FLOAT ? ARG(store, 1) : NULL;

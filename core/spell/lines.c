@@ -11,8 +11,7 @@ const Variation loop_line = {"loop-line", "a short loop was written on one line"
 enum { MOST_ON_A_LINE = 3 };
 
 static const Value *word_stored(const Stmt *stmt) {
-    const Value *store =
-        stmt && stmt->kind == STMT_EXPR && stmt->expr->kind == EXPR_ASSIGN ? stmt->expr->a->access : NULL;
+    const Value *store = stmt_assignment(stmt) ? stmt->expr->a->access : NULL;
     return store && store->op == OP_STORE && store->width == 4 ? store : NULL;
 }
 
@@ -66,10 +65,9 @@ static void share_line(Stmt **link, void *lift) {
 
 /* Whether it gives a variable the place that the next statement stores to. */
 static bool takes_place(const Stmt *stmt) {
-    const Expr *expr = stmt->kind == STMT_EXPR && !stmt->fills ? stmt->expr : NULL;
     const Expr *place = stmt->next->expr->a;
-    return expr && expr->kind == EXPR_ASSIGN && expr->a->kind == EXPR_NAME && place->kind == EXPR_MEMBER &&
-           place->a->kind == EXPR_DEREF && place->a->a->name == expr->a->name;
+    return stmt_assigned_name(stmt) && !stmt->fills && place->kind == EXPR_MEMBER &&
+           place->a->kind == EXPR_DEREF && place->a->a->name == stmt_assigned_name(stmt);
 }
 
 /* `p = head++; p->w0 = a; p->w1 = b;` is the whole of such a macro. */

@@ -1,5 +1,5 @@
 /* && and || whose result is a value: `return a && b`, `v = a || b`. */
-#include "structure/tree.h"
+#include "spell/embedding.h"
 
 const Variation logic_value = {"logic-value", "a choice between truth values was && or ||, or was not", 50};
 
@@ -40,34 +40,36 @@ GATES(logic_table, "logic", Stmt, first) {
                expr_count(first->next->body->expr->b, is_mention, first->expr->a->name));
 }
 
-/* `v = a; if (v != 0) v = b;` */
-static void join_assignments(Lift *lift, Stmt *first, const Stmt *test) {
+Expr *logic_assigned(Lift *lift, const Stmt *first) {
     const Name *local = stmt_assigned_local(first);
-    const Expr *condition = test->expr;
-    if (!local || !test->body || test->body->next || stmt_assigned_local(test->body) != local)
+    const Stmt *test = first->next;
+    if (!local || !is_plain_if(test) || stmt_assigned_local(test->body) != local || test->body->next ||
+        !expr_tests_zero(test->expr) || !is_mention(test->expr->a, local) ||
+        refuses(lift, &logic_table, first))
+        return NULL;
+    return joined(lift->arena, test->expr->op == OP_NE ? EXPR_AND : EXPR_OR, first->expr->b,
+                  test->body->expr->b);
+}
+
+static void join_assignments(Lift *lift, Stmt *first) {
+    Expr *logic = logic_assigned(lift, first);
+    if (!logic || varies_over(lift, &logic_value, first->next))
         return;
-    Expr *a = first->expr->b, *b = test->body->expr->b;
-    bool tests_local = condition->kind == EXPR_BINARY && (condition->op == OP_NE || condition->op == OP_EQ) &&
-                       is_mention(condition->a, local) && expr_is_int(condition->b, 0);
-    if (!tests_local || refuses(lift, &logic_table, first) || varies_over(lift, &logic_value, test))
-        return;
-    first->expr = expr_assign(lift->arena, first->expr->a,
-                              joined(lift->arena, condition->op == OP_NE ? EXPR_AND : EXPR_OR, a, b));
-    first->next = test->next;
+    first->expr = expr_assign(lift->arena, first->expr->a, logic);
+    first->next = first->next->next;
 }
 
 /* Last first, so that a chain gathers from its end. */
 static void join_at(Stmt **link, void *lift) {
     if (is_plain_if(*link))
         join_returns(lift, *link);
-    else if (is_plain_if((*link)->next))
-        join_assignments(lift, *link, (*link)->next);
+    else
+        join_assignments(lift, *link);
 }
 
 /* Compilers make a number of a comparison that is compared with 0. */
 static Expr *without_zero_test(Expr *expr, void *arena) {
-    if (expr->kind != EXPR_BINARY || (expr->op != OP_EQ && expr->op != OP_NE) || !expr_is_truth(expr->a) ||
-        !expr_is_int(expr->b, 0) || expr->a->kind != EXPR_BINARY || expr->a->a->type->kind != TYPE_FLOAT)
+    if (!expr_tests_zero(expr) || !expr_compares(expr->a) || expr->a->a->type->kind != TYPE_FLOAT)
         return expr;
     return expr->op == OP_NE ? expr->a : expr_negated(arena, expr->a);
 }

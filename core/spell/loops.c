@@ -26,15 +26,15 @@ static bool is_exit_test(const Stmt *stmt) {
 static void expose_bottom_exit(Arena *arena, Stmt *loop) {
     for (Stmt **link = &loop->body; *link; link = &(*link)->next) {
         Stmt *test = *link, *exit = test->next;
-        if (test->kind != STMT_IF || test->otherwise || !is_lone(test->body, STMT_CONTINUE) || !exit ||
-            exit->next || exit->kind < STMT_GOTO)
+        if (!is_plain_if(test) || !is_lone(test->body, STMT_CONTINUE) || !exit || exit->next ||
+            exit->kind < STMT_GOTO)
             continue;
         test->expr = expr_negated(arena, test->expr);
         test->body = exit;
         test->next = NULL;
     }
     Stmt *last = *stmts_last(&loop->body);
-    if (!last || last->kind != STMT_IF || last->otherwise || !last->body || last->body->next)
+    if (!is_plain_if(last) || !last->body || last->body->next)
         return;
     Stmt *exit = last->body;
     last->body = NULL;
@@ -79,26 +79,28 @@ typedef struct {
     Stmts opening;   /* those between the guard and the loop */
 } Fusion;
 
+/* Whether the loop's test answers as the guard does, or holds if there is none. */
+static bool answers_alike(const Fusion *fusion, const Expr *test, const Expr *guard) {
+    return fusion->guard ? guard && same_condition(test, guard) : expr_is_int(test, 1);
+}
+
 static bool first_test_unproved(const Fusion *fusion) {
     Arena *arena = fusion->context->unit->arena;
     Expr *first = condition_before(arena, fusion->loop->expr, &fusion->opening);
-    if (expr_count(fusion->loop->expr, is_effect, NULL) && (!fusion->guard || fusion->opening.count))
+    Expr *guard = fusion->guard ? fusion->guard->expr : NULL;
+    if (!first || (expr_count(fusion->loop->expr, is_effect, NULL) && (!guard || fusion->opening.count)))
         return true;
-    if (first && fusion->guard && same_condition(first, fusion->guard->expr))
-        return false;
-    if (first && fusion->guard
-            ? same_condition(condition_with(arena, first, &fusion->constants),
-                             condition_with(arena, fusion->guard->expr, &fusion->constants))
-            : first && expr_is_int(condition_with(arena, first, &fusion->constants), 1))
+    if ((guard && same_condition(first, guard)) ||
+        answers_alike(fusion, condition_with(arena, first, &fusion->constants),
+                      condition_with(arena, guard, &fusion->constants)))
         return false;
     /* The nearest statements are tried first, since a farther one may hide what they show. */
-    for (int count = 1; count <= fusion->leading.count && first; count++) {
+    for (int count = 1; count <= fusion->leading.count; count++) {
         Stmts nearest = {fusion->leading.items + fusion->leading.count - count, count, count};
-        const Expr *test = condition_before(arena, first, &nearest),
-                   *guard = fusion->guard ? condition_before(arena, fusion->guard->expr, &nearest) : NULL;
+        const Expr *test = condition_before(arena, first, &nearest);
         if (!test)
             break;
-        if (fusion->guard ? guard && same_condition(test, guard) : expr_is_int(test, 1))
+        if (answers_alike(fusion, test, condition_before(arena, guard, &nearest)))
             return false;
     }
     return true;
@@ -210,7 +212,7 @@ static Stmt *countdown_start(const Fusion *fusion, const Name *counter) {
 static Name *countdown_counter(const Fusion *fusion) {
     const Expr *guard = fusion->guard->expr, *test = fusion->loop->expr;
     Stmt *body = fusion->loop->body, *last = *stmts_last(&body);
-    Name *counter = last ? stmt_assigned_local(last) : NULL;
+    Name *counter = stmt_assigned_local(last);
     if (!counter || counter->type->kind != TYPE_INT || counter->type->size != 4 ||
         !is_one_less(last->expr->b, last->expr->a) || stmts_count(body, is_write, counter) != 1 ||
         stmts_hold(body, STMT_CONTINUE) || stmts_hold(body, STMT_LABEL))
@@ -227,14 +229,7 @@ static Name *countdown_counter(const Fusion *fusion) {
 
 static Expr *rename_counter(Expr *expr, void *context) {
     Expr *const *names = context;
-    return expr->kind == EXPR_NAME && expr->name == names[0]->name ? names[1] : expr;
-}
-
-/* Whether it runs just once: it stands in the function's own list, ahead of any label. */
-static bool runs_once(const Stmt *list, const Stmt *stmt) {
-    while (list && list != stmt && list->kind != STMT_LABEL)
-        list = list->next;
-    return list == stmt;
+    return is_mention(expr, names[0]->name) ? names[1] : expr;
 }
 
 GATES(countdown_table, "countdown", Fusion, fusion) {
@@ -255,7 +250,7 @@ GATES(counted_parameter_table, "counted-parameter", CountStart, site) {
     SOUND_GATE("not-needed-again", "the parameter would be read after the loop has counted it down",
                site->parameter->is_addressed ||
                    stmts_count(site->unit->body, is_mention, site->parameter) != 1 ||
-                   !runs_once(site->unit->body, site->start));
+                   !stmts_lead_to(site->unit->body, site->start));
 }
 
 static bool fuse_countdown(Context *context, Stmt **link, const Fusion *fusion) {
@@ -335,7 +330,7 @@ static void fuse_list(Context *context, Stmt **list, Stmts constants) {
     Fusion fusion = {.context = context, .constants = constants};
     for (Stmt **link = list; *link; link = &(*link)->next) {
         Stmt *stmt = *link;
-        if (stmt->kind == STMT_IF && !stmt->otherwise)
+        if (is_plain_if(stmt))
             fuse_guard(context, link, fusion);
         stmt = *link;
         fusion.loop = stmt;

@@ -28,17 +28,12 @@ static uint64_t shape_of(const Expr *expr) {
     return fingerprint_add(shape, expr->kind == EXPR_ASSIGN ? 0 : shape_of(expr->b)) | 1;
 }
 
-static bool holds_either(const Stmt *stmt, StmtKind one, StmtKind other) {
-    return stmts_hold(stmt->body, one) || stmts_hold(stmt->otherwise, one) || stmts_hold(stmt->body, other) ||
-           stmts_hold(stmt->otherwise, other);
-}
-
 GATES(macro_block_table, "macro-block", Stmt, stmt) {
     SITE_AT(stmt->at);
     SOUND_GATE("no-jump-out", "a break or a continue would only leave the block",
-               holds_either(stmt, STMT_BREAK, STMT_CONTINUE));
+               stmt_holds(stmt, STMT_BREAK) || stmt_holds(stmt, STMT_CONTINUE));
     GATE("no-case", "no macro holds a case of the switch around it",
-         holds_either(stmt, STMT_CASE, STMT_DEFAULT));
+         stmt_holds(stmt, STMT_CASE) || stmt_holds(stmt, STMT_DEFAULT));
 }
 
 static bool can_wrap(Lift *lift, const Stmt *stmt) {
@@ -97,7 +92,7 @@ static void choose_block(const Context *context, Line *line) {
 static void wrap(Arena *arena, const Line *line) {
     Stmt *first = line->stmt, *body = arena_copy(arena, first, sizeof *first);
     Stmt *last = line->length > 1 ? line[line->length - 1].stmt : body;
-    *first = *stmt_new(arena, STMT_DO, expr_int(arena, 0, type_int(4, true)), body->at);
+    *first = *stmt_new(arena, STMT_DO, expr_word(arena, 0), body->at);
     first->end = MAX(last->at, last->end);
     first->body = body;
     first->next = last->next;

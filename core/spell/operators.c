@@ -27,11 +27,6 @@ static bool is_place(const Expr *operand, const Expr *place) {
     return expr_equal(place, is_implied ? operand->a : operand);
 }
 
-static bool is_call(const Expr *expr, const void *context) {
-    (void)context;
-    return expr->kind == EXPR_CALL;
-}
-
 /* A narrow update evaluates its right side first. */
 static bool is_reversed(const Lift *lift, const Expr *assignment) {
     const Expr *operation = operation_of(assignment);
@@ -57,17 +52,15 @@ GATES(literal_update_table, "literal-update", Expr, assignment) {
 }
 
 static bool is_written_out(Lift *lift, const Expr *assignment, bool on_left) {
-    if (!behaves(lift, BEHAVIOUR_KEEPS_OPERAND_ORDER)) {
-        const Expr *place = assignment->a;
-        bool is_word_local =
-            place->kind == EXPR_NAME && place->name->kind <= NAME_PARAM && assignment->type->size >= 4;
-        return !(is_word_local && on_left) &&
-               refuses(lift, &compound_table, assignment) != varies(lift, &compound, assignment->at);
-    }
-    if (!on_left && behaves(lift, BEHAVIOUR_CALLS_FIRST) &&
-        expr_count(operation_of(assignment)->a, is_call, NULL))
-        return refuses(lift, &compound_table, assignment) != varies(lift, &compound, assignment->at);
-    return refuses(lift, &literal_update_table, assignment);
+    const Expr *place = assignment->a;
+    bool is_literal = behaves(lift, BEHAVIOUR_KEEPS_OPERAND_ORDER);
+    if (is_literal && (on_left || !behaves(lift, BEHAVIOUR_CALLS_FIRST) ||
+                       !expr_holds(operation_of(assignment)->a, EXPR_CALL)))
+        return refuses(lift, &literal_update_table, assignment);
+    bool is_word_local =
+        place->kind == EXPR_NAME && place->name->kind <= NAME_PARAM && assignment->type->size >= 4;
+    return !(is_word_local && on_left) &&
+           refuses(lift, &compound_table, assignment) != varies(lift, &compound, assignment->at);
 }
 
 static Expr *make_update(Expr *expr, void *context) {
@@ -140,7 +133,7 @@ static Expr *with_bare_remainders(Arena *arena, Expr *test) {
         test->a = with_bare_remainders(arena, test->a);
         test->b = with_bare_remainders(arena, test->b);
     }
-    if (test->kind != EXPR_BINARY || (test->op != OP_NE && test->op != OP_EQ) || !expr_is_int(test->b, 0))
+    if (!expr_tests_zero(test))
         return test;
     Expr *value = test->a;
     if (value->kind != EXPR_BINARY || value->op != OP_REM || value->b->kind != EXPR_INT ||

@@ -6,9 +6,13 @@
 #include "spell/spell.h"
 
 typedef struct {
-    const Record *record;
     uint32_t alignment; /* as printed; 0 until it is worked out */
-    bool is_packed;
+    bool is_packed;     /* as a whole */
+} Packing;
+
+typedef struct {
+    const Record *record;
+    Packing packing;
     enum { RECORD_NAMED, RECORD_OPEN, RECORD_DEFINED } state;
 } RecordUse;
 
@@ -20,7 +24,7 @@ typedef struct {
     Text typedefs, forwards, records, globals, statics, body, why, obstacles;
     VEC(const Name *) open_statics; /* those at file scope whose initialisers are being printed */
     unsigned scalars;               /* those with a typedef */
-    VEC(RecordUse) record_uses;
+    VEC(RecordUse *) record_uses;
     const char *va_list; /* its bare name */
     bool has_va_arg;
     int labels, gotos, casts;
@@ -38,8 +42,7 @@ const char *declare(Printer *printer, const Type *type, const char *declarator, 
 void require_complete(Printer *printer, const Type *type, const char *user);
 /* How the name is written, after declaring it. */
 const char *require_name(Printer *printer, const Name *name);
-/* The record's place in record_uses. */
-int record_use(Printer *printer, const Type *type);
+RecordUse *record_use(Printer *printer, const Type *type);
 const char *record_definition(Printer *printer, const Type *type, const char *name);
 /* Empty for one that has no name in C either. */
 const char *member_spelling(const Printer *printer, const Record *record, const Member *member);

@@ -9,12 +9,6 @@ typedef struct {
     bool has_bounds;
 } Range;
 
-static bool is_plain_place(const Expr *expr) {
-    bool is_place = expr->kind == EXPR_NAME || expr->kind == EXPR_MEMBER || expr->kind == EXPR_INDEX ||
-                    expr->kind == EXPR_DEREF;
-    return is_place && expr->type->kind == TYPE_INT;
-}
-
 /* The difference wraps at its width, so x and both bounds must be values of one type that wide. */
 static bool find_bounds(Range *range, int width, int64_t start, int64_t span) {
     for (int is_signed = 0; is_signed < 2; is_signed++) {
@@ -51,7 +45,8 @@ static bool is_range_test(const Expr *test, Range *range) {
 GATES(range_table, "range", Range, range) {
     SITE_AT(range->x->at);
     GATE("plain-place", "an expression would be written twice",
-         !is_plain_place(range->x) || range->x->type->size != range->width);
+         !expr_is_place(range->x) || range->x->type->kind != TYPE_INT ||
+             range->x->type->size != range->width);
     SOUND_GATE("no-effect", "a volatile place would be read twice", expr_count(range->x, is_effect, NULL));
     SOUND_GATE("bounds-fit", "the range wraps around the ends of the type", !range->has_bounds);
 }
@@ -62,10 +57,9 @@ static Expr *spell_range(Expr *test, void *context) {
     Range range;
     if (!is_range_test(test, &range) || refuses(lift, &range_table, &range))
         return test;
-    const Type *word = type_int(4, true);
-    Expr *inside =
-        expr_new(arena, EXPR_AND, word, expr_binary(arena, OP_GE, range.x, expr_int(arena, range.low, word)),
-                 expr_binary(arena, OP_LE, range.x, expr_int(arena, range.high, word)));
+    Expr *inside = expr_new(arena, EXPR_AND, type_int(4, true),
+                            expr_binary(arena, OP_GE, range.x, expr_word(arena, range.low)),
+                            expr_binary(arena, OP_LE, range.x, expr_word(arena, range.high)));
     inside->at = test->at;
     inside->is_range = true;
     bool is_below = test->op == OP_LT || test->op == OP_LTU || test->op == OP_LE || test->op == OP_LEU;

@@ -7,11 +7,6 @@
 #include "spell/printer.h"
 
 typedef struct {
-    uint32_t alignment;
-    bool is_packed; /* as a whole */
-} Packing;
-
-typedef struct {
     Printer *printer;
     Text *out;
     const Record *scope; /* the outermost, in which the names of anonymous members lie too */
@@ -81,13 +76,10 @@ static Packing work_out_packing(Printer *printer, const Type *type) {
 }
 
 static Packing packing_of(Printer *printer, const Type *type) {
-    int use = record_use(printer, type);
-    if (!printer->record_uses.items[use].alignment) {
-        Packing packing = work_out_packing(printer, type);
-        printer->record_uses.items[use].alignment = packing.alignment;
-        printer->record_uses.items[use].is_packed = packing.is_packed;
-    }
-    return (Packing){printer->record_uses.items[use].alignment, printer->record_uses.items[use].is_packed};
+    RecordUse *use = record_use(printer, type);
+    if (!use->packing.alignment)
+        use->packing = work_out_packing(printer, type);
+    return use->packing;
 }
 
 /* Anonymous members share the scope of their holder, so they are searched too. */
@@ -167,13 +159,12 @@ static void print_declarator(const Body *body, const Member *member) {
         text_format(body->out, "%s%s ", member->type->is_volatile ? "volatile " : "",
                     member->type->kind == TYPE_UNION ? "union" : "struct");
         print_body(inner);
-    } else if (type_is_open(member->type)) {
-        require_complete(body->printer, member->type, body->user);
-        name = arena_format(body->printer->lift->arena, "%s[0]", name);
-        text_add(body->out, declare(body->printer, member->type->target, name, body->user));
     } else {
+        bool is_open = type_is_open(member->type);
         require_complete(body->printer, member->type, body->user);
-        text_add(body->out, declare(body->printer, member->type, name, body->user));
+        name = is_open ? arena_format(body->printer->lift->arena, "%s[0]", name) : name;
+        text_add(body->out,
+                 declare(body->printer, is_open ? member->type->target : member->type, name, body->user));
     }
     if (member->bit_size)
         text_format(body->out, " : %d", member->bit_size);

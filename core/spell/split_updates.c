@@ -1,13 +1,10 @@
 /* `x = x & ~4 | 0x80` may have been `x &= ~4; x |= 0x80;`. The compiler drops the first store, but the two
  * do not give the same registers. */
+#include "ir/query.h"
 #include "structure/tree.h"
 
 const Variation split_update = {"split-update",
                                 "a stored value was masked in the same statement, or in the next", 26};
-
-static bool is_bitwise(const Expr *expr) {
-    return expr->kind == EXPR_BINARY && (expr->op == OP_AND || expr->op == OP_OR || expr->op == OP_XOR);
-}
 
 static bool is_found_through_memory(const Expr *place) {
     if (place->kind == EXPR_NAME)
@@ -30,11 +27,12 @@ GATES(split_update_table, "split-update", Expr, assignment) {
 static void split(Stmt **link, void *context) {
     Lift *lift = context;
     Arena *arena = lift->arena;
-    for (Stmt *stmt = *link; stmt->kind == STMT_EXPR && stmt->expr->kind == EXPR_ASSIGN;) {
+    for (Stmt *stmt = *link; stmt_assignment(stmt);) {
         Expr *whole = stmt->expr, *place = whole->a, *value = whole->b;
         uint32_t from = MIN(value->at, stmt->at);
-        if (!is_bitwise(value) || value->a->kind != EXPR_BINARY || place->type->kind != TYPE_INT ||
-            stmt_assigned_local(stmt) || refuses(lift, &split_update_table, whole) ||
+        if (value->kind != EXPR_BINARY || !op_is_bitwise(value->op) || value->a->kind != EXPR_BINARY ||
+            place->type->kind != TYPE_INT || stmt_assigned_local(stmt) ||
+            refuses(lift, &split_update_table, whole) ||
             !choose(lift, site_over(&split_update, from, 2, from, stmt->at)))
             return;
         Expr *again = expr_rewrite(arena, place, without_access, arena);

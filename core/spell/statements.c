@@ -89,7 +89,6 @@ typedef struct {
     bool is_temporary; /* whether it has a local is decided among the temporaries */
     bool drops_other_use;
     bool is_doubtful; /* the local stays, and nothing shows where it was assigned */
-
 } Embedding;
 
 GATES(embed_table, "embed", Embedding, site) {

@@ -44,14 +44,13 @@ GATES(struct_temporary_table, "struct-temporary", Stmt, stmt) {
 static void fold(Stmt **link, void *context) {
     const Folder *folder = context;
     Stmt *stmt = *link, *next = stmt->next;
-    const Expr *assignment = stmt->kind == STMT_EXPR && stmt->expr->kind == EXPR_ASSIGN ? stmt->expr : NULL;
-    Name *name = assignment && assignment->a->kind == EXPR_NAME ? assignment->a->name : NULL;
-    if (!name || name->kind != NAME_LOCAL || !name->type->record || assignment->b->kind != EXPR_CALL ||
+    Name *name = stmt_assigned_name(stmt);
+    if (!name || name->kind != NAME_LOCAL || !name->type->record || stmt->expr->b->kind != EXPR_CALL ||
         folder->mentions[name->id] != 2 || !next || (next->kind != STMT_EXPR && next->kind != STMT_RETURN) ||
         !next->expr || refuses(folder->lift, &struct_temporary_table, stmt) ||
         varies_over(folder->lift, &struct_temporary, stmt))
         return;
-    next->expr = expr_substitute(folder->unit->arena, next->expr, name, assignment->b);
+    next->expr = expr_substitute(folder->unit->arena, next->expr, name, stmt->expr->b);
     name->has_slot = false;
     *link = next;
 }

@@ -152,8 +152,7 @@ static bool is_tested_for_zero(const Value *sum) {
     EACH_USE (use, sum) {
         const Value *user = use->user;
         if (sum->op == OP_ADD && !use->param &&
-            (user->op == OP_BRANCH ||
-             ((user->op == OP_EQ || user->op == OP_NE) && ir_is_const(ARG(user, 1), 0))))
+            (user->op == OP_BRANCH || (op_is_equality(user->op) && ir_is_const(ARG(user, 1), 0))))
             return true;
     }
     return false;

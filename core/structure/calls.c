@@ -29,10 +29,6 @@ static const Value *receiver(const Value *call) {
     return first < call->args.count && ARG(call, first)->op == OP_RESULT ? ARG(call, first) : NULL;
 }
 
-static int first_argument(const Value *call) {
-    return !call->symbol + (receiver(call) != NULL);
-}
-
 static bool gives(const Type *type, Class result) {
     return type->kind == TYPE_FUNCTION && !type->target->record &&
            (result == CLASS_NONE || has_class(type->target, result));
@@ -62,7 +58,7 @@ static Class result_class(const Value *call) {
 static bool accepts(const Type *type, const Value *call) {
     bool gives_it = receiver(call) ? type->kind == TYPE_FUNCTION && can_hold(type->target, receiver(call))
                                    : gives(type, result_class(call));
-    return gives_it && takes(type, &call->args, first_argument(call));
+    return gives_it && takes(type, &call->args, ir_first_argument(call));
 }
 
 /* The conversion that every use of every result makes, or NULL. */
@@ -71,7 +67,7 @@ static const Type *narrow_result(const Values *calls) {
     EACH (i, *calls)
         EACH_USE (use, calls->items[i]) {
             const Value *user = use->user;
-            if (use->param || (user->op != OP_ZEXT && user->op != OP_SEXT) || user->width > 2)
+            if (use->param || !ir_is_extension(user) || user->width > 2)
                 return NULL;
             first = first ? first : user;
             if (user->op != first->op || user->width != first->width)
@@ -180,8 +176,7 @@ static bool is_pointer(const Speller *speller, const Value *value, bool *is_code
     if (value->op == OP_SYMBOL)
         shape = facts->symbol_shapes[value->symbol->id];
     *is_code |= shape && shape_root(shape)->is_code;
-    return value->op == OP_SYMBOL || value->op == OP_FRAME ||
-           (shape && (shape_root(shape)->is_pointer || shape_root(shape)->is_code));
+    return ir_is_object(value) || (shape && (shape_root(shape)->is_pointer || shape_root(shape)->is_code));
 }
 
 static const Type *parameter_type(Speller *speller, const Values *calls, int index, int width) {
@@ -239,38 +234,21 @@ static bool is_variadic(const Values *calls, int *named) {
 
 static const Type *inferred_type(Speller *speller, const Values *calls) {
     const Value *first = calls->items[0];
-    const LbSignatures *signatures = &speller->lift->request->signatures;
-    LbSignature known = {0};
-    if (first->symbol && signatures->find &&
-        !signatures->find(signatures->context, first->symbol->name, &known))
-        known = (LbSignature){0};
-    Type *type = NEW(speller->arena, Type);
-    *type =
-        (Type){.kind = TYPE_FUNCTION, .target = result_type(speller, calls, &known), .is_prototyped = true};
+    LbSignature known = signature_of(speller->lift, first->symbol ? first->symbol->name : NULL);
+    Type *type = type_function(speller->arena, result_type(speller, calls, &known));
     int named;
     type->is_variadic = is_variadic(calls, &named);
-    if (type->is_variadic && named <= first_argument(first))
+    if (type->is_variadic && named <= ir_first_argument(first))
         type->is_variadic = type->is_prototyped = false;
-    for (int i = first_argument(first); i < named; i++)
+    for (int i = ir_first_argument(first); i < named; i++)
         PUSH(speller->arena, type->params,
              parameter_type(speller, calls, i, i < known.arity && i < LB_MAX_PARAMS ? known.width[i] : 0));
     return type;
 }
 
-static const Type *own_type(const Speller *speller) {
-    Type *type = NEW(speller->arena, Type);
-    *type = (Type){.kind = TYPE_FUNCTION,
-                   .target = speller->unit->result,
-                   .is_prototyped = true,
-                   .is_variadic = speller->unit->is_variadic};
-    EACH (i, speller->unit->params)
-        PUSH(speller->arena, type->params, speller->unit->params.items[i]->type);
-    return type;
-}
-
 const Type *callee_type(Speller *speller, const Symbol *symbol) {
     if (strcmp(symbol->name, speller->unit->name) == 0)
-        return own_type(speller);
+        return unit_type(speller->unit);
     const Type *described = declared_function(speller->lift, symbol->name);
     Values calls = {symbol->calls.items, symbol->calls.count, symbol->calls.count};
     EACH (i, calls)
@@ -298,10 +276,9 @@ static bool is_also_intrinsic(const Speller *speller, const Value *call) {
     for (int i = 0; i < COUNT(intrinsic_names); i++) {
         if (strcmp(call->symbol->name, intrinsic_names[i]) != 0)
             continue;
-        EACH_BLOCK (block, speller->facts->function)
-            EACH_OP (value, block)
-                if ((value->op == OP_SQRT || value->op == OP_ABS) && intrinsic_index(value) == i)
-                    return true;
+        EACH_OPERATION (value, speller->facts->function)
+            if ((value->op == OP_SQRT || value->op == OP_ABS) && intrinsic_index(value) == i)
+                return true;
     }
     return false;
 }
@@ -310,13 +287,12 @@ static Expr *spell_va_arg(Speller *speller, const Value *call) {
     Arena *arena = speller->arena;
     const Type *taken =
         shape_type(&speller->layout, speller->facts->result_shapes[call->symbol->id], call->cls);
-    Type *type = NEW(arena, Type);
     const Type *innermost = taken;
     while (innermost->kind == TYPE_POINTER)
         innermost = innermost->target;
     /* The macro writes a star after its type, so that has to end in a name or in another star. */
     bool is_wrapped = innermost->kind == TYPE_ARRAY || innermost->kind == TYPE_FUNCTION;
-    *type = (Type){.kind = TYPE_FUNCTION, .target = is_wrapped ? type_pointer(arena, type_void()) : taken};
+    const Type *type = type_function(arena, is_wrapped ? type_pointer(arena, type_void()) : taken);
     Name *macro = unit_name(speller->unit, NAME_VA_ARG, type);
     macro->text = call->symbol->name;
     Expr *expr = expr_new(arena, EXPR_CALL, type->target, expr_name(arena, macro), NULL);
@@ -342,7 +318,7 @@ Expr *spell_call(Speller *speller, const Value *call) {
         callee = expr_new(arena, EXPR_CAST, type_pointer(arena, type),
                           expr_cast(arena, type_pointer(arena, type_void()), callee), NULL);
     Expr *expr = expr_new(arena, EXPR_CALL, type->target, callee, NULL);
-    for (int i = first_argument(call); i < call->args.count; i++) {
+    for (int i = ir_first_argument(call); i < call->args.count; i++) {
         const Type *wanted =
             expr->args.count < type->params.count ? type->params.items[expr->args.count] : NULL;
         Expr *argument = spell_use(speller, ARG(call, i), wanted ? (int)wanted->size : 8);
@@ -359,8 +335,7 @@ Expr *spell_intrinsic(Speller *speller, const Value *value) {
     int index = intrinsic_index(value);
     Name **name = &speller->intrinsics[index];
     if (!*name) {
-        Type *type = NEW(arena, Type);
-        *type = (Type){.kind = TYPE_FUNCTION, .target = class_type(value->cls), .is_prototyped = true};
+        Type *type = type_function(arena, class_type(value->cls));
         PUSH(arena, type->params, type->target);
         *name = unit_name(speller->unit, NAME_GLOBAL, type);
         (*name)->is_intrinsic = true;

@@ -12,11 +12,10 @@ static void mark_pointer(Facts *facts, const Value *sum) {
 
 void find_declared_pointers(Facts *facts) {
     facts->pointees = pointees_of(facts->lift, facts->function);
-    EACH_BLOCK (block, facts->function)
-        EACH_OP (user, block)
-            EACH (i, user->args)
-                if (ARG(user, i)->op == OP_ADD && expected_pointee(&facts->pointees, user, i))
-                    mark_pointer(facts, ARG(user, i));
+    EACH_OPERATION (user, facts->function)
+        EACH (i, user->args)
+            if (ARG(user, i)->op == OP_ADD && expected_pointee(&facts->pointees, user, i))
+                mark_pointer(facts, ARG(user, i));
 }
 
 static int count_misfits(const Facts *facts, const Shape *shape, const Type *type, bool is_lent) {
@@ -72,8 +71,7 @@ static void offer_to_sources(Facts *facts, const Value *value, const Type *type,
     if (value->op != OP_PARAM || !merges)
         return;
     EACH (i, value->block->preds) {
-        const Edge *edge = ir_edge_to(value->block->preds.items[i], value->block);
-        const Value *source = edge->args.items[ir_param_index(value)];
+        const Value *source = ir_incoming(value, value->block->preds.items[i]);
         offer_to_sources(facts, source, type, source->op == OP_PARAM ? merges / 2 : 0);
     }
 }
@@ -95,7 +93,7 @@ bool is_passed_as_declared(const Facts *facts, const Variable *variable, int wid
 /* Even a `void *` says that the value is no number. */
 static void mark_if_only_handed_on(Facts *facts, const Value *value) {
     EACH_USE (use, value)
-        if (!use->param && use->user->op != OP_EQ && use->user->op != OP_NE && use->user->op != OP_CALL &&
+        if (!use->param && !op_is_equality(use->user->op) && use->user->op != OP_CALL &&
             use->user->op != OP_STORE && use->user->op != OP_RETURN)
             return;
     own_shape(facts, value)->is_pointer = true;
@@ -112,22 +110,17 @@ static void offer_own(Facts *facts, const Value *value) {
 void declare_shapes(Facts *facts) {
     if (!facts->lift->map)
         return;
-    EACH_BLOCK (block, facts->function) {
-        EACH (i, block->params)
-            offer_own(facts, block->params.items[i]);
-        EACH_OP (value, block)
-            offer_own(facts, value);
-    }
     EACH_BLOCK (block, facts->function)
-        EACH_OP (user, block)
-            EACH (i, user->args) {
-                const Type *expected = expected_pointee(&facts->pointees, user, i);
-                if (expected && (ARG(user, i)->op == OP_LOAD || ARG(user, i)->op == OP_PARAM))
-                    mark_if_only_handed_on(facts, ARG(user, i));
-                if (expected)
-                    offer_to_sources(facts, ARG(user, i), type_unqualified(facts->arena, expected),
-                                     MOST_MERGES);
-            }
+        EACH_VALUE (value, block)
+            offer_own(facts, value);
+    EACH_OPERATION (user, facts->function)
+        EACH (i, user->args) {
+            const Type *expected = expected_pointee(&facts->pointees, user, i);
+            if (expected && (ARG(user, i)->op == OP_LOAD || ARG(user, i)->op == OP_PARAM))
+                mark_if_only_handed_on(facts, ARG(user, i));
+            if (expected)
+                offer_to_sources(facts, ARG(user, i), type_unqualified(facts->arena, expected), MOST_MERGES);
+        }
 }
 
 const Type *argument_pointer(const Facts *facts, const Values *calls, int index) {

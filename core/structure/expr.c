@@ -56,12 +56,21 @@ bool expr_is_pointer(const Expr *expr) {
     return kind == TYPE_POINTER || kind == TYPE_ARRAY || kind == TYPE_FUNCTION;
 }
 
+bool expr_is_place(const Expr *expr) {
+    return expr->kind == EXPR_NAME || expr->kind == EXPR_DEREF || expr->kind == EXPR_MEMBER ||
+           expr->kind == EXPR_INDEX;
+}
+
 bool expr_is_int(const Expr *expr, int64_t value) {
     return expr->kind == EXPR_INT && expr->value == value;
 }
 
 bool expr_compares(const Expr *expr) {
     return expr->kind == EXPR_BINARY && op_is(expr->op, COMPARES);
+}
+
+bool expr_tests_zero(const Expr *expr) {
+    return expr->kind == EXPR_BINARY && op_is_equality(expr->op) && expr_is_int(expr->b, 0);
 }
 
 bool expr_is_truth(const Expr *expr) {
@@ -120,6 +129,12 @@ static const Type *common_type(const Expr *left, const Expr *right) {
     return a->is_signed ? b : a;
 }
 
+Expr *expr_unary(Arena *arena, Opcode op, Expr *operand) {
+    Expr *expr = expr_new(arena, EXPR_UNARY, expr_promoted(operand), operand, NULL);
+    expr->op = op;
+    return expr;
+}
+
 Expr *expr_binary(Arena *arena, Opcode op, Expr *left, Expr *right) {
     const Type *type = NULL;
     if (op_is(op, COMPARES) || (expr_is_pointer(left) && expr_is_pointer(right)))
@@ -164,7 +179,7 @@ Expr *expr_negated(Arena *arena, Expr *condition) {
     }
     if (condition->kind == EXPR_LOGICAL_NOT)
         return condition->a;
-    if (condition->kind == EXPR_BINARY && op_is(condition->op, COMPARES) &&
+    if (expr_compares(condition) &&
         (condition->a->type->kind != TYPE_FLOAT || op_is(condition->op, COMMUTES))) {
         negated->op = op_negated(condition->op);
         return negated;
@@ -201,6 +216,13 @@ Expr *expr_index(Arena *arena, Expr *array, Expr *index) {
     return expr_new(arena, EXPR_INDEX, array->type->target, array, index);
 }
 
+bool type_gains_qualifiers(const Type *from, const Type *to) {
+    Type qualified = *from;
+    qualified.is_const |= to->is_const;
+    qualified.is_volatile |= to->is_volatile;
+    return type_equal(&qualified, to);
+}
+
 Expr *expr_convert(Arena *arena, const Type *type, Expr *value) {
     if (type->kind == TYPE_POINTER) {
         if (expr_is_int(value, 0))
@@ -208,13 +230,10 @@ Expr *expr_convert(Arena *arena, const Type *type, Expr *value) {
         const Type *from = expr_is_pointer(value) ? expr_pointee(value) : NULL, *to = type->target;
         if (!from || (from->is_const && !to->is_const) || (from->is_volatile && !to->is_volatile))
             return expr_cast(arena, type, value);
-        Type qualified = *from;
-        qualified.is_const = to->is_const;
-        qualified.is_volatile = to->is_volatile;
         bool via_void = (from->kind == TYPE_VOID || to->kind == TYPE_VOID) && from->kind != TYPE_FUNCTION &&
                         to->kind != TYPE_FUNCTION;
         bool is_text = to->is_plain_char && value->kind == EXPR_NAME && value->name->kind == NAME_STRING;
-        if (via_void || is_text || type_equal(&qualified, to))
+        if (via_void || is_text || type_gains_qualifiers(from, to))
             return value;
         Expr *part = expr_pointer_to_part(arena, value, to);
         return part ? part : expr_cast(arena, type, value);
@@ -282,6 +301,10 @@ bool expr_fits(const Expr *expr, const Type *type) {
     bool is_signed = false;
     int bits = value_bits(expr, &is_signed);
     return (!is_signed || type->is_signed) && bits + (type->is_signed && !is_signed) <= (int)type->size * 8;
+}
+
+bool expr_is_natural(const Expr *expr) {
+    return expr_fits(expr, type_int(4, true)) && expr_fits(expr, type_int(4, false));
 }
 
 bool expr_equal(const Expr *a, const Expr *b) {

@@ -6,7 +6,7 @@ Variable *give_variable(Facts *facts, Value *value) {
         *variable = NEW(facts->arena, Variable);
         PUSH(facts->arena, (*variable)->values, value);
         (*variable)->first = value;
-        if (value->op == OP_PARAM && value->block->index == 0)
+        if (ir_is_parameter(value))
             (*variable)->parameter = value;
     }
     return *variable;
@@ -21,12 +21,23 @@ bool is_statement(const Facts *facts, const Value *value) {
     return FACTS(facts, value)->variable || !value->use_count;
 }
 
+bool any_value(const Variable *variable, bool (*test)(const Value *value)) {
+    EACH (i, variable->values)
+        if (test(variable->values.items[i]))
+            return true;
+    return false;
+}
+
 bool is_address_use(const Use *use) {
-    const Value *user = use->user;
-    if (use->param)
-        return false;
-    return user->op == OP_MOVE ||
-           ((user->op == OP_LOAD || user->op == OP_STORE) && use->slot == &ARG(user, 0));
+    return use->user->op == OP_MOVE || ir_is_access_through(use);
+}
+
+bool is_compared_as_int(const Value *value) {
+    EACH_USE (use, value)
+        if (op_is(use->user->op, COMPARES) && op_is(use->user->op, SIGNED) &&
+            ARG(use->user, 1)->op == OP_CONST)
+            return true;
+    return false;
 }
 
 bool is_shifted_as_word(const Value *value) {
@@ -77,8 +88,8 @@ void find_demands(Facts *facts) {
                 operand->demand = MAX(operand->demand, operand_demand(value, i, FACTS(facts, value)->demand));
                 operand->is_number |= value->op == OP_SHL || value->op == OP_MUL ||
                                       (op_is(value->op, COMPARES) && op_is(value->op, SIGNED));
-                operand->is_address |= value->op == OP_MOVE || ir_is_struct(value) ||
-                                       (i == 0 && (value->op == OP_LOAD || value->op == OP_STORE));
+                operand->is_address |=
+                    value->op == OP_MOVE || ir_is_struct(value) || (i == 0 && ir_is_access(value));
             }
     }
 }

@@ -102,10 +102,12 @@ Variable *give_variable(Facts *facts, Value *value);
 bool is_named(const Facts *facts, const Value *value); /* its uses read a variable */
 /* Whether each of its values is this extension of its low bytes. */
 bool all_narrow(const Facts *facts, const Variable *variable, int width, bool is_signed);
+bool any_value(const Variable *variable, bool (*test)(const Value *value));
 bool is_statement(const Facts *facts, const Value *value);
 /* The demand that an operation puts on an operand, given the demand on itself. */
 int operand_demand(const Value *user, int index, int demand);
 bool is_address_use(const Use *use);
+bool is_compared_as_int(const Value *value); /* as signed, with a constant */
 /* Whether it is signed and narrow, and is shifted right as an unsigned word. */
 bool is_shifted_as_word(const Value *value);
 

@@ -6,9 +6,10 @@
 
 #include <stdlib.h>
 
-static Stmt **append(Speller *speller, Stmt **end, Expr *expr, uint32_t at) {
-    *end = stmt_new(speller->arena, STMT_EXPR, expr, at);
-    return &(*end)->next;
+Stmt *emit_stmt(Output *out, StmtKind kind, Expr *expr, uint32_t at) {
+    Stmt *stmt = *out->end = stmt_new(out->arena, kind, expr, at);
+    out->end = &stmt->next;
+    return stmt;
 }
 
 static int variable_demand(const Variable *variable) {
@@ -100,17 +101,16 @@ static Node *spell_block(Speller *speller, const Block *block) {
     Node *node = NEW(speller->arena, Node);
     const Value *exit = block->last;
     *node = node_of(block);
-    Stmt **end = &node->stmts;
+    Output out = {speller->arena, &node->stmts};
     EACH_OP (value, block) {
         Expr *expr =
             value != exit && is_statement(speller->facts, value) ? spell_statement(speller, value) : NULL;
         if (!expr)
             continue;
-        Stmt **link = end;
-        end = append(speller, end, expr, value->at);
-        (*link)->is_mid_statement =
+        Stmt *stmt = emit_stmt(&out, STMT_EXPR, expr, value->at);
+        stmt->is_mid_statement =
             FACTS(speller->facts, value)->is_mid_statement || value->form & FORM_OVERLAPPED;
-        (*link)->fills = filled_local(speller, value);
+        stmt->fills = filled_local(speller, value);
     }
     const Type *result = speller->unit->result;
     if (exit->op == OP_BRANCH)
@@ -126,7 +126,8 @@ static Node *spell_block(Speller *speller, const Block *block) {
 /* Emits a parallel copy: first what nothing else reads, and a cycle by saving one of its variables. */
 static Stmt *sequence_copies(Speller *speller, Exprs *copies, uint32_t at) {
     Arena *arena = speller->arena;
-    Stmt *list = NULL, **end = &list;
+    Stmt *list = NULL;
+    Output out = {arena, &list};
     while (copies->count) {
         int ready = -1;
         for (int i = 0; i < copies->count && ready < 0; i++) {
@@ -139,11 +140,11 @@ static Stmt *sequence_copies(Speller *speller, Exprs *copies, uint32_t at) {
             Expr *old = copies->items[ready = 0]->a,
                  *saved = expr_name(arena, unit_name(speller->unit, NAME_LOCAL, old->type));
             saved->name->at = at;
-            end = append(speller, end, expr_assign(arena, saved, old), at);
+            emit_stmt(&out, STMT_EXPR, expr_assign(arena, saved, old), at);
             EACH (j, *copies)
                 copies->items[j]->b = expr_substitute(arena, copies->items[j]->b, old->name, saved);
         }
-        end = append(speller, end, copies->items[ready], at);
+        emit_stmt(&out, STMT_EXPR, copies->items[ready], at);
         REMOVE_AT(*copies, ready);
     }
     return list;

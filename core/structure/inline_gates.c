@@ -153,8 +153,8 @@ bool is_called_first(const Inlining *inlining) {
         behaves(lift, BEHAVIOUR_STATEMENTS_SHARE_NOTHING) || !effect_passes_memory(inlining) ||
         refuses(lift, &call_first_table, inlining))
         return false;
-    Site everywhere = site_over(&calls_first, 0, 2, 0, LAST(inlining->facts->function->blocks)->last->at);
-    return choose(lift, everywhere) != choose_for(lift, &call_first, call, 2);
+    return varies_throughout(lift, &calls_first, inlining->facts->function) !=
+           choose_for(lift, &call_first, call, 2);
 }
 
 /* If a call needs a name, the conversion of its result takes it. */

@@ -25,13 +25,15 @@ bool stays_in_variable(const Facts *facts, const Value *leaf);
 
 /* ---- naming_evidence.c ---- */
 
+extern const GateTable leaf_table;
+
 bool had_name(const Inlining *inlining);
-bool leaf_had_name(const Inlining *inlining);
 bool is_mid_statement(const Inlining *inlining);
 /* Whether another statement stands between the value and the first that uses it. */
 bool precedes_statement(const Inlining *inlining, bool counts_assignments);
-/* Whether it is used only to reach memory, and whether any access adds a displacement. */
-bool only_addresses(const Value *value, bool *is_displaced);
+/* Whether it is used only to reach memory, and if so whether any access adds a displacement. */
+typedef enum { NOT_ONLY_ADDRESSES, ADDRESSES_DIRECTLY, ADDRESSES_DISPLACED } Addressing;
+Addressing only_addresses(const Value *value);
 const Loop *served_loop(const Value *value);
 bool escaped_evaluation(const Value *leaf);
 

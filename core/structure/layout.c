@@ -4,8 +4,6 @@
  * alike. A slot that does not fit is left out here, and is spelled through a view of its own. */
 #include "structure/shape.h"
 
-#include <stdlib.h>
-
 const Variation signedness = {"signedness", "a word that nothing marks either way is signed, or unsigned", 5};
 
 const Variation stack_struct = {"stack-struct", "a local with parts of one width is an array, or a struct",
@@ -35,21 +33,23 @@ const Type *shape_type(Layout *layout, Shape *shape, Class cls) {
     return type_int(class_size(cls), is_signed);
 }
 
-const Type *slot_type(Layout *layout, const Slot *slot) {
+static const Type *slot_type(Layout *layout, const Slot *slot) {
     const Type *type = slot->width < 4 || slot->bit_size
                            ? type_int(MAX(slot->width, 1), slot->signed_votes > 0)
                            : shape_type(layout, slot->content, slot->cls);
     return slot->is_volatile ? type_volatile(layout->lift->arena, type) : type;
 }
 
-static Type *new_record(Layout *layout) {
-    Arena *arena = layout->lift->arena;
+static Type *tagged_record(Arena *arena, TypeKind kind, const char *tag, uint32_t size) {
     Type *type = NEW(arena, Type);
-    type->kind = TYPE_STRUCT;
-    type->record = NEW(arena, Record);
-    type->record->tag = arena_format(arena, "Struct%d", layout->record_count++);
-    type->record->is_complete = true;
+    *type = (Type){.kind = kind, .size = size, .record = NEW(arena, Record)};
+    *type->record = (Record){.tag = tag, .is_complete = true};
     return type;
+}
+
+Type *new_record(Layout *layout, TypeKind kind, const char *stem, uint32_t size) {
+    Arena *arena = layout->lift->arena;
+    return tagged_record(arena, kind, arena_format(arena, "%s%d", stem, layout->record_count++), size);
 }
 
 typedef struct {
@@ -176,9 +176,7 @@ static void add_array(Builder *builder, const Slots *slots, int first, uint32_t 
     const Type *element = inner.count == 1 ? pointed_record(builder->layout, &slots->items[first]) : NULL;
     if (!element || element->size != stride)
         element = element_type(builder->layout, &inner, stride);
-    const Type *scalar = element;
-    while (scalar && scalar->kind == TYPE_ARRAY)
-        scalar = scalar->target;
+    const Type *scalar = type_element(element);
     uint32_t alignment = !scalar ? 1 : scalar->record ? (stride % 8 ? 4 : 8) : scalar->size;
     bool holds_long = false;
     EACH (i, inner)
@@ -210,8 +208,7 @@ static void fill_record(Layout *layout, Type *type, Slots *slots, uint32_t size)
     Builder builder = {layout, type, 0, 4};
     bool has_parts = false;
     drop_covered_slots(layout, slots, size);
-    if (slots->count)
-        qsort(slots->items, (size_t)slots->count, sizeof(Slot), by_position);
+    SORT_BY(*slots, by_position);
     EACH (i, *slots) {
         const Slot *slot = &slots->items[i];
         uint32_t width = MAX(slot->width, 1), offset = (uint32_t)slot->offset;
@@ -282,23 +279,21 @@ static const Type *element_type(Layout *layout, const Slots *slots, uint32_t siz
     EACH (i, *slots)
         is_accessed |= slots->items[i].width > 0;
     if (!is_accessed && size % 4)
-        return size == 1   ? type_int(1, false)
-               : size == 2 ? type_int(2, false)
-                           : type_array(arena, type_int(1, false), size);
+        return size <= 2 ? type_int(size, false) : type_array(arena, type_int(1, false), size);
     if (is_uniform && wants_scalars(layout, slots, &merged, size)) {
+        const Type *scalar = slot_type(layout, &merged);
         if (size == merged.width)
-            return slot_type(layout, &merged);
+            return scalar;
         uint32_t stride = merged.rank && merged.strides[0] < size && size % merged.strides[0] == 0
                               ? merged.strides[0]
                               : merged.width;
-        const Type *scalar = slot_type(layout, &merged);
         return type_array(arena,
                           stride == merged.width ? scalar : type_array(arena, scalar, stride / merged.width),
                           size / stride);
     }
     if (size % 4)
         return NULL;
-    Type *record = new_record(layout);
+    Type *record = new_record(layout, TYPE_STRUCT, "Struct", 0);
     Slots members = *slots;
     fill_record(layout, record, &members, size);
     return record;
@@ -402,7 +397,7 @@ static const Type *build_pointee(Layout *layout, Shape *shape) {
         return pointed_scalar(layout, &merged);
     }
     /* Known before its members are, since one may point back at it. */
-    Type *record = new_record(layout);
+    Type *record = new_record(layout, TYPE_STRUCT, "Struct", 0);
     shape->pointee = record;
     fill_record(layout, record, &slots, size);
     return record;
@@ -475,7 +470,7 @@ static const Type *stack_object(Layout *layout, const Shape *shape, uint32_t siz
     if (is_accessed &&
         (!merge_uniform(&slots, &merged) || size % merged.width || has_members(layout, &slots, size) ||
          is_struct_after_all(layout, shape, &merged, size))) {
-        Type *record = new_record(layout);
+        Type *record = new_record(layout, TYPE_STRUCT, "Struct", 0);
         fill_record(layout, record, &slots, (size + 3) & ~3U);
         return record;
     }
@@ -527,8 +522,7 @@ const Type *known_block_type(const Layout *layout, uint32_t size, uint32_t align
 }
 
 static Type *new_block(Layout *layout, uint32_t size, uint32_t alignment) {
-    Type *record = new_record(layout);
-    record->size = size;
+    Type *record = new_record(layout, TYPE_STRUCT, "Struct", size);
     PUSH(layout->lift->arena, layout->views,
          (struct View){{.width = alignment, .strides = {size}, .content = NEW(layout->lift->arena, Shape)},
                        record});
@@ -583,10 +577,8 @@ static Type *overlay_of(Layout *layout, const Type *whole) {
     EACH (i, layout->overlays)
         if (type_equal(layout->overlays.items[i]->record->members.items[0].type, whole))
             return layout->overlays.items[i];
-    Type *overlay = NEW(arena, Type);
-    *overlay = (Type){.kind = TYPE_UNION, .size = whole->size, .record = NEW(arena, Record)};
-    *overlay->record =
-        (Record){.tag = arena_format(arena, "Overlay%d", layout->overlays.count), .is_complete = true};
+    Type *overlay = tagged_record(arena, TYPE_UNION, arena_format(arena, "Overlay%d", layout->overlays.count),
+                                  whole->size);
     PUSH(arena, overlay->record->members, (Member){.name = "whole", .type = whole});
     PUSH(arena, layout->overlays, overlay);
     return overlay;

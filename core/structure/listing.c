@@ -23,13 +23,6 @@ static Item *add(Writer *writer, ItemKind kind, uint32_t at, Expr *expr, int tar
     return &LAST(writer->listing->items);
 }
 
-static bool is_written(const Function *function, uint32_t at) {
-    EACH (i, function->jumps)
-        if (function->jumps.items[i].at == at)
-            return true;
-    return false;
-}
-
 /* Whatever their targets, they change nothing so long as nothing runs into them. */
 static void add_dead_jumps(Writer *writer, uint32_t before) {
     const Listing *listing = writer->listing;
@@ -60,7 +53,7 @@ static void add_node(Writer *writer, const Node *node, const Node *following) {
         add(writer, ITEM_TEST, node->exit_at, node->expr, node->targets.items[0]->index);
     if (node->exit == OP_BRANCH || node->exit == OP_JUMP) {
         int next = LAST(node->targets)->index;
-        bool jumps = node->exit == OP_JUMP && node->block && is_written(writer->function, node->exit_at);
+        bool jumps = node->block && ir_ends_in_written_jump(writer->function, node->block);
         if (jumps || next != node->index + 1)
             add(writer, ITEM_JUMP, node->exit_at, NULL, next)->precedes_pool =
                 is_last || following->at > node->exit_at + 2;
@@ -173,13 +166,9 @@ Listing *listing_of(const Flow *flow, const Function *function) {
     return listing;
 }
 
-bool is_reached_from(const Listing *listing, int target, int from, int to) {
-    for (const Item *item = &listing->items.items[from]; from < to; from++, item++) {
-        if (item->target == target)
+bool goes_to(const Item *item, int target) {
+    EACH (a, item->arms)
+        if (item->arms.items[a] == target)
             return true;
-        EACH (a, item->arms)
-            if (item->arms.items[a] == target)
-                return true;
-    }
-    return false;
+    return item->target == target;
 }

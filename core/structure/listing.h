@@ -40,8 +40,7 @@ typedef struct {
 /* ---- listing.c ---- */
 
 Listing *listing_of(const Flow *flow, const Function *function);
-/* Whether one of the items [from, to) goes to the target. */
-bool is_reached_from(const Listing *listing, int target, int from, int to);
+bool goes_to(const Item *item, int target);
 
 /* ---- chains.c ---- */
 

@@ -41,9 +41,10 @@ static int end_of_else(const Listing *listing, const Span *span, int body, int s
         return NOWHERE;
     bool has_name = last->target == span->breaks_to || last->target == span->continues_to ||
                     last->target == listing->exit;
-    if ((split - 1 == body && has_name) || is_reached_from(listing, split, body, split))
-        return NOWHERE;
-    return last->target;
+    for (int i = body; i < split; i++)
+        if (goes_to(&listing->items.items[i], split))
+            return NOWHERE;
+    return split - 1 == body && has_name ? NOWHERE : last->target;
 }
 
 static Expr *nothing(Arena *arena) {
@@ -109,13 +110,6 @@ static void emit_labels(Output *out, const Item *item, int index, bool needs_def
             emit_cases(out, item->expr, &edges[i], needs_default, edges[i].to->at);
 }
 
-static bool starts_arm(const Item *item, int index) {
-    EACH (i, item->arms)
-        if (item->arms.items[i] == index)
-            return true;
-    return false;
-}
-
 static int emit_switch(Listing *listing, Output *out, const Span *span, int index) {
     const Item *item = &listing->items.items[index];
     EACH (i, item->arms)
@@ -128,7 +122,7 @@ static int emit_switch(Listing *listing, Output *out, const Span *span, int inde
     Stmt *stmt = emit_stmt(out, STMT_SWITCH, item->expr, item->at);
     Output body = {out->arena, &stmt->body};
     for (int from = index + 1, to = from + 1; from < end; from = to++) {
-        while (to < end && !starts_arm(item, to))
+        while (to < end && !goes_to(item, to))
             to++;
         emit_labels(&body, item, from, true);
         emit_list(&body, parse(listing, within(listing, &arms, from, to)));
@@ -201,15 +195,11 @@ static Stmt *parse(Listing *listing, Span span) {
     return list;
 }
 
-static bool is_label(const Stmt *stmt, const Label *label) {
-    return stmt->kind == STMT_LABEL && stmt->label == label;
-}
-
 static int count_labels(Stmt *list, const Label *label) {
     int count = 0;
     EACH_STMT (stmt, list)
-        count +=
-            is_label(stmt, label) + count_labels(stmt->body, label) + count_labels(stmt->otherwise, label);
+        count += (stmt->kind == STMT_LABEL && stmt->label == label) + count_labels(stmt->body, label) +
+                 count_labels(stmt->otherwise, label);
     return count;
 }
 

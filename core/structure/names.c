@@ -119,7 +119,7 @@ static const Type *narrow_result(Speller *speller) {
         if (block->last->op == OP_RETURN && block->last->args.count && ARG(block->last, 0)->op != OP_UNDEF) {
             Value *result = ARG(block->last, 0);
             PUSH(speller->arena, results, result);
-            if ((result->op == OP_ZEXT || result->op == OP_SEXT) && !is_named(speller->facts, result))
+            if (ir_is_extension(result) && !is_named(speller->facts, result))
                 converted = result;
         }
     if (!converted)
@@ -160,15 +160,6 @@ static bool name_after_slot(Speller *speller, const Value *param, Name *name) {
     return true;
 }
 
-static const Type *as_struct(Speller *speller, const Type *member) {
-    Type *type = NEW(speller->arena, Type);
-    *type = (Type){.kind = TYPE_STRUCT, .size = member->size, .record = NEW(speller->arena, Record)};
-    *type->record = (Record){.tag = arena_format(speller->arena, "Struct%d", speller->layout.record_count++),
-                             .is_complete = true};
-    PUSH(speller->arena, type->record->members, (Member){.name = "field_0", .type = member});
-    return type;
-}
-
 /* The type must travel as the parameter did, whatever its uses suggest. A struct does so as its words. */
 static const Type *parameter_object_type(Speller *speller, const Value *param, const Type *described) {
     uint32_t size = param->object->size;
@@ -187,7 +178,11 @@ static const Type *parameter_object_type(Speller *speller, const Value *param, c
         return class_type(param->cls);
     if (type->size != size || (type_holds_pair(type) && type != described))
         type = type_array(speller->arena, type_int(4, true), size / 4);
-    return type->record ? type : as_struct(speller, type);
+    if (type->record)
+        return type;
+    Type *holder = new_record(&speller->layout, TYPE_STRUCT, "Struct", type->size);
+    PUSH(speller->arena, holder->record->members, (Member){.name = "field_0", .type = type});
+    return holder;
 }
 
 static void name_after_object(Speller *speller, const Value *param, Name *name) {
@@ -257,11 +252,10 @@ static void describe_frame(Speller *speller) {
     Unit *unit = speller->unit;
     unit->frame_size = function->frame_size;
     unit->saves_end = function->saves_end;
-    EACH_BLOCK (block, function)
-        EACH_OP (value, block)
-            if (value->spill && !is_named(speller->facts, value))
-                unit->temporaries_end = MAX(unit->temporaries_end, ((value->spill - HOME_STACK) & ~3) +
-                                                                       (int32_t)class_size(value->cls));
+    EACH_OPERATION (value, function)
+        if (value->spill && !is_named(speller->facts, value))
+            unit->temporaries_end = MAX(unit->temporaries_end,
+                                        ((value->spill - HOME_STACK) & ~3) + (int32_t)class_size(value->cls));
 }
 
 /* Stack objects by address, then spills by slot, then the rest as they are first written. */

@@ -9,24 +9,22 @@ const Variation shared_floats = {"shared-floats",
 
 enum { MOST_VISITS = 96, MOST_REPEATED_SIZE = 14 };
 
-bool only_addresses(const Value *value, bool *is_displaced) {
-    int32_t offset = 0;
+Addressing only_addresses(const Value *value) {
+    bool is_displaced = false;
     EACH_USE (use, value) {
         if (is_address_use(use))
-            *is_displaced |= use->user->op != OP_MOVE && use->user->imm != 0;
-        else if (use->param || !ir_is_op_const(use->user, OP_ADD, &offset) ||
-                 !only_addresses(use->user, &(bool){false}))
-            return false;
+            is_displaced |= use->user->op != OP_MOVE && use->user->imm != 0;
+        else if (!ir_is_op_const(use->user, OP_ADD, &(int32_t){0}) || !only_addresses(use->user))
+            return NOT_ONLY_ADDRESSES;
     }
-    return true;
+    return is_displaced ? ADDRESSES_DISPLACED : ADDRESSES_DIRECTLY;
 }
 
 /* A member's offset that was too large for the access itself. */
 static bool is_member_offset(const Value *value) {
-    bool is_displaced = false;
     int32_t offset = 0;
     return ir_is_op_const(value, OP_ADD, &offset) && offset < 0x100000 && offset > -0x100000 &&
-           only_addresses(value, &is_displaced) && !is_displaced;
+           only_addresses(value) == ADDRESSES_DIRECTLY;
 }
 
 /* A signed narrow variable is extended afresh wherever it is read. */
@@ -41,13 +39,10 @@ static bool is_scaled_index(const Value *value) {
     int32_t scale = 0;
     if (!ir_is_op_const(value, OP_SHL, &scale) && !ir_is_op_const(value, OP_MUL, &scale))
         return false;
-    EACH_USE (use, value) {
-        bool is_displaced = false;
-        if (!use->param && use->user->op == OP_ADD &&
-            (only_addresses(use->user, &is_displaced) || ARG(use->user, 0)->op == OP_SYMBOL ||
-             ARG(use->user, 1)->op == OP_SYMBOL))
+    EACH_USE (use, value)
+        if (use->user->op == OP_ADD && (only_addresses(use->user) || ARG(use->user, 0)->op == OP_SYMBOL ||
+                                        ARG(use->user, 1)->op == OP_SYMBOL))
             return true;
-    }
     return false;
 }
 
@@ -70,12 +65,16 @@ static bool only_serves_loop(const Value *value, const Loop *loop, int *visits_l
     return true;
 }
 
-/* The loop that the value's block leads straight into, if all its uses are there. */
+/* The loop that a block leads straight into, or NULL. */
+static const Loop *entered_loop(const Block *block) {
+    const Block *next = block->edges.count == 1 ? block->edges.items[0].to : NULL;
+    return next && ir_heads_loop(next) && !ir_loop_contains(next->loop, block) ? next->loop : NULL;
+}
+
+/* That of the value's block, if all its uses are there. */
 const Loop *served_loop(const Value *value) {
-    const Block *block = value->block, *next = block->edges.count == 1 ? block->edges.items[0].to : NULL;
-    if (!next || !next->loop || next->loop->header != next || ir_loop_contains(next->loop, block))
-        return NULL;
-    return only_serves_loop(value, next->loop, &(int){MOST_VISITS}) ? next->loop : NULL;
+    const Loop *loop = entered_loop(value->block);
+    return loop && only_serves_loop(value, loop, &(int){MOST_VISITS}) ? loop : NULL;
 }
 
 /* A compiler puts a loop's invariants after all that the source has ahead of the loop. */
@@ -95,9 +94,8 @@ static bool is_hoisted(const Value *value) {
 
 /* What a compiler shares across joins goes last in its block, so even after the start of a loop's counter. */
 static bool is_shared_early(const Value *value) {
-    const Block *block = value->block, *next = block->edges.count == 1 ? block->edges.items[0].to : NULL;
-    if (!next || !next->loop || next->loop->header != next || ir_loop_contains(next->loop, block) ||
-        !op_info[value->op].c_operator)
+    const Block *block = value->block;
+    if (!entered_loop(block) || !op_info[value->op].c_operator)
         return false;
     EACH_USE (use, value)
         if (use->user->block == block)
@@ -120,8 +118,8 @@ bool precedes_statement(const Inlining *inlining, bool counts_assignments) {
             first = statement;
     }
     for (const Value *between = value->next; first && between != first; between = between->next)
-        if (counts_assignments ? is_statement(facts, between) && !FACTS(facts, between)->is_mid_statement
-                               : is_statement(facts, between) && op_is(between->op, WRITES))
+        if (is_statement(facts, between) &&
+            (counts_assignments ? !FACTS(facts, between)->is_mid_statement : op_is(between->op, WRITES)))
             return true;
     return !first;
 }
@@ -130,10 +128,9 @@ bool precedes_statement(const Inlining *inlining, bool counts_assignments) {
 static int work_start(const Facts *facts, const Value *value, int depth) {
     if (op_is(value->op, LEAF) || is_named(facts, value) || (value->use_count > 1 && depth < LOOK_DEPTH))
         return INT32_MAX;
-    int start =
-        is_member_offset(value) || value->home == HOME_NONE || value->op == OP_SEXT || value->op == OP_ZEXT
-            ? INT32_MAX
-            : value->position;
+    int start = is_member_offset(value) || value->home == HOME_NONE || ir_is_extension(value)
+                    ? INT32_MAX
+                    : value->position;
     for (int i = 0; i < value->args.count && depth; i++)
         start = MIN(start, work_start(facts, ARG(value, i), depth - 1));
     return start;
@@ -158,10 +155,9 @@ static bool precedes_its_array(const Value *value) {
 static bool escaped_folding(const Value *value) {
     const Value *user = value->uses->user;
     int32_t constant = 0;
-    bool is_displaced = false;
     return !value->uses->param && (value->op == OP_AND || value->op == OP_OR || value->op == OP_ADD) &&
            ir_is_op_const(value, value->op, &constant) && ir_is_op_const(user, value->op, &constant) &&
-           value->use_count == 1 && !only_addresses(value, &is_displaced);
+           value->use_count == 1 && !only_addresses(value);
 }
 
 /* A compiler drops a result's conversion from a sum that is converted again, unless a local held it. */
@@ -173,15 +169,16 @@ static bool is_needless_conversion(const Facts *facts, const Value *value) {
 
 /* A sum whose constant the access did not absorb is a pointer that the source took. */
 static bool is_taken_pointer(const Value *value) {
-    bool is_displaced = false;
+    Addressing addressing = value->op == OP_ADD ? only_addresses(value) : NOT_ONLY_ADDRESSES;
     int32_t offset = 0;
-    if (value->op != OP_ADD || !only_addresses(value, &is_displaced))
+    if (!addressing)
         return false;
     if (ir_is_op_const(value, OP_ADD, &offset))
-        return is_displaced && value->home != HOME_NONE && value->at != value->uses->user->at;
+        return addressing == ADDRESSES_DISPLACED && value->home != HOME_NONE &&
+               value->at != value->uses->user->at;
     if (ARG(value, 1)->op == OP_SYMBOL && ARG(value, 1)->imm)
         return true;
-    return is_displaced && ir_is_op_const(ARG(value, 1), OP_ADD, &offset) &&
+    return addressing == ADDRESSES_DISPLACED && ir_is_op_const(ARG(value, 1), OP_ADD, &offset) &&
            is_scaled_index(ARG(ARG(value, 1), 0));
 }
 
@@ -258,13 +255,8 @@ static bool repeats_are_shared(const Inlining *inlining) {
 
 /* Comparing two narrow unsigned operands is done unsigned, so a signed comparison had an int. */
 static bool was_widened(const Value *value) {
-    if ((value->op != OP_LOAD && value->op != OP_ZEXT) || value->width > 2 || value->is_signed)
-        return false;
-    EACH_USE (use, value)
-        if (!use->param && op_is(use->user->op, COMPARES) && op_is(use->user->op, SIGNED) &&
-            ARG(use->user, 1)->op == OP_CONST)
-            return true;
-    return false;
+    return (value->op == OP_LOAD || value->op == OP_ZEXT) && value->width <= 2 && !value->is_signed &&
+           is_compared_as_int(value);
 }
 
 static bool is_pointer_to_element(const Value *value) {
@@ -282,12 +274,11 @@ static bool is_pointer_to_element(const Value *value) {
 static bool repeats_well(const Inlining *inlining) {
     const Facts *facts = inlining->facts;
     const Value *value = inlining->value;
-    bool is_displaced = false;
     if (value->op == OP_ZEXT || was_widened(value) || !repeats_are_shared(inlining))
         return false;
     if (value->op == OP_LOAD)
         return true;
-    if (only_addresses(value, &is_displaced))
+    if (only_addresses(value))
         return !ir_is_op_const(value, OP_ADD, &(int32_t){0}) && !is_pointer_to_element(value);
     return size_of(facts, value, LOOK_DEPTH) <= 3 && op_is(value->op, COMPARES);
 }
@@ -296,10 +287,8 @@ static bool repeats_well(const Inlining *inlining) {
  * operand before it starts the next, so the value waited in a local. */
 static bool waits_for_its_user(const Facts *facts, const Value *value) {
     const Value *user = value->uses->user;
-    bool is_displaced = false;
     if (op_is(user->op, READS | WRITES | ENDS) || user->block != value->block || value->op == OP_CALL ||
-        only_addresses(user, &is_displaced) || is_scaled_index(user) ||
-        (value->op == OP_LOAD && (user->op == OP_SEXT || user->op == OP_ZEXT)))
+        only_addresses(user) || is_scaled_index(user) || (value->op == OP_LOAD && ir_is_extension(user)))
         return false;
     for (const Value *other = value->next; other != user; other = other->next) {
         const Value *above = other;
@@ -362,7 +351,7 @@ static bool is_ahead_of_all_uses(const Value *value) {
 
 /* Each local takes room in the frame, so leaving out one of several gains nothing. */
 static bool shares_floats(const Facts *facts) {
-    return choose(facts->lift, site_over(&shared_floats, 0, 2, 0, LAST(facts->function->blocks)->last->at));
+    return varies_throughout(facts->lift, &shared_floats, facts->function);
 }
 
 /* Values that the compiler makes on its own account. */
@@ -420,7 +409,7 @@ GATES(in_order_table, "in-place", Inlining, inlining) {
  */
 static bool is_repeated_address(const Inlining *inlining) {
     return behaves(inlining->facts->lift, BEHAVIOUR_KEEPS_EXPRESSIONS) && inlining->value->op == OP_ADD &&
-           only_addresses(inlining->value, &(bool){false}) && repeats_are_shared(inlining);
+           only_addresses(inlining->value) && repeats_are_shared(inlining);
 }
 
 /* The same where a scheduler has hidden that order. */
@@ -496,18 +485,15 @@ static bool is_shared_global(const Value *leaf) {
     EACH_USE (use, leaf)
         if (!ir_is_access_through(use) || use->user->imm)
             return false;
-    for (const Value *later = leaf->next; later; later = later->next)
-        if (op_is(later->op, READS | WRITES))
-            return false;
-    return leaf->op == OP_SYMBOL && !leaf->imm && leaf->uses->user->block != leaf->block;
+    return leaf->op == OP_SYMBOL && !leaf->imm && leaf->uses->user->block != leaf->block &&
+           !ir_next_with(leaf, READS | WRITES);
 }
 
 GATES(leaf_table, "leaf-in-place", Inlining, inlining) {
     SITE_AT(inlining->value->at);
     const Value *leaf = inlining->value;
-    bool is_displaced = false;
     GATE("addresses-folded", "constant addresses would each be folded, unless a pointer held the first",
-         leaf->op == OP_CONST && only_addresses(leaf, &is_displaced) && is_displaced);
+         leaf->op == OP_CONST && only_addresses(leaf) == ADDRESSES_DISPLACED);
     GATE("after-the-call", "an address is fetched ahead of a call and used after it",
          behaves(lift, BEHAVIOUR_CONSTANTS_ACROSS_CALL) && leaf->op == OP_SYMBOL &&
              precedes_statement(inlining, true) && !is_hoisted(leaf) && !is_shared_global(leaf) &&
@@ -517,8 +503,4 @@ GATES(leaf_table, "leaf-in-place", Inlining, inlining) {
     GATE("set-where-needed", "it is set ahead of its loop's start, or in a block before its call",
          behaves(lift, BEHAVIOUR_NEVER_SCHEDULES) && !is_shared_global(leaf) &&
              (served_loop(leaf) ? !is_hoisted(leaf) : is_early_argument(leaf)));
-}
-
-bool leaf_had_name(const Inlining *inlining) {
-    return refuses(inlining->facts->lift, &leaf_table, inlining);
 }

@@ -2,15 +2,6 @@
 #include "ir/leaves.h"
 #include "structure/tree.h"
 
-static bool is_wanted(const Type *type, const Type *wanted) {
-    if ((type->is_const && !wanted->is_const) || (type->is_volatile && !wanted->is_volatile))
-        return false;
-    Type qualified = *type;
-    qualified.is_const = wanted->is_const;
-    qualified.is_volatile = wanted->is_volatile;
-    return type_equal(&qualified, wanted);
-}
-
 static Expr *first_part(Arena *arena, Expr *place, bool (*is_sought)(const Type *, const Type *),
                         const Type *sought) {
     if (is_sought(place->type, sought))
@@ -30,15 +21,18 @@ static Expr *first_part(Arena *arena, Expr *place, bool (*is_sought)(const Type 
     return NULL;
 }
 
-static Expr *first_object(Arena *arena, Expr *pointer) {
-    return pointer->type->kind == TYPE_ARRAY ? expr_index(arena, pointer, expr_word(arena, 0))
-                                             : expr_deref(arena, pointer);
+/* The same in what a pointer points at. */
+static Expr *first_part_at(Arena *arena, Expr *pointer, bool (*is_sought)(const Type *, const Type *),
+                           const Type *sought) {
+    if (!expr_is_pointer(pointer) || pointer->type->kind == TYPE_FUNCTION)
+        return NULL;
+    Expr *object = pointer->type->kind == TYPE_ARRAY ? expr_index(arena, pointer, expr_word(arena, 0))
+                                                     : expr_deref(arena, pointer);
+    return first_part(arena, object, is_sought, sought);
 }
 
 Expr *expr_pointer_to_part(Arena *arena, Expr *pointer, const Type *wanted) {
-    if (!expr_is_pointer(pointer) || pointer->type->kind == TYPE_FUNCTION)
-        return NULL;
-    Expr *part = first_part(arena, first_object(arena, pointer), is_wanted, wanted);
+    Expr *part = first_part_at(arena, pointer, type_gains_qualifiers, wanted);
     if (part && part->kind == EXPR_INDEX && part->a->type->kind == TYPE_ARRAY && expr_is_int(part->b, 0))
         return part->a;
     return part ? expr_address(arena, part) : NULL;
@@ -57,14 +51,9 @@ static bool is_record_of_size(const Type *type, const Type *block) {
     return type->record && type->record->is_from_map && type->size == block->size;
 }
 
-static Expr *whole_record(Arena *arena, Expr *pointer, const Type *block) {
-    if (!expr_is_pointer(pointer) || pointer->type->kind == TYPE_FUNCTION)
-        return NULL;
-    return first_part(arena, first_object(arena, pointer), is_record_of_size, block);
-}
-
 Expr *expr_record_copy(Arena *arena, Expr *to, Expr *from, const Type *block) {
-    Expr *target = whole_record(arena, to, block), *source = whole_record(arena, from, block);
+    Expr *target = first_part_at(arena, to, is_record_of_size, block),
+         *source = first_part_at(arena, from, is_record_of_size, block);
     if (!target || !source || target->type->record != source->type->record || holds_const(target->type))
         return NULL;
     return expr_assign(arena, target, source);

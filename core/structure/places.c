@@ -236,18 +236,22 @@ static const Value *if_declared(const Speller *speller, const Value *value, cons
     return address && pointee_of(&speller->facts->pointees, address->base).type ? value : NULL;
 }
 
-static Expr *through_view(const Path *path, Expr *base, Rest rest, const Slot *slot) {
+static Expr *through_view(const Path *path, Expr *base, Rest rest) {
     Arena *arena = path->speller->arena;
-    const Type *view = slot_view(&path->speller->layout, slot);
+    const Type *view = slot_view(&path->speller->layout, path->slot);
     return from_pointer(path, expr_cast(arena, type_pointer(arena, view), base), rest);
 }
 
+/* The same access, at a constant offset from a pointer. */
+static Expr *at_offset(Speller *speller, Expr *pointer, Slot slot, int32_t offset) {
+    slot.offset = offset;
+    slot.rank = slot.indexes_base = false;
+    memset(slot.strides, 0, sizeof slot.strides);
+    return through_view(&(Path){.speller = speller, .slot = &slot}, pointer, (Rest){.offset = offset});
+}
+
 static Expr *at_pointer(Speller *speller, Expr *pointer, const Slot *slot) {
-    Slot plain = *slot;
-    plain.offset = plain.rank = 0;
-    plain.indexes_base = false;
-    memset(plain.strides, 0, sizeof plain.strides);
-    Expr *place = through_view(&(Path){.speller = speller, .slot = &plain}, pointer, (Rest){0}, &plain);
+    Expr *place = at_offset(speller, pointer, *slot, 0);
     if (!place)
         broken(speller->lift, "an access has no type");
     return place;
@@ -345,8 +349,7 @@ static Expr *viewed_place(Path path, const Value *access, Expr *base, Rest rest)
     bool is_cast = has_target && (record ? record->is_from_map : path.declared && base->type->target->size) &&
                    !path.slot->bit_size && !varies(speller->lift, &member_view, access->at);
     path.declared = NULL;
-    Expr *place =
-        is_cast ? cast_member(speller, base, rest, path.slot) : through_view(&path, base, rest, path.slot);
+    Expr *place = is_cast ? cast_member(speller, base, rest, path.slot) : through_view(&path, base, rest);
     place = place ? place : at_pointer(speller, in_bytes(speller, base, rest), path.slot);
     return is_punned && has_target ? through_union(speller, place, base->type->target) : place;
 }
@@ -381,9 +384,8 @@ static Expr *typed_place(Speller *speller, const Value *access) {
     /* A pointer that is only stepped over does not index the arrays inside it, and the reverse. */
     bool steps_base = rest.term_count && base->type->kind == TYPE_POINTER && base->kind != EXPR_ADDRESS &&
                       base->type->target->size && rest.terms->stride % base->type->target->size == 0;
-    if (path.declared && steps_base && varies(speller->lift, &no_ptr_elem, access->at))
-        return at_pointer(speller, in_bytes(speller, base, rest), slot);
-    if (rest.term_count && !steps_base && !slot->bit_size && may_leave_element(&path, access, base))
+    if (steps_base ? path.declared && varies(speller->lift, &no_ptr_elem, access->at)
+                   : rest.term_count && !slot->bit_size && may_leave_element(&path, access, base))
         return at_pointer(speller, in_bytes(speller, base, rest), slot);
     path.adds_to_pointer |= path.declared && !steps_base && adds_to_member(speller, access, address);
     Expr *place = steps_base && !address->indexes_base && !path.declared ? NULL : from_base(path, base, rest);
@@ -409,12 +411,8 @@ static bool has_other_form(const Speller *speller, const Value *access, const Ex
 /* The machine's own address, and then a view that is a member only if the access had one. */
 static Expr *in_written_form(Speller *speller, const Value *access) {
     Slot slot = *FACTS(speller->facts, access)->slot;
-    slot.offset = (int32_t)access->imm;
     slot.forms = access->imm || access->form & FORM_MEMBER ? FORM_MEMBER : 0;
-    slot.rank = slot.indexes_base = false;
-    memset(slot.strides, 0, sizeof slot.strides);
-    return through_view(&(Path){.speller = speller, .slot = &slot}, spell_use(speller, ARG(access, 0), 4),
-                        (Rest){.offset = slot.offset}, &slot);
+    return at_offset(speller, spell_use(speller, ARG(access, 0), 4), slot, (int32_t)access->imm);
 }
 
 Expr *spell_access(Speller *speller, const Value *access) {
@@ -437,12 +435,12 @@ Expr *spell_pointer(Speller *speller, const Value *value) {
         return base;
     Path path = {.speller = speller, .slot = &(Slot){0}, .declared = if_declared(speller, value, address)};
     Expr *place = from_pointer(&path, base, rest);
-    if (place && place->kind == EXPR_INDEX && place->a == base && base->type->kind == TYPE_POINTER &&
-        !(address && address->has_late_base && !address->has_addend))
+    bool steps_base =
+        place && place->kind == EXPR_INDEX && place->a == base && base->type->kind == TYPE_POINTER;
+    if (steps_base && !(address && address->has_late_base && !address->has_addend))
         return place->b->kind == EXPR_INT ? plus_constant(speller->arena, base, (int32_t)place->b->value)
                                           : plus(speller->arena, base, place->b);
-    if (place && place->kind == EXPR_INDEX && place->a == base && base->type->kind == TYPE_POINTER &&
-        base->kind != EXPR_NAME)
+    if (steps_base && base->kind != EXPR_NAME)
         return plus(speller->arena, place->b, base);
     return place ? expr_decayed(speller->arena, place) : in_bytes(speller, base, rest);
 }

@@ -36,14 +36,12 @@ bool has_fixed_operands(const Speller *speller, const Value *value) {
 }
 
 static Expr *builtin_call(Speller *speller, const char *text, Class cls, Exprs arguments) {
-    Type *type = NEW(speller->arena, Type);
-    *type = (Type){.kind = TYPE_FUNCTION, .target = class_type(cls)};
+    const Type *type = type_function(speller->arena, class_type(cls));
     Name *name = unit_name(speller->unit, NAME_GLOBAL, type);
     name->text = text;
     name->is_clutter = true;
     Expr *call = expr_new(speller->arena, EXPR_CALL, type->target, expr_name(speller->arena, name), NULL);
-    EACH (i, arguments)
-        PUSH(speller->arena, call->args, arguments.items[i]);
+    PUSH_ALL(speller->arena, call->args, arguments);
     return call;
 }
 
@@ -76,9 +74,7 @@ static bool would_part(const Value *product) {
 }
 
 static Expr *negated_if(Arena *arena, bool negates, Expr *operand) {
-    Expr *negation = expr_new(arena, EXPR_UNARY, operand->type, operand, NULL);
-    negation->op = OP_NEG;
-    return negates ? negation : operand;
+    return negates ? expr_unary(arena, OP_NEG, operand) : operand;
 }
 
 Expr *spell_fused(Speller *speller, const Value *sum) {

@@ -12,12 +12,6 @@ enum { DEEPEST = 200 };
 
 static Stmt *nest(Flow *flow, Region region);
 
-Stmt *emit_stmt(Output *out, StmtKind kind, Expr *expr, uint32_t at) {
-    Stmt *stmt = *out->end = stmt_new(out->arena, kind, expr, at);
-    out->end = &stmt->next;
-    return stmt;
-}
-
 void emit_list(Output *out, Stmt *list) {
     *out->end = list;
     out->end = stmts_end(out->end);
@@ -40,15 +34,13 @@ int one_deeper(Lift *lift, int depth) {
 }
 
 static Region part(const Flow *flow, const Region *whole, int from, int to, Node *follow) {
-    return (Region){from,
-                    to,
-                    follow,
-                    whole->breaks_to,
-                    whole->continues_to,
-                    whole->loop_exit,
-                    whole->loop_end,
-                    NULL,
-                    one_deeper(flow->lift, whole->depth)};
+    Region inner = *whole;
+    inner.from = from;
+    inner.to = to;
+    inner.follow = follow;
+    inner.open_loop = NULL;
+    inner.depth = one_deeper(flow->lift, whole->depth);
+    return inner;
 }
 
 /* A way out of a loop that is neither its first test nor its last. */

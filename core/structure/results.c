@@ -26,8 +26,7 @@ static bool fetches_destination_first(const Value *call, const Value *store) {
 static const Value *cutting_user(const Use *use) {
     const Value *user = use->user;
     while (!use->param && user->use_count == 1 && !user->uses->param &&
-           (user->op == OP_ADD || user->op == OP_SUB || user->op == OP_AND || user->op == OP_OR ||
-            user->op == OP_XOR))
+           (user->op == OP_ADD || user->op == OP_SUB || op_is_bitwise(user->op)))
         user = user->uses->user;
     return is_extension(user) || user->op == OP_STORE ? user : use->user;
 }
@@ -43,8 +42,7 @@ static const Type *narrow_type(Speller *speller, const Values *calls) {
                 !(is_extension(user) || is_stored_by(call, user) || (!is_direct && user->op == OP_STORE)) ||
                 user->width > 2 || user->width != first->width)
                 return NULL;
-            bool shows = !is_direct ? !(call->form & FORM_CONVERTED)
-                         : is_extension(user)
+            bool shows = !is_direct || is_extension(user)
                              ? !(call->form & FORM_CONVERTED)
                              : !fetches_destination_first(call, user) &&
                                    (user->form & FORM_MEMBER || !(user->form & FORM_CONVERTED));

@@ -18,30 +18,24 @@ enum { SOURCE_DEPTH = 5, LEAST_ADDRESS = 0x100000 };
 
 static bool holds_address(const Facts *facts, const Variable *variable) {
     EACH (i, variable->values)
-        if (FACTS(facts, variable->values.items[i])->is_address ||
-            variable->values.items[i]->op == OP_SYMBOL || variable->values.items[i]->op == OP_FRAME)
+        if (FACTS(facts, variable->values.items[i])->is_address || ir_is_object(variable->values.items[i]))
             return true;
     return false;
 }
 
-static bool holds_number(const Variable *variable) {
-    EACH (i, variable->values) {
-        const Value *value = variable->values.items[i];
-        bool may_point = op_is(value->op, LEAF | READS) || value->op == OP_PARAM || value->op == OP_ADD ||
-                         value->op == OP_COPY;
-        bool is_small =
-            value->op == OP_CONST && value->imm && value->imm > -LEAST_ADDRESS && value->imm < LEAST_ADDRESS;
-        if (!may_point || is_small || (value->width && value->width < 4))
-            return true;
-    }
-    return false;
+static bool is_number(const Value *value) {
+    bool may_point = op_is(value->op, LEAF | READS) || value->op == OP_PARAM || value->op == OP_ADD ||
+                     value->op == OP_COPY;
+    bool is_small =
+        value->op == OP_CONST && value->imm && value->imm > -LEAST_ADDRESS && value->imm < LEAST_ADDRESS;
+    return !may_point || is_small || (value->width && value->width < 4);
 }
 
 GATES(reuse_table, "reuse", Union, pair) {
     SITE_AT(pair->b->values.items[0]->at);
     GATE("one-kind", "nobody keeps a pointer and a number in one local",
-         (holds_address(pair->facts, pair->a) && holds_number(pair->b)) ||
-             (holds_address(pair->facts, pair->b) && holds_number(pair->a)));
+         (holds_address(pair->facts, pair->a) && any_value(pair->b, is_number)) ||
+             (holds_address(pair->facts, pair->b) && any_value(pair->a, is_number)));
 }
 
 static bool may_reuse(Facts *facts, const Variable *a, const Variable *b) {
@@ -192,11 +186,9 @@ static bool merge_register(Facts *facts, const Values *held, int first) {
 }
 
 static bool is_counter(const Variable *variable) {
-    EACH (i, variable->values) {
-        const Value *value = variable->values.items[i];
-        if (value->op == OP_PARAM && value->block->loop && value->block->loop->header == value->block)
+    EACH (i, variable->values)
+        if (variable->values.items[i]->op == OP_PARAM && ir_heads_loop(variable->values.items[i]->block))
             return variable->first->op == OP_CONST;
-    }
     return false;
 }
 
@@ -248,19 +240,17 @@ static bool merge_by_register(Facts *facts) {
         if (!parameters->items[i]->object)
             PUSH(facts->arena, held, parameters->items[i]);
     int place = held.count;
-    EACH_BLOCK (block, facts->function)
-        EACH_OP (value, block)
-            if (FACTS(facts, value)->variable && value->home != HOME_NONE)
-                PUSH(facts->arena, held, value);
+    EACH_OPERATION (value, facts->function)
+        if (FACTS(facts, value)->variable && value->home != HOME_NONE)
+            PUSH(facts->arena, held, value);
     EACH (i, held)
         if (!holder_beside(&held, i, -1, held.items[i]->home))
             merged |= merge_register(facts, &held, i);
-    EACH_BLOCK (block, facts->function)
-        EACH_OP (value, block)
-            if (place < held.count && held.items[place] == value)
-                place++;
-            else if (may_borrow(facts, value))
-                merged |= borrow_variable(facts, &held, place, value);
+    EACH_OPERATION (value, facts->function)
+        if (place < held.count && held.items[place] == value)
+            place++;
+        else if (may_borrow(facts, value))
+            merged |= borrow_variable(facts, &held, place, value);
     return merged;
 }
 
@@ -268,20 +258,18 @@ bool merge_variables(Facts *facts) {
     const Values *parameters = &facts->function->blocks.items[0]->params;
     Values starts = {0};
     bool merged = false;
-    EACH (i, *parameters)
-        PUSH(facts->arena, starts, parameters->items[i]);
+    PUSH_ALL(facts->arena, starts, *parameters);
     EACH_BLOCK (block, facts->function)
         EACH_OP_BACKWARDS (value, block)
             if (FACTS(facts, value)->variable && value->home != HOME_NONE)
                 merged |= merge_with_operand(facts, value);
-    EACH_BLOCK (block, facts->function)
-        EACH_OP (value, block) {
-            const Variable *variable = FACTS(facts, value)->variable;
-            if (!variable || value->home == HOME_NONE || variable->first != value)
-                continue;
-            merged |= merge_with_earlier(facts, &starts, value) || merge_with_source(facts, value);
-            PUSH(facts->arena, starts, value);
-        }
+    EACH_OPERATION (value, facts->function) {
+        const Variable *variable = FACTS(facts, value)->variable;
+        if (!variable || value->home == HOME_NONE || variable->first != value)
+            continue;
+        merged |= merge_with_earlier(facts, &starts, value) || merge_with_source(facts, value);
+        PUSH(facts->arena, starts, value);
+    }
     if (behaves(facts->lift, BEHAVIOUR_STATEMENTS_SHARE_NOTHING))
         return merged;
     merged |=

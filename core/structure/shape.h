@@ -69,7 +69,8 @@ const Type *shape_pointee(Layout *layout, Shape *shape);
 const Type *shape_object(Layout *layout, Shape *shape, uint32_t size);
 /* A pointee for one slot alone, for where the shared type cannot spell it. */
 const Type *slot_view(Layout *layout, const Slot *slot);
-const Type *slot_type(Layout *layout, const Slot *slot);
+/* A struct or a union with no members yet. Its tag is the stem and the next number. */
+Type *new_record(Layout *layout, TypeKind kind, const char *stem, uint32_t size);
 /* A struct that is only ever copied whole. */
 const Type *block_type(Layout *layout, uint32_t size, uint32_t alignment);
 const Type *known_block_type(const Layout *layout, uint32_t size, uint32_t alignment); /* or NULL */

@@ -107,7 +107,7 @@ static void flow(Facts *facts, Shape *destination, const Value *value, bool is_d
     } else if (value->op == OP_SYMBOL && is_definition && !value->imm) {
         shapes_unify(facts, destination, leaf_shape(facts, value));
         shape_root(destination)->is_pointer = true;
-    } else if (value->op == OP_SYMBOL || value->op == OP_FRAME) {
+    } else if (ir_is_object(value)) {
         shape_root(destination)->is_pointer = true;
         if (value->op == OP_FRAME)
             PUSH(facts->arena, facts->frame_pointers, (FramePointer){value, destination});
@@ -118,10 +118,8 @@ static void flow(Facts *facts, Shape *destination, const Value *value, bool is_d
 static bool has_negative_constant(const Value *stored) {
     if (stored->op == OP_OR)
         return has_negative_constant(ARG(stored, 0));
-    if (stored->op == OP_PARAM && stored->block->index > 0) {
-        const Edge *way = ir_edge_to(stored->block->preds.items[0], stored->block);
-        stored = ir_source(way->args.items[ir_param_index(stored)]);
-    }
+    if (stored->op == OP_PARAM && stored->block->index > 0)
+        stored = ir_source(ir_incoming(stored, stored->block->preds.items[0]));
     const Value *constant = stored->op == OP_AND ? ARG(stored, 1) : stored;
     return constant->op == OP_CONST && constant->imm < 0;
 }
@@ -160,7 +158,7 @@ static uint8_t size_of_read_field(const Facts *facts, const Value *load) {
     const Value *user = load->uses->user;
     if (load->form & FORM_CONVERTED)
         return 4;
-    return user->op == OP_ZEXT || user->op == OP_SEXT ? user->width : FACTS(facts, load)->demand > 2 ? 4 : 0;
+    return ir_is_extension(user) ? user->width : FACTS(facts, load)->demand > 2 ? 4 : 0;
 }
 
 static Slot *new_slot(Facts *facts, const Value *value) {
@@ -169,7 +167,7 @@ static Slot *new_slot(Facts *facts, const Value *value) {
     shape_in(facts, &slot->content, value->at);
     if (value->op != OP_ADD) {
         slot->width = value->width;
-        slot->cls = value->op == OP_LOAD ? value->cls : ARG(value, 1)->cls;
+        slot->cls = ir_accessed_class(value);
         slot->bit_offset = value->bit_offset;
         slot->bit_size = value->bit_size;
         slot->is_volatile = value->is_volatile;
@@ -251,8 +249,7 @@ static void note_pointer(Facts *facts, const Value *addition) {
 Shape *pointer_shape(Facts *facts, const Value *address) {
     if (!op_is(address->op, LEAF) || is_named(facts, address))
         return shape_of(facts, address);
-    return (address->op == OP_SYMBOL || address->op == OP_FRAME) && !address->imm ? leaf_shape(facts, address)
-                                                                                  : NULL;
+    return ir_is_object(address) && !address->imm ? leaf_shape(facts, address) : NULL;
 }
 
 /* A compiler copies by the alignment of the object that it sees, whatever the cast says. */
@@ -260,7 +257,7 @@ static void note_move(Facts *facts, const Value *move) {
     EACH (i, move->args) {
         const Value *side = ARG(move, i);
         bool is_leaf = op_is(side->op, LEAF) && !is_named(facts, side);
-        if (is_leaf && side->op != OP_SYMBOL && side->op != OP_FRAME)
+        if (is_leaf && !ir_is_object(side))
             continue;
         Shape *shape = is_leaf ? leaf_shape(facts, side) : shape_of(facts, side);
         shape->is_pointer = true;
@@ -303,7 +300,7 @@ static bool is_declared(const Facts *facts, const Symbol *callee) {
 
 static void note_value(Facts *facts, const Value *value) {
     const Variable *variable = FACTS(facts, value)->variable;
-    if (value->op == OP_LOAD || value->op == OP_STORE)
+    if (ir_is_access(value))
         note_access(facts, value);
     else if (value->op == OP_MOVE || ir_is_struct(value))
         note_move(facts, value);
@@ -349,8 +346,7 @@ void find_shapes(Facts *facts) {
         }
     }
     /* Last, when it is known which sums come back to their own base. */
-    EACH_BLOCK (block, function)
-        EACH_OP (value, block)
-            if (value->op == OP_ADD && FACTS(facts, value)->address)
-                note_pointer(facts, value);
+    EACH_OPERATION (value, function)
+        if (value->op == OP_ADD && FACTS(facts, value)->address)
+            note_pointer(facts, value);
 }

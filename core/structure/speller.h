@@ -46,8 +46,6 @@ Expr *spell_definition(Speller *speller, const Value *value, int demand);
 Expr *spell_integer(Speller *speller, const Value *value, int demand);
 Expr *spell_condition(Speller *speller, const Value *value);
 Expr *spell_switch_operand(Speller *speller, const Value *exit);
-/* An expression of a narrow type, as the extension that the IR means. */
-Expr *as_extended(Speller *speller, Expr *expr, int width, bool is_signed, int demand);
 
 /* ---- ranks.c ---- */
 

@@ -28,19 +28,16 @@ static bool stays_inside(const Value *access, const Symbol *symbol) {
 
 static Usage usage_of(const Speller *speller, const Symbol *symbol) {
     Usage usage = {0};
-    EACH_BLOCK (block, speller->facts->function)
-        EACH_OP (value, block) {
-            if ((value->op == OP_LOAD || value->op == OP_STORE) && !stays_inside(value, symbol))
-                decline(speller->lift, "static data that is reached through its neighbour");
-            if (value->op != OP_SYMBOL || value->symbol != symbol)
-                continue;
-            EACH_USE (use, value) {
-                bool is_access = use->user->op == OP_LOAD || use->user->op == OP_STORE;
-                usage.escapes |= !is_access || use->slot != &ARG(use->user, 0);
-                usage.is_copied |=
-                    use->user->op == OP_MOVE || ir_is_struct(use->user) || ir_is_memcpy(use->user);
-            }
+    EACH_OPERATION (value, speller->facts->function) {
+        if (ir_is_access(value) && !stays_inside(value, symbol))
+            decline(speller->lift, "static data that is reached through its neighbour");
+        if (value->op != OP_SYMBOL || value->symbol != symbol)
+            continue;
+        EACH_USE (use, value) {
+            usage.escapes |= !ir_is_access_through(use);
+            usage.is_copied |= use->user->op == OP_MOVE || ir_is_struct(use->user) || ir_is_memcpy(use->user);
         }
+    }
     return usage;
 }
 
@@ -73,9 +70,7 @@ static Expr *address_in(Speller *speller, const Ref *pointer) {
     if (pointer->is_relative || pointer->kind == REF_LABEL || pointer->kind == REF_TABLE ||
         (pointer->is_code && pointer->addend))
         decline(speller->lift, "static data that holds the address of a label");
-    Expr *place = expr_name(arena, symbol_name(speller, symbol_for(speller, pointer)));
-    bool decays = place->type->kind == TYPE_ARRAY || place->type->kind == TYPE_FUNCTION;
-    Expr *address = decays ? place : expr_address(arena, place);
+    Expr *address = expr_decayed(arena, expr_name(arena, symbol_name(speller, symbol_for(speller, pointer))));
     if (!pointer->addend)
         return address;
     Expr *bytes = expr_cast(arena, type_pointer(arena, type_int(1, false)), address);

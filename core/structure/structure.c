@@ -79,7 +79,7 @@ Unit *structure(Lift *lift, const Function *function) {
     stmts_visit(&unit->body, drop_unused_labels, NULL);
     stmts_visit(&unit->body, drop_unreached_return, NULL);
     Stmt **last = stmts_last(&unit->body);
-    if (*last && (*last)->kind == STMT_RETURN && !(*last)->expr)
+    if (stmt_is_bare_return(*last))
         *last = NULL;
     return unit;
 }

@@ -25,14 +25,13 @@ const Variation constant_local = {"constant-local", "a constant is held in a loc
 
 static const Variation *naming_variation(const Inlining *inlining, bool is_named_by_default) {
     const Value *value = inlining->value;
-    bool is_displaced = false;
     if (served_loop(value))
         return &expr_home;
     if (value->use_count == 1)
         return is_named_by_default ? &early_home : &operand_home;
     if (value->op == OP_LOAD)
         return ARG(value, 0)->op == OP_SYMBOL ? &reread_globals : &load_home;
-    if (only_addresses(value, &is_displaced))
+    if (only_addresses(value))
         return &addr_home;
     if (ir_feeds_param(value->uses->user) && ir_feeds_param(value->uses->next->user))
         return &merge_home;
@@ -103,7 +102,7 @@ static bool leaf_gets_name(Facts *facts, const Value *leaf, const Values *points
     bool is_base = leaf->op != OP_CONST || FACTS(facts, leaf)->is_address;
     if (refuses(facts->lift, &temporary_table, &inlining))
         return false;
-    return leaf_had_name(&inlining) !=
+    return refuses(facts->lift, &leaf_table, &inlining) !=
            choose_for(facts->lift, is_base ? &base_local : &constant_local, leaf, 2);
 }
 

@@ -147,6 +147,7 @@ Expr *expr_int(Arena *arena, int64_t value, const Type *type);
 Expr *expr_word(Arena *arena, int64_t value); /* an int */
 Expr *expr_name(Arena *arena, Name *name);
 Expr *expr_cast(Arena *arena, const Type *type, Expr *operand); /* none if it has that type */
+Expr *expr_unary(Arena *arena, Opcode op, Expr *operand);
 Expr *expr_binary(Arena *arena, Opcode op, Expr *left, Expr *right);
 Expr *expr_choice(Arena *arena, Expr *condition, Expr *yes, Expr *no);
 Expr *expr_negated(Arena *arena, Expr *condition);
@@ -160,16 +161,21 @@ Expr *expr_step(Arena *arena, ExprKind kind, Opcode op, Expr *place, uint32_t at
 /* The value as an assignment to this type needs it: with a cast only if C would not convert it. */
 Expr *expr_convert(Arena *arena, const Type *type, Expr *value);
 
+/* Whether they are one type, but for the qualifiers that the second adds. */
+bool type_gains_qualifiers(const Type *from, const Type *to);
 /* The type that an operand has after C's promotions. */
 const Type *expr_promoted(const Expr *expr);
 bool expr_is_pointer(const Expr *expr); /* arrays and functions too */
+bool expr_is_place(const Expr *expr);
 const Type *expr_pointee(const Expr *pointer);
 bool expr_is_int(const Expr *expr, int64_t value);
 bool expr_compares(const Expr *expr);
-bool expr_is_truth(const Expr *expr); /* a comparison, &&, || or ! */
-bool expr_branches(const Expr *expr); /* &&, || or ?: */
+bool expr_tests_zero(const Expr *expr); /* by == or != */
+bool expr_is_truth(const Expr *expr);   /* a comparison, &&, || or ! */
+bool expr_branches(const Expr *expr);   /* &&, || or ?: */
 /* Whether every value that it can have is one of the integer type's. */
 bool expr_fits(const Expr *expr, const Type *type);
+bool expr_is_natural(const Expr *expr); /* it fits a word of either sign */
 bool expr_equal(const Expr *a, const Expr *b);
 
 /* ---- Parts (parts.c) ---- */
@@ -188,6 +194,7 @@ typedef Expr *ExprRewrite(Expr *expr, void *context);
 typedef void StmtVisit(Stmt **link, void *context);
 
 int expr_count(const Expr *expr, ExprTest *test, const void *context);
+bool expr_holds(const Expr *expr, ExprKind kind);
 int stmts_count(const Stmt *list, ExprTest *test, const void *context);
 int stmt_count(const Stmt *stmt, ExprTest *test, const void *context);
 Expr *expr_rewrite(Arena *arena, Expr *expr, ExprRewrite *rewrite, void *context);
@@ -214,7 +221,10 @@ bool exprs_commute(const Expr *a, const Expr *b);
 ExprRewrite without_access;
 /* Whether the second names a place that the first reads: by the same load, or by another. */
 bool reads_again(const Expr *first, const Expr *second, bool by_same_load);
-/* The register local that an expression statement assigns, or NULL. */
+/* The assignment that a statement is, the name that it assigns, and that name if it is a register local. Each
+ * is NULL if there is none, and for NULL. */
+Expr *stmt_assignment(const Stmt *stmt);
+Name *stmt_assigned_name(const Stmt *stmt);
 Name *stmt_assigned_local(const Stmt *stmt);
 
 Stmt *stmt_new(Arena *arena, StmtKind kind, Expr *expr, uint32_t at);
@@ -231,7 +241,10 @@ bool stmts_leave(const Stmt *list);
 /* Whether the list holds such a statement; for break, continue and case, one that is not some inner
  * statement's own. */
 bool stmts_hold(const Stmt *list, StmtKind kind);
+bool stmt_holds(const Stmt *stmt, StmtKind kind);
 bool stmts_hold_entry(const Stmt *list); /* a label, a case or a default */
+/* Whether the statement stands in the list itself, ahead of any entry. */
+bool stmts_lead_to(const Stmt *list, const Stmt *stmt);
 
 /* A respelling of the tree. It keeps what the C does. */
 typedef struct {

@@ -18,7 +18,8 @@ const Variation unsigned_constant = {
     "unsigned-constant",
     "a halfword constant with its top bit set, in a result that is cut down, is unsigned", 20};
 
-Expr *as_extended(Speller *speller, Expr *expr, int width, bool is_signed, int demand) {
+/* An expression of a narrow type, as the extension that the IR means. */
+static Expr *as_extended(Speller *speller, Expr *expr, int width, bool is_signed, int demand) {
     const Type *type = type_int((uint32_t)width, is_signed);
     return demand <= width || expr_fits(expr, type) ? expr : expr_cast(speller->arena, type, expr);
 }
@@ -51,10 +52,6 @@ static Expr *with_sign(Speller *speller, Expr *expr, bool is_signed) {
     return expr_cast(speller->arena, type_int(type->size, is_signed), expr);
 }
 
-static bool is_natural(const Expr *expr) {
-    return expr_fits(expr, type_int(4, true)) && expr_fits(expr, type_int(4, false));
-}
-
 static bool is_short(const Expr *expr) {
     return expr->kind == EXPR_INT || expr->type->size < 4 ||
            (expr->kind == EXPR_MEMBER && expr->member->bit_size);
@@ -77,7 +74,7 @@ static void make_unsigned(Speller *speller, const Value *value, Expr **left, Exp
     bool is_shift = value->op == OP_SHR;
     if (!expr_promoted(*left)->is_signed || (!is_shift && !expr_promoted(*right)->is_signed))
         return;
-    if (is_natural(*left) && (is_shift || is_natural(*right)) &&
+    if (expr_is_natural(*left) && (is_shift || expr_is_natural(*right)) &&
         !admits(speller->lift, &unsigned_cast_table, &(Naturals){value, *left, *right},
                 site_at(&uns_cmp, value->at)))
         return;
@@ -92,8 +89,8 @@ static int evaluation_place(const Speller *speller, const Value *user, const Val
     if (is_named(speller->facts, operand) || op_is(operand->op, LEAF) || operand->uses->user != user ||
         operand->block != user->block)
         return -1;
-    bool converts = operand->op == OP_SEXT || operand->op == OP_ZEXT;
-    return converts && ARG(operand, 0)->op == OP_LOAD ? ARG(operand, 0)->position : operand->position;
+    return ir_is_extension(operand) && ARG(operand, 0)->op == OP_LOAD ? ARG(operand, 0)->position
+                                                                      : operand->position;
 }
 
 /* The first instruction of an operand, or INT32_MAX for a constant. */
@@ -277,8 +274,7 @@ static Expr *spell_binary(Speller *speller, const Value *value, int demand) {
         left = with_sign(speller, left, false);
     if (op == OP_SHR && right->kind == EXPR_INT && left->type->size == 2 && !left->type->is_signed &&
         right->value > 0 && right->value < 16 && varies(speller->lift, &idle_mask, value->at))
-        left = expr_binary(arena, OP_AND, left,
-                           expr_int(arena, 0xffff >> right->value << right->value, type_int(4, true)));
+        left = expr_binary(arena, OP_AND, left, expr_word(arena, 0xffff >> right->value << right->value));
     if (demand == 2 && right->kind == EXPR_INT && right->value >= 0x8000 && right->value <= 0xffff &&
         !op_is(op, SIGNED | UNSIGNED) && op != OP_SHL &&
         behaves(speller->lift, BEHAVIOUR_SHORTENS_OPERATIONS) &&
@@ -362,16 +358,14 @@ static Expr *spell_extension(Speller *speller, const Value *value) {
                               expr_word(speller->arena, low_mask(8 * value->width)));
     if (form == AS_MASK && operand->type->is_signed)
         return operand;
-    if (value->cls == CLASS_I64)
-        return expr_cast(speller->arena, type_int(8, is_signed),
-                         expr_cast(speller->arena, type_int(value->width, is_signed), operand));
-    return expr_cast(speller->arena, type_int(value->width, is_signed), operand);
+    operand = expr_cast(speller->arena, type_int(value->width, is_signed), operand);
+    return value->cls == CLASS_I64 ? expr_cast(speller->arena, type_int(8, is_signed), operand) : operand;
 }
 
 static Expr *spell_load(Speller *speller, const Value *load, int demand) {
     Expr *place = spell_access(speller, load);
     if (load->bit_size && place->type->is_signed != load->is_signed) {
-        Expr *count = expr_int(speller->arena, 32 - load->bit_size, type_int(4, true));
+        Expr *count = expr_word(speller->arena, 32 - load->bit_size);
         Expr *raised = expr_binary(speller->arena, OP_SHL, with_sign(speller, place, false), count);
         return expr_binary(speller->arena, OP_SAR, with_sign(speller, raised, load->is_signed), count);
     }
@@ -394,10 +388,7 @@ static Expr *spell_constant(Speller *speller, const Value *constant) {
 /* The bits go through a local of their own, which is assigned and read in one expression. */
 static Expr *spell_bitcast(Speller *speller, const Value *value) {
     Arena *arena = speller->arena;
-    Type *pun = NEW(arena, Type);
-    *pun = (Type){.kind = TYPE_UNION, .size = class_size(value->cls), .record = NEW(arena, Record)};
-    *pun->record =
-        (Record){.tag = arena_format(arena, "Bits%d", speller->layout.record_count++), .is_complete = true};
+    Type *pun = new_record(&speller->layout, TYPE_UNION, "Bits", class_size(value->cls));
     PUSH(arena, pun->record->members, (Member){.name = "from", .type = class_type(ARG(value, 0)->cls)});
     PUSH(arena, pun->record->members, (Member){.name = "to", .type = class_type(value->cls)});
     Name *local = unit_name(speller->unit, NAME_LOCAL, pun);
@@ -418,7 +409,7 @@ static Expr *widened(Speller *speller, const Value *word, bool is_signed) {
 static Expr *high_word(Speller *speller, Expr *pair) {
     Arena *arena = speller->arena;
     return expr_cast(arena, type_int(4, pair->type->is_signed),
-                     expr_binary(arena, OP_SAR, pair, expr_int(arena, 32, type_int(4, true))));
+                     expr_binary(arena, OP_SAR, pair, expr_word(arena, 32)));
 }
 
 static Expr *spell_conversion(Speller *speller, const Value *value) {
@@ -430,8 +421,7 @@ static Expr *spell_conversion(Speller *speller, const Value *value) {
         return high_word(speller, expr_binary(arena, OP_MUL, widened(speller, ARG(value, 0), is_signed),
                                               widened(speller, ARG(value, 1), is_signed)));
     case OP_PAIR: {
-        Expr *high = expr_binary(arena, OP_SHL, widened(speller, ARG(value, 1), false),
-                                 expr_int(arena, 32, type_int(4, true)));
+        Expr *high = expr_binary(arena, OP_SHL, widened(speller, ARG(value, 1), false), expr_word(arena, 32));
         return expr_binary(arena, OP_OR, high, widened(speller, ARG(value, 0), false));
     }
     case OP_LOW: return expr_cast(arena, type_int(4, true), spell_use(speller, ARG(value, 0), 8));
@@ -455,8 +445,7 @@ static Expr *spell_operation(Speller *speller, const Value *value, int demand) {
     Arena *arena = speller->arena;
     if (op_is(value->op, COMPARES))
         return spell_comparison(speller, value);
-    if (value->op == OP_SYMBOL || value->op == OP_FRAME ||
-        (value->op == OP_ADD && FACTS(speller->facts, value)->address))
+    if (ir_is_object(value) || (value->op == OP_ADD && FACTS(speller->facts, value)->address))
         return spell_pointer(speller, value);
     switch (value->op) {
     case OP_CONST: return spell_constant(speller, value);
@@ -472,12 +461,7 @@ static Expr *spell_operation(Speller *speller, const Value *value, int demand) {
         return expr_choice(arena, spell_condition(speller, ARG(value, 0)),
                            spell_use(speller, ARG(value, 1), 8), spell_use(speller, ARG(value, 2), 8));
     case OP_NEG:
-    case OP_NOT: {
-        Expr *operand = spell_operand(speller, value, 0, demand);
-        Expr *unary = expr_new(arena, EXPR_UNARY, expr_promoted(operand), operand, NULL);
-        unary->op = value->op;
-        return unary;
-    }
+    case OP_NOT: return expr_unary(arena, value->op, spell_operand(speller, value, 0, demand));
     default: break;
     }
     if (!op_info[value->op].c_operator)
@@ -497,9 +481,9 @@ Expr *spell_definition(Speller *speller, const Value *value, int demand) {
 
 Expr *spell_condition(Speller *speller, const Value *value) {
     Expr *expr = spell_use(speller, value, 4);
-    if ((expr->kind == EXPR_BINARY && op_is(expr->op, COMPARES)) || expr->kind == EXPR_LOGICAL_NOT)
+    if (expr_compares(expr) || expr->kind == EXPR_LOGICAL_NOT)
         return expr;
-    return expr_binary(speller->arena, OP_NE, expr, expr_int(speller->arena, 0, type_int(4, true)));
+    return expr_binary(speller->arena, OP_NE, expr, expr_word(speller->arena, 0));
 }
 
 /* The operand's type decides how the dispatch compares. */

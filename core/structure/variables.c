@@ -107,8 +107,7 @@ static bool stays_on_edge(Facts *facts, const Value *value, const Value *param) 
         return false;
     if (!op_is(value->op, LEAF))
         return value->op != OP_COPY && choose_for(facts->lift, &copy_defpos, value, 2);
-    bool enters_loop =
-        join->loop && join->loop->header == join && !ir_loop_contains(join->loop, value->block);
+    bool enters_loop = ir_heads_loop(join) && !ir_loop_contains(join->loop, value->block);
     bool is_in_place =
         !refuses(facts->lift, &set_in_place_table, &(Arrival){facts, value, join, enters_loop});
     return is_in_place == choose_for(facts->lift, enters_loop ? &loop_entry : &defsite, value, 2);
@@ -140,15 +139,11 @@ static bool is_redundant_phi(const Carrier *offer) {
     return offer->join->values.count > 1;
 }
 
-static bool is_not_parameter(const Carrier *offer) {
-    return offer->carrier->op != OP_PARAM || offer->carrier->block->index > 0;
-}
-
 GATES(fresh_merge_table, "fresh-merge", Carrier, offer) {
     SITE_AT(offer->carrier->at);
     GATE("redundant-phi", "a join that only ever gets the carrier is the carrier", is_redundant_phi(offer));
     GATE("param-rooted", "only a parameter ties a join to the register that it arrived in",
-         is_not_parameter(offer));
+         !ir_is_parameter(offer->carrier));
     GATE("can-share", "the two are live at once, so there is no choice",
          live_at_once(&(Union){offer->facts, FACTS(offer->facts, offer->carrier)->variable, offer->join}));
 }
@@ -169,7 +164,7 @@ static void join_carrier(Facts *facts, Value *carrier, const Use *use) {
     if (!join || join == FACTS(facts, carrier)->variable)
         return;
     Carrier offer = {facts, carrier, join};
-    bool shares = !is_not_parameter(&offer) &&
+    bool shares = ir_is_parameter(carrier) &&
                   (use->param || is_in_prologue(use->user) ||
                    (carrier->use_count == 1 && behaves(facts->lift, BEHAVIOUR_LOOP_INIT_COALESCING)));
     if (!refuses(facts->lift, &fresh_merge_table, &offer))

@@ -17,6 +17,14 @@ int expr_count(const Expr *expr, ExprTest *test, const void *context) {
     return expr ? count_from(expr, test, context) : 0;
 }
 
+static bool is_of_kind(const Expr *expr, const void *kind) {
+    return expr->kind == *(const ExprKind *)kind;
+}
+
+bool expr_holds(const Expr *expr, ExprKind kind) {
+    return expr_count(expr, is_of_kind, &kind);
+}
+
 int stmt_count(const Stmt *stmt, ExprTest *test, const void *context) {
     return expr_count(stmt->expr, test, context) + expr_count(stmt->init, test, context) +
            expr_count(stmt->step, test, context) + stmts_count(stmt->body, test, context) +
@@ -201,9 +209,7 @@ static bool is_same_read(const Expr *expr, const void *context) {
 
 static bool is_read_in(const Expr *expr, const void *context) {
     const Repeat *repeat = context;
-    bool is_place = expr->kind == EXPR_NAME || expr->kind == EXPR_DEREF || expr->kind == EXPR_MEMBER ||
-                    expr->kind == EXPR_INDEX;
-    return is_place && expr->at && expr->type->kind < TYPE_ARRAY &&
+    return expr_is_place(expr) && expr->at && expr->type->kind < TYPE_ARRAY &&
            expr_count(repeat->other, is_same_read, &(Repeat){expr, repeat->by_same_load});
 }
 
@@ -211,10 +217,16 @@ bool reads_again(const Expr *first, const Expr *second, bool by_same_load) {
     return expr_count(second, is_read_in, &(Repeat){first, by_same_load});
 }
 
+Expr *stmt_assignment(const Stmt *stmt) {
+    return stmt && stmt->kind == STMT_EXPR && stmt->expr->kind == EXPR_ASSIGN ? stmt->expr : NULL;
+}
+
+Name *stmt_assigned_name(const Stmt *stmt) {
+    return stmt_assignment(stmt) && stmt->expr->a->kind == EXPR_NAME ? stmt->expr->a->name : NULL;
+}
+
 Name *stmt_assigned_local(const Stmt *stmt) {
-    if (!stmt || stmt->kind != STMT_EXPR || stmt->expr->kind != EXPR_ASSIGN || !is_register(stmt->expr->a))
-        return NULL;
-    return stmt->expr->a->name;
+    return stmt_assignment(stmt) && is_register(stmt->expr->a) ? stmt->expr->a->name : NULL;
 }
 
 Stmt *stmt_new(Arena *arena, StmtKind kind, Expr *expr, uint32_t at) {
@@ -269,19 +281,27 @@ bool stmts_leave(const Stmt *list) {
     return list->kind >= STMT_GOTO;
 }
 
+bool stmt_holds(const Stmt *stmt, StmtKind kind) {
+    bool is_loop = stmt->kind == STMT_WHILE || stmt->kind == STMT_DO;
+    bool owns =
+        (is_loop && (kind == STMT_BREAK || kind == STMT_CONTINUE)) ||
+        (stmt->kind == STMT_SWITCH && (kind == STMT_BREAK || kind == STMT_CASE || kind == STMT_DEFAULT));
+    return stmt->kind == kind ||
+           (!owns && (stmts_hold(stmt->body, kind) || stmts_hold(stmt->otherwise, kind)));
+}
+
 bool stmts_hold(const Stmt *list, StmtKind kind) {
-    for (; list; list = list->next) {
-        bool is_loop = list->kind == STMT_WHILE || list->kind == STMT_DO;
-        bool owns =
-            (is_loop && (kind == STMT_BREAK || kind == STMT_CONTINUE)) ||
-            (list->kind == STMT_SWITCH && (kind == STMT_BREAK || kind == STMT_CASE || kind == STMT_DEFAULT));
-        if (list->kind == kind ||
-            (!owns && (stmts_hold(list->body, kind) || stmts_hold(list->otherwise, kind))))
-            return true;
-    }
-    return false;
+    while (list && !stmt_holds(list, kind))
+        list = list->next;
+    return list;
 }
 
 bool stmts_hold_entry(const Stmt *list) {
     return stmts_hold(list, STMT_LABEL) || stmts_hold(list, STMT_CASE) || stmts_hold(list, STMT_DEFAULT);
+}
+
+bool stmts_lead_to(const Stmt *list, const Stmt *stmt) {
+    while (list && list != stmt && !stmt_is_entry(list))
+        list = list->next;
+    return list == stmt;
 }

@@ -3,15 +3,11 @@
 
 const Variation local_width = {"local-width", "a local is narrow, or is a word with casts", 24};
 
-static bool is_join(const Value *value) {
-    return value->op == OP_PARAM && value->block->index > 0;
-}
-
 /* Whether a value is an extension, taking a join that is being asked about to be one. */
 static bool is_narrow(const Facts *facts, const Value *value, int width, bool is_signed, Values *assumed) {
     if (value->op == OP_COPY)
         return is_narrow(facts, ARG(value, 0), width, is_signed, assumed);
-    if (!is_join(value))
+    if (value->op != OP_PARAM || ir_is_parameter(value))
         return value->op == OP_UNDEF || ir_is_extended(value, width, is_signed);
     EACH (i, *assumed)
         if (assumed->items[i] == value)
@@ -42,6 +38,12 @@ static bool converts_to(const Facts *facts, const Value *value, int width) {
     return ir_is_extension(value) && value->width == width;
 }
 
+static int demand_of(const Facts *facts, const Use *use) {
+    const Value *user = use->user;
+    return use->param ? 4
+                      : operand_demand(user, (int)(use->slot - user->args.items), FACTS(facts, user)->demand);
+}
+
 /* How many more of the uses read the variable as signed than need it unsigned. */
 static int signed_readings(const Facts *facts, const Variable *variable, int width) {
     int balance = 0;
@@ -54,40 +56,22 @@ static int signed_readings(const Facts *facts, const Variable *variable, int wid
             if (user->op == OP_SEXT && user->width == width)
                 balance += 2;
             else
-                balance -= operand_demand(user, (int)(use->slot - user->args.items),
-                                          FACTS(facts, user)->demand) > width;
+                balance -= demand_of(facts, use) > width;
         }
     }
     return balance;
 }
 
-static bool is_compared_as_int(const Variable *variable) {
-    EACH (i, variable->values)
-        EACH_USE (use, variable->values.items[i])
-            if (!use->param && op_is(use->user->op, COMPARES) && op_is(use->user->op, SIGNED) &&
-                ARG(use->user, 1)->op == OP_CONST)
-                return true;
-    return false;
-}
-
-static bool is_compared_unsigned(const Variable *variable) {
-    EACH (i, variable->values)
-        EACH_USE (use, variable->values.items[i])
-            if (!use->param && op_is(use->user->op, UNSIGNED))
-                return true;
+static bool is_used_unsigned(const Value *value) {
+    EACH_USE (use, value)
+        if (op_is(use->user->op, UNSIGNED))
+            return true;
     return false;
 }
 
 static bool is_converted_to(const Facts *facts, const Variable *variable, int width) {
     EACH (i, variable->values)
         if (converts_to(facts, variable->values.items[i], width))
-            return true;
-    return false;
-}
-
-static bool is_ever_shifted_as_word(const Variable *variable) {
-    EACH (i, variable->values)
-        if (is_shifted_as_word(variable->values.items[i]))
             return true;
     return false;
 }
@@ -110,7 +94,7 @@ GATES(narrow_local_table, "narrow-local", Narrowing, site) {
     const Variable *variable = site->variable;
     SOUND_GATE("shift-stays-logical",
                "the compiler would shorten the shift of a signed narrow local, and bring its sign down",
-               behaves(lift, BEHAVIOUR_SHORTENS_OPERATIONS) && is_ever_shifted_as_word(variable));
+               behaves(lift, BEHAVIOUR_SHORTENS_OPERATIONS) && any_value(variable, is_shifted_as_word));
     GATE("not-a-constant", "a lone constant is the same in any type",
          site->is_truncated && is_lone_constant(variable));
     DOUBT("conversion-merged", "only a signed reading hides the conversion that an assignment makes",
@@ -120,10 +104,10 @@ GATES(narrow_local_table, "narrow-local", Narrowing, site) {
           !site->is_truncated && !is_converted_to(site->facts, variable, site->width) &&
               signed_readings(site->facts, variable, site->width) <= 0 &&
               !is_passed_as_declared(site->facts, variable, site->width) &&
-              (is_lone_constant(variable) || !is_compared_unsigned(variable)));
+              (is_lone_constant(variable) || !any_value(variable, is_used_unsigned)));
     DOUBT("compared-as-narrow", "a narrow unsigned local would be compared unsigned",
           !site->is_truncated && !site->holds_signed && behaves(lift, BEHAVIOUR_SHORTENS_OPERATIONS) &&
-              is_compared_as_int(variable));
+              any_value(variable, is_compared_as_int));
     DOUBT("held-unsigned", "a narrow local is held zero-extended, so this is a word",
           !site->is_truncated && site->holds_signed && behaves(lift, BEHAVIOUR_NARROW_LOCALS_UNSIGNED));
 }
@@ -137,9 +121,7 @@ static Narrowing by_uses(const Facts *facts, const Variable *variable) {
             const Value *user = use->user;
             if (use->param && FACTS(facts, use->param)->variable == variable)
                 continue;
-            demand = MAX(demand, use->param ? 4
-                                            : operand_demand(user, (int)(use->slot - user->args.items),
-                                                             FACTS(facts, user)->demand));
+            demand = MAX(demand, demand_of(facts, use));
             only_signed &= user->op == OP_SEXT;
             reading = ir_is_extension(user) ? user : reading;
         }
