@@ -14,7 +14,6 @@ typedef enum {
     OUTCOME_LIFTED,
     OUTCOME_COUNT
 } Outcome;
-#define OUTCOME_CHOICES "match|nonmatch|declined|noncompile|failed|lifted"
 
 typedef enum {
     VERIFIED_NOT_ASKED,

@@ -1,7 +1,7 @@
 /* Reading a finished run's settings and rows. */
 #include "store/run.h"
 
-#include "store/table.h"
+#include "store/columns.h"
 #include "util/message.h"
 
 #include <stdlib.h>
@@ -12,44 +12,12 @@ static int compare_rows(const void *left, const void *right) {
     return strcmp(((const Row *)left)->id, ((const Row *)right)->id);
 }
 
-static const char *keep_text(Arena *arena, Table *table) {
-    const char *text = table_text(table);
-    return *text ? arena_string(arena, text) : "";
-}
-
-static Row read_row(Arena *arena, Table *table) {
-    Row row;
-    row.id = keep_text(arena, table);
-    row.project = keep_text(arena, table);
-    row.symbol = keep_text(arena, table);
-    row.target = keep_text(arena, table);
-    row.outcome = (Outcome)table_word(table, outcome_names, OUTCOME_COUNT);
-    row.score = table_count(table);
-    row.max_score = table_count(table);
-    row.insns = table_count(table);
-    row.candidates = table_count(table);
-    row.variations = keep_text(arena, table);
-    row.source_hash = keep_text(arena, table);
-    row.verified = (Verified)table_word(table, verified_names, VERIFIED_COUNT);
-    row.reason = keep_text(arena, table);
-    row.verify_reason = keep_text(arena, table);
-    row.reference_hash = keep_text(arena, table);
-    row.loops = table_count(table);
-    row.gotos = table_count(table);
-    row.bytes = table_count(table);
-    row.unit = keep_text(arena, table);
-    row.is_todo = !strcmp(table_text(table), "yes");
-    row.bugs = table_count(table);
-    row.bug_reason = keep_text(arena, table);
-    row.work = table_number(table, (uint64_t)1 << 42);
-    return row;
-}
-
 static void read_rows(Run *run) {
     Table table = table_open(run->arena, run->folder, TABLE_ROWS);
     csv_allow(table.csv, ROWS_TABLE_LIMIT, "in the table");
     while (table_next(&table)) {
-        Row row = read_row(run->arena, &table);
+        Row row = {.id = arena_string(run->arena, table_text(&table))};
+        table_columns[TABLE_ROWS].transfer(&(TableLine){.table = &table, .arena = run->arena}, &row);
         if (run->rows.count == ROW_LIMIT)
             csv_fail(table.csv, "more than the limit of %d rows", ROW_LIMIT);
         if (run->rows.count && compare_rows(&LAST(run->rows), &row) >= 0)

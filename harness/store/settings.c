@@ -1,7 +1,7 @@
 /* run.csv: what a run was made by and from. */
 #include "store/settings.h"
 
-#include "store/csv_reader.h"
+#include "store/table.h"
 #include "util/escape.h"
 #include "util/message.h"
 #include "util/pattern.h"
@@ -82,20 +82,15 @@ Settings settings_read(Arena *arena, const char *folder) {
         fail("%s is not a run: %s", folder,
              is_folder(folder) ? "it has no " SETTINGS_FILE : "there is no such folder");
     CsvReader *csv = csv_open_bytes(path, file_read(arena, path, SETTINGS_LIMIT), ',', 1);
-    Names fields;
-    csv_next(csv, &fields);
-    int width = fields.count, key = names_find(fields, "key"), value = names_find(fields, "value");
-    if (key < 0 || value < 0)
-        csv_fail(csv, "the header must have the columns 'key' and 'value'");
+    Table table = table_start(arena, csv, "key,value", 2);
     Settings settings = {0};
-    while (csv_next(csv, &fields)) {
-        if (fields.count != width)
-            csv_fail(csv, "%d field%s, but the header has %d", fields.count, plural(fields.count), width);
+    while (table_next(&table)) {
         if (settings.count == KEY_LIMIT)
             csv_fail(csv, "more than the limit of %d keys", KEY_LIMIT);
-        settings_set(arena, &settings, fields.items[key], fields.items[value]);
+        const char *key = table_text(&table);
+        settings_set(arena, &settings, key, table_text(&table));
     }
-    csv_close(csv);
+    table_close(&table);
     check_format(path, settings_get(settings, "format"));
     return settings;
 }

@@ -3,10 +3,6 @@
 
 #include "util/message.h"
 
-#include <ctype.h>
-#include <errno.h>
-#include <stdlib.h>
-
 const TableSpec table_specs[TABLE_COUNT] = {
     [TABLE_ROWS] = {"rows.csv.zst",
                     "row,project,symbol,target,outcome,score,max_score,insns,candidates,variations,"
@@ -22,24 +18,29 @@ const TableSpec table_specs[TABLE_COUNT] = {
     [TABLE_STAGES] = {"stages.csv.zst", "row,stage,fingerprint,rulings", 4, true},
 };
 
+Table table_start(Arena *arena, CsvReader *csv, const char *columns, int required) {
+    Table table = {.csv = csv, .columns = names_split(arena, columns, ",")};
+    Names header;
+    if (!csv_next(csv, &header))
+        csv_fail(csv, "the file is damaged: it has no header line");
+    table.width = header.count;
+    table.positions = NEW_ARRAY(arena, int, table.columns.count);
+    EACH (column, table.columns) {
+        table.positions[column] = names_find(header, table.columns.items[column]);
+        if (table.positions[column] < 0 && column < required)
+            csv_fail(csv, "the column '%s' is missing", table.columns.items[column]);
+    }
+    return table;
+}
+
 Table table_open(Arena *arena, const char *folder, TableId id) {
     const TableSpec *spec = &table_specs[id];
     const char *path = path_join(arena, folder, spec->file);
     if (spec->optional && !path_exists(path))
         return (Table){0};
-    Table table = {.csv = csv_open_compressed(path), .columns = names_split(arena, spec->header, ",")};
-    csv_allow(table.csv, ROW_DETAIL_LIMIT, "before the first row");
-    Names header;
-    if (!csv_next(table.csv, &header))
-        fail("%s is damaged: it has no header line", path);
-    table.width = header.count;
-    table.positions = NEW_ARRAY(arena, int, table.columns.count);
-    EACH (column, table.columns) {
-        table.positions[column] = names_find(header, table.columns.items[column]);
-        if (table.positions[column] < 0 && column < spec->required_columns)
-            csv_fail(table.csv, "the column '%s' is missing", table.columns.items[column]);
-    }
-    return table;
+    CsvReader *csv = csv_open_compressed(path);
+    csv_allow(csv, ROW_DETAIL_LIMIT, "before the first row");
+    return table_start(arena, csv, spec->header, spec->required_columns);
 }
 
 void table_check(Arena *arena, const char *folder, TableId id, size_t row_count) {
@@ -78,28 +79,6 @@ const char *table_text(Table *table) {
     return text;
 }
 
-static _Noreturn void refuse_value(const Table *table, const char *value) {
+void table_refuse(const Table *table, const char *value) {
     csv_fail(table->csv, "'%.80s' is not a valid %s", value, table->columns.items[table->next_column - 1]);
-}
-
-uint64_t table_number(Table *table, uint64_t most) {
-    const char *text = table_text(table);
-    char *end = NULL;
-    errno = 0;
-    uint64_t number = strtoull(text, &end, 10);
-    if (*end || errno || number > most || (*text && !isdigit((unsigned char)*text)))
-        refuse_value(table, text);
-    return number;
-}
-
-uint32_t table_count(Table *table) {
-    return (uint32_t)table_number(table, INT32_MAX);
-}
-
-int table_word(Table *table, const char *const *words, int count) {
-    const char *text = table_text(table);
-    for (int index = 0; index < count; index++)
-        if (!strcmp(words[index], text))
-            return index;
-    refuse_value(table, text);
 }

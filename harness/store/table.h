@@ -37,6 +37,8 @@ typedef struct {
     int next_column;
 } Table;
 
+/* Reads the header of any CSV file, which must have the first so many of the columns. */
+Table table_start(Arena *arena, CsvReader *csv, const char *columns, int required);
 Table table_open(Arena *arena, const char *folder, TableId id);
 /* Fails on a table that is missing, cut short or not as it was written. Parses nothing. */
 void table_check(Arena *arena, const char *folder, TableId id, size_t row_count);
@@ -45,9 +47,7 @@ void table_close(Table *table);
 
 /* Each takes the current line's next column, in the order of the spec's header. */
 const char *table_text(Table *table);
-const char *table_peek(const Table *table);         /* takes nothing */
-uint64_t table_number(Table *table, uint64_t most); /* 0 if empty */
-uint32_t table_count(Table *table);
-int table_word(Table *table, const char *const *words, int count);
+const char *table_peek(const Table *table);                         /* takes nothing */
+_Noreturn void table_refuse(const Table *table, const char *value); /* of the column last taken */
 
 #endif

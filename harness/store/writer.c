@@ -39,10 +39,6 @@ static int compare_entries(const void *left, const void *right) {
     return strcmp(((const Entry *)left)->id, ((const Entry *)right)->id);
 }
 
-static void sort_entries(RunWriter *writer) {
-    SORT_BY(writer->entries, compare_entries);
-}
-
 static const char *packed_id(Bytes packed) {
     return packed.data + 2;
 }
@@ -93,7 +89,7 @@ static void recover_entries(RunWriter *writer) {
     }
     lb_arena_free(scratch);
     journal_truncate(&writer->journal, start);
-    sort_entries(writer);
+    SORT_BY(writer->entries, compare_entries);
     writer->resumed = writer->entries.count;
 }
 
@@ -243,7 +239,7 @@ static void write_table(const RunWriter *writer, TableId table) {
 }
 
 void writer_finish(RunWriter *writer) {
-    sort_entries(writer);
+    SORT_BY(writer->entries, compare_entries);
     for (int index = 1; index < writer->entries.count; index++)
         if (!compare_entries(&writer->entries.items[index - 1], &writer->entries.items[index]))
             fail("%s: the row %s was recorded twice", writer->folder, writer->entries.items[index].id);
