@@ -42,9 +42,8 @@ static void gather_names(const Run *run, Names *projects, Names *targets) {
 
 static void check_known(const Run *run, const char *kind, Names asked, Names known) {
     EACH (index, asked)
-        if (names_find(known, asked.items[index]) < 0)
-            fail("%s has no %s '%s'%s", run->folder, kind, asked.items[index],
-                 suggestion(run->arena, asked.items[index], known));
+        names_require(run->arena, known, asked.items[index],
+                      arena_format(run->arena, "%s has no %s", run->folder, kind));
 }
 
 void filter_check_names(const Arguments *arguments, const Run *run, const Run *other) {

@@ -35,14 +35,11 @@ static bool defines_label(const Assembly *assembly, const char *name) {
 /* Whether the code starts under no label, or under one that is only there to be branched to. */
 static bool is_bare_body(const Assembly *assembly) {
     Arena *arena = assembly->arena;
-    Names openings = text_find_all(arena, assembly->text,
-                                   OUTSIDE_MACROS TYPES
-                                   "|^\\h*\\.globa?l\\b|^\\h*(/\\*.*?\\*/\\h*)?\\K[a-z_]\\w*+(:|(?!\\h*=))");
-    if (!openings.count)
-        return false;
-    const char *first = openings.items[0];
+    const char *first = text_find(arena, assembly->text,
+                                  OUTSIDE_MACROS TYPES
+                                  "|^\\h*\\.globa?l\\b|^\\h*(/\\*.*?\\*/\\h*)?\\K[a-z_]\\w*+(:|(?!\\h*=))");
     if (!ends_with(first, ":"))
-        return !text_matches(first, "(?i)" TYPES "|\\.globa?l|^(dlabel|nonmatching)");
+        return *first && !text_matches(first, "(?i)" TYPES "|\\.globa?l|^(dlabel|nonmatching)");
     return text_matches(first, "(?i)^_?[0-9a-f]{6,8}") ||
            text_matches(assembly->text, arena_format(arena, "(?m)^[^@#\\n]*\\bb(?!l\\h)\\S*\\h.*\\b%.*s\\b",
                                                      (int)strlen(first) - 1, first));

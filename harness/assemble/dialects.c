@@ -165,13 +165,11 @@ static const Respelling ppc_respellings[] = {
 };
 
 static Names ppc_modes(Arena *arena, const char *text) {
-    Names uses = text_find_all(arena, text, "\\.Lsymbol_\\K\\w+"), aliased = {0}, modes = {0};
+    Names aliased = {0}, modes = {0};
+    names_intern_all(arena, &aliased, text_find_all(arena, text, "\\.Lsymbol_\\K\\w+"));
     Text aliases = {.arena = arena};
-    EACH (index, uses)
-        if (names_find(aliased, uses.items[index]) < 0) {
-            PUSH(arena, aliased, uses.items[index]);
-            text_format(&aliases, ".weakref .Lsymbol_%s, %s\n", uses.items[index], uses.items[index]);
-        }
+    EACH (index, aliased)
+        text_format(&aliases, ".weakref .Lsymbol_%s, %s\n", aliased.items[index], aliased.items[index]);
     PUSH(arena, modes, text_string(&aliases));
     PUSH(arena, modes, arena_format(arena, "%s.machine \"any\"\n", text_string(&aliases)));
     return modes;

@@ -36,10 +36,7 @@ const Command *command_named(Arena *arena, const char *name) {
     Names known = {0};
     for (int index = 0; index < COUNT(commands); index++)
         PUSH(arena, known, commands[index]->name);
-    int index = names_find(known, name);
-    if (index < 0)
-        fail("unknown command '%s'%s", name, suggestion(arena, name, known));
-    return commands[index];
+    return commands[names_require(arena, known, name, "unknown command")];
 }
 
 Names value_choices(Arena *arena, const char *value) {

@@ -3,12 +3,8 @@
 #include "util/build_info.h"
 
 static const char *roff(Arena *arena, const char *plain) {
-    Text text = {.arena = arena};
-    for (; *plain; plain++) {
-        const char *escape = *plain == '\\' ? "\\e" : *plain == '-' ? "\\-" : *plain == '\'' ? "\\(aq" : NULL;
-        text_append(&text, escape ? escape : plain, escape ? strlen(escape) : 1);
-    }
-    return text_string(&text);
+    const char *text = replace_plain(arena, plain, "\\", "\\e");
+    return replace_plain(arena, replace_plain(arena, text, "-", "\\-"), "'", "\\(aq");
 }
 
 /* A line of text starts with \& so that it is never taken for a request. */

@@ -174,7 +174,7 @@ static long print_taken(const Intake *intake) {
                 continue;
             units++;
             contexts += unit->context != NULL;
-            functions += unit_functions(arena, unit).count;
+            functions += object_functions(arena, unit->object).count;
             todo += unit->todo.count;
         }
         grid_text(&grid, targets.items[position]->name);

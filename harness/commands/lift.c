@@ -69,12 +69,9 @@ static void print_dump(Arena *arena, const Attempt *attempt, const char *stage) 
         fputs(text, stdout);
         return;
     }
-    const LbEntry *passes;
     Names stages = names_split(arena, "ssa why", " ");
-    for (size_t index = 0, count = lb_catalogue(arena, LB_PASSES, &passes); index < count; index++)
-        PUSH(arena, stages, passes[index].name);
-    if (names_find(stages, stage) < 0)
-        fail("--dump: there is no stage '%s'%s", stage, suggestion(arena, stage, stages));
+    names_intern_all(arena, &stages, catalogue_names(arena, LB_PASSES));
+    names_require(arena, stages, stage, "--dump: there is no stage");
     note("the stage %s was not reached", stage);
 }
 

@@ -118,14 +118,11 @@ static const char *shrink(const Reduction *reduction, const char *text, int jobs
 /* ---- A case for t/passes ---- */
 
 static void print_settings(const Reduction *reduction, const Target *target) {
-    const LbEntry *entries;
     printf("=== %s (%s)\nemit c\n", reduction->function, standing(reduction->run, reduction->row));
-    Names holding = {0};
-    for (size_t index = 0, count = lb_catalogue(reduction->arena, LB_BEHAVIOURS, &entries); index < count;
-         index++)
-        if (target->behaviours.holds[index] &&
-            names_find(reduction->options.disabled, entries[index].name) < 0)
-            PUSH(reduction->arena, holding, entries[index].name);
+    Target ablated = *target;
+    EACH (index, reduction->options.disabled)
+        lb_behaviour_set(&ablated.behaviours, reduction->options.disabled.items[index], false);
+    Names holding = target_behaviours(reduction->arena, &ablated);
     for (int first = 0; first < holding.count; first += BEHAVIOURS_PER_LINE) {
         Names line = {holding.items + first, MIN(BEHAVIOURS_PER_LINE, holding.count - first), 0};
         printf("behaviour %s\n", names_join(reduction->arena, line, " "));

@@ -9,10 +9,7 @@ static Grouping read_grouping(Arena *arena, const char *list) {
         PUSH(arena, known, group_key_names[key]);
     Grouping grouping = {0};
     EACH (index, asked) {
-        int key = names_find(known, asked.items[index]);
-        if (key < 0)
-            fail("summary: cannot group by '%s'%s", asked.items[index],
-                 suggestion(arena, asked.items[index], known));
+        int key = names_require(arena, known, asked.items[index], "summary: cannot group by");
         grouping.keys[names_intern(arena, &seen, asked.items[index])] = (GroupKey)key;
     }
     grouping.count = seen.count;

@@ -37,11 +37,7 @@ void destination_store(Arena *arena, const char *folder, const char *file, Bytes
 }
 
 static bool has_digest(Arena *arena, const char *path, const char *wanted) {
-    Digest digest = {0};
-    if (!path_exists(path) || is_folder(path))
-        return false;
-    digest_add_file(&digest, path);
-    return !strcmp(digest_hex(arena, digest), wanted);
+    return path_exists(path) && !is_folder(path) && !strcmp(file_digest_hex(arena, path), wanted);
 }
 
 /* The files of a chain, as they would lie in a numbered folder. */
@@ -70,36 +66,27 @@ static bool has_room(Arena *arena, const char *folder, Items chain) {
 }
 
 void destination_store_target(Arena *arena, const char *folder, const Target *target, Manifest *manifest) {
-    EACH (index, manifest->targets)
-        if (!strcmp(manifest->targets.items[index].name, target->name))
-            return;
     Items chain = chain_in(arena, target, 1);
     for (int number = 2; chain.count && !has_room(arena, folder, chain); number++)
         chain = chain_in(arena, target, number);
     EACH (index, chain) {
         destination_store(arena, folder, chain.items[index].file, file_map(target->files.items[index]));
-        if (index)
-            PUSH(arena, manifest->extended, chain.items[index]);
-        else
-            PUSH(arena, manifest->targets, chain.items[index]);
+        PUSH(arena, *(index ? &manifest->extended : &manifest->targets), chain.items[index]);
     }
-}
-
-static bool lists(Items items, const char *file) {
-    EACH (index, items)
-        if (!strcmp(items.items[index].file, file))
-            return true;
-    return false;
 }
 
 void destination_commit(Arena *arena, const char *folder, const Manifest *manifest) {
     Items before = manifest_is_in(arena, folder) ? manifest_files(arena, folder) : (Items){0};
     manifest_write(arena, folder, manifest);
     Items after = manifest_files(arena, folder);
+    Names kept = {0};
+    EACH (index, after)
+        PUSH(arena, kept, after.items[index].file);
     EACH (index, before) {
         const Item *item = &before.items[index];
         const char *path = path_join(arena, folder, item->file);
-        if (lists(after, item->file) || strstr(item->file, "..") || !has_digest(arena, path, item->digest))
+        if (names_find(kept, item->file) >= 0 || strstr(item->file, "..") ||
+            !has_digest(arena, path, item->digest))
             continue;
         file_remove(path);
         (void)rmdir(path_parent(arena, path));

@@ -2,7 +2,7 @@
 #include "corpus/input.h"
 
 #include "assemble/assembly.h"
-#include "compile/compile.h"
+#include "corpus/project.h"
 #include "util/message.h"
 
 #include <elf.h>
@@ -32,14 +32,8 @@ Bytes assemble_named(Arena *arena, const Target *target, const char *path, const
 }
 
 size_t object_require_function(Arena *arena, const char *path, const LbObject *object, const char *symbol) {
-    int found = object_find_function(object, symbol);
-    if (found >= 0)
-        return (size_t)found;
-    const LbFunctionSymbol *symbols;
-    Names known = {0};
-    for (size_t index = 0, count = lb_object_functions(object, &symbols); index < count; index++)
-        PUSH(arena, known, symbols[index].name);
-    fail("%s has no function named '%s'%s", path, symbol, suggestion(arena, symbol, known));
+    return (size_t)names_require(arena, object_functions(arena, object), symbol,
+                                 arena_format(arena, "%s has no function named", path));
 }
 
 const LbFunction *function_load_named(Arena *arena, const char *name, const LbObject *object, size_t index) {

@@ -96,7 +96,7 @@ static const char *take(Intake *intake, Found found, Target *fallback) {
     if (isa != unit.target->isa)
         return arena_format(arena, "it is %s, and %s is %s", lb_isa_name(isa), unit.target->name,
                             lb_isa_name(unit.target->isa));
-    Names functions = unit_functions(arena, &unit);
+    Names functions = object_functions(arena, unit.object);
     origin.digest = bytes_digest_hex(arena, unit.bytes);
     error = why_needless(intake, &origin, functions);
     if (error)

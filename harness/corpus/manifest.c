@@ -73,38 +73,28 @@ static void check_format(const CsvReader *csv, const char *kind, const char *ver
 static void check_files(Arena *arena, const char *folder, Items items) {
     EACH (index, items) {
         const char *path = path_join(arena, folder, items.items[index].file);
-        Digest digest = {0};
-        digest_add_file(&digest, path);
-        if (strcmp(digest_hex(arena, digest), items.items[index].digest) != 0)
+        if (strcmp(file_digest_hex(arena, path), items.items[index].digest) != 0)
             fail("%s (%s) is not as it was imported; import the project again", path,
                  items.items[index].name);
     }
 }
 
-typedef struct {
-    const char *kind;
-    Item item;
-} Line;
-
-typedef VEC(Line) Lines;
-
-static Lines read_lines(Arena *arena, const char *path) {
+static Items read_lines(Arena *arena, const char *path) {
     CsvReader *csv = csv_open_bytes(path, file_read(arena, path, MAX_MANIFEST_BYTES), ',', 1);
     int positions[COLUMN_COUNT] = {0};
     read_header(arena, csv, positions);
-    Lines lines = {0};
+    Items lines = {0};
     for (Names fields = {0}; csv_next(csv, &fields);) {
         const char *values[COLUMN_COUNT];
         for (int column = 0; column < COLUMN_COUNT; column++)
             values[column] = positions[column] >= 0 && positions[column] < fields.count
-                                 ? arena_string(arena, csv_unguard(fields.items[positions[column]]))
+                                 ? arena_string(arena, fields.items[positions[column]])
                                  : "";
         if (!lines.count)
             check_format(csv, values[KIND], values[NAME]);
         PUSH(arena, lines,
-             (Line){values[KIND],
-                    {values[NAME], values[FILE_NAME], values[TARGET], values[DIGEST], values[SOURCE],
-                     values[TODO], values[FOLDER], values[COMMAND]}});
+             (Item){values[NAME], values[FILE_NAME], values[TARGET], values[DIGEST], values[SOURCE],
+                    values[TODO], values[FOLDER], values[COMMAND], values[KIND]});
     }
     csv_close(csv);
     return lines;
@@ -117,34 +107,32 @@ bool manifest_is_in(Arena *arena, const char *folder) {
 }
 
 Items manifest_files(Arena *arena, const char *folder) {
-    Items files = {0};
-    Lines lines = read_lines(arena, path_join(arena, folder, MANIFEST_NAME));
+    Items files = {0}, lines = read_lines(arena, path_join(arena, folder, MANIFEST_NAME));
     EACH (index, lines)
-        if (*lines.items[index].item.file)
-            PUSH(arena, files, lines.items[index].item);
+        if (*lines.items[index].file)
+            PUSH(arena, files, lines.items[index]);
     return files;
 }
 
 Manifest manifest_read(Arena *arena, const char *folder) {
     const char *path = path_join(arena, folder, MANIFEST_NAME);
     Manifest manifest = {0};
-    Lines lines = read_lines(arena, path);
+    Items lines = read_lines(arena, path);
     EACH (index, lines) {
-        const char *kind = lines.items[index].kind;
-        Item item = lines.items[index].item;
-        if (!strcmp(kind, "project"))
+        Item item = lines.items[index];
+        if (!strcmp(item.kind, "project"))
             manifest.project = item.name;
-        else if (!strcmp(kind, "unit"))
+        else if (!strcmp(item.kind, "unit"))
             PUSH(arena, manifest.units, item);
-        else if (!strcmp(kind, "map"))
+        else if (!strcmp(item.kind, "map"))
             PUSH(arena, manifest.maps, item);
-        else if (!strcmp(kind, "target"))
+        else if (!strcmp(item.kind, "target"))
             PUSH(arena, manifest.targets, item);
-        else if (!strcmp(kind, "context"))
+        else if (!strcmp(item.kind, "context"))
             PUSH(arena, manifest.contexts, item);
-        else if (!strcmp(kind, "recipe"))
+        else if (!strcmp(item.kind, "recipe"))
             PUSH(arena, manifest.recipes, (Recipe){item.source, item.name, item.folder, item.command});
-        else if (!strcmp(kind, "flags"))
+        else if (!strcmp(item.kind, "flags"))
             manifest.preprocessor_flags = shell_words(arena, item.command);
     }
     if (!manifest.project)

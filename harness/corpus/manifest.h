@@ -15,6 +15,7 @@ typedef struct {
     const char *source; /* below the project's root */
     const char *todo;   /* the functions that are still assembly, as words for sh */
     const char *folder, *command;
+    const char *kind; /* of its line; set only when it is read */
 } Item;
 
 typedef VEC(Item) Items;

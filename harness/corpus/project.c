@@ -1,10 +1,10 @@
 /* A project's functions, by name. */
 #include "corpus/project.h"
 
-Names unit_functions(Arena *arena, const Unit *unit) {
+Names object_functions(Arena *arena, const LbObject *object) {
     const LbFunctionSymbol *symbols;
     Names names = {0};
-    for (size_t index = 0, count = lb_object_functions(unit->object, &symbols); index < count; index++)
+    for (size_t index = 0, count = lb_object_functions(object, &symbols); index < count; index++)
         PUSH(arena, names, symbols[index].name);
     return names;
 }

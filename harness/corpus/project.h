@@ -35,7 +35,7 @@ struct Project {
     struct CallGraph *graph;
 };
 
-Names unit_functions(Arena *arena, const Unit *unit); /* in the order of their code */
+Names object_functions(Arena *arena, const LbObject *object); /* in the order of their code */
 const Project *project_new(Arena *arena, const char *name, Units units, const LbMap *map);
 /* What a name means inside a unit: its own function, else the project's one global. May be NULL. */
 const Routine *project_resolve(const Project *project, const Unit *unit, const char *c_name);

@@ -14,7 +14,7 @@ static const char *source_of(const Patcher *patcher, const Unit *unit) {
     const Tree *tree = patcher->sandbox->original;
     if (tree_has(tree, unit->source))
         return unit->source;
-    Names functions = unit_functions(patcher->arena, unit);
+    Names functions = object_functions(patcher->arena, unit->object);
     EACH (index, tree->stubs)
         if (functions.count == 1 && names_find(tree->stubs.items[index].names, functions.items[0]) >= 0)
             return tree->stubs.items[index].source;
@@ -70,7 +70,7 @@ static const char *replace_stub(Patcher *patcher, const Match *match, const Stub
     const Part *part = &outline->parts.items[stub->part];
     if (stub->files.count &&
         listing_functions(arena, tree_text(&patcher->sandbox->copy, stub->files.items[0])).count > 1 &&
-        stub_functions(arena, stub, unit_functions(arena, match->routine->unit)).count > 1)
+        stub_functions(arena, stub, object_functions(arena, match->routine->unit->object)).count > 1)
         return "its stub also brings in other functions";
     if (part->is_tangled)
         return "a conditional begins or ends inside its stub";
@@ -103,7 +103,7 @@ static void place_in_c_file(Patcher *patcher, Match *match, const char *source) 
     const char *text = tree_text(&patcher->sandbox->copy, source);
     Outline outline = outline_read(arena, text);
     Stubs stubs = stubs_find(&patcher->sandbox->copy, source, &outline);
-    Names functions = unit_functions(arena, routine->unit);
+    Names functions = object_functions(arena, routine->unit->object);
     for (int index = 0; index < stubs.count && !match->is_placed; index++) {
         if (names_find(stub_functions(arena, &stubs.items[index], functions), routine->symbol.name) < 0)
             continue;

@@ -7,8 +7,8 @@ static const char draft_condition[] = "(?i)non_?(match|equiv)|mips_?to_?c|m2c|^#
 
 /* Past the end of the line, unless more than a comment stands there. */
 static size_t past_line(Arena *arena, const char *text, size_t offset) {
-    Names rest = text_find_all(arena, text + offset, "^[ \\t]*(//[^\\n]*|/\\*.*?\\*/[ \\t]*)?\\r?(\\n|\\z)");
-    return offset + (rest.count ? strlen(rest.items[0]) : 0);
+    return offset +
+           strlen(text_find(arena, text + offset, "^[ \\t]*(//[^\\n]*|/\\*.*?\\*/[ \\t]*)?\\r?(\\n|\\z)"));
 }
 
 /* The nearest directive in that direction which opens, divides or closes the conditional around a part. */
@@ -64,9 +64,9 @@ TextSpan site_comment(Arena *arena, const Outline *outline, TextSpan site) {
         start = past_line(arena, outline->text, outline->parts.items[index].span.end);
     const char *between =
         arena_format(arena, "%.*s", (int)(site.start - MIN(start, site.start)), outline->text + start);
-    Names comment = text_find_all(arena, between,
-                                  "(?m)^(?:[ \\t]*(?://.*|/\\*(?:[^*]|\\*(?!/))*+\\*/[ \\t\\r]*)\\n)++\\z");
-    return (TextSpan){site.start - (comment.count ? strlen(comment.items[0]) : 0), site.start};
+    const char *comment =
+        text_find(arena, between, "(?m)^(?:[ \\t]*(?://.*|/\\*(?:[^*]|\\*(?!/))*+\\*/[ \\t\\r]*)\\n)++\\z");
+    return (TextSpan){site.start - strlen(comment), site.start};
 }
 
 TextSpan site_at_end(const Outline *outline) {

@@ -22,16 +22,11 @@ typedef struct {
     bool is_understood;
 } Invented;
 
-static const char *first_match(Arena *arena, const char *text, const char *pattern) {
-    Names found = text_find_all(arena, text, pattern);
-    return found.count ? found.items[0] : "";
-}
-
 static unsigned long size_of(Arena *arena, const char *declaration) {
     unsigned long size =
         strchr(declaration, '*')
             ? WORD
-            : strtoul(first_match(arena, declaration, "^(v?[usif]|u?int)\\K\\d+"), NULL, 10) / 8;
+            : strtoul(text_find(arena, declaration, "^(v?[usif]|u?int)\\K\\d+"), NULL, 10) / 8;
     Names lengths = text_find_all(arena, declaration, "\\[\\K\\d+");
     EACH (index, lengths)
         size *= strtoul(lengths.items[index], NULL, 10);
@@ -40,11 +35,11 @@ static unsigned long size_of(Arena *arena, const char *declaration) {
 
 static Invented read_struct(Arena *arena, const char *text) {
     Invented invented = {
-        .tag = first_match(arena, text, "^struct \\K\\w+"), .text = text, .is_understood = true};
+        .tag = text_find(arena, text, "^struct \\K\\w+"), .text = text, .is_understood = true};
     Names members = text_find_all(arena, strchr(text, '{') + 1, "[^\\s;}][^;}]*");
     Field *last = NULL;
     EACH (index, members) {
-        const char *offset = first_match(arena, members.items[index], "\\b(field|pad)_\\K[0-9A-F]+\\b");
+        const char *offset = text_find(arena, members.items[index], "\\b(field|pad)_\\K[0-9A-F]+\\b");
         Field field = {members.items[index], strtoul(offset, NULL, 16), size_of(arena, members.items[index])};
         invented.is_understood &= *offset != '\0';
         invented.size = field.offset + field.size;
@@ -106,7 +101,7 @@ static const char *with_padding_named(Arena *arena, Invented *invented, const ch
                      names_join(arena, pointers, "|"));
     Names uses = pointers.count ? text_find_all(arena, code, pattern) : (Names){0};
     EACH (index, uses) {
-        const char *use = uses.items[index], *cast = first_match(arena, use, "^\\*\\(\\K.*(?=\\*\\))");
+        const char *use = uses.items[index], *cast = text_find(arena, use, "^\\*\\(\\K.*(?=\\*\\))");
         unsigned long offset = strtoul(strstr(use, "->pad_") + strlen("->pad_"), NULL, 16) +
                                strtoul(strchr(use, '[') + 1, NULL, 10);
         const char *declaration = *cast ? arena_format(arena, "%sfield_%lX", cast, offset)
@@ -114,7 +109,7 @@ static const char *with_padding_named(Arena *arena, Invented *invented, const ch
         if (add_field(arena, invented, (Field){declaration, offset, size_of(arena, declaration)}, &(int){0}))
             code = text_replace(
                 arena, code, arena_format(arena, "(?<![&\\w])\\Q%s\\E", use),
-                arena_format(arena, "%s->field_%lX", first_match(arena, use, "\\w+(?=->)"), offset));
+                arena_format(arena, "%s->field_%lX", text_find(arena, use, "\\w+(?=->)"), offset));
     }
     return code;
 }
@@ -142,7 +137,7 @@ Growth structs_grow(Arena *arena, const char *original, const char *file, size_t
     Growth growth = {.code = code};
     Names definitions = text_find_all(arena, file, INVENTED);
     const char *byte =
-        first_match(arena, arena_format(arena, "%s%s u8 pad_0[", code, file), "\\w+(?= pad_\\w+\\[)");
+        text_find(arena, arena_format(arena, "%s%s u8 pad_0[", code, file), "\\w+(?= pad_\\w+\\[)");
     EACH (position, definitions) {
         Invented older = read_struct(arena, definitions.items[position]);
         if (!older.is_understood || strstr(original, older.tag))

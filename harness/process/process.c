@@ -222,15 +222,7 @@ static const char *await_exit(Child child, const char *output, const char *error
 
 static const char *take_stream(Arena *arena, const char *path) {
     Bytes bytes = scratch_take(arena, path, MAX_OUTPUT);
-    const char *folder = arena_format(arena, "%s/", scratch_folder());
-    Text text = {.arena = arena};
-    const char *rest = bytes.data ? bytes.data : "";
-    for (const char *found = strstr(rest, folder); found; found = strstr(rest, folder)) {
-        text_append(&text, rest, (size_t)(found - rest));
-        rest = found + strlen(folder);
-    }
-    text_add(&text, rest);
-    return text_string(&text);
+    return replace_plain(arena, bytes.data ? bytes.data : "", scratch_path(arena, ""), "");
 }
 
 const char *signal_description(Arena *arena, int number) {

@@ -2,31 +2,18 @@
 #include "process/template.h"
 
 #include "util/escape.h"
+#include "util/shell.h"
 
 const char *template_splice(Arena *arena, const char *template, const char *name, const char *text) {
-    const char *mark = arena_format(arena, "{{%s}}", name);
-    Text result = {.arena = arena};
-    for (const char *found = strstr(template, mark); found; found = strstr(template, mark)) {
-        text_append(&result, template, (size_t)(found - template));
-        text_add(&result, text);
-        template = found + strlen(mark);
-    }
-    text_add(&result, template);
-    return text_string(&result);
+    return replace_plain(arena, template, arena_format(arena, "{{%s}}", name), text);
 }
 
 /* ${v+"$v"} is one word both inside and outside double quotes; single quotes have to be left first. */
 static const char *refer_to_variable(Arena *arena, const char *template, const char *name) {
-    const char *mark = arena_format(arena, "{{%s}}", name);
-    Text result = {.arena = arena};
-    for (const char *found = strstr(template, mark); found; found = strstr(template, mark)) {
-        const char *quote = found > template && found[-1] == '\'' ? "'" : "";
-        text_append(&result, template, (size_t)(found - template));
-        text_format(&result, "%s${lb_%s+\"$lb_%s\"}%s", quote, name, name, quote);
-        template = found + strlen(mark);
-    }
-    text_add(&result, template);
-    return text_string(&result);
+    const char *word = arena_format(arena, "${lb_%s+\"$lb_%s\"}", name, name);
+    template = replace_plain(arena, template, arena_format(arena, "'{{%s}}", name),
+                             arena_format(arena, "''%s'", word));
+    return template_splice(arena, template, name, word);
 }
 
 const char *template_fill(Arena *arena, const char *template, const Placeholder *placeholders) {
@@ -59,8 +46,5 @@ Names template_names(Arena *arena, const char *template) {
 }
 
 const char *shell_arguments(Arena *arena, Names words) {
-    Text text = {.arena = arena};
-    EACH (index, words)
-        text_format(&text, " %s", shell_word(arena, words.items[index]));
-    return text_string(&text);
+    return words.count ? arena_format(arena, " %s", shell_join(arena, words)) : "";
 }

@@ -3,8 +3,8 @@
 #include "report/report.h"
 
 #include "util/files.h"
+#include "util/json.h"
 
-#include <stdlib.h>
 #include <zlib.h>
 
 enum { ROWS_PER_BLOCK = 64 };
@@ -27,27 +27,11 @@ static const unsigned char page_js[] = {
     0};
 /* clang-format on */
 
-static char *printed(cJSON *json) {
-    char *text = cJSON_PrintUnformatted(json);
-    if (!text)
-        abort();
-    cJSON_Delete(json);
-    return text;
-}
-
 /* With no '<' in it, nothing can end the script element early. */
-static void write_overview(FILE *out, cJSON *overview) {
+static void write_overview(Arena *arena, FILE *out, cJSON *overview) {
     cJSON_AddNumberToObject(overview, "rowsPerBlock", ROWS_PER_BLOCK);
-    char *json = printed(overview);
-    fputs("<script type=\"application/json\" id=\"overview\">", out);
-    for (const char *at = json; *at; at++) {
-        if (*at == '<')
-            fputs("\\u003c", out);
-        else
-            fputc(*at, out);
-    }
-    fputs("</script>\n", out);
-    free(json);
+    fprintf(out, "<script type=\"application/json\" id=\"overview\">%s</script>\n",
+            replace_plain(arena, json_compact(arena, overview), "<", "\\u003c"));
 }
 
 static void write_base64(FILE *out, const unsigned char *bytes, size_t size) {
@@ -62,16 +46,16 @@ static void write_base64(FILE *out, const unsigned char *bytes, size_t size) {
 }
 
 static void write_packed(FILE *out, const char *attribute, cJSON *block) {
-    char *json = printed(block);
+    Arena *scratch = lb_arena_new();
+    const char *json = json_compact(scratch, block);
     uLongf size = compressBound(strlen(json));
-    unsigned char *packed = malloc(size);
-    if (!packed || compress(packed, &size, (const Bytef *)json, strlen(json)) != Z_OK)
+    unsigned char *packed = arena_alloc(scratch, size);
+    if (compress(packed, &size, (const Bytef *)json, strlen(json)) != Z_OK)
         abort();
     fprintf(out, "<script type=\"application/octet-stream\" %s>", attribute);
     write_base64(out, packed, size);
     fputs("</script>\n", out);
-    free(packed);
-    free(json);
+    lb_arena_free(scratch);
 }
 
 static void write_blocks(FILE *out, const Run *run, Rows rows, const Comparison *comparison) {
@@ -112,7 +96,7 @@ void report_write(const char *path, const Run *run, Rows rows, const Comparison 
         write_until(out, (const char *)page_html, "<link rel=\"stylesheet\" href=\"page.css\" />");
     fprintf(out, "<style>\n%s</style>", page_css);
     rest = write_until(out, rest, "<script type=\"module\" src=\"page.js\"></script>");
-    write_overview(out, overview);
+    write_overview(run->arena, out, overview);
     write_packed(out, "id=\"members\"", members);
     write_blocks(out, run, rows, comparison);
     write_script(out);

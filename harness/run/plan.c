@@ -62,8 +62,8 @@ static bool can_compile(Planner *planner, Target *target) {
     Arena *arena = planner->arena;
     bool is_news = !target->is_probed;
     const char *missing = target_missing(arena, target);
-    if (missing && targets_find(planner->named, target->name))
-        fail("the target %s is not available: %s", target->name, missing);
+    if (targets_find(planner->named, target->name))
+        target_require(arena, target);
     if (missing && is_news && !planner->plan->options.is_quiet)
         note("skipping the target %s: %s", target->name, missing);
     if (missing)
@@ -299,11 +299,9 @@ static void prepare_cache(Arena *arena, RunOptions *options) {
 }
 
 static void record_program(Arena *arena, Plan *plan) {
-    Digest build = {0};
-    digest_add_file(&build, OWN_EXECUTABLE);
     settings_set(arena, &plan->settings, "commit", build_commit());
     settings_set(arena, &plan->settings, "dirty", build_is_dirty() ? "yes" : "no");
-    settings_set(arena, &plan->settings, "build", digest_hex(arena, build));
+    settings_set(arena, &plan->settings, "build", file_digest_hex(arena, OWN_EXECUTABLE));
     settings_set(arena, &plan->settings, STAGES_KEY, stage_order(arena));
     run_options_record(arena, &plan->options, &plan->settings);
     if (!plan->outside)
@@ -319,13 +317,9 @@ static void record_behaviours(Planner *planner) {
     Arena *arena = planner->arena;
     EACH (position, planner->loaded) {
         const Target *target = planner->loaded.items[position];
-        const LbEntry *entries;
-        Names holding = {0};
-        for (size_t index = 0, count = lb_catalogue(arena, LB_BEHAVIOURS, &entries); index < count; index++)
-            if (target->behaviours.holds[index])
-                PUSH(arena, holding, entries[index].name);
         if (!target->toolchain.missing)
-            record(planner, "behaviours", target->name, names_join(arena, holding, " "));
+            record(planner, "behaviours", target->name,
+                   names_join(arena, target_behaviours(arena, target), " "));
     }
 }
 

@@ -4,13 +4,7 @@
 #include <stdlib.h>
 
 const char *stage_order(Arena *arena) {
-    const LbEntry *passes;
-    Text order = {.arena = arena};
-    text_add(&order, "ssa");
-    for (size_t index = 0, count = lb_catalogue(arena, LB_PASSES, &passes); index < count; index++)
-        text_format(&order, " %s", passes[index].name);
-    text_add(&order, " print");
-    return text_string(&order);
+    return arena_format(arena, "ssa %s print", names_join(arena, catalogue_names(arena, LB_PASSES), " "));
 }
 
 static const char *rulings_text(Arena *arena, const LbStage *stage) {

@@ -80,22 +80,18 @@ static int lacking(Names flags, Names others) {
     return weight;
 }
 
-static const char *last_level(Names flags) {
-    const char *level = "-O0";
-    EACH (index, flags)
-        level = starts_with(flags.items[index], "-O") ? flags.items[index] : level;
-    return strcmp(level, "-O") == 0 ? "-O1" : level;
-}
-
 /* Without warnings, and with the one -O that counts. */
 static Names effective(Arena *arena, Names flags) {
     Names kept = {0};
+    const char *level = "-O0";
     EACH (index, flags)
-        if (!is_warning(flags.items[index]) && !starts_with(flags.items[index], "-O"))
+        if (starts_with(flags.items[index], "-O"))
+            level = flags.items[index];
+        else if (!is_warning(flags.items[index]))
             PUSH(arena, kept, flags.items[index]);
-    PUSH(arena, kept, last_level(flags));
+    PUSH(arena, kept, strcmp(level, "-O") == 0 ? "-O1" : level);
     /* Any two levels are nearer to each other than to none. */
-    if (strcmp(LAST(kept), "-O0") != 0)
+    if (strcmp(level, "-O0") != 0)
         PUSH(arena, kept, "-O");
     return kept;
 }
@@ -133,13 +129,14 @@ Target *target_with_flags(Arena *arena, Targets known, Target *kin, Names flags,
     bool has_program = program && base->toolchain.program && target_missing(arena, base);
     if (!has_flags && !is_stricter && !has_program)
         return base;
+    /* A program that starts with $ is a variable of the user's, so that one stays unescaped. */
     return target_derive(
         arena, base,
         (TargetKey[]){
             {"flags", has_flags ? shell_join(arena, flags_where(arena, flags, false)) : NULL},
             {"batch-flags", has_flags ? batch_flags_for(arena, base, flags) : NULL},
             {"strict-flags", is_stricter ? shell_join(arena, warnings) : NULL},
-            {"program", has_program ? text_replace(arena, program, "(?=[\"\\\\$`])", "\\") : NULL},
+            {"program", has_program ? text_replace(arena, program, "(?!^)(?=[\"\\\\$`])", "\\") : NULL},
             {"tools", has_program ? "" : NULL}, /* they may be found by the variable that is unset */
             {0}});
 }

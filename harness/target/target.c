@@ -89,11 +89,8 @@ static void set_behaviour(Arena *arena, Target *target, const Config *node, cons
             lb_behaviour_set(&target->behaviours, facts.items[fact], holds);
         return;
     }
-    const LbEntry *entries;
-    Names known = {0};
-    for (size_t index = 0, count = lb_catalogue(arena, LB_BEHAVIOURS, &entries); index < count; index++)
-        PUSH(arena, known, entries[index].name);
-    config_fail(arena, node, "unknown behaviour '%s'%s", name, suggestion(arena, name, known));
+    config_fail(arena, node, "unknown behaviour '%s'%s", name,
+                suggestion(arena, name, catalogue_names(arena, LB_BEHAVIOURS)));
 }
 
 /* Either `name: true` lines, or a list of those that hold. */
@@ -270,9 +267,16 @@ const char *target_known_as(const Target *target, const char *tool) {
     return NULL;
 }
 
+Names target_behaviours(Arena *arena, const Target *target) {
+    Names all = catalogue_names(arena, LB_BEHAVIOURS), holding = {0};
+    EACH (index, all)
+        if (target->behaviours.holds[index])
+            PUSH(arena, holding, all.items[index]);
+    return holding;
+}
+
 const char *target_tool_prefix(Arena *arena, const Target *target) {
-    Names prefixes = text_find_all(arena, target->assembler ? target->assembler : "", "[\\w./-]*-(?=as\\s)");
-    return prefixes.count ? prefixes.items[0] : "";
+    return text_find(arena, target->assembler ? target->assembler : "", "[\\w./-]*-(?=as\\s)");
 }
 
 const char *target_missing(Arena *arena, Target *target) {

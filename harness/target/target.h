@@ -40,6 +40,7 @@ Target *targets_find(Targets targets, const char *name);     /* NULL if absent *
 const char *target_known_as(const Target *target, const char *tool);
 /* Such as "arm-none-eabi-": what its assembler's name starts with, and so its objdump's. */
 const char *target_tool_prefix(Arena *arena, const Target *target);
+Names target_behaviours(Arena *arena, const Target *target); /* those that hold */
 /* Whether the two would give the same results. */
 bool targets_agree(const Target *left, const Target *right);
 bool targets_are_kin(const Target *left, const Target *right); /* they run the same compiler */

@@ -67,3 +67,9 @@ const char *bytes_digest_hex(Arena *arena, Bytes bytes) {
     digest_add(&digest, bytes.data, bytes.size);
     return digest_hex(arena, digest);
 }
+
+const char *file_digest_hex(Arena *arena, const char *path) {
+    Digest digest = {0};
+    digest_add_file(&digest, path);
+    return digest_hex(arena, digest);
+}

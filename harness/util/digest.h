@@ -16,6 +16,8 @@ const char *hex_digits(Arena *arena, const uint8_t *bytes, size_t count);
 const char *digest_hex(Arena *arena, Digest digest);
 const char *bytes_digest_hex(Arena *arena, Bytes bytes);
 
+const char *file_digest_hex(Arena *arena, const char *path);
+
 /* A file's bytes, for as long as the program runs; workers share the pages. */
 Bytes file_map(const char *path);
 

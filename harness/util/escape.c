@@ -1,6 +1,8 @@
 /* Ways to put a user's text somewhere so that it stays text. */
 #include "util/escape.h"
 
+#include "util/pattern.h"
+
 #include <csv.h>
 #include <ctype.h>
 
@@ -43,19 +45,9 @@ const char *terminal_text(Arena *arena, const char *text) {
 }
 
 /* An underscore inside a word starts no emphasis, and symbols are full of them. */
-static bool is_inner_underscore(const char *start, const char *at) {
-    return *at == '_' && at > start && isalnum((unsigned char)at[-1]) && isalnum((unsigned char)at[1]);
-}
-
 const char *markdown_text(Arena *arena, const char *text) {
-    Text shown = {.arena = arena};
-    const char *start = terminal_text(arena, text);
-    for (const char *at = start; *at; at++) {
-        if (strchr("\\`*_[]<>|~&$#!@", *at) && !is_inner_underscore(start, at))
-            text_add(&shown, "\\");
-        text_append(&shown, at, 1);
-    }
-    return text_string(&shown);
+    return text_substitute(arena, terminal_text(arena, text),
+                           "[][\\\\`*<>|~&$#!@]|(?<![[:alnum:]])_|_(?![[:alnum:]])", "\\\\$0");
 }
 
 /* An equals sign is plain in an option, which sh cannot take for an assignment. */
@@ -67,12 +59,5 @@ static bool is_plain_word(const char *text) {
 }
 
 const char *shell_word(Arena *arena, const char *text) {
-    if (is_plain_word(text))
-        return text;
-    Text word = {.arena = arena};
-    text_add(&word, "'");
-    for (; *text; text++)
-        text_append(&word, *text == '\'' ? "'\\''" : text, *text == '\'' ? 4 : 1);
-    text_add(&word, "'");
-    return word.chars;
+    return is_plain_word(text) ? text : arena_format(arena, "'%s'", replace_plain(arena, text, "'", "'\\''"));
 }

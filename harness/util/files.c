@@ -121,23 +121,12 @@ void draft_commit(Draft *draft) {
 }
 
 bool folder_try_make(const char *path) {
-    char prefix[PATH_MAX];
-    size_t length = strlen(path);
-    errno = length ? ENAMETOOLONG : ENOENT;
-    if (length == 0 || length >= sizeof prefix)
+    errno = 0;
+    if (is_folder(path))
+        return true;
+    if (errno == ENOENT && strchr(path, '/') && !folder_try_make(dirname(strdupa(path))))
         return false;
-    for (size_t end = 1; end <= length; end++) {
-        if (end < length && path[end] != '/')
-            continue;
-        memcpy(prefix, path, end);
-        prefix[end] = '\0';
-        int cause = mkdir(prefix, 0777) == 0 ? 0 : errno;
-        if (cause && !is_folder(prefix)) {
-            errno = cause;
-            return false;
-        }
-    }
-    return true;
+    return mkdir(path, 0777) == 0 || (errno == EEXIST && is_folder(path));
 }
 
 void folder_make(const char *path) {

@@ -25,13 +25,18 @@ const char *json_text(Arena *arena, const cJSON *object, const char *key) {
     return text ? arena_string(arena, text) : NULL;
 }
 
-const char *json_quoted(Arena *arena, const char *text) {
-    cJSON *string = cJSON_CreateString(text);
-    char *printed = cJSON_PrintUnformatted(string);
-    const char *quoted = arena_string(arena, printed);
+const char *json_compact(Arena *arena, cJSON *value) {
+    char *printed = cJSON_PrintUnformatted(value);
+    if (!printed)
+        abort();
+    const char *text = arena_string(arena, printed);
     free(printed);
-    cJSON_Delete(string);
-    return quoted;
+    cJSON_Delete(value);
+    return text;
+}
+
+const char *json_quoted(Arena *arena, const char *text) {
+    return json_compact(arena, cJSON_CreateString(text));
 }
 
 /* Skips each well-formed character, and so matches a byte that is part of none. */

@@ -16,6 +16,8 @@ const char *json_quoted(Arena *arena, const char *text);
 /* Adds null for NULL. Bytes that are not UTF-8 become U+FFFD. */
 void json_add_text(Arena *arena, cJSON *object, const char *key, const char *text);
 cJSON *json_add_object(cJSON *list);
+/* On one line. Deletes the value. */
+const char *json_compact(Arena *arena, cJSON *value);
 /* Prints the value on standard output, and deletes it. */
 void json_print(cJSON *value);
 

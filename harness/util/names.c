@@ -1,6 +1,8 @@
 /* Lists of strings, and the nearest of them to a misspelt one. */
 #include "util/names.h"
 
+#include "util/message.h"
+
 #include <ctype.h>
 #include <limits.h>
 #include <stdlib.h>
@@ -55,6 +57,14 @@ const char *names_join(Arena *arena, Names names, const char *separator) {
     return text_string(&text);
 }
 
+Names catalogue_names(Arena *arena, LbCatalogue catalogue) {
+    const LbEntry *entries;
+    Names names = {0};
+    for (size_t index = 0, count = lb_catalogue(arena, catalogue, &entries); index < count; index++)
+        PUSH(arena, names, entries[index].name);
+    return names;
+}
+
 /* Levenshtein distance, blind to letter case. */
 static int edit_distance(const char *left, const char *right) {
     int costs[COMPARED_LENGTH + 1];
@@ -87,6 +97,23 @@ const char *suggestion(Arena *arena, const char *unknown, Names known) {
         }
     }
     return nearest ? arena_format(arena, "; did you mean '%s'?", nearest) : "";
+}
+
+int names_require(Arena *arena, Names known, const char *name, const char *complaint) {
+    int index = names_find(known, name);
+    if (index < 0)
+        fail("%s '%s'%s", complaint, name, suggestion(arena, name, known));
+    return index;
+}
+
+const char *replace_plain(Arena *arena, const char *text, const char *old, const char *new) {
+    Text result = {.arena = arena};
+    for (const char *found; (found = strstr(text, old)); text = found + strlen(old)) {
+        text_append(&result, text, (size_t)(found - text));
+        text_add(&result, new);
+    }
+    text_add(&result, text);
+    return result.chars;
 }
 
 size_t word_length(const char *text) {

@@ -80,22 +80,15 @@ Names text_find_all(Arena *arena, const char *text, const char *source) {
     return found;
 }
 
-const char *text_replace(Arena *arena, const char *text, const char *source, const char *replacement) {
-    Pattern *pattern = pattern_compile("liftbench", source);
-    Text result = {.arena = arena};
-    size_t length = strlen(text), copied = 0;
-    for (TextSpan span = {0}; pattern_next(pattern, text, length, &span) && span.end; copied = span.end) {
-        text_append(&result, text + copied, span.start - copied);
-        text_add(&result, replacement);
-    }
-    text_add(&result, text + copied);
-    pattern_free(pattern);
-    return text_string(&result);
+const char *text_find(Arena *arena, const char *text, const char *source) {
+    Names found = text_find_all(arena, text, source);
+    return found.count ? found.items[0] : "";
 }
 
-const char *text_substitute(Arena *arena, const char *text, const char *source, const char *replacement) {
+static const char *substitute(Arena *arena, const char *text, const char *source, const char *replacement,
+                              uint32_t options) {
     Pattern *pattern = pattern_compile("liftbench", source);
-    uint32_t options = PCRE2_SUBSTITUTE_GLOBAL | PCRE2_SUBSTITUTE_EXTENDED | PCRE2_SUBSTITUTE_OVERFLOW_LENGTH;
+    options |= PCRE2_SUBSTITUTE_GLOBAL | PCRE2_SUBSTITUTE_OVERFLOW_LENGTH;
     PCRE2_SIZE size = strlen(text) + 1;
     char *result = NULL;
     int count = pattern_matches(pattern, text) ? PCRE2_ERROR_NOMEMORY : 0;
@@ -109,4 +102,12 @@ const char *text_substitute(Arena *arena, const char *text, const char *source, 
         fail("the pattern cannot be tried on '%.200s': %s", text, describe(count).text);
     pattern_free(pattern);
     return result ? result : text;
+}
+
+const char *text_replace(Arena *arena, const char *text, const char *source, const char *replacement) {
+    return substitute(arena, text, source, replacement, PCRE2_SUBSTITUTE_LITERAL);
+}
+
+const char *text_substitute(Arena *arena, const char *text, const char *source, const char *replacement) {
+    return substitute(arena, text, source, replacement, PCRE2_SUBSTITUTE_EXTENDED);
 }

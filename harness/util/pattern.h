@@ -25,6 +25,7 @@ bool pattern_next(Pattern *pattern, const char *text, size_t length, TextSpan *s
 bool text_matches(const char *text, const char *source);
 /* Each match. A \K in the pattern leaves out what comes before it. */
 Names text_find_all(Arena *arena, const char *text, const char *source);
+const char *text_find(Arena *arena, const char *text, const char *source); /* the first, or "" */
 /* Replaces each match by the same plain text. */
 const char *text_replace(Arena *arena, const char *text, const char *source, const char *replacement);
 /* The same, where $1 stands for a group, $$ for a dollar sign, and \L turns the rest to lower case. */
