@@ -51,7 +51,6 @@ static const Run *replayed(Arena *arena, const Plan *plan, Names ids, const Run 
 static void measure(const Run *run, const Plan *plan, const Run *control, Ablation *ablation) {
     Arena *scratch = lb_arena_new();
     Names ids = row_ids(scratch, ablation->suspects);
-    names_sort(ids);
     if (plan->options.mode == MODE_RANKED && !ablation->is_thorough)
         ids = rerun_disturbed(scratch, plan, control, ids, ablation->name);
     const Run *kept = replayed(scratch, plan, ids, control, ablation->name);
@@ -77,7 +76,6 @@ void ablate(const Run *run, Ablation *const *ablations, int count, int jobs) {
     if (!rows.count)
         return;
     Names ids = row_ids(run->arena, rows);
-    names_sort(ids);
     Plan plan = rerun_plan(run->arena, run, ids, jobs);
     const Run *control = rerun(run->arena, &plan, ids, NULL);
     warn_of_drift(run, control, rows);

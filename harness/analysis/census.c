@@ -1,35 +1,26 @@
 /* The gate census of a run. */
 #include "analysis/census.h"
 
-static int position_of(Census census, const char *table, const char *gate) {
+static GateTotal *census_find(Census census, const char *table, const char *gate) {
     EACH (index, census)
         if (!strcmp(census.items[index].gate, gate) && !strcmp(census.items[index].table, table))
-            return index;
-    return -1;
-}
-
-const GateTotal *census_find(Census census, const char *table, const char *gate) {
-    int index = position_of(census, table, gate);
-    return index < 0 ? NULL : &census.items[index];
+            return &census.items[index];
+    return NULL;
 }
 
 /* A new gate goes at the end of its table's clauses, before ADMIT. */
 static GateTotal *total_for(Arena *arena, Census *census, const char *table, const char *gate) {
-    int known = position_of(*census, table, gate);
-    if (known >= 0)
-        return &census->items[known];
-    GateTotal total = {.table = arena_string(arena, table), .gate = ADMIT, .why = "", .soundness = ""};
-    if (!census_find(*census, table, ADMIT))
-        PUSH(arena, *census, total);
-    int admit = position_of(*census, table, ADMIT);
-    if (strcmp(gate, ADMIT) != 0) {
-        PUSH(arena, *census, total);
-        memmove(census->items + admit + 1, census->items + admit,
-                sizeof total * (size_t)(census->count - 1 - admit));
-        total.gate = arena_string(arena, gate);
-        census->items[admit] = total;
-    }
-    return &census->items[admit];
+    GateTotal *place = census_find(*census, table, gate);
+    if (place)
+        return place;
+    GateTotal total = {arena_string(arena, table), arena_string(arena, gate), .why = "", .soundness = ""};
+    if (strcmp(gate, ADMIT) != 0)
+        total_for(arena, census, table, ADMIT);
+    PUSH(arena, *census, total);
+    place = census_find(*census, table, ADMIT);
+    memmove(place + 1, place, sizeof total * (size_t)(&LAST(*census) - place));
+    *place = total;
+    return place;
 }
 
 static Census blank_census(Arena *arena) {

@@ -18,7 +18,6 @@ typedef struct {
 typedef VEC(GateTotal) Census;
 
 Census census_take(const Run *run, Rows rows);
-const GateTotal *census_find(Census census, const char *table, const char *gate); /* NULL if absent */
 typedef struct {
     const GateTotal *before, *after; /* either may be a blank one */
 } GateChange;

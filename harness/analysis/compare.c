@@ -51,9 +51,9 @@ static void add_pair(Comparison *comparison, const char *id) {
     Arena *arena = comparison->run->arena;
     Pair pair = {.before = run_find(comparison->base, id),
                  .after = run_find(comparison->run, id),
-                 .id = id,
                  .source_diff = "",
                  .cause.name = ""};
+    pair.latest = pair.after ? pair.after : pair.before;
     pair.change = change_between(pair.before, pair.after);
     if (pair.change == LOST && run_matches(comparison->replay, id))
         pair.change = MISSED;
@@ -119,7 +119,9 @@ static bool is_same_run(const Run *base, const Run *run) {
     return !settings_differing(run->arena, base->settings, run->settings).count;
 }
 
-static Comparison compare_runs(const Run *base, Rows base_rows, const Run *run, Rows rows) {
+Comparison compare_filtered(const Arguments *arguments, const Run *base, const Run *run) {
+    filter_check_names(arguments, run, base);
+    Rows base_rows = rows_filtered(arguments, base), rows = rows_filtered(arguments, run);
     if (is_same_run(base, run))
         fail("%s and %s are the same run, so nothing was compared", base->folder, run->folder);
     Comparison comparison = comparison_new(base, run);
@@ -135,13 +137,6 @@ static Comparison compare_runs(const Run *base, Rows base_rows, const Run *run, 
         fail("%s and %s have no row in common, so nothing was compared", base->folder, run->folder);
     warn_of_settings(&comparison);
     warn_of_references(&comparison);
-    return comparison;
-}
-
-Comparison compare_filtered(const Arguments *arguments, const Run *base, const Run *run) {
-    filter_check_names(arguments, run, base);
-    Comparison comparison =
-        compare_runs(base, rows_filtered(arguments, base), run, rows_filtered(arguments, run));
     EACH (index, comparison.warnings)
         warn_user("%s", comparison.warnings.items[index]);
     return comparison;
@@ -153,40 +148,26 @@ Comparison compare_row(const Run *base, const Run *run, const char *id) {
     return comparison;
 }
 
-void comparison_find_causes(Comparison *comparison) {
+void comparison_explain(Comparison *comparison, bool diffs_sources) {
     if (!comparison->moved)
         return;
-    RunCursor *before = cursor_open(comparison->base, WITH_STEPS),
-              *after = cursor_open(comparison->run, WITH_STEPS);
+    Arena *arena = comparison->run->arena, *scratch = lb_arena_new();
+    unsigned parts = WITH_STEPS | (diffs_sources ? WITH_SOURCE : 0);
+    RunCursor *old = cursor_open(comparison->base, parts), *new = cursor_open(comparison->run, parts);
     EACH (index, comparison->pairs) {
         Pair *pair = &comparison->pairs.items[index];
-        if (!pair->before || !pair->after)
+        if (!pair->before || !pair->after) {
             pair->cause.name = "corpus";
-        else if (pair->change != UNMOVED)
-            pair->cause =
-                cause_between(comparison->run->arena, comparison->base, cursor_read(before, pair->before),
-                              comparison->run, cursor_read(after, pair->after));
-    }
-    cursor_close(before);
-    cursor_close(after);
-}
-
-void comparison_diff_sources(Comparison *comparison) {
-    RunCursor *before = cursor_open(comparison->base, WITH_SOURCE),
-              *after = cursor_open(comparison->run, WITH_SOURCE);
-    Arena *scratch = lb_arena_new();
-    EACH (index, comparison->pairs) {
-        Pair *pair = &comparison->pairs.items[index];
-        if (pair->change == UNMOVED || !pair->before || !pair->after)
-            continue;
-        const char *hunks = line_diff(scratch, cursor_read(before, pair->before)->source,
-                                      cursor_read(after, pair->after)->source);
-        pair->source_diff = arena_string(comparison->run->arena, hunks);
-        arena_reset(scratch);
+        } else if (pair->change != UNMOVED) {
+            const Result *before = cursor_read(old, pair->before), *after = cursor_read(new, pair->after);
+            pair->cause = cause_between(arena, comparison->base, before, comparison->run, after);
+            pair->source_diff = arena_string(arena, line_diff(scratch, before->source, after->source));
+            arena_reset(scratch);
+        }
     }
     lb_arena_free(scratch);
-    cursor_close(before);
-    cursor_close(after);
+    cursor_close(old);
+    cursor_close(new);
 }
 
 const char *comparison_totals(const Comparison *comparison) {

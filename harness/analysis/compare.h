@@ -30,9 +30,9 @@ extern const char *const change_names[CHANGE_COUNT];
 typedef struct {
     Change change;
     const Row *before, *after; /* NULL for an added or a removed row */
-    const char *id;
-    const char *source_diff; /* once comparison_diff_sources has run */
-    Cause cause;             /* once comparison_find_causes has run */
+    const Row *latest;         /* the one after, if there is one */
+    const char *source_diff;   /* this and the cause come from comparison_explain */
+    Cause cause;
 } Pair;
 
 typedef VEC(const Pair *) Pairs;
@@ -53,8 +53,8 @@ Change change_between(const Row *before, const Row *after);
 Comparison compare_filtered(const Arguments *arguments, const Run *base, const Run *run);
 /* Of the one row, which at least one of the runs has. */
 Comparison compare_row(const Run *base, const Run *run, const char *id);
-void comparison_find_causes(Comparison *comparison);
-void comparison_diff_sources(Comparison *comparison);
+/* Finds each move's cause, and if asked the diff of its C. */
+void comparison_explain(Comparison *comparison, bool diffs_sources);
 /* Such as "2 lost, 5 gained, 1 better", or "no row moved". */
 const char *comparison_totals(const Comparison *comparison);
 

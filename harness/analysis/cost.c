@@ -29,7 +29,7 @@ static long growth_of(const Pair *pair, CostKind kind) {
 static int compare_growth(const void *left_item, const void *right_item, void *kind) {
     const Pair *left = *(const Pair *const *)left_item, *right = *(const Pair *const *)right_item;
     long order = growth_of(right, *(CostKind *)kind) - growth_of(left, *(CostKind *)kind);
-    return order ? (order > 0) - (order < 0) : strcmp(left->id, right->id);
+    return order ? (order > 0) - (order < 0) : strcmp(left->after->id, right->after->id);
 }
 
 Pairs cost_growers(const Comparison *comparison, CostKind kind, long count) {

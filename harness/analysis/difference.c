@@ -196,7 +196,11 @@ static bool swaps_a_comparison(const LbAlignedRow *rows, size_t count) {
     return false;
 }
 
-const char *difference_class(Arena *arena, const LbAlignedRow *rows, size_t count) {
+const char *difference_of(Arena *arena, const Result *result) {
+    const LbAlignedRow *rows = result->aligned;
+    size_t count = result->aligned_count;
+    if (result->row.outcome != OUTCOME_NONMATCH || !count)
+        return NULL;
     Instructions differing = {0};
     bool code_moved = false, branches_moved = false, labels_differ = false;
     for (const LbAlignedRow *row = rows; row < rows + count; row++) {
@@ -221,9 +225,4 @@ const char *difference_class(Arena *arena, const LbAlignedRow *rows, size_t coun
     if (same_texts && (code_moved || !labels_differ))
         return "order only";
     return code_moved ? "order and operands" : name_operands(rows, count);
-}
-
-const char *difference_of(Arena *arena, const Result *result) {
-    bool is_known = result->row.outcome == OUTCOME_NONMATCH && result->aligned_count;
-    return is_known ? difference_class(arena, result->aligned, result->aligned_count) : NULL;
 }

@@ -4,9 +4,8 @@
 
 #include "store/result.h"
 
-/* Such as "registers only" or "an extra extension". Extra and missing are said of the candidate. */
-const char *difference_class(Arena *arena, const LbAlignedRow *rows, size_t count);
-/* The same for a result; NULL unless it is a nonmatch with its alignment. */
+/* Such as "registers only" or "an extra extension". Extra and missing are said of the candidate.
+ * NULL unless the result is a nonmatch with its alignment. */
 const char *difference_of(Arena *arena, const Result *result);
 
 #endif

@@ -75,32 +75,27 @@ typedef struct {
     bool scored, verified, bugs, code;
 } Columns;
 
-static void add_count(Grid *grid, long count, Colour if_any) {
-    grid_number(grid, count);
-    grid_colour(grid, count ? if_any : PLAIN);
-}
-
 static void add_tally(Grid *grid, Columns columns, const Tally *tally) {
     for (int index = 0; index < columns.labels; index++)
         grid_text(grid, tally->labels[index]);
     grid_number(grid, tally->rows);
     long best = tally->outcomes[columns.scored ? OUTCOME_MATCH : OUTCOME_LIFTED];
-    add_count(grid, best, GREEN);
+    grid_count(grid, true, best, GREEN);
     grid_percent(grid, best, tally->rows);
     if (columns.code) {
         grid_number(grid, tally->bytes);
         grid_percent(grid, tally->good_bytes, tally->bytes);
     }
     if (columns.scored)
-        add_count(grid, tally->outcomes[OUTCOME_NONMATCH], PLAIN);
-    add_count(grid, tally->outcomes[OUTCOME_DECLINED], YELLOW);
+        grid_count(grid, true, tally->outcomes[OUTCOME_NONMATCH], PLAIN);
+    grid_count(grid, true, tally->outcomes[OUTCOME_DECLINED], YELLOW);
     if (columns.scored)
-        add_count(grid, tally->outcomes[OUTCOME_NONCOMPILE], RED);
-    add_count(grid, tally->outcomes[OUTCOME_FAILED], RED);
+        grid_count(grid, true, tally->outcomes[OUTCOME_NONCOMPILE], RED);
+    grid_count(grid, true, tally->outcomes[OUTCOME_FAILED], RED);
     if (columns.bugs)
-        add_count(grid, tally->bugs, RED);
+        grid_count(grid, true, tally->bugs, RED);
     for (int word = VERIFIED_SAME; columns.verified && word < VERIFIED_COUNT; word++)
-        add_count(grid, tally->verified[word], word == VERIFIED_DIFFERS ? RED : PLAIN);
+        grid_count(grid, true, tally->verified[word], word == VERIFIED_DIFFERS ? RED : PLAIN);
     if (columns.scored)
         grid_percent(grid, tally->matches_with_goto, best);
 }

@@ -2,27 +2,16 @@
 #include "analysis/triage.h"
 
 #include "analysis/difference.h"
-
-#include <stdlib.h>
+#include "base/hash.h"
 
 const char *const trouble_names[TROUBLE_COUNT] = {"differs",    "failed",   "bug",
                                                   "noncompile", "nonmatch", "declined"};
 
 typedef struct {
-    Trouble trouble;
-    const char *name;
-    const Row *row;
-} Finding;
-
-static const char *near_miss_class(RunCursor *cursor, const Row *row, Arena *arena) {
-    const Result *result = cursor_read(cursor, row);
-    if (!result->aligned_count)
-        return "no alignment recorded";
-    Arena *scratch = lb_arena_new();
-    const char *name = arena_string(arena, difference_class(scratch, result->aligned, result->aligned_count));
-    lb_arena_free(scratch);
-    return name;
-}
+    Arena *arena, *scratch;
+    Triage classes;
+    HashTable positions[TROUBLE_COUNT]; /* from a class's name to its place among those */
+} Sorter;
 
 /* A compiler's message starts with a file and a line, which would put each row in a class of its own. */
 static const char *without_place(const char *message) {
@@ -31,27 +20,32 @@ static const char *without_place(const char *message) {
     return numbers > 2 && colon[numbers - 1] == ':' && colon[numbers] == ' ' ? colon + numbers + 1 : message;
 }
 
-/* A row that needs no work has TROUBLE_COUNT. */
-static Finding examine(RunCursor *cursor, const Row *row, Arena *arena) {
-    if (row_differs(row))
-        return (Finding){WRONG_BEHAVIOUR, "behaves differently from its reference", row};
-    switch (row->outcome) {
-    case OUTCOME_NONMATCH: return (Finding){NEAR_MISS, near_miss_class(cursor, row, arena), row};
-    case OUTCOME_DECLINED: return (Finding){DECLINE, row->reason, row};
-    case OUTCOME_NONCOMPILE: return (Finding){NONCOMPILE, without_place(row->reason), row};
-    case OUTCOME_FAILED: return (Finding){FAILURE, row->reason, row};
-    default: return (Finding){TROUBLE_COUNT, "", row};
+static void file_under(Sorter *sorter, Trouble trouble, const char *name, const Row *row) {
+    Arena *arena = sorter->arena;
+    void **position = hash_slot(arena, &sorter->positions[trouble], name, strlen(name));
+    if (!*position) {
+        *position = arena_copy(arena, &sorter->classes.count, sizeof(int));
+        PUSH(arena, sorter->classes, (TriageClass){.trouble = trouble, .name = arena_string(arena, name)});
     }
+    TriageClass *class = &sorter->classes.items[*(int *)*position];
+    PUSH(arena, class->rows, row);
+    class->bytes += row->bytes;
 }
 
-static int compare_kinds(const Finding *left, const Finding *right) {
-    return left->trouble != right->trouble ? (int)left->trouble - (int)right->trouble
-                                           : strcmp(left->name, right->name);
-}
-
-static int compare_findings(const void *left, const void *right) {
-    int order = compare_kinds(left, right);
-    return order ? order : strcmp(((const Finding *)left)->row->id, ((const Finding *)right)->row->id);
+static void examine(Sorter *sorter, RunCursor *cursor, const Row *row) {
+    if (row_differs(row)) {
+        file_under(sorter, WRONG_BEHAVIOUR, "behaves differently from its reference", row);
+    } else if (row->outcome == OUTCOME_NONMATCH) {
+        const char *difference = difference_of(sorter->scratch, cursor_read(cursor, row));
+        file_under(sorter, NEAR_MISS, difference ? difference : "no alignment recorded", row);
+        arena_reset(sorter->scratch);
+    } else if (row->outcome == OUTCOME_NONCOMPILE) {
+        file_under(sorter, NONCOMPILE, without_place(row->reason), row);
+    } else if (row->outcome == OUTCOME_DECLINED || row->outcome == OUTCOME_FAILED) {
+        file_under(sorter, row->outcome == OUTCOME_FAILED ? FAILURE : DECLINE, row->reason, row);
+    }
+    if (row->bugs)
+        file_under(sorter, BUG, row->bug_reason, row);
 }
 
 static int compare_classes(const void *left_item, const void *right_item) {
@@ -74,26 +68,12 @@ void triage_rank_by_code(Triage triage) {
 }
 
 Triage triage_take(const Run *run, Rows rows) {
-    Arena *arena = run->arena;
-    Finding *findings = NEW_ARRAY(arena, Finding, 2 * rows.count);
-    int count = 0;
+    Sorter sorter = {.arena = run->arena, .scratch = lb_arena_new()};
     RunCursor *cursor = cursor_open(run, WITH_ALIGNED);
-    EACH (index, rows) {
-        const Row *row = rows.items[index];
-        findings[count++] = examine(cursor, row, arena);
-        if (row->bugs)
-            findings[count++] = (Finding){BUG, row->bug_reason, row};
-    }
+    EACH (index, rows)
+        examine(&sorter, cursor, rows.items[index]);
     cursor_close(cursor);
-    qsort(findings, (size_t)count, sizeof *findings, compare_findings);
-    Triage triage = {0};
-    for (int index = 0; index < count && findings[index].trouble != TROUBLE_COUNT; index++) {
-        if (!index || compare_kinds(&findings[index - 1], &findings[index]))
-            PUSH(arena, triage,
-                 (TriageClass){.trouble = findings[index].trouble, .name = findings[index].name});
-        PUSH(arena, LAST(triage).rows, findings[index].row);
-        LAST(triage).bytes += findings[index].row->bytes;
-    }
-    SORT_BY(triage, compare_classes);
-    return triage;
+    lb_arena_free(sorter.scratch);
+    SORT_BY(sorter.classes, compare_classes);
+    return sorter.classes;
 }

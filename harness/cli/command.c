@@ -179,3 +179,8 @@ int option_choice(const Arguments *arguments, const char *name, int fallback) {
     Names choices = value_choices(arguments->arena, option_declared(arguments, name)->value);
     return text ? names_find(choices, text) : fallback;
 }
+
+void options_refuse_together(const Arguments *arguments, const char *one, const char *other) {
+    if (option_given(arguments, one) && option_given(arguments, other))
+        fail("--%s and --%s cannot be given together", one, other);
+}

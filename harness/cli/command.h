@@ -56,6 +56,7 @@ const char *option_text(const Arguments *arguments, const char *name, const char
 Names option_values(const Arguments *arguments, const char *name);
 /* Fails on a value outside least..most. */
 long option_number(const Arguments *arguments, const char *name, long fallback, long least, long most);
+void options_refuse_together(const Arguments *arguments, const char *one, const char *other);
 /* The position of the value among the option's choices. */
 int option_choice(const Arguments *arguments, const char *name, int fallback);
 

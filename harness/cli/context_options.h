@@ -10,6 +10,8 @@
     {.name = "context", "FILE", "the project's declarations: a header or a C file"}, \
     {.name = "include", "DIR", "a folder to look in for the context's includes", .letter = 'I', .repeats = true}, \
     {.name = "define", "NAME[=VALUE]", "a macro to define for the context", .letter = 'D', .repeats = true}
+#define MAP_OPTION \
+    {.name = "map", "ELF", "a file whose DWARF declares the project's globals and functions", .repeats = true}
 /* clang-format on */
 
 /* The file is NULL without --context. The options are filled in all the same. */

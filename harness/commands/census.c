@@ -70,27 +70,25 @@ static void add_catalogue_lines(Sheet *sheet, LbCatalogue catalogue) {
     }
 }
 
-static const char *table_of(const Line *line) {
-    return line->table;
+static bool is_asked_for(const Sheet *sheet, const char *option, const char *name) {
+    Names asked = option_values(sheet->arguments, option);
+    return !asked.count || names_find(asked, name) >= 0;
 }
 
-static const char *name_of(const Line *line) {
-    return line->ablation.name ? line->ablation.name : line->table;
-}
-
-static void keep_named(Sheet *sheet, const char *option, const char *(*key_of)(const Line *line)) {
+/* By --table or by --name. */
+static void keep_named(Sheet *sheet, const char *option) {
+    Arena *arena = sheet->arena;
     Names asked = option_values(sheet->arguments, option), known = {0};
     Lines kept = {0};
     EACH (index, sheet->lines) {
-        const char *key = key_of(&sheet->lines.items[index]);
-        PUSH(sheet->arena, known, key);
-        if (!asked.count || names_find(asked, key) >= 0)
-            PUSH(sheet->arena, kept, sheet->lines.items[index]);
+        const Line *line = &sheet->lines.items[index];
+        PUSH(arena, known,
+             !strcmp(option, "name") && line->ablation.name ? line->ablation.name : line->table);
+        if (is_asked_for(sheet, option, LAST(known)))
+            PUSH(arena, kept, *line);
     }
     EACH (index, asked)
-        if (names_find(known, asked.items[index]) < 0)
-            fail("census: unknown --%s '%s'%s", option, asked.items[index],
-                 suggestion(sheet->arena, asked.items[index], known));
+        names_require(arena, known, asked.items[index], arena_format(arena, "census: unknown --%s", option));
     sheet->lines = kept;
 }
 
@@ -106,11 +104,6 @@ static void ablate_lines(Sheet *sheet) {
     }
     long jobs = option_number(sheet->arguments, "jobs", run_options_default(sheet->arena).jobs, 1, MAX_JOBS);
     ablate(sheet->run, ablations.items, ablations.count, (int)jobs);
-}
-
-static void add_count(Grid *grid, const Ablation *ablation, Rows rows, Colour if_any) {
-    grid_number_if(grid, ablation->name, rows.count);
-    grid_colour(grid, rows.count ? if_any : PLAIN);
 }
 
 /* The rows that say most about the line. */
@@ -132,9 +125,9 @@ static void add_line(Grid *grid, const Sheet *sheet, const Line *line, int examp
     grid_number_if(grid, line->total, total->sites);
     grid_number_if(grid, line->total, total->rows.count);
     if (sheet->ablates) {
-        add_count(grid, &line->ablation, line->ablation.moved, PLAIN);
-        add_count(grid, &line->ablation, line->ablation.lost, RED);
-        add_count(grid, &line->ablation, line->ablation.gained, GREEN);
+        grid_count(grid, line->ablation.name, line->ablation.moved.count, PLAIN);
+        grid_count(grid, line->ablation.name, line->ablation.lost.count, RED);
+        grid_count(grid, line->ablation.name, line->ablation.gained.count, GREEN);
     }
     grid_number_if(grid, line->total && strcmp(total->gate, ADMIT) != 0, total->shadowed);
     grid_text(grid, line->total ? census_idleness(sheet->census, total) : "");
@@ -189,11 +182,6 @@ static int print_rows_of(const Sheet *sheet, const Comparison *comparison, Censu
     }
     grid_print(&grid, (Format)option_choice(sheet->arguments, "format", FORMAT_CSV));
     return grid.cells.count > grid.headings.count ? EXIT_FINE : EXIT_NO;
-}
-
-static bool is_asked_for(const Sheet *sheet, const char *option, const char *name) {
-    Names asked = option_values(sheet->arguments, option);
-    return !asked.count || names_find(asked, name) >= 0;
 }
 
 /* The rows that are in just one of two lists, each of which is by id. */
@@ -252,8 +240,8 @@ static int run_census(const Arguments *arguments) {
     for (int catalogue = 0; sheet.ablates && catalogue < COUNT(catalogue_tables); catalogue++)
         if (catalogue_tables[catalogue])
             add_catalogue_lines(&sheet, (LbCatalogue)catalogue);
-    keep_named(&sheet, "table", table_of);
-    keep_named(&sheet, "name", name_of);
+    keep_named(&sheet, "table");
+    keep_named(&sheet, "name");
     if (base)
         return print_changes(&sheet, before, examples);
     if (sheet.ablates)

@@ -10,56 +10,40 @@
 
 enum { GROWERS_SHOWN = 5 };
 
-static bool lost_match(const Pair *pair) {
-    return pair->change == LOST;
-}
-
-static bool vanished(const Pair *pair) {
-    return pair->change == REMOVED;
-}
-
 static bool newly(const Pair *pair, Outcome outcome) {
     return pair->after && pair->after->outcome == outcome &&
            !(pair->before && pair->before->outcome == outcome);
 }
 
-static bool newly_failed(const Pair *pair) {
-    return newly(pair, OUTCOME_FAILED);
-}
+typedef enum { NO_LOSS, NO_VANISHING, NO_FAILURE, NO_NONCOMPILE, NO_WRONG_C, NO_WORSENING, NO_BUG } Rule;
 
-static bool newly_noncompile(const Pair *pair) {
-    return newly(pair, OUTCOME_NONCOMPILE);
-}
-
-static bool newly_differs(const Pair *pair) {
-    return pair->after && row_differs(pair->after) && !(pair->before && row_differs(pair->before));
-}
-
-static bool newly_breaks_lifter(const Pair *pair) {
-    return pair->after && pair->after->bugs &&
-           !(pair->before && pair->before->bugs &&
-             !strcmp(pair->before->bug_reason, pair->after->bug_reason));
-}
-
-static bool got_worse(const Pair *pair) {
-    return pair->change == WORSE;
-}
-
-typedef struct {
+static const struct {
     const char *claim;
-    bool (*breaks)(const Pair *pair);
     bool can_be_allowed; /* wrong C and faults cannot */
-} Rule;
-
-static const Rule rules[] = {
-    {"no match is lost", lost_match, true},
-    {"no row has vanished", vanished, true},
-    {"no row newly fails", newly_failed, false},
-    {"no row newly gives C that does not compile", newly_noncompile, false},
-    {"no row newly behaves differently from its reference", newly_differs, false},
-    {"no score is worse", got_worse, true},
-    {"no row newly meets a bug in the lifter", newly_breaks_lifter, false},
+} rules[] = {
+    [NO_LOSS] = {"no match is lost", true},
+    [NO_VANISHING] = {"no row has vanished", true},
+    [NO_FAILURE] = {"no row newly fails", false},
+    [NO_NONCOMPILE] = {"no row newly gives C that does not compile", false},
+    [NO_WRONG_C] = {"no row newly behaves differently from its reference", false},
+    [NO_WORSENING] = {"no score is worse", true},
+    [NO_BUG] = {"no row newly meets a bug in the lifter", false},
 };
+
+static bool breaks(const Pair *pair, Rule rule) {
+    const Row *before = pair->before, *after = pair->after;
+    switch (rule) {
+    case NO_LOSS: return pair->change == LOST;
+    case NO_VANISHING: return pair->change == REMOVED;
+    case NO_FAILURE: return newly(pair, OUTCOME_FAILED);
+    case NO_NONCOMPILE: return newly(pair, OUTCOME_NONCOMPILE);
+    case NO_WRONG_C: return after && row_differs(after) && !(before && row_differs(before));
+    case NO_WORSENING: return pair->change == WORSE;
+    default:
+        return after && after->bugs &&
+               !(before && before->bugs && !strcmp(before->bug_reason, after->bug_reason));
+    }
+}
 
 typedef struct {
     Arena *arena;
@@ -92,15 +76,11 @@ static void add_move(Check *check, const Pair *pair) {
                          : row_differs(after) ? after->verify_reason
                          : *after->reason     ? after->reason
                                               : after->bug_reason;
-    add_comment(check, pair->id,
+    add_comment(check, pair->latest->id,
                 arena_format(arena, "%s -> %s%s%s%s",
                              pair->before ? row_standing(arena, pair->before) : "absent",
                              after ? row_standing(arena, after) : "absent", *reason ? ": " : "", reason,
                              pair->cause.stage ? arena_format(arena, " (%s)", pair->cause.name) : ""));
-}
-
-static const Row *row_of(const Pair *pair) {
-    return pair->after ? pair->after : pair->before;
 }
 
 static bool was_skipped(const Check *check, const Pair *pair) {
@@ -115,25 +95,25 @@ static bool any_verified(const Run *run) {
     return false;
 }
 
-static const char *why_skipped(const Check *check, const Rule *rule) {
-    if (rule->breaks == got_worse && !option_given(check->arguments, "strict"))
+static const char *why_skipped(const Check *check, Rule rule) {
+    if (rule == NO_WORSENING && !option_given(check->arguments, "strict"))
         return "SKIP not --strict";
-    if (rule->breaks == newly_differs && !any_verified(check->comparison.run))
+    if (rule == NO_WRONG_C && !any_verified(check->comparison.run))
         return "SKIP the new run was made with --no-verify";
     return NULL;
 }
 
-static void test_rule(Check *check, const Rule *rule) {
+static void test_rule(Check *check, Rule rule) {
     const char *skip = why_skipped(check, rule);
     Pairs offenders = {0};
     for (int index = 0; !skip && index < check->comparison.pairs.count; index++) {
         const Pair *pair = &check->comparison.pairs.items[index];
-        if (rule->breaks(pair) && !was_skipped(check, pair) &&
-            !(rule->can_be_allowed && check->allowed &&
-              row_list_selects(check->allowed, pair->id, row_of(pair)->symbol)))
+        if (breaks(pair, rule) && !was_skipped(check, pair) &&
+            !(rules[rule].can_be_allowed && check->allowed &&
+              row_list_selects(check->allowed, pair->latest->id, pair->latest->symbol)))
             PUSH(check->arena, offenders, pair);
     }
-    add_test(check, !offenders.count, rule->claim, skip);
+    add_test(check, !offenders.count, rules[rule].claim, skip);
     EACH (index, offenders)
         add_move(check, offenders.items[index]);
 }
@@ -168,14 +148,14 @@ static void test_cost(Check *check, CostKind kind, double percent) {
     Pairs growers = cost_growers(&check->comparison, kind, holds ? 0 : GROWERS_SHOWN);
     EACH (index, growers) {
         const Pair *pair = growers.items[index];
-        add_comment(check, pair->id,
+        add_comment(check, pair->latest->id,
                     cost_text(arena, row_cost(pair->before, kind), row_cost(pair->after, kind)));
     }
 }
 
 static bool needs_allowing(const Check *check, const Pair *pair) {
-    for (int index = 0; index < COUNT(rules); index++)
-        if (rules[index].can_be_allowed && rules[index].breaks(pair) && !why_skipped(check, &rules[index]))
+    for (Rule rule = 0; rule < COUNT(rules); rule++)
+        if (rules[rule].can_be_allowed && breaks(pair, rule) && !why_skipped(check, rule))
             return true;
     return false;
 }
@@ -184,12 +164,12 @@ static void test_allowance(Check *check, const ListedRow *entry) {
     Arena *arena = check->arena;
     if (!*entry->reason)
         fail("%s:%ld: %s has no reason; say in a 'reason' column why its loss is accepted",
-             option_text(check->arguments, "allow", ""), entry->line, terminal_text(arena, entry->name));
+             check->allowed->path, entry->line, terminal_text(arena, entry->name));
     Pairs losses = {0};
     bool is_compared = false;
     EACH (index, check->comparison.pairs) {
         const Pair *pair = &check->comparison.pairs.items[index];
-        if (!listed_row_names(entry, pair->id, row_of(pair)->symbol) || was_skipped(check, pair))
+        if (!listed_row_names(entry, pair->latest->id, pair->latest->symbol) || was_skipped(check, pair))
             continue;
         is_compared = true;
         if (needs_allowing(check, pair))
@@ -200,8 +180,7 @@ static void test_allowance(Check *check, const ListedRow *entry) {
     EACH (index, losses)
         add_move(check, losses.items[index]);
     if (is_compared && !losses.count)
-        add_comment(check,
-                    arena_format(arena, "%s:%ld", option_text(check->arguments, "allow", ""), entry->line),
+        add_comment(check, arena_format(arena, "%s:%ld", check->allowed->path, entry->line),
                     "this line is no longer needed");
 }
 
@@ -220,16 +199,16 @@ static int run_check(const Arguments *arguments) {
     Check check = {.arena = arena, .arguments = arguments, .tap.arena = arena};
     const Run *base = run_open(arena, arguments->operands.items[0]);
     check.comparison = compare_filtered(arguments, base, run_open(arena, arguments->operands.items[1]));
-    comparison_find_causes(&check.comparison);
+    comparison_explain(&check.comparison, false);
     if (option_given(arguments, "allow"))
         check.allowed = row_list_read(arena, option_text(arguments, "allow", NULL));
-    for (int index = 0; index < COUNT(rules); index++)
-        test_rule(&check, &rules[index]);
+    for (Rule rule = 0; rule < COUNT(rules); rule++)
+        test_rule(&check, rule);
     report_luck(&check);
     for (int kind = 0; kind < COST_COUNT && option_given(arguments, "max-cost"); kind++)
         test_cost(&check, (CostKind)kind, read_percent(option_text(arguments, "max-cost", NULL)));
-    for (int index = 0; check.allowed && row_list_at(check.allowed, index); index++)
-        test_allowance(&check, row_list_at(check.allowed, index));
+    for (int index = 0; check.allowed && index < check.allowed->entries.count; index++)
+        test_allowance(&check, &check.allowed->entries.items[index]);
     report_skipped_targets(&check);
     int common = check.comparison.common_after.count;
     printf("1..%d\n# %d common row%s: %s\n%s", check.tests, common, plural(common),

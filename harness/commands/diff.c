@@ -49,16 +49,15 @@ static void print_csv(const Page *page, bool with_sources) {
                                   with_sources ? ",diff" : ""));
     EACH (index, page->comparison.pairs) {
         const Pair *pair = &page->comparison.pairs.items[index];
-        const Row *latest = pair->after ? pair->after : pair->before;
         if (pair->change == UNMOVED)
             continue;
-        grid_text(&grid, pair->id);
+        grid_text(&grid, pair->latest->id);
         grid_text(&grid, change_names[pair->change]);
         add_csv_side(&grid, pair->before);
         add_csv_side(&grid, pair->after);
-        grid_number(&grid, latest->insns);
-        grid_text(&grid, latest->variations);
-        grid_text(&grid, latest->reason);
+        grid_number(&grid, pair->latest->insns);
+        grid_text(&grid, pair->latest->variations);
+        grid_text(&grid, pair->latest->reason);
         grid_text(&grid, pair->cause.name);
         if (with_sources)
             grid_text(&grid, pair->source_diff);
@@ -123,7 +122,7 @@ static int longest_backtick_run(const char *text) {
 
 static void print_source_diff(const Page *page, const Pair *pair) {
     Arena *scratch = lb_arena_new();
-    const char *id = terminal_text(scratch, pair->id);
+    const char *id = terminal_text(scratch, pair->latest->id);
     const char *hunks = pair->source_diff;
     if (strlen(hunks) > page->diff_bytes) {
         const char *end = memrchr(hunks, '\n', page->diff_bytes);
@@ -145,6 +144,14 @@ static void print_source_diff(const Page *page, const Pair *pair) {
 static bool knows_causes(const Comparison *comparison) {
     return *settings_get(comparison->base->settings, STAGES_KEY) &&
            *settings_get(comparison->run->settings, STAGES_KEY);
+}
+
+/* The count is of all its lines, of which the grid holds the first. */
+static void print_list(const Page *page, Grid *grid, Colour colour, const char *name, long count) {
+    grid->indent = 2;
+    if (count && page->limit)
+        section_print(grid, page->format, (Cell){arena_format(page->arena, "%s (%ld)", name, count), colour},
+                      count - page->limit);
 }
 
 typedef struct {
@@ -170,14 +177,11 @@ static void print_causes(const Page *page) {
         int group = names_intern(arena, &names, pair->cause.name);
         if (group == groups.count)
             PUSH(arena, groups, (CauseGroup){.name = pair->cause.name});
-        PUSH(arena, groups.items[group].rows, pair->after ? pair->after : pair->before);
+        PUSH(arena, groups.items[group].rows, pair->latest);
         groups.items[group].changes[pair->change]++;
     }
-    if (!groups.count || !page->limit)
-        return;
     SORT_BY(groups, compare_groups);
     Grid grid = grid_new(arena, "cause,>rows,>lost,>gained,smallest example");
-    grid.indent = 2;
     for (int index = 0; index < MIN(groups.count, page->limit); index++) {
         const CauseGroup *group = &groups.items[index];
         grid_text(&grid, group->name);
@@ -186,9 +190,7 @@ static void print_causes(const Page *page) {
         grid_number(&grid, group->changes[GAINED]);
         grid_text(&grid, example_ids(arena, group->rows, 1));
     }
-    heading_print(arena, page->format, BOLD, arena_format(arena, "causes (%d)", groups.count));
-    grid_print(&grid, page->format);
-    rest_print(page->format, groups.count - page->limit);
+    print_list(page, &grid, BOLD, "causes", groups.count);
 }
 
 static void print_cost(const Page *page, CostKind kind) {
@@ -204,7 +206,7 @@ static void print_cost(const Page *page, CostKind kind) {
     Grid grid = grid_new(arena, "grew most,>insns,>base,>new");
     grid.indent = 2;
     EACH (index, growers) {
-        grid_text(&grid, growers.items[index]->id);
+        grid_text(&grid, growers.items[index]->after->id);
         grid_number(&grid, growers.items[index]->after->insns);
         grid_number(&grid, row_cost(growers.items[index]->before, kind));
         grid_number(&grid, row_cost(growers.items[index]->after, kind));
@@ -215,34 +217,26 @@ static void print_cost(const Page *page, CostKind kind) {
 
 static void print_section(const Page *page, Change change) {
     Arena *arena = page->arena;
-    long count = page->comparison.counts[change];
     Pairs shown = {0};
     EACH (index, page->comparison.pairs)
         if (page->comparison.pairs.items[index].change == change && shown.count < page->limit)
             PUSH(arena, shown, &page->comparison.pairs.items[index]);
-    if (!shown.count)
-        return;
     bool has_causes = knows_causes(&page->comparison);
     Grid grid = grid_new(arena, arena_format(arena, "row,>insns,>base,>new,%svariations or reason",
                                              has_causes ? "cause," : ""));
-    grid.indent = 2;
     EACH (index, shown) {
         const Pair *pair = shown.items[index];
-        const Row *latest = pair->after ? pair->after : pair->before;
-        grid_text(&grid, pair->id);
-        grid_number(&grid, latest->insns);
+        grid_text(&grid, pair->latest->id);
+        grid_number(&grid, pair->latest->insns);
         grid_text(&grid, pair->before ? row_standing(arena, pair->before) : "");
         grid_text(&grid, pair->after ? row_standing(arena, pair->after) : "");
         if (has_causes)
             grid_text(&grid, pair->cause.name);
-        grid_text(&grid, note_on(arena, latest));
+        grid_text(&grid, note_on(arena, pair->latest));
     }
-    heading_print(arena, page->format, change_colours[change],
-                  arena_format(arena, "%s (%ld)",
-                               change_headings[change] ? change_headings[change] : change_names[change],
-                               count));
-    grid_print(&grid, page->format);
-    rest_print(page->format, count - page->limit);
+    print_list(page, &grid, change_colours[change],
+               change_headings[change] ? change_headings[change] : change_names[change],
+               page->comparison.counts[change]);
     EACH (index, shown)
         if (*shown.items[index]->source_diff)
             print_source_diff(page, shown.items[index]);
@@ -250,7 +244,6 @@ static void print_section(const Page *page, Change change) {
 
 static void print_census_changes(const Page *page) {
     Grid grid = grid_new(page->arena, "gate,>sites,>change,>rows");
-    grid.indent = 2;
     long count = page->census_changes.count;
     for (int index = 0; index < MIN(count, page->limit); index++) {
         const GateTotal *before = page->census_changes.items[index].before,
@@ -260,11 +253,7 @@ static void print_census_changes(const Page *page) {
         grid_cell(&grid, "%+ld", after->sites - before->sites);
         grid_cell(&grid, "%d -> %d", before->rows.count, after->rows.count);
     }
-    if (!count || !page->limit)
-        return;
-    heading_print(page->arena, page->format, BOLD, arena_format(page->arena, "census changes (%ld)", count));
-    grid_print(&grid, page->format);
-    rest_print(page->format, count - page->limit);
+    print_list(page, &grid, BOLD, "census changes", count);
 }
 
 static void print_page(const Page *page) {
@@ -307,9 +296,7 @@ static int run_diff(const Arguments *arguments) {
                                0, INT_MAX);
     const Run *base = run_open(page.arena, arguments->operands.items[0]);
     page.comparison = compare_filtered(arguments, base, run_open(page.arena, arguments->operands.items[1]));
-    comparison_find_causes(&page.comparison);
-    if (option_given(arguments, "unified"))
-        comparison_diff_sources(&page.comparison);
+    comparison_explain(&page.comparison, option_given(arguments, "unified"));
     if (page.format == FORMAT_CSV) {
         print_csv(&page, option_given(arguments, "unified"));
     } else {
@@ -340,7 +327,7 @@ const Command diff_command = {
     .details = "Totals come first, then the causes, the moved rows by their change, the cost, and the gates "
                "whose census changed. Exits 1 if any row moved. The Markdown is a pull-request comment, and "
                "the CSV can be given to 'run --rows'.",
-    .example = "liftbench diff reports/baseline reports/latest --unified",
+    .example = "liftbench diff reports/baseline reports/pair->latest --unified",
     .options = options,
     .run = run_diff,
 };

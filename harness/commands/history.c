@@ -61,10 +61,8 @@ static void add_totals(Grid *grid, Rows rows, const Run *previous) {
     grid_number(grid, matches);
     grid_percent(grid, matches, rows.count);
     grid_percent(grid, tally.outcomes[OUTCOME_LIFTED] ? 0 : tally.good_bytes, tally.bytes);
-    grid_number_if(grid, previous, changes[GAINED]);
-    grid_colour(grid, changes[GAINED] ? GREEN : PLAIN);
-    grid_number_if(grid, previous, changes[LOST]);
-    grid_colour(grid, changes[LOST] ? RED : PLAIN);
+    grid_count(grid, previous, changes[GAINED], GREEN);
+    grid_count(grid, previous, changes[LOST], RED);
     grid_cell(grid, "%.*s", rows.count ? (int)(BAR_WIDTH * matches / rows.count) : 0, "####################");
 }
 

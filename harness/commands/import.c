@@ -206,8 +206,7 @@ static Survey open_survey(const Arguments *arguments) {
                      .paths = {arguments->operands.items + 1, arguments->operands.count - 1, 0},
                      .named = target ? target_load(arena, target) : NULL,
                      .given = context_option_source(arguments)};
-    if (survey.given.file && option_given(arguments, "map"))
-        fail("--map and --context cannot be given together");
+    options_refuse_together(arguments, "map", "context");
     survey_open(&survey);
     return survey;
 }
@@ -247,10 +246,7 @@ static const Option options[] = {
      .repeats = true},
     {.name = "detect", NULL, "find each unit's target by trying its small functions on every compiler"},
     CONTEXT_OPTIONS,
-    {.name = "map",
-     "ELF",
-     "a file whose DWARF declares the project's globals and functions",
-     .repeats = true},
+    MAP_OPTION,
     {.name = "root", "DIR", "the project's folder (default: the nearest above PATH with a build file)"},
     {.name = "out", "DIR", "the corpus's folder (default: corpus/NAME)"},
     {.name = "force", NULL, "replace an earlier import"},

@@ -1,5 +1,4 @@
 /* liftbench lift */
-#include "analysis/difference.h"
 #include "cli/assumptions.h"
 #include "cli/context_options.h"
 #include "cli/input_options.h"
@@ -119,8 +118,7 @@ static RunOptions read_options(const Arguments *arguments) {
     options.budget = (uint32_t)option_number(arguments, "budget", options.budget, 1, MAX_BUDGET);
     options.jobs = (int)option_number(arguments, "jobs", options.jobs, 1, MAX_JOBS);
     options.timeout = (int)option_number(arguments, "timeout", options.timeout, 1, MAX_TIMEOUT);
-    if (option_given(arguments, "verify") && option_given(arguments, "no-verify"))
-        fail("--no-verify and --verify cannot be given together");
+    options_refuse_together(arguments, "no-verify", "verify");
     if (option_given(arguments, "no-verify"))
         options.verification = VERIFY_NONE;
     if (option_given(arguments, "choices") && options.mode == MODE_RANKED)
@@ -140,8 +138,7 @@ static int run_lift(const Arguments *arguments) {
         fail("--choices: %s", lb_search_lost_choices(attempt->search));
     int signal = crew_finish(&workshop, attempt, plan.options.jobs);
     if (json_is_chosen(arguments))
-        result_print_json(arguments->arena, &attempt->result,
-                          difference_of(arguments->arena, &attempt->result));
+        json_print(result_json(arguments->arena, &attempt->result));
     else
         print_attempt(arguments, attempt);
     assumptions_check_used(arguments, attempt->result.source);
@@ -161,10 +158,7 @@ static const Option options[] = {
     TARGET_OPTIONS,
     CONTEXT_OPTIONS,
     ASSUMPTION_OPTIONS,
-    {.name = "map",
-     "ELF",
-     "a file whose DWARF declares the project's globals and functions",
-     .repeats = true},
+    MAP_OPTION,
     {.name = "mode", MODE_CHOICES, "compile nothing, score the primary, or search (the default)"},
     {.name = "budget", "N", "the most candidates to try (default: by the size and the progress)"},
     {.name = "jobs", "N", "compilers to run at once (default: one a processor)", .letter = 'j'},

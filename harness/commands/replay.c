@@ -1,5 +1,6 @@
 /* liftbench replay */
 #include "analysis/compare.h"
+#include "analysis/summary.h"
 #include "run/execute.h"
 #include "util/message.h"
 
@@ -37,12 +38,9 @@ static int run_replay(const Arguments *arguments) {
     plan.options.write_mode = WRITE_REPLACE;
     settings_set(arena, &plan.settings, REPLAY_KEY, replay_name(run, other));
     plan_execute(arena, plan);
-    const Run *replayed = run_open(arena, plan.options.out);
-    int matches = 0;
-    EACH (index, replayed->rows)
-        matches += replayed->rows.items[index].outcome == OUTCOME_MATCH;
-    note("the build of %s can spell %d of the %d match%s that only %s found", run->folder, matches, ids.count,
-         ids.count == 1 ? "" : "es", other->folder);
+    long matches = tally_of(rows_all(run_open(arena, plan.options.out))).outcomes[OUTCOME_MATCH];
+    note("the build of %s can spell %ld of the %d match%s that only %s found", run->folder, matches,
+         ids.count, ids.count == 1 ? "" : "es", other->folder);
     return EXIT_FINE;
 }
 

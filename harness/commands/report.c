@@ -24,8 +24,7 @@ static int run_report(const Arguments *arguments) {
     Comparison comparison = {0};
     if (base) {
         comparison = compare_filtered(arguments, run_open(arena, base), run);
-        comparison_find_causes(&comparison);
-        comparison_diff_sources(&comparison);
+        comparison_explain(&comparison, true);
     }
     folder_make(path_parent(arena, out));
     report_write(out, run, rows, base ? &comparison : NULL);

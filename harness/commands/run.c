@@ -31,11 +31,6 @@ static const char *unused_folder(Arena *arena) {
     return folder;
 }
 
-static void refuse_together(const Arguments *arguments, const char *one, const char *other) {
-    if (option_given(arguments, one) && option_given(arguments, other))
-        fail("--%s and --%s cannot be given together", one, other);
-}
-
 static void read_method(const Arguments *arguments, RunOptions *options) {
     options->mode = (Mode)option_choice(arguments, "mode", MODE_RANKED);
     options->budget = (uint32_t)option_number(arguments, "budget", options->budget, 1, MAX_BUDGET);
@@ -46,13 +41,13 @@ static void read_method(const Arguments *arguments, RunOptions *options) {
     options->context = context_option_source(arguments);
     if (!options->context.file && options->context.options.count)
         fail("-I and -D are for reading a context; name its file with --context");
-    refuse_together(arguments, "map", "context");
-    refuse_together(arguments, "map", "no-map");
-    refuse_together(arguments, "context", "no-map");
-    refuse_together(arguments, "context", "lifter");
+    options_refuse_together(arguments, "map", "context");
+    options_refuse_together(arguments, "map", "no-map");
+    options_refuse_together(arguments, "context", "no-map");
+    options_refuse_together(arguments, "context", "lifter");
     options->lifter = option_text(arguments, "lifter", NULL);
-    refuse_together(arguments, "no-verify", "verify");
-    refuse_together(arguments, "no-verify", "verify-all");
+    options_refuse_together(arguments, "no-verify", "verify");
+    options_refuse_together(arguments, "no-verify", "verify-all");
     if (options->mode == MODE_LIFT &&
         (option_given(arguments, "verify") || option_given(arguments, "verify-all")))
         fail("--mode lift compiles nothing, so there is nothing to verify");
@@ -60,8 +55,8 @@ static void read_method(const Arguments *arguments, RunOptions *options) {
         options->verification = VERIFY_ALL;
     else if (options->mode == MODE_LIFT || option_given(arguments, "no-verify"))
         options->verification = VERIFY_NONE;
-    refuse_together(arguments, "lifter", "start-from");
-    refuse_together(arguments, "lifter", "disable");
+    options_refuse_together(arguments, "lifter", "start-from");
+    options_refuse_together(arguments, "lifter", "disable");
 }
 
 static void read_means(const Arguments *arguments, RunOptions *options) {
@@ -79,7 +74,7 @@ static void read_means(const Arguments *arguments, RunOptions *options) {
     options->write_mode = option_given(arguments, "resume")  ? WRITE_RESUME
                           : option_given(arguments, "force") ? WRITE_REPLACE
                                                              : WRITE_NEW;
-    refuse_together(arguments, "resume", "force");
+    options_refuse_together(arguments, "resume", "force");
     if (options->write_mode == WRITE_RESUME && !option_given(arguments, "out"))
         fail("--resume needs --out, to say which run");
 }
@@ -92,8 +87,8 @@ static int run_run(const Arguments *arguments) {
     options.all_targets = option_given(arguments, "all-targets");
     options.keep_skipped = option_text(arguments, "keep-skipped", NULL);
     options.reuse = option_text(arguments, "reuse", NULL);
-    refuse_together(arguments, "all-targets", "target");
-    refuse_together(arguments, "reuse", "lifter");
+    options_refuse_together(arguments, "all-targets", "target");
+    options_refuse_together(arguments, "reuse", "lifter");
     options.only = option_text(arguments, "only", NULL);
     options.rows_file = option_text(arguments, "rows", NULL);
     options.only_todo = option_given(arguments, "todo");

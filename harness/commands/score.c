@@ -132,7 +132,7 @@ static int run_score(const Arguments *arguments) {
     Result result = compare(&scoring, &sides[0], &sides[1]);
     const char *difference = difference_of(arena, &result);
     if (json_is_chosen(arguments)) {
-        result_print_json(arena, &result, difference);
+        json_print(result_json(arena, &result));
     } else if (row_is_scored(&result.row)) {
         printf("%s\n", row_standing(arena, &result.row));
         alignment_print(arena, result.aligned, result.aligned_count, result.source);

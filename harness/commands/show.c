@@ -1,5 +1,4 @@
 /* liftbench show */
-#include "analysis/difference.h"
 #include "analysis/filter.h"
 #include "util/message.h"
 #include "view/alignment.h"
@@ -91,7 +90,7 @@ static int run_show(const Arguments *arguments) {
         cursor_open(run, WITH_SOURCE | WITH_ALIGNED | WITH_GATES | (with_candidates ? WITH_TRIED : 0));
     const Result *result = cursor_read(cursor, row);
     if (json_is_chosen(arguments))
-        result_print_json(arena, result, difference_of(arena, result));
+        json_print(result_json(arena, result));
     else
         print_result(arena, result);
     if (with_candidates && !result->tried_count)

@@ -87,11 +87,8 @@ static void print_trouble(const Arguments *arguments, Triage triage, Trouble tro
     }
     if (!classes)
         return;
-    Format format = format_chosen(arguments);
-    heading_print(arena, format, headings[trouble].colour,
-                  arena_format(arena, "%s (%ld)", headings[trouble].text, rows));
-    grid_print(&grid, format);
-    rest_print(format, classes - limit);
+    Cell heading = {arena_format(arena, "%s (%ld)", headings[trouble].text, rows), headings[trouble].colour};
+    section_print(&grid, format_chosen(arguments), heading, classes - limit);
 }
 
 static int run_triage(const Arguments *arguments) {

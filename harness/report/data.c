@@ -167,12 +167,12 @@ static void set_comparison(cJSON *overview, const Comparison *comparison) {
             if ((int)pair->change != change)
                 continue;
             cJSON *move = json_add_object(moved);
-            cJSON_AddStringToObject(move, "id", pair->id);
+            cJSON_AddStringToObject(move, "id", pair->latest->id);
             cJSON_AddStringToObject(move, "change", change_names[change]);
             cJSON_AddStringToObject(move, "before", pair->before ? row_standing(arena, pair->before) : "");
             cJSON_AddStringToObject(move, "after", pair->after ? row_standing(arena, pair->after) : "");
             cJSON_AddStringToObject(move, "cause", pair->cause.name);
-            set_number(move, "insns", (pair->after ? pair->after : pair->before)->insns);
+            set_number(move, "insns", pair->latest->insns);
         }
     }
 }

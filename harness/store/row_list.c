@@ -7,45 +7,47 @@
 #include "util/message.h"
 #include "util/pattern.h"
 
-#include <stdlib.h>
+#include <csv.h>
 
 enum { LIST_LIMIT = 64 << 20, UNKNOWN_SHOWN = 10 };
 
-#define SEPARATOR "[,;\t|]"
-#define HEADER_CELL "[ \"]*(row|symbol)[ \"]*"
-
-struct RowList {
-    Arena *arena;
-    const char *path;
-    VEC(ListedRow) entries; /* by name */
-    Names ids, symbols;     /* on offer */
-};
-
-typedef struct {
-    int row, symbol, project, target, change, reason;
-} Columns;
+#define BLANKS " \t\r\n"
 
 /* libcsv trims only outside quotes. */
-static const char *cell_at(Arena *arena, Names cells, int column) {
-    const char *cell = column >= 0 && column < cells.count ? cells.items[column] : "";
-    cell += strspn(cell, " \t\r\n");
-    int length = (int)strlen(cell);
-    while (length && strchr(" \t\r\n", cell[length - 1]))
-        length--;
-    return arena_format(arena, "%.*s", length, cell);
+static const char *trimmed(Arena *arena, const char *cell) {
+    cell += strspn(cell, BLANKS);
+    const char *end = cell + strlen(cell);
+    while (end > cell && strchr(BLANKS, end[-1]))
+        end--;
+    return arena_slice(arena, cell, end);
 }
 
-static int column_named(Arena *arena, Names cells, const char *name) {
-    EACH (index, cells)
-        if (!strcasecmp(cell_at(arena, cells, index), name))
-            return index;
-    return -1;
+static bool is_heading(const char *cell, const char *name) {
+    cell += strspn(cell, BLANKS);
+    return !strncasecmp(cell, name, strlen(name)) &&
+           !cell[strlen(name) + strspn(cell + strlen(name), BLANKS)];
 }
 
-static Columns find_columns(Arena *arena, Names cells) {
-    return (Columns){column_named(arena, cells, "row"),     column_named(arena, cells, "symbol"),
-                     column_named(arena, cells, "project"), column_named(arena, cells, "target"),
-                     column_named(arena, cells, "change"),  column_named(arena, cells, "reason")};
+static void note_key_heading(void *cell, size_t size, void *is_header) {
+    *(bool *)is_header |= size && (is_heading(cell, "row") || is_heading(cell, "symbol"));
+}
+
+/* The separator under which the line is a header, or 0. A title need not be CSV, so this is not strict. */
+static char header_separator(const char *line, size_t length) {
+    for (const char *separator = "\t;|,"; *separator; separator++) {
+        if (*separator != ',' && !memchr(line, *separator, length))
+            continue;
+        struct csv_parser parser;
+        bool is_header = false;
+        csv_init(&parser, CSV_APPEND_NULL);
+        csv_set_delim(&parser, (unsigned char)*separator);
+        csv_parse(&parser, line, length, note_key_heading, NULL, &is_header);
+        csv_fini(&parser, note_key_heading, NULL, &is_header);
+        csv_free(&parser);
+        if (is_header)
+            return *separator;
+    }
+    return 0;
 }
 
 static CsvReader *open_at_header(Arena *arena, const char *path) {
@@ -54,31 +56,35 @@ static CsvReader *open_at_header(Arena *arena, const char *path) {
         fail("%s is not UTF-8 text (it may be UTF-16 or a workbook); save it as CSV UTF-8", path);
     /* Spreadsheets and web pages add a byte order mark, and pad with no-break spaces. */
     const char *text = text_replace(arena, file.data, "\\A\xef\xbb\xbf|\xc2\xa0", " ");
-    Names header = text_find_all(
-        arena, text, "(*ANYCRLF)(?im)^(.*" SEPARATOR ")?" HEADER_CELL "(" SEPARATOR "|$)[\\s\\S]*");
-    if (!header.count)
-        fail("%s has no header line with a 'row' or a 'symbol' column; separate columns with commas, "
-             "semicolons or tabs",
-             path);
-    Bytes table = {header.items[0], strlen(header.items[0])};
-    Names beside =
-        text_find_all(arena, arena_format(arena, "%.*s", (int)strcspn(table.data, "\r\n"), table.data),
-                      "(?i)" SEPARATOR "(?=" HEADER_CELL "($|" SEPARATOR "))|^" HEADER_CELL "\\K" SEPARATOR);
-    const char *title = arena_format(arena, "%.*s", (int)(strlen(text) - table.size), text);
-    return csv_open_bytes(path, table, *(beside.count ? beside.items[0] : ","),
-                          1 + text_find_all(arena, title, "\r\n?|\n").count);
+    for (long line = 1; *text; line++) {
+        size_t length = strcspn(text, "\r\n");
+        char separator = header_separator(text, length);
+        if (separator)
+            return csv_open_bytes(path, (Bytes){text, strlen(text)}, separator, line);
+        text += length + (starts_with(text + length, "\r\n") ? 2 : text[length] != '\0');
+    }
+    fail("%s has no header line with a 'row' or a 'symbol' column; separate columns with commas, "
+         "semicolons or tabs",
+         path);
 }
 
-static void add_entry(RowList *list, Columns columns, Names cells, long line) {
+static const char *cell_under(Arena *arena, Names header, Names cells, const char *name) {
+    for (int column = 0; column < MIN(header.count, cells.count); column++)
+        if (is_heading(header.items[column], name))
+            return trimmed(arena, cells.items[column]);
+    return "";
+}
+
+static void add_entry(RowList *list, Names header, Names cells, long line) {
     Arena *arena = list->arena;
-    const char *id = cell_at(arena, cells, columns.row);
-    ListedRow entry = {.name = *id ? id : cell_at(arena, cells, columns.symbol),
-                       .project = cell_at(arena, cells, columns.project),
-                       .target = cell_at(arena, cells, columns.target),
-                       .reason = cell_at(arena, cells, columns.reason),
+    const char *id = cell_under(arena, header, cells, "row");
+    ListedRow entry = {.name = *id ? id : cell_under(arena, header, cells, "symbol"),
+                       .project = cell_under(arena, header, cells, "project"),
+                       .target = cell_under(arena, header, cells, "target"),
+                       .reason = cell_under(arena, header, cells, "reason"),
                        .line = line,
                        .is_id = strchr(id, ':') != NULL,
-                       .settled = !strcasecmp(cell_at(arena, cells, columns.change), "removed")};
+                       .settled = !strcasecmp(cell_under(arena, header, cells, "change"), "removed")};
     /* A repeated header names a row only if one has that name. */
     entry.settled |= !strcasecmp(entry.name, *id ? "row" : "symbol");
     if (*entry.name)
@@ -97,40 +103,33 @@ RowList *row_list_read(Arena *arena, const char *path) {
     RowList *list = NEW(arena, RowList);
     *list = (RowList){.arena = arena, .path = path};
     CsvReader *csv = open_at_header(arena, path);
-    Names cells;
+    Names cells, header = {0};
     csv_next(csv, &cells);
-    Columns columns = find_columns(arena, cells);
+    EACH (index, cells)
+        PUSH(arena, header, arena_string(arena, cells.items[index]));
     while (csv_next(csv, &cells))
-        add_entry(list, columns, cells, csv_line(csv));
+        add_entry(list, header, cells, csv_line(csv));
     csv_close(csv);
     SORT_BY(list->entries, compare_by_name);
     return list;
 }
 
-static bool is_part_of(const char *id, const char *project, const char *target) {
-    size_t length = strlen(id), target_length = strlen(target);
-    return (!*project || (starts_with(id, project) && id[strlen(project)] == ':')) &&
-           (!*target ||
-            (length > target_length && ends_with(id, target) && id[length - target_length - 1] == ':'));
-}
-
-const ListedRow *row_list_at(const RowList *list, int index) {
-    return index < list->entries.count ? &list->entries.items[index] : NULL;
-}
-
 bool listed_row_names(const ListedRow *entry, const char *id, const char *symbol) {
-    return entry->is_id ? !strcmp(entry->name, id)
-                        : !strcmp(entry->name, symbol) && is_part_of(id, entry->project, entry->target);
+    if (entry->is_id)
+        return !strcmp(entry->name, id);
+    return !strcmp(entry->name, symbol) &&
+           (!*entry->project || (starts_with(id, entry->project) && id[strlen(entry->project)] == ':')) &&
+           (!*entry->target || (strchr(id, ':') && !strcmp(strrchr(id, ':') + 1, entry->target)));
 }
 
-static bool settle(RowList *list, const char *name, bool is_id, const char *id) {
+static bool settle(RowList *list, const char *name, const char *id, const char *symbol) {
     ListedRow key = {.name = name}, *first = list->entries.items, *end = first + list->entries.count;
     ListedRow *entry = bsearch(&key, first, (size_t)list->entries.count, sizeof key, compare_by_name);
     while (entry && entry > first && !compare_by_name(entry - 1, &key))
         entry--;
     bool found = false;
     for (; entry && entry < end && !compare_by_name(entry, &key); entry++)
-        if (entry->is_id == is_id && (is_id || is_part_of(id, entry->project, entry->target)))
+        if (listed_row_names(entry, id, symbol))
             found = entry->settled = true;
     return found;
 }
@@ -141,8 +140,8 @@ bool row_list_selects(RowList *list, const char *id, const char *symbol) {
         return false;
     PUSH(arena, list->ids, arena_string(arena, id));
     PUSH(arena, list->symbols, arena_string(arena, symbol));
-    bool is_named = settle(list, id, true, id);
-    return settle(list, symbol, false, id) || is_named;
+    bool is_named = settle(list, id, id, symbol);
+    return settle(list, symbol, id, symbol) || is_named;
 }
 
 static void report_unknown(const RowList *list, const ListedRow *entry) {

@@ -4,8 +4,6 @@
 
 #include "util/names.h"
 
-typedef struct RowList RowList;
-
 typedef struct {
     const char *name;
     const char *project, *target; /* narrow a symbol, unless empty */
@@ -15,8 +13,14 @@ typedef struct {
     bool settled; /* it named a row, or a diff says that its row was removed */
 } ListedRow;
 
+typedef struct {
+    Arena *arena;
+    const char *path;
+    VEC(ListedRow) entries; /* by name */
+    Names ids, symbols;     /* on offer */
+} RowList;
+
 RowList *row_list_read(Arena *arena, const char *path);
-const ListedRow *row_list_at(const RowList *list, int index); /* by name; NULL past the last */
 bool listed_row_names(const ListedRow *entry, const char *id, const char *symbol);
 /* Ask about every row on offer, whatever other filters say, and then call row_list_check. */
 bool row_list_selects(RowList *list, const char *id, const char *symbol);

@@ -40,6 +40,11 @@ void grid_number_if(Grid *grid, bool present, long number) {
     grid_text(grid, present ? arena_format(grid->arena, "%ld", number) : "");
 }
 
+void grid_count(Grid *grid, bool present, long count, Colour if_any) {
+    grid_number_if(grid, present, count);
+    grid_colour(grid, count ? if_any : PLAIN);
+}
+
 void grid_percent(Grid *grid, long part, long whole) {
     if (whole)
         grid_cell(grid, "%.1f%%", 100.0 * (double)part / (double)whole);

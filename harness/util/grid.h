@@ -29,7 +29,8 @@ Grid grid_new(Arena *arena, const char *headings);
 void grid_text(Grid *grid, const char *text);
 #define grid_cell(grid, ...) grid_text(grid, arena_format((grid)->arena, __VA_ARGS__))
 void grid_number(Grid *grid, long number);
-void grid_number_if(Grid *grid, bool present, long number); /* or else empty */
+void grid_number_if(Grid *grid, bool present, long number);           /* or else empty */
+void grid_count(Grid *grid, bool present, long count, Colour if_any); /* likewise, in colour unless it is 0 */
 /* Such as "41.5%"; empty when the whole is 0. */
 void grid_percent(Grid *grid, long part, long whole);
 /* Colours the last cell. */

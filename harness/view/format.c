@@ -21,7 +21,9 @@ void fact_print(Arena *arena, const char *label, const char *value) {
         printf("%-12s%s\n", label, terminal_text(arena, value));
 }
 
-void rest_print(Format format, long left_out) {
+void section_print(const Grid *grid, Format format, Cell heading, long left_out) {
+    heading_print(grid->arena, format, heading.colour, heading.text);
+    grid_print(grid, format);
     if (left_out > 0)
         printf("%sand %ld more\n", format == FORMAT_TEXT ? "  " : "\n", left_out);
 }

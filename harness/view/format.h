@@ -14,8 +14,8 @@ Format format_chosen(const Arguments *arguments);
 void heading_print(Arena *arena, Format format, Colour colour, const char *heading);
 /* A label and its value on one line. Nothing if the value is empty. */
 void fact_print(Arena *arena, const char *label, const char *value);
-/* Ends a list that was cut, if any were left out. */
-void rest_print(Format format, long left_out);
+/* A heading and its table, and then how many lines were left out of that, if any. */
+void section_print(const Grid *grid, Format format, Cell heading, long left_out);
 /* Lines of C or of a diff, with control characters made visible. */
 void lines_print(Arena *arena, const char *lines, bool is_diff);
 

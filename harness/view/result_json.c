@@ -1,7 +1,7 @@
 /* The keys are the columns of a run's tables. */
 #include "view/result_json.h"
 
-#include "util/json.h"
+#include "analysis/difference.h"
 
 bool json_is_chosen(const Arguments *arguments) {
     return option_choice(arguments, "format", 0) == 1;
@@ -57,10 +57,10 @@ static void add_tried(Arena *arena, cJSON *array, const LbCandidate *candidate) 
     add_number_if(object, "max_score", candidate->score.compiled, candidate->score.max);
 }
 
-cJSON *result_json(Arena *arena, const Result *result, const char *difference) {
+cJSON *result_json(Arena *arena, const Result *result) {
     cJSON *top = cJSON_CreateObject();
     add_row(arena, top, &result->row);
-    json_add_text(arena, top, "difference", difference);
+    json_add_text(arena, top, "difference", difference_of(arena, result));
     json_add_text(arena, top, "source", unless_empty(result->source));
     cJSON *aligned = cJSON_AddArrayToObject(top, "aligned"), *gates = cJSON_AddArrayToObject(top, "gates");
     cJSON *tried = cJSON_AddArrayToObject(top, "tried");
@@ -71,8 +71,4 @@ cJSON *result_json(Arena *arena, const Result *result, const char *difference) {
     for (size_t index = 0; index < result->tried_count; index++)
         add_tried(arena, tried, &result->tried[index]);
     return top;
-}
-
-void result_print_json(Arena *arena, const Result *result, const char *difference) {
-    json_print(result_json(arena, result, difference));
 }

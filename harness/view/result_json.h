@@ -4,14 +4,14 @@
 
 #include "cli/command.h"
 #include "store/result.h"
+#include "util/json.h"
 
 // clang-format off
 #define JSON_OPTION {.name = "format", .value = "text|json", .help = "how to print (default: text)"}
 // clang-format on
 
 bool json_is_chosen(const Arguments *arguments);
-/* What the result lacks is null or empty. The difference, as `triage` names it, may be NULL. */
-struct cJSON *result_json(Arena *arena, const Result *result, const char *difference);
-void result_print_json(Arena *arena, const Result *result, const char *difference);
+/* What the result lacks is null or empty. */
+cJSON *result_json(Arena *arena, const Result *result);
 
 #endif

@@ -1,7 +1,5 @@
 #include "view/story.h"
 
-#include "analysis/difference.h"
-#include "util/json.h"
 #include "view/alignment.h"
 #include "view/format.h"
 #include "view/result_json.h"
@@ -46,7 +44,7 @@ static void print_cause(Arena *arena, const Pair *pair, const Side sides[2]) {
 }
 
 static void print_text(Arena *arena, const Pair *pair, const Side sides[2]) {
-    fact_print(arena, "row", pair->id);
+    fact_print(arena, "row", pair->latest->id);
     fact_print(arena, "change", change_names[pair->change]);
     for (int index = 0; index < 2; index++) {
         const Row *row = sides[index].result ? &sides[index].result->row : NULL;
@@ -77,7 +75,7 @@ static void print_text(Arena *arena, const Pair *pair, const Side sides[2]) {
 
 static void print_json(Arena *arena, const Pair *pair, const Side sides[2]) {
     cJSON *top = cJSON_CreateObject();
-    json_add_text(arena, top, "row", pair->id);
+    json_add_text(arena, top, "row", pair->latest->id);
     json_add_text(arena, top, "change", change_names[pair->change]);
     json_add_text(arena, top, "cause", pair->cause.name);
     json_add_text(arena, top, "stage", pair->cause.stage);
@@ -87,16 +85,14 @@ static void print_json(Arena *arena, const Pair *pair, const Side sides[2]) {
     for (int index = 0; index < 2; index++) {
         const Result *result = sides[index].result;
         cJSON_AddItemToObject(top, sides[index].name,
-                              result ? result_json(arena, result, difference_of(arena, result))
-                                     : cJSON_CreateNull());
+                              result ? result_json(arena, result) : cJSON_CreateNull());
     }
     json_print(top);
 }
 
 void story_print(const Run *base, const Run *run, const char *id, bool as_json) {
     Comparison comparison = compare_row(base, run, id);
-    comparison_find_causes(&comparison);
-    comparison_diff_sources(&comparison);
+    comparison_explain(&comparison, true);
     const Pair *pair = comparison.pairs.items;
     RunCursor *before = cursor_open(base, WITH_SOURCE | WITH_ALIGNED | WITH_GATES),
               *after = cursor_open(run, WITH_SOURCE | WITH_ALIGNED | WITH_GATES);
