@@ -82,4 +82,9 @@ refuses([qw(run --corpus game)], qr/not as it was imported/, 'an object that cha
 succeeds(qw(run --mode primary --out kept --corpus), "$ROOT/t/fixtures/corpus-format-1");
 is_deeply([ map {"$_->{row} $_->{outcome}"} read_table('kept', 'rows') ], ['kept:Add:own match'], 'a format-1 corpus opens');
 
+build_object("odd/'=sum.o", "int Sum(int a) { return a + 1; }\n");
+succeeds(qw(import odd odd --target gcc-thumb));
+succeeds(qw(run --corpus corpus/odd --mode lift --out odd-run));
+like(succeeds(qw(summary odd-run --by unit)), qr/^'=sum /m, 'a unit that looks like a guarded formula keeps its name');
+
 done_testing;

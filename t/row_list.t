@@ -26,6 +26,10 @@ my %saved = (
     'all quoted'           => qq{"note, long";"Symbol"\n"two\nlines";"first"\n"";"third"\n},
     'blank rows'           => "\n\nsymbol,note\n\nfirst,a\n,\n  \nthird\n,,,\n",
     'a title'              => "Rows to \"try, again\nsep=;\n;;\nsymbol;note\nfirst;a\nthird;b\n",
+    'bars'                 => "note|symbol\n1,5|first\n|third\n",
+    'an empty heading'     => "\tsymbol\n1\tfirst\n2\tthird\n",
+    'a quoted heading'     => qq{"by, row, first";symbol\na;first\nb;third\n},
+    'a quoted title'       => qq{"Each, row, again"\nsymbol\nfirst\nthird\n},
     'two files joined'     => "symbol\nfirst\nsymbol\nthird\nfirst\n",
 );
 is(selected($saved{$_}), 'first:mips first:thumb third:mips third:thumb', $_) for sort keys %saved;

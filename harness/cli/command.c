@@ -20,7 +20,7 @@ const Command *command_at(int index) {
 const char *command_usage(Arena *arena, const Command *command) {
     Text usage = {.arena = arena};
     text_format(&usage, "liftbench %s", command->name);
-    if (command->operands && *command->operands)
+    if (*command->operands)
         text_format(&usage, " %s", command->operands);
     bool has_optional = false;
     EACH_OPTION (option, command) {
@@ -94,8 +94,7 @@ static bool parse_option(Arguments *arguments, const char *word, const char *nex
 
 static void check_operands(const Arguments *arguments) {
     const Command *command = arguments->command;
-    const char *operands = command->operands ? command->operands : "";
-    Names slots = names_split(arguments->arena, operands, " ");
+    Names slots = names_split(arguments->arena, command->operands, " ");
     Names given = arguments->operands;
     const char *usage = command_usage(arguments->arena, command);
     EACH (index, slots) {
@@ -104,7 +103,7 @@ static void check_operands(const Arguments *arguments) {
         else if (slots.items[index][0] != '[')
             fail("%s: %s is missing\nusage: %s", command->name, slots.items[index], usage);
     }
-    if (given.items && given.count > slots.count && !strstr(operands, "..."))
+    if (given.items && given.count > slots.count && !strstr(command->operands, "..."))
         fail("%s: unexpected argument '%s'\nusage: %s", command->name, given.items[slots.count], usage);
 }
 

@@ -113,13 +113,6 @@ static const char *note_on(Arena *arena, const Row *row) {
     return shortened(arena, note, NOTE_WIDTH);
 }
 
-static int longest_backtick_run(const char *text) {
-    size_t longest = 0;
-    for (const char *run = strchr(text, '`'); run; run = strchr(run + strspn(run, "`"), '`'))
-        longest = MAX(longest, strspn(run, "`"));
-    return (int)longest;
-}
-
 static void print_source_diff(const Page *page, const Pair *pair) {
     Arena *scratch = lb_arena_new();
     const char *id = terminal_text(scratch, pair->latest->id);
@@ -129,8 +122,9 @@ static void print_source_diff(const Page *page, const Pair *pair) {
         hunks = arena_format(scratch, "%.*s(the rest is cut)\n", end ? (int)(end + 1 - hunks) : 0, hunks);
     }
     const char *diff = arena_format(scratch, "--- base/%s\n+++ new/%s\n%s", id, id, hunks);
-    size_t fence_length = (size_t)MAX(3, longest_backtick_run(diff) + 1);
-    const char *fence = memset(arena_alloc(scratch, fence_length + 1), '`', fence_length);
+    const char *fence = "```"; /* longer than any run of backticks inside it */
+    for (const char *run = diff; (run = strstr(run, fence));)
+        fence = arena_format(scratch, "%.*s`", (int)strspn(run, "`"), run);
     putchar('\n');
     if (page->format == FORMAT_MARKDOWN)
         printf("%sdiff\n", fence);
@@ -327,7 +321,7 @@ const Command diff_command = {
     .details = "Totals come first, then the causes, the moved rows by their change, the cost, and the gates "
                "whose census changed. Exits 1 if any row moved. The Markdown is a pull-request comment, and "
                "the CSV can be given to 'run --rows'.",
-    .example = "liftbench diff reports/baseline reports/pair->latest --unified",
+    .example = "liftbench diff reports/baseline reports/latest --unified",
     .options = options,
     .run = run_diff,
 };

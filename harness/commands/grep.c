@@ -56,7 +56,7 @@ static const char *instructions(Arena *arena, const Routine *routine) {
 
 /* A run keeps the instructions of its nonmatches alone, so they come from its corpora. */
 static void search_instructions(Search *search, const Run *run, Rows rows) {
-    Plan plan = plan_recall(run, rows.items, rows.count, false);
+    Plan plan = plan_recall(run, row_ids(run->arena, rows), false);
     Arena *scratch = lb_arena_new();
     EACH (index, rows) {
         const Row *row = rows.items[index];

@@ -83,7 +83,7 @@ static int run_patch(const Arguments *arguments) {
         note("%s has no match to place", run->folder);
         return EXIT_NO;
     }
-    Plan plan = plan_recall(run, rows.items, rows.count, false);
+    Plan plan = plan_recall(run, row_ids(arena, rows), false);
     Matches matches = read_matches(run, rows, &plan);
     Sandbox sandbox = sandbox_open(tree_open(arena, root));
     Patcher patcher = {.arena = arena,

@@ -60,7 +60,7 @@ static const char *standing_of_text(const Reduction *reduction, const char *text
     const char *folder = reduction->options.corpora.items[0];
     folder_make(folder);
     file_write(path_join(reduction->arena, folder, CASE_NAME), text, strlen(text));
-    run_execute(reduction->arena, reduction->options);
+    plan_execute(reduction->arena, plan_make(reduction->arena, reduction->options));
     const Run *run = run_open(reduction->arena, reduction->options.out);
     return standing(run, run->rows.items);
 }

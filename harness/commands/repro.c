@@ -166,7 +166,7 @@ static int run_repro(const Arguments *arguments) {
     cursor_close(cursor);
     if (!*repro.source)
         fail("%s has no C to start from: %s", row->id, row->reason);
-    Plan plan = plan_recall(run, &row, 1, true);
+    Plan plan = plan_recall(run, row_ids(arena, (Rows){&row, 1, 1}), true);
     const Routine *routine = recalled_routine(run, &plan, row);
     const char *folder = option_text(arguments, "out", NULL);
     target_require(arena, routine->unit->target);

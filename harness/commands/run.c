@@ -95,7 +95,7 @@ static int run_run(const Arguments *arguments) {
     read_shard(option_text(arguments, "shard", "1/1"), &options);
     read_method(arguments, &options);
     read_means(arguments, &options);
-    run_execute(arguments->arena, options);
+    plan_execute(arguments->arena, plan_make(arguments->arena, options));
     const Run *run = run_open(arguments->arena, options.out);
     summary_print(run);
     note("%d row%s in %s (%.1f s)", run->rows.count, plural(run->rows.count), options.out,

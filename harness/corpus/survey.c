@@ -257,22 +257,6 @@ const char *survey_source(const Survey *survey, const Found *found, Names functi
     return stub ? stub->source : file;
 }
 
-/* The functions of the original that the project's own build lacks, or does not match. */
-static void add_unmatched(Arena *arena, const ObjdiffUnit *unit, Bytes original, Names *todo) {
-    LaidImage wanted = {.arena = arena}, built = {.arena = arena};
-    Bytes base = unit->base ? file_map(unit->base) : (Bytes){0};
-    const char *error;
-    image_add(&wanted, original);
-    if (base.data && lb_object_open(arena, base.data, base.size, &error))
-        image_add(&built, base);
-    EACH (index, wanted.functions) {
-        const LaidFunction *function = &wanted.functions.items[index],
-                           *own = image_find(&built, function->name);
-        if (!own || lb_score(function->function, own->function).score)
-            names_intern(arena, todo, function->name);
-    }
-}
-
 Names survey_todo(const Survey *survey, const Found *found, const char *source, Names functions) {
     Arena *arena = survey->arena;
     if (found->is_assembly || (source && is_assembly_file(source)))
@@ -284,9 +268,12 @@ Names survey_todo(const Survey *survey, const Found *found, const char *source, 
             names_intern_all(arena, &todo, stub_functions(arena, stub, functions));
     }
     const ObjdiffUnit *unit = objdiff_unit_of(survey, found);
+    /* The functions of the original that the project's own build lacks, or does not match. */
     if (unit && unit->target && !unit->is_complete &&
         !strcmp(unit->target, path_absolute(arena, found->path)))
-        add_unmatched(arena, unit, found->bytes, &todo);
+        names_intern_all(
+            arena, &todo,
+            functions_differing(arena, found->bytes, unit->base ? file_map(unit->base) : (Bytes){0}, true));
     return todo;
 }
 

@@ -17,25 +17,25 @@ static const struct {
 };
 
 /* NULL if the function has no variable that would do. */
-static const Scalar *type_for(const Scope *scope, char letter) {
+static const Scalar *type_for(const Writer *writer, char letter) {
     switch (letter) {
     case 'v':
     case 'i': return &scalars[SCALAR_S32];
-    case 'w': return scope->wides.count ? &wide_types[0] : NULL;
-    case 'r': return scope->reals.count ? &real_types[0] : NULL;
+    case 'w': return writer->wides.count ? &wide_types[0] : NULL;
+    case 'r': return writer->reals.count ? &real_types[0] : NULL;
     default:
-        EACH (i, scope->structs)
-            if (scope->structs.items[i].type->name[strlen("struct ")] == letter)
-                return scope->structs.items[i].type;
+        EACH (i, writer->structs)
+            if (writer->structs.items[i].type->name[strlen("struct ")] == letter)
+                return writer->structs.items[i].type;
         return NULL;
     }
 }
 
-static bool can_call(const Scope *scope, int which) {
+static bool can_call(const Writer *writer, int which) {
     for (const char *letter = callees[which].parameters; *letter; letter++)
-        if (!type_for(scope, *letter))
+        if (!type_for(writer, *letter))
             return false;
-    return type_for(scope, callees[which].result) != NULL;
+    return type_for(writer, callees[which].result) != NULL;
 }
 
 static bool is_plain(int which) {
@@ -47,37 +47,35 @@ static bool is_plain(int which) {
 static int pick_callee(Writer *writer) {
     for (;;) {
         int which = roll(writer, COUNT(callees));
-        if (can_call(&writer->scope, which) && (!is_plain(which) || chance(writer, 30)))
+        if (can_call(writer, which) && (!is_plain(which) || chance(writer, 30)))
             return which;
     }
 }
 
 static void write_prototyped_call(Writer *writer) {
     int which = pick_callee(writer);
-    Text arguments = {.arena = writer->scope.arena};
+    Text arguments = {.arena = writer->arena};
     for (const char *letter = callees[which].parameters; *letter; letter++)
         text_format(&arguments, "%s%s", arguments.length ? ", " : "",
-                    value_of(writer, type_for(&writer->scope, *letter), roll(writer, 2)));
+                    value_of(writer, type_for(writer, *letter), roll(writer, 2)));
     const char *call = FORMAT("%s(%s)", callees[which].name, text_string(&arguments));
     if (callees[which].result != 'v' && chance(writer, 80))
-        write_line(writer, "%s = %s;", place_of(writer, type_for(&writer->scope, callees[which].result)),
-                   call);
+        write_line(writer, "%s = %s;", place_of(writer, type_for(writer, callees[which].result)), call);
     else
         write_line(writer, "%s;", call);
 }
 
 static void add_conversion(Writer *writer, Text *format, Text *arguments) {
-    Scope *scope = &writer->scope;
     int kind = roll(writer, 8);
-    if (kind == 0 || (kind == 1 && scope->reals.count)) {
+    if (kind == 0 || (kind == 1 && writer->reals.count)) {
         text_add(format, " %f");
         text_format(arguments, ", %s", value_of(writer, &real_types[0], roll(writer, 2)));
-    } else if (kind == 2 || (kind == 3 && scope->wides.count)) {
+    } else if (kind == 2 || (kind == 3 && writer->wides.count)) {
         text_add(format, " %llx");
         text_format(arguments, ", %s", value_of(writer, &wide_types[0], roll(writer, 2)));
     } else if (kind == 4) {
         text_add(format, " %s");
-        text_format(arguments, ", %s", scope_string(scope));
+        text_format(arguments, ", %s", scope_string(writer));
     } else {
         text_add(format, " %d");
         text_format(arguments, ", %s", value_of(writer, &scalars[SCALAR_S32], roll(writer, 2)));
@@ -85,20 +83,20 @@ static void add_conversion(Writer *writer, Text *format, Text *arguments) {
 }
 
 static void write_variadic_call(Writer *writer) {
-    Text format = {.arena = writer->scope.arena}, arguments = {.arena = writer->scope.arena};
+    Text format = {.arena = writer->arena}, arguments = {.arena = writer->arena};
     for (int count = roll(writer, chance(writer, 80) ? 4 : 8); count; count--)
         add_conversion(writer, &format, &arguments);
     write_line(writer, "Print(\"at%s\\n\"%s);", text_string(&format), text_string(&arguments));
 }
 
 static void write_pointer_call(Writer *writer) {
-    const Named *named = scope_assignable(&writer->scope);
+    const Named *named = scope_assignable(writer);
     if (named->type == &scalars[SCALAR_S32])
         write_line(writer, "Adjust(&%s);", named->name);
     else if (writer->has_buffer)
         write_line(writer, "Submit(buffer);");
-    else if (writer->scope.records.count)
-        write_line(writer, "Visit(%s);", SCOPE_PICK(&writer->scope, writer->scope.records).name);
+    else if (writer->records.count)
+        write_line(writer, "Visit(%s);", SCOPE_PICK(writer, writer->records).name);
     else
         write_line(writer, "Visit(&gRecords[%s & 7]);", named->name);
 }
@@ -107,10 +105,10 @@ void write_call(Writer *writer) {
     int kind = roll(writer, 100);
     if (kind < 20)
         write_pointer_call(writer);
-    else if (kind < 70 && writer->scope.features & FEATURE_VARIADIC)
+    else if (kind < 70 && writer->features & FEATURE_VARIADIC)
         write_variadic_call(writer);
-    else if (kind >= 80 && writer->scope.features & FEATURE_STATIC)
-        write_line(writer, "Say(%s);", scope_string(&writer->scope));
+    else if (kind >= 80 && writer->features & FEATURE_STATIC)
+        write_line(writer, "Say(%s);", scope_string(writer));
     else
         write_prototyped_call(writer);
 }

@@ -99,29 +99,27 @@ static const struct {
 
 /* Its members become variables like any other. */
 static void add_struct(Writer *writer, const char *name, int which) {
-    Scope *scope = &writer->scope;
-    PUSH(scope->arena, scope->structs, (Named){name, &structs[which].type, false});
+    PUSH(writer->arena, writer->structs, (Named){name, &structs[which].type, false});
     for (int i = 0; i < MOST_MEMBERS && structs[which].members[i].name; i++)
-        PUSH(scope->arena, scope->variables,
+        PUSH(writer->arena, writer->variables,
              (Named){FORMAT("%s.%s", name, structs[which].members[i].name),
                      &scalars[structs[which].members[i].kind], false});
 }
 
 static const char *add_to(Writer *writer, NamedList *list, const char *name, const Scalar *type) {
-    PUSH(writer->scope.arena, *list, (Named){name, type, false});
+    PUSH(writer->arena, *list, (Named){name, type, false});
     return FORMAT("%s %s", type->name, name);
 }
 
 /* NULL if the function lacks the feature that is drawn. */
 static const char *declare_featured_parameter(Writer *writer, int number) {
-    Scope *scope = &writer->scope;
-    unsigned feature = scope->features & (1U << roll(writer, FEATURE_COUNT) | 1U << number % FEATURE_COUNT);
+    unsigned feature = writer->features & (1U << roll(writer, FEATURE_COUNT) | 1U << number % FEATURE_COUNT);
     if (feature & FEATURE_WIDE)
-        return add_to(writer, &scope->wides, FORMAT("w%d", number), &wide_types[roll(writer, 2)]);
+        return add_to(writer, &writer->wides, FORMAT("w%d", number), &wide_types[roll(writer, 2)]);
     if (feature & FEATURE_REAL)
-        return add_to(writer, &scope->reals, FORMAT("x%d", number), &real_types[chance(writer, 35)]);
+        return add_to(writer, &writer->reals, FORMAT("x%d", number), &real_types[chance(writer, 35)]);
     if (feature & FEATURE_VOLATILE) {
-        PUSH(scope->arena, scope->volatiles,
+        PUSH(writer->arena, writer->volatiles,
              (Named){FORMAT("port%d[%d]", number, roll(writer, 2)), NULL, false});
         return FORMAT("volatile u16 *port%d", number);
     }
@@ -133,25 +131,24 @@ static const char *declare_featured_parameter(Writer *writer, int number) {
 }
 
 static const char *declare_parameter(Writer *writer, int number) {
-    Scope *scope = &writer->scope;
     int kind = number ? roll(writer, 10) : 9;
-    const Scalar *type = scope_any_scalar(scope);
+    const Scalar *type = scope_any_scalar(writer);
     if (kind < 2) {
-        PUSH(scope->arena, scope->records, (Named){FORMAT("r%d", number), NULL, false});
+        PUSH(writer->arena, writer->records, (Named){FORMAT("r%d", number), NULL, false});
         return FORMAT("struct Record *r%d", number);
     }
     if (kind < 5) {
-        type = scope->arrays.count && chance(writer, 60) ? LAST(scope->arrays).type : type;
-        PUSH(scope->arena, scope->arrays, (Named){FORMAT("p%d", number), type, false});
+        type = writer->arrays.count && chance(writer, 60) ? LAST(writer->arrays).type : type;
+        PUSH(writer->arena, writer->arrays, (Named){FORMAT("p%d", number), type, false});
         return FORMAT("%s *p%d", type->name, number);
     }
-    PUSH(scope->arena, scope->variables, (Named){FORMAT("a%d", number), type, false});
+    PUSH(writer->arena, writer->variables, (Named){FORMAT("a%d", number), type, false});
     return FORMAT("%s a%d", type->name, number);
 }
 
 /* One parameter is always a plain integer. The others may stand on either side of it. */
 static const char *declare_parameters(Writer *writer) {
-    Text list = {.arena = writer->scope.arena};
+    Text list = {.arena = writer->arena};
     for (int i = 0, count = 1 + roll(writer, chance(writer, 12) ? 10 : 4); i < count; i++) {
         const char *before = declare_featured_parameter(writer, 2 * i);
         text_format(&list, "%s%s%s", i ? ", " : "", before ? before : "", before ? ", " : "");
@@ -164,37 +161,36 @@ static const char *declare_parameters(Writer *writer) {
 
 /* Eight numbers that every type holds. Tables often end in zeros, which an object file need not show. */
 static const char *initialiser(Writer *writer) {
-    Text list = {.arena = writer->scope.arena};
+    Text list = {.arena = writer->arena};
     for (int i = 0, given = chance(writer, 25) ? 5 : 8; i < 8; i++)
         text_format(&list, "%s%d", i ? ", " : "", i < given ? roll(writer, 128) : 0);
     return FORMAT("{%s}", text_string(&list));
 }
 
 static void declare_static_data(Writer *writer) {
-    Scope *scope = &writer->scope;
     Text *text = &writer->declarations;
-    const Scalar *type = scope_any_scalar(scope);
+    const Scalar *type = scope_any_scalar(writer);
     switch (roll(writer, 6)) {
-    case 0: text_format(text, "    static %s;\n", add_to(writer, &scope->variables, "calls", type)); break;
+    case 0: text_format(text, "    static %s;\n", add_to(writer, &writer->variables, "calls", type)); break;
     case 1:
-        text_format(text, "    static %s = %d;\n", add_to(writer, &scope->variables, "level", type),
+        text_format(text, "    static %s = %d;\n", add_to(writer, &writer->variables, "level", type),
                     1 + roll(writer, 99));
         break;
     case 2:
-        text_format(text, "    static %s[8] = %s;\n", add_to(writer, &scope->arrays, "history", type),
+        text_format(text, "    static %s[8] = %s;\n", add_to(writer, &writer->arrays, "history", type),
                     initialiser(writer));
         break;
     case 3:
-        text_format(text, "    %s[8] = %s;\n", add_to(writer, &scope->tables, "steps", type),
+        text_format(text, "    %s[8] = %s;\n", add_to(writer, &writer->tables, "steps", type),
                     initialiser(writer));
         break;
     case 4:
         text_add(text,
                  "    static const char *const names[4] = {\"north\", \"east\", \"south\", \"west\"};\n");
-        scope->has_names = writer->makes_calls = true;
+        writer->has_names = writer->makes_calls = true;
         break;
     default:
-        text_format(text, "    static const %s[8] = %s;\n", add_to(writer, &scope->tables, "table", type),
+        text_format(text, "    static const %s[8] = %s;\n", add_to(writer, &writer->tables, "table", type),
                     initialiser(writer));
     }
 }
@@ -205,82 +201,77 @@ static void declare_number(Writer *writer, NamedList *list, const char *name, co
 }
 
 static void declare_volatiles(Writer *writer) {
-    Scope *scope = &writer->scope;
-    PUSH(scope->arena, scope->volatiles, (Named){chance(writer, 50) ? "gTicks" : "gStatus", NULL, false});
+    PUSH(writer->arena, writer->volatiles, (Named){chance(writer, 50) ? "gTicks" : "gStatus", NULL, false});
     if (chance(writer, 30))
         text_format(&writer->declarations, "    volatile %s = %d;\n",
-                    add_to(writer, &scope->volatiles, "delay", &scalars[SCALAR_U32]), roll(writer, 3));
+                    add_to(writer, &writer->volatiles, "delay", &scalars[SCALAR_U32]), roll(writer, 3));
 }
 
 static void declare_featured_locals(Writer *writer) {
-    Scope *scope = &writer->scope;
-    if (scope->features & FEATURE_WIDE && (!scope->wides.count || chance(writer, 40)))
-        declare_number(writer, &scope->wides, "wide", &wide_types[roll(writer, 2)]);
-    if (scope->features & FEATURE_REAL && (!scope->reals.count || chance(writer, 40)))
-        declare_number(writer, &scope->reals, "real", &real_types[chance(writer, 35)]);
-    if (scope->features & FEATURE_STRUCT && (!scope->structs.count || chance(writer, 40))) {
+    if (writer->features & FEATURE_WIDE && (!writer->wides.count || chance(writer, 40)))
+        declare_number(writer, &writer->wides, "wide", &wide_types[roll(writer, 2)]);
+    if (writer->features & FEATURE_REAL && (!writer->reals.count || chance(writer, 40)))
+        declare_number(writer, &writer->reals, "real", &real_types[chance(writer, 35)]);
+    if (writer->features & FEATURE_STRUCT && (!writer->structs.count || chance(writer, 40))) {
         int which = roll(writer, COUNT(structs));
         text_format(&writer->declarations, "    %s copy = %s;\n", structs[which].type.name,
                     structs[which].global);
         add_struct(writer, "copy", which);
     }
-    if (scope->features & FEATURE_VOLATILE)
+    if (writer->features & FEATURE_VOLATILE)
         declare_volatiles(writer);
-    if (scope->features & FEATURE_STATIC)
+    if (writer->features & FEATURE_STATIC)
         declare_static_data(writer);
 }
 
 static void declare_locals(Writer *writer) {
-    Scope *scope = &writer->scope;
     for (int i = 0, count = roll(writer, 2 + writer->budget / 4); i < count; i++) {
-        Named local = {FORMAT("v%d", i), scope_any_scalar(scope), false};
+        Named local = {FORMAT("v%d", i), scope_any_scalar(writer), false};
         const char *first =
             chance(writer, 15) ? FORMAT("%d", roll(writer, 3)) : value_of(writer, local.type, 1);
         text_format(&writer->declarations, "    %s %s = %s;\n", local.type->name, local.name, first);
-        PUSH(scope->arena, scope->variables, local);
+        PUSH(writer->arena, writer->variables, local);
     }
     writer->has_buffer = chance(writer, 6);
     if (!writer->has_buffer)
         return;
     text_add(&writer->declarations, "    u16 buffer[8];\n    s32 fill;\n");
     write_line(writer, "for (fill = 0; fill < 8; fill++)");
-    write_line(writer, "    buffer[fill] = (u32)fill + %s;", term_value(scope, 0).text);
-    PUSH(scope->arena, scope->arrays, (Named){"buffer", &scalars[SCALAR_U16], false});
+    write_line(writer, "    buffer[fill] = (u32)fill + %s;", term_value(writer, 0).text);
+    PUSH(writer->arena, writer->arrays, (Named){"buffer", &scalars[SCALAR_U16], false});
 }
 
 /* NULL for void. */
 static const Scalar *choose_result(Writer *writer) {
-    Scope *scope = &writer->scope;
-    const NamedList *lists[] = {&scope->wides, &scope->reals, &scope->structs};
+    const NamedList *lists[] = {&writer->wides, &writer->reals, &writer->structs};
     for (int i = 0; i < COUNT(lists); i++)
         if (lists[i]->count && chance(writer, 40))
-            return SCOPE_PICK(scope, *lists[i]).type;
-    return chance(writer, 60) ? scope_any_scalar(scope) : NULL;
+            return SCOPE_PICK(writer, *lists[i]).type;
+    return chance(writer, 60) ? scope_any_scalar(writer) : NULL;
 }
 
 static const char *sum_of_variables(Writer *writer) {
-    Text sum = {.arena = writer->scope.arena};
-    text_format(&sum, "(u32)%s", term_value(&writer->scope, 1).text);
-    EACH (i, writer->scope.variables) {
+    Text sum = {.arena = writer->arena};
+    text_format(&sum, "(u32)%s", term_value(writer, 1).text);
+    EACH (i, writer->variables) {
         const char *sign = chance(writer, 50) ? "+" : "-";
         if (chance(writer, 60))
-            text_format(&sum, " %s %s", sign, writer->scope.variables.items[i].name);
+            text_format(&sum, " %s %s", sign, writer->variables.items[i].name);
     }
     return text_string(&sum);
 }
 
 /* Uses what the body computed, or the compiler would drop most of it. */
 static void write_ending(Writer *writer) {
-    Scope *scope = &writer->scope;
     Family family = writer->result ? writer->result->family : FAMILY_WORD;
     if (writer->has_exit_label)
         text_add(&writer->body, "done:\n");
-    if (scope->wides.count && family != FAMILY_WIDE && chance(writer, 70))
-        write_line(writer, "gScore = %s;", SCOPE_PICK(scope, scope->wides).name);
-    if (scope->reals.count && family != FAMILY_REAL && chance(writer, 70))
-        write_line(writer, "gGain = %s;", SCOPE_PICK(scope, scope->reals).name);
-    if (scope->has_names)
-        write_line(writer, "Say(%s);", scope_string(scope));
+    if (writer->wides.count && family != FAMILY_WIDE && chance(writer, 70))
+        write_line(writer, "gScore = %s;", SCOPE_PICK(writer, writer->wides).name);
+    if (writer->reals.count && family != FAMILY_REAL && chance(writer, 70))
+        write_line(writer, "gGain = %s;", SCOPE_PICK(writer, writer->reals).name);
+    if (writer->has_names)
+        write_line(writer, "Say(%s);", scope_string(writer));
     const char *sum = sum_of_variables(writer);
     if (writer->result && family == FAMILY_WORD)
         write_line(writer, "return %s;", sum);
@@ -291,18 +282,18 @@ static void write_ending(Writer *writer) {
 }
 
 const char *generate_function(Arena *arena, uint32_t seed, uint32_t number) {
-    Writer state = {.scope = {.arena = arena}, .declarations = {.arena = arena}, .body = {.arena = arena}};
+    Writer state = {.arena = arena, .declarations = {.arena = arena}, .body = {.arena = arena}};
     Writer *writer = &state;
     uint32_t key[] = {seed, number};
     uint64_t bits = XXH3_64bits(key, sizeof key);
     for (int i = 0; i < 3; i++)
-        writer->scope.random[i] = (unsigned short)(bits >> 16 * i);
+        writer->random[i] = (unsigned short)(bits >> 16 * i);
     int size = roll(writer, 100);
     writer->budget = 1 + roll(writer, size < 50 ? 4 : size < 92 ? 10 : 28);
     for (int feature = 0; feature < FEATURE_COUNT; feature++)
-        writer->scope.features |= (unsigned)chance(writer, FEATURE_PERCENT) << feature;
-    writer->makes_calls = chance(writer, 60) || writer->scope.features & FEATURE_VARIADIC;
-    writer->scope.uses_globals = chance(writer, 60);
+        writer->features |= (unsigned)chance(writer, FEATURE_PERCENT) << feature;
+    writer->makes_calls = chance(writer, 60) || writer->features & FEATURE_VARIADIC;
+    writer->uses_globals = chance(writer, 60);
     const char *parameters = declare_parameters(writer);
     declare_featured_locals(writer);
     declare_locals(writer);

@@ -16,15 +16,15 @@ void write_line(Writer *writer, const char *format, ...) {
 }
 
 static const char *value(Writer *writer, int depth) {
-    return term_bare(&writer->scope, term_value(&writer->scope, depth).text);
+    return term_bare(writer, term_value(writer, depth).text);
 }
 
 static const char *condition(Writer *writer) {
-    return term_bare(&writer->scope, term_condition(&writer->scope, 2));
+    return term_bare(writer, term_condition(writer, 2));
 }
 
 static void write_assignment(Writer *writer) {
-    Term target = term_lvalue(&writer->scope);
+    Term target = term_lvalue(writer);
     int kind = roll(writer, 10);
     if (kind < 5)
         write_line(writer, "%s = %s;", target.text, value(writer, 2));
@@ -33,7 +33,7 @@ static void write_assignment(Writer *writer) {
     else if (kind == 6 && (target.is_unsigned || target.bits < 32))
         write_line(writer, "%s%s;", target.text, chance(writer, 60) ? "++" : "--");
     else
-        write_line(writer, "%s;", term_update(&writer->scope, target));
+        write_line(writer, "%s;", term_update(writer, target));
 }
 
 static const Named *any_of_type(Writer *writer, NamedList list, const Scalar *type) {
@@ -46,23 +46,21 @@ static const Named *any_of_type(Writer *writer, NamedList list, const Scalar *ty
 }
 
 const char *value_of(Writer *writer, const Scalar *type, int depth) {
-    Scope *scope = &writer->scope;
     switch (type->family) {
-    case FAMILY_WIDE: return term_bare(scope, wide_value(scope, depth));
-    case FAMILY_REAL: return term_bare(scope, real_value(scope, depth));
-    case FAMILY_STRUCT: return any_of_type(writer, scope->structs, type)->name;
+    case FAMILY_WIDE: return term_bare(writer, wide_value(writer, depth));
+    case FAMILY_REAL: return term_bare(writer, real_value(writer, depth));
+    case FAMILY_STRUCT: return any_of_type(writer, writer->structs, type)->name;
     default: return value(writer, depth);
     }
 }
 
 const char *place_of(Writer *writer, const Scalar *type) {
-    Scope *scope = &writer->scope;
     const Named *named = NULL;
     switch (type->family) {
-    case FAMILY_WIDE: return wide_place(scope);
-    case FAMILY_REAL: return real_place(scope);
-    case FAMILY_STRUCT: named = any_of_type(writer, scope->structs, type); break;
-    default: named = scope_assignable(scope);
+    case FAMILY_WIDE: return wide_place(writer);
+    case FAMILY_REAL: return real_place(writer);
+    case FAMILY_STRUCT: named = any_of_type(writer, writer->structs, type); break;
+    default: named = scope_assignable(writer);
     }
     return named ? named->name : NULL;
 }
@@ -73,8 +71,8 @@ static void write_typed_assignment(Writer *writer, const Scalar *type) {
 }
 
 static void write_volatile_access(Writer *writer) {
-    const char *name = SCOPE_PICK(&writer->scope, writer->scope.volatiles).name;
-    const char *other = scope_assignable(&writer->scope)->name;
+    const char *name = SCOPE_PICK(writer, writer->volatiles).name;
+    const char *other = scope_assignable(writer)->name;
     switch (roll(writer, 7)) {
     case 0: write_line(writer, "%s;", name); break;
     case 1: write_line(writer, "%s |= %d;", name, 1 << roll(writer, 7)); break;
@@ -87,24 +85,23 @@ static void write_volatile_access(Writer *writer) {
 
 /* A statement on a type other than a plain integer, if the function has the one that is drawn. */
 static bool write_featured(Writer *writer) {
-    Scope *scope = &writer->scope;
     int kind = roll(writer, 8);
-    if (kind < 2 && scope->wides.count)
+    if (kind < 2 && writer->wides.count)
         write_typed_assignment(writer, &wide_types[0]);
-    else if (kind >= 2 && kind < 4 && scope->reals.count)
+    else if (kind >= 2 && kind < 4 && writer->reals.count)
         write_typed_assignment(writer, &real_types[0]);
-    else if (kind >= 4 && kind < 7 && scope->volatiles.count)
+    else if (kind >= 4 && kind < 7 && writer->volatiles.count)
         write_volatile_access(writer);
-    else if (kind == 7 && scope->structs.count)
-        write_typed_assignment(writer, SCOPE_PICK(scope, scope->structs).type);
+    else if (kind == 7 && writer->structs.count)
+        write_typed_assignment(writer, SCOPE_PICK(writer, writer->structs).type);
     else
         return false;
     return true;
 }
 
 static void write_pointer_step(Writer *writer) {
-    const char *first = SCOPE_PICK(&writer->scope, writer->scope.records).name;
-    const char *second = SCOPE_PICK(&writer->scope, writer->scope.records).name;
+    const char *first = SCOPE_PICK(writer, writer->records).name;
+    const char *second = SCOPE_PICK(writer, writer->records).name;
     if (first != second && chance(writer, 30)) {
         write_line(writer, "*%s = *%s;", first, second);
         return;
@@ -165,7 +162,7 @@ static void write_switch(Writer *writer) {
 /* Inside the body the counter is a valid index. Returns the line that closes the loop. */
 static const char *open_loop(Writer *writer, const char *counter) {
     const char *bound = chance(writer, 50) ? FORMAT("%d", 2 + roll(writer, 7))
-                                           : FORMAT("(%s & 7)", term_value(&writer->scope, 0).text);
+                                           : FORMAT("(%s & 7)", term_value(writer, 0).text);
     switch (roll(writer, 8)) {
     case 0:
         write_line(writer, "%s = %s;", counter, bound);
@@ -190,16 +187,15 @@ static const char *open_loop(Writer *writer, const char *counter) {
 }
 
 static void write_loop(Writer *writer) {
-    Scope *scope = &writer->scope;
-    Named counter = {FORMAT("i%d", writer->counters++), scope_any_scalar(scope), true};
+    Named counter = {FORMAT("i%d", writer->counters++), scope_any_scalar(writer), true};
     text_format(&writer->declarations, "    %s %s;\n", counter.type->name, counter.name);
     const char *closing = open_loop(writer, counter.name);
-    PUSH(scope->arena, scope->variables, counter);
-    PUSH(scope->arena, scope->variables, counter);
+    PUSH(writer->arena, writer->variables, counter);
+    PUSH(writer->arena, writer->variables, counter);
     writer->loops++;
     write_block(writer);
     writer->loops--;
-    scope->variables.count -= 2;
+    writer->variables.count -= 2;
     write_line(writer, "%s", closing);
 }
 
@@ -216,7 +212,7 @@ void write_statement(Writer *writer) {
         write_leap(writer);
     else if (kind >= 48 && kind < 68 && writer->makes_calls)
         write_call(writer);
-    else if (kind >= 68 && kind < 71 && writer->scope.records.count)
+    else if (kind >= 68 && kind < 71 && writer->records.count)
         write_pointer_step(writer);
     else if (!write_featured(writer))
         write_assignment(writer);

@@ -90,26 +90,16 @@ Bytes builder_build(const Builder *builder, const Baseline *baseline, const char
     return opened && lb_object_isa(opened) == baseline->target->isa ? object : (Bytes){0};
 }
 
-/* A function that an earlier patch moved in or out is no difference. */
-static const char *difference_from(Arena *arena, const Unit *imported, Bytes object) {
-    LaidImage wanted = {.arena = arena}, built = {.arena = arena};
-    image_add(&wanted, imported->bytes);
-    image_add(&built, object);
-    EACH (index, wanted.functions) {
-        const LaidFunction *function = &wanted.functions.items[index],
-                           *own = image_find(&built, function->name);
-        if (own && lb_score(function->function, own->function).score)
-            return arena_format(arena, "%s is not what was imported", function->name);
-    }
-    return NULL;
-}
-
 static const char *try_baseline(const Builder *builder, Baseline *baseline, const Unit *imported) {
     const char *error = NULL;
     baseline->object = builder_build(builder, baseline, &error);
     if (!baseline->object.data)
         return error;
-    return imported ? difference_from(builder->arena, imported, baseline->object) : NULL;
+    /* A function that an earlier patch moved in or out is no difference. */
+    Names changed =
+        imported ? functions_differing(builder->arena, imported->bytes, baseline->object, false) : (Names){0};
+    return changed.count ? arena_format(builder->arena, "%s is not what was imported", changed.items[0])
+                         : NULL;
 }
 
 Baseline *builder_baseline(Builder *builder, const char *source, Target *target, const Unit *imported) {

@@ -3,6 +3,7 @@
 
 #include "process/process.h"
 #include "process/scratch.h"
+#include "util/escape.h"
 #include "util/message.h"
 #include "util/shell.h"
 
@@ -95,13 +96,11 @@ static void print_file_diff(const Sandbox *sandbox, const char *file) {
                            is_removed ? "/dev/null" : label(arena, "b", file),
                            path_join(arena, sandbox->original->root, file),
                            is_removed ? "/dev/null" : sandbox_path(sandbox, file)};
-    Names output = {0};
-    PUSH(arena, output, scratch_path(arena, "file.diff"));
-    const char *command =
-        arena_format(arena, "%s >%s", shell_join(arena, (Names){words, COUNT(words), COUNT(words)}),
-                     shell_join(arena, output));
+    const char *output = scratch_path(arena, "file.diff");
+    const char *command = arena_format(arena, "%s >%s", shell_join(arena, (Names){words, COUNT(words), 0}),
+                                       shell_word(arena, output));
     Ending ending = process_run(arena, (Script){.text = command, .timeout = DIFF_SECONDS});
-    Bytes diff = scratch_take(arena, output.items[0], MAX_DIFF_BYTES);
+    Bytes diff = scratch_take(arena, output, MAX_DIFF_BYTES);
     if (ending.fault || ending.status > 1 || !diff.data)
         fail("cannot compare %s with its copy: %s", file, ending_complaint(arena, &ending));
     (void)fwrite(diff.data, 1, diff.size, stdout);

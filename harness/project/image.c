@@ -111,11 +111,27 @@ void image_add(LaidImage *image, Bytes bytes) {
     SORT_BY(image->functions, compare_laid);
 }
 
-const LaidFunction *image_find(const LaidImage *image, const char *function) {
+static const LaidFunction *image_find(const LaidImage *image, const char *function) {
     EACH (index, image->functions)
         if (!strcmp(image->functions.items[index].name, function))
             return &image->functions.items[index];
     return NULL;
+}
+
+Names functions_differing(Arena *arena, Bytes wanted, Bytes built, bool counts_absent) {
+    LaidImage original = {.arena = arena}, other = {.arena = arena};
+    const char *error;
+    image_add(&original, wanted);
+    if (built.data && lb_object_open(arena, built.data, built.size, &error))
+        image_add(&other, built);
+    Names names = {0};
+    EACH (index, original.functions) {
+        const LaidFunction *function = &original.functions.items[index],
+                           *own = image_find(&other, function->name);
+        if (own ? lb_score(function->function, own->function).score > 0 : counts_absent)
+            PUSH(arena, names, function->name);
+    }
+    return names;
 }
 
 static const char *function_difference(Arena *arena, const LaidFunction *before, const LaidImage *after,

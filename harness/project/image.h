@@ -24,7 +24,9 @@ typedef struct {
 
 /* The bytes must be an object that lb_object_open takes. */
 void image_add(LaidImage *image, Bytes bytes);
-const LaidFunction *image_find(const LaidImage *image, const char *function); /* NULL if absent */
+/* The first object's functions that the second has with other code, and if asked those that it lacks. Its
+ * data may be NULL. */
+Names functions_differing(Arena *arena, Bytes wanted, Bytes built, bool counts_absent);
 /* The first way in which linking the second would give other code or data than the first, or NULL. */
 const char *image_difference(const LaidImage *before, const LaidImage *after);
 

@@ -63,16 +63,9 @@ function isMember(kind, name, row) {
   return (Number.parseInt(digits[row.index >> 2], 16) >> (row.index & 3)) & 1;
 }
 
-const hasField = (name) => (row, value) => row[name] === value;
+const FIELD_FILTERS = ["outcome", "verified", "project", "target", "unit", "size", "loops", "todo"];
 const FILTERS = {
-  outcome: hasField("outcome"),
-  verified: hasField("verified"),
-  project: hasField("project"),
-  target: hasField("target"),
-  unit: hasField("unit"),
-  size: hasField("size"),
-  loops: hasField("loops"),
-  todo: hasField("todo"),
+  ...Object.fromEntries(FIELD_FILTERS.map((name) => [name, (row, value) => row[name] === value])),
   change: (row, value) => moves.get(row.id)?.change === value,
   cause: (row, value) => moves.get(row.id)?.cause === value,
   variation: (row, value) => row.choices.has(value),

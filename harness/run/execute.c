@@ -4,6 +4,7 @@
 #include "process/scratch.h"
 #include "run/carry.h"
 #include "run/pool.h"
+#include "run/recall.h"
 #include "util/escape.h"
 #include "util/message.h"
 
@@ -58,19 +59,11 @@ void plan_execute(Arena *arena, Plan plan) {
     exit(EXIT_TROUBLE);
 }
 
-void run_execute(Arena *arena, RunOptions options) {
-    plan_execute(arena, plan_make(arena, options));
-}
-
 Plan rerun_plan(Arena *arena, const Run *base, Names row_ids, int jobs) {
-    RunOptions options = run_options_recall(arena, base->settings);
-    if (!options.corpora.count)
-        fail("%s does not record where its corpora are, so its rows cannot be run again", base->folder);
-    options.row_ids = arena_copy(arena, &row_ids, sizeof row_ids);
+    RunOptions options = options_for_rows(base, row_ids);
     options.jobs = jobs;
     if (!options.cache_folder) /* most rows give the same text each time */
         options.cache_folder = scratch_path(arena, "cache");
-    options.is_quiet = true;
     return plan_make(arena, options);
 }
 

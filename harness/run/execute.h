@@ -5,8 +5,7 @@
 #include "run/plan.h"
 #include "store/run.h"
 
-/* Returns only if the run in options.out is complete. */
-void run_execute(Arena *arena, RunOptions options);
+/* Returns only if the run in the plan's `out` is complete. */
 
 void plan_execute(Arena *arena, Plan plan);
 

@@ -18,7 +18,7 @@ typedef struct {
     const char *keep_skipped;     /* a run that gives the rows of targets that are not available, or NULL */
     const char *reuse;            /* a run that gives the rows that show no change, or NULL */
     const char *only, *rows_file; /* may be NULL */
-    const Names *row_ids;         /* sorted; may be NULL */
+    Names row_ids;                /* sorted; none for all */
     bool only_todo;
     bool all_targets; /* C files are built for every bundled target, not only the default ones */
     int shard, shard_count;

@@ -21,7 +21,6 @@ typedef struct {
     Plan *plan;
     Targets named;  /* by --target */
     Targets loaded; /* those and all others, once each */
-    Names projects;
     Pattern *only;
     RowList *row_list;
     GivenDeclarations given;
@@ -74,7 +73,7 @@ static bool can_compile(Planner *planner, Target *target) {
 }
 
 static bool is_selected(Planner *planner, const Job *job) {
-    const Names *ids = planner->plan->options.row_ids;
+    Names ids = planner->plan->options.row_ids;
     const Routine *routine = job->routine;
     bool is_listed = !planner->row_list || row_list_selects(planner->row_list, job->id, routine->label);
     if (planner->row_list && routine->label != routine->symbol.name)
@@ -82,33 +81,31 @@ static bool is_selected(Planner *planner, const Job *job) {
     return is_listed && (!planner->plan->options.only_todo || routine_is_todo(routine)) &&
            (!planner->only || pattern_matches(planner->only, job->id)) &&
            (!planner->named.count || targets_find(planner->named, routine->unit->target->name)) &&
-           (!ids || names_hold_sorted(*ids, job->id));
+           (!ids.count || names_hold_sorted(ids, job->id));
 }
 
 static void add_jobs(Planner *planner, const Project *project) {
-    Targets usable = {0}, unusable = {0};
+    Targets asked = {0};
+    bool compiles = planner->plan->options.mode != MODE_LIFT;
     EACH (index, project->routines) {
         Job job = job_new(planner->arena, &project->routines.items[index]);
         Target *target = job.routine->unit->target;
-        if (!is_selected(planner, &job) || targets_find(unusable, target->name))
+        if (!is_selected(planner, &job))
             continue;
-        if (!targets_find(usable, target->name)) {
-            if (planner->plan->options.mode != MODE_LIFT && !can_compile(planner, target)) {
-                PUSH(planner->arena, unusable, target);
-                continue;
-            }
-            PUSH(planner->arena, usable, target);
+        if (compiles && !targets_find(asked, target->name)) {
+            PUSH(planner->arena, asked, target);
+            can_compile(planner, target);
         }
-        PUSH(planner->arena, planner->plan->jobs, job);
+        if (!compiles || !target->toolchain.missing)
+            PUSH(planner->arena, planner->plan->jobs, job);
     }
 }
 
 static void record_corpus(Planner *planner, const char *project, const char *folder, Digest digest) {
-    if (names_find(planner->projects, project) >= 0)
+    if (*settings_get(planner->plan->settings, arena_format(planner->arena, "corpus.%s", project)))
         fail("two corpora are named '%s', so their rows would have the same ids", project);
     if (strchr(project, ':'))
         fail("%s: a project's name cannot hold a colon, which separates the parts of a row's id", folder);
-    PUSH(planner->arena, planner->projects, project);
     record(planner, "corpus", project, digest_hex(planner->arena, digest));
     bool is_bundled = !strcmp(path_parent(planner->arena, folder), bundled_folder(planner->arena, "corpus"));
     record(planner, "local.corpus", project,

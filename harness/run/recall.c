@@ -9,17 +9,17 @@ static int compare_jobs(const void *left, const void *right) {
     return strcmp(((const Job *)left)->id, ((const Job *)right)->id);
 }
 
-Plan plan_recall(const Run *run, const Row *const *rows, int count, bool with_contexts) {
-    Arena *arena = run->arena;
-    RunOptions options = run_options_recall(arena, run->settings);
+RunOptions options_for_rows(const Run *run, Names ids) {
+    RunOptions options = run_options_recall(run->arena, run->settings);
     if (!options.corpora.count)
-        fail("%s does not record where its corpora are", run->folder);
-    Names *ids = NEW(arena, Names);
-    for (int index = 0; index < count; index++)
-        PUSH(arena, *ids, rows[index]->id);
-    names_sort(*ids);
+        fail("%s does not record where its corpora are, so its rows cannot be run again", run->folder);
     options.row_ids = ids;
     options.is_quiet = true;
+    return options;
+}
+
+Plan plan_recall(const Run *run, Names ids, bool with_contexts) {
+    RunOptions options = options_for_rows(run, ids);
     options.lifter = NULL;
     options.mode = MODE_LIFT; /* which asks for no compiler */
     if (!with_contexts) {
@@ -27,7 +27,7 @@ Plan plan_recall(const Run *run, const Row *const *rows, int count, bool with_co
         options.maps = (Names){0};
         options.uses_map = false;
     }
-    Plan plan = plan_make(arena, options);
+    Plan plan = plan_make(run->arena, options);
     SORT_BY(plan.jobs, compare_jobs);
     return plan;
 }

@@ -1,63 +1,57 @@
 /* The unified diff of two texts, by their longest common run of lines. */
 #include "util/line_diff.h"
 
-#include <stdlib.h>
+#include "util/names.h"
 
 /* Past the limit, the part between the common head and tail is shown as replaced whole. */
 enum { CONTEXT = 3, CELL_LIMIT = 16 << 20 };
 
 typedef struct {
-    const char *chars;
-    int length;
+    const char *text;
     char sign; /* ' ', '-' or '+' */
 } Line;
 
 typedef VEC(Line) Lines;
 
-static Lines split_lines(Arena *arena, const char *text) {
-    Lines lines = {0};
-    while (*text) {
-        size_t length = strcspn(text, "\n");
-        PUSH(arena, lines, (Line){text, (int)length, ' '});
-        text += length + (text[length] != '\0');
-    }
+static Names split_lines(Arena *arena, const char *text) {
+    Names lines = {0};
+    for (char *rest = arena_string(arena, text); rest && *rest;)
+        PUSH(arena, lines, strsep(&rest, "\n"));
     return lines;
 }
 
-static bool same_line(Line left, Line right) {
-    return left.length == right.length && !memcmp(left.chars, right.chars, (size_t)left.length);
-}
-
-static void add_lines(Arena *arena, Lines *script, Lines from, int start, int end, char sign) {
+static void add_lines(Arena *arena, Lines *script, Names from, int start, int end, char sign) {
     for (int index = start; index < end; index++)
-        PUSH(arena, *script, (Line){from.items[index].chars, from.items[index].length, sign});
+        PUSH(arena, *script, (Line){from.items[index], sign});
 }
 
 /* For each pair of positions from the start on, how many lines the two remainders have in common. */
-static uint16_t *common_lengths(Lines before, Lines after, int start, size_t width) {
+static uint16_t *common_lengths(Names before, Names after, int start, size_t width) {
     uint16_t *lengths = calloc((size_t)(before.count - start + 1) * width, sizeof *lengths);
     if (!lengths)
         abort();
     for (int old = before.count - 1; old >= start; old--) {
         for (int new = after.count - 1; new >= start; new --) {
             uint16_t *cell = &lengths[(size_t)(old - start) * width + (size_t)(new - start)];
-            *cell = same_line(before.items[old], after.items[new]) ? (uint16_t)(cell[width + 1] + 1)
-                                                                   : MAX(cell[width], cell[1]);
+            *cell = !strcmp(before.items[old], after.items[new]) ? (uint16_t)(cell[width + 1] + 1)
+                                                                 : MAX(cell[width], cell[1]);
         }
     }
     return lengths;
 }
 
-static void add_middle(Arena *arena, Lines *script, Lines before, Lines after, int start) {
+static void add_middle(Arena *arena, Lines *script, Names before, Names after, int start) {
     int old = start, new = start;
     size_t width = (size_t)(after.count - start) + 1;
     bool affordable = (size_t)(before.count - start) * width <= CELL_LIMIT;
     uint16_t *lengths = affordable ? common_lengths(before, after, start, width) : NULL;
     while (lengths && old < before.count && new < after.count) {
         const uint16_t *cell = &lengths[(size_t)(old - start) * width + (size_t)(new - start)];
-        bool kept = same_line(before.items[old], after.items[new]), dropped = !kept && cell[width] >= cell[1];
-        Line line = dropped ? before.items[old] : after.items[new];
-        PUSH(arena, *script, (Line){line.chars, line.length, kept ? ' ' : dropped ? '-' : '+'});
+        bool kept = !strcmp(before.items[old], after.items[new]), dropped = !kept && cell[width] >= cell[1];
+        PUSH(arena, *script,
+             (Line){dropped ? before.items[old] : after.items[new], kept      ? ' '
+                                                                    : dropped ? '-'
+                                                                              : '+'});
         old += kept || dropped;
         new += !dropped;
     }
@@ -66,11 +60,11 @@ static void add_middle(Arena *arena, Lines *script, Lines before, Lines after, i
     add_lines(arena, script, after, new, after.count, '+');
 }
 
-static Lines edit_script(Arena *arena, Lines before, Lines after) {
+static Lines edit_script(Arena *arena, Names before, Names after) {
     int head = 0, whole = before.count;
-    while (head < MIN(before.count, after.count) && same_line(before.items[head], after.items[head]))
+    while (head < MIN(before.count, after.count) && !strcmp(before.items[head], after.items[head]))
         head++;
-    while (head < MIN(before.count, after.count) && same_line(LAST(before), LAST(after))) {
+    while (head < MIN(before.count, after.count) && !strcmp(LAST(before), LAST(after))) {
         before.count--;
         after.count--;
     }
@@ -109,7 +103,7 @@ const char *line_diff(Arena *arena, const char *before, const char *after) {
         add_range(&text, script, start, end, '+');
         text_add(&text, " @@\n");
         for (const Line *line = script.items + start; line < script.items + end; line++)
-            text_format(&text, "%c%.*s\n", line->sign, line->length, line->chars);
+            text_format(&text, "%c%s\n", line->sign, line->text);
         index = end - 1;
     }
     return text_string(&text);
