@@ -311,19 +311,26 @@ static int count_defined_words(const Judge *judge, const OpenCall *open) {
     return count;
 }
 
-/* By symbol: the words that the callee reads, less any that some call here shows it can do without. */
-static int *count_needed_words(const Judge *judge) {
+typedef struct {
+    int needed; /* the words that it reads, less any that some call here shows it can do without */
+    int passed; /* the most that some call here is sure to pass */
+} CalleeWords;
+
+/* By symbol. */
+static CalleeWords *count_callee_words(const Judge *judge) {
     const Draft *draft = judge->draft;
-    int *needed = NEW_ARRAY(judge->lift->arena, int, draft->function->symbols.count);
+    CalleeWords *counts = NEW_ARRAY(judge->lift->arena, CalleeWords, draft->function->symbols.count);
     EACH (i, draft->function->symbols)
-        needed[i] = MAX_ARGUMENT_WORDS;
+        counts[i].needed = MAX_ARGUMENT_WORDS;
     EACH (i, draft->calls) {
         const OpenCall *open = &draft->calls.items[i];
-        if (open->callee)
-            needed[open->call->symbol->id] =
-                MIN(needed[open->call->symbol->id], count_defined_words(judge, open));
+        if (!open->callee)
+            continue;
+        CalleeWords *words = &counts[open->call->symbol->id];
+        words->needed = MIN(words->needed, count_defined_words(judge, open));
+        words->passed = MAX(words->passed, open->words.least);
     }
-    return needed;
+    return counts;
 }
 
 /* What the callee does not read is passed only if the search finds that it was. */
@@ -333,14 +340,14 @@ static void settle_count(Range *range, int needed, int read, int handed_on) {
     range->likeliest = MAX(range->least, MIN(range->most, handed_on));
 }
 
-static void apply_signature(const Judge *judge, OpenCall *open, int needed) {
+static void apply_signature(const Judge *judge, OpenCall *open, CalleeWords words) {
     const Convention *convention = judge->draft->flow->convention;
     const LbSignature *callee = open->callee;
     int floats = MIN(callee->floats, open->float_count), words_on = 0, floats_on = 0;
     while (floats && !is_defined(judge, open_float(open, floats - 1)))
         floats--;
     if (callee->is_variadic) {
-        raise_least(&open->words, needed);
+        raise_least(&open->words, words.needed);
         return;
     }
     for (int i = 0; callee->may_hand_on && i < open->words.likeliest; i++)
@@ -348,7 +355,10 @@ static void apply_signature(const Judge *judge, OpenCall *open, int needed) {
     for (int i = 0; callee->may_hand_on && i < open->floats.likeliest; i++)
         floats_on =
             is_handed_on(judge, open_float(open, i), &convention->float_arguments) ? i + 1 : floats_on;
-    settle_count(&open->words, needed, callee->arity, words_on);
+    /* A last parameter that the callee ignores is there at every call, if one call shows it. */
+    int shown = MIN(words.passed, open->words.most);
+    settle_count(&open->words, words.needed, callee->arity, words_on);
+    open->words.most = MAX(open->words.most, shown);
     settle_count(&open->floats, floats, callee->floats, floats_on);
 }
 
@@ -422,11 +432,11 @@ void judge_calls(const Judge *judge) {
         open->last_at = open->call->at;
         judge_call(judge, open);
     }
-    const int *needed = count_needed_words(judge);
+    const CalleeWords *words = count_callee_words(judge);
     EACH (i, draft->calls) {
         OpenCall *open = &draft->calls.items[i];
         if (open->callee && !computes_afresh(judge))
-            apply_signature(judge, open, needed[open->call->symbol->id]);
+            apply_signature(judge, open, words[open->call->symbol->id]);
         if (!open->callee && !computes_afresh(judge))
             heed_other_calls(draft, open);
         share_named(draft, open);
