@@ -132,7 +132,7 @@ static void propagate_copies(Lift *lift, Function *function) {
             ir_source(value)->spill_width = value->spill_width;
         }
         if (value->op == OP_COPY && ir_feeds_param(value) && behaves(lift, BEHAVIOUR_RESERVES_SLOTS) &&
-            only_places_variable(value)) {
+            only_places_variable(value) && !choose_for(lift, &register_copy, value, 2)) {
             ir_replace(value, ARG(value, 0));
             continue;
         }

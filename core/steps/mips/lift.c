@@ -24,6 +24,8 @@ static Label label_of(int index) {
 
 static void emit_slot(Mips *mips, int branch) {
     mips_emit(mips, branch + 1);
+    if (mips->places[branch + 1].is_left_over)
+        LAST(mips->risc->machine->steps).is_by_product = true;
     mips->risc->machine->at = label_of(branch);
 }
 

@@ -13,6 +13,7 @@ typedef struct {
     int target; /* of a branch or jump, or NO_NODE if it leaves the function */
     SlotPath path;
     bool is_slot;
+    bool is_left_over;  /* of a slot: it was there for a loop, and the way out may not need it */
     bool moves_integer; /* to or from a float register, for a conversion */
     bool shares_slot; /* of a branch: other branches go to its slot, which counts as an instruction of its own
                        */

@@ -132,6 +132,19 @@ static void undo_copy(Mips *mips, int branch) {
     if (!is_needed ||
         (starts_extension(slot) && slot->d == MIPS_V0 && !is_read_plainly(mips, branch + 2, slot->d)))
         *slot = mips_nop;
+    mips->places[branch + 1].is_left_over = slot->kind != MIPS_NOP;
+}
+
+static bool has_one_way_in(const Mips *mips, int index) {
+    return index && mips->risc->graph->nodes[mips_entry(mips, index)].previous.count == 1;
+}
+
+/* GCC also lets a branch skip an instruction at its target that the slot just before it has run. */
+static void undo_skip(Mips *mips, int branch) {
+    int *target = &mips->places[branch].target, slot = branch - 1;
+    if (*target > 0 && mips->insns[branch + 1].kind == MIPS_NOP && mips->places[slot].is_left_over &&
+        starts_path(mips, *target - 1) && are_twins(mips, slot, *target - 1))
+        enter(mips, --*target);
 }
 
 /* None of this makes a register live anywhere, so one graph serves for all of it. */
@@ -140,10 +153,13 @@ void mips_undo_copied_slots(Mips *mips) {
         int *target = &mips->places[i].target;
         if (*target == NO_NODE || !mips->risc->graph->nodes[i].is_reached || mips->places[i].shares_slot)
             continue;
+        bool follows_slot = has_one_way_in(mips, i);
         undo_stepping_back(mips, i);
         if (*target > 0 && mips->insns[i + 1].kind != MIPS_NOP && starts_path(mips, *target - 1) &&
             are_twins(mips, i + 1, *target - 1))
             undo_copy(mips, i);
+        if (follows_slot)
+            undo_skip(mips, i);
         mips->insns[i].is_likely &= mips->insns[i + 1].kind != MIPS_NOP;
     }
 }
@@ -173,10 +189,6 @@ static void wait_at_target(Mips *mips, int slot, int target) {
     }
     mips->places[slot].label = machine_new_label(mips->risc->machine);
     *link = slot;
-}
-
-static bool has_one_way_in(const Mips *mips, int index) {
-    return index && mips->risc->graph->nodes[mips_entry(mips, index)].previous.count == 1;
 }
 
 /* A slot on a backward edge stays with its branch, so that the loop keeps its first block. */
