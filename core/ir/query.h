@@ -41,6 +41,15 @@ static inline bool ir_is_extension(const Value *value) {
     return value->op == OP_ZEXT || value->op == OP_SEXT;
 }
 
+static inline bool ir_is_narrow_extension(const Value *value) {
+    return ir_is_extension(value) && value->width < 4;
+}
+
+/* A load or a store of a whole word, which is not volatile. */
+static inline bool ir_is_plain_word(const Value *value, Opcode op) {
+    return value->op == op && value->width == 4 && !value->is_volatile && !value->bit_size;
+}
+
 /* The address of a symbol or a stack object. */
 static inline bool ir_is_object(const Value *value) {
     return value->op == OP_SYMBOL || value->op == OP_FRAME;

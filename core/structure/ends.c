@@ -19,6 +19,12 @@ bool leads_to(const Node *node, const Node *target) {
     return false;
 }
 
+bool any_leads_to(const Flow *flow, int from, int to, const Node *target) {
+    while (from < to && !leads_to(flow->nodes.items[from], target))
+        from++;
+    return from < to;
+}
+
 bool is_lone_return(const Node *node) {
     return node->exit == OP_RETURN && !node->stmts;
 }
@@ -167,19 +173,10 @@ int if_end(Flow *flow, const Region *region, const Node *test, int split) {
 int loop_end(Flow *flow, const Region *region, const Node *header, int latch) {
     const Node *arm = latch + 1 < region->to ? flow->nodes.items[latch + 1] : NULL;
     if (!arm || arm->exit != OP_JUMP || arm->pred_count > 1 || !leads_to(flow->nodes.items[latch], arm) ||
-        arm->targets.items[0] != node_at(flow, region, latch + 2) || is_lone_return(arm->targets.items[0]))
+        arm->targets.items[0] != node_at(flow, region, latch + 2) || is_lone_return(arm->targets.items[0]) ||
+        !any_leads_to(flow, header->index, latch, arm->targets.items[0]))
         return latch + 1;
-    for (int i = header->index; i < latch; i++)
-        if (leads_to(flow->nodes.items[i], arm->targets.items[0]))
-            return varies(flow->lift, &exit_arm, arm->at) ? latch + 1 : latch + 2;
-    return latch + 1;
-}
-
-static bool is_entered_from_before(const Flow *flow, int index, int limit) {
-    for (int i = 0; i < limit; i++)
-        if (leads_to(flow->nodes.items[i], flow->nodes.items[index]))
-            return true;
-    return false;
+    return varies(flow->lift, &exit_arm, arm->at) ? latch + 1 : latch + 2;
 }
 
 /* The first node, from the last arm on, that an earlier arm jumps to. */
@@ -195,18 +192,14 @@ static int likely_switch_end(const Flow *flow, const Region *region, const Node 
     }
     if (last == node->index)
         return last + 1;
-    for (int i = node->index + 1; i < last; i++)
-        if (leads_to(flow->nodes.items[i], flow->nodes.items[last]) && (i < last - 1 || last == fallback))
-            return last;
+    if (any_leads_to(flow, node->index + 1, last - (last != fallback), flow->nodes.items[last]))
+        return last;
     if (leads_to(node, region->follow))
         return region->to;
     for (int end = last + 1; end < region->to; end++)
-        if (is_entered_from_before(flow, end, last))
+        if (any_leads_to(flow, 0, last, flow->nodes.items[end]))
             return end;
-    for (int i = node->index + 1; i < last; i++)
-        if (leads_to(flow->nodes.items[i], region->follow))
-            return region->to;
-    return last == fallback ? last : region->to;
+    return last == fallback && !any_leads_to(flow, node->index + 1, last, region->follow) ? last : region->to;
 }
 
 int switch_end(Flow *flow, const Region *region, const Node *node) {

@@ -128,9 +128,7 @@ static void emit_outside_cases(Flow *flow, Output *out, const Region *arms, cons
 
 /* An arm runs on into the next only if something in it goes there. */
 static void emit_arm(Flow *flow, Output *out, const Region *arms, int from, int to) {
-    Node *next = node_at(flow, arms, to), *follow = arms->follow;
-    for (int i = from; i < to; i++)
-        follow = leads_to(flow->nodes.items[i], next) ? next : follow;
+    Node *next = node_at(flow, arms, to), *follow = any_leads_to(flow, from, to, next) ? next : arms->follow;
     Stmt *list = nest(flow, part(flow, arms, from, to, follow));
     bool breaks = follow != next && !stmts_leave(list);
     emit_list(out, list);

@@ -18,6 +18,7 @@ typedef struct {
 
 Node *node_at(const Flow *flow, const Region *region, int index);
 bool leads_to(const Node *node, const Node *target);
+bool any_leads_to(const Flow *flow, int from, int to, const Node *target); /* of the nodes [from, to) */
 bool is_lone_return(const Node *node);
 bool heads_loop(const Node *node);
 /* Where the region would go on from this node, or -1 if that is outside it. */

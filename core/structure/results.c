@@ -6,10 +6,6 @@
 const Variation result_width = {"result-width",
                                 "a result of which only the low bytes are used is narrow, or is a word", 45};
 
-static bool is_extension(const Value *value) {
-    return ir_is_extension(value) && value->cls == CLASS_I32;
-}
-
 static bool is_stored_by(const Value *call, const Value *user) {
     return user->op == OP_STORE && ARG(user, 1) == call && ARG(user, 0) != call;
 }
@@ -28,7 +24,7 @@ static const Value *cutting_user(const Use *use) {
     while (!use->param && user->use_count == 1 && !user->uses->param &&
            (user->op == OP_ADD || user->op == OP_SUB || op_is_bitwise(user->op)))
         user = user->uses->user;
-    return is_extension(user) || user->op == OP_STORE ? user : use->user;
+    return ir_is_narrow_extension(user) || user->op == OP_STORE ? user : use->user;
 }
 
 static const Type *narrow_type(Speller *speller, const Values *calls) {
@@ -39,20 +35,21 @@ static const Type *narrow_type(Speller *speller, const Values *calls) {
             bool is_direct = user == use->user;
             first = first ? first : user;
             if (use->param ||
-                !(is_extension(user) || is_stored_by(call, user) || (!is_direct && user->op == OP_STORE)) ||
+                !(ir_is_narrow_extension(user) || is_stored_by(call, user) ||
+                  (!is_direct && user->op == OP_STORE)) ||
                 user->width > 2 || user->width != first->width)
                 return NULL;
-            bool shows = !is_direct || is_extension(user)
+            bool shows = !is_direct || ir_is_narrow_extension(user)
                              ? !(call->form & FORM_CONVERTED)
                              : !fetches_destination_first(call, user) &&
                                    (user->form & FORM_MEMBER || !(user->form & FORM_CONVERTED));
-            witness = shows && (!witness || !is_extension(witness)) ? user : witness;
+            witness = shows && (!witness || !ir_is_narrow_extension(witness)) ? user : witness;
         }
     if (!first || !witness == !choose_for(speller->lift, &result_width, first, 2))
         return NULL;
     witness = witness ? witness : first;
-    bool is_signed =
-        is_extension(witness) ? witness->op == OP_SEXT : spell_access(speller, witness)->type->is_signed;
+    bool is_signed = ir_is_narrow_extension(witness) ? witness->op == OP_SEXT
+                                                     : spell_access(speller, witness)->type->is_signed;
     return type_int(witness->width, is_signed);
 }
 

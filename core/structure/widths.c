@@ -14,13 +14,9 @@ static bool is_narrow(const Facts *facts, const Value *value, int width, bool is
             return true;
     int index = ir_param_index(value);
     PUSH(facts->arena, *assumed, value->block->params.items[index]);
-    EACH (p, value->block->preds) {
-        const Block *pred = value->block->preds.items[p];
-        EACH (e, pred->edges)
-            if (pred->edges.items[e].to == value->block &&
-                !is_narrow(facts, pred->edges.items[e].args.items[index], width, is_signed, assumed))
-                return false;
-    }
+    EACH_EDGE_INTO (edge, value->block)
+        if (!is_narrow(facts, edge->args.items[index], width, is_signed, assumed))
+            return false;
     return true;
 }
 

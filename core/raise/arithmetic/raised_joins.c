@@ -6,19 +6,6 @@
 const Variation raised_join = {
     "raised-join", "a join of values that are all shifted up was a narrow variable, or was not", 20};
 
-typedef VEC(Edge *) Edges;
-
-static Edges edges_to(Arena *arena, const Block *join) {
-    Edges edges = {0};
-    EACH (p, join->preds) {
-        Block *pred = join->preds.items[p];
-        for (int e = 0; e < pred->edges.count && (!p || pred != join->preds.items[p - 1]); e++)
-            if (pred->edges.items[e].to == join)
-                PUSH(arena, edges, &pred->edges.items[e]);
-    }
-    return edges;
-}
-
 static bool is_brought_down(const Value *value) {
     EACH_USE (use, value)
         if (use->user->op == OP_SAR || use->user->op == OP_SHR || op_is(use->user->op, COMPARES) ||
@@ -41,10 +28,10 @@ static Value *low_source(Value *value, int height) {
     return inner ? low_source(inner, height) : value;
 }
 
-static bool is_raised_on(const Edges *edges, const Value *param, int height) {
+static bool is_raised_on(const Value *param, int height) {
     bool is_shifted = false;
-    EACH (e, *edges) {
-        Value *arrival = ir_source(edges->items[e]->args.items[ir_param_index(param)]);
+    EACH_EDGE_INTO (edge, param->block) {
+        Value *arrival = ir_source(edge->args.items[ir_param_index(param)]);
         is_shifted |= lifted_by(arrival, height) != NULL;
         if (arrival != param && !lifted_by(arrival, height) &&
             (arrival->op != OP_CONST || ((uint32_t)arrival->imm & low_mask(height))))
@@ -53,11 +40,10 @@ static bool is_raised_on(const Edges *edges, const Value *param, int height) {
     return is_shifted;
 }
 
-static bool is_low_twin(const Edges *edges, const Value *param, const Value *twin, int height) {
-    EACH (e, *edges) {
-        const Values *args = &edges->items[e]->args;
-        Value *high = ir_source(args->items[ir_param_index(param)]),
-              *low = ir_source(args->items[ir_param_index(twin)]);
+static bool is_low_twin(const Value *param, const Value *twin, int height) {
+    EACH_EDGE_INTO (edge, param->block) {
+        Value *high = ir_source(edge->args.items[ir_param_index(param)]),
+              *low = ir_source(edge->args.items[ir_param_index(twin)]);
         if (high == param ? low != twin
             : high->op == OP_CONST
                 ? low->op != OP_CONST || (uint32_t)low->imm << height != (uint32_t)high->imm
@@ -68,11 +54,10 @@ static bool is_low_twin(const Edges *edges, const Value *param, const Value *twi
 }
 
 /* A value from ahead of the join that has the low bits of all that arrive, or NULL. */
-static Value *common_source(const Edges *edges, const Value *param, int height) {
+static Value *common_source(const Value *param, int height) {
     Value *ready = NULL, *source = NULL;
-    EACH (e, *edges) {
-        Value *arrival = edges->items[e]->args.items[ir_param_index(param)],
-              *low = lifted_by(arrival, height);
+    EACH_EDGE_INTO (edge, param->block) {
+        Value *arrival = edge->args.items[ir_param_index(param)], *low = lifted_by(arrival, height);
         if (ir_source(arrival) == param)
             continue;
         if (!low || (source && source != low_source(low, height)))
@@ -85,13 +70,13 @@ static Value *common_source(const Edges *edges, const Value *param, int height) 
     return ready;
 }
 
-static Value *low_twin(Function *function, const Edges *edges, const Value *param, int height) {
+static Value *low_twin(Function *function, const Value *param, int height) {
     Block *join = param->block;
-    if (common_source(edges, param, height))
-        return common_source(edges, param, height);
+    if (common_source(param, height))
+        return common_source(param, height);
     EACH (i, join->params)
         if (join->params.items[i] != param && join->params.items[i]->cls == CLASS_I32 &&
-            is_low_twin(edges, param, join->params.items[i], height))
+            is_low_twin(param, join->params.items[i], height))
             return join->params.items[i];
     Value *twin = ir_param(function, join, CLASS_I32);
     twin->home = param->home;
@@ -121,11 +106,10 @@ GATES(raised_join_table, "raised-join", Value, param) {
 static bool lower_join(Lift *lift, Function *function, const Value *param) {
     if (param->cls != CLASS_I32)
         return false;
-    Edges edges = edges_to(lift->arena, param->block);
-    int height = is_raised_on(&edges, param, 16) ? 16 : is_raised_on(&edges, param, 24) ? 24 : 0;
+    int height = is_raised_on(param, 16) ? 16 : is_raised_on(param, 24) ? 24 : 0;
     if (!height || !admits(lift, &raised_join_table, param, site_for(&raised_join, param, 2)))
         return false;
-    Value *twin = low_twin(function, &edges, param, height);
+    Value *twin = low_twin(function, param, height);
     EACH_USE (use, param) {
         if (use->param == param)
             continue;

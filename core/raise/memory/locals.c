@@ -165,11 +165,9 @@ static Piece grow(const Cutter *cutter, Piece object) {
         all = next;
     }
     const Piece options[SPLIT_COUNT] = {evident, least, all};
-    Site site = {.variation = &slot_members,
-                 .at = at,
-                 .part = (uint32_t)object.from,
-                 .options = all.end == least.end ? 1 : SPLIT_COUNT,
-                 .to = LAST(cutter->function->blocks)->last->at};
+    Site site = site_over(&slot_members, at, all.end == least.end ? 1 : SPLIT_COUNT, 0,
+                          LAST(cutter->function->blocks)->last->at);
+    site.part = (uint32_t)object.from;
     object.end = options[choose(cutter->lift, site)].end;
     object.to =
         object.end < cutter->mentions.count ? MIN(cutter->mentions.items[object.end].offset, limit) : limit;

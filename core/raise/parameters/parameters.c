@@ -12,10 +12,6 @@ typedef struct {
     bool is_declared;
 } Narrowing;
 
-static bool is_extension(const Value *value) {
-    return ir_is_extension(value) && value->width < 4;
-}
-
 static bool upper_bits_matter(const Narrowing *narrowing) {
     return ir_demanded_bits(narrowing->param) & ~low_mask(8 * narrowing->width);
 }
@@ -24,7 +20,7 @@ static bool is_on_entry(const Value *extension) {
     if (extension->block->index > 0)
         return false;
     for (const Value *earlier = extension->previous; earlier; earlier = earlier->previous)
-        if (extension->op == OP_ZEXT ? earlier->op != OP_COPY && !is_extension(earlier)
+        if (extension->op == OP_ZEXT ? earlier->op != OP_COPY && !ir_is_narrow_extension(earlier)
                                      : earlier->op == OP_CALL)
             return false;
     return true;
@@ -42,8 +38,8 @@ GATES(narrow_parameter_table, "narrow-parameter", Narrowing, narrowing) {
 static void drop_own_extensions(Function *function, Value *param) {
     EACH_USE (use, param) {
         Value *user = use->user;
-        if (is_extension(user) && user->width == param->width && (user->op == OP_SEXT) == param->is_signed &&
-            give_way(function, user, param))
+        if (ir_is_narrow_extension(user) && user->width == param->width &&
+            (user->op == OP_SEXT) == param->is_signed && give_way(function, user, param))
             param->home = user->home;
     }
 }
@@ -70,7 +66,7 @@ static void narrow_by_extension(Lift *lift, Function *function, Value *param, co
     Narrowing narrowing = {param, NULL, 0, declared != NULL};
     EACH_USE (use, param) {
         bool stores = use->user->op == OP_STORE && use->user->width < 4;
-        if (use->param || (!is_extension(use->user) && !stores))
+        if (use->param || (!ir_is_narrow_extension(use->user) && !stores))
             continue;
         narrowing.width = MAX(narrowing.width, use->user->width);
         narrowing.extension = narrowing.extension || stores ? narrowing.extension : use->user;
@@ -84,7 +80,8 @@ static void narrow_by_extension(Lift *lift, Function *function, Value *param, co
 /* A word that a call converts is read from its home as a narrow parameter is. */
 static bool is_only_passed_on(const Value *param) {
     const Value *user = param->use_count == 1 ? param->uses->user : NULL;
-    return user && is_extension(user) && user->uses->user->op == OP_CALL && param->home < HOME_STACK;
+    return user && ir_is_narrow_extension(user) && user->uses->user->op == OP_CALL &&
+           param->home < HOME_STACK;
 }
 
 static void narrow_parameter(Lift *lift, Function *function, Value *param) {

@@ -30,10 +30,9 @@ static bool writes_span(const Value *value, const void *span) {
 /* The memory that holds a word, or a part that is a struct already, at the time of the call. Else of size 0.
  */
 static Span memory_of(const Function *function, const Value *call, const Value *word) {
-    Span span = word->op == OP_RECORD ? (Span){ARG(word, 0), 0, word->imm}
-                : word->op == OP_LOAD && word->width == WORD && !word->bit_size && !word->is_volatile
-                    ? span_of(word)
-                    : (Span){0};
+    Span span = word->op == OP_RECORD             ? (Span){ARG(word, 0), 0, word->imm}
+                : ir_is_plain_word(word, OP_LOAD) ? span_of(word)
+                                                  : (Span){0};
     return span.size && span.size % WORD == 0 && !ir_any_between(function, word, call, writes_span, &span)
                ? span
                : (Span){0};

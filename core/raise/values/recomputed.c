@@ -34,14 +34,11 @@ static Value *sibling_for(const Join *join, const Values *values) {
     int own = ir_param_index(join->param);
     EACH (i, block->params) {
         bool fits = i != own;
-        for (int p = 0, next = 0; p < block->preds.count && fits; p++)
-            EACH (e, block->preds.items[p]->edges) {
-                const Edge *edge = &block->preds.items[p]->edges.items[e];
-                if (edge->to == block)
-                    fits &= edge->args.items[own] == join->param
+        int next = 0;
+        EACH_EDGE_INTO (edge, block)
+            fits = fits && (edge->args.items[own] == join->param
                                 ? edge->args.items[i] == block->params.items[i]
-                                : ir_source(edge->args.items[i]) == ir_source(values->items[next++]);
-            }
+                                : ir_source(edge->args.items[i]) == ir_source(values->items[next++]));
         if (fits)
             return block->params.items[i];
     }

@@ -56,17 +56,13 @@ bool refers_to_itself(const Function *function) {
     return false;
 }
 
-static bool calls_itself(const Function *function, const Value *call) {
-    return callee_name(call) && strcmp(callee_name(call), function->name) == 0;
-}
-
 bool is_open_parameter(const Lift *lift, const Function *function, int index) {
     return !function->blocks.items[0]->params.items[index]->object &&
            !is_declared(map_find(lift->map, function->name), index) && !refers_to_itself(function);
 }
 
 bool is_open_argument(const Lift *lift, const Function *function, const Value *call, int index) {
-    return index >= !call->symbol && !calls_itself(function, call) &&
+    return index >= !call->symbol && !ir_calls(call, function->name) &&
            !is_declared(declared_function(lift, callee_name(call)), index);
 }
 
@@ -133,7 +129,7 @@ bool can_change_result(const Lift *lift, const Function *function, const Value *
     bool is_promoted = call && call->symbol && call->symbol->is_va_arg && call->cls == CLASS_I32;
     return behaves(lift, BEHAVIOUR_SOFT_FLOAT) &&
            (!is_declared(type, -1) || (!call && is_float_beside_struct(type))) && !is_promoted &&
-           !(call ? calls_itself(function, call) : refers_to_itself(function));
+           !(call ? ir_calls(call, function->name) : refers_to_itself(function));
 }
 
 bool may_be_padding(const Lift *lift, const Values *values, int index) {

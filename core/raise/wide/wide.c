@@ -156,16 +156,12 @@ static Words in_memory_order(const Function *function, Value *first, Value *seco
                                 : (Words){ir_source(first), ir_source(second)};
 }
 
-static bool is_plain_word_store(const Value *value) {
-    return value->op == OP_STORE && value->width == 4 && !value->is_volatile && !value->bit_size;
-}
-
 static void join_stores(Widening *widening, Value *first) {
     for (Value *second = first->next; second && !may_touch_span(second, span_of(first));
          second = second->next) {
         int64_t distance;
-        if (!is_plain_word_store(second) || !span_distance(span_of(first), span_of(second), &distance) ||
-            (distance != 4 && distance != -4))
+        if (!ir_is_plain_word(second, OP_STORE) ||
+            !span_distance(span_of(first), span_of(second), &distance) || (distance != 4 && distance != -4))
             continue;
         const Value *lower = distance > 0 ? first : second, *upper = distance > 0 ? second : first;
         Words words = in_memory_order(widening->function, operand(lower, 1), operand(upper, 1));
@@ -268,7 +264,7 @@ static void widen_operation(Widening *widening, Value *value, bool *has_wide) {
         seed_carry(widening, value);
     else if (*has_wide && op_is(value->op, COMPARES))
         join_test(widening, value);
-    else if (*has_wide && is_plain_word_store(value))
+    else if (*has_wide && ir_is_plain_word(value, OP_STORE))
         join_stores(widening, value);
     else if (value->op == OP_CALL)
         join_call_arguments(widening, value);

@@ -53,12 +53,8 @@ void wide_use_halves(Widening *widening) {
     }
 }
 
-static bool is_plain_word_load(const Value *word) {
-    return word->op == OP_LOAD && word->width == 4 && !word->is_volatile && !word->bit_size;
-}
-
 static bool are_adjacent_loads(const Function *function, Words words) {
-    if (!is_plain_word_load(words.low) || !is_plain_word_load(words.high) ||
+    if (!ir_is_plain_word(words.low, OP_LOAD) || !ir_is_plain_word(words.high, OP_LOAD) ||
         words.low->block != words.high->block)
         return false;
     bool low_is_first = is_available_at(words.low, words.high);
