@@ -56,6 +56,18 @@ GATES(constant_place_table, "constant-place", Expr, operation) {
             (carries_constant(operation->a, operation->op) && carries_constant(operation->b, operation->op)));
 }
 
+typedef struct {
+    const Context *context;
+    const Expr *operation;
+} Regrouping;
+
+GATES(moved_constant_table, "moved-constant", Regrouping, site) {
+    SITE_AT(site->operation->at);
+    GATE("not-narrowed", "narrowing the result has put the constant back",
+         is_narrowed(site->context, site->operation));
+    GATE("not-a-product", "a factor most often stays where it was written", site->operation->op == OP_MUL);
+}
+
 static Expr *with_constant(Arena *arena, Expr *operand, const Expr *carrier, bool is_negated) {
     Opcode op = is_negated ? (carrier->op == OP_ADD ? OP_SUB : OP_ADD) : carrier->op;
     Expr *result = expr_binary(arena, op, operand, carrier->b);
@@ -72,7 +84,8 @@ static Expr *place_constant(Expr *expr, void *data) {
         return expr;
     bool is_left = carries_constant(expr->a, expr->op), subtracts = expr->op == OP_SUB;
     const Expr *carrier = is_left ? expr->a : expr->b;
-    int evident = is_narrowed(context, expr) || expr->op == OP_MUL ? AS_COMPILED : ON_THE_OTHER;
+    int evident = refuses(context->lift, &moved_constant_table, &(Regrouping){context, expr}) ? AS_COMPILED
+                                                                                              : ON_THE_OTHER;
     int option = choose(
         context->lift, (Site){&constant_place, expr->at, 0, PLACES, 0, MIN(carrier->at, expr->at), expr->at});
     int place = option == 0 ? evident : option == evident ? AS_COMPILED : option;

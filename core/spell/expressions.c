@@ -143,6 +143,13 @@ static bool names_place(const Expr *expr, const void *place) {
     return expr_equal(expr, place);
 }
 
+GATES(postfix_table, "postfix", Stmt, save) {
+    SITE_AT(save->at);
+    const Expr *place = lift ? without_casts(save->expr->b) : NULL;
+    SOUND_GATE("private-place", "the statements that the step would pass may reach the place",
+               place->kind != EXPR_NAME || !place->name->has_slot || place->name->is_addressed);
+}
+
 /* `t = x; ...; x = t + 1;` becomes `t = x++; ...`, if nothing in between can tell. */
 static bool absorb_step(const Context *context, Stmt *first) {
     const Name *temporary = assigned_temporary(first);
@@ -150,13 +157,13 @@ static bool absorb_step(const Context *context, Stmt *first) {
         return false;
     Expr *value = first->expr->b;
     const Expr *place = without_casts(value);
-    bool is_slot = place->kind == EXPR_NAME && place->name->has_slot && !place->name->is_addressed;
     for (Stmt **link = &first->next; *link && (*link)->kind == STMT_EXPR; link = &(*link)->next) {
         const Stmt *step = *link;
         if (((is_step(step, first->expr->a) && value->type->size >= place->type->size) ||
              is_step(step, place)) &&
             expr_equal(step->expr->a, place)) {
-            if (!is_slot && link != &first->next && !in_one_expression(context))
+            if (link != &first->next && refuses(context->lift, &postfix_table, first) &&
+                !in_one_expression(context))
                 return false;
             Expr *postfix =
                 expr_step(context->arena, EXPR_POSTFIX, step->expr->b->op, step->expr->a, step->at);
@@ -275,22 +282,26 @@ static void join_expressions(Lift *lift, Unit *unit) {
         stmts_visit_backwards(unit->arena, &unit->body, join_at, &context);
 }
 
+extern const GateTable step_table;
+
 /* Inside an expression, `x = x + 1` is `++x`. */
-static Expr *make_prefix(Expr *expr, void *arena) {
-    bool steps = expr->kind == EXPR_ASSIGN && !expr->is_no_step &&
-                 is_step(&(Stmt){.kind = STMT_EXPR, .expr = expr}, expr->a);
-    return steps ? expr_step(arena, EXPR_PREFIX, expr->b->op, expr->a, expr->b->at) : expr;
+static Expr *make_prefix(Expr *expr, void *context) {
+    Lift *lift = context;
+    bool steps =
+        is_step(&(Stmt){.kind = STMT_EXPR, .expr = expr}, expr->a) && !refuses(lift, &step_table, expr);
+    return steps ? expr_step(lift->arena, EXPR_PREFIX, expr->b->op, expr->a, expr->b->at) : expr;
 }
 
-static void make_prefixes(Stmt **link, void *arena) {
+static void make_prefixes(Stmt **link, void *lift) {
+    Arena *arena = ((Lift *)lift)->arena;
     Stmt *stmt = *link;
     if (!stmt_assignment(stmt)) {
-        stmt->expr = expr_rewrite(arena, stmt->expr, make_prefix, arena);
+        stmt->expr = expr_rewrite(arena, stmt->expr, make_prefix, lift);
         return;
     }
     stmt->expr = expr_copy(arena, stmt->expr);
-    stmt->expr->a = expr_rewrite(arena, stmt->expr->a, make_prefix, arena);
-    stmt->expr->b = expr_rewrite(arena, stmt->expr->b, make_prefix, arena);
+    stmt->expr->a = expr_rewrite(arena, stmt->expr->a, make_prefix, lift);
+    stmt->expr->b = expr_rewrite(arena, stmt->expr->b, make_prefix, lift);
 }
 
 static void embed_stores(Lift *lift, Unit *unit) {
@@ -300,7 +311,7 @@ static void embed_stores(Lift *lift, Unit *unit) {
     embed_stores_in(&context, &unit->body);
     /* A pointer that both the store and the use went through is now used once. */
     stmts_visit_backwards(unit->arena, &unit->body, join_at, &context);
-    stmts_visit(&unit->body, make_prefixes, unit->arena);
+    stmts_visit(&unit->body, make_prefixes, lift);
 }
 
 const Respelling stored_values_respelling = {

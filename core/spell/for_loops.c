@@ -100,11 +100,17 @@ static void make_step(Stmt **link, void *lift) {
         continue_from_empty_arms(((Lift *)lift)->arena, &loop->body);
 }
 
+GATES(for_start_table, "for-start", Stmt, start) {
+    SITE_AT(start->at);
+    GATE("one-statement", "the first test loads the local again, which it would not in a for",
+         stood_apart(lift, start, start->next->guard));
+}
+
 static void take_init(Stmt **link, void *context) {
     const Name *local = stmt_assigned_name(*link);
     Stmt *loop = (*link)->next;
     if (!local || !loop || loop->kind != STMT_WHILE || loop->init ||
-        !expr_count(loop->step, is_write, local) || stood_apart(context, *link, loop->guard))
+        !expr_count(loop->step, is_write, local) || refuses(context, &for_start_table, *link))
         return;
     loop->init = (*link)->expr;
     loop->init->at = loop->init->at ? loop->init->at : (*link)->at;

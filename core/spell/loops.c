@@ -214,8 +214,7 @@ static Name *countdown_counter(const Fusion *fusion) {
     Stmt *body = fusion->loop->body, *last = *stmts_last(&body);
     Name *counter = stmt_assigned_local(last);
     if (!counter || counter->type->kind != TYPE_INT || counter->type->size != 4 ||
-        !is_one_less(last->expr->b, last->expr->a) || stmts_count(body, is_write, counter) != 1 ||
-        stmts_hold(body, STMT_CONTINUE) || stmts_hold(body, STMT_LABEL))
+        !is_one_less(last->expr->b, last->expr->a))
         return NULL;
     bool ends_past_zero = test->kind == EXPR_BINARY && test->op == OP_NE &&
                           expr_equal(test->a, last->expr->a) && test->b->kind == EXPR_INT &&
@@ -237,6 +236,10 @@ GATES(countdown_table, "countdown", Fusion, fusion) {
     SOUND_GATE("opening-can-move",
                "what the guard protects besides the loop would run when the loop does not",
                opening_cannot_move(fusion));
+    SOUND_GATE("one-step-a-trip", "the body sets the counter elsewhere, or may skip its step",
+               stmts_count(fusion->loop->body, is_write, countdown_counter(fusion)) != 1 ||
+                   stmts_hold(fusion->loop->body, STMT_CONTINUE) ||
+                   stmts_hold(fusion->loop->body, STMT_LABEL));
 }
 
 typedef struct {

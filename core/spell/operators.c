@@ -63,17 +63,24 @@ static bool is_written_out(Lift *lift, const Expr *assignment, bool on_left) {
            refuses(lift, &compound_table, assignment) != varies(lift, &compound, assignment->at);
 }
 
+GATES(updatable_table, "update", Expr, assignment) {
+    SITE_AT(assignment->at);
+    const Expr *operation = lift ? operation_of(assignment) : NULL;
+    SOUND_GATE("place-has-no-write", "a step inside the place would be made once, not twice",
+               expr_count(assignment->a, is_write, NULL));
+    GATE("float-stays-float", "with an integer constant, the operation would be made in the place's type",
+         operation->type->kind == TYPE_FLOAT && !type_equal(operation->type, assignment->type) &&
+             (operation->a->kind == EXPR_INT || operation->b->kind == EXPR_INT));
+}
+
 static Expr *make_update(Expr *expr, void *context) {
     Lift *lift = context;
     const Expr *operation = expr->kind == EXPR_ASSIGN ? operation_of(expr) : NULL;
-    if (!operation || expr_count(expr->a, is_write, NULL) ||
-        (operation->type->kind == TYPE_FLOAT &&
-         (operation->a->kind == EXPR_INT || operation->b->kind == EXPR_INT) &&
-         !type_equal(operation->type, expr->type)))
+    if (!operation)
         return expr;
     bool on_left = is_place(operation->a, expr->a);
     if ((!on_left && !(op_is(operation->op, COMMUTES) && is_place(operation->b, expr->a))) ||
-        is_written_out(lift, expr, on_left))
+        refuses(lift, &updatable_table, expr) || is_written_out(lift, expr, on_left))
         return expr;
     Expr *update =
         expr_new(lift->arena, EXPR_UPDATE, expr->type, expr->a, on_left ? operation->b : operation->a);
@@ -83,19 +90,19 @@ static Expr *make_update(Expr *expr, void *context) {
     return update;
 }
 
+GATES(step_table, "step", Expr, update) {
+    SITE_AT(update->at);
+    DOUBT("may-be-a-step", "unoptimised code shows that it was not ++ or --", update->is_no_step);
+}
+
 /* Only where the value is not used, since a++ gives the old one. */
 static Expr *as_step(Lift *lift, Expr *expr) {
     if (!expr || expr->kind != EXPR_UPDATE || !is_step(expr))
         return expr;
-    Site site = {.variation = &compound,
-                 .at = expr->at,
-                 .part = 1,
-                 .options = expr->type->size < 4 || behaves(lift, BEHAVIOUR_REPEATS_READS) ? 2 : 1,
-                 .from = expr->at,
-                 .to = expr->at};
-    return choose(lift, site) != expr->is_no_step
-               ? expr
-               : expr_step(lift->arena, EXPR_POSTFIX, expr->op, expr->a, expr->at);
+    int options = expr->type->size < 4 || behaves(lift, BEHAVIOUR_REPEATS_READS) ? 2 : 1;
+    return admits(lift, &step_table, expr, (Site){&compound, expr->at, 1, options, 0, expr->at, expr->at})
+               ? expr_step(lift->arena, EXPR_POSTFIX, expr->op, expr->a, expr->at)
+               : expr;
 }
 
 static void make_step(Stmt **link, void *lift) {

@@ -129,15 +129,26 @@ static const Type *masked_result_type(Speller *speller, const Values *calls) {
     return option ? type_int(option == 1 ? 2 : 1, is_evident) : NULL;
 }
 
-/* agbcc does not extend a narrow result that is assigned to a narrow parameter. */
-static bool lands_in_parameter(const Speller *speller, const Values *calls) {
+static bool lands_in_parameter(const Facts *facts, const Values *calls) {
     EACH (i, *calls)
         EACH_USE (use, calls->items[i]) {
-            const Variable *variable = FACTS(speller->facts, use->user)->variable;
+            const Variable *variable = FACTS(facts, use->user)->variable;
             if (variable && variable->parameter)
                 return true;
         }
     return false;
+}
+
+typedef struct {
+    const Facts *facts;
+    const Values *calls;
+} Results;
+
+GATES(narrow_result_table, "narrow-result", Results, site) {
+    SITE_AT(site->calls->items[0]->at);
+    GATE("not-into-a-parameter",
+         "agbcc would not extend a narrow result that is assigned to a narrow parameter",
+         lands_in_parameter(site->facts, site->calls));
 }
 
 static const Type *result_type(Speller *speller, const Values *calls, const LbSignature *known) {
@@ -156,11 +167,9 @@ static const Type *result_type(Speller *speller, const Values *calls, const LbSi
         const Type *word = shape ? shape_type(&speller->layout, shape, call->cls) : class_type(call->cls);
         if (behaves(speller->lift, BEHAVIOUR_COPIES_TO_CONVERT))
             return written_result_type(speller, calls, word);
-        const Type *narrow =
-            behaves(speller->lift, BEHAVIOUR_EXTENDS_RESULTS) && !lands_in_parameter(speller, calls)
-                ? narrow_result(calls)
-                : NULL;
-        narrow = narrow ? narrow : stored_result(speller, calls);
+        const Type *narrow = behaves(speller->lift, BEHAVIOUR_EXTENDS_RESULTS) ? narrow_result(calls) : NULL;
+        if (!narrow || refuses(speller->lift, &narrow_result_table, &(Results){speller->facts, calls}))
+            narrow = stored_result(speller, calls);
         narrow = narrow ? narrow : masked_result_type(speller, calls);
         if (narrow || !behaves(speller->lift, BEHAVIOUR_DESTINATION_FIRST))
             return narrow ? narrow : word;

@@ -68,16 +68,20 @@ static bool is_link(const Item *item) {
            (item->kind == ITEM_JUMP && !item->is_dead && item[-1].kind == ITEM_TEST);
 }
 
-/* The compiler would have made one test of the two, or kept a value from the first for the second. */
-static bool was_nested(const Listing *listing, const Expr *chain) {
+static bool was_nested(const Lift *lift, const Expr *chain) {
     if (chain->kind != EXPR_AND)
         return false;
-    Expr *a = expr_negated(listing->lift->arena, chain->a), *b = expr_negated(listing->lift->arena, chain->b);
-    return (behaves(listing->lift, BEHAVIOUR_FOLDS_PAIRED_TESTS) && would_be_folded(a, b)) ||
-           (behaves(listing->lift, BEHAVIOUR_REUSES_WITHIN_STATEMENT) &&
-            !expr_count(chain->a, is_effect, NULL) && reads_again(chain->a, chain->b, false) &&
-            !reads_again(chain->a, chain->b, true)) ||
-           was_nested(listing, chain->a);
+    Expr *a = expr_negated(lift->arena, chain->a), *b = expr_negated(lift->arena, chain->b);
+    return (behaves(lift, BEHAVIOUR_FOLDS_PAIRED_TESTS) && would_be_folded(a, b)) ||
+           (behaves(lift, BEHAVIOUR_REUSES_WITHIN_STATEMENT) && !expr_count(chain->a, is_effect, NULL) &&
+            reads_again(chain->a, chain->b, false) && !reads_again(chain->a, chain->b, true)) ||
+           was_nested(lift, chain->a);
+}
+
+GATES(written_chain_table, "written-chain", Expr, chain) {
+    SITE_AT(chain->at);
+    GATE("not-nested", "the compiler would have made one test of two, or kept a value from one for the next",
+         was_nested(lift, chain));
 }
 
 static bool has_else(const Listing *listing, int body, int otherwise, int limit) {
@@ -98,7 +102,8 @@ Condition condition_from(const Listing *listing, int start, int limit) {
         if (otherwise > limit || !is_closed(listing, start, end))
             continue;
         Expr *expr = read_run(listing, start, end, (Ways){otherwise, NOWHERE});
-        if (expr && (!was_nested(listing, expr) || has_else(listing, end, otherwise, limit)))
+        if (expr &&
+            (has_else(listing, end, otherwise, limit) || !refuses(listing->lift, &written_chain_table, expr)))
             return (Condition){expr, start, end, otherwise};
     }
     return (Condition){0};

@@ -35,12 +35,28 @@ static int misfits_tolerated(const Shape *shape, const Type *type) {
     return type->record ? (shape->slots.count + 1) / 2 : 0;
 }
 
+typedef struct {
+    const Facts *facts;
+    const Shape *shape;
+    const Type *type;
+    bool is_certain;
+} Offer;
+
+GATES(pointee_table, "declared-pointee", Offer, site) {
+    SITE_AT(site->shape->at);
+    GATE("steps-whole", "the pointer is stepped by part of the map's type",
+         !steps_whole(site->shape, site->type));
+    GATE("accesses-fit", "too many accesses fit no member of the map's type",
+         count_misfits(site->facts, site->shape, site->type, false) >
+             (site->is_certain ? misfits_tolerated(site->shape, site->type) : 0));
+}
+
 static void offer(const Facts *facts, Shape *shape, const Type *type, bool is_certain) {
     shape = shape_root(shape);
     bool is_code = type->kind == TYPE_FUNCTION;
     if (shape->pointee || type->kind == TYPE_VOID || type->kind == TYPE_ARRAY ||
-        (shape->is_code && !is_code) || !steps_whole(shape, type) ||
-        count_misfits(facts, shape, type, false) > (is_certain ? misfits_tolerated(shape, type) : 0))
+        (shape->is_code && !is_code) ||
+        refuses(facts->lift, &pointee_table, &(Offer){facts, shape, type, is_certain}))
         return;
     shape->pointee = type;
     shape->is_declared = shape->is_pointer = true;

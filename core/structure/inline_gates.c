@@ -157,13 +157,17 @@ bool is_called_first(const Inlining *inlining) {
            choose_for(lift, &call_first, call, 2);
 }
 
-/* If a call needs a name, the conversion of its result takes it. */
+GATES(free_call_table, "converted-call", Inlining, call) {
+    SITE_AT(call->value->at);
+    GATE("not-pinned", "the call needs a name, and the conversion of its result takes it",
+         effect_repeats(call) || (effect_passes_memory(call) && !is_called_first(call)));
+}
+
 bool converts_pinned_call(const Inlining *inlining) {
     const Value *value = inlining->value;
-    if (!ir_is_extension(value) || ARG(value, 0)->op != OP_CALL || ARG(value, 0)->use_count > 1)
-        return false;
-    Inlining call = {inlining->facts, ARG(value, 0), inlining->points};
-    return effect_repeats(&call) || (effect_passes_memory(&call) && !is_called_first(&call));
+    return ir_is_extension(value) && ARG(value, 0)->op == OP_CALL && ARG(value, 0)->use_count == 1 &&
+           refuses(inlining->facts->lift, &free_call_table,
+                   &(Inlining){inlining->facts, ARG(value, 0), inlining->points});
 }
 
 /* Whether every use of a leaf that starts a variable can read that variable. */

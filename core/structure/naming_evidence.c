@@ -425,18 +425,18 @@ GATES(scheduled_table, "in-place-scheduled", Inlining, inlining) {
              (value->op == OP_LOAD || (!is_hoisted(value) && behaves(lift, BEHAVIOUR_LIVE_ACROSS_LOOP))));
 }
 
-/* Where locals have slots, the compiler's own are whole words, for what it shares or needs again in one
- * statement. */
-static bool has_own_slot(const Inlining *inlining) {
+GATES(spill_table, "compilers-spill", Inlining, inlining) {
+    SITE_AT(inlining->value->at);
     const Value *value = inlining->value;
-    return behaves(inlining->facts->lift, BEHAVIOUR_RESERVES_SLOTS) && value->spill &&
-           (value->spill_width < 4 ||
-            (value->use_count == 1 && precedes_statement(inlining, false) && !served_loop(value)));
+    GATE("whole-word", "the compiler's own slots are whole words", value->spill_width < 4);
+    GATE("needed-again", "the compiler's own are for what it shares, or needs again in one statement",
+         value->use_count == 1 && precedes_statement(inlining, false) && !served_loop(value));
 }
 
 bool had_name(const Inlining *inlining) {
     Lift *lift = inlining->facts->lift;
-    if (has_own_slot(inlining))
+    if (behaves(lift, BEHAVIOUR_RESERVES_SLOTS) && inlining->value->spill &&
+        refuses(lift, &spill_table, inlining))
         return true;
     return !refuses(lift, &local_table, inlining) &&
            refuses(lift, behaves(lift, BEHAVIOUR_NEVER_SCHEDULES) ? &in_order_table : &scheduled_table,

@@ -27,6 +27,15 @@ static const Value *cutting_user(const Use *use) {
     return ir_is_narrow_extension(user) || user->op == OP_STORE ? user : use->user;
 }
 
+typedef struct {
+    const Value *first, *witness;
+} Cuts;
+
+GATES(result_width_table, "result-width", Cuts, cuts) {
+    SITE_AT(cuts->first->at);
+    DOUBT("shows", "a word that is converted would give the same code", !cuts->witness);
+}
+
 static const Type *narrow_type(Speller *speller, const Values *calls) {
     const Value *first = NULL, *witness = NULL;
     EACH (i, *calls)
@@ -45,7 +54,8 @@ static const Type *narrow_type(Speller *speller, const Values *calls) {
                                    (user->form & FORM_MEMBER || !(user->form & FORM_CONVERTED));
             witness = shows && (!witness || !ir_is_narrow_extension(witness)) ? user : witness;
         }
-    if (!first || !witness == !choose_for(speller->lift, &result_width, first, 2))
+    if (!first || !admits(speller->lift, &result_width_table, &(Cuts){first, witness},
+                          site_for(&result_width, first, 2)))
         return NULL;
     witness = witness ? witness : first;
     bool is_signed = ir_is_narrow_extension(witness) ? witness->op == OP_SEXT

@@ -69,9 +69,12 @@ static bool is_stepped_after_use(const Value *value) {
     return false;
 }
 
-static bool is_register_variable(const Lift *lift, const Value *value) {
-    return value->use_count > 1 && behaves(lift, BEHAVIOUR_EXPRESSION_REGISTERS) &&
-           value->home != HOME_NONE && register_use(lift, value->home) != HOLDS_EXPRESSIONS;
+GATES(unoptimised_table, "in-place-unoptimised", Value, value) {
+    SITE_AT(value->at);
+    GATE("not-stepped-after", "it is the old value of a place that is stepped", is_stepped_after_use(value));
+    GATE("not-a-register-variable", "it has several uses, in a register for variables",
+         value->use_count > 1 && behaves(lift, BEHAVIOUR_EXPRESSION_REGISTERS) && value->home != HOME_NONE &&
+             register_use(lift, value->home) != HOLDS_EXPRESSIONS);
 }
 
 static bool gets_name(const Inlining *inlining) {
@@ -86,7 +89,7 @@ static bool gets_name(const Inlining *inlining) {
         return true;
     }
     if (behaves(lift, BEHAVIOUR_STATEMENTS_SHARE_NOTHING))
-        return is_stepped_after_use(value) || is_register_variable(lift, value);
+        return refuses(lift, &unoptimised_table, value);
     if (refuses(lift, &temporary_table, inlining))
         return false;
     bool had = had_name(inlining) || converts_pinned_call(inlining);

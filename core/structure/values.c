@@ -60,9 +60,9 @@ static bool is_short(const Expr *expr) {
 typedef struct {
     const Value *value;
     const Expr *left, *right;
-} Naturals;
+} Spelled;
 
-GATES(unsigned_cast_table, "unsigned-cast", Naturals, site) {
+GATES(unsigned_cast_table, "unsigned-cast", Spelled, site) {
     SITE_AT(site->value->at);
     DOUBT("not-a-shift", "a value that is never negative is shifted as unsigned anyway",
           site->value->op == OP_SHR);
@@ -75,7 +75,7 @@ static void make_unsigned(Speller *speller, const Value *value, Expr **left, Exp
     if (!expr_promoted(*left)->is_signed || (!is_shift && !expr_promoted(*right)->is_signed))
         return;
     if (expr_is_natural(*left) && (is_shift || expr_is_natural(*right)) &&
-        !admits(speller->lift, &unsigned_cast_table, &(Naturals){value, *left, *right},
+        !admits(speller->lift, &unsigned_cast_table, &(Spelled){value, *left, *right},
                 site_at(&uns_cmp, value->at)))
         return;
     Expr **chosen = (*left)->kind == EXPR_INT || is_shift || (*right)->kind != EXPR_INT || !is_short(*left)
@@ -230,10 +230,7 @@ static bool survived_folding(const Value *value) {
     return false;
 }
 
-/* Signed arithmetic that overflows on ordinary input lets the compiler draw wrong conclusions. */
 static bool invites_overflow(const Value *value, const Expr *left, const Expr *right) {
-    if (value->cls != CLASS_I32 || (value->op != OP_ADD && value->op != OP_SUB && value->op != OP_MUL))
-        return false;
     int64_t constant = right->kind == EXPR_INT ? llabs(right->value) : 0;
     if (value->op == OP_MUL && constant > (left->type->size == 1 ? 1 << 23 : 1 << 15))
         return true;
@@ -241,6 +238,13 @@ static bool invites_overflow(const Value *value, const Expr *left, const Expr *r
         return false;
     return survived_folding(value) ||
            (value->op == OP_MUL ? ARG(value, 0) == ARG(value, 1) : constant >= 1 << 29);
+}
+
+GATES(signed_arithmetic_table, "signed-arithmetic", Spelled, site) {
+    SITE_AT(site->value->at);
+    SOUND_GATE("no-overflow",
+               "it may overflow on ordinary input, and the compiler would draw wrong conclusions",
+               invites_overflow(site->value, site->left, site->right));
 }
 
 /* 4.0f as 4, and anything that is no such power of two as itself. */
@@ -270,7 +274,9 @@ static Expr *spell_binary(Speller *speller, const Value *value, int demand) {
     Opcode op = value->op;
     Expr *left = spell_operand(speller, value, 0, demand);
     Expr *right = spell_operand(speller, value, 1, demand);
-    if (behaves(speller->lift, BEHAVIOUR_TRUSTS_NO_OVERFLOW) && invites_overflow(value, left, right))
+    if (behaves(speller->lift, BEHAVIOUR_TRUSTS_NO_OVERFLOW) && value->cls == CLASS_I32 &&
+        (op == OP_ADD || op == OP_SUB || op == OP_MUL) &&
+        refuses(speller->lift, &signed_arithmetic_table, &(Spelled){value, left, right}))
         left = with_sign(speller, left, false);
     if (op == OP_SHR && right->kind == EXPR_INT && left->type->size == 2 && !left->type->is_signed &&
         right->value > 0 && right->value < 16 && varies(speller->lift, &idle_mask, value->at))

@@ -156,6 +156,13 @@ static bool is_in_prologue(const Value *copy) {
     return copy->block->index == 0;
 }
 
+GATES(carrier_table, "copied-parameter", Value, copy) {
+    SITE_AT(copy->at);
+    GATE("placed-on-entry", "a parameter that is copied later on went to a local",
+         !is_in_prologue(copy) &&
+             !(ARG(copy, 0)->use_count == 1 && behaves(lift, BEHAVIOUR_LOOP_INIT_COALESCING)));
+}
+
 static void join_carrier(Facts *facts, Value *carrier, const Use *use) {
     bool is_copied = !use->param && use->user->op == OP_COPY && ir_feeds_param(use->user);
     Variable *join = use->param  ? FACTS(facts, use->param)->variable
@@ -164,9 +171,8 @@ static void join_carrier(Facts *facts, Value *carrier, const Use *use) {
     if (!join || join == FACTS(facts, carrier)->variable)
         return;
     Carrier offer = {facts, carrier, join};
-    bool shares = ir_is_parameter(carrier) &&
-                  (use->param || is_in_prologue(use->user) ||
-                   (carrier->use_count == 1 && behaves(facts->lift, BEHAVIOUR_LOOP_INIT_COALESCING)));
+    bool shares =
+        ir_is_parameter(carrier) && (use->param || !refuses(facts->lift, &carrier_table, use->user));
     if (!refuses(facts->lift, &fresh_merge_table, &offer))
         shares ^= choose_for(facts->lift, &fresh_merge, carrier, 2);
     if (shares)

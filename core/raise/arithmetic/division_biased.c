@@ -210,7 +210,7 @@ static bool fold_remainder(Function *function, Block *head, TwoValued test, Valu
 }
 
 /* The same on a 64-bit value, whose sign no bit of a word stands for. */
-static void fold_wide_quotient(Function *function, Block *head, Values *jumps) {
+static void fold_wide_quotient(Lift *lift, Function *function, Block *head, Values *jumps) {
     const Value *test = operand(head->last, 0);
     Diamond diamond;
     if ((test->op != OP_LT && test->op != OP_GE) || !ir_is_const(operand(test, 1), 0) ||
@@ -219,9 +219,10 @@ static void fold_wide_quotient(Function *function, Block *head, Values *jumps) {
     Value *x = diamond_value(&diamond, test->op == OP_LT),
           *negative = diamond_value(&diamond, test->op == OP_GE);
     const Block *merge = diamond.arrives[0]->to;
-    Bias bias = {.x = x, .biased = merge->params.items[diamond.index]};
-    if (x == operand(test, 0) && (bias.k = bias_between(negative, x)) > 0 && merge->preds.count == 2 &&
-        bias.biased->use_count == 1 && applied_to(bias.biased->uses->user, OP_SAR, bias.k))
+    Bias bias = {x, bias_between(negative, x), merge->params.items[diamond.index], x == operand(test, 0),
+                 merge->preds.count > 2};
+    if (bias.k > 0 && bias.biased->use_count == 1 && applied_to(bias.biased->uses->user, OP_SAR, bias.k) &&
+        !refuses(lift, &biased_division_table, &bias))
         fold_diamond(function, &diamond, divide(function, head->last, &bias), jumps);
 }
 
@@ -231,7 +232,7 @@ static void fold_division(Lift *lift, Function *function, Block *head, Values *j
     if (!op_is(condition->op, COMPARES) || !op_is(condition->op, SIGNED))
         return;
     if (operand(condition, 0)->cls == CLASS_I64)
-        fold_wide_quotient(function, head, jumps);
+        fold_wide_quotient(lift, function, head, jumps);
     else if (is_two_valued(condition, &test) && !op_is(test.test.word->op, COMPARES) &&
              !fold_remainder(function, head, test, jumps))
         fold_quotient(lift, function, head, test, jumps);

@@ -102,18 +102,22 @@ static Value *brought_down(Function *function, Value *user, Value *raised, int s
 
 /* Whether other work stands between the two shifts, as when the first was part of an assignment. */
 static bool waits_on_top(const Value *raised, const Value *user) {
-    const Value *source = ARG(raised, 0);
-    /* A conversion of what is in a variable already may have been moved out of a loop, or shared. */
-    if (!op_info[source->op].c_operator || source->op == OP_SHR || source->use_count > 1 ||
-        source->block != raised->block || raised->block->loop != user->block->loop)
-        return false;
     for (const Value *between = raised->next; between && between != user; between = between->next)
         if (op_is(between->op, READS | WRITES | ENDS))
             return true;
     return false;
 }
 
-static void raise_shift(const Lift *lift, Function *function, Value *value, Value **known) {
+GATES(waiting_local_table, "waiting-local", Value, down) {
+    SITE_AT(down->at);
+    const Value *raised = lift ? ARG(down, 0) : NULL, *source = lift ? ARG(raised, 0) : NULL;
+    GATE("just-computed",
+         "a conversion of what is in a variable already may have been moved out of a loop, or shared",
+         !op_info[source->op].c_operator || source->op == OP_SHR || source->use_count > 1 ||
+             source->block != raised->block || raised->block->loop != down->block->loop);
+}
+
+static void raise_shift(Lift *lift, Function *function, Value *value, Value **known) {
     int32_t down = 0;
     int shift =
         ir_is_shift_down(value, &down) && down > 0 && down < 32 ? narrow_shift(ARG(value, 0), down) : 0;
@@ -121,7 +125,8 @@ static void raise_shift(const Lift *lift, Function *function, Value *value, Valu
         return;
     Value *raised = ARG(value, 0), *result = NULL;
     if (value->op == OP_SAR && down == shift && raised->op == OP_SHL && raised->use_count == 1 &&
-        behaves(lift, BEHAVIOUR_NARROW_LOCALS_UNSIGNED) && waits_on_top(raised, value)) {
+        behaves(lift, BEHAVIOUR_NARROW_LOCALS_UNSIGNED) && waits_on_top(raised, value) &&
+        !refuses(lift, &waiting_local_table, value)) {
         Value *local =
             emit_extension(function, raised, lowered(function, raised, shift, known), shift, false);
         local->home = raised->home;
@@ -158,7 +163,6 @@ static void raise_comparison(const Lift *lift, Function *function, Value *value,
     ir_become(function, value, value->op, left, right);
 }
 
-/* In unoptimised code a mask stays as it is, unless it stands for reading back a narrow place. */
 static bool is_stored_too(const Value *value) {
     EACH_USE (use, value)
         if (use->user->op == OP_STORE && use->user->width < 4 && ARG(use->user, 1) == value)
@@ -166,13 +170,18 @@ static bool is_stored_too(const Value *value) {
     return false;
 }
 
-/* Only a mask that is an immediate: a compiler that must load one would have shifted instead. */
-static void raise_mask(const Lift *lift, Function *function, Value *value) {
+GATES(mask_cast_table, "mask-cast", Value, value) {
+    SITE_AT(value->at);
+    GATE("immediate", "a compiler that must load the mask would have shifted for a cast",
+         ARG(value, 1)->home != HOME_NONE);
+    GATE("reads-back", "unoptimised, a mask stays as it is unless it stands for reading back a narrow place",
+         behaves(lift, BEHAVIOUR_NEVER_COMBINES) && !is_stored_too(ARG(value, 0)));
+}
+
+static void raise_mask(Lift *lift, Function *function, Value *value) {
     int32_t mask = 0;
-    if (behaves(lift, BEHAVIOUR_NEVER_COMBINES) && !is_stored_too(ARG(value, 0)))
-        return;
-    if (ir_is_op_const(value, OP_AND, &mask) && ARG(value, 1)->home == HOME_NONE &&
-        (mask == 0xff || mask == 0xffff))
+    if (ir_is_op_const(value, OP_AND, &mask) && (mask == 0xff || mask == 0xffff) &&
+        !refuses(lift, &mask_cast_table, value))
         become_extension(function, value, ARG(value, 0), mask == 0xff ? 1 : 2, false);
 }
 

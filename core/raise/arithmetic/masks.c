@@ -27,8 +27,14 @@ static void raise_shift_pair(Function *function, Value *value) {
                              ends_left ? UINT32_MAX << first : UINT32_MAX >> first);
 }
 
+GATES(bit_value_table, "bit-value", Value, value) {
+    SITE_AT(value->at);
+    GATE("not-tested", "a bit that is compared was written as a mask",
+         op_is(value->uses->user->op, COMPARES));
+}
+
 /* (x >> n) & 1, perhaps with the bit inverted on the way. */
-static bool raise_bit_value(Function *function, Value *value) {
+static bool raise_bit_value(Lift *lift, Function *function, Value *value) {
     TwoValued flag;
     if (!is_two_valued(value, &flag) || !is_flag(&flag) || op_is(flag.test.word->op, COMPARES))
         return false;
@@ -38,22 +44,22 @@ static bool raise_bit_value(Function *function, Value *value) {
         flag.test.word = flipped;
         flag.if_set ^= (int32_t)((bits >> flag.test.bit) & 1);
     }
-    bool feeds_test = op_is(value->uses->user->op, COMPARES);
-    if (feeds_test || flag.if_set)
+    if (flag.if_set || refuses(lift, &bit_value_table, value))
         return false;
     const Value *test = emit_bit_test(function, value, flag.test, false);
     ir_become(function, value, test->op, operand(test, 0), operand(test, 1));
     return true;
 }
 
-static bool is_index(const Value *value) {
-    const Value *sum = value->uses->user;
-    return sum->op == OP_ADD && op_is(sum->uses->user->op, READS | WRITES) &&
-           sum->uses->user->args.items[0] == sum;
+GATES(scaled_field_table, "scaled-field", Value, value) {
+    SITE_AT(value->at);
+    const Value *sum = lift ? value->uses->user : NULL;
+    GATE("is-an-index", "only a subscript scales a field",
+         sum->op != OP_ADD || !op_is(sum->uses->user->op, READS | WRITES) || ARG(sum->uses->user, 0) != sum);
 }
 
 /* (x >> 22) & 0x3C is ((x >> 24) & 15) << 2. */
-static void raise_scaled_field(Function *function, Value *value) {
+static void raise_scaled_field(Lift *lift, Function *function, Value *value) {
     Value *shifted, *x;
     int64_t mask, count;
     if (!with_constant(value, OP_AND, &shifted, &mask) || mask <= 0 || mask & 1 ||
@@ -61,7 +67,8 @@ static void raise_scaled_field(Function *function, Value *value) {
         return;
     int scale = __builtin_ctzll((uint64_t)mask);
     int64_t left = (shifted->op == OP_SHL ? count : -count) - scale;
-    if (exact_log2((uint64_t)(mask >> scale) + 1) < 0 || left > 0 || left < -31 || !is_index(value))
+    if (exact_log2((uint64_t)(mask >> scale) + 1) < 0 || left > 0 || left < -31 ||
+        refuses(lift, &scaled_field_table, value))
         return;
     Value *field =
         emit_with_constant(function, value, OP_AND,
@@ -69,17 +76,24 @@ static void raise_scaled_field(Function *function, Value *value) {
     become_with_constant(function, value, OP_SHL, field, scale);
 }
 
-static void raise_upper_bit_tests(Function *function) {
-    int32_t count = 0;
+GATES(upper_bit_table, "upper-bit-test", Value, shift) {
+    SITE_AT(shift->at);
+    GATE("upper-half", "a bit of the lower half would have been tested by its mask",
+         operand(shift, 1)->imm >= 16);
+    GATE("only-tested", "the shifted value has other uses", shift->use_count != 1);
+}
+
+static void raise_upper_bit_tests(Lift *lift, Function *function) {
     EACH_OPERATION (test, function)
-        if ((test->op == OP_LT || test->op == OP_GE) && ir_is_op_const(operand(test, 0), OP_SHL, &count) &&
-            count < 16 && operand(test, 0)->use_count == 1)
+        if ((test->op == OP_LT || test->op == OP_GE) &&
+            ir_is_op_const(operand(test, 0), OP_SHL, &(int32_t){0}) &&
+            !refuses(lift, &upper_bit_table, operand(test, 0)))
             raise_shifted_test(function, test);
 }
 
 static void raise_masks(Lift *lift, Function *function) {
     if (behaves(lift, BEHAVIOUR_TESTS_BITS_BY_SIGN))
-        raise_upper_bit_tests(function);
+        raise_upper_bit_tests(lift, function);
     if (!behaves(lift, BEHAVIOUR_MASKS_BECOME_SHIFTS))
         return;
     EACH_BLOCK (block, function)
@@ -90,8 +104,8 @@ static void raise_masks(Lift *lift, Function *function) {
                 raise_shifted_test(function, value);
             else if (value->op == OP_SHL || value->op == OP_SHR)
                 raise_shift_pair(function, value);
-            else if ((value->op == OP_AND || value->op == OP_XOR) && !raise_bit_value(function, value))
-                raise_scaled_field(function, value);
+            else if ((value->op == OP_AND || value->op == OP_XOR) && !raise_bit_value(lift, function, value))
+                raise_scaled_field(lift, function, value);
         }
 }
 

@@ -31,6 +31,13 @@ bool same_base(const Value *a, const Value *b) {
            (a && b && a->op == b->op && ir_is_object(a) && a->symbol == b->symbol && a->object == b->object);
 }
 
+bool fold_operation(const Value *value, int32_t a, int32_t b, int32_t *result) {
+    if (!ir_is_extension(value))
+        return ir_fold(value->op, a, b, result);
+    *result = extend_bits(a, value->width, value->op == OP_SEXT);
+    return true;
+}
+
 int exact_log2(uint64_t number) {
     return number && !(number & (number - 1)) ? __builtin_ctzll(number) : -1;
 }

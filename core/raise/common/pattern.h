@@ -38,6 +38,8 @@ bool same_value(Value *a, Value *b);
 /* A value as another plus a constant, which is added to *offset. The other is NULL for a constant. */
 Value *split_offset(Value *value, int64_t *offset);
 bool same_base(const Value *a, const Value *b); /* of two such */
+/* As ir_fold, and of an extension too. */
+bool fold_operation(const Value *value, int32_t a, int32_t b, int32_t *result);
 /* The exponent of a power of two, else -1. */
 int exact_log2(uint64_t number);
 /* Whether the value is defined on every path to the place. */

@@ -40,13 +40,6 @@ static TwoValued of_comparison(Value *test) {
     return (TwoValued){{test, 0}, 1, 0};
 }
 
-static bool evaluate(const Value *value, int32_t a, int32_t b, int32_t *result) {
-    if (!ir_is_extension(value))
-        return ir_fold(value->op, a, b, result);
-    *result = extend_bits(a, value->width, value->op == OP_SEXT);
-    return true;
-}
-
 /* A constant has no test. */
 static bool two_valued_within(Value *value, TwoValued *found, int depth);
 
@@ -59,8 +52,8 @@ static bool of_operands(const Value *value, TwoValued *found, int depth) {
     if (a.test.word && b.test.word && !same_bit(a.test, b.test))
         return false;
     found->test = a.test.word ? a.test : b.test;
-    return evaluate(value, a.if_set, b.if_set, &found->if_set) &&
-           evaluate(value, a.if_clear, b.if_clear, &found->if_clear);
+    return fold_operation(value, a.if_set, b.if_set, &found->if_set) &&
+           fold_operation(value, a.if_clear, b.if_clear, &found->if_clear);
 }
 
 static bool two_valued_within(Value *value, TwoValued *found, int depth) {

@@ -68,26 +68,47 @@ static bool halves_tree(const Dispatch *dispatch, const Block *from) {
            (op_is(test->op, SIGNED) && ir_is_extended(dispatch->operand, 2, false));
 }
 
-static bool is_inner_test(const Dispatch *dispatch, const Block *from, const Block *block) {
-    int32_t bias = 0;
-    if (block->preds.count > 1 || !tests_operand(dispatch, block, &bias) || block->loop != from->loop)
-        return false;
-    bool in_order = behaves(dispatch->lift, BEHAVIOUR_KEEPS_IF_CHAINS);
-    if (in_order && bias && block->last->op != OP_SWITCH &&
-        !(guards_table(block) && behaves(dispatch->lift, BEHAVIOUR_MIXES_TABLES)))
-        return false;
+/* A block that tests the operand again, and only follows a test of the dispatch. */
+typedef struct {
+    const Dispatch *dispatch;
+    const Block *from, *block;
+    int32_t bias;
+} InnerTest;
+
+/* Whether it does more than test; given flags, only operations with one of them count. */
+static bool does_more(const Lift *lift, const Block *block, unsigned flags) {
     EACH_OP (value, block) {
         bool is_own = value == block->last || value == ARG(block->last, 0) || value == tested_value(block) ||
                       ((value->op == OP_CONST ||
-                        (op_is(value->op, LEAF) && !behaves(dispatch->lift, BEHAVIOUR_NEVER_SCHEDULES))) &&
+                        (op_is(value->op, LEAF) && !behaves(lift, BEHAVIOUR_NEVER_SCHEDULES))) &&
                        !ir_feeds_param(value));
-        if (!is_own && (in_order || op_is(value->op, READS | WRITES | TRAPS) ||
-                        !behaves(dispatch->lift, BEHAVIOUR_SWITCH_DISPATCH_HOIST)))
-            return false;
+        if (!is_own && (!flags || op_is(value->op, flags)))
+            return true;
     }
-    /* A dispatch comes before all its arms, but for one that was moved up to spare a jump. */
-    return !in_order || block->index == LAST(dispatch->tests)->index + 1 ||
-           (!behaves(dispatch->lift, BEHAVIOUR_KEEPS_JUMPS) && halves_tree(dispatch, from));
+    return false;
+}
+
+GATES(inner_test_table, "inner-test", InnerTest, site) {
+    SITE_AT(site->block->last->at);
+    const Block *block = site->block;
+    bool in_order = lift && behaves(lift, BEHAVIOUR_KEEPS_IF_CHAINS);
+    SOUND_GATE("no-effect", "an access or a call would move ahead of the first test",
+               does_more(lift, block, READS | WRITES | TRAPS));
+    GATE("only-tests", "this compiler moves no work into a dispatch",
+         (in_order || !behaves(lift, BEHAVIOUR_SWITCH_DISPATCH_HOIST)) && does_more(lift, block, 0));
+    GATE("no-range", "this compiler subtracts from the operand only for a table",
+         in_order && site->bias && block->last->op != OP_SWITCH &&
+             !(guards_table(block) && behaves(lift, BEHAVIOUR_MIXES_TABLES)));
+    GATE("ahead-of-the-arms",
+         "a dispatch comes before all its arms, but for one that was moved up to spare a jump",
+         in_order && block->index != LAST(site->dispatch->tests)->index + 1 &&
+             (behaves(lift, BEHAVIOUR_KEEPS_JUMPS) || !halves_tree(site->dispatch, site->from)));
+}
+
+static bool is_inner_test(const Dispatch *dispatch, const Block *from, const Block *block) {
+    InnerTest site = {dispatch, from, block, 0};
+    return block->preds.count == 1 && tests_operand(dispatch, block, &site.bias) &&
+           block->loop == from->loop && !refuses(dispatch->lift, &inner_test_table, &site);
 }
 
 static void add_run(Dispatch *dispatch, Runs *runs, int64_t low, int64_t high, bool is_named) {

@@ -136,9 +136,18 @@ static bool is_address_or_argument(const Value *param) {
     return (user->op == OP_CALL && param->use_count == 1) || (ir_is_access(user) && ARG(user, 0) == param);
 }
 
+static bool is_reached_by_test(const Block *join) {
+    EACH (i, join->preds)
+        if (join->preds.items[i]->last->op != OP_JUMP)
+            return true;
+    return false;
+}
+
 /* A parameter that is an address, an argument or a half-built expression was no variable. */
 GATES(fragment_table, "fragment", Value, param) {
     SITE_AT(param->at);
+    GATE("only-arms", "a test leads straight to the join, with no arm to hold the statement",
+         is_reached_by_test(param->block));
     GATE("few-uses", "it is read as often as a variable",
          param->use_count > (is_address_or_argument(param) ? 2 : 1));
     GATE("half-built", "it is converted or compared, or something else made or reads it",
@@ -151,9 +160,6 @@ GATES(fragment_table, "fragment", Value, param) {
 static int merged_statements(Lift *lift, const Tail *tail) {
     const Block *join = tail->join;
     int statements = 0;
-    EACH (i, join->preds)
-        if (join->preds.items[i]->last->op != OP_JUMP && join->params.count)
-            return 0;
     EACH (i, join->params) {
         const Value *param = join->params.items[i];
         int needed = 0;

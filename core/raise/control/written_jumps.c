@@ -14,8 +14,16 @@ static const Value *tested_by(const Block *block) {
     return operand && operand->op == OP_ADD && operand->home == HOME_NONE ? ARG(operand, 0) : operand;
 }
 
+GATES(written_dispatch_table, "written-dispatch", Block, block) {
+    SITE_AT(block->last->at);
+    GATE("not-an-if",
+         "`if (x != 1 && x != 2) return;` can share its operand too, in a register for expressions",
+         register_use(lift, tested_by(block)->home) == HOLDS_EXPRESSIONS &&
+             block->edges.items[0].to->index == block->index + 2);
+}
+
 /* An `if` would read its operand afresh. */
-static bool dispatches(const Lift *lift, const Block *block) {
+static bool dispatches(Lift *lift, const Block *block) {
     const Value *operand = tested_by(block);
     int tests = 0;
     if (!operand)
@@ -26,10 +34,7 @@ static bool dispatches(const Lift *lift, const Block *block) {
     EACH_USE (use, operand)
         tests += tested_by(use->user->block) == operand && use->user->home == HOME_NONE &&
                  !op_is(use->user->op, READS | WRITES);
-    /* `if (x != 1 && x != 2) return;` can share its operand too, in a register for expressions. */
-    bool may_be_if = register_use(lift, operand->home) == HOLDS_EXPRESSIONS &&
-                     block->edges.items[0].to->index == block->index + 2;
-    return tests > 1 && !may_be_if && operand->op != OP_CONST;
+    return tests > 1 && operand->op != OP_CONST && !refuses(lift, &written_dispatch_table, block);
 }
 
 static bool thread_edge(Function *function, Edge *edge) {

@@ -30,11 +30,18 @@ static Opcode relation_to_zero(const Block *from, const Block *to, const Value *
 }
 
 /* Whether the only way to the loop has found its start, before the first step, to be above 0. */
-static bool starts_positive(const Block *entry, const Block *header, int index) {
-    const Value *count = before_decrement(ir_source(ir_edge_to(entry, header)->args.items[index]));
+static bool starts_positive(const Value *counter) {
+    const Block *header = counter->block, *entry = header->idom;
+    const Value *count = before_decrement(ir_source(ir_incoming(counter, entry)));
     if (count && entry->edges.count == 1 && entry->preds.count == 1)
         return relation_to_zero(entry->preds.items[0], entry, count) == OP_GT;
     return count && relation_to_zero(entry, header, count) == OP_GT;
+}
+
+GATES(past_zero_table, "count-past-zero", Value, counter) {
+    SITE_AT(counter->at);
+    SOUND_GATE("starts-positive", "a count that starts under 0 would run on past -1",
+               !starts_positive(counter));
 }
 
 static bool ends_past_zero(const Block *latch, const Block *header, const Value *next) {
@@ -57,7 +64,7 @@ static void test_after_step(Function *function, Block *latch, const Block *heade
                                              latch->edges.items[0].to == header ? OP_NE : OP_EQ, *next, -1);
 }
 
-static void raise_countdown(Function *function, const Loop *loop) {
+static void raise_countdown(Lift *lift, Function *function, const Loop *loop) {
     const Block *header = loop->header;
     Block *entry, *latch;
     if (!ir_loop_ends(loop, &entry, &latch))
@@ -67,14 +74,14 @@ static void raise_countdown(Function *function, const Loop *loop) {
         Value *next = ir_source(ir_edge_to(latch, header)->args.items[i]);
         Opcode op = ends_past_zero(latch, header, next) ? OP_NE : relation_to_zero(latch, header, counter);
         if (counter->cls == CLASS_I32 && before_decrement(next) == counter &&
-            (op == OP_NE || (op == OP_GT && starts_positive(entry, header, i))))
+            (op == OP_NE || (op == OP_GT && !refuses(lift, &past_zero_table, counter))))
             test_after_step(function, latch, header, i);
     }
 }
 
 static void raise_countdowns(Lift *lift, Function *function) {
     for (int i = 0; i < function->loops.count && !behaves(lift, BEHAVIOUR_NEVER_GUARDS_LOOPS); i++)
-        raise_countdown(function, function->loops.items[i]);
+        raise_countdown(lift, function, function->loops.items[i]);
 }
 
 const Pass countdown_pass = {"countdown", "tests a counter that runs past zero after its step",

@@ -281,10 +281,6 @@ static void restore_relation(const Counted *counted) {
         set_test(counted, op, tested->next, counted->bound);
 }
 
-static bool is_step_only(const Counted *counted, const Induction *induction) {
-    return induction == counted->tested && induction->param->use_count == 1;
-}
-
 static bool is_read_after(const Counted *counted) {
     EACH_USE (use, counted->tested->next)
         if (!ir_loop_contains(counted->loop, use->user->block))
@@ -329,6 +325,24 @@ GATES(indexed_pointer_table, "indexed-pointer", Pointer, pointer) {
          pointer->counter->start->uses && pointer->induction->step == 1 &&
              ir_is_parameter(ir_source(pointer->induction->start)) &&
              pointer->induction->param->use_count + pointer->induction->next->use_count <= 3);
+}
+
+GATES(stepped_table, "stepped", Pointer, pointer) {
+    SITE_AT(pointer->induction->next->at);
+    const Induction *induction = pointer->induction;
+    GATE("not-turned", "the compiler ran the fill backwards, so the pointer is its own",
+         induction->step != ARG(induction->next, 1)->imm);
+    GATE("is-read", "it only counts the trips",
+         induction == pointer->counted->tested && induction->param->use_count == 1);
+}
+
+static bool stays_stepped(Lift *lift, const Pointer *pointer, Site loop) {
+    if (refuses(lift, &stepped_table, pointer))
+        return false;
+    bool is_evident =
+        behaves(lift, BEHAVIOUR_NEVER_SCHEDULES) && refuses(lift, &indexed_pointer_table, pointer);
+    return is_evident !=
+           choose(lift, site_over(&stepped, pointer->induction->next->at, 2, loop.from, loop.to));
 }
 
 static bool stays_in_loop(const Counted *counted, const Value *value) {
@@ -428,15 +442,8 @@ static bool index_loop(Lift *lift, Function *function, const Loop *loop) {
     Induction counter = plan.counter ? *plan.counter : add_counter(&counted);
     EACH (i, counted.inductions) {
         const Induction *induction = &counted.inductions.items[i];
-        bool is_turned = induction->step != ARG(induction->next, 1)->imm;
-        site = (Site){
-            &stepped, induction->next->at, 0,      is_turned || is_step_only(&counted, induction) ? 1 : 2,
-            0,        site.from,           site.to};
-        if (induction->param == counter.param)
-            continue;
-        bool is_evident = site.options > 1 && behaves(lift, BEHAVIOUR_NEVER_SCHEDULES) &&
-                          refuses(lift, &indexed_pointer_table, &(Pointer){&counted, induction, &counter});
-        if (is_evident != choose(lift, site))
+        if (induction->param == counter.param ||
+            stays_stepped(lift, &(Pointer){&counted, induction, &counter}, site))
             continue;
         replace_uses(function, induction->param, induction, &counter, 0);
         replace_uses(function, induction->next, induction, &counter, 1);

@@ -217,11 +217,16 @@ static void roll_up(const Unrolled *unrolled) {
     *ir_edge(unrolled->function, unrolled->cut, back.to) = back;
 }
 
+GATES(reroll_table, "reroll", Unrolled, unrolled) {
+    SITE_AT(unrolled->loop->header->at);
+    GATE("short", "no compiler unrolls a loop to this length", unrolled->body.count > MOST_OPERATIONS);
+}
+
 static bool reroll_loop(Lift *lift, Function *function, const Loop *loop) {
     Unrolled unrolled = {
         .function = function, .loop = loop, .has_bound = behaves(lift, BEHAVIOUR_UNROLLS_TO_BOUND)};
     int options[MOST_COPIES] = {1}, count = 1;
-    if (!unrolled_survey(&unrolled) || unrolled.body.count > MOST_OPERATIONS)
+    if (!unrolled_survey(&unrolled) || refuses(lift, &reroll_table, &unrolled))
         return false;
     for (int copies = MOST_COPIES; copies > 1; copies--)
         if (count_fits(&unrolled, copies) && unrolled_divides(&unrolled, copies) &&

@@ -301,17 +301,18 @@ static bool is_same_unit(const Value *a, const Value *b) {
 }
 
 /* After a constant went into one field, the compiler knows those bits when it stores the rest of the unit. */
-static void raise_rest(Lift *lift, Function *function, const Value *field) {
+static void raise_rest(Lift *lift, Function *function, Value *field) {
     Value *store = ir_next_with(field, WRITES | ENDS);
     uint32_t unit = low_mask(field->width * 8), known = low_mask(field->bit_size) << field->bit_offset;
     Insert rest = {.mask = unit & ~known};
-    if (store->op != OP_STORE || store->bit_size || !is_same_unit(store, field) || is_hardware(store) ||
+    if (store->op != OP_STORE || store->bit_size || !is_same_unit(store, field) ||
         ARG(field, 1)->op != OP_CONST || !rest.mask || lowest_run(rest.mask) != rest.mask)
         return;
     Value *whole = ARG(store, 1);
     uint32_t bits = (uint32_t)ARG(field, 1)->imm << field->bit_offset & known;
     if ((whole->op == OP_CONST ? ((uint32_t)whole->imm & known) != bits
                                : bits || !take_value(&rest, whole, unit, false)) ||
+        refuses(lift, &bitfield_table, &(Update){function, store, .old = field}) ||
         varies(lift, &bitfield, store->at))
         return;
     store->bit_offset = (uint8_t)__builtin_ctz(rest.mask);
@@ -335,6 +336,7 @@ typedef struct {
 
 GATES(top_field_table, "top-field", TopField, top) {
     SITE_AT(top->load->at);
+    SOUND_GATE("plain-memory", "a device would notice a narrower access", is_hardware(top->load));
     DOUBT("has-neighbour", "no other field of the unit is read", !has_field_at(top->fields, top->load));
 }
 
@@ -343,7 +345,7 @@ static void raise_top_field(Lift *lift, Function *function, const Values *fields
     int32_t down = 0;
     Value *load = ARG(value, 0);
     if (!ir_is_op_const(value, OP_SHR, &down) || load->bit_size || load->cls != CLASS_I32 || down <= 0 ||
-        down >= load->width * 8 || (load->is_signed && load->width < 4) || is_hardware(load) ||
+        down >= load->width * 8 || (load->is_signed && load->width < 4) ||
         !admits(lift, &top_field_table, &(TopField){fields, load}, site_at(&bitfield, value->at)))
         return;
     become_field(function, value, load, value, (Extraction){.low = down, .size = load->width * 8 - down});

@@ -87,7 +87,7 @@ static bool read_piece(Value *value, Piece *piece) {
                                : shift_right(piece, constant, value->op == OP_SAR);
 }
 
-/* The mask that keeps the other fields, on the way to a store of one. The store may lie past a join. */
+/* The store may lie past a join. */
 static bool is_written_back(const Value *value, const Value *load) {
     EACH_USE (use, value) {
         const Value *user = use->user;
@@ -113,11 +113,39 @@ static Value *place_of_read(const Reader *reader, Value *load, Value *user) {
     return moves ? user : load;
 }
 
+static bool scales_field(const Value *value) {
+    Piece inner;
+    return value->op == OP_SHL && ARG(value, 0)->op != OP_LOAD && read_piece(ARG(value, 0), &inner) &&
+           !inner.position;
+}
+
+typedef struct {
+    const Piece *piece;
+    const Value *user;
+    bool has_other_sign;
+} Field;
+
+GATES(declared_field_table, "declared-bitfield", Field, field) {
+    SITE_AT(field->user->at);
+    const Value *user = field->user;
+    Piece tested;
+    SOUND_GATE("same-sign", "the map's field would be extended the other way", field->has_other_sign);
+    GATE("tested-alone", "a field that was taken out for several uses is read once for them all",
+         op_is(user->op, COMPARES) && ARG(user, 0)->use_count > 1 && ARG(user, 0)->op != OP_LOAD &&
+             read_piece(ARG(user, 0), &tested) && !tested.position);
+    GATE("not-scaled", "other products may share the field that it scales", scales_field(user));
+    GATE("not-written-back", "the mask keeps the other fields, on the way to a store of one",
+         user->op == OP_AND && field->piece->position == field->piece->low &&
+             is_written_back(user, field->piece->load));
+}
+
 /* A load of the bitfield. NULL if the piece is none, or is to stay as it is. */
 static Value *load_field(const Reader *reader, const Piece *piece, Value *user, bool sign_matters) {
     Leaves leaves = accessed_leaves(&reader->pointees, piece->load);
     const Leaf *leaf = leaves_bitfield(&leaves, piece->low, piece->size);
-    if (!leaf || (sign_matters && leaf->type->is_signed != piece->is_signed) ||
+    if (!leaf ||
+        refuses(reader->lift, &declared_field_table,
+                &(Field){piece, user, sign_matters && leaf->type->is_signed != piece->is_signed}) ||
         varies(reader->lift, &no_bitfield, piece->load->at))
         return NULL;
     Value *field =
@@ -132,9 +160,6 @@ static void raise_test(const Reader *reader, Value *test) {
     int32_t constant = 0;
     Piece piece;
     if (!ir_is_op_const(test, test->op, &constant) || !read_piece(ARG(test, 0), &piece))
-        return;
-    /* A field that was taken out for several uses is read once for them all. */
-    if (!piece.position && ARG(test, 0)->use_count > 1 && ARG(test, 0)->op != OP_LOAD)
         return;
     Opcode op = test->op;
     if ((op == OP_LT || op == OP_GE) && !constant && (piece.is_signed || piece.position + piece.size == 32)) {
@@ -159,17 +184,9 @@ static bool only_branches(const Value *value) {
     return true;
 }
 
-/* Other products may share the field that it scales. */
-static bool scales_field(const Value *value) {
-    Piece inner;
-    return value->op == OP_SHL && ARG(value, 0)->op != OP_LOAD && read_piece(ARG(value, 0), &inner) &&
-           !inner.position;
-}
-
 static void raise_piece(const Reader *reader, Value *value) {
     Piece piece;
-    if (value->op == OP_LOAD || scales_field(value) || !read_piece(value, &piece) ||
-        (value->op == OP_AND && piece.position == piece.low && is_written_back(value, piece.load)))
+    if (value->op == OP_LOAD || !read_piece(value, &piece))
         return;
     bool is_test = only_branches(value);
     Value *field = load_field(reader, &piece, value, !is_test && piece.position + piece.size < 32);

@@ -13,7 +13,7 @@ enum { MOST_BYTES = 16 };
 typedef struct {
     const Function *function;
     const FrameObject *object;
-    uint8_t widths[MOST_BYTES];
+    uint8_t *widths; /* by byte */
     bool is_volatile;
 } Slot;
 
@@ -75,6 +75,12 @@ static void promote(Function *function, const FrameObject *object, int64_t offse
     ir_analyse(function);
 }
 
+/* Asked ahead of the search for cells, which a large object would make long. */
+GATES(small_object_table, "half-slots-object", FrameObject, object) {
+    SITE_AT(0);
+    GATE("small", "so many narrow values in a row are an array", object->size > MOST_BYTES);
+}
+
 GATES(half_slots_table, "half-slots", Slot, slot) {
     SITE_AT(slot->function->blocks.items[0]->at);
     SOUND_GATE("not-volatile", "its accesses must stay", slot->is_volatile);
@@ -84,10 +90,11 @@ GATES(half_slots_table, "half-slots", Slot, slot) {
 static void promote_halves(Lift *lift, Function *function) {
     for (int i = 0; i < function->objects.count && behaves(lift, BEHAVIOUR_RESERVES_SLOTS); i++) {
         const FrameObject *object = function->objects.items[i];
-        Slot slot = {function, object, {0}, object->is_volatile};
+        if (refuses(lift, &small_object_table, object))
+            continue;
+        Slot slot = {function, object, NEW_ARRAY(lift->arena, uint8_t, object->size), object->is_volatile};
         Site site = {&half_slots, 0, (uint32_t)object->offset, 2, 0, 0, LAST(function->blocks)->last->at};
-        if (object->size > MOST_BYTES || !find_cells(&slot) || refuses(lift, &half_slots_table, &slot) ||
-            choose(lift, site))
+        if (!find_cells(&slot) || refuses(lift, &half_slots_table, &slot) || choose(lift, site))
             continue;
         for (uint32_t offset = 0; offset < object->size; offset += MAX(slot.widths[offset], 1))
             if (slot.widths[offset])

@@ -75,20 +75,14 @@ static Span side_of(const CopyLoop *loop, int index) {
     return (Span){loop->entry->args.items[index], loop->biases[index], loop->size};
 }
 
-static bool stores_each_at_once(const CopyLoop *loop) {
+static bool keeps_its_order(const Lift *lift, const CopyLoop *loop) {
     int waiting = 0;
     EACH_OP (value, loop->block) {
         waiting += (value->op == OP_LOAD) - (value->op == OP_STORE);
         if (waiting > 1)
             return false;
     }
-    return true;
-}
-
-/* If the sides overlap in part, the order of the loads and stores matters. */
-static bool may_be_assignment(Lift *lift, const Function *function, const CopyLoop *loop) {
-    return (behaves(lift, BEHAVIOUR_COPIES_IN_ORDER) && loop->is_in_order && stores_each_at_once(loop)) ||
-           takes_sides_apart(lift, function, side_of(loop, 0), side_of(loop, 1));
+    return loop->is_in_order && behaves(lift, BEHAVIOUR_COPIES_IN_ORDER);
 }
 
 /* What remains of the block computes the pointers as the last round left them. */
@@ -117,7 +111,8 @@ void raise_copy_loops(Lift *lift, Function *function) {
             continue;
         int to = !copies_one_step(&loop, 0);
         if (copies_one_step(&loop, to) && !varies(lift, &struct_copy, loop.block->last->at) &&
-            may_be_assignment(lift, function, &loop))
+            may_be_assignment(lift, function,
+                              (Sides){side_of(&loop, 0), side_of(&loop, 1), keeps_its_order(lift, &loop)}))
             replace_loop(function, &loop, to, &jumps);
     }
     join_folded(function, &jumps);

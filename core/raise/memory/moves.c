@@ -202,7 +202,6 @@ static bool is_in_order(const Run *run) {
     return true;
 }
 
-/* Whether the compiler's own copy would do the same even if the two sides overlapped in part. */
 static bool keeps_its_order(const Run *run) {
     const Lift *lift = run->lift;
     if (is_compilers_copy(run))
@@ -212,8 +211,14 @@ static bool keeps_its_order(const Run *run) {
     return run->to.size <= READ_AT_ONCE && alignment_of(run) == 4;
 }
 
-bool takes_sides_apart(Lift *lift, const Function *function, Span to, Span from) {
-    return spans_are_apart(to, from) || varies_throughout(lift, &copies_apart, function);
+GATES(copy_order_table, "copy-order", Sides, sides) {
+    SITE_AT(sides->to.address->at);
+    SOUND_GATE("order-is-kept", "if the sides overlap in part, an assignment would copy in another order",
+               !sides->keeps_order && !spans_are_apart(sides->to, sides->from));
+}
+
+bool may_be_assignment(Lift *lift, const Function *function, Sides sides) {
+    return !refuses(lift, &copy_order_table, &sides) || varies_throughout(lift, &copies_apart, function);
 }
 
 static bool looks_like_one_copy(const Run *run) {
@@ -256,7 +261,7 @@ static Value *raise_run(Lift *lift, Function *function, Value *first) {
     Value *last = run.pieces[run.count - 1].write;
     if (!admits(lift, &move_table, &run,
                 site_over(&struct_copy, first->at, 2, run.pieces[0].read->at, last->at)) ||
-        !(keeps_its_order(&run) || takes_sides_apart(lift, function, run.to, run.from)))
+        !may_be_assignment(lift, function, (Sides){run.to, run.from, keeps_its_order(&run)}))
         return last;
     int alignment = alignment_of(&run);
     for (int i = 0; i < run.count - 1; i++)

@@ -9,8 +9,13 @@ extern const Variation struct_copy;
 
 /* The load that feeds this store unchanged, and nothing but stores; or NULL. */
 Value *copied_load(const Value *store);
-/* Whether the two are known not to overlap, or this candidate guesses so. */
-bool takes_sides_apart(Lift *lift, const Function *function, Span to, Span from);
+typedef struct {
+    Span to, from;
+    bool keeps_order; /* the compiler's own copy would do the same even if they overlapped in part */
+} Sides;
+
+/* Whether an assignment does what the pieces do, or this candidate guesses so. */
+bool may_be_assignment(Lift *lift, const Function *function, Sides sides);
 /* The address at which a span starts, made before a place. */
 Value *emit_address(Function *function, Value *place, Span span);
 /* Turns an operation into a move where it stands. */

@@ -13,6 +13,27 @@ static bool is_named_whole(const Value *symbol) {
     return true;
 }
 
+/* As a scalar, a global is only kept apart from pointers where one of the two is written, and read again at
+ * each use. */
+static bool would_matter(const Function *function) {
+    bool stores = false, follows_pointer = false;
+    EACH_OPERATION (access, function) {
+        if (!ir_is_access(access))
+            continue;
+        if (ARG(access, 0)->op == OP_SYMBOL && access->use_count > 1)
+            return true;
+        stores |= access->op == OP_STORE;
+        follows_pointer |= !ir_is_object(ARG(access, 0));
+    }
+    return stores && follows_pointer;
+}
+
+GATES(scalar_globals_table, "scalar-globals", Function, function) {
+    SITE_AT(function->blocks.items[0]->at);
+    GATE("would-matter", "no store meets a pointer, and no read of a global is shared",
+         !would_matter(function));
+}
+
 static void mark_scalars(Lift *lift, Function *function) {
     if (!behaves(lift, BEHAVIOUR_MEMBERS_MISS_SCALARS))
         return;
@@ -20,7 +41,8 @@ static void mark_scalars(Lift *lift, Function *function) {
     bool has_any = false;
     EACH (i, symbols)
         has_any |= is_named_whole(symbols.items[i]);
-    if (!has_any || !varies_throughout(lift, &scalar_globals, function))
+    if (!has_any || refuses(lift, &scalar_globals_table, function) ||
+        !varies_throughout(lift, &scalar_globals, function))
         return;
     EACH (i, symbols)
         symbols.items[i]->symbol->is_scalar = true;

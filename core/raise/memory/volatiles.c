@@ -175,12 +175,20 @@ static Group *group_of(Arena *arena, Groups *groups, HashTable *by_place, Place 
     return *group;
 }
 
+/* Whether the search may turn the default round. */
+GATES(volatile_choice_table, "volatile-choice", Group, group) {
+    SITE_AT(group->accesses.items[0]->at);
+    const Value *base = lift ? ir_place(group->accesses.items[0]).base : NULL;
+    SOUND_GATE("not-required", "the map, a poll or a device needs it to be volatile", group->is_required);
+    GATE("optimised", "unoptimised code makes every access anyway", behaves(lift, BEHAVIOUR_REPEATS_READS));
+    GATE("could-show", "a lone access through a pointer gives the same code either way",
+         base && !ir_is_object(base) && group->accesses.count == 1 && !group->is_volatile);
+}
+
 static void mark_group(Lift *lift, const Group *group) {
     const Value *first = group->accesses.items[0], *base = ir_place(first).base;
-    bool is_open = !group->is_required && !behaves(lift, BEHAVIOUR_REPEATS_READS) &&
-                   (!base || ir_is_object(base) || group->accesses.count > 1 || group->is_volatile);
-
-    Site site = site_over(&volatile_access, first->at, is_open ? 2 : 1, first->at, LAST(group->accesses)->at);
+    int options = refuses(lift, &volatile_choice_table, group) ? 1 : 2;
+    Site site = site_over(&volatile_access, first->at, options, first->at, LAST(group->accesses)->at);
     bool is_volatile = group->is_volatile != choose(lift, site);
     if (!base || (base->op != OP_FRAME && !(base->op == OP_SYMBOL && base->symbol->data)))
         is_volatile |= choose_caution(lift) == CAUTION_VOLATILE;

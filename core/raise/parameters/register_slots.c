@@ -11,6 +11,7 @@ typedef struct {
     int32_t offset; /* in the caller's frame */
     uint8_t width;
     bool is_signed;
+    Values writes;
 } Slot;
 
 typedef struct {
@@ -67,22 +68,23 @@ static bool writes_home(const Value *value, const void *param) {
     return value->home == ((const Value *)param)->home;
 }
 
-/* False if some read is of an older value than the register's last, or is of another class. */
-static bool find_writes(const Slot *slot, Values *writes) {
-    Function *function = slot->function;
-    EACH_BLOCK (block, function)
-        EACH_VALUE (value, block)
-            if (writes_home(value, slot->param) && value->op != OP_RETURN && !is_half_made(slot, value))
-                PUSH(function->arena, *writes, value);
-    EACH (i, *writes) {
-        if (writes->items[i]->cls != slot->param->cls)
+static bool holds_only_its_last(const Slot *slot) {
+    EACH (i, slot->writes) {
+        const Value *write = slot->writes.items[i];
+        if (write->cls != slot->param->cls)
             return false;
-        EACH_USE (use, writes->items[i])
+        EACH_USE (use, write)
             if (use->param ? !writes_home(use->param, slot->param)
-                           : ir_any_between(function, writes->items[i], use->user, writes_home, slot->param))
+                           : ir_any_between(slot->function, write, use->user, writes_home, slot->param))
                 return false;
     }
     return true;
+}
+
+GATES(register_slot_table, "register-slot", Slot, slot) {
+    SITE_AT(slot->param->at);
+    SOUND_GATE("one-variable", "some read is of an older value than the register's last, or of another class",
+               !holds_only_its_last(slot));
 }
 
 /* The uses in one block share a load, so that `x * 8 - x` is still seen to be a product. It has no offset,
@@ -100,13 +102,16 @@ static void read_from_slot(const Slot *slot, const Value *write) {
     }
 }
 
-static void give_slot(Slot slot) {
-    Values writes = {0};
+static void give_slot(Lift *lift, Slot slot) {
     const Value *extension = find_entry_extension(&slot);
-    if (!find_writes(&slot, &writes))
+    EACH_BLOCK (block, slot.function)
+        EACH_VALUE (value, block)
+            if (writes_home(value, slot.param) && value->op != OP_RETURN && !is_half_made(&slot, value))
+                PUSH(lift->arena, slot.writes, value);
+    if (refuses(lift, &register_slot_table, &slot))
         return;
-    EACH (i, writes) {
-        Value *write = writes.items[i], *stored = write;
+    EACH (i, slot.writes) {
+        Value *write = slot.writes.items[i], *stored = write;
         if (write == slot.param && extension)
             continue;
         read_from_slot(&slot, write);
@@ -153,7 +158,7 @@ static void give_slots(Lift *lift, Function *function) {
         if (param->home >= HOME_STACK || !param->use_count || is_stored_in_its_place(function, param))
             continue;
         incoming->size = MAX(incoming->size, (uint32_t)end);
-        give_slot((Slot){function, param, offset, (uint8_t)size, false});
+        give_slot(lift, (Slot){function, param, offset, (uint8_t)size, false, {0}});
         ir_analyse(function);
     }
 }

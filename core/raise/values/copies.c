@@ -117,6 +117,15 @@ static bool only_places_variable(const Value *copy) {
     return true;
 }
 
+/* Moves that were assignments, whatever else is known of them. */
+GATES(spare_copy_table, "spare-copy", Value, copy) {
+    SITE_AT(copy->at);
+    GATE("no-assignment", "it sets a variable, and is more than the last step of its value",
+         ir_feeds_param(copy) && !finishes_assignment(lift, copy));
+    GATE("no-old-value", "it saves a variable that takes its next value meanwhile",
+         !ir_feeds_param(copy) && saves_old_value(copy));
+}
+
 static void propagate_copies(Lift *lift, Function *function) {
     bool *is_late = NEW_ARRAY(lift->arena, bool, function->value_count);
     EACH_OP (value, function->blocks.items[0])
@@ -136,12 +145,13 @@ static void propagate_copies(Lift *lift, Function *function) {
             ir_replace(value, ARG(value, 0));
             continue;
         }
-        if (value->op == OP_COPY && ir_feeds_param(value) && finishes_assignment(lift, value)) {
+        if (value->op != OP_COPY || refuses(lift, &spare_copy_table, value))
+            continue;
+        if (ir_feeds_param(value)) {
             ARG(value, 0)->home = value->home;
             ir_replace(value, ARG(value, 0));
-        }
-        if (value->op != OP_COPY || ir_feeds_param(value) || saves_old_value(value))
             continue;
+        }
         Move move = {value, ARG(value, 0), is_late[value->id]};
         if (admits(lift, &register_copy_table, &move, site_for(&register_copy, value, 2)))
             continue;

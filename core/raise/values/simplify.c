@@ -6,8 +6,8 @@ const Variation constant_operand = {
     "constant-operand", "an operation on a constant worked on a local that held it, or only built another",
     20};
 
-static bool fold_constants(Value *value) {
-    int32_t operands[2] = {0}, result = 0;
+static bool has_constant_result(const Value *value, int32_t *result) {
+    int32_t operands[2] = {0};
     if (value->cls != CLASS_I32 || value->args.count < 1 || value->args.count > 2)
         return false;
     EACH (i, value->args) {
@@ -16,20 +16,7 @@ static bool fold_constants(Value *value) {
             return false;
         operands[i] = (int32_t)operand->imm;
     }
-    if (ir_is_extension(value))
-        result = extend_bits(operands[0], value->width, value->op == OP_SEXT);
-    else if (!ir_fold(value->op, operands[0], operands[1], &result))
-        return false;
-    ir_become_const(value, result);
-    return true;
-}
-
-/* A variable that starts as a constant is still the variable where it is compared or stepped. */
-static bool reads_variable(const Value *value) {
-    if (!op_is(value->op, COMPARES))
-        return false;
-    return ARG(value, 0)->op != OP_CONST || ARG(value, 1)->op != OP_CONST ||
-           value->uses->user->op == OP_BRANCH;
+    return fold_operation(value, operands[0], operands[1], result);
 }
 
 static void put_constant_second(Function *function, Value *value) {
@@ -97,6 +84,15 @@ static bool subtracts_local(Lift *lift, const Value *difference) {
            !choose_for(lift, &constant_operand, difference, 2);
 }
 
+GATES(fold_table, "fold", Value, value) {
+    SITE_AT(value->at);
+    GATE("not-a-test", "a variable that starts as a constant is still the variable where it is compared",
+         op_is(value->op, COMPARES) && (ARG(value, 0)->op != OP_CONST || ARG(value, 1)->op != OP_CONST ||
+                                        value->uses->user->op == OP_BRANCH));
+    GATE("built-here", "the constant is from another block, so it was in a variable",
+         works_on_variable(lift, value));
+}
+
 GATES(constant_operand_table, "constant-operand", Value, value) {
     SITE_AT(value->at);
     GATE("operand-stands-alone", "the operand is only a step in building the constant",
@@ -114,7 +110,7 @@ static bool keeps_operation(Lift *lift, const Value *value) {
         !op_info[value->op].c_operator || op_is(value->op, COMPARES) || value->home == HOME_NONE)
         return false;
     EACH (i, value->args)
-        if (ARG(value, i)->op != OP_CONST || ARG(value, i)->cls != CLASS_I32)
+        if (ARG(value, i)->op != OP_CONST)
             return false;
     return admits(lift, &constant_operand_table, value, site_for(&constant_operand, value, 2));
 }
@@ -129,10 +125,13 @@ static void simplify_value(Lift *lift, Function *function, Value *value) {
         ir_become_const(value, ir_source(value)->imm);
         return;
     }
-    if (value->op == OP_COPY || !value->uses ||
-        (!reads_variable(value) && !works_on_variable(lift, value) && !keeps_operation(lift, value) &&
-         fold_constants(value)))
+    if (value->op == OP_COPY || !value->uses)
         return;
+    if (has_constant_result(value, &constant) && !refuses(lift, &fold_table, value) &&
+        !keeps_operation(lift, value)) {
+        ir_become_const(value, constant);
+        return;
+    }
     if (!behaves(lift, BEHAVIOUR_KEEPS_OPERAND_ORDER) || !value->args.count ||
         !class_is_float(ARG(value, 0)->cls))
         put_constant_second(function, value);

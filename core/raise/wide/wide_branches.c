@@ -47,6 +47,7 @@ typedef struct {
     Opcode op;
     Words a, b;
     Block *last; /* of the tests; its edge 0 is taken where the comparison holds */
+    int affinity;
 } Comparison;
 
 static int comparison_affinity(const Widening *widening, const Comparison *comparison) {
@@ -54,8 +55,14 @@ static int comparison_affinity(const Widening *widening, const Comparison *compa
     return a == UNRELATED || b == UNRELATED ? 0 : (int)(comparison->b.low->op == OP_CONST ? a : MAX(a, b));
 }
 
+GATES(wide_order_table, "wide-order", Comparison, comparison) {
+    SITE_AT(comparison->last->at);
+    GATE("words-pair-up", "nothing shows that the words are one value, and source code has such tests too",
+         comparison->affinity < ADJACENT);
+}
+
 /* The high words decide unless they are equal; then the low words do. */
-static bool find_order(Block *head, Comparison *found) {
+static bool find_order(const Widening *widening, Block *head, Comparison *found) {
     Question high = {operand(word_test(head), 0), operand(word_test(head), 1), 0};
     Edge *equal = exit_for(head, &high, EQUAL);
     Block *last = equal ? test_after(equal) : NULL;
@@ -73,8 +80,10 @@ static bool find_order(Block *head, Comparison *found) {
     *found = (Comparison){high.signedness == SIGNED ? (Opcode)(low->op - OP_LTU + OP_LT) : low->op,
                           {operand(low, 0), is_swapped ? high.b : high.a},
                           {operand(low, 1), is_swapped ? high.a : high.b},
-                          last};
-    return true;
+                          last,
+                          0};
+    found->affinity = comparison_affinity(widening, found);
+    return !refuses(widening->lift, &wide_order_table, found);
 }
 
 /* Two tests of equality that leave by one exit. Source code has plenty, so a side must be known. */
@@ -90,7 +99,8 @@ static bool find_equality(const Widening *widening, Block *head, Comparison *fou
         *found = (Comparison){second->op,
                               {operand(low, 0), operand(high, way >> 1)},
                               {operand(low, 1), operand(high, !(way >> 1))},
-                              next};
+                              next,
+                              CERTAIN};
         if (comparison_affinity(widening, found) == CERTAIN)
             return true;
     }
@@ -123,8 +133,7 @@ static bool skip_to_exits(Function *function, const Block *head, const Block *la
 static bool fold_comparison(Widening *widening, Block *head) {
     Function *function = widening->function;
     Comparison found;
-    if (!(find_order(head, &found) && comparison_affinity(widening, &found) >= ADJACENT) &&
-        !find_equality(widening, head, &found))
+    if (!find_order(widening, head, &found) && !find_equality(widening, head, &found))
         return false;
     if (!is_usable_at(found.a.low, head->last) || !is_usable_at(found.a.high, head->last) ||
         !is_usable_at(found.b.low, head->last) || !is_usable_at(found.b.high, head->last) ||
