@@ -11,6 +11,14 @@ int32_t extend_bits(int64_t value, int width, bool is_signed) {
     return (int32_t)(is_signed && low > mask / 2 ? low | ~mask : low);
 }
 
+double float_of_bits(uint64_t bits, uint32_t size) {
+    float single;
+    double number;
+    memcpy(&single, &(uint32_t){(uint32_t)bits}, sizeof single);
+    memcpy(&number, &bits, sizeof number);
+    return size == 4 ? (double)single : number;
+}
+
 /* Every bit up to the highest one set. */
 static uint32_t smeared(uint64_t bits) {
     return bits ? low_mask(64 - __builtin_clzll(bits)) : 0;

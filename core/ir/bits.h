@@ -17,5 +17,7 @@ bool ir_fold(Opcode op, int32_t a, int32_t b, int32_t *result);
 bool op_holds(Opcode comparison, int32_t a, int32_t b);
 int32_t extend_bits(int64_t value, int width, bool is_signed);
 uint32_t low_mask(int bits);
+/* The number that a float of 4 or 8 bytes with these bits stands for. */
+double float_of_bits(uint64_t bits, uint32_t size);
 
 #endif

@@ -90,6 +90,18 @@ bool ir_loop_ends(const Loop *loop, Block **entry, Block **latch) {
     return preds->count == 2;
 }
 
+bool ir_is_on_every_trip(const Loop *loop, const Block *block) {
+    const Blocks *preds = &loop->header->preds;
+    EACH (i, *preds)
+        if (ir_loop_contains(loop, preds->items[i]) && !ir_dominates(block, preds->items[i]))
+            return false;
+    return true;
+}
+
+bool ir_is_invariant(const Loop *loop, const Value *value) {
+    return op_is(value->op, LEAF) || !ir_loop_contains(loop, value->block);
+}
+
 Values ir_operations(const Function *function, Opcode op) {
     Values found = {0};
     EACH_OPERATION (value, function)

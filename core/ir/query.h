@@ -106,6 +106,9 @@ Value *ir_incoming(const Value *param, const Block *from);
 Value *ir_test_of(const Block *block);
 /* False unless the loop has one way in and one way back. */
 bool ir_loop_ends(const Loop *loop, Block **entry, Block **latch);
+bool ir_is_on_every_trip(const Loop *loop, const Block *block);
+/* Whether it is a leaf, or is made outside the loop. */
+bool ir_is_invariant(const Loop *loop, const Value *value);
 /* All the operations of one kind, for a pass that moves them about. */
 Values ir_operations(const Function *function, Opcode op);
 

@@ -132,11 +132,6 @@ static Expr *choice_of(Arena *arena, const Stmt *test, const Type *type, Expr *y
     return expr_convert(arena, type, expr_choice(arena, test->expr, yes, no));
 }
 
-typedef struct {
-    Lift *lift;
-    const Unit *unit;
-} Context;
-
 /* Two values that an if assigns to one place, or returns if there is none. */
 typedef struct {
     const Type *type;
@@ -161,7 +156,7 @@ GATES(ternary_table, "ternary", Choice, choice) {
 }
 
 static void make_choice(Stmt **link, void *data) {
-    const Context *context = data;
+    const Respeller *context = data;
     Arena *arena = context->lift->arena;
     Stmt *test = *link, *other = test->next;
     const Expr *yes = lone_assignment(test->body), *no = lone_assignment(test->otherwise);
@@ -189,7 +184,7 @@ static void respell_branches(Lift *lift, Unit *unit) {
         return;
     stmts_visit(&unit->body, restore_else, lift);
     flip_in(lift, unit->body, true);
-    stmts_visit(&unit->body, make_choice, &(Context){lift, unit});
+    stmts_visit(&unit->body, make_choice, &(Respeller){lift, unit, NULL});
 }
 
 const Respelling branches_respelling = {

@@ -1,5 +1,5 @@
 /* Prints expressions, with the parentheses that C needs and those that a reader expects. */
-#include "ir/query.h"
+#include "ir/bits.h"
 #include "spell/printer.h"
 
 #include <inttypes.h>
@@ -85,18 +85,13 @@ static void print_integer(Printer *printer, const Expr *expr, bool as_mask) {
 /* The fewest digits that read back as the same number. */
 static void print_float(Printer *printer, const Expr *expr) {
     bool is_single = expr->type->size == 4;
-    uint32_t low = (uint32_t)expr->value;
-    float single = 0;
-    double number = 0;
-    memcpy(&single, &low, sizeof single);
-    memcpy(&number, &expr->value, sizeof number);
-    number = is_single ? single : number;
+    double number = float_of_bits((uint64_t)expr->value, expr->type->size);
     if (!isfinite(number))
         decline(printer->lift, "an infinite or NaN constant");
     char digits[40];
     for (int precision = 6; precision <= 17; precision++) {
         (void)snprintf(digits, sizeof digits, "%.*g", precision, number);
-        if (is_single ? strtof(digits, NULL) == single : strtod(digits, NULL) == number)
+        if (is_single ? strtof(digits, NULL) == (float)number : strtod(digits, NULL) == number)
             break;
     }
     text_format(&printer->body, "%s%s%s", digits, strpbrk(digits, ".e") ? "" : ".0", is_single ? "f" : "");

@@ -6,12 +6,6 @@ const Variation statement_order = {
 const Variation embed = {"embed", "an assignment or a step was written inside the statement that uses it", 5};
 
 typedef struct {
-    Lift *lift;
-    Unit *unit;
-    int *mentions; /* by name id */
-} Context;
-
-typedef struct {
     const Stmt *first, *second;
 } Neighbours;
 
@@ -107,7 +101,7 @@ static bool is_read_by(const Stmt *user, const Name *local) {
 }
 
 static void embed_assignment(Stmt **link, void *data) {
-    const Context *context = data;
+    const Respeller *context = data;
     Arena *arena = context->unit->arena;
     Stmt *stmt = *link, *user = stmt->next;
     const Name *local = stmt_assigned_local(stmt);
@@ -146,7 +140,7 @@ static bool steps_saved_place(const Expr *step, const Name *local, const Expr *s
 
 /* `v = a; a = v + 1; use(v);` is `use(a++)`. */
 static void embed_step(Stmt **link, void *data) {
-    const Context *context = data;
+    const Respeller *context = data;
     Arena *arena = context->unit->arena;
     Stmt *save = *link, *step = save->next;
     const Name *local = stmt_assigned_local(save);
@@ -194,11 +188,11 @@ static void save_by_step(Stmt **link, void *context) {
 static void move_statements(Lift *lift, Unit *unit) {
     if (behaves(lift, BEHAVIOUR_STATEMENTS_SHARE_NOTHING))
         return;
-    stmts_visit(&unit->body, embed_step, &(Context){lift, unit, count_mentions(unit)});
+    stmts_visit(&unit->body, embed_step, &(Respeller){lift, unit, count_mentions(unit)});
     if (behaves(lift, BEHAVIOUR_SHARES_READS))
         stmts_visit(&unit->body, save_by_step, lift);
     stmts_visit_backwards(unit->arena, &unit->body, reorder, lift);
-    stmts_visit(&unit->body, embed_assignment, &(Context){lift, unit, count_mentions(unit)});
+    stmts_visit(&unit->body, embed_assignment, &(Respeller){lift, unit, count_mentions(unit)});
 }
 
 const Respelling statements_respelling = {

@@ -6,12 +6,6 @@
 const Variation struct_temporary = {"struct-temporary",
                                     "a struct that a call returns is handed on at once, or has a local", 25};
 
-typedef struct {
-    Lift *lift;
-    Unit *unit;
-    const int *mentions;
-} Folder;
-
 static bool has_fixed_address(const Expr *place) {
     while (place->kind == EXPR_MEMBER)
         place = place->a;
@@ -41,16 +35,16 @@ GATES(struct_temporary_table, "struct-temporary", Stmt, stmt) {
                !only_hands_on(stmt->next->expr, stmt->expr->a->name));
 }
 
-static void fold(Stmt **link, void *context) {
-    const Folder *folder = context;
+static void fold(Stmt **link, void *data) {
+    const Respeller *context = data;
     Stmt *stmt = *link, *next = stmt->next;
     Name *name = stmt_assigned_name(stmt);
     if (!name || name->kind != NAME_LOCAL || !name->type->record || stmt->expr->b->kind != EXPR_CALL ||
-        folder->mentions[name->id] != 2 || !next || (next->kind != STMT_EXPR && next->kind != STMT_RETURN) ||
-        !next->expr || refuses(folder->lift, &struct_temporary_table, stmt) ||
-        varies_over(folder->lift, &struct_temporary, stmt))
+        context->mentions[name->id] != 2 || !next || (next->kind != STMT_EXPR && next->kind != STMT_RETURN) ||
+        !next->expr || refuses(context->lift, &struct_temporary_table, stmt) ||
+        varies_over(context->lift, &struct_temporary, stmt))
         return;
-    next->expr = expr_substitute(folder->unit->arena, next->expr, name, stmt->expr->b);
+    next->expr = expr_substitute(context->unit->arena, next->expr, name, stmt->expr->b);
     name->has_slot = false;
     *link = next;
 }
@@ -58,7 +52,7 @@ static void fold(Stmt **link, void *context) {
 static void fold_temporaries(Lift *lift, Unit *unit) {
     EACH (i, unit->locals)
         if (unit->locals.items[i]->type->record) {
-            stmts_visit(&unit->body, fold, &(Folder){lift, unit, count_mentions(unit)});
+            stmts_visit(&unit->body, fold, &(Respeller){lift, unit, count_mentions(unit)});
             return;
         }
 }

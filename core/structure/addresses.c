@@ -107,11 +107,11 @@ static int base_rank(const Facts *facts, const Value *value, int depth) {
     return value->op == OP_ADD ? MAX(rank, base_rank(facts, ARG(value, 1), depth - 1)) : rank;
 }
 
-static void add_term(Address *address, Term term) {
-    int place = address->term_count++;
-    for (; place && address->terms[place - 1].stride < term.stride; place--)
-        address->terms[place] = address->terms[place - 1];
-    address->terms[place] = term;
+void insert_term(Term *terms, int *count, Term term) {
+    int place = (*count)++;
+    for (; place && terms[place - 1].stride < term.stride; place--)
+        terms[place] = terms[place - 1];
+    terms[place] = term;
 }
 
 static void read_form(const Facts *facts, Address *address, const Sum *sum, int base) {
@@ -211,7 +211,7 @@ static Address *address_of(Facts *facts, const Sum *sum, int least_rank, const V
         return NULL;
     for (int i = 0; i < sum->count; i++)
         if (i != base)
-            add_term(address, sum->parts[i]);
+            insert_term(address->terms, &address->term_count, sum->parts[i]);
     if (address->term_count)
         read_form(facts, address, sum, base);
     return address;

@@ -27,6 +27,9 @@ typedef struct {
     const Value *scaled; /* the index times the stride */
 } Term;
 
+/* Adds one to terms that are sorted by falling stride. */
+void insert_term(Term *terms, int *count, Term term);
+
 /* base + terms + offset */
 typedef struct {
     const Value *base;

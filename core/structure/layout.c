@@ -15,12 +15,6 @@ enum { OPEN_LENGTH = 256, TRUSTED_OPEN_LENGTH = 65536 };
 
 static const Type *element_type(Layout *layout, const Slots *slots, uint32_t size);
 
-static const Type *code_type(Arena *arena) {
-    Type *code = NEW(arena, Type);
-    *code = (Type){.kind = TYPE_FUNCTION, .target = type_void()};
-    return code;
-}
-
 const Type *shape_type(Layout *layout, Shape *shape, Class cls) {
     shape = shape_root(shape);
     if (class_is_float(cls))
@@ -430,7 +424,10 @@ const Type *shape_pointee(Layout *layout, Shape *shape) {
     if (shape->move && !shape->slots.count && !shape->step)
         return block_type(layout, (uint32_t)shape->move->imm, shape->move->width);
     if (shape->is_being_built || (!shape->slots.count && !shape->step))
-        return shape->is_code ? code_type(layout->lift->arena) : type_void();
+        return shape->is_code
+                   ? arena_copy(layout->lift->arena, &(Type){.kind = TYPE_FUNCTION, .target = type_void()},
+                                sizeof(Type))
+                   : type_void();
     if (shape->move && !shape->step && !behaves(layout->lift, BEHAVIOUR_WORD_SIZED_STRUCTS))
         align_for_move(layout, shape);
     shape->is_being_built = true;

@@ -54,10 +54,6 @@ Expr *keep_rounded(Speller *speller, const Value *value, Expr *spelled) {
                : spelled;
 }
 
-static bool is_made_outside(const Loop *loop, const Value *value) {
-    return op_is(value->op, LEAF) || !ir_loop_contains(loop, value->block);
-}
-
 static bool has_same_factors(const Value *a, const Value *b) {
     return (ARG(a, 0) == ARG(b, 0) && ARG(a, 1) == ARG(b, 1)) ||
            (ARG(a, 0) == ARG(b, 1) && ARG(a, 1) == ARG(b, 0));
@@ -70,7 +66,7 @@ static bool would_part(const Value *product) {
         if (use->user->op == OP_MUL && has_same_factors(use->user, product) &&
             (!is_fused(use->user) || use->user->block != product->block))
             return true;
-    return loop && is_made_outside(loop, ARG(product, 0)) && is_made_outside(loop, ARG(product, 1));
+    return loop && ir_is_invariant(loop, ARG(product, 0)) && ir_is_invariant(loop, ARG(product, 1));
 }
 
 static Expr *negated_if(Arena *arena, bool negates, Expr *operand) {

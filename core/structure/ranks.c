@@ -28,10 +28,7 @@ static bool add_parts(const Facts *facts, Parts *parts, const Value *index, uint
         return add_parts(facts, parts, ARG(index, 0), stride * (uint64_t)constant);
     if (parts->count == MOST_PARTS)
         return false;
-    int place = parts->count++;
-    for (; place && parts->terms[place - 1].stride < stride; place--)
-        parts->terms[place] = parts->terms[place - 1];
-    parts->terms[place] = (Term){index, (uint32_t)stride, index};
+    insert_term(parts->terms, &parts->count, (Term){index, (uint32_t)stride, index});
     return true;
 }
 

@@ -246,6 +246,13 @@ bool stmts_hold_entry(const Stmt *list); /* a label, a case or a default */
 /* Whether the statement stands in the list itself, ahead of any entry. */
 bool stmts_lead_to(const Stmt *list, const Stmt *stmt);
 
+/* What a respelling hands to its visits. */
+typedef struct {
+    Lift *lift;
+    Unit *unit;
+    int *mentions; /* from count_mentions, if it needs them */
+} Respeller;
+
 /* A respelling of the tree. It keeps what the C does. */
 typedef struct {
     const char *name;

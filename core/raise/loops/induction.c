@@ -47,7 +47,7 @@ static void find_test(Counted *counted, const Block *block) {
         for (int side = 0; side < 2; side++) {
             Value *bound = ARG(test, !side);
             if (ir_source(ARG(test, side)) != counted->inductions.items[i].next ||
-                (!op_is(bound->op, LEAF) && ir_loop_contains(counted->loop, bound->block)))
+                !ir_is_invariant(counted->loop, bound))
                 continue;
             Opcode op = side ? op_swapped(test->op) : test->op;
             counted->test = test;
@@ -97,10 +97,9 @@ static Value *variable_trips(const Counted *counted) {
     int32_t scale = 0;
     if (counted->goes_on != OP_NE)
         return NULL;
-    const Value *base = split_offset(tested->start, &from);
-    Value *end = split_offset(counted->bound, &to);
+    Value *base = split_offset(tested->start, &from), *end = split_offset(counted->bound, &to);
     if (!end)
-        return tested->step == -1 && from == to && base ? split_offset(tested->start, &from) : NULL;
+        return tested->step == -1 && from == to ? base : NULL;
     for (int side = 0; side < 2 && end->op == OP_ADD; side++) {
         int64_t inner = to;
         Value *span = ir_source(ARG(end, !side));
@@ -142,7 +141,6 @@ static Induction add_counter(const Counted *counted) {
     const Induction *model = counted->test ? counted->tested : counted->inductions.items;
     Value *place = counted->test ? counted->test : model->next;
     counter.next = emit_with_constant(function, place, OP_ADD, counter.param, 1);
-    counter.next->position = place->position;
     counter.param->home = counter.next->home = counter.start->home = model->param->home;
     PUSH(function->arena, ir_edge_to(counted->entry, header)->args, counter.start);
     PUSH(function->arena, ir_edge_to(counted->latch, header)->args, counter.next);

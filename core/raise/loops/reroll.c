@@ -134,12 +134,6 @@ static void restore_constant_count(const Unrolled *unrolled, int64_t count) {
     }
 }
 
-static void end_with(Function *function, Block *block, Value *test) {
-    ir_become(function, block->last, test ? OP_BRANCH : OP_JUMP, test, NULL);
-    block->edges.items = NULL;
-    block->edges.count = block->edges.capacity = 0;
-}
-
 /* The odd trips of a variable count are behind a test of its low bits, which now always skips them. */
 static void skip_odd_trips(const Unrolled *unrolled) {
     for (Block *guard = unrolled->loop->header->idom; guard; guard = guard->idom) {
@@ -193,9 +187,9 @@ static void close_counted(const Unrolled *unrolled, Edge back) {
     drop_later_stores(unrolled);
     restore_count(unrolled);
     address_from_params(unrolled);
-    end_with(function, cut, test);
-    *ir_edge(function, cut, back.to) = back;
-    *ir_edge(function, cut, exit.to) = exit;
+    ir_become(function, cut->last, OP_BRANCH, test, NULL);
+    cut->edges.items[0] = back;
+    cut->edges.items[1] = exit;
 }
 
 static Unrolled *cut_into(Unrolled *unrolled, int copies) {
@@ -213,8 +207,7 @@ static void roll_up(const Unrolled *unrolled) {
     }
     drop_later_stores(unrolled);
     address_from_params(unrolled);
-    end_with(unrolled->function, unrolled->cut, NULL);
-    *ir_edge(unrolled->function, unrolled->cut, back.to) = back;
+    ir_jump_along(unrolled->cut, back);
 }
 
 GATES(reroll_table, "reroll", Unrolled, unrolled) {

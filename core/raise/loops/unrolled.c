@@ -27,9 +27,8 @@ static Value *tested_counter(Unrolled *unrolled, const Block *block) {
     for (int side = 0; side < 2; side++) {
         int64_t offset = 0;
         Value *counter = ir_base_of(ARG(test, side), &offset), *bound = ARG(test, !side);
-        bool fits = unrolled->has_bound
-                        ? op_is(bound->op, LEAF) || !ir_loop_contains(unrolled->loop, bound->block)
-                        : offset == -1 && ir_is_const(bound, 0);
+        bool fits = unrolled->has_bound ? ir_is_invariant(unrolled->loop, bound)
+                                        : offset == -1 && ir_is_const(bound, 0);
         if (fits && offset && unrolled_stride(unrolled, counter) == offset) {
             unrolled->bound = bound;
             return counter;
@@ -40,14 +39,6 @@ static Value *tested_counter(Unrolled *unrolled, const Block *block) {
 
 bool unrolled_counts_trips(const Unrolled *unrolled, const Value *param) {
     return param == unrolled->counter && !unrolled->has_bound;
-}
-
-static bool is_on_every_trip(const Unrolled *unrolled, const Block *block) {
-    const Blocks *preds = &unrolled->loop->header->preds;
-    EACH (i, *preds)
-        if (preds->items[i] != unrolled->entry && !ir_dominates(block, preds->items[i]))
-            return false;
-    return true;
 }
 
 static bool survey_block(Unrolled *unrolled, Block *block) {
@@ -64,7 +55,7 @@ static bool survey_block(Unrolled *unrolled, Block *block) {
     if (counter) {
         unrolled->counter = counter;
         unrolled->count_by = block;
-    } else if (block->last->op == OP_BRANCH && is_on_every_trip(unrolled, block)) {
+    } else if (block->last->op == OP_BRANCH && ir_is_on_every_trip(unrolled->loop, block)) {
         PUSH(arena, unrolled->tests, block);
     }
     return block->loop == unrolled->loop;

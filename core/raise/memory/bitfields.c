@@ -270,7 +270,6 @@ static void become_field(Function *function, Value *value, Value *load, Value *f
     field->bit_size = (uint8_t)bits.size;
     field->is_signed = value->op == OP_SAR;
     field->home = value->home;
-    field->position = field->next->position;
     if (bits.scale)
         become_with_constant(function, value, OP_SHL, field, bits.scale);
     else

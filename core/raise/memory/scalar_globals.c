@@ -13,8 +13,7 @@ static bool is_named_whole(const Value *symbol) {
     return true;
 }
 
-/* As a scalar, a global is only kept apart from pointers where one of the two is written, and read again at
- * each use. */
+/* Being a scalar keeps a global apart from pointers, and lets each use of a load read it again. */
 static bool would_matter(const Function *function) {
     bool stores = false, follows_pointer = false;
     EACH_OPERATION (access, function) {

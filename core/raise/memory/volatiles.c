@@ -30,8 +30,7 @@ static bool repeats_access(const Value *load) {
 static bool is_polled(const Value *load) {
     const Loop *loop = load->block->loop;
     const Value *base = ir_place(load).base;
-    if (!loop || loop->header->params.count ||
-        (base && !op_is(base->op, LEAF) && ir_loop_contains(loop, base->block)))
+    if (!loop || loop->header->params.count || (base && !ir_is_invariant(loop, base)))
         return false;
     EACH (i, loop->blocks)
         EACH_OP (value, loop->blocks.items[i])
@@ -120,15 +119,9 @@ static bool is_redundant(const Lift *lift, const Value *access) {
 /* Every trip makes it, and nothing else in the loop can change or see the place. */
 static bool is_kept_in_loop(const Lift *lift, const Value *access) {
     const Loop *loop = access->block->loop;
-    const Value *base = ir_place(access).base;
-    if (!loop || (!op_is(base->op, LEAF) && ir_loop_contains(loop, base->block)))
+    if (!loop || !ir_is_invariant(loop, ir_place(access).base) || !ir_is_on_every_trip(loop, access->block) ||
+        (!behaves(lift, BEHAVIOUR_REUSES_MEMORY) && loop->blocks.count > 1))
         return false;
-    if (!behaves(lift, BEHAVIOUR_REUSES_MEMORY) && loop->blocks.count > 1)
-        return false;
-    EACH (i, loop->header->preds)
-        if (ir_loop_contains(loop, loop->header->preds.items[i]) &&
-            !ir_dominates(access->block, loop->header->preds.items[i]))
-            return false;
     bool is_written = false, is_seen = false;
     EACH (i, loop->blocks)
         EACH_OP (value, loop->blocks.items[i]) {

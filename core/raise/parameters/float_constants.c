@@ -2,6 +2,7 @@
  * bits of a short decimal. */
 #include "ir/bits.h"
 #include "ir/float_arguments.h"
+#include "raise/wide/signatures.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -11,10 +12,8 @@ const Variation float_constant = {
     "float-constant", "a constant argument with the bits of a round float is one, or is an integer", 30};
 
 static bool is_short_decimal(const Value *word) {
-    uint32_t bits = (uint32_t)word->imm;
-    float number;
+    float number = (float)float_of_bits((uint64_t)word->imm, 4);
     char digits[32];
-    memcpy(&number, &bits, sizeof number);
     if (word->op != OP_CONST || word->cls != CLASS_I32 || !(fabsf(number) >= 1e-3F && fabsf(number) <= 1e5F))
         return false;
     snprintf(digits, sizeof digits, "%.5g", (double)number);
@@ -27,11 +26,6 @@ static bool has_float_beside(const Value *call, int index) {
             return true;
     return false;
 }
-
-typedef struct {
-    const Value *call;
-    int index;
-} Argument;
 
 GATES(float_constant_table, "float-constant", Argument, site) {
     SITE_AT(site->call->at);

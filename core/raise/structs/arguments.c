@@ -247,9 +247,7 @@ static Copy copy_passed(Function *function, const Value *call, int index) {
         else if (!is_past)
             copy.writes.count = 0;
     }
-    EACH (i, copy.writes)
-        copy.size =
-            MAX(copy.size, (copy.writes.items[i].offset + copy.writes.items[i].size + WORD - 1) & -WORD);
+    copy.size = (end_of_touches(&copy.writes) + WORD - 1) & -WORD;
     return copy;
 }
 

@@ -73,13 +73,6 @@ static Value *argument_from(const Outgoing *outgoing, const Touch *write, int64_
     return is_store ? ARG(write->user, 1) : NULL;
 }
 
-static int64_t end_of_writes(const Outgoing *outgoing) {
-    int64_t end = 0;
-    EACH (i, outgoing->writes)
-        end = MAX(end, outgoing->writes.items[i].offset + outgoing->writes.items[i].size);
-    return end;
-}
-
 static bool add_argument(const Outgoing *outgoing, Values *arguments, int64_t *offset) {
     const Touch *write = write_at(outgoing, *offset);
     int64_t size = WORD;
@@ -108,7 +101,7 @@ static bool pass_writes(const Outgoing *outgoing) {
         if (!add_argument(outgoing, &arguments, &done))
             return false;
     }
-    for (done = MAX(done, stack); done < end_of_writes(outgoing);)
+    for (done = MAX(done, stack); done < end_of_touches(&outgoing->writes);)
         if (!add_argument(outgoing, &arguments, &done))
             return false;
     outgoing->call->args = arguments;

@@ -115,6 +115,13 @@ Touches touches_of(Function *function, const FrameObject *object) {
     return touches;
 }
 
+int64_t end_of_touches(const Touches *touches) {
+    int64_t end = 0;
+    EACH (i, *touches)
+        end = MAX(end, touches->items[i].offset + touches->items[i].size);
+    return end;
+}
+
 typedef struct {
     const Touches *writes;
     Span source;

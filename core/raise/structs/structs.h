@@ -42,6 +42,7 @@ typedef VEC(Touch) Touches;
 
 /* In the order of the code. All count as escapes if the object has an initialiser. */
 Touches touches_of(Function *function, const FrameObject *object);
+int64_t end_of_touches(const Touches *touches);
 /* What one of a call's writes copies, if that is still there at the call. Else of size 0. */
 Span copied_span(const Function *function, const Value *call, const Touches *writes, const Touch *write);
 /* Removes an object that is no longer read, with all that writes it. */

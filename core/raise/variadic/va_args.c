@@ -20,13 +20,9 @@ typedef struct {
     Value *initial;
 } Cell;
 
-static bool lies_in(const Value *access, const FrameObject *list) {
-    const Value *base = ir_is_access(access) ? ir_place(access).base : NULL;
-    return base && base->op == OP_FRAME && base->object == list;
-}
-
 static bool is_access_of(const Value *access, const Cell *cell) {
-    return lies_in(access, cell->list) && ir_place(access).offset == cell->offset &&
+    Place place = ir_is_access(access) ? ir_place(access) : (Place){0};
+    return place_identity(place) == cell->list && place.offset == cell->offset &&
            access->width == cell->width && access != cell->initial;
 }
 

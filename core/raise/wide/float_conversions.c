@@ -9,18 +9,10 @@
 enum { HIGH_WORD_OF_TWO_TO_52 = 0x43300000 };
 
 static bool is_number(const Value *value, double number) {
-    union {
-        int64_t bits;
-        double number;
-    } wide = {value->imm};
-    union {
-        uint32_t bits;
-        float number;
-    } narrow = {(uint32_t)value->imm};
     if (value->op == OP_CONVERT && value->cls == CLASS_F64 && operand(value, 0)->cls == CLASS_F32)
         return is_number(operand(value, 0), number);
     return value->op == OP_CONST && class_is_float(value->cls) &&
-           (value->cls == CLASS_F64 ? wide.number : (double)narrow.number) == number;
+           float_of_bits((uint64_t)value->imm, class_size(value->cls)) == number;
 }
 
 Value *sign_flipped(const Value *word) {

@@ -10,12 +10,7 @@ static bool is_left_over(const Value *word, const Value *next) {
     return word->op == OP_UNDEF || whole == next || (whole && whole->op == OP_BITCAST);
 }
 
-typedef struct {
-    const Value *call;
-    int index;
-} Word;
-
-GATES(padding_table, "padding", Word, word) {
+GATES(padding_table, "padding", Argument, word) {
     SITE_AT(word->call->at);
     DOUBT("left-over", "what lies there may be meant, and to pass it does no harm",
           !is_left_over(operand(word->call, word->index), operand(word->call, word->index + 1)));
@@ -29,7 +24,7 @@ static void unpad_call(Lift *lift, Function *function, Value *call) {
             !is_open_argument(lift, function, call, i))
             continue;
         Site site = {&padding_variation, call->at, (uint32_t)i, 2, 0, 0, call->at};
-        if (!refuses(lift, &padding_table, &(Word){call, i}) || choose(lift, site))
+        if (!refuses(lift, &padding_table, &(Argument){call, i}) || choose(lift, site))
             REMOVE_AT(call->args, i);
     }
 }

@@ -5,6 +5,11 @@
 
 #include "ir/lift.h"
 
+typedef struct {
+    const Value *call;
+    int index; /* among its operands */
+} Argument;
+
 /* Whether no prototype has settled it. */
 bool is_open_parameter(const Lift *lift, const Function *function, int index);
 bool is_open_argument(const Lift *lift, const Function *function, const Value *call, int index);
