@@ -1,14 +1,14 @@
 /* Each arithmetic idiom is raised to the operation that it stands for, and no near miss of one is
  * raised to something that computes another value. */
+#include "ir/lift.h"
 #include "lib/interpret.h"
-#include "raise/arithmetic/division.h"
-#include "raise/wide/wide.h"
+#include "raise/common/pattern.h"
 
 #include <stdlib.h>
 
 #include <cmocka.h>
 
-extern const Pass comparisons_pass, selects_pass, masks_pass;
+extern const Pass wide_pass, division_pass, comparisons_pass, selects_pass, masks_pass;
 
 enum { MUTANTS = 400, INPUTS = 200, WORDS = 4 };
 
