@@ -170,6 +170,8 @@ subtest 'files as users have them' => sub {
     my @wake = ('lift', $game, qw(--target gcc-thumb --name Wake));
     refuses([ @wake, qw(--context absent.h) ], qr/--context: absent\.h is not there/);
     refuses([ @wake, '--context', write_file('lost.h', qq{\n#include "gone.h"\n}) ], qr/lost\.h:2.*gone\.h/);
+    write_file('error.h', qq{#include "lost.h"\n});
+    refuses([ @wake, '--context', write_file('chain.h', qq{#include "error.h"\n}) ], qr/lost\.h:2.*gone\.h/, 'past a header named error');
     refuses([ @wake, '--context', write_file('bad.h', "int a;\n\nWhat b;\n") ], qr/gcc-thumb refuses it: bad\.h:3.*What/);
     refuses([ @wake, qw(-I include) ], qr/name its file with --context/);
 };

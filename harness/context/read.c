@@ -13,15 +13,6 @@
 
 enum { MAX_CONTEXT_BYTES = 256 << 20, SECONDS = 600 };
 
-/* The first line that speaks of an error. A preprocessor lists the chain of includes before it. */
-static const char *first_error(Arena *arena, const Ending *ending) {
-    Names lines = names_split(arena, ending->errors, "\r\n");
-    EACH (index, lines)
-        if (strstr(lines.items[index], "error"))
-            return terminal_text(arena, lines.items[index]);
-    return ending_complaint(arena, ending);
-}
-
 static const char *preprocess(Arena *arena, const Target *target, ContextSource source, const char **error) {
     const char *output = scratch_path(arena, "context.i");
     Names options = {0};
@@ -34,8 +25,8 @@ static const char *preprocess(Arena *arena, const Target *target, ContextSource 
     Bytes text = scratch_take(arena, output, MAX_CONTEXT_BYTES);
     if (ending_is_success(&ending) && text.data)
         return text.data;
-    *error =
-        ending_is_success(&ending) ? "it is larger than the limit of 256 MiB" : first_error(arena, &ending);
+    *error = ending_is_success(&ending) ? "it is larger than the limit of 256 MiB"
+                                        : compiler_complaint(arena, &ending);
     return NULL;
 }
 
