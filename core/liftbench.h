@@ -59,7 +59,7 @@ const char *lb_function_assembly(LbArena *arena, const LbFunction *function);
 
 /* ---- A function's code, as a linker or an emulator needs it ---- */
 
-/* Which part of an address an instruction or a word holds. */
+/* The part of an address that an instruction or a word holds. Only HIGH is rounded for a signed LOW. */
 typedef enum {
     LB_PART_WORD,
     LB_PART_CALL,

@@ -102,6 +102,8 @@ my %in_assembly = (
     'a callee with an integer result leaves no float' => [ 'ppc',
         map( { "stwu 1, -16(1); mflr 0; stw 0, 20(1); bl outside; $_ cmpwi 3, 0; beq 1f; lfs 1, 0(3); 1: lwz 0, 20(1); mtlr 0; addi 1, 1, 16; blr" }
             '', 'fmr 1, 2;' ), 'same' ],
+    'an address is the same by its upper half as by its rounded one' => [ 'ppc',
+        'lis 3, (g + 0x8000)@h; ori 3, 3, (g + 0x8000)@l; blr', 'lis 3, (g + 0x8000)@ha; addi 3, 3, (g + 0x8000)@l; blr', 'same' ],
 );
 my %OPENING = (thumb => '.syntax unified; .thumb; .thumb_func', mips => '.set noreorder', ppc => '');
 my $OPTIONAL = '.globl optional; .thumb_func; .type optional, %function; optional: cmp r1, #0; beq 1f; ldr r0, [r2]; 1: bx lr; .size optional, .-optional';

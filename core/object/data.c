@@ -78,7 +78,7 @@ Extent unnamed_extent(const Section *section, uint32_t offset) {
 }
 
 static bool table_entry(const Loader *loader, const Relocation *entry, uint32_t table, uint32_t *target) {
-    if (!entry->type || entry->type->part != PART_WORD || entry->symbol->section != loader->section ||
+    if (!entry->type || entry->type->part != LB_PART_WORD || entry->symbol->section != loader->section ||
         (entry->symbol->is_function && !entry->addend))
         return false;
     *target = entry->symbol->offset + (uint32_t)entry->addend - loader->function->address;
@@ -228,7 +228,7 @@ Refs datum_pointers(Arena *arena, const Datum *datum) {
         Ref pointer = {.offset = relocation->offset - datum->start};
         resolve_relocation(loader, relocation, &pointer);
         pointer.is_relative |=
-            !relocation->type || relocation->type->is_relative || relocation->type->part != PART_WORD;
+            !relocation->type || relocation->type->is_relative || relocation->type->part != LB_PART_WORD;
         PUSH(arena, pointers, pointer);
     }
     return pointers;

@@ -51,7 +51,7 @@ static Row row_at(const Code *code, uint32_t offset) {
     }
     code->format->describe(&code->whole, &row.insn);
     row.effect = code->format->effect_of(function_read(&code->whole, offset, code->format->unit));
-    if (row.relocation && row.relocation->type->part == PART_CALL)
+    if (row.relocation && row.relocation->type->part == LB_PART_CALL)
         row.target = place_in(code, row.relocation);
     else if (!row.relocation && (row.insn.reach == REACH_BRANCH || row.insn.reach == REACH_CALL))
         row.target = (uint32_t)row.insn.target < code->section->size ? row.insn.target : -1;
@@ -134,7 +134,7 @@ static void follow(Growth *growth, const Row *row) {
         if ((is_open_ended && is_local_branch) || first_stack_effect(code, row->target) == EFFECT_CLOSES)
             take_in(growth, row->target);
     }
-    if (is_open_ended && row->relocation && row->relocation->type->part != PART_CALL)
+    if (is_open_ended && row->relocation && row->relocation->type->part != LB_PART_CALL)
         note_table(growth, row->relocation);
     growth->switches |= row->effect == EFFECT_SWITCHES;
     if (growth->switches)

@@ -6,7 +6,7 @@
 
 struct RelocationType {
     uint32_t number;
-    RefPart part;
+    LbPart part;
     uint32_t field;   /* the bits of Insn.bits that the linker fills; 0 for a mere note to it */
     bool is_relative; /* a word that holds its distance from the target */
 };

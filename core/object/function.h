@@ -17,10 +17,6 @@ typedef enum {
     REF_TABLE   /* a jump table outside the function */
 } RefKind;
 
-/* Which part of the address the instruction or word holds. A high half is rounded for a signed low one; an
- * upper half is not. */
-typedef enum { PART_WORD, PART_CALL, PART_HIGH, PART_LOW, PART_SMALL_DATA, PART_UPPER } RefPart;
-
 /* Another way to write the same address: the end of one table is the start of the next. */
 typedef struct {
     const char *name;
@@ -32,7 +28,7 @@ typedef struct {
 typedef struct {
     uint32_t offset; /* of the instruction or word, in the function */
     RefKind kind;
-    RefPart part;
+    LbPart part;
     const char *name; /* REF_SYMBOL: always a C identifier */
     int32_t addend;
     bool is_code;            /* known to be a function */

@@ -78,7 +78,7 @@ static const char *list_row(const Lister *lister, const Insn *insn) {
     const LbFunction *function = lister->function;
     const Format *format = function->isa->format;
     const char *address = spell_address(lister, insn);
-    if (insn->is_data || (insn->ref && insn->ref->part == PART_WORD))
+    if (insn->is_data || (insn->ref && insn->ref->part == LB_PART_WORD))
         return list_data(lister, insn, address);
     cs_insn *decoded = NULL;
     size_t count = cs_disasm(insn->is_foreign ? lister->foreign : lister->native,

@@ -16,7 +16,7 @@ static const Relocation *relocation_at(const Loader *loader, uint32_t offset) {
 
 static bool holds_address(const Loader *loader, uint32_t offset) {
     const Relocation *relocation = relocation_at(loader, offset);
-    return relocation && relocation->type && relocation->type->part == PART_WORD;
+    return relocation && relocation->type && relocation->type->part == LB_PART_WORD;
 }
 
 static Insn data_row(const Walk *walk, uint32_t offset) {
@@ -106,7 +106,7 @@ static const char *add_relocated(const Loader *loader, const Relocation *relocat
         return "a relocation in the middle of an instruction";
     Ref ref = {.offset = insn->offset, .part = relocation->type->part};
     resolve_relocation(loader, relocation, &ref);
-    if (ref.kind == REF_LABEL && ref.part == PART_CALL && insn->reach == REACH_BRANCH) {
+    if (ref.kind == REF_LABEL && ref.part == LB_PART_CALL && insn->reach == REACH_BRANCH) {
         link_branch(loader, insn, relocation->type->field, ref.addend);
         return NULL;
     }
@@ -122,7 +122,7 @@ static void add_unrelocated(const Loader *loader, const Insn *insn) {
                            starts_function(loader->section, place);
     if (!needs_reference(function, insn) && !falls_into_next)
         return;
-    Ref ref = {.offset = insn->offset, .part = PART_CALL};
+    Ref ref = {.offset = insn->offset, .part = LB_PART_CALL};
     resolve_code(loader, loader->section, place, &ref);
     PUSH(loader->arena, function->refs, ref);
 }

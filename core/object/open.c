@@ -168,7 +168,7 @@ static bool add_relocation(Reader *reader, Section *section, const GElf_Rela *en
     relocation.type = find_type(format, relocation.number);
     if (relocation.type && !relocation.type->field)
         return true;
-    bool is_word = relocation.type && relocation.type->part == PART_WORD;
+    bool is_word = relocation.type && relocation.type->part == LB_PART_WORD;
     /* Some formats point at the half of the instruction that holds the field. */
     if (section->is_code && !is_word)
         relocation.offset -= relocation.offset % format->unit;

@@ -27,7 +27,7 @@ void describe_encoding(const Encoding *table, Insn *insn) {
 size_t lb_function_callees(LbArena *arena, const LbFunction *function, const char *const **names) {
     VEC(const char *) callees = {0};
     EACH (i, function->refs)
-        if (function->refs.items[i].kind == REF_SYMBOL && function->refs.items[i].part == PART_CALL)
+        if (function->refs.items[i].kind == REF_SYMBOL && function->refs.items[i].part == LB_PART_CALL)
             PUSH(arena, callees, function->refs.items[i].name);
     *names = callees.items;
     return (size_t)callees.count;

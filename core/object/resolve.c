@@ -51,10 +51,10 @@ static void name_symbol(const Loader *loader, const ElfSymbol *symbol, int64_t a
     ref->kind = REF_SYMBOL;
     ref->name = without_prefix(loader, symbol->c_name);
     ref->addend = (int32_t)addend;
-    ref->is_code = symbol->is_function || ref->part == PART_CALL;
+    ref->is_code = symbol->is_function || ref->part == LB_PART_CALL;
     /* A jump into another function's epilogue is no call, whatever its label says. */
     ref->is_anonymous = symbol->is_anonymous ||
-                        (ref->part == PART_CALL && section && section->is_code && !symbol->is_foreign &&
+                        (ref->part == LB_PART_CALL && section && section->is_code && !symbol->is_foreign &&
                          closes_anothers_frame(loader->object, section, symbol->offset));
     if (section && !ref->is_code && symbol->offset < section->size)
         set_datum(loader,
@@ -185,14 +185,14 @@ static bool is_inside(const Loader *loader, const Section *section, int64_t offs
 }
 
 static void resolve_uncovered(const Loader *loader, const Section *section, int64_t offset, Ref *ref) {
-    if (ref->part != PART_CALL && offset >= 0 && offset < section->size &&
+    if (ref->part != LB_PART_CALL && offset >= 0 && offset < section->size &&
         section_mode_at(section, (uint32_t)offset, MODE_NATIVE) == MODE_DATA) {
         resolve_unnamed(loader, section, unnamed_extent(section, (uint32_t)offset), offset, ref);
         return;
     }
     ref->kind = REF_SYMBOL;
     ref->name = invent_name(loader, section, (uint32_t)offset);
-    ref->is_code = ref->part == PART_CALL;
+    ref->is_code = ref->part == LB_PART_CALL;
     ref->is_anonymous = true;
 }
 
@@ -204,7 +204,7 @@ void resolve_code(const Loader *loader, const Section *section, int64_t offset, 
         ref->addend = (int32_t)(offset - loader->function->address);
         return;
     }
-    if (ref->part != PART_CALL && offset > 0 && offset < section->size &&
+    if (ref->part != LB_PART_CALL && offset > 0 && offset < section->size &&
         read_jump_table(loader, section, (uint32_t)offset, ref))
         return;
     const ElfSymbol *symbol = place < 0 ? NULL : symbol_at(section, FIRST_AFTER(section->symbols, place) - 1);
@@ -213,7 +213,7 @@ void resolve_code(const Loader *loader, const Section *section, int64_t offset, 
         return;
     }
     /* The linker sets the mode bit in a function's address, so it is no part of the addend. */
-    bool has_mode_bit = symbol->is_function && !symbol->is_foreign && ref->part != PART_CALL;
+    bool has_mode_bit = symbol->is_function && !symbol->is_foreign && ref->part != LB_PART_CALL;
     name_symbol(loader, symbol, offset - symbol->offset - (has_mode_bit ? mode_bit : 0), ref);
     add_aliases(loader, section, place, ref);
 }

@@ -151,8 +151,8 @@ static void gather_anchors(Arena *arena, const Section *from) {
         const Relocation *relocation = &from->relocations.items[i];
         Section *to = relocation->symbol->section;
         if (!to || relocation->symbol->c_name || !relocation->type || relocation->is_interior ||
-            relocation->type->is_relative || relocation->type->part == PART_HIGH ||
-            relocation->type->part == PART_UPPER)
+            relocation->type->is_relative || relocation->type->part == LB_PART_HIGH ||
+            relocation->type->part == LB_PART_UPPER)
             continue;
         int64_t offset = relocation->symbol->offset;
         if (relocation->symbol->is_section)

@@ -30,12 +30,7 @@ static const LbDatum *view_target(Arena *arena, const Ref *ref) {
 }
 
 static LbLink view_link(Arena *arena, const Ref *ref) {
-    static const LbPart parts[] = {[PART_WORD] = LB_PART_WORD,
-                                   [PART_CALL] = LB_PART_CALL,
-                                   [PART_HIGH] = LB_PART_HIGH,
-                                   [PART_LOW] = LB_PART_LOW,
-                                   [PART_SMALL_DATA] = LB_PART_SMALL_DATA};
-    return (LbLink){ref->offset, parts[ref->part], view_target(arena, ref), ref->addend};
+    return (LbLink){ref->offset, ref->part, view_target(arena, ref), ref->addend};
 }
 
 size_t lb_datum_links(LbArena *arena, const LbDatum *datum, const LbLink **links) {

@@ -12,15 +12,15 @@ enum { JUMP_FIELD = 0x03ffffff, RS = 0x03e00000, RT = 0x001f0000, RD = 0x0000f80
 enum { PAIR_WINDOW = 512 };
 
 static const RelocationType relocation_types[] = {
-    {R_MIPS_HI16, PART_HIGH, 0xffff, false},
-    {R_MIPS_LO16, PART_LOW, 0xffff, false},
-    {R_MIPS_26, PART_CALL, JUMP_FIELD, false},
-    {R_MIPS_32, PART_WORD, ~0U, false},
-    {R_MIPS_GPREL16, PART_SMALL_DATA, 0xffff, false},
-    {R_MIPS_LITERAL, PART_SMALL_DATA, 0xffff, false},
-    {R_MIPS_PC16, PART_CALL, 0xffff, false},
-    {R_MIPS_JALR, PART_WORD, 0, false},
-    {R_MIPS_NONE, PART_WORD, 0, false},
+    {R_MIPS_HI16, LB_PART_HIGH, 0xffff, false},
+    {R_MIPS_LO16, LB_PART_LOW, 0xffff, false},
+    {R_MIPS_26, LB_PART_CALL, JUMP_FIELD, false},
+    {R_MIPS_32, LB_PART_WORD, ~0U, false},
+    {R_MIPS_GPREL16, LB_PART_SMALL_DATA, 0xffff, false},
+    {R_MIPS_LITERAL, LB_PART_SMALL_DATA, 0xffff, false},
+    {R_MIPS_PC16, LB_PART_CALL, 0xffff, false},
+    {R_MIPS_JALR, LB_PART_WORD, 0, false},
+    {R_MIPS_NONE, LB_PART_WORD, 0, false},
 };
 
 static uint32_t word_of(const LbObject *object, const Section *section, const Relocation *relocation) {
@@ -219,7 +219,7 @@ static void read_addends(const LbObject *object, Section *section) {
             read_low(object, section, i);
         else if (relocation->type)
             relocation->addend = whole_addend(relocation, word_of(object, section, relocation), gp);
-        if (relocation->type && relocation->type->part == PART_SMALL_DATA)
+        if (relocation->type && relocation->type->part == LB_PART_SMALL_DATA)
             relocation->access = memory_access(word_of(object, section, relocation));
     }
 }

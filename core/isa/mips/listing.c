@@ -1,8 +1,8 @@
 /* MIPS III as GNU assembly, with the assembler's macros and reordering off. */
 #include "object/listing.h"
 
-static const char *operator_for(RefPart part) {
-    return part == PART_HIGH ? "%hi" : part == PART_LOW ? "%lo" : "%gp_rel";
+static const char *operator_for(LbPart part) {
+    return part == LB_PART_HIGH ? "%hi" : part == LB_PART_LOW ? "%lo" : "%gp_rel";
 }
 
 static void spell_relocated(Text *text, const Spelling *spelling) {
@@ -23,7 +23,7 @@ static void spell(Text *text, const Spelling *spelling) {
     const Insn *insn = spelling->insn;
     if (!spelling->mnemonic)
         text_format(text, ".4byte 0x%08x", spelling->word);
-    else if (insn->ref && insn->ref->part != PART_CALL)
+    else if (insn->ref && insn->ref->part != LB_PART_CALL)
         spell_relocated(text, spelling);
     else if (spelling->address)
         spell_with_last_operand(text, spelling, spelling->address);

@@ -8,19 +8,19 @@ enum { LONG_FIELD = 0x03fffffc, SHORT_FIELD = 0x0000fffc };
 enum { D = 0x03e00000, A = 0x001f0000, B = 0x0000f800, C = 0x000007c0, EXTENDED = 0x000007fe };
 
 static const RelocationType relocation_types[] = {
-    {R_PPC_ADDR16_HA, PART_HIGH, 0xffff, false},
-    {R_PPC_ADDR16_HI, PART_UPPER, 0xffff, false},
-    {R_PPC_ADDR16_LO, PART_LOW, 0xffff, false},
-    {R_PPC_REL24, PART_CALL, LONG_FIELD, false},
-    {R_PPC_LOCAL24PC, PART_CALL, LONG_FIELD, false},
-    {R_PPC_REL14, PART_CALL, SHORT_FIELD, false},
-    {R_PPC_ADDR32, PART_WORD, ~0U, false},
-    {R_PPC_UADDR32, PART_WORD, ~0U, false},
-    {R_PPC_REL32, PART_WORD, ~0U, true},
+    {R_PPC_ADDR16_HA, LB_PART_HIGH, 0xffff, false},
+    {R_PPC_ADDR16_HI, LB_PART_UPPER, 0xffff, false},
+    {R_PPC_ADDR16_LO, LB_PART_LOW, 0xffff, false},
+    {R_PPC_REL24, LB_PART_CALL, LONG_FIELD, false},
+    {R_PPC_LOCAL24PC, LB_PART_CALL, LONG_FIELD, false},
+    {R_PPC_REL14, LB_PART_CALL, SHORT_FIELD, false},
+    {R_PPC_ADDR32, LB_PART_WORD, ~0U, false},
+    {R_PPC_UADDR32, LB_PART_WORD, ~0U, false},
+    {R_PPC_REL32, LB_PART_WORD, ~0U, true},
     /* The linker picks the base register too. */
-    {R_PPC_EMB_SDA21, PART_SMALL_DATA, A | 0xffff, false},
-    {R_PPC_SDAREL16, PART_SMALL_DATA, 0xffff, false},
-    {R_PPC_NONE, PART_WORD, 0, false},
+    {R_PPC_EMB_SDA21, LB_PART_SMALL_DATA, A | 0xffff, false},
+    {R_PPC_SDAREL16, LB_PART_SMALL_DATA, 0xffff, false},
+    {R_PPC_NONE, LB_PART_WORD, 0, false},
 };
 
 #define MAJOR 0xfc000000U

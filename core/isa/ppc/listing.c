@@ -46,15 +46,15 @@ static bool spell_condition_logic(Text *text, uint32_t word) {
 }
 
 static void spell_relocated(Text *text, const Spelling *spelling) {
-    RefPart part = spelling->insn->ref->part;
+    LbPart part = spelling->insn->ref->part;
     uint32_t word = spelling->word, major = word >> 26;
     /* sda21 leaves the base register to the linker, and so out of the row's bits. */
     bool is_sda21 = !(spelling->insn->bits & 0x001f0000);
-    const char *suffix = part == PART_HIGH    ? "ha"
-                         : part == PART_UPPER ? "h"
-                         : part == PART_LOW   ? "l"
-                         : is_sda21           ? "sda21"
-                                              : "sdarel";
+    const char *suffix = part == LB_PART_HIGH    ? "ha"
+                         : part == LB_PART_UPPER ? "h"
+                         : part == LB_PART_LOW   ? "l"
+                         : is_sda21              ? "sda21"
+                                                 : "sdarel";
     const char *operand = arena_format(text->arena, "%s@%s", spelling->address, suffix);
     if (major >= 32)
         operand = arena_format(text->arena, "%s(r%u)", operand, field(word, 16));

@@ -8,16 +8,16 @@
 enum { THUMB_NOP = 0x46c0, BL_FIELD = 0x07ff07ff, ARM_BRANCH_FIELD = 0x00ffffff };
 
 static const RelocationType relocation_types[] = {
-    {R_ARM_ABS32, PART_WORD, ~0U, false},
-    {R_ARM_THM_PC22, PART_CALL, BL_FIELD, false},
-    {R_ARM_THM_PC11, PART_CALL, 0x07ff, false},
-    {R_ARM_THM_PC9, PART_CALL, 0x00ff, false},
-    {R_ARM_PC24, PART_CALL, ARM_BRANCH_FIELD, false},
-    {R_ARM_CALL, PART_CALL, ARM_BRANCH_FIELD, false},
-    {R_ARM_JUMP24, PART_CALL, ARM_BRANCH_FIELD, false},
-    {R_ARM_TARGET1, PART_WORD, ~0U, false},
-    {R_ARM_V4BX, PART_WORD, 0, false},
-    {R_ARM_NONE, PART_WORD, 0, false},
+    {R_ARM_ABS32, LB_PART_WORD, ~0U, false},
+    {R_ARM_THM_PC22, LB_PART_CALL, BL_FIELD, false},
+    {R_ARM_THM_PC11, LB_PART_CALL, 0x07ff, false},
+    {R_ARM_THM_PC9, LB_PART_CALL, 0x00ff, false},
+    {R_ARM_PC24, LB_PART_CALL, ARM_BRANCH_FIELD, false},
+    {R_ARM_CALL, LB_PART_CALL, ARM_BRANCH_FIELD, false},
+    {R_ARM_JUMP24, LB_PART_CALL, ARM_BRANCH_FIELD, false},
+    {R_ARM_TARGET1, LB_PART_WORD, ~0U, false},
+    {R_ARM_V4BX, LB_PART_WORD, 0, false},
+    {R_ARM_NONE, LB_PART_WORD, 0, false},
 };
 
 /* Each is from the instruction's own address. */

@@ -119,8 +119,8 @@ static bool starts_with_dead_work(const Value *store) {
 static bool is_overlapped(const LbFunction *code, const Value *store) {
     int waiting = 0;
     for (int i = 0; code && i < code->refs.count && code->refs.items[i].offset <= store->at; i++)
-        waiting = MAX(0, waiting + (code->refs.items[i].part == PART_HIGH) -
-                             (code->refs.items[i].part == PART_LOW));
+        waiting = MAX(0, waiting + (code->refs.items[i].part == LB_PART_HIGH) -
+                             (code->refs.items[i].part == LB_PART_LOW));
     return waiting > 0;
 }
 

@@ -15,12 +15,13 @@ static bool is_high(const Tidy *tidy, const Value *value) {
 
 static bool adds_low(const Tidy *tidy, const Value *value) {
     const Ref *ref = value->op == OP_ADD ? ref_of(tidy, value) : NULL;
-    return ref && ref->part == PART_LOW && ARG(value, 0)->op == OP_SYMBOL && ARG(value, 0)->at == value->at;
+    return ref && ref->part == LB_PART_LOW && ARG(value, 0)->op == OP_SYMBOL &&
+           ARG(value, 0)->at == value->at;
 }
 
 /* An `ori` takes the half as it is; a sum takes it rounded, since its own half has a sign. */
 static bool completes(const Tidy *tidy, const Value *low, const Ref *high) {
-    return (tidy_meaning(tidy, low) == MEANS_ORED) == (high->part == PART_UPPER);
+    return (tidy_meaning(tidy, low) == MEANS_ORED) == (high->part == LB_PART_UPPER);
 }
 
 typedef struct {
@@ -61,7 +62,7 @@ static void split_symbol(const Tidy *tidy, const Symbol *symbol) {
         if (!ref || !is_symbol_of(symbol, ref))
             continue;
         if (is_high(tidy, value)) {
-            ir_replace(value, emit_high(tidy, value, ref, ref->part == PART_HIGH));
+            ir_replace(value, emit_high(tidy, value, ref, ref->part == LB_PART_HIGH));
         } else if (adds_low(tidy, value)) {
             bool is_ored = tidy_meaning(tidy, value) == MEANS_ORED;
             Value *low =

@@ -97,7 +97,7 @@ static void emit_idle_test(Machine *machine, const MipsInsn *insn) {
 
 static void emit_relocated(Mips *mips, int index) {
     const MipsInsn *insn = &mips->insns[index];
-    if (insn->kind == MIPS_UPPER && risc_ref(mips->risc, index)->part == PART_HIGH)
+    if (insn->kind == MIPS_UPPER && risc_ref(mips->risc, index)->part == LB_PART_HIGH)
         risc_high(mips->risc, index, insn->d, NO_OPERAND);
     else if (insn->kind == MIPS_COMPUTE && insn->op == OP_ADD)
         risc_low(mips->risc, index, insn->d, mips_operand(insn->a));

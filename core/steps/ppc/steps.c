@@ -113,13 +113,13 @@ static void emit_complement(Machine *machine, const PpcInsn *insn) {
 static void emit_relocated(Ppc *ppc, int index) {
     const PpcInsn *insn = &ppc->insns[index];
     Operand base = insn->a == PPC_NONE ? NO_OPERAND : REG(insn->a);
-    RefPart part = risc_ref(ppc->risc, index)->part;
-    bool is_ored = insn->op == OP_OR && part == PART_LOW;
+    LbPart part = risc_ref(ppc->risc, index)->part;
+    bool is_ored = insn->op == OP_OR && part == LB_PART_LOW;
     if (is_ored)
         ppc->risc->meanings[index] = MEANS_ORED;
     if (insn->kind != PPC_COMPUTE || (insn->op != OP_ADD && !is_ored) || insn->b != PPC_NONE)
         machine_decline(ppc->risc->machine, "relocation on %s", insn->name);
-    else if (part == PART_HIGH || part == PART_UPPER)
+    else if (part == LB_PART_HIGH || part == LB_PART_UPPER)
         risc_high(ppc->risc, index, insn->d, base);
     else
         risc_low(ppc->risc, index, insn->d, base);

@@ -63,7 +63,7 @@ void risc_switch(Risc *risc, int index, Operand address) {
 bool has_low_half(const LbFunction *function, const Ref *high) {
     EACH (i, function->refs) {
         const Ref *low = &function->refs.items[i];
-        if (low->part == PART_LOW && (!high->name || (low->name && strcmp(low->name, high->name) == 0)))
+        if (low->part == LB_PART_LOW && (!high->name || (low->name && strcmp(low->name, high->name) == 0)))
             return true;
     }
     return false;
@@ -84,9 +84,9 @@ static Operand plus_symbol(Risc *risc, const Ref *ref, int to, Operand base, int
         machine_step(machine, STEP_BIND, to, base, NO_OPERAND);
     } else if (ref->kind == REF_LABEL) {
         machine_decline(machine, "address of a label");
-    } else if (ref->part == PART_SMALL_DATA) {
+    } else if (ref->part == LB_PART_SMALL_DATA) {
         machine_symbol(machine, to, ref)->imm = addend;
-    } else if (ref->part == PART_LOW && base.kind == OPERAND_REGISTER) {
+    } else if (ref->part == LB_PART_LOW && base.kind == OPERAND_REGISTER) {
         int symbol = machine_temporary(machine);
         machine_symbol(machine, symbol, ref)->imm = addend;
         machine_op(machine, OP_ADD, to, REG(symbol), base);

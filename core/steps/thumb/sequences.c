@@ -90,7 +90,7 @@ static void read_cases(const Thumb *thumb, const Ref *table, Note *jump) {
         PUSH(arena, jump->cases, table->targets[i] & ~1U);
     for (uint32_t at = (uint32_t)table->addend; table->kind == REF_LABEL; at += 4) {
         const Ref *entry = function_ref_at(thumb->function, at);
-        if (!entry || entry->kind != REF_LABEL || entry->part != PART_WORD ||
+        if (!entry || entry->kind != REF_LABEL || entry->part != LB_PART_WORD ||
             !is_code_at(thumb, (uint32_t)entry->addend))
             break;
         PUSH(arena, jump->cases, (uint32_t)entry->addend & ~1U);
