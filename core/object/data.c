@@ -35,16 +35,12 @@ static Extent merged_extent(const Section *section, uint32_t offset) {
     return (Extent){start, end};
 }
 
-bool holds_pointer(const Section *section, uint32_t from, uint32_t to) {
-    return FIRST_FROM(section->relocations, from) < FIRST_FROM(section->relocations, to);
-}
-
 /* Many floats read as text: 0.7 is "?333". */
 static bool may_be_text(const Section *section, uint32_t from, uint32_t to) {
     for (int i = FIRST_FROM(section->anchors, from); i < FIRST_FROM(section->anchors, to); i++)
         if (section->anchors.items[i].access.is_float)
             return false;
-    return !holds_pointer(section, from, to);
+    return !FIRST_WITHIN(section->relocations, from, to);
 }
 
 /* A literal has no name to refer to itself by. Such a word begins the copy of its function's pool that
@@ -63,10 +59,10 @@ static uint32_t before_own_address(const Section *section, uint32_t start, uint3
 Extent unnamed_extent(const Section *section, uint32_t offset) {
     if (section->entry_size && section->bytes)
         return merged_extent(section, offset);
-    int symbol = FIRST_AFTER(section->symbols, offset), anchor = FIRST_AFTER(section->anchors, offset);
-    uint32_t limit = symbol < section->symbols.count ? section->symbols.items[symbol].offset : section->size;
-    uint32_t end =
-        anchor < section->anchors.count ? MIN(section->anchors.items[anchor].offset, limit) : limit;
+    const ElfSymbol *next = symbol_after(section->symbols, offset);
+    uint32_t limit = next ? next->offset : section->size;
+    const Anchor *anchor = FIRST_WITHIN(section->anchors, offset + 1ULL, limit);
+    uint32_t end = anchor ? anchor->offset : limit;
     if (section->bytes) {
         /* A pointer into a string does not end it. */
         uint32_t text_end = offset + text_length(section->bytes + offset, limit - offset);
@@ -114,8 +110,8 @@ uint32_t symbol_end(const ElfSymbol *symbol) {
     const Section *section = symbol->section;
     if (symbol->size)
         return (uint32_t)MIN((uint64_t)symbol->offset + symbol->size, section->size);
-    int next = FIRST_AFTER(section->symbols, symbol->offset);
-    return next < section->symbols.count ? section->symbols.items[next].offset : section->size;
+    const ElfSymbol *next = symbol_after(section->symbols, symbol->offset);
+    return next ? next->offset : section->size;
 }
 
 bool datum_ends_section(const Datum *datum) {
@@ -180,7 +176,7 @@ Datum read_datum(const Loader *loader, const Section *section, Extent extent, co
         .size = extent.end - extent.start,
         .is_writable = section->is_writable,
         .is_indexed = is_indexed(section, extent),
-        .has_pointers = holds_pointer(section, extent.start, extent.end),
+        .has_pointers = FIRST_WITHIN(section->relocations, extent.start, extent.end),
         .section = section,
         .start = extent.start,
         .loader = loader,
@@ -207,8 +203,7 @@ bool datum_may_end_at(const Datum *datum, uint32_t size) {
 bool find_datum_before(const Ref *ref, int32_t addend, Datum *datum) {
     const Section *section = ref->datum->section;
     int64_t start = (int64_t)ref->datum->start + ref->addend - addend;
-    int after = start < 0 || start >= section->size ? 0 : FIRST_AFTER(section->symbols, start);
-    const ElfSymbol *symbol = after ? section->symbols.items[after - 1].symbol : NULL;
+    const ElfSymbol *symbol = start < section->size ? symbol_before(section->symbols, start) : NULL;
     if (!symbol || symbol->offset != start)
         return false;
     *datum = read_datum(ref->datum->loader, section, (Extent){symbol->offset, symbol_end(symbol)}, symbol);

@@ -3,13 +3,9 @@
  */
 #include "object/resolve.h"
 
-static bool have_one_target(const Relocation *a, const Relocation *b) {
-    return a->symbol == b->symbol && a->addend == b->addend;
-}
-
 static bool is_among(const Relocation *word, const Relocation *first, const Relocation *end) {
     for (; first < end; first++)
-        if (have_one_target(first, word))
+        if (first->symbol == word->symbol && first->addend == word->addend)
             return true;
     return false;
 }
@@ -30,12 +26,11 @@ static const ElfSymbol *user_of_last(const Section *section, const Relocation *w
     int64_t target = target_within(section, word);
     int end = FIRST_AFTER(section->anchors, word->offset), last = end - 1;
     if (target < 0 || target >= word->offset ||
-        FIRST_AFTER(section->symbols, (uint32_t)target) != FIRST_AFTER(section->symbols, word->offset))
+        FIRST_WITHIN(section->symbols, (uint64_t)target + 1, word->offset + 1ULL))
         return NULL;
     while (last >= 0 && !section->anchors.items[last].user)
         last--;
-    bool is_named =
-        FIRST_FROM(section->symbols, (uint32_t)target) != FIRST_AFTER(section->symbols, (uint32_t)target);
+    bool is_named = ITEM_AT(section->symbols, target);
     return last >= 0 && section->anchors.items[last].offset == target &&
                    (!is_named || section->anchors.items[end - 1].offset > target)
                ? section->anchors.items[last].user
@@ -61,8 +56,7 @@ static uint32_t pool_after_string(const Section *section, const Relocation *word
     if (next >= section->relocations.count || !section->bytes)
         return 0;
     uint32_t start = (uint32_t)target, end = section->relocations.items[next].offset;
-    return end <= section->size &&
-                   FIRST_FROM(section->symbols, start) == FIRST_AFTER(section->symbols, end) &&
+    return end <= section->size && !FIRST_WITHIN(section->symbols, start, end + 1ULL) &&
                    is_padded_string(section->bytes + start, end - start)
                ? end
                : 0;
@@ -77,6 +71,5 @@ void anchor_dead_pools(Arena *arena, Section *section) {
         if (start)
             PUSH(arena, found, (Anchor){.offset = start});
     }
-    EACH (i, found)
-        PUSH(arena, section->anchors, found.items[i]);
+    PUSH_ALL(arena, section->anchors, found);
 }

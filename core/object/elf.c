@@ -34,10 +34,27 @@ Mode section_mode_at(const Section *section, uint32_t offset, Mode unmarked) {
     return after ? section->marks.items[after - 1].mode : unmarked;
 }
 
-const Relocation *section_relocation_at(const Section *section, uint32_t offset) {
-    int index = FIRST_FROM(section->relocations, offset);
-    bool is_found = index < section->relocations.count && section->relocations.items[index].offset == offset;
-    return is_found ? &section->relocations.items[index] : NULL;
+const void *first_within(const void *items, int count, size_t item_size, uint64_t from, uint64_t to) {
+    int index = count_below(items, count, item_size, from);
+    const void *item = index < count ? (const char *)items + (size_t)index * item_size : NULL;
+    return item && *(const uint32_t *)item < to ? item : NULL;
+}
+
+ElfSymbol *symbol_before(Placements placed, int64_t offset) {
+    int after = offset < 0 ? 0 : FIRST_AFTER(placed, offset);
+    return after ? placed.items[after - 1].symbol : NULL;
+}
+
+ElfSymbol *symbol_after(Placements placed, int64_t offset) {
+    int after = offset < 0 ? 0 : FIRST_AFTER(placed, offset);
+    return after < placed.count ? placed.items[after].symbol : NULL;
+}
+
+Section *section_named(const LbObject *object, const char *name) {
+    for (int i = 1; name && i < object->sections.count; i++)
+        if (strcmp(object->sections.items[i].name, name) == 0)
+            return &object->sections.items[i];
+    return NULL;
 }
 
 bool read_relocation_entry(Elf_Data *data, int index, bool has_addends, GElf_Rela *entry) {

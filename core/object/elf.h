@@ -80,18 +80,19 @@ typedef struct {
     ElfSymbol *symbol;
 } Placed;
 
+typedef VEC(Placed) Placements;
+
 /* Each vector is by offset. */
 struct Section {
     const char *name;
     const uint8_t *bytes; /* NULL if it takes no room in the file */
     uint32_t size;
-    uint32_t alignment;
     uint32_t entry_size; /* of a section of constants that the linker merges */
     bool is_loaded, is_code, is_writable, holds_strings;
     VEC(Relocation) relocations;
     VEC(Mark) marks;
-    VEC(Placed) symbols;   /* those with a C name */
-    VEC(Placed) functions; /* the same, for functions alone */
+    Placements symbols;   /* those with a C name */
+    Placements functions; /* the same, for functions alone */
     VEC(Anchor) anchors;
     VEC(Doubt) doubts;
 };
@@ -129,11 +130,8 @@ const ElfSymbol *static_joined_to(const ElfSymbol *symbol, const Section *code, 
 const ElfSymbol *static_just_above(const Section *section, int64_t offset, Access access);
 /* The same, unless the address may be that of an array of one element. Needs the anchors. */
 const ElfSymbol *static_indexed_from_below(const Section *section, int64_t offset, Access access);
-const Relocation *section_relocation_at(const Section *section, uint32_t offset); /* or NULL */
 /* Where the next function starts, or else the section ends. */
 uint32_t piece_end(const ElfSymbol *piece);
-bool starts_symbol(const Section *section, int64_t offset);
-bool starts_function(const Section *section, int64_t offset);
 /* A function's size, with the pieces after it that its control reaches and that cannot stand alone. */
 uint32_t reached_size(const LbObject *object, const ElfSymbol *symbol, uint32_t size);
 /* Takes such pieces off the list of functions. */
@@ -141,12 +139,14 @@ void demote_labels(const LbObject *object, Section *section);
 bool closes_anothers_frame(const LbObject *object, const Section *section, int64_t offset);
 /* Such as bss_1c. It depends on the place alone, so every function of the object agrees on it. */
 const char *name_place(Arena *arena, const Section *section, uint32_t offset);
+/* Adds a static of that name at the end of the section's symbols. */
+ElfSymbol *invent_symbol(Arena *arena, LbObject *object, Section *section, uint32_t offset);
+Section *section_named(const LbObject *object, const char *name); /* or NULL */
 
 static inline bool is_float_literal(Access access) {
     return access.form == ACCESS_DIRECT && access.is_float;
 }
 
-bool holds_pointer(const Section *section, uint32_t from, uint32_t to);
 uint32_t text_length(const uint8_t *bytes, uint32_t size);
 bool is_padded_string(const uint8_t *bytes, uint32_t size);
 
@@ -160,6 +160,14 @@ int compare_offsets(const void *a, const void *b);
 int count_below(const void *items, int count, size_t item_size, uint64_t offset);
 #define FIRST_FROM(vec, offset) count_below((vec).items, (vec).count, sizeof *(vec).items, offset)
 #define FIRST_AFTER(vec, offset) FIRST_FROM(vec, (uint64_t)(offset) + 1)
+/* The first item from one offset up to another, or NULL. */
+const void *first_within(const void *items, int count, size_t item_size, uint64_t from, uint64_t to);
+#define FIRST_WITHIN(vec, from, to) first_within((vec).items, (vec).count, sizeof *(vec).items, from, to)
+#define ITEM_AT(vec, offset) FIRST_WITHIN(vec, (uint64_t)(offset), (uint64_t)(offset) + 1)
+
+/* The last symbol at or before an offset, and the first one past it; or NULL. */
+ElfSymbol *symbol_before(Placements placed, int64_t offset);
+ElfSymbol *symbol_after(Placements placed, int64_t offset);
 
 Mode section_mode_at(const Section *section, uint32_t offset, Mode unmarked);
 

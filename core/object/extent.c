@@ -29,7 +29,7 @@ static Code code_of(const LbObject *object, const Section *section) {
 }
 
 static const Relocation *relocation_at(const Section *section, uint32_t offset) {
-    const Relocation *relocation = section_relocation_at(section, offset);
+    const Relocation *relocation = ITEM_AT(section->relocations, offset);
     return relocation && relocation->type ? relocation : NULL;
 }
 
@@ -69,7 +69,7 @@ static Effect first_stack_effect(const Code *code, int64_t offset) {
         if (row.effect == EFFECT_OPENS || row.effect == EFFECT_CLOSES || row.effect == EFFECT_RETURNS_BY_POP)
             return row.effect == EFFECT_OPENS ? EFFECT_OPENS : EFFECT_CLOSES;
         /* With no frame of its own yet, a function makes no call: this is a far branch, or no function. */
-        if (row.effect == EFFECT_CALLS && row.target >= 0 && !starts_function(code->section, row.target))
+        if (row.effect == EFFECT_CALLS && row.target >= 0 && !ITEM_AT(code->section->functions, row.target))
             ends = true;
         offset = ends ? row.target : offset + row.insn.size;
     }
@@ -89,19 +89,14 @@ typedef struct {
     bool switches;
 } Growth;
 
-static const ElfSymbol *piece_holding(const Section *section, int64_t offset) {
-    return section->functions.items[FIRST_AFTER(section->functions, offset) - 1].symbol;
-}
-
 uint32_t piece_end(const ElfSymbol *piece) {
-    const Section *section = piece->section;
-    int next = FIRST_AFTER(section->functions, piece->offset);
-    return next < section->functions.count ? section->functions.items[next].offset : section->size;
+    const ElfSymbol *next = symbol_after(piece->section->functions, piece->offset);
+    return next ? next->offset : piece->section->size;
 }
 
 static void take_in(Growth *growth, int64_t place) {
     if (place >= growth->end && place - growth->symbol->offset < MAX_FUNCTION_BYTES)
-        growth->end = MAX(growth->end, piece_end(piece_holding(growth->code.section, place)));
+        growth->end = MAX(growth->end, piece_end(symbol_before(growth->code.section->functions, place)));
 }
 
 static void note_table(Growth *growth, const Relocation *address) {
@@ -110,8 +105,8 @@ static void note_table(Growth *growth, const Relocation *address) {
     int64_t last =
         data == growth->code.section && !address->symbol->is_function ? place_in(&growth->code, address) : -1;
     int64_t lowest = last < 0 ? INT64_MAX : last;
-    int label = data ? FIRST_AFTER(data->symbols, at) : 0;
-    for (; data && (label == data->symbols.count || at < data->symbols.items[label].offset); at += 4) {
+    const ElfSymbol *label = data ? symbol_after(data->symbols, at) : NULL;
+    for (; data && (!label || at < label->offset); at += 4) {
         const Relocation *entry = relocation_at(data, at);
         int64_t place = entry ? place_in(&growth->code, entry) : -1;
         if (place <= growth->symbol->offset || first_stack_effect(&growth->code, place) == EFFECT_OPENS)
@@ -129,7 +124,7 @@ static void follow(Growth *growth, const Row *row) {
     const Code *code = &growth->code;
     bool is_open_ended = !growth->symbol->size && !growth->symbol->is_hidden;
     if (row->target >= growth->end) {
-        bool is_label = !starts_function(code->section, row->target);
+        bool is_label = !ITEM_AT(code->section->functions, row->target);
         bool is_local_branch = row->effect == EFFECT_NONE || (row->effect == EFFECT_JUMPS && is_label);
         if ((is_open_ended && is_local_branch) || first_stack_effect(code, row->target) == EFFECT_CLOSES)
             take_in(growth, row->target);
@@ -144,10 +139,10 @@ static void follow(Growth *growth, const Row *row) {
 static bool falls_into_next(const Growth *growth, Effect last) {
     const Code *code = &growth->code;
     if (last >= EFFECT_JUMPS || growth->end >= code->section->size ||
-        !starts_function(code->section, growth->end))
+        !ITEM_AT(code->section->functions, growth->end))
         return false;
     Effect next = first_stack_effect(code, growth->end);
-    return next == EFFECT_CLOSES || (piece_holding(code->section, growth->end)->is_untyped &&
+    return next == EFFECT_CLOSES || (symbol_before(code->section->functions, growth->end)->is_untyped &&
                                      (last != EFFECT_CALLS || next != EFFECT_OPENS));
 }
 

@@ -11,7 +11,7 @@ typedef struct {
 } Walk;
 
 static const Relocation *relocation_at(const Loader *loader, uint32_t offset) {
-    return section_relocation_at(loader->section, loader->function->address + offset);
+    return ITEM_AT(loader->section->relocations, loader->function->address + offset);
 }
 
 static bool holds_address(const Loader *loader, uint32_t offset) {
@@ -73,12 +73,6 @@ static void read_rows(const Loader *loader, const ElfSymbol *symbol, uint32_t si
     function->size = LAST(function->insns).offset + LAST(function->insns).size;
 }
 
-/* A call always has a reference; a branch has one if it leaves the function. */
-static bool needs_reference(const LbFunction *function, const Insn *insn) {
-    return insn->reach == REACH_CALL ||
-           (insn->reach == REACH_BRANCH && (uint32_t)insn->target > function->size);
-}
-
 /* A branch to a global label is left to the linker, so its work is done here, in a copy of the bytes. What
  * the field's lowest bit is worth is asked of the format. */
 static void link_branch(const Loader *loader, Insn *insn, uint32_t field, int32_t target) {
@@ -115,12 +109,13 @@ static const char *add_relocated(const Loader *loader, const Relocation *relocat
     return NULL;
 }
 
+/* A call always has a reference; a branch has one if it leaves the function. */
 static void add_unrelocated(const Loader *loader, const Insn *insn) {
     LbFunction *function = loader->function;
     int64_t place = (int64_t)function->address + insn->target;
-    bool falls_into_next = insn->reach == REACH_BRANCH && (uint32_t)insn->target == function->size &&
-                           starts_function(loader->section, place);
-    if (!needs_reference(function, insn) && !falls_into_next)
+    bool leaves = (uint32_t)insn->target > function->size ||
+                  ((uint32_t)insn->target == function->size && ITEM_AT(loader->section->functions, place));
+    if (insn->reach != REACH_CALL && !(insn->reach == REACH_BRANCH && leaves))
         return;
     Ref ref = {.offset = insn->offset, .part = LB_PART_CALL};
     resolve_code(loader, loader->section, place, &ref);

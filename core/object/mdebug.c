@@ -19,13 +19,6 @@ typedef struct {
     Table symbols, strings;
 } Reader;
 
-static const Section *section_named(const LbObject *object, const char *name) {
-    for (int i = 1; name && i < object->sections.count; i++)
-        if (strcmp(object->sections.items[i].name, name) == 0)
-            return &object->sections.items[i];
-    return NULL;
-}
-
 static uint32_t word_at(const Reader *reader, const uint8_t *record, uint32_t offset) {
     return read_unsigned(record + offset, 4, reader->object->big_endian);
 }
@@ -48,9 +41,8 @@ static Table read_table(const Reader *reader, uint32_t field, uint32_t record_si
 static Section *section_of_class(const Reader *reader, uint32_t storage_class) {
     static const char *const names[32] = {
         [1] = ".text", [2] = ".data", [3] = ".bss", [13] = ".sdata", [14] = ".sbss", [15] = ".rodata"};
-    const Section *section = section_named(reader->object, names[storage_class]);
-    Section *sections = reader->object->sections.items;
-    return section && section->is_loaded ? sections + (section - sections) : NULL;
+    Section *section = section_named(reader->object, names[storage_class]);
+    return section && section->is_loaded ? section : NULL;
 }
 
 static const char *name_at(const Reader *reader, uint64_t offset) {

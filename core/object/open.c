@@ -2,8 +2,6 @@
  * handle is gone by the time lb_object_open returns. */
 #include "object/format.h"
 
-#include <stdlib.h>
-
 typedef struct {
     Arena *arena;
     Elf *elf;
@@ -74,7 +72,6 @@ static bool read_section(Reader *reader, const GElf_Shdr *header, size_t names, 
     bool holds_literals = strcmp(name, ".lit4") == 0 || strcmp(name, ".lit8") == 0;
     *section = (Section){
         .name = name,
-        .alignment = (uint32_t)header->sh_addralign,
         .bytes = in_file ? reader->bytes + header->sh_offset : NULL,
         .size = (uint32_t)header->sh_size,
         .entry_size = header->sh_flags & SHF_MERGE ? (uint32_t)header->sh_entsize : 0,

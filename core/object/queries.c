@@ -6,9 +6,7 @@ uint32_t function_read(const LbFunction *function, uint32_t offset, int size) {
 }
 
 const Ref *function_ref_at(const LbFunction *function, uint32_t offset) {
-    int index = FIRST_FROM(function->refs, offset);
-    const Ref *ref = index < function->refs.count ? &function->refs.items[index] : NULL;
-    return ref && ref->offset == offset ? ref : NULL;
+    return ITEM_AT(function->refs, offset);
 }
 
 int function_row_at(const LbFunction *function, uint32_t offset) {

@@ -10,10 +10,6 @@ const char *without_prefix(const Loader *loader, const char *name) {
     return length && strncmp(name, loader->prefix, length) == 0 && name[length] ? name + length : name;
 }
 
-static const ElfSymbol *symbol_at(const Section *section, int index) {
-    return index >= 0 && index < section->symbols.count ? section->symbols.items[index].symbol : NULL;
-}
-
 static void set_datum(const Loader *loader, Datum datum, Ref *ref) {
     ref->datum = arena_copy(loader->arena, &datum, sizeof datum);
     ref->data = datum.is_writable || datum.has_pointers ? NULL : datum.bytes;
@@ -30,15 +26,12 @@ static const ElfSymbol *joined_to(const Loader *loader, const ElfSymbol *symbol,
 }
 
 static uint32_t joined_end(const Loader *loader, const ElfSymbol *symbol) {
-    const Section *section = symbol->section;
     if (joined_to(loader, symbol, false))
         return symbol_end(symbol);
-    for (;;) {
-        const ElfSymbol *next = symbol_at(section, FIRST_AFTER(section->symbols, symbol->offset));
-        if (!next || !joined_to(loader, next, false))
-            return symbol_end(symbol);
+    const ElfSymbol *next;
+    while ((next = symbol_after(symbol->section->symbols, symbol->offset)) && joined_to(loader, next, false))
         symbol = next;
-    }
+    return symbol_end(symbol);
 }
 
 static void name_symbol(const Loader *loader, const ElfSymbol *symbol, int64_t addend, Ref *ref) {
@@ -66,10 +59,10 @@ static void name_symbol(const Loader *loader, const ElfSymbol *symbol, int64_t a
 
 static void add_aliases(const Loader *loader, const Section *section, int64_t offset, Ref *ref) {
     int after = offset < 0 ? 0 : FIRST_AFTER(section->symbols, offset);
-    for (int i = after - NEIGHBOURS; i < after + NEIGHBOURS; i++) {
-        const ElfSymbol *symbol = symbol_at(section, i);
+    for (int i = MAX(after - NEIGHBOURS, 0); i < MIN(after + NEIGHBOURS, section->symbols.count); i++) {
+        const ElfSymbol *symbol = section->symbols.items[i].symbol;
         /* A function is only ever named for its own address. */
-        if (!symbol || symbol->is_anonymous || (section->is_code && symbol->offset != offset))
+        if (symbol->is_anonymous || (section->is_code && symbol->offset != offset))
             continue;
         Alias alias = {without_prefix(loader, symbol->c_name), (int32_t)(offset - symbol->offset)};
         if (alias.name != ref->name)
@@ -114,10 +107,10 @@ static bool is_meant_instead(const ElfSymbol *covering, const ElfSymbol *next, i
 
 /* The symbol that an offset was most likely written against, or NULL if it is in unnamed data. */
 static const ElfSymbol *nearest_symbol(const Section *section, int64_t offset) {
-    int after = offset < 0 ? 0 : FIRST_AFTER(section->symbols, offset);
-    const ElfSymbol *before = symbol_at(section, after - 1), *next = symbol_at(section, after);
+    const ElfSymbol *before = symbol_before(section->symbols, offset),
+                    *next = symbol_after(section->symbols, offset);
     if (next)
-        next = symbol_at(section, FIRST_AFTER(section->symbols, next->offset) - 1);
+        next = symbol_before(section->symbols, next->offset);
     if (offset < 0)
         return next && next->offset == 0 ? next : NULL;
     if (!before)
@@ -140,7 +133,7 @@ static uint32_t anchor_before(const Section *section, int64_t offset) {
 
 /* An index that starts inside a literal belongs to the table after it. */
 static const ElfSymbol *table_after_literal(const Section *section, int64_t offset, Access access) {
-    const ElfSymbol *next = symbol_at(section, offset < 0 ? 0 : FIRST_AFTER(section->symbols, offset));
+    const ElfSymbol *next = symbol_after(section->symbols, offset);
     if (access.form != ACCESS_INDEXED || !next || !next->is_hidden)
         return NULL;
     bool starts_text = offset >= 0 && section->bytes && text_length(section->bytes + offset, 1) &&
@@ -150,7 +143,7 @@ static const ElfSymbol *table_after_literal(const Section *section, int64_t offs
 
 /* In a batch, an index less a constant may land in another candidate's data, and so may a literal. */
 static const ElfSymbol *own_symbol_after(const Loader *loader, const Section *section, int64_t offset) {
-    const ElfSymbol *next = symbol_at(section, offset < 0 ? 0 : FIRST_AFTER(section->symbols, offset));
+    const ElfSymbol *next = symbol_after(section->symbols, offset);
     return next && without_prefix(loader, next->c_name) != next->c_name ? next : NULL;
 }
 
@@ -181,7 +174,7 @@ static bool is_inside(const Loader *loader, const Section *section, int64_t offs
     /* A real function may lie between the pieces of another. */
     return section == loader->section && offset > function->address &&
            offset < (int64_t)function->address + function->size &&
-           (!starts_function(section, offset) || closes_anothers_frame(loader->object, section, offset));
+           (!ITEM_AT(section->functions, offset) || closes_anothers_frame(loader->object, section, offset));
 }
 
 static void resolve_uncovered(const Loader *loader, const Section *section, int64_t offset, Ref *ref) {
@@ -207,7 +200,7 @@ void resolve_code(const Loader *loader, const Section *section, int64_t offset, 
     if (ref->part != LB_PART_CALL && offset > 0 && offset < section->size &&
         read_jump_table(loader, section, (uint32_t)offset, ref))
         return;
-    const ElfSymbol *symbol = place < 0 ? NULL : symbol_at(section, FIRST_AFTER(section->symbols, place) - 1);
+    const ElfSymbol *symbol = symbol_before(section->symbols, place);
     if (!symbol || (place >= symbol_end(symbol) && place != symbol->offset)) {
         resolve_uncovered(loader, section, offset, ref);
         return;

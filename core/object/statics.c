@@ -3,18 +3,11 @@
  * doubt a static is made longer, which costs neatness; one that is too short would be wrong C. */
 #include "object/elf.h"
 
-#include <stdlib.h>
-
 /* An index is seldom lessened by more than a character's code. */
 enum { WORD = 4, LARGEST_BIAS = 255 };
 
-static ElfSymbol *symbol_after(const Section *section, int64_t offset) {
-    int index = offset < 0 ? 0 : FIRST_AFTER(section->symbols, offset);
-    return index < section->symbols.count ? section->symbols.items[index].symbol : NULL;
-}
-
 const ElfSymbol *static_just_above(const Section *section, int64_t offset, Access access) {
-    const ElfSymbol *next = access.form == ACCESS_INDEXED ? symbol_after(section, offset) : NULL;
+    const ElfSymbol *next = access.form == ACCESS_INDEXED ? symbol_after(section->symbols, offset) : NULL;
     return next && next->is_hidden && next->offset - offset <= access.width ? next : NULL;
 }
 
@@ -25,18 +18,15 @@ static bool is_only_indexed(const Section *section, int64_t offset) {
 }
 
 const ElfSymbol *static_indexed_from_below(const Section *section, int64_t offset, Access access) {
-    return starts_symbol(section, offset) && is_only_indexed(section, offset)
+    return ITEM_AT(section->symbols, offset) && is_only_indexed(section, offset)
                ? NULL
                : static_just_above(section, offset, access);
 }
 
 static bool starts_jump_table(const Section *section, uint32_t offset) {
-    int index = FIRST_FROM(section->relocations, offset);
-    if (index == section->relocations.count || section->relocations.items[index].offset != offset)
-        return false;
-    const Relocation *entry = &section->relocations.items[index];
-    const Section *code = entry->symbol->section;
-    return code && code->is_code && entry->symbol->is_section && !starts_function(code, entry->addend);
+    const Relocation *entry = ITEM_AT(section->relocations, offset);
+    const Section *code = entry ? entry->symbol->section : NULL;
+    return code && code->is_code && entry->symbol->is_section && !ITEM_AT(code->functions, entry->addend);
 }
 
 /* Whether the bytes from an anchor up to `end` are one string literal. */
@@ -47,7 +37,7 @@ static bool is_string_literal(const Section *section, const Anchor *anchor, uint
            !(anchor->access.form == ACCESS_INDEXED && (follows_text || !length)) &&
            is_padded_string(section->bytes + offset, end - offset) &&
            (end - offset - length <= 2 * WORD || end == section->size) &&
-           !holds_pointer(section, offset, end);
+           !FIRST_WITHIN(section->relocations, offset, end);
 }
 
 /* Whether the last float of a table could be taken for a literal after it. */
@@ -85,9 +75,7 @@ static uint32_t end_before_literals(const Section *section, uint32_t start, uint
 }
 
 static bool is_reached(const ElfSymbol *symbol) {
-    const Section *section = symbol->section;
-    return FIRST_FROM(section->anchors, symbol->offset) !=
-           FIRST_FROM(section->anchors, (uint64_t)symbol->offset + symbol->size);
+    return FIRST_WITHIN(symbol->section->anchors, symbol->offset, (uint64_t)symbol->offset + symbol->size);
 }
 
 /* Whether an address inside one static may as well be an index into the next, less a constant. */
@@ -110,15 +98,14 @@ static bool may_reach(const ElfSymbol *symbol, const ElfSymbol *next) {
 }
 
 static const ElfSymbol *symbol_holding(const Section *section, int64_t offset) {
-    int after = offset < 0 ? 0 : FIRST_AFTER(section->symbols, offset);
-    const ElfSymbol *symbol = after ? section->symbols.items[after - 1].symbol : NULL;
+    const ElfSymbol *symbol = symbol_before(section->symbols, offset);
     return symbol && offset - symbol->offset < symbol->size ? symbol : NULL;
 }
 
 static const ElfSymbol *hidden_after(const Section *section, int64_t offset) {
-    const ElfSymbol *next = symbol_after(section, offset);
+    const ElfSymbol *next = symbol_after(section->symbols, offset);
     while (next && !next->is_hidden)
-        next = symbol_after(section, next->offset);
+        next = symbol_after(section->symbols, next->offset);
     return next;
 }
 
@@ -144,9 +131,9 @@ static void note_doubt(Arena *arena, Section *section, const Anchor *anchor) {
         return;
     bool is_biased = !above && (offset < first->offset || offset - first->offset >= stride);
     const ElfSymbol *last = first;
-    for (const ElfSymbol *later = symbol_after(section, first->offset);
+    for (const ElfSymbol *later = symbol_after(section->symbols, first->offset);
          later && later->offset - offset <= LARGEST_BIAS * stride;
-         later = is_biased ? symbol_after(section, later->offset) : NULL)
+         later = is_biased ? symbol_after(section->symbols, later->offset) : NULL)
         last = may_be_table(later, stride) && (is_biased || !is_reached(later)) ? later : last;
     if (last != first)
         PUSH(arena, section->doubts,
@@ -161,7 +148,7 @@ const ElfSymbol *static_joined_to(const ElfSymbol *symbol, const Section *code, 
         if (symbol->offset > doubt->first && symbol->offset <= doubt->last &&
             (!is_named || may_be_table(symbol, doubt->stride)) &&
             (!doubt->user || (doubt->user->section == code && doubt->user->offset == function)))
-            return section->symbols.items[FIRST_FROM(section->symbols, symbol->offset) - 1].symbol;
+            return symbol_before(section->symbols, symbol->offset - 1);
     }
     return symbol->joined_to;
 }
@@ -192,7 +179,8 @@ static uint32_t end_before_others(const Section *section, uint32_t start, uint32
 
 void measure_statics(Arena *arena, Section *section) {
     for (int i = section->symbols.count - 1; i >= 0 && !section->is_code; i--) {
-        ElfSymbol *symbol = section->symbols.items[i].symbol, *next = symbol_after(section, symbol->offset);
+        ElfSymbol *symbol = section->symbols.items[i].symbol,
+                  *next = symbol_after(section->symbols, symbol->offset);
         if (symbol->size || (!symbol->is_hidden && !symbol->is_in_function))
             continue;
         uint32_t end = next ? next->offset : section->size;
@@ -212,22 +200,12 @@ void measure_statics(Arena *arena, Section *section) {
 }
 
 static void cover_gap(Arena *arena, LbObject *object, Section *section, uint32_t start, uint32_t end) {
-    int anchor = FIRST_FROM(section->anchors, start);
-    bool is_referred_to =
-        !start || (anchor < section->anchors.count && section->anchors.items[anchor].offset < end);
+    bool is_referred_to = !start || FIRST_WITHIN(section->anchors, start, end);
     if (start >= end || !is_referred_to ||
         (!section->is_writable && end_before_literals(section, start, end, true) - start < WORD))
         return;
-    ElfSymbol *symbol = NEW(arena, ElfSymbol);
-    const char *name = names_claim(arena, &object->c_names, name_place(arena, section, start));
-    *symbol = (ElfSymbol){.name = name,
-                          .c_name = name,
-                          .section = section,
-                          .offset = start,
-                          .is_local = true,
-                          .is_hidden = true,
-                          .is_anonymous = true};
-    PUSH(arena, section->symbols, (Placed){start, symbol});
+    ElfSymbol *symbol = invent_symbol(arena, object, section, start);
+    symbol->is_hidden = symbol->is_anonymous = true;
 }
 
 void cover_stripped_statics(Arena *arena, LbObject *object, Section *section) {

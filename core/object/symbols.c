@@ -1,8 +1,6 @@
 /* Indexes an object's symbols: their C names, their order in each section, and which are functions. */
 #include "object/format.h"
 
-#include <stdlib.h>
-
 static bool read_mark(const Format *format, const ElfSymbol *symbol, Mode *mode) {
     const char *name = symbol->name;
     if (!format->native_mark || name[0] != '$' || !name[1] || (name[2] && name[2] != '.'))
@@ -23,6 +21,14 @@ static bool is_label(const ElfSymbol *symbol) {
 const char *name_place(Arena *arena, const Section *section, uint32_t offset) {
     const char *stem = section->name + (section->name[0] == '.');
     return c_identifier(arena, arena_format(arena, "%s_%x", stem, offset));
+}
+
+ElfSymbol *invent_symbol(Arena *arena, LbObject *object, Section *section, uint32_t offset) {
+    const char *name = names_claim(arena, &object->c_names, name_place(arena, section, offset));
+    ElfSymbol *symbol = NEW(arena, ElfSymbol);
+    *symbol = (ElfSymbol){name, name, section, offset, .is_local = true};
+    PUSH(arena, section->symbols, (Placed){offset, symbol});
+    return symbol;
 }
 
 static void place(Arena *arena, ElfSymbol *symbol) {
@@ -117,23 +123,13 @@ static void sort_sections(LbObject *object) {
         sort_section(&object->sections.items[i]);
 }
 
-bool starts_function(const Section *section, int64_t offset) {
-    int index = FIRST_FROM(section->functions, (uint64_t)offset);
-    return index < section->functions.count && section->functions.items[index].offset == offset;
-}
-
-bool starts_symbol(const Section *section, int64_t offset) {
-    return offset >= 0 &&
-           FIRST_FROM(section->symbols, (uint64_t)offset) < FIRST_AFTER(section->symbols, offset);
-}
-
 /* Those that the ELF table has too are left out. A function is listed by its place, as it is once the
  * object is stripped. */
 static void add_hidden_symbols(Arena *arena, LbObject *object) {
     int kept = 0;
     EACH (i, object->hidden) {
         ElfSymbol symbol = object->hidden.items[i];
-        if (!starts_symbol(symbol.section, symbol.offset))
+        if (!ITEM_AT(symbol.section->symbols, symbol.offset))
             object->hidden.items[kept++] = symbol;
     }
     object->hidden.count = kept;
@@ -158,11 +154,10 @@ static void gather_anchors(Arena *arena, const Section *from) {
         if (relocation->symbol->is_section)
             offset += relocation->addend;
         const ElfSymbol *table =
-            starts_symbol(to, offset) ? NULL : static_just_above(to, offset, relocation->access);
-        int user = FIRST_AFTER(from->functions, relocation->offset);
+            ITEM_AT(to->symbols, offset) ? NULL : static_just_above(to, offset, relocation->access);
         PUSH(arena, to->anchors,
              (Anchor){table ? table->offset : (uint32_t)offset, relocation->access,
-                      user ? from->functions.items[user - 1].symbol : NULL});
+                      symbol_before(from->functions, relocation->offset)});
     }
 }
 
@@ -174,8 +169,7 @@ static int compare_anchors(const void *a, const void *b) {
 static void sort_anchors(Arena *arena, LbObject *object) {
     bool is_old_gcc = false;
     EACH (i, object->symbols)
-        is_old_gcc |=
-            object->symbols.items[i].name && strcmp(object->symbols.items[i].name, ".gcc2_compiled.") == 0;
+        is_old_gcc |= strcmp(object->symbols.items[i].name, ".gcc2_compiled.") == 0;
     EACH (i, object->sections) {
         Section *section = &object->sections.items[i];
         SORT_BY(section->anchors, compare_anchors);
@@ -205,11 +199,7 @@ static void list_functions(Arena *arena, LbObject *object) {
     object->listed = NEW_ARRAY(arena, LbFunctionSymbol, object->functions.count);
     EACH (i, object->functions) {
         const ElfSymbol *symbol = object->functions.items[i];
-        const Section *section = symbol->section;
-        int next = FIRST_AFTER(section->functions, symbol->offset);
-        uint32_t end =
-            next < section->functions.count ? section->functions.items[next].offset : section->size;
-        uint32_t size = symbol->size ? symbol->size : end - symbol->offset;
+        uint32_t size = symbol->size ? symbol->size : piece_end(symbol) - symbol->offset;
         object->listed[i] = (LbFunctionSymbol){symbol->name, size, symbol->is_local, symbol->c_name};
     }
 }

@@ -2,8 +2,6 @@
  * cut wherever something calls it or takes its address. */
 #include "object/format.h"
 
-#include <stdlib.h>
-
 typedef struct {
     Arena *arena;
     LbObject *object;
@@ -12,8 +10,7 @@ typedef struct {
 } Finder;
 
 static bool is_covered(const Section *code, uint32_t offset) {
-    int after = FIRST_AFTER(code->functions, offset);
-    const ElfSymbol *before = after ? code->functions.items[after - 1].symbol : NULL;
+    const ElfSymbol *before = symbol_before(code->functions, offset);
     return before && (!before->size || offset - before->offset < before->size);
 }
 
@@ -70,19 +67,6 @@ static void start_at_targets(Finder *finder, bool from_code) {
     SORT_BY(finder->starts, compare_offsets);
 }
 
-static ElfSymbol *invent_function(const Finder *finder, uint32_t offset) {
-    const char *name =
-        names_claim(finder->arena, &finder->object->c_names, name_place(finder->arena, finder->code, offset));
-    ElfSymbol *symbol = NEW(finder->arena, ElfSymbol);
-    *symbol = (ElfSymbol){.name = name,
-                          .c_name = name,
-                          .section = finder->code,
-                          .offset = offset,
-                          .is_function = true,
-                          .is_local = true};
-    return symbol;
-}
-
 void add_unnamed_functions(Arena *arena, LbObject *object, Section *code) {
     Finder finder = {arena, object, code, {0}};
     start_after(&finder, 0);
@@ -97,8 +81,7 @@ void add_unnamed_functions(Arena *arena, LbObject *object, Section *code) {
         uint32_t offset = finder.starts.items[i];
         if (i && offset == finder.starts.items[i - 1])
             continue;
-        Placed placed = {offset, invent_function(&finder, offset)};
-        PUSH(arena, code->functions, placed);
-        PUSH(arena, code->symbols, placed);
+        invent_symbol(arena, object, code, offset)->is_function = true;
+        PUSH(arena, code->functions, LAST(code->symbols));
     }
 }

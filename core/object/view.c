@@ -21,11 +21,10 @@ static const LbDatum *view_target(Arena *arena, const Ref *ref) {
                             .is_jump_table = is_table,
                             .has_links = is_table || (datum && datum->has_pointers),
                             .is_relative = is_table && ref->is_relative,
-                            .bytes = datum ? datum->bytes : ref->data,
-                            .size = is_table    ? ref->size
-                                    : datum     ? datum->size
-                                    : ref->data ? ref->size
-                                                : 0};
+                            .bytes = datum ? datum->bytes : NULL,
+                            .size = is_table ? ref->size
+                                    : datum  ? datum->size
+                                             : 0};
     return &view->datum;
 }
 

@@ -1,8 +1,6 @@
 /* MIPS o32 objects: their relocations, and the shape of each instruction as the scorer sees it. */
 #include "object/format.h"
 
-#include <elf.h>
-
 enum { JUMP_FIELD = 0x03ffffff, RS = 0x03e00000, RT = 0x001f0000, RD = 0x0000f800, SA = 0x000007c0 };
 
 #define MAJOR 0xfc000000U
@@ -23,8 +21,12 @@ static const RelocationType relocation_types[] = {
     {R_MIPS_NONE, LB_PART_WORD, 0, false},
 };
 
+static uint32_t word_at(const LbObject *object, const Section *section, uint32_t offset) {
+    return read_unsigned(section->bytes + offset, 4, object->big_endian);
+}
+
 static uint32_t word_of(const LbObject *object, const Section *section, const Relocation *relocation) {
-    return read_unsigned(section->bytes + relocation->offset, 4, object->big_endian);
+    return word_at(object, section, relocation->offset);
 }
 
 static int32_t joined(uint32_t high_word, uint32_t low_word) {
@@ -62,7 +64,7 @@ static bool is_copied_from(const LbObject *object, const Section *section, const
     uint32_t word = word_of(object, section, low), base = word >> 16 & 31, loaded = 0;
     uint32_t end = MIN(section->size - 4, low->offset + 4 * COPY_WINDOW);
     for (uint32_t at = low->offset + 4; word >> 26 == OP_ADDIU && is_temporary(base) && at <= end; at += 4) {
-        uint32_t later = read_unsigned(section->bytes + at, 4, object->big_endian);
+        uint32_t later = word_at(object, section, at);
         uint32_t start = later >> 26 == OP_LWR ? 2 : 0;
         if (!loaded && later >> 29 == OP_LB >> 3 && (later & (RS | 0xffff)) == (base << 21 | start))
             loaded = later & RT;
@@ -73,10 +75,6 @@ static bool is_copied_from(const LbObject *object, const Section *section, const
             break;
     }
     return false;
-}
-
-static uint32_t word_at(const LbObject *object, const Section *section, uint32_t offset) {
-    return read_unsigned(section->bytes + offset, 4, object->big_endian);
 }
 
 /* A register as a multiple of another, by the shifts and sums ahead of an instruction. */
@@ -189,14 +187,9 @@ static void read_low(const LbObject *object, Section *section, int index) {
 
 /* An offset from gp to a static was worked out against the value of gp that .reginfo records. */
 static uint32_t assumed_gp(const LbObject *object) {
-    EACH (i, object->sections) {
-        const Section *section = &object->sections.items[i];
-        if (section->bytes && section->size >= sizeof(Elf32_RegInfo) &&
-            strcmp(section->name, ".reginfo") == 0)
-            return read_unsigned(section->bytes + offsetof(Elf32_RegInfo, ri_gp_value), 4,
-                                 object->big_endian);
-    }
-    return 0;
+    const Section *section = section_named(object, ".reginfo");
+    bool is_whole = section && section->bytes && section->size >= sizeof(Elf32_RegInfo);
+    return is_whole ? word_at(object, section, offsetof(Elf32_RegInfo, ri_gp_value)) : 0;
 }
 
 static int32_t whole_addend(const Relocation *relocation, uint32_t word, uint32_t gp) {

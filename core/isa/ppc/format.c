@@ -2,8 +2,6 @@
  * Addends are in the relocation table, never in the code. */
 #include "object/format.h"
 
-#include <elf.h>
-
 enum { LONG_FIELD = 0x03fffffc, SHORT_FIELD = 0x0000fffc };
 enum { D = 0x03e00000, A = 0x001f0000, B = 0x0000f800, C = 0x000007c0, EXTENDED = 0x000007fe };
 

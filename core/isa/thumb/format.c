@@ -3,8 +3,6 @@
 #include "object/format.h"
 #include "isa/thumb/decode.h"
 
-#include <elf.h>
-
 enum { THUMB_NOP = 0x46c0, BL_FIELD = 0x07ff07ff, ARM_BRANCH_FIELD = 0x00ffffff };
 
 static const RelocationType relocation_types[] = {
