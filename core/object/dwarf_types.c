@@ -141,10 +141,8 @@ static const Type *read_array(Unit *unit, Dwarf_Die *die, int depth) {
 }
 
 static const Type *read_function(Unit *unit, Dwarf_Die *die, int depth) {
-    Type *function = NEW(unit->arena, Type);
-    *function = (Type){.kind = TYPE_FUNCTION,
-                       .target = passed_as(unit, read_target(unit, die, depth)),
-                       .is_prototyped = read_flag(die, DW_AT_prototyped)};
+    Type *function = type_function(unit->arena, passed_as(unit, read_target(unit, die, depth)));
+    function->is_prototyped = read_flag(die, DW_AT_prototyped);
     Dwarf_Die child;
     EACH_CHILD (child, die) {
         int tag = function->is_prototyped ? dwarf_tag(&child) : 0;
@@ -220,8 +218,7 @@ static void read_members(Unit *unit, Body *body, int depth);
 
 /* False if the type cannot be held by value. */
 static bool hold_by_value(Unit *unit, Body *holder, const Type *type, int depth) {
-    while (type->kind == TYPE_ARRAY)
-        type = type->target;
+    type = type_element(type);
     if (!type->record)
         return type->size;
     Body *body = (Body *)type->record;

@@ -90,7 +90,8 @@ static void assume_equal(Merger *merger, Draft *draft, Record *record) {
 }
 
 /* Bodies are compared later, from the list of assumptions, since types refer to each other in cycles. */
-static bool same_record(Merger *merger, const Type *drafted, const RecordType *kept) {
+static bool same_record(void *merger, const Type *drafted, const Type *other) {
+    const RecordType *kept = (const RecordType *)other;
     Draft *draft = (Draft *)drafted->record;
     if (strcmp(draft->record.tag, kept->family->name) != 0)
         return false;
@@ -100,30 +101,6 @@ static bool same_record(Merger *merger, const Type *drafted, const RecordType *k
     return drafted->size == kept->type.size;
 }
 
-static bool same_type(Merger *merger, const Type *drafted, const Type *kept);
-
-static bool same_params(Merger *merger, const Type *drafted, const Type *kept) {
-    if (drafted->params.count != kept->params.count || drafted->is_variadic != kept->is_variadic ||
-        drafted->is_prototyped != kept->is_prototyped)
-        return false;
-    EACH (i, kept->params)
-        if (!same_type(merger, drafted->params.items[i], kept->params.items[i]))
-            return false;
-    return true;
-}
-
-static bool same_type(Merger *merger, const Type *drafted, const Type *kept) {
-    if (drafted->kind != kept->kind || drafted->is_const != kept->is_const ||
-        drafted->is_volatile != kept->is_volatile)
-        return false;
-    if (drafted->record)
-        return same_record(merger, drafted, (const RecordType *)kept);
-    if (!drafted->target)
-        return type_equal(drafted, kept);
-    return drafted->length == kept->length && same_type(merger, drafted->target, kept->target) &&
-           same_params(merger, drafted, kept);
-}
-
 static bool same_members(Merger *merger, Link link) {
     if (link.draft->record.members.count != link.record->members.count)
         return false;
@@ -131,7 +108,8 @@ static bool same_members(Merger *merger, Link link) {
         const Member *drafted = &link.draft->record.members.items[i], *kept = &link.record->members.items[i];
         if (strcmp(drafted->name ? drafted->name : "", kept->name ? kept->name : "") != 0 ||
             drafted->offset != kept->offset || drafted->bit_offset != kept->bit_offset ||
-            drafted->bit_size != kept->bit_size || !same_type(merger, drafted->type, kept->type))
+            drafted->bit_size != kept->bit_size ||
+            !types_agree(drafted->type, kept->type, same_record, merger))
             return false;
     }
     return true;
@@ -267,8 +245,8 @@ static bool is_vague(const Type *type) {
 
 static bool agrees(Merger *merger, const Type *drafted, const Type *kept) {
     if (drafted->kind == kept->kind && (is_vague(drafted) || is_vague(kept)))
-        return confirm(merger, same_type(merger, drafted->target, kept->target));
-    return confirm(merger, same_type(merger, drafted, kept));
+        return confirm(merger, types_agree(drafted->target, kept->target, same_record, merger));
+    return confirm(merger, types_agree(drafted, kept, same_record, merger));
 }
 
 void map_declare(LbMap *map, Arena *scratch, const char *name, const Type *type) {

@@ -63,16 +63,6 @@ const Type *type_unqualified(Arena *arena, const Type *type) {
     return plain;
 }
 
-static bool same_params(const Type *a, const Type *b) {
-    if (a->params.count != b->params.count || a->is_variadic != b->is_variadic ||
-        a->is_prototyped != b->is_prototyped)
-        return false;
-    EACH (i, a->params)
-        if (!type_equal(a->params.items[i], b->params.items[i]))
-            return false;
-    return true;
-}
-
 bool type_holds_pair(const Type *type) {
     for (int i = 0; type->record && i < type->record->members.count; i++)
         if (type_holds_pair(type->record->members.items[i].type))
@@ -80,20 +70,30 @@ bool type_holds_pair(const Type *type) {
     return type->kind == TYPE_ARRAY ? type_holds_pair(type->target) : !type->record && type->size == 8;
 }
 
-bool type_equal(const Type *a, const Type *b) {
+bool types_agree(const Type *a, const Type *b, RecordTest *same_record, void *context) {
     if (a == b)
         return true;
     if (a->kind != b->kind || a->is_const != b->is_const || a->is_volatile != b->is_volatile)
         return false;
     switch (a->kind) {
     case TYPE_STRUCT:
-    case TYPE_UNION: return a->record == b->record;
+    case TYPE_UNION: return same_record ? same_record(context, a, b) : a->record == b->record;
     case TYPE_POINTER:
-    case TYPE_ARRAY: return a->length == b->length && type_equal(a->target, b->target);
-    case TYPE_FUNCTION: return type_equal(a->target, b->target) && same_params(a, b);
+    case TYPE_ARRAY: return a->length == b->length && types_agree(a->target, b->target, same_record, context);
+    case TYPE_FUNCTION: break;
     default:
         return a->size == b->size && a->is_signed == b->is_signed && a->is_plain_char == b->is_plain_char;
     }
+    bool agree = a->params.count == b->params.count && a->is_variadic == b->is_variadic &&
+                 a->is_prototyped == b->is_prototyped &&
+                 types_agree(a->target, b->target, same_record, context);
+    for (int i = 0; agree && i < a->params.count; i++)
+        agree = types_agree(a->params.items[i], b->params.items[i], same_record, context);
+    return agree;
+}
+
+bool type_equal(const Type *a, const Type *b) {
+    return types_agree(a, b, NULL, NULL);
 }
 
 bool member_place_bits(Member *member, uint64_t first, uint64_t bits, bool big_endian) {

@@ -83,6 +83,9 @@ const Type *type_volatile(Arena *arena, const Type *type);
 const Type *type_const(Arena *arena, const Type *type); /* of an array, its elements are */
 const Type *type_unqualified(Arena *arena, const Type *type);
 bool type_equal(const Type *a, const Type *b);
+/* The same, with a test of two struct or union types in place of their identity. */
+typedef bool RecordTest(void *context, const Type *a, const Type *b);
+bool types_agree(const Type *a, const Type *b, RecordTest *same_record, void *context);
 bool type_holds_pair(const Type *type); /* a scalar of two words, at any depth */
 /* Makes the member a bitfield, given its first bit in memory order. False if it cannot be one. */
 bool member_place_bits(Member *member, uint64_t first, uint64_t bits, bool big_endian);
