@@ -14,7 +14,7 @@ typedef struct {
  * the block's last, where the C assigns it. Otherwise itself. */
 static const LbInstruction *user_of(const Listing *listing, const LbInstruction *writer) {
     const LbCode *code = listing->code;
-    Registers written = listing->emulation->effect(code, writer->offset).writes & ~register_bit(FLAGS_NUMBER);
+    Registers written = listing->emulation->effect(code, writer->offset).writes & ~FLAGS;
     const LbInstruction *end = code->instructions + code->instruction_count;
     for (const LbInstruction *next = writer + 1; written && next < end && !next->is_data; next++) {
         Effect effect = listing->emulation->effect(code, next->offset);

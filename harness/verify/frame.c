@@ -156,9 +156,11 @@ static void note_reloads(Execution *run) {
     Bench *bench = run->bench;
     uint32_t sp = emulator_get(bench->emulator, bench->program.emulation->sp);
     for (uint32_t i = 0; i < run->image->code->size / 2; i++) {
-        const Probe *probe = &run->image->instructions[i].probe;
-        if (probe->kind == PROBE_RELOAD && frame_holds(run, sp + probe->constant))
-            bench->frame_facts[position_of(run, sp + probe->constant)].reloaded = UINT32_MAX;
+        Access access = run->image->instructions[i].access;
+        bool is_word = access.size == 4 && !access.is_float && !access.is_multiple;
+        uint32_t address = sp + (uint32_t)access.offset;
+        if (access.kind == ACCESS_LOAD && access.on_stack && is_word && frame_holds(run, address))
+            bench->frame_facts[position_of(run, address)].reloaded = UINT32_MAX;
     }
     bench->knows_reloads = true;
 }

@@ -139,7 +139,7 @@ static void connect(Builder *builder, int index) {
     uint32_t end = instruction->offset + instruction->size;
     int at = index;
     if (effect.is_conditional) {
-        node_at(builder, at)->effect.reads = register_bit(FLAGS_NUMBER);
+        node_at(builder, at)->effect.reads = FLAGS;
         lead_to(builder, at, end);
         at = append(builder, at, (Node){0});
     }

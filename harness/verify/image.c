@@ -202,7 +202,7 @@ static void add_instruction(Program *program, Side side, const LbInstruction *ro
         put_word(program, image->bytes + (image->start - image->slot) + row->offset,
                  instruction->probe.constant);
     program->fuses |= instruction->probe.kind == PROBE_FUSED;
-    program->uses_floats |= (effect.writes & ~register_bit(FLAGS_NUMBER)) >> FIRST_FLOAT != 0;
+    program->uses_floats |= (effect.writes & ~FLAGS) >> FIRST_FLOAT != 0;
 }
 
 static void build_image(Program *program, Side side) {

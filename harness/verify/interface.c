@@ -31,8 +31,7 @@ static const char *word_label(const Abi *abi, int word) {
 }
 
 static void add_float_flag(const Abi *abi, Layout *layout, const Passing *passing) {
-    Operand flag =
-        operand_in_word((Place){IN_REGISTER, abi->emulation->float_flag, register_bit(FLAGS_NUMBER)});
+    Operand flag = operand_in_word((Place){IN_REGISTER, abi->emulation->float_flag, FLAGS});
     flag.mask = abi->emulation->float_flag_bit;
     add_compared(abi, &layout->params, passing, flag, " as the flag for float arguments");
 }
@@ -94,7 +93,7 @@ static bool add_formatted(const Abi *abi, Layout *layout, const Passing *passing
     /* A volatile local that is only written looks like a stack argument, which vouches for every register. */
     bool is_likely = format.word < layout->words && longer.params.count > layout->params.count;
     Registers sure = passing->demand.byte & (is_likely ? facts->set_for : ~(Registers)0);
-    if (sure & ~passed & ~register_bit(FLAGS_NUMBER) || passed & ~(passing->demand.maybe & facts->defined))
+    if (sure & ~passed & ~FLAGS || passed & ~(passing->demand.maybe & facts->defined))
         return false;
     *layout = longer;
     return true;

@@ -21,7 +21,7 @@ Abi abi_for(Arena *arena, const Emulation *emulation, bool big_endian, const LbB
                .callees_extend = lb_behaviour_holds(behaviours, "extends-parameters"),
                .reuses_memory = lb_behaviour_holds(behaviours, "reuses-memory"),
                .reads_before_storing = lb_behaviour_holds(behaviours, "reads-volatile-members"),
-               .argument_registers = emulation->float_flag ? register_bit(FLAGS_NUMBER) : 0,
+               .argument_registers = emulation->float_flag ? FLAGS : 0,
                .result_registers =
                    3 * register_bit(emulation->result_number) | float_register_bits(emulation->float_result)};
     for (int word = 0; word < argument_register_count(emulation); word++)

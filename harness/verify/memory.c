@@ -16,11 +16,9 @@ static int byte_shift(const Execution *run, int byte, int size) {
 static Cell cell_at(const Execution *run, uint32_t address, int size) {
     const Global *global = program_global_near(&run->bench->program, address);
     uint32_t when = global && global->is_constant ? 0 : (uint32_t)run->call_layouts.count;
-    ProbeKind reader = run->image->instructions[run->offset / 2].probe.kind;
-    Role role = reader == PROBE_LOAD_FLOAT    ? ROLE_FLOAT
-                : reader != PROBE_LOAD_DOUBLE ? ROLE_NUMBER
-                : address & 4                 ? ROLE_DOUBLE_LOW
-                                              : ROLE_DOUBLE_HIGH;
+    Access reader = run->image->instructions[run->offset / 2].access;
+    Role half = address & 4 ? ROLE_DOUBLE_LOW : ROLE_DOUBLE_HIGH;
+    Role role = !reader.is_float ? ROLE_NUMBER : reader.size == 8 ? half : ROLE_FLOAT;
     return (Cell){FROM_MEMORY, when, address, (uint8_t)size, role, run->offset, 0};
 }
 

@@ -78,8 +78,7 @@ static void weigh_words(const Abi *abi, const Facts *facts, Passing *passing) {
 
 static void weigh_floats(const Abi *abi, const Facts *facts, Passing *passing) {
     const Emulation *emulation = abi->emulation;
-    Registers announced = facts->set_for & abi->argument_registers & register_bit(FLAGS_NUMBER),
-              before = announced;
+    Registers announced = facts->set_for & abi->argument_registers & FLAGS, before = announced;
     if (emulation->floats_take_words && facts->set_for & register_bit(emulation->argument_number))
         return;
     bool is_open = true;
@@ -199,9 +198,8 @@ static Needs find_needs(Subject callee, int depth) {
         const Demand *demands = demands_of(&callee, depth);
         Registers arguments = callee.usage.abi->argument_registers;
         Demand entry = demands[0];
-        needs.passing.demand =
-            (Demand){entry.whole & arguments, entry.half & arguments, entry.byte & arguments,
-                     (entry.maybe | register_bit(FLAGS_NUMBER)) & arguments};
+        needs.passing.demand = (Demand){entry.whole & arguments, entry.half & arguments,
+                                        entry.byte & arguments, (entry.maybe | FLAGS) & arguments};
         needs.passing.returns_nothing = passing_by_returns(&callee.usage).returns_nothing;
         note_stack_parameters(&callee.usage, demands, &needs.passing);
     }

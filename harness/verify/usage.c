@@ -126,7 +126,7 @@ static void find_purposes(Usage *usage) {
         Facts *facts = &usage->facts[i];
         facts->read_after = demand_after(usage, before, i).maybe;
         facts->is_unread = !(effect->writes & facts->read_after);
-        if (!node_at(usage, i)->is_reached || effect->writes & facts->read_after & register_bit(FLAGS_NUMBER))
+        if (!node_at(usage, i)->is_reached || effect->writes & facts->read_after & FLAGS)
             continue;
         Registers unread = effect->writes & ~effect->byproducts & ~facts->read_after &
                            (usage->abi->argument_registers | usage->abi->result_registers);

@@ -35,8 +35,6 @@ static Probe probe(const LbCode *code, uint32_t offset) {
         return (Probe){.kind = effect.reads & register_bit(PC) ? PROBE_TABLE : PROBE_NONE, .flow = flow};
     if ((word & 0xffff4000) == 0xe92d4000) /* GCC pushes argument registers in place of lowering sp */
         return (Probe){.kind = PROBE_RESERVE, .constant = (uint32_t)__builtin_popcount(word & 15)};
-    if ((word & 0x0fff0000) == 0x059d0000)
-        return (Probe){.kind = PROBE_RELOAD, .constant = word & 0xfff};
     return format < 2 && (word & 0x02000090) != 0x90 ? probe_arithmetic(word) : (Probe){0};
 }
 

@@ -3,8 +3,6 @@
 
 enum { SP = 13, LR = 14, PC = 15, ALWAYS = 14, SETS_RETURN_ADDRESS = 0x01a0e00f };
 
-#define FLAGS register_bit(FLAGS_NUMBER)
-
 static Registers named(uint32_t field) {
     return register_bit(field & 15);
 }

@@ -18,6 +18,8 @@ static inline Registers register_bit(uint32_t number) {
     return (Registers)1 << number;
 }
 
+#define FLAGS register_bit(FLAGS_NUMBER)
+
 typedef enum {
     ACCESS_NONE,
     ACCESS_LOAD,

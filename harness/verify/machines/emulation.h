@@ -9,18 +9,15 @@
 typedef enum {
     PROBE_NONE,
     PROBE_PADDING,
-    PROBE_REPLACED,    /* the emulator lacks it, and runs the word `constant` instead */
-    PROBE_COMPARE,     /* first against second, or against the constant */
-    PROBE_SHIFT,       /* by first */
-    PROBE_DIVIDE,      /* first by second */
-    PROBE_LOAD_FLOAT,  /* a float, or a word of a double */
-    PROBE_LOAD_DOUBLE, /* both words */
-    PROBE_TRUNCATE,    /* a float to an integer */
-    PROBE_FUSED,       /* a multiplication and an addition with one rounding */
-    PROBE_RELOAD,      /* of the word `constant` bytes above the stack pointer */
-    PROBE_RESERVE,     /* its first `constant` stores only make room on the stack */
-    PROBE_TABLE,       /* a jump through a table, in one instruction */
-    PROBE_INDIRECT     /* a jump or call to first */
+    PROBE_REPLACED, /* the emulator lacks it, and runs the word `constant` instead */
+    PROBE_COMPARE,  /* first against second, or against the constant */
+    PROBE_SHIFT,    /* by first */
+    PROBE_DIVIDE,   /* first by second */
+    PROBE_TRUNCATE, /* a float to an integer */
+    PROBE_FUSED,    /* a multiplication and an addition with one rounding */
+    PROBE_RESERVE,  /* its first `constant` stores only make room on the stack */
+    PROBE_TABLE,    /* a jump through a table, in one instruction */
+    PROBE_INDIRECT  /* a jump or call to first */
 } ProbeKind;
 
 typedef enum { FLOW_ONWARD, FLOW_BRANCH, FLOW_AWAY } Flow;
@@ -60,8 +57,7 @@ struct Cpu {
 
 typedef enum {
     QUIRK_NONE,
-    QUIRK_KEEPS,   /* it saves or restores registers */
-    QUIRK_RETURNS, /* and leaves the function */
+    QUIRK_KEEPS,   /* it saves or restores registers, and may leave the function */
     QUIRK_SWITCHES /* it returns to a case */
 } Quirk;
 

@@ -57,10 +57,6 @@ static Probe probe(const LbCode *code, uint32_t offset) {
     case 11: return (Probe){.kind = PROBE_COMPARE, .first = reg(word >> 21), .constant = immediate};
     case 14: return (Probe){.kind = PROBE_COMPARE, .first = reg(word >> 21), .constant = word & 0xffff};
     case 17: return probe_float(word);
-    case 35:
-        return (Probe){.kind = (word >> 21 & 31) == 29 ? PROBE_RELOAD : PROBE_NONE, .constant = immediate};
-    case 49: return (Probe){.kind = PROBE_LOAD_FLOAT};
-    case 53: return (Probe){.kind = PROBE_LOAD_DOUBLE};
     default: return (Probe){0};
     }
 }

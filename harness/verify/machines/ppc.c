@@ -1,7 +1,7 @@
 /* 32-bit PowerPC under the System V and embedded ABIs, for the behaviour check. */
+#include "util/names.h"
 #include "verify/machines/emulation.h"
 
-#include <stdlib.h>
 #include <unicorn/unicorn.h>
 
 static int reg(uint32_t number) {
@@ -18,10 +18,6 @@ static Probe probe_extended(uint32_t word) {
     case 792: return (Probe){.kind = PROBE_SHIFT, .first = rb};
     case 459:
     case 491: return (Probe){.kind = PROBE_DIVIDE, .first = ra, .second = rb};
-    case 535:
-    case 567: return (Probe){.kind = PROBE_LOAD_FLOAT};
-    case 599:
-    case 631: return (Probe){.kind = PROBE_LOAD_DOUBLE};
     default: return (Probe){0};
     }
 }
@@ -61,13 +57,6 @@ static Probe probe(const LbCode *code, uint32_t offset) {
     case 18: return (Probe){.flow = links ? FLOW_ONWARD : FLOW_AWAY};
     case 19: return probe_indirect(word, always);
     case 31: return probe_extended(word);
-    case 32:
-        return (Probe){.kind = ra == UC_PPC_REG_1 ? PROBE_RELOAD : PROBE_NONE,
-                       .constant = sign_extended(word, 16)};
-    case 48:
-    case 49: return (Probe){.kind = PROBE_LOAD_FLOAT};
-    case 50:
-    case 51: return (Probe){.kind = PROBE_LOAD_DOUBLE};
     case 59:
     case 63:
         return (Probe){.kind = (word >> 1 & 31) >= 28   ? PROBE_FUSED
@@ -92,10 +81,8 @@ static uint32_t relocate(uint32_t word, const LbLink *link, uint32_t place, uint
 /* _savegpr_N and _restgpr_N keep rN to r31 below r11, and the _x forms also leave the function.
  * The float forms need move nothing, since no stub reads or clobbers what they keep. */
 static Quirk quirk(const char *name) {
-    if ((strncmp(name, "_save", 5) != 0 && strncmp(name, "_rest", 5) != 0) || strlen(name) < 11 ||
-        strncmp(name + 6, "pr_", 3) != 0)
-        return QUIRK_NONE;
-    return strcmp(name + 11, "_x") == 0 ? QUIRK_RETURNS : QUIRK_KEEPS;
+    bool moves = starts_with(name, "_save") || starts_with(name, "_rest");
+    return moves && strlen(name) >= 11 && starts_with(name + 6, "pr_") ? QUIRK_KEEPS : QUIRK_NONE;
 }
 
 static void run_helper(Cpu *cpu, const char *name) {

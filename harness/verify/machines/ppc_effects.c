@@ -126,7 +126,7 @@ Effect ppc_effect(const LbCode *code, uint32_t offset) {
     uint32_t word = code_read(code, offset, 4), opcode = word >> 26;
     Registers rd = integer(word >> 21), ra = integer(word >> 16);
     if (word == SET_FLOAT_FLAG || word == CLEAR_FLOAT_FLAG)
-        return computes(register_bit(FLAGS_NUMBER), 0, word == CLEAR_FLOAT_FLAG);
+        return computes(FLAGS, 0, word == CLEAR_FLOAT_FLAG);
     if (opcode >= 32 && opcode < 56)
         return memory(word, opcode - 32, false);
     if (opcode >= 24 && opcode < 30)

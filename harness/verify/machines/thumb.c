@@ -42,8 +42,6 @@ static Probe probe(const LbCode *code, uint32_t offset) {
         return probe_high_registers(half);
     if (half >> 8 == 0xb5) /* GCC pushes argument registers in place of lowering sp */
         return (Probe){.kind = PROBE_RESERVE, .constant = (uint32_t)__builtin_popcount(half & 15)};
-    if (half >> 11 == 0x13)
-        return (Probe){.kind = PROBE_RELOAD, .constant = 4 * (half & 255)};
     if (half >> 8 == 0xbd)
         return (Probe){.flow = FLOW_AWAY};
     if (half >> 12 == 13 && half >> 8 < 0xde)

@@ -3,8 +3,6 @@
 
 enum { SP = 13, LR = 14, PC = 15 };
 
-#define FLAGS register_bit(FLAGS_NUMBER)
-
 static Registers low(uint32_t field) {
     return register_bit(field & 7);
 }
