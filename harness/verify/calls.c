@@ -25,7 +25,7 @@ struct Callee {
 static void fill_with_junk(Execution *run, const RegisterRange *ranges, int count, uint32_t when) {
     for (const RegisterRange *range = ranges; range < ranges + count && range->first; range++)
         for (int reg = range->first; reg <= range->last; reg++)
-            emulator_set(run->bench->emulator, reg, execution_junk(run, (uint32_t)reg, when));
+            register_set(run, reg, execution_junk(run, (uint32_t)reg, when));
 }
 
 static void fill_floats_with_junk(Execution *run, RegisterRange range, uint32_t when) {
@@ -39,7 +39,7 @@ static void clobber(Execution *run) {
     uint32_t when = 2 + (uint32_t)run->call_layouts.count;
     fill_with_junk(run, emulation->scratch, COUNT(emulation->scratch), when);
     if (emulation->float_flag)
-        emulator_set(run->bench->emulator, emulation->float_flag, execution_junk(run, 0, when) & 15);
+        register_set(run, emulation->float_flag, execution_junk(run, 0, when) & 15);
     fill_floats_with_junk(run, emulation->float_scratch, when);
 }
 
@@ -72,7 +72,7 @@ static void seed_unclaimed_arguments(Execution *run) {
     for (int reg = emulation->arguments.first; reg <= emulation->arguments.last; reg++) {
         uint32_t bits = hash_words((uint32_t)reg, 0, bench->input.seed);
         if (!claims(&bench->self, reg))
-            emulator_set(bench->emulator, reg, bench->input.seed % 2 ? bits : bits & 3);
+            register_set(run, reg, bench->input.seed % 2 ? bits : bits & 3);
     }
     for (int i = 0; i < emulation->float_argument_count; i++)
         seed_unclaimed_float(run, emulation->float_arguments[i], 0);
@@ -95,12 +95,12 @@ void calls_enter(Execution *run) {
     clobber(run);
     fill_with_junk(run, emulation->saved, COUNT(emulation->saved), 1);
     fill_floats_with_junk(run, emulation->float_saved, 1);
-    emulator_set(bench->emulator, emulation->sp, run->stack_top);
-    emulator_set(bench->emulator, emulation->link, run->exit | emulation->code_bit);
+    register_set(run, emulation->sp, run->stack_top);
+    register_set(run, emulation->link, run->exit | emulation->code_bit);
     if (emulation->small_data)
-        emulator_set(bench->emulator, emulation->small_data, SMALL_DATA_BASE);
+        register_set(run, emulation->small_data, SMALL_DATA_BASE);
     if (emulation->float_status)
-        emulator_set(bench->emulator, emulation->float_status, 0);
+        register_set(run, emulation->float_status, 0);
     if (!bench->self.takes_no_more)
         seed_unclaimed_arguments(run);
     for (uint32_t i = 0; i < (uint32_t)MIN(bench->self.params.count, PARAMETER_SITES / 2); i++)
@@ -112,7 +112,7 @@ static bool has_kept_saved_registers(Execution *run) {
     const RegisterRange *saved = emulation->saved;
     for (const RegisterRange *range = saved; range < saved + COUNT(emulation->saved) && range->first; range++)
         for (int reg = range->first; reg <= range->last; reg++)
-            if (emulator_get(run->bench->emulator, reg) != execution_junk(run, (uint32_t)reg, 1))
+            if (register_get(run, reg) != execution_junk(run, (uint32_t)reg, 1))
                 return false;
     return true;
 }
@@ -128,7 +128,7 @@ void calls_leave(Execution *run) {
     run->is_undefined |= !has_kept_saved_registers(run);
     uint32_t flags = (run->has_truncated ? emulation->invalid_bits : 0) |
                      (bench->program.fuses ? emulation->inexact_bits : 0);
-    run->is_undefined |= flags && emulator_get(bench->emulator, emulation->float_status) & flags;
+    run->is_undefined |= flags && register_get(run, emulation->float_status) & flags;
 }
 
 static uint32_t address_of(const Program *program, const char *name) {
@@ -160,8 +160,7 @@ static Callee *meet_callee(Execution *run, uint32_t offset) {
 static Callee *current_callee(Execution *run) {
     const Emulation *emulation = run->bench->program.emulation;
     uint32_t offset = run->call_at;
-    uint32_t linked = (emulator_get(run->bench->emulator, emulation->link) & ~1U) - 4 - emulation->delay -
-                      run->image->start;
+    uint32_t linked = (register_get(run, emulation->link) & ~1U) - 4 - emulation->delay - run->image->start;
     if (!run->image->instructions[offset / 2].callee && linked < run->image->code->size &&
         !run->image->instructions[linked / 2].callee)
         offset = linked;
@@ -237,8 +236,8 @@ static FormatText format_passed(Execution *run, const Callee *callee, const Shap
         return (FormatText){0};
     for (int word = is_declared ? MAX(shape->layout.words - 1, 0) : 0;
          word < argument_register_count(emulation); word++) {
-        Bytes text = constant_at(&run->bench->program,
-                                 emulator_get(run->bench->emulator, place_of_argument(emulation, word).at));
+        Bytes text =
+            constant_at(&run->bench->program, register_get(run, place_of_argument(emulation, word).at));
         if (is_declared || (text.size && memchr(text.data, '%', strnlen(text.data, text.size))))
             return (FormatText){text, word};
     }
@@ -280,14 +279,13 @@ static void return_from_stub(Execution *run, const Layout *layout) {
     uint32_t destination = layout->result_bytes ? (uint32_t)operand_get(run, layout->params.items) : 0;
     clobber(run);
     for (uint32_t word = 0; !layout->gives_no_more && word < 2; word++)
-        emulator_set(bench->emulator, emulation->results[word],
-                     hash_words(word, cell.when, bench->input.seed));
+        register_set(run, emulation->results[word], hash_words(word, cell.when, bench->input.seed));
     /* A callee whose integer result is read returns no float. */
     if (!layout->gives_no_more && !layout->results.count)
         seed_unclaimed_float(run, emulation->float_result, cell.when);
     if (layout->result_bytes) {
         return_struct(run, destination, layout->result_bytes, cell);
-        emulator_set(bench->emulator, emulation->results[0], destination);
+        register_set(run, emulation->results[0], destination);
     }
     EACH (i, layout->results) {
         operand_seed(run, &layout->results.items[i], cell);
@@ -313,7 +311,7 @@ static void stand_in(Execution *run, Callee *callee, uint32_t target) {
 
 void calls_stub(Execution *run) {
     Callee *callee = current_callee(run);
-    uint32_t target = callee->through ? emulator_get(run->bench->emulator, callee->through)
+    uint32_t target = callee->through ? register_get(run, callee->through)
                       : callee->name  ? callee->address
                                       : run->indirect_target;
     const Global *global = callee->name ? NULL : program_global_near(&run->bench->program, target);
@@ -324,7 +322,8 @@ void calls_stub(Execution *run) {
     if (helper) {
         compute(run, helper);
     } else if (callee->quirk != QUIRK_NONE) {
-        run->bench->program.emulation->run_helper(&run->cpu, callee->name);
+        Cpu cpu = {run, register_get, register_set, memory_load, memory_store};
+        run->bench->program.emulation->run_helper(&cpu, callee->name);
         execution_note_table_jump(run);
     } else {
         stand_in(run, callee, target);

@@ -18,9 +18,10 @@ struct Emulator {
 };
 
 static void on_step(uc_engine *engine, uint64_t address, uint32_t size, void *data) {
-    (void)engine, (void)size;
+    (void)size;
     const Host *host = ((Emulator *)data)->host;
-    host->step(host->context, (uint32_t)address);
+    if (!host->step(host->run, (uint32_t)address))
+        uc_emu_stop(engine);
 }
 
 static void on_access(uc_engine *engine, uc_mem_type type, uint64_t address, int size, int64_t value,
@@ -28,19 +29,19 @@ static void on_access(uc_engine *engine, uc_mem_type type, uint64_t address, int
     (void)engine, (void)type, (void)value;
     const Host *host = ((Emulator *)data)->host;
     if (address & (uint64_t)(size - 1))
-        host->misaligned(host->context, (uint32_t)address);
+        host->misaligned(host->run, (uint32_t)address);
 }
 
 static uint64_t on_low_load(uc_engine *engine, uint64_t offset, unsigned size, void *data) {
     (void)engine;
     const Host *host = ((Emulator *)data)->host;
-    return host->load(host->context, (uint32_t)offset, (int)size);
+    return host->load(host->run, (uint32_t)offset, (int)size);
 }
 
 static void on_low_store(uc_engine *engine, uint64_t offset, unsigned size, uint64_t value, void *data) {
     (void)engine;
     const Host *host = ((Emulator *)data)->host;
-    host->store(host->context, (uint32_t)offset, (int)size, (uint32_t)value);
+    host->store(host->run, (uint32_t)offset, (int)size, (uint32_t)value);
 }
 
 static uint64_t on_high_load(uc_engine *engine, uint64_t offset, unsigned size, void *data) {
@@ -86,12 +87,14 @@ static void require_address_space(void) {
     void *room = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
     if (room == MAP_FAILED)
         fail("the behaviour check needs 1 GiB of address space for each instruction set, and a limit refuses "
-             "it; "
-             "raise `ulimit -v` and `ulimit -d`, or give --no-verify");
+             "it; raise `ulimit -v` and `ulimit -d`, or give --no-verify");
     (void)munmap(room, size);
 }
 
-Emulator *emulator_open(const Emulation *emulation) {
+Emulator *emulator_renew(Emulator *old, const Emulation *emulation) {
+    if (old && old->installed <= WORN_BYTES && old->runs <= WORN_RUNS)
+        return old;
+    emulator_close(old);
     require_address_space();
     Emulator *emulator = calloc(1, sizeof *emulator);
     if (emulator && !uc_open((uc_arch)emulation->arch, (uc_mode)emulation->mode, &emulator->engine) &&
@@ -109,10 +112,6 @@ void emulator_close(Emulator *emulator) {
     free(emulator);
 }
 
-bool emulator_is_worn(const Emulator *emulator) {
-    return emulator->installed > WORN_BYTES || emulator->runs > WORN_RUNS;
-}
-
 void emulator_install(Emulator *emulator, uint32_t address, const uint8_t *code, uint32_t size) {
     uc_mem_write(emulator->engine, address, code, size);
     uc_ctl_remove_cache(emulator->engine, (uint64_t)address, (uint64_t)address + size);
@@ -123,10 +122,6 @@ void emulator_run(Emulator *emulator, const Host *host, uint32_t address) {
     emulator->host = host;
     emulator->runs++;
     uc_emu_start(emulator->engine, address, 0, 0, 0);
-}
-
-void emulator_stop(Emulator *emulator) {
-    uc_emu_stop(emulator->engine);
 }
 
 void emulator_reset(Emulator *emulator) {

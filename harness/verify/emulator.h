@@ -8,24 +8,21 @@
 typedef struct Emulator Emulator;
 
 typedef struct {
-    void *context;
-    void (*step)(void *context, uint32_t address);       /* before each instruction */
-    void (*misaligned)(void *context, uint32_t address); /* the access then arrives in aligned pieces */
-    uint32_t (*load)(void *context, uint32_t address, int size);
-    void (*store)(void *context, uint32_t address, int size, uint32_t value);
+    Execution *run;
+    bool (*step)(Execution *run, uint32_t address);       /* before each instruction; false ends the run */
+    void (*misaligned)(Execution *run, uint32_t address); /* the access then arrives in aligned pieces */
+    uint32_t (*load)(Execution *run, uint32_t address, int size);
+    void (*store)(Execution *run, uint32_t address, int size, uint32_t value);
 } Host;
 
-/* NULL if Unicorn refuses. */
-Emulator *emulator_open(const Emulation *emulation);
+/* The old one, which may be NULL, or a new one in its place: an engine grows with all that it translates.
+ * NULL if Unicorn refuses. */
+Emulator *emulator_renew(Emulator *old, const Emulation *emulation);
 void emulator_close(Emulator *emulator);
-/* An engine grows with all that it translates, and should be replaced in time. */
-bool emulator_is_worn(const Emulator *emulator);
 
 void emulator_install(Emulator *emulator, uint32_t address, const uint8_t *code, uint32_t size);
-/* Until emulator_stop, or a fault. */
+/* Until the host ends it, or a fault. */
 void emulator_run(Emulator *emulator, const Host *host, uint32_t address);
-/* Only from Host.step. */
-void emulator_stop(Emulator *emulator);
 /* Undoes what a broken-off run left behind, such as a pending delay slot or exception. */
 void emulator_reset(Emulator *emulator);
 

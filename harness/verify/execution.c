@@ -107,27 +107,18 @@ void execution_record(Execution *run, Event event) {
     PUSH(run->bench->program.arena, run->trace, event);
 }
 
-static uint32_t cpu_get(Cpu *cpu, int reg) {
-    return emulator_get(((Execution *)cpu)->bench->emulator, reg);
+uint32_t register_get(const Execution *run, int reg) {
+    return emulator_get(run->bench->emulator, reg);
 }
 
-static void cpu_set(Cpu *cpu, int reg, uint32_t value) {
-    emulator_set(((Execution *)cpu)->bench->emulator, reg, value);
-}
-
-static uint32_t cpu_load(Cpu *cpu, uint32_t address, int size) {
-    return memory_load((Execution *)cpu, address, size);
-}
-
-static void cpu_store(Cpu *cpu, uint32_t address, int size, uint32_t value) {
-    memory_store((Execution *)cpu, address, size, value);
+void register_set(const Execution *run, int reg, uint32_t value) {
+    emulator_set(run->bench->emulator, reg, value);
 }
 
 void execution_open(Execution *run, Bench *bench, Side side, const Execution *leader) {
     Arena *arena = bench->program.arena;
     const Image *image = &bench->program.images[side];
     *run = (Execution){
-        .cpu = {cpu_get, cpu_set, cpu_load, cpu_store},
         .bench = bench,
         .side = side,
         .image = image,
@@ -139,8 +130,8 @@ void execution_open(Execution *run, Bench *bench, Side side, const Execution *le
 }
 
 static void note_comparison(Execution *run, const Probe *probe) {
-    uint32_t first = cpu_get(&run->cpu, probe->first);
-    uint32_t second = probe->second ? cpu_get(&run->cpu, probe->second) : probe->constant;
+    uint32_t first = register_get(run, probe->first);
+    uint32_t second = probe->second ? register_get(run, probe->second) : probe->constant;
     if (probe->negates)
         second = -second;
     run->compared[0] = first;
@@ -152,12 +143,12 @@ static void note_comparison(Execution *run, const Probe *probe) {
 }
 
 static void check_operands(Execution *run, const Probe *probe) {
-    if (probe->kind == PROBE_SHIFT && cpu_get(&run->cpu, probe->first) > 31)
+    if (probe->kind == PROBE_SHIFT && register_get(run, probe->first) > 31)
         run->is_undefined = true;
     run->has_truncated |= probe->kind == PROBE_TRUNCATE;
     if (probe->kind == PROBE_DIVIDE) {
-        uint32_t divisor = cpu_get(&run->cpu, probe->second);
-        if (divisor == 0 || (divisor == UINT32_MAX && cpu_get(&run->cpu, probe->first) == 1U << 31))
+        uint32_t divisor = register_get(run, probe->second);
+        if (divisor == 0 || (divisor == UINT32_MAX && register_get(run, probe->first) == 1U << 31))
             run->is_undefined = true;
     }
 }
@@ -200,7 +191,7 @@ void execution_note_table_jump(Execution *run) {
  * back before the next instruction, which may be a delay slot that reads it. */
 static void steer_indirect(Execution *run, const Probe *probe) {
     const Image *image = run->image;
-    uint32_t target = cpu_get(&run->cpu, probe->first), code_bit = run->bench->program.emulation->code_bit;
+    uint32_t target = register_get(run, probe->first), code_bit = run->bench->program.emulation->code_bit;
     if (is_within(target, image->start, image->code->size))
         execution_note_table_jump(run);
     if (is_within(target, image->slot, image->size))
@@ -210,12 +201,12 @@ static void steer_indirect(Execution *run, const Probe *probe) {
     run->call_at = run->offset;
     run->indirect_target = target;
     run->borrowed = probe->first;
-    cpu_set(&run->cpu, probe->first, (image->slot + GATE_OFFSET) | code_bit);
+    register_set(run, probe->first, (image->slot + GATE_OFFSET) | code_bit);
 }
 
 static void give_back(Execution *run) {
-    if (cpu_get(&run->cpu, run->borrowed) >> 1 == (run->image->slot + GATE_OFFSET) >> 1)
-        cpu_set(&run->cpu, run->borrowed, run->indirect_target);
+    if (register_get(run, run->borrowed) >> 1 == (run->image->slot + GATE_OFFSET) >> 1)
+        register_set(run, run->borrowed, run->indirect_target);
     run->borrowed = 0;
 }
 
@@ -257,8 +248,7 @@ static void step_outside(Execution *run, uint32_t address) {
     }
 }
 
-static void on_step(void *context, uint32_t address) {
-    Execution *run = context;
+static bool on_step(Execution *run, uint32_t address) {
     uint32_t offset = address - run->image->start;
     if (run->borrowed)
         give_back(run);
@@ -272,21 +262,15 @@ static void on_step(void *context, uint32_t address) {
         else
             step_outside(run, address);
     }
-    if (run->ending != STILL_RUNNING)
-        emulator_stop(run->bench->emulator);
+    return run->ending == STILL_RUNNING;
 }
 
-static void on_misaligned(void *context, uint32_t address) {
-    ((Execution *)context)->is_undefined = true;
-    memory_note_stray(context, address);
+static void on_misaligned(Execution *run, uint32_t address) {
+    run->is_undefined = true;
+    memory_note_stray(run, address);
 }
 
-static uint32_t on_load(void *context, uint32_t address, int size) {
-    return memory_load(context, address, size);
-}
-
-static void on_store(void *context, uint32_t address, int size, uint32_t value) {
-    Execution *run = context;
+static void on_store(Execution *run, uint32_t address, int size, uint32_t value) {
     if (run->stores_to_skip)
         run->stores_to_skip--;
     else
@@ -314,7 +298,7 @@ static void forget_last_run(Execution *run) {
 void execution_run(Execution *run, uint32_t junk, uint32_t step_limit) {
     Bench *bench = run->bench;
     const Emulation *emulation = bench->program.emulation;
-    Host host = {run, on_step, on_misaligned, on_load, on_store};
+    Host host = {run, on_step, on_misaligned, memory_load, on_store};
     forget_last_run(run);
     run->junk = junk;
     run->stack_top = STACK_TOP - 0x1110 * junk;

@@ -68,7 +68,6 @@ typedef struct {
     uint32_t truth, other; /* what it held, and what it was compared with */
 } Forcing;
 
-typedef struct Execution Execution;
 typedef struct Callee Callee;
 
 /* The pair of functions, and what is learnt about them from run to run. */
@@ -93,7 +92,6 @@ typedef struct {
 } Bench;
 
 struct Execution {
-    Cpu cpu; /* first, so that a helper's Cpu is its Execution */
     Bench *bench;
     Side side;
     const Image *image;
@@ -142,6 +140,8 @@ struct Execution {
 void bench_open(Bench *bench);
 void execution_open(Execution *run, Bench *bench, Side side, const Execution *leader);
 void execution_run(Execution *run, uint32_t junk, uint32_t step_limit);
+uint32_t register_get(const Execution *run, int reg);
+void register_set(const Execution *run, int reg, uint32_t value);
 void execution_end(Execution *run, RunEnding ending);
 uint32_t execution_junk(const Execution *run, uint32_t where, uint32_t when);
 /* The comparison just made was the bound check of a switch. */

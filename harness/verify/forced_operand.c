@@ -20,8 +20,8 @@ static Forcing forcing_of(Execution *run, int reg) {
     int other = reg == probe->first ? probe->second : probe->first;
     return (Forcing){.is_met = true,
                      .operand = reg,
-                     .truth = emulator_get(run->bench->emulator, reg),
-                     .other = other ? emulator_get(run->bench->emulator, other) : probe->constant};
+                     .truth = register_get(run, reg),
+                     .other = other ? register_get(run, other) : probe->constant};
 }
 
 /* A follower must compare the same values as the reference did, though `< 5` may stand for `<= 4`. */
@@ -47,7 +47,7 @@ static void apply(Execution *run, int force) {
     if (!reg)
         return;
     Cell cell = {FROM_FORCE, (uint32_t)force, .size = 4, .site = run->offset};
-    emulator_set(bench->emulator, reg, input_read(&bench->input, cell));
+    register_set(run, reg, input_read(&bench->input, cell));
     if (!bench->forces[force].lasts &&
         !is_among(emulation, emulation->effect(run->image->code, run->offset).writes, reg)) {
         run->owed.reg = reg;
@@ -62,6 +62,6 @@ void forces_apply(Execution *run) {
 }
 
 void forces_undo(Execution *run) {
-    emulator_set(run->bench->emulator, run->owed.reg, run->owed.value);
+    register_set(run, run->owed.reg, run->owed.value);
     run->owed.reg = 0;
 }

@@ -154,7 +154,7 @@ static uint32_t object_end(const Execution *run, uint32_t start) {
 /* A spill is read back on some path, if not on one that has been run. */
 static void note_reloads(Execution *run) {
     Bench *bench = run->bench;
-    uint32_t sp = emulator_get(bench->emulator, bench->program.emulation->sp);
+    uint32_t sp = register_get(run, bench->program.emulation->sp);
     for (uint32_t i = 0; i < run->image->code->size / 2; i++) {
         Access access = run->image->instructions[i].access;
         bool is_word = access.size == 4 && !access.is_float && !access.is_multiple;

@@ -13,7 +13,7 @@ static uint64_t widened_to_double(uint32_t word) {
 }
 
 static uint32_t stack_address(Execution *run, Place place) {
-    return emulator_get(run->bench->emulator, run->bench->program.emulation->sp) + (uint32_t)place.at;
+    return register_get(run, run->bench->program.emulation->sp) + (uint32_t)place.at;
 }
 
 static uint32_t place_get(Execution *run, Place place) {
@@ -30,7 +30,7 @@ static uint32_t place_get(Execution *run, Place place) {
 
 static void place_set(Execution *run, Place place, uint32_t value) {
     if (place.kind == IN_REGISTER)
-        emulator_set(run->bench->emulator, place.at, value);
+        register_set(run, place.at, value);
     else if (place.kind == IN_STACK)
         frame_store_argument(run, stack_address(run, place), value);
 }

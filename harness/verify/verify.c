@@ -15,17 +15,15 @@ enum {
 const char *const verdict_words[] = {"same", "differs", "unknown"};
 
 struct Verifier {
-    Arena *own, *arena;
+    Arena *arena; /* of one row */
     Emulator *emulators[EMULATION_COUNT];
-    Survey survey;
+    Survey survey; /* whose arena holds the verifier too */
 };
 
 Verifier *verifier_new(void) {
     Arena *own = lb_arena_new();
     Verifier *verifier = NEW(own, Verifier);
-    verifier->own = own;
-    verifier->survey = (Survey){.arena = own};
-    verifier->arena = lb_arena_new();
+    *verifier = (Verifier){.arena = lb_arena_new(), .survey = {.arena = own}};
     return verifier;
 }
 
@@ -35,19 +33,14 @@ void verifier_free(Verifier *verifier) {
     for (int i = 0; i < EMULATION_COUNT; i++)
         emulator_close(verifier->emulators[i]);
     lb_arena_free(verifier->arena);
-    lb_arena_free(verifier->own);
+    lb_arena_free(verifier->survey.arena);
 }
 
 static Emulator *emulator_for(Verifier *verifier, const Emulation *emulation) {
     size_t index = 0;
     while (emulations[index] != emulation)
         index++;
-    Emulator **emulator = &verifier->emulators[index];
-    if (!*emulator || emulator_is_worn(*emulator)) {
-        emulator_close(*emulator);
-        *emulator = emulator_open(emulation);
-    }
-    return *emulator;
+    return verifier->emulators[index] = emulator_renew(verifier->emulators[index], emulation);
 }
 
 /* Where a stack object ends and what is volatile are learnt run by run, so a difference that may rest on them

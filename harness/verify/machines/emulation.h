@@ -47,13 +47,14 @@ typedef struct {
 } Snippet;
 
 /* The running machine, for a helper routine that breaks the calling convention. */
-typedef struct Cpu Cpu;
-struct Cpu {
-    uint32_t (*get)(Cpu *cpu, int reg);
-    void (*set)(Cpu *cpu, int reg, uint32_t value);
-    uint32_t (*load)(Cpu *cpu, uint32_t address, int size);
-    void (*store)(Cpu *cpu, uint32_t address, int size, uint32_t value);
-};
+typedef struct Execution Execution;
+typedef struct {
+    Execution *run;
+    uint32_t (*get)(const Execution *run, int reg);
+    void (*set)(const Execution *run, int reg, uint32_t value);
+    uint32_t (*load)(Execution *run, uint32_t address, int size);
+    void (*store)(Execution *run, uint32_t address, int size, uint32_t value);
+} Cpu;
 
 typedef enum {
     QUIRK_NONE,

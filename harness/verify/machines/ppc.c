@@ -88,17 +88,17 @@ static Quirk quirk(const char *name) {
 static void run_helper(Cpu *cpu, const char *name) {
     bool saves = name[1] == 's';
     char *suffix;
-    uint32_t top = cpu->get(cpu, UC_PPC_REG_11), first = (uint32_t)strtoul(name + 9, &suffix, 10);
+    uint32_t top = cpu->get(cpu->run, UC_PPC_REG_11), first = (uint32_t)strtoul(name + 9, &suffix, 10);
     for (uint32_t number = first; name[5] == 'g' && number < 32; number++) {
         uint32_t address = top - 4 * (32 - number);
         if (saves)
-            cpu->store(cpu, address, 4, cpu->get(cpu, reg(number)));
+            cpu->store(cpu->run, address, 4, cpu->get(cpu->run, reg(number)));
         else
-            cpu->set(cpu, reg(number), cpu->load(cpu, address, 4));
+            cpu->set(cpu->run, reg(number), cpu->load(cpu->run, address, 4));
     }
     if (strcmp(suffix, "_x") == 0) {
-        cpu->set(cpu, UC_PPC_REG_LR, cpu->load(cpu, top + 4, 4));
-        cpu->set(cpu, UC_PPC_REG_1, top);
+        cpu->set(cpu->run, UC_PPC_REG_LR, cpu->load(cpu->run, top + 4, 4));
+        cpu->set(cpu->run, UC_PPC_REG_1, top);
     }
 }
 

@@ -83,13 +83,13 @@ static Quirk quirk(const char *name) {
 static void run_helper(Cpu *cpu, const char *name) {
     const char *form = after(name, "__gnu_thumb1_case_");
     uint32_t size = form[1] == 'q' ? 1 : form[1] == 'h' ? 2 : 4;
-    uint32_t table = cpu->get(cpu, UC_ARM_REG_LR) & ~1U;
+    uint32_t table = cpu->get(cpu->run, UC_ARM_REG_LR) & ~1U;
     if (size == 4)
         table = (table + 2) & ~3U;
-    uint32_t entry = cpu->load(cpu, table + size * cpu->get(cpu, UC_ARM_REG_R0), (int)size);
+    uint32_t entry = cpu->load(cpu->run, table + size * cpu->get(cpu->run, UC_ARM_REG_R0), (int)size);
     if (form[0] == 's')
         entry = sign_extended(entry, (int)size * 8);
-    cpu->set(cpu, UC_ARM_REG_LR, (table + (size == 4 ? entry : 2 * entry)) | 1);
+    cpu->set(cpu->run, UC_ARM_REG_LR, (table + (size == 4 ? entry : 2 * entry)) | 1);
 }
 
 static const uint32_t bx_lr[] = {0x47704770};
