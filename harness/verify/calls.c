@@ -56,23 +56,15 @@ static void seed_unclaimed_float(Execution *run, FloatRegister reg, uint32_t whe
     }
 }
 
-static bool claims(const Layout *layout, int reg) {
-    EACH (i, layout->params) {
-        const Operand *param = &layout->params.items[i];
-        if ((param->low.kind == IN_REGISTER && param->low.at == reg) ||
-            (param->high.kind == IN_REGISTER && param->high.at == reg))
-            return true;
-    }
-    return false;
-}
-
 static void seed_unclaimed_arguments(Execution *run) {
     Bench *bench = run->bench;
     const Emulation *emulation = bench->program.emulation;
-    for (int reg = emulation->arguments.first; reg <= emulation->arguments.last; reg++) {
-        uint32_t bits = hash_words((uint32_t)reg, 0, bench->input.seed);
-        if (!claims(&bench->self, reg))
-            register_set(run, reg, bench->input.seed % 2 ? bits : bits & 3);
+    Registers claimed = layout_registers(&bench->self);
+    for (int word = 0; word < argument_register_count(emulation); word++) {
+        Place place = place_of_argument(emulation, word);
+        uint32_t bits = hash_words((uint32_t)place.at, 0, bench->input.seed);
+        if (!(claimed & place.bit))
+            register_set(run, place.at, bench->input.seed % 2 ? bits : bits & 3);
     }
     for (int i = 0; i < emulation->float_argument_count; i++)
         seed_unclaimed_float(run, emulation->float_arguments[i], 0);

@@ -39,10 +39,8 @@ void explorer_open(Explorer *explorer, Bench *bench) {
 }
 
 Cells cells_copy(Arena *arena, const Cells *cells) {
-    Cells copy = {NEW_ARRAY(arena, Cell, cells->count + 1), cells->count, cells->count + 1};
-    EACH (i, *cells)
-        copy.items[i] = cells->items[i];
-    return copy;
+    return (Cells){arena_copy(arena, cells->items, sizeof(Cell) * (size_t)cells->count), cells->count,
+                   cells->count};
 }
 
 static void take_cells(Explorer *explorer, const Cells *cells) {
@@ -64,31 +62,28 @@ Explorer explorer_fork(const Explorer *explorer, const Cells *first) {
     return fork;
 }
 
-/* Only what the fork's well-defined runs covered, since those with undefined behaviour may have been excused.
- */
+/* True if something is new. A run with undefined behaviour has seen nothing. */
+static bool note_run(Explorer *explorer, uint32_t offset, uint8_t seen) {
+    bool is_live = instruction_at(explorer, offset)->is_live, is_new = seen & ~explorer->seen[offset / 2];
+    explorer->visited += is_live && !explorer->was_run[offset / 2];
+    explorer->covered += is_live && seen && !explorer->seen[offset / 2];
+    explorer->was_run[offset / 2] = true;
+    explorer->seen[offset / 2] |= seen;
+    return is_new;
+}
+
+/* Only what the fork's well-defined runs covered, since the others may have been excused. */
 void explorer_join(Explorer *explorer, const Explorer *fork) {
-    for (uint32_t offset = 0; offset < explorer->bench->program.images[REFERENCE].code->size; offset += 2) {
-        if (!fork->seen[offset / 2] || explorer->seen[offset / 2])
-            continue;
-        explorer->covered += instruction_at(explorer, offset)->is_live;
-        explorer->visited += !explorer->was_run[offset / 2] && instruction_at(explorer, offset)->is_live;
-        explorer->seen[offset / 2] = SAW_RUN;
-        explorer->was_run[offset / 2] = true;
-    }
+    for (uint32_t offset = 0; offset < explorer->bench->program.images[REFERENCE].code->size; offset += 2)
+        if (fork->seen[offset / 2])
+            note_run(explorer, offset, SAW_RUN);
 }
 
 static bool cover(Explorer *explorer, const Execution *run) {
     bool is_new = false;
     EACH (i, run->visited) {
         uint32_t offset = run->visited.items[i];
-        uint8_t *seen = &explorer->seen[offset / 2];
-        explorer->visited += !explorer->was_run[offset / 2] && instruction_at(explorer, offset)->is_live;
-        explorer->was_run[offset / 2] = true;
-        if (run->is_undefined)
-            continue;
-        explorer->covered += !*seen && instruction_at(explorer, offset)->is_live;
-        is_new |= (run->seen[offset / 2] & ~*seen) != 0;
-        *seen |= run->seen[offset / 2];
+        is_new |= note_run(explorer, offset, run->is_undefined ? 0 : run->seen[offset / 2]);
     }
     return is_new;
 }

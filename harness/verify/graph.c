@@ -41,13 +41,11 @@ static int append(Builder *builder, int from, Node node) {
 
 /* A helper stands for an operation, so it reads and writes as an instruction does. */
 static Effect effect_of_helper(const Emulation *emulation, const Helper *helper) {
-    const Layout *layout = &helper->layout;
-    Effect effect = {.writes = emulation->clobbered, .byproducts = emulation->clobbered};
-    EACH (i, layout->params)
-        effect.reads |= operand_registers(&layout->params.items[i]);
-    const Operand *result = layout->results.items;
+    Effect effect = {layout_registers(&helper->layout), emulation->clobbered,
+                     .byproducts = emulation->clobbered};
+    const Operand *result = helper->layout.results.items;
     if (helper_is_pure(helper) && !helper->has_remainder && (result->slot.size == 4 || result->slot.is_float))
-        effect.byproducts &= ~operand_registers(result);
+        effect.byproducts &= ~(result->low.bit | result->high.bit);
     return effect;
 }
 

@@ -26,10 +26,6 @@ static Global *new_global(Program *program, const char *name) {
     return &LAST(program->globals);
 }
 
-static bool has_name(const Global *global, const LbDatum *datum) {
-    return global->name && datum->name && strcmp(global->name, datum->name) == 0;
-}
-
 /* Where unnamed data ends is a guess, so a prefix will do. */
 static bool holds_bytes(const Global *global, Side side, const LbDatum *datum) {
     side = global->data[side] ? side : REFERENCE;
@@ -40,7 +36,7 @@ static bool holds_bytes(const Global *global, Side side, const LbDatum *datum) {
 /* What the linker knows is known by its name, and a private constant by its bytes. A private variable must
  * start with the same value, and its name only tells apart those that do. Higher is better; 0 is no fit. */
 static int fit(const Global *global, Side side, const LbDatum *datum) {
-    bool is_namesake = has_name(global, datum);
+    bool is_namesake = global->name && datum->name && strcmp(global->name, datum->name) == 0;
     if (!datum->is_private)
         return is_namesake ? 2
                            : side == CANDIDATE && global->is_private && !datum->is_writable &&
@@ -177,14 +173,9 @@ static void put_snippet(const Program *program, uint8_t *bytes, Snippet snippet)
         put_word(program, bytes + 4 * i, snippet.words[i]);
 }
 
-static bool is_table(const LbInstruction *row) {
-    const LbDatum *target = row->link->target;
-    return target ? target->is_jump_table : row->is_data;
-}
-
 static void add_instruction(Program *program, Side side, const LbInstruction *row) {
     Image *image = &program->images[side];
-    image->has_table |= row->link && is_table(row);
+    image->has_table |= row->link && (row->link->target ? row->link->target->is_jump_table : row->is_data);
     if (row->link && row->size >= 2)
         relocate(program, side, row);
     if (row->is_data)

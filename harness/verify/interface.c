@@ -87,9 +87,7 @@ static bool add_formatted(const Abi *abi, Layout *layout, const Passing *passing
     if (!format.text.data ||
         !declared_add_formatted(abi, &longer, (const uint8_t *)format.text.data, (uint32_t)format.text.size))
         return false;
-    Registers passed = 0;
-    EACH (i, longer.params)
-        passed |= operand_registers(&longer.params.items[i]);
+    Registers passed = layout_registers(&longer);
     /* A volatile local that is only written looks like a stack argument, which vouches for every register. */
     bool is_likely = format.word < layout->words && longer.params.count > layout->params.count;
     Registers sure = passing->demand.byte & (is_likely ? facts->set_for : ~(Registers)0);

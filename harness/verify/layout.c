@@ -9,8 +9,11 @@ Registers float_register_bits(FloatRegister reg) {
     return reg.low ? (reg.high ? 3 : 1) * register_bit(reg.number) : 0;
 }
 
-Registers operand_registers(const Operand *operand) {
-    return operand->low.bit | operand->high.bit;
+Registers layout_registers(const Layout *layout) {
+    Registers registers = 0;
+    EACH (i, layout->params)
+        registers |= layout->params.items[i].low.bit | layout->params.items[i].high.bit;
+    return registers;
 }
 
 Abi abi_for(Arena *arena, const Emulation *emulation, bool big_endian, const LbBehaviours *behaviours) {

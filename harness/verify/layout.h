@@ -70,6 +70,6 @@ Place place_of_argument(const Emulation *emulation, int word); /* past the regis
 Place place_of_result(const Emulation *emulation, int word);
 int argument_register_count(const Emulation *emulation);
 Registers float_register_bits(FloatRegister reg);
-Registers operand_registers(const Operand *operand);
+Registers layout_registers(const Layout *layout); /* of the parameters */
 
 #endif

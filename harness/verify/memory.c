@@ -1,8 +1,6 @@
 /* The memory that a run sees: its own stores over the seeded input, constants, and devices. */
 #include "verify/execution.h"
 
-#include <stdlib.h>
-
 enum { WAS_WRITTEN = 8 }; /* beside the sizes that a byte was accessed in */
 
 static bool is_aligned(uint32_t address, int size) {

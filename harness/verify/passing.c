@@ -138,15 +138,11 @@ static Passing passing_by_returns(const Usage *usage) {
 
 /* ---- Other functions ---- */
 
-static const LbCode *code_of(Arena *arena, const Routine *routine) {
+static bool open_subject(Subject *subject, Arena *arena) {
     const char *error;
     const LbFunction *function =
-        signatures_are_given_up(routine) ? NULL : routine_load(arena, routine, &error);
-    return function ? lb_function_code(arena, function) : NULL;
-}
-
-static bool open_subject(Subject *subject, Arena *arena) {
-    const LbCode *code = code_of(arena, subject->routine);
+        signatures_are_given_up(subject->routine) ? NULL : routine_load(arena, subject->routine, &error);
+    const LbCode *code = function ? lb_function_code(arena, function) : NULL;
     const Emulation *emulation = code ? emulation_for(code) : NULL;
     if (!emulation)
         return false;

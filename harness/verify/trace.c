@@ -87,15 +87,12 @@ bool trace_mark_unstable(Trace *reference, const Trace *again) {
     return true;
 }
 
-static const char *describe_value(const Program *program, uint32_t value) {
-    return value == STACK_POINTER_MARK ? "a stack address" : program_describe(program, value);
-}
-
 static const char *describe_event(const Program *program, const Event *event) {
     Arena *arena = program->arena;
     if (!event)
         return "does not";
-    const char *value = describe_value(program, event->value & event->mask);
+    uint32_t bits = event->value & event->mask;
+    const char *value = bits == STACK_POINTER_MARK ? "a stack address" : program_describe(program, bits);
     const char *where = program_describe(program, event->where);
     switch (event->kind) {
     case EVENT_STORE: return arena_format(arena, "leaves %s in the word at %s", value, where);
