@@ -167,7 +167,7 @@ static Ending run_compiler(const Compiler *compiler, const char *file, bool is_s
     return ending;
 }
 
-static const char *refusal_of(const Compiler *compiler, const Context *context, bool is_strict) {
+const char *context_refusal(const Compiler *compiler, const Context *context, bool is_strict) {
     Arena *arena = compiler->arena;
     Text file = {.arena = arena};
     text_append(&file, context->declarations.data, context->declarations.size);
@@ -178,17 +178,14 @@ static const char *refusal_of(const Compiler *compiler, const Context *context, 
     return ending_is_success(&ending) ? NULL : ending_complaint(arena, &ending);
 }
 
-const char *context_refusal(const Compiler *compiler, const Context *context) {
-    return refusal_of(compiler, context, false);
-}
-
 void compile_in_context(const Compiler *compiler, Context *context, Build *build) {
     const char *file = context_paste(compiler, context, build);
     if (!file)
         return;
     const char *output = scratch_path(compiler->arena, "pasted.o");
     Ending ending = run_compiler(compiler, file, !context->has_warnings, build->c_name, output);
-    if (!context->has_warnings && !ending.fault && ending.status && refusal_of(compiler, context, true)) {
+    if (!context->has_warnings && !ending.fault && ending.status &&
+        context_refusal(compiler, context, true)) {
         context->has_warnings = true;
         ending = run_compiler(compiler, file, false, build->c_name, output);
     }

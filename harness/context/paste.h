@@ -18,7 +18,7 @@ void compile_in_context(const Compiler *compiler, Context *context, Build *build
 /* The same result sooner: of a large context it leaves out what the text does not reach. Only the whole
  * context can refuse a text. */
 void compile_in_reached_context(const Compiler *compiler, Context *context, Build *build);
-/* Why the target's compiler refuses the context alone, or NULL. */
-const char *context_refusal(const Compiler *compiler, const Context *context);
+/* Why the target's compiler refuses the context alone, or NULL. If it is strict, a warning is enough. */
+const char *context_refusal(const Compiler *compiler, const Context *context, bool is_strict);
 
 #endif

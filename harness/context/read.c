@@ -65,7 +65,7 @@ static Context *check(Arena *arena, Target *target, Context *context, const char
         return context;
     }
     const char *refusal =
-        context_refusal(&(Compiler){.arena = arena, .target = target, .timeout = SECONDS}, context);
+        context_refusal(&(Compiler){.arena = arena, .target = target, .timeout = SECONDS}, context, false);
     if (!refusal)
         return context;
     *error = arena_format(arena, "%s refuses it: %s", target->name, refusal);
