@@ -17,8 +17,18 @@ static void splits_at_operators_and_drops_quotes(void **state) {
     assert_string_equal(names_join(arena, commands.items[0], "|"), "cpp|-DA=\"x\"|a b.c|\\n$");
     assert_string_equal(names_join(arena, commands.items[1], "|"), "cc1|a.s");
     assert_string_equal(names_join(arena, commands.items[2], "|"), "as|");
-    assert_string_equal(names_join(arena, shell_words_read(arena, "cc <a#1 2>> log|as b # it's"), "|"),
+    assert_string_equal(names_join(arena, shell_expanded_words(arena, "cc <a#1 2>> log|as b # it's"), "|"),
                         "cc|a#1|2|as|b");
+    lb_arena_free(arena);
+}
+
+static void expands_each_word_by_its_own_quotes(void **state) {
+    (void)state;
+    Arena *arena = lb_arena_new();
+    setenv("PAIR", "a b", 1);
+    Names words =
+        shell_expanded_words(arena, "$PAIR \"$PAIR\" '$PAIR' -I\"${PAIR}\"/c * \"$(ls)\" >$PAIR.log");
+    assert_string_equal(names_join(arena, words, "|"), "a|b|a b|$PAIR|-Ia b/c|*");
     lb_arena_free(arena);
 }
 
@@ -59,6 +69,7 @@ static void keeps_the_flags_that_shape_code(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(splits_at_operators_and_drops_quotes),
+        cmocka_unit_test(expands_each_word_by_its_own_quotes),
         cmocka_unit_test(joined_words_split_back),
         cmocka_unit_test(keeps_the_flags_that_shape_code),
     };

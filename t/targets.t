@@ -76,6 +76,11 @@ cmp_ok(rows_of('out')->{Add}{insns}, '>', 2, 'extends keeps the command and take
     my $quoted = $clean =~ s/-c /-include "\$HERE"'\/two (odd) words.h' -c /r =~ s/(outputPath\}\})/$1 | cat # it's done/r;
     @identities = map { write_file('two (odd) words.h', $_); settings_on($quoted)->[0] } '', "int x;\n";
     isnt($identities[0], $identities[1], 'and one that it quotes, with a pipe and a comment after');
+
+    local $ENV{INNER} = "$SCRATCH/inner tool";
+    my $nested = $clean =~ s/(outputPath\}\})/$1 && sh -c '"\$INNER"'/r;
+    @identities = map { chmod 0755, write_file('inner tool', "#!/bin/sh\n$_\n"); settings_on($nested)->[0] } ':', 'true';
+    isnt($identities[0], $identities[1], 'and a program in a variable that only an inner shell expands');
 }
 
 delete $ENV{AGBCC};

@@ -9,7 +9,6 @@
 #include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
-#include <wordexp.h>
 
 enum { EXPANSION_SECONDS = 30 };
 
@@ -80,35 +79,27 @@ static void add_if_file(Arena *arena, Toolchain *toolchain, const char *word) {
         digest_add_file(&toolchain->identity, path);
 }
 
-static void add_expansions(Arena *arena, const char *word, Names *all) {
-    wordexp_t words;
-    if (wordexp(word, &words, WRDE_NOCMD) != 0)
-        return;
-    for (size_t index = 0; index < words.we_wordc; index++)
-        names_intern(arena, all, arena_string(arena, words.we_wordv[index]));
-    wordfree(&words);
+/* A path differs between machines, so only a program's contents stand for it. */
+static void add_if_variable(Arena *arena, Toolchain *toolchain, const char *name) {
+    const char *value = getenv(name);
+    if (value && !path_exists(value))
+        digest_add_text(&toolchain->identity, value);
+    else if (value && access(value, X_OK) == 0)
+        add_if_file(arena, toolchain, value);
 }
 
+/* Any name counts as a variable, since an inner shell or the compiler may be what reads it. */
 void toolchain_add_command(Arena *arena, Toolchain *toolchain, const char *command) {
     digest_add_text(&toolchain->identity, command);
-    Names variables = text_find_all(arena, command, "\\$\\{?\\K\\w+");
-    EACH (index, variables) {
-        const char *value = getenv(variables.items[index]);
-        if (value && !path_exists(value))
-            digest_add_text(&toolchain->identity, value);
-    }
-    Names words = {0}, written = shell_words_read(arena, command);
-    EACH (index, written) {
-        const char *word = written.items[index], *value = strrchr(word, '=');
-        /* Its quotes are gone, so a variable is tried with and without. */
-        add_expansions(arena, arena_format(arena, "\"%s\"", word), &words);
-        if (strpbrk(word, "$~"))
-            add_expansions(arena, word, &words);
-        if (value)
-            add_expansions(arena, value + 1, &words);
-    }
-    EACH (index, words)
+    Names names = text_find_all(arena, command, "\\w+"), words = shell_expanded_words(arena, command);
+    EACH (index, names)
+        add_if_variable(arena, toolchain, names.items[index]);
+    EACH (index, words) {
+        const char *value = strrchr(words.items[index], '=');
         add_if_file(arena, toolchain, words.items[index]);
+        if (value)
+            add_if_file(arena, toolchain, value + 1);
+    }
 }
 
 Script toolchain_script(Arena *arena, const Toolchain *toolchain, const char *command, const char *input,

@@ -1,7 +1,9 @@
-/* wordexp would refuse a pipe, and expand what must stay text. */
+/* wordexp refuses a pipe or a redirection, so it is given one word at a time. */
 #include "util/shell.h"
 
 #include "util/escape.h"
+
+#include <wordexp.h>
 
 static bool is_escape(const char *at, char quote) {
     return *at == '\\' && at[1] && quote != '\'' && (!quote || strchr("\"\\$`\n", at[1]));
@@ -22,7 +24,18 @@ static const char *read_word(Arena *arena, const char **cursor) {
     return text_string(&word);
 }
 
-static Commands split(Arena *arena, const char *script, bool keeps_outputs) {
+/* A word that wordexp refuses, such as one that runs a command, gives nothing. */
+static void add_expansion(Arena *arena, Names *names, const char *written) {
+    wordexp_t words;
+    if (wordexp(written, &words, WRDE_NOCMD) != 0)
+        return;
+    for (size_t index = 0; index < words.we_wordc; index++)
+        names_intern(arena, names, arena_string(arena, words.we_wordv[index]));
+    wordfree(&words);
+}
+
+/* `expanded` may be NULL. */
+static Commands split(Arena *arena, const char *script, Names *expanded) {
     Commands commands = {0};
     bool is_open = false, is_output = false;
     while (*script) {
@@ -36,9 +49,12 @@ static Commands split(Arena *arena, const char *script, bool keeps_outputs) {
         } else {
             if (!is_open)
                 PUSH(arena, commands, (Names){0});
-            const char *word = read_word(arena, &script);
-            if (keeps_outputs || !is_output)
-                PUSH(arena, LAST(commands), word);
+            const char *start = script, *word = read_word(arena, &script);
+            PUSH(arena, LAST(commands), word);
+            if (expanded && !is_output && strpbrk(word, "$~"))
+                add_expansion(arena, expanded, arena_slice(arena, start, script));
+            else if (expanded && !is_output)
+                names_intern(arena, expanded, word);
             is_open = true;
             is_output = false;
         }
@@ -47,14 +63,12 @@ static Commands split(Arena *arena, const char *script, bool keeps_outputs) {
 }
 
 Commands shell_split(Arena *arena, const char *script) {
-    return split(arena, script, true);
+    return split(arena, script, NULL);
 }
 
-Names shell_words_read(Arena *arena, const char *script) {
-    Commands commands = split(arena, script, false);
+Names shell_expanded_words(Arena *arena, const char *script) {
     Names words = {0};
-    EACH (index, commands)
-        PUSH_ALL(arena, words, commands.items[index]);
+    split(arena, script, &words);
     return words;
 }
 
