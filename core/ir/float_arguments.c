@@ -23,24 +23,38 @@ static Value *as_float(Function *function, Value *call, Value *word) {
     return word;
 }
 
-/* A float in first place, or in second after another, would have had a float register. */
-static bool travels_in_word(const Value *call, int index) {
-    return index > 1 || (index == 1 && !class_is_float(ARG(call, 0)->cls));
+typedef struct {
+    const Function *function;
+    const Value *call;
+    int index;
+} FloatArgument;
+
+static bool is_alike(const FloatArgument *site, const Value *other) {
+    return other->args.count == site->call->args.count && can_be_float(ARG(other, site->index));
+}
+
+static bool calls_agree(const FloatArgument *site) {
+    EACH_OPERATION (other, site->function)
+        if (other->op == OP_CALL && other->symbol == site->call->symbol && !is_alike(site, other))
+            return false;
+    return true;
+}
+
+GATES(float_argument_table, "float-argument", FloatArgument, site) {
+    SITE_AT(site->call->at);
+    GATE("undeclared", "the map has the prototype", map_find(lift->map, site->call->symbol->name));
+    SOUND_GATE("travels-in-word", "a float in first place, or in second after another, has a float register",
+               site->index == 0 || (site->index == 1 && class_is_float(ARG(site->call, 0)->cls)));
+    SOUND_GATE("calls-agree", "another call of the function cannot pass a float there", !calls_agree(site));
 }
 
 void pass_as_float(Lift *lift, Function *function, const Value *call, int index) {
-    Values calls = {0};
-    if (!call->symbol || map_find(lift->map, call->symbol->name) || !travels_in_word(call, index) ||
-        !behaves(lift, BEHAVIOUR_LATE_FLOATS_IN_WORDS))
+    FloatArgument site = {function, call, index};
+    if (!call->symbol || !behaves(lift, BEHAVIOUR_LATE_FLOATS_IN_WORDS) ||
+        refuses(lift, &float_argument_table, &site))
         return;
-    EACH_OPERATION (other, function) {
-        if (other->op != OP_CALL || other->symbol != call->symbol)
-            continue;
-        if (other->args.count != call->args.count || !can_be_float(ARG(other, index)))
-            return;
-        PUSH(lift->arena, calls, other);
-    }
-    EACH (i, calls)
-        if (ARG(calls.items[i], index)->cls == CLASS_I32)
-            ARG(calls.items[i], index) = as_float(function, calls.items[i], ARG(calls.items[i], index));
+    EACH_OPERATION (other, function)
+        if (other->op == OP_CALL && other->symbol == call->symbol && is_alike(&site, other) &&
+            ARG(other, index)->cls == CLASS_I32)
+            ARG(other, index) = as_float(function, other, ARG(other, index));
 }

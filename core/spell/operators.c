@@ -51,15 +51,19 @@ GATES(literal_update_table, "literal-update", Expr, assignment) {
          !is_place(operation_of(assignment)->a, assignment->a));
 }
 
+GATES(written_out_table, "written-out", Expr, assignment) {
+    SITE_AT(assignment->at);
+    GATE("no-word-local", "for a local of a word or more, a = a + b gives the same code as a += b",
+         assignment->a->kind == EXPR_NAME && assignment->a->name->kind <= NAME_PARAM &&
+             assignment->type->size >= 4);
+}
+
 static bool is_written_out(Lift *lift, const Expr *assignment, bool on_left) {
-    const Expr *place = assignment->a;
     bool is_literal = behaves(lift, BEHAVIOUR_KEEPS_OPERAND_ORDER);
     if (is_literal && (on_left || !behaves(lift, BEHAVIOUR_CALLS_FIRST) ||
                        !expr_holds(operation_of(assignment)->a, EXPR_CALL)))
         return refuses(lift, &literal_update_table, assignment);
-    bool is_word_local =
-        place->kind == EXPR_NAME && place->name->kind <= NAME_PARAM && assignment->type->size >= 4;
-    return !(is_word_local && on_left) &&
+    return !(on_left && refuses(lift, &written_out_table, assignment)) &&
            refuses(lift, &compound_table, assignment) != varies(lift, &compound, assignment->at);
 }
 

@@ -104,14 +104,31 @@ static int32_t lowest_start(const Planner *planner, int32_t lowest, bool walks) 
     return start;
 }
 
-static bool may_be_spill(const Flow *flow, const StackWord *word) {
-    bool is_kept = flow->may_keep && word->holder != NO_REGISTER && !flow->is_preserved[word->holder];
-    return word->stored == 15 && word->loaded && !word->is_ragged && !word->is_member &&
-           (flow->may_spill || is_kept);
+typedef struct {
+    const Planner *planner;
+    const StackWord *word;
+    int32_t offset;
+} Scalar;
+
+static bool may_be_kept(const Flow *flow, const StackWord *word) {
+    return flow->may_keep && word->holder != NO_REGISTER && !flow->is_preserved[word->holder];
+}
+
+GATES(stack_spill_table, "stack-spill", Scalar, site) {
+    SITE_AT(site->planner->flow->machine->steps.items[site->word->last_step - 1].at);
+    GATE("no-member", "a spill is reached from the stack pointer", site->word->is_member);
+    GATE("registers-short", "with a register to spare, the compiler would not have spilled it",
+         !site->planner->flow->may_spill && !may_be_kept(site->planner->flow, site->word));
+}
+
+static bool may_be_spill(const Planner *planner, int32_t offset) {
+    const StackWord *word = flow_word(planner->flow, offset);
+    return word->stored == 15 && word->loaded && !word->is_ragged &&
+           !refuses(planner->lift, &stack_spill_table, &(Scalar){planner, word, offset});
 }
 
 static bool looks_like_spill(const Planner *planner, int32_t offset) {
-    return may_be_spill(planner->flow, flow_word(planner->flow, offset)) &&
+    return may_be_spill(planner, offset) &&
            flow_word_is_self_contained(planner->flow, planner->lift->arena, offset);
 }
 
@@ -213,7 +230,7 @@ static bool needs_memory(const Planner *planner, int32_t offset) {
         planner->spills_above && offset < 0 && word->stored && offset < planner->flow->lowest_save;
     bool is_outgoing = word->stored == 15 && !word->loaded && planner->flow->makes_calls;
     return word->is_ragged || (word->is_member && word->loaded && offset < 0) ||
-           (is_local && !is_outgoing && !may_be_spill(planner->flow, word));
+           (is_local && !is_outgoing && !may_be_spill(planner, offset));
 }
 
 static bool are_untouched(const Planner *planner, int32_t from, int32_t to) {
@@ -223,12 +240,6 @@ static bool are_untouched(const Planner *planner, int32_t from, int32_t to) {
             return false;
     return true;
 }
-
-typedef struct {
-    const Planner *planner;
-    const StackWord *word;
-    int32_t offset;
-} Scalar;
 
 /* With registers to spare, a compiler keeps a value on the stack only across a call. */
 GATES(stack_volatile_table, "stack-volatile", Scalar, site) {

@@ -45,11 +45,23 @@ static Expr *builtin_call(Speller *speller, const char *text, Class cls, Exprs a
     return call;
 }
 
+typedef struct {
+    const Facts *facts;
+    const Value *product;
+} Rounded;
+
+GATES(kept_rounded_table, "kept-rounded", Rounded, site) {
+    SITE_AT(site->product->at);
+    GATE("only-summed", "a product with another use is rounded anyway", !is_only_summed(site->product));
+    GATE("first-product", "the other product of its sum is the one that is fused",
+         follows_fused(site->facts, site->product));
+}
+
 Expr *keep_rounded(Speller *speller, const Value *value, Expr *spelled) {
-    bool would_fuse = behaves(speller->lift, BEHAVIOUR_FUSES_PRODUCTS) && value->op == OP_MUL &&
-                      class_is_float(value->cls) && !is_fused(value) && is_only_summed(value) &&
-                      !follows_fused(speller->facts, value);
-    return would_fuse && !choose_for(speller->lift, &rounds_alike, value, 2)
+    bool is_rounded = value->op == OP_MUL && class_is_float(value->cls) && !is_fused(value);
+    return is_rounded && behaves(speller->lift, BEHAVIOUR_FUSES_PRODUCTS) &&
+                   !refuses(speller->lift, &kept_rounded_table, &(Rounded){speller->facts, value}) &&
+                   !choose_for(speller->lift, &rounds_alike, value, 2)
                ? builtin_call(speller, "__builtin_assoc_barrier", value->cls, (Exprs){&spelled, 1, 1})
                : spelled;
 }

@@ -98,14 +98,30 @@ static void reread_stores(Lift *lift, Function *function) {
         }
 }
 
-/* Where no use needs a local, naming alone decides. */
+typedef struct {
+    const Function *function;
+    const Value *load;
+} Spread;
+
+static bool needs_local(const Function *function, const Value *load) {
+    EACH_USE (use, load)
+        if (use->param || ir_clobbered_between(function, load, use->user, load))
+            return true;
+    return false;
+}
+
+GATES(block_reread_table, "block-reread", Spread, site) {
+    SITE_AT(site->load->at);
+    GATE("needs-a-local", "where no use needs a local, naming alone decides",
+         !needs_local(site->function, site->load));
+}
+
 static void reread_load(Lift *lift, Function *function, const Value *load) {
-    bool needs_local = false, spreads = false;
+    bool spreads = false;
     EACH_USE (use, load)
         spreads |= use->user->block != load->block;
-    for (const Use *use = load->uses; spreads && use && !needs_local; use = use->next)
-        needs_local = use->param || ir_clobbered_between(function, load, use->user, load);
-    if (!needs_local || !choose_for(lift, &reread_in_block, load, 2))
+    if (!spreads || refuses(lift, &block_reread_table, &(Spread){function, load}) ||
+        !choose_for(lift, &reread_in_block, load, 2))
         return;
     Value *fresh = NULL;
     EACH_USE (use, load) {

@@ -180,12 +180,19 @@ static bool is_leftover(const Function *function, const Value *word) {
     return word->op == OP_UNDEF || (params->count && word == LAST(*params) && word->use_count == 1);
 }
 
+GATES(echoed_struct_table, "echoed-struct", Value, call) {
+    SITE_AT(call->at);
+    GATE("no-stack-parameters", "the callee reads the stack words, so they are arguments",
+         signature_of(lift, callee_name(call)).arity > REGISTER_WORDS);
+}
+
 static void try_echoed(const Callee *callee, int first) {
     Value *call = callee->calls.items[0];
     int count = count_echoed(call, first), end = call->args.count - count;
-    LbSignature signature = signature_of(callee->lift, callee_name(call));
-    if (callee->calls.count > 1 || !are_words(callee, first, count) || signature.arity > REGISTER_WORDS)
+    if (callee->calls.count > 1 || !are_words(callee, first, count) ||
+        refuses(callee->lift, &echoed_struct_table, call))
         return;
+    LbSignature signature = signature_of(callee->lift, callee_name(call));
     bool has_leftover = first + count < end && is_leftover(callee->function, ARG(call, end - 1));
     if (!is_struct_at(callee->lift, call, 2 * first + 1, true, has_leftover || signature.arity))
         return;

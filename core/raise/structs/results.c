@@ -162,6 +162,19 @@ static bool is_whole(const StructResult *result, const Filling *filling) {
     return filling && filling->size == result->size;
 }
 
+typedef struct {
+    const Value *pointer;
+    bool is_shown;
+} OwnResult;
+
+GATES(struct_result_table, "struct-result", OwnResult, site) {
+    SITE_AT(site->pointer->at);
+    GATE("unused-by-callers", "callers take a value from the result register",
+         callers_of(lift).returns >= LB_RETURNS_WORD);
+    GATE("shows", "this compiler would have built the struct apart and copied it",
+         !site->is_shown && !behaves(lift, BEHAVIOUR_BUILDS_RESULT_IN_PLACE));
+}
+
 static bool returns_struct(Lift *lift, const Function *function, const StructResult *result) {
     const Type *prototype = prototype_of(lift, function, NULL);
     const Value *pointer = function->blocks.items[0]->params.items[0];
@@ -170,10 +183,8 @@ static bool returns_struct(Lift *lift, const Function *function, const StructRes
     bool is_shown =
         result->is_shown || ((result->is_returned || result->fillings.items[0].operation->op == OP_RESULT) &&
                              is_whole(result, result->fillings.items));
-    if (callers_of(lift).returns >= LB_RETURNS_WORD ||
-        !(is_shown || behaves(lift, BEHAVIOUR_BUILDS_RESULT_IN_PLACE)))
-        return false;
-    return is_struct_at(lift, pointer, 0, is_shown, is_filled_last(function, result));
+    return !refuses(lift, &struct_result_table, &(OwnResult){pointer, is_shown}) &&
+           is_struct_at(lift, pointer, 0, is_shown, is_filled_last(function, result));
 }
 
 /* `return *p;` needs no local. */

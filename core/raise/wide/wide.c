@@ -187,7 +187,20 @@ static bool starts_pair(const Widening *widening, const Value *call, int index) 
             operand(call, index - 1)->op == OP_UNDEF);
 }
 
-/* Another call of the function whose words there are unrelated has another shape. */
+typedef struct {
+    Widening *widening;
+    const Value *call;
+    int index;
+    Words words;
+} OtherCall;
+
+GATES(wide_argument_table, "wide-argument", OtherCall, site) {
+    SITE_AT(site->call->at);
+    GATE("related-words", "another call of the function, whose words there are unrelated, has another shape",
+         (wide_affinity(site->widening, site->words) == UNRELATED || site->words.low == site->words.high) &&
+             !starts_pair(site->widening, site->call, site->index));
+}
+
 static void join_call_arguments(Widening *widening, Value *call) {
     Function *function = widening->function;
     for (int i = 0; i + 1 < call->args.count; i++) {
@@ -198,8 +211,8 @@ static void join_call_arguments(Widening *widening, Value *call) {
         EACH (j, calls) {
             Values *args = &calls.items[j]->args;
             Words words = in_memory_order(function, args->items[i], args->items[i + 1]);
-            bool is_unrelated = wide_affinity(widening, words) == UNRELATED || words.low == words.high;
-            if (calls.items[j] != call && is_unrelated && !starts_pair(widening, calls.items[j], i))
+            if (calls.items[j] != call && refuses(widening->lift, &wide_argument_table,
+                                                  &(OtherCall){widening, calls.items[j], i, words}))
                 continue;
             args->items[i] = wide_join(widening, calls.items[j], words);
             REMOVE_AT(*args, i + 1);
