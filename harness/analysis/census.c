@@ -17,8 +17,9 @@ static GateTotal *total_for(Arena *arena, Census *census, const char *table, con
     if (strcmp(gate, ADMIT) != 0)
         total_for(arena, census, table, ADMIT);
     PUSH(arena, *census, total);
-    place = census_find(*census, table, ADMIT);
-    memmove(place + 1, place, sizeof total * (size_t)(&LAST(*census) - place));
+    place = &LAST(*census);
+    for (const GateTotal *admitted = census_find(*census, table, ADMIT); place > admitted; place--)
+        place[0] = place[-1];
     *place = total;
     return place;
 }
