@@ -91,3 +91,4 @@ behaviours:
   copies-by-call: true
   aliases-by-width: true
   members-miss-scalars: true
+  keeps-const-reads: true

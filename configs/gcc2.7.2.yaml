@@ -45,3 +45,4 @@ behaviours:
   tests-zero-for-below-one: true
   shares-across-joins: true
   members-miss-scalars: true
+  keeps-const-reads: true

@@ -60,8 +60,13 @@ static bool misses_scalar(const Value *member, const Value *scalar) {
     return ir_is_scalar_access(scalar) && member->width > 1;
 }
 
+static bool reads_constant(const Value *load) {
+    const Value *object = load->op == OP_LOAD ? ir_object_of(ARG(load, 0)) : NULL;
+    return object && object->op == OP_SYMBOL && object->symbol->is_constant;
+}
+
 bool ir_may_clobber(const Value *operation, const Value *load) {
-    if (!op_is(operation->op, WRITES))
+    if (!op_is(operation->op, WRITES) || reads_constant(load))
         return false;
     if ((is_private_access(operation) || is_private_access(load)) &&
         slot_accessed(operation) != slot_accessed(load))

@@ -350,6 +350,9 @@ BEHAVIOUR(KEEPS_ELSE_JUMPS, "keeps-else-jumps",
 /* `g = 1; f(p->x);` may load p->x first, and `o->x = 1; o->y = 2;` loads the global o once. */
 BEHAVIOUR(MEMBERS_MISS_SCALARS, "members-miss-scalars",
           "the optimiser assumes that no member wider than a byte is a scalar global")
+/* With `extern const int k;`, `f(k); f(k);` loads k once. */
+BEHAVIOUR(KEEPS_CONST_READS, "keeps-const-reads",
+          "no store or call makes the optimiser read a const global again")
 
 /* `int a, b, c; g(&c);` passes an address 12 bytes under the top of the frame. */
 BEHAVIOUR(RESERVES_SLOTS, "reserves-slots",

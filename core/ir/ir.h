@@ -62,6 +62,7 @@ typedef struct {
     bool is_code;
     bool is_va_arg;            /* its one call takes the next argument from the va_list that it is given */
     bool is_scalar;            /* it is taken to be no member of a struct */
+    bool is_constant;          /* it is taken to be const */
     const uint8_t *data;       /* the bytes, if read-only and known */
     uint32_t size;             /* 0 if unknown */
     const Datum *datum;        /* set if the object defines it */

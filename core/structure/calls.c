@@ -7,6 +7,9 @@
 const Variation masked_result = {"masked-result",
                                  "a result of which only low bits are read is a word, or is narrow", 30};
 
+const Variation argument_type = {
+    "argument-type", "a parameter whose arguments all fit a narrow type has that, or another", 10};
+
 const Type *class_type(Class cls) {
     if (cls == CLASS_NONE)
         return type_void();
@@ -125,7 +128,10 @@ static const Type *masked_result_type(Speller *speller, const Values *calls) {
         return NULL;
     bool is_evident = !refuses(speller->lift, &masked_result_table, &(MaskedResult){first, leads});
     int options = bits > UINT8_MAX ? 2 : 3;
-    int option = (choose_for(speller->lift, &masked_result, first, options) + is_evident) % options;
+    int option = choose_for(speller->lift, &masked_result, first, options + 1);
+    if (option == options)
+        return type_int(2, !is_evident);
+    option = (option + is_evident) % options;
     return option ? type_int(option == 1 ? 2 : 1, is_evident) : NULL;
 }
 
@@ -188,8 +194,33 @@ static bool is_pointer(const Speller *speller, const Value *value, bool *is_code
     return ir_is_object(value) || (shape && (shape_root(shape)->is_pointer || shape_root(shape)->is_code));
 }
 
+static bool all_fit(const Values *calls, int index, const Type *type) {
+    EACH (i, *calls)
+        if (type->size < 4 && !ir_is_extended(ARG(calls->items[i], index), (int)type->size, type->is_signed))
+            return false;
+    return true;
+}
+
+/* An argument that has to be converted is worked out ahead of the others, even if the conversion then costs
+ * nothing. */
+static const Type *varied_parameter(Speller *speller, const Values *calls, int index, const Type *evident) {
+    const Type *all[] = {type_int(4, true), type_int(1, false), type_int(2, true), type_int(2, false)};
+    const Type *types[COUNT(all) + 1] = {evident};
+    Site site = {&argument_type, .part = (uint32_t)index, .options = 1};
+    EACH (i, *calls)
+        if (ARG(calls->items[i], index)->op != OP_CONST) {
+            site.at = site.at ? site.at : calls->items[i]->at;
+            site.to = MAX(site.to, calls->items[i]->at);
+        }
+    for (int i = 0; i < COUNT(all) && site.at && behaves(speller->lift, BEHAVIOUR_EXTENDS_PARAMETERS); i++)
+        if (!type_equal(all[i], evident) && all_fit(calls, index, all[i]))
+            types[site.options++] = all[i];
+    site.from = site.at - MIN(site.at, 12);
+    return types[choose(speller->lift, site)];
+}
+
 static const Type *parameter_type(Speller *speller, const Values *calls, int index, int width) {
-    bool any_pointer = false, is_code = false, fits[2] = {true, true};
+    bool any_pointer = false, is_code = false;
     Class cls = ARG(calls->items[0], index)->cls;
     if (ARG(calls->items[0], index)->op == OP_RECORD)
         return struct_type(speller, ARG(calls->items[0], index));
@@ -198,15 +229,15 @@ static const Type *parameter_type(Speller *speller, const Values *calls, int ind
     const Type *declared = argument_pointer(speller->facts, calls, index);
     if (declared)
         return declared;
-    EACH (i, *calls) {
-        const Value *argument = ARG(calls->items[i], index);
-        any_pointer |= is_pointer(speller, argument, &is_code);
-        for (int sign = 0; sign < 2; sign++)
-            fits[sign] &= width && width < 4 && ir_is_extended(argument, width, sign);
-    }
+    EACH (i, *calls)
+        any_pointer |= is_pointer(speller, ARG(calls->items[i], index), &is_code);
     if (any_pointer)
         return shape_type(&speller->layout, &(Shape){.is_pointer = true, .is_code = is_code}, cls);
-    return fits[0] || fits[1] ? type_int((uint32_t)width, !fits[0]) : class_type(cls);
+    const Type *type = class_type(cls);
+    for (int is_signed = 1; width && width < 4 && is_signed >= 0; is_signed--)
+        if (all_fit(calls, index, type_int((uint32_t)width, is_signed)))
+            type = type_int((uint32_t)width, is_signed);
+    return varied_parameter(speller, calls, index, type);
 }
 
 static bool travel_alike(const Value *a, const Value *b) {

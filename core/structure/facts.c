@@ -40,6 +40,18 @@ bool is_compared_as_int(const Value *value) {
     return false;
 }
 
+bool steps_pointer(const Value *value) {
+    int32_t step = 0;
+    if (!ir_is_op_const(value, OP_ADD, &step) || value->home != ARG(value, 0)->home ||
+        ARG(value, 0)->op == OP_LOAD || op_is(ARG(value, 0)->op, LEAF))
+        return false;
+    EACH_USE (use, ARG(value, 0))
+        if (ir_is_access_through(use) && use->user->width == step && !use->user->imm &&
+            use->user->block == value->block && use->user->position < value->position)
+            return value->use_count > 1 || !ir_is_access_through(value->uses);
+    return false;
+}
+
 bool is_shifted_as_word(const Value *value) {
     if (value->cls != CLASS_I32 || value->width > 2 ||
         !(value->op == OP_SEXT || (value->op == OP_LOAD && value->is_signed)))

@@ -44,17 +44,18 @@ typedef struct {
 } Address;
 
 typedef struct {
-    Variable *variable;    /* NULL: spelled at each use, or a statement */
-    bool is_local_leaf;    /* a leaf whose uses read its variable instead of spelling it */
-    bool is_mid_statement; /* it is assigned after its first user's statement has begun */
-    Values points;         /* the statements and calls in which it is spelled */
-    int demand;            /* how many of its low bytes matter */
-    bool is_address;       /* it is the whole base of some access */
-    bool is_number;        /* it is scaled, or compared as signed */
-    bool is_known_pointer; /* a load of a global through which some access goes */
-    Address *address;      /* of an access, or of a sum that is a pointer; NULL if it stays arithmetic */
-    bool is_punned;        /* an access that may overlap one of another width in the same object */
-    Shape *also_through;   /* a pointer of another type that reaches the same bytes, or NULL */
+    Variable *variable;       /* NULL: spelled at each use, or a statement */
+    bool is_local_leaf;       /* a leaf whose uses read its variable instead of spelling it */
+    bool is_mid_statement;    /* it is assigned after its first user's statement has begun */
+    bool is_narrow_temporary; /* its local is narrow, whatever the evidence */
+    Values points;            /* the statements and calls in which it is spelled */
+    int demand;               /* how many of its low bytes matter */
+    bool is_address;          /* it is the whole base of some access */
+    bool is_number;           /* it is scaled, or compared as signed */
+    bool is_known_pointer;    /* a load of a global through which some access goes */
+    Address *address;         /* of an access, or of a sum that is a pointer; NULL if it stays arithmetic */
+    bool is_punned;           /* an access that may overlap one of another width in the same object */
+    Shape *also_through;      /* a pointer of another type that reaches the same bytes, or NULL */
     Shape *shape;
     Slot *slot; /* of an access */
 } ValueFacts;
@@ -111,6 +112,8 @@ bool is_statement(const Facts *facts, const Value *value);
 int operand_demand(const Value *user, int index, int demand);
 bool is_address_use(const Use *use);
 bool is_compared_as_int(const Value *value); /* as signed, with a constant */
+/* As in `*p++ = 0`: it steps a pointer in its register, just past what was accessed through it. */
+bool steps_pointer(const Value *value);
 /* Whether it is signed and narrow, and is shifted right as an unsigned word. */
 bool is_shifted_as_word(const Value *value);
 

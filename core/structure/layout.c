@@ -4,6 +4,8 @@
  * alike. A slot that does not fit is left out here, and is spelled through a view of its own. */
 #include "structure/shape.h"
 
+const Variation stack_scalar = {"stack-scalar",
+                                "a word of the frame whose start alone is accessed is one narrow local", 50};
 const Variation signedness = {"signedness", "a word that nothing marks either way is signed, or unsigned", 5};
 
 const Variation stack_struct = {"stack-struct", "a local with parts of one width is an array, or a struct",
@@ -372,8 +374,8 @@ static const Type *build_pointee(Layout *layout, Shape *shape) {
     Slots slots = slots_of(layout, shape, size);
     Slot merged = {0};
     bool is_scalar = merge_uniform(&slots, &merged) &&
-                     (wants_scalars(layout, &slots, &merged, size) ||
-                      (!size && (shape->wants_scalars || is_array_after_all(layout, shape, &slots))));
+                     (wants_scalars(layout, &slots, &merged, size) || (!size && shape->wants_scalars) ||
+                      is_array_after_all(layout, shape, &slots));
     /* In unoptimised code even a member at offset 0 can get other registers than a lone scalar. */
     if (is_scalar && !size && !merged.offset && behaves(layout->lift, BEHAVIOUR_MASKS_MEMBER_STORES))
         is_scalar =
@@ -446,13 +448,17 @@ static bool has_members(const Layout *layout, const Slots *slots, uint32_t size)
     return false;
 }
 
-/* A small struct starts out in registers, so its address is made otherwise than an array's. */
-static bool is_struct_after_all(const Layout *layout, const Shape *shape, const Slot *merged, uint32_t size) {
-    Site site = site_at(&stack_struct, shape->at);
+static Site site_of_accesses(const Variation *variation, const Shape *shape) {
+    Site site = site_at(variation, shape->at);
     EACH (i, shape->slots)
         site.to = MAX(site.to, shape->slots.items[i]->content->at);
+    return site;
+}
+
+/* A small struct starts out in registers, so its address is made otherwise than an array's. */
+static bool is_struct_after_all(const Layout *layout, const Shape *shape, const Slot *merged, uint32_t size) {
     return behaves(layout->lift, BEHAVIOUR_MEMBERS_DIFFER) && !merged->rank && size > merged->width &&
-           size % 4 == 0 && choose(layout->lift, site);
+           size % 4 == 0 && choose(layout->lift, site_of_accesses(&stack_struct, shape));
 }
 
 static const Type *stack_object(Layout *layout, const Shape *shape, uint32_t size) {
@@ -472,9 +478,10 @@ static const Type *stack_object(Layout *layout, const Shape *shape, uint32_t siz
         return record;
     }
     const Type *scalar = slot_type(layout, &merged);
-    bool is_lone =
-        size == merged.width || (size <= 4 && slots.count == 1 && !merged.offset && !merged.rank &&
-                                 behaves(layout->lift, BEHAVIOUR_MEMBERS_DIFFER) && merged.is_volatile);
+    bool is_lone = size == merged.width ||
+                   (size <= 4 && slots.count == 1 && !merged.offset && !merged.rank &&
+                    behaves(layout->lift, BEHAVIOUR_MEMBERS_DIFFER) &&
+                    (merged.is_volatile || choose(layout->lift, site_of_accesses(&stack_scalar, shape))));
     return is_lone && !(merged.forms & FORM_ELEMENT) ? scalar
                                                      : type_array(arena, scalar, size / merged.width);
 }

@@ -77,6 +77,8 @@ Name *symbol_name(Speller *speller, const Symbol *symbol) {
         name->type = callee_type(speller, symbol);
     else
         name->type = described ? described : shape_object(&speller->layout, symbol_shape(speller, symbol), 0);
+    if (symbol->is_constant && name->kind == NAME_GLOBAL && !described)
+        name->type = type_const(speller->arena, name->type);
     name->is_from_map = name->type == described;
     return name;
 }

@@ -397,6 +397,8 @@ GATES(in_order_table, "in-place", Inlining, inlining) {
     GATE("after-its-array", "an index is ready before its array is fetched", precedes_its_array(value));
     GATE("constants-folded", "two constants in a row were not folded into one", escaped_folding(value));
     GATE("offset-absorbed", "the access did not absorb the sum's constant", is_taken_pointer(value));
+    GATE("not-a-step", "a pointer is stepped in its register, past what it has reached",
+         steps_pointer(value));
     GATE("conversion-needed", "an expression would have dropped this conversion",
          is_needless_conversion(facts, value));
     GATE("used-at-once", "unrelated work stands between it and its one use",

@@ -100,7 +100,8 @@ GATES(update_table, "inplace", Update, update) {
          op_is(update->operand->op, LEAF) && update->operand->use_count > 1);
     DOUBT("updates-variable", "a temporary would have had that register too",
           !FACTS(update->facts, update->operand)->variable ||
-              !updates_variable(update->facts, update->value));
+              !(updates_variable(update->facts, update->value) ||
+                (behaves(lift, BEHAVIOUR_NEVER_SCHEDULES) && steps_pointer(update->value))));
 }
 
 static bool merge_with_operand(Facts *facts, Value *value) {

@@ -93,7 +93,12 @@ static bool gets_name(const Inlining *inlining) {
     if (refuses(lift, &temporary_table, inlining))
         return false;
     bool had = had_name(inlining) || converts_pinned_call(inlining);
-    return had != choose_for(lift, naming_variation(inlining, had), value, 2);
+    ValueFacts *known = FACTS(inlining->facts, value);
+    bool may_be_narrow = !had && value->cls == CLASS_I32 && behaves(lift, BEHAVIOUR_NARROW_LOCALS_UNSIGNED) &&
+                         (known->demand <= 2 || (value->op == OP_LOAD && value->width <= 2));
+    int option = choose_for(lift, naming_variation(inlining, had), value, may_be_narrow ? 3 : 2);
+    known->is_narrow_temporary = option == 2;
+    return had != (option > 0);
 }
 
 static bool leaf_gets_name(Facts *facts, const Value *leaf, const Values *points) {

@@ -3,6 +3,9 @@
 
 const Variation local_width = {"local-width", "a local is narrow, or is a word with casts", 24};
 
+const Variation local_type = {"local-type",
+                              "a narrow local has the other sign, or holds a byte in a halfword", 12};
+
 /* Whether a value is an extension, taking a join that is being asked about to be one. */
 static bool is_narrow(const Facts *facts, const Value *value, int width, bool is_signed, Values *assumed) {
     if (value->op == OP_COPY)
@@ -93,6 +96,8 @@ GATES(narrow_local_table, "narrow-local", Narrowing, site) {
                behaves(lift, BEHAVIOUR_SHORTENS_OPERATIONS) && any_value(variable, is_shifted_as_word));
     GATE("not-a-constant", "a lone constant is the same in any type",
          site->is_truncated && is_lone_constant(variable));
+    if (variable && FACTS(site->facts, variable->first)->is_narrow_temporary)
+        return;
     DOUBT("conversion-merged", "only a signed reading hides the conversion that an assignment makes",
           site->is_truncated &&
               !(site->is_only_read_signed && behaves(lift, BEHAVIOUR_NARROW_LOCALS_UNSIGNED)));
@@ -139,6 +144,23 @@ static Narrowing narrowing_of(const Facts *facts, const Variable *variable) {
     return by_uses(facts, variable);
 }
 
+/* Where operations are shortened, even the type that changes no value decides in which width they are done.
+ */
+static void vary_type(Facts *facts, Variable *variable, bool is_truncated) {
+    enum { EVIDENT, OTHER_SIGN, UNSIGNED_HALFWORD, SIGNED_HALFWORD, TYPES };
+    bool may_widen =
+        variable->width == 1 && !variable->parameter && (is_truncated || !variable->holds_signed);
+    if (!behaves(facts->lift, BEHAVIOUR_NARROW_LOCALS_UNSIGNED))
+        return;
+    int option = choose_for(facts->lift, &local_type, variable->first, may_widen ? TYPES : UNSIGNED_HALFWORD);
+    if (option == EVIDENT)
+        return;
+    variable->is_signed = option == OTHER_SIGN ? !variable->is_signed : option == SIGNED_HALFWORD;
+    variable->width = option == OTHER_SIGN ? variable->width : 2;
+    if (is_truncated || option != OTHER_SIGN)
+        variable->holds_signed = variable->is_signed;
+}
+
 static void find_width(Facts *facts, Variable *variable) {
     const Value *parameter = variable->parameter;
     Narrowing site = parameter ? (Narrowing){.width = parameter->width, .holds_signed = parameter->is_signed}
@@ -150,6 +172,7 @@ static void find_width(Facts *facts, Variable *variable) {
     variable->holds_signed = site.holds_signed;
     variable->is_signed =
         parameter ? site.holds_signed || signed_readings(facts, variable, site.width) > 0 : site.is_signed;
+    vary_type(facts, variable, site.is_truncated);
 }
 
 void find_widths(Facts *facts) {

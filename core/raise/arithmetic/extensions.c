@@ -10,6 +10,14 @@ const Variation shift_then_narrow = {"shift-then-narrow",
 
 enum { DEPTH = 4 };
 
+/* A narrow value that a pair of shifts brings only part of the way down stays this far up; else 0. */
+static int32_t remaining_height(const Value *value) {
+    int32_t up = 0, down = 0;
+    bool is_pair = (ir_is_op_const(value, OP_SHR, &down) || ir_is_op_const(value, OP_SAR, &down)) &&
+                   ir_is_op_const(ARG(value, 0), OP_SHL, &up);
+    return is_pair && up == 24 && down > 0 ? up - down : 0;
+}
+
 /* Whether the value is some other value shifted left by `shift`. */
 static bool is_raised(const Value *value, int shift, int depth) {
     int32_t count = 0;
@@ -20,6 +28,8 @@ static bool is_raised(const Value *value, int shift, int depth) {
                (count > 0 && count < shift && is_raised(ARG(value, 0), shift, depth - 1));
     switch (value->op) {
     case OP_CONST: return ((uint32_t)value->imm & low_mask(shift)) == 0;
+    case OP_SHR:
+    case OP_SAR: return remaining_height(value) >= shift;
     case OP_NEG: return is_raised(ARG(value, 0), shift, depth - 1);
     case OP_ADD:
     case OP_SUB:
@@ -60,6 +70,12 @@ static Value *lowered(Function *function, Value *value, int shift, Value **known
         *memo = count == shift ? ARG(value, 0)
                                : emit_with_constant(function, value, OP_SHL, ARG(value, 0), count - shift);
         return *memo;
+    }
+    if (value->op == OP_SHR || value->op == OP_SAR) {
+        *memo = emit_extension(function, ARG(value, 0), ARG(ARG(value, 0), 0), 24, value->op == OP_SAR);
+        count = remaining_height(value) - shift;
+        return *memo = count ? ir_emit(function, value, OP_SHL, *memo, ir_emit_const(function, value, count))
+                             : *memo;
     }
     Value *left = lowered(function, ARG(value, 0), shift, known), *right = NULL;
     if (value->args.count == 2)

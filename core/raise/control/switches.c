@@ -68,6 +68,13 @@ static bool halves_tree(const Dispatch *dispatch, const Block *from) {
            (op_is(test->op, SIGNED) && ir_is_extended(dispatch->operand, 2, false));
 }
 
+/* An if's `x < 3` is compiled as `x <= 2`, so only a dispatch asks the former. */
+static bool bounds_from_below(const Block *block) {
+    const Value *test = ir_test_of(block);
+    return test && ARG(test, 1)->imm > 0 &&
+           (test->op == OP_LT || test->op == OP_GE || test->op == OP_LTU || test->op == OP_GEU);
+}
+
 /* A block that tests the operand again, and only follows a test of the dispatch. */
 typedef struct {
     const Dispatch *dispatch;
@@ -102,7 +109,8 @@ GATES(inner_test_table, "inner-test", InnerTest, site) {
     GATE("ahead-of-the-arms",
          "a dispatch comes before all its arms, but for one that was moved up to spare a jump",
          in_order && block->index != LAST(site->dispatch->tests)->index + 1 &&
-             (behaves(lift, BEHAVIOUR_KEEPS_JUMPS) || !halves_tree(site->dispatch, site->from)));
+             (behaves(lift, BEHAVIOUR_KEEPS_JUMPS) ||
+              !(halves_tree(site->dispatch, site->from) || bounds_from_below(block))));
 }
 
 static bool is_inner_test(const Dispatch *dispatch, const Block *from, const Block *block) {

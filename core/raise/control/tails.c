@@ -191,6 +191,8 @@ static bool unmerge_join(Lift *lift, Function *function, Block *join) {
     return statements;
 }
 
+extern const Pass bitfields_pass;
+
 static void unmerge_tails(Lift *lift, Function *function) {
     Blocks joins = {0};
     if (behaves(lift, BEHAVIOUR_KEEPS_JUMPS))
@@ -205,6 +207,9 @@ static void unmerge_tails(Lift *lift, Function *function) {
             ir_analyse(function);
             rounds++;
         }
+    /* A join may have stood in the middle of an idiom. */
+    if (rounds)
+        bitfields_pass.run(lift, function);
 }
 
 const Pass tails_pass = {"tails", "copies merged tails back into their arms", unmerge_tails};

@@ -53,12 +53,45 @@ static void sink_step(Lift *lift, Function *function, const Loop *loop, Block *l
         ir_replace(place, late);
 }
 
+GATES(repeated_step_table, "repeated-step", Value, next) {
+    SITE_AT(next->at);
+    DOUBT("converted", "a word may as well have been stepped ahead of its use", !ir_is_extension(next));
+    DOUBT("counts", "the loop does not test it",
+          !ir_test_of(next->block) || ARG(ir_test_of(next->block), 0) != next);
+}
+
+/* As in `for (i = 0; i < n; i++) f(i + 1);`, where one sum serves the call and the step. */
+static bool repeat_step(Lift *lift, Function *function, const Loop *loop, Block *latch, int index) {
+    Value *next = ir_edge_to(latch, loop->header)->args.items[index], *write = latch->last;
+    Value *sum = ir_is_extension(next) ? ARG(next, 0) : next;
+    while (write && !op_is(write->op, WRITES))
+        write = write->previous;
+    if (!write || next->block != latch || next->position > write->position ||
+        next->uses->user->position > write->position || !ir_is_op_const(sum, OP_ADD, &(int32_t){0}) ||
+        ARG(sum, 0) != loop->header->params.items[index] ||
+        !admits(lift, &repeated_step_table, next, site_for(&hoisted_step, next, 2)))
+        return false;
+    Value *place = write->next;
+    Value *late =
+        ir_emit(function, place, OP_ADD, ARG(sum, 0), ir_emit_const(function, place, ARG(sum, 1)->imm));
+    if (next != sum) {
+        late = ir_emit(function, place, next->op, late, NULL);
+        late->width = next->width;
+    }
+    late->home = next->home;
+    EACH_USE (use, next)
+        if (use->user->block == latch && use->user->position > write->position)
+            *use->slot = late;
+    return true;
+}
+
 static void sink_steps(Lift *lift, Function *function) {
     for (int l = 0; behaves(lift, BEHAVIOUR_SHARES_ACROSS_JOINS) && l < function->loops.count; l++) {
         const Loop *loop = function->loops.items[l];
         Block *entry, *latch;
         for (int i = 0; ir_loop_ends(loop, &entry, &latch) && i < loop->header->params.count; i++)
-            sink_step(lift, function, loop, latch, i);
+            if (!repeat_step(lift, function, loop, latch, i))
+                sink_step(lift, function, loop, latch, i);
     }
 }
 

@@ -27,8 +27,7 @@ typedef struct {
     Insert inserts[MOST_FIELDS];
     int count;
     bool is_evident, is_unoptimised;
-    bool is_declared; /* the map has a bitfield in the unit */
-    bool is_mapped;   /* the map says what lies there */
+    bool is_mapped; /* the map says what lies there */
 } Update;
 
 static uint32_t lowest_run(uint32_t bits) {
@@ -37,9 +36,8 @@ static uint32_t lowest_run(uint32_t bits) {
 
 static Value *earlier_access(const Update *update, Value *value) {
     const Value *store = update->store;
-    bool is_near = value->block == store->block || update->is_declared;
     if (value->op == OP_LOAD)
-        return is_near && ir_same_place(value, store) && !value->is_volatile ? value : NULL;
+        return ir_same_place(value, store) && !value->is_volatile ? value : NULL;
     EACH_USE (use, value) {
         Value *user = use->user;
         if (!use->param && user->op == OP_STORE && user != store && user->block == store->block &&
@@ -225,8 +223,6 @@ static void raise_store(Lift *lift, Function *function, const Pointees *pointees
         .function = function, .store = store, .is_unoptimised = behaves(lift, BEHAVIOUR_NEVER_COMBINES)};
     Leaves leaves = accessed_leaves(pointees, store);
     update.is_mapped = leaves.count;
-    EACH (i, leaves)
-        update.is_declared |= leaves.items[i].is_bitfield;
     if (store->width > 4 || store->bit_size || ARG(store, 1)->cls != CLASS_I32 ||
         !read_chain(&update, ARG(store, 1), 0) || !update.count || refuses(lift, &bitfield_table, &update))
         return;

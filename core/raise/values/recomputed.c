@@ -160,8 +160,13 @@ static bool recompute_at_uses(Lift *lift, Function *function, const Value *param
     Join join = join_of(function, param);
     if (!join.pattern || refuses(lift, &recompute_table, &join) || choose_for(lift, &recompute, param, 2))
         return false;
-    EACH_USE (use, param)
-        *use->slot = write_again(function, join.pattern, use->user);
+    /* The edges of one branch share a copy, so that it can be their variable's. */
+    const Use *previous = NULL;
+    EACH_USE (use, param) {
+        bool shares = use->param && previous && previous->user == use->user;
+        *use->slot = shares ? *previous->slot : write_again(function, join.pattern, use->user);
+        previous = use->param ? use : NULL;
+    }
     return true;
 }
 
