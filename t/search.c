@@ -206,6 +206,15 @@ static void two_choices_that_only_help_together_are_found(void **state) {
     assert_int_equal(play(*state, two_choices, AMPLE, hides_progress)->score.score, 0);
 }
 
+/* Flipping the first branch helps at once, and then hides the match. */
+static int lays_a_trap(const LbCandidate *candidate) {
+    return precedes(candidate, "Idle", "Walk") ? 1 : is_unsigned(candidate) ? 0 : 7;
+}
+
+static void a_choice_that_only_imitates_a_cure_is_taken_back(void **state) {
+    assert_int_equal(play(*state, two_choices, AMPLE, lays_a_trap)->score.score, 0);
+}
+
 static void leave_out_guesses(Trial *trial) {
     static const char *const guesses[] = {"arity", "returns-value", "narrow-argument"};
     trial->request.disabled = guesses;
@@ -529,6 +538,7 @@ int main(void) {
         TRIAL(one_site_varies_without_the_other),
         TRIAL(a_match_ends_it_long_before_the_budget),
         TRIAL(two_choices_that_only_help_together_are_found),
+        TRIAL(a_choice_that_only_imitates_a_cure_is_taken_back),
         TRIAL(a_guess_wins_only_by_matching),
         TRIAL(the_winner_has_the_lowest_score),
         TRIAL(what_compiles_beats_what_does_not),

@@ -6,6 +6,9 @@
 static const double detour_promise = 0.03;
 
 enum {
+    STALL = 10,
+    FEW_CHOICES = 6,
+    DROPS_ONE_IN = 4,
     DETOUR_HALF = 40,
     SLOW_DOUBT = 16,
     LONG_STALL = 40,
@@ -19,7 +22,7 @@ static const LbScore *score_of(const Climb *climb, int step) {
 }
 
 int climb_best(const Climb *climb) {
-    return climb->steps.items[climb->best].index;
+    return climb->steps.items[climb->record].index;
 }
 
 Climb *climb_new(Field *field, int start, Arena *stand_arena) {
@@ -96,18 +99,36 @@ static void gather_cures(Climb *climb, int first) {
     }
 }
 
+static bool improves_on(const Climb *climb, int step, int other) {
+    return !score_of(climb, other)->compiled ||
+           score_of(climb, step)->distance < score_of(climb, other)->distance;
+}
+
 static void take_as_best(Climb *climb, int step) {
-    bool is_gain = !score_of(climb, climb->best)->compiled ||
-                   score_of(climb, step)->distance < score_of(climb, climb->best)->distance;
+    const Try *steps = climb->steps.items;
+    climb->steps.items[step].is_gain = improves_on(climb, step, climb->best);
+    climb->last_progress = steps[step].is_gain ? climb->steps.count : climb->last_progress;
+    climb->last_gain = improves_on(climb, step, climb->record) ? climb->steps.count : climb->last_gain;
+    climb->record =
+        field_is_nearer(climb->field, steps[step].index, steps[climb->record].index) ? step : climb->record;
     climb->best = step;
-    climb->steps.items[step].is_gain = is_gain;
-    climb->last_gain = is_gain ? climb->steps.count : climb->last_gain;
     climb->standing = -1;
     for (int i = 0; i < climb->judged; i++)
         climb->steps.items[i].promise = MIN(climb->steps.items[i].promise, first_promise(climb, i) / 2);
 }
 
+static void start_from(Climb *climb, int step) {
+    EACH (i, climb->steps)
+        climb->steps.items[i].promise = i == step;
+    take_as_best(climb, step);
+    climb->last_progress = climb->judged = climb->steps.count;
+}
+
 void climb_judge(Climb *climb) {
+    if (LAST(climb->steps).is_fresh_start) {
+        start_from(climb, climb->steps.count - 1);
+        return;
+    }
     int first = climb->judged, best = climb->best;
     for (int i = first; i < climb->steps.count; i++) {
         judge_step(climb, &climb->steps.items[i], score_of(climb, i));
@@ -178,6 +199,29 @@ static bool try_cures(Climb *climb) {
     return true;
 }
 
+/* A choice that helps may only imitate the right one, and then stands in its way. So a stalled climb starts
+ * afresh, from its nearest candidate less some of that one's choices. */
+static void start_afresh(Climb *climb) {
+    Field *field = climb->field;
+    const Sites *chosen = &field->entries.items[climb_best(climb)].chosen;
+    bool drops_all = !climb->starts++ && chosen->count <= FEW_CHOICES;
+    int surely = stand_random(&climb->stand, chosen->count);
+    Sites kept = {0};
+    EACH (i, *chosen)
+        if (!is_movable(chosen->items[i].variation) ||
+            (!drops_all && i != surely && stand_random(&climb->stand, DROPS_ONE_IN)))
+            PUSH(climb->stand.arena, kept, chosen->items[i]);
+    const Attempt *attempt = field_lift(field, kept);
+    int known = attempt ? field_find(field, attempt) : climb_best(climb);
+    climb->last_progress = climb->steps.count;
+    if (known < 0)
+        PUSH(field->row.keep, climb->steps,
+             (Try){.index = field_enter(field, attempt), .is_fresh_start = true});
+    EACH (i, climb->steps)
+        if (climb->steps.items[i].index == known && i != climb->best)
+            start_from(climb, i);
+}
+
 static int most_promising(const Climb *climb) {
     int top = climb->best;
     EACH (i, climb->steps)
@@ -188,12 +232,12 @@ static int most_promising(const Climb *climb) {
 /* A move that adds less than this share of the likeliest one's chance is not worth the clutter. A climb that
  * has stalled minds clutter less. */
 static double least_gain(const Climb *climb) {
-    return 0.15 / (1 + climb->steps.count - MAX(climb->last_gain, 1));
+    return 0.15 / (1 + climb->steps.count - MAX(climb->last_progress, 1));
 }
 
 /* A long stall shows that the odds are wrong for this row, so they count for less and less. */
 static int noise(const Climb *climb) {
-    int stalled = climb->steps.count - climb->last_gain;
+    int stalled = climb->steps.count - climb->last_progress;
     int doubt = stalled / SLOW_DOUBT + MAX(stalled - LONG_STALL, 0);
     return MIN(doubt + (climb->field->row.request.seed ? SEED_NOISE : 0), MOST_NOISE);
 }
@@ -216,10 +260,16 @@ void climb_propose(Climb *climb, int count, uint32_t lift_limit) {
         return;
     while (climb->steps.count == climb->judged && field->lifts < lift_limit) {
         int step = most_promising(climb);
-        if (climb->steps.items[step].promise <= 0)
+        bool is_spent = climb->steps.items[step].promise <= 0;
+        bool is_stalled = is_spent || climb->steps.count - climb->last_progress > STALL;
+        if (is_stalled && field->entries.items[climb_best(climb)].chosen.count) {
+            start_afresh(climb);
+            continue;
+        }
+        if (is_spent)
             return;
         if (step != climb->standing)
-            stand_on(stand, field, climb->steps.items[step].index, climb_best(climb));
+            stand_on(stand, field, climb->steps.items[step].index, climb->steps.items[climb->best].index);
         climb->standing = step;
         release_suspects(stand);
         stand_weigh(stand, noise(climb));

@@ -12,6 +12,7 @@ typedef struct {
     MoveRecord **records;
     int probe_count;
     bool is_detour, is_gain; /* it was made from another than the best; it became the best */
+    bool is_fresh_start;     /* it becomes the best whatever its score */
     double promise;          /* as a place to stand */
 } Try;
 
@@ -20,9 +21,12 @@ typedef struct {
     Stand stand;
     VEC(Try) steps, repeats; /* the latter gave no new text */
     int judged;              /* steps before this one have their verdicts */
-    int best;                /* a step */
-    int standing;            /* likewise; -1 if the stand is out of date */
-    int last_gain;           /* how many steps there were then */
+    int best;                /* a step: the nearest since the last fresh start */
+    int record;              /* a step: the nearest of all */
+    int standing;            /* a step; -1 if the stand is out of date */
+    int last_gain;           /* how many steps there were when the record was set */
+    int last_progress;       /* the same for the best, or for a fresh start */
+    int starts;              /* fresh ones */
     Moves cures;             /* of the last round, to be made together */
 } Climb;
 

@@ -3,7 +3,7 @@
 #include "rank/registry.h"
 
 /* Under the default budget, how long a climb goes on with no gain. */
-enum { PATIENCE = 90 };
+enum { PATIENCE = 120 };
 
 static void enter_if_new(Course *course, Sites chosen) {
     const Attempt *attempt =

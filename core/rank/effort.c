@@ -3,12 +3,12 @@
 enum {
     LIFTS_PER_CANDIDATE = 4, /* many moves repeat a text; this bounds the lifts that they waste */
     /* The default budget. */
-    LEAST_BUDGET = 56,
+    LEAST_BUDGET = 88,
     MOST_BUDGET = 512,
     /* A climb that is still far off after many candidates hardly ever arrives, unless it is still gaining. */
     FAIR_TRIAL = 20,
     FAR_PATIENCE = 8,
-    MOST_DISTANCE_TIMES_CANDIDATES = 36000,
+    MOST_DISTANCE_TIMES_CANDIDATES = 32000,
     POLISH_BUDGET = 12,
     MISS_POLISH_BUDGET = 4,
     POLISH_SHARE = 24,

@@ -21,12 +21,16 @@ static int count_untaken(Arena *arena, Tallies *tallies, const Variation *variat
     return 1;
 }
 
+bool is_movable(const Variation *variation) {
+    return variation != &ignore_map && variation != &defy_declaration;
+}
+
 Moves moves_from(Arena *arena, const Sites *sites, uint32_t code_size) {
     Moves moves = {0};
     Tallies tallies = {0};
     EACH (i, *sites) {
         Move move = {sites->items[i], false};
-        if (move.site.variation == &ignore_map || move.site.variation == &defy_declaration)
+        if (!is_movable(move.site.variation))
             continue;
         for (move.site.option = 0; move.site.option < move.site.options; move.site.option++)
             if (move.site.option != sites->items[i].option)

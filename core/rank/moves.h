@@ -11,6 +11,8 @@ typedef struct {
 
 typedef VEC(Move) Moves;
 
+/* False for the choices that set a climb's course: whether it obeys the map and the context. */
+bool is_movable(const Variation *variation);
 /* Every move from a candidate with these sites, which are sorted. */
 Moves moves_from(Arena *arena, const Sites *sites, uint32_t code_size);
 /* The choices after some moves; `sites` are those of the candidate that they start from. */
