@@ -32,7 +32,7 @@ objects = $(patsubst %.c,$(BUILD)/%.o,$(1))
 CORE_OBJECTS = $(call objects,$(CORE_SOURCES))
 HARNESS_OBJECTS = $(call objects,$(HARNESS_SOURCES))
 PAGE_FILES = $(wildcard harness/report/page.*)
-GENERATED = $(BUILD)/generated/commit.h \
+GENERATED = $(BUILD)/generated/commit.h $(BUILD)/generated/decisions.def \
 	$(PAGE_FILES:harness/report/%=$(BUILD)/generated/%.inc)
 PROGRAM = $(BUILD)/liftbench
 TEST_PROGRAMS = $(patsubst t/%.c,$(BUILD)/t/%.test,$(TEST_SOURCES))
@@ -90,6 +90,9 @@ write_if_changed = mkdir -p $(@D); { $(1); } > $@.new; cmp -s $@.new $@ && rm $@
 
 $(BUILD)/generated/commit.h: FORCE | $(filter deps,$(MAKECMDGOALS))
 	@$(call write_if_changed,scripts/commit-header)
+
+$(BUILD)/generated/decisions.def: FORCE
+	@$(call write_if_changed,scripts/list-decisions $(sort $(CORE_SOURCES)))
 
 # A digest of the scorer's machine code. Its sources could change during a build, and leave out its flags.
 $(BUILD)/generated/scorer_identity.h: $(call objects,$(SCORER_SOURCES))

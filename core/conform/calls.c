@@ -3,7 +3,7 @@
 
 const Variation surplus_arguments = {
     "surplus-arguments",
-    "a call through a pointer passes more than the pointer's type takes, and so has a cast", 30};
+    "a call through a pointer passes more than the pointer's type takes, and so has a cast", 30, SPELLING};
 
 static bool is_scalar(const Type *type) {
     return type->kind == TYPE_INT || type->kind == TYPE_POINTER || type->kind == TYPE_FLOAT;

@@ -5,8 +5,8 @@
 
 #include <xxhash.h>
 
-const Variation defy_declaration = {"defy-declaration",
-                                    "a name has the type that its uses give it, against the context", 1};
+const Variation defy_declaration = {
+    "defy-declaration", "a name has the type that its uses give it, against the context", 1, GUESS};
 
 bool defies(Lift *lift, const char *name) {
     /* A name is no place in the code, so its hash tells the sites apart. */

@@ -4,7 +4,7 @@
 #include "ir/bits.h"
 
 const Variation whole_test = {"whole-test", "neighbouring members are compared as one word, not one by one",
-                              20};
+                              20, SPELLING};
 
 /* The struct and the offset in it that `*(u16 *)&place` reads. NULL for anything else. */
 static Expr *holder_of(Arena *arena, const Expr *load, uint32_t *offset) {

@@ -1,6 +1,7 @@
 #include "ir/caution.h"
 
-const Variation cautious = {"cautious", "all that might be an argument, a result or volatile is one", 0};
+const Variation cautious = {"cautious", "all that might be an argument, a result or volatile is one", 0,
+                            SPELLING};
 
 Caution choose_caution(Lift *lift) {
     return (Caution)choose(lift, (Site){.variation = &cautious, .options = CAUTION_COUNT});

@@ -20,10 +20,22 @@ typedef enum {
 
 _Static_assert(BEHAVIOUR_COUNT <= sizeof(LbBehaviours), "LbBehaviours needs a longer array");
 
+/* A guess is about what the code cannot show, such as a callee's arity. Only a match proves one, so no other
+ * candidate that takes it can win, but as a last resort that the check finds right. */
+typedef enum {
+    SPELLING,
+    CONTROL_FLOW, /* it may remove a goto, so it is tried on a match */
+    CLUTTER,      /* likewise for a cast or a temporary */
+    GUESS,
+    BLIND_GUESS, /* the check cannot see what it changes, so it has to match */
+    TIDY_GUESS   /* a blind one that removes temporaries */
+} VariationKind;
+
 typedef struct {
     const char *name;
     const char *why;
     int promise; /* 0 if the search never tries it; else 1 to 100: how early the search tries it */
+    VariationKind kind;
 } Variation;
 
 /* One open choice. `part` tells apart the sites of one instruction. */

@@ -34,7 +34,7 @@ static void drop_guesses(Course *course) {
 static bool may_be_tidied(const Field *field) {
     const Entry *winner = &field->entries.items[field->winner];
     EACH (i, field->primary->lift.asked)
-        if (is_tidy_guess(field->primary->lift.asked.items[i].variation))
+        if (field->primary->lift.asked.items[i].variation->kind == TIDY_GUESS)
             return true;
     return winner->chosen.count || winner->gotos;
 }

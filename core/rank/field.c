@@ -38,7 +38,7 @@ Entry entry_of(Arena *arena, const Attempt *attempt) {
     EACH (i, entry.chosen) {
         const Variation *variation = entry.chosen.items[i].variation;
         entry.is_guess |= is_guess(variation);
-        entry.guesses += is_guess(variation) && !is_tidy_guess(variation);
+        entry.guesses += is_guess(variation) && variation->kind != TIDY_GUESS;
     }
     return entry;
 }
@@ -106,7 +106,7 @@ bool field_matches(const Field *field, int index) {
 
 static bool can_be_checked(const Entry *entry) {
     EACH (i, entry->chosen)
-        if (is_blind_guess(entry->chosen.items[i].variation))
+        if (entry->chosen.items[i].variation->kind >= BLIND_GUESS)
             return false;
     return true;
 }

@@ -1,7 +1,6 @@
 #include "rank/polish.h"
 
 #include "rank/choices.h"
-#include "rank/registry.h"
 
 static void stand_on_winner(Polish *polish) {
     Field *field = polish->field;
@@ -9,10 +8,10 @@ static void stand_on_winner(Polish *polish) {
     polish->sites = sites_sorted(field->row.keep, &field_relift(field, field->winner)->lift.asked);
 }
 
-static void offer(Polish *polish, bool (*is_wanted)(const Variation *)) {
+static void offer(Polish *polish, VariationKind kind) {
     EACH (i, polish->sites) {
         Move move = {.site = polish->sites.items[i]};
-        if (move.site.option || !is_wanted(move.site.variation))
+        if (move.site.option || move.site.variation->kind != kind)
             continue;
         for (move.site.option = 1; move.site.option < move.site.options; move.site.option++)
             PUSH(polish->field->row.keep, polish->offers, move);
@@ -29,7 +28,7 @@ Polish *polish_new(Field *field, const Sites *needed) {
     stand_on_winner(polish);
     bool is_match = field_matches(field, field->winner);
     if (is_match && entry->gotos)
-        offer(polish, shapes_control);
+        offer(polish, CONTROL_FLOW);
     EACH (i, entry->chosen) {
         Move undo = {.site = entry->chosen.items[i]};
         undo.site.option = 0;
@@ -38,9 +37,9 @@ Polish *polish_new(Field *field, const Sites *needed) {
     if (passengers.count)
         PUSH(keep, polish->queue, passengers);
     if (is_match)
-        offer(polish, is_tidy_guess);
+        offer(polish, TIDY_GUESS);
     if (is_match && entry->chosen.count)
-        offer(polish, adds_clutter);
+        offer(polish, CLUTTER);
     return polish;
 }
 
@@ -118,7 +117,7 @@ void polish_propose(Polish *polish, uint32_t lift_limit) {
             return;
     while (polish->next_offer < polish->offers.count && field->lifts < lift_limit) {
         Move *move = &polish->offers.items[polish->next_offer++];
-        bool is_idle = shapes_control(move->site.variation) && move->site.option &&
+        bool is_idle = move->site.variation->kind == CONTROL_FLOW && move->site.option &&
                        !field->entries.items[field->winner].gotos;
         if (!is_idle && try_moves(polish, (Moves){move, 1, 0}, false))
             return;

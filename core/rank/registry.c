@@ -1,32 +1,22 @@
-/* Expands registry.def into the lists and the public catalogues. */
+/* The lists and the public catalogues. The build collects the gate tables and variations in decisions.def. */
 #include "rank/registry.h"
 
 #include "object/function.h"
 #include "ssa/lifter.h"
 
-enum { IS_GUESS = 1, IS_BLIND = 2, IS_TIDY = 4, IS_CONTROL = 8, IS_CLUTTER = 16 };
-
-#define VARIATION(name) OF_KIND(name, 0)
-#define GUESS(name) OF_KIND(name, IS_GUESS)
-#define BLIND_GUESS(name) OF_KIND(name, IS_GUESS | IS_BLIND)
-#define TIDY_GUESS(name) OF_KIND(name, IS_GUESS | IS_BLIND | IS_TIDY)
-#define CONTROL(name) OF_KIND(name, IS_CONTROL)
-#define CLUTTER(name) OF_KIND(name, IS_CLUTTER)
-
 #define PASS(name) extern const Pass name;
 #define RESPELLING(name) extern const Respelling name;
 #define TABLE(name) extern const GateTable name;
-#define OF_KIND(name, kind) extern const Variation name;
+#define VARIATION(name) extern const Variation name;
+#include "decisions.def"
 #include "rank/registry.def"
 #undef PASS
 #undef RESPELLING
 #undef TABLE
-#undef OF_KIND
+#undef VARIATION
 
 #define PASS(name) &(name),
 #define RESPELLING(name)
-#define TABLE(name)
-#define OF_KIND(name, kind)
 const Pass *const registered_passes[] = {
 #include "rank/registry.def"
     NULL};
@@ -38,61 +28,26 @@ const Pass *const registered_passes[] = {
 const Respelling *const registered_respellings[] = {
 #include "rank/registry.def"
     NULL};
-#undef RESPELLING
-#undef TABLE
 
-#define RESPELLING(name)
 #define TABLE(name) &(name),
+#define VARIATION(name)
 const GateTable *const registered_tables[] = {
-#include "rank/registry.def"
+#include "decisions.def"
     NULL};
 #undef TABLE
-#undef OF_KIND
+#undef VARIATION
 
 #define TABLE(name)
-#define OF_KIND(name, kind) &(name),
+#define VARIATION(name) &(name),
 const Variation *const registered_variations[] = {
-#include "rank/registry.def"
+#include "decisions.def"
     NULL};
-#undef OF_KIND
-
-#define OF_KIND(name, kind) kind,
-static const uint8_t variation_kinds[] = {
-#include "rank/registry.def"
-    0};
-
-static int kind_of(const Variation *variation) {
-    int index = 0;
-    while (registered_variations[index] && registered_variations[index] != variation)
-        index++;
-    return variation_kinds[index];
-}
 
 const Variation *variation_named(const char *name) {
     const Variation *const *variation = registered_variations;
     while (*variation && strcmp((*variation)->name, name) != 0)
         variation++;
     return *variation;
-}
-
-bool is_guess(const Variation *variation) {
-    return kind_of(variation) & IS_GUESS;
-}
-
-bool is_blind_guess(const Variation *variation) {
-    return kind_of(variation) & IS_BLIND;
-}
-
-bool is_tidy_guess(const Variation *variation) {
-    return kind_of(variation) & IS_TIDY;
-}
-
-bool shapes_control(const Variation *variation) {
-    return kind_of(variation) & IS_CONTROL;
-}
-
-bool adds_clutter(const Variation *variation) {
-    return kind_of(variation) & IS_CLUTTER;
 }
 
 static const LbEntry behaviours[BEHAVIOUR_COUNT] = {

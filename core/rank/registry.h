@@ -10,15 +10,11 @@ extern const GateTable *const registered_tables[];
 extern const Variation *const registered_variations[];
 
 const Variation *variation_named(const char *name); /* NULL if there is none */
+
 /* Whether a candidate that takes it may do something else than the primary. */
-bool is_guess(const Variation *variation);
-/* Whether the check would not see the difference. */
-bool is_blind_guess(const Variation *variation);
-/* Whether it only removes temporaries, so that a match is better with it. */
-bool is_tidy_guess(const Variation *variation);
-/* Whether taking it may remove a goto; a cast or a temporary. */
-bool shapes_control(const Variation *variation);
-bool adds_clutter(const Variation *variation);
+static inline bool is_guess(const Variation *variation) {
+    return variation->kind >= GUESS;
+}
 
 /* The request's behaviours, less those that it disables. */
 LbBehaviours enabled_behaviours(const Lift *lift);

@@ -5,7 +5,8 @@
 #include "rank/registry.h"
 #include "ssa/lifter.h"
 
-const Variation ignore_map = {"ignore-map", "types come from use alone, as if there were no symbol map", 60};
+const Variation ignore_map = {"ignore-map", "types come from use alone, as if there were no symbol map", 60,
+                              SPELLING};
 
 void row_choose_map(Lift *lift, uint32_t code_size) {
     if (scope_of(lift->map) && !behaves(lift, BEHAVIOUR_LACKS_GNU_EXTENSIONS))

@@ -1,11 +1,13 @@
 /* Chooses which arm of an if comes first, and whether two assignments are one conditional expression. */
 #include "structure/tree.h"
 
-const Variation flip_branch = {"flip-branch", "an if whose arm leaves was written the other way round", 50};
-const Variation flip_join = {"flip-join", "the arms of an if and its else change places", 16};
-const Variation else_return = {"else-return", "what follows an arm that returns was its else", 55};
-const Variation ternary = {"ternary", "two assignments or returns were one conditional expression", 30};
-const Variation else_arm = {"else-arm", "an assignment just ahead of an if was its else", 26};
+const Variation flip_branch = {"flip-branch", "an if whose arm leaves was written the other way round", 50,
+                               CONTROL_FLOW};
+const Variation flip_join = {"flip-join", "the arms of an if and its else change places", 16, SPELLING};
+const Variation else_return = {"else-return", "what follows an arm that returns was its else", 55, SPELLING};
+const Variation ternary = {"ternary", "two assignments or returns were one conditional expression", 30,
+                           SPELLING};
+const Variation else_arm = {"else-arm", "an assignment just ahead of an if was its else", 26, SPELLING};
 
 static bool is_entry(const Stmt *stmt) {
     return stmt->kind == STMT_CASE || stmt->kind == STMT_DEFAULT;

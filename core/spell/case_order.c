@@ -4,7 +4,8 @@
 
 #include <stdlib.h>
 
-const Variation case_order = {"case-order", "the arms of a switch were in the order of their cases", 30};
+const Variation case_order = {"case-order", "the arms of a switch were in the order of their cases", 30,
+                              SPELLING};
 
 /* A run of statements that only its labels enter, and that ends by leaving. */
 typedef struct {

@@ -2,7 +2,8 @@
 #include "structure/tree.h"
 
 const Variation common_tail = {
-    "common-tail", "statements that end both arms of an if were written once after it, or in each arm", 40};
+    "common-tail", "statements that end both arms of an if were written once after it, or in each arm", 40,
+    SPELLING};
 
 static bool same_stmts(const Stmt *a, const Stmt *b);
 

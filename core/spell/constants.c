@@ -3,8 +3,8 @@
 #include "ir/query.h"
 #include "structure/tree.h"
 
-const Variation constant_place = {"constant-place",
-                                  "a constant in a sum goes with one operand, with the other, or last", 30};
+const Variation constant_place = {
+    "constant-place", "a constant in a sum goes with one operand, with the other, or last", 30, SPELLING};
 
 typedef struct {
     Lift *lift;

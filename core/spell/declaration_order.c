@@ -1,8 +1,8 @@
 /* Locals that a compiler values alike get their registers in the order of their declarations. */
 #include "structure/tree.h"
 
-const Variation declaration_order = {"declaration-order", "a local is declared first, or last", 12};
-const Variation dead_start = {"dead-start", "a local starts as 0, though nothing reads that", 8};
+const Variation declaration_order = {"declaration-order", "a local is declared first, or last", 12, SPELLING};
+const Variation dead_start = {"dead-start", "a local starts as 0, though nothing reads that", 8, SPELLING};
 
 typedef struct {
     uint32_t *last_uses; /* by Name.id; 0 for one that is never named */

@@ -9,7 +9,7 @@
 
 const Variation one_expression = {
     "one-expression", "effects whose order C leaves open were in one expression, in the compiler's order",
-    100};
+    100, GUESS};
 
 typedef struct {
     Lift *lift;

@@ -2,8 +2,8 @@
  * compiler that takes an arm with a return to be rare, and so lays it out or hints it differently. */
 #include "spell/final_returns.h"
 
-const Variation guard_return = {"guard-return",
-                                "in a function with no result, an if returns early or encloses the rest", 45};
+const Variation guard_return = {
+    "guard-return", "in a function with no result, an if returns early or encloses the rest", 45, SPELLING};
 
 /* A label needs a statement after it, and an arm needs one in it. */
 static bool drop_last_return(Stmt *list) {

@@ -4,8 +4,9 @@
 #include "structure/tree.h"
 
 const Variation frame_padding = {
-    "frame-padding", "the room under the locals was an unused local's, or the compiler's own", 80};
-const Variation object_tail = {"object-tail", "the unused end of a stack array belongs to other locals", 80};
+    "frame-padding", "the room under the locals was an unused local's, or the compiler's own", 80, SPELLING};
+const Variation object_tail = {"object-tail", "the unused end of a stack array belongs to other locals", 80,
+                               GUESS};
 
 typedef struct {
     Unit *unit;

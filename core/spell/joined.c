@@ -7,7 +7,8 @@
 #include "ir/bits.h"
 #include "structure/tree.h"
 
-const Variation joined = {"joined", "two statements whose code is shared or mixed were one, or were not", 30};
+const Variation joined = {"joined", "two statements whose code is shared or mixed were one, or were not", 30,
+                          SPELLING};
 
 static const Expr *innermost_value(const Expr *assignment) {
     return assignment->kind == EXPR_ASSIGN ? innermost_value(assignment->b) : assignment;

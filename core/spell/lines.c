@@ -3,10 +3,10 @@
 #include "ir/bits.h"
 #include "structure/tree.h"
 
-const Variation same_line = {"same-line",
-                             "two stores to neighbouring words were written on one line, in order", 45};
+const Variation same_line = {
+    "same-line", "two stores to neighbouring words were written on one line, in order", 45, SPELLING};
 
-const Variation loop_line = {"loop-line", "a short loop was written on one line", 25};
+const Variation loop_line = {"loop-line", "a short loop was written on one line", 25, SPELLING};
 
 enum { MOST_ON_A_LINE = 3 };
 

@@ -1,7 +1,8 @@
 /* && and || whose result is a value: `return a && b`, `v = a || b`. */
 #include "spell/embedding.h"
 
-const Variation logic_value = {"logic-value", "a choice between truth values was && or ||, or was not", 50};
+const Variation logic_value = {"logic-value", "a choice between truth values was && or ||, or was not", 50,
+                               SPELLING};
 
 static Expr *joined(Arena *arena, ExprKind kind, Expr *a, Expr *b) {
     if (b->kind == kind)

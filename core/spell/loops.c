@@ -3,11 +3,13 @@
 #include "spell/entry.h"
 #include "spell/final_returns.h"
 
-const Variation loop_form = {"loop-form", "a loop is a for or while, or is a do-while behind its guard", 26};
+const Variation loop_form = {"loop-form", "a loop is a for or while, or is a do-while behind its guard", 26,
+                             CONTROL_FLOW};
 const Variation unproved_guard = {
-    "unproved-guard", "the test ahead of a do-while is a copy of its own, though nothing shows that", 30};
-const Variation initfirst = {"initfirst",
-                             "the assignments that open a guarded arm were written ahead of its test", 10};
+    "unproved-guard", "the test ahead of a do-while is a copy of its own, though nothing shows that", 30,
+    BLIND_GUESS};
+const Variation initfirst = {
+    "initfirst", "the assignments that open a guarded arm were written ahead of its test", 10, SPELLING};
 
 typedef struct {
     Lift *lift;

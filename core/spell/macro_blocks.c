@@ -2,8 +2,9 @@
  * inside as if it were in a loop, and so hands out its registers in another order. */
 #include "structure/tree.h"
 
-const Variation macro_block = {
-    "macro-block", "a statement, or each copy of a repeated run of them, was the body of a macro", 14};
+const Variation macro_block = {"macro-block",
+                               "a statement, or each copy of a repeated run of them, was the body of a macro",
+                               14, SPELLING};
 
 enum { PLAIN, ONE_STATEMENT, EVERY_COPY };
 

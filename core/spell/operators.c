@@ -2,7 +2,7 @@
 #include "structure/tree.h"
 
 const Variation compound = {"compound", "an update was written with its operator, as in a += b, or in full",
-                            22};
+                            22, SPELLING};
 
 static bool is_step(const Expr *update) {
     return (update->op == OP_ADD || update->op == OP_SUB) && expr_is_int(update->b, 1) &&

@@ -3,8 +3,8 @@
 #include "ir/query.h"
 #include "structure/tree.h"
 
-const Variation split_update = {"split-update",
-                                "a stored value was masked in the same statement, or in the next", 26};
+const Variation split_update = {
+    "split-update", "a stored value was masked in the same statement, or in the next", 26, SPELLING};
 
 static bool is_found_through_memory(const Expr *place) {
     if (place->kind == EXPR_NAME)

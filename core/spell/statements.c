@@ -1,9 +1,11 @@
 /* Moves statements where behaviour allows: past a neighbour, or into the statement that uses them. */
 #include "spell/embedding.h"
 
-const Variation statement_order = {
-    "statement-order", "two neighbouring statements that do not touch each other change places", 11};
-const Variation embed = {"embed", "an assignment or a step was written inside the statement that uses it", 5};
+const Variation statement_order = {"statement-order",
+                                   "two neighbouring statements that do not touch each other change places",
+                                   11, SPELLING};
+const Variation embed = {"embed", "an assignment or a step was written inside the statement that uses it", 5,
+                         SPELLING};
 
 typedef struct {
     const Stmt *first, *second;

@@ -3,8 +3,8 @@
  *     value = Get(); *p = value;     becomes     *p = Get(); */
 #include "structure/tree.h"
 
-const Variation struct_temporary = {"struct-temporary",
-                                    "a struct that a call returns is handed on at once, or has a local", 25};
+const Variation struct_temporary = {
+    "struct-temporary", "a struct that a call returns is handed on at once, or has a local", 25, SPELLING};
 
 static bool has_fixed_address(const Expr *place) {
     while (place->kind == EXPR_MEMBER)

@@ -4,10 +4,10 @@
 #include "ir/caution.h"
 #include "ssa/draft.h"
 
-const Variation arity_variation = {"arity",
-                                   "a register that still holds a value at a call may be an argument", 45};
+const Variation arity_variation = {
+    "arity", "a register that still holds a value at a call may be an argument", 45, GUESS};
 const Variation returns_value_variation = {
-    "returns-value", "what is left in the result register may be the function's result", 70};
+    "returns-value", "what is left in the result register may be the function's result", 70, GUESS};
 
 typedef struct {
     Lift *lift;

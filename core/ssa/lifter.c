@@ -7,10 +7,11 @@
 #include "ssa/tidy/tidy.h"
 
 const Variation frame_objects_variation = {
-    "frame-objects", "neighbouring stack objects, and the words above them, may be one struct or array", 30};
+    "frame-objects", "neighbouring stack objects, and the words above them, may be one struct or array", 30,
+    GUESS};
 
 const Variation object_cut = {"object-cut",
-                              "the words at the top of a stack object are variables of their own", 70};
+                              "the words at the top of a stack object are variables of their own", 70, GUESS};
 
 enum { MOST_WORDS_CUT = 6, MOST_SPILLS_ABSORBED = 4 };
 

@@ -5,7 +5,7 @@
 
 const Variation parameter_object_variation = {
     "parameter-object",
-    "a stack object that starts as a copy of some parameters is one parameter, or is a local", 70};
+    "a stack object that starts as a copy of some parameters is one parameter, or is a local", 70, GUESS};
 
 typedef struct {
     Lift *lift;

@@ -8,7 +8,7 @@
 
 const Variation address_form = {
     "address-form", "an access indexes a pointer, an array member, a row of a table, or is plain arithmetic",
-    22};
+    22, SPELLING};
 
 enum { MOST_PARTS = MAX_RANK + 1, FARTHEST_MEMBER = 0x100000, FARTHEST_ADDEND = 0x10000000 };
 enum { FORM_EVIDENT, FORM_OTHER_ROOT, FORM_ARITHMETIC, FORM_OTHER_ROW, FORM_COUNT };

@@ -4,11 +4,11 @@
 #include "structure/declared.h"
 #include "structure/speller.h"
 
-const Variation masked_result = {"masked-result",
-                                 "a result of which only low bits are read is a word, or is narrow", 30};
+const Variation masked_result = {
+    "masked-result", "a result of which only low bits are read is a word, or is narrow", 30, SPELLING};
 
 const Variation argument_type = {
-    "argument-type", "a parameter whose arguments all fit a narrow type has that, or another", 10};
+    "argument-type", "a parameter whose arguments all fit a narrow type has that, or another", 10, SPELLING};
 
 const Type *class_type(Class cls) {
     if (cls == CLASS_NONE)

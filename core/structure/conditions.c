@@ -2,12 +2,13 @@
  * that a third chooses between, and that share both targets, become ?:. */
 #include "structure/regions.h"
 
-const Variation split_condition = {"split-condition", "two tests with one target were separate ifs", 4};
-const Variation comma_condition = {"comma-condition",
-                                   "an assignment between two tests stood inside the condition", 8};
+const Variation split_condition = {"split-condition", "two tests with one target were separate ifs", 4,
+                                   SPELLING};
+const Variation comma_condition = {
+    "comma-condition", "an assignment between two tests stood inside the condition", 8, CONTROL_FLOW};
 
-const Variation choice_condition = {"choice-condition",
-                                    "a test chose between two others with ?:, or they were nested ifs", 24};
+const Variation choice_condition = {
+    "choice-condition", "a test chose between two others with ?:, or they were nested ifs", 24, CONTROL_FLOW};
 
 typedef struct {
     Flow *flow;

@@ -5,8 +5,8 @@
  * whose strays are cheapest to replace by the code that they lead to. */
 #include "structure/regions.h"
 
-const Variation early_return = {"early-return",
-                                "an arm ends in a return with no else, or the other arm is its else", 8};
+const Variation early_return = {
+    "early-return", "an arm ends in a return with no else, or the other arm is its else", 8, CONTROL_FLOW};
 
 Node *node_at(const Flow *flow, const Region *region, int index) {
     return index < region->to ? flow->nodes.items[index] : region->follow;

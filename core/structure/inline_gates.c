@@ -4,10 +4,10 @@
 
 const Variation call_first = {
     "call-first", "a call shares its statement with later reads or calls, and the compiler makes it first",
-    30};
+    30, GUESS};
 
 const Variation calls_first = {"calls-first", "every call that can share its statement with later reads does",
-                               100};
+                               100, TIDY_GUESS};
 
 enum { MOST_COPIES = 24 };
 

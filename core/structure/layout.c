@@ -4,14 +4,15 @@
  * alike. A slot that does not fit is left out here, and is spelled through a view of its own. */
 #include "structure/shape.h"
 
-const Variation stack_scalar = {"stack-scalar",
-                                "a word of the frame whose start alone is accessed is one narrow local", 50};
-const Variation signedness = {"signedness", "a word that nothing marks either way is signed, or unsigned", 5};
+const Variation stack_scalar = {
+    "stack-scalar", "a word of the frame whose start alone is accessed is one narrow local", 50, BLIND_GUESS};
+const Variation signedness = {"signedness", "a word that nothing marks either way is signed, or unsigned", 5,
+                              SPELLING};
 
 const Variation stack_struct = {"stack-struct", "a local with parts of one width is an array, or a struct",
-                                30};
-const Variation scalar_array = {"scalar-array",
-                                "accesses of one width through a pointer are members, or are elements", 40};
+                                30, SPELLING};
+const Variation scalar_array = {
+    "scalar-array", "accesses of one width through a pointer are members, or are elements", 40, SPELLING};
 
 enum { OPEN_LENGTH = 256, TRUSTED_OPEN_LENGTH = 65536 };
 

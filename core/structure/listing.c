@@ -2,7 +2,8 @@
 #include "structure/listing.h"
 
 const Variation far_test = {
-    "far-test", "a branch over a jump was one test whose target the compiler took to be out of reach", 70};
+    "far-test", "a branch over a jump was one test whose target the compiler took to be out of reach", 70,
+    SPELLING};
 
 /* From about here a Thumb branch may not reach, and the compiler branches over a jump instead. It judges by
  * the longest that the code between could be. */

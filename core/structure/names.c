@@ -4,8 +4,8 @@
 #include "structure/declared.h"
 #include "structure/speller.h"
 
-const Variation unused_array = {"unused-array",
-                                "room in the frame that nothing uses was an array, or is the compiler's", 80};
+const Variation unused_array = {
+    "unused-array", "room in the frame that nothing uses was an array, or is the compiler's", 80, SPELLING};
 
 /* A variable that is kept in a narrow slot is narrow, if that loses nothing. Else NULL. */
 static const Type *type_of_slot(const Speller *speller, const Variable *variable) {

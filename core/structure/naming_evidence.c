@@ -4,8 +4,8 @@
 #include "ssa/lifter.h"
 #include "structure/inlining.h"
 
-const Variation shared_floats = {"shared-floats",
-                                 "the floats with several uses had locals, or were all written at each", 70};
+const Variation shared_floats = {
+    "shared-floats", "the floats with several uses had locals, or were all written at each", 70, SPELLING};
 
 enum { MOST_VISITS = 96, MOST_REPEATED_SIZE = 14 };
 

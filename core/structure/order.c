@@ -4,11 +4,12 @@
  * does not, any order will do in which branches nest and loops are whole. */
 #include "structure/flow.h"
 
-const Variation block_order = {"block-order",
-                               "blocks are put in address order, or in the order in which they nest", 24};
-const Variation loop_rotation = {"loop-rotation",
-                                 "a loop that is entered at its bottom was written so, with a goto", 12};
-const Variation exit_arm = {"exit-arm", "code that leaves a loop was written inside it, or after it", 34};
+const Variation block_order = {
+    "block-order", "blocks are put in address order, or in the order in which they nest", 24, CONTROL_FLOW};
+const Variation loop_rotation = {
+    "loop-rotation", "a loop that is entered at its bottom was written so, with a goto", 12, CONTROL_FLOW};
+const Variation exit_arm = {"exit-arm", "code that leaves a loop was written inside it, or after it", 34,
+                            CONTROL_FLOW};
 
 static int index_in(const Blocks *order, const Block *block) {
     int index = 0;

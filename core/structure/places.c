@@ -3,11 +3,12 @@
 #include "structure/speller.h"
 
 const Variation no_ptr_elem = {
-    "no-ptr-elem", "an access through a pointer that the map types is byte arithmetic, not an element", 10};
+    "no-ptr-elem", "an access through a pointer that the map types is byte arithmetic, not an element", 10,
+    SPELLING};
 const Variation member_view = {
-    "member-view", "an access that fits no member of a declared struct is a member of a view, not a cast",
-    20};
-const Variation flat_rank = {"flat-rank", "an array of several ranks is indexed as one", 14};
+    "member-view", "an access that fits no member of a declared struct is a member of a view, not a cast", 20,
+    SPELLING};
+const Variation flat_rank = {"flat-rank", "an array of several ranks is indexed as one", 14, SPELLING};
 
 typedef struct {
     Speller *speller;

@@ -2,8 +2,8 @@
  * itself, so where it would pick others than the code shows, the C has to say which. */
 #include "structure/speller.h"
 
-const Variation rounds_alike = {"rounds-alike",
-                                "a float product is fused or rounded as it was without being told", 60};
+const Variation rounds_alike = {
+    "rounds-alike", "a float product is fused or rounded as it was without being told", 60, BLIND_GUESS};
 
 static bool is_sum(const Value *value) {
     return (value->op == OP_ADD || value->op == OP_SUB) && class_is_float(value->cls);

@@ -2,11 +2,12 @@
  * accounts for becomes a goto, so every graph has a spelling. */
 #include "structure/regions.h"
 
-const Variation goto_loop = {"goto-loop", "a loop was written with a label and a goto", 7};
-const Variation repeat_return = {"repeat-return",
-                                 "a jump to a lone return is that return written again, or a goto", 20};
+const Variation goto_loop = {"goto-loop", "a loop was written with a label and a goto", 7, SPELLING};
+const Variation repeat_return = {
+    "repeat-return", "a jump to a lone return is that return written again, or a goto", 20, CONTROL_FLOW};
 
-const Variation loop_exit = {"loop-exit", "a way out of a loop is a break, or is a return or a goto", 30};
+const Variation loop_exit = {"loop-exit", "a way out of a loop is a break, or is a return or a goto", 30,
+                             CONTROL_FLOW};
 
 enum { DEEPEST = 200 };
 

@@ -3,8 +3,8 @@
  * it converts through a move. */
 #include "structure/speller.h"
 
-const Variation result_width = {"result-width",
-                                "a result of which only the low bytes are used is narrow, or is a word", 45};
+const Variation result_width = {
+    "result-width", "a result of which only the low bytes are used is narrow, or is a word", 45, SPELLING};
 
 static bool is_stored_by(const Value *call, const Value *user) {
     return user->op == OP_STORE && ARG(user, 1) == call && ARG(user, 0) != call;

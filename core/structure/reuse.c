@@ -3,16 +3,17 @@
 #include "ssa/lifter.h"
 #include "structure/variables.h"
 
-const Variation merge_names = {"merge-names", "two values in one register were one local", 40};
+const Variation merge_names = {"merge-names", "two values in one register were one local", 40, SPELLING};
 const Variation reuse_source = {"reuse-source", "a value went back into the local that it was computed from",
-                                24};
-const Variation inplace = {"inplace", "a local was updated in place: v = a; v += b", 24};
-const Variation shared_local = {"shared-local",
-                                "a value went through a local that has its register earlier, or later", 20};
-const Variation one_register = {"one-register", "all the locals in one register were one", 20};
+                                24, SPELLING};
+const Variation inplace = {"inplace", "a local was updated in place: v = a; v += b", 24, SPELLING};
+const Variation shared_local = {
+    "shared-local", "a value went through a local that has its register earlier, or later", 20, SPELLING};
+const Variation one_register = {"one-register", "all the locals in one register were one", 20, SPELLING};
 const Variation alike_locals = {
     "alike-locals",
-    "the loop counters in one register were one local, and so were other locals that start alike", 30};
+    "the loop counters in one register were one local, and so were other locals that start alike", 30,
+    SPELLING};
 
 enum { SOURCE_DEPTH = 5, LEAST_ADDRESS = 0x100000 };
 

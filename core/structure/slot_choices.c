@@ -1,10 +1,11 @@
 #include "structure/facts.h"
 
-const Variation field_type = {"field-type",
-                              "a bitfield within one byte is declared as a byte, or as a halfword", 30};
-const Variation member_sign = {"member-sign", "a narrow place in memory is declared with the other sign", 10};
-const Variation global_member = {"global-member",
-                                 "a global that is reached only at its start is a struct's first member", 14};
+const Variation field_type = {
+    "field-type", "a bitfield within one byte is declared as a byte, or as a halfword", 30, SPELLING};
+const Variation member_sign = {"member-sign", "a narrow place in memory is declared with the other sign", 10,
+                               SPELLING};
+const Variation global_member = {
+    "global-member", "a global that is reached only at its start is a struct's first member", 14, SPELLING};
 
 /* More than all the evidence of a function's other accesses. */
 enum { DECIDING_VOTES = 1000 };

@@ -4,24 +4,28 @@
 #include "ssa/lifter.h"
 #include "structure/inlining.h"
 
-const Variation reread_globals = {"reread-globals", "a global is read at each use, or once into a local", 26};
-const Variation load_home = {"load-home", "a loaded value is read at each use, or once into a local", 36};
+const Variation reread_globals = {"reread-globals", "a global is read at each use, or once into a local", 26,
+                                  SPELLING};
+const Variation load_home = {"load-home", "a loaded value is read at each use, or once into a local", 36,
+                             SPELLING};
 const Variation addr_home = {"addr-home", "an address is worked out at each access, or once into a pointer",
-                             28};
+                             28, SPELLING};
 const Variation expr_home = {
-    "expr-home", "a value that a loop does not change is a local set before it, or is written inside it", 60};
-const Variation derived_home = {"derived-home",
-                                "a value computed from a load has a local, or is written at each use", 28};
-const Variation merge_home = {
-    "merge-home", "a value that several arms feed to a join has a local, or is written in each", 30};
+    "expr-home", "a value that a loop does not change is a local set before it, or is written inside it", 60,
+    SPELLING};
+const Variation derived_home = {
+    "derived-home", "a value computed from a load has a local, or is written at each use", 28, SPELLING};
+const Variation merge_home = {"merge-home",
+                              "a value that several arms feed to a join has a local, or is written in each",
+                              30, SPELLING};
 const Variation shared_home = {"shared-home", "a value with several uses has a local, or is written at each",
-                               42};
+                               42, SPELLING};
 const Variation early_home = {"early-home", "a value computed ahead of its statement has no local after all",
-                              22};
+                              22, CLUTTER};
 const Variation operand_home = {"operand-home", "an operand is computed into a local ahead of its statement",
-                                13};
-const Variation base_local = {"base-local", "a base address is held in a local", 26};
-const Variation constant_local = {"constant-local", "a constant is held in a local", 6};
+                                13, SPELLING};
+const Variation base_local = {"base-local", "a base address is held in a local", 26, SPELLING};
+const Variation constant_local = {"constant-local", "a constant is held in a local", 6, SPELLING};
 
 static const Variation *naming_variation(const Inlining *inlining, bool is_named_by_default) {
     const Value *value = inlining->value;

@@ -7,16 +7,18 @@
 #include <stdlib.h>
 
 const Variation uns_cmp = {
-    "uns-cmp", "an unsigned operation on operands that cannot be negative has a cast, or has none", 4};
-const Variation operand_order = {"operand-order",
-                                 "the operands of a commutative operation or a comparison change places", 22};
-const Variation mask_form = {"mask-form", "a value was cut down by a cast, by a mask, or by both", 25};
-const Variation scale_form = {"scale-form", "a shift left was a multiplication", 4};
-const Variation idle_mask = {"idle-mask",
-                             "the bits that a right shift keeps of a narrow value were masked first", 6};
+    "uns-cmp", "an unsigned operation on operands that cannot be negative has a cast, or has none", 4,
+    SPELLING};
+const Variation operand_order = {
+    "operand-order", "the operands of a commutative operation or a comparison change places", 22, SPELLING};
+const Variation mask_form = {"mask-form", "a value was cut down by a cast, by a mask, or by both", 25,
+                             SPELLING};
+const Variation scale_form = {"scale-form", "a shift left was a multiplication", 4, SPELLING};
+const Variation idle_mask = {
+    "idle-mask", "the bits that a right shift keeps of a narrow value were masked first", 6, SPELLING};
 const Variation unsigned_constant = {
     "unsigned-constant",
-    "a halfword constant with its top bit set, in a result that is cut down, is unsigned", 20};
+    "a halfword constant with its top bit set, in a result that is cut down, is unsigned", 20, SPELLING};
 
 /* An expression of a narrow type, as the extension that the IR means. */
 static Expr *as_extended(Speller *speller, Expr *expr, int width, bool is_signed, int demand) {

@@ -5,13 +5,16 @@
 #include "structure/variables.h"
 
 const Variation defsite = {
-    "defsite", "a constant is assigned on the way into its join, not where the machine set it", 36};
+    "defsite", "a constant is assigned on the way into its join, not where the machine set it", 36, SPELLING};
 const Variation loop_entry = {
-    "loop-entry", "a loop's first value is assigned at the loop's entry, not where the machine set it", 28};
-const Variation copy_defpos = {
-    "copy-defpos", "a value is computed where it stands, and copied to its variable on the edge", 10};
-const Variation fresh_merge = {
-    "fresh-merge", "a join of a parameter with other values has a local of its own, or does not", 26};
+    "loop-entry", "a loop's first value is assigned at the loop's entry, not where the machine set it", 28,
+    SPELLING};
+const Variation copy_defpos = {"copy-defpos",
+                               "a value is computed where it stands, and copied to its variable on the edge",
+                               10, SPELLING};
+const Variation fresh_merge = {"fresh-merge",
+                               "a join of a parameter with other values has a local of its own, or does not",
+                               26, SPELLING};
 
 static bool live_at_once(const Union *pair) {
     return values_interfere(&pair->facts->liveness, &pair->a->values, &pair->b->values);

@@ -1,10 +1,10 @@
 /* Which variables are narrow, and with which sign they are declared. */
 #include "structure/declared.h"
 
-const Variation local_width = {"local-width", "a local is narrow, or is a word with casts", 24};
+const Variation local_width = {"local-width", "a local is narrow, or is a word with casts", 24, CLUTTER};
 
-const Variation local_type = {"local-type",
-                              "a narrow local has the other sign, or holds a byte in a halfword", 12};
+const Variation local_type = {
+    "local-type", "a narrow local has the other sign, or holds a byte in a halfword", 12, SPELLING};
 
 /* Whether a value is an extension, taking a join that is being asked about to be one. */
 static bool is_narrow(const Facts *facts, const Value *value, int width, bool is_signed, Values *assumed) {

@@ -3,7 +3,8 @@
 
 #include "raise/common/pattern.h"
 
-const Variation keep_quotient = {"keep-quotient", "x - x / c * c is written out, or written x % c", 30};
+const Variation keep_quotient = {"keep-quotient", "x - x / c * c is written out, or written x % c", 30,
+                                 SPELLING};
 
 /* Whether the sum is x - quotient * divisor, given that its term is the quotient. */
 static bool is_remainder(Sum sum, Term term) {

@@ -5,8 +5,8 @@
 #include "ir/lift.h"
 #include "raise/common/pattern.h"
 
-const Variation shift_then_narrow = {"shift-then-narrow",
-                                     "x << 8 >> 16 was (s16)(x >> 8), or was written as two shifts", 20};
+const Variation shift_then_narrow = {
+    "shift-then-narrow", "x << 8 >> 16 was (s16)(x >> 8), or was written as two shifts", 20, SPELLING};
 
 enum { DEPTH = 4 };
 

@@ -8,7 +8,8 @@ typedef struct {
     bool sums; /* more than shifts */
 } Multiple;
 
-const Variation shift_sum = {"shift-sum", "a sum of shifts was written as one, not as a multiplication", 10};
+const Variation shift_sum = {"shift-sum", "a sum of shifts was written as one, not as a multiplication", 10,
+                             SPELLING};
 
 static Multiple multiple_of(const Multiple *known, Value *value) {
     return known[value->id].base && !ir_feeds_param(value) ? known[value->id] : (Multiple){value, 1, false};

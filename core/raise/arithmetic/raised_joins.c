@@ -3,8 +3,9 @@
 #include "ir/lift.h"
 #include "raise/common/pattern.h"
 
-const Variation raised_join = {
-    "raised-join", "a join of values that are all shifted up was a narrow variable, or was not", 20};
+const Variation raised_join = {"raised-join",
+                               "a join of values that are all shifted up was a narrow variable, or was not",
+                               20, SPELLING};
 
 static bool is_brought_down(const Value *value) {
     EACH_USE (use, value)

@@ -4,12 +4,13 @@
 #include "raise/common/two_valued.h"
 
 const Variation select_form = {"select-form", "a masked value is c ? a : b, !c ? b : a, or the mask itself",
-                               35};
+                               35, SPELLING};
 
-const Variation float_flag = {"float-flag",
-                              "a choice of 1 or 0 by a float comparison was its value, or was an if", 40};
-const Variation min_max = {
-    "min-max", "the lesser or greater of two values is a conditional expression, or a statement", 18};
+const Variation float_flag = {
+    "float-flag", "a choice of 1 or 0 by a float comparison was its value, or was an if", 40, SPELLING};
+const Variation min_max = {"min-max",
+                           "the lesser or greater of two values is a conditional expression, or a statement",
+                           18, SPELLING};
 
 enum { AS_SELECT, AS_FLIPPED_SELECT, AS_MASK, SELECT_FORMS };
 

@@ -4,7 +4,8 @@
 #include "ir/lift.h"
 #include "raise/common/pattern.h"
 
-const Variation count_in_range = {"count-in-range", "a shift's count is less than 32 after all", 90};
+const Variation count_in_range = {"count-in-range", "a shift's count is less than 32 after all", 90,
+                                  BLIND_GUESS};
 
 enum { WIDTH = 32, DEEPEST = 3 };
 

@@ -6,7 +6,8 @@
 #include "raise/control/tails.h"
 
 const Variation result_variable = {
-    "result-variable", "the results go through a variable, or are each returned where they are made", 40};
+    "result-variable", "the results go through a variable, or are each returned where they are made", 40,
+    CONTROL_FLOW};
 
 static bool is_arm(const Block *block) {
     return block->last->op == OP_JUMP;

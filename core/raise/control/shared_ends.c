@@ -8,8 +8,8 @@
 #include "ir/edit.h"
 #include "raise/control/control.h"
 
-const Variation shared_end = {"shared-end",
-                              "a jump into another arm was that arm's end written again, or a goto", 14};
+const Variation shared_end = {
+    "shared-end", "a jump into another arm was that arm's end written again, or a goto", 14, CONTROL_FLOW};
 
 enum { MOST_ROUNDS = 96, LONGEST_EXIT = 20 };
 

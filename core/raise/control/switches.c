@@ -3,11 +3,13 @@
 #include "ir/edit.h"
 #include "ssa/lifter.h"
 
-const Variation switch_tree = {"switch", "a run of comparisons with constants was a switch, or was ifs", 50};
+const Variation switch_tree = {"switch", "a run of comparisons with constants was a switch, or was ifs", 50,
+                               CONTROL_FLOW};
 const Variation switch_depth = {
-    "switch-depth", "a later comparison of a switch's operand belongs to an arm, not to the dispatch", 20};
-const Variation idle_cases = {"idle-cases",
-                              "the cases that do what the default does were written out, or were not", 70};
+    "switch-depth", "a later comparison of a switch's operand belongs to an arm, not to the dispatch", 20,
+    CONTROL_FLOW};
+const Variation idle_cases = {
+    "idle-cases", "the cases that do what the default does were written out, or were not", 70, SPELLING};
 
 enum { MOST_CASES = 1024, LONGEST_RANGE = 64, DEEPEST = 64 };
 

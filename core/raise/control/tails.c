@@ -5,9 +5,10 @@
 #include "ir/edit.h"
 #include "raise/control/control.h"
 
-const Variation unmerge = {"unmerge", "the statements that open a join were written in each arm", 42};
-const Variation shared_tail = {"shared-tail",
-                               "the statements before a shared return were written in each arm", 16};
+const Variation unmerge = {"unmerge", "the statements that open a join were written in each arm", 42,
+                           CONTROL_FLOW};
+const Variation shared_tail = {
+    "shared-tail", "the statements before a shared return were written in each arm", 16, CONTROL_FLOW};
 
 enum { LONGEST_TAIL = 48, MOST_STATEMENTS = 4, MOST_ROUNDS = 64 };
 

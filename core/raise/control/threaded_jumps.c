@@ -10,8 +10,8 @@
 #include "ir/bits.h"
 #include "ir/edit.h"
 
-const Variation threaded_jump = {"threaded-jump",
-                                 "a jump past a test that it settles went to that test, or did not", 24};
+const Variation threaded_jump = {
+    "threaded-jump", "a jump past a test that it settles went to that test, or did not", 24, CONTROL_FLOW};
 
 enum { DEEPEST = 6 };
 

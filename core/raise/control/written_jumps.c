@@ -6,7 +6,8 @@
 #include "ir/edit.h"
 #include "ssa/lifter.h"
 
-const Variation falls_off = {"falls-off", "a path that sets no result runs off the end of the function", 90};
+const Variation falls_off = {"falls-off", "a path that sets no result runs off the end of the function", 90,
+                             GUESS};
 
 static const Value *tested_by(const Block *block) {
     const Value *operand = ir_test_of(block) ? ARG(ir_test_of(block), 0) : NULL;

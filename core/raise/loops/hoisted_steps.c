@@ -3,8 +3,8 @@
 #include "ir/lift.h"
 #include "raise/common/pattern.h"
 
-const Variation hoisted_step = {"hoisted-step",
-                                "a loop's step was written at its end, or where the machine makes it", 40};
+const Variation hoisted_step = {
+    "hoisted-step", "a loop's step was written at its end, or where the machine makes it", 40, SPELLING};
 
 typedef struct {
     const Loop *loop;

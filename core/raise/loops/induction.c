@@ -3,8 +3,9 @@
 #include "ir/lift.h"
 #include "raise/common/pattern.h"
 
-const Variation indexed = {"indexed", "a loop indexes with one counter, or steps each pointer", 70};
-const Variation stepped = {"stepped", "one pointer of an indexed loop was stepped in the source", 30};
+const Variation indexed = {"indexed", "a loop indexes with one counter, or steps each pointer", 70, SPELLING};
+const Variation stepped = {"stepped", "one pointer of an indexed loop was stepped in the source", 30,
+                           SPELLING};
 
 /* A header's parameter that each trip adds a constant to. */
 typedef struct {

@@ -6,7 +6,7 @@
 #include "raise/loops/remainder.h"
 #include "raise/loops/unrolled.h"
 
-const Variation reroll = {"reroll", "a loop's body is several copies of the one in the source", 95};
+const Variation reroll = {"reroll", "a loop's body is several copies of the one in the source", 95, GUESS};
 
 enum { MOST_COPIES = 8, MOST_OPERATIONS = 160 };
 

@@ -6,8 +6,8 @@
 #include "raise/common/pattern.h"
 #include "raise/memory/declared_accesses.h"
 
-const Variation bitfield = {"bitfield",
-                            "masks and shifts on a stored value were a bitfield, or were written out", 28};
+const Variation bitfield = {
+    "bitfield", "masks and shifts on a stored value were a bitfield, or were written out", 28, SPELLING};
 
 enum { MOST_FIELDS = 12 };
 

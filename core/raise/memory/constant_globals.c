@@ -5,7 +5,8 @@
 #include "ir/liveness.h"
 #include "ir/query.h"
 
-const Variation constant_global = {"constant-global", "a global that is read ahead of a write is const", 40};
+const Variation constant_global = {"constant-global", "a global that is read ahead of a write is const", 40,
+                                   BLIND_GUESS};
 
 typedef struct {
     const Value *first, *last; /* the first load that a write would hold back, and the last use of any */

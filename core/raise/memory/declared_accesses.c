@@ -5,8 +5,8 @@
 #include "ir/liveness.h"
 #include "raise/common/pattern.h"
 
-const Variation no_bitfield = {"no-bitfield",
-                               "a bitfield that the map declares is reached by masks and shifts", 12};
+const Variation no_bitfield = {
+    "no-bitfield", "a bitfield that the map declares is reached by masks and shifts", 12, SPELLING};
 
 Value *read_made_by_store(const Lift *lift, const Value *store) {
     if (store->op != OP_STORE || store->width >= 4 || !behaves(lift, BEHAVIOUR_READS_VOLATILE_MEMBERS))

@@ -5,8 +5,8 @@
 #include "ir/slots.h"
 #include "raise/common/pattern.h"
 
-const Variation half_slots = {"half-slots",
-                              "narrow values that share a word of the frame were locals, or an array", 30};
+const Variation half_slots = {
+    "half-slots", "narrow values that share a word of the frame were locals, or an array", 30, SPELLING};
 
 enum { MOST_BYTES = 16 };
 

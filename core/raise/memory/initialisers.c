@@ -3,8 +3,8 @@
 #include "ir/slots.h"
 #include "raise/memory/moves.h"
 
-const Variation initialiser = {"initialiser",
-                               "a copy from nameless data was a local's initialiser, or was not", 20};
+const Variation initialiser = {
+    "initialiser", "a copy from nameless data was a local's initialiser, or was not", 20, SPELLING};
 
 typedef struct {
     const Function *function;

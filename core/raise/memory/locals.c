@@ -6,10 +6,11 @@
 #include "ir/slots.h"
 
 const Variation slot_members = {
-    "slot-members", "the slots above one whose address is taken are its members, or are locals", 45};
+    "slot-members", "the slots above one whose address is taken are its members, or are locals", 45, GUESS};
 
 const Variation unused_locals = {
-    "unused-locals", "the unused slots under the locals are the compiler's own, or are more locals", 70};
+    "unused-locals", "the unused slots under the locals are the compiler's own, or are more locals", 70,
+    SPELLING};
 
 enum { SPLIT_BY_EVIDENCE, SPLIT_ALL, SPLIT_NONE, SPLIT_COUNT };
 

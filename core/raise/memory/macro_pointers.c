@@ -4,7 +4,8 @@
 #include "ir/query.h"
 
 const Variation macro_pointer = {
-    "macro-pointer", "a constant address was set anew for each run of accesses through it, or only once", 30};
+    "macro-pointer", "a constant address was set anew for each run of accesses through it, or only once", 30,
+    SPELLING};
 
 static bool starts_run(const Use *use, const Use *previous) {
     return !previous || previous->user->block != use->user->block ||

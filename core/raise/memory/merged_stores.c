@@ -2,7 +2,8 @@
 #include "ir/lift.h"
 #include "raise/common/pattern.h"
 
-const Variation merged_store = {"merged-store", "a store of two packed halves was two stores, or one", 30};
+const Variation merged_store = {"merged-store", "a store of two packed halves was two stores, or one", 30,
+                                SPELLING};
 
 /* What a store of `width` bytes needs of the value. */
 static Value *without_extension(Value *value, int width) {

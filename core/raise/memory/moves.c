@@ -1,10 +1,11 @@
 /* Struct assignments, from runs of loads and stores and from calls of memcpy. */
 #include "raise/memory/moves.h"
 
-const Variation struct_copy = {"struct-copy",
-                               "adjacent memory is copied by one assignment, or piece by piece", 40};
+const Variation struct_copy = {
+    "struct-copy", "adjacent memory is copied by one assignment, or piece by piece", 40, SPELLING};
 
-const Variation copies_apart = {"copies-apart", "the two sides of a copy never overlap in part", 90};
+const Variation copies_apart = {"copies-apart", "the two sides of a copy never overlap in part", 90,
+                                BLIND_GUESS};
 
 enum { MAX_PIECES = 32, REACH = 12, LARGEST_INLINE_COPY = 48 };
 /* The bytes that GCC loads before it stores any, on every machine. */

@@ -2,7 +2,8 @@
 #include "ir/bits.h"
 #include "ssa/lifter.h"
 
-const Variation read_back = {"read-back", "a value that was just stored is read again from its place", 40};
+const Variation read_back = {"read-back", "a value that was just stored is read again from its place", 40,
+                             SPELLING};
 
 typedef struct {
     Function *function;

@@ -7,9 +7,11 @@
 #include "ssa/lifter.h"
 
 const Variation reread_stored = {
-    "reread-stored", "a value that was just stored is read back from memory, or is kept in a local", 28};
-const Variation reread_in_block = {
-    "reread-in-block", "each block that needs a loaded value reads it again, where that is safe", 20};
+    "reread-stored", "a value that was just stored is read back from memory, or is kept in a local", 28,
+    SPELLING};
+const Variation reread_in_block = {"reread-in-block",
+                                   "each block that needs a loaded value reads it again, where that is safe",
+                                   20, SPELLING};
 
 typedef struct {
     const Function *function;

@@ -3,8 +3,8 @@
 #include "ir/lift.h"
 #include "ir/query.h"
 
-const Variation scalar_globals = {"scalar-globals",
-                                  "no pointer reaches a global whose address is never taken", 100};
+const Variation scalar_globals = {
+    "scalar-globals", "no pointer reaches a global whose address is never taken", 100, TIDY_GUESS};
 
 static bool is_named_whole(const Value *symbol) {
     EACH_USE (use, symbol)

@@ -5,8 +5,9 @@
 #include "ir/lift.h"
 #include "ir/liveness.h"
 
-const Variation stack_halves = {
-    "stack-halves", "a word of a stack object that is put together from halves was two members", 30};
+const Variation stack_halves = {"stack-halves",
+                                "a word of a stack object that is put together from halves was two members",
+                                30, SPELLING};
 
 enum { HALF = 16, LARGEST_STRUCT = 8 };
 

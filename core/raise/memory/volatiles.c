@@ -5,10 +5,11 @@
 #include "ir/slots.h"
 #include "raise/memory/declared_accesses.h"
 
-const Variation volatile_access = {"volatile", "the accesses to a place were volatile, or were not", 18};
+const Variation volatile_access = {"volatile", "the accesses to a place were volatile, or were not", 18,
+                                   GUESS};
 
 const Variation member_read = {
-    "member-read", "an unused read ahead of a store is the compiler's own, for a volatile member", 80};
+    "member-read", "an unused read ahead of a store is the compiler's own, for a volatile member", 80, GUESS};
 
 enum { LOOK_BACK = 40 };
 

@@ -9,7 +9,8 @@
 #include <stdlib.h>
 
 const Variation float_constant = {
-    "float-constant", "a constant argument with the bits of a round float is one, or is an integer", 30};
+    "float-constant", "a constant argument with the bits of a round float is one, or is an integer", 30,
+    SPELLING};
 
 static bool is_short_decimal(const Value *word) {
     float number = (float)float_of_bits((uint64_t)word->imm, 4);

@@ -3,7 +3,8 @@
 #include "ir/bits.h"
 #include "ir/lift.h"
 
-const Variation narrow_argument = {"narrow-argument", "a parameter that its callers extend is narrow", 45};
+const Variation narrow_argument = {"narrow-argument", "a parameter that its callers extend is narrow", 45,
+                                   BLIND_GUESS};
 
 enum { INDEX_DEPTH = 5 };
 

@@ -2,8 +2,8 @@
 #include "ir/lift.h"
 #include "raise/common/pattern.h"
 
-const Variation parameter_width = {"parameter-width",
-                                   "a parameter is narrow, or is a word that the body converts", 30};
+const Variation parameter_width = {
+    "parameter-width", "a parameter is narrow, or is a word that the body converts", 30, SPELLING};
 
 typedef struct {
     const Value *param;

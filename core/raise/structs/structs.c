@@ -6,10 +6,12 @@
 #include "ir/slots.h"
 #include "raise/memory/moves.h"
 
-const Variation struct_value = {
-    "struct-value", "a struct is passed or returned by value, or as words and through a pointer", 35};
+const Variation struct_value = {"struct-value",
+                                "a struct is passed or returned by value, or as words and through a pointer",
+                                35, SPELLING};
 const Variation struct_guess = {
-    "struct-guess", "a struct is passed or returned by value, though its size or its order is in doubt", 50};
+    "struct-guess", "a struct is passed or returned by value, though its size or its order is in doubt", 50,
+    GUESS};
 
 enum { REACH = 32 };
 

@@ -2,7 +2,8 @@
 #include "ir/bits.h"
 #include "ir/lift.h"
 
-const Variation register_copy = {"register-copy", "a register move was an assignment to another local", 22};
+const Variation register_copy = {"register-copy", "a register move was an assignment to another local", 22,
+                                 CLUTTER};
 
 /* Whether the source's variable takes its next value while the copy is still needed, as in n--. */
 static bool saves_old_value(const Value *copy) {

@@ -5,8 +5,8 @@
 #include "ir/lift.h"
 #include "ir/query.h"
 
-const Variation early_store = {"early-store",
-                               "a store was written ahead of another that may overwrite what it uses", 25};
+const Variation early_store = {
+    "early-store", "a store was written ahead of another that may overwrite what it uses", 25, SPELLING};
 
 enum { FARTHEST = 48, DEEPEST = 8 };
 

@@ -4,7 +4,8 @@
 #include "ir/lift.h"
 
 const Variation known_value = {
-    "known-value", "a value that a test has just pinned down was written as the constant, or as itself", 24};
+    "known-value", "a value that a test has just pinned down was written as the constant, or as itself", 24,
+    SPELLING};
 
 /* The block that is only reached when the branch's two operands are equal, or NULL. */
 static const Block *equal_side(const Block *block) {

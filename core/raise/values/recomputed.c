@@ -6,7 +6,7 @@
 
 const Variation recompute = {
     "recompute", "a value that every way to a join computes alike is a local, or is written again after it",
-    40};
+    40, SPELLING};
 
 enum { DEEPEST = 5 };
 

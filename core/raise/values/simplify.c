@@ -4,7 +4,7 @@
 
 const Variation constant_operand = {
     "constant-operand", "an operation on a constant worked on a local that held it, or only built another",
-    20};
+    20, SPELLING};
 
 static bool has_constant_result(const Value *value, int32_t *result) {
     int32_t operands[2] = {0};

@@ -2,8 +2,9 @@
 #include "ir/bits.h"
 #include "ir/lift.h"
 
-const Variation late_step = {
-    "late-step", "a loop's variable is stepped after the accesses that reach back over the step", 35};
+const Variation late_step = {"late-step",
+                             "a loop's variable is stepped after the accesses that reach back over the step",
+                             35, SPELLING};
 
 static bool reaches_back(const Use *use, int32_t stride) {
     return ir_is_access_through(use) && (stride > 0 ? use->user->imm < 0 : use->user->imm > 0);

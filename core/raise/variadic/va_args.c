@@ -7,7 +7,7 @@
 #include "raise/variadic/cursor.h"
 
 const Variation va_arg_variation = {"va-arg", "unnamed arguments are read by va_arg, or through a pointer",
-                                    60};
+                                    60, SPELLING};
 
 /* PowerPC's list counts the words and the floats that are used up, and then points at the stack and at the
  * saved registers. Any other is one pointer. */

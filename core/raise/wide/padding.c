@@ -2,8 +2,8 @@
 #include "raise/common/pattern.h"
 #include "raise/wide/signatures.h"
 
-const Variation padding_variation = {"padding",
-                                     "the word ahead of a 64-bit value was skipped, or was an argument", 50};
+const Variation padding_variation = {
+    "padding", "the word ahead of a 64-bit value was skipped, or was an argument", 50, GUESS};
 
 static bool is_left_over(const Value *word, const Value *next) {
     const Value *whole = word->op == OP_LOW || word->op == OP_HIGH ? operand(word, 0) : NULL;

@@ -10,7 +10,7 @@
 #include "ssa/tidy/rules.h"
 
 const Variation early_slot = {"early-slot", "a delay slot's work was written ahead of the test, or after it",
-                              30};
+                              30, SPELLING};
 
 typedef struct {
     const Block *head, *arm;
