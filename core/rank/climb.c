@@ -39,7 +39,7 @@ Climb *climb_new(Field *field, int start, Arena *stand_arena) {
 static void judge_step(Climb *climb, Try *step, const LbScore *score) {
     credit_probes(climb->stand.arena, &climb->stand.scene, score, step->probes, step->probe_count);
     for (int i = 0; i < step->probe_count; i++)
-        history_note(step->records[i], step->probes[i].verdict, step->surroundings[i]);
+        history_note(&step->probes[i]);
 }
 
 static bool repeats_code(const Climb *climb, int step) {
@@ -147,31 +147,18 @@ void climb_judge(Climb *climb) {
 
 /* ---- Proposing ---- */
 
-static Try step_of(Arena *keep, const Stand *stand, const Group *group) {
-    Try step = {.probes = NEW_ARRAY(keep, Probe, group->count),
-                .surroundings = NEW_ARRAY(keep, Surroundings, group->count),
-                .records = NEW_ARRAY(keep, MoveRecord *, group->count),
-                .probe_count = group->count,
-                .is_detour = stand->detour > 0};
-    for (int i = 0; i < group->count; i++) {
-        const Prospect *prospect = group->items[i];
-        step.probes[i] =
-            (Probe){prospect->move, prospect->features, prospect->cure, prospect->harm, VERDICT_NONE, 0, 0};
-        step.surroundings[i] = prospect->surroundings;
-        step.records[i] = prospect->record;
-    }
-    return step;
-}
-
 /* Moves that give no C, or a text that was tried before, are judged at once. */
 static void try_group(Climb *climb, const Group *group) {
     Field *field = climb->field;
     Move moves[MAX_GROUP];
+    Try step = {.probes = NEW_ARRAY(field->row.keep, Probe, group->count),
+                .probe_count = group->count,
+                .is_detour = climb->stand.detour > 0};
     for (int i = 0; i < group->count; i++) {
-        moves[i] = group->items[i]->move;
+        step.probes[i] = group->items[i]->probe;
+        moves[i] = step.probes[i].move;
         group->items[i]->is_spent = true;
     }
-    Try step = step_of(field->row.keep, &climb->stand, group);
     const Attempt *attempt =
         field_lift(field, moves_apply(climb->stand.arena, &climb->stand.sites, moves, group->count));
     int known = attempt ? field_find(field, attempt) : -1;
@@ -246,9 +233,9 @@ static int noise(const Climb *climb) {
 static void release_suspects(Stand *stand) {
     EACH (i, stand->prospects) {
         Prospect *prospect = &stand->prospects.items[i];
-        const MoveRecord *record = prospect->record;
+        const MoveRecord *record = prospect->probe.record;
         bool is_settled = record->trials && !is_unproven(record) &&
-                          !memcmp(&record->surroundings, &prospect->surroundings, sizeof(Surroundings));
+                          !memcmp(&record->surroundings, &prospect->probe.surroundings, sizeof(Surroundings));
         prospect->is_spent = is_settled || record->trials >= MOST_TRIALS;
     }
 }

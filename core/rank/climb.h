@@ -8,8 +8,6 @@
 typedef struct {
     int index; /* in the field */
     Probe *probes;
-    Surroundings *surroundings;
-    MoveRecord **records;
     int probe_count;
     bool is_detour, is_gain; /* it was made from another than the best; it became the best */
     bool is_fresh_start;     /* it becomes the best whatever its score */

@@ -1,7 +1,5 @@
 #include "rank/credit.h"
 
-#include <stdlib.h>
-
 /* In instructions: moves this much further from a patch than the nearest share it. */
 enum { SHARED_REACH = 3 };
 

@@ -14,11 +14,19 @@ typedef enum {
     VERDICT_BETTER
 } Verdict;
 
+/* What a move's outcome depends on: hashes of the choices and differences around its site, and of the code.
+ */
+typedef struct {
+    uint32_t choices, differences, code;
+} Surroundings;
+
 /* One move of a candidate. */
 typedef struct {
     Move move;
     Features features;
     double cure, harm; /* the chances that it was given */
+    struct MoveRecord *record;
+    Surroundings surroundings;
     Verdict verdict;
     int change;   /* in the distance, of the code that it answers for */
     double share; /* the chance that it had a part in that change; 1 if it alone answers for it */

@@ -37,7 +37,6 @@ Entry entry_of(Arena *arena, const Attempt *attempt) {
                    .obstacles = printed->obstacles ? arena_string(arena, printed->obstacles) : NULL};
     EACH (i, entry.chosen) {
         const Variation *variation = entry.chosen.items[i].variation;
-        entry.is_guess |= is_guess(variation);
         entry.guesses += is_guess(variation) && variation->kind != TIDY_GUESS;
     }
     return entry;
@@ -51,12 +50,20 @@ int field_find(const Field *field, const Attempt *attempt) {
     return -1;
 }
 
+/* Of that kind or a later one. */
+static bool takes_kind(const Entry *entry, VariationKind kind) {
+    EACH (i, entry->chosen)
+        if (entry->chosen.items[i].variation->kind >= kind)
+            return true;
+    return false;
+}
+
 void field_rename(Field *field, int index, const Attempt *attempt) {
     LbCandidate *candidate = &field->candidates.items[index];
     Entry *entry = &field->entries.items[index];
     *entry = entry_of(field->row.keep, attempt);
     candidate->variations = choices_name(field->row.keep, &entry->chosen);
-    candidate->is_guess = entry->is_guess;
+    candidate->is_guess = takes_kind(entry, GUESS);
 }
 
 int field_enter(Field *field, const Attempt *attempt) {
@@ -104,17 +111,10 @@ bool field_matches(const Field *field, int index) {
     return score->compiled && score->score == 0;
 }
 
-static bool can_be_checked(const Entry *entry) {
-    EACH (i, entry->chosen)
-        if (entry->chosen.items[i].variation->kind >= BLIND_GUESS)
-            return false;
-    return true;
-}
-
 static bool may_win(const Field *field, int index) {
     return !field->entries.items[index].is_refused &&
            (!field->candidates.items[index].is_guess || field_matches(field, index) ||
-            (field->admits_guesses && can_be_checked(&field->entries.items[index])));
+            (field->admits_guesses && !takes_kind(&field->entries.items[index], BLIND_GUESS)));
 }
 
 static bool beats(const Field *field, int a, int b) {

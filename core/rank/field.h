@@ -9,7 +9,7 @@ typedef struct {
     Sites chosen;
     uint64_t text_hash;
     int gotos, guesses, casts, lines;
-    bool is_guess, has_map, is_refused;
+    bool has_map, is_refused;
     const char *obstacles; /* as in Printed */
 } Entry;
 

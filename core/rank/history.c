@@ -1,46 +1,11 @@
 #include "rank/history.h"
 
 /* In instructions. */
-enum { NEARBY = 4, FIRST_CAPACITY = 256 };
-
-struct History {
-    Arena *arena;
-    MoveRecord **slots;
-    uint32_t count, capacity;
-};
-
-History *history_new(Arena *arena) {
-    History *history = NEW(arena, History);
-    *history = (History){arena, NEW_ARRAY(arena, MoveRecord *, FIRST_CAPACITY), 0, FIRST_CAPACITY};
-    return history;
-}
-
-static MoveRecord **slot_of(const History *history, uint64_t key) {
-    uint32_t index = (uint32_t)key & (history->capacity - 1);
-    while (history->slots[index] && history->slots[index]->key != key)
-        index = (index + 1) & (history->capacity - 1);
-    return &history->slots[index];
-}
-
-static void grow(History *history) {
-    History old = *history;
-    history->capacity *= 4;
-    history->slots = NEW_ARRAY(history->arena, MoveRecord *, history->capacity);
-    for (uint32_t i = 0; i < old.capacity; i++)
-        if (old.slots[i])
-            *slot_of(history, old.slots[i]->key) = old.slots[i];
-}
+enum { NEARBY = 4 };
 
 static MoveRecord *record_of(History *history, uint64_t key) {
-    if (history->count * 2 > history->capacity)
-        grow(history);
-    MoveRecord **slot = slot_of(history, key);
-    if (!*slot) {
-        *slot = NEW(history->arena, MoveRecord);
-        (*slot)->key = key;
-        history->count++;
-    }
-    return *slot;
+    void **record = hash_slot(history->arena, &history->records, &key, sizeof key);
+    return *record ? *record : (*record = NEW(history->arena, MoveRecord));
 }
 
 MoveRecord *history_find(History *history, const Move *move, const Features *features) {
@@ -71,9 +36,10 @@ Surroundings surroundings_of(const Scene *scene, const Sites *chosen, const Site
     return surroundings;
 }
 
-void history_note(MoveRecord *record, Verdict verdict, Surroundings surroundings) {
-    record->verdict = verdict;
-    record->surroundings = surroundings;
+void history_note(const Probe *probe) {
+    MoveRecord *record = probe->record;
+    Verdict verdict = record->verdict = probe->verdict;
+    record->surroundings = probe->surroundings;
     record->trials++;
     record->family->trials = verdict == VERDICT_BETTER ? 0 : record->family->trials + 1;
     record->kin->trials++;

@@ -42,12 +42,12 @@ static int find_lesson(Field *field, int lesson) {
 static void log_stand(Stand *stand, const Sites *needed, Text *log) {
     EACH (i, stand->prospects) {
         const Prospect *prospect = &stand->prospects.items[i];
-        const Site *right = site_find(needed, &prospect->move.site);
-        bool is_right = right && right->option == prospect->move.site.option;
-        double share = MIN(prospect->cure * LIKELY_ONE_IN + 1.0 / RARELY_ONE_IN, 1);
-        if (!prospect->move.all_sites && (is_right || stand_random(stand, 1000) < share * 1000))
+        const Site *right = site_find(needed, &prospect->probe.move.site);
+        bool is_right = right && right->option == prospect->probe.move.site.option;
+        double share = MIN(prospect->probe.cure * LIKELY_ONE_IN + 1.0 / RARELY_ONE_IN, 1);
+        if (!prospect->probe.move.all_sites && (is_right || stand_random(stand, 1000) < share * 1000))
             odds_log(log, (Outcome){is_right ? 100 : 0, -1}, (int)lround(-8 * log2(share)),
-                     prospect->move.site.variation, &prospect->features);
+                     prospect->probe.move.site.variation, &prospect->probe.features);
     }
     text_add(log, "\n");
 }

@@ -3,8 +3,6 @@
 #include "object/function.h"
 #include "rank/choices.h"
 
-#include <stdlib.h>
-
 enum { MEETING_GAP = 7, LIKELIEST = 96, ORDINARY_ODDS = -48, UNDOUBTED_NOISE = 16, FULL_DOUBT = 80 };
 
 /* How much of a distant move's harm hides a cure: little of one that shows in the instructions, most of
@@ -27,19 +25,19 @@ static void add_unshared(Arena *arena, Moves *moves, const Sites *own, const Sit
 
 /* On a detour, a move back to the best candidate would only lead round in a circle. */
 static void add_prospect(Stand *stand, const Move *move, const Moves *detour) {
-    Prospect prospect = {.move = *move, .fixed_odds = odds_prior(move->site.variation)};
+    Prospect prospect = {.probe = {.move = *move}, .fixed_odds = odds_prior(move->site.variation)};
     EACH (i, *detour) {
         if (detour->count == 1 && !site_compare(&detour->items[i].site, &move->site))
             return;
         prospect.is_near_detour |=
             !site_gap(&move->site, detour->items[i].site.from, detour->items[i].site.to);
     }
-    prospect.features = move_features(&stand->scene, move);
-    prospect.fixed_count = prospect.features.count;
-    odds_add(&prospect.fixed_odds, stand->weights, move->site.variation, prospect.features.items,
+    prospect.probe.features = move_features(&stand->scene, move);
+    prospect.fixed_count = prospect.probe.features.count;
+    odds_add(&prospect.fixed_odds, stand->weights, move->site.variation, prospect.probe.features.items,
              prospect.fixed_count);
-    prospect.record = history_find(stand->history, move, &prospect.features);
-    prospect.surroundings = surroundings_of(&stand->scene, &stand->chosen, &move->site);
+    prospect.probe.record = history_find(&stand->history, move, &prospect.probe.features);
+    prospect.probe.surroundings = surroundings_of(&stand->scene, &stand->chosen, &move->site);
     prospect.is_local = !move->all_sites && has_shape_difference_around(&stand->scene, &move->site);
     PUSH(stand->arena, stand->prospects, prospect);
 }
@@ -47,7 +45,7 @@ static void add_prospect(Stand *stand, const Move *move, const Moves *detour) {
 Stand stand_new(Field *field, Arena *arena) {
     return (Stand){.arena = arena,
                    .weights = weights_new(field->row.keep),
-                   .history = history_new(field->row.keep),
+                   .history = {.arena = field->row.keep},
                    .random = field->row.request.seed};
 }
 
@@ -86,11 +84,11 @@ int stand_random(Stand *stand, int bound) {
 }
 
 static void weigh(Stand *stand, Prospect *prospect, int noise) {
-    Features *features = &prospect->features;
-    const MoveRecord *record = prospect->record;
+    Features *features = &prospect->probe.features;
+    const MoveRecord *record = prospect->probe.record;
     features->count = prospect->fixed_count;
     if (record->trials)
-        features->items[features->count++] = tried_feature(record, prospect->surroundings);
+        features->items[features->count++] = tried_feature(record, prospect->probe.surroundings);
     else if (record->kin->trials)
         features->items[features->count++] = kin_feature(record);
     if (record->family->trials)
@@ -99,22 +97,22 @@ static void weigh(Stand *stand, Prospect *prospect, int noise) {
         features->items[features->count++] = FEATURE(DETOUR, stand->detour << 1 | prospect->is_near_detour);
     Odds odds = prospect->fixed_odds;
     if (features->count > prospect->fixed_count)
-        odds_add(&odds, stand->weights, prospect->move.site.variation,
+        odds_add(&odds, stand->weights, prospect->probe.move.site.variation,
                  features->items + prospect->fixed_count, features->count - prospect->fixed_count);
     /* Noise that stands for doubt also draws the odds toward those of an ordinary move. */
     odds.cure -= (odds.cure - ORDINARY_ODDS) * MAX(noise - UNDOUBTED_NOISE, 0) / FULL_DOUBT;
-    prospect->cure = chance(odds.cure + (noise ? stand_random(stand, noise) - noise / 2 : 0));
-    prospect->harm = chance(odds.harm) * (1 - prospect->cure);
+    prospect->probe.cure = chance(odds.cure + (noise ? stand_random(stand, noise) - noise / 2 : 0));
+    prospect->probe.harm = chance(odds.harm) * (1 - prospect->probe.cure);
 }
 
 /* Keeps the list short and in order. */
 static void shortlist(Stand *stand, Prospect *prospect) {
-    if (stand->likeliest.count == LIKELIEST && LAST(stand->likeliest)->cure >= prospect->cure)
+    if (stand->likeliest.count == LIKELIEST && LAST(stand->likeliest)->probe.cure >= prospect->probe.cure)
         return;
     if (stand->likeliest.count < LIKELIEST)
         PUSH(stand->arena, stand->likeliest, prospect);
     int place = stand->likeliest.count - 1;
-    for (; place && stand->likeliest.items[place - 1]->cure < prospect->cure; place--)
+    for (; place && stand->likeliest.items[place - 1]->probe.cure < prospect->probe.cure; place--)
         stand->likeliest.items[place] = stand->likeliest.items[place - 1];
     stand->likeliest.items[place] = prospect;
 }
@@ -131,11 +129,12 @@ void stand_weigh(Stand *stand, int noise) {
 }
 
 static double hiding(const Stand *stand, const Prospect *cure, const Prospect *other) {
-    if (!site_compare(&cure->move.site, &other->move.site) || cure->move.all_sites || other->move.all_sites)
+    if (!site_compare(&cure->probe.move.site, &other->probe.move.site) || cure->probe.move.all_sites ||
+        other->probe.move.all_sites)
         return 1;
-    if (moves_meet(&stand->scene, &cure->move, &other->move))
-        return is_unproven(cure->record) ? 1 : MAX(other->harm, least_harm);
-    return MAX(other->harm, least_harm) * (cure->is_local ? hides_local : hides_global);
+    if (moves_meet(&stand->scene, &cure->probe.move, &other->probe.move))
+        return is_unproven(cure->probe.record) ? 1 : MAX(other->probe.harm, least_harm);
+    return MAX(other->probe.harm, least_harm) * (cure->is_local ? hides_local : hides_global);
 }
 
 /* A move joins if the cure that it may bring outweighs those that it may hide. */
@@ -144,7 +143,7 @@ Group stand_group(const Stand *stand, double least_gain) {
     double worths[MAX_GROUP];
     for (int i = 0; i < stand->likeliest.count && group.count < MAX_GROUP; i++) {
         Prospect *prospect = stand->likeliest.items[i];
-        double own = prospect->cure, loss = 0, hidden[MAX_GROUP];
+        double own = prospect->probe.cure, loss = 0, hidden[MAX_GROUP];
         for (int j = 0; j < group.count; j++) {
             own *= 1 - hiding(stand, prospect, group.items[j]);
             hidden[j] = worths[j] * hiding(stand, group.items[j], prospect);

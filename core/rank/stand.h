@@ -7,22 +7,18 @@
 #include "rank/odds.h"
 
 typedef struct {
-    Move move;
-    Features features; /* the first `fixed_count` hold as long as the stand does */
-    int fixed_count;
+    Probe probe;
+    int fixed_count; /* so many of its features hold as long as the stand does */
     Odds fixed_odds;
-    MoveRecord *record;
-    Surroundings surroundings;
     bool is_local;       /* an instruction differs near it, so its effect shows whatever the registers do */
     bool is_near_detour; /* where this stand and the best candidate part */
     bool is_spent;
-    double cure, harm;
 } Prospect;
 
 typedef struct {
     Arena *arena; /* emptied for each stand */
     const Weights *weights;
-    History *history;
+    History history;
     uint64_t random;
     int index; /* of the candidate; -1 at first */
     LbScore score;

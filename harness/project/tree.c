@@ -5,7 +5,6 @@
 #include "util/files.h"
 #include "util/message.h"
 
-#include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
