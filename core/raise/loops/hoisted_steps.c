@@ -67,8 +67,8 @@ static bool repeat_step(Lift *lift, Function *function, const Loop *loop, Block 
     while (write && !op_is(write->op, WRITES))
         write = write->previous;
     if (!write || next->block != latch || next->position > write->position ||
-        next->uses->user->position > write->position || !ir_is_op_const(sum, OP_ADD, &(int32_t){0}) ||
-        ARG(sum, 0) != loop->header->params.items[index] ||
+        !ir_is_op_const(sum, OP_ADD, &(int32_t){0}) || ARG(sum, 0) != loop->header->params.items[index] ||
+        next->uses->user->position > write->position ||
         !admits(lift, &repeated_step_table, next, site_for(&hoisted_step, next, 2)))
         return false;
     Value *place = write->next;
