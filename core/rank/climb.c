@@ -114,7 +114,8 @@ static void take_as_best(Climb *climb, int step) {
     climb->best = step;
     climb->standing = -1;
     for (int i = 0; i < climb->judged; i++)
-        climb->steps.items[i].promise = MIN(climb->steps.items[i].promise, first_promise(climb, i) / 2);
+        if (steps[i].promise > 0)
+            climb->steps.items[i].promise = MIN(steps[i].promise, first_promise(climb, i) / 2);
 }
 
 static void start_from(Climb *climb, int step) {

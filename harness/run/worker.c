@@ -12,6 +12,7 @@
 enum {
     MAX_HELD = 64,
     MAX_HELD_COST = 16 << 10, /* bounds the memory, and keeps a large function nearly to itself */
+    USUAL_BUDGET = 512,       /* a row keeps its candidates, so past this it counts as several */
     FEW_BUILDS = 24,
     ENOUGH_BUILDS = 192,
     KEPT_HEAP_BYTES = 48 << 20,
@@ -73,7 +74,7 @@ static bool has_room(const Worker *worker) {
     const Plan *plan = worker->workshop.plan;
     long cost = 0, builds = 0;
     for (int index = 0; index < worker->held_count; index++) {
-        cost += job_cost(worker->held[index]->job);
+        cost += job_cost(worker->held[index]->job) * MAX(plan->options.budget / USUAL_BUDGET, 1);
         builds += worker->held[index]->wanted_count;
     }
     /* At the start, no worker takes more than its share of the rows or of the dearest ones. */
