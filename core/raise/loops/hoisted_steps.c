@@ -72,8 +72,7 @@ static bool repeat_step(Lift *lift, Function *function, const Loop *loop, Block 
         !admits(lift, &repeated_step_table, next, site_for(&hoisted_step, next, 2)))
         return false;
     Value *place = write->next;
-    Value *late =
-        ir_emit(function, place, OP_ADD, ARG(sum, 0), ir_emit_const(function, place, ARG(sum, 1)->imm));
+    Value *late = emit_with_constant(function, place, OP_ADD, ARG(sum, 0), ARG(sum, 1)->imm);
     if (next != sum) {
         late = ir_emit(function, place, next->op, late, NULL);
         late->width = next->width;
